@@ -1,0 +1,1 @@
+"""Reads inputs, runs models, and hands finished runs to the warehouse."""

@@ -1,0 +1,126 @@
+"""Finds the sources, targets and weights in an edge list, with or without a header."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.table import Column, Table
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.statistics.tally import Floats
+
+SOURCES = ("source", "src", "from", "source_id", "from_id", "fromnodeid", "node_1", "node1", "follower")
+TARGETS = ("target", "dst", "to", "target_id", "to_id", "tonodeid", "node_2", "node2", "followee")
+WEIGHTS = ("weight", "weights")
+
+
+@dataclass(frozen=True)
+class EdgeColumns:
+    """The columns that the user chose."""
+
+    source: str | None = None
+    target: str | None = None
+    weight: str | None = None
+
+
+@dataclass(frozen=True)
+class Edges:
+    table: Table
+    sources: pa.Array
+    targets: pa.Array
+    weights: Floats | None
+
+
+def read_edges(table: Table, chosen: EdgeColumns, known_ids: pa.Array, notes: list[str]) -> Edges:
+    if len(table.names) < 2:
+        raise EvenhandError(
+            f"{table.name} has one column, and an edge needs a source and a target. Separate them with a"
+            " comma or a tab."
+        )
+    source = table.column(chosen.source, "--source") if chosen.source else table.usual_column(SOURCES)
+    target = table.column(chosen.target, "--target") if chosen.target else table.usual_column(TARGETS)
+    weight = table.column(chosen.weight, "--weight") if chosen.weight else table.usual_column(WEIGHTS)
+    if source is None and target is None:
+        if weight is None and table.untyped and _starts_with_an_edge(table, known_ids):
+            table, weight = _without_header(table, notes)
+        source, target = _first_two(table, weight, notes)
+    if source is None or target is None or source.index == target.index:
+        lacking = "source" if source is None else "target"
+        raise EvenhandError(
+            f"{table.name}: it has no {lacking} column of its own. Name the two ends with --source and"
+            f" --target, from: {listing(filter(None, table.names))}."
+        )
+    if not len(table):
+        raise EvenhandError(f"{table.name} has a header and no edges. Give it at least one.")
+    unused = [c.name for c in table.columns if c.name and c.index not in (source.index, target.index)]
+    if weight is None and unused:
+        notes.append(
+            f"{table.name}: every edge has weight 1. To weigh them by a column ({listing(unused, 5)}), name it"
+            " with --weight."
+        )
+    ends = casts.as_ids(source, "source"), casts.as_ids(target, "target")
+    _refuse_stray_header(table, ends, (source.name, target.name))
+    return Edges(table, *ends, as_weights(weight) if weight else None)
+
+
+def as_weights(column: Column) -> Floats:
+    remedy = "Fix it, or choose another column with --weight."
+    weights = casts.as_numbers(column, "weight", remedy)
+    if (weights < 0).any():
+        row = int(np.argmax(weights < 0))
+        raise column.table.fault(row, f"the weight {column.values[row]} is negative. {remedy}")
+    return weights
+
+
+def _starts_with_an_edge(table: Table, known_ids: pa.Array) -> bool:
+    """Whether a first line without usual names is data. Where nothing tells, the user is asked."""
+    ends = table.names[:2]
+    if not all(ends):
+        return False
+    if any(re.match(casts.NUMBER, name) for name in table.names):
+        return True
+    if any(pc.is_in(ids, pa.array(ends)).true_count for ids in (*table.values[:2], known_ids)):
+        return True
+    shapes = {re.sub(r"[0-9]+", "0", end) for ids in table.values[:2] for end in ids[:1000].to_pylist()}
+    if all(re.sub(r"[0-9]+", "0", end) in shapes for end in ends):
+        return True
+    if len(known_ids) or len(shapes) == 1:
+        return False
+    raise table.fault(
+        -1,
+        f'"{ends[0]}" and "{ends[1]}" may be a header or an edge. If they are a header, name them with --source'
+        ' and --target; if not, add the header "source,target".',
+    )
+
+
+def _without_header(table: Table, notes: list[str]) -> tuple[Table, Column | None]:
+    if table.names[:2] == ["0", "1"] and table.names[2:] in ([], ["2"]):
+        notes.append(f'{table.name}: if "0" and "1" on its first line are a header, add --source 0 --target 1.')
+    table = table.headless()
+    weighted = len(table.names) == 3
+    notes.append(f"{table.name} has no header{', so column 3 is taken for the weight' if weighted else ''}.")
+    return table, table.columns[2] if weighted else None
+
+
+def _first_two(table: Table, weight: Column | None, notes: list[str]) -> tuple[Column | None, Column | None]:
+    others = [c for c in table.columns if c.name and (weight is None or c.index != weight.index)]
+    headless = table.names[0] == "column 1"
+    if len(others) < 2 or (len(others) > 2 and not headless):
+        return None, None
+    notes.append(f'{table.name}: edges were taken to run from "{others[0].name}" to "{others[1].name}".')
+    return others[0], others[1]
+
+
+def _refuse_stray_header(table: Table, ends: tuple[pa.Array, pa.Array], names: tuple[str, str]) -> None:
+    """A header below a title, or repeated where two files were joined, would become an edge."""
+    if not table.untyped or re.match(casts.NUMBER, names[0]):
+        return
+    starts = zip(ends[0][:20].to_pylist(), ends[1][:20].to_pylist(), strict=True)
+    rows = [row for row, (a, b) in enumerate(starts) if a.casefold() in SOURCES and b.casefold() in TARGETS]
+    repeats = pc.and_(*(pc.starts_with(ids, name) for ids, name in zip(ends, names, strict=True)))
+    rows += [row for row in pc.indices_nonzero(repeats)[:100].to_pylist() if tuple(str(e[row]) for e in ends) == names]
+    if rows:
+        raise table.fault(rows[0], "this looks like a header. Keep one header, on the first line.")

@@ -1,0 +1,58 @@
+"""The user's own ranker: `f(adjacency, nodes, **parameters)`."""
+
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from evenhand_pipeline.ranking.ranker import Context, Scores
+from evenhand_warehouse.errors import EvenhandError
+
+REMEDY = "Return one finite number for each node, in the order of `nodes`."
+
+
+@dataclass(frozen=True)
+class OwnRanker:
+    function: Callable[..., Any]
+    parameters: dict[str, Any]
+
+    def score(self, context: Context) -> Scores:
+        network = context.network
+        # Copies, so that one model cannot change what the next one sees.
+        adjacency = network.graph.adjacency.copy() if network.graph else None
+        nodes = pa.table({"id": network.ids, **network.attributes}).to_pandas().copy()
+        try:
+            with redirect_stdout(sys.stderr):  # standard output is for results
+                returned = self.function(adjacency, nodes, **self.parameters)
+        except (Exception, SystemExit) as error:
+            frames = traceback.extract_tb(error.__traceback__)[1:]
+            where = f" at {frames[0].filename}, line {frames[0].lineno}" if frames else ""
+            raise EvenhandError(
+                f"it raised {type(error).__name__}{where}: {error}. Fix that; a ranker is called as"
+                " f(adjacency, nodes, **parameters)."
+            ) from error
+        try:
+            scores = np.asarray(_in_node_order(returned, network.ids), dtype=float)
+        except (TypeError, ValueError, KeyError) as error:
+            raise EvenhandError(f"what it returned cannot be read as scores ({error}). {REMEDY}") from error
+        if scores.size != len(network.ids) or scores.squeeze().ndim > 1:
+            raise EvenhandError(f"it returned shape {scores.shape} for {len(network.ids):,} nodes. {REMEDY}")
+        scores = scores.ravel()
+        if not np.isfinite(scores).all():
+            row = int(np.argmin(np.isfinite(scores)))
+            raise EvenhandError(f'it returned {scores[row]} for the node "{network.ids[row]}". {REMEDY}')
+        return Scores(scores)
+
+
+def _in_node_order(returned: Any, ids: pa.Array) -> Any:
+    """A dictionary or a series says whose each score is, by id or by position, and may be in any order."""
+    if not isinstance(returned, Mapping) and not hasattr(returned, "to_dict"):
+        return returned
+    scores = dict(returned.items())
+    keys = ids.to_pylist() if isinstance(next(iter(scores), None), str) else range(len(ids))
+    return [scores[key] for key in keys]

@@ -1,0 +1,38 @@
+"""What a ranker is given, and what it returns."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from evenhand_pipeline.ranking.graph import Sparse
+from evenhand_pipeline.ranking.network import Network
+from evenhand_pipeline.specs import Parameters
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.statistics.tally import Floats
+
+
+@dataclass(frozen=True)
+class Scores:
+    values: Floats  # in node order; NaN is unscored
+    ascending: bool = False  # lower is better
+    facts: dict[str, Any] = field(default_factory=dict)  # stored with the model
+
+
+@dataclass(frozen=True)
+class Context:
+    network: Network
+    notes: list[str]
+    scores_of: Callable[[str], Scores]  # an earlier model, a scores column or a built-in
+
+    @property
+    def adjacency(self) -> Sparse:
+        if self.network.graph is None:
+            raise EvenhandError("it needs a graph. Give one with --edges.")
+        return self.network.graph.adjacency
+
+
+class Ranker(Parameters):
+    @abstractmethod
+    def score(self, context: Context) -> Scores:
+        """An error raised here is reported under the model's name."""

@@ -1,0 +1,75 @@
+"""From a path to bytes, and from bytes to UTF-8."""
+
+import codecs
+import gzip
+import hashlib
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from evenhand_warehouse.errors import EvenhandError
+
+MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # as the user gave it
+    suffix: str
+    content: bytes  # unpacked
+    sha256: str
+
+
+def load(path: str | os.PathLike[str], flag: str) -> File:
+    name = os.fspath(path)
+    try:
+        content = Path(name).expanduser().read_bytes()
+    except FileNotFoundError:
+        raise EvenhandError(f"{name}: there is no such file. Check the path given to {flag}.") from None
+    except OSError as error:
+        raise EvenhandError(f"{name}: {error.strerror}. Give {flag} a file that can be read.") from error
+    sha256 = hashlib.sha256(content).hexdigest()
+    if content.startswith(b"\x1f\x8b"):
+        try:
+            content = gzip.decompress(content)
+        except (OSError, EOFError, zlib.error) as error:
+            raise EvenhandError(f"{name}: the gzip data is damaged ({error}). Make a new copy.") from error
+    return File(name, Path(name.lower().removesuffix(".gz")).suffix, content, sha256)
+
+
+def as_utf8(file: File, notes: list[str]) -> bytes:
+    content = file.content.removeprefix(codecs.BOM_UTF8)
+    encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), None)
+    if encoding is None and b"\0" in content:
+        raise _not_text(file)
+    try:
+        if encoding:
+            return content.decode(encoding).encode()
+        if not content.isascii():
+            content.decode()
+        return content
+    except UnicodeDecodeError as error:
+        if encoding:
+            raise _not_text(file) from error
+        line = len(content[: error.start + 1].splitlines())
+    try:
+        # Where UTF-8 letters stand beside the bad byte, either reading would garble some names.
+        if not content.decode(errors="ignore").isascii():
+            raise ValueError("mixed encodings")
+        converted = content.decode("cp1252").encode()
+    except ValueError as error:
+        raise EvenhandError(
+            f"{file.name}, line {line}: the encoding is unclear or mixed. Save the file as UTF-8."
+        ) from error
+    notes.append(f"{file.name} is not UTF-8 (see line {line}), so it was read as Windows-1252.")
+    return converted
+
+
+def _not_text(file: File) -> EvenhandError:
+    return EvenhandError(f"{file.name} is neither text in a known encoding nor Parquet. Save it as UTF-8 CSV.")

@@ -1,0 +1,96 @@
+"""Whatever a user hands over as a table: a path, or a pandas, Polars or Arrow table."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from evenhand_pipeline import progress
+from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading.delimited import read_delimited
+from evenhand_pipeline.reading.table import Table
+from evenhand_warehouse.errors import EvenhandError
+
+NOT_READ = {b"PK\x03\x04": "a workbook or zip archive", b"\xd0\xcf\x11\xe0": "a workbook", b'{"': "JSON"}
+
+
+def read_table(source: Any, flag: str, usual_names: Collection[str] = ()) -> Table:
+    """`usual_names` help to tell a header from a comment."""
+    if not isinstance(source, str | os.PathLike):
+        return _from_memory(source, flag)
+    progress.report(f"Reading {os.fspath(source)}")
+    file = files.load(source, flag)
+    if file.content.startswith(b"PAR1") or file.suffix == ".parquet":
+        try:
+            stored = pq.ParquetFile(pa.BufferReader(file.content)).read()
+        except (pa.ArrowException, OSError) as error:
+            raise EvenhandError(f"{file.name} is not whole Parquet ({error}). Write it again.") from error
+        # pandas keeps a frame's unnamed index under this name.
+        names = ["" if name == "__index_level_0__" else name for name in stored.column_names]
+        return typed_table(file.name, names, stored.columns, file.sha256)
+    for start, kind in NOT_READ.items():
+        if file.content.startswith(start):
+            raise EvenhandError(f"{file.name} is {kind}. Save the table as CSV or Parquet.")
+    return read_delimited(file, usual_names)
+
+
+def typed_table(
+    name: str,
+    names: Sequence[str],
+    columns: Sequence[Any],
+    sha256: str | None = None,
+    place: Callable[[int], str] = lambda row: f"row {row + 1}",
+) -> Table:
+    values = [_simplify(column) for column in columns]
+    return Table(name, list(names), values, sha256 or _fingerprint(names, values), place)
+
+
+def from_objects(values: Any) -> pa.Array:
+    """A column of Python objects. Where their types differ, all become text."""
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        import pandas as pd
+
+        return pa.array([None if pd.isna(value) is True else str(value) for value in values], pa.string())
+
+
+def _from_memory(source: Any, flag: str) -> Table:
+    name = f"the {flag.removeprefix('--')} table"
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(source, pandas.DataFrame):
+        names = [str(column) for column in source.columns]
+        columns = [from_objects(column) for _, column in source.items()]
+        index = source.index
+        if index.names != [None] or not index.equals(pandas.RangeIndex(len(source))):
+            names += ["" if level is None else str(level) for level in index.names]
+            columns += [from_objects(index.get_level_values(level)) for level in range(index.nlevels)]
+        return typed_table(name, names, columns)
+    try:
+        table = pa.table(source)
+    except (TypeError, ValueError, pa.ArrowException) as error:
+        raise EvenhandError(
+            f"{flag.removeprefix('--')}: a {type(source).__name__} cannot be read as a table. Give a path, or a"
+            " pandas, Polars or Arrow table."
+        ) from error
+    return typed_table(name, table.column_names, table.columns)
+
+
+def _simplify(column: Any) -> pa.Array:
+    """One chunk, and one type for all the ways that Arrow holds text."""
+    values = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    if pa.types.is_dictionary(values.type):
+        values = _simplify(values.dictionary).take(values.indices)
+    kind = values.type
+    if pa.types.is_large_string(kind) or pa.types.is_string_view(kind) or pa.types.is_null(kind):
+        return values.cast(pa.string())
+    return values
+
+
+def _fingerprint(names: Sequence[str], values: list[pa.Array]) -> str:
+    batch = pa.record_batch(values, names=list(names))
+    return hashlib.sha256(repr(list(names)).encode() + batch.serialize()).hexdigest()

@@ -1,0 +1,72 @@
+"""A table as it was read, which can say where any of its values came from."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Self
+
+import pyarrow as pa
+
+from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.store.manifest import Input
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    names: list[str]  # as written: they may repeat, or be empty
+    values: list[pa.Array]
+    sha256: str
+    place: Callable[[int], str]  # "line 12" for a row's index; the header is row -1
+    untyped: bool = False  # read from text, so a number is still its spelling
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.values[0]) if self.values else 0
+
+    @property
+    def columns(self) -> list["Column"]:
+        return [Column(self, index) for index in range(len(self.names))]
+
+    def column(self, name: str, flag: str) -> "Column":
+        known = [name for name in self.names if name]
+        found = choose(name, known, what="column", place=f"{self.name}, for {flag}")
+        return Column(self, self.names.index(found))
+
+    def usual_column(self, usual_names: Iterable[str]) -> "Column | None":
+        found = next(filter(None, (find(name, self.names) for name in usual_names)), None)
+        return None if found is None else Column(self, self.names.index(found))
+
+    def headless(self) -> Self:
+        """The same table, with what was taken for its header as its first row."""
+        pairs = zip(self.names, self.values, strict=True)
+        return replace(
+            self,
+            names=[f"column {number}" for number in range(1, len(self.names) + 1)],
+            values=[pa.concat_arrays([pa.array([name], pa.string()), values]) for name, values in pairs],
+            place=lambda row: self.place(row - 1),
+        )
+
+    def as_input(self, role: str) -> Input:
+        return Input(role, PurePath(self.name).name, self.sha256, len(self))
+
+    def fault(self, row: int, message: str) -> EvenhandError:
+        return EvenhandError(f"{self.name}, {self.place(row)}: {message}")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    table: Table
+    index: int
+
+    @property
+    def name(self) -> str:
+        return self.table.names[self.index]
+
+    @property
+    def values(self) -> pa.Array:
+        return self.table.values[self.index]
+
+    @property
+    def where(self) -> str:
+        return f'{self.table.name}, column "{self.name}"'

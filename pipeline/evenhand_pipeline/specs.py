@@ -1,0 +1,108 @@
+"""Models as users write them, `name[:key=value,…]`, and the parameters that built-in ones take."""
+
+import importlib
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from evenhand_warehouse.errors import EvenhandError, choose
+
+Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: [name.strip() for name in text.split("+")])]
+
+
+@dataclass(frozen=True)
+class Spec:
+    text: str
+    name: str
+    label: str
+    options: dict[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        name, _, rest = text.partition(":")
+        options: dict[str, str] = {}
+        for option in filter(str.strip, rest.split(",")):
+            key, _, value = (part.strip() for part in option.partition("="))
+            if not key or not value:
+                raise EvenhandError(
+                    f'--model "{text}": "{option}" is not key=value. Write it like pagerank:damping=0.9, and'
+                    " join a list with +."
+                )
+            if key in options:
+                raise EvenhandError(f'--model "{text}": {key} is given twice. Keep one.')
+            options[key] = value
+        return cls(text, name.strip(), options.pop("label", text), options)
+
+    @property
+    def place(self) -> str:
+        return f'--model "{self.text}"'
+
+
+class Parameters(BaseModel):
+    """A built-in model. Its fields are its parameters, and its docstring is its help."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def from_spec(cls, spec: Spec) -> Self:
+        known = [*cls.model_fields, "label"]
+        options = {choose(key, known, what="parameter", place=spec.place): v for key, v in spec.options.items()}
+        try:
+            return cls.model_validate(options)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            what = f"{fault['loc'][0]} cannot be {fault['input']}. " if fault["loc"] else ""
+            remedy = fault["msg"].removeprefix("Value error, ").replace("Input should", "It should")
+            raise EvenhandError(f"{spec.place}: {what}{remedy}.") from error
+
+
+def describe(models: Mapping[str, type[Parameters]], kind: str) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "kind": kind,
+            "description": (model.__doc__ or "").splitlines()[0],
+            "parameters": {
+                key: {"default": field.default, "meaning": field.description}
+                for key, field in model.model_fields.items()
+            },
+        }
+        for name, model in models.items()
+    ]
+
+
+def import_own(spec: Spec) -> Callable[..., Any]:
+    """The user's own model, which is also sought in the current folder."""
+    module, _, name = spec.name.rpartition(".")
+    here = str(Path.cwd())
+    # It stays on the path, for what the model imports later; it goes last, to hide no library.
+    if here not in sys.path:
+        sys.path.append(here)
+    importlib.invalidate_caches()
+    try:
+        imported = importlib.import_module(module)
+    except (Exception, SystemExit) as error:
+        raise EvenhandError(
+            f"{spec.place}: {module} cannot be imported ({type(error).__name__}: {error}). Name a model as"
+            " module.function, with the module installed or in the current folder."
+        ) from error
+    found = {key: value for key, value in vars(imported).items() if callable(value) and key[0] != "_"}
+    place = f"{spec.place}, in {getattr(imported, '__file__', module)}"
+    model: Callable[..., Any] = getattr(imported, name, None) or found[choose(name, found, what="function", place=place)]
+    return model
+
+
+def guess_type(text: str) -> Any:
+    """A parameter for the user's own model: a number, a truth value, a list joined by +, or text."""
+    for number in (int, float):
+        try:
+            return number(text)
+        except ValueError:
+            continue
+    if "+" in text:
+        return [guess_type(part) for part in text.split("+")]
+    return {"true": True, "false": False, "none": None}.get(text.lower(), text)

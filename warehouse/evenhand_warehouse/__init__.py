@@ -1,0 +1,1 @@
+"""Stored runs, and the questions about groups that they answer."""

@@ -1,0 +1,39 @@
+"""The error that users see, and the look-up that words its commonest case."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class EvenhandError(Exception):
+    """Bad input or usage. The message says where, what, and what to do."""
+
+
+class TooLargeError(EvenhandError):
+    """Work that would not finish, or not fit in memory."""
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """Names joined for a message, cut short when there are many."""
+    shown = [str(name) for name in names]
+    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+def find(name: str, known: Iterable[str]) -> str | None:
+    """The first known name spelled exactly so, or else in another letter case."""
+    names = list(known)
+    if name in names:
+        return name
+    return next((other for other in names if other.casefold() == name.casefold()), None)
+
+
+def choose(name: str, known: Iterable[str], *, what: str, place: str) -> str:
+    """Like `find`, but refuses an unknown name and lists the choices."""
+    names = list(known)
+    found = find(name, names)
+    if found is not None:
+        return found
+    close = difflib.get_close_matches(name, names, n=1)
+    hint = f' Did you mean "{close[0]}"?' if close else ""
+    choices = f"Choose from: {listing(names, 30)}." if names else "There is none to choose from."
+    raise EvenhandError(f'{place}: there is no {what} "{name}".{hint} {choices}')

@@ -1,0 +1,56 @@
+"""Which attributes make sense as groups, and which an audit opens on."""
+
+import re
+
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.store.manifest import Attribute, Manifest
+from evenhand_warehouse.store.run import Run
+
+MOST_USEFUL_VALUES = 60
+USUALLY_SENSITIVE = ("gender", "sex", "race", "ethnicity", "age", "disability", "religion", "nationality")
+
+
+def useful(manifest: Manifest) -> list[Attribute]:
+    """Attributes that divide the subjects, and are not names or other near-unique text."""
+    return [
+        attribute
+        for attribute in manifest.attributes
+        if attribute.distinct + bool(attribute.missing) > 1
+        and (attribute.numeric or attribute.distinct <= MOST_USEFUL_VALUES)
+    ]
+
+
+def opening(manifest: Manifest) -> tuple[str, ...]:
+    """The sensitive attributes, or else a guess at them.
+
+    The guess never looks at outcomes: picking the most skewed attributes would itself make findings.
+    """
+    if manifest.sensitive:
+        return tuple(manifest.sensitive)
+
+    def preference(attribute: Attribute) -> tuple[bool, int, bool, int]:
+        words = re.split(r"[\W_]+", attribute.name.lower())
+        usual = [place for place, word in enumerate(USUALLY_SENSITIVE) if word in words]
+        return attribute.derived, min(usual, default=99), 2 * attribute.missing > manifest.subjects, _width(attribute)
+
+    ranked = sorted(useful(manifest) or manifest.attributes, key=preference)[:2]
+    if len(ranked) == 2 and (ranked[1].derived or _width(ranked[0]) * _width(ranked[1]) > 12):
+        ranked.pop()
+    return tuple(attribute.name for attribute in ranked)
+
+
+def chosen(run: Run, by: tuple[str, ...]) -> list[Attribute]:
+    """The attributes that `--by` names, or else the audit's sensitive ones."""
+    names = by or run.manifest.sensitive
+    if not run.manifest.attributes:
+        raise EvenhandError(
+            f"{run.entry.audit} has no attributes to make groups of. Build it again with a table of them."
+        )
+    if not names:
+        known = listing(attribute.name for attribute in run.manifest.attributes)
+        raise EvenhandError(f"Name the attributes that make a group with --by. Choose from: {known}.")
+    return list(dict.fromkeys(run.attribute(name, "--by") for name in names))
+
+
+def _width(attribute: Attribute) -> int:
+    return 4 if attribute.numeric and attribute.distinct > 20 else attribute.distinct

@@ -1,0 +1,51 @@
+"""Where a numeric attribute is cut. An edge belongs to the bin above it."""
+
+import math
+import re
+from decimal import ROUND_CEILING, Context, Decimal
+
+import numpy as np
+
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups.values import parse_number
+from evenhand_warehouse.store.manifest import Attribute
+from evenhand_warehouse.store.run import Run
+
+MOST_BINS = 100
+
+
+def edges_for(run: Run, attribute: Attribute, rule: str) -> list[float]:
+    """The edges that `25,45` or `q4` stands for."""
+    place = f'--bin "{attribute.name}={rule}"'
+    if not attribute.numeric:
+        raise EvenhandError(f"{place}: {attribute.name} holds text. Join its values with --merge.")
+    if quantiles := re.fullmatch(r"[qQ]([0-9]{1,9})", rule):
+        count = int(quantiles[1])
+        if not 2 <= count <= MOST_BINS:
+            raise EvenhandError(f"{place}: ask for q2 to q{MOST_BINS}.")
+        key = ("quantiles", attribute.column, count)
+        return run.remember(key, lambda: _quantile_edges(run, attribute, count))
+    edges = [parse_number(edge, place) for edge in rule.split(",")]
+    if edges != sorted(set(edges)) or len(edges) >= MOST_BINS:
+        raise EvenhandError(f"{place}: give fewer than {MOST_BINS} edges, each above the one before.")
+    return edges
+
+
+def _quantile_edges(run: Run, attribute: Attribute, count: int) -> list[float]:
+    sql = f"SELECT {attribute.column}::DOUBLE AS v FROM {run.scan('subjects')} WHERE v IS NOT NULL"
+    values = np.sort(run.query(sql)["v"].to_numpy())
+    if not len(values) or values[0] == values[-1]:
+        return []
+    starts = np.searchsorted(values, np.quantile(values, np.arange(1, count) / count))
+    # A quantile at the minimum would leave its bin empty, so the minimum gets a bin to itself.
+    starts = np.maximum(starts, np.searchsorted(values, values[0], side="right"))
+    return [_tidy_edge(float(values[start - 1]), float(values[start])) for start in np.unique(starts)]
+
+
+def _tidy_edge(below: float, above: float) -> float:
+    """A short number that cuts between two neighbouring values, so that labels are both brief and true."""
+    if above.is_integer():
+        return above
+    floor = Decimal(repr(math.nextafter(below, math.inf)))
+    candidates = (float(Context(digits, ROUND_CEILING).plus(floor)) for digits in range(1, 17))
+    return next((edge for edge in candidates if below < edge <= above), above)

@@ -1,0 +1,103 @@
+"""Measures of a ranking. Their SQL reads the columns that `ranking.selection` provides."""
+
+from evenhand_warehouse.measures.declaration import Form, Measure
+
+SELECTED = Measure("selected", "Selected", "Members in the model's selection.", Form.COUNT, "selected")
+BASE_SELECTED = Measure(
+    "base_selected",
+    "Base selected",
+    "Members in the same ranks of the base model.",
+    Form.COUNT,
+    "base_selected",
+)
+EXPECTED_SELECTED = Measure(
+    "expected_selected",
+    "Expected",
+    "Members selected on average if ties were broken at random. It differs from the count selected only"
+    " when the selection's edge cuts through a tie.",
+    Form.COUNT,
+    "chance_selected",
+)
+SELECTION_RATE = Measure(
+    "selection_rate",
+    "Selection rate",
+    "The share of the group that is selected.",
+    Form.RATE,
+    "selected",
+    harm="low",
+)
+IMPACT_RATIO = Measure(
+    "impact_ratio",
+    "Impact ratio",
+    "The group's selection rate over the highest group's. 1 is parity.",
+    Form.RATIO,
+    "selected",
+    harm="low",
+)
+EXPOSURE_SHARE = Measure(
+    "exposure_share",
+    "Exposure share",
+    "The group's share of the attention that the selection gets, a rank being worth 1/log₂(1 + rank).",
+    Form.SHARE,
+    "CASE WHEN selected THEN 1 / log2(1 + rank) ELSE 0 END",
+    harm="low",
+    undefined="nobody is selected",
+)
+SCORE_SHARE = Measure(
+    "score_share",
+    "Score share",
+    "The group's share of the sum of all scores.",
+    Form.SHARE,
+    "shareable_score",
+    harm="low",
+    undefined="it needs scores that are not negative or all zero, with higher being better",
+)
+SHIFT = Measure(
+    "shift",
+    "Shift",
+    "The mean number of places gained from the base to the model, over the cohort. Positive is promoted.",
+    Form.MEAN,
+    "CASE WHEN in_cohort THEN base_rank - rank END",
+    harm="low",
+    undefined="no member with a rank under both models is in the cohort",
+)
+
+GROUP_MEASURES = (
+    SELECTED,
+    BASE_SELECTED,
+    EXPECTED_SELECTED,
+    SELECTION_RATE,
+    IMPACT_RATIO,
+    EXPOSURE_SHARE,
+    SCORE_SHARE,
+    SHIFT,
+)
+
+SUMMARY_MEASURES = (
+    Measure("overlap", "Overlap", "Nodes in both models' selections.", Form.SUMMARY),
+    Measure("promoted", "Promoted", "Selected nodes that rank higher than under the base.", Form.SUMMARY),
+    Measure("demoted", "Demoted", "Selected nodes that rank lower than under the base.", Form.SUMMARY),
+    Measure("unchanged", "Unchanged", "Selected nodes with the same rank under both.", Form.SUMMARY),
+    Measure(
+        "kendall_tau",
+        "Kendall's τ",
+        "How far the two models agree on the order of all nodes (tau-b): 1 is the same order, −1 its"
+        " reverse.",
+        Form.SUMMARY,
+    ),
+    Measure(
+        "ndkl",
+        "NDKL",
+        "How unlike the population the groups are along the selection, the first ranks counting most. 0 is"
+        " alike at every length.",
+        Form.SUMMARY,
+        harm="high",
+    ),
+    Measure(
+        "divergence",
+        "Divergence",
+        "How unlike the population the selection is in one attribute. 0 is alike.",
+        Form.SUMMARY,
+        harm="high",
+    ),
+)

@@ -1,0 +1,142 @@
+"""A range of ranks under a model and under a base: a ranking's outcomes for the group engine."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from evenhand_warehouse import quoting
+from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.findings import Finding
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.measures import ranking as measures
+from evenhand_warehouse.question import DEFAULT_TOP, Question
+from evenhand_warehouse.ranking import summary
+from evenhand_warehouse.statistics.divergences import DIVERGENCES
+from evenhand_warehouse.store.manifest import Model
+from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import counted, percent
+
+COHORTS = {"either": "selected OR base_selected", "selected": "selected", "all": "true"}
+
+
+@dataclass(frozen=True)
+class CutTie:
+    """Nodes with one score, of which the selection holds only some."""
+
+    score: float
+    first: int
+    last: int
+    inside: int
+
+    @property
+    def size(self) -> int:
+        return self.last - self.first + 1
+
+
+class Selection(Outcomes):
+    noun = "node"
+    chance = "In this network that is unlikely to be chance"
+    default_measure = measures.SELECTION_RATE
+    # The order of the node table settles ties, and must not make a finding.
+    finding_measures = (replace(measures.SELECTION_RATE, value=measures.EXPECTED_SELECTED.value),)
+    measures = measures.GROUP_MEASURES
+
+    def __init__(self, run: Run, question: Question) -> None:
+        super().__init__(run, question)
+        models = run.manifest.models
+        self.model = run.model(question.model, "--model") if question.model else models[-1]
+        self.base = run.model(question.base, "--base") if question.base else models[0]
+        self.cohort = choose(question.cohort, COHORTS, what="cohort", place="--cohort")
+        self.divergence = choose(question.divergence, DIVERGENCES, what="divergence", place="--divergence")
+        self.first, self.last = self._range()
+        self.cut_ties = self._cut_ties(self.model)
+        for model in {self.model.label: self.model, self.base.label: self.base}.values():
+            self._warn_about(model)
+
+    @property
+    def name(self) -> str:
+        return f"the top {self.last:,}" if self.first == 1 else f"ranks {self.first:,} to {self.last:,}"
+
+    @property
+    def title(self) -> str:
+        against = f", against {self.base.label}" if self.base != self.model else ""
+        return f"{self.name} of {self.model.label}{against}"
+
+    @property
+    def everyone(self) -> str:
+        ties = "".join(
+            f" WHEN score = {quoting.number(tie.score)} THEN {quoting.number(tie.inside / tie.size)}"
+            for tie in self.cut_ties
+        )
+        facts = self.model.facts
+        return f"""
+            SELECT *,
+                coalesce(rank BETWEEN {self.first} AND {self.last}, false) AS selected,
+                coalesce(base_rank BETWEEN {self.first} AND {self.last}, false) AS base_selected,
+                CASE WHEN score IS NULL THEN 0 {ties} ELSE selected::DOUBLE END AS chance_selected,
+                {COHORTS[self.cohort]} AS in_cohort,
+                {"NULL" if facts["ascending"] or facts["lowest"] < 0 else "score"} AS shareable_score
+            FROM {self.run.scan("subjects")}
+            POSITIONAL JOIN (SELECT score, rank FROM {self.run.scan(self.model.file)})
+            POSITIONAL JOIN (SELECT score AS base_score, rank AS base_rank FROM {self.run.scan(self.base.file)})
+        """
+
+    def summarise(self, cells: Cells) -> dict[str, Any]:
+        return summary.summarise(self, cells)
+
+    def describe(self, finding: Finding) -> str:
+        own, other = finding.own, finding.other
+        population = "the nodes that the filter keeps" if self.question.where else "all nodes"
+        among = "those in " if self.question.where else ""
+        ties = ", with tied places shared out" if self.cut_ties else ""
+        return (
+            f"Nodes with {finding.group.description} are {percent(float(own.count / self.size))} of"
+            f" {population} and {percent(float(own.total / (own.total + other.total)))} of {among}{self.name}"
+            f"{ties}: {percent(float(own.mean))} of them are selected, against"
+            f" {percent(float(other.mean))} of the rest."
+        )
+
+    def _range(self) -> tuple[int, int]:
+        top, ranks, ranked = self.question.top, self.question.ranks, self.model.facts["scored"]
+        if top is not None and ranks is not None:
+            raise EvenhandError("--top and --ranks both set the selection. Give one of them.")
+        if top is not None and top < 1:
+            raise EvenhandError(f"--top {top}: give a whole number, 1 or more.")
+        first, last = 1, top or DEFAULT_TOP
+        if ranks is not None:
+            ends = [end.strip() for end in ranks.split(":")]
+            first, last = map(int, ends) if len(ends) == 2 and all(map(str.isdecimal, ends)) else (0, 0)
+            if not 1 <= first <= last:
+                raise EvenhandError(f'--ranks "{ranks}": give the first and last rank from 1, like 11:40.')
+            if first > ranked:
+                raise EvenhandError(f'--ranks "{ranks}": the last rank is {ranked:,}. Start at or before it.')
+        if last > ranked:
+            self.warnings.append(
+                f"{self.model.label} ranks only {counted(ranked, 'node')}, so the selection ends there."
+            )
+        return first, min(last, ranked)
+
+    def _cut_ties(self, model: Model) -> list[CutTie]:
+        file = self.run.scan(model.file)
+        sql = f"""
+            SELECT score, min(rank) AS first, max(rank) AS last,
+                count(*) FILTER (rank BETWEEN {self.first} AND {self.last}) AS inside
+            FROM {file}
+            WHERE score IN (SELECT score FROM {file} WHERE rank IN ({self.first}, {self.last}) AND tied > 1)
+            GROUP BY score HAVING inside < count(*) ORDER BY first
+        """
+        return self.run.remember(sql, lambda: [CutTie(**row) for row in self.run.query(sql).to_pylist()])
+
+    def _warn_about(self, model: Model) -> None:
+        if unscored := self.run.manifest.subjects - model.facts["scored"]:
+            self.warnings.append(
+                f"{model.label} has no score for {counted(unscored, 'node')}. They count as not selected,"
+                " and have no shift."
+            )
+        for tie in self._cut_ties(model):
+            remedy = " The expected count is what a random order would give." if model == self.model else ""
+            self.warnings.append(
+                f"The selection cuts through a tie in {model.label}: ranks {tie.first:,} to {tie.last:,}"
+                f" share one score, and the order of the node table picked {tie.inside:,} of those"
+                f" {tie.size:,}.{remedy}"
+            )

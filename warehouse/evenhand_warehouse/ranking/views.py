@@ -1,0 +1,25 @@
+"""The SQL views of a ranking audit."""
+
+from collections.abc import Callable
+
+from evenhand_warehouse import quoting
+from evenhand_warehouse.store.manifest import Manifest
+
+MODEL_FACTS = {"scored": "BIGINT", "ascending": "BOOLEAN", "bias_cut": "DOUBLE"}
+
+
+def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
+    ids = f"(SELECT id FROM {scan('subjects')})"
+    positions = " UNION ALL ".join(
+        f"SELECT {quoting.text(model.label)} AS model, id, score, rank, tied"
+        f" FROM {ids} POSITIONAL JOIN {scan(model.file)}"
+        for model in manifest.models
+    )
+    numbered = f"({ids} POSITIONAL JOIN range({manifest.subjects}) AS numbers(node))"
+    edges = f"""
+        SELECT sources.id AS source, targets.id AS target, weight
+        FROM {scan("edges")} AS stored
+        JOIN {numbered} AS sources ON sources.node = stored.source
+        JOIN {numbered} AS targets ON targets.node = stored.target
+    """
+    return {"positions": positions, "edges": edges}

@@ -1,0 +1,114 @@
+"""The team's own SQL, over a schema of views for each audit."""
+
+import json
+import re
+from collections.abc import Iterable
+
+import duckdb
+import pyarrow as pa
+import pyarrow.dataset
+
+from evenhand_warehouse import quoting
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.ranking import views as ranking
+from evenhand_warehouse.store.catalog import Entry
+from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
+
+KINDS = {"ranking": ranking}
+
+# In this order: each of the later ones forbids changing the earlier.
+LOCKS = (
+    "temp_directory = ''",
+    "python_enable_replacements = false",
+    "enable_external_access = false",
+    "lock_configuration = true",
+)
+RUNS = pa.schema(
+    [
+        ("audit", pa.string()),
+        ("run", pa.int64()),
+        ("kind", pa.string()),
+        ("created", pa.string()),
+        ("subjects", pa.int64()),
+        ("models", pa.list_(pa.string())),
+    ]
+)
+
+
+def query(store: Store, sql: str) -> pa.Table:
+    """Runs SQL in a database that can touch no file: runs reach it as Arrow datasets."""
+    config: dict[str, str | bool | int | float | list[str]] = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+    }
+    with duckdb.connect(config=config) as connection:
+        connection.execute("SET enable_progress_bar = false")
+        entries = store.catalog.entries()
+        _mount_catalog(connection, entries)
+        for schema, run in _runs_for(store, entries, sql):
+            _mount_run(connection, schema, run)
+        for lock in LOCKS:
+            connection.execute(f"SET {lock}")
+        try:
+            result = connection.sql(sql)
+            if result is None:
+                raise EvenhandError("The SQL asks for nothing, and a warehouse cannot be changed. Use SELECT.")
+            return result.to_arrow_table()
+        except (duckdb.Error, pa.ArrowException, OSError) as error:
+            raise EvenhandError(
+                f'The query failed. {error}\nList the views with: evenhand sql "SHOW ALL TABLES"'
+            ) from error
+
+
+def _runs_for(store: Store, entries: list[Entry], sql: str) -> Iterable[tuple[str, Run]]:
+    """The runs that a query names, or else every audit that opens: one damaged run spoils no other."""
+    latest = {entry.audit: entry for entry in entries}
+    schemas = latest | {entry.reference: entry for entry in entries}
+    words = {word.lower() for word in re.findall(r'([\w@-]+)"?\s*\.', sql)}
+    words |= {part for word in words for part in word.split("-")}
+    named = {schema: entry for schema, entry in schemas.items() if schema.lower() in words}
+    for schema, entry in (named or latest).items():
+        try:
+            yield schema, store.open(entry)
+        except EvenhandError:
+            if named:
+                raise
+
+
+def _mount_catalog(connection: duckdb.DuckDBPyConnection, entries: list[Entry]) -> None:
+    rows = [(e.audit, e.number, e.kind, e.created, e.subjects, list(e.models)) for e in entries]
+    runs = pa.Table.from_pylist([dict(zip(RUNS.names, row, strict=True)) for row in rows], RUNS)
+    connection.register("_runs", runs)
+    connection.execute("""
+        CREATE VIEW runs AS SELECT * REPLACE (created::TIMESTAMP AS created) FROM _runs;
+        CREATE VIEW audits AS
+            SELECT audit AS name, kind, subjects, models, run AS runs, created AS last_run FROM runs
+            QUALIFY run = max(run) OVER (PARTITION BY audit) ORDER BY name
+    """)
+
+
+def _mount_run(connection: duckdb.DuckDBPyConnection, schema: str, run: Run) -> None:
+    manifest, kind = run.manifest, KINDS[run.manifest.kind]
+
+    def scan(name: str) -> str:
+        return f"_{run.entry.id}_{name}"
+
+    for name in manifest.files:
+        connection.register(scan(name), pyarrow.dataset.dataset(run.path(name)))
+    records = [
+        {"model": model.label, "method": model.method, "parameters": json.dumps(model.parameters)}
+        | {fact: model.facts.get(fact) for fact in kind.MODEL_FACTS}
+        for model in manifest.models
+    ]
+    connection.register(scan("models"), pa.Table.from_pylist(records))
+    facts = "".join(f", {fact}::{sql_type} AS {fact}" for fact, sql_type in kind.MODEL_FACTS.items())
+    attributes = "".join(f", {a.column} AS {quoting.identifier(a.name)}" for a in manifest.attributes)
+    views = {
+        "subjects": f"SELECT id{attributes} FROM {scan('subjects')}",
+        "models": f"SELECT model, method, parameters{facts} FROM {scan('models')}",
+        **kind.views(manifest, scan),
+    }
+    connection.execute(f"CREATE SCHEMA {quoting.identifier(schema)}")
+    for name, select in views.items():
+        connection.execute(f"CREATE VIEW {quoting.identifier(schema)}.{name} AS {select}")

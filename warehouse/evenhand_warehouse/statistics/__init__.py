@@ -1,0 +1,1 @@
+"""Intervals, tests and divergences. They work on totals, and know nothing of audits."""

@@ -1,0 +1,56 @@
+"""Intervals for ratios between groups, which hold for all the pairs at once."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy import special
+
+from evenhand_warehouse.statistics.intervals import ALPHA, Interval, clopper_pearson
+from evenhand_warehouse.statistics.tally import Flags, Tally
+
+
+@lru_cache(maxsize=256)
+def all_pairs_tail(groups: int) -> float:
+    """The one-sided level for each pair at which every pair of so many groups holds together.
+
+    It comes from the max-t quantile for equally precise groups, which is the largest that it can be
+    (Tukey and Kramer; proved by Hayter, 1984).
+    """
+    z, step = np.linspace(-9, 9, 1801, retstep=True)
+    density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * step
+    k = max(groups, 2)
+    low, high = 1.0, 10.0
+    for _ in range(45):
+        critical = (low + high) / 2
+        covered = k * density @ (special.ndtr(z) - special.ndtr(z - critical * np.sqrt(2))) ** (k - 1)
+        low, high = (critical, high) if covered < 1 - ALPHA else (low, critical)
+    return float(special.ndtr(-high))
+
+
+def ratio_interval(top: Tally, bottom: Tally, tail: float) -> Interval:
+    """Combines each rate's exact limits on the log scale (Zou and Donner's MOVER, 2008).
+
+    A normal approximation would not do: a top 50 holds a handful of each group, or none.
+    """
+    a, b = top.mean, bottom.mean
+    (a_low, a_high), (b_low, b_high) = clopper_pearson(top, tail), clopper_pearson(bottom, tail)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        low = a / b / np.exp(np.hypot(np.log(a / a_low), np.log(b_high / b)))
+        high = a / b * np.exp(np.hypot(np.log(a_high / a), np.log(b / b_low)))
+        # A rate of 0 has no logarithm, so there the limits themselves are divided.
+        zero = (a == 0) | (b == 0)
+        return Interval(np.where(zero, a_low / b_high, low), np.where(zero, a_high / b_low, high))
+
+
+def ratio_to_highest(tally: Tally, eligible: Flags) -> Interval:
+    """Each rate over the highest true rate among the eligible groups, whichever of them has it."""
+    tail = all_pairs_tail(int(eligible.sum()))
+    low = np.where(eligible, 1.0, np.inf)
+    high = low.copy()
+    everyone, rivals = np.arange(len(eligible))[:, None], np.flatnonzero(eligible)
+    for block in np.array_split(rivals, len(rivals) // 200 + 1):
+        pairs = ratio_interval(tally[everyone], tally[block], tail)
+        itself = everyone == block
+        low = np.minimum(low, np.where(itself, np.inf, pairs.low).min(axis=1))
+        high = np.minimum(high, np.where(itself, np.inf, pairs.high).min(axis=1))
+    return Interval(low, high)

@@ -1,0 +1,56 @@
+"""Two-sided tests of one group against another, and the correction for making many."""
+
+import numpy as np
+from scipy import special
+
+from evenhand_warehouse.statistics.tally import Floats, Tally, divide
+
+
+def rates_differ(group: Tally, other: Tally) -> Floats:
+    """Fisher's exact test. Counts that are not whole are rounded."""
+    tables = np.rint([group.total, group.count, other.total, other.count]).astype(int).T
+    return np.array([_fisher(*table) for table in tables.tolist()], dtype=float)
+
+
+def _fisher(yes: int, size: int, other_yes: int, other_size: int) -> float:
+    # scipy.stats has this, but takes a second to import and a millisecond or more for each table.
+    if not size or not other_size:
+        return np.nan
+    everyone, all_yes = size + other_size, yes + other_yes
+    expected = size * all_yes / everyone
+    reach = 40 * np.sqrt(expected * other_size / everyone) + 1000  # beyond it the terms underflow
+    first = max(0, all_yes - other_size, int(expected - reach))
+    last = min(size, all_yes, int(expected + reach))
+    if not first <= yes <= last:
+        return 0.0
+    k = np.arange(first, last, dtype=float)
+    steps = np.log((all_yes - k) * (size - k) / ((k + 1) * (other_size - all_yes + k + 1)))
+    logs = np.concatenate([[0.0], np.cumsum(steps)])
+    chances = np.exp(logs - logs.max())
+    return float(chances[logs <= logs[yes - first] + 1e-7].sum() / chances.sum())
+
+
+def means_differ(group: Tally, other: Tally) -> Floats:
+    """The larger of Welch's and Student's p.
+
+    Welch's alone is too eager when a small group of skewed values happens to vary little.
+    """
+    gap = np.abs(group.mean - other.mean)
+    a, b = divide(group.variance, group.count), divide(other.variance, other.count)
+    welch_freedom = divide((a + b) ** 2, divide(a**2, group.count - 1) + divide(b**2, other.count - 1))
+    freedom = group.count + other.count - 2
+    pooled = divide((group.count - 1) * group.variance + (other.count - 1) * other.variance, freedom)
+    student_error = np.sqrt(pooled * (divide(1, group.count) + divide(1, other.count)))
+    welch = special.stdtr(welch_freedom, -divide(gap, np.sqrt(a + b)))
+    student = special.stdtr(freedom, -divide(gap, student_error))
+    p_values: Floats = 2 * np.maximum(welch, student)
+    return p_values
+
+
+def holm(p_values: Floats) -> Floats:
+    """Corrects over the tests that could be made; the others stay undefined."""
+    # Holm, since it bounds the chance of even one false accusation.
+    order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
+    adjusted = np.full(len(p_values), np.nan)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
+    return adjusted

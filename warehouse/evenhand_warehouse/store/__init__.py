@@ -1,0 +1,1 @@
+"""A warehouse folder: one catalog, and an immutable folder of Parquet for each run."""

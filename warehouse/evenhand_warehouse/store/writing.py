@@ -1,0 +1,107 @@
+"""Writes a run's folder, and syncs it to disk."""
+
+import hashlib
+import os
+import platform
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from evenhand_warehouse.store.manifest import Attribute, Manifest, Model, Provenance, StoredFile
+
+LIBRARIES = ("evenhand", "numpy", "scipy", "pyarrow")
+
+
+@dataclass(frozen=True)
+class ModelOutcomes:
+    """One model's outcomes: exactly one row for each subject, in the subjects' order."""
+
+    label: str
+    method: str
+    table: pa.Table
+    parameters: dict[str, Any] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A finished run that is not stored yet."""
+
+    kind: str
+    ids: pa.Array
+    attributes: dict[str, pa.Array]
+    derived: frozenset[str]
+    sensitive: list[str]
+    models: list[ModelOutcomes]
+    tables: dict[str, pa.Table]  # whatever else the kind keeps, such as edges
+    facts: dict[str, Any]
+    provenance: Provenance
+
+
+def write_run(folder: Path, draft: Draft) -> Manifest:
+    attributes = [
+        _describe(name, f"a{index}", values, derived=name in draft.derived)
+        for index, (name, values) in enumerate(draft.attributes.items())
+    ]
+    columns = {attribute.column: draft.attributes[attribute.name] for attribute in attributes}
+    tables = {"subjects": pa.table({"id": draft.ids, **columns}), **draft.tables}
+    models = []
+    for index, model in enumerate(draft.models):
+        if model.table.num_rows != len(draft.ids):
+            raise ValueError(f"{model.label} does not have one row for each subject")
+        tables[f"model{index}"] = model.table
+        models.append(Model(model.label, f"model{index}", model.method, model.parameters, model.facts))
+
+    folder.mkdir(parents=True)
+    manifest = Manifest(
+        kind=draft.kind,
+        subjects=len(draft.ids),
+        attributes=attributes,
+        models=models,
+        sensitive=draft.sensitive,
+        facts=draft.facts,
+        provenance=draft.provenance,
+        files={name: _write_table(folder / f"{name}.parquet", table) for name, table in tables.items()},
+        libraries={"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
+    )
+    _write_synced(folder / "manifest.json", manifest.to_json().encode())
+    for parent in (folder, folder.parent, folder.parent.parent):
+        _sync_folder(parent)
+    return manifest
+
+
+def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Attribute:
+    numeric = not pa.types.is_string(values.type)
+    return Attribute(name, column, numeric, pc.count_distinct(values).as_py(), values.null_count, derived)
+
+
+def _write_table(path: Path, table: pa.Table) -> StoredFile:
+    sink = pa.BufferOutputStream()
+    repeating = [column.name for column in table.schema if pa.types.is_string(column.type)]
+    # Small row groups let DuckDB scan in parallel, and skip by rank.
+    pq.write_table(table, sink, row_group_size=122_880, use_dictionary=repeating)
+    content = memoryview(sink.getvalue())
+    _write_synced(path, content)
+    return StoredFile(table.num_rows, len(content), hashlib.sha256(content).hexdigest())
+
+
+def _write_synced(path: Path, content: bytes | memoryview) -> None:
+    with path.open("xb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name != "posix":  # Windows cannot open a folder to sync it
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

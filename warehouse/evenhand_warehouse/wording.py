@@ -1,0 +1,36 @@
+"""Numbers as they read in sentences and labels."""
+
+import math
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def exact(number: float) -> str:
+    """The shortest spelling that reads back as the same number."""
+    if isinstance(number, int) or (number.is_integer() and abs(number) < 1e15):
+        return str(int(number))
+    return repr(float(number))
+
+
+def rounded(number: float, digits: int = 3) -> str:
+    """So many significant digits, without an exponent unless the number is extreme."""
+    if number == 0 or not 1e-6 <= abs(number) < 1e12:
+        return f"{number:.{digits}g}"
+    places = max(0, digits - 1 - math.floor(math.log10(abs(number))))
+    text = f"{number:,.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def percent(share: float) -> str:
+    """A share that never rounds to none or all unless it is."""
+    if 0 < share < 0.1:
+        return f"{rounded(100 * share, 2)}%"
+    if 0.995 <= share < 1:
+        return f"{math.floor(1000 * share) / 10}%"
+    return f"{share:.0%}"
+
+
+def probability(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
