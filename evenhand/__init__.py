@@ -1,0 +1,47 @@
+"""A fairness audit workbench. What this module exports is the whole public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from evenhand_warehouse.errors import EvenhandError
+
+if TYPE_CHECKING:
+    from evenhand._api.audit import Audit
+    from evenhand._api.catalogues import datasets, generate_graph, models
+    from evenhand._api.groups import Groups
+    from evenhand._api.rows import Rows
+    from evenhand._api.warehouse import Warehouse, open
+
+__all__ = [
+    "Audit",
+    "EvenhandError",
+    "Groups",
+    "Rows",
+    "Warehouse",
+    "datasets",
+    "generate_graph",
+    "models",
+    "open",
+]
+
+# Imported on first use, so that `evenhand --help` does not wait for numpy and Arrow.
+_HOMES = {
+    "Audit": "audit",
+    "Groups": "groups",
+    "Rows": "rows",
+    "Warehouse": "warehouse",
+    "datasets": "catalogues",
+    "generate_graph": "catalogues",
+    "models": "catalogues",
+    "open": "warehouse",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'evenhand' has no attribute {name!r}")
+    return getattr(import_module(f"evenhand._api.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -66,10 +66,10 @@ def describe(models: Mapping[str, type[Parameters]], kind: str) -> list[dict[str
             "name": name,
             "kind": kind,
             "description": (model.__doc__ or "").splitlines()[0],
-            "parameters": {
-                key: {"default": field.default, "meaning": field.description}
+            "parameters": [
+                {"name": key, "default": None if field.default is None else str(field.default), "meaning": field.description}
                 for key, field in model.model_fields.items()
-            },
+            ],
         }
         for name, model in models.items()
     ]

@@ -1,13 +1,14 @@
 """Runs a ranking audit's models, and drafts the run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline import progress, specs
+from evenhand_pipeline.datasets.public import Dataset
 from evenhand_pipeline.ranking.edges import EdgeColumns
 from evenhand_pipeline.ranking.models import RANKERS
 from evenhand_pipeline.ranking.network import Network, Sources, read_network
@@ -37,6 +38,18 @@ class _Chosen:
     method: str
     parameters: dict[str, Any]
     ranker: Ranker | OwnRanker
+
+
+def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
+    """A data set's published scores are its models, unless the user names others."""
+    paths = dataset.obtain()
+    sources = replace(plan.sources, **paths, **dataset.options)  # type: ignore[arg-type]
+    origin = dataset.origin
+    if "scores" in paths and plan.models:
+        sources = replace(sources, scores=None, score_columns=())
+    elif "scores" in paths:
+        origin += " The scores are the published ones."
+    return replace(plan, sources=sources, sensitive=plan.sensitive or dataset.sensitive, origin=origin)
 
 
 def draft_ranking(plan: Plan) -> Draft:

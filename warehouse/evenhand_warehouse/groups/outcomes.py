@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import pyarrow as pa
 
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups import conditions
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import Question
@@ -53,6 +53,14 @@ class Outcomes(ABC):
     @abstractmethod
     def describe(self, finding: "Finding") -> str:
         """A finding's facts in a sentence that names both sides."""
+
+    def testable(self, name: str) -> Measure:
+        known = {measure.name: measure for measure in self.measures if measure.testable}
+        return known[choose(name, known, what="rate or mean called", place="--measure")]
+
+    def worth_showing(self, measure: Measure) -> bool:
+        """False for a column that could only repeat another here. JSON and CSV still have it."""
+        return True
 
     def select(self, columns: str, rest: str = "") -> pa.Table:
         """Queries the subjects that `--where` keeps."""

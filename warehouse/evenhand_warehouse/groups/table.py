@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -33,6 +32,10 @@ class GroupTable:
     tested: Measure
     reference: Group | None  # whom the ratios compare with
     warnings: list[str]
+
+    @property
+    def shown_measures(self) -> list[Measure]:
+        return [m for m in self.outcomes.measures if m == self.tested or self.outcomes.worth_showing(m)]
 
     @property
     def comparisons(self) -> str:
@@ -66,7 +69,7 @@ class _Column:
 
 def group_table(outcomes: Outcomes) -> GroupTable:
     question = outcomes.question
-    tested = tested_measure(outcomes)
+    tested = outcomes.testable(question.measure) if question.measure else outcomes.default_measure
     grouping = Grouping(outcomes.run, question)
     partitions = [grouping.of(attribute) for attribute in attributes.chosen(outcomes.run, question.by)]
     cells = count_cells(outcomes, partitions, [*outcomes.measures, *outcomes.finding_measures])
@@ -95,13 +98,6 @@ def group_table(outcomes: Outcomes) -> GroupTable:
     notes = [partition.note for partition in partitions if partition.note]
     warnings = [*outcomes.warnings, *notes, *_set_aside(outcomes, cells, small)]
     return GroupTable(outcomes, cells, rows, tested, reference, warnings)
-
-
-def tested_measure(outcomes: Outcomes) -> Measure:
-    if outcomes.question.measure is None:
-        return outcomes.default_measure
-    known = {measure.name: measure for measure in outcomes.measures if measure.testable}
-    return known[choose(outcomes.question.measure, known, what="rate or mean called", place="--measure")]
 
 
 def _measure(measure: Measure, tally: Tally, eligible: Flags) -> _Column:

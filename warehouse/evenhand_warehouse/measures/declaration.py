@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
+from evenhand_warehouse.wording import percent, rounded
+
 
 class Form(Enum):
     """How a measure adds up over a group."""
@@ -25,7 +27,23 @@ class Measure:
     value: str = ""  # SQL over a subject's outcomes; null leaves the subject out of the denominator
     harm: Literal["low", "high"] | None = None
     undefined: str = "nobody in the group counts toward it"
+    signed: bool = False  # a change, shown with its sign
 
     @property
     def testable(self) -> bool:
         return self.form in (Form.RATE, Form.MEAN)
+
+    def show(self, value: float | None) -> str:
+        """A value as every table prints it."""
+        if value is None:
+            return "–"
+        match self.form:
+            case Form.COUNT:
+                return f"{value:,.1f}".removesuffix(".0")
+            case Form.RATE | Form.SHARE:
+                return f"{value:.1%}" if value == 0 or value >= 0.001 else percent(value)
+            case Form.RATIO:
+                return f"{value:.2f}" if value == 0 or value >= 0.01 else rounded(value, 1)
+        if self.signed:
+            return f"{value:+,.1f}".replace("-", "−") if value else "0.0"
+        return rounded(value)

@@ -60,6 +60,7 @@ SHIFT = Measure(
     "CASE WHEN in_cohort THEN base_rank - rank END",
     harm="low",
     undefined="no member with a rank under both models is in the cohort",
+    signed=True,
 )
 
 GROUP_MEASURES = (

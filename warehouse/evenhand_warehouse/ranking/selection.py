@@ -9,6 +9,7 @@ from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.findings import Finding
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures import ranking as measures
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import DEFAULT_TOP, Question
 from evenhand_warehouse.ranking import summary
 from evenhand_warehouse.statistics.divergences import DIVERGENCES
@@ -80,6 +81,11 @@ class Selection(Outcomes):
             POSITIONAL JOIN (SELECT score, rank FROM {self.run.scan(self.model.file)})
             POSITIONAL JOIN (SELECT score AS base_score, rank AS base_rank FROM {self.run.scan(self.base.file)})
         """
+
+    def worth_showing(self, measure: Measure) -> bool:
+        if measure in (measures.BASE_SELECTED, measures.SHIFT):
+            return self.model != self.base
+        return measure != measures.EXPECTED_SELECTED or bool(self.cut_ties)
 
     def summarise(self, cells: Cells) -> dict[str, Any]:
         return summary.summarise(self, cells)

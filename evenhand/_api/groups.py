@@ -1,0 +1,95 @@
+"""The answer to `groups`."""
+
+from typing import Any
+
+import pyarrow as pa
+
+from evenhand._api.rows import Rows
+from evenhand_warehouse.groups import findings
+from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.groups.values import MISSING
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.wording import probability, rounded
+
+
+class Groups(Rows):
+    """One row for each group, with the audit's `summary`, `findings` and `warnings`."""
+
+    def __init__(self, table: GroupTable) -> None:
+        super().__init__(_typed(table), table.warnings)
+        self._groups = table
+        self.summary: dict[str, Any] = table.outcomes.summarise(table.cells)
+        self.findings: list[str] = findings.find(table.outcomes, [table.cells]).sentences()
+
+    def plot(self, measure: str | None = None) -> Any:
+        """A Plotly figure of each group's value and interval, on the measure tested unless another is named."""
+        from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.group_intervals import group_intervals
+        from evenhand_dashboard.figures.palette import Palette
+
+        table = self._groups
+        shown = table.outcomes.testable(measure) if measure else table.tested
+        return NotebookFigure(group_intervals(table, shown, Palette.of(table)))
+
+    def _json(self) -> Any:
+        rows = [
+            {"group": row.group.as_dict(), **row.fields, "undefined": row.undefined} for row in self._groups.rows
+        ]
+        return {"groups": rows, "summary": self.summary, "findings": self.findings, "warnings": self.warnings}
+
+    def _above(self) -> list[str]:
+        outcomes = self._groups.outcomes
+        return [f"{outcomes.run.entry.reference}: {outcomes.title}", ""]
+
+    def _below(self) -> list[str]:
+        table = self._groups
+        shown = [measure.name for measure in table.shown_measures] + ["p_value"]
+        reasons = {name: why for row in table.rows for name, why in row.undefined.items() if name in shown}
+        return [
+            "",
+            table.comparisons,
+            *(f"– under {name} is undefined: {why}." for name, why in reasons.items()),
+            "",
+            ", ".join(f"{name} {_figure(value)}" for name, value in self.summary.items()),
+            "",
+            *self.findings,
+        ]
+
+    def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
+        measures = self._groups.shown_measures
+        header = [*self._groups.cells.attributes, "size", *(m.name for m in measures), "p_value", "p_adjusted"]
+        rows = [
+            [
+                *(value or MISSING for value in row.group.values),
+                f"{row.fields['size']:,}{' small' if row.fields['small'] else ''}",
+                *(self._with_interval(row, measure) for measure in measures),
+                *("–" if (p := row.fields[name]) is None else probability(p) for name in header[-2:]),
+            ]
+            for row in self._groups.rows[:most]
+        ]
+        return header, rows
+
+    def _with_interval(self, row: GroupRow, measure: Measure) -> str:
+        value, low, high = (row.fields.get(measure.name + end) for end in ("", "_low", "_high"))
+        if low is None or (measure != self._groups.tested and measure.form is not Form.RATIO):
+            return measure.show(value)
+        return f"{measure.show(value)} ({measure.show(low)} to {measure.show(high)})"
+
+
+def _typed(table: GroupTable) -> pa.Table:
+    """A column of nothing but undefined values still has its type."""
+    rows = table.flat_rows()
+    attributes = len(table.cells.attributes)
+    columns = {name: pa.array([row[name] for row in rows]) for name in rows[0]}
+    return pa.table(
+        {
+            name: values.cast("string" if place < attributes else "float64") if values.type == pa.null() else values
+            for place, (name, values) in enumerate(columns.items())
+        }
+    )
+
+
+def _figure(value: Any) -> str:
+    if isinstance(value, dict):
+        return "(" + ", ".join(f"{name} {_figure(part)}" for name, part in value.items()) + ")"
+    return "undefined" if value is None else rounded(value)

@@ -1,0 +1,97 @@
+"""A table of results, in each of the forms that it leaves in."""
+
+import html
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from evenhand_warehouse import exporting
+
+SHOWN_ROWS = 60
+
+
+class Rows:
+    """Rows of results. Iterate over them as dictionaries, or convert them."""
+
+    def __init__(self, table: pa.Table, warnings: Sequence[str] = ()) -> None:
+        self._table = table
+        self.warnings = list(warnings)
+
+    def __len__(self) -> int:
+        return int(self._table.num_rows)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return iter(self._table.to_pylist())
+
+    def to_arrow(self) -> pa.Table:
+        return self._table
+
+    def to_pandas(self) -> Any:
+        return self._table.to_pandas()
+
+    def to_json(self) -> str:
+        return json.dumps(exporting.strict(self._json()), indent=1, ensure_ascii=False, allow_nan=False)
+
+    def to_csv(self) -> str:
+        return exporting.to_csv(self._table.column_names, self._table.to_pylist())
+
+    def __str__(self) -> str:
+        return self._text(None)
+
+    def __repr__(self) -> str:
+        return self._text(SHOWN_ROWS)
+
+    def _repr_html_(self) -> str:
+        header, rows = self._cells(SHOWN_ROWS)
+        lines = [
+            "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row) + "</tr>"
+            for tag, row in [("th", header), *(("td", row) for row in rows)]
+        ]
+        above, below = (
+            "".join(f"<p>{html.escape(line)}</p>" for line in part if line)
+            for part in (self._above(), [*self._cut(SHOWN_ROWS), *self._below(), *self.warnings])
+        )
+        return f"{above}<table>{''.join(lines)}</table>{below}"
+
+    def _json(self) -> Any:
+        return self._table.to_pylist()
+
+    def _above(self) -> list[str]:
+        return []
+
+    def _below(self) -> list[str]:
+        return []
+
+    def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
+        rows = self._table.slice(0, most).to_pylist()
+        return self._table.column_names, [[_cell(value) for value in row.values()] for row in rows]
+
+    def _cut(self, most: int | None) -> list[str]:
+        return [f"… and {len(self) - most:,} more rows"] if most is not None and len(self) > most else []
+
+    def _text(self, most: int | None) -> str:
+        header, rows = self._cells(most)
+        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+        lines = [
+            "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+            for row in (header, ["-" * width for width in widths], *rows)
+        ]
+        return "\n".join([*self._above(), *lines, *self._cut(most), *self._below()])
+
+
+def from_records(records: Sequence[dict[str, Any]], names: Sequence[str] = ()) -> pa.Table:
+    """`names` are the columns to show when there are no records."""
+    return pa.table({name: [record[name] for record in records] for name in (records[0] if records else names)})
+
+
+def _cell(value: Any) -> str:
+    value = exporting.strict(value)
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return "" if value is None else " ".join(str(value).splitlines())

@@ -1,0 +1,98 @@
+"""A folder of audits."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from evenhand._api import options
+from evenhand._api.audit import Audit
+from evenhand._api.options import Texts
+from evenhand._api.rows import Rows, from_records
+from evenhand_pipeline import progress
+from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.writing import Draft
+
+Ranker = str | Callable[..., Any]
+
+logger = logging.getLogger("evenhand")
+
+
+def open(folder: str | os.PathLike[str] | None = None) -> "Warehouse":
+    """The warehouse in `folder`, else in EVENHAND_WAREHOUSE, else in ./audits. Its first audit creates it."""
+    return Warehouse(folder)
+
+
+class Warehouse:
+    """Builds audits, keeps every run of them, and answers SQL."""
+
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self._store = Store(folder)
+        self.folder: Path = self._store.folder
+
+    def __repr__(self) -> str:
+        return f"<evenhand warehouse at {self.folder}>"
+
+    def __getitem__(self, name: str) -> Audit:
+        """`"name"` is an audit's latest run, and `"name@2"` its second."""
+        return Audit(self._store.run(name))
+
+    def __contains__(self, name: str) -> bool:
+        entries = self._store.catalog.entries()
+        return any(name.lower() in (entry.audit.lower(), entry.reference.lower()) for entry in entries)
+
+    def rank(
+        self,
+        name: str,
+        *,
+        edges: Any = None,
+        nodes: Any = None,
+        scores: Any = None,
+        dataset: str | None = None,
+        models: Ranker | Iterable[Ranker] | None = None,
+        score: Texts | None = None,
+        ascending: bool = False,
+        undirected: bool = False,
+        id: str | None = None,
+        source: str | None = None,
+        target: str | None = None,
+        weight: str | None = None,
+        sensitive: Texts | None = None,
+    ) -> Audit:
+        """Ranks a graph by each model, or takes ready scores, and stores the result as a run of `name`.
+
+        A table is a path, or a pandas, Polars or Arrow table. `edges` may also be a networkx graph or a
+        scipy sparse matrix. A model is written as on the command line, or is a function
+        `f(adjacency, nodes)`.
+        """
+        from evenhand_pipeline.datasets.public import dataset_for
+        from evenhand_pipeline.ranking.audit import Plan, draft_ranking, with_dataset
+        from evenhand_pipeline.ranking.edges import EdgeColumns
+        from evenhand_pipeline.ranking.network import Sources
+
+        self._store.catalog.check_name(name, "ranking")
+        columns = EdgeColumns(source, target, weight)
+        sources = Sources(edges, nodes, scores, id, columns, options.several(score), undirected)
+        plan = Plan(sources, options.several(models), ascending, options.names(sensitive))
+        if dataset is not None:
+            files = {"--edges": edges, "--nodes": nodes, "--scores": scores}
+            plan = with_dataset(plan, dataset_for(dataset, "ranking", files))
+        return self._publish(name, draft_ranking(plan))
+
+    def list(self) -> Rows:
+        """One row for each audit."""
+        return Rows(from_records(self._store.audits(), ["name", "kind"]))
+
+    def sql(self, query: str) -> Rows:
+        """Runs a query in DuckDB's SQL. Each audit is a schema of views, such as `name.positions`."""
+        from evenhand_warehouse import sql
+
+        return Rows(sql.query(self._store, query))
+
+    def _publish(self, name: str, draft: Draft) -> Audit:
+        progress.report("Storing the run")
+        audit = Audit(self._store.publish(name, draft))
+        for note in audit.notes:
+            logger.warning("Note: %s", note)
+        return audit

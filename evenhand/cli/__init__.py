@@ -1,0 +1,51 @@
+"""The `evenhand` command. Commands import what they need late, so that help is quick."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from evenhand.cli import asking, building, running
+from evenhand_warehouse.errors import EvenhandError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+for command in (
+    running.demo,
+    building.rank,
+    asking.groups,
+    asking.clusters,
+    asking.sql,
+    running.serve,
+    running.models,
+    running.datasets,
+):
+    app.command()(command)
+app.command("list")(running.list_audits)
+app.add_typer(building.generate, name="generate")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"evenhand {version('evenhand')}")
+        raise typer.Exit
+
+
+@app.callback()
+def evenhand(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Find which groups of people come off worse under a model, and whether that is more than chance."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # results are UTF-8 whatever the locale
+    try:
+        app(prog_name="evenhand")
+    except EvenhandError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,99 @@
+"""Commands that build audits, or data for them."""
+
+import shlex
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import evenhand
+from evenhand.cli import flags
+from evenhand.cli.console import say, show, showing_progress
+from evenhand.cli.flags import Format, flag
+
+if TYPE_CHECKING:
+    from evenhand import Audit, Warehouse
+
+generate = typer.Typer(help="Write generated data to try evenhand on.", no_args_is_help=True)
+
+
+def rank(
+    name: flags.NewName,
+    edges: Annotated[str | None, flag("--edges", "FILE", "An edge list, or GraphML, GML or GEXF.")] = None,
+    nodes: Annotated[str | None, flag("--nodes", "FILE", "A table of ids and attributes.")] = None,
+    scores: Annotated[str | None, flag("--scores", "FILE", "Ids, and a column of scores for each model.")] = None,
+    dataset: flags.Dataset = None,
+    model: Annotated[
+        list[str] | None, flag("--model", "SPEC", "name[:key=value,…], or module.function. Repeat it for more.")
+    ] = None,
+    score: Annotated[
+        list[str] | None, flag("--score", "COL", "A column of --scores to use. The rest become attributes.")
+    ] = None,
+    ascending: Annotated[bool, flag("--ascending", None, "In --scores, lower is better.")] = False,
+    undirected: Annotated[bool, flag("--undirected", None, "Each edge runs both ways.")] = False,
+    id: flags.Id = None,
+    source: Annotated[str | None, flag("--source", "COL", "The column that edges start from.")] = None,
+    target: Annotated[str | None, flag("--target", "COL", "The column that edges point at.")] = None,
+    weight: Annotated[str | None, flag("--weight", "COL", "The column of edge weights.")] = None,
+    sensitive: flags.Sensitive = None,
+    warehouse: flags.Folder = None,
+    output: flags.Output = Format.TABLE,
+) -> None:
+    """Rank a graph by several models, or take ready scores.
+
+    With no --model and no --scores it runs pagerank, inform and, given attributes, attrirank.
+    """
+    opened = evenhand.open(warehouse)
+    with showing_progress():
+        audit = opened.rank(
+            name,
+            edges=edges,
+            nodes=nodes,
+            scores=scores,
+            dataset=dataset,
+            models=model,
+            score=score,
+            ascending=ascending,
+            undirected=undirected,
+            id=id,
+            source=source,
+            target=target,
+            weight=weight,
+            sensitive=sensitive,
+        )
+    _announce(opened, audit, warehouse, output)
+
+
+def _announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Format) -> None:
+    import pyarrow.compute as pc
+
+    from evenhand_warehouse.groups.attributes import opening
+
+    show(evenhand.Rows(opened.list().to_arrow().filter(pc.field("name") == audit.name)), output)
+    if origin := audit._run.manifest.provenance.origin:
+        say(origin)
+    there = ["--warehouse", folder] if folder else []
+    by = ",".join(opening(audit._run.manifest))
+    commands = [["groups", audit.name, "--by", by]] if by else []
+    say("Next: " + ", or ".join(shlex.join(["evenhand", *words, *there]) for words in [*commands, ["serve"]]))
+
+
+@generate.command()
+def graph(
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="Where to write nodes.csv and edges.csv.")],
+    rows: Annotated[int, flag("--rows", "N", "The number of nodes.")] = 2000,
+    seed: flags.Seed = 0,
+    links: Annotated[int, flag("--links", "N", "How many others each newcomer follows.")] = 8,
+    homophily: Annotated[
+        float, flag("--homophily", "X", "The share of follows kept within one's own gender and field.")
+    ] = 0.6,
+    disparity: Annotated[
+        float, flag("--disparity", "X", "How much less women aged 45 and over attract followers, 0 to 1.")
+    ] = 0.6,
+) -> None:
+    """A network with homophily, preferential attachment and a planted disparity."""
+    with showing_progress():
+        paths = evenhand.generate_graph(
+            folder, rows=rows, seed=seed, links=links, homophily=homophily, disparity=disparity
+        )
+    print(*paths.values(), sep="\n")
+    say(f"Next: {shlex.join(['evenhand', 'rank', 'generated', *(f'--{role}={path}' for role, path in paths.items())])}")

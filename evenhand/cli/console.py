@@ -1,0 +1,75 @@
+"""Results go to standard output; progress, notes and warnings go to standard error."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from evenhand.cli.flags import Format
+from evenhand_pipeline import progress
+
+if TYPE_CHECKING:
+    from evenhand import Rows
+
+LOG_EVERY_SECONDS = 3
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def show(rows: "Rows", output: Format) -> None:
+    if output is Format.CSV:
+        sys.stdout.write(rows.to_csv())
+    else:
+        print(rows.to_json() if output is Format.JSON else rows)
+    sys.stdout.flush()
+    for warning in rows.warnings:
+        say(f"Warning: {warning}")
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    with _bar() if sys.stderr.isatty() else _log() as listener, progress.reporting_to(listener):
+        yield
+
+
+@contextmanager
+def _bar() -> Iterator[progress.Listener]:
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = (
+        rich.SpinnerColumn(),
+        rich.TextColumn("{task.description}", markup=False),
+        rich.TextColumn("{task.fields[done]}"),
+        rich.TimeElapsedColumn(),
+    )
+    with rich.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=None, done="")
+        yield lambda step, done: bar.update(task, description=step, done="" if done is None else f"{done:.0%}")
+
+
+@contextmanager
+def _log() -> Iterator[progress.Listener]:
+    """Where there is no terminal: a line now and then, so that quick commands print none."""
+    latest, finished = "", threading.Event()
+
+    def listen(step: str, done: float | None) -> None:
+        nonlocal latest
+        latest = f"{step}…" if done is None else f"{step}… {done:.0%}"
+
+    def write() -> None:
+        written = ""
+        while not finished.wait(LOG_EVERY_SECONDS):
+            if latest != written:
+                say(written := latest)
+
+    writer = threading.Thread(target=write, daemon=True)
+    writer.start()
+    try:
+        yield listen
+    finally:
+        finished.set()
+        writer.join()

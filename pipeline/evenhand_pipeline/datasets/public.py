@@ -1,0 +1,139 @@
+"""The public data sets that `--dataset` names."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from evenhand_pipeline.datasets import fairrankvis
+from evenhand_pipeline.datasets.download import Download, data_folder, fetch
+from evenhand_pipeline.datasets.saving import save
+from evenhand_warehouse.errors import EvenhandError, choose
+
+GITHUB = "https://raw.githubusercontent.com"
+FAIRRANKVIS = f"{GITHUB}/VADERASU/fairrankvis/52aabf2b94344072cf8e58c09424e09da4fe321e/server/cached_data"
+FEATHER = f"{GITHUB}/benedekrozemberczki/FEATHER/045db7963fb367eb9aed6439ceea96320e8ac7cc/new_node_level_dataset"
+CONVERTED = dict(zip(("nodes", "edges", "scores"), fairrankvis.FILES, strict=True))
+
+
+@dataclass(frozen=True)
+class Dataset:
+    key: str
+    kind: str
+    description: str
+    credit: str
+    terms: str
+    downloads: tuple[Download, ...]
+    files: dict[str, str]  # by role
+    sensitive: tuple[str, ...]
+    convert: Callable[[Sequence[Path]], dict[str, bytes]] | None = None
+    options: dict[str, Any] = field(default_factory=dict)  # how its files are read
+
+    @property
+    def origin(self) -> str:
+        return f"{self.description}. From {self.credit}."
+
+    @property
+    def paths(self) -> dict[str, Path]:
+        return {role: data_folder() / self.key / name for role, name in self.files.items()}
+
+    @property
+    def present(self) -> bool:
+        return all(path.exists() for path in self.paths.values())
+
+    def obtain(self) -> dict[str, Path]:
+        if not self.present:
+            folder = data_folder() / self.key
+            originals = [fetch(download, folder) for download in self.downloads]
+            if self.convert:
+                converted = self.convert(originals)
+                save(folder, {name: converted[name] for name in converted if not (folder / name).exists()})
+        return self.paths
+
+
+DATASETS = {
+    dataset.key: dataset
+    for dataset in (
+        Dataset(
+            "weibo",
+            "ranking",
+            "781 Weibo accounts and who follows whom",
+            "FairRankVis (Xie and others, 2021)",
+            "MIT",
+            (
+                Download(
+                    f"{FAIRRANKVIS}/weibo_inform_pagerank.json",
+                    "da8168683296bc88162cbeec2c6a25624c9076f2544c31947d483bcfb1bd4b2c",
+                ),
+                Download(
+                    f"{FAIRRANKVIS}/weibo_attrirank_pagerank.json",
+                    "6b2e60f4e6e3d9a73896394c1d3a3fa64e5115cb06bfd54b05e49279d24ab1d2",
+                ),
+            ),
+            CONVERTED,
+            ("gender", "fans"),
+            partial(fairrankvis.convert, id_prefix="w"),
+            # InFoRM comes last, so that the audit opens on the paper's first figure.
+            {"score_columns": ("pagerank", "attrirank", "inform")},
+        ),
+        Dataset(
+            "facebook",
+            "ranking",
+            "734 anonymised Facebook accounts and their friendships",
+            "SNAP's ego networks (McAuley and Leskovec, 2012), as sampled by FairRankVis",
+            "MIT",
+            (
+                Download(
+                    f"{FAIRRANKVIS}/facebook_attrirank_pagerank.json",
+                    "ed15faaeaad350e1fe174b56d15078cc1b599dc301770115358171c68c4545bf",
+                ),
+            ),
+            CONVERTED,
+            ("gender", "locale"),
+            fairrankvis.convert,
+        ),
+        Dataset(
+            "deezer",
+            "ranking",
+            "28,281 Deezer listeners and their friendships; target is a gender inferred from names",
+            "FEATHER (Rozemberczki and Sarkar, 2020)",
+            "MIT",
+            (
+                Download(
+                    f"{FEATHER}/edges/deezer_gendered_edges.csv",
+                    "a4aabf57e3eb20d40d5df7c7d15142b20656d9ca8f77a083106c1ee81226e530",
+                ),
+                Download(
+                    f"{FEATHER}/target/deezer_gendered_target.csv",
+                    "9d5c5736e1d55361e9caa5ae4f96ea5f40c3a70a8cfaad332defac9d84c6b2c6",
+                ),
+            ),
+            {"edges": "deezer_gendered_edges.csv", "nodes": "deezer_gendered_target.csv"},
+            ("target",),
+            options={"undirected": True},
+        ),
+    )
+}
+
+
+def dataset_for(key: str, kind: str, files: dict[str, Any]) -> Dataset:
+    """`files` are the user's own, by flag, for which a data set stands in."""
+    if given := [flag for flag, source in files.items() if source is not None]:
+        raise EvenhandError(f"--dataset brings its own files, so it cannot go with {given[0]}. Give one of them.")
+    known = [dataset.key for dataset in DATASETS.values() if dataset.kind == kind]
+    return DATASETS[choose(key, known, what=f"{kind} data set", place="--dataset")]
+
+
+def describe() -> list[dict[str, Any]]:
+    return [
+        {
+            "key": dataset.key,
+            "kind": dataset.kind,
+            "downloaded": dataset.present,
+            "terms": dataset.terms,
+            "description": dataset.description,
+            "credit": dataset.credit,
+        }
+        for dataset in DATASETS.values()
+    ]

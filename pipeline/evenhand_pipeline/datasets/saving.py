@@ -1,0 +1,36 @@
+"""Writes a set of files without losing any that are there."""
+
+import os
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+
+from evenhand_warehouse.errors import EvenhandError
+
+
+def save(folder: Path, files: dict[str, bytes]) -> list[Path]:
+    paths = {folder / name: content for name, content in files.items()}
+    try:
+        for path, content in paths.items():
+            if path.exists() and path.read_bytes() != content:
+                raise EvenhandError(f"{path} exists and would be lost. Remove it, or choose another folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, content in paths.items():
+            # Renamed into place, so that a file cut short is never taken for a whole one.
+            partial = path.with_name(f".{path.name}.{os.getpid()}")
+            partial.write_bytes(content)
+            partial.replace(path)
+    except OSError as error:
+        raise EvenhandError(f"{folder} cannot be written ({error.strerror}). Choose another folder.") from error
+    return list(paths)
+
+
+def save_tables(folder: Path, tables: dict[str, pa.Table]) -> list[Path]:
+    """As CSV. Generated values hold no commas or quotes."""
+    files = {}
+    for name, table in tables.items():
+        rows = pa.BufferOutputStream()
+        pyarrow.csv.write_csv(table, rows, pyarrow.csv.WriteOptions(include_header=False, quoting_style="none"))
+        files[f"{name}.csv"] = f"{','.join(table.column_names)}\n".encode() + rows.getvalue().to_pybytes()
+    return save(folder, files)
