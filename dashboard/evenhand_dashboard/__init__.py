@@ -1,0 +1,1 @@
+"""The shared dashboard, and the figures that notebooks use too."""

@@ -56,11 +56,12 @@ class Audit:
         `bin={"age": [25, 45]}`.
         """
         from evenhand._api.groups import Groups
+        from evenhand_warehouse.groups.attributes import required
         from evenhand_warehouse.groups.table import group_table
         from evenhand_warehouse.kinds import outcomes_of
 
         question = Question(
-            by=options.names(by),
+            by=required(self._run, options.names(by)),
             measure=measure,
             where=options.several(where),
             bin=options.rules(bin, ","),

@@ -19,7 +19,9 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
     if NETWORK not in warehouse:
         tables = generate_graph(GraphRecipe())
         sources = Sources(edges=tables["edges"], nodes=tables["nodes"])
-        plan = Plan(sources, ["pagerank", "attrirank", "inform"], sensitive=["gender", "age"], origin=NETWORK_ORIGIN)
+        plan = Plan(
+            sources, ["pagerank", "attrirank", "inform"], sensitive=["gender", "age"], origin=NETWORK_ORIGIN
+        )
         warehouse._publish(NETWORK, draft_ranking(plan))
     for key in DATASETS if real else ():
         try:

@@ -22,9 +22,9 @@ class Groups(Rows):
         self.findings: list[str] = findings.find(table.outcomes, [table.cells]).sentences()
 
     def plot(self, measure: str | None = None) -> Any:
-        """A Plotly figure of each group's value and interval, on the measure tested unless another is named."""
-        from evenhand_dashboard.figures.notebook import NotebookFigure
+        """A Plotly figure of each group's value and interval, by default on the measure tested."""
         from evenhand_dashboard.figures.group_intervals import group_intervals
+        from evenhand_dashboard.figures.notebook import NotebookFigure
         from evenhand_dashboard.figures.palette import Palette
 
         table = self._groups
@@ -33,7 +33,8 @@ class Groups(Rows):
 
     def _json(self) -> Any:
         rows = [
-            {"group": row.group.as_dict(), **row.fields, "undefined": row.undefined} for row in self._groups.rows
+            {"group": row.group.as_dict(), **row.fields, "undefined": row.undefined}
+            for row in self._groups.rows
         ]
         return {"groups": rows, "summary": self.summary, "findings": self.findings, "warnings": self.warnings}
 
@@ -57,7 +58,13 @@ class Groups(Rows):
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         measures = self._groups.shown_measures
-        header = [*self._groups.cells.attributes, "size", *(m.name for m in measures), "p_value", "p_adjusted"]
+        header = [
+            *self._groups.cells.attributes,
+            "size",
+            *(m.name for m in measures),
+            "p_value",
+            "p_adjusted",
+        ]
         rows = [
             [
                 *(value or MISSING for value in row.group.values),
@@ -83,7 +90,9 @@ def _typed(table: GroupTable) -> pa.Table:
     columns = {name: pa.array([row[name] for row in rows]) for name in rows[0]}
     return pa.table(
         {
-            name: values.cast("string" if place < attributes else "float64") if values.type == pa.null() else values
+            name: values.cast("string" if place < attributes else "float64")
+            if values.type == pa.null()
+            else values
             for place, (name, values) in enumerate(columns.items())
         }
     )

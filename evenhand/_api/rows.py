@@ -23,7 +23,7 @@ class Rows:
         return int(self._table.num_rows)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return iter(self._table.to_pylist())
+        yield from self._table.to_pylist()
 
     def to_arrow(self) -> pa.Table:
         return self._table
@@ -83,7 +83,9 @@ class Rows:
 
 def from_records(records: Sequence[dict[str, Any]], names: Sequence[str] = ()) -> pa.Table:
     """`names` are the columns to show when there are no records."""
-    return pa.table({name: [record[name] for record in records] for name in (records[0] if records else names)})
+    return pa.table(
+        {name: [record[name] for record in records] for name in (records[0] if records else names)}
+    )
 
 
 def _cell(value: Any) -> str:

@@ -9,7 +9,9 @@ import typer
 from evenhand.cli import asking, building, running
 from evenhand_warehouse.errors import EvenhandError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
 
 for command in (
     running.demo,
@@ -36,7 +38,9 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def evenhand(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
 ) -> None:
     """Find which groups of people come off worse under a model, and whether that is more than chance."""
 

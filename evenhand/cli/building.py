@@ -20,10 +20,13 @@ def rank(
     name: flags.NewName,
     edges: Annotated[str | None, flag("--edges", "FILE", "An edge list, or GraphML, GML or GEXF.")] = None,
     nodes: Annotated[str | None, flag("--nodes", "FILE", "A table of ids and attributes.")] = None,
-    scores: Annotated[str | None, flag("--scores", "FILE", "Ids, and a column of scores for each model.")] = None,
+    scores: Annotated[
+        str | None, flag("--scores", "FILE", "Ids, and a column of scores for each model.")
+    ] = None,
     dataset: flags.Dataset = None,
     model: Annotated[
-        list[str] | None, flag("--model", "SPEC", "name[:key=value,…], or module.function. Repeat it for more.")
+        list[str] | None,
+        flag("--model", "SPEC", "name[:key=value,…], or module.function. Repeat it for more."),
     ] = None,
     score: Annotated[
         list[str] | None, flag("--score", "COL", "A column of --scores to use. The rest become attributes.")
@@ -96,4 +99,5 @@ def graph(
             folder, rows=rows, seed=seed, links=links, homophily=homophily, disparity=disparity
         )
     print(*paths.values(), sep="\n")
-    say(f"Next: {shlex.join(['evenhand', 'rank', 'generated', *(f'--{role}={path}' for role, path in paths.items())])}")
+    files = [f"--{role}={path}" for role, path in paths.items()]
+    say(f"Next: {shlex.join(['evenhand', 'rank', 'generated', *files])}")

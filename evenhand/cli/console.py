@@ -48,7 +48,9 @@ def _bar() -> Iterator[progress.Listener]:
     )
     with rich.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=None, done="")
-        yield lambda step, done: bar.update(task, description=step, done="" if done is None else f"{done:.0%}")
+        yield lambda step, done: bar.update(
+            task, description=step, done="" if done is None else f"{done:.0%}"
+        )
 
 
 @contextmanager

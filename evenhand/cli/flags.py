@@ -16,22 +16,40 @@ def flag(name: str, metavar: str | None, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help)
 
 
-AuditName = Annotated[str, typer.Argument(metavar="NAME", help="An audit's latest run, or NAME@2 for its second.")]
-NewName = Annotated[str, typer.Argument(metavar="NAME", help="The audit. If it exists, this adds a run to it.")]
-Folder = Annotated[str | None, flag("--warehouse", "DIR", "The warehouse; else EVENHAND_WAREHOUSE, else ./audits.")]
+AuditName = Annotated[
+    str, typer.Argument(metavar="NAME", help="An audit's latest run, or NAME@2 for its second.")
+]
+NewName = Annotated[
+    str, typer.Argument(metavar="NAME", help="The audit. If it exists, this adds a run to it.")
+]
+Folder = Annotated[
+    str | None, flag("--warehouse", "DIR", "The warehouse; else EVENHAND_WAREHOUSE, else ./audits.")
+]
 Output = Annotated[Format, flag("--format", None, "How to print the result.")]
-Dataset = Annotated[str | None, flag("--dataset", "KEY", "A public data set in place of files: see `datasets`.")]
+Dataset = Annotated[
+    str | None, flag("--dataset", "KEY", "A public data set in place of files: see `datasets`.")
+]
 Sensitive = Annotated[str | None, flag("--sensitive", "A,B", "The attributes that the audit opens on.")]
 Id = Annotated[str | None, flag("--id", "COL", "The column of ids.")]
 Seed = Annotated[int, flag("--seed", "N", "The same seed gives the same result.")]
 
-By = Annotated[list[str] | None, flag("--by", "A,B", "The attributes that make a group; else the sensitive ones.")]
-Measure = Annotated[str | None, flag("--measure", "M", "The rate or mean to test, such as selection_rate or shift.")]
-Where = Annotated[list[str] | None, flag("--where", "CONDITION", 'Keep only "age>=25", or region=north+east.')]
+By = Annotated[
+    list[str] | None, flag("--by", "A,B", "The attributes that make a group; else the sensitive ones.")
+]
+Measure = Annotated[
+    str | None, flag("--measure", "M", "The rate or mean to test, such as selection_rate or shift.")
+]
+Where = Annotated[
+    list[str] | None, flag("--where", "CONDITION", 'Keep only "age>=25", or region=north+east.')
+]
 Bin = Annotated[list[str] | None, flag("--bin", "RULE", "Cut a number: age=25,45 or age=q4 or age=none.")]
-Merge = Annotated[list[str] | None, flag("--merge", "RULE", "Join or rename values: race=Asian+Other[:Name].")]
+Merge = Annotated[
+    list[str] | None, flag("--merge", "RULE", "Join or rename values: race=Asian+Other[:Name].")
+]
 Binary = Annotated[list[str] | None, flag("--binary", "RULE", "One value against the rest: race=White.")]
-MinSize = Annotated[int, flag("--min-size", "N", "Smaller groups are shown, but set no reference or finding.")]
+MinSize = Annotated[
+    int, flag("--min-size", "N", "Smaller groups are shown, but set no reference or finding.")
+]
 
 Model = Annotated[str | None, flag("--model", "M", "The model to look at; else the audit's last.")]
 Base = Annotated[str | None, flag("--base", "M", "The model to compare it with; else the audit's first.")]

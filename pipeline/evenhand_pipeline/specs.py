@@ -50,7 +50,9 @@ class Parameters(BaseModel):
     @classmethod
     def from_spec(cls, spec: Spec) -> Self:
         known = [*cls.model_fields, "label"]
-        options = {choose(key, known, what="parameter", place=spec.place): v for key, v in spec.options.items()}
+        options = {
+            choose(key, known, what="parameter", place=spec.place): v for key, v in spec.options.items()
+        }
         try:
             return cls.model_validate(options)
         except ValidationError as error:
@@ -67,7 +69,11 @@ def describe(models: Mapping[str, type[Parameters]], kind: str) -> list[dict[str
             "kind": kind,
             "description": (model.__doc__ or "").splitlines()[0],
             "parameters": [
-                {"name": key, "default": None if field.default is None else str(field.default), "meaning": field.description}
+                {
+                    "name": key,
+                    "default": None if field.default is None else str(field.default),
+                    "meaning": field.description,
+                }
                 for key, field in model.model_fields.items()
             ],
         }
@@ -92,7 +98,9 @@ def import_own(spec: Spec) -> Callable[..., Any]:
         ) from error
     found = {key: value for key, value in vars(imported).items() if callable(value) and key[0] != "_"}
     place = f"{spec.place}, in {getattr(imported, '__file__', module)}"
-    model: Callable[..., Any] = getattr(imported, name, None) or found[choose(name, found, what="function", place=place)]
+    model: Callable[..., Any] = (
+        getattr(imported, name, None) or found[choose(name, found, what="function", place=place)]
+    )
     return model
 
 

@@ -53,7 +53,9 @@ def query(store: Store, sql: str) -> pa.Table:
         try:
             result = connection.sql(sql)
             if result is None:
-                raise EvenhandError("The SQL asks for nothing, and a warehouse cannot be changed. Use SELECT.")
+                raise EvenhandError(
+                    "The SQL asks for nothing, and a warehouse cannot be changed. Use SELECT."
+                )
             return result.to_arrow_table()
         except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise EvenhandError(

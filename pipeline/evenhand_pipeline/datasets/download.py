@@ -38,9 +38,15 @@ def fetch(download: Download, folder: Path) -> Path:
     by_hand = f"Try again, or save it by hand as {path}, or set EVENHAND_DATA to another folder."
     try:
         downloader = pooch.HTTPDownloader(timeout=30)
-        pooch.retrieve(download.url, f"sha256:{download.sha256}", download.name, folder, downloader=downloader)
+        pooch.retrieve(
+            download.url, f"sha256:{download.sha256}", download.name, folder, downloader=downloader
+        )
     except OSError as error:
-        raise EvenhandError(f"{download.url} cannot be downloaded ({type(error).__name__}). {by_hand}") from error
+        raise EvenhandError(
+            f"{download.url} cannot be downloaded ({type(error).__name__}). {by_hand}"
+        ) from error
     except ValueError as error:
-        raise EvenhandError(f"{download.url} does not match its checksum, so it was discarded. {by_hand}") from error
+        raise EvenhandError(
+            f"{download.url} does not match its checksum, so it was discarded. {by_hand}"
+        ) from error
     return path

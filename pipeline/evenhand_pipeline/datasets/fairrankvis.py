@@ -13,7 +13,7 @@ FILES = ("nodes.csv", "edges.csv", "published_scores.csv")
 
 
 def convert(paths: Sequence[Path], *, id_prefix: str = "") -> dict[str, bytes]:
-    """Each path is named `<data>_<model>_pagerank.json`. With a prefix, row numbers replace account numbers."""
+    """Paths are named `<data>_<model>_pagerank.json`. With a prefix, row numbers replace the ids."""
     try:
         results = {path.name.split("_")[1]: json.loads(path.read_bytes()) for path in paths}
         return dict(zip(FILES, _tables(results, id_prefix), strict=True))

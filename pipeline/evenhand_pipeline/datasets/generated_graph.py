@@ -42,8 +42,12 @@ class GraphRecipe:
 def generate_graph(recipe: GraphRecipe) -> dict[str, pa.Table]:
     """The tables `nodes` and `edges`."""
     random, size = np.random.default_rng(recipe.seed), recipe.rows
-    codes = {name: random.choice(len(shares), size, p=list(shares.values())) for name, shares in SHARES.items()}
-    planted = np.all([codes[name] == list(SHARES[name]).index(value) for name, value in PLANTED.items()], axis=0)
+    codes = {
+        name: random.choice(len(shares), size, p=list(shares.values())) for name, shares in SHARES.items()
+    }
+    planted = np.all(
+        [codes[name] == list(SHARES[name]).index(value) for name, value in PLANTED.items()], axis=0
+    )
     circle = codes["gender"] * len(SHARES["field"]) + codes["field"]
     sources, targets = _grow(random, recipe, circle, np.where(planted, 1 - recipe.disparity, 1) + 1e-9)
 
@@ -61,7 +65,9 @@ def generate_graph(recipe: GraphRecipe) -> dict[str, pa.Table]:
     return {"nodes": pa.table(nodes), "edges": pa.table(edges)}
 
 
-def _grow(random: np.random.Generator, recipe: GraphRecipe, circle: Integers, appeal: Floats) -> tuple[Integers, Integers]:
+def _grow(
+    random: np.random.Generator, recipe: GraphRecipe, circle: Integers, appeal: Floats
+) -> tuple[Integers, Integers]:
     """People arrive in waves and follow those already there, the much-followed most often."""
     size, followers = recipe.rows, np.zeros(recipe.rows)
     waves, start = [], 0

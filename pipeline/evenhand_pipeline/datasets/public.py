@@ -13,7 +13,9 @@ from evenhand_warehouse.errors import EvenhandError, choose
 
 GITHUB = "https://raw.githubusercontent.com"
 FAIRRANKVIS = f"{GITHUB}/VADERASU/fairrankvis/52aabf2b94344072cf8e58c09424e09da4fe321e/server/cached_data"
-FEATHER = f"{GITHUB}/benedekrozemberczki/FEATHER/045db7963fb367eb9aed6439ceea96320e8ac7cc/new_node_level_dataset"
+FEATHER = (
+    f"{GITHUB}/benedekrozemberczki/FEATHER/045db7963fb367eb9aed6439ceea96320e8ac7cc/new_node_level_dataset"
+)
 CONVERTED = dict(zip(("nodes", "edges", "scores"), fairrankvis.FILES, strict=True))
 
 
@@ -120,7 +122,9 @@ DATASETS = {
 def dataset_for(key: str, kind: str, files: dict[str, Any]) -> Dataset:
     """`files` are the user's own, by flag, for which a data set stands in."""
     if given := [flag for flag, source in files.items() if source is not None]:
-        raise EvenhandError(f"--dataset brings its own files, so it cannot go with {given[0]}. Give one of them.")
+        raise EvenhandError(
+            f"--dataset brings its own files, so it cannot go with {given[0]}. Give one of them."
+        )
     known = [dataset.key for dataset in DATASETS.values() if dataset.kind == kind]
     return DATASETS[choose(key, known, what=f"{kind} data set", place="--dataset")]
 

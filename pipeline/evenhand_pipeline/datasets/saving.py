@@ -22,7 +22,9 @@ def save(folder: Path, files: dict[str, bytes]) -> list[Path]:
             partial.write_bytes(content)
             partial.replace(path)
     except OSError as error:
-        raise EvenhandError(f"{folder} cannot be written ({error.strerror}). Choose another folder.") from error
+        raise EvenhandError(
+            f"{folder} cannot be written ({error.strerror}). Choose another folder."
+        ) from error
     return list(paths)
 
 
@@ -31,6 +33,8 @@ def save_tables(folder: Path, tables: dict[str, pa.Table]) -> list[Path]:
     files = {}
     for name, table in tables.items():
         rows = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(table, rows, pyarrow.csv.WriteOptions(include_header=False, quoting_style="none"))
+        pyarrow.csv.write_csv(
+            table, rows, pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
+        )
         files[f"{name}.csv"] = f"{','.join(table.column_names)}\n".encode() + rows.getvalue().to_pybytes()
     return save(folder, files)

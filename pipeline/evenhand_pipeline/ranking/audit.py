@@ -98,7 +98,9 @@ def _choose(model: str | Callable[..., Any]) -> _Chosen:
     spec = specs.Spec.parse(model)
     if "." in spec.name:
         parameters = {key: specs.guess_type(value) for key, value in spec.options.items()}
-        return _Chosen(spec.label, spec.place, spec.name, spec.options, OwnRanker(specs.import_own(spec), parameters))
+        return _Chosen(
+            spec.label, spec.place, spec.name, spec.options, OwnRanker(specs.import_own(spec), parameters)
+        )
     name = choose(spec.name, RANKERS, what="model", place=spec.place)
     ranker = RANKERS[name].from_spec(spec)
     return _Chosen(spec.label, spec.place, name, ranker.model_dump(mode="json"), ranker)
@@ -107,11 +109,15 @@ def _choose(model: str | Callable[..., Any]) -> _Chosen:
 def _run_models(plan: Plan, chosen: list[_Chosen], network: Network, notes: list[str]) -> list[ModelOutcomes]:
     by_default = not chosen and not network.scores
     if by_default:
-        chosen = [_choose(name) for name in ["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)]]
+        chosen = [
+            _choose(name) for name in ["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)]
+        ]
     labels = list(network.scores)
     for model in chosen:
         if find(model.label, labels):
-            raise EvenhandError(f'{model.place}: another model is called "{model.label}". Rename it with label=.')
+            raise EvenhandError(
+                f'{model.place}: another model is called "{model.label}". Rename it with label=.'
+            )
         labels.append(model.label)
 
     done = {label: Scores(values, plan.ascending) for label, values in network.scores.items()}

@@ -58,8 +58,8 @@ def read_edges(table: Table, chosen: EdgeColumns, known_ids: pa.Array, notes: li
     unused = [c.name for c in table.columns if c.name and c.index not in (source.index, target.index)]
     if weight is None and unused:
         notes.append(
-            f"{table.name}: every edge has weight 1. To weigh them by a column ({listing(unused, 5)}), name it"
-            " with --weight."
+            f"{table.name}: every edge has weight 1. To weigh them by a column ({listing(unused, 5)}), name"
+            f" it with --weight."
         )
     ends = casts.as_ids(source, "source"), casts.as_ids(target, "target")
     _refuse_stray_header(table, ends, (source.name, target.name))
@@ -91,14 +91,16 @@ def _starts_with_an_edge(table: Table, known_ids: pa.Array) -> bool:
         return False
     raise table.fault(
         -1,
-        f'"{ends[0]}" and "{ends[1]}" may be a header or an edge. If they are a header, name them with --source'
-        ' and --target; if not, add the header "source,target".',
+        f'"{ends[0]}" and "{ends[1]}" may be a header or an edge. If they are a header, name them with'
+        f' --source and --target; if not, add the header "source,target".',
     )
 
 
 def _without_header(table: Table, notes: list[str]) -> tuple[Table, Column | None]:
     if table.names[:2] == ["0", "1"] and table.names[2:] in ([], ["2"]):
-        notes.append(f'{table.name}: if "0" and "1" on its first line are a header, add --source 0 --target 1.')
+        notes.append(
+            f'{table.name}: if "0" and "1" on its first line are a header, add --source 0 --target 1.'
+        )
     table = table.headless()
     weighted = len(table.names) == 3
     notes.append(f"{table.name} has no header{', so column 3 is taken for the weight' if weighted else ''}.")
@@ -121,6 +123,10 @@ def _refuse_stray_header(table: Table, ends: tuple[pa.Array, pa.Array], names: t
     starts = zip(ends[0][:20].to_pylist(), ends[1][:20].to_pylist(), strict=True)
     rows = [row for row, (a, b) in enumerate(starts) if a.casefold() in SOURCES and b.casefold() in TARGETS]
     repeats = pc.and_(*(pc.starts_with(ids, name) for ids, name in zip(ends, names, strict=True)))
-    rows += [row for row in pc.indices_nonzero(repeats)[:100].to_pylist() if tuple(str(e[row]) for e in ends) == names]
+    rows += [
+        row
+        for row in pc.indices_nonzero(repeats)[:100].to_pylist()
+        if tuple(str(e[row]) for e in ends) == names
+    ]
     if rows:
         raise table.fault(rows[0], "this looks like a header. Keep one header, on the first line.")

@@ -32,7 +32,9 @@ class Graph:
         adjacency = sparse.csr_array((weights, (sources, targets)), shape=(size, size))
         adjacency.eliminate_zeros()
         if adjacency.nnz and not 1e-150 < adjacency.data.min() <= adjacency.data.max() < 1e150:
-            raise EvenhandError("--edges: weights beyond 1e-150 or 1e150 cannot be added safely. Rescale them.")
+            raise EvenhandError(
+                "--edges: weights beyond 1e-150 or 1e150 cannot be added safely. Rescale them."
+            )
         return cls(adjacency, directed)
 
     @property

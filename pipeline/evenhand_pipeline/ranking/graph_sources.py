@@ -47,7 +47,8 @@ def read_matrix(matrix: Any, ids: pa.Array) -> GraphTables:
     size = matrix.shape[0]
     if matrix.shape != (size, size) or len(ids) not in (0, size):
         raise EvenhandError(
-            f"edges: the matrix has shape {matrix.shape}. Give a square one, with a row for each row of nodes."
+            f"edges: the matrix has shape {matrix.shape}. Give a square one, with a row for each row of"
+            f" nodes."
         )
     ids = ids if len(ids) else row_numbers(size, start=0)
     entries = sparse.coo_array(matrix)
@@ -96,7 +97,8 @@ def _refuse_repeated_nodes(file: files.File) -> None:
         node = attributes.get("id")
         if node in lines:
             raise EvenhandError(
-                f'{file.name}, line {parser.CurrentLineNumber}: the id "{node}" is also on line {lines[node]}.'
+                f'{file.name}, line {parser.CurrentLineNumber}: the id "{node}" is also on line'
+                f" {lines[node]}."
                 " Keep one node for each id."
             )
         lines[node] = parser.CurrentLineNumber

@@ -32,9 +32,15 @@ class Kernel:
 
     @classmethod
     def of(cls, network: Network, names: Sequence[str] | None, gamma: float | None, notes: list[str]) -> Self:
-        chosen = dict(network.attribute(name, "attributes=") for name in names) if names else network.own_attributes
+        chosen = (
+            dict(network.attribute(name, "attributes=") for name in names)
+            if names
+            else network.own_attributes
+        )
         if not chosen:
-            raise EvenhandError("it compares the nodes' attributes, and there are none. Give them with --nodes.")
+            raise EvenhandError(
+                "it compares the nodes' attributes, and there are none. Give them with --nodes."
+            )
         numbers, categories = [], []
         for name, values in chosen.items():
             if pa.types.is_string(values.type):
@@ -47,17 +53,22 @@ class Kernel:
                         " attributes, the mean stands in."
                     )
         rows, profile, counts = np.unique(
-            np.column_stack([*numbers, *categories]).astype(float), axis=0, return_inverse=True, return_counts=True
+            np.column_stack([*numbers, *categories]).astype(float),
+            axis=0,
+            return_inverse=True,
+            return_counts=True,
         )
         split = len(numbers)
         gamma = 1 / len(chosen) if gamma is None else gamma
-        return cls(rows[:, :split], rows[:, split:].astype(np.int64), profile.ravel(), counts.astype(float), gamma)
+        return cls(
+            rows[:, :split], rows[:, split:].astype(np.int64), profile.ravel(), counts.astype(float), gamma
+        )
 
     def require_at_most(self, most: int) -> None:
         if len(self.counts) > most:
             raise TooLargeError(
-                f"it compares every pair of {len(self.counts):,} distinct rows of attributes, and the limit is"
-                f" {most:,} rows. Name fewer with attributes=, or round the numeric ones."
+                f"it compares every pair of {len(self.counts):,} distinct rows of attributes, and the limit"
+                f" is {most:,} rows. Name fewer with attributes=, or round the numeric ones."
             )
 
     def blocks(self, step: str) -> Iterator[tuple[slice, Floats]]:
@@ -85,8 +96,8 @@ class Kernel:
         x = sparse.hstack([sparse.csr_array(self.numbers), *one_hot], format="csr")
         if x.shape[1] > MOST_TAYLOR_COLUMNS:
             raise TooLargeError(
-                f"the attributes make {x.shape[1]:,} one-hot columns, and the limit is {MOST_TAYLOR_COLUMNS:,}."
-                " Name fewer with attributes=."
+                f"the attributes make {x.shape[1]:,} one-hot columns, and the limit is"
+                f" {MOST_TAYLOR_COLUMNS:,}. Name fewer with attributes=."
             )
         squares = x.multiply(x).sum(axis=1)
         w = np.exp(-self.gamma * (squares - squares.min()))  # a common factor is dropped, against underflow

@@ -124,8 +124,8 @@ class _Reading:
         key = table.columns[0]
         if pc.count_distinct(key.values).as_py() < len(table):
             raise EvenhandError(
-                f"{table.name}: no column is called id. Name the one that holds the nodes' ids with --id, from:"
-                f" {listing(table.names)}."
+                f"{table.name}: no column is called id. Name the one that holds the nodes' ids with --id,"
+                f" from: {listing(table.names)}."
             )
         self.notes.append(f'{table.name}: "{key.name}" was taken for the id. Choose another with --id.')
         return key
@@ -133,7 +133,11 @@ class _Reading:
     def _read_edges(self) -> tuple[Positions, Positions, Floats | None, bool]:
         source, directed = self.sources.edges, not self.sources.undirected
         is_matrix = sparse.issparse(source)
-        graph = graph_sources.read_matrix(source, self.subjects.ids) if is_matrix else graph_sources.read_graph(source)
+        graph = (
+            graph_sources.read_matrix(source, self.subjects.ids)
+            if is_matrix
+            else graph_sources.read_graph(source)
+        )
         if graph:
             self._add_nodes(graph.nodes, graph.nodes.columns[0], graph.nodes.values[0], [])
             directed = directed and graph.directed
@@ -148,7 +152,12 @@ class _Reading:
         table = self._table(self.sources.scores, "scores")
         # --id may be meant for the node table alone.
         chosen = self.sources.id
-        if chosen and self.sources.nodes is not None and not find(chosen, table.names) and table.usual_column(IDS):
+        if (
+            chosen
+            and self.sources.nodes is not None
+            and not find(chosen, table.names)
+            and table.usual_column(IDS)
+        ):
             chosen = None
         key = id_column(table, chosen, IDS)
         if key is None and len(self.subjects) and not (self.numbered and len(table) == len(self.subjects)):
@@ -161,7 +170,13 @@ class _Reading:
                 f"{table.name} has ids and the node table has none, so they cannot be matched. Give both a"
                 " column of the same name, and name it with --id."
             )
-        ids = casts.as_unique_ids(key) if key else self.subjects.ids if self.numbered else row_numbers(len(table))
+        ids = (
+            casts.as_unique_ids(key)
+            if key
+            else self.subjects.ids
+            if self.numbered
+            else row_numbers(len(table))
+        )
         columns = [table.column(name, "--score") for name in dict.fromkeys(self.sources.score_columns)]
         columns = columns or [c for c in table.columns if c.name and (key is None or c.index != key.index)]
         if not columns:
@@ -177,7 +192,10 @@ class _Reading:
 
 
 def _as_scores(column: Column) -> Floats:
-    remedy = "Fix it, or leave it empty for an unranked node. If the column is no score, name those that are with --score."
+    remedy = (
+        "Fix it, or leave it empty for an unranked node. If the column is no score, name those that are with"
+        " --score."
+    )
     scores = casts.as_numbers(column, f"{column.name} score", remedy, allow_blank=True)
     if np.isnan(scores).all():
         raise EvenhandError(f"{column.where} is empty. Remove it, or name the score columns with --score.")

@@ -111,7 +111,9 @@ def _strongest(blocks: Blocks, counts: Floats | None) -> Sparse:
     for rows, block in blocks(f"{STEP} (1 of 2)"):
         if not block.nnz:
             continue
-        weights = None if counts is None else np.repeat(counts[rows], np.diff(block.indptr)) * counts[block.indices]
+        weights = (
+            None if counts is None else np.repeat(counts[rows], np.diff(block.indptr)) * counts[block.indices]
+        )
         block_mean, added = np.average(block.data, weights=weights, returned=True)
         # Chan's update: sums of squares would cancel when all the entries are alike.
         spread += added * np.average((block.data - block_mean) ** 2, weights=weights)

@@ -46,7 +46,7 @@ def solve(
             break
     if not error <= PROMISE:
         raise EvenhandError(
-            f"the scores did not converge: their error may be {error:.1e}, and the limit is {PROMISE:.0e}. Use"
-            " a smaller damping or alpha."
+            f"the scores did not converge: their error may be {error:.1e}, and the limit is {PROMISE:.0e}."
+            f" Use a smaller damping or alpha."
         )
     return x

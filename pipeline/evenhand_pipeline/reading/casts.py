@@ -30,7 +30,9 @@ def as_text(column: Column) -> pa.Array:
                 values = values.cast(pa.int64())
         return values.cast(pa.string())
     except pa.ArrowException as error:
-        raise EvenhandError(f"{column.where}: values of type {values.type} cannot be used. Make them text.") from error
+        raise EvenhandError(
+            f"{column.where}: values of type {values.type} cannot be used. Make them text."
+        ) from error
 
 
 def as_ids(column: Column, role: str) -> pa.Array:
@@ -67,5 +69,7 @@ def as_numbers(column: Column, role: str, remedy: str, *, allow_blank: bool = Fa
     faults = np.isinf(numbers) if allow_blank else ~np.isfinite(numbers)
     if faults.any():
         row = int(faults.argmax())
-        raise column.table.fault(row, f"the {role} is {'infinite' if np.isinf(numbers[row]) else 'empty'}. {remedy}")
+        raise column.table.fault(
+            row, f"the {role} is {'infinite' if np.isinf(numbers[row]) else 'empty'}. {remedy}"
+        )
     return numbers

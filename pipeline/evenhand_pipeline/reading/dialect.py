@@ -71,7 +71,8 @@ def records(name: str, lines: Iterable[str], delimiter: str, *, strict: bool = T
             line, between_records = reader.line_num + 1, True
     except csv.Error as error:
         raise EvenhandError(
-            f"{name}, line {line}: a quotation mark is unclosed or out of place ({error}). Close it, and write"
+            f"{name}, line {line}: a quotation mark is unclosed or out of place ({error}). Close it, and"
+            f" write"
             ' a quotation mark inside a value as "".'
         ) from error
 

@@ -72,4 +72,6 @@ def as_utf8(file: File, notes: list[str]) -> bytes:
 
 
 def _not_text(file: File) -> EvenhandError:
-    return EvenhandError(f"{file.name} is neither text in a known encoding nor Parquet. Save it as UTF-8 CSV.")
+    return EvenhandError(
+        f"{file.name} is neither text in a known encoding nor Parquet. Save it as UTF-8 CSV."
+    )

@@ -74,8 +74,8 @@ def _from_memory(source: Any, flag: str) -> Table:
         table = pa.table(source)
     except (TypeError, ValueError, pa.ArrowException) as error:
         raise EvenhandError(
-            f"{flag.removeprefix('--')}: a {type(source).__name__} cannot be read as a table. Give a path, or a"
-            " pandas, Polars or Arrow table."
+            f"{flag.removeprefix('--')}: a {type(source).__name__} cannot be read as a table. Give a path, or"
+            f" a pandas, Polars or Arrow table."
         ) from error
     return typed_table(name, table.column_names, table.columns)
 

@@ -47,7 +47,7 @@ class Subjects:
         """The position of each id. New ones join at the end, in the order of the rows that name them."""
         known = len(self.ids)
         encoded = pa.concat_arrays([self.ids, *columns]).dictionary_encode()
-        codes = np.from_dlpack(encoded.indices)[known:].reshape(len(columns), -1)
+        codes: Positions = encoded.indices.to_numpy()[known:].reshape(len(columns), -1)
         ids = encoded.dictionary
         if len(ids) > known and len(columns) > 1:
             met = np.concatenate([np.arange(-known, 0), np.full(len(ids) - known, codes.size)])

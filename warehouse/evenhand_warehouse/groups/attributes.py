@@ -31,7 +31,12 @@ def opening(manifest: Manifest) -> tuple[str, ...]:
     def preference(attribute: Attribute) -> tuple[bool, int, bool, int]:
         words = re.split(r"[\W_]+", attribute.name.lower())
         usual = [place for place, word in enumerate(USUALLY_SENSITIVE) if word in words]
-        return attribute.derived, min(usual, default=99), 2 * attribute.missing > manifest.subjects, _width(attribute)
+        return (
+            attribute.derived,
+            min(usual, default=99),
+            2 * attribute.missing > manifest.subjects,
+            _width(attribute),
+        )
 
     ranked = sorted(useful(manifest) or manifest.attributes, key=preference)[:2]
     if len(ranked) == 2 and (ranked[1].derived or _width(ranked[0]) * _width(ranked[1]) > 12):
@@ -39,17 +44,16 @@ def opening(manifest: Manifest) -> tuple[str, ...]:
     return tuple(attribute.name for attribute in ranked)
 
 
-def chosen(run: Run, by: tuple[str, ...]) -> list[Attribute]:
+def required(run: Run, by: tuple[str, ...]) -> tuple[str, ...]:
     """The attributes that `--by` names, or else the audit's sensitive ones."""
-    names = by or run.manifest.sensitive
     if not run.manifest.attributes:
         raise EvenhandError(
             f"{run.entry.audit} has no attributes to make groups of. Build it again with a table of them."
         )
-    if not names:
+    if not by and not run.manifest.sensitive:
         known = listing(attribute.name for attribute in run.manifest.attributes)
         raise EvenhandError(f"Name the attributes that make a group with --by. Choose from: {known}.")
-    return list(dict.fromkeys(run.attribute(name, "--by") for name in names))
+    return by or tuple(run.manifest.sensitive)
 
 
 def _width(attribute: Attribute) -> int:

@@ -27,7 +27,7 @@ class Group:
 
     @property
     def label(self) -> str:
-        return " · ".join(value or MISSING for value in self.values)
+        return " · ".join(value or MISSING for value in self.values) or "everyone"
 
     @property
     def description(self) -> str:
@@ -81,7 +81,8 @@ class Cells:
 
 
 def key_columns(partitions: Sequence[Partition]) -> str:
-    return ", ".join(f"{partition.key_sql} AS key{index}" for index, partition in enumerate(partitions))
+    keys = (f"{partition.key_sql} AS key{index}" for index, partition in enumerate(partitions))
+    return ", ".join(keys) or "NULL AS everyone"
 
 
 def count_cells(outcomes: Outcomes, partitions: Sequence[Partition], measures: Iterable[Measure]) -> Cells:
@@ -93,7 +94,7 @@ def count_cells(outcomes: Outcomes, partitions: Sequence[Partition], measures: I
     rows = outcomes.select(", ".join(columns), "GROUP BY ALL")
 
     def column(name: str) -> Floats:
-        return np.nan_to_num(rows[name].to_numpy().astype(float))
+        return np.nan_to_num(np.asarray(rows[name], float))
 
     tallies = {
         value: Tally(column(f"n{index}"), column(f"sum{index}"), column(f"squares{index}"))
@@ -110,7 +111,8 @@ def count_cells(outcomes: Outcomes, partitions: Sequence[Partition], measures: I
 
 
 def _codes(partitions: Sequence[Partition], keys: pa.Table) -> Integers:
-    return np.column_stack([part.codes(keys[f"key{index}"]) for index, part in enumerate(partitions)])
+    columns = [partition.codes(keys[f"key{index}"]) for index, partition in enumerate(partitions)]
+    return np.array(columns, np.int64).reshape(len(partitions), keys.num_rows).T
 
 
 def _distinct_rows(codes: Integers) -> tuple[Integers, Integers]:

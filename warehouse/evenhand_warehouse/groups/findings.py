@@ -149,4 +149,6 @@ class _Batch:
                 continue
             sides = self.own[place], self.other[place]
             findings.append(Finding(self.cells.group(group), self.measure, *sides, p, strength))
-        return min(findings, key=lambda f: (f.strength, not f.harmed, f.p_adjusted, -f.own.count), default=None)
+        return min(
+            findings, key=lambda f: (f.strength, not f.harmed, f.p_adjusted, -f.own.count), default=None
+        )

@@ -1,6 +1,7 @@
 """How one attribute divides the subjects, once bins and merges are applied."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -46,7 +47,9 @@ class Partition:
         column = self.attribute.column
         if self.edges is None:
             return column
-        return " + ".join([f"({column} * 0)::INT", *(f"({column} >= {quoting.number(e)})::INT" for e in self.edges)])
+        return " + ".join(
+            [f"({column} * 0)::INT", *(f"({column} >= {quoting.number(e)})::INT" for e in self.edges)]
+        )
 
     def codes(self, keys: pa.ChunkedArray) -> Integers:
         """The place in `levels` of each key that `key_sql` gave."""
@@ -107,7 +110,7 @@ def _cut(run: Run, attribute: Attribute, rule: str) -> Partition:
         return Partition(attribute, (*levels, missing))
     edges = edges_for(run, attribute, rule)
     words = [exact(edge) for edge in edges]
-    between = [f"{low} to under {high}" for low, high in zip(words, words[1:], strict=False)]
+    between = [f"{low} to under {high}" for low, high in pairwise(words)]
     labels = [f"under {words[0]}", *between, f"{words[-1]} and over"] if words else ["all"]
     levels = [Level(label, (number,)) for number, label in enumerate(labels)]
     return Partition(attribute, (*levels, missing), tuple(edges))
@@ -118,7 +121,9 @@ def _labels(partition: Partition) -> list[str]:
 
 
 def _joined(partition: Partition, labels: list[str], name: str) -> Level:
-    return Level(name, tuple(key for level in partition.levels if level.label in labels for key in level.keys))
+    return Level(
+        name, tuple(key for level in partition.levels if level.label in labels for key in level.keys)
+    )
 
 
 def _merge(partition: Partition, text: str, place: str) -> Partition:

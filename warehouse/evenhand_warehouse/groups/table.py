@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
@@ -68,10 +67,12 @@ class _Column:
 
 
 def group_table(outcomes: Outcomes) -> GroupTable:
+    """With no attributes in the question, everyone is one group."""
     question = outcomes.question
     tested = outcomes.testable(question.measure) if question.measure else outcomes.default_measure
     grouping = Grouping(outcomes.run, question)
-    partitions = [grouping.of(attribute) for attribute in attributes.chosen(outcomes.run, question.by)]
+    by = dict.fromkeys(outcomes.run.attribute(name, "--by") for name in question.by)
+    partitions = [grouping.of(attribute) for attribute in by]
     cells = count_cells(outcomes, partitions, [*outcomes.measures, *outcomes.finding_measures])
     small = cells.sizes < question.min_size
     eligible = ~small & ~cells.incomplete
@@ -94,7 +95,9 @@ def group_table(outcomes: Outcomes) -> GroupTable:
     rows = []
     for index in range(len(cells.sizes)):
         own = {name: values[index] for name, values in fields.items()}
-        rows.append(GroupRow(cells.group(index), own, {n: why for n, why in reasons.items() if own[n] is None}))
+        rows.append(
+            GroupRow(cells.group(index), own, {n: why for n, why in reasons.items() if own[n] is None})
+        )
     notes = [partition.note for partition in partitions if partition.note]
     warnings = [*outcomes.warnings, *notes, *_set_aside(outcomes, cells, small)]
     return GroupTable(outcomes, cells, rows, tested, reference, warnings)

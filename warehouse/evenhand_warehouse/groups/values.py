@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection
+from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
 from evenhand_warehouse.store.manifest import Attribute
@@ -34,8 +35,9 @@ def distinct_values(run: Run, attribute: Attribute) -> list[Value]:
 
     def fetch() -> list[Value]:
         sql = f"SELECT DISTINCT {attribute.column} AS v FROM {run.scan('subjects')} WHERE v IS NOT NULL"
-        values = run.query(sql)["v"].to_pylist()
-        return sorted(values) if attribute.numeric else sorted(values, key=natural_order)
+        values: list[Any] = run.query(sql)["v"].to_pylist()
+        values.sort(key=None if attribute.numeric else natural_order)
+        return values
 
     return run.remember(("values", attribute.column), fetch)
 

@@ -70,6 +70,7 @@ class Selection(Outcomes):
             for tie in self.cut_ties
         )
         facts = self.model.facts
+        model, base = self.run.scan(self.model.file), self.run.scan(self.base.file)
         return f"""
             SELECT *,
                 coalesce(rank BETWEEN {self.first} AND {self.last}, false) AS selected,
@@ -78,8 +79,8 @@ class Selection(Outcomes):
                 {COHORTS[self.cohort]} AS in_cohort,
                 {"NULL" if facts["ascending"] or facts["lowest"] < 0 else "score"} AS shareable_score
             FROM {self.run.scan("subjects")}
-            POSITIONAL JOIN (SELECT score, rank FROM {self.run.scan(self.model.file)})
-            POSITIONAL JOIN (SELECT score AS base_score, rank AS base_rank FROM {self.run.scan(self.base.file)})
+            POSITIONAL JOIN (SELECT score, rank FROM {model})
+            POSITIONAL JOIN (SELECT score AS base_score, rank AS base_rank FROM {base})
         """
 
     def worth_showing(self, measure: Measure) -> bool:

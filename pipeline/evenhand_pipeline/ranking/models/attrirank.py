@@ -9,7 +9,9 @@ from evenhand_pipeline.specs import Names
 
 MOST_PROFILES = 150_000
 
-Attributes = Annotated[Names | None, Field(description="the attributes to compare; else all of the nodes' own")]
+Attributes = Annotated[
+    Names | None, Field(description="the attributes to compare; else all of the nodes' own")
+]
 Gamma = Annotated[float | None, Field(gt=0, description="how fast likeness falls off; else 1/attributes")]
 
 

@@ -48,7 +48,9 @@ class InFoRM(Ranker):
         )
         scores = np.clip(scores, base.values.min(), base.values.max())
         before = alike.bias(base.values)  # smoothing keeps the sum, so both are on one scale already
-        return Scores(scores, base.ascending, {"bias_cut": 1 - alike.bias(scores) / before if before else None})
+        return Scores(
+            scores, base.ascending, {"bias_cut": 1 - alike.bias(scores) / before if before else None}
+        )
 
     def _similarity(self, context: Context) -> Similarity:
         if self.similarity == "attributes":

@@ -25,7 +25,9 @@ class PageRank(Ranker):
 
     def score(self, context: Context) -> Scores:
         teleport = self._teleport(context)
-        return Scores(walk(context.adjacency, teleport, self.damping, symmetric=self.normalise == "symmetric"))
+        return Scores(
+            walk(context.adjacency, teleport, self.damping, symmetric=self.normalise == "symmetric")
+        )
 
     def _teleport(self, context: Context) -> Floats:
         if self.teleport is None:

@@ -1,0 +1,57 @@
+"""The answers behind a view. The panels that ask at the same moment share one computation."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
+
+from evenhand_dashboard.figures.palette import Palette
+from evenhand_dashboard.state import View
+from evenhand_warehouse.groups import findings
+from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.table import GroupTable, group_table
+from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.store.folder import Store
+
+T = TypeVar("T")
+
+
+class Analysis:
+    def __init__(self, store: Store, view: View) -> None:
+        self.store = store
+        self.view = view
+        self.run = store.run(view.text("audit") or "")
+        self.question = view.question(self.run)
+
+    def remember(self, name: Hashable, compute: Callable[[], T]) -> T:
+        return self.run.remember((name, self.question), compute)
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return self.remember("outcomes", lambda: outcomes_of(self.run, self.question))
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return Grouping(self.run, self.question)
+
+    @property
+    def table(self) -> GroupTable:
+        return self.remember("table", lambda: group_table(self.outcomes))
+
+    @cached_property
+    def palette(self) -> Palette:
+        return Palette.of(self.table, self.view.texts("pin"), self.view.text("group"))
+
+    @property
+    def single_attributes(self) -> list[Cells]:
+        key = ("single attributes", replace(self.question, by=()))
+        return self.run.remember(key, lambda: findings.attribute_cells(self.outcomes))
+
+    @property
+    def findings(self) -> findings.Findings:
+        def find() -> findings.Findings:
+            return findings.find(self.outcomes, findings.survey(self.table.cells, self.single_attributes))
+
+        return self.remember("findings", find)

@@ -1,0 +1,144 @@
+// The URL is the one state. Controls, links and clicks change it, and every view redraws from it.
+(() => {
+  const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+  const parameters = () => new URLSearchParams(location.search);
+  const pageOf = (search) => new URLSearchParams(search).get("audit");
+
+  // What a change makes meaningless. A name for a group means nothing once the groups are others.
+  const REGROUPING = ["group", "pin"];
+  const OUTDATES = {
+    by: REGROUPING,
+    bin: REGROUPING,
+    merge: REGROUPING,
+    ranks: ["top", "cluster"],
+    model: ["cluster"],
+    base: ["cluster"],
+  };
+
+  let page;
+  let settings = {};
+
+  function publish() {
+    if (pageOf(location.search) === page) return setProps("query", { data: location.search });
+    setProps("address", { data: openPage() });
+  }
+
+  function openPage() {
+    page = pageOf(location.search);
+    settings = {};
+    document.title = page ? `${page} · evenhand` : "evenhand";
+    return location.search || "?";
+  }
+
+  function go(search) {
+    if (search === location.search) return;
+    history.pushState(null, "", location.pathname + search);
+    publish();
+  }
+
+  function change(changes) {
+    const next = parameters();
+    for (const name of Object.keys(changes)) OUTDATES[name]?.forEach((outdated) => next.delete(outdated));
+    for (const [name, value] of Object.entries(changes)) {
+      next.delete(name);
+      for (const each of [value].flat()) if (each !== null) next.append(name, each);
+    }
+    go(`?${next}`);
+  }
+
+  function toggle(name, value, { several = false } = {}) {
+    const current = parameters().getAll(name);
+    const others = several ? current.filter((each) => each !== value) : [];
+    change({ [name]: current.includes(value) ? others : [...others, value] });
+  }
+
+  const stop = (control, place) => settings[control]?.stops[Math.min(place, settings[control].stops.length - 1)];
+
+  // The controls that do not simply set the parameter of their own name.
+  const TRANSLATIONS = {
+    by: (names) => ({ by: names.length ? names : "" }),
+    first: (rank) => ({ ranks: `${rank}:${Math.max(rank, settings.last.value)}` }),
+    last: (rank) => ({ ranks: `${Math.min(rank, settings.first.value)}:${rank}` }),
+    rank_slider: (places) => ({ ranks: places.map((place) => stop("rank_slider", place)).join(":") }),
+    delta_slider: (place) => ({ delta: stop("delta_slider", place) }),
+    node: (id) => ({ node: id.trim() || null }),
+  };
+
+  function controlChanged() {
+    for (const { prop_id, value } of window.dash_clientside.callback_context.triggered) {
+      const [, id, property] = prop_id.match(/^(\{.*\})\.(\w+)$/) ?? [];
+      const name = id && Object.values(JSON.parse(id))[0];
+      const shown = settings[name];
+      if (!shown || JSON.stringify(shown[property]) === JSON.stringify(value)) continue;
+      let wanted = value;
+      if ("min" in shown) {
+        const number = value === "" || value === null ? NaN : Number(value);
+        wanted = Number.isNaN(number) ? shown.value : Math.min(Math.max(number, shown.min), shown.max ?? Infinity);
+      }
+      const same = wanted === shown[property];
+      shown[property] = wanted;
+      if (wanted !== value) setProps(JSON.parse(id), { value: wanted });
+      if (same) continue;
+      change(TRANSLATIONS[name]?.(wanted) ?? { [name]: property === "checked" ? (wanted ? "1" : null) : wanted });
+    }
+  }
+
+  function showSettings(received) {
+    const before = settings;
+    settings = structuredClone(received ?? {});
+    for (const [name, { stops, ...props }] of Object.entries(settings)) {
+      // Setting a control that is already right would wipe what is being typed in it.
+      if (JSON.stringify(before[name]) === JSON.stringify(settings[name])) continue;
+      setProps("checked" in props ? { switch: name } : { control: name }, props);
+    }
+  }
+
+  function pointClicked() {
+    for (const { prop_id, value } of window.dash_clientside.callback_context.triggered) {
+      const { cluster, where } = value?.points?.[0]?.customdata ?? {};
+      if (cluster) toggle("cluster", cluster);
+      if (where) change({ where: [...new Set([...parameters().getAll("where"), ...where])] });
+      // Dash would ignore a second click on the same point.
+      if (value) setProps(JSON.parse(prop_id.slice(0, prop_id.lastIndexOf("."))), { clickData: null });
+    }
+  }
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (link?.classList.contains("download")) link.search = location.search;
+    if (!link?.getAttribute("href").startsWith("?") || event.metaKey || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    if (pageOf(link.search) !== page) window.scrollTo(0, 0);
+    go(link.search);
+    if (link.hash) document.querySelector(link.hash)?.scrollIntoView({ behavior: "smooth", block: "nearest" });
+  });
+  window.addEventListener("popstate", publish);
+
+  // Old numbers under new controls would mislead, so a request that fails is announced.
+  const send = window.fetch;
+  window.fetch = async (...request) => {
+    const announce = (failed) => document.documentElement.classList.toggle("offline", failed);
+    try {
+      const response = await send(...request);
+      announce(response.status >= 500);
+      return response;
+    } catch (error) {
+      announce(true);
+      throw error;
+    }
+  };
+
+  window.dashMantineFunctions = {
+    stopLabel: (place, { control }) => stop(control, place)?.toLocaleString("en", { maximumSignificantDigits: 8 }),
+  };
+  window.dash_clientside ??= {};
+  window.dash_clientside.evenhand = {
+    ...window.dash_clientside.evenhand,
+    start: openPage,
+    applyChanges: (sent) => void (sent && change(sent.changes)),
+    controlChanged,
+    pointClicked,
+    showSettings,
+    toggle,
+  };
+})();

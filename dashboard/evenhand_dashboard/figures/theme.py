@@ -1,0 +1,83 @@
+"""What every figure has in common."""
+
+import html
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+FONT = '-apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif'
+INK, MUTED, RULE, PALE, GREY, ACCENT = "#1d2733", "#5a6675", "#e3e7ec", "#f4f6f8", "#b9c1cb", "#22508f"
+LABEL_LENGTH = 26
+
+# Plotly's toolbar has a button that would send the chart, and the people in it, to another host.
+CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False, "showTips": False}
+
+
+def text(value: str, most: int | None = None) -> str:
+    """Users' text for a label. Plotly would read markup in it, and `%{…}` too."""
+    if most and len(value) > most:  # the middle goes, since labels often differ only at their ends
+        value = f"{value[: most // 2].rstrip()}…{value[-((most - 1) // 2) :].lstrip()}"
+    return html.escape(value, quote=False).replace("%{", "%&#123;")
+
+
+def axis(title: str | None = None, **settings: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "standoff": 6, "font": {"size": 11}},
+        "gridcolor": RULE,
+        "linecolor": RULE,
+        "zeroline": False,
+        "fixedrange": True,
+        "automargin": True,
+        **settings,
+    }
+
+
+def hidden_axis(start: float, end: float) -> dict[str, Any]:
+    return {"visible": False, "fixedrange": True, "range": [start, end]}
+
+
+def row_axis(labels: Sequence[str]) -> dict[str, Any]:
+    """Rows numbered from the top. Numbers, since labels that are cut short need not differ."""
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": list(labels),
+        "ticklabelstandoff": 6,
+    }
+    return axis(range=[len(labels) - 0.5, -0.5], showgrid=False, tickfont={"color": INK}, **ticks)
+
+
+def figure(traces: Iterable[Trace], height: float, **layout: Any) -> Figure:
+    return {
+        "data": list(traces),
+        "layout": {
+            "template": {},
+            "height": math.ceil(height),
+            "margin": {"l": 4, "r": 8, "t": 4, "b": 4},
+            "font": {"family": FONT, "size": 11, "color": MUTED},
+            "paper_bgcolor": "white",
+            "plot_bgcolor": "white",
+            "showlegend": False,
+            "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+            | {"itemclick": False, "itemdoubleclick": False},
+            "dragmode": False,
+            "hovermode": "closest",
+            "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "align": "left"}
+            | {"font": {"family": FONT, "size": 12, "color": INK}},
+            **layout,
+        },
+    }
+
+
+def caption(words: str, x: float, y: float, **settings: Any) -> dict[str, Any]:
+    return {"text": words, "x": x, "y": y, "showarrow": False, "font": {"size": 11, "color": INK}, **settings}
+
+
+def key(name: str, **marker: Any) -> Trace:
+    """An entry in the legend, with nothing drawn."""
+    return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": name} | {
+        "showlegend": True,
+        "marker": {"size": 9, "symbol": "square", **marker},
+    }

@@ -1,0 +1,81 @@
+"""Controls. Each is named after the URL parameter that it sets; assets/state.js does the setting."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ALL, ClientsideFunction, Dash, Input, Output
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.state import View
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.store.folder import Store
+
+# For each control, the properties that show the view: {"model": {"value": "inform"}}.
+Settings = dict[str, dict[str, Any]]
+
+
+def control(name: str) -> dict[str, str]:
+    return {"control": name}
+
+
+def select(name: str, label: str, choices: Mapping[str, str] | Sequence[str], **options: Any) -> Any:
+    titles = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
+    data = [{"value": value, "label": title} for value, title in titles.items()]
+    wide = {"width": "max-content", "position": "bottom-start"}
+    return dmc.Select(
+        id=control(name),
+        label=label,
+        data=data,
+        allowDeselect=False,
+        comboboxProps=wide,
+        size="xs",
+        **options,
+    )
+
+
+def number(name: str, label: str, *, whole: bool = True, **options: Any) -> Any:
+    """Applied on Enter or on leaving the box, so that half a number is never asked about."""
+    return dmc.NumberInput(
+        id=control(name),
+        label=label,
+        debounce=True,
+        hideControls=True,
+        allowDecimal=not whole,
+        clampBehavior="none",
+        size="xs",
+        **options,
+    )
+
+
+def switch(name: str, label: str) -> Any:
+    return dmc.Switch(id={"switch": name}, label=label, checked=False, size="xs", withThumbIndicator=False)
+
+
+def slider_settings(stops: Sequence[float], value: float | Sequence[float]) -> dict[str, Any]:
+    """A slider moves along uneven stops, so that rank 10 is as easy to reach as rank 10,000."""
+    values = list(value) if isinstance(value, Sequence) else [value]
+    stops = sorted({*stops, *values})
+    places = [stops.index(each) for each in values]
+    return {"stops": stops, "max": max(len(stops) - 1, 1), "value": places if len(values) > 1 else places[0]}
+
+
+def register(app: Dash, store: Store, settings: Callable[[Analysis], Settings]) -> None:
+    @app.callback(Output("settings", "data"), Input("query", "data"))
+    def resolve_settings(query: str) -> Settings:
+        view = View.from_query(query)
+        for attempt in (view, view.reset()):  # a broken link still gets working controls
+            try:
+                return settings(Analysis(store, attempt))
+            except EvenhandError:
+                continue
+        return {}
+
+    def in_browser(function: str, *inputs: Input) -> None:
+        app.clientside_callback(ClientsideFunction("evenhand", function), *inputs, prevent_initial_call=True)
+
+    in_browser("showSettings", Input("settings", "data"))
+    in_browser("controlChanged", Input({"control": ALL}, "value"), Input({"switch": ALL}, "checked"))
+    in_browser("applyChanges", Input("changes", "data"))
+    in_browser("pointClicked", Input({"figure": ALL}, "clickData"))
+    in_browser("pointHovered", Input({"figure": ALL}, "hoverData"))

@@ -1,0 +1,167 @@
+"""A panel: a titled view with its help, its numbers as CSV, and its own way of failing."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import dash_ag_grid as dag
+import dash_mantine_components as dmc
+import flask
+from dash import MATCH, Dash, Input, Output, State, dcc, html, no_update
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.figures.theme import CONFIG
+from evenhand_dashboard.state import View
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.exporting import to_csv
+from evenhand_warehouse.store.folder import Store
+
+logger = logging.getLogger("evenhand")
+
+Form = Literal["figure", "content", "grid"]
+HIDDEN = {"display": "none"}
+GRID_OPTIONS = {
+    "rowHeight": 38,
+    "headerHeight": 44,
+    "animateRows": False,
+    "tooltipShowDelay": 300,
+    "suppressMovableColumns": True,
+    "suppressColumnVirtualisation": True,
+    "theme": {"function": "gridTheme(themeQuartz)"},
+}
+
+
+@dataclass(frozen=True)
+class Drawn:
+    body: Any  # a figure, components, or a grid's columns and rows; None when there is nothing to show
+    note: Any = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    title: str
+    help: Sequence[str]
+    draw: Callable[[Analysis], Drawn]
+    numbers: Callable[[Analysis], list[dict[str, Any]]]
+    form: Form = "figure"
+
+    def card(
+        self,
+        *,
+        tools: Sequence[Any] = (),
+        above: Sequence[Any] = (),
+        beside: Any = None,
+        below: Sequence[Any] = (),
+    ) -> Any:
+        title = f"{self.name}-title"
+        download = html.A(
+            "CSV",
+            href=f"numbers/{self.name}.csv",
+            className="download",
+            title=f"Download the numbers of {self.title}",
+        )
+        return html.Section(
+            [
+                html.Header(
+                    [html.H2(self.title, id=title), _help(self), html.Div(tools, className="tools"), download]
+                ),
+                *above,
+                html.Div(
+                    [beside, self._body()], className="body", tabIndex=0 if self.form == "figure" else None
+                ),
+                html.Div("Loading…", id={self.form: self.name, "part": "note"}, className="note"),
+                *below,
+            ],
+            id=self.name,
+            className="card",
+            **aria(labelledby=title),
+        )
+
+    def _body(self) -> Any:
+        own: Any = {self.form: self.name}
+        if self.form == "figure":
+            config: Any = CONFIG | {"doubleClick": False}
+            return dcc.Graph(id=own, config=config, responsive=True, clear_on_unhover=True, style=HIDDEN)
+        if self.form == "grid":
+            events = {name: ["gridEvent(params)"] for name in ("cellClicked", "cellKeyDown")}
+            options = {
+                "dashGridOptions": GRID_OPTIONS,
+                "getRowId": "params.data.key",
+                "eventListeners": events,
+            }
+            return dag.AgGrid(
+                id=own, rowClassRules={"followed": "params.data.followed"}, style=HIDDEN, **options
+            )
+        return html.Div(id=own)
+
+
+def aria(**attributes: str) -> dict[str, Any]:
+    return {f"aria-{name}": value for name, value in attributes.items()}
+
+
+def popover(button: Any, content: Sequence[Any]) -> Any:
+    dropdown = dmc.PopoverDropdown(html.Div(content, className="prose"))
+    return dmc.Popover(
+        [dmc.PopoverTarget(button), dropdown], width=380, shadow="md", withArrow=True, withRoles=False
+    )
+
+
+def _help(panel: Panel) -> Any:
+    button = html.Button("?", className="help", **aria(label=f"How to read {panel.title}"))
+    return popover(button, [html.P(paragraph) for paragraph in panel.help])
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, EvenhandError):
+        return str(error)
+    logger.error("A view failed", exc_info=error)
+    return "This view failed. The server's log has the details."
+
+
+def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
+    def draw(query: str, name: str) -> Drawn:
+        try:
+            return panels[name].draw(Analysis(store, View.from_query(query)))
+        except Exception as error:  # one failed view must not blank the page
+            return Drawn(None, html.P(explain(error), className="failure"))
+
+    def callback(form: Form, *properties: str) -> Callable[[Any], Any]:
+        outputs = [Output({form: MATCH}, name) for name in properties]
+        note = Output({form: MATCH, "part": "note"}, "children")
+        return app.callback(*outputs, note, Input("query", "data"), State({form: MATCH}, "id"))
+
+    @callback("figure", "figure", "style")
+    def draw_figure(query: str, own: dict[str, str]) -> tuple[Any, ...]:
+        drawn = draw(query, own["figure"])
+        if drawn.body is None:
+            return no_update, HIDDEN, drawn.note
+        return drawn.body, {"height": drawn.body["layout"]["height"]}, drawn.note
+
+    @callback("content", "children")
+    def draw_content(query: str, own: dict[str, str]) -> tuple[Any, ...]:
+        drawn = draw(query, own["content"])
+        return drawn.body, drawn.note
+
+    @callback("grid", "columnDefs", "rowData", "style")
+    def draw_grid(query: str, own: dict[str, str]) -> tuple[Any, ...]:
+        drawn = draw(query, own["grid"])
+        if drawn.body is None:
+            return no_update, no_update, HIDDEN, drawn.note
+        columns, rows = drawn.body
+        return columns, rows, {"height": 38 * min(len(rows), 12) + 48, "width": "100%"}, drawn.note
+
+    def download(name: str) -> flask.Response:
+        if name not in panels:
+            flask.abort(404)
+        try:
+            view = View.from_query(flask.request.query_string.decode(errors="replace"))
+            rows = panels[name].numbers(Analysis(store, view))
+        except EvenhandError as error:
+            return flask.Response(str(error), 400, mimetype="text/plain")
+        content = to_csv(list(rows[0]) if rows else [], rows, for_spreadsheet=True)
+        headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+        return flask.Response(content, mimetype="text/csv", headers=headers)
+
+    app.server.add_url_rule("/numbers/<name>.csv", "numbers", download)
