@@ -91,7 +91,7 @@ def graph(
     ] = 0.6,
     disparity: Annotated[
         float, flag("--disparity", "X", "How much less women aged 45 and over attract followers, 0 to 1.")
-    ] = 0.6,
+    ] = 0.7,
 ) -> None:
     """A network with homophily, preferential attachment and a planted disparity."""
     with showing_progress():

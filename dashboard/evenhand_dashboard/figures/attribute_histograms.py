@@ -16,6 +16,7 @@ from evenhand_dashboard.figures.theme import (
     text,
 )
 from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.wording import percent
 
@@ -64,7 +65,9 @@ def _values(cells: Cells, selected: Measure) -> list[Row]:
     commonest = np.argsort(-np.maximum(population, chosen), kind="stable")
     kept = len(commonest) if len(commonest) <= MOST_VALUES + 1 else MOST_VALUES
     shown, rest = np.sort(commonest[:kept]), commonest[kept:]
-    rows: list[Row] = [(text(cells.group(i).label, LABEL_LENGTH), population[i], chosen[i]) for i in shown]
+    rows: list[Row] = [
+        (text(cells.group(i).values[0] or MISSING, LABEL_LENGTH), population[i], chosen[i]) for i in shown
+    ]
     return rows + (
         [(f"{len(rest):,} other values", population[rest].sum(), chosen[rest].sum())] if len(rest) else []
     )

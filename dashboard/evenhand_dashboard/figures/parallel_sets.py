@@ -82,7 +82,14 @@ def parallel_sets(cells: Cells, counts: Floats, palette: Palette) -> Figure:
 
 def _bar(cells: Cells, position: int, code: int, label: str, total: float) -> Trace:
     partition = cells.partitions[position]
-    bar = {"type": "bar", "width": THICKNESS, "marker": {"color": INK}, "hoverinfo": "text", "zorder": 1}
+    bar = {
+        "type": "bar",
+        "name": "value",
+        "width": THICKNESS,
+        "marker": {"color": INK},
+        "hoverinfo": "text",
+        "zorder": 1,
+    }
     hover = f"<b>{text(partition.attribute.name, 40)}: {text(label, 50)}</b><br>{total:,.0f} selected"
     with suppress(EvenhandError):  # no filter can name bins that do not touch
         return bar | {

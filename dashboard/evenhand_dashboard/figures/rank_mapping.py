@@ -270,6 +270,7 @@ def _shares(mapping: RankMapping, column: _Column, palette: Palette, lit: Flags)
                     "x": widths[drawn].tolist(),
                     "y": [sum(column.spans[box]) / 2 for box in drawn],
                     "width": ROW,
+                    "zorder": 1,  # bars would otherwise lie under the boxes
                     "marker": {"color": swatch.colour, "opacity": 1 if bright else FADED},
                     "text": [swatch.letter if bright and widths[box] > 2 else "" for box in drawn],
                     "textposition": "inside",

@@ -25,8 +25,11 @@ GRID_OPTIONS = {
     "rowHeight": 38,
     "headerHeight": 44,
     "animateRows": False,
+    "ensureDomOrder": True,  # screen readers follow the order of the elements
+    "loading": False,
     "tooltipShowDelay": 300,
     "suppressMovableColumns": True,
+    "suppressContentVisibilityAuto": True,  # or a table below the fold prints blank
     "suppressColumnVirtualisation": True,
     "theme": {"function": "gridTheme(themeQuartz)"},
 }

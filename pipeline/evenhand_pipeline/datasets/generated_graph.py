@@ -26,7 +26,7 @@ class GraphRecipe:
     seed: int = 0
     links: int = 8  # follows that each newcomer makes
     homophily: float = 0.6  # the share of them kept within one's own gender and field
-    disparity: float = 0.6  # how much less the planted group attracts followers
+    disparity: float = 0.7  # how much less the planted group attracts followers
 
     def __post_init__(self) -> None:
         for flag, value, least in (("rows", self.rows, 10), ("seed", self.seed, 0), ("links", self.links, 1)):
@@ -73,7 +73,7 @@ def _grow(
     waves, start = [], 0
     while start < size:
         progress.report("Generating the network", start / size)
-        end = min(size, start + max(100, start // 20))
+        end = min(size, start + max(40, start // 20))
         sources = np.repeat(np.arange(start, end), recipe.links)
         pull = (followers[:end] + recipe.links / 2) * appeal[:end]
         targets = random.choice(end, len(sources), p=pull / pull.sum())

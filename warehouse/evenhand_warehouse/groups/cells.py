@@ -1,5 +1,6 @@
 """Reduces subjects to one cell of totals for each group. All that follows works on cells."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -14,6 +15,8 @@ from evenhand_warehouse.groups.values import MISSING, MOST_GROUPS
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally
 
+BARE = r"([-+0-9.e ]|to|under|and over)+|.|yes|no|true|false|all|\(missing\)"
+
 
 @dataclass(frozen=True)
 class Group:
@@ -27,7 +30,12 @@ class Group:
 
     @property
     def label(self) -> str:
-        return " · ".join(value or MISSING for value in self.values) or "everyone"
+        """A value that says nothing by itself, such as a number, follows its attribute's name."""
+        words = [
+            f"{name} {value or MISSING}" if re.fullmatch(BARE, value or MISSING, re.I) else str(value)
+            for name, value in self.as_dict().items()
+        ]
+        return " · ".join(words) or "everyone"
 
     @property
     def description(self) -> str:

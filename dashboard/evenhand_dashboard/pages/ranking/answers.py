@@ -7,11 +7,13 @@ from evenhand_dashboard.figures.group_shift import Cohort
 from evenhand_dashboard.figures.rank_mapping import Spotlight
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.ranking import scores
+from evenhand_warehouse.ranking.clusters import cluster_starts
 from evenhand_warehouse.ranking.mapping import MOST_SINGLE_NODES, RankMapping, rank_mapping
 from evenhand_warehouse.ranking.nodes import Nodes, details
 from evenhand_warehouse.ranking.selection import Selection
 
 DEFAULT_BINS, MOST_BINS = 30, 200
+READABLE_CLUSTERS = 7
 ROUND_NUMBERS = (1, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 8)
 
 
@@ -50,9 +52,16 @@ def span(analysis: Analysis) -> float:
 
 
 def delta(analysis: Analysis) -> float:
-    """Unless the reader has chosen, about a fifteenth of the selection's span: enough clusters to read."""
-    chosen = analysis.view.number("delta", 0)
-    return round_numbers(span(analysis) / 15, span(analysis))[0] if chosen is None else chosen
+    if (chosen := analysis.view.number("delta", 0)) is not None:
+        return chosen
+    return analysis.remember("delta", lambda: _readable_delta(analysis))
+
+
+def _readable_delta(analysis: Analysis) -> float:
+    """The first round number from a fifteenth of the span up at which the clusters fit on screen."""
+    ranked = selection(analysis).select("score", "WHERE selected ORDER BY rank")["score"].to_numpy()
+    candidates = round_numbers(span(analysis) / 15, span(analysis) * 2)
+    return next(d for d in candidates if len(cluster_starts(ranked, d)) <= READABLE_CLUSTERS)
 
 
 def mapping(analysis: Analysis) -> RankMapping:

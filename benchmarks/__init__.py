@@ -1,0 +1,1 @@
+"""`make bench`: evenhand against its peers, measured in the same run."""

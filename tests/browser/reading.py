@@ -1,0 +1,63 @@
+"""Reads numbers off a page as they are drawn."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from tests.browser.serving import settle
+
+
+def parameters(page):
+    return parse_qs(urlsplit(page.url).query, keep_blank_values=True)
+
+
+def arrives(page, name, *values):
+    """Waits until the URL has these values for a parameter, and the views have followed."""
+    page.wait_for_function(
+        "([name, values]) => String(new URLSearchParams(location.search).getAll(name)) === String(values)",
+        arg=[name, list(values)],
+    )
+    settle(page)
+
+
+def column(page, field, panel="groups"):
+    return page.locator(f"#{panel} .ag-cell[col-id={field}] :is(.figure > span, .entry > :last-child)")
+
+
+def shows_table(page, groups):
+    rows = list(groups)
+    expect(column(page, "size")).to_have_text([f"{row['size']:,}" for row in rows])
+    expect(column(page, "selected")).to_have_text([str(row["selected"]) for row in rows])
+    shifts = [None if row["shift"] is None else round(row["shift"], 1) for row in rows]
+    shown = column(page, "shift").all_inner_texts()
+    assert [None if text == "–" else float(text.replace("−", "-")) for text in shown] == shifts
+
+
+def marks(page, panel, trace):
+    """The points of a named trace: their data, their look, and where they are in the window."""
+    return page.evaluate(
+        """([panel, name]) => {
+            const plot = document.querySelector(`#${panel} .js-plotly-plot`);
+            return [...plot.querySelectorAll(".trace")].flatMap((drawn) => {
+                const trace = (drawn.__data__[0] ?? {}).trace;
+                if (trace?.name !== name) return [];
+                return [...drawn.querySelectorAll("path.point, .point > path")].map((path, index) => {
+                    const box = path.getBoundingClientRect();
+                    const opacity = Number(path.style.opacity || 1);
+                    const centre = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+                    return { ...trace.customdata?.[index], text: trace.text?.[index], opacity, ...centre };
+                });
+            });
+        }""",
+        [panel, trace],
+    )
+
+
+def click(page, mark):
+    page.mouse.move(mark["x"], mark["y"])
+    page.wait_for_selector(".hovertext")
+    page.mouse.click(mark["x"], mark["y"])
+
+
+def lit(page, side):
+    return {mark["node"] for mark in marks(page, "rank-mapping", side) if mark["opacity"] == 1}

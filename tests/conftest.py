@@ -1,0 +1,61 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import evenhand
+from evenhand._api.demo import build_demo
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real data, with a subfolder for each set."""
+    folder = os.environ.get("EVENHAND_DATA")
+    if not folder:
+        pytest.skip("EVENHAND_DATA does not name a folder of real data")
+
+    def subfolder(key):
+        if not (Path(folder) / key).is_dir():
+            pytest.skip(f"EVENHAND_DATA has no {key}")
+        return Path(folder).absolute() / key
+
+    return subfolder
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    opened = evenhand.open(tmp_path_factory.mktemp("demo"))
+    build_demo(opened, real=False)
+    return opened
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    return evenhand.open(tmp_path / "audits")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content, encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Runs evenhand in the test's folder, whose ./audits is the `warehouse` fixture."""
+    environment = {name: value for name, value in os.environ.items() if name != "EVENHAND_WAREHOUSE"}
+
+    def run(*words, status=0):
+        program = [Path(sys.executable).with_name("evenhand"), *map(str, words)]
+        done = subprocess.run(program, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
