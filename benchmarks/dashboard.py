@@ -1,7 +1,6 @@
 """How long a reader waits, in Chromium, on Deezer."""
 
 import statistics
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,13 +11,16 @@ from benchmarks.timing import Line
 from tests.browser import chromium
 from tests.browser.serving import serving, settle
 
+NOTE_INPUT = """["keydown", "mouseup"].forEach(
+    (name) => document.addEventListener(name, (event) => { window.acted = event.timeStamp; }, true)
+)"""
+
 
 def run(scratch: Path) -> Iterator[Line]:
-    try:
-        evenhand.open(scratch).rank("deezer", dataset="deezer")
-    except evenhand.EvenhandError as error:
-        yield Line("Dashboard on Deezer", f"skipped: {error}")
+    if not any(row["key"] == "deezer" and row["downloaded"] for row in evenhand.datasets()):
+        yield Line("Dashboard on Deezer", "skipped: get the data first, with `evenhand demo --real --no-serve`")
         return
+    evenhand.open(scratch).rank("deezer", dataset="deezer")
     with sync_playwright() as playwright, serving(scratch) as address:
         if not (path := chromium.find(playwright)):
             yield Line("Dashboard on Deezer", f"skipped: {chromium.NONE_FOUND}")
@@ -26,6 +28,7 @@ def run(scratch: Path) -> Iterator[Line]:
         page = chromium.launch(playwright, path).new_page(viewport={"width": 1440, "height": 900})
         page.goto(f"{address}?audit=deezer")
         settle(page)
+        page.evaluate(NOTE_INPUT)
         box = page.get_by_label("To rank")
         ranges, attributes = [], []
         # Each step is a view not seen before, so no answer comes from a cache.
@@ -41,8 +44,8 @@ def run(scratch: Path) -> Iterator[Line]:
 
 
 def _wait(page: Page, act: Callable[[], None]) -> float:
-    before, start = page.url, time.perf_counter()
+    """By the page's own clock, from the key or click to the last view drawn."""
+    before = page.url
     act()
     page.wait_for_url(lambda url: url != before)
-    settle(page)
-    return time.perf_counter() - start
+    return (settle(page) - page.evaluate("window.acted")) / 1000

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 # Dash marks what is waiting for the server; a few quiet frames in a row cover the gaps between steps.
 SETTLED = """() => new Promise((resolve) => {
-    let quiet = 0;
+    let quiet = [];
     const look = () => {
         const busy = document.querySelector("[data-dash-is-loading=true], .dash-graph--pending")
-            || document.body.innerText.includes("Loading…")
+            || document.querySelector("#page").textContent.includes("Loading…")
             || Object.values(window.store.getState().callbacks).some((queue) => queue.length);
-        quiet = busy ? 0 : quiet + 1;
-        quiet >= 4 ? resolve(true) : requestAnimationFrame(look);
+        quiet = busy ? [] : [...quiet, performance.now()];
+        quiet.length >= 4 ? resolve(quiet[0]) : requestAnimationFrame(look);
     };
     look();
 })"""
@@ -40,5 +40,6 @@ def serving(folder):
 
 
 def settle(page):
+    """Waits until every view is drawn, and returns the page's clock at that moment."""
     page.wait_for_selector(".masthead")
-    page.wait_for_function(SETTLED)
+    return page.wait_for_function(SETTLED).json_value()

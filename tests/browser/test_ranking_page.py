@@ -266,7 +266,7 @@ def test_a_broken_link_explains_itself_and_can_be_mended(visit, audit):
 
 def test_a_server_that_has_gone_is_announced(visit):
     page = visit(DEMO)
-    page.route("**/_dash-update-component", lambda route: route.abort())
+    page.route("**/_dash-update-component*", lambda route: route.abort())
     page.get_by_role("switch", name="Promoted").click()
     expect(page.get_by_role("alert")).to_be_visible()
     page.close()

@@ -1,5 +1,6 @@
 """A panel: a titled view with its help, its numbers as CSV, and its own way of failing."""
 
+import hashlib
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,10 +9,11 @@ from typing import Any, Literal
 import dash_ag_grid as dag
 import dash_mantine_components as dmc
 import flask
-from dash import MATCH, Dash, Input, Output, State, dcc, html, no_update
+from dash import ALL, Dash, Input, Output, State, dcc, html, no_update
+from plotly.io.json import to_json_plotly
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.theme import CONFIG
+from evenhand_dashboard.figures.theme import CONFIG, Figure
 from evenhand_dashboard.state import View
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.exporting import to_csv
@@ -21,9 +23,10 @@ logger = logging.getLogger("evenhand")
 
 Form = Literal["figure", "content", "grid"]
 HIDDEN = {"display": "none"}
+GRID_ROW, GRID_HEADER = 38, 44
 GRID_OPTIONS = {
-    "rowHeight": 38,
-    "headerHeight": 44,
+    "rowHeight": GRID_ROW,
+    "headerHeight": GRID_HEADER,
     "animateRows": False,
     "ensureDomOrder": True,  # screen readers follow the order of the elements
     "loading": False,
@@ -76,6 +79,7 @@ class Panel:
                 ),
                 html.Div("Loading…", id={self.form: self.name, "part": "note"}, className="note"),
                 *below,
+                dcc.Store(id={self.form: self.name, "part": "digest"}),  # to redraw only what has changed
             ],
             id=self.name,
             className="card",
@@ -123,6 +127,16 @@ def explain(error: Exception) -> str:
     return "This view failed. The server's log has the details."
 
 
+def _figure_properties(figure: Figure | None) -> list[Any]:
+    return [no_update, HIDDEN] if figure is None else [figure, {"height": figure["layout"]["height"]}]
+
+
+def _grid_properties(grid: tuple[list[Any], list[Any]] | None) -> list[Any]:
+    if grid is None:
+        return [no_update, no_update, HIDDEN]
+    return [*grid, {"height": GRID_ROW * min(len(grid[1]), 12) + GRID_HEADER + 4, "width": "100%"}]
+
+
 def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
     def draw(query: str, name: str) -> Drawn:
         try:
@@ -130,30 +144,28 @@ def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
         except Exception as error:  # one failed view must not blank the page
             return Drawn(None, html.P(explain(error), className="failure"))
 
-    def callback(form: Form, *properties: str) -> Callable[[Any], Any]:
-        outputs = [Output({form: MATCH}, name) for name in properties]
-        note = Output({form: MATCH, "part": "note"}, "children")
-        return app.callback(*outputs, note, Input("query", "data"), State({form: MATCH}, "id"))
+    def add_callback(form: Form, properties: Sequence[str], values: Callable[[Any], Sequence[Any]]) -> None:
+        # One request for all the panels of a form: each answer costs the browser a layout of the page.
+        @app.callback(
+            *(Output({form: ALL}, name) for name in properties),
+            Output({form: ALL, "part": "note"}, "children"),
+            Output({form: ALL, "part": "digest"}, "data"),
+            Input("query", "data"),
+            State({form: ALL}, "id"),
+            State({form: ALL, "part": "digest"}, "data"),
+        )
+        def redraw(query: str, ids: list[dict[str, str]], digests: list[str | None]) -> list[list[Any]]:
+            answers = []
+            for own, shown in zip(ids, digests, strict=True):
+                drawn = draw(query, own[form])
+                digest = hashlib.sha256(to_json_plotly(drawn.body).encode()).hexdigest()
+                body = [no_update] * len(properties) if digest == shown else values(drawn.body)
+                answers.append([*body, drawn.note, digest])
+            return [[answer[place] for answer in answers] for place in range(len(properties) + 2)]
 
-    @callback("figure", "figure", "style")
-    def draw_figure(query: str, own: dict[str, str]) -> tuple[Any, ...]:
-        drawn = draw(query, own["figure"])
-        if drawn.body is None:
-            return no_update, HIDDEN, drawn.note
-        return drawn.body, {"height": drawn.body["layout"]["height"]}, drawn.note
-
-    @callback("content", "children")
-    def draw_content(query: str, own: dict[str, str]) -> tuple[Any, ...]:
-        drawn = draw(query, own["content"])
-        return drawn.body, drawn.note
-
-    @callback("grid", "columnDefs", "rowData", "style")
-    def draw_grid(query: str, own: dict[str, str]) -> tuple[Any, ...]:
-        drawn = draw(query, own["grid"])
-        if drawn.body is None:
-            return no_update, no_update, HIDDEN, drawn.note
-        columns, rows = drawn.body
-        return columns, rows, {"height": 38 * min(len(rows), 12) + 48, "width": "100%"}, drawn.note
+    add_callback("figure", ["figure", "style"], _figure_properties)
+    add_callback("grid", ["columnDefs", "rowData", "style"], _grid_properties)
+    add_callback("content", ["children"], lambda body: [body])
 
     def download(name: str) -> flask.Response:
         if name not in panels:
