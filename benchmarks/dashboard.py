@@ -18,7 +18,9 @@ NOTE_INPUT = """["keydown", "mouseup"].forEach(
 
 def run(scratch: Path) -> Iterator[Line]:
     if not any(row["key"] == "deezer" and row["downloaded"] for row in evenhand.datasets()):
-        yield Line("Dashboard on Deezer", "skipped: get the data first, with `evenhand demo --real --no-serve`")
+        yield Line(
+            "Dashboard on Deezer", "skipped: get the data first, with `evenhand demo --real --no-serve`"
+        )
         return
     evenhand.open(scratch).rank("deezer", dataset="deezer")
     with sync_playwright() as playwright, serving(scratch) as address:

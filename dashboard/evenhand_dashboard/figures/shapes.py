@@ -6,7 +6,7 @@ from evenhand_dashboard.figures.theme import Trace
 
 Outline = list[tuple[float, float]]
 
-STEPS = [step / 12 for step in range(13)]
+STEPS = [step / 10 for step in range(11)]
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> Outline:
@@ -29,8 +29,8 @@ def outlines(
     return {
         "type": "scatter",
         "mode": "lines",
-        "x": [point and round(point[0], 3) for point in points],
-        "y": [point and round(point[1], 3) for point in points],
+        "x": [point and round(point[0], 1) for point in points],
+        "y": [point and round(point[1], 1) for point in points],
         "fill": "toself" if fill else "none",
         "fillcolor": fill,
         "line": {"color": line, "width": width if line else 0, "simplify": False},

@@ -62,7 +62,7 @@ def read_edges(table: Table, chosen: EdgeColumns, known_ids: pa.Array, notes: li
             f" it with --weight."
         )
     ends = casts.as_ids(source, "source"), casts.as_ids(target, "target")
-    _refuse_stray_header(table, ends, (source.name, target.name))
+    _refuse_stray_header(table, source, target)
     return Edges(table, *ends, as_weights(weight) if weight else None)
 
 
@@ -116,17 +116,15 @@ def _first_two(table: Table, weight: Column | None, notes: list[str]) -> tuple[C
     return others[0], others[1]
 
 
-def _refuse_stray_header(table: Table, ends: tuple[pa.Array, pa.Array], names: tuple[str, str]) -> None:
+def _refuse_stray_header(table: Table, source: Column, target: Column) -> None:
     """A header below a title, or repeated where two files were joined, would become an edge."""
-    if not table.untyped or re.match(casts.NUMBER, names[0]):
+    if not table.untyped or re.match(casts.NUMBER, source.name):
         return
-    starts = zip(ends[0][:20].to_pylist(), ends[1][:20].to_pylist(), strict=True)
-    rows = [row for row, (a, b) in enumerate(starts) if a.casefold() in SOURCES and b.casefold() in TARGETS]
-    repeats = pc.and_(*(pc.starts_with(ids, name) for ids, name in zip(ends, names, strict=True)))
-    rows += [
-        row
-        for row in pc.indices_nonzero(repeats)[:100].to_pylist()
-        if tuple(str(e[row]) for e in ends) == names
+    starts = zip(*(pc.utf8_lower(values[:20]).to_pylist() for values in table.values), strict=True)
+    rows = [
+        row for row, cells in enumerate(starts) if set(cells) & set(SOURCES) and set(cells) & set(TARGETS)
     ]
-    if rows:
-        raise table.fault(rows[0], "this looks like a header. Keep one header, on the first line.")
+    repeats = pc.and_(pc.equal(source.values, source.name), pc.equal(target.values, target.name))
+    if rows or repeats.true_count:
+        row = rows[0] if rows else casts.first(repeats)
+        raise table.fault(row, "this looks like a header. Keep one header, on the first line.")

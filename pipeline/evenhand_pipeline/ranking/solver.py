@@ -9,7 +9,7 @@ from evenhand_warehouse.statistics.tally import Floats
 
 # The aim is far inside the promise, so that models built on these scores can keep it too.
 AIM, PROMISE = 1e-12, 1e-9
-ROUNDS, STEPS = 40, 250
+ROUNDS, STEPS = 160, 250
 
 Operator = Callable[[Floats], Floats]
 
@@ -42,7 +42,7 @@ def solve(
                     trial += b - system(trial)
         x, residual, before = trial, b - system(trial), error
         error = error_bound(x, residual)
-        if before / 2 < error <= PROMISE / 4:  # rounding allows no better
+        if error >= before or before / 2 < error <= PROMISE / 4:  # rounding allows no better
             break
     if not error <= PROMISE:
         raise EvenhandError(

@@ -57,7 +57,7 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
         if numeric.true_count and not pc.match_substring_regex(spellings, CODE).true_count:
             if not numeric.false_count:
                 return _numbers(column, spellings.cast(pa.float64()).take(encoded.indices))
-            if numeric.true_count > 4 * numeric.false_count:
+            if numeric.true_count > numeric.false_count:
                 row = first(pc.invert(numeric).take(encoded.indices))
                 notes.append(
                     f'{column.where} is read as text, since "{column.values[row]}" on'

@@ -9,6 +9,7 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Floats
 
 NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+TOTALS = ("total", "totals", "grand total")
 
 
 def first(flags: pa.Array) -> int:
@@ -45,6 +46,8 @@ def as_ids(column: Column, role: str) -> pa.Array:
 
 def as_unique_ids(column: Column) -> pa.Array:
     ids = as_ids(column, "id")
+    if column.table.untyped and str(ids[-1]).casefold() in TOTALS:
+        raise column.table.fault(len(ids) - 1, f'"{ids[-1]}" looks like a row of totals. Remove it.')
     if pc.count_distinct(ids).as_py() == len(ids):
         return ids
     codes = ids.dictionary_encode().indices.to_numpy()

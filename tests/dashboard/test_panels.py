@@ -1,0 +1,126 @@
+"""Panels as data, without a browser."""
+
+import csv
+import json
+
+import networkx as nx
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from plotly.io.json import to_json_plotly
+
+import evenhand
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.app import create_app
+from evenhand_dashboard.pages.ranking import page
+from evenhand_dashboard.pages.shell import page_for
+from evenhand_dashboard.state import View
+from evenhand_warehouse.store.folder import Store
+
+MARKUP = "<img src=x>"
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    warehouse = evenhand.open(tmp_path_factory.mktemp("panels"))
+    paths = evenhand.generate_graph(warehouse.folder / "data", rows=1500)
+    warehouse.rank("network", **paths, models=["pagerank", "inform"])
+    warehouse.rank("bare", scores={"m": [1.0, 1.0, 1.0]})
+    warehouse.rank(
+        "gaps", scores={"id": list("abcd"), "x": [1, None, -3, 2], "y": [None, None, 1, 2]}, ascending=True
+    )
+    odd = {"id": [MARKUP, "b", "c"], MARKUP: [MARKUP, "=1+1", None]}
+    warehouse.rank(
+        "odd",
+        nodes=odd,
+        edges=nx.path_graph(odd["id"]),
+        models=f"pagerank:label={MARKUP[:4]}>",
+        sensitive=[MARKUP],
+    )
+    return Store(warehouse.folder)
+
+
+def analyse(store, query):
+    return Analysis(store, View.from_query(query))
+
+
+def draw(store, name, query):
+    return next(panel for panel in page.PANELS if panel.name == name).draw(analyse(store, query))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "audit=network&mode=side-by-side&cluster=model:3&node=p0001&promoted=1",
+        "audit=network&top=1500&delta=0&demoted=1&cluster=base:900",
+        "audit=network&by=posts&by=region&bin=posts=none&cohort=all",
+        "audit=network&by=&ranks=1500:1500",
+        "audit=network&top=1&where=in_degree=0",
+        "audit=bare&top=2",
+        "audit=gaps&node=b",
+        "audit=odd",
+    ],
+)
+def test_every_panel_draws_valid_figures_in_which_text_stays_text(store, query):
+    analysis = analyse(store, query)
+    assert page.settings(analysis)["last"]["value"] == analysis.outcomes.last
+    for panel in page.PANELS:
+        drawn = panel.draw(analysis)
+        assert drawn.body is not None or drawn.note
+        assert isinstance(panel.numbers(analysis), list)
+        if panel.form == "figure" and drawn.body:
+            figure = json.loads(to_json_plotly(go.Figure(drawn.body)))
+            for trace in figure["data"]:
+                trace.pop("customdata", None)
+            assert "<img" not in json.dumps(figure)
+
+
+def test_a_long_selection_becomes_bars_that_fill_their_boxes_and_stay_small(store):
+    figure = draw(store, "rank-mapping", "audit=network&top=1500&delta=0&promoted=1").body
+    bars = [trace for trace in figure["data"] if trace.get("name") == "model"]
+    widths = np.bincount(
+        np.unique([y for bar in bars for y in bar["y"]], return_inverse=True)[1],
+        [x for bar in bars for x in bar["x"]],
+    )
+    assert widths == pytest.approx([widths[0]] * 40)
+    assert len(to_json_plotly(figure)) < 300_000
+
+
+def test_past_ten_groups_the_rest_are_grey_until_pinned(store):
+    query = "audit=network&by=field&by=region"
+    assert sum(bool(swatch.letter) for swatch in analyse(store, query).palette.swatches) == 10
+    pinned = analyse(store, f'{query}&pin=["sales","west"]').palette.swatches
+    assert [swatch.label for swatch in pinned if swatch.letter] == ["sales · west"]
+
+
+def test_findings_allow_for_every_attribute_tried(warehouse):
+    alarms = 0
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        columns = {f"a{n}": random.choice(list("xyz"), 400) for n in range(8)}
+        warehouse.rank("luck", scores={**columns, "m": random.random(400)}, score="m")
+        findings = analyse(Store(warehouse.folder), "audit=luck&top=150").findings
+        assert findings.comparisons >= 24
+        alarms += "unlikely to be chance" in str(findings.sentences())
+    assert alarms <= 3  # about 17 without the correction
+
+
+def test_downloads_keep_formulas_from_running_and_explain_a_bad_link(store):
+    client = create_app(store).server.test_client()
+    rows = csv.DictReader(client.get("/numbers/groups.csv?audit=odd").text.splitlines())
+    assert [row[MARKUP] for row in rows] == [MARKUP, "'=1+1", ""]
+    refusal = client.get("/numbers/groups.csv?audit=network&top=many")
+    assert (refusal.status_code, refusal.mimetype) == (400, "text/plain")
+
+
+def test_an_empty_warehouse_and_an_unknown_audit_say_what_to_do(store, tmp_path):
+    assert "evenhand demo" in to_json_plotly(page_for(Store(tmp_path), View()))
+    assert "Did you mean" in to_json_plotly(page_for(store, View.from_query("audit=netwrk")))
+
+
+def test_a_notebook_figure_has_the_tables_numbers_and_no_upload_button(store):
+    result = evenhand.open(store.folder)["network"].groups("gender")
+    figure = result.plot()
+    assert [trace.x[0] for trace in figure.data] == [row["selection_rate"] for row in result]
+    assert '"showSendToCloud": false' in figure.to_html(include_plotlyjs=False)
+    assert "&lt;img" in evenhand.open(store.folder)["odd"].groups()._repr_html_()

@@ -1,0 +1,61 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def test_from_generated_files_to_each_format(command, write):
+    command("generate", "graph", "data", "--rows", 300)
+    write(
+        "mine.py",
+        "def posts(adjacency, nodes, sign):\n    print('noise')\n    return sign * nodes['posts']\n",
+    )
+    files = ["--edges", "data/edges.csv", "--nodes", "data/nodes.csv", "--sensitive", "gender"]
+    models = ["--model", "pagerank", "--model", "mine.posts:sign=-1,label=quiet"]
+    [listed] = json.loads(command("rank", "g", *files, *models, "--format", "json").stdout)
+    assert (listed["subjects"], listed["models"]) == (300, ["pagerank", "quiet"])
+
+    groups = json.loads(command("groups", "g", "--format", "json").stdout)["groups"]
+    assert [row["group"] for row in groups] == [{"gender": "man"}, {"gender": "woman"}]
+    assert groups[0]["score_share"] is None
+    assert "negative" in groups[0]["undefined"]["score_share"]
+    rows = csv.DictReader(command("groups", "g", "--format", "csv").stdout.splitlines())
+    assert [float(row["p_value"]) for row in rows] == [row["p_value"] for row in groups]
+    assert f"{groups[0]['selection_rate']:.1%}" in command("groups", "g").stdout
+    clusters = json.loads(command("clusters", "g", "--delta", 1e6, "--top", 7, "--format", "json").stdout)
+    assert [row["size"] for row in clusters] == [7]
+
+
+def test_json_is_strict(command):
+    printed = command(
+        "sql", "SELECT 'nan'::DOUBLE AS x, sum(1) AS n, DATE '2026-01-02' AS day", "--format", "json"
+    )
+    assert json.loads(printed.stdout) == [{"x": None, "n": 1, "day": "2026-01-02"}]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["rank", "g", "--edges", "nowhere.csv"], "nowhere.csv"),
+        (["groups", "g"], 'no audit "g"'),
+        (["serve", "--host", "0.0.0.0"], "this machine only"),
+        (["generate", "graph", "d", "--homophily", "2"], "from 0 to 1"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(command, words, message):
+    done = command(*words, status=2)
+    assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
+    assert message in done.stderr
+
+
+def test_the_demo_is_built_once(command, warehouse):
+    for _ in range(2):
+        command("demo", "--no-serve")
+    assert {row["runs"] for row in warehouse.list()} == {1}
+
+
+def test_help_imports_nothing_heavy():
+    check = "import sys, evenhand.cli; print({'numpy', 'pyarrow', 'duckdb', 'dash'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "set()\n"

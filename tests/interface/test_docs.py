@@ -1,0 +1,55 @@
+"""The manual's examples run, and it leaves out no command, flag, model or measure."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+
+import evenhand
+from evenhand.cli import app
+from evenhand_warehouse.measures import ranking
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+
+
+def examples(page):
+    found = re.findall(r"```(sh|python)\n(.*?)```", page.read_text("utf-8"), re.S)
+    return [(language, code) for language, code in found if not code.startswith("make")]
+
+
+def commands(group, prefix="evenhand"):
+    for name, command in group.commands.items():
+        yield from (
+            commands(command, f"{prefix} {name}")
+            if hasattr(command, "commands")
+            else [(f"{prefix} {name}", command)]
+        )
+
+
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def test_examples_run(page, tmp_path):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "EVENHAND_WAREHOUSE": "audits"}
+    for language, code in examples(page):
+        program = ["sh", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
+        done = subprocess.run(program, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+
+
+def test_nothing_is_undocumented():
+    names = [f"`{name}" for name in evenhand.__all__]
+    for name, command in commands(typer.main.get_command(app)):
+        names += [
+            f"`{name}",
+            *(f"`{flag}" for parameter in command.params for flag in parameter.opts if flag[0] == "-"),
+        ]
+    for model in evenhand.models():
+        names += [f"`{model['name']}`", *(parameter["name"] for parameter in model["parameters"])]
+    names += [f"`{measure.name}`" for measure in (*ranking.GROUP_MEASURES, *ranking.SUMMARY_MEASURES)]
+    assert [name for name in names if name not in MANUAL] == []
