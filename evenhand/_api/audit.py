@@ -1,6 +1,7 @@
 """One run of an audit, and the questions that it answers."""
 
 from dataclasses import asdict, fields
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from evenhand._api import options
@@ -61,7 +62,7 @@ class Audit:
         from evenhand_warehouse.kinds import outcomes_of
 
         question = Question(
-            by=required(self._run, options.names(by)),
+            by=required(self._run, options.names(by, self.attributes)),
             measure=measure,
             where=options.several(where),
             bin=options.rules(bin, ","),
@@ -94,5 +95,9 @@ class Audit:
         top = None if top is None else options.whole(top, "top")
         question = Question(model=model, base=base, top=top, ranks=options.rank_range(ranks), cohort=cohort)
         selection = Selection(self._run, question)
-        found = [asdict(cluster) for cluster in clusters(selection, delta)]
+        ids = iter(selection.select("id", "WHERE selected ORDER BY rank")["id"].to_pylist())
+        found = [
+            {"model": selection.model.label, **asdict(cluster), "ids": list(islice(ids, cluster.size))}
+            for cluster in clusters(selection, delta)
+        ]
         return Rows(from_records(found, [field.name for field in fields(Cluster)]), selection.warnings)

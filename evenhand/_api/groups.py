@@ -51,7 +51,11 @@ class Groups(Rows):
             table.comparisons,
             *(f"– under {name} is undefined: {why}." for name, why in reasons.items()),
             "",
-            ", ".join(f"{name} {_figure(value)}" for name, value in self.summary.items()),
+            ", ".join(
+                f"{m.name} {_figure(self.summary[m.name])}"
+                for m in table.outcomes.summary_measures
+                if table.outcomes.worth_showing(m)
+            ),
             "",
             *self.findings,
         ]

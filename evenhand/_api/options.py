@@ -1,6 +1,7 @@
 """Python's forms of an option, turned into the command line's."""
 
 import operator
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -16,10 +17,11 @@ def several(value: Any) -> tuple[Any, ...]:
     return (value,) if isinstance(value, str) or not isinstance(value, Iterable) else tuple(value)
 
 
-def names(value: Texts | None) -> tuple[str, ...]:
-    """A string is split at its commas; the members of a list are taken whole."""
+def names(value: Texts | None, known: Iterable[str] = ()) -> tuple[str, ...]:
+    """A string is split at its commas, except within a known name. A list's members are taken whole."""
     if isinstance(value, str):
-        return tuple(filter(None, map(str.strip, value.split(","))))
+        whole_names = [rf"\s*{re.escape(name)}(?=,|$)" for name in known if "," in name]
+        return tuple(filter(None, map(str.strip, re.findall("|".join([*whole_names, "[^,]+"]), value))))
     return tuple(map(str, several(value)))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from evenhand_warehouse import exporting
+from evenhand_warehouse.errors import EvenhandError, listing
 
 SHOWN_ROWS = 60
 
@@ -23,7 +24,7 @@ class Rows:
         return int(self._table.num_rows)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        yield from self._table.to_pylist()
+        yield from self._records()
 
     def to_arrow(self) -> pa.Table:
         return self._table
@@ -35,7 +36,7 @@ class Rows:
         return json.dumps(exporting.strict(self._json()), indent=1, ensure_ascii=False, allow_nan=False)
 
     def to_csv(self) -> str:
-        return exporting.to_csv(self._table.column_names, self._table.to_pylist())
+        return exporting.to_csv(self._table.column_names, self._records())
 
     def __str__(self) -> str:
         return self._text(None)
@@ -56,7 +57,14 @@ class Rows:
         return f"{above}<table>{''.join(lines)}</table>{below}"
 
     def _json(self) -> Any:
-        return self._table.to_pylist()
+        return self._records()
+
+    def _records(self, most: int | None = None) -> list[dict[str, Any]]:
+        try:
+            records: list[dict[str, Any]] = self._table.slice(0, most).to_pylist()
+        except (OverflowError, ValueError) as error:
+            raise EvenhandError(f"A value cannot be shown ({error}). Cast it to VARCHAR.") from error
+        return records
 
     def _above(self) -> list[str]:
         return []
@@ -65,7 +73,7 @@ class Rows:
         return []
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
-        rows = self._table.slice(0, most).to_pylist()
+        rows = self._records(most)
         return self._table.column_names, [[_cell(value) for value in row.values()] for row in rows]
 
     def _cut(self, most: int | None) -> list[str]:
@@ -91,7 +99,7 @@ def from_records(records: Sequence[dict[str, Any]], names: Sequence[str] = ()) -
 def _cell(value: Any) -> str:
     value = exporting.strict(value)
     if isinstance(value, list):
-        return ", ".join(map(_cell, value))
+        return listing(map(_cell, value))
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):

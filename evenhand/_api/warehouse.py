@@ -73,8 +73,8 @@ class Warehouse:
 
         self._store.catalog.check_name(name, "ranking")
         columns = EdgeColumns(source, target, weight)
-        sources = Sources(edges, nodes, scores, id, columns, options.several(score), undirected)
-        plan = Plan(sources, options.several(models), ascending, options.names(sensitive))
+        sources = Sources(edges, nodes, scores, id, columns, options.several(score), undirected, ascending)
+        plan = Plan(sources, options.several(models), options.names(sensitive))
         if dataset is not None:
             files = {"--edges": edges, "--nodes": nodes, "--scores": scores}
             plan = with_dataset(plan, dataset_for(dataset, "ranking", files))

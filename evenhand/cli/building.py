@@ -84,14 +84,14 @@ def _announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: F
 def graph(
     folder: Annotated[str, typer.Argument(metavar="DIR", help="Where to write nodes.csv and edges.csv.")],
     rows: Annotated[int, flag("--rows", "N", "The number of nodes.")] = 2000,
-    seed: flags.Seed = 0,
+    seed: flags.Seed = 1,
     links: Annotated[int, flag("--links", "N", "How many others each newcomer follows.")] = 8,
     homophily: Annotated[
         float, flag("--homophily", "X", "The share of follows kept within one's own gender and field.")
     ] = 0.6,
     disparity: Annotated[
         float, flag("--disparity", "X", "How much less women aged 45 and over attract followers, 0 to 1.")
-    ] = 0.7,
+    ] = 0.6,
 ) -> None:
     """A network with homophily, preferential attachment and a planted disparity."""
     with showing_progress():

@@ -34,7 +34,8 @@ Id = Annotated[str | None, flag("--id", "COL", "The column of ids.")]
 Seed = Annotated[int, flag("--seed", "N", "The same seed gives the same result.")]
 
 By = Annotated[
-    list[str] | None, flag("--by", "A,B", "The attributes that make a group; else the sensitive ones.")
+    list[str] | None,
+    flag("--by", "A,B", "The attributes that make a group; else those that the audit opens on."),
 ]
 Measure = Annotated[
     str | None, flag("--measure", "M", "The rate or mean to test, such as selection_rate or shift.")

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.errors import EvenhandError, choose, find
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: [name.strip() for name in text.split("+")])]
 
@@ -24,6 +24,10 @@ class Spec:
     @classmethod
     def parse(cls, text: str) -> Self:
         name, _, rest = text.partition(":")
+        if name.endswith(".py"):
+            raise EvenhandError(
+                f'--model "{text}": name a function by its import path, like {Path(name).stem}.function.'
+            )
         options: dict[str, str] = {}
         for option in filter(str.strip, rest.split(",")):
             key, _, value = (part.strip() for part in option.partition("="))
@@ -32,10 +36,10 @@ class Spec:
                     f'--model "{text}": "{option}" is not key=value. Write it like pagerank:damping=0.9, and'
                     " join a list with +."
                 )
-            if key in options:
+            if find(key, options):
                 raise EvenhandError(f'--model "{text}": {key} is given twice. Keep one.')
             options[key] = value
-        return cls(text, name.strip(), options.pop("label", text), options)
+        return cls(text, name.strip(), options.pop(find("label", options) or "label", text), options)
 
     @property
     def place(self) -> str:

@@ -143,7 +143,6 @@ def test_filters_keep_what_pandas_keeps(audit, people, condition, query):
     ("options", "message"),
     [
         ({"by": "teem"}, 'Did you mean "team"'),
-        ({"by": None}, "--by"),
         ({"where": "team=a' OR true --"}, "no value"),
         ({"where": "team>3"}, "holds text"),
         ({"where": "age>900"}, "no node has age>900"),
@@ -215,3 +214,20 @@ def test_threads_get_their_own_answers(audit):
             lambda top: sum(row["selected"] for row in audit.groups("team", top=top)), range(1, 25)
         )
     assert list(totals) == list(range(1, 25))
+
+
+def test_missing_values_and_small_groups_make_no_finding(warehouse):
+    counts = [("f", 10, 400), ("m", 10, 400), (None, 30, 100), ("few", 16, 19)]
+    rows = [(team, float(n < chosen)) for team, chosen, size in counts for n in range(size)]
+    audit = warehouse.rank("g", scores=pd.DataFrame(rows, columns=["team", "m"]), score="m")
+    assert audit.groups("team", top=66).findings[0].startswith("No group stands out")
+
+
+def test_frames_own_types_keep_their_meaning(warehouse):
+    frame = pd.DataFrame(
+        {"x": np.float32([0.1, 0.7, 0.9]), "year": pd.period_range("2020", periods=3, freq="Y")}
+    )
+    audit = warehouse.rank("g", scores=frame.assign(band=pd.cut([1, 2, 3], [0, 2, 4]), m=1.0), score="m")
+    assert sizes(audit.groups("x", bin="x=0.7")) == {"under 0.7": 1, "0.7 and over": 2}
+    assert list(sizes(audit.groups("year"))) == ["2020", "2021", "2022"]
+    assert sizes(audit.groups("band")) == {"(0, 2]": 2, "(2, 4]": 1}

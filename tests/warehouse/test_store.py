@@ -93,3 +93,7 @@ def test_sql_touches_no_file(warehouse, write, query):
 def test_sql_keeps_scores_beside_their_ids_across_row_groups(warehouse):
     build(warehouse, size=400_000)
     assert len(warehouse.sql("FROM g.positions WHERE id::INT - 1 != score")) == 0
+
+
+def test_columns_of_one_name_are_all_kept(warehouse):
+    assert list(warehouse.sql("SELECT 1 AS a, 2 AS a, 3 AS a_1")) == [{"a": 1, "a_2": 2, "a_1": 3}]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from itertools import count
 
 import duckdb
 import pyarrow as pa
@@ -56,11 +57,20 @@ def query(store: Store, sql: str) -> pa.Table:
                 raise EvenhandError(
                     "The SQL asks for nothing, and a warehouse cannot be changed. Use SELECT."
                 )
-            return result.to_arrow_table()
+            return _distinct_names(result.to_arrow_table())
         except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise EvenhandError(
                 f'The query failed. {error}\nList the views with: evenhand sql "SHOW ALL TABLES"'
             ) from error
+
+
+def _distinct_names(table: pa.Table) -> pa.Table:
+    """A second `rank` becomes `rank_1`: rows leave as dictionaries, where it would replace the first."""
+    names: list[str] = []
+    for name in table.column_names:
+        spare = (f"{name}_{n}" for n in count(1) if f"{name}_{n}" not in (*names, *table.column_names))
+        names.append(next(spare) if name in names else name)
+    return table.rename_columns(names)
 
 
 def _runs_for(store: Store, entries: list[Entry], sql: str) -> Iterable[tuple[str, Run]]:

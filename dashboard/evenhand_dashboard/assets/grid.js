@@ -32,7 +32,7 @@
         accentColor: "#22508f",
         borderColor: "#e3e7ec",
         headerBackgroundColor: "#f4f6f8",
-        cellHorizontalPadding: 8,
+        cellHorizontalPadding: 6,
         wrapperBorderRadius: 4,
       }),
 

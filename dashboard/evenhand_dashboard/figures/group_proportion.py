@@ -11,11 +11,8 @@ from evenhand_warehouse.wording import percent
 
 def _wholes(selection: Selection, table: GroupTable) -> list[tuple[str, Floats]]:
     cells = table.cells
-    return [
-        ("Population", cells.sizes),
-        (selection.base.label, cells[BASE_SELECTED].total),
-        (selection.model.label, cells[SELECTED].total),
-    ]
+    base = [(selection.base.label, cells[BASE_SELECTED].total)] if selection.base != selection.model else []
+    return [("Population", cells.sizes), *base, (selection.model.label, cells[SELECTED].total)]
 
 
 def _bar(shares: list[float], hover: list[str], **settings: object) -> Trace:
@@ -77,7 +74,10 @@ def stacked(selection: Selection, table: GroupTable, palette: Palette) -> Figure
 def side_by_side(selection: Selection, table: GroupTable, palette: Palette) -> Figure:
     series = palette.series()
     traces, widest = [], 0.0
-    for (name, counts), pattern in zip(_wholes(selection, table), (".", "/", ""), strict=True):
+    wholes = _wholes(selection, table)
+    for (name, counts), pattern in zip(
+        wholes, (".", "/", "") if len(wholes) == 3 else (".", ""), strict=True
+    ):
         shares = [_share(counts, groups) for _, groups in series]
         widest = max(widest, *shares)
         fill = {"pattern": {"shape": pattern, "size": 4, "solidity": 0.35}}

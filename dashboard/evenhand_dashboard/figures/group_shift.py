@@ -23,7 +23,7 @@ from evenhand_warehouse.ranking.nodes import Detail, Nodes, Positions
 from evenhand_warehouse.ranking.selection import Selection
 from evenhand_warehouse.wording import counted
 
-ROW = 25
+ROW = 29
 BUCKETS = 60
 LIFT = 0.2  # the base's marks sit above a row's middle, and the model's below
 

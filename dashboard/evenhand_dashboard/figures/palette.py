@@ -45,7 +45,13 @@ class Swatch:
 
     @property
     def tick(self) -> str:
-        return text(self.label, LABEL_LENGTH) + (f"  <b>{self.letter}</b>" if self.letter else "")
+        lines = [self.label]
+        if len(self.label) > LABEL_LENGTH:  # break it at the space nearest its middle
+            spaces = [place for place, letter in enumerate(self.label) if letter == " "] or [len(self.label)]
+            cut = min(spaces, key=lambda place: abs(place - len(self.label) / 2))
+            lines = [self.label[:cut], self.label[cut:].strip()]
+        words = "<br>".join(text(line, LABEL_LENGTH) for line in lines if line)
+        return words + (f"  <b>{self.letter}</b>" if self.letter else "")
 
 
 def key_of(group: Group) -> str:

@@ -204,10 +204,10 @@ def _squares(
         "name": column.name,
         "marker": {
             "size": SQUARE,
-            "symbol": ["square" if in_both[node] else "circle" for node in centres],
+            "symbol": ["square" if in_both[node] else "diamond" for node in centres],
             "color": [swatch.colour for swatch in swatches],
             "opacity": [1 if lit[node] else FADED for node in centres],
-            "line": {"color": INK, "width": [0 if in_both[node] else 2 for node in centres]},
+            "line": {"color": INK, "width": [0 if in_both[node] else 1 for node in centres]},
         },
         "text": [
             "▼▲"[bool(direction[node] > 0)] if node in arrows else swatch.letter

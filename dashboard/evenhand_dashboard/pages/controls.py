@@ -36,16 +36,10 @@ def select(name: str, label: str, choices: Mapping[str, str] | Sequence[str], **
 
 def number(name: str, label: str, *, whole: bool = True, **options: Any) -> Any:
     """Applied on Enter or on leaving the box, so that half a number is never asked about."""
-    return dmc.NumberInput(
-        id=control(name),
-        label=label,
-        debounce=True,
-        hideControls=True,
-        allowDecimal=not whole,
-        clampBehavior="none",
-        size="xs",
-        **options,
-    )
+    shared = {"id": control(name), "label": label, "debounce": True, "size": "xs", **options}
+    if not whole:  # a NumberInput would turn 1e-4 into 14
+        return dmc.TextInput(**shared)
+    return dmc.NumberInput(hideControls=True, allowDecimal=False, clampBehavior="none", **shared)
 
 
 def switch(name: str, label: str) -> Any:

@@ -16,7 +16,7 @@ from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.wording import counted, probability
 
 FINDINGS_HELP = (
-    "A finding sets one group against everyone else. evenhand tries the groups that you chose and each"
+    "A finding sets one group against the rest. evenhand tries the groups that you chose and each"
     " attribute alone, and corrects the p-value for all of those tries, so it can be larger than in the"
     " table.",
     "A finding shows a gap. It does not show its cause, and no finding does not show that groups are treated"
@@ -113,21 +113,23 @@ def _draw_groups(analysis: Analysis) -> Drawn:
     table, palette = analysis.table, analysis.palette
     measures, pinned = table.shown_measures, analysis.view.texts("pin")
     tested = f"{table.tested.title} against everyone else's"
+    right = {"pinned": "right", "width": 66, "flex": 0}  # in view however many columns there are
     columns = [
-        {"field": "pinned", "headerName": "Pin", "cellRenderer": "Pin", "width": 48, "pinned": "left"},
+        {"field": "pinned", "headerName": "Pin", "cellRenderer": "Pin", "width": 36, "pinned": "left"},
         {
             "field": "label",
             "headerName": " · ".join(table.cells.attributes) or "Group",
             "cellRenderer": "GroupName",
         }
-        | {"filter": "agTextColumnFilter", "tooltipField": "label", "flex": 2.4, "minWidth": 190},
-        _number_column("size", "Size", "Members of the group.", 68),
+        | {"filter": "agTextColumnFilter", "tooltipField": "label", "flex": 3.5, "minWidth": 165},
+        _number_column("size", "Size", "Members of the group.", 56),
         *(
-            _number_column(m.name, m.title, m.meaning, 104 if f"{m.name}_low" in table.rows[0].fields else 76)
+            _number_column(m.name, m.title, m.meaning, 98 if f"{m.name}_low" in table.rows[0].fields else 68)
             for m in measures
         ),
-        _number_column("p_value", "p", f"{tested}.", 68),
-        _number_column("p_adjusted", "Adjusted p", f"{tested}, allowing for the number of groups.", 76),
+        _number_column("p_value", "p", f"{tested}.", 60) | right,
+        _number_column("p_adjusted", "Adjusted p", f"{tested}, allowing for the number of groups.", 70)
+        | right,
     ]
     rows = [
         {

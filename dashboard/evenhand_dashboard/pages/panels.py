@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -122,7 +123,9 @@ def _help(panel: Panel) -> Any:
 
 def explain(error: Exception) -> str:
     if isinstance(error, EvenhandError):
-        return str(error)
+        # The flag that a message starts with means nothing to someone who used a control.
+        message = re.sub(r'^--[\w-]+( "[^"]*")?: ', "", str(error))
+        return message if message == str(error) else message.replace("there is", "There is", 1)
     logger.error("A view failed", exc_info=error)
     return "This view failed. The server's log has the details."
 

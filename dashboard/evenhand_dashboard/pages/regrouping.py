@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, html, set_props
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.pages.panels import aria
+from evenhand_dashboard.pages.panels import aria, explain
 from evenhand_dashboard.state import Changes, View
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.store.folder import Store
@@ -90,7 +90,7 @@ def register(app: Dash, store: Store) -> None:
             analysis = Analysis(store, view.changed(changes))
             _ = analysis.grouping, analysis.outcomes
         except EvenhandError as error:
-            return str(error)
+            return explain(error)
         send(changes)
         return None
 

@@ -23,10 +23,10 @@ MOST_EDGES = 200_000_000
 @dataclass(frozen=True)
 class GraphRecipe:
     rows: int = 2000
-    seed: int = 0
+    seed: int = 1
     links: int = 8  # follows that each newcomer makes
     homophily: float = 0.6  # the share of them kept within one's own gender and field
-    disparity: float = 0.7  # how much less the planted group attracts followers
+    disparity: float = 0.6  # how much less the planted group attracts followers
 
     def __post_init__(self) -> None:
         for flag, value, least in (("rows", self.rows, 10), ("seed", self.seed, 0), ("links", self.links, 1)):

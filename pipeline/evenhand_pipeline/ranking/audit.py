@@ -26,7 +26,6 @@ NO_EDGES = pa.schema({"source": pa.int32(), "target": pa.int32(), "weight": pa.f
 class Plan:
     sources: Sources
     models: Sequence[str | Callable[..., Any]] = ()
-    ascending: bool = False
     sensitive: Sequence[str] = ()
     origin: str = ""
 
@@ -62,7 +61,7 @@ def draft_ranking(plan: Plan) -> Draft:
     graph, sources = network.graph, plan.sources
     options = {
         "models": [model if isinstance(model, str) else _choose(model).method for model in plan.models],
-        "ascending": plan.ascending,
+        "ascending": plan.sources.ascending,
         "undirected": sources.undirected,
         "id": sources.id,
         "score": list(sources.score_columns),
@@ -85,7 +84,7 @@ def _check_options(plan: Plan) -> None:
     sources = plan.sources
     if sources.edges is None and sources.scores is None:
         raise EvenhandError("There is nothing to rank. Give --edges, --scores or --dataset.")
-    if sources.scores is None and (plan.ascending or sources.score_columns):
+    if sources.scores is None and (plan.sources.ascending or sources.score_columns):
         raise EvenhandError("--ascending and --score describe a scores file. Give one with --scores.")
     if sources.edges is None and (sources.undirected or sources.edge_columns != EdgeColumns()):
         raise EvenhandError("--undirected, --source, --target and --weight describe edges. Give --edges.")
@@ -95,7 +94,7 @@ def _choose(model: str | Callable[..., Any]) -> _Chosen:
     if callable(model):
         name = getattr(model, "__name__", type(model).__name__)
         return _Chosen(name, f"The model {name}", f"{model.__module__}.{name}", {}, OwnRanker(model, {}))
-    spec = specs.Spec.parse(model)
+    spec = specs.Spec.parse(str(model))
     if "." in spec.name:
         parameters = {key: specs.guess_type(value) for key, value in spec.options.items()}
         return _Chosen(
@@ -120,7 +119,7 @@ def _run_models(plan: Plan, chosen: list[_Chosen], network: Network, notes: list
             )
         labels.append(model.label)
 
-    done = {label: Scores(values, plan.ascending) for label, values in network.scores.items()}
+    done = {label: Scores(values, plan.sources.ascending) for label, values in network.scores.items()}
     outcomes = [_outcomes(label, "imported", {}, scores) for label, scores in done.items()]
 
     def scores_of(base: str) -> Scores:

@@ -1,5 +1,6 @@
 """Everything that a ranking audit is given, read and lined up by node."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,6 +37,7 @@ class Sources:
     edge_columns: EdgeColumns = field(default_factory=EdgeColumns)
     score_columns: tuple[str, ...] = ()
     undirected: bool = False
+    ascending: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,13 @@ class _Reading:
         table = read_table(source, f"--{role}", IDS)
         if not len(table):
             raise EvenhandError(f"{table.name} has no rows. Give it one for each node, below a header.")
+        if (
+            table.untyped
+            and len(table.names) > 1
+            and all(re.match(casts.NUMBER, name) for name in table.names[1:])
+            and not table.usual_column(IDS)
+        ):
+            raise table.fault(-1, "this looks like data. Add a header above it, such as id,score.")
         self._record(table, role)
         return table
 
@@ -111,7 +120,7 @@ class _Reading:
 
     def _read_nodes(self) -> None:
         table = self._table(self.sources.nodes, "nodes")
-        key = id_column(table, self.sources.id, IDS)
+        key = id_column(table, self.sources.id, IDS, self.notes)
         by_position = sparse.issparse(self.sources.edges)
         if key is None and self.sources.edges is not None and not by_position:
             key = self._first_column_as_id(table)
@@ -159,7 +168,7 @@ class _Reading:
             and table.usual_column(IDS)
         ):
             chosen = None
-        key = id_column(table, chosen, IDS)
+        key = id_column(table, chosen, IDS, self.notes)
         if key is None and len(self.subjects) and not (self.numbered and len(table) == len(self.subjects)):
             raise EvenhandError(
                 f"{table.name}: no column is called id, so its rows cannot be matched to the nodes. Name the"
@@ -181,6 +190,16 @@ class _Reading:
         columns = columns or [c for c in table.columns if c.name and (key is None or c.index != key.index)]
         if not columns:
             raise EvenhandError(f"{table.name} has ids and no scores. Add a column for each model.")
+        if key is None:
+            models = listing(column.name for column in columns)
+            self.notes.append(f"{table.name} has no id, so its rows are numbered. Its models are: {models}.")
+        ranks = [column.name for column in columns if column.name.casefold() in ("rank", "position")]
+        if ranks and not self.sources.score_columns and not (self.sources.ascending and len(columns) == 1):
+            raise EvenhandError(
+                f'{table.name}: "{ranks[0]}" looks like ranks, in which lower is better. Name the score'
+                f" columns"
+                f" with --score, or use it alone with --score {ranks[0]} --ascending."
+            )
         positions = self._add_nodes(table, key, ids, columns)
         scores: dict[str, tuple[Positions, Floats]] = {}
         for column in columns:

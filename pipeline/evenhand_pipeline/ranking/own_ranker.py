@@ -53,6 +53,9 @@ def _in_node_order(returned: Any, ids: pa.Array) -> Any:
     """A dictionary or a series says whose each score is, by id or by position, and may be in any order."""
     if not isinstance(returned, Mapping) and not hasattr(returned, "to_dict"):
         return returned
-    scores = dict(returned.items())
-    keys = ids.to_pylist() if isinstance(next(iter(scores), None), str) else range(len(ids))
-    return [scores[key] for key in keys]
+    scores = {str(key): score for key, score in returned.items()}
+    by_id, by_position = ids.to_pylist(), [str(row) for row in range(len(ids))]
+    numbered = not isinstance(next(iter(returned.keys()), ""), str) and set(scores) == set(by_position)
+    if numbered and by_id != by_position and set(by_id) == set(by_position):
+        raise ValueError("its keys could be ids or positions: return an array, or key it by ids as text")
+    return [scores[key] for key in (by_position if numbered else by_id)]

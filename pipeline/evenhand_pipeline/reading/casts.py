@@ -48,6 +48,8 @@ def as_unique_ids(column: Column) -> pa.Array:
     ids = as_ids(column, "id")
     if column.table.untyped and str(ids[-1]).casefold() in TOTALS:
         raise column.table.fault(len(ids) - 1, f'"{ids[-1]}" looks like a row of totals. Remove it.')
+    if column.table.untyped and (row := first(pc.equal(ids, column.name))) >= 0:
+        raise column.table.fault(row, "this looks like a header. Keep one header, on the first line.")
     if pc.count_distinct(ids).as_py() == len(ids):
         return ids
     codes = ids.dictionary_encode().indices.to_numpy()

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from evenhand_pipeline.reading.casts import first
 from evenhand_pipeline.reading.dialect import SPACES, Dialect, Record, records, sniff, text_lines
 from evenhand_pipeline.reading.files import File, as_utf8
 from evenhand_pipeline.reading.table import Table
@@ -39,6 +40,12 @@ def read_delimited(file: File, usual_names: Collection[str]) -> Table:
         return f"line {record.line}"
 
     names, values = [name for name, _ in kept], [values for _, values in kept]
+    marked = pc.starts_with(columns[0], "#")
+    if 0 < marked.true_count < marked.false_count:
+        notes.append(
+            f"{file.name}, {place(first(marked))}: a row that starts with # was read as data. If it is a"
+            f" comment, put a space after the #."
+        )
     return Table(file.name, names, values, file.sha256, place, untyped=True, notes=notes)
 
 

@@ -29,7 +29,7 @@ class File:
 def load(path: str | os.PathLike[str], flag: str) -> File:
     name = os.fspath(path)
     try:
-        content = Path(name).expanduser().read_bytes()
+        content = Path(os.path.expanduser(name)).read_bytes()  # noqa: PTH111 (pathlib's raises on ~nobody)
     except FileNotFoundError:
         raise EvenhandError(f"{name}: there is no such file. Check the path given to {flag}.") from None
     except OSError as error:

@@ -3,7 +3,9 @@
 import hashlib
 import os
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from numbers import Real
 from typing import Any
 
 import pyarrow as pa
@@ -50,25 +52,33 @@ def typed_table(
 
 
 def from_objects(values: Any) -> pa.Array:
-    """A column of Python objects. Where their types differ, all become text."""
-    try:
-        return pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError):
-        import pandas as pd
+    """A column of Python objects. Mixed types, and pandas's own such as intervals, become text."""
+    with suppress(pa.ArrowException, OverflowError):
+        converted = pa.array(values, from_pandas=True)
+        if not isinstance(getattr(converted.type, "value_type", converted.type), pa.BaseExtensionType):
+            return converted
+    import pandas as pd
 
-        return pa.array([None if pd.isna(value) is True else str(value) for value in values], pa.string())
+    return pa.array([None if pd.isna(value) is True else str(value) for value in values], pa.string())
 
 
 def _from_memory(source: Any, flag: str) -> Table:
     name = f"the {flag.removeprefix('--')} table"
     pandas = sys.modules.get("pandas")
+    if pandas and isinstance(source, pandas.Series):
+        source = source.to_frame(source.name or "score").rename_axis("id")
+    if isinstance(source, Mapping) and all(isinstance(value, Real) for value in source.values()):
+        source = {
+            "id": [str(key) for key in source],
+            "score": list(source.values()),
+        }  # as networkx returns them
     if pandas and isinstance(source, pandas.DataFrame):
         names = [str(column) for column in source.columns]
         columns = [from_objects(column) for _, column in source.items()]
         index = source.index
         if index.names != [None] or not index.equals(pandas.RangeIndex(len(source))):
-            names += ["" if level is None else str(level) for level in index.names]
-            columns += [from_objects(index.get_level_values(level)) for level in range(index.nlevels)]
+            names[:0] = ["" if level is None else str(level) for level in index.names]
+            columns[:0] = [from_objects(index.get_level_values(level)) for level in range(index.nlevels)]
         return typed_table(name, names, columns)
     try:
         table = pa.table(source)
@@ -88,6 +98,8 @@ def _simplify(column: Any) -> pa.Array:
     kind = values.type
     if pa.types.is_large_string(kind) or pa.types.is_string_view(kind) or pa.types.is_null(kind):
         return values.cast(pa.string())
+    if pa.types.is_float32(kind):  # by its spelling, or 0.7 would fall just under 0.7
+        return values.cast(pa.string()).cast(pa.float64())
     return values
 
 

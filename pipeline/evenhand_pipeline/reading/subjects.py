@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from evenhand_pipeline.reading.casts import as_text, first
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, find, listing
 from evenhand_warehouse.wording import counted
@@ -13,11 +15,35 @@ from evenhand_warehouse.wording import counted
 Positions = NDArray[np.int32]
 
 
-def id_column(table: Table, chosen: str | None, usual_names: Sequence[str]) -> Column | None:
+def id_column(
+    table: Table, chosen: str | None, usual_names: Sequence[str], notes: list[str]
+) -> Column | None:
     """The column that --id names, else one with a usual name, else a data frame's unnamed index."""
     if chosen is not None:
         return table.column(chosen, "--id")
-    return table.usual_column(usual_names) or next((c for c in table.columns if not c.name), None)
+    if usual := table.usual_column(usual_names):
+        return usual
+    index = next((column for column in table.columns if not column.name), None)
+    if index and _matches(index, r"^[0-9]+$"):
+        # It may only count the rows, and would then match numeric ids by accident.
+        rivals = [c.name for c in table.columns if c.name and _could_be_ids(c)]
+        if rivals:
+            raise EvenhandError(
+                f"{table.name}: the ids may be its unnamed index, or {listing(rivals, 3)}. Call the right one"
+                f" id, or name it with --id."
+            )
+        notes.append(f"{table.name}: its unnamed index was taken for the id. Choose another with --id.")
+    return index
+
+
+def _matches(column: Column, pattern: str) -> bool:
+    return not pc.match_substring_regex(as_text(column), pattern).false_count
+
+
+def _could_be_ids(column: Column) -> bool:
+    if pa.types.is_nested(column.values.type) or pa.types.is_floating(column.values.type):
+        return False
+    return pc.count_distinct(column.values).as_py() == len(column.values) and _matches(column, r"^[^.]*$")
 
 
 def row_numbers(count: int, start: int = 1) -> pa.Array:
@@ -56,6 +82,13 @@ class Subjects:
             ids, codes = ids.take(order), np.argsort(order).astype(np.int32)[codes]
         if known and len(ids) > known:
             self._account_for(source, ids[known:], matched=bool((codes < known).any()))
+        floats = ids.filter(pc.ends_with(ids, ".0"))
+        if len(floats) and (row := first(pc.is_in(pc.utf8_slice_codeunits(floats, 0, -2), ids))) >= 0:
+            self._notes.append(
+                f'{source}: "{floats[row]}" and "{str(floats[row])[:-2]}" are different ids. If they are'
+                f" meant to be"
+                " one, write whole numbers without the .0."
+            )
         self.ids, self._source = ids, self._source or source
         return list(codes)
 

@@ -28,32 +28,31 @@ def opening(manifest: Manifest) -> tuple[str, ...]:
     if manifest.sensitive:
         return tuple(manifest.sensitive)
 
-    def preference(attribute: Attribute) -> tuple[bool, int, bool, int]:
+    def preference(attribute: Attribute) -> tuple[int, bool, int]:
         words = re.split(r"[\W_]+", attribute.name.lower())
         usual = [place for place, word in enumerate(USUALLY_SENSITIVE) if word in words]
         return (
-            attribute.derived,
             min(usual, default=99),
             2 * attribute.missing > manifest.subjects,
             _width(attribute),
         )
 
-    ranked = sorted(useful(manifest) or manifest.attributes, key=preference)[:2]
-    if len(ranked) == 2 and (ranked[1].derived or _width(ranked[0]) * _width(ranked[1]) > 12):
+    ranked = sorted((a for a in useful(manifest) if not a.derived), key=preference)[:2]
+    if len(ranked) == 2 and (_width(ranked[0]) * _width(ranked[1]) > 12):
         ranked.pop()
     return tuple(attribute.name for attribute in ranked)
 
 
 def required(run: Run, by: tuple[str, ...]) -> tuple[str, ...]:
-    """The attributes that `--by` names, or else the audit's sensitive ones."""
+    """The attributes that `--by` names, or else those that the audit opens on."""
     if not run.manifest.attributes:
         raise EvenhandError(
             f"{run.entry.audit} has no attributes to make groups of. Build it again with a table of them."
         )
-    if not by and not run.manifest.sensitive:
+    if not by and not opening(run.manifest):
         known = listing(attribute.name for attribute in run.manifest.attributes)
         raise EvenhandError(f"Name the attributes that make a group with --by. Choose from: {known}.")
-    return by or tuple(run.manifest.sensitive)
+    return by or opening(run.manifest)
 
 
 def _width(attribute: Attribute) -> int:

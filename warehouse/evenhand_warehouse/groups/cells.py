@@ -102,7 +102,8 @@ def count_cells(outcomes: Outcomes, partitions: Sequence[Partition], measures: I
     rows = outcomes.select(", ".join(columns), "GROUP BY ALL")
 
     def column(name: str) -> Floats:
-        return np.nan_to_num(np.asarray(rows[name], float))
+        values: Floats = np.nan_to_num(np.asarray(rows[name], float))
+        return values
 
     tallies = {
         value: Tally(column(f"n{index}"), column(f"sum{index}"), column(f"squares{index}"))

@@ -29,14 +29,20 @@ class Strength(IntEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """One group against everyone else."""
+    """One group against the other groups together."""
 
     group: Group
     measure: Measure
     own: Tally
     other: Tally
+    everyone: Tally  # small and incomplete groups too
     p_adjusted: float
     strength: Strength
+
+    @property
+    def others(self) -> str:
+        whole = self.own.count + self.other.count == self.everyone.count
+        return "the rest" if whole else "the rest, leaving aside small groups and missing values"
 
     @property
     def harmed(self) -> bool:
@@ -55,7 +61,7 @@ class Findings:
         verdict = {
             Strength.HEADLINE: f"{self.outcomes.chance} ({p}).",
             Strength.SMALL: f"The gap is detectable but small ({p}).",
-            Strength.UNCLEAR: f"There are too few people to tell that from chance ({p}).",
+            Strength.UNCLEAR: "There are too few people to tell that from chance.",
         }
         return f"{self.outcomes.describe(finding)} {verdict[finding.strength]}"
 
@@ -129,11 +135,10 @@ class _Batch:
 
     @classmethod
     def of(cls, outcomes: Outcomes, cells: Cells, measure: Measure) -> "_Batch":
-        own, other, least = cells[measure], cells[measure].everyone_else(), outcomes.question.min_size
-        groups = np.flatnonzero((own.count >= least) & (other.count >= least) & ~cells.incomplete)
-        if len(groups) == len(cells.sizes) == 2:  # one comparison, seen from its worse side
-            groups = groups[[np.argmax(own.mean) if measure.harm == "high" else np.argmin(own.mean)]]
-        return cls(cells, measure, groups.tolist(), own[groups], other[groups])
+        # Small and incomplete groups stand on neither side, so they cannot make a gap.
+        groups = np.flatnonzero((cells[measure].count >= outcomes.question.min_size) & ~cells.incomplete)
+        own = cells[measure][groups if len(groups) > 1 else []]
+        return cls(cells, measure, groups[: len(own.count)].tolist(), own, own.everyone_else())
 
     def leading(self, p_adjusted: list[float], tail: float) -> Finding | None:
         low, high = ratio_interval(self.own, self.other, tail)
@@ -147,7 +152,7 @@ class _Batch:
                 strength = Strength.UNCLEAR
             else:
                 continue
-            sides = self.own[place], self.other[place]
+            sides = self.own[place], self.other[place], self.cells[self.measure].pooled()
             findings.append(Finding(self.cells.group(group), self.measure, *sides, p, strength))
         return min(
             findings, key=lambda f: (f.strength, not f.harmed, f.p_adjusted, -f.own.count), default=None

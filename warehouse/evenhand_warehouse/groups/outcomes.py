@@ -24,6 +24,7 @@ class Outcomes(ABC):
     chance: ClassVar[str]  # how a finding says that it is significant
 
     measures: tuple[Measure, ...]  # the group table's columns
+    summary_measures: tuple[Measure, ...]
     default_measure: Measure
     finding_measures: tuple[Measure, ...]  # the rates that findings may be about
 

@@ -97,8 +97,7 @@ class Grouping:
         if not attribute.numeric or attribute.distinct <= MOST_UNBINNED_VALUES:
             return _cut(self._run, attribute, "none")
         note = (
-            f"{attribute.name} has {attribute.distinct:,} values, so it is cut at its quartiles. Choose"
-            f" other bins with --bin {attribute.name}=…"
+            f"{attribute.name} has {attribute.distinct:,} values and no bins, so it is cut at its quartiles."
         )
         return replace(_cut(self._run, attribute, "q4"), note=note)
 

@@ -45,5 +45,9 @@ class Measure:
             case Form.RATIO:
                 return f"{value:.2f}" if value == 0 or value >= 0.01 else rounded(value, 1)
         if self.signed:
-            return f"{value:+,.1f}".replace("-", "−") if value else "0.0"
+            return (
+                (f"{value:+,.1f}" if abs(value) >= 0.1 else f"{value:+.2f}").replace("-", "−")
+                if value
+                else "0.0"
+            )
         return rounded(value)

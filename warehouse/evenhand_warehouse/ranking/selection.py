@@ -18,6 +18,7 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, percent
 
 COHORTS = {"either": "selected OR base_selected", "selected": "selected", "all": "true"}
+AGAINST_THE_BASE = {"base_selected", "shift", "overlap", "promoted", "demoted", "unchanged", "kendall_tau"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Selection(Outcomes):
     default_measure = measures.SELECTION_RATE
     # The order of the node table settles ties, and must not make a finding.
     finding_measures = (replace(measures.SELECTION_RATE, value=measures.EXPECTED_SELECTED.value),)
+    summary_measures = measures.SUMMARY_MEASURES
     measures = measures.GROUP_MEASURES
 
     def __init__(self, run: Run, question: Question) -> None:
@@ -84,7 +86,7 @@ class Selection(Outcomes):
         """
 
     def worth_showing(self, measure: Measure) -> bool:
-        if measure in (measures.BASE_SELECTED, measures.SHIFT):
+        if measure.name in AGAINST_THE_BASE:
             return self.model != self.base
         return measure != measures.EXPECTED_SELECTED or bool(self.cut_ties)
 
@@ -98,9 +100,9 @@ class Selection(Outcomes):
         ties = ", with tied places shared out" if self.cut_ties else ""
         return (
             f"Nodes with {finding.group.description} are {percent(float(own.count / self.size))} of"
-            f" {population} and {percent(float(own.total / (own.total + other.total)))} of {among}{self.name}"
+            f" {population} and {percent(float(own.total / finding.everyone.total))} of {among}{self.name}"
             f"{ties}: {percent(float(own.mean))} of them are selected, against"
-            f" {percent(float(other.mean))} of the rest."
+            f" {percent(float(other.mean))} of {finding.others}."
         )
 
     def _range(self) -> tuple[int, int]:

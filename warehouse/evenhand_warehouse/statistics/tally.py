@@ -36,5 +36,8 @@ class Tally:
     def __getitem__(self, groups: Any) -> Self:
         return type(self)(self.count[groups], self.total[groups], self.squares[groups])
 
+    def pooled(self) -> Self:
+        return type(self)(*(np.asarray(part.sum()) for part in (self.count, self.total, self.squares)))
+
     def everyone_else(self) -> Self:
         return type(self)(*(part.sum() - part for part in (self.count, self.total, self.squares)))

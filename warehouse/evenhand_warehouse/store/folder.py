@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,10 @@ from evenhand_warehouse.store.writing import Draft, write_run
 
 class Store:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
-        self.folder = Path(folder or os.environ.get("EVENHAND_WAREHOUSE") or "audits").expanduser().absolute()
+        self.folder = Path(folder or os.environ.get("EVENHAND_WAREHOUSE") or "audits")
+        with suppress(RuntimeError):  # no such user, so the tilde is part of the name
+            self.folder = self.folder.expanduser()
+        self.folder = self.folder.absolute()
         if self.folder.exists() and not self.folder.is_dir():
             raise EvenhandError(f"{self.folder} is a file. Name a folder with --warehouse.")
         self.catalog = Catalog(self.folder / "catalog.sqlite")

@@ -22,6 +22,7 @@ from evenhand_warehouse.ranking.nodes import Nodes, details, with_id
 from evenhand_warehouse.ranking.selection import COHORTS
 from evenhand_warehouse.wording import counted
 
+VISIBLE_HEIGHT = 480
 COHORT_TITLES = {"either": "In either selection", "selected": "Selected by the model", "all": "All nodes"}
 
 
@@ -35,18 +36,23 @@ def _draw_mapping(analysis: Analysis) -> Drawn:
         lines.append(html.P([f"Following a cluster of {counted(int(followed.sum()), 'node')}. ", clear]))
     if spotlight.node:
         lines.append(html.P(_found(analysis, spotlight.node), className="found"))
-    return Drawn(rank_mapping(mapping, analysis.palette, spotlight), lines)
+    figure = rank_mapping(mapping, analysis.palette, spotlight)
+    if figure["layout"]["height"] > VISIBLE_HEIGHT:
+        lines.insert(0, html.P("Scroll the list for later ranks, or raise δ for fewer clusters."))
+    return Drawn(figure, lines)
 
 
 def _counts(mapping: RankMapping) -> str:
     base, model = mapping.base, mapping.model
+    if base.positions.label == model.positions.label:
+        return f"{counted(base.clusters, 'cluster')}. The base and the model are the same, so nobody moves."
     entering = int((model.positions.selected & ~base.positions.selected).sum())
     leaving = int((base.positions.selected & ~model.positions.selected).sum())
     said = f"{counted(base.clusters, 'cluster')} under the base, {model.clusters:,} under the model."
     if mapping.details is None:
         joined = base.clusters > len(base.boxes) or model.clusters > len(model.boxes)
         said += f" Each bar shows the group shares of {'several clusters' if joined else 'a cluster'}."
-    ring = ", ringed" if mapping.details and entering + leaving else ""
+    ring = ", drawn as diamonds" if mapping.details and entering + leaving else ""
     return (
         f"{said} {counted(entering, 'node enters', 'nodes enter')} the selection and"
         f" {counted(leaving, 'leaves', 'leave')}{ring}."
@@ -85,7 +91,7 @@ MAPPING = Panel(
     "Rank mapping",
     [
         "The selection under the base is on the left, and under the model on the right. Each square is a"
-        " node, in rank order, with its group's colour and letter. A ringed circle is in one selection only.",
+        " node, in rank order, with its group's colour and letter. A diamond is in one selection only.",
         "A box is a cluster: nodes whose scores differ by δ at most, labelled with their scores and ranks. In"
         " a large box, nodes of nearly equal merit are ranked far apart. Grey links join boxes that share"
         " nodes.",
@@ -186,11 +192,12 @@ def shift_card() -> Any:
 
 def settings(analysis: Analysis) -> Settings:
     view, delta, span = analysis.view, answers.delta(analysis), answers.span(analysis)
+    alone = answers.selection(analysis).base == answers.selection(analysis).model
     return {
         "delta": {"value": delta, "min": 0},
         "delta_slider": controls.slider_settings([0, *answers.round_numbers(span / 1000, span * 1.5)], delta),
-        "promoted": {"checked": view.switch("promoted")},
-        "demoted": {"checked": view.switch("demoted")},
+        "promoted": {"checked": view.switch("promoted"), "disabled": alone},
+        "demoted": {"checked": view.switch("demoted"), "disabled": alone},
         "node": {"value": view.text("node") or ""},
         "mode": {"value": _mode(analysis)},
         "cohort": {"value": answers.selection(analysis).cohort},

@@ -29,7 +29,7 @@ def _draw_findings(analysis: Analysis) -> Drawn:
     figures = [
         html.Span([f"{measure.title} ", html.B(f"{summary[measure.name]:.3f}")], title=measure.meaning)
         for measure in SUMMARY_MEASURES
-        if isinstance(summary[measure.name], float)
+        if isinstance(summary[measure.name], float) and selection.worth_showing(measure)
     ]
     body = html.Div(
         [html.Ul(items, className="findings"), html.Div(figures, className="figures")], className="split"

@@ -73,7 +73,7 @@ def card(run: Run) -> Any:
     ]
     models = [controls.select("base", "Base", labels), controls.select("model", "Model", labels)]
     return PANEL.card(
-        above=[html.Div(models, className="row")],
+        above=[html.Div(models, className="row" if max(map(len, labels)) <= 12 else "stack")],
         below=[
             html.Div(id="brush-note", className="note", role="status"),
             slider,

@@ -48,6 +48,10 @@ class InFoRM(Ranker):
         )
         scores = np.clip(scores, base.values.min(), base.values.max())
         before = alike.bias(base.values)  # smoothing keeps the sum, so both are on one scale already
+        if not before:
+            context.notes.append(
+                "InFoRM found no similar nodes that score differently, so it changed nothing."
+            )
         return Scores(
             scores, base.ascending, {"bias_cut": 1 - alike.bias(scores) / before if before else None}
         )
