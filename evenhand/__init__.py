@@ -7,19 +7,24 @@ from evenhand_warehouse.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand._api.audit import Audit
-    from evenhand._api.catalogues import datasets, generate_graph, models
+    from evenhand._api.catalogues import datasets, generate_graph, generate_table, models
+    from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
     from evenhand._api.rows import Rows
+    from evenhand._api.scan import Scan
     from evenhand._api.warehouse import Warehouse, open
 
 __all__ = [
     "Audit",
+    "Comparison",
     "EvenhandError",
     "Groups",
     "Rows",
+    "Scan",
     "Warehouse",
     "datasets",
     "generate_graph",
+    "generate_table",
     "models",
     "open",
 ]
@@ -27,11 +32,14 @@ __all__ = [
 # Imported on first use, so that `evenhand --help` does not wait for numpy and Arrow.
 _HOMES = {
     "Audit": "audit",
+    "Comparison": "comparison",
     "Groups": "groups",
     "Rows": "rows",
+    "Scan": "scan",
     "Warehouse": "warehouse",
     "datasets": "catalogues",
     "generate_graph": "catalogues",
+    "generate_table": "catalogues",
     "models": "catalogues",
     "open": "warehouse",
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.state import View
@@ -40,18 +40,22 @@ class Analysis:
     def table(self) -> GroupTable:
         return self.remember("table", lambda: group_table(self.outcomes))
 
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self.remember("summary", lambda: self.outcomes.summarise(self.table.cells))
+
     @cached_property
     def palette(self) -> Palette:
         return Palette.of(self.table, self.view.texts("pin"), self.view.text("group"))
 
     @property
     def single_attributes(self) -> list[Cells]:
-        key = ("single attributes", replace(self.question, by=()))
+        key = ("single attributes", replace(self.question, by=(), reference=None, within=()))
         return self.run.remember(key, lambda: findings.attribute_cells(self.outcomes))
 
     @property
     def findings(self) -> findings.Findings:
         def find() -> findings.Findings:
-            return findings.find(self.outcomes, findings.survey(self.table.cells, self.single_attributes))
+            return findings.find(self.table, self.single_attributes)
 
         return self.remember("findings", find)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dash import Dash
 
-from evenhand_dashboard.pages import controls, explore, panels, regrouping, shell
+from evenhand_dashboard.pages import controls, panels, regrouping, shell, tabs
 from evenhand_dashboard.pages.ranking import selecting
 from evenhand_warehouse.store.folder import Store
 
@@ -22,8 +22,8 @@ def create_app(store: Store) -> Dash:
     app.server.add_url_rule("/healthz", "healthz", lambda: "ok")
     app.layout = shell.frame()
     shell.register(app, store)
-    panels.register(app, store, explore.PANELS)
-    controls.register(app, store, explore.settings)
+    panels.register(app, store, tabs.PANELS)
+    controls.register(app, store, tabs.settings)
     regrouping.register(app, store)
     selecting.register(app, store)
     return app

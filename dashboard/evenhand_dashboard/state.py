@@ -36,7 +36,7 @@ class View:
         return type(self)(tuple(kept))
 
     def reset(self) -> Self:
-        return type(self)(tuple(pair for pair in self.pairs if pair[0] == "audit"))
+        return type(self)(tuple(pair for pair in self.pairs if pair[0] in ("audit", "tab")))
 
     def texts(self, name: str) -> tuple[str, ...]:
         return tuple(value for key, value in self.pairs if key == name and value)
@@ -56,7 +56,8 @@ class View:
             value = math.nan
         if not (math.isfinite(value) and least <= value <= most):
             upper = f"to {most:g}" if math.isfinite(most) else "up"
-            raise EvenhandError(f'{name} cannot be "{written}". Give a number from {least:g} {upper}.')
+            limits = f" from {least:g} {upper}" if math.isfinite(least) else ""
+            raise EvenhandError(f'{name} cannot be "{written}". Give a number{limits}.')
         return value
 
     def whole(self, name: str, least: int, most: float = math.inf) -> int | None:
@@ -71,6 +72,9 @@ class View:
         return Question(
             by=by,
             measure=self.text("measure"),
+            reference=self.text("reference"),
+            within=tuple(name for name in self.texts("within") if name not in by),
+            threshold=self.number("threshold", -math.inf),
             where=self.texts("where"),
             bin=self.texts("bin"),
             merge=self.texts("merge"),

@@ -1,22 +1,25 @@
 """One run of an audit, and the questions that it answers."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from evenhand._api import options
-from evenhand._api.options import Rules, Texts
+from evenhand._api.options import Asking, Rules, Texts
 from evenhand._api.rows import Rows, from_records
-from evenhand_warehouse.question import DEFAULT_MIN_SIZE, Question
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.question import SearchOptions
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
 if TYPE_CHECKING:
+    from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
+    from evenhand._api.scan import Scan
 
 
 class Audit:
-    """Get one from `Warehouse.rank`, or as `warehouse["name"]`."""
+    """Get one from `Warehouse.rank` or `Warehouse.classify`, or as `warehouse["name"]`."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -39,44 +42,70 @@ class Audit:
         by: Texts | None = None,
         *,
         measure: str | None = None,
-        where: Texts | None = None,
-        bin: Rules | None = None,
-        merge: Rules | None = None,
-        binary: Rules | None = None,
-        min_size: int = DEFAULT_MIN_SIZE,
         model: str | None = None,
-        base: str | None = None,
-        top: int | None = None,
-        ranks: str | tuple[int, int] | None = None,
-        cohort: str = "either",
+        reference: Rules | None = None,
+        within: Texts | None = None,
         divergence: str = "kl",
+        **asked: Unpack[Asking],
     ) -> "Groups":
         """Every measure for each combination of the attributes in `by`, with intervals and tests.
 
-        The options are those of `evenhand groups`. Bins and merges may also be dictionaries, such as
-        `bin={"age": [25, 45]}`.
+        The options are those of `evenhand groups`. Rules may also be dictionaries, such as
+        `bin={"age": [25, 45]}` or `reference={"race": "White"}`.
         """
         from evenhand._api.groups import Groups
-        from evenhand_warehouse.groups.attributes import required
         from evenhand_warehouse.groups.table import group_table
         from evenhand_warehouse.kinds import outcomes_of
 
-        question = Question(
-            by=required(self._run, options.names(by, self.attributes)),
+        question = replace(
+            options.question(asked),
+            by=self._by(by),
             measure=measure,
-            where=options.several(where),
-            bin=options.rules(bin, ","),
-            merge=options.rules(merge, "+"),
-            binary=options.rules(binary, "+"),
-            min_size=options.whole(min_size, "min_size"),
             model=model,
-            base=base,
-            top=None if top is None else options.whole(top, "top"),
-            ranks=options.rank_range(ranks),
-            cohort=cohort,
+            reference=",".join(options.rules(reference, "+")) or None,
+            within=options.names(within, self.attributes),
             divergence=divergence,
         )
         return Groups(group_table(outcomes_of(self._run, question)))
+
+    def scan(
+        self,
+        measure: str | None = None,
+        *,
+        over: Texts | None = None,
+        depth: int = SearchOptions.depth,
+        full: bool = False,
+        limit: int = SearchOptions.limit,
+        seed: int = SearchOptions.seed,
+        sensitive: Texts | None = None,
+        model: str | None = None,
+        **asked: Unpack[Asking],
+    ) -> "Scan":
+        """Searches every conjunction of up to `depth` attribute values for the worst- and best-treated."""
+        from evenhand._api.scan import Scan
+        from evenhand_warehouse.groups.attributes import opening
+        from evenhand_warehouse.kinds import outcomes_of
+        from evenhand_warehouse.search.proxies import proxies
+        from evenhand_warehouse.search.scan import scan
+
+        numbers = {
+            name: options.whole(n, name) for name, n in (("depth", depth), ("limit", limit), ("seed", seed))
+        }
+        search = SearchOptions(options.names(over, self.attributes), full=full, **numbers)
+        outcomes = outcomes_of(self._run, replace(options.question(asked), measure=measure, model=model))
+        named = proxies(outcomes, options.names(sensitive, self.attributes) or opening(self._run.manifest))
+        return Scan(scan(outcomes, search), named)
+
+    def compare(
+        self, by: Texts | None = None, *, measure: str | None = None, **asked: Unpack[Asking]
+    ) -> "Comparison":
+        """One row for each model, with its quality beside its fairness to the groups of `by`."""
+        from evenhand._api.comparison import Comparison
+        from evenhand_warehouse.groups.comparison import compare
+        from evenhand_warehouse.kinds import each_model
+
+        question = replace(options.question(asked), by=self._by(by), measure=measure)
+        return Comparison(compare(each_model(self._run, question)))
 
     def clusters(
         self,
@@ -92,8 +121,11 @@ class Audit:
         from evenhand_warehouse.ranking.clusters import Cluster, clusters
         from evenhand_warehouse.ranking.selection import Selection
 
-        top = None if top is None else options.whole(top, "top")
-        question = Question(model=model, base=base, top=top, ranks=options.rank_range(ranks), cohort=cohort)
+        if self.kind != "ranking":
+            raise EvenhandError(f"{self.name} is a {self.kind} audit, and only a ranking has clusters.")
+        question = replace(
+            options.question({"base": base, "top": top, "ranks": ranks, "cohort": cohort}), model=model
+        )
         selection = Selection(self._run, question)
         ids = iter(selection.select("id", "WHERE selected ORDER BY rank")["id"].to_pylist())
         found = [
@@ -101,3 +133,8 @@ class Audit:
             for cluster in clusters(selection, delta)
         ]
         return Rows(from_records(found, [field.name for field in fields(Cluster)]), selection.warnings)
+
+    def _by(self, by: Texts | None) -> tuple[str, ...]:
+        from evenhand_warehouse.groups.attributes import required
+
+        return required(self._run, options.names(by, self.attributes))

@@ -1,10 +1,13 @@
 """What evenhand comes with: models, public data sets and generators."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
+from evenhand._api import options
 from evenhand._api.rows import Rows, from_records
 from evenhand_pipeline.datasets.generated_graph import GraphRecipe
+from evenhand_pipeline.datasets.generated_table import TableRecipe
 
 
 def models() -> Rows:
@@ -36,3 +39,25 @@ def generate_graph(
 
     tables = generated_graph.generate_graph(GraphRecipe(rows, seed, links, homophily, disparity))
     return dict(zip(tables, saving.save_tables(Path(folder), tables), strict=True))
+
+
+def generate_table(
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = TableRecipe.rows,
+    seed: int = TableRecipe.seed,
+    features: int = TableRecipe.features,
+    eps: float | Iterable[float] = TableRecipe.eps,
+    sensitive: options.Texts | None = None,
+    groups: options.Texts | None = None,
+    proxy: float | None = None,
+) -> dict[str, Path]:
+    """Writes FairnessEval's generated table as CSV, and returns its path as `data`."""
+    from evenhand_pipeline.datasets import generated_table, saving
+
+    names, chosen = (
+        options.names(sensitive) or TableRecipe.sensitive,
+        options.several(groups) or TableRecipe.groups,
+    )
+    recipe = TableRecipe(rows, seed, features, options.several(eps), names, chosen, proxy)
+    return {"data": saving.save_tables(Path(folder), generated_table.generate_table(recipe))[0]}

@@ -5,11 +5,12 @@ from typing import Any
 import pyarrow as pa
 
 from evenhand._api.rows import Rows
+from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups import findings
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.wording import probability, rounded
+from evenhand_warehouse.wording import probability
 
 
 class Groups(Rows):
@@ -19,7 +20,7 @@ class Groups(Rows):
         super().__init__(_typed(table), table.warnings)
         self._groups = table
         self.summary: dict[str, Any] = table.outcomes.summarise(table.cells)
-        self.findings: list[str] = findings.find(table.outcomes, [table.cells]).sentences()
+        self.findings: list[str] = findings.find(table).sentences()
 
     def plot(self, measure: str | None = None) -> Any:
         """A Plotly figure of each group's value and interval, by default on the measure tested."""
@@ -28,8 +29,17 @@ class Groups(Rows):
         from evenhand_dashboard.figures.palette import Palette
 
         table = self._groups
-        shown = table.outcomes.testable(measure) if measure else table.tested
-        return NotebookFigure(group_intervals(table, shown, Palette.of(table)))
+        drawable = {
+            m.name: m
+            for m in table.shown_measures + list(table.outcomes.measures)
+            if f"{m.name}_low" in table.rows[0].fields
+        }
+        shown = (
+            drawable[choose(measure, drawable, what="measure with an interval", place="plot")]
+            if measure
+            else table.tested
+        )
+        return NotebookFigure(group_intervals(table, [shown], Palette.of(table)))
 
     def _json(self) -> Any:
         rows = [
@@ -51,8 +61,8 @@ class Groups(Rows):
             table.comparisons,
             *(f"– under {name} is undefined: {why}." for name, why in reasons.items()),
             "",
-            ", ".join(
-                f"{m.name} {_figure(self.summary[m.name])}"
+            *(
+                f"{m.name}: {_figure(m, self.summary)}"
                 for m in table.outcomes.summary_measures
                 if table.outcomes.worth_showing(m)
             ),
@@ -62,29 +72,27 @@ class Groups(Rows):
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         measures = self._groups.shown_measures
+        tests = ["p_value", "p_adjusted"] + ["within_p_adjusted"] * bool(self._groups.stratified)
         header = [
             *self._groups.cells.attributes,
             "size",
             *(m.name for m in measures),
-            "p_value",
-            "p_adjusted",
+            *tests,
         ]
         rows = [
             [
                 *(value or MISSING for value in row.group.values),
                 f"{row.fields['size']:,}{' small' if row.fields['small'] else ''}",
                 *(self._with_interval(row, measure) for measure in measures),
-                *("–" if (p := row.fields[name]) is None else probability(p) for name in header[-2:]),
+                *("–" if (p := row.fields[name]) is None else probability(p) for name in tests),
             ]
             for row in self._groups.rows[:most]
         ]
         return header, rows
 
     def _with_interval(self, row: GroupRow, measure: Measure) -> str:
-        value, low, high = (row.fields.get(measure.name + end) for end in ("", "_low", "_high"))
-        if low is None or (measure != self._groups.tested and measure.form is not Form.RATIO):
-            return measure.show(value)
-        return f"{measure.show(value)} ({measure.show(low)} to {measure.show(high)})"
+        in_full = measure == self._groups.tested or measure.form is Form.RATIO
+        return measure.show_with_limits(row.fields) if in_full else measure.show(row.fields[measure.name])
 
 
 def _typed(table: GroupTable) -> pa.Table:
@@ -102,7 +110,8 @@ def _typed(table: GroupTable) -> pa.Table:
     )
 
 
-def _figure(value: Any) -> str:
+def _figure(measure: Measure, summary: dict[str, Any]) -> str:
+    value = summary[measure.name]
     if isinstance(value, dict):
-        return "(" + ", ".join(f"{name} {_figure(part)}" for name, part in value.items()) + ")"
-    return "undefined" if value is None else rounded(value)
+        return ", ".join(f"{name} {measure.show(part)}" for name, part in value.items())
+    return "undefined" if value is None else measure.show_with_limits(summary)

@@ -3,12 +3,52 @@
 import operator
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from numbers import Real
+from typing import Any, TypedDict
 
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.question import Question
 
 Texts = str | Iterable[str]
 Rules = Texts | Mapping[str, Any]
+
+
+class Asking(TypedDict, total=False):
+    """The options of grouping and selection, which every question takes."""
+
+    where: Texts | None
+    bin: Rules | None
+    merge: Rules | None
+    binary: Rules | None
+    min_size: int
+    threshold: float | None
+    base: str | None
+    top: int | None
+    ranks: str | tuple[int, int] | None
+    cohort: str
+
+
+def question(asked: Asking) -> Question:
+    for name in asked:
+        if name not in Asking.__annotations__:
+            choose(
+                f"{name}=", [f"{known}=" for known in Asking.__annotations__], what="option", place="Python"
+            )
+    top, ranks, threshold = asked.get("top"), asked.get("ranks"), asked.get("threshold")
+    if not isinstance(threshold, Real | None):
+        raise EvenhandError(f"threshold={threshold!r}: give a number.")
+    return Question(
+        where=several(asked.get("where")),
+        bin=rules(asked.get("bin"), ","),
+        merge=rules(asked.get("merge"), "+"),
+        binary=rules(asked.get("binary"), "+"),
+        min_size=whole(asked.get("min_size", Question.min_size), "min_size"),
+        threshold=None if threshold is None else float(threshold),
+        base=asked.get("base"),
+        top=None if top is None else whole(top, "top"),
+        ranks=None if ranks is None else ":".join(map(str, several(ranks))),
+        cohort=asked.get("cohort", Question.cohort),
+    )
 
 
 def several(value: Any) -> tuple[Any, ...]:
@@ -30,10 +70,6 @@ def rules(value: Rules | None, joiner: str) -> tuple[str, ...]:
     if isinstance(value, Mapping):
         return tuple(f"{name}={joiner.join(map(str, several(rule)))}" for name, rule in value.items())
     return several(value)
-
-
-def rank_range(ranks: str | tuple[int, int] | None) -> str | None:
-    return None if ranks is None else ":".join(map(str, several(ranks)))
 
 
 def whole(value: Any, name: str) -> int:

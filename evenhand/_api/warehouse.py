@@ -80,6 +80,40 @@ class Warehouse:
             plan = with_dataset(plan, dataset_for(dataset, "ranking", files))
         return self._publish(name, draft_ranking(plan))
 
+    def classify(
+        self,
+        name: str,
+        *,
+        data: Any = None,
+        attributes: Any = None,
+        dataset: str | None = None,
+        label: str | None = None,
+        prediction: Texts | None = None,
+        score: Texts | None = None,
+        threshold: float | str | None = None,
+        positive: object = None,
+        adverse: bool = False,
+        id: str | None = None,
+        weight: str | None = None,
+        task: str = "classification",
+        sensitive: Texts | None = None,
+    ) -> Audit:
+        """Stores decisions already made as a run of `name`. Each column of predictions or scores is a model.
+
+        A table is a path, or a pandas, Polars or Arrow table. `attributes` is joined to `data` by id.
+        """
+        from evenhand_pipeline.classification.audit import Options, Plan, draft_classification, with_dataset
+        from evenhand_pipeline.datasets.public import dataset_for
+
+        self._store.catalog.check_name(name, "classification")
+        cut, wanted = (None if value is None else str(value) for value in (threshold, positive))
+        models = options.several(prediction), options.several(score)
+        chosen = Options(label, *models, cut, wanted, adverse, id, weight, task)
+        plan = Plan(data, attributes, chosen, options.names(sensitive))
+        if dataset is not None:
+            plan = with_dataset(plan, dataset_for(dataset, "classification", {"--data": data}))
+        return self._publish(name, draft_classification(plan))
+
     def list(self) -> Rows:
         """One row for each audit."""
         return Rows(from_records(self._store.audits(), ["name", "kind"]))

@@ -16,7 +16,10 @@ app = typer.Typer(
 for command in (
     running.demo,
     building.rank,
+    building.classify,
     asking.groups,
+    asking.scan,
+    asking.compare,
     asking.clusters,
     asking.sql,
     running.serve,

@@ -1,26 +1,41 @@
 """Commands that ask about a stored audit."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
 import evenhand
+from evenhand._api.options import Asking
 from evenhand.cli import flags
-from evenhand.cli.console import show
+from evenhand.cli.console import show, showing_progress
 from evenhand.cli.flags import Format, flag
-from evenhand_warehouse.question import DEFAULT_MIN_SIZE
+from evenhand_pipeline import progress
+from evenhand_warehouse.question import DEFAULT_MIN_SIZE, SearchOptions
+
+
+def _asking(context: typer.Context) -> Asking:
+    """The flags of grouping and selection, which typer wants in each command's signature."""
+    return cast(Asking, {name: context.params[name] for name in Asking.__annotations__})
 
 
 def groups(
+    context: typer.Context,
     name: flags.AuditName,
     by: flags.By = None,
     measure: flags.Measure = None,
+    reference: Annotated[
+        str | None, flag("--reference", "A=X,B=Y", "The group to compare the others with.")
+    ] = None,
+    within: Annotated[
+        list[str] | None, flag("--within", "A,B", "Also compare among those alike in these.")
+    ] = None,
     where: flags.Where = None,
     bin: flags.Bin = None,
     merge: flags.Merge = None,
     binary: flags.Binary = None,
     min_size: flags.MinSize = DEFAULT_MIN_SIZE,
     model: flags.Model = None,
+    threshold: flags.Threshold = None,
     base: flags.Base = None,
     top: flags.Top = None,
     ranks: flags.Ranks = None,
@@ -35,19 +50,88 @@ def groups(
     result = evenhand.open(warehouse)[name].groups(
         ",".join(by or ()),
         measure=measure,
-        where=where,
-        bin=bin,
-        merge=merge,
-        binary=binary,
-        min_size=min_size,
         model=model,
-        base=base,
-        top=top,
-        ranks=ranks,
-        cohort=cohort,
+        reference=reference,
+        within=",".join(within or ()),
         divergence=divergence,
+        **_asking(context),
     )
     show(result, output)
+
+
+def scan(
+    context: typer.Context,
+    name: flags.AuditName,
+    measure: flags.Measure = None,
+    over: Annotated[
+        list[str] | None, flag("--over", "A,B,C", "The attributes to search; else all that make sense.")
+    ] = None,
+    depth: Annotated[
+        int, flag("--depth", "N", "The most attributes that one group names.")
+    ] = SearchOptions.depth,
+    full: Annotated[bool, flag("--full", None, "Only groups that name every attribute.")] = False,
+    limit: Annotated[int, flag("--limit", "N", "How many groups to list at each end.")] = SearchOptions.limit,
+    seed: flags.Seed = SearchOptions.seed,
+    sensitive: Annotated[
+        str | None, flag("--sensitive", "A,B", "Name proxies for these; else for the audit's own.")
+    ] = None,
+    model: flags.Model = None,
+    where: flags.Where = None,
+    bin: flags.Bin = None,
+    merge: flags.Merge = None,
+    binary: flags.Binary = None,
+    min_size: flags.MinSize = DEFAULT_MIN_SIZE,
+    threshold: flags.Threshold = None,
+    base: flags.Base = None,
+    top: flags.Top = None,
+    ranks: flags.Ranks = None,
+    cohort: flags.Cohort = "either",
+    warehouse: flags.Folder = None,
+    output: flags.Output = Format.TABLE,
+) -> None:
+    """Search for the worst- and best-treated groups, allowing for how many are tried."""
+    audit = evenhand.open(warehouse)[name]
+    with showing_progress():
+        progress.report("Searching")
+        result = audit.scan(
+            measure,
+            over=",".join(over or ()),
+            depth=depth,
+            full=full,
+            limit=limit,
+            seed=seed,
+            sensitive=sensitive,
+            model=model,
+            **_asking(context),
+        )
+    show(result, output)
+
+
+def compare(
+    context: typer.Context,
+    name: flags.AuditName,
+    by: flags.By = None,
+    measure: Annotated[
+        str | None, flag("--measure", "M", "For a regression, the mean whose gap is shown.")
+    ] = None,
+    where: flags.Where = None,
+    bin: flags.Bin = None,
+    merge: flags.Merge = None,
+    binary: flags.Binary = None,
+    min_size: flags.MinSize = DEFAULT_MIN_SIZE,
+    threshold: flags.Threshold = None,
+    base: flags.Base = None,
+    top: flags.Top = None,
+    ranks: flags.Ranks = None,
+    cohort: flags.Cohort = "either",
+    warehouse: flags.Folder = None,
+    output: flags.Output = Format.TABLE,
+) -> None:
+    """Show each model's quality beside its fairness."""
+    show(
+        evenhand.open(warehouse)[name].compare(",".join(by or ()), measure=measure, **_asking(context)),
+        output,
+    )
 
 
 def clusters(

@@ -9,6 +9,7 @@ import evenhand
 from evenhand.cli import flags
 from evenhand.cli.console import say, show, showing_progress
 from evenhand.cli.flags import Format, flag
+from evenhand_warehouse.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand import Audit, Warehouse
@@ -66,6 +67,56 @@ def rank(
     _announce(opened, audit, warehouse, output)
 
 
+def classify(
+    name: flags.NewName,
+    data: Annotated[str | None, flag("--data", "FILE", "A table with a row for each person.")] = None,
+    dataset: flags.Dataset = None,
+    prediction: Annotated[
+        list[str] | None, flag("--prediction", "COL", "A model's decisions. Repeat it for more.")
+    ] = None,
+    score: Annotated[
+        list[str] | None, flag("--score", "COL", "A model's scores, higher being more likely positive.")
+    ] = None,
+    threshold: Annotated[
+        str | None, flag("--threshold", "X|median", "Scores of X or more, or above the median, are positive.")
+    ] = None,
+    label: Annotated[str | None, flag("--label", "COL", "The true outcomes, if they are known.")] = None,
+    positive: Annotated[
+        str | None, flag("--positive", "VALUE", "The positive outcome, unless it is yes, true or 1.")
+    ] = None,
+    adverse: Annotated[bool, flag("--adverse", None, "A positive prediction harms the person.")] = False,
+    attributes: Annotated[str | None, flag("--attributes", "FILE", "More attributes, joined by id.")] = None,
+    id: flags.Id = None,
+    weight: Annotated[str | None, flag("--weight", "COL", "Survey weights.")] = None,
+    task: Annotated[
+        str, flag("--task", "classification|regression", "Whether predictions are classes or amounts.")
+    ] = "classification",
+    sensitive: flags.Sensitive = None,
+    warehouse: flags.Folder = None,
+    output: flags.Output = Format.TABLE,
+) -> None:
+    """Audit decisions or scores that have already been made."""
+    opened = evenhand.open(warehouse)
+    with showing_progress():
+        audit = opened.classify(
+            name,
+            data=data,
+            attributes=attributes,
+            dataset=dataset,
+            label=label,
+            prediction=prediction,
+            score=score,
+            threshold=threshold,
+            positive=positive,
+            adverse=adverse,
+            id=id,
+            weight=weight,
+            task=task,
+            sensitive=sensitive,
+        )
+    _announce(opened, audit, warehouse, output)
+
+
 def _announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Format) -> None:
     import pyarrow.compute as pc
 
@@ -76,7 +127,7 @@ def _announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: F
         say(origin)
     there = ["--warehouse", folder] if folder else []
     by = ",".join(opening(audit._run.manifest))
-    commands = [["groups", audit.name, "--by", by]] if by else []
+    commands = [["groups", audit.name, "--by", by], ["scan", audit.name]] if by else []
     say("Next: " + ", or ".join(shlex.join(["evenhand", *words, *there]) for words in [*commands, ["serve"]]))
 
 
@@ -101,3 +152,54 @@ def graph(
     print(*paths.values(), sep="\n")
     files = [f"--{role}={path}" for role, path in paths.items()]
     say(f"Next: {shlex.join(['evenhand', 'rank', 'generated', *files])}")
+
+
+@generate.command()
+def table(
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="Where to write table.csv.")],
+    rows: Annotated[int, flag("--rows", "N", "The number of people.")] = 1_000_000,
+    seed: flags.Seed = 1,
+    features: Annotated[int, flag("--features", "D", "The number of yes-or-no features.")] = 10,
+    eps: Annotated[
+        str, flag("--eps", "X[,…]", "A feature equals the label with chance 1/2 + eps. One, or one each.")
+    ] = "0.1",
+    sensitive: Annotated[
+        str, flag("--sensitive", "A,B", "The names of the sensitive attributes.")
+    ] = "gender",
+    group: Annotated[
+        list[str] | None,
+        flag(
+            "--group",
+            "SPEC",
+            "A value of each, joined by +, then :share=,rate=,flip_up=,flip_down=. Repeat it.",
+        ),
+    ] = None,
+    proxy: Annotated[
+        float | None, flag("--proxy", "X", "Add a feature that gives away the first attribute this often.")
+    ] = None,
+) -> None:
+    """FairnessEval's table: a label whose rate and errors depend on the group."""
+    try:
+        strengths = [float(each) for each in eps.split(",")]
+    except ValueError:
+        raise EvenhandError(f'--eps "{eps}": give numbers from 0 to 0.5, joined by commas.') from None
+    [path] = evenhand.generate_table(
+        folder,
+        rows=rows,
+        seed=seed,
+        features=features,
+        eps=strengths,
+        sensitive=sensitive,
+        groups=group,
+        proxy=proxy,
+    ).values()
+    print(path)
+    words = [
+        "evenhand",
+        "classify",
+        "generated",
+        f"--data={path}",
+        "--prediction=label",
+        f"--sensitive={sensitive}",
+    ]
+    say(f"Next: {shlex.join(words)}")

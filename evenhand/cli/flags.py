@@ -38,7 +38,7 @@ By = Annotated[
     flag("--by", "A,B", "The attributes that make a group; else those that the audit opens on."),
 ]
 Measure = Annotated[
-    str | None, flag("--measure", "M", "The rate or mean to test, such as selection_rate or shift.")
+    str | None, flag("--measure", "M", "The rate or mean to test, such as selection_rate, fpr or shift.")
 ]
 Where = Annotated[
     list[str] | None, flag("--where", "CONDITION", 'Keep only "age>=25", or region=north+east.')
@@ -54,6 +54,9 @@ MinSize = Annotated[
 
 Model = Annotated[str | None, flag("--model", "M", "The model to look at; else the audit's last.")]
 Base = Annotated[str | None, flag("--base", "M", "The model to compare it with; else the audit's first.")]
+Threshold = Annotated[
+    float | None, flag("--threshold", "X", "A what-if: take scores of X or more as positive.")
+]
 Top = Annotated[int | None, flag("--top", "N", "Select the first N ranks; else 50.")]
 Ranks = Annotated[str | None, flag("--ranks", "M:N", "Select ranks M to N instead.")]
 Cohort = Annotated[str, flag("--cohort", "either|selected|all", "Whose moves make the shift.")]

@@ -12,13 +12,13 @@ from evenhand.cli.flags import Format, flag
 
 
 def demo(
-    real: Annotated[bool, flag("--real", None, "Add the papers' public data, where it can be had.")] = False,
+    real: Annotated[bool, flag("--real", None, "Add the public data sets, where they can be had.")] = False,
     no_serve: Annotated[bool, flag("--no-serve", None, "Build the audits and stop.")] = False,
     port: flags.Port = None,
     no_browser: flags.NoBrowser = False,
     warehouse: flags.Folder = None,
 ) -> None:
-    """Build an audit of generated data, and open the dashboard."""
+    """Build audits of generated data, and open the dashboard."""
     from evenhand._api.demo import build_demo
 
     opened = evenhand.open(warehouse)

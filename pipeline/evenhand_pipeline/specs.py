@@ -20,30 +20,31 @@ class Spec:
     name: str
     label: str
     options: dict[str, str]
+    flag: str
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str, flag: str = "--model") -> Self:
         name, _, rest = text.partition(":")
         if name.endswith(".py"):
             raise EvenhandError(
-                f'--model "{text}": name a function by its import path, like {Path(name).stem}.function.'
+                f'{flag} "{text}": name a function by its import path, like {Path(name).stem}.function.'
             )
         options: dict[str, str] = {}
         for option in filter(str.strip, rest.split(",")):
             key, _, value = (part.strip() for part in option.partition("="))
             if not key or not value:
                 raise EvenhandError(
-                    f'--model "{text}": "{option}" is not key=value. Write it like pagerank:damping=0.9, and'
+                    f'{flag} "{text}": "{option}" is not key=value. Write it like name:key=0.9, and'
                     " join a list with +."
                 )
             if find(key, options):
-                raise EvenhandError(f'--model "{text}": {key} is given twice. Keep one.')
+                raise EvenhandError(f'{flag} "{text}": {key} is given twice. Keep one.')
             options[key] = value
-        return cls(text, name.strip(), options.pop(find("label", options) or "label", text), options)
+        return cls(text, name.strip(), options.pop(find("label", options) or "label", text), options, flag)
 
     @property
     def place(self) -> str:
-        return f'--model "{self.text}"'
+        return f'{self.flag} "{self.text}"'
 
 
 class Parameters(BaseModel):

@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.serving import settle
@@ -28,7 +29,7 @@ def shows_table(page, groups):
     rows = list(groups)
     expect(column(page, "size")).to_have_text([f"{row['size']:,}" for row in rows])
     expect(column(page, "selected")).to_have_text([str(row["selected"]) for row in rows])
-    shifts = [None if row["shift"] is None else round(row["shift"], 1) for row in rows]
+    shifts = pytest.approx([row["shift"] for row in rows], abs=0.0501)
     shown = column(page, "shift").all_inner_texts()
     assert [None if text == "–" else float(text.replace("−", "-")) for text in shown] == shifts
 

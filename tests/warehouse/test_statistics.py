@@ -10,11 +10,11 @@ from evenhand_warehouse.statistics.tally import Tally
 
 
 def rates(yes, sizes):
-    return Tally(np.array(sizes, float), np.array(yes, float), np.array(yes, float))
+    return Tally.unweighted(np.array(sizes, float), np.array(yes, float), np.array(yes, float))
 
 
 def means(*samples):
-    return Tally(*(np.array([(sample**power).sum() for sample in samples]) for power in (0, 1, 2)))
+    return Tally.unweighted(*(np.array([(sample**power).sum() for sample in samples]) for power in (0, 1, 2)))
 
 
 def test_wilson_agrees_with_statsmodels():

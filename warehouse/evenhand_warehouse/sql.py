@@ -10,13 +10,14 @@ import pyarrow as pa
 import pyarrow.dataset
 
 from evenhand_warehouse import quoting
+from evenhand_warehouse.classification import views as classification
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.ranking import views as ranking
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
-KINDS = {"ranking": ranking}
+KINDS = {"ranking": ranking, "classification": classification}
 
 # In this order: each of the later ones forbids changing the earlier.
 LOCKS = (

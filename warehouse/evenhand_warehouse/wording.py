@@ -34,3 +34,7 @@ def percent(share: float) -> str:
 
 def probability(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_is(p: float) -> str:
+    return f"p {probability(p)}" if p < 0.001 else f"p = {probability(p)}"

@@ -26,13 +26,13 @@
       base.withParams({
         fontFamily: "inherit",
         fontSize: 12,
-        headerFontSize: 11,
+        headerFontSize: 10.5,
         headerFontWeight: 600,
         foregroundColor: "#1d2733",
         accentColor: "#22508f",
         borderColor: "#e3e7ec",
         headerBackgroundColor: "#f4f6f8",
-        cellHorizontalPadding: 6,
+        cellHorizontalPadding: 5,
         wrapperBorderRadius: 4,
       }),
 

@@ -2,16 +2,16 @@
 (() => {
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const parameters = () => new URLSearchParams(location.search);
-  const pageOf = (search) => new URLSearchParams(search).get("audit");
+  const pageOf = (search) => JSON.stringify(["audit", "tab"].map((name) => new URLSearchParams(search).get(name)));
 
   // What a change makes meaningless. A name for a group means nothing once the groups are others.
-  const REGROUPING = ["group", "pin"];
+  const REGROUPING = ["group", "pin", "reference"];
   const OUTDATES = {
     by: REGROUPING,
     bin: REGROUPING,
     merge: REGROUPING,
     ranks: ["top", "cluster"],
-    model: ["cluster"],
+    model: ["cluster", "threshold"],
     base: ["cluster"],
   };
 
@@ -26,7 +26,7 @@
   function openPage() {
     page = pageOf(location.search);
     settings = {};
-    document.title = page ? `${page} · evenhand` : "evenhand";
+    document.title = [parameters().get("audit"), "evenhand"].filter(Boolean).join(" · ");
     return location.search || "?";
   }
 
@@ -61,6 +61,7 @@
     last: (rank) => ({ ranks: `${Math.min(rank, settings.first.value)}:${rank}` }),
     rank_slider: (places) => ({ ranks: places.map((place) => stop("rank_slider", place)).join(":") }),
     delta_slider: (place) => ({ delta: stop("delta_slider", place) }),
+    threshold_slider: (place) => ({ threshold: stop("threshold_slider", place) }),
     node: (id) => ({ node: id.trim() || null }),
   };
 
@@ -83,29 +84,44 @@
     }
   }
 
-  function showSettings(received) {
+  function showSettings(received, ...ids) {
+    const present = ids.flat().map((id) => Object.values(id)[0]); // each tab has only some of the controls
     const before = settings;
     settings = structuredClone(received ?? {});
     for (const [name, { stops, ...props }] of Object.entries(settings)) {
       // Setting a control that is already right would wipe what is being typed in it.
       if (JSON.stringify(before[name]) === JSON.stringify(settings[name])) continue;
-      setProps("checked" in props ? { switch: name } : { control: name }, props);
+      if (present.includes(name)) setProps("checked" in props ? { switch: name } : { control: name }, props);
     }
   }
 
   function pointClicked() {
     for (const { prop_id, value } of window.dash_clientside.callback_context.triggered) {
-      const { cluster, where } = value?.points?.[0]?.customdata ?? {};
+      const { cluster, where, open } = value?.points?.[0]?.customdata ?? {};
       if (cluster) toggle("cluster", cluster);
       if (where) change({ where: [...new Set([...parameters().getAll("where"), ...where])] });
+      if (open) return change({ ...open, tab: null });
       // Dash would ignore a second click on the same point.
       if (value) setProps(JSON.parse(prop_id.slice(0, prop_id.lastIndexOf("."))), { clickData: null });
     }
   }
 
-  document.addEventListener("click", (event) => {
+  // Tabs and downloads are drawn once, so they take on the state as they are used.
+  function refreshed(event) {
     const link = event.target.closest("a[href]");
     if (link?.classList.contains("download")) link.search = location.search;
+    if (link?.classList.contains("tab")) {
+      const next = parameters();
+      next.set("tab", new URLSearchParams(link.search).get("tab") ?? "explore");
+      if (next.get("tab") === "explore") next.delete("tab");
+      link.setAttribute("href", `?${next}`);
+    }
+    return link;
+  }
+
+  document.addEventListener("pointerdown", refreshed);
+  document.addEventListener("click", (event) => {
+    const link = refreshed(event);
     if (!link?.getAttribute("href").startsWith("?") || event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
     if (pageOf(link.search) !== page) window.scrollTo(0, 0);

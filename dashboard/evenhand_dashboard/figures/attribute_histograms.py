@@ -49,7 +49,7 @@ def attribute_histograms(attributes: Sequence[Cells], selected: Measure) -> Figu
     return figure(
         [bars("Population", 1, GREY), bars("Selection", 2, INK)],
         27 * len(rows) + 62,
-        margin={"l": 4, "r": 8, "t": 20, "b": 4},
+        margin={"t": 20},
         showlegend=True,
         barmode="group",
         bargap=0.18,

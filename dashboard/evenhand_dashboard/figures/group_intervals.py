@@ -1,53 +1,128 @@
-"""A dot and an interval for each group, against the overall value."""
+"""A dot and an interval for each group, against the overall value. Several measures stand side by side."""
 
-from evenhand_dashboard.figures.palette import Palette
-from evenhand_dashboard.figures.theme import INK, MUTED, Figure, axis, caption, figure, row_axis, text
+from collections.abc import Sequence
+from typing import Any
+
+from evenhand_dashboard.figures.palette import Palette, Swatch
+from evenhand_dashboard.figures.theme import INK, MUTED, Figure, Trace, axis, caption, figure, row_axis, text
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form, Measure
 
+ROW = 36
 
-def group_intervals(table: GroupTable, measure: Measure, palette: Palette) -> Figure:
+
+def group_intervals(table: GroupTable, measures: Sequence[Measure], palette: Palette) -> Figure:
     shown = palette.rows()
-    traces = []
-    for place, index in enumerate(shown):
-        swatch, fields = palette.swatches[index], table.rows[index].fields
-        value, low, high = (fields[measure.name + end] for end in ("", "_low", "_high"))
-        reach = {} if low is None else {"array": [high - value], "arrayminus": [value - low]}
-        interval = f" ({measure.show(low)} to {measure.show(high)})" if reach else ""
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "x": [value],
-                "y": [place],
-                "opacity": swatch.opacity,
-                "error_x": {"color": MUTED, "thickness": 1.5, "width": 3, "visible": bool(reach), **reach},
-                "marker": {"color": swatch.colour, "size": 11, "line": {"color": INK, "width": 0.5}}
-                | ({"symbol": "circle-open", "line": {"width": 2}} if fields["small"] else {}),
-                "hovertext": f"<b>{text(swatch.label)}</b><br>{measure.show(value)}{interval}",
-                "hoverinfo": "text",
-            }
-        )
-    tally = table.cells[measure]
-    overall = [tally.total.sum() / tally.count.sum()] if tally.count.any() else []
-    line = {
+    traces, axes, lines, captions = [], {}, [], []
+    for column, measure in enumerate(measures):
+        name = "x" if column == 0 else f"x{column + 1}"
+        rows = [table.rows[index].fields for index in shown]
+        dots = [(palette.swatches[index], fields) for index, fields in zip(shown, rows, strict=True)]
+        traces.append(interval_dots(measure, measure.name, dots) | {"xaxis": name})
+        marks = _marks(table, measure)
+        values = [fields.get(measure.name + end) for fields in rows for end in ("", "_low", "_high")]
+        domain = [column / len(measures) + 0.02, (column + 1) / len(measures) - 0.02]
+        axes[name.replace("x", "xaxis")] = value_axis(measure, [*values, *marks.values()]) | {
+            "domain": domain,
+            "anchor": "y",
+        }
+        for words, value in marks.items():
+            lines.append(upright(value, name))
+            captions.append(
+                caption(
+                    f"{words}: {measure.show(value)}", value, 1, xref=name, yref="paper", yanchor="bottom"
+                )
+            )
+        captions += [
+            caption("undefined", sum(domain) / 2, place, xref="paper", font={"size": 11, "color": MUTED})
+            for place, fields in enumerate(rows)
+            if fields[measure.name] is None
+        ]
+    return figure(
+        traces,
+        ROW * len(shown) + 72,
+        margin={"t": 22, "r": 20},
+        yaxis=row_axis([palette.swatches[index].tick for index in shown])
+        | {"range": [len(shown) - 0.6, -0.8]},
+        shapes=lines,
+        annotations=captions,
+        **axes,
+    )
+
+
+def _marks(table: GroupTable, measure: Measure) -> dict[str, float]:
+    """What the dots are set against."""
+    if measure.form is Form.RATIO:
+        return {"parity": 1.0}
+    if table.reference is not None:
+        value = table.rows[table.reference].fields[measure.name]
+        return {} if value is None else {"reference": value}
+    everyone = table.cells[measure].pooled()
+    return {"everyone": float(everyone.mean)} if measure.testable and everyone.weight else {}
+
+
+def interval_dots(measure: Measure, field: str, rows: Sequence[tuple[Swatch, dict[str, Any]]]) -> Trace:
+    """A hollow dot is weak evidence: a small group, or one that chance could have made."""
+    values, lows, highs = ([fields[field + end] for _, fields in rows] for end in ("", "_low", "_high"))
+    weak = [fields.get("small") or fields.get("significant") is False for _, fields in rows]
+
+    def reach(limits: list[float | None]) -> list[float]:
+        return [
+            0 if limit is None or v is None else abs(limit - v)
+            for v, limit in zip(values, limits, strict=True)
+        ]
+
+    return {
+        "type": "scatter",
+        "mode": "markers+text",
+        "name": measure.name,
+        "x": values,
+        "y": list(range(len(rows))),
+        "error_x": {
+            "array": reach(highs),
+            "arrayminus": reach(lows),
+            "color": MUTED,
+            "thickness": 1.2,
+            "width": 3,
+        },
+        "marker": {
+            "size": 10,
+            "color": [
+                "white" if hollow else swatch.colour for (swatch, _), hollow in zip(rows, weak, strict=True)
+            ],
+            "opacity": [swatch.opacity for swatch, _ in rows],
+            "line": {"color": [swatch.colour for swatch, _ in rows], "width": 2},
+        },
+        "text": [measure.show(value) for value in values],
+        "textposition": "top center",
+        "textfont": {"size": 11, "color": INK},
+        "cliponaxis": False,
+        "hovertext": [
+            f"<b>{text(s.label, 90)}</b><br>{measure.show_with_limits(fields, field)}" for s, fields in rows
+        ],
+        "hoverinfo": "text",
+    }
+
+
+def value_axis(measure: Measure, values: Sequence[float | None]) -> dict[str, Any]:
+    known = [value for value in values if value is not None] or [0, 1]
+    room = (max(known) - min(known)) * 0.1 or 0.05
+    ends = [min(known) - room, max(known) + room]
+    return axis(
+        measure.title, range=ends, nticks=5, tickangle=0, tickformat=".2~%" if measure.percentage else ""
+    )
+
+
+def upright(value: float, xaxis: str = "x") -> dict[str, Any]:
+    line = {"color": MUTED, "dash": "dot", "width": 1}
+    return {
         "type": "line",
+        "xref": xaxis,
+        "x0": value,
+        "x1": value,
         "yref": "paper",
         "y0": 0,
         "y1": 1,
-        "line": {"color": MUTED, "dash": "dot", "width": 1},
+        "line": line,
+        "layer": "below",
     }
-    return figure(
-        traces,
-        30 * len(shown) + 70,
-        margin={"l": 4, "r": 16, "t": 22, "b": 4},
-        xaxis=axis(
-            f"{measure.title}, with 95% interval", tickformat=".1~%" if measure.form is Form.RATE else ""
-        ),
-        yaxis=row_axis([palette.swatches[index].tick for index in shown]),
-        shapes=[line | {"x0": value, "x1": value} for value in overall],
-        annotations=[
-            caption(f"everyone: {measure.show(value)}", value, 1, yref="paper", yanchor="bottom")
-            for value in overall
-        ],
-    )

@@ -63,7 +63,7 @@ def stacked(selection: Selection, table: GroupTable, palette: Palette) -> Figure
     return figure(
         traces,
         122,
-        margin={"l": 4, "r": 16, "t": 0, "b": 4},
+        margin={"r": 16, "t": 0},
         barmode="stack",
         bargap=0.25,
         xaxis=axis("Share of nodes", tickformat=".0%", range=[0, 1]),
@@ -101,7 +101,7 @@ def side_by_side(selection: Selection, table: GroupTable, palette: Palette) -> F
     return figure(
         traces,
         44 * len(series) + 66,
-        margin={"l": 4, "r": 8, "t": 24, "b": 4},
+        margin={"t": 24},
         showlegend=True,
         barmode="group",
         bargap=0.2,

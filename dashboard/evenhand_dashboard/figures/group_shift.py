@@ -77,7 +77,7 @@ def group_shift(selection: Selection, table: GroupTable, cohort: Cohort, palette
     return figure(
         [bars, *strips, *legend],
         ROW * len(rows) + 66,
-        margin={"l": 4, "r": 8, "t": 22, "b": 4},
+        margin={"t": 22},
         showlegend=True,
         plot_bgcolor="rgba(0,0,0,0)",
         xaxis=axis("Mean places gained", domain=[0, 0.42], range=[down - room * (down < 0 or 0.1), up + room])

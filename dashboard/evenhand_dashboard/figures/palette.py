@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
-from evenhand_dashboard.figures.theme import GREY, LABEL_LENGTH, text
+from evenhand_dashboard.figures.theme import GREY, wrapped
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupTable
 
@@ -45,13 +45,7 @@ class Swatch:
 
     @property
     def tick(self) -> str:
-        lines = [self.label]
-        if len(self.label) > LABEL_LENGTH:  # break it at the space nearest its middle
-            spaces = [place for place, letter in enumerate(self.label) if letter == " "] or [len(self.label)]
-            cut = min(spaces, key=lambda place: abs(place - len(self.label) / 2))
-            lines = [self.label[:cut], self.label[cut:].strip()]
-        words = "<br>".join(text(line, LABEL_LENGTH) for line in lines if line)
-        return words + (f"  <b>{self.letter}</b>" if self.letter else "")
+        return wrapped(self.label) + (f"  <b>{self.letter}</b>" if self.letter else "")
 
 
 def key_of(group: Group) -> str:

@@ -23,6 +23,15 @@ def text(value: str, most: int | None = None) -> str:
     return html.escape(value, quote=False).replace("%{", "%&#123;")
 
 
+def wrapped(label: str, width: int = LABEL_LENGTH) -> str:
+    """On two lines if it is long, broken at the space nearest its middle."""
+    spaces = [place for place, letter in enumerate(label) if letter == " "]
+    if len(label) <= width or not spaces:
+        return text(label, width)
+    cut = min(spaces, key=lambda place: abs(place - len(label) / 2))
+    return f"{text(label[:cut], width)}<br>{text(label[cut + 1 :], width)}"
+
+
 def axis(title: str | None = None, **settings: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 6, "font": {"size": 11}},
@@ -55,7 +64,7 @@ def figure(traces: Iterable[Trace], height: float, **layout: Any) -> Figure:
         "layout": {
             "template": {},
             "height": math.ceil(height),
-            "margin": {"l": 4, "r": 8, "t": 4, "b": 4},
+            "margin": {"l": 4, "r": 8, "t": 4, "b": 4} | layout.pop("margin", {}),
             "font": {"family": FONT, "size": 11, "color": MUTED},
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, ClientsideFunction, Dash, Input, Output
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.state import View
@@ -58,17 +58,20 @@ def register(app: Dash, store: Store, settings: Callable[[Analysis], Settings]) 
     @app.callback(Output("settings", "data"), Input("query", "data"))
     def resolve_settings(query: str) -> Settings:
         view = View.from_query(query)
-        for attempt in (view, view.reset()):  # a broken link still gets working controls
+        # A broken link still gets working controls, as near to it as can be.
+        for attempt in (view, view.changed({"reference": None, "within": None}), view.reset()):
             try:
                 return settings(Analysis(store, attempt))
             except EvenhandError:
                 continue
         return {}
 
-    def in_browser(function: str, *inputs: Input) -> None:
+    def in_browser(function: str, *inputs: Input | State) -> None:
         app.clientside_callback(ClientsideFunction("evenhand", function), *inputs, prevent_initial_call=True)
 
-    in_browser("showSettings", Input("settings", "data"))
+    in_browser(
+        "showSettings", Input("settings", "data"), State({"control": ALL}, "id"), State({"switch": ALL}, "id")
+    )
     in_browser("controlChanged", Input({"control": ALL}, "value"), Input({"switch": ALL}, "checked"))
     in_browser("applyChanges", Input("changes", "data"))
     in_browser("pointClicked", Input({"figure": ALL}, "clickData"))

@@ -1,17 +1,20 @@
 """The panels that every kind of audit has: findings, and the group table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.palette import Swatch, key_of
+from evenhand_dashboard.pages import contrast
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.state import Changes
-from evenhand_warehouse.groups.findings import Finding
-from evenhand_warehouse.groups.table import GroupRow
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.groups.within import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.wording import counted, probability
 
@@ -28,48 +31,66 @@ GROUPS_HELP = (
 )
 
 
-def finding_items(analysis: Analysis, most: int) -> list[Any]:
-    findings = analysis.findings
-    items = [
-        html.Li(
-            [
-                _unbroken(findings.sentence(finding)),
-                " ",
-                html.A("See the evidence", href=_evidence(analysis, finding)),
-            ],
-            className=finding.strength.name.lower(),
-        )
-        for finding in findings.found[:most]
-    ]
-    return items or [html.Li(findings.otherwise)]
+def findings_panel(
+    name: str, help: Sequence[str], remarks: Callable[[Analysis], list[Any]] = lambda _: []
+) -> Panel:
+    """`remarks` are a kind's own items, which follow the findings."""
+
+    def draw(analysis: Analysis) -> Drawn:
+        findings, outcomes = analysis.findings, analysis.outcomes
+        extra = [html.Li(unbroken(findings.like_with_like))] if findings.like_with_like else []
+        extra += remarks(analysis)
+        items = [
+            html.Li(
+                [
+                    unbroken(findings.sentence(f)),
+                    " ",
+                    html.A("See the evidence", href=evidence_link(analysis, f.group, f.measure) + "#groups"),
+                ],
+                className=f.strength.name.lower(),
+            )
+            for f in findings.found[: 2 if extra else 3]
+        ]
+        figures = [
+            html.Span(
+                [f"{m.title} ", html.B(m.show(analysis.summary[m.name]))],
+                title=f"{m.meaning} {m.show_with_limits(analysis.summary)}",
+            )
+            for m in outcomes.summary_measures
+            if m.name in outcomes.trade_off and outcomes.worth_showing(m)
+        ]
+        listed = html.Ul([*(items or [html.Li(findings.otherwise)]), *extra], className="findings")
+        body = html.Div([listed, html.Div(figures, className="figures")], className="split")
+        return Drawn(body, warning_notes(analysis.table.warnings))
+
+    return Panel(name, "Findings", [*FINDINGS_HELP, *help], draw, _finding_numbers, "content")
 
 
-def _unbroken(sentence: str) -> str:
+def unbroken(sentence: str) -> str:
     """Keeps "(p < 0.001)" on one line."""
     return re.sub(r"\(p (.) ", "(p\u00a0\\1\u00a0", sentence)
 
 
-def _evidence(analysis: Analysis, finding: Finding) -> str:
-    changes: Changes = {
-        "by": finding.group.attributes,
-        "group": key_of(finding.group),
-        "measure": finding.measure.name,
-    }
-    return analysis.view.changed(changes).link + "#groups"
+def evidence_link(analysis: Analysis, group: Group, measure: Measure) -> str:
+    """Explore, following that group."""
+    changes: Changes = {"tab": None, "by": group.attributes, "group": key_of(group), "measure": measure.name}
+    if group.attributes != analysis.question.by:
+        changes |= {"reference": None, "pin": None}
+    return analysis.view.changed(changes).link
 
 
-def warnings(analysis: Analysis) -> list[Any]:
-    return [html.P(warning, className="warning") for warning in analysis.table.warnings]
+def warning_notes(warnings: Sequence[str]) -> list[Any]:
+    return [html.P(warning, className="warning") for warning in warnings]
 
 
-def finding_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+def _finding_numbers(analysis: Analysis) -> list[dict[str, Any]]:
     return [
         {
             "group": finding.group.description,
             "measure": finding.measure.name,
             "size": float(finding.own.count),
             "value": float(finding.own.mean),
-            "everyone_else": float(finding.other.mean),
+            "other_side": float(finding.other.mean),
             "p_adjusted": finding.p_adjusted,
             "comparisons": analysis.findings.comparisons,
             "finding": analysis.findings.sentence(finding),
@@ -102,33 +123,33 @@ def legend(analysis: Analysis) -> list[Any]:
     return entries
 
 
-def groups_panel(name: str, measures: Sequence[Measure]) -> Panel:
-    meanings = [f"{measure.title}: {measure.meaning}" for measure in measures]
-    return Panel(
-        name, "Groups", [*GROUPS_HELP, *meanings], _draw_groups, lambda a: a.table.flat_rows(), "grid"
-    )
+def groups_card(measures: Sequence[Measure], *above: Any) -> Any:
+    meanings = [f"{measure.title}: {measure.meaning}" for measure in (*measures, WITHIN_RATIO)]
+    return replace(GROUPS, help=[*GROUPS_HELP, contrast.HELP, *meanings]).card(above=above)
 
 
 def _draw_groups(analysis: Analysis) -> Drawn:
     table, palette = analysis.table, analysis.palette
     measures, pinned = table.shown_measures, analysis.view.texts("pin")
-    tested = f"{table.tested.title} against everyone else's"
-    right = {"pinned": "right", "width": 66, "flex": 0}  # in view however many columns there are
+    tested = f"{table.tested.title} against {'everyone else' if table.reference is None else 'the reference'}"
+    right = {"pinned": "right", "width": 58, "flex": 0}  # in view however many columns there are
     columns = [
-        {"field": "pinned", "headerName": "Pin", "cellRenderer": "Pin", "width": 36, "pinned": "left"},
+        {"field": "pinned", "headerName": "Pin", "cellRenderer": "Pin", "width": 30, "pinned": "left"},
         {
             "field": "label",
             "headerName": " · ".join(table.cells.attributes) or "Group",
             "cellRenderer": "GroupName",
         }
-        | {"filter": "agTextColumnFilter", "tooltipField": "label", "flex": 3.5, "minWidth": 165},
-        _number_column("size", "Size", "Members of the group.", 56),
+        | {"filter": "agTextColumnFilter", "tooltipField": "label", "flex": 3.5, "minWidth": 116},
+        _number_column("size", "Size", "Members of the group.", 50),
+        *(_number_column(m.name, m.title, m.meaning, _width(m, table)) for m in measures),
         *(
-            _number_column(m.name, m.title, m.meaning, 98 if f"{m.name}_low" in table.rows[0].fields else 68)
-            for m in measures
+            [_number_column("within_p_adjusted", "Its adjusted p", "The like-with-like test.", 62)]
+            if table.stratified
+            else []
         ),
-        _number_column("p_value", "p", f"{tested}.", 60) | right,
-        _number_column("p_adjusted", "Adjusted p", f"{tested}, allowing for the number of groups.", 70)
+        _number_column("p_value", "p", f"{tested}.", 56) | right,
+        _number_column("p_adjusted", "Adjusted p", f"{tested}, allowing for the number of groups.", 58)
         | right,
     ]
     rows = [
@@ -145,6 +166,19 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         for index, (row, swatch) in enumerate(zip(table.rows, palette.swatches, strict=True))
     ]
     return Drawn((columns, rows), f"{counted(len(rows), 'group')}. {table.comparisons}")
+
+
+def _width(measure: Measure, table: GroupTable) -> int:
+    """Room for the longest interval in the column, and for the longest word of its heading."""
+    longest = max(len(_interval(measure, row.fields)) for row in table.rows[:200])
+    return round(max(5.2 * longest, 5.8 * max(map(len, measure.title.split()))) + 12)
+
+
+def _interval(measure: Measure, fields: dict[str, Any]) -> str:
+    low, high = (fields.get(measure.name + end) for end in ("_low", "_high"))
+    if low is None:
+        return ""
+    return measure.show(low).removesuffix("%") + (" to " if measure.signed else "–") + measure.show(high)
 
 
 def _number_column(field: str, title: str, meaning: str, width: int) -> dict[str, Any]:
@@ -167,9 +201,14 @@ def _shown(row: GroupRow, measures: Sequence[Measure]) -> dict[str, list[str]]:
     fields = row.fields
     shown = {"size": [f"{fields['size']:,}", "small" if fields["small"] else ""]}
     for measure in measures:
-        low, high = fields.get(f"{measure.name}_low"), fields.get(f"{measure.name}_high")
-        interval = "" if low is None else f"{measure.show(low)} to {measure.show(high)}"
-        shown[measure.name] = [measure.show(fields[measure.name]), interval]
+        shown[measure.name] = [measure.show(fields[measure.name]), _interval(measure, fields)]
     return shown | {
-        p: ["–" if fields[p] is None else probability(fields[p]), ""] for p in ("p_value", "p_adjusted")
+        p: ["–" if fields[p] is None else probability(fields[p]), ""]
+        for p in ("p_value", "p_adjusted", "within_p_adjusted")
+        if p in fields
     }
+
+
+GROUPS = Panel(
+    "groups", "Groups", GROUPS_HELP, _draw_groups, lambda analysis: analysis.table.flat_rows(), "grid"
+)

@@ -29,7 +29,7 @@ def _card(store: Store, entry: Entry) -> Any:
     size = counted(entry.subjects, "subject")
     try:
         analysis = Analysis(store, view)
-        size = counted(entry.subjects, analysis.outcomes.noun)
+        size = counted(entry.subjects, analysis.outcomes.noun, analysis.outcomes.nouns)
         about = [
             html.P(analysis.findings.sentences()[0], className="lead"),
             html.P(
@@ -64,8 +64,8 @@ def _empty() -> list[Any]:
                 html.Pre("evenhand demo --no-serve"),
                 html.H2("Rank your own graph"),
                 html.Pre("evenhand rank follows --edges edges.csv --nodes nodes.csv"),
-                html.H2("Audit scores that you already have"),
-                html.Pre("evenhand rank search --scores scores.csv --nodes nodes.csv"),
+                html.H2("Audit decisions that were already made"),
+                html.Pre("evenhand classify hiring --data applicants.csv --prediction hired"),
             ],
             className="card",
         ),

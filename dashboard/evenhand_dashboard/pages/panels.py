@@ -24,7 +24,7 @@ logger = logging.getLogger("evenhand")
 
 Form = Literal["figure", "content", "grid"]
 HIDDEN = {"display": "none"}
-GRID_ROW, GRID_HEADER = 38, 44
+GRID_ROW, GRID_HEADER = 38, 48
 GRID_OPTIONS = {
     "rowHeight": GRID_ROW,
     "headerHeight": GRID_HEADER,
@@ -53,6 +53,7 @@ class Panel:
     draw: Callable[[Analysis], Drawn]
     numbers: Callable[[Analysis], list[dict[str, Any]]]
     form: Form = "figure"
+    role: str = ""  # a class for the style sheet, where kinds of audit have a panel each
 
     def card(
         self,
@@ -83,7 +84,7 @@ class Panel:
                 dcc.Store(id={self.form: self.name, "part": "digest"}),  # to redraw only what has changed
             ],
             id=self.name,
-            className="card",
+            className=f"card {self.role}",
             **aria(labelledby=title),
         )
 

@@ -13,7 +13,13 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
-RULES = {"where": "Filter", "bin": "Bins", "merge": "Merge", "binary": "Against the rest"}
+RULES = {
+    "where": "Filter",
+    "bin": "Bins",
+    "merge": "Merge",
+    "binary": "Against the rest",
+    "reference": "Against",
+}
 
 
 def editor(run: Run) -> Any:
@@ -47,7 +53,7 @@ def editor(run: Run) -> Any:
             html.Div(merging, id="merging", className="stack", hidden=True),
             html.Div(
                 [
-                    text_box("where-rule", "Filter", "age>=25 or region=north+east"),
+                    text_box("where-rule", "Filter", "such as age>=25"),
                     button("apply-where", "Add"),
                 ],
                 className="row",
@@ -68,7 +74,9 @@ def rule_chips(view: View) -> list[Any]:
         for rule in view.texts(name):
             without = view.changed({name: [other for other in view.texts(name) if other != rule]})
             if name == "bin":
-                without = without.changed(_without_merges(view, rule.partition("=")[0]))
+                without = without.changed(
+                    {"reference": None, **_without_merges(view, rule.partition("=")[0])}
+                )
             remove = html.A("×", href=without.link, **aria(label=f"Remove {title.lower()} {rule}"))
             chips.append(html.Span([html.Span(f"{title}: {rule}"), remove], className="chip"))
     return chips

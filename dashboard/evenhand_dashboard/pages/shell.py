@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 
 from evenhand_dashboard.figures.theme import FONT
-from evenhand_dashboard.pages import explore, home
+from evenhand_dashboard.pages import home, tabs
 from evenhand_dashboard.pages.panels import explain, popover
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.folder import Store
@@ -46,7 +46,7 @@ def page_for(store: Store, view: View) -> list[Any]:
             return [_masthead(), html.Main(home.layout(store))]
         run = store.run(name)
         stores = [dcc.Store(id="query", data=view.link), dcc.Store(id="settings")]
-        return [_masthead(*_about(run, view)), html.Main(explore.layout(run)), *stores]
+        return [_masthead(*_about(run, view)), html.Main(tabs.layout(run, view)), *stores]
     except Exception as error:
         message = [
             html.H1("This page cannot be opened"),
@@ -74,7 +74,8 @@ def _about(run: Run, view: View) -> list[Any]:
     notes = f" ({counted(len(provenance.notes), 'note')})" if provenance.notes else ""
     return [
         html.H1(entry.audit),
-        html.Span(f"{entry.kind.capitalize()} · run {entry.number}", className="kind"),
+        html.Span(f"run {entry.number}", className="kind"),
+        tabs.navigation(view),
         html.Span(provenance.origin, className="origin", title=provenance.origin),
         popover(html.Button(f"About this run{notes}", className="plain"), story),
         html.A("Reset the view", href=view.reset().link),

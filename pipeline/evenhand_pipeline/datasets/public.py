@@ -1,14 +1,14 @@
 """The public data sets that `--dataset` names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evenhand_pipeline.datasets import fairrankvis
+from evenhand_pipeline.datasets import compas, fairrankvis
 from evenhand_pipeline.datasets.download import Download, data_folder, fetch
-from evenhand_pipeline.datasets.saving import save
+from evenhand_pipeline.reading.files import File
 from evenhand_warehouse.errors import EvenhandError, choose
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -16,6 +16,7 @@ FAIRRANKVIS = f"{GITHUB}/VADERASU/fairrankvis/52aabf2b94344072cf8e58c09424e09da4
 FEATHER = (
     f"{GITHUB}/benedekrozemberczki/FEATHER/045db7963fb367eb9aed6439ceea96320e8ac7cc/new_node_level_dataset"
 )
+PROPUBLICA = f"{GITHUB}/propublica/compas-analysis/bafff5da3f2e45eca6c2d5055faad269defd135a"
 CONVERTED = dict(zip(("nodes", "edges", "scores"), fairrankvis.FILES, strict=True))
 
 
@@ -31,27 +32,27 @@ class Dataset:
     sensitive: tuple[str, ...]
     convert: Callable[[Sequence[Path]], dict[str, bytes]] | None = None
     options: dict[str, Any] = field(default_factory=dict)  # how its files are read
+    derived: frozenset[str] = frozenset()  # attributes that are searched only when asked for
 
     @property
     def origin(self) -> str:
         return f"{self.description}. From {self.credit}."
 
     @property
-    def paths(self) -> dict[str, Path]:
-        return {role: data_folder() / self.key / name for role, name in self.files.items()}
-
-    @property
     def present(self) -> bool:
-        return all(path.exists() for path in self.paths.values())
+        return self._has(self.files.values()) or self._has(download.name for download in self.downloads)
 
-    def obtain(self) -> dict[str, Path]:
-        if not self.present:
-            folder = data_folder() / self.key
-            originals = [fetch(download, folder) for download in self.downloads]
-            if self.convert:
-                converted = self.convert(originals)
-                save(folder, {name: converted[name] for name in converted if not (folder / name).exists()})
-        return self.paths
+    def obtain(self) -> dict[str, Any]:
+        """A source for each role. What is converted stays in memory, since the folder may be read-only."""
+        folder = data_folder() / self.key
+        originals = [] if self._has(self.files.values()) else [fetch(each, folder) for each in self.downloads]
+        if not (originals and self.convert):
+            return {role: folder / name for role, name in self.files.items()}
+        converted = self.convert(originals)
+        return {role: File.of(f"{self.key}/{name}", converted[name]) for role, name in self.files.items()}
+
+    def _has(self, names: Iterable[str]) -> bool:
+        return all((data_folder() / self.key / name).exists() for name in names)
 
 
 DATASETS = {
@@ -114,6 +115,25 @@ DATASETS = {
             {"edges": "deezer_gendered_edges.csv", "nodes": "deezer_gendered_target.csv"},
             ("target",),
             options={"undirected": True},
+        ),
+        Dataset(
+            "compas",
+            "classification",
+            "7,214 defendants in Broward County, their COMPAS risk scores, and who was charged again in two"
+            " years",
+            "ProPublica (Larson, Mattu, Kirchner and Angwin, 2016)",
+            "none stated",
+            (
+                Download(
+                    f"{PROPUBLICA}/compas-scores-two-years.csv",
+                    "c451db85908b2f7fef1d83203bedf6b71ecda0d5af468d82ae62178f91d0cc7d",
+                ),
+            ),
+            {"data": compas.FILE},
+            ("race",),
+            compas.convert,
+            {"label": "two_year_recid", "score": ("decile_score",), "threshold": "5", "adverse": True},
+            frozenset(compas.RESTATEMENTS),
         ),
     )
 }

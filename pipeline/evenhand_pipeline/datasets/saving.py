@@ -9,7 +9,7 @@ import pyarrow.csv
 from evenhand_warehouse.errors import EvenhandError
 
 
-def save(folder: Path, files: dict[str, bytes]) -> list[Path]:
+def _save(folder: Path, files: dict[str, bytes]) -> list[Path]:
     paths = {folder / name: content for name, content in files.items()}
     try:
         for path, content in paths.items():
@@ -29,12 +29,17 @@ def save(folder: Path, files: dict[str, bytes]) -> list[Path]:
 
 
 def save_tables(folder: Path, tables: dict[str, pa.Table]) -> list[Path]:
-    """As CSV. Generated values hold no commas or quotes."""
+    """As CSV."""
     files = {}
     for name, table in tables.items():
         rows = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(
-            table, rows, pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
-        )
-        files[f"{name}.csv"] = f"{','.join(table.column_names)}\n".encode() + rows.getvalue().to_pybytes()
-    return save(folder, files)
+        try:
+            pyarrow.csv.write_csv(
+                table, rows, pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
+            )
+        except pa.ArrowInvalid as error:
+            raise EvenhandError(
+                "A name to generate holds a comma, a quotation mark or a line break. Remove it."
+            ) from error
+        files[f"{name}.csv"] = rows.getvalue().to_pybytes()
+    return _save(folder, files)

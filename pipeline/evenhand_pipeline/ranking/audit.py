@@ -42,7 +42,7 @@ class _Chosen:
 def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
     """A data set's published scores are its models, unless the user names others."""
     paths = dataset.obtain()
-    sources = replace(plan.sources, **paths, **dataset.options)  # type: ignore[arg-type]
+    sources = replace(plan.sources, **paths, **dataset.options)
     origin = dataset.origin
     if "scores" in paths and plan.models:
         sources = replace(sources, scores=None, score_columns=())

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -63,16 +62,7 @@ def read_edges(table: Table, chosen: EdgeColumns, known_ids: pa.Array, notes: li
         )
     ends = casts.as_ids(source, "source"), casts.as_ids(target, "target")
     _refuse_stray_header(table, source, target)
-    return Edges(table, *ends, as_weights(weight) if weight else None)
-
-
-def as_weights(column: Column) -> Floats:
-    remedy = "Fix it, or choose another column with --weight."
-    weights = casts.as_numbers(column, "weight", remedy)
-    if (weights < 0).any():
-        row = int(np.argmax(weights < 0))
-        raise column.table.fault(row, f"the weight {column.values[row]} is negative. {remedy}")
-    return weights
+    return Edges(table, *ends, casts.as_weights(weight) if weight else None)
 
 
 def _starts_with_an_edge(table: Table, known_ids: pa.Array) -> bool:

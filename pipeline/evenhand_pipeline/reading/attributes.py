@@ -45,9 +45,7 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
     # Each spelling is judged once, however many rows have it.
     encoded = as_text(column).dictionary_encode()
     spellings = pc.utf8_normalize(pc.utf8_trim_whitespace(encoded.dictionary), "NFC")
-    missing = pc.is_in(pc.utf8_lower(spellings), pa.array(MISSING_WORDS))
-    if not _has_codes_like_na(spellings):
-        missing = pc.or_(missing, pc.equal(spellings, "NA"))
+    missing = is_missing(spellings)
     if words := [word for word in pc.unique(spellings.filter(missing)).to_pylist() if word]:
         notes.append(f"{column.where}: {listing(map(repr, words))} was read as missing.")
     spellings = pc.if_else(missing, None, spellings)
@@ -64,6 +62,12 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
                     f" {column.table.place(row)} is not a number. Fix that to bin it."
                 )
     return _one_spelling(column, spellings.take(encoded.indices), notes)
+
+
+def is_missing(spellings: pa.Array) -> pa.Array:
+    """Of a column's distinct spellings."""
+    missing = pc.is_in(pc.utf8_lower(spellings), pa.array(MISSING_WORDS))
+    return missing if _has_codes_like_na(spellings) else pc.or_(missing, pc.equal(spellings, "NA"))
 
 
 def _has_codes_like_na(spellings: pa.Array) -> bool:

@@ -78,3 +78,12 @@ def as_numbers(column: Column, role: str, remedy: str, *, allow_blank: bool = Fa
             row, f"the {role} is {'infinite' if np.isinf(numbers[row]) else 'empty'}. {remedy}"
         )
     return numbers
+
+
+def as_weights(column: Column) -> Floats:
+    remedy = "Fix it, or choose another column with --weight."
+    weights = as_numbers(column, "weight", remedy)
+    if (weights < 0).any():
+        row = int(np.argmax(weights < 0))
+        raise column.table.fault(row, f"the weight {column.values[row]} is negative. {remedy}")
+    return weights

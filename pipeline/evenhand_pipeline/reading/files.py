@@ -25,6 +25,10 @@ class File:
     content: bytes  # unpacked
     sha256: str
 
+    @classmethod
+    def of(cls, name: str, content: bytes) -> "File":
+        return cls(name, Path(name).suffix, content, hashlib.sha256(content).hexdigest())
+
 
 def load(path: str | os.PathLike[str], flag: str) -> File:
     name = os.fspath(path)

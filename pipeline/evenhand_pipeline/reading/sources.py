@@ -22,6 +22,8 @@ NOT_READ = {b"PK\x03\x04": "a workbook or zip archive", b"\xd0\xcf\x11\xe0": "a 
 
 def read_table(source: Any, flag: str, usual_names: Collection[str] = ()) -> Table:
     """`usual_names` help to tell a header from a comment."""
+    if isinstance(source, files.File):
+        return read_delimited(source, usual_names)
     if not isinstance(source, str | os.PathLike):
         return _from_memory(source, flag)
     progress.report(f"Reading {os.fspath(source)}")

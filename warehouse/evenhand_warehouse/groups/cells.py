@@ -12,7 +12,7 @@ from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.groups.values import MISSING, MOST_GROUPS
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally
 
 BARE = r"([-+0-9.e ]|to|under|and over)+|.|yes|no|true|false|all|\(missing\)"
@@ -38,6 +38,10 @@ class Group:
         return " · ".join(words) or "everyone"
 
     @property
+    def conditions(self) -> str:
+        return ", ".join(f"{name}={value or MISSING}" for name, value in self.as_dict().items())
+
+    @property
     def description(self) -> str:
         return " and ".join(f"{name} “{value or MISSING}”" for name, value in self.as_dict().items())
 
@@ -47,10 +51,13 @@ class Cells:
     partitions: tuple[Partition, ...]
     codes: Integers  # a row for each group that has members, in order; a column for each partition
     sizes: Floats
-    tallies: dict[str, Tally]  # by the SQL of the value tallied
+    tallies: dict[tuple[str, str | None], Tally]  # by the SQL of the value, and of its weight
+    weight: str | None
 
     def __getitem__(self, measure: Measure) -> Tally:
-        return self.tallies[measure.value]
+        if not measure.value:  # this audit cannot have it
+            return Tally(*np.zeros((5, len(self.sizes))))
+        return self.tallies[_summed(measure, self.weight)]
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -66,26 +73,24 @@ class Cells:
         pairs = zip(self.partitions, self.codes[index], strict=True)
         return Group(self.attributes, tuple(partition.levels[code].label for partition, code in pairs))
 
-    def margin(self, position: int) -> Self:
-        """The cells of one of the attributes alone."""
-        return self._added_up((self.partitions[position],), self.codes[:, [position]])
+    def eligible(self, min_size: int) -> Flags:
+        """The groups that may be the reference, or set a headline gap."""
+        return (self.sizes >= min_size) & ~self.incomplete
+
+    def margin(self, *positions: int) -> Self:
+        """The cells of some of the attributes. With none, everyone is one cell."""
+        codes = self.codes[:, list(positions)]
+        distinct, groups = distinct_rows(codes)
+        tallies = {key: tally.added_up(groups) for key, tally in self.tallies.items()}
+        partitions = tuple(self.partitions[position] for position in positions)
+        return type(self)(
+            partitions, distinct, np.bincount(groups, self.sizes).astype(float), tallies, self.weight
+        )
 
     def locate(self, keys: pa.Table) -> Integers:
         """The group of each row of a query that selected `key_columns`."""
-        _, groups = _distinct_rows(np.vstack([self.codes, _codes(self.partitions, keys)]))
+        _, groups = distinct_rows(np.vstack([self.codes, _codes(self.partitions, keys)]))
         return groups[len(self.codes) :]
-
-    def _added_up(self, partitions: tuple[Partition, ...], codes: Integers) -> Self:
-        distinct, groups = _distinct_rows(codes)
-
-        def add(values: Floats) -> Floats:
-            return np.bincount(groups, values).astype(float)
-
-        tallies = {
-            value: Tally(add(tally.count), add(tally.total), add(tally.squares))
-            for value, tally in self.tallies.items()
-        }
-        return type(self)(partitions, distinct, add(self.sizes), tallies)
 
 
 def key_columns(partitions: Sequence[Partition]) -> str:
@@ -93,30 +98,56 @@ def key_columns(partitions: Sequence[Partition]) -> str:
     return ", ".join(keys) or "NULL AS everyone"
 
 
-def count_cells(outcomes: Outcomes, partitions: Sequence[Partition], measures: Iterable[Measure]) -> Cells:
-    values = list(dict.fromkeys(measure.value for measure in measures))
-    columns = [key_columns(partitions), "count(*) AS size"]
-    for index, value in enumerate(values):
-        x = f"({value})::DOUBLE"
-        columns.append(f"count({x}) AS n{index}, sum({x}) AS sum{index}, sum({x} * {x}) AS squares{index}")
+def count_cells(
+    outcomes: Outcomes,
+    partitions: Sequence[Partition],
+    measures: Iterable[Measure],
+    most: int | None = MOST_GROUPS,
+) -> Cells:
+    # A yes or no is its own square, which saves a sum.
+    parts = [part for measure in measures for part in measure.parts or [measure] if part.value]
+    sums = {
+        (key := _summed(part, outcomes.weight)): _sums(
+            *key, squared=part.form is Form.MEAN or outcomes.shares_ties
+        )
+        for part in parts
+    }
+    names = {
+        sql: f"sum{n}" for n, sql in enumerate(dict.fromkeys(sql for five in sums.values() for sql in five))
+    }
+    columns = [
+        key_columns(partitions),
+        "count(*) AS size",
+        *(f"{sql} AS {name}" for sql, name in names.items()),
+    ]
     rows = outcomes.select(", ".join(columns), "GROUP BY ALL")
 
     def column(name: str) -> Floats:
         values: Floats = np.nan_to_num(np.asarray(rows[name], float))
         return values
 
-    tallies = {
-        value: Tally(column(f"n{index}"), column(f"sum{index}"), column(f"squares{index}"))
-        for index, value in enumerate(values)
-    }
-    stored = Cells(tuple(partitions), _codes(partitions, rows), column("size"), tallies)
-    cells = stored._added_up(stored.partitions, stored.codes)  # merged values meet here
-    if len(cells.sizes) > MOST_GROUPS:
+    tallies = {key: Tally(*(column(names[sql]) for sql in five)) for key, five in sums.items()}
+    stored = Cells(tuple(partitions), _codes(partitions, rows), column("size"), tallies, outcomes.weight)
+    cells = stored.margin(*range(len(partitions)))  # merged values meet here
+    if most and len(cells.sizes) > most:
         raise TooLargeError(
             f"--by {','.join(cells.attributes)} makes {len(cells.sizes):,} groups, and the limit is"
-            f" {MOST_GROUPS:,}. Choose fewer attributes, or use --bin or --merge."
+            f" {most:,}. Choose fewer attributes, or use --bin or --merge."
         )
     return cells
+
+
+def _summed(measure: Measure, weight: str | None) -> tuple[str, str | None]:
+    """Counts are of rows, whatever their weights."""
+    return measure.value, None if measure.form is Form.COUNT else weight
+
+
+def _sums(value: str, weight: str | None, *, squared: bool) -> list[str]:
+    """SQL for the five parts of a tally."""
+    x = f"({value})::DOUBLE"
+    count, wx = f"count({x})", f"{weight} * {x}" if weight else x
+    weights = [f"sum({w} + 0 * {x})" for w in (weight, f"{weight} * {weight}")] if weight else [count, count]
+    return [count, f"sum({wx})", f"sum({wx} * {x})" if squared else f"sum({wx})", *weights]
 
 
 def _codes(partitions: Sequence[Partition], keys: pa.Table) -> Integers:
@@ -124,11 +155,12 @@ def _codes(partitions: Sequence[Partition], keys: pa.Table) -> Integers:
     return np.array(columns, np.int64).reshape(len(partitions), keys.num_rows).T
 
 
-def _distinct_rows(codes: Integers) -> tuple[Integers, Integers]:
+def distinct_rows(codes: Integers) -> tuple[Integers, Integers]:
     """The distinct rows in order, and which each row is. np.unique(axis=0) is ten times slower."""
-    groups = np.zeros(len(codes), np.int64)
-    first = groups[:1]
+    keys = np.zeros(len(codes), np.int64)
     for column in codes.T:
-        combined = groups * (column.max() + 1) + column
-        _, first, groups = np.unique(combined, return_index=True, return_inverse=True)
+        if keys.max() > 2**40:  # renumbered, before the next column could overflow them
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * (column.max() + 1) + column
+    _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
     return codes[first], groups

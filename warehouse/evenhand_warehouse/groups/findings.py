@@ -6,16 +6,19 @@ from enum import IntEnum
 
 import numpy as np
 
-from evenhand_warehouse.groups import attributes
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups import attributes, estimates
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
-from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.statistics import significance
+from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.groups.within import WITHIN_RATIO
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.contrasts import ratio_interval
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.tally import Tally, divide
-from evenhand_warehouse.wording import counted, probability
+from evenhand_warehouse.statistics.significance import holm
+from evenhand_warehouse.statistics.tally import Floats, Tally, divide
+from evenhand_warehouse.wording import counted, p_is
 
 NEGLIGIBLE_RATIO = 0.95
 LARGE_RATIO = 0.8
@@ -29,20 +32,17 @@ class Strength(IntEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """One group against the other groups together."""
+    """One group against the reference, or against the other groups together."""
 
     group: Group
     measure: Measure
     own: Tally
     other: Tally
+    others: str  # who the other side is
     everyone: Tally  # small and incomplete groups too
+    p_value: float
     p_adjusted: float
     strength: Strength
-
-    @property
-    def others(self) -> str:
-        whole = self.own.count + self.other.count == self.everyone.count
-        return "the rest" if whole else "the rest, leaving aside small groups and missing values"
 
     @property
     def harmed(self) -> bool:
@@ -54,16 +54,13 @@ class Findings:
     outcomes: Outcomes
     found: list[Finding]  # the strongest first, and one for each set of attributes and measure
     comparisons: int
+    like_with_like: str | None = None
 
     def sentence(self, finding: Finding) -> str:
-        p = probability(finding.p_adjusted)
-        p = f"p {p}" if p.startswith("<") else f"p = {p}"
-        verdict = {
-            Strength.HEADLINE: f"{self.outcomes.chance} ({p}).",
-            Strength.SMALL: f"The gap is detectable but small ({p}).",
-            Strength.UNCLEAR: "There are too few people to tell that from chance.",
-        }
-        return f"{self.outcomes.describe(finding)} {verdict[finding.strength]}"
+        return (
+            f"{self.outcomes.describe(finding)}"
+            f" {verdict(self.outcomes, finding.strength, finding.p_adjusted)}"
+        )
 
     @property
     def otherwise(self) -> str:
@@ -76,51 +73,92 @@ class Findings:
         )
 
     def sentences(self) -> list[str]:
-        return [self.sentence(finding) for finding in self.found] or [self.otherwise]
+        found = [self.sentence(finding) for finding in self.found] or [self.otherwise]
+        return found + ([self.like_with_like] if self.like_with_like else [])
+
+
+def verdict(outcomes: Outcomes, strength: Strength, p_adjusted: float) -> str:
+    return {
+        Strength.HEADLINE: f"{outcomes.chance} ({p_is(p_adjusted)}).",
+        Strength.SMALL: f"The gap is detectable but small ({p_is(p_adjusted)}).",
+        Strength.UNCLEAR: "There are too few people to tell that from chance.",
+    }[strength]
+
+
+def parity(measure: Measure, own: Floats, other: Floats) -> Floats:
+    """The smaller over the larger. Where a high rate harms, the favourable side counts too."""
+    if measure.signed:  # a change has no ratio, so any that is more than chance is reported
+        return np.zeros(np.shape(own))
+    sides = (
+        [(own, other), (1 - own, 1 - other)]
+        if measure.form is Form.RATE and measure.harm == "high"
+        else [(own, other)]
+    )
+    ratios = [
+        divide(np.minimum(abs(a), abs(b)) * np.sign(a * b), np.maximum(abs(a), abs(b))) for a, b in sides
+    ]
+    return np.asarray(np.min(ratios, axis=0))
+
+
+def strength_of(ratio: float, *, detected: bool) -> Strength | None:
+    if detected:
+        return Strength.HEADLINE if ratio < NEGLIGIBLE_RATIO else Strength.SMALL
+    return Strength.UNCLEAR if ratio < LARGE_RATIO else None
 
 
 def attribute_cells(outcomes: Outcomes) -> list[Cells]:
     """The cells of each useful attribute on its own."""
     grouping = Grouping(outcomes.run, outcomes.question)
-    measures = [outcomes.default_measure, *outcomes.finding_measures]
+    measures = [outcomes.default_measure, outcomes.tested, *outcomes.finding_measures]
     return [
-        count_cells(outcomes, [grouping.of(attribute)], measures)
-        for attribute in attributes.useful(outcomes.run.manifest)
+        count_cells(outcomes, [grouping.of(a)], measures) for a in attributes.useful(outcomes.run.manifest)
     ]
 
 
-def survey(asked: Cells, singles: Sequence[Cells]) -> list[Cells]:
-    """Where to look unprompted: the groups asked about, then each attribute alone.
+def find(table: GroupTable, singles: Sequence[Cells] = ()) -> Findings:
+    """Tests the table's groups, and those of each attribute in `singles`.
 
     Derived attributes are left out unless asked about: that nodes of high degree rank high is no news.
     """
-    others = [
-        cells
+    outcomes, asked = table.outcomes, set(table.cells.attributes)
+    tried = [(table.cells, table.reference)] + [
+        (cells, None)
         for cells in singles
-        if cells.attributes != asked.attributes
-        and (not cells.partitions[0].attribute.derived or cells.attributes[0] in asked.attributes)
+        if set(cells.attributes) != asked
+        and (cells.attributes[0] in asked or not cells.partitions[0].attribute.derived)
     ]
-    return [asked, *others]
-
-
-def find(outcomes: Outcomes, tried: Sequence[Cells]) -> Findings:
-    """Tests each group of each of `tried` against everyone else. The first is the one asked about."""
-    batches = [_Batch.of(outcomes, cells, m) for cells in tried for m in outcomes.finding_measures]
-    p_values = np.concatenate([significance.rates_differ(batch.own, batch.other) for batch in batches])
-    if not len(p_values):
-        return Findings(outcomes, [], 0)
-    ends = np.cumsum([len(batch.groups) for batch in batches])
-    adjusted = np.split(significance.holm(p_values), ends[:-1])
-    tail = ALPHA / 2 / len(p_values)
-    leading = [batch.leading(p.tolist(), tail) for batch, p in zip(batches, adjusted, strict=True)]
-    asked = set(tried[0].attributes)
+    batches = [
+        _Batch.of(outcomes, *where, measure) for where in tried for measure in outcomes.finding_measures
+    ]
+    p_values = np.concatenate([batch.p_values for batch in batches])
+    comparisons = int(np.count_nonzero(~np.isnan(p_values)))
+    adjusted = np.split(holm(p_values), np.cumsum([len(batch.groups) for batch in batches])[:-1])
+    tail = ALPHA / 2 / max(comparisons, 1)
+    leading = [batch.leading(p, tail) for batch, p in zip(batches, adjusted, strict=True)]
     found = sorted(
-        (finding for finding in leading if finding),
-        key=lambda f: (f.strength, not asked.issuperset(f.group.attributes), not f.harmed, f.p_adjusted),
+        filter(None, leading),
+        key=lambda f: (
+            f.strength,
+            not asked.issuperset(f.group.attributes),
+            not f.harmed,
+            f.measure.name != outcomes.tested.name,
+            f.p_value,
+        ),
     )
-    # With many attributes some gap is always large by luck, so only those asked about are mentioned.
-    kept = [f for f in found if f.strength < Strength.UNCLEAR or set(f.group.attributes) == asked]
-    return Findings(outcomes, kept, len(p_values))
+    # Among many tries some gap is always large by luck, so only the one asked about is mentioned.
+    kept = [
+        f
+        for f in found
+        if f.strength < Strength.UNCLEAR
+        or (set(f.group.attributes), f.measure.name) == (asked, outcomes.tested.name)
+    ]
+    return Findings(outcomes, kept, comparisons, _like_with_like(table))
+
+
+def _other_side(cells: Cells, reference: int | None, *, whole: bool) -> str:
+    if reference is not None:
+        return f"those with {cells.group(reference).description}"
+    return "the rest" if whole else "the rest, small groups and missing values aside"
 
 
 @dataclass(frozen=True)
@@ -132,28 +170,74 @@ class _Batch:
     groups: list[int]
     own: Tally
     other: Tally
+    others: str
+    p_values: Floats
 
     @classmethod
-    def of(cls, outcomes: Outcomes, cells: Cells, measure: Measure) -> "_Batch":
+    def of(cls, outcomes: Outcomes, cells: Cells, reference: int | None, measure: Measure) -> "_Batch":
         # Small and incomplete groups stand on neither side, so they cannot make a gap.
-        groups = np.flatnonzero((cells[measure].count >= outcomes.question.min_size) & ~cells.incomplete)
-        own = cells[measure][groups if len(groups) > 1 else []]
-        return cls(cells, measure, groups[: len(own.count)].tolist(), own, own.everyone_else())
+        tally = cells[measure]
+        eligible = cells.eligible(outcomes.question.min_size)
+        groups = [int(group) for group in np.flatnonzero(eligible) if group != reference]
+        own = tally[groups]
+        other = own.everyone_else() if reference is None else tally[[reference] * len(groups)]
+        others = _other_side(cells, reference, whole=not tally.count[~eligible].any())
+        return cls(cells, measure, groups, own, other, others, estimates.p_values(measure, own, other))
 
-    def leading(self, p_adjusted: list[float], tail: float) -> Finding | None:
-        low, high = ratio_interval(self.own, self.other, tail)
-        own, other = self.own.mean, self.other.mean
-        parity = divide(np.minimum(own, other), np.maximum(own, other))
-        findings = []
-        for place, (group, p) in enumerate(zip(self.groups, p_adjusted, strict=True)):
-            if p < ALPHA and not low[place] <= 1 <= high[place]:
-                strength = Strength.HEADLINE if parity[place] < NEGLIGIBLE_RATIO else Strength.SMALL
-            elif parity[place] < LARGE_RATIO:
-                strength = Strength.UNCLEAR
-            else:
-                continue
-            sides = self.own[place], self.other[place], self.cells[self.measure].pooled()
-            findings.append(Finding(self.cells.group(group), self.measure, *sides, p, strength))
-        return min(
-            findings, key=lambda f: (f.strength, not f.harmed, f.p_adjusted, -f.own.count), default=None
+    def leading(self, p_adjusted: Floats, tail: float) -> Finding | None:
+        detected = p_adjusted < ALPHA
+        if self.measure.form is Form.RATE:
+            low, high = ratio_interval(self.own, self.other, tail)
+            detected &= (low > 1) | (high < 1)
+        ratios, everyone = (
+            parity(self.measure, self.own.mean, self.other.mean),
+            self.cells[self.measure].pooled(),
         )
+        findings = [
+            Finding(
+                self.cells.group(group),
+                self.measure,
+                self.own[place],
+                self.other[place],
+                self.others,
+                everyone,
+                float(self.p_values[place]),
+                float(p_adjusted[place]),
+                strength,
+            )
+            for place, group in enumerate(self.groups)
+            if (strength := strength_of(ratios[place], detected=detected[place])) is not None
+            and (detected[place] or not self.measure.signed)
+        ]
+        return min(findings, key=lambda f: (f.strength, not f.harmed, f.p_value), default=None)
+
+
+def _like_with_like(table: GroupTable) -> str | None:
+    if table.stratified is None:
+        return None
+    outcomes, measure = table.outcomes, table.tested
+    eligible = table.cells.eligible(outcomes.question.min_size)
+    adjusted = table.stratified.adjusted(table.reference, eligible)
+    p_values = np.where(eligible, adjusted.p_value, np.nan)
+    p_adjusted, (ratio, low, high) = holm(p_values), adjusted.ratio
+    detected = np.flatnonzero((p_adjusted < ALPHA) & ~((low <= 1) & (high >= 1)))
+    among = f"Among those alike in {listing(table.stratified.attributes)}"
+    if np.isnan(p_values).all():
+        return f"{among} there is too little to compare, so nothing can be said either way."
+    if not len(detected):
+        return f"{among}, no group's {measure.words} stands out from chance."
+    harm = adjusted.difference * (1 if measure.harm == "high" else -1)
+    group = int(min(detected, key=lambda index: (harm[index] <= 0, p_values[index])))
+    small = NEGLIGIBLE_RATIO <= ratio[group] <= 1 / NEGLIGIBLE_RATIO
+    gap = measure.show_gap(float(adjusted.difference[group]))
+    favourable = (
+        ""
+        if np.isnan(low[group])
+        else f", and the favourable outcome {WITHIN_RATIO.show(ratio[group])} times as likely"
+    )
+    return (
+        f"{among}, the {measure.words} of {outcomes.nouns} with {table.rows[group].group.description} is"
+        f" {gap} {'higher' if adjusted.difference[group] > 0 else 'lower'} than that of"
+        f" {_other_side(table.cells, table.reference, whole=bool(eligible.all()))}{favourable}."
+        f" {verdict(outcomes, Strength.SMALL if small else Strength.HEADLINE, p_adjusted[group])}"
+    )

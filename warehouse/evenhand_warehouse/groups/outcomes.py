@@ -15,18 +15,24 @@ from evenhand_warehouse.wording import counted
 if TYPE_CHECKING:
     from evenhand_warehouse.groups.cells import Cells
     from evenhand_warehouse.groups.findings import Finding
+    from evenhand_warehouse.statistics.intervals import Estimate
 
 
 class Outcomes(ABC):
     """Each subject's attributes beside its outcomes, for the models and subjects that a question names."""
 
     noun: ClassVar[str]  # what a subject is called
+    nouns: ClassVar[str]
+    what: ClassVar[str]  # "a ranking"
     chance: ClassVar[str]  # how a finding says that it is significant
 
     measures: tuple[Measure, ...]  # the group table's columns
     summary_measures: tuple[Measure, ...]
     default_measure: Measure
-    finding_measures: tuple[Measure, ...]  # the rates that findings may be about
+    finding_measures: tuple[Measure, ...]  # the rates and means that findings may be about
+    trade_off: tuple[str, str]  # the summary's usual measures of quality and of fairness
+    weight: str | None = None  # the column of weights, if there is one
+    shares_ties = False  # tied subjects count as fractions in `finding_measures`
 
     def __init__(self, run: Run, question: Question) -> None:
         self.run = run
@@ -55,9 +61,20 @@ class Outcomes(ABC):
     def describe(self, finding: "Finding") -> str:
         """A finding's facts in a sentence that names both sides."""
 
+    def whole_column(self, measure: Measure, cells: "Cells") -> "Estimate":
+        """Each group's value on a measure that does not add up."""
+        raise NotImplementedError(measure.name)
+
+    @property
+    def tested(self) -> Measure:
+        return self.testable(self.question.measure) if self.question.measure else self.default_measure
+
     def testable(self, name: str) -> Measure:
         known = {measure.name: measure for measure in self.measures if measure.testable}
-        return known[choose(name, known, what="rate or mean called", place="--measure")]
+        measure = known[choose(name, known, what="rate or mean called", place="--measure")]
+        if not measure.value:
+            raise EvenhandError(f"--measure: there is no {measure.name} here, since {measure.undefined}.")
+        return measure
 
     def worth_showing(self, measure: Measure) -> bool:
         """False for a column that could only repeat another here. JSON and CSV still have it."""
@@ -67,6 +84,14 @@ class Outcomes(ABC):
         """Queries the subjects that `--where` keeps."""
         return self.run.query(f"SELECT {columns} FROM (FROM ({self.everyone}) WHERE {self.condition}) {rest}")
 
+    def _refuse(self, *options: str) -> None:
+        """Options that belong to another kind of audit."""
+        for option in options:
+            if getattr(self.question, option) != getattr(Question, option):
+                raise EvenhandError(
+                    f"--{option} does not apply to {self.run.entry.audit}, {self.what}. Leave it out."
+                )
+
     def _narrow(self) -> None:
         sql = f"SELECT count(*) AS kept FROM {self.run.scan('subjects')} WHERE {self.condition}"
         kept = self.run.query(sql)["kept"][0].as_py()
@@ -74,6 +99,7 @@ class Outcomes(ABC):
         if not kept:
             raise EvenhandError(f"--where: no {self.noun} has {said}. Loosen or remove a condition.")
         self.warnings.append(
-            f"The filter {said} keeps {counted(kept, self.noun)} and leaves out {self.size - kept:,}."
+            f"The filter {said} keeps {counted(kept, self.noun, self.nouns)} and leaves out"
+            f" {self.size - kept:,}."
         )
         self.size = kept

@@ -91,10 +91,10 @@ class Grouping:
             attribute, text = split_option(run, "--binary", option, "race=White")
             self._custom[attribute.name] = _binary(self.of(attribute), text, f'--binary "{option}"')
 
-    def of(self, attribute: Attribute) -> Partition:
+    def of(self, attribute: Attribute, *, bin_unasked: bool = True) -> Partition:
         if attribute.name in self._custom:
             return self._custom[attribute.name]
-        if not attribute.numeric or attribute.distinct <= MOST_UNBINNED_VALUES:
+        if not (attribute.numeric and bin_unasked) or attribute.distinct <= MOST_UNBINNED_VALUES:
             return _cut(self._run, attribute, "none")
         note = (
             f"{attribute.name} has {attribute.distinct:,} values and no bins, so it is cut at its quartiles."

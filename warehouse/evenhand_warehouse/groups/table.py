@@ -1,19 +1,23 @@
 """The group table: every measure for every group, with intervals and tests."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
+from evenhand_warehouse.groups.estimates import ENDS, plain
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.reference import named_reference
+from evenhand_warehouse.groups.within import WITHIN_RATIO, Adjusted, Stratified, stratify
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.statistics import contrasts, intervals, significance
-from evenhand_warehouse.statistics.intervals import Interval
-from evenhand_warehouse.statistics.tally import Flags, Floats, Tally, divide
+from evenhand_warehouse.statistics.significance import holm
 from evenhand_warehouse.wording import counted
+
+UNTESTED = "it is the reference, or one side has too few values or too little variation"
 
 
 @dataclass(frozen=True)
@@ -28,69 +32,92 @@ class GroupTable:
     outcomes: Outcomes
     cells: Cells
     rows: list[GroupRow]
-    tested: Measure
-    reference: Group | None  # whom the ratios compare with
+    reference: int | None  # the row that the user named
+    stratified: Stratified | None
     warnings: list[str]
 
     @property
+    def tested(self) -> Measure:
+        return self.outcomes.tested
+
+    @property
     def shown_measures(self) -> list[Measure]:
-        return [m for m in self.outcomes.measures if m == self.tested or self.outcomes.worth_showing(m)]
+        shown = [m for m in self.outcomes.measures if m == self.tested or self.outcomes.worth_showing(m)]
+        return shown + ([WITHIN_RATIO] if self.stratified else [])
 
     @property
     def comparisons(self) -> str:
         """Whom each column compares with."""
-        highest = f" ({self.reference.label})" if self.reference else ""
-        return (
-            f"The impact ratio compares a group with the highest{highest}. The p-value compares its"
-            f" {self.tested.title.lower()} with everyone else's, and the adjusted one allows for the number"
-            " of groups. Intervals are 95%."
+        named = None if self.reference is None else self.rows[self.reference].group.label
+        said = []
+        for measure in self.outcomes.measures:
+            if measure.form is Form.RATIO:
+                best = estimates.highest(
+                    self.cells[measure], self.cells.eligible(self.outcomes.question.min_size)
+                )
+                highest = "the most favoured" + ("" if best is None else f" ({self.rows[best].group.label})")
+                said.append(f"The {measure.title.lower()} compares a group with {named or highest}.")
+        said.append(
+            f"The p-value compares its {self.tested.words} with that of {named or 'everyone else'}, and the"
+            " adjusted one allows for the number of groups."
         )
+        if self.stratified:
+            said.append(
+                f"Like with like does the same among those alike in {listing(self.stratified.attributes)}."
+            )
+        return " ".join([*said, "Intervals are 95%."])
 
     def flat_rows(self) -> list[dict[str, Any]]:
-        """With attributes as columns, for CSV and Arrow."""
-        fields = {name.casefold() for name in self.rows[0].fields}
-        names: list[str] = []
-        for attribute in self.cells.attributes:
-            name = attribute
-            while name.casefold() in fields or (name != attribute and name in self.cells.attributes):
-                name += "_attribute"
-            names.append(name)
-        return [dict(zip(names, row.group.values, strict=True)) | row.fields for row in self.rows]
+        return [flatten(row.group.as_dict(), row.fields) for row in self.rows]
 
 
-@dataclass(frozen=True)
-class _Column:
-    values: Floats
-    interval: Interval | None = None
-    undefined: str | None = None
-    reference: int | None = None
+def flatten(values: dict[str, str | None], fields: dict[str, Any]) -> dict[str, Any]:
+    """With attributes as columns, for CSV and Arrow. One that clashes with a field is renamed."""
+    flat: dict[str, Any] = {}
+    for attribute, value in values.items():
+        name = attribute
+        while name.casefold() in fields or (name != attribute and name in values):
+            name += "_attribute"
+        flat[name] = value
+    return flat | fields
+
+
+def asked_cells(outcomes: Outcomes) -> Cells:
+    """With no attributes in the question, everyone is one group."""
+    grouping = Grouping(outcomes.run, outcomes.question)
+    by = dict.fromkeys(outcomes.run.attribute(name, "--by") for name in outcomes.question.by)
+    return count_cells(
+        outcomes, [grouping.of(a) for a in by], [*outcomes.measures, *outcomes.finding_measures]
+    )
 
 
 def group_table(outcomes: Outcomes) -> GroupTable:
-    """With no attributes in the question, everyone is one group."""
-    question = outcomes.question
-    tested = outcomes.testable(question.measure) if question.measure else outcomes.default_measure
-    grouping = Grouping(outcomes.run, question)
-    by = dict.fromkeys(outcomes.run.attribute(name, "--by") for name in question.by)
-    partitions = [grouping.of(attribute) for attribute in by]
-    cells = count_cells(outcomes, partitions, [*outcomes.measures, *outcomes.finding_measures])
-    small = cells.sizes < question.min_size
-    eligible = ~small & ~cells.incomplete
-
-    fields: dict[str, list[Any]] = {"size": _plain(cells.sizes, whole=True), "small": small.tolist()}
-    reasons, reference = {}, None
+    question, tested, cells = outcomes.question, outcomes.tested, asked_cells(outcomes)
+    reference, stratified = named_reference(cells, question), stratify(outcomes, cells)
+    fields = {"size": plain(cells.sizes, whole=True), "small": (cells.sizes < question.min_size).tolist()}
+    reasons = {"p_value": UNTESTED}
     for measure in outcomes.measures:
-        column = _measure(measure, cells[measure], eligible)
-        reasons[measure.name] = column.undefined or measure.undefined
-        fields[measure.name] = _plain(column.values, whole=measure.form is Form.COUNT)
-        if column.interval:
-            fields[f"{measure.name}_low"], fields[f"{measure.name}_high"] = map(_plain, column.interval)
-        if column.reference is not None:
-            reference = cells.group(column.reference)
-    test = significance.rates_differ if tested.form is Form.RATE else significance.means_differ
-    p_values = test(cells[tested], cells[tested].everyone_else())
-    fields["p_value"], fields["p_adjusted"] = _plain(p_values), _plain(significance.holm(p_values))
-    reasons["p_value"] = "too few values, or too little variation, on one side of the comparison"
+        reasons[measure.name] = measure.undefined
+        if measure.form is Form.RATIO:
+            figures: Any = estimates.ratios(cells[measure], cells.eligible(question.min_size), reference)
+        else:
+            figures = estimates.estimate(outcomes, cells, measure)
+        for end, values in zip(ENDS, figures, strict=False):
+            fields[measure.name + end] = plain(values, whole=measure.form is Form.COUNT)
+
+    tally = cells[tested]
+    p_values = estimates.p_values(
+        tested, tally, tally.everyone_else() if reference is None else tally[[reference]]
+    )
+    if reference is not None:
+        p_values[reference] = np.nan
+    fields |= {"p_value": plain(p_values), "p_adjusted": plain(holm(p_values))}
+    warnings = cell_warnings(outcomes, cells)
+    if stratified:
+        adjusted = stratified.adjusted(reference, np.ones(len(cells.sizes), bool))
+        fields |= _within_fields(adjusted)
+        reasons |= {WITHIN_RATIO.name: WITHIN_RATIO.undefined, "within_p_value": UNTESTED}
+        warnings += _within_warnings(outcomes, cells, stratified, adjusted)
 
     rows = []
     for index in range(len(cells.sizes)):
@@ -98,49 +125,44 @@ def group_table(outcomes: Outcomes) -> GroupTable:
         rows.append(
             GroupRow(cells.group(index), own, {n: why for n, why in reasons.items() if own[n] is None})
         )
-    notes = [partition.note for partition in partitions if partition.note]
-    warnings = [*outcomes.warnings, *notes, *_set_aside(outcomes, cells, small)]
-    return GroupTable(outcomes, cells, rows, tested, reference, warnings)
+    return GroupTable(outcomes, cells, rows, reference, stratified, warnings)
 
 
-def _measure(measure: Measure, tally: Tally, eligible: Flags) -> _Column:
-    match measure.form:
-        case Form.RATE:
-            return _Column(tally.mean, intervals.wilson(tally))
-        case Form.MEAN:
-            return _Column(tally.mean, intervals.student(tally))
-        case Form.SHARE:
-            return _Column(divide(tally.total, tally.total.sum()))
-        case Form.RATIO:
-            return _ratio(tally, eligible & (tally.count > 0))
-    return _Column(tally.total)
-
-
-def _ratio(tally: Tally, eligible: Flags) -> _Column:
-    if not tally.total[eligible].any():
-        nothing = np.full(len(eligible), np.nan)
-        why = "no group that is large enough to be the reference has a rate above 0"
-        return _Column(nothing, Interval(nothing, nothing), why)
-    highest = int(np.argmax(np.where(eligible, tally.mean, -1)))
-    interval = contrasts.ratio_to_highest(tally, eligible)
-    return _Column(tally.mean / tally.mean[highest], interval, reference=highest)
-
-
-def _plain(values: Floats, *, whole: bool = False) -> list[Any]:
-    if whole and np.array_equal(values, np.rint(values)):
-        return [int(value) for value in values]
-    return [value if math.isfinite(value) else None for value in values.tolist()]
-
-
-def _set_aside(outcomes: Outcomes, cells: Cells, small: Flags) -> list[str]:
-    kinds = {
-        f"fewer than {outcomes.question.min_size} members": small,
-        "a missing value": cells.incomplete,
-    }
-    return [
+def cell_warnings(outcomes: Outcomes, cells: Cells) -> list[str]:
+    least = outcomes.question.min_size
+    kinds = {f"fewer than {least} members": cells.sizes < least, "a missing value": cells.incomplete}
+    set_aside = [
         f"{counted(int(groups.sum()), 'group has', 'groups have')} {kind}"
-        f" ({counted(int(cells.sizes[groups].sum()), outcomes.noun)}): shown, but never the reference or a"
-        " finding."
+        f" ({counted(int(cells.sizes[groups].sum()), outcomes.noun, outcomes.nouns)}): shown, but never the"
+        " reference, a headline gap or a finding."
         for kind, groups in kinds.items()
         if groups.any()
     ]
+    return [*outcomes.warnings, *(part.note for part in cells.partitions if part.note), *set_aside]
+
+
+def _within_fields(adjusted: Adjusted) -> dict[str, list[Any]]:
+    return {
+        **{WITHIN_RATIO.name + end: plain(values) for end, values in zip(ENDS, adjusted.ratio, strict=True)},
+        "within_difference": plain(adjusted.difference),
+        "within_p_value": plain(adjusted.p_value),
+        "within_p_adjusted": plain(holm(adjusted.p_value)),
+        "within_unmatched": plain(adjusted.unmatched, whole=True),
+        "within_reversed": adjusted.reversed.tolist(),
+    }
+
+
+def _within_warnings(
+    outcomes: Outcomes, cells: Cells, stratified: Stratified, adjusted: Adjusted
+) -> list[str]:
+    alike, warnings = listing(stratified.attributes), []
+    if unmatched := int(adjusted.unmatched.sum()):
+        warnings.append(
+            f"{counted(unmatched, f'{outcomes.noun} has', f'{outcomes.nouns} have')} nobody of the same"
+            f" {alike} to compare with, and the like-with-like figures leave them out."
+        )
+    turned = np.flatnonzero(adjusted.reversed & cells.eligible(outcomes.question.min_size))
+    if len(turned):
+        groups = listing((cells.group(int(index)).label for index in turned), 5)
+        warnings.append(f"Among those alike in {alike} the gap reverses for: {groups}.")
+    return warnings

@@ -1,10 +1,14 @@
 """What it takes to declare a measure."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from evenhand_warehouse.wording import percent, rounded
+
+if TYPE_CHECKING:
+    from evenhand_warehouse.statistics.intervals import Estimate
 
 
 class Form(Enum):
@@ -15,6 +19,8 @@ class Form(Enum):
     MEAN = "mean"
     SHARE = "share"  # the group's sum over everyone's
     RATIO = "ratio"  # the group's rate over the reference group's
+    DERIVED = "derived"  # a formula over the rates or means that are its parts
+    WHOLE = "whole"  # it needs every subject's value at once, so the kind of audit works it out
     SUMMARY = "summary"  # one figure for the audit, not for a group
 
 
@@ -28,26 +34,43 @@ class Measure:
     harm: Literal["low", "high"] | None = None
     undefined: str = "nobody in the group counts toward it"
     signed: bool = False  # a change, shown with its sign
+    proportion: bool = False  # shown as a percentage, as rates and shares always are
+    parts: tuple["Measure", ...] = ()
+    formula: Callable[..., "Estimate"] | None = None  # of the parts' tallies
 
     @property
     def testable(self) -> bool:
         return self.form in (Form.RATE, Form.MEAN)
 
+    @property
+    def percentage(self) -> bool:
+        return self.proportion or self.form in (Form.RATE, Form.SHARE)
+
+    @property
+    def words(self) -> str:
+        """Its name inside a sentence."""
+        return self.title if self.title.isupper() else self.title.lower()
+
+    def show_with_limits(self, fields: Mapping[str, Any], name: str | None = None) -> str:
+        value, low, high = (fields.get((name or self.name) + end) for end in ("", "_low", "_high"))
+        return self.show(value) + ("" if low is None else f" ({self.show(low)} to {self.show(high)})")
+
+    def show_gap(self, gap: float) -> str:
+        return self.show(abs(gap)).removeprefix("+").replace("%", " points")
+
     def show(self, value: float | None) -> str:
         """A value as every table prints it."""
         if value is None:
             return "–"
-        match self.form:
-            case Form.COUNT:
-                return f"{value:,.1f}".removesuffix(".0")
-            case Form.RATE | Form.SHARE:
-                return f"{value:.1%}" if value == 0 or value >= 0.001 else percent(value)
-            case Form.RATIO:
-                return f"{value:.2f}" if value == 0 or value >= 0.01 else rounded(value, 1)
-        if self.signed:
-            return (
-                (f"{value:+,.1f}" if abs(value) >= 0.1 else f"{value:+.2f}").replace("-", "−")
-                if value
-                else "0.0"
-            )
-        return rounded(value)
+        size = abs(value)
+        if self.form is Form.COUNT:
+            figure = f"{size:,.1f}".removesuffix(".0")
+        elif self.percentage:
+            figure = f"{size:.1%}" if size == 0 or size >= 0.001 else percent(size)
+        elif self.form is Form.RATIO:
+            figure = f"{size:.2f}" if size == 0 or size >= 0.01 else rounded(size, 1)
+        elif self.signed:
+            figure = f"{size:,.1f}" if size == 0 or size >= 0.1 else rounded(size, 2)
+        else:
+            figure = rounded(size)
+        return ("−" if value < 0 else "+" if value > 0 and self.signed else "") + figure

@@ -29,10 +29,11 @@ SELECTION_RATE = Measure(
 IMPACT_RATIO = Measure(
     "impact_ratio",
     "Impact ratio",
-    "The group's selection rate over the highest group's. 1 is parity.",
+    "The group's selection rate over the reference group's, or else the highest. 1 is parity.",
     Form.RATIO,
     "selected",
     harm="low",
+    undefined="no group that can be the reference has anyone selected",
 )
 EXPOSURE_SHARE = Measure(
     "exposure_share",
@@ -75,7 +76,7 @@ GROUP_MEASURES = (
 )
 
 SUMMARY_MEASURES = (
-    Measure("overlap", "Overlap", "Nodes in both models' selections.", Form.SUMMARY),
+    Measure("overlap", "Overlap", "Nodes in both models' selections.", Form.SUMMARY, harm="low"),
     Measure("promoted", "Promoted", "Selected nodes that rank higher than under the base.", Form.SUMMARY),
     Measure("demoted", "Demoted", "Selected nodes that rank lower than under the base.", Form.SUMMARY),
     Measure("unchanged", "Unchanged", "Selected nodes with the same rank under both.", Form.SUMMARY),
@@ -85,6 +86,7 @@ SUMMARY_MEASURES = (
         "How far the two models agree on the order of all nodes (tau-b): 1 is the same order, −1 its"
         " reverse.",
         Form.SUMMARY,
+        harm="low",
     ),
     Measure(
         "ndkl",

@@ -36,7 +36,8 @@ class CutTie:
 
 
 class Selection(Outcomes):
-    noun = "node"
+    noun, nouns, what = "node", "nodes", "a ranking"
+    trade_off = ("kendall_tau", "ndkl")
     chance = "In this network that is unlikely to be chance"
     default_measure = measures.SELECTION_RATE
     # The order of the node table settles ties, and must not make a finding.
@@ -46,6 +47,7 @@ class Selection(Outcomes):
 
     def __init__(self, run: Run, question: Question) -> None:
         super().__init__(run, question)
+        self._refuse("threshold")
         models = run.manifest.models
         self.model = run.model(question.model, "--model") if question.model else models[-1]
         self.base = run.model(question.base, "--base") if question.base else models[0]
@@ -53,6 +55,7 @@ class Selection(Outcomes):
         self.divergence = choose(question.divergence, DIVERGENCES, what="divergence", place="--divergence")
         self.first, self.last = self._range()
         self.cut_ties = self._cut_ties(self.model)
+        self.shares_ties = bool(self.cut_ties)
         for model in {self.model.label: self.model, self.base.label: self.base}.values():
             self._warn_about(model)
 

@@ -15,23 +15,31 @@ class Interval(NamedTuple):
     high: Floats
 
 
-def wilson(tally: Tally) -> Interval:
-    rate, pull = tally.mean, divide(special.ndtri(ALPHA / 2) ** 2, tally.count)
+class Estimate(NamedTuple):
+    value: Floats
+    low: Floats
+    high: Floats
+
+
+def wilson(tally: Tally) -> Estimate:
+    rate, pull = np.clip(tally.mean, 0, 1), divide(special.ndtri(ALPHA / 2) ** 2, tally.effective)
     centre = (rate + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
-    return Interval(np.where(rate == 0, 0.0, centre - reach), np.where(rate == 1, 1.0, centre + reach))
+    return Estimate(rate, np.where(rate == 0, 0.0, centre - reach), np.where(rate == 1, 1.0, centre + reach))
 
 
-def clopper_pearson(tally: Tally, tail: float) -> Interval:
+def clopper_pearson(tally: Tally, tail: float = ALPHA / 2) -> Estimate:
     """Exact limits for a rate, each wrong with probability `tail` at most."""
-    yes, no = tally.total, tally.count - tally.total
-    rate = tally.mean
-    return Interval(
+    rate, yes = np.clip(tally.mean, 0, 1), tally.successes
+    no = tally.effective - yes
+    return Estimate(
+        rate,
         np.where(yes > 0, special.betaincinv(yes, no + 1, tail), rate),
         np.where(no > 0, special.betainccinv(yes + 1, no, tail), rate),
     )
 
 
-def student(tally: Tally) -> Interval:
-    reach = special.stdtrit(tally.count - 1, 1 - ALPHA / 2) * np.sqrt(divide(tally.variance, tally.count))
-    return Interval(tally.mean - reach, tally.mean + reach)
+def student(tally: Tally, tail: float = ALPHA / 2) -> Estimate:
+    n = tally.effective
+    reach = -special.stdtrit(n - 1, tail) * np.sqrt(divide(tally.variance, n))
+    return Estimate(tally.mean, tally.mean - reach, tally.mean + reach)

@@ -8,7 +8,11 @@ from evenhand_warehouse.statistics.tally import Floats, Tally, divide
 
 def rates_differ(group: Tally, other: Tally) -> Floats:
     """Fisher's exact test. Counts that are not whole are rounded."""
-    tables = np.rint([group.total, group.count, other.total, other.count]).astype(int).T
+    tables = (
+        np.rint(np.broadcast_arrays(group.successes, group.effective, other.successes, other.effective))
+        .astype(int)
+        .T
+    )
     return np.array([_fisher(*table) for table in tables.tolist()], dtype=float)
 
 
@@ -36,11 +40,13 @@ def means_differ(group: Tally, other: Tally) -> Floats:
     Welch's alone is too eager when a small group of skewed values happens to vary little.
     """
     gap = np.abs(group.mean - other.mean)
-    a, b = divide(group.variance, group.count), divide(other.variance, other.count)
-    welch_freedom = divide((a + b) ** 2, divide(a**2, group.count - 1) + divide(b**2, other.count - 1))
-    freedom = group.count + other.count - 2
-    pooled = divide((group.count - 1) * group.variance + (other.count - 1) * other.variance, freedom)
-    student_error = np.sqrt(pooled * (divide(1, group.count) + divide(1, other.count)))
+    a, b = divide(group.variance, group.effective), divide(other.variance, other.effective)
+    welch_freedom = divide(
+        (a + b) ** 2, divide(a**2, group.effective - 1) + divide(b**2, other.effective - 1)
+    )
+    freedom = group.effective + other.effective - 2
+    pooled = divide((group.effective - 1) * group.variance + (other.effective - 1) * other.variance, freedom)
+    student_error = np.sqrt(pooled * (divide(1, group.effective) + divide(1, other.effective)))
     welch = special.stdtr(welch_freedom, -divide(gap, np.sqrt(a + b)))
     student = special.stdtr(freedom, -divide(gap, student_error))
     p_values: Floats = 2 * np.maximum(welch, student)

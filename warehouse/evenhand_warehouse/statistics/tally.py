@@ -1,5 +1,6 @@
 """The totals that every interval and test starts from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -19,25 +20,65 @@ def divide(top: Any, bottom: Any) -> Floats:
 
 @dataclass(frozen=True)
 class Tally:
-    """For each group: how many values it has, their sum, and the sum of their squares."""
+    """For each group: its number of values, and the sums of w·x, w·x², w and w². Without weights w is 1."""
 
     count: Floats
     total: Floats
     squares: Floats
+    weight: Floats
+    weight_squares: Floats
+
+    @classmethod
+    def unweighted(cls, count: Floats, total: Floats, squares: Floats) -> Self:
+        return cls(count, total, squares, count, count)
+
+    @property
+    def parts(self) -> tuple[Floats, ...]:
+        return self.count, self.total, self.squares, self.weight, self.weight_squares
 
     @property
     def mean(self) -> Floats:
-        return divide(self.total, self.count)
+        return divide(self.total, self.weight)
+
+    @property
+    def effective(self) -> Floats:
+        """Kish's effective n, which is the count when there are no weights."""
+        return np.nan_to_num(self.weight * divide(self.weight, self.weight_squares))
+
+    @property
+    def successes(self) -> Floats:
+        """Of a rate, among the effective n."""
+        return np.clip(
+            np.nan_to_num(self.total * divide(self.weight, self.weight_squares)), 0, self.effective
+        )
 
     @property
     def variance(self) -> Floats:
-        return divide(np.maximum(self.squares - self.total * self.mean, 0), np.maximum(self.count - 1, 0))
+        spread = np.maximum(self.squares - self.total * self.mean, 0)
+        freedom = self.weight - divide(self.weight_squares, self.weight)
+        return divide(spread, np.where(self.count > 1, np.maximum(freedom, 0), 0))
+
+    def map(self, change: Callable[[Floats], Any]) -> Self:
+        return type(self)(*(np.asarray(change(part), float) for part in self.parts))
 
     def __getitem__(self, groups: Any) -> Self:
-        return type(self)(self.count[groups], self.total[groups], self.squares[groups])
+        return self.map(lambda part: part[groups])
+
+    def __sub__(self, inner: Self) -> Self:
+        # Where nobody is left, rounding must not leave a little weight behind.
+        left = self.count > inner.count
+        return type(self)(*((a - b) * left for a, b in zip(self.parts, inner.parts, strict=True)))
+
+    def added_up(self, groups: Integers, size: int = 0) -> Self:
+        return self.map(lambda part: np.bincount(groups, part, size))
 
     def pooled(self) -> Self:
-        return type(self)(*(np.asarray(part.sum()) for part in (self.count, self.total, self.squares)))
+        return self.map(np.sum)
 
     def everyone_else(self) -> Self:
-        return type(self)(*(part.sum() - part for part in (self.count, self.total, self.squares)))
+        return self.pooled() - self
+
+    def complement(self) -> Self:
+        """Of a rate: the noes."""
+        noes = np.maximum(self.weight - self.total, 0)
+        return type(self)(self.count, noes, noes, self.weight, self.weight_squares)

@@ -2,14 +2,10 @@
 
 from typing import Any
 
-import dash_mantine_components as dmc
-from dash import html
-
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.attribute_histograms import attribute_histograms
 from evenhand_dashboard.figures.parallel_sets import parallel_sets
-from evenhand_dashboard.pages import controls, regrouping
-from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages import attribute_choice, controls
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.ranking import answers
 from evenhand_warehouse.groups.cells import Cells
@@ -23,71 +19,28 @@ NOBODY = Drawn(None, "The filter leaves nobody in the selection.")
 MOST_RIBBONS = 400
 
 
-def _divergences(analysis: Analysis) -> dict[str, float | None]:
-    selection = answers.selection(analysis)
-    found = {cells.attributes[0]: divergence(selection, cells) for cells in analysis.single_attributes}
-    return {attribute.name: found.get(attribute.name) for attribute in analysis.run.manifest.attributes}
+def _divergence(analysis: Analysis, cells: Cells) -> tuple[float | None, str]:
+    value = divergence(answers.selection(analysis), cells)
+    return value, "–" if value is None else f"{value:.3f}"
 
 
-def _draw_divergences(analysis: Analysis) -> Drawn:
-    values = _divergences(analysis)
-    if not values:
-        return Drawn(None, "This audit has no attributes. Build it again with --nodes to compare groups.")
-    widest = max(value or 0 for value in values.values()) or 1
-    return Drawn(
-        [
-            html.Div(
-                [
-                    html.Div(html.Div(style={"width": f"{(value or 0) / widest:.1%}"}), className="track"),
-                    html.Span("–" if value is None else f"{value:.3f}"),
-                ],
-                className="divergence",
-                title=f"{name}: "
-                + ("too few or too many values to compare" if value is None else f"{value:.5f}"),
-            )
-            for name, value in values.items()
-        ]
-    )
-
-
-CHOICE = Panel(
+CHOICE = attribute_choice.panel(
     "attributes",
-    "Attributes",
     [
         "Tick attributes to make groups: each combination of their values is one. The bar is the attribute's"
         " divergence: how unlike the population the selection is in it, 0 being alike.",
         "Divergence is not a test. An attribute with many values has some by chance alone, and degree nearly"
         " always has much, since links make the ranking.",
-        "A number with over 20 values is cut at its quartiles until you bin it. An edge belongs to the bin"
-        " above it. A filter narrows the nodes and leaves their ranks as they were.",
     ],
-    _draw_divergences,
-    lambda analysis: [
-        {"attribute": name, "kind": answers.selection(analysis).divergence, "divergence": value}
-        for name, value in _divergences(analysis).items()
-    ],
-    "content",
+    _divergence,
 )
 
 
 def choice_card(run: Run) -> Any:
-    boxes = [
-        dmc.Checkbox(value=a.name, label=html.Span(a.name, title=a.name), size="xs")
-        for a in run.manifest.attributes
-    ]
-    ticks = dmc.CheckboxGroup(boxes, id=controls.control("by"), value=[], label="Group by", size="xs")
     kinds = {name: kind.title for name, kind in DIVERGENCES.items()}
-    if not boxes:
-        return CHOICE.card()
-    return CHOICE.card(
-        beside=ticks,
-        below=[controls.select("divergence", "Divergence shown by the bars", kinds), regrouping.editor(run)],
+    return attribute_choice.card(
+        CHOICE, run, controls.select("divergence", "Divergence shown by the bars", kinds)
     )
-
-
-def settings(analysis: Analysis) -> Settings:
-    by = [analysis.run.attribute(name, "by").name for name in analysis.question.by]
-    return {"by": {"value": by}, "divergence": {"value": answers.selection(analysis).divergence}}
 
 
 def _draw_sets(analysis: Analysis) -> Drawn:

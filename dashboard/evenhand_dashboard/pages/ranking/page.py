@@ -1,60 +1,42 @@
-"""The page: FairRankVis's views, linked."""
+"""The page, FairRankVis's views linked, and the sidebar that its other tabs share."""
 
 from typing import Any
 
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.pages import controls, group_panels
+from evenhand_dashboard.pages import contrast, group_panels
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.ranking import answers, attributes, moves, selecting
-from evenhand_warehouse.measures.ranking import GROUP_MEASURES, SUMMARY_MEASURES
+from evenhand_warehouse.measures.ranking import GROUP_MEASURES
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
 
-def _draw_findings(analysis: Analysis) -> Drawn:
-    selection = answers.selection(analysis)
-    items = group_panels.finding_items(analysis, 3 if selection.base == selection.model else 2)
-    summary = analysis.remember("summary", lambda: selection.summarise(analysis.table.cells))
-    if selection.base != selection.model:
-        sentence = (
-            f"{selection.model.label} and {selection.base.label} share {counted(summary['overlap'], 'node')}"
-            f" in {selection.name}. Under {selection.model.label}, {summary['promoted']:,} rank higher,"
-            f" {summary['demoted']:,} lower and {summary['unchanged']:,} the same. "
-        )
-        link = analysis.view.changed({"promoted": "1", "demoted": "1"}).link + "#rank-mapping"
-        items.append(html.Li([sentence, html.A("See who moves", href=link)]))
-    figures = [
-        html.Span([f"{measure.title} ", html.B(f"{summary[measure.name]:.3f}")], title=measure.meaning)
-        for measure in SUMMARY_MEASURES
-        if isinstance(summary[measure.name], float) and selection.worth_showing(measure)
-    ]
-    body = html.Div(
-        [html.Ul(items, className="findings"), html.Div(figures, className="figures")], className="split"
+def _movement(analysis: Analysis) -> list[Any]:
+    selection, summary = answers.selection(analysis), analysis.summary
+    if selection.base == selection.model:
+        return []
+    sentence = (
+        f"{selection.model.label} and {selection.base.label} share {counted(summary['overlap'], 'node')} in"
+        f" {selection.name}. Under {selection.model.label}, {summary['promoted']:,} rank higher,"
+        f" {summary['demoted']:,} lower and {summary['unchanged']:,} the same. "
     )
-    return Drawn(body, group_panels.warnings(analysis))
+    link = analysis.view.changed({"promoted": "1", "demoted": "1"}).link + "#rank-mapping"
+    return [html.Li([sentence, html.A("See who moves", href=link)])]
 
 
-FINDINGS = Panel(
+FINDINGS = group_panels.findings_panel(
     "findings",
-    "Findings",
     [
-        *group_panels.FINDINGS_HELP,
         "Chance means attributes shuffled over this fixed network. Linked nodes rise together, so a finding"
-        " may not hold in another network.",
-        *(f"{m.title}: {m.meaning}" for m in SUMMARY_MEASURES if m.name in ("kendall_tau", "ndkl")),
+        " may not hold in another network."
     ],
-    _draw_findings,
-    group_panels.finding_numbers,
-    "content",
+    _movement,
 )
-GROUPS = group_panels.groups_panel("groups", GROUP_MEASURES)
 
 PANELS = (
     FINDINGS,
-    GROUPS,
     selecting.PANEL,
     attributes.CHOICE,
     attributes.SETS,
@@ -65,30 +47,17 @@ PANELS = (
 )
 
 
-def layout(run: Run) -> Any:
-    tested = {measure.name: measure.title for measure in GROUP_MEASURES if measure.testable}
-    table_tools = [
-        controls.select("measure", "Test", tested, className="inline"),
-        controls.number("min_size", "Small is under", className="inline"),
-    ]
-    return html.Div(
-        [
-            html.Div([selecting.card(run), attributes.choice_card(run)], className="sidebar"),
-            FINDINGS.card(),
-            moves.mapping_card(),
-            html.Div([moves.proportion_card(), moves.shift_card()], className="charts"),
-            GROUPS.card(tools=table_tools),
-            html.Div([attributes.SETS.card(), attributes.HISTOGRAMS.card()], className="pair"),
-        ],
-        className="explore ranking",
-    )
+def sidebar(run: Run) -> list[Any]:
+    return [selecting.card(run), attributes.choice_card(run)]
+
+
+def explore(run: Run) -> tuple[list[Any], list[Any]]:
+    charts = html.Div([moves.proportion_card(), moves.shift_card()], className="column")
+    beside = [FINDINGS.card(), html.Div([moves.mapping_card(), charts], className="moves")]
+    sets = html.Div([attributes.SETS.card(), attributes.HISTOGRAMS.card()], className="pair")
+    return beside, [group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()), sets]
 
 
 def settings(analysis: Analysis) -> Settings:
-    return {
-        **selecting.settings(analysis),
-        **attributes.settings(analysis),
-        **moves.settings(analysis),
-        "measure": {"value": analysis.question.measure or analysis.outcomes.default_measure.name},
-        "min_size": {"value": analysis.question.min_size, "min": 1},
-    }
+    divergence = {"value": answers.selection(analysis).divergence}
+    return {**selecting.settings(analysis), **moves.settings(analysis), "divergence": divergence}

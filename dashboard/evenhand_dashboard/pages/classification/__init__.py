@@ -1,0 +1,1 @@
+"""Explore, for a classifier or a regression."""

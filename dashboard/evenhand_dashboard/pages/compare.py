@@ -1,0 +1,97 @@
+"""Compare: every model's quality beside its fairness, for any kind of audit."""
+
+from typing import Any
+
+from dash import html
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.figures.trade_off import trade_off
+from evenhand_dashboard.pages import controls
+from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.group_panels import warning_notes
+from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tables import plain_table
+from evenhand_warehouse.groups.comparison import Comparison, compare
+from evenhand_warehouse.kinds import each_model
+from evenhand_warehouse.measures.declaration import Measure
+
+
+def _compared(analysis: Analysis) -> Comparison:
+    return analysis.remember("comparison", lambda: compare(each_model(analysis.run, analysis.question)))
+
+
+def _axes(analysis: Analysis) -> tuple[Measure, Measure]:
+    return _compared(analysis).axes(analysis.view.text("quality"), analysis.view.text("fairness"))
+
+
+def _draw_chart(analysis: Analysis) -> Drawn:
+    compared, axes = _compared(analysis), _axes(analysis)
+    notes = [html.P(f"{measure.title}: {measure.meaning}") for measure in axes]
+    if len(compared.summaries) == 1:
+        notes.insert(
+            0, html.P("This audit has one model. Build it with more, to see what each gains and costs.")
+        )
+    return Drawn(trade_off(compared, *axes), [*notes, *warning_notes(compared.warnings)])
+
+
+def _draw_table(analysis: Analysis) -> Drawn:
+    compared = _compared(analysis)
+    frontier = compared.frontier(*_axes(analysis)) if compared.quality and compared.fairness else {}
+
+    def cell(measure: Measure, summary: dict[str, Any]) -> list[Any]:
+        figure, _, limits = measure.show_with_limits(summary).partition(" (")
+        return [figure, html.Small(limits.removesuffix(")"))]
+
+    rows = [
+        [
+            html.A(model, href=analysis.view.changed({"model": model, "tab": None, "threshold": None}).link),
+            *(cell(measure, summary) for measure in compared.shown),
+            {True: "yes", False: "no", None: "–"}[frontier.get(model)],
+        ]
+        for model, summary in compared.summaries.items()
+    ]
+    titles = [html.Span(measure.title, title=measure.meaning) for measure in compared.shown]
+    return Drawn(plain_table(["Model", *titles, "On the frontier"], rows))
+
+
+CHART = Panel(
+    "trade-off",
+    "Quality against fairness",
+    [
+        "Each mark is a model, measured on the groups that you ticked. One is on the frontier if no other"
+        " beats it on one axis without losing on the other. Click a mark to explore that model.",
+        "The frontier goes by the estimates. Where the 95% intervals overlap widely, the data cannot tell the"
+        " models apart. A ranking has no true answer, so its quality is how close it stays to the base.",
+    ],
+    _draw_chart,
+    lambda analysis: _compared(analysis).rows(),
+)
+MODELS = Panel(
+    "models",
+    "Models",
+    [
+        "Each model's summary on the same groups, with 95% intervals in grey. Hover over a heading for its"
+        " meaning."
+    ],
+    _draw_table,
+    lambda analysis: _compared(analysis).rows(),
+    "content",
+)
+PANELS = (CHART, MODELS)
+
+
+def layout() -> tuple[list[Any], list[Any]]:
+    axes = [
+        controls.select("quality", "Up", [], className="inline"),
+        controls.select("fairness", "Across", [], className="inline"),
+    ]
+    return [CHART.card(tools=axes)], [MODELS.card()]
+
+
+def settings(analysis: Analysis) -> Settings:
+    compared = _compared(analysis)
+    data = [{"value": measure.name, "label": measure.title} for measure in compared.measures]
+    usual = {"quality": compared.quality, "fairness": compared.fairness}
+    return {
+        name: {"value": analysis.view.text(name) or (m and m.name), "data": data} for name, m in usual.items()
+    }

@@ -1,0 +1,180 @@
+"""Search: the worst- and best-treated groups, for any kind of audit."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from dash import html
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.figures.search_results import search_results
+from evenhand_dashboard.pages import contrast, controls
+from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.group_panels import evidence_link, unbroken, warning_notes
+from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tables import plain_table
+from evenhand_warehouse.groups.attributes import opening
+from evenhand_warehouse.question import SearchOptions
+from evenhand_warehouse.search.proxies import Proxy, proxies
+from evenhand_warehouse.search.scan import Found, Scan, scan
+from evenhand_warehouse.wording import counted, probability
+
+DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, 6)}
+LISTED, ECHOES_SHOWN = 10, 8
+
+
+def _options(analysis: Analysis) -> SearchOptions:
+    depth = analysis.view.whole("depth", 1, len(DEPTHS)) or SearchOptions.depth
+    return SearchOptions(analysis.view.texts("over"), depth, limit=LISTED)
+
+
+def _scan(analysis: Analysis) -> Scan:
+    options, question = _options(analysis), replace(analysis.question, by=(), reference=None, within=())
+    return analysis.run.remember((options, question), lambda: scan(analysis.outcomes, options))
+
+
+def _draw_summary(analysis: Analysis) -> Drawn:
+    found = _scan(analysis)
+    first, *rest = found.sentences()
+    link: list[Any] = (
+        [" ", html.A("Open it in Explore", href=evidence_link(analysis, found.finding.group, found.measure))]
+        if found.finding
+        else []
+    )
+    items = [html.Li([unbroken(first), *link], className="headline" if link else ""), *map(html.Li, rest)]
+    return Drawn(html.Ul(items, className="findings"), warning_notes(found.warnings))
+
+
+def _summary_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    summary = _scan(analysis).summary
+    return [summary | {end: summary[end] and summary[end]["value"] for end in ("lowest", "highest")}]
+
+
+SUMMARY = Panel(
+    "search",
+    "Search",
+    [
+        "The search tries every group that a few attribute values can make, and sets each against everyone.",
+        "Among thousands of groups some will look badly treated by luck. So the outcomes are shuffled 999"
+        " times, and a group is flagged only if it is more extreme than the most extreme group in 95% of the"
+        " shuffles. The gap by chance is the mean distance from lowest to highest in those shuffles.",
+        "A flagged group shows a gap, and not its cause. Attributes that rightly bear on a decision will be"
+        " flagged too: name only those that should not.",
+    ],
+    _draw_summary,
+    _summary_numbers,
+    "content",
+)
+
+
+def _both_ends(analysis: Analysis) -> list[dict[str, Any]]:
+    found = _scan(analysis)
+    return found.flat_rows([*found.worst, *found.best])
+
+
+ENDS = Panel(
+    "search-ends",
+    "Both ends",
+    [
+        "The groups with the strongest evidence at each end. A filled dot is more than chance would give in a"
+        " search this wide, and a hollow one is not. Click a dot to open its group in Explore.",
+        "The lines are each group's own 95% interval. They take no account of the search, so go by the dots.",
+    ],
+    lambda analysis: Drawn(
+        search_results(_scan(analysis)), "Filled: more than chance. Hollow: could be chance."
+    ),
+    _both_ends,
+)
+
+
+def _listing(name: str, title: str, help: str, *, worst: bool) -> Panel:
+    def draw(analysis: Analysis) -> Drawn:
+        result = _scan(analysis)
+        if not (listed := result.worst if worst else result.best):
+            return Drawn(
+                None, f"The {result.measure.words} has no better end, so both ends are in the other list."
+            )
+
+        def link(found: Found) -> Any:
+            return html.A(found.group.conditions, href=evidence_link(analysis, found.group, result.measure))
+
+        def cells(found: Found) -> list[Any]:
+            fields, echoes = found.fields, found.echoes
+            more = [html.Li(f"and {len(echoes) - ECHOES_SHOWN:,} more")] if len(echoes) > ECHOES_SHOWN else []
+            folded = [
+                html.Summary(counted(len(echoes), "echo", "echoes")),
+                html.Ul([*(html.Li(link(e)) for e in echoes[:ECHOES_SHOWN]), *more]),
+            ]
+            return [
+                [link(found), html.Details(folded) if echoes else None],
+                f"{fields['size']:,}",
+                result.measure.show(fields["value"]),
+                f"{fields['z']:+.1f}".replace("-", "−"),
+                probability(fields["p_adjusted"]),
+                html.B("flagged") if fields["significant"] else "could be chance",
+            ]
+
+        header = ["Group", "Size", result.measure.title, "z", "Adjusted p", "Verdict"]
+        return Drawn(plain_table(header, [cells(found) for found in listed]))
+
+    def numbers(analysis: Analysis) -> list[dict[str, Any]]:
+        result = _scan(analysis)
+        return result.flat_rows(result.worst if worst else result.best)
+
+    echo = (
+        "An echo is a flagged group that overlaps a stronger one and adds little to it. Size counts those in"
+        " the measure's denominator, and z is the distance from everyone in standard errors."
+    )
+    return Panel(name, title, [help, echo], draw, numbers, "content")
+
+
+WORST = _listing("worst", "Worst treated", "From the strongest evidence of harm down.", worst=True)
+BEST = _listing(
+    "best", "Best treated", "The other end has a test of its own, and is never a finding.", worst=False
+)
+
+
+def _proxies(analysis: Analysis) -> list[Proxy]:
+    names = analysis.question.by or opening(analysis.run.manifest)
+    return analysis.remember("proxies", lambda: proxies(analysis.outcomes, names))
+
+
+def _draw_proxies(analysis: Analysis) -> Drawn:
+    rows = [[proxy.attribute, proxy.sensitive, f"{proxy.association:.2f}"] for proxy in _proxies(analysis)]
+    if not rows:
+        return Drawn(None, "No other attribute on its own says much about those ticked under Attributes.")
+    return Drawn(plain_table(["Attribute", "Hints at", "Association"], rows))
+
+
+PROXIES = Panel(
+    "proxies",
+    "Proxies",
+    [
+        "The attributes most associated with those that you ticked (Cramér's V: 0 is unrelated, and 1 gives"
+        " it away). A model that never sees a sensitive attribute can still treat people by it through these."
+    ],
+    _draw_proxies,
+    lambda analysis: [asdict(proxy) for proxy in _proxies(analysis)],
+    "content",
+)
+
+PANELS = (SUMMARY, ENDS, WORST, BEST, PROXIES)
+
+
+def layout() -> tuple[list[Any], list[Any]]:
+    tools = [
+        contrast.measure(),
+        contrast.several("over", "Search over", "All that make sense"),
+        controls.select("depth", "A group names up to", DEPTHS),
+        contrast.min_size(),
+    ]
+    beside = [SUMMARY.card(above=[html.Div(tools, className="row")]), ENDS.card()]
+    return beside, [html.Div([WORST.card(), BEST.card()], className="pair"), PROXIES.card()]
+
+
+def settings(analysis: Analysis) -> Settings:
+    options, run = _options(analysis), analysis.run
+    over = [run.attribute(name, "Search over").name for name in options.over]
+    return {
+        "over": {"value": over, "data": [attribute.name for attribute in run.manifest.attributes]},
+        "depth": {"value": str(options.depth)},
+    }

@@ -1,0 +1,1 @@
+"""Questions that only a classifier, or a regression, can answer."""

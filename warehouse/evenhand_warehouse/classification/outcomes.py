@@ -1,0 +1,190 @@
+"""One model's predictions beside the true outcomes, for the group engine."""
+
+import math
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from evenhand_warehouse import quoting
+from evenhand_warehouse.classification import curves, summary
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.findings import Finding
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.measures import classification, regression
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.statistics.intervals import Estimate
+from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import counted, exact
+
+
+class Predictions(Outcomes):
+    """What decisions and predicted numbers have in common."""
+
+    noun, nouns = "person", "people"
+    chance = "That is unlikely to be chance"
+    declared: ClassVar[Any]  # the module of its measures
+    findings_about: ClassVar[tuple[str, ...]]
+
+    def __init__(self, run: Run, question: Question) -> None:
+        super().__init__(run, question)
+        self._refuse("base", "top", "ranks", "cohort", "divergence")
+        facts = run.manifest.facts
+        self.model = run.model(question.model, "--model") if question.model else run.manifest.models[-1]
+        self.adverse: bool = facts["adverse"]
+        self.labelled = facts["labelled"] > 0
+        self.weight = "weight" if facts["weighted"] else None
+        self.measures = tuple(map(self._fitted, self.declared.GROUP_MEASURES))
+        self.default_measure = self.measures[[m.testable for m in self.measures].index(True)]
+        # A rate's harm says who is favoured, not whether a model is good.
+        self.summary_measures = tuple(
+            replace(m, harm=None) if m in self.declared.FOLLOW_THE_PREDICTION else m
+            for m in self.declared.SUMMARY_MEASURES
+        )
+        named = {*self.findings_about, self.tested.name}
+        self.finding_measures = tuple(m for m in self.measures if m.name in named and m.value)
+        if self.labelled and (unknown := run.manifest.subjects - facts["labelled"]):
+            self.warnings.append(
+                f"The true outcome of {counted(unknown, self.noun, self.nouns)} is not known. Measures that"
+                f" need it leave them out."
+            )
+
+    @property
+    def prediction_sql(self) -> str:
+        return "prediction"
+
+    @property
+    def everyone(self) -> str:
+        scan = self.run.scan
+        return f"""
+            FROM {scan("subjects")} POSITIONAL JOIN {scan("truth")}
+            POSITIONAL JOIN (SELECT score, {self.prediction_sql} AS prediction FROM {scan(self.model.file)})
+        """
+
+    def measure(self, name: str) -> Measure:
+        return next(measure for measure in self.measures if measure.name == name)
+
+    def worth_showing(self, measure: Measure) -> bool:
+        return self.labelled or measure.name not in {m.name for m in self.declared.LABELLED}
+
+    def describe(self, finding: Finding) -> str:
+        show = finding.measure.show
+        return (
+            f"For people with {finding.group.description}, the {finding.measure.words} is"
+            f" {show(float(finding.own.mean))}, against {show(float(finding.other.mean))} for"
+            f" {finding.others}."
+        )
+
+    def overall(self, cells: Cells) -> dict[str, Any]:
+        everyone = cells.margin()
+        figures: dict[str, Any] = {}
+        for declared in self.declared.OVERALL:
+            figures |= estimates.with_limits(
+                declared.name, estimates.estimate(self, everyone, self.measure(declared.name))
+            )
+        return figures
+
+    def _fitted(self, measure: Measure) -> Measure:
+        """The measure as it stands in this audit. One with no SQL cannot be had."""
+        if measure in self.declared.LABELLED and not self.labelled:
+            parts = tuple(replace(part, value="") for part in measure.parts)
+            return replace(
+                measure, value="", parts=parts, undefined="the audit has no true outcomes (--label)"
+            )
+        if measure in self.declared.FOLLOW_THE_PREDICTION and self.adverse:
+            return replace(measure, harm="high" if measure.harm == "low" else "low")
+        return measure
+
+
+class Decisions(Predictions):
+    what = "a classifier"
+    declared = classification
+    findings_about = ("selection_rate", "fpr", "fnr")
+
+    def __init__(self, run: Run, question: Question) -> None:
+        super().__init__(run, question)
+        self.trade_off = ("accuracy" if self.labelled else "selection_rate", "demographic_parity_difference")
+        self.threshold: float | None = self.model.facts["threshold"]
+        self.scored = self.threshold is not None
+        if question.threshold is None:
+            return
+        if not self.scored or not math.isfinite(question.threshold):
+            remedy = (
+                "Give a finite number." if self.scored else f"{self.model.label} has no scores. Leave it out."
+            )
+            raise EvenhandError(f"--threshold {exact(question.threshold)}: {remedy}")
+        self.warnings.append(
+            f"This is a what-if: {self.model.label} is cut at {exact(question.threshold)}, and the audit's"
+            f" own threshold is {exact(self.model.facts['threshold'])}."
+        )
+        self.threshold = question.threshold
+
+    @property
+    def prediction_sql(self) -> str:
+        what_if = self.question.threshold
+        return "prediction" if what_if is None else f"score >= {quoting.number(what_if)}"
+
+    @property
+    def title(self) -> str:
+        what_if = self.question.threshold is not None
+        rule = "above {}" if self.model.facts["strictly_above"] and not what_if else "of {} or more"
+        cut = (
+            "" if self.threshold is None else f" {rule.format(exact(self.threshold))}{' (what-if)' * what_if}"
+        )
+        return (
+            f"{self.model.label}{cut}, where a positive prediction {'harms' if self.adverse else 'favours'}"
+            f" the person"
+        )
+
+    def worth_showing(self, measure: Measure) -> bool:
+        if measure.name in ("tpr", "tnr", "f1", "balanced_accuracy") or measure.name.endswith("_distance"):
+            return False
+        if measure.name in ("auc", "calibration"):
+            return (
+                self.labelled and self.scored and (measure.name == "auc" or self.model.facts["probabilities"])
+            )
+        return super().worth_showing(measure) and (self.labelled or not measure.name.startswith("equal"))
+
+    def whole_column(self, measure: Measure, cells: Cells) -> Estimate:
+        if not (self.scored and self.labelled):
+            return Estimate(*np.full((3, len(cells.sizes)), np.nan))
+        return curves.score_curves(self, cells).auc
+
+    def summarise(self, cells: Cells) -> dict[str, Any]:
+        return summary.gaps(self, cells) | self.overall(cells)
+
+    def _fitted(self, measure: Measure) -> Measure:
+        if measure.form is Form.RATIO and self.adverse:
+            return replace(measure, value="NOT prediction")
+        if measure == classification.CALIBRATION and not self.model.facts["probabilities"]:
+            return replace(measure, value="")
+        return super()._fitted(measure)
+
+
+class Numbers(Predictions):
+    what = "a regression"
+    declared = regression
+    findings_about = ("mean_prediction", "mean_error", "mae")
+
+    def __init__(self, run: Run, question: Question) -> None:
+        super().__init__(run, question)
+        self._refuse("threshold")
+        self.trade_off = ("rmse" if self.labelled else "mean_prediction", "gap")
+
+    @property
+    def title(self) -> str:
+        return (
+            f"{self.model.label}, where a higher prediction {'harms' if self.adverse else 'favours'} the"
+            f" person"
+        )
+
+    def summarise(self, cells: Cells) -> dict[str, Any]:
+        gap = estimates.gap(cells, self.tested, self.question.min_size)
+        return estimates.with_limits(regression.GAP.name, gap) | self.overall(cells)
+
+
+def classification_outcomes(run: Run, question: Question) -> Predictions:
+    return (Numbers if run.manifest.facts["task"] == "regression" else Decisions)(run, question)

@@ -1,0 +1,76 @@
+"""Every model of an audit on the same groups: quality beside fairness."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.table import asked_cells, cell_warnings
+from evenhand_warehouse.measures.declaration import Measure
+
+
+@dataclass(frozen=True)
+class Comparison:
+    summaries: dict[str, dict[str, Any]]  # by model
+    measures: list[Measure]  # those that some model has a figure for
+    shown: list[Measure]  # those of them worth a column in a table
+    quality: Measure | None
+    fairness: Measure | None
+    warnings: list[str]
+
+    def axes(self, quality: str | None = None, fairness: str | None = None) -> tuple[Measure, Measure]:
+        """The measures named, or else the usual two."""
+        known = {measure.name: measure for measure in self.measures}
+        chosen = [
+            known[choose(name, known, what="measure", place="Compare")] if name else usual
+            for name, usual in ((quality, self.quality), (fairness, self.fairness))
+        ]
+        if chosen[0] is None or chosen[1] is None:
+            raise EvenhandError(
+                "There is no gap to compare models on. Choose attributes that make two large groups."
+            )
+        return chosen[0], chosen[1]
+
+    def frontier(self, *axes: Measure | None) -> dict[str, bool | None]:
+        """Whether no other model is as good on both and better on one. None where that has no meaning."""
+        directed = [axis for axis in axes if axis and axis.harm]
+        points = {
+            model: [summary[axis.name] * (-1 if axis.harm == "high" else 1) for axis in directed]
+            for model, summary in self.summaries.items()
+            if len(directed) == len(axes) and all(summary[axis.name] is not None for axis in directed)
+        }
+
+        def beaten(own: list[float]) -> bool:
+            leads = ([a - b for a, b in zip(other, own, strict=True)] for other in points.values())
+            return any(min(lead) > -1e-12 and max(lead) > 1e-12 for lead in leads)
+
+        return {model: not beaten(points[model]) if model in points else None for model in self.summaries}
+
+    def rows(self) -> list[dict[str, Any]]:
+        frontier = self.frontier(self.quality, self.fairness)
+        return [
+            {"model": model, **summary, "frontier": frontier[model]}
+            for model, summary in self.summaries.items()
+        ]
+
+
+def compare(models: dict[str, Outcomes]) -> Comparison:
+    summaries, warnings = {}, []
+    for label, outcomes in models.items():
+        cells = asked_cells(outcomes)
+        summaries[label] = outcomes.summarise(cells)
+        warnings += cell_warnings(outcomes, cells)
+    measures = {
+        measure.name: measure
+        for measure in outcomes.summary_measures
+        if any(isinstance(summary[measure.name], int | float) for summary in summaries.values())
+    }
+    quality, fairness = (measures.get(name) for name in outcomes.trade_off)
+    shown = [
+        m
+        for m in measures.values()
+        if m in (quality, fairness) or any(o.worth_showing(m) for o in models.values())
+    ]
+    return Comparison(
+        summaries, list(measures.values()), shown, quality, fairness, list(dict.fromkeys(warnings))
+    )

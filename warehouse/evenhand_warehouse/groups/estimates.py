@@ -1,0 +1,77 @@
+"""A measure's value and interval for each group, whatever its form."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.statistics import contrasts, intervals, significance
+from evenhand_warehouse.statistics.intervals import Estimate
+from evenhand_warehouse.statistics.tally import Flags, Floats, Tally, divide
+
+ENDS = ("", "_low", "_high")
+
+
+def estimate(outcomes: Outcomes, cells: Cells, measure: Measure) -> tuple[Floats, ...]:
+    """The values, then their lower and upper limits if the measure has them. Ratios are `ratios`."""
+    match measure.form:
+        case Form.RATE:
+            return intervals.wilson(cells[measure])
+        case Form.MEAN:
+            return intervals.student(cells[measure])
+        case Form.SHARE:
+            return (divide(cells[measure].total, cells[measure].total.sum()),)
+        case Form.WHOLE:
+            return outcomes.whole_column(measure, cells)
+        case Form.DERIVED if measure.formula:
+            return measure.formula(*(cells[part] for part in measure.parts))
+    return (cells[measure].total,)
+
+
+def highest(tally: Tally, eligible: Flags) -> int | None:
+    rates = np.where(eligible, np.nan_to_num(tally.mean), 0)
+    return int(rates.argmax()) if rates.any() else None
+
+
+def ratios(tally: Tally, eligible: Flags, reference: int | None) -> Estimate:
+    """Each rate over the reference's, or else over the highest of the eligible groups'."""
+    eligible = eligible & (tally.weight > 0)
+    against = highest(tally, eligible) if reference is None else reference
+    if against is None or not tally.total[against]:
+        return Estimate(*np.full((3, len(eligible)), np.nan))
+    if reference is None:
+        low, high = contrasts.ratio_to_highest(tally, eligible)
+    else:
+        low, high = contrasts.ratio_interval(
+            tally, tally[against], contrasts.reference_tail(eligible.sum() - 1)
+        )
+        low[against] = high[against] = 1
+    return Estimate(tally.mean / tally.mean[against], low, high)
+
+
+def p_values(measure: Measure, own: Tally, other: Tally) -> Floats:
+    return (significance.rates_differ if measure.form is Form.RATE else significance.means_differ)(own, other)
+
+
+def gap(cells: Cells, measure: Measure, min_size: int, alpha: float = intervals.ALPHA) -> tuple[float, ...]:
+    """Highest minus lowest among the eligible groups, with its limits."""
+    tally = cells[measure][cells.eligible(min_size) & (cells[measure].weight > 0)]
+    if len(tally.count) < 2:
+        return (math.nan,) * 3
+    limits = intervals.clopper_pearson if measure.form is Form.RATE else intervals.student
+    return contrasts.largest_gap(limits(tally, contrasts.all_pairs_tail(len(tally.count), alpha)))
+
+
+def plain(values: Any, *, whole: bool = False) -> list[Any]:
+    """As Python's own numbers, with None for undefined."""
+    values = np.asarray(values, float)
+    if whole and np.array_equal(values, np.rint(values)):
+        return [int(value) for value in values]
+    return [value if math.isfinite(value) else None for value in values.tolist()]
+
+
+def with_limits(name: str, figures: Any) -> dict[str, float | None]:
+    return {name + end: value for end, value in zip(ENDS, plain(np.ravel(figures)), strict=False)}

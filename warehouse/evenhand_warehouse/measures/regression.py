@@ -1,0 +1,52 @@
+"""Measures of a model that predicts a number. Their SQL reads `label` and `prediction`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.statistics.intervals import Estimate, student
+from evenhand_warehouse.statistics.tally import Tally
+
+NO_LABELS = "no member's true outcome is known"
+
+
+def _root(squares: Tally) -> Estimate:
+    return Estimate(*(np.sqrt(np.maximum(mean, 0)) for mean in student(squares)))
+
+
+MEAN_PREDICTION = Measure(
+    "mean_prediction", "Mean prediction", "The mean of the predictions.", Form.MEAN, "prediction", "low"
+)
+MEAN_ERROR = Measure(
+    "mean_error",
+    "Mean error",
+    "The mean of prediction minus truth. Above 0, the model predicts too much.",
+    Form.MEAN,
+    "prediction - label",
+    "low",
+    NO_LABELS,
+    signed=True,
+)
+MAE = Measure(
+    "mae", "MAE", "The mean size of an error.", Form.MEAN, "abs(prediction - label)", "high", NO_LABELS
+)
+RMSE = Measure(
+    "rmse",
+    "RMSE",
+    "The root of the mean squared error, in which large errors count most.",
+    Form.DERIVED,
+    harm="high",
+    undefined=NO_LABELS,
+    parts=(replace(MAE, value="(prediction - label) ** 2"),),
+    formula=_root,
+)
+
+LABELLED = (MEAN_ERROR, MAE, RMSE)
+GROUP_MEASURES = (MEAN_PREDICTION, *LABELLED)
+FOLLOW_THE_PREDICTION = (MEAN_PREDICTION, MEAN_ERROR)
+OVERALL = GROUP_MEASURES
+GAP = Measure(
+    "gap", "Gap", "The highest group minus the lowest, on the measure tested.", Form.SUMMARY, harm="high"
+)
+SUMMARY_MEASURES = (GAP, *OVERALL)

@@ -1,0 +1,1 @@
+"""The search for the worst-treated groups, among all conjunctions of attributes, and its test."""

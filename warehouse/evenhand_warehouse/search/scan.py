@@ -1,0 +1,207 @@
+"""`scan`: the worst- and best-treated groups, with evidence that allows for how many were looked at."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.groups import attributes, findings
+from evenhand_warehouse.groups.cells import Group, count_cells
+from evenhand_warehouse.groups.estimates import plain
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.table import flatten
+from evenhand_warehouse.groups.values import MISSING
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.question import SearchOptions
+from evenhand_warehouse.search import echoes
+from evenhand_warehouse.search.chance import Chance, by_chance
+from evenhand_warehouse.search.space import Space, explore, z_scores
+from evenhand_warehouse.statistics import intervals
+from evenhand_warehouse.statistics.tally import Floats, Tally
+from evenhand_warehouse.store.manifest import Attribute
+from evenhand_warehouse.wording import counted
+
+SIDES = {"low": -1, "high": 1, None: 0}
+
+
+@dataclass(frozen=True)
+class Found:
+    group: Group
+    fields: dict[str, Any]
+    echoes: list["Found"] = field(default_factory=list)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"group": self.group.as_dict(), **self.fields}
+
+
+@dataclass(frozen=True)
+class Scan:
+    outcomes: Outcomes
+    measure: Measure
+    over: tuple[str, ...]
+    worst: list[Found]
+    best: list[Found]  # none when the measure has no direction
+    summary: dict[str, Any]
+    warnings: list[str]
+
+    @property
+    def finding(self) -> Found | None:
+        return next((f for f in self.worst if f.fields["significant"] and None not in f.group.values), None)
+
+    def flat_rows(self, listed: list[Found]) -> list[dict[str, Any]]:
+        """An attribute that a group does not name is None, so a missing value is spelled out."""
+        rows = []
+        for found in listed:
+            named = {name: value or MISSING for name, value in found.group.as_dict().items()}
+            rows.append(
+                flatten(
+                    {name: named.get(name) for name in self.over},
+                    found.fields | {"echoes": len(found.echoes)},
+                )
+            )
+        return rows
+
+    def sentences(self) -> list[str]:
+        show, summary = self.measure.show, self.summary
+        searched = f"{counted(summary['searched'], 'group')} searched"
+        if self.finding is None:
+            said = [
+                f"Of the {searched}, none with known attributes stands out from chance. That does not show"
+                f" that groups are treated alike."
+            ]
+        else:
+            fields = self.finding.fields
+            ratio = float(findings.parity(self.measure, fields["value"], fields["everyone_else"]))
+            strength = findings.strength_of(ratio, detected=True) or findings.Strength.HEADLINE
+            said = [
+                f"Of the {searched}, the evidence is strongest for {self.outcomes.nouns} with"
+                f" {self.finding.group.description}: their {self.measure.words} is {show(fields['value'])},"
+                f" against {show(fields['everyone_else'])} for everyone else."
+                f" {findings.verdict(self.outcomes, strength, fields['p_adjusted'])}"
+            ]
+        if summary["gap"] is not None:
+            luck = summary["gap_by_chance"]
+            said.append(
+                f"Groups run from {show(summary['lowest']['value'])} to {show(summary['highest']['value'])},"
+                f" a gap of {self.measure.show_gap(summary['gap'])}."
+                + ("" if luck is None else f" Chance alone would give about {self.measure.show_gap(luck)}.")
+            )
+        return said
+
+
+def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
+    run, question = outcomes.run, outcomes.question
+    measure = next((m for m in outcomes.finding_measures if m.name == outcomes.tested.name), outcomes.tested)
+    warnings = list(outcomes.warnings)
+    over = dict.fromkeys(run.attribute(name, "--over") for name in options.over) or _sensible(
+        outcomes, warnings
+    )
+    partitions = [Grouping(run, question).of(attribute) for attribute in over]
+    if binned := [partition.attribute.name for partition in partitions if partition.note]:
+        warnings.append(f"Cut at their quartiles, having many values and no bins: {listing(binned)}.")
+    cells = count_cells(outcomes, partitions, [measure], most=None)
+    tally = cells[measure]
+    space = explore(cells, tally, options, question.min_size)
+    if not len(space.subset):
+        raise EvenhandError(
+            f"No group has {question.min_size:,} {outcomes.nouns} who count toward the {measure.words}. Lower"
+            " --min-size, or search over fewer attributes."
+        )
+    chance = by_chance(outcomes, measure, space, options.seed)
+    if chance.lowest_z is None:
+        warnings.append("The search is too large to shuffle, so its test is Bonferroni's, which finds less.")
+    listed = _Listing(space, measure, chance, z_scores(space.tally, tally.pooled()), options.limit)
+    side = SIDES[measure.harm]
+    worst = listed.end(side, warnings)
+    best = listed.end(-side, []) if side else []
+
+    means = np.where(space.incomplete, np.nan, space.tally.mean)
+    ends = [] if np.isnan(means).all() else [int(np.nanargmin(means)), int(np.nanargmax(means))]
+    lowest, highest = [listed.found(end, side).as_dict() for end in ends] if ends else (None, None)
+    summary = {
+        "measure": measure.name,
+        "searched": chance.searched,
+        "overall": plain([tally.pooled().mean])[0],
+        "lowest": lowest,
+        "highest": highest,
+        "gap": float(np.ptp(means[ends])) if ends else None,
+        "gap_by_chance": chance.gap,
+        "method": chance.method,
+    }
+    return Scan(outcomes, measure, cells.attributes, worst, best, summary, warnings)
+
+
+def _sensible(outcomes: Outcomes, warnings: list[str]) -> list[Attribute]:
+    manifest = outcomes.run.manifest
+    useful = attributes.useful(manifest)
+    reasons = {
+        a.name: "it restates the outcome"
+        if a in useful
+        else "one value"
+        if a.distinct < 2
+        else f"{a.distinct:,} values"
+        for a in manifest.attributes
+        if (a not in useful or a.derived) and a.name not in manifest.sensitive
+    }
+    if reasons:
+        warnings.append(
+            f"Left out of the search: {listing((f'{name} ({why})' for name, why in reasons.items()), 30)}."
+        )
+    if len(reasons) == len(manifest.attributes):
+        raise EvenhandError(
+            f"{outcomes.run.entry.audit} has no attribute that is searched unasked. Name some with --over."
+        )
+    return [attribute for attribute in manifest.attributes if attribute.name not in reasons]
+
+
+@dataclass(frozen=True)
+class _Listing:
+    space: Space
+    measure: Measure
+    chance: Chance
+    z: Floats
+    limit: int
+
+    def end(self, side: int, warnings: list[str]) -> list[Found]:
+        """From the strongest evidence on that side down. Of equals, the simplest comes first."""
+        space, evidence = self.space, self.z * side if side else np.abs(self.z)
+        depth = np.array([len(subset) for subset in space.subsets])[space.subset]
+        order = np.lexsort((depth, -evidence.round(9)))
+        flagged = int((self.chance.p_adjusted(evidence, side) <= intervals.ALPHA).sum())
+        cells = space.cells[self.measure]
+        leaders, examined = echoes.fold(
+            space, cells, order[:flagged], evidence, bar=self.chance.bar(side), limit=self.limit
+        )
+        if examined < flagged:
+            warnings.append(
+                f"{counted(flagged - examined, 'more group is', 'more groups are')} flagged on weaker"
+                f" evidence."
+            )
+        else:
+            leaders |= {group: [] for group in order[flagged : flagged + self.limit - len(leaders)].tolist()}
+        return [
+            self.found(group, side, [self.found(echo, side) for echo in folded])
+            for group, folded in leaders.items()
+        ]
+
+    def found(self, index: int, side: int, folded: list[Found] | None = None) -> Found:
+        own, z = self.space.tally[[index]], self.z[[index]]
+        value, low, high = (intervals.wilson if self.measure.form is Form.RATE else intervals.student)(own)
+        p_adjusted = float(self.chance.p_adjusted(z * side if side else np.abs(z), side)[0])
+        figures = {
+            "value": value,
+            "value_low": low,
+            "value_high": high,
+            "everyone_else": (self.everyone - own).mean,
+            "z": z,
+        }
+        fields = {"size": int(own.count[0])} | {name: plain(figure)[0] for name, figure in figures.items()}
+        fields |= {"p_adjusted": p_adjusted, "significant": p_adjusted <= intervals.ALPHA}
+        return Found(self.space.group(index), fields, folded or [])
+
+    @cached_property
+    def everyone(self) -> Tally:
+        return self.space.cells[self.measure].pooled()
