@@ -7,7 +7,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("ranking", "dashboard")
+BENCHMARKS = ("ranking", "classification", "dashboard", "simulation")
 
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
 for name in sys.argv[1:] or BENCHMARKS:

@@ -12,7 +12,7 @@ from plotly.io.json import to_json_plotly
 import evenhand
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.app import create_app
-from evenhand_dashboard.pages.ranking import page
+from evenhand_dashboard.pages import tabs
 from evenhand_dashboard.pages.shell import page_for
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.folder import Store
@@ -37,6 +37,16 @@ def store(tmp_path_factory):
         models=f"pagerank:label={MARKUP[:4]}>",
         sensitive=[MARKUP],
     )
+    random = np.random.default_rng(0)
+    people = {
+        "team": random.choice([MARKUP, "b", "c"], 300),
+        "y": random.random(300) < 0.5,
+        "s": random.random(300),
+    }
+    warehouse.classify(
+        "scored", data=people | {"t": people["y"]}, label="t", prediction="y", score="s", threshold=0.5
+    )
+    warehouse.classify("amounts", data=people, label="y", prediction="s", task="regression")
     return Store(warehouse.folder)
 
 
@@ -45,7 +55,7 @@ def analyse(store, query):
 
 
 def draw(store, name, query):
-    return next(panel for panel in page.PANELS if panel.name == name).draw(analyse(store, query))
+    return tabs.PANELS[name].draw(analyse(store, query))
 
 
 @pytest.mark.parametrize(
@@ -59,15 +69,24 @@ def draw(store, name, query):
         "audit=bare&top=2",
         "audit=gaps&node=b",
         "audit=odd",
+        "audit=network&tab=search&measure=shift&cohort=all",
+        "audit=network&tab=compare&quality=promoted",
+        "audit=scored&model=s&threshold=2&reference=team=b",
+        "audit=scored&model=y&by=&measure=precision",
+        "audit=scored&model=s&tab=search&measure=calibration",
+        "audit=scored&tab=compare&model=s&threshold=0.2",
+        "audit=amounts&measure=mean_error",
+        "audit=amounts&tab=compare",
     ],
 )
 def test_every_panel_draws_valid_figures_in_which_text_stays_text(store, query):
     analysis = analyse(store, query)
-    assert page.settings(analysis)["last"]["value"] == analysis.outcomes.last
-    for panel in page.PANELS:
+    assert tabs.settings(analysis)["by"]["value"] == list(analysis.question.by)
+    layout = to_json_plotly(tabs.layout(analysis.run, analysis.view))
+    for panel in (panel for panel in tabs.PANELS.values() if f'"{panel.name}-title"' in layout):
         drawn = panel.draw(analysis)
         assert drawn.body is not None or drawn.note
-        assert isinstance(panel.numbers(analysis), list)
+        assert drawn.body is None or isinstance(panel.numbers(analysis), list)
         if panel.form == "figure" and drawn.body:
             figure = json.loads(to_json_plotly(go.Figure(drawn.body)))
             for trace in figure["data"]:
@@ -121,6 +140,6 @@ def test_an_empty_warehouse_and_an_unknown_audit_say_what_to_do(store, tmp_path)
 def test_a_notebook_figure_has_the_tables_numbers_and_no_upload_button(store):
     result = evenhand.open(store.folder)["network"].groups("gender")
     figure = result.plot()
-    assert [trace.x[0] for trace in figure.data] == [row["selection_rate"] for row in result]
+    assert list(figure.data[0].x) == [row["selection_rate"] for row in result]
     assert '"showSendToCloud": false' in figure.to_html(include_plotlyjs=False)
     assert "&lt;img" in evenhand.open(store.folder)["odd"].groups()._repr_html_()

@@ -11,7 +11,7 @@ import typer.main
 
 import evenhand
 from evenhand.cli import app
-from evenhand_warehouse.measures import ranking
+from evenhand_warehouse.measures import classification, ranking, regression
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,5 +51,9 @@ def test_nothing_is_undocumented():
         ]
     for model in evenhand.models():
         names += [f"`{model['name']}`", *(parameter["name"] for parameter in model["parameters"])]
-    names += [f"`{measure.name}`" for measure in (*ranking.GROUP_MEASURES, *ranking.SUMMARY_MEASURES)]
+    names += [
+        f"`{measure.name}`"
+        for kind in (ranking, classification, regression)
+        for measure in (*kind.GROUP_MEASURES, *kind.SUMMARY_MEASURES)
+    ]
     assert [name for name in names if name not in MANUAL] == []

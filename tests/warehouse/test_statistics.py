@@ -20,7 +20,7 @@ def means(*samples):
 def test_wilson_agrees_with_statsmodels():
     yes, sizes = np.array([0, 1, 5, 20, 805]), np.array([9, 1, 152, 20, 1795])
     expected = proportion_confint(yes, sizes, method="wilson")
-    assert np.array(intervals.wilson(rates(yes, sizes))) == pytest.approx(np.array(expected))
+    assert np.array(intervals.wilson(rates(yes, sizes))[1:]) == pytest.approx(np.array(expected))
 
 
 @pytest.mark.parametrize("scale", [5, 60, 3000, 400_000])
@@ -39,7 +39,7 @@ def test_means_are_tested_by_the_more_cautious_t(spread):
     few, many = random.normal(0.5, spread, 12), random.normal(0, 1, 200)
     expected = max(stats.ttest_ind(few, many, equal_var=equal).pvalue for equal in (True, False))
     assert significance.means_differ(means(few), means(many)) == pytest.approx([expected])
-    assert np.ravel(intervals.student(means(few))) == pytest.approx(
+    assert np.ravel(intervals.student(means(few))[1:]) == pytest.approx(
         stats.ttest_1samp(few, 0).confidence_interval()
     )
 

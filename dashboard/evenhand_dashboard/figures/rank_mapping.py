@@ -203,7 +203,7 @@ def _squares(
         "mode": "markers+text",
         "name": column.name,
         "marker": {
-            "size": SQUARE,
+            "size": [SQUARE if in_both[node] else SQUARE - 2 for node in centres],
             "symbol": ["square" if in_both[node] else "diamond" for node in centres],
             "color": [swatch.colour for swatch in swatches],
             "opacity": [1 if lit[node] else FADED for node in centres],

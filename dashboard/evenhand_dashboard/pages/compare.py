@@ -8,7 +8,7 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.group_panels import warning_notes
+from evenhand_dashboard.pages.group_panels import short_interval, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_warehouse.groups.comparison import Comparison, compare
@@ -39,8 +39,7 @@ def _draw_table(analysis: Analysis) -> Drawn:
     frontier = compared.frontier(*_axes(analysis)) if compared.quality and compared.fairness else {}
 
     def cell(measure: Measure, summary: dict[str, Any]) -> list[Any]:
-        figure, _, limits = measure.show_with_limits(summary).partition(" (")
-        return [figure, html.Small(limits.removesuffix(")"))]
+        return [measure.show(summary[measure.name]), html.Small(short_interval(measure, summary))]
 
     rows = [
         [
@@ -85,7 +84,7 @@ def layout() -> tuple[list[Any], list[Any]]:
         controls.select("quality", "Up", [], className="inline"),
         controls.select("fairness", "Across", [], className="inline"),
     ]
-    return [CHART.card(tools=axes)], [MODELS.card()]
+    return [CHART.card(tools=axes), MODELS.card()], []
 
 
 def settings(analysis: Analysis) -> Settings:

@@ -170,11 +170,11 @@ def _draw_groups(analysis: Analysis) -> Drawn:
 
 def _width(measure: Measure, table: GroupTable) -> int:
     """Room for the longest interval in the column, and for the longest word of its heading."""
-    longest = max(len(_interval(measure, row.fields)) for row in table.rows[:200])
+    longest = max(len(short_interval(measure, row.fields)) for row in table.rows[:200])
     return round(max(5.2 * longest, 5.8 * max(map(len, measure.title.split()))) + 12)
 
 
-def _interval(measure: Measure, fields: dict[str, Any]) -> str:
+def short_interval(measure: Measure, fields: dict[str, Any]) -> str:
     low, high = (fields.get(measure.name + end) for end in ("_low", "_high"))
     if low is None:
         return ""
@@ -201,7 +201,7 @@ def _shown(row: GroupRow, measures: Sequence[Measure]) -> dict[str, list[str]]:
     fields = row.fields
     shown = {"size": [f"{fields['size']:,}", "small" if fields["small"] else ""]}
     for measure in measures:
-        shown[measure.name] = [measure.show(fields[measure.name]), _interval(measure, fields)]
+        shown[measure.name] = [measure.show(fields[measure.name]), short_interval(measure, fields)]
     return shown | {
         p: ["–" if fields[p] is None else probability(fields[p]), ""]
         for p in ("p_value", "p_adjusted", "within_p_adjusted")

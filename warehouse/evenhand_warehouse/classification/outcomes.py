@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from types import ModuleType
 from typing import Any, ClassVar
 
 import numpy as np
@@ -26,7 +27,7 @@ class Predictions(Outcomes):
 
     noun, nouns = "person", "people"
     chance = "That is unlikely to be chance"
-    declared: ClassVar[Any]  # the module of its measures
+    declared: ModuleType  # the module of its measures
     findings_about: ClassVar[tuple[str, ...]]
 
     def __init__(self, run: Run, question: Question) -> None:

@@ -15,28 +15,26 @@ def fold(
 ) -> tuple[dict[int, list[int]], int]:
     """Up to `limit` leading groups, each with its echoes, and how many of `flagged` that took in.
 
-    A group echoes a leader that it overlaps if, comparing inside the leader and outside it, its evidence
-    falls under the bar and loses a third. One that is worse even than the rest of the leader stays.
+    A group is an echo if, among people who are alike in which leaders they belong to, its evidence falls
+    under the bar and loses a third. It goes under the leader that it shares most with.
     """
-    everyone, parts = cells.pooled(), np.array(cells.parts)
+    overall = cells.pooled().mean
     leaders: dict[int, list[int]] = {}
-    masks = np.zeros((min(limit, len(flagged)), len(cells.count)), bool)
-    examined = 0
+    stratum, inside = np.zeros(len(cells.count), np.int64), np.zeros((1, 0), bool)  # strata × leaders
+    strata, examined = cells.added_up(stratum), 0
     for group in flagged[: min(MOST_EXAMINED, MOST_CELL_VISITS // len(cells.count))].tolist():
-        members, count = space.members(group), len(leaders)
-        leading = space.tally[list(leaders)]
-        inside = Tally(*parts[:, members] @ masks[:count, members].T)
-        outside = space.tally[group] - inside
-        own = Tally(*np.hstack([inside.parts, outside.parts]))
-        strata = Tally(*np.hstack([leading.parts, (everyone - leading).parts]))
-        z = Strata(own, strata - own, np.tile(np.arange(count), 2), count).z(rates=False)
-        left = np.nan_to_num(z) * np.sign(space.tally.mean[group] - everyone.mean)
-        echoed = np.flatnonzero((inside.count > 0) & (left < min(bar, 2 / 3 * evidence[group])))
-        if len(echoed):
-            leaders[list(leaders)[echoed[0]]].append(group)
-        elif count == limit:
+        members = space.members(group)
+        own = cells[members].added_up(stratum[members], len(inside))
+        z = Strata(own, strata - own, np.zeros(len(inside), np.int64), 1).z(rates=False)
+        left = np.nan_to_num(z[0]) * np.sign(own.pooled().mean - overall)
+        shared = own.count @ inside
+        if shared.any() and left < min(bar, 2 / 3 * evidence[group]):
+            leaders[list(leaders)[shared.argmax()]].append(group)
+        elif len(leaders) == limit:
             break
         else:
-            leaders[group], masks[count] = [], members
+            leaders[group] = []
+            split, stratum = np.unique(2 * stratum + members, return_inverse=True)
+            strata, inside = cells.added_up(stratum), np.column_stack([inside[split // 2], split % 2 == 1])
         examined += 1
     return leaders, examined

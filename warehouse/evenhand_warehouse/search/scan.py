@@ -138,7 +138,7 @@ def _sensible(outcomes: Outcomes, warnings: list[str]) -> list[Attribute]:
     manifest = outcomes.run.manifest
     useful = attributes.useful(manifest)
     reasons = {
-        a.name: "it restates the outcome"
+        a.name: "bound up with the outcome"
         if a in useful
         else "one value"
         if a.distinct < 2

@@ -1,0 +1,107 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.reading import arrives, click, column, marks, parameters
+from tests.browser.serving import serving
+
+DEMO = "audit=demo_lending"
+
+
+@pytest.fixture(scope="module")
+def audit(demo):
+    return demo["demo_lending"]
+
+
+def dots(page, measure):
+    return [mark["text"] for mark in marks(page, "dots", measure)]
+
+
+def percentages(groups, measure):
+    return [f"{row[measure]:.1%}" for row in groups]
+
+
+def choose(page, label, option):
+    page.get_by_role("textbox", name=label, exact=True).click(force=True)
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_the_threshold_moves_every_view_and_is_called_a_what_if(visit, audit):
+    page = visit(DEMO)
+    assert dots(page, "selection_rate") == percentages(audit.groups(), "selection_rate")
+    page.get_by_role("slider", name="Threshold").press("ArrowRight")
+    expect(page.locator("#decision-findings")).to_contain_text("what-if")
+    [threshold] = parameters(page)["threshold"]
+    arrives(page, "threshold", threshold)
+    groups = audit.groups(threshold=float(threshold))
+    assert float(threshold) > 0.5
+    assert dots(page, "fpr") == percentages(groups, "fpr")
+    expect(column(page, "fnr")).to_have_text(percentages(groups, "fnr"))
+    expect(page.locator(".matrix tr:nth-child(3) td:nth-child(2) small")).to_have_text(
+        percentages(groups, "fpr")
+    )
+    expect(page.locator("#distributions")).to_contain_text(f"threshold {threshold}")
+    points = page.evaluate(
+        "document.querySelector('#roc .js-plotly-plot').data.filter((t) => t.name).map((t) => t.y[0])"
+    )
+    assert points == [row["tpr"] for row in groups]
+    page.get_by_role("link", name="Back to the audit's own").click()
+    arrives(page, "threshold")
+    expect(page.get_by_role("textbox", name="Threshold")).to_have_value("0.5")
+
+
+def test_the_reference_and_strata_are_chosen_and_kept_across_tabs(visit, audit):
+    page = visit(DEMO)
+    choose(page, "Against", "woman · age 18 to 29")
+    arrives(page, "reference", "gender=woman,age=18 to 29")
+    choose(page, "Alike in", "region")
+    arrives(page, "within", "region")
+    groups = audit.groups(reference="gender=woman,age=18 to 29", within="region")
+    for tab in ("Compare", "Explore"):
+        page.get_by_role("link", name=tab, exact=True).click()
+        expect(page.locator("[aria-current=true]")).to_have_text(tab)
+    for field in ("impact_ratio", "within_ratio"):
+        expect(column(page, field)).to_have_text([f"{row[field]:.2f}" for row in groups])
+    expect(page.get_by_role("textbox", name="Against")).to_have_value("woman · age 18 to 29")
+
+
+def test_search_finds_the_planted_group_and_a_click_opens_it(visit, audit):
+    page = visit(f"{DEMO}&by=region&tab=search")
+    expect(page.locator("#worst tbody th > a").first).to_have_text("gender=woman, age=60 and over")
+    choose(page, "Measure", "False negative rate")
+    arrives(page, "measure", "fnr")
+    result = audit.scan("fnr")
+    expect(page.locator("#search")).to_contain_text(
+        f"about {100 * result.summary['gap_by_chance']:.1f} points"
+    )
+    click(page, marks(page, "search-ends", "fnr")[0])
+    arrives(page, "by", "gender", "age")
+    expect(page.locator(".ag-row.followed [col-id=fnr]")).to_contain_text(
+        f"{next(iter(result))['value']:.1%}"
+    )
+    page.go_back()
+    expect(page.locator("#proxies")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("name", "measure", "title"), [("demo_lending", "auc", "AUC"), ("demo_network", "overlap", "Overlap")]
+)
+def test_compare_draws_any_measure_and_a_click_opens_the_model(visit, demo, name, measure, title):
+    page = visit(f"audit={name}&tab=compare")
+    choose(page, "Up", title)
+    arrives(page, "quality", measure)
+    heights = page.evaluate("document.querySelector('#trade-off .js-plotly-plot').data[1].y")
+    assert heights == [row[measure] for row in demo[name].compare()]
+    click(page, marks(page, "trade-off", "models")[1])
+    expect(page.locator("#groups")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Model", exact=True)).to_have_value(demo[name].models[1])
+
+
+def test_propublicas_finding_is_on_the_first_screen(visit, warehouse, data):
+    data("compas")
+    warehouse.classify("compas", dataset="compas")
+    with serving(warehouse.folder) as server:
+        page = visit("audit=compas", server)
+        for measure, published in (("fpr", ["44.8%", "23.5%"]), ("fnr", ["28.0%", "47.7%"])):
+            black, _, white, *_ = marks(page, "dots", measure)
+            assert [black["text"], white["text"]] == published
+            assert white["y"] < 768
