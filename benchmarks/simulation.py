@@ -40,6 +40,8 @@ def run(scratch: Path) -> Iterator[Line]:
         yield from _lines(
             "Equal groups, skewed amounts", simulate(_amounts, _judge_alarms, TRIALS, task="regression")
         )
+        shares = simulate(_drawn_by_outcome, _judge_scan, TRIALS, weight="w")
+        yield from _lines("Equal groups, weights that follow the outcome", shares)
         yield from _lines("Rates from 20% to 50%", simulate(_unequal, _judge_unequal, TRIALS))
         for high, low in POWER_GAPS:
             found = (
@@ -85,6 +87,11 @@ def _unbiased(rate: float, random: np.random.Generator) -> pd.DataFrame:
     return people.assign(y=random.random(len(people)) < rate, w=random.lognormal(0, 0.6, len(people)))
 
 
+def _drawn_by_outcome(random: np.random.Generator) -> pd.DataFrame:
+    people = _unbiased(0.1, random)
+    return people.assign(w=np.where(people["y"], 8.0, 1.0))
+
+
 def _amounts(random: np.random.Generator) -> pd.DataFrame:
     people = _people(random)
     return people.assign(y=random.lognormal(0, 1, len(people)))
@@ -104,14 +111,17 @@ def _two_groups(size: int, high: float, low: float, random: np.random.Generator)
     )
 
 
+def _judge_scan(audit: evenhand.Audit, where: str) -> dict[str, float]:
+    scan = audit.scan(over="team,a,b,c", where=where, limit=1, sensitive="a")
+    return {"false alarms, scan": any(row["significant"] for row in scan)}
+
+
 def _judge_alarms(audit: evenhand.Audit, where: str) -> dict[str, float]:
     groups = audit.groups("team", within="b", where=where)
-    scan = audit.scan(over="team,a,b,c", where=where, limit=1, sensitive="a")
     return {
         "false alarms, groups": any(row["p_adjusted"] < 0.05 for row in groups),
         "false alarms, within": any(row["within_p_adjusted"] < 0.05 for row in groups),
-        "false alarms, scan": any(row["significant"] for row in scan),
-    }
+    } | _judge_scan(audit, where)
 
 
 def _coverage(audit: evenhand.Audit, where: str, rates: Any) -> dict[str, float]:

@@ -15,9 +15,8 @@ class Comparison(Rows):
 
     def plot(self) -> Any:
         """A Plotly figure of each model's quality against its fairness."""
-        from evenhand_dashboard.figures.trade_off import trade_off
-
         from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.trade_off import trade_off
 
         return NotebookFigure(trade_off(self._compared, *self._compared.axes()))
 
@@ -35,6 +34,9 @@ class Comparison(Rows):
             for row in compared.rows()[:most]
         ]
         return ["model", *(measure.name for measure in compared.shown), "frontier"], rows
+
+    def _above(self) -> list[str]:
+        return [self._compared.heading, ""]
 
     def _below(self) -> list[str]:
         quality, fairness = self._compared.quality, self._compared.fairness

@@ -31,7 +31,7 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
         )
         warehouse._publish(NETWORK, draft_ranking(plan))
     if LENDING not in warehouse:
-        options = classification.Options("repaid", score=("simple", "revised", "current"), threshold="0.5")
+        options = classification.Options("repaid", score=("simple", "revised", "current"), threshold=("0.5",))
         lending = classification.Plan(
             generate_lending(), None, options, ("gender", "age"), origin=LENDING_ORIGIN
         )

@@ -46,11 +46,11 @@ class Groups(Rows):
             {"group": row.group.as_dict(), **row.fields, "undefined": row.undefined}
             for row in self._groups.rows
         ]
-        return {"groups": rows, "summary": self.summary, "findings": self.findings, "warnings": self.warnings}
+        rest = {"summary": self.summary, "findings": self.findings, "warnings": self.warnings}
+        return {"model": self._groups.outcomes.model.label, "groups": rows, **rest}
 
     def _above(self) -> list[str]:
-        outcomes = self._groups.outcomes
-        return [f"{outcomes.run.entry.reference}: {outcomes.title}", ""]
+        return [self._groups.outcomes.heading, ""]
 
     def _below(self) -> list[str]:
         table = self._groups

@@ -77,3 +77,16 @@ def whole(value: Any, name: str) -> int:
         return operator.index(value)
     except TypeError:
         raise EvenhandError(f"{name}={value!r}: give a whole number.") from None
+
+
+def one(value: Any, flag: str) -> str | None:
+    if len(given := several(value)) > 1:
+        raise EvenhandError(f"{flag} is given {len(given)} values, and takes one.")
+    return str(given[0]) if given else None
+
+
+def columns(value: Any, name: str) -> tuple[str, ...]:
+    """Names of columns, which it is easy to mistake for the columns themselves."""
+    if getattr(value, "dtype", None) is not None or not all(isinstance(each, str) for each in several(value)):
+        raise EvenhandError(f"{name}=: give the name of a column of data=, not a {type(value).__name__}.")
+    return several(value)

@@ -27,9 +27,8 @@ class Scan(Rows):
 
     def plot(self) -> Any:
         """A Plotly figure of the worst- and best-treated groups, against the overall value."""
-        from evenhand_dashboard.figures.search_results import search_results
-
         from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.search_results import search_results
 
         return NotebookFigure(search_results(self._scan))
 
@@ -39,13 +38,19 @@ class Scan(Rows):
             for end in (self._scan.worst, self._scan.best)
         )
         rest = {"summary": self.summary, "proxies": list(self.proxies), "findings": self.findings}
-        return {"groups": worst, "best": best, **rest, "warnings": self.warnings}
+        return {
+            "model": self._scan.outcomes.model.label,
+            "groups": worst,
+            "best": best,
+            **rest,
+            "warnings": self.warnings,
+        }
 
     def _above(self) -> list[str]:
         found, outcomes = self._scan, self._scan.outcomes
         overall = f"The {found.measure.words} over everyone is {found.measure.show(self.summary['overall'])}"
         return [
-            f"{outcomes.run.entry.reference}: {outcomes.title}",
+            outcomes.heading,
             f"{overall}. Method: {self.summary['method']}.",
             "",
         ]
@@ -71,6 +76,7 @@ class Scan(Rows):
             f"Best treated: {found.group.conditions}, {self._scan.measure.show(found.fields['value'])} of"
             f" {found.fields['size']:,} (p_adjusted {probability(found.fields['p_adjusted'])})"
             for found in self._scan.best[:SHOWN_BEST]
+            if found.fields["significant"]
         ]
         proxies = [
             f"Proxy for {p['sensitive']}: {p['attribute']} (Cramér's V {p['association']:.2f})"

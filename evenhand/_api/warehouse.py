@@ -90,7 +90,7 @@ class Warehouse:
         label: str | None = None,
         prediction: Texts | None = None,
         score: Texts | None = None,
-        threshold: float | str | None = None,
+        threshold: float | str | Iterable[float | str] | None = None,
         positive: object = None,
         adverse: bool = False,
         id: str | None = None,
@@ -106,8 +106,10 @@ class Warehouse:
         from evenhand_pipeline.datasets.public import dataset_for
 
         self._store.catalog.check_name(name, "classification")
-        cut, wanted = (None if value is None else str(value) for value in (threshold, positive))
-        models = options.several(prediction), options.several(score)
+        cut, wanted = tuple(map(str, options.several(threshold))), options.one(positive, "--positive")
+        models = options.columns(prediction, "prediction"), options.columns(score, "score")
+        for option, column in (("label", label), ("id", id), ("weight", weight)):
+            options.columns(column, option)
         chosen = Options(label, *models, cut, wanted, adverse, id, weight, task)
         plan = Plan(data, attributes, chosen, options.names(sensitive))
         if dataset is not None:

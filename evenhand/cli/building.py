@@ -78,11 +78,12 @@ def classify(
         list[str] | None, flag("--score", "COL", "A model's scores, higher being more likely positive.")
     ] = None,
     threshold: Annotated[
-        str | None, flag("--threshold", "X|median", "Scores of X or more, or above the median, are positive.")
+        list[str] | None,
+        flag("--threshold", "X|median", "X or more, or above the median, is positive. One, or one each."),
     ] = None,
     label: Annotated[str | None, flag("--label", "COL", "The true outcomes, if they are known.")] = None,
     positive: Annotated[
-        str | None, flag("--positive", "VALUE", "The positive outcome, unless it is yes, true or 1.")
+        list[str] | None, flag("--positive", "VALUE", "The positive outcome, unless it is yes, true or 1.")
     ] = None,
     adverse: Annotated[bool, flag("--adverse", None, "A positive prediction harms the person.")] = False,
     attributes: Annotated[str | None, flag("--attributes", "FILE", "More attributes, joined by id.")] = None,
@@ -128,6 +129,7 @@ def _announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: F
     there = ["--warehouse", folder] if folder else []
     by = ",".join(opening(audit._run.manifest))
     commands = [["groups", audit.name, "--by", by], ["scan", audit.name]] if by else []
+    commands += [["compare", audit.name]] if by and len(audit.models) > 1 else []
     say("Next: " + ", or ".join(shlex.join(["evenhand", *words, *there]) for words in [*commands, ["serve"]]))
 
 

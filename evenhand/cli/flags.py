@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from evenhand_warehouse.errors import EvenhandError
+
 
 class Format(StrEnum):
     TABLE = "table"
@@ -14,6 +16,13 @@ class Format(StrEnum):
 
 def flag(name: str, metavar: str | None, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help)
+
+
+def _what_if(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise EvenhandError(f'--threshold "{text}": give a number. Only `classify` takes median.') from None
 
 
 AuditName = Annotated[
@@ -55,7 +64,8 @@ MinSize = Annotated[
 Model = Annotated[str | None, flag("--model", "M", "The model to look at; else the audit's last.")]
 Base = Annotated[str | None, flag("--base", "M", "The model to compare it with; else the audit's first.")]
 Threshold = Annotated[
-    float | None, flag("--threshold", "X", "A what-if: take scores of X or more as positive.")
+    float | None,
+    typer.Option(metavar="X", help="A what-if: take scores of X or more as positive.", parser=_what_if),
 ]
 Top = Annotated[int | None, flag("--top", "N", "Select the first N ranks; else 50.")]
 Ranks = Annotated[str | None, flag("--ranks", "M:N", "Select ranks M to N instead.")]

@@ -105,3 +105,11 @@ def test_propublicas_finding_is_on_the_first_screen(visit, warehouse, data):
             black, _, white, *_ = marks(page, "dots", measure)
             assert [black["text"], white["text"]] == published
             assert white["y"] < 768
+
+
+def test_the_sidebar_is_drawn_again_on_another_tab(visit):
+    page = visit("audit=demo_network")
+    page.get_by_role("link", name="Compare", exact=True).click()
+    expect(page.locator("#models table")).to_be_visible()
+    expect(page.locator("#selection .js-plotly-plot")).to_be_visible()
+    expect(page.locator(".divergence").first).to_be_visible()

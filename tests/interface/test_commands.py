@@ -28,6 +28,18 @@ def test_from_generated_files_to_each_format(command, write):
     assert [row["size"] for row in clusters] == [7]
 
 
+def test_from_a_table_of_decisions_to_each_answer(command):
+    command("generate", "table", "data", "--rows", 3000, "--features", 2)
+    models = ["--score", "x1", "--threshold", 1, "--prediction", "x2", "--sensitive", "gender"]
+    assert "evenhand compare d" in command("classify", "d", "--data", "data/table.csv", *models).stderr
+    groups = json.loads(command("groups", "d", "--model", "x1", "--format", "json").stdout)
+    rows = json.loads(command("compare", "d", "--format", "json").stdout)
+    assert (groups["model"], rows[0]["accuracy"]) == ("x1", groups["summary"]["accuracy"])
+    assert "the last of 2 models" in command("scan", "d").stdout
+    assert "Only `classify`" in command("groups", "d", "--threshold", "median", status=2).stderr
+    assert "only a rate or a mean" in command("scan", "d", "--measure", "auc", status=2).stderr
+
+
 def test_json_is_strict(command):
     printed = command(
         "sql", "SELECT 'nan'::DOUBLE AS x, sum(1) AS n, DATE '2026-01-02' AS day", "--format", "json"

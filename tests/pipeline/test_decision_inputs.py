@@ -33,6 +33,11 @@ def test_a_threshold_includes_itself_and_the_median_does_not(warehouse, threshol
     assert stored(warehouse, "prediction") == predictions
 
 
+def test_each_score_may_have_its_own_threshold(warehouse):
+    warehouse.classify("d", data={"a": [1, 2], "b": [10, 20]}, score=["a", "b"], threshold=[2, 30])
+    assert stored(warehouse, "prediction") == [False, True, False, False]
+
+
 def test_demographics_join_by_id_and_the_unmatched_are_reported(warehouse, write):
     data = write("d.csv", "applicant_id,hired,hired\n007,yes,x\n7,no,x\nlone,no,x\n")
     people = write("p.csv", "sex,Applicant_ID\nm,7\nf,007\nf,stranger\n")
@@ -60,6 +65,14 @@ Y = {"prediction": "y"}
         ("a,y\nx,good\nx,bad\n", Y | {"positive": "god"}, "Choose from: good, bad"),
         ("t,y\ngood,pass\nbad,fail\n", Y | {"label": "t", "positive": "good"}, "line 2: .*Spell them alike"),
         ("a,y\nx,0.5\nx,\n", {"score": "y", "threshold": 0.5}, "line 3: the score is empty"),
+        ("a,y\nx,OK\nx,NO\nx,NA\n", Y | {"positive": "OK"}, "line 4: the prediction in y is missing"),
+        ("a,y\nx,yes\nx,no\nx,None\n", Y | {"positive": "yes"}, "line 4: .*not be counted as a no"),
+        ("a,y\nx,good\nx,unknown\n", Y | {"positive": "good"}, "line 3: .*not be counted as a no"),
+        ("t,y\n0,1\n1,5\n1,9\n", Y | {"label": "t", "positive": 1}, "line 3: .*--score y"),
+        ("t,y\n0,yes\n1,no\n2,no\n", Y | {"label": "t", "positive": 0}, "line 2: .*Spell them alike"),
+        ("a,y\nx,good\n", Y | {"positive": ["good", "bad"]}, "takes one"),
+        ("a,y\nx,1\n", {"prediction": pd.Series([1])}, "name of a column"),
+        ("a,y\nx,0.5\n", {"score": "y", "threshold": [1, 2]}, "one for each --score"),
         ("a,y\nx,0.5\n", {"score": "y"}, "--threshold"),
         ("a,y\nx,0.5\n", {"score": "y", "threshold": "half"}, "give a number, or median"),
         ("a,y\nx,1\n", {}, "--prediction"),

@@ -1,5 +1,6 @@
 """A classifier's measures against Fairlearn, scikit-learn and statsmodels."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -206,3 +207,25 @@ def test_compas_is_as_propublica_published_it(warehouse, data):
         " label, prediction"
     )
     assert [row["n"] for row in counts] == [990, 805, 532, 1369, 1139, 349, 461, 505]
+
+
+def test_like_with_like_is_honest_when_everyone_is_selected(warehouse):
+    frame = {"team": ["a", "b"] * 40, "job": ["x"] * 40 + ["y"] * 40, "y": [1] * 80}
+    row = next(iter(warehouse.classify("d", data=frame, prediction="y").groups("team", within="job")))
+    assert (row["within_ratio"], row["within_p_value"]) == (1, 1)
+    assert row["within_ratio_low"] < 0.95 < 1.05 < row["within_ratio_high"]
+
+
+@pytest.mark.parametrize(("other", "p_value"), [(0.1, 1), (-0.3, 2 / math.comb(70, 30))])
+def test_constant_amounts_are_compared_by_counting_splits(warehouse, other, p_value):
+    frame = {"team": ["a"] * 30 + ["b"] * 40, "job": ["x"] * 70, "y": [0.1] * 30 + [other] * 40}
+    audit = warehouse.classify("d", data=frame, prediction="y", task="regression")
+    row = next(iter(audit.groups("team", within="job")))
+    assert row["p_value"] == pytest.approx(p_value, rel=1e-9, abs=0)
+    assert (row["within_p_value"] == 1, row["within_ratio"] is None) == (other > 0, other < 0)
+
+
+def test_a_rate_on_few_people_of_a_large_group_is_pointed_out(warehouse):
+    frame = {"team": ["a"] * 60 + ["b"] * 60, "label": [0] * 3 + [1] * 57 + [0, 1] * 30, "y": [1] * 120}
+    [warning] = warehouse.classify("d", data=frame, prediction="y").groups("team").warnings
+    assert "false positive rate rests on fewer than 20 people in team a" in warning

@@ -140,3 +140,31 @@ def test_it_says_what_it_left_out_and_binned(warehouse):
 def test_the_order_of_tied_nodes_is_not_searched(warehouse):
     audit = warehouse.rank("g", scores={"team": ["a"] * 100 + ["b"] * 100, "m": [1.0] * 200}, score="m")
     assert [(row["value"], row["significant"]) for row in audit.scan()] == [(0.25, False)] * 2
+
+
+def test_weights_that_follow_the_outcome_raise_no_false_alarms(warehouse):
+    frames = [random_table(seed).assign(trial=seed) for seed in range(12)]
+    frame = pd.concat(frames, ignore_index=True).assign(y=lambda f: f["y"] & f["truth"])
+    audit = warehouse.classify("d", data=frame.assign(w=1 + 9 * frame["y"]), prediction="y", weight="w")
+    results = [audit.scan(over=OVER, where=f"trial={trial}", sensitive="a") for trial in range(12)]
+    assert sum(next(iter(result))["significant"] for result in results) <= 2
+    skewed = frame.assign(y=frame["y"] & (frame["a"] == "w"))
+    audit = warehouse.classify("d", data=skewed.assign(w=1 + 4 * skewed["y"]), prediction="y", weight="w")
+    assert "The weights go with the outcome" in audit.groups("b").warnings[0]
+
+
+def test_the_limit_changes_neither_the_finding_nor_the_echoes(warehouse):
+    frame = random_table(1, 8000)
+    frame["y"] &= frame["d"].notna() & ((frame["a"] != "w") | frame["truth"] | (frame["amount"] > 1))
+    audit = warehouse.classify("d", data=frame, prediction="y")
+    short, long = (audit.scan(over=OVER, limit=limit) for limit in (1, 20))
+    assert (short.findings, next(iter(short))) == (long.findings, next(iter(long)))
+    assert ["a “w”" in short.findings[0], "d “(missing)”" in short.findings[1]] == [True, True]
+
+
+def test_being_missing_together_makes_no_proxy_and_an_unused_score_is_not_searched(warehouse):
+    frame = random_table(0, 2000)
+    frame = frame.assign(c=frame["c"].where(frame["d"].notna()), score=frame["y"] + frame["amount"] / 99)
+    result = warehouse.classify("d", data=frame, prediction="y", sensitive="d").scan()
+    assert list(result.proxies) == []
+    assert "score (bound up with the outcome)" in result.warnings[0]

@@ -10,8 +10,7 @@ HARMED, FAVOURED = COLOURS[5], COLOURS[0]
 
 
 def search_results(scan: Scan) -> Figure:
-    worst = scan.worst[:WORST]
-    best = [found for found in scan.best[:BEST] if all(found.group != other.group for other in worst)][::-1]
+    worst, best = scan.harmed[:WORST], scan.best[:BEST][::-1]
     listed = [*worst, *best]
     rows = [(Swatch(f.group.conditions, HARMED if f in worst else FAVOURED), f.fields) for f in listed]
     dots = interval_dots(scan.measure, "value", rows)

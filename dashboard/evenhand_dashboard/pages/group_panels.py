@@ -144,7 +144,7 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         _number_column("size", "Size", "Members of the group.", 50),
         *(_number_column(m.name, m.title, m.meaning, _width(m, table)) for m in measures),
         *(
-            [_number_column("within_p_adjusted", "Its adjusted p", "The like-with-like test.", 62)]
+            [_number_column("within_p_adjusted", "Its adjusted p", "The like-with-like test.", 62) | right]
             if table.stratified
             else []
         ),

@@ -24,6 +24,8 @@ logger = logging.getLogger("evenhand")
 
 Form = Literal["figure", "content", "grid"]
 HIDDEN = {"display": "none"}
+# A digest of what is drawn spares redrawing it. A dcc.Store would keep it from one page to the next.
+UNDRAWN: dict[str, Any] = {"data-digest": ""}
 GRID_ROW, GRID_HEADER = 38, 48
 GRID_OPTIONS = {
     "rowHeight": GRID_ROW,
@@ -79,9 +81,8 @@ class Panel:
                 html.Div(
                     [beside, self._body()], className="body", tabIndex=0 if self.form == "figure" else None
                 ),
-                html.Div("Loading…", id={self.form: self.name, "part": "note"}, className="note"),
+                html.Div("Loading…", id={self.form: self.name, "part": "note"}, className="note", **UNDRAWN),
                 *below,
-                dcc.Store(id={self.form: self.name, "part": "digest"}),  # to redraw only what has changed
             ],
             id=self.name,
             className=f"card {self.role}",
@@ -153,10 +154,10 @@ def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
         @app.callback(
             *(Output({form: ALL}, name) for name in properties),
             Output({form: ALL, "part": "note"}, "children"),
-            Output({form: ALL, "part": "digest"}, "data"),
+            Output({form: ALL, "part": "note"}, "data-digest"),
             Input("query", "data"),
             State({form: ALL}, "id"),
-            State({form: ALL, "part": "digest"}, "data"),
+            State({form: ALL, "part": "note"}, "data-digest"),
         )
         def redraw(query: str, ids: list[dict[str, str]], digests: list[str | None]) -> list[list[Any]]:
             answers = []

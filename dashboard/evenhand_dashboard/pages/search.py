@@ -68,7 +68,7 @@ SUMMARY = Panel(
 
 def _both_ends(analysis: Analysis) -> list[dict[str, Any]]:
     found = _scan(analysis)
-    return found.flat_rows([*found.worst, *found.best])
+    return found.flat_rows([*found.harmed, *found.best])
 
 
 ENDS = Panel(
@@ -89,10 +89,9 @@ ENDS = Panel(
 def _listing(name: str, title: str, help: str, *, worst: bool) -> Panel:
     def draw(analysis: Analysis) -> Drawn:
         result = _scan(analysis)
-        if not (listed := result.worst if worst else result.best):
-            return Drawn(
-                None, f"The {result.measure.words} has no better end, so both ends are in the other list."
-            )
+        if not (listed := result.harmed if worst else result.best):
+            undirected = f"The {result.measure.words} has no better end, so both ends are in the other list."
+            return Drawn(None, "No group is on this side of everyone." if result.measure.harm else undirected)
 
         def link(found: Found) -> Any:
             return html.A(found.group.conditions, href=evidence_link(analysis, found.group, result.measure))
@@ -118,7 +117,7 @@ def _listing(name: str, title: str, help: str, *, worst: bool) -> Panel:
 
     def numbers(analysis: Analysis) -> list[dict[str, Any]]:
         result = _scan(analysis)
-        return result.flat_rows(result.worst if worst else result.best)
+        return result.flat_rows(result.harmed if worst else result.best)
 
     echo = (
         "An echo is a flagged group that overlaps a stronger one and adds little to it. Size counts those in"

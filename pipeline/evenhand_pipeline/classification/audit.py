@@ -28,7 +28,7 @@ class Options:
     label: str | None = None
     prediction: tuple[str, ...] = ()
     score: tuple[str, ...] = ()
-    threshold: str | None = None
+    threshold: tuple[str, ...] = ()  # one for all the scores, or one for each
     positive: str | None = None
     adverse: bool = False
     id: str | None = None
@@ -97,7 +97,7 @@ def draft_classification(plan: Plan) -> Draft:
         kind="classification",
         ids=ids,
         attributes=attributes,
-        derived=plan.derived,
+        derived=plan.derived | {n for n in attributes if n.casefold() in (*LABELS, *PREDICTIONS, *SCORES)},
         sensitive=list(dict.fromkeys(sensitive)),
         models=models,
         tables={"truth": pa.table({"label": labels, "weight": weights})},
@@ -121,7 +121,7 @@ def _outcome_columns(
     predictions = [data.column(name, "--prediction") for name in options.prediction]
     scores = [data.column(name, "--score") for name in options.score]
     if not predictions and not scores:
-        by_score = options.threshold is not None or not data.usual_column(PREDICTIONS)
+        by_score = options.threshold or not data.usual_column(PREDICTIONS)
         usual = data.usual_column(SCORES if by_score else PREDICTIONS)
         if usual is None:
             raise EvenhandError(
@@ -146,11 +146,14 @@ def _outcome_columns(
 def _read_decisions(
     label: Column | None, predictions: list[Column], scores: list[Column], options: Options, notes: list[str]
 ) -> tuple[pa.Array, list[ModelOutcomes]]:
-    if bool(scores) != (options.threshold is not None):
+    if bool(scores) != bool(options.threshold):
         raise EvenhandError(
             "--score and --threshold go together: say which scores are positive with --threshold 0.5, or"
             " --threshold median. Decisions already made are given with --prediction."
         )
+    thresholds = options.threshold * len(scores) if len(options.threshold) == 1 else options.threshold
+    if len(thresholds) != len(scores):
+        raise EvenhandError("--threshold: give one for all the scores, or one for each --score, in order.")
     outcomes = [Outcome.of(column, "prediction") for column in predictions] + (
         [Outcome.of(label, "label")] if label else []
     )
@@ -158,7 +161,7 @@ def _read_decisions(
         raise EvenhandError("--positive names a label or a prediction, and there is neither. Leave it out.")
     columns = read_yes_no(outcomes, options.positive, notes)
     size = len((scores or predictions)[0].values)
-    models = [_cut(column, options.threshold or "", notes) for column in scores]
+    models = [_cut(column, cut, notes) for column, cut in zip(scores, thresholds, strict=True)]
     models += [_unscored(column, values) for column, values in zip(predictions, columns, strict=False)]
     for model in models:
         positives = model.table["prediction"].combine_chunks().true_count
@@ -201,7 +204,7 @@ def _unscored(column: Column, predictions: Any) -> ModelOutcomes:
 def _read_numbers(
     label: Column | None, predictions: list[Column], scores: list[Column], options: Options, notes: list[str]
 ) -> tuple[pa.Array, list[ModelOutcomes]]:
-    if options.threshold is not None or options.positive is not None:
+    if options.threshold or options.positive is not None:
         raise EvenhandError("--threshold and --positive do not apply to --task regression. Leave them out.")
     remedy = "Give every row one, or choose another column with --prediction."
     models = [

@@ -18,6 +18,7 @@ WORDS = dict.fromkeys(("1", "yes", "y", "true", "t"), True) | dict.fromkeys(
     ("0", "no", "n", "false", "f"), False
 )
 MOST_CLASSES = 100
+NO_ANSWERS = {"unknown", "missing", "error", "-", "--", "."}
 
 
 def plain_spelling(text: str) -> str:
@@ -40,7 +41,8 @@ class Outcome:
         spellings = pc.utf8_trim_whitespace(encoded.dictionary[: 10 * MOST_CLASSES])
         written, missing = spellings.to_pylist(), is_missing(spellings).to_pylist()
         values = [
-            None if absent else plain_spelling(text) for text, absent in zip(written, missing, strict=True)
+            None if absent or text == "NA" else plain_spelling(text)
+            for text, absent in zip(written, missing, strict=True)
         ]
         outcome = cls(column, role, encoded.indices, written, values)
         outcome._refuse_what_is_no_class()
@@ -80,6 +82,25 @@ class Outcome:
             )
 
 
+def _refuse_false_negatives(outcome: Outcome, outcomes: Sequence[Outcome], wanted: str | None) -> None:
+    """--positive makes every other value a no, which these must not become."""
+    yes_and_no = {WORDS.get(value) for value in outcome.classes} >= {True, False}
+    for code, value in enumerate(outcome.values):
+        if value != wanted and (value in NO_ANSWERS or (value == "none" and yes_and_no)):
+            remedy = "Leave it empty if it is not known" if outcome.role == "label" else "Remove the row"
+            raise outcome.fault(code, f"will not be counted as a no. {remedy}, or write what was decided.")
+    numbers = all(re.match(NUMBER, value) for value in outcome.classes)
+    if (
+        numbers
+        and len(outcome.classes) > 2
+        and any(o.role == "label" and len(o.classes) == 2 for o in outcomes)
+    ):
+        code = next(code for code, value in enumerate(outcome.values) if value and value not in WORDS)
+        raise outcome.fault(
+            code, f"is one of {len(outcome.classes)} numbers, and the label has two. {outcome.numeric_remedy}"
+        )
+
+
 def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: list[str]) -> list[pa.Array]:
     """The columns are read together, since one may never take the positive value that another shows."""
     wanted = None if positive is None else plain_spelling(positive)
@@ -93,14 +114,15 @@ def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: list[s
         raise EvenhandError(f'--positive: no label or prediction is "{positive}". Choose from: {known}.')
 
     def meanings(outcome: Outcome) -> dict[str, bool]:
+        _refuse_false_negatives(outcome, outcomes, wanted)
         yes_no = outcome.classes <= set(WORDS)
         if yes_no and (wanted is None or (wanted in WORDS and vocabulary <= set(WORDS))):
             return {value: WORDS[value] == WORDS[wanted or "yes"] for value in outcome.classes}
         if outcome in naming or (outcome.classes and outcome.classes <= vocabulary):
             return {value: value == wanted for value in outcome.classes}
-        if yes_no:
+        if yes_no and WORDS.get(wanted or "", True):  # beside --positive 0, a yes could mean either
             return {value: WORDS[value] for value in outcome.classes}
-        code = next(code for code, value in enumerate(outcome.values) if value and value not in WORDS)
+        code = next((code for code, value in enumerate(outcome.values) if value and value not in WORDS), 0)
         found = listing(text for text, value in zip(outcome.written, outcome.values, strict=True) if value)
         if wanted is not None:
             raise outcome.fault(

@@ -132,7 +132,7 @@ DATASETS = {
             {"data": compas.FILE},
             ("race",),
             compas.convert,
-            {"label": "two_year_recid", "score": ("decile_score",), "threshold": "5", "adverse": True},
+            {"label": "two_year_recid", "score": ("decile_score",), "threshold": ("5",), "adverse": True},
             frozenset(compas.RESTATEMENTS),
         ),
     )

@@ -52,6 +52,12 @@ class Predictions(Outcomes):
                 f"The true outcome of {counted(unknown, self.noun, self.nouns)} is not known. Measures that"
                 f" need it leave them out."
             )
+        if self.weight and (excess := self._understated_error()) > 1.05:
+            self.warnings.append(
+                f"The weights go with the outcome, which Kish's effective n does not allow for: the"
+                f" {self.tested.words}'s intervals should be about {excess:.2f} times as wide, and its"
+                " p-values are too small. The shuffle test of a search does allow for it."
+            )
 
     @property
     def prediction_sql(self) -> str:
@@ -87,6 +93,18 @@ class Predictions(Outcomes):
                 declared.name, estimates.estimate(self, everyone, self.measure(declared.name))
             )
         return figures
+
+    def _understated_error(self) -> float:
+        """The standard error of the tested measure by linearisation, over that by Kish's n."""
+        sql = f"""
+            WITH kept AS (
+                SELECT ({self.tested.value})::DOUBLE AS x, weight AS w FROM ({self.everyone})
+                WHERE {self.condition} AND x IS NOT NULL
+            ), spread AS (SELECT w, (x - (SELECT weighted_avg(x, w) FROM kept)) ** 2 AS square FROM kept)
+            SELECT sqrt(weighted_avg(square, w * w) / nullif(weighted_avg(square, w), 0)) AS excess
+            FROM spread
+        """
+        return self.run.query(sql)["excess"][0].as_py() or 1.0
 
     def _fitted(self, measure: Measure) -> Measure:
         """The measure as it stands in this audit. One with no SQL cannot be had."""
@@ -136,7 +154,8 @@ class Decisions(Predictions):
             "" if self.threshold is None else f" {rule.format(exact(self.threshold))}{' (what-if)' * what_if}"
         )
         return (
-            f"{self.model.label}{cut}, where a positive prediction {'harms' if self.adverse else 'favours'}"
+            f"{self.model.label}{cut}{', weighted' * bool(self.weight)}, where a positive prediction"
+            f" {'harms' if self.adverse else 'favours'}"
             f" the person"
         )
 
@@ -178,8 +197,8 @@ class Numbers(Predictions):
     @property
     def title(self) -> str:
         return (
-            f"{self.model.label}, where a higher prediction {'harms' if self.adverse else 'favours'} the"
-            f" person"
+            f"{self.model.label}{', weighted' * bool(self.weight)}, where a higher prediction"
+            f" {'harms' if self.adverse else 'favours'} the person"
         )
 
     def summarise(self, cells: Cells) -> dict[str, Any]:

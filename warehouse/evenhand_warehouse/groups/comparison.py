@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.errors import EvenhandError, choose, listing
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells, cell_warnings
 from evenhand_warehouse.measures.declaration import Measure
@@ -17,6 +17,7 @@ class Comparison:
     quality: Measure | None
     fairness: Measure | None
     warnings: list[str]
+    heading: str
 
     def axes(self, quality: str | None = None, fairness: str | None = None) -> tuple[Measure, Measure]:
         """The measures named, or else the usual two."""
@@ -71,6 +72,8 @@ def compare(models: dict[str, Outcomes]) -> Comparison:
         for m in measures.values()
         if m in (quality, fairness) or any(o.worth_showing(m) for o in models.values())
     ]
+    heading = f"{outcomes.run.entry.reference}: groups by {listing(cells.attributes) or 'nothing'}"
+    heading += f"; the gap is in {outcomes.tested.words}" if "gap" in measures else ""
     return Comparison(
-        summaries, list(measures.values()), shown, quality, fairness, list(dict.fromkeys(warnings))
+        summaries, list(measures.values()), shown, quality, fairness, list(dict.fromkeys(warnings)), heading
     )

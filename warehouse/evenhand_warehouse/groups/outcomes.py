@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import pyarrow as pa
 
-from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups import conditions
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import Question
+from evenhand_warehouse.store.manifest import Model
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -26,6 +27,7 @@ class Outcomes(ABC):
     what: ClassVar[str]  # "a ranking"
     chance: ClassVar[str]  # how a finding says that it is significant
 
+    model: Model
     measures: tuple[Measure, ...]  # the group table's columns
     summary_measures: tuple[Measure, ...]
     default_measure: Measure
@@ -53,6 +55,12 @@ class Outcomes(ABC):
     def title(self) -> str:
         """What is being measured, in a line."""
 
+    @property
+    def heading(self) -> str:
+        models = len(self.run.manifest.models)
+        unasked = f" (the last of {models} models)" if models > 1 and not self.question.model else ""
+        return f"{self.run.entry.reference}: {self.title}{unasked}"
+
     @abstractmethod
     def summarise(self, cells: "Cells") -> dict[str, Any]:
         """The figures that belong to no one group."""
@@ -71,6 +79,11 @@ class Outcomes(ABC):
 
     def testable(self, name: str) -> Measure:
         known = {measure.name: measure for measure in self.measures if measure.testable}
+        if not find(name, known) and (untestable := find(name, (m.name for m in self.measures))):
+            raise EvenhandError(
+                f"--measure: {untestable} is in the group table, but only a rate or a mean can be tested."
+                f" Choose from: {listing(known, 30)}."
+            )
         measure = known[choose(name, known, what="rate or mean called", place="--measure")]
         if not measure.value:
             raise EvenhandError(f"--measure: there is no {measure.name} here, since {measure.undefined}.")

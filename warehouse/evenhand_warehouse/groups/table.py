@@ -12,12 +12,12 @@ from evenhand_warehouse.groups.estimates import ENDS, plain
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.reference import named_reference
-from evenhand_warehouse.groups.within import WITHIN_RATIO, Adjusted, Stratified, stratify
+from evenhand_warehouse.groups.within import WITHIN_RATIO, Adjusted, Stratified, stratify, within_difference
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.significance import holm
 from evenhand_warehouse.wording import counted
 
-UNTESTED = "it is the reference, or one side has too few values or too little variation"
+UNTESTED = "it is the reference, or one side has too few values"
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,11 @@ class GroupTable:
     @property
     def shown_measures(self) -> list[Measure]:
         shown = [m for m in self.outcomes.measures if m == self.tested or self.outcomes.worth_showing(m)]
-        return shown + ([WITHIN_RATIO] if self.stratified else [])
+        if not self.stratified:
+            return shown
+        # Beside like with like, only the columns that it is to be read against.
+        counts = [m for m in shown if m == self.tested or m.form in (Form.COUNT, Form.RATIO)]
+        return [*counts, WITHIN_RATIO if self.tested.form is Form.RATE else within_difference(self.tested)]
 
     @property
     def comparisons(self) -> str:
@@ -138,7 +142,15 @@ def cell_warnings(outcomes: Outcomes, cells: Cells) -> list[str]:
         for kind, groups in kinds.items()
         if groups.any()
     ]
-    return [*outcomes.warnings, *(part.note for part in cells.partitions if part.note), *set_aside]
+    thin = [
+        f"The {measure.words} rests on fewer than {least} {outcomes.nouns} in"
+        f" {listing((cells.group(int(index)).label for index in groups), 3)}, so go by its interval."
+        for measure in outcomes.finding_measures
+        for counts in [cells[measure].count]
+        if measure.form is Form.RATE
+        and len(groups := np.flatnonzero(cells.eligible(least) & (counts > 0) & (counts < least)))
+    ]
+    return [*outcomes.warnings, *(part.note for part in cells.partitions if part.note), *set_aside, *thin]
 
 
 def _within_fields(adjusted: Adjusted) -> dict[str, list[Any]]:

@@ -1,6 +1,6 @@
 """`--within`: the same contrast among people who are alike in other attributes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -21,8 +21,13 @@ WITHIN_RATIO = Measure(
     "The ratio on the measure tested, inside strata and then averaged (Mantel–Haenszel). For a rate it is"
     " that of the favourable outcome, so under 1 is worse.",
     Form.RATIO,
-    undefined="no stratum has someone to compare with, or the measure has no ratio",
+    undefined="no stratum has someone to compare with, the other side's value is 0, or a mean is not above 0",
 )
+
+
+def within_difference(tested: Measure) -> Measure:
+    meaning = f"The difference in {tested.words}, inside strata and then averaged."
+    return replace(tested, name="within_difference", title=WITHIN_RATIO.title, meaning=meaning, signed=True)
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,7 @@ class Stratified:
         ratio = np.array(favourable.ratio(reference_tail(len(among) - (reference is not None))))
         if not rates:
             ratio[0 if self.measure.signed else 1 :] = np.nan
+            ratio[0, np.minimum(*strata.means()) <= 0] = np.nan
         whole = self.tally.added_up(self.group)
         crude = whole.mean - (whole.everyone_else() if reference is None else whole[reference]).mean
         unmatched = whole.count - strata.add(self.tally.count)

@@ -1,6 +1,6 @@
 """What chance alone would give: the most extreme group in each of many shuffles of the outcomes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,27 +64,25 @@ def by_chance(outcomes: Outcomes, measure: Measure, space: Space, seed: int) -> 
         return Chance(searched)
     random = np.random.default_rng(seed)
     draw = _draw_counts(cells, random) if yes_or_no else _permute_rows(outcomes, measure, space, random)
-    groups, everyone = space.tally.map(lambda part: part[:, None]), cells.pooled()
+    fixed = space.tally.map(lambda part: part[:, None])
     lowest, highest, gaps = [], [], list[float]()
     for size in _blocks(BLOCK_ENTRIES // max(searched, len(cells.count))):
-        totals, squares = draw(size)
-        sums = space.membership @ totals
-        shuffled = Tally(
-            groups.count, sums, sums if yes_or_no else space.membership @ squares, *groups.parts[3:]
-        )
-        z = z_scores(
-            shuffled, Tally(everyone.count, totals.sum(axis=0), squares.sum(axis=0), *everyone.parts[3:])
-        )
+        sums = [space.membership @ part for part in draw(size)]
+        totals, squares = sums[0], sums[0 if yes_or_no else 1]
+        shuffled = Tally(fixed.count, totals, squares, *(sums[2:] or fixed.parts[3:]))
+        z = z_scores(shuffled, cells.pooled())
         lowest.append(z.min(axis=0))
         highest.append(z.max(axis=0))
-        means = shuffled.mean[~space.incomplete & (space.tally.weight > 0)]
-        gaps += np.ptp(means, axis=0).tolist() if len(means) else []
+        means = shuffled.mean[~space.incomplete]
+        spans = np.fmax.reduce(means, initial=-np.inf) - np.fmin.reduce(means, initial=np.inf)
+        gaps += spans[np.isfinite(spans)].tolist()
     return Chance(
         searched, np.concatenate(lowest), np.concatenate(highest), float(np.mean(gaps)) if gaps else None
     )
 
 
-Draw = Callable[[int], tuple[Floats, Floats]]  # so many shuffles' totals and squares, a row for each cell
+# For so many shuffles, the parts of a tally that shuffling changes, from `total` on: a row for each cell.
+Draw = Callable[[int], Sequence[Floats]]
 
 
 def _blocks(size: int) -> Iterator[int]:
@@ -92,10 +90,9 @@ def _blocks(size: int) -> Iterator[int]:
 
 
 def _draw_counts(cells: Tally, random: np.random.Generator) -> Draw:
-    def draw(size: int) -> tuple[Floats, Floats]:
+    def draw(size: int) -> Sequence[Floats]:
         drawn = random.multivariate_hypergeometric(cells.count.astype(int), int(cells.total.sum()), size)
-        totals = np.ascontiguousarray(drawn.T, float)
-        return totals, totals
+        return [np.ascontiguousarray(drawn.T, float)]
 
     return draw
 
@@ -105,19 +102,17 @@ def _permute_rows(outcomes: Outcomes, measure: Measure, space: Space, random: np
         f"{key_columns(space.cells.partitions)}, ({measure.value})::DOUBLE AS x, {outcomes.weight or 1} AS w"
     )
     rows = outcomes.select(columns, "WHERE x IS NOT NULL")
-    cell, size = space.cells.locate(rows), len(space.cells.sizes)
-    values, weights = np.sort(np.asarray(rows["x"], float)), np.asarray(rows["w"], float)
-    order = np.lexsort((weights, cell))  # so that the order of the file changes nothing
-    cell, weights = cell[order], weights[order]
+    cell, size = np.sort(space.cells.locate(rows)), len(space.cells.sizes)
+    x, w = np.asarray(rows["x"], float), np.asarray(rows["w"], float)
+    order = np.lexsort((w, x))  # so that the order of the file changes nothing
+    # A weight moves with its outcome: a survey may have drawn people by that outcome.
+    parts = [part[order] for part in (w * x, w * x * x, w, w * w)][: 4 if outcomes.weight else 2]
 
-    def draw(shuffles: int) -> tuple[Floats, Floats]:
-        totals, squares = np.empty((2, size, shuffles))
+    def draw(shuffles: int) -> Sequence[Floats]:
+        sums = np.empty((len(parts), size, shuffles))
         for shuffle in range(shuffles):
-            x = random.permutation(values)
-            totals[:, shuffle], squares[:, shuffle] = (
-                np.bincount(cell, weights * x, size),
-                np.bincount(cell, weights * x * x, size),
-            )
-        return totals, squares
+            dealt = random.permutation(cell)
+            sums[:, :, shuffle] = [np.bincount(dealt, part, size) for part in parts]
+        return list(sums)
 
     return draw

@@ -8,12 +8,13 @@ from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
 
 MOST_CELL_VISITS = 300_000_000
 MOST_EXAMINED = 3_000
+FEWEST_LEADERS = 100  # however few are listed, so that a shorter list has the same echoes
 
 
 def fold(
     space: Space, cells: Tally, flagged: Integers, evidence: Floats, *, bar: float, limit: int
-) -> tuple[dict[int, list[int]], int]:
-    """Up to `limit` leading groups, each with its echoes, and how many of `flagged` that took in.
+) -> dict[int, list[int]]:
+    """Up to `limit` leading groups, each with its echoes.
 
     A group is an echo if, among people who are alike in which leaders they belong to, its evidence falls
     under the bar and loses a third. It goes under the leader that it shares most with.
@@ -21,7 +22,7 @@ def fold(
     overall = cells.pooled().mean
     leaders: dict[int, list[int]] = {}
     stratum, inside = np.zeros(len(cells.count), np.int64), np.zeros((1, 0), bool)  # strata × leaders
-    strata, examined = cells.added_up(stratum), 0
+    strata = cells.added_up(stratum)
     for group in flagged[: min(MOST_EXAMINED, MOST_CELL_VISITS // len(cells.count))].tolist():
         members = space.members(group)
         own = cells[members].added_up(stratum[members], len(inside))
@@ -30,11 +31,10 @@ def fold(
         shared = own.count @ inside
         if shared.any() and left < min(bar, 2 / 3 * evidence[group]):
             leaders[list(leaders)[shared.argmax()]].append(group)
-        elif len(leaders) == limit:
+        elif len(leaders) == max(limit, FEWEST_LEADERS):
             break
         else:
             leaders[group] = []
             split, stratum = np.unique(2 * stratum + members, return_inverse=True)
             strata, inside = cells.added_up(stratum), np.column_stack([inside[split // 2], split % 2 == 1])
-        examined += 1
-    return leaders, examined
+    return dict(list(leaders.items())[:limit])

@@ -26,7 +26,7 @@ def proxies(outcomes: Outcomes, sensitive: tuple[str, ...]) -> list[Proxy]:
         pairs = (
             count_cells(outcomes, [grouping.of(target), grouping.of(other)], [], most=None)
             for other in attributes.useful(run.manifest)
-            if other != target
+            if other != target and not other.derived
         )
         each = [Proxy(target.name, cells.attributes[1], cramers_v(cells)) for cells in pairs]
         found += sorted((p for p in each if p.association >= WEAKEST), key=lambda p: -p.association)[
@@ -37,9 +37,15 @@ def proxies(outcomes: Outcomes, sensitive: tuple[str, ...]) -> list[Proxy]:
 
 def cramers_v(cells: Cells) -> float:
     """Over rows, with Bergsma's correction (2013), or any attribute with many values would look related."""
-    n = cells.sizes.sum()
-    totals = [np.bincount(codes, cells.sizes) for codes in cells.codes.T]
+    # Two attributes that are missing together say nothing about what the first one is.
+    known = cells.codes[:, 0] < len(cells.partitions[0].levels) - 1
+    codes, sizes = cells.codes[known], cells.sizes[known]
+    n, totals = sizes.sum(), [np.bincount(column, sizes) for column in codes.T]
     rows, columns = (np.count_nonzero(total) - 1 for total in totals)
     room = min(free - free**2 / max(n - 1, 1) for free in (rows, columns))
-    phi_squared = (cells.sizes**2 / (totals[0][cells.codes[:, 0]] * totals[1][cells.codes[:, 1]])).sum() - 1
-    return float(np.sqrt(np.clip((phi_squared - rows * columns / (n - 1)) / room, 0, 1))) if room > 0 else 0.0
+    phi_squared = (sizes**2 / (totals[0][codes[:, 0]] * totals[1][codes[:, 1]])).sum() - 1
+    return (
+        float(np.sqrt(np.clip((phi_squared - rows * columns / (n - 1)) / room, 0, 1)))
+        if n > 1 and room > 0
+        else 0.0
+    )

@@ -20,7 +20,7 @@ from evenhand_warehouse.search import echoes
 from evenhand_warehouse.search.chance import Chance, by_chance
 from evenhand_warehouse.search.space import Space, explore, z_scores
 from evenhand_warehouse.statistics import intervals
-from evenhand_warehouse.statistics.tally import Floats, Tally
+from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.wording import counted
 
@@ -44,12 +44,14 @@ class Scan:
     over: tuple[str, ...]
     worst: list[Found]
     best: list[Found]  # none when the measure has no direction
+    finding: Found | None  # the strongest flagged group with no missing value, listed or not
     summary: dict[str, Any]
     warnings: list[str]
 
     @property
-    def finding(self) -> Found | None:
-        return next((f for f in self.worst if f.fields["significant"] and None not in f.group.values), None)
+    def harmed(self) -> list[Found]:
+        """With few groups, `worst` runs on into those that are favoured. This stops before them."""
+        return [found for found in self.worst if found.fields["z"] * SIDES[self.measure.harm] >= 0]
 
     def flat_rows(self, listed: list[Found]) -> list[dict[str, Any]]:
         """An attribute that a group does not name is None, so a missing value is spelled out."""
@@ -82,6 +84,11 @@ class Scan:
                 f" against {show(fields['everyone_else'])} for everyone else."
                 f" {findings.verdict(self.outcomes, strength, fields['p_adjusted'])}"
             ]
+        if (first := self.worst[0]).fields["significant"] and None in first.group.values:
+            said.append(
+                f"The strongest evidence of all is for {first.group.description}, at"
+                f" {show(first.fields['value'])}. Find out why that is missing."
+            )
         if summary["gap"] is not None:
             luck = summary["gap_by_chance"]
             said.append(
@@ -116,7 +123,9 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     listed = _Listing(space, measure, chance, z_scores(space.tally, tally.pooled()), options.limit)
     side = SIDES[measure.harm]
     worst = listed.end(side, warnings)
-    best = listed.end(-side, []) if side else []
+    best = [found for found in listed.end(-side, []) if found.fields["z"] * side < 0] if side else []
+    strongest = next((index for index in listed.order(side) if not space.incomplete[index]), None)
+    finding = None if strongest is None else listed.found(strongest, side)
 
     means = np.where(space.incomplete, np.nan, space.tally.mean)
     ends = [] if np.isnan(means).all() else [int(np.nanargmin(means)), int(np.nanargmax(means))]
@@ -131,7 +140,8 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         "gap_by_chance": chance.gap,
         "method": chance.method,
     }
-    return Scan(outcomes, measure, cells.attributes, worst, best, summary, warnings)
+    flagged = finding if finding and finding.fields["significant"] else None
+    return Scan(outcomes, measure, cells.attributes, worst, best, flagged, summary, warnings)
 
 
 def _sensible(outcomes: Outcomes, warnings: list[str]) -> list[Attribute]:
@@ -165,20 +175,24 @@ class _Listing:
     z: Floats
     limit: int
 
-    def end(self, side: int, warnings: list[str]) -> list[Found]:
+    def evidence(self, side: int) -> Floats:
+        return self.z * side if side else np.abs(self.z)
+
+    def order(self, side: int) -> Integers:
         """From the strongest evidence on that side down. Of equals, the simplest comes first."""
-        space, evidence = self.space, self.z * side if side else np.abs(self.z)
-        depth = np.array([len(subset) for subset in space.subsets])[space.subset]
-        order = np.lexsort((depth, -evidence.round(9)))
+        depth = np.array([len(subset) for subset in self.space.subsets])[self.space.subset]
+        return np.lexsort((depth, -self.evidence(side).round(9)))
+
+    def end(self, side: int, warnings: list[str]) -> list[Found]:
+        space, evidence, order = self.space, self.evidence(side), self.order(side)
         flagged = int((self.chance.p_adjusted(evidence, side) <= intervals.ALPHA).sum())
         cells = space.cells[self.measure]
-        leaders, examined = echoes.fold(
+        leaders = echoes.fold(
             space, cells, order[:flagged], evidence, bar=self.chance.bar(side), limit=self.limit
         )
-        if examined < flagged:
+        if unlisted := flagged - sum(1 + len(folded) for folded in leaders.values()):
             warnings.append(
-                f"{counted(flagged - examined, 'more group is', 'more groups are')} flagged on weaker"
-                f" evidence."
+                f"{counted(unlisted, 'more group is', 'more groups are')} flagged on weaker evidence."
             )
         else:
             leaders |= {group: [] for group in order[flagged : flagged + self.limit - len(leaders)].tolist()}

@@ -39,7 +39,7 @@ def means_differ(group: Tally, other: Tally) -> Floats:
 
     Welch's alone is too eager when a small group of skewed values happens to vary little.
     """
-    gap = np.abs(group.mean - other.mean)
+    gap = np.abs(group.lead_over(other))
     a, b = divide(group.variance, group.effective), divide(other.variance, other.effective)
     welch_freedom = divide(
         (a + b) ** 2, divide(a**2, group.effective - 1) + divide(b**2, other.effective - 1)
@@ -49,8 +49,10 @@ def means_differ(group: Tally, other: Tally) -> Floats:
     student_error = np.sqrt(pooled * (divide(1, group.effective) + divide(1, other.effective)))
     welch = special.stdtr(welch_freedom, -divide(gap, np.sqrt(a + b)))
     student = special.stdtr(freedom, -divide(gap, student_error))
-    p_values: Floats = 2 * np.maximum(welch, student)
-    return p_values
+    # Between two constants there is no t, only the chance that the values fall so cleanly apart.
+    splits = special.binom(group.effective + other.effective, group.effective)
+    constants = np.where(gap > 0, np.minimum(divide(2, splits), 1), 1)
+    return np.where(a + b == 0, constants, 2 * np.maximum(welch, student))
 
 
 def holm(p_values: Floats) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from evenhand_warehouse.statistics.contrasts import ratio_interval
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.statistics.tally import Floats, Integers, Tally, divide
 
@@ -28,21 +29,27 @@ class Strata:
         a, b = self.own.effective, self.other.effective
         return divide(a * b, a + b)
 
+    def _averaged(self, values: Floats) -> Floats:
+        return divide(self.add(self._precision * values), self.add(self._precision))
+
+    def means(self) -> tuple[Floats, Floats]:
+        """Of each side, with the strata weighted alike."""
+        return self._averaged(self.own.mean), self._averaged(self.other.mean)
+
     def difference(self) -> Floats:
-        return divide(
-            self.add(self._precision * (self.own.mean - self.other.mean)), self.add(self._precision)
-        )
+        return self._averaged(self.own.lead_over(self.other))
 
     def z(self, *, rates: bool) -> Floats:
         """Cochran, Mantel and Haenszel's statistic without continuity correction, or its form for means."""
         a, b = self.own.effective, self.other.effective
-        gap, precision = self.own.mean - self.other.mean, self._precision
+        gap, precision = self.own.lead_over(self.other), self._precision
         own, other = np.nan_to_num(self.own.variance), np.nan_to_num(self.other.variance)
         pooled = divide((a - 1) * own + (b - 1) * other + precision * gap**2, a + b - 1)
         variance = self.add(precision * pooled)
         if not rates:  # as with two means, a group that varies more than the rest must not look sure
             variance = np.maximum(variance, self.add(precision**2 * (divide(own, a) + divide(other, b))))
-        return divide(self.add(precision * gap), np.sqrt(variance))
+        alike = (variance == 0) & (self.add(precision) > 0)  # everyone compared has the same value
+        return np.where(alike, 0, divide(self.add(precision * gap), np.sqrt(variance)))
 
     def ratio(self, tail: float) -> Estimate:
         """Mantel and Haenszel's ratio. Its limits, Greenland and Robins's, are for rates."""
@@ -52,8 +59,12 @@ class Strata:
         ratio = divide(top, bottom)
         spread = divide(self.add(precision * (divide(a * p + b * q, a + b) - p * q)), top * bottom)
         reach = np.exp(-special.ndtri(tail) * np.sqrt(np.maximum(spread, 0)))
-        # With nobody favoured there is no logarithm, so the Poisson limit for a count of 0 is used.
-        none_high = divide(-np.log(tail), self.add(a * q))
-        return Estimate(
-            ratio, np.where(ratio == 0, 0, ratio / reach), np.where(ratio == 0, none_high, ratio * reach)
+        # Where a side has nobody favoured, or everybody, those limits shrink to nothing. Exact ones stand in.
+        own, other = (
+            Tally.unweighted(n, n * rate, n * rate)
+            for rate, size in zip(np.clip(self.means(), 0, 1), (a, b), strict=True)
+            for n in [np.nan_to_num(divide(self.add(precision) ** 2, self.add(divide(precision**2, size))))]
         )
+        extreme = np.isin(np.round(self.means(), 12), (0, 1)).any(axis=0) & ~np.isnan(ratio)
+        low, high = np.where(extreme, ratio_interval(own, other, tail), (ratio / reach, ratio * reach))
+        return Estimate(ratio, low, high)

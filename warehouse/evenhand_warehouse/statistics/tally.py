@@ -11,6 +11,8 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
+NOISE = 1e-6  # sums of squares cannot tell a spread under this share of the mean from rounding
+
 
 def divide(top: Any, bottom: Any) -> Floats:
     """Undefined is NaN, never 0 or infinity."""
@@ -54,9 +56,15 @@ class Tally:
 
     @property
     def variance(self) -> Floats:
-        spread = np.maximum(self.squares - self.total * self.mean, 0)
+        spread = self.squares - self.total * self.mean
+        spread = np.where(spread < NOISE**2 * self.squares, 0, spread)
         freedom = self.weight - divide(self.weight_squares, self.weight)
         return divide(spread, np.where(self.count > 1, np.maximum(freedom, 0), 0))
+
+    def lead_over(self, other: Self) -> Floats:
+        """The difference in means. Between two constants, rounding makes none."""
+        gap, varies = self.mean - other.mean, (self.variance > 0) | (other.variance > 0)
+        return np.where(~varies & (np.abs(gap) < NOISE * np.abs(self.mean)), 0, gap)
 
     def map(self, change: Callable[[Floats], Any]) -> Self:
         return type(self)(*(np.asarray(change(part), float) for part in self.parts))

@@ -19,12 +19,7 @@ from evenhand_warehouse.wording import counted
 
 def _draw_model(analysis: Analysis) -> Drawn:
     outcomes = analysis.outcomes
-    weighted = ", weighted" if outcomes.weight else ""
-    lines = [
-        html.P(
-            f"{counted(outcomes.size, outcomes.noun, outcomes.nouns)}{weighted}. Showing {outcomes.title}."
-        )
-    ]
+    lines = [html.P(f"{counted(outcomes.size, outcomes.noun, outcomes.nouns)}. Showing {outcomes.title}.")]
     if analysis.question.threshold is not None:
         lines.append(
             html.P(

@@ -41,7 +41,10 @@ def _panel(
         except EvenhandError as error:
             return Drawn(None, str(error))
         groups = figures.drawn_groups(analysis.table, analysis.palette)
-        return Drawn(chart(analysis, groups)) if groups else Drawn(None, f"No group is large enough. {DRAWN}")
+        drawn = chart(analysis, groups)
+        if any(trace["x"] for trace in drawn["data"]):
+            return Drawn(drawn)
+        return Drawn(None, f"No group has enough people for this view. {DRAWN}")
 
     def numbers(analysis: Analysis) -> list[dict[str, Any]]:
         curves = _scored(analysis)[1]
