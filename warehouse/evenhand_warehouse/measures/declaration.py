@@ -70,7 +70,7 @@ class Measure:
         elif self.form is Form.RATIO:
             figure = f"{size:.2f}" if size == 0 or size >= 0.01 else rounded(size, 1)
         elif self.signed:
-            figure = f"{size:,.1f}" if size == 0 or size >= 0.1 else rounded(size, 2)
+            figure = f"{size:,.1f}" if size == 0 or size >= 1 else rounded(size, 2)
         else:
             figure = rounded(size)
         return ("−" if value < 0 else "+" if value > 0 and self.signed else "") + figure
