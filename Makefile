@@ -24,7 +24,7 @@ bench: install
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 constraints:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
 $(BIN)/python:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from evenhand._api.groups import Groups
     from evenhand._api.rows import Rows
     from evenhand._api.scan import Scan
+    from evenhand._api.trials import Trials
     from evenhand._api.warehouse import Warehouse, open
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Groups",
     "Rows",
     "Scan",
+    "Trials",
     "Warehouse",
     "datasets",
     "generate_graph",
@@ -36,6 +38,7 @@ _HOMES = {
     "Groups": "groups",
     "Rows": "rows",
     "Scan": "scan",
+    "Trials": "trials",
     "Warehouse": "warehouse",
     "datasets": "catalogues",
     "generate_graph": "catalogues",

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
     from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
     from evenhand._api.scan import Scan
+    from evenhand._api.trials import Trials
 
 
 class Audit:
-    """Get one from `Warehouse.rank` or `Warehouse.classify`, or as `warehouse["name"]`."""
+    """Get one from `Warehouse.rank`, `classify` or `experiment`, or as `warehouse["name"]`."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -97,15 +98,37 @@ class Audit:
         return Scan(scan(outcomes, search), named)
 
     def compare(
-        self, by: Texts | None = None, *, measure: str | None = None, **asked: Unpack[Asking]
+        self,
+        by: Texts | None = None,
+        *,
+        measure: str | None = None,
+        best: str | None = None,
+        require: Texts | None = None,
+        **asked: Unpack[Asking],
     ) -> "Comparison":
-        """One row for each model, with its quality beside its fairness to the groups of `by`."""
+        """One row for each model, with its quality beside its fairness to the groups of `by`.
+
+        `require` keeps the models that meet each rule, such as `"demographic_parity_difference<=0.05"`, and
+        `best` the best of them on a measure.
+        """
         from evenhand._api.comparison import Comparison
+        from evenhand_warehouse.groups.choice import choose_model
         from evenhand_warehouse.groups.comparison import compare
         from evenhand_warehouse.kinds import each_model
 
         question = replace(options.question(asked), by=self._by(by), measure=measure)
-        return Comparison(compare(each_model(self._run, question)))
+        compared = compare(each_model(self._run, question))
+        return Comparison(
+            compared, choose_model(compared, best, options.several(require)) if best or require else None
+        )
+
+    def trials(self, model: str | None = None) -> "Trials":
+        """An experiment's means and spreads over folds and seeds, by data set, model, fraction and split."""
+        from evenhand._api.trials import Trials
+        from evenhand_warehouse.experiments.trials import summarise_trials
+
+        summary = summarise_trials(self._run)
+        return Trials(summary if model is None else summary.of_model(model, "--model"))
 
     def clusters(
         self,

@@ -12,10 +12,11 @@ from evenhand_pipeline.datasets.generated_table import TableRecipe
 
 def models() -> Rows:
     """The built-in models, with their parameters and defaults."""
+    from evenhand_pipeline.experiments.models import LEARNERS
     from evenhand_pipeline.ranking.models import RANKERS
     from evenhand_pipeline.specs import describe
 
-    return Rows(from_records(describe(RANKERS, "ranking")))
+    return Rows(from_records([*describe(RANKERS, "ranking"), *describe(LEARNERS, "experiment")]))
 
 
 def datasets() -> Rows:

@@ -2,17 +2,20 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evenhand._api import options
 from evenhand._api.audit import Audit
-from evenhand._api.options import Texts
+from evenhand._api.options import Rules, Texts
 from evenhand._api.rows import Rows, from_records
 from evenhand_pipeline import progress
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.writing import Draft
+
+if TYPE_CHECKING:
+    from evenhand_pipeline.experiments.plan import Plan
 
 Ranker = str | Callable[..., Any]
 
@@ -116,6 +119,48 @@ class Warehouse:
             plan = with_dataset(plan, dataset_for(dataset, "classification", {"--data": data}))
         return self._publish(name, draft_classification(plan))
 
+    def experiment(
+        self,
+        name: str,
+        *,
+        data: Any = None,
+        dataset: Texts | None = None,
+        datasets: Iterable[str | Mapping[str, Any]] | None = None,
+        spec: str | os.PathLike[str] | None = None,
+        models: Any = None,
+        label: str | None = None,
+        positive: object = None,
+        adverse: bool | None = None,
+        sensitive: Texts | None = None,
+        use_sensitive: bool | None = None,
+        drop: Texts | None = None,
+        categorical: Texts | None = None,
+        bin: Rules | None = None,
+        merge: Rules | None = None,
+        binary: Rules | None = None,
+        id: str | None = None,
+        task: str | None = None,
+        folds: int | None = None,
+        holdout: float | None = None,
+        test: Any = None,
+        stratify: str | None = None,
+        seeds: int | str | Iterable[int] | None = None,
+        fractions: float | str | Iterable[float] | None = None,
+        min_size: int | None = None,
+        jobs: int | None = None,
+    ) -> Audit:
+        """Trains and tests each model, and stores its held-out predictions as a run of `name`.
+
+        A model is written as on the command line, or is a class or an unfitted object with `fit` and
+        `predict`, or a dictionary of a `name` and the values to try. With several data sets the audits are
+        `name_<data set>`. The first is returned, and its `trials` cover them all.
+        """
+        given = {key: value for key, value in locals().items() if key not in ("self", "name", "spec")}
+        from evenhand_pipeline.experiments.plan import read_plan
+
+        self._store.catalog.check_name(name, "classification")
+        return self._experiment(name, read_plan({key: v for key, v in given.items() if v is not None}, spec))
+
     def list(self) -> Rows:
         """One row for each audit."""
         return Rows(from_records(self._store.audits(), ["name", "kind"]))
@@ -125,6 +170,25 @@ class Warehouse:
         from evenhand_warehouse import sql
 
         return Rows(sql.query(self._store, query))
+
+    def _experiment(self, name: str, plan: "Plan", origin: str = "") -> Audit:
+        from evenhand_pipeline.experiments.audit import audit_names, draft_experiment
+        from evenhand_pipeline.experiments.running import run_trials
+        from evenhand_pipeline.experiments.schedule import schedule
+
+        planned, checkpoints = schedule(plan, origin), self._store.checkpoints
+        for audit in audit_names(name, planned).values():
+            self._store.catalog.check_name(audit, "classification")
+        try:
+            results, resumed = run_trials(planned.trials, planned.materials, checkpoints, plan.jobs)
+        except KeyboardInterrupt:
+            logger.warning("Interrupted. The finished trials are kept: run the same plan again to go on.")
+            raise
+        if resumed:
+            logger.warning("Note: %s of %s trials were kept from an earlier attempt.", resumed, len(results))
+        audits = [self._publish(*named) for named in draft_experiment(name, planned, results).items()]
+        checkpoints.discard(results)
+        return audits[0]
 
     def _publish(self, name: str, draft: Draft) -> Audit:
         progress.report("Storing the run")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli import asking, building, running
+from evenhand.cli import asking, building, experimenting, running
 from evenhand_warehouse.errors import EvenhandError
 
 app = typer.Typer(
@@ -17,9 +17,11 @@ for command in (
     running.demo,
     building.rank,
     building.classify,
+    experimenting.experiment,
     asking.groups,
     asking.scan,
     asking.compare,
+    experimenting.trials,
     asking.clusters,
     asking.sql,
     running.serve,

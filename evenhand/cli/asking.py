@@ -114,6 +114,13 @@ def compare(
     measure: Annotated[
         str | None, flag("--measure", "M", "For a regression, the mean whose gap is shown.")
     ] = None,
+    best: Annotated[
+        str | None, flag("--best", "MEASURE", "Choose the best model on this, such as accuracy.")
+    ] = None,
+    require: Annotated[
+        list[str] | None,
+        flag("--require", "RULE", 'Keep the models that meet "demographic_parity_difference<=0.05".'),
+    ] = None,
     where: flags.Where = None,
     bin: flags.Bin = None,
     merge: flags.Merge = None,
@@ -127,11 +134,14 @@ def compare(
     warehouse: flags.Folder = None,
     output: flags.Output = Format.TABLE,
 ) -> None:
-    """Show each model's quality beside its fairness."""
-    show(
-        evenhand.open(warehouse)[name].compare(",".join(by or ()), measure=measure, **_asking(context)),
-        output,
+    """Show each model's quality beside its fairness, or choose the best."""
+    audit = evenhand.open(warehouse)[name]
+    result = audit.compare(
+        ",".join(by or ()), measure=measure, best=best, require=require, **_asking(context)
     )
+    if output is Format.TABLE:  # the table starts with the answer
+        result.warnings = [warning for warning in result.warnings if warning != result.answer]
+    show(result, output)
 
 
 def clusters(

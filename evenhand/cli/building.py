@@ -64,7 +64,7 @@ def rank(
             weight=weight,
             sensitive=sensitive,
         )
-    _announce(opened, audit, warehouse, output)
+    announce(opened, audit, warehouse, output)
 
 
 def classify(
@@ -115,21 +115,25 @@ def classify(
             task=task,
             sensitive=sensitive,
         )
-    _announce(opened, audit, warehouse, output)
+    announce(opened, audit, warehouse, output)
 
 
-def _announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Format) -> None:
+def announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Format) -> None:
     import pyarrow.compute as pc
 
     from evenhand_warehouse.groups.attributes import opening
 
-    show(evenhand.Rows(opened.list().to_arrow().filter(pc.field("name") == audit.name)), output)
+    trained = "experiment" in audit._run.manifest.facts
+    names = [row["audit"].lower() for row in audit.trials()] if trained else [audit.name.lower()]
+    show(evenhand.Rows(opened.list().to_arrow().filter(pc.utf8_lower(pc.field("name")).isin(names))), output)
     if origin := audit._run.manifest.provenance.origin:
         say(origin)
     there = ["--warehouse", folder] if folder else []
     by = ",".join(opening(audit._run.manifest))
     commands = [["groups", audit.name, "--by", by], ["scan", audit.name]] if by else []
     commands += [["compare", audit.name]] if by and len(audit.models) > 1 else []
+    if trained:
+        commands = [["compare", audit.name]] * bool(audit.models) + [["trials", audit.name]]
     say("Next: " + ", or ".join(shlex.join(["evenhand", *words, *there]) for words in [*commands, ["serve"]]))
 
 

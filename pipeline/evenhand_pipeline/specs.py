@@ -99,12 +99,14 @@ def import_own(spec: Spec) -> Callable[..., Any]:
     except (Exception, SystemExit) as error:
         raise EvenhandError(
             f"{spec.place}: {module} cannot be imported ({type(error).__name__}: {error}). Name a model as"
-            " module.function, with the module installed or in the current folder."
+            " module.name, with the module installed or in the current folder."
         ) from error
     found = {key: value for key, value in vars(imported).items() if callable(value) and key[0] != "_"}
     place = f"{spec.place}, in {getattr(imported, '__file__', module)}"
     model: Callable[..., Any] = (
-        getattr(imported, name, None) or found[choose(name, found, what="function", place=place)]
+        getattr(imported, name)
+        if hasattr(imported, name)
+        else found[choose(name, found, what="function or class", place=place)]
     )
     return model
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from evenhand_warehouse.classification.outcomes import classification_outcomes
+from evenhand_warehouse.classification.outcomes import classification_outcomes, require_models
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.question import Question
@@ -24,6 +24,7 @@ def outcomes_of(run: Run, question: Question) -> Outcomes:
 
 def each_model(run: Run, question: Question) -> dict[str, Outcomes]:
     """The same question of every model. A what-if threshold is for those that have scores, if any has."""
+    require_models(run)
     scored = [model for model in run.manifest.models if model.facts.get("threshold") is not None]
     return {
         model.label: outcomes_of(

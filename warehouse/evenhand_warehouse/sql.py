@@ -114,12 +114,13 @@ def _mount_run(connection: duckdb.DuckDBPyConnection, schema: str, run: Run) -> 
         | {fact: model.facts.get(fact) for fact in kind.MODEL_FACTS}
         for model in manifest.models
     ]
-    connection.register(scan("models"), pa.Table.from_pylist(records))
+    columns = ("model", "method", "parameters", *kind.MODEL_FACTS)
+    connection.register(scan("models"), pa.table({name: [row[name] for row in records] for name in columns}))
     facts = "".join(f", {fact}::{sql_type} AS {fact}" for fact, sql_type in kind.MODEL_FACTS.items())
     attributes = "".join(f", {a.column} AS {quoting.identifier(a.name)}" for a in manifest.attributes)
     views = {
         "subjects": f"SELECT id{attributes} FROM {scan('subjects')}",
-        "models": f"SELECT model, method, parameters{facts} FROM {scan('models')}",
+        "models": f"SELECT model::TEXT AS model, method::TEXT AS method, parameters::TEXT AS parameters{facts} FROM {scan('models')}",
         **kind.views(manifest, scan),
     }
     connection.execute(f"CREATE SCHEMA {quoting.identifier(schema)}")

@@ -70,7 +70,7 @@ def draft_classification(plan: Plan) -> Draft:
         raise EvenhandError("There is nothing to audit. Give --data or --dataset.")
     options = replace(plan.options, task=choose(plan.options.task, TASKS, what="task", place="--task"))
     tables = {
-        role: _table(source, role)
+        role: read_rows(source, role)
         for role, source in (("data", plan.data), ("attributes", plan.attributes))
         if source is not None
     }
@@ -108,7 +108,7 @@ def draft_classification(plan: Plan) -> Draft:
     )
 
 
-def _table(source: Any, role: str) -> Table:
+def read_rows(source: Any, role: str) -> Table:
     table = read_table(source, f"--{role}", ("id", *LABELS, *PREDICTIONS, *SCORES))
     if not len(table):
         raise EvenhandError(f"{table.name} has no rows. Give it one for each person, below a header.")
@@ -213,7 +213,11 @@ def _read_numbers(
     ]
     if label is None:
         return pa.nulls(models[0].table.num_rows, pa.float64()), models
+    return read_amounts(label), models
+
+
+def read_amounts(label: Column) -> pa.Array:
     truth = casts.as_numbers(
         label, "label", "Fix it, or leave it empty if it is not known.", allow_blank=True
     )
-    return pa.array(truth, mask=np.isnan(truth)), models
+    return pa.array(truth, mask=np.isnan(truth))

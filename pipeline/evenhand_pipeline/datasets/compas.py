@@ -14,6 +14,7 @@ ATTRIBUTES = (
 )
 # They restate the score or the outcome, so a search would find only them.
 RESTATEMENTS = ("is_recid", "score_text", "v_decile_score", "v_score_text")
+NO_FEATURES = (*RESTATEMENTS, "decile_score", "c_charge_desc", "days_b_screening_arrest")
 COLUMNS = ("id", *ATTRIBUTES, *RESTATEMENTS, "decile_score", "two_year_recid")
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evenhand_pipeline.datasets import compas, fairrankvis
+from evenhand_pipeline.datasets import acs, compas, fairrankvis, uci
 from evenhand_pipeline.datasets.download import Download, data_folder, fetch
 from evenhand_pipeline.reading.files import File
 from evenhand_warehouse.errors import EvenhandError, choose
@@ -17,6 +17,7 @@ FEATHER = (
     f"{GITHUB}/benedekrozemberczki/FEATHER/045db7963fb367eb9aed6439ceea96320e8ac7cc/new_node_level_dataset"
 )
 PROPUBLICA = f"{GITHUB}/propublica/compas-analysis/bafff5da3f2e45eca6c2d5055faad269defd135a"
+UCI = "https://archive.ics.uci.edu/ml/machine-learning-databases"
 CONVERTED = dict(zip(("nodes", "edges", "scores"), fairrankvis.FILES, strict=True))
 
 
@@ -33,6 +34,7 @@ class Dataset:
     convert: Callable[[Sequence[Path]], dict[str, bytes]] | None = None
     options: dict[str, Any] = field(default_factory=dict)  # how its files are read
     derived: frozenset[str] = frozenset()  # attributes that are searched only when asked for
+    training: dict[str, Any] | None = None  # how an experiment reads it
 
     @property
     def origin(self) -> str:
@@ -133,7 +135,47 @@ DATASETS = {
             ("race",),
             compas.convert,
             {"label": "two_year_recid", "score": ("decile_score",), "threshold": ("5",), "adverse": True},
-            frozenset(compas.RESTATEMENTS),
+            frozenset((*compas.RESTATEMENTS, "decile_score")),
+            {"label": "two_year_recid", "adverse": True, "drop": compas.NO_FEATURES},
+        ),
+        Dataset(
+            "adult",
+            "experiment",
+            "48,842 people in the 1994 US census survey, and who earned over $50,000",
+            "Becker and Kohavi, 1996, at the UCI repository",
+            "CC BY 4.0",
+            (
+                Download(
+                    f"{UCI}/adult/adult.data",
+                    "5b00264637dbfec36bdeaab5676b0b309ff9eb788d63554ca0a249491c86603d",
+                ),
+                Download(
+                    f"{UCI}/adult/adult.test",
+                    "a2a9044bc167a35b2361efbabec64e89d69ce82d9790d2980119aac5fd7e9c05",
+                ),
+            ),
+            uci.ADULT_FILES,
+            ("sex",),
+            uci.convert_adult,
+            derived=frozenset(["fnlwgt"]),
+            training={"label": "income", "positive": ">50K", "drop": ("fnlwgt",)},
+        ),
+        Dataset(
+            "german",
+            "experiment",
+            "1,000 German loans, and which were good",
+            "Hofmann, 1994, at the UCI repository",
+            "CC BY 4.0",
+            (
+                Download(
+                    f"{UCI}/statlog/german/german.data",
+                    "b21f3d81db8071257d5ff1deaeba1fd4303b62712e6fcc9715c7a86202cb5871",
+                ),
+            ),
+            {"data": uci.GERMAN_FILE},
+            ("sex",),
+            uci.convert_german,
+            training={"label": "credit", "positive": "good"},
         ),
     )
 }
@@ -160,4 +202,8 @@ def describe() -> list[dict[str, Any]]:
             "credit": dataset.credit,
         }
         for dataset in DATASETS.values()
+    ] + [
+        {"key": key, "kind": "experiment", "downloaded": acs.downloaded(), "terms": "public domain"}
+        | {"description": description, "credit": acs.CREDIT}
+        for key, (_, description) in acs.TASKS.items()
     ]

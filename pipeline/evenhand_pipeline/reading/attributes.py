@@ -45,6 +45,7 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
     # Each spelling is judged once, however many rows have it.
     encoded = as_text(column).dictionary_encode()
     spellings = pc.utf8_normalize(pc.utf8_trim_whitespace(encoded.dictionary), "NFC")
+    spellings = pc.replace_substring_regex(spellings, "[\u00a0\u202f]", " ")  # no-break spaces look the same
     missing = is_missing(spellings)
     if words := [word for word in pc.unique(spellings.filter(missing)).to_pylist() if word]:
         notes.append(f"{column.where}: {listing(map(repr, words))} was read as missing.")

@@ -12,10 +12,12 @@ from evenhand_warehouse.classification import curves, summary
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.comparison import FLAGS
 from evenhand_warehouse.groups.findings import Finding
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures import classification, regression
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.experiment import TIMES
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.store.run import Run
@@ -34,16 +36,18 @@ class Predictions(Outcomes):
         super().__init__(run, question)
         self._refuse("base", "top", "ranks", "cohort", "divergence")
         facts = run.manifest.facts
+        require_models(run)
         self.model = run.model(question.model, "--model") if question.model else run.manifest.models[-1]
         self.adverse: bool = facts["adverse"]
         self.labelled = facts["labelled"] > 0
+        self.trained = "experiment" in facts
         self.weight = "weight" if facts["weighted"] else None
         self.measures = tuple(map(self._fitted, self.declared.GROUP_MEASURES))
         self.default_measure = self.measures[[m.testable for m in self.measures].index(True)]
         # A rate's harm says who is favoured, not whether a model is good.
         self.summary_measures = tuple(
             replace(m, harm=None) if m in self.declared.FOLLOW_THE_PREDICTION else m
-            for m in self.declared.SUMMARY_MEASURES
+            for m in (*self.declared.SUMMARY_MEASURES, *(TIMES if self.trained else ()))
         )
         named = {*self.findings_about, self.tested.name}
         self.finding_measures = tuple(m for m in self.measures if m.name in named and m.value)
@@ -52,6 +56,8 @@ class Predictions(Outcomes):
                 f"The true outcome of {counted(unknown, self.noun, self.nouns)} is not known. Measures that"
                 f" need it leave them out."
             )
+        if self.model.facts.get("needs_sensitive"):
+            self.warnings.append(FLAGS["needs_sensitive"].said_of([self.model.label]))
         if self.weight and (excess := self._understated_error()) > 1.05:
             self.warnings.append(
                 f"The weights go with the outcome, which Kish's effective n does not allow for: the"
@@ -90,9 +96,15 @@ class Predictions(Outcomes):
         figures: dict[str, Any] = {}
         for declared in self.declared.OVERALL:
             figures |= estimates.with_limits(
-                declared.name, estimates.estimate(self, everyone, self.measure(declared.name))
+                declared.name, estimates.estimate(self, everyone, self._fitted(declared))
             )
-        return figures
+        return figures | {time.name: self.model.facts[time.name] for time in TIMES if self.trained}
+
+    def flags(self, cells: Cells) -> dict[str, bool]:
+        return {"needs_sensitive": self.model.facts["needs_sensitive"]} if self.trained else {}
+
+    def worth_comparing(self, measure: Measure) -> bool:
+        return measure.name not in ("precision", "recall", "predict_seconds") and self.worth_showing(measure)
 
     def _understated_error(self) -> float:
         """The standard error of the tested measure by linearisation, over that by Kish's n."""
@@ -176,6 +188,14 @@ class Decisions(Predictions):
     def summarise(self, cells: Cells) -> dict[str, Any]:
         return summary.gaps(self, cells) | self.overall(cells)
 
+    def flags(self, cells: Cells) -> dict[str, bool]:
+        predicted, true = (
+            float(cells[self.measure(name)].pooled().mean) for name in ("selection_rate", "base_rate")
+        )
+        rare, truly = (predicted, true) if predicted < 0.5 else (1 - predicted, 1 - true)
+        # A handful of exceptions changes nothing, unless the outcome itself is as rare.
+        return {"one_class": rare == 0 or (rare < 0.01 and truly > 10 * rare)} | super().flags(cells)
+
     def _fitted(self, measure: Measure) -> Measure:
         if measure.form is Form.RATIO and self.adverse:
             return replace(measure, value="NOT prediction")
@@ -204,6 +224,15 @@ class Numbers(Predictions):
     def summarise(self, cells: Cells) -> dict[str, Any]:
         gap = estimates.gap(cells, self.tested, self.question.min_size)
         return estimates.with_limits(regression.GAP.name, gap) | self.overall(cells)
+
+
+def require_models(run: Run) -> None:
+    if not run.manifest.models:
+        raise EvenhandError(
+            f"No model of {run.entry.audit} has predictions, since each failed in a trial that was to give"
+            f" them."
+            f" The reasons are in: evenhand trials {run.entry.audit}"
+        )
 
 
 def classification_outcomes(run: Run, question: Question) -> Predictions:

@@ -5,14 +5,21 @@ from collections.abc import Callable
 from evenhand_warehouse import quoting
 from evenhand_warehouse.store.manifest import Manifest
 
-MODEL_FACTS = {"threshold": "DOUBLE", "strictly_above": "BOOLEAN"}
+MODEL_FACTS = {"threshold": "DOUBLE", "strictly_above": "BOOLEAN", "needs_sensitive": "BOOLEAN"}
 
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
+    people = f"(SELECT id FROM {scan('subjects')}) POSITIONAL JOIN {scan('truth')}"
     predictions = " UNION ALL ".join(
         f"SELECT {quoting.text(model.label)} AS model, id, label, score, prediction, weight"
-        f" FROM (SELECT id FROM {scan('subjects')}) POSITIONAL JOIN {scan('truth')} POSITIONAL JOIN"
-        f" {scan(model.file)}"
+        f" FROM {people} POSITIONAL JOIN {scan(model.file)}"
         for model in manifest.models
     )
-    return {"predictions": predictions}
+    none = (
+        f"SELECT '' AS model, id, label, weight AS score, label AS prediction, weight FROM {people} LIMIT 0"
+    )
+    found = {"predictions": predictions or none}
+    if experiment := manifest.facts.get("experiment"):
+        own = quoting.text(experiment["dataset"])
+        found["trials"] = f"SELECT * EXCLUDE (audit) FROM {scan('trials')} WHERE dataset = {own}"
+    return found

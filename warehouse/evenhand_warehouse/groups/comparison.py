@@ -1,5 +1,6 @@
 """Every model of an audit on the same groups: quality beside fairness."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +11,49 @@ from evenhand_warehouse.measures.declaration import Measure
 
 
 @dataclass(frozen=True)
+class Flag:
+    words: str
+    meaning: str
+
+    def said_of(self, models: Sequence[str]) -> str:
+        return f"{self.meaning}: {listing(models)}."
+
+
+FLAGS = {
+    "one_class": Flag("one class", "Looks fair only because it predicts one class for all or nearly all"),
+    "needs_sensitive": Flag(
+        "needs group", "Needs each person's sensitive attribute to predict, which the law may not allow"
+    ),
+}
+
+
+def flags_in(summary: Mapping[str, Any]) -> list[str]:
+    return [flag.words for name, flag in FLAGS.items() if summary.get(name)]
+
+
+def frontier(
+    summaries: Mapping[str, Mapping[str, Any]], axes: Sequence[Measure | None]
+) -> dict[str, bool | None]:
+    """Whether no other model is as good on both and better on one. None where that has no meaning."""
+    directed = [axis for axis in axes if axis and axis.harm]
+    points = {
+        model: [summary[axis.name] * (-1 if axis.harm == "high" else 1) for axis in directed]
+        for model, summary in summaries.items()
+        if len(directed) == len(axes)
+        and all(summary[axis.name] is not None for axis in directed)
+        and not summary.get("one_class")
+    }
+
+    def beaten(own: list[float]) -> bool:
+        leads = ([a - b for a, b in zip(other, own, strict=True)] for other in points.values())
+        return any(min(lead) > -1e-12 and max(lead) > 1e-12 for lead in leads)
+
+    return {model: not beaten(points[model]) if model in points else None for model in summaries}
+
+
+@dataclass(frozen=True)
 class Comparison:
-    summaries: dict[str, dict[str, Any]]  # by model
+    summaries: dict[str, dict[str, Any]]  # by model, with its flags
     measures: list[Measure]  # those that some model has a figure for
     shown: list[Measure]  # those of them worth a column in a table
     quality: Measure | None
@@ -33,19 +75,7 @@ class Comparison:
         return chosen[0], chosen[1]
 
     def frontier(self, *axes: Measure | None) -> dict[str, bool | None]:
-        """Whether no other model is as good on both and better on one. None where that has no meaning."""
-        directed = [axis for axis in axes if axis and axis.harm]
-        points = {
-            model: [summary[axis.name] * (-1 if axis.harm == "high" else 1) for axis in directed]
-            for model, summary in self.summaries.items()
-            if len(directed) == len(axes) and all(summary[axis.name] is not None for axis in directed)
-        }
-
-        def beaten(own: list[float]) -> bool:
-            leads = ([a - b for a, b in zip(other, own, strict=True)] for other in points.values())
-            return any(min(lead) > -1e-12 and max(lead) > 1e-12 for lead in leads)
-
-        return {model: not beaten(points[model]) if model in points else None for model in self.summaries}
+        return frontier(self.summaries, axes)
 
     def rows(self) -> list[dict[str, Any]]:
         frontier = self.frontier(self.quality, self.fairness)
@@ -59,8 +89,12 @@ def compare(models: dict[str, Outcomes]) -> Comparison:
     summaries, warnings = {}, []
     for label, outcomes in models.items():
         cells = asked_cells(outcomes)
-        summaries[label] = outcomes.summarise(cells)
-        warnings += cell_warnings(outcomes, cells)
+        summaries[label] = outcomes.summarise(cells) | outcomes.flags(cells)
+        of_one = [flag.said_of([label]) for flag in FLAGS.values()]
+        warnings += [warning for warning in cell_warnings(outcomes, cells) if warning not in of_one]
+    for name, flag in FLAGS.items():
+        if flagged := [label for label, summary in summaries.items() if summary.get(name)]:
+            warnings.append(flag.said_of(flagged))
     measures = {
         measure.name: measure
         for measure in outcomes.summary_measures
@@ -70,7 +104,7 @@ def compare(models: dict[str, Outcomes]) -> Comparison:
     shown = [
         m
         for m in measures.values()
-        if m in (quality, fairness) or any(o.worth_showing(m) for o in models.values())
+        if m in (quality, fairness) or any(o.worth_comparing(m) for o in models.values())
     ]
     heading = f"{outcomes.run.entry.reference}: groups by {listing(cells.attributes) or 'nothing'}"
     heading += f"; the gap is in {outcomes.tested.words}" if "gap" in measures else ""

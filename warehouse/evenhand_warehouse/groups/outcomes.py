@@ -69,6 +69,10 @@ class Outcomes(ABC):
     def describe(self, finding: "Finding") -> str:
         """A finding's facts in a sentence that names both sides."""
 
+    def flags(self, cells: "Cells") -> dict[str, bool]:
+        """What to know of the model before choosing it, by the names in `comparison.FLAGS`."""
+        return {}
+
     def whole_column(self, measure: Measure, cells: "Cells") -> "Estimate":
         """Each group's value on a measure that does not add up."""
         raise NotImplementedError(measure.name)
@@ -88,6 +92,10 @@ class Outcomes(ABC):
         if not measure.value:
             raise EvenhandError(f"--measure: there is no {measure.name} here, since {measure.undefined}.")
         return measure
+
+    def worth_comparing(self, measure: Measure) -> bool:
+        """Whether a measure of the summary earns a column in the table of models."""
+        return self.worth_showing(measure)
 
     def worth_showing(self, measure: Measure) -> bool:
         """False for a column that could only repeat another here. JSON and CSV still have it."""

@@ -21,7 +21,9 @@ def label_of(value: Value) -> str:
 
 
 def natural_order(text: str) -> tuple[list[str | int], str]:
-    """Sorts "team 2" before "team 10"."""
+    """Sorts "team 2" before "team 10", and the lowest bin first."""
+    if re.fullmatch(r"under [-+0-9.e]+", text):
+        return [], text
     parts = re.split(r"([0-9]{1,18})", text.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], text
 

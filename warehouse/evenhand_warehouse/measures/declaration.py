@@ -55,6 +55,12 @@ class Measure:
         value, low, high = (fields.get((name or self.name) + end) for end in ("", "_low", "_high"))
         return self.show(value) + ("" if low is None else f" ({self.show(low)} to {self.show(high)})")
 
+    def show_with_spread(self, fields: Mapping[str, Any]) -> str:
+        spread = fields.get(f"{self.name}_sd")
+        return self.show(fields[self.name]) + (
+            "" if spread is None else f" ± {self.show(spread).removeprefix('+')}"
+        )
+
     def show_gap(self, gap: float) -> str:
         return self.show(abs(gap)).removeprefix("+").replace("%", " points")
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.catalog import Catalog, Entry
+from evenhand_warehouse.store.checkpoints import Checkpoints
 from evenhand_warehouse.store.memo import Memo
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.store.writing import Draft, write_run
@@ -23,6 +24,7 @@ class Store:
         if self.folder.exists() and not self.folder.is_dir():
             raise EvenhandError(f"{self.folder} is a file. Name a folder with --warehouse.")
         self.catalog = Catalog(self.folder / "catalog.sqlite")
+        self.checkpoints = Checkpoints(self.folder / "checkpoints")
         self._opened = Memo(32)
 
     def latest(self) -> list[Entry]:

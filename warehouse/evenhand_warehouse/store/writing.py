@@ -3,7 +3,8 @@
 import hashlib
 import os
 import platform
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -41,9 +42,29 @@ class Draft:
     tables: dict[str, pa.Table]  # whatever else the kind keeps, such as edges
     facts: dict[str, Any]
     provenance: Provenance
+    libraries: tuple[str, ...] = ()  # beside those that every run uses
 
 
 def write_run(folder: Path, draft: Draft) -> Manifest:
+    manifest, tables = lay_out(draft)
+    folder.mkdir(parents=True)
+    manifest = replace(
+        manifest,
+        files={name: _write_table(folder / f"{name}.parquet", table) for name, table in tables.items()},
+        libraries=versions(draft.libraries),
+    )
+    write_synced(folder / "manifest.json", manifest.to_json().encode())
+    for parent in (folder, folder.parent, folder.parent.parent):
+        _sync_folder(parent)
+    return manifest
+
+
+def versions(libraries: Iterable[str]) -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in (*LIBRARIES, *libraries)}
+
+
+def lay_out(draft: Draft) -> tuple[Manifest, dict[str, pa.Table]]:
+    """The tables by name, and a manifest that lacks only what writing them adds."""
     attributes = [
         _describe(name, f"a{index}", values, derived=name in draft.derived)
         for index, (name, values) in enumerate(draft.attributes.items())
@@ -57,7 +78,6 @@ def write_run(folder: Path, draft: Draft) -> Manifest:
         tables[f"model{index}"] = model.table
         models.append(Model(model.label, f"model{index}", model.method, model.parameters, model.facts))
 
-    folder.mkdir(parents=True)
     manifest = Manifest(
         kind=draft.kind,
         subjects=len(draft.ids),
@@ -66,13 +86,10 @@ def write_run(folder: Path, draft: Draft) -> Manifest:
         sensitive=draft.sensitive,
         facts=draft.facts,
         provenance=draft.provenance,
-        files={name: _write_table(folder / f"{name}.parquet", table) for name, table in tables.items()},
-        libraries={"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
+        files={},
+        libraries={},
     )
-    _write_synced(folder / "manifest.json", manifest.to_json().encode())
-    for parent in (folder, folder.parent, folder.parent.parent):
-        _sync_folder(parent)
-    return manifest
+    return manifest, tables
 
 
 def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Attribute:
@@ -86,11 +103,11 @@ def _write_table(path: Path, table: pa.Table) -> StoredFile:
     # Small row groups let DuckDB scan in parallel, and skip by rank.
     pq.write_table(table, sink, row_group_size=122_880, use_dictionary=repeating)
     content = memoryview(sink.getvalue())
-    _write_synced(path, content)
+    write_synced(path, content)
     return StoredFile(table.num_rows, len(content), hashlib.sha256(content).hexdigest())
 
 
-def _write_synced(path: Path, content: bytes | memoryview) -> None:
+def write_synced(path: Path, content: bytes | memoryview) -> None:
     with path.open("xb") as file:
         file.write(content)
         file.flush()

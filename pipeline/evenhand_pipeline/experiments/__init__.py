@@ -1,0 +1,1 @@
+"""Trains and tests models over data sets, seeds, folds and fractions."""

@@ -1,0 +1,158 @@
+"""A data set read for training: its people, their labels and groups, and which columns are features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evenhand_pipeline.classification.audit import LABELS, PREDICTIONS, SCORES, read_amounts, read_rows
+from evenhand_pipeline.classification.people import read_people
+from evenhand_pipeline.classification.yes_no import Outcome, read_yes_no
+from evenhand_pipeline.experiments.groups import Groups, make_groups
+from evenhand_pipeline.experiments.plan import DataOptions
+from evenhand_pipeline.experiments.second_file import read_alike
+from evenhand_pipeline.experiments.sources import Source
+from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.table import Column, Table
+from evenhand_warehouse.errors import EvenhandError, choose, find, listing
+from evenhand_warehouse.groups.attributes import MOST_USEFUL_VALUES
+from evenhand_warehouse.statistics.tally import Floats
+from evenhand_warehouse.store.manifest import Input
+from evenhand_warehouse.wording import counted
+
+
+@dataclass(frozen=True)
+class Examples:
+    """The rows of --data, then those of --test."""
+
+    name: str
+    source: Source
+    ids: pa.Array
+    attributes: dict[str, pa.Array]
+    features: list[str]
+    labels: Floats  # NaN where not known
+    groups: Groups
+    first_test_row: int | None
+    inputs: list[Input]
+    notes: list[str]
+
+
+def read_examples(source: Source, task: str) -> Examples:
+    options = source.options
+    given = {"data": options.data, "test": options.test}
+    tables = {role: read_rows(table, role) for role, table in given.items() if table is not None}
+    data, notes = tables["data"], [note for table in tables.values() for note in table.notes]
+    label = data.column(options.label, "--label") if options.label else data.usual_column(LABELS)
+    if label is None:
+        raise EvenhandError(
+            f"{data.name}: name the outcome to predict with --label. Its columns are:"
+            f" {listing(data.names, 30)}."
+        )
+    columns = [table.column(label.name, "--label") for table in tables.values()]
+    labels = _read_labels(columns, options.positive, task, notes)
+
+    ids, attributes = read_people(data, None, options.id, [label], notes)
+    sensitive = _named(options.sensitive, attributes, data, "--sensitive")
+    if not sensitive:
+        raise EvenhandError(
+            f"{data.name}: name the attributes that make the groups with --sensitive. Choose from:"
+            f" {listing(attributes, 30)}."
+        )
+    features = _features(options, attributes, sensitive, data, notes)
+    if "test" in tables:
+        test_ids, others = read_people(tables["test"], None, options.id, columns[1:], notes)
+        _note_overlap(ids, test_ids, tables["test"], options, notes)
+        attributes = read_alike(data, attributes, tables["test"], others, [*features, *sensitive])
+        ids = pa.concat_arrays([ids, test_ids])
+    for name in _named(options.categorical, attributes, data, "--categorical", absent=True):
+        attributes[name] = attributes[name].cast(pa.string())
+    groups = make_groups(attributes, sensitive, options, len(data), notes)
+    inputs = [table.as_input(role) for role, table in tables.items()]
+    first_test_row = len(data) if "test" in tables else None
+    return Examples(
+        options.name or "data",
+        source,
+        ids,
+        attributes,
+        features,
+        labels,
+        groups,
+        first_test_row,
+        inputs,
+        notes,
+    )
+
+
+def _read_labels(columns: list[Column], positive: str | None, task: str, notes: list[str]) -> Floats:
+    if task == "regression" and positive is not None:
+        raise EvenhandError("--positive does not apply to --task regression. Leave it out.")
+    if task == "regression":
+        read = [read_amounts(column) for column in columns]
+    else:
+        read = read_yes_no([Outcome.of(column, "label") for column in columns], positive, notes)
+    for column, values in zip(columns, read, strict=True):
+        if values.null_count == len(values) or (
+            column is columns[0] and pc.count_distinct(values).as_py() < 2
+        ):
+            raise EvenhandError(
+                f"{column.where} has one outcome or none. Choose another column with --label."
+            )
+        if values.null_count:
+            notes.append(
+                f"{column.where}: the outcome is missing in {counted(values.null_count, 'row')}, first on"
+                f" {column.table.place(casts.first(values.is_null()))}. Those are predicted, but not learned"
+                f" from."
+            )
+    return np.asarray(pa.concat_arrays(read).cast(pa.float64()).to_numpy(zero_copy_only=False))
+
+
+def _named(
+    names: Sequence[str], attributes: dict[str, Any], data: Table, flag: str, *, absent: bool = False
+) -> list[str]:
+    """With `absent`, a column that is there but is no attribute, such as the id, is passed over."""
+    wanted = [name for name in names if not absent or find(name, attributes) or not find(name, data.names)]
+    return list(
+        dict.fromkeys(
+            choose(n, attributes, what="attribute", place=f"{data.name}, for {flag}") for n in wanted
+        )
+    )
+
+
+def _features(
+    options: DataOptions, attributes: dict[str, pa.Array], sensitive: list[str], data: Table, notes: list[str]
+) -> list[str]:
+    left_out = _named(options.drop, attributes, data, "--drop", absent=True) + sensitive * (
+        not options.use_sensitive
+    )
+    features = [name for name in attributes if name not in left_out]
+    names = [
+        name
+        for name in features
+        if pa.types.is_string(attributes[name].type)
+        and pc.count_distinct(attributes[name]).as_py() > max(MOST_USEFUL_VALUES, len(data) / 2)
+    ]
+    if names:
+        notes.append(f"{data.name}: text that differs in most rows is no feature: {listing(names)}.")
+    features = [name for name in features if name not in names]
+    if not features:
+        raise EvenhandError(
+            f"{data.name}: no column is left to learn from. Drop fewer, or add --use-sensitive."
+        )
+    notes.append(f"The features of {data.name} are: {listing(features, 40)}.")
+    if outputs := [name for name in features if name.casefold() in (*LABELS, *PREDICTIONS, *SCORES)]:
+        notes.append(f"{data.name}: if {listing(outputs)} gives the outcome away, leave it out with --drop.")
+    return features
+
+
+def _note_overlap(
+    ids: pa.Array, test_ids: pa.Array, test: Table, options: DataOptions, notes: list[str]
+) -> None:
+    if (options.id or test.usual_column(["id"])) and (shared := pc.is_in(test_ids, ids).true_count):
+        notes.append(
+            f"{test.name}: {counted(shared, 'id is', 'ids are')} also among the training rows. If they are"
+            f" the same"
+            " people, the test flatters every model."
+        )

@@ -1,0 +1,121 @@
+"""Calmon and others, 2017: a random map of features and labels, found by AIF360's optimiser.
+
+The map has a row for every combination of values, so it takes a few features with a few levels each.
+AIF360's own sampling fails on pandas 3, so the map is sampled here.
+"""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from evenhand_pipeline.experiments.models.aif360_adapter import quietly
+from evenhand_pipeline.experiments.models.fitting import encoding_for, numeric_columns, predicted_by
+from evenhand_pipeline.experiments.models.learner import (
+    Mitigation,
+    Needs,
+    People,
+    Predicted,
+    Predictor,
+    Training,
+)
+from evenhand_pipeline.specs import Names
+from evenhand_warehouse.errors import EvenhandError
+
+LEVELS, USUAL_FEATURES = 4, 3
+
+
+class Calmon(Mitigation):
+    """Before training: changes a few coarse features, and labels, as little as evens the labels' rates."""
+
+    needs: ClassVar[Needs] = Needs(extra="aif360")
+
+    features: Names | None = Field(None, max_length=4, description="Up to four; else the three that say most")
+    eps: float = Field(0.05, gt=0, description="The largest gap between groups' rates of the label")
+    change: float = Field(0.3, gt=0, le=1, description="The largest chance that a row is changed")
+
+    def fit(self, training: Training) -> Predictor:
+        import pandas as pd
+
+        coarsen = self._learn_levels(training)
+        rows = coarsen(training.people).assign(label=training.labels)
+        names, chances = list(rows.columns[1:-1]), self.learn_map(rows)
+        random = np.random.default_rng(training.seed)
+        changed = sample(chances, rows, random)
+        encode = encoding_for(training.base, changed[names].astype(str))
+        fitted = training.estimator().fit(encode(changed[names].astype(str)), changed["label"])
+
+        # A new person's label is not known, so the map is averaged over it. Unseen kinds of people stay.
+        counts = rows.value_counts().reindex(chances.index, fill_value=0)
+        joint = chances.T.groupby(names).sum().T.mul(counts, axis=0).groupby(["group", *names]).sum()
+        joint = joint[joint.sum(axis=1) > 0]
+
+        def predict(people: People) -> Predicted:
+            levels = coarsen(people)
+            seen = pd.MultiIndex.from_frame(levels).isin(joint.index)
+            levels.loc[seen, names] = sample(joint, levels[seen], random).to_numpy()
+            return predicted_by(fitted, encode(levels[names].astype(str)), needs_sensitive=True)
+
+        return predict
+
+    def learn_map(self, rows: Any) -> Any:
+        """From each group, features and label, the chance of each new features and label."""
+        with quietly():
+            from aif360.algorithms.preprocessing.optim_preproc_helpers.opt_tools import OptTools
+
+            tools = OptTools(rows, list(rows.columns))
+            tools.set_features(["group"], list(rows.columns[1:-1]), ["label"])
+            # A step of one level, or a new label, costs 1. Two such are half as likely, and more are barred.
+            tools.set_distortion(
+                lambda old, new: sum((old[n] - new[n]) ** 2 for n in old), [0.99, 1.99, 2.99]
+            )
+            try:
+                tools.optimize(self.eps, [self.change, self.change / 2, 0], verbose=False)
+            except RuntimeError as error:
+                raise EvenhandError("No map is within both limits. Raise eps or change.") from error
+        return tools.dfP.clip(lower=0)
+
+    def _learn_levels(self, training: Training) -> Callable[[People], Any]:
+        import pandas as pd
+        from sklearn.metrics import mutual_info_score
+
+        features, labels = training.people.features, pd.Series(training.labels)
+        cuts = {name: _learn_cut(features[name], labels) for name in self.features or features.columns}
+        telling = sorted(cuts, key=lambda name: -mutual_info_score(cuts[name](features[name]), labels))
+        chosen = self.features or telling[:USUAL_FEATURES]
+        return lambda people: pd.DataFrame(
+            {"group": people.groups}
+            | {f"x{n}": cuts[name](people.features[name]) for n, name in enumerate(chosen)}
+        )
+
+
+def _learn_cut(values: Any, labels: Any) -> Callable[[Any], Any]:
+    """Levels of about equal size: of a number, or of categories in the order of their labels' rates."""
+    numeric = bool(numeric_columns(values.to_frame()))
+    rates = None if numeric else labels.groupby(values.fillna("")).mean()
+    usual = np.nan_to_num(values.median()) if numeric else labels.mean()
+
+    def scale(column: Any) -> Any:
+        return (
+            (column if rates is None else column.fillna("").map(rates)).astype(float).fillna(usual).to_numpy()
+        )
+
+    known = scale(values)
+    tops = np.unique(np.quantile(known, np.arange(1, LEVELS) / LEVELS, method="lower"))
+    # A top level that most people share must not swallow those below it.
+    below = known[known < known.max()]
+    tops = np.unique(np.minimum(tops, below.max())) if len(below) else tops[:0]
+    return lambda column: np.searchsorted(tops, scale(column))
+
+
+def sample(chances: Any, rows: Any, random: np.random.Generator) -> Any:
+    import pandas as pd
+
+    places = chances.index.get_indexer(pd.MultiIndex.from_frame(rows[list(chances.index.names)]))
+    totals = chances.to_numpy().cumsum(axis=1)
+    drawn = np.empty(len(rows), int)
+    for place in np.unique(places):
+        members = places == place
+        drawn[members] = np.searchsorted(totals[place], random.random(members.sum()) * totals[place, -1])
+    return chances.columns[drawn].to_frame(index=False)

@@ -1,0 +1,109 @@
+"""Runs Fairlearn's estimators, whether a built-in model or an import path names them."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evenhand_pipeline.experiments.models.fitting import (
+    encoding_for,
+    fit_scorer,
+    learn_encoding,
+    membership,
+    predicted_by,
+)
+from evenhand_pipeline.experiments.models.learner import Needs, People, Predicted, Predictor, Training
+from evenhand_warehouse.errors import EvenhandError, choose, listing
+
+SUPPLIED = ("estimator", "sensitive_feature_ids", "prefit", "predict_method")
+
+
+def fit_estimator(estimator: Any, training: Training) -> Predictor:
+    encode = encoding_for(training.base, training.people.features)
+    estimator.fit(
+        encode(training.people.features), training.labels, sensitive_features=training.people.groups
+    )
+    if "random_state" not in inspect.signature(estimator.predict).parameters:
+        return lambda people: Predicted(estimator.predict(encode(people.features)))
+    # A mixture is sampled: cut at 0.5, it would no longer meet its constraint.
+    return lambda people: Predicted(estimator.predict(encode(people.features), random_state=training.seed))
+
+
+def fit_thresholds(optimiser: Any, training: Training) -> Predictor:
+    from evenhand_pipeline.experiments.models.wrappers import ReadyScores
+
+    groups = training.people.groups
+    if alike := [name for name in np.unique(groups) if np.ptp(training.labels[groups == name]) == 0]:
+        raise EvenhandError(
+            f"The training rows of {listing(alike)} all have one label, so no threshold can be set. Join"
+            f" groups"
+            " with --merge or --binary, or raise --min-size."
+        )
+    scores, score = fit_scorer(training)
+    optimiser.set_params(estimator=ReadyScores(), prefit=True, predict_method="predict")
+    optimiser.fit(scores[:, None], training.labels, sensitive_features=groups)
+
+    def predict(people: People) -> Predicted:
+        drawn = optimiser.predict(
+            score(people.features)[:, None], sensitive_features=people.groups, random_state=training.seed
+        )
+        return Predicted(drawn, needs_sensitive=True)
+
+    return predict
+
+
+def learn_removal(remover: Any, training: People) -> Any:
+    encode, names = learn_encoding(training.features), np.unique(training.groups)[1:]
+
+    def inputs(people: People) -> Any:
+        return np.hstack([membership(people.groups, names), encode(people.features)])
+
+    remover.set_params(sensitive_feature_ids=list(range(len(names)))).fit(inputs(training))
+    return lambda people: remover.transform(inputs(people))
+
+
+def fit_remover(remover: Any, training: Training) -> Predictor:
+    remove = learn_removal(remover, training.people)
+    fitted = training.estimator().fit(remove(training.people), training.labels)
+    return lambda people: predicted_by(fitted, remove(people), needs_sensitive=True)
+
+
+@dataclass(frozen=True)
+class FairlearnModel:
+    kind: type
+    parameters: dict[str, Any]
+
+    @property
+    def family(self) -> str:
+        return self.kind.__module__.split(".")[1]
+
+    @property
+    def needs(self) -> Needs:
+        return Needs(
+            weights=self.family == "reductions",
+            scores=self.family == "postprocessing",
+            extra="adversarial" if self.family == "adversarial" else None,
+        )
+
+    def moment(self, place: str) -> Any:
+        """A reduction's `constraints` is the name of one of Fairlearn's."""
+        from fairlearn import reductions
+
+        known = [
+            name for name in dir(reductions) if name.endswith(("Parity", "Odds")) and name != "UtilityParity"
+        ]
+        name = str(self.parameters.get("constraints", "DemographicParity"))
+        return getattr(reductions, choose(name, known, what="constraint", place=place))()
+
+    def fit(self, training: Training) -> Predictor:
+        taken, given = inspect.signature(self.kind).parameters, dict(self.parameters)
+        if "random_state" in taken:
+            given.setdefault("random_state", training.seed)
+        if self.family == "reductions":
+            given |= {"estimator": training.estimator(), "constraints": self.moment(self.kind.__name__)}
+        if self.family == "postprocessing":
+            return fit_thresholds(self.kind(**given), training)
+        return (fit_remover if "sensitive_feature_ids" in taken else fit_estimator)(
+            self.kind(**given), training
+        )

@@ -1,0 +1,142 @@
+"""A plan, checked whole and laid out as trials. Each has a key that changes if its result could."""
+
+import hashlib
+import inspect
+import json
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+import pyarrow as pa
+
+from evenhand_pipeline import progress
+from evenhand_pipeline.experiments.candidates import Candidate, choose_candidates
+from evenhand_pipeline.experiments.examples import Examples, read_examples
+from evenhand_pipeline.experiments.plan import Plan
+from evenhand_pipeline.experiments.sources import Source, find_source
+from evenhand_pipeline.experiments.splits import Splitter
+from evenhand_pipeline.experiments.trial import Material, Trial
+from evenhand_pipeline.extras import EXTRAS
+from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find, listing
+from evenhand_warehouse.store.writing import versions
+
+MOST_TRIALS = 100_000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    plan: Plan
+    candidates: list[Candidate]
+    examples: dict[str, Examples]  # by data set
+    materials: dict[str, Material]
+    trials: dict[str, Trial]
+    libraries: tuple[str, ...]
+
+
+def schedule(plan: Plan, origin: str = "") -> Schedule:
+    candidates = choose_candidates(plan.models, plan.task)  # before the reading, which can be slow
+    examples: dict[str, Examples] = {}
+    for place, options in enumerate(plan.datasets, 1):
+        source = find_source(options, place)
+        if find(source.options.name or "", examples):
+            raise EvenhandError(
+                f'Two data sets are called "{source.options.name}". Rename a file, add label= to a --dataset,'
+                f" or give"
+                " each a name in --spec."
+            )
+        progress.report(f"Reading {source.options.name}")
+        read = read_examples(Source(source.options, source.derived, source.origin or origin), plan.task)
+        examples[read.name] = read
+    materials = {name: _material(read, plan, candidates) for name, read in examples.items()}
+    count = (
+        sum(m.splitter.folds for m in materials.values())
+        * len(candidates)
+        * len(plan.seeds)
+        * len(plan.fractions)
+    )
+    if count > MOST_TRIALS:
+        raise TooLargeError(
+            f"The plan has {count:,} trials, and the limit is {MOST_TRIALS:,}. Try fewer values."
+        )
+
+    extras = (library for c in candidates for library in EXTRAS.get(c.learner.needs.extra or "", ()))
+    libraries = tuple(dict.fromkeys(("scikit-learn", "fairlearn", "pandas", *extras)))
+    installed, models = versions(libraries), {c.label: _fingerprint(c) for c in candidates}
+    trials = {}
+    for name, material in materials.items():
+        shared = _digest(installed, name, _contents(examples[name], material))
+        # Models take turns, so that the time left is judged on all of them.
+        for seed, fold, fraction, candidate in product(
+            plan.seeds, range(material.splitter.folds), sorted(plan.fractions), candidates
+        ):
+            stored = seed == plan.seeds[0] and fraction == max(plan.fractions)
+            key = _digest(shared, models[candidate.label], seed, fold, fraction, stored)
+            trials[key] = Trial(name, candidate, seed, fold, fraction, stored)
+    return Schedule(plan, candidates, examples, materials, trials, libraries)
+
+
+def _material(examples: Examples, plan: Plan, candidates: list[Candidate]) -> Material:
+    groups, splitter = examples.groups, Splitter.of(examples, plan)
+    rows = splitter.rows(plan.seeds[0], 0, 1)[0]
+    large = np.unique(groups.pooled(rows, plan.min_size)[groups.codes[rows]])
+    for candidate in candidates:
+        wanted = candidate.learner.needs.groups
+        if wanted != "any" and (len(large) < 2 or (len(large) > 2 and wanted == "two")):
+            raise EvenhandError(
+                f"{candidate.place} needs {'exactly ' * (wanted == 'two')}two groups with {plan.min_size}"
+                f" training rows"
+                f" each, and {examples.name} has {len(large)}: {listing(large, 6)}. Make two with --binary,"
+                f" or change --min-size."
+            )
+        for name in getattr(candidate.learner, "features", None) or ():
+            if (meant := choose(name, examples.features, what="feature", place=candidate.place)) != name:
+                raise EvenhandError(f"{candidate.place}: {name} is spelled {meant}.")
+    features = pa.table({name: examples.attributes[name] for name in examples.features})
+    use_sensitive = examples.source.options.use_sensitive
+    return Material(features, examples.labels, groups, splitter, plan.task, plan.min_size, use_sensitive)
+
+
+def _contents(examples: Examples, material: Material) -> list[Any]:
+    options = examples.source.options.model_dump(exclude={"data", "test"})
+    splitter = material.splitter
+    strata = hashlib.sha256(splitter.strata.tobytes()).hexdigest()
+    return [
+        [i.sha256 for i in examples.inputs],
+        options,
+        strata,
+        splitter.folds,
+        splitter.holdout,
+        material.task,
+        material.min_size,
+    ]
+
+
+def _fingerprint(candidate: Candidate) -> str:
+    """The user's own model is known by its code, so that an edit is never answered from a checkpoint."""
+    parts: list[Any] = [candidate.label, candidate.method, candidate.parameters]
+    for model in (candidate.learner, candidate.base):
+        if (maker := getattr(model, "maker", None)) is None:
+            parts.append(repr(model))
+            continue
+        try:
+            pickled = cloudpickle.dumps(maker)
+        except Exception as error:
+            raise EvenhandError(
+                f"{candidate.place} cannot be sent to another process ({error}). Give its class, or its"
+                f" import path."
+            ) from error
+        parts += [hashlib.sha256(pickled).hexdigest(), getattr(model, "parameters", None)]
+        with suppress(TypeError, OSError, KeyError):  # made in a notebook, where the pickle holds the code
+            parts.append(
+                hashlib.sha256(Path(inspect.getfile(sys.modules[maker.__module__])).read_bytes()).hexdigest()
+            )
+    return _digest(parts)
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""The trials of an experiment: how each is measured, and what they come to."""

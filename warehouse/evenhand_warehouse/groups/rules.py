@@ -1,0 +1,41 @@
+"""A limit on a measure, such as `demographic_parity_difference<=0.05`."""
+
+import operator
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.groups.values import parse_number
+from evenhand_warehouse.measures.declaration import Measure
+
+SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    measure: Measure
+    end: str  # "_low" or "_high" puts the limit on that end of the interval
+    sign: str
+    limit: float
+
+    @classmethod
+    def parse(cls, text: str, measures: Iterable[Measure]) -> Self:
+        place, known = f'--require "{text}"', {measure.name: measure for measure in measures}
+        parts = re.fullmatch(r"\s*(\w+?)(_low|_high)?\s*(<=|>=|<|>)(.+)", text)
+        if not parts:
+            raise EvenhandError(f'{place}: write a rule like "{next(iter(known))}<=0.05", in quotes.')
+        measure = known[choose(parts[1], known, what="measure", place=place)]
+        limit = parse_number(parts[4], place)
+        if measure.percentage and abs(limit) > 1:
+            raise EvenhandError(f"{place}: {measure.name} is a share. Write 0.05 for 5%.")
+        return cls(text.strip(), measure, parts[2] or "", parts[3], limit)
+
+    def value_in(self, fields: Mapping[str, Any]) -> float | None:
+        return fields.get(self.measure.name + self.end)
+
+    def allows(self, value: float | None) -> bool:
+        """An undefined value meets no rule. Rounding noise decides nothing: 0.55 − 0.5 is 0.05."""
+        return value is not None and bool(SIGNS[self.sign](round(value - self.limit, 12), 0))

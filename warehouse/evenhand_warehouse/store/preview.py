@@ -1,0 +1,35 @@
+"""A draft that answers like a stored run, so that the pipeline can use the group engine."""
+
+from typing import Self
+
+import duckdb
+import pyarrow as pa
+
+from evenhand_warehouse.store.catalog import Entry
+from evenhand_warehouse.store.memo import Memo
+from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.store.writing import Draft, lay_out
+
+
+class Preview(Run):
+    def __init__(self, draft: Draft) -> None:
+        self.manifest, tables = lay_out(draft)
+        self.entry = Entry("", "the draft", draft.kind, 0, "", len(draft.ids), ())
+        self._memo = Memo(256)
+        # One thread adds in one order, so that sums repeat to the last digit.
+        self._database = duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
+        self._database.execute("SET enable_progress_bar = false")
+        for name, table in tables.items():
+            self._database.register(name, table)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._database.close()
+
+    def scan(self, name: str) -> str:
+        return name
+
+    def query(self, sql: str) -> pa.Table:
+        return self._database.sql(sql).to_arrow_table()
