@@ -1,10 +1,15 @@
 """The audits that `evenhand demo` builds."""
 
+from collections.abc import Callable
+from functools import partial
+
 from evenhand._api.warehouse import Warehouse, logger
 from evenhand_pipeline.classification import audit as classification
 from evenhand_pipeline.datasets.generated_graph import GraphRecipe, generate_graph
 from evenhand_pipeline.datasets.generated_lending import generate_lending
+from evenhand_pipeline.datasets.generated_table import TableRecipe, generate_table
 from evenhand_pipeline.datasets.public import DATASETS
+from evenhand_pipeline.experiments.plan import read_plan
 from evenhand_pipeline.ranking.audit import Plan, draft_ranking
 from evenhand_pipeline.ranking.network import Sources
 from evenhand_warehouse.errors import EvenhandError
@@ -19,6 +24,17 @@ LENDING_ORIGIN = (
     "Generated data: 12,000 loan applications. The current model was made to mark down women aged 60 and"
     " over, with no gap by gender or age alone."
 )
+
+
+EXPERIMENT = "demo_experiment"
+EXPERIMENT_ORIGIN = (
+    "Generated data: 4,000 applicants. Men were made likelier to have a positive label, and one feature hints"
+    " at gender."
+)
+EXPERIMENT_DATA = TableRecipe(
+    4_000, features=6, eps=(0.2,), groups=("man:rate=0.6", "woman:rate=0.35"), proxy=0.7
+)
+REMEDIES = ("hardt", "zafar:eps=0.01+0.2", "reweighing", "logistic")  # an audit opens on its last model
 
 
 def build_demo(warehouse: Warehouse, *, real: bool) -> None:
@@ -36,9 +52,23 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
             generate_lending(), None, options, ("gender", "age"), origin=LENDING_ORIGIN
         )
         warehouse._publish(LENDING, classification.draft_classification(lending))
+    if EXPERIMENT not in warehouse:
+        data = {
+            "name": "applicants",
+            "data": generate_table(EXPERIMENT_DATA)["table"],
+            "label": "label",
+            "sensitive": "gender",
+        }
+        trials = {"datasets": [data], "models": REMEDIES, "fractions": (0.1, 0.3, 1), "jobs": 1}
+        warehouse._experiment(EXPERIMENT, read_plan(trials), EXPERIMENT_ORIGIN)
+    builders: dict[str, Callable[..., object]] = {
+        "ranking": warehouse.rank,
+        "classification": warehouse.classify,
+        "experiment": partial(warehouse.experiment, models=REMEDIES),
+    }
     for key, dataset in DATASETS.items() if real else ():
         try:
             if key not in warehouse:
-                (warehouse.rank if dataset.kind == "ranking" else warehouse.classify)(key, dataset=key)
+                builders[dataset.kind](key, dataset=key)
         except EvenhandError as error:
             logger.warning("Note: %s was left out. %s", key, error)

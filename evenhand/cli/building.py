@@ -123,7 +123,7 @@ def announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Fo
 
     from evenhand_warehouse.groups.attributes import opening
 
-    trained = "experiment" in audit._run.manifest.facts
+    trained = audit._run.manifest.is_experiment
     names = [row["audit"].lower() for row in audit.trials()] if trained else [audit.name.lower()]
     show(evenhand.Rows(opened.list().to_arrow().filter(pc.utf8_lower(pc.field("name")).isin(names))), output)
     if origin := audit._run.manifest.provenance.origin:

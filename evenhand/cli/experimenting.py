@@ -1,6 +1,6 @@
 """Commands that train models, and report on their trials."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -81,7 +81,7 @@ def experiment(
     """
     from evenhand._api.options import one
 
-    given = {
+    given: dict[str, Any] = {
         key: list(value) if isinstance(value, tuple) else value
         for key, value in context.params.items()
         if key not in ("name", "warehouse", "output") and value is not False and value not in (None, (), [])
@@ -91,9 +91,10 @@ def experiment(
         for key in ("sensitive", "drop", "categorical", "seeds", "fractions")
         if key in given
     }
+    given["positive"] = one(positive, "--positive")
     opened = evenhand.open(warehouse)
     with showing_progress():
-        audit = opened.experiment(name, **given | {"positive": one(positive, "--positive")})
+        audit = opened.experiment(name, **given)
     announce(opened, audit, warehouse, output)
 
 

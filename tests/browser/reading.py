@@ -62,3 +62,12 @@ def click(page, mark):
 
 def lit(page, side):
     return {mark["node"] for mark in marks(page, "rank-mapping", side) if mark["opacity"] == 1}
+
+
+def places(page, panel):
+    """Where each model's mark stands, in the units of its axes."""
+    return page.evaluate(
+        """(panel) => document.querySelector(`#${panel} .js-plotly-plot`).data
+            .filter((trace) => trace.name === "models").map((trace) => [trace.x[0], trace.y[0]])""",
+        panel,
+    )

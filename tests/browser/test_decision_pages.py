@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import arrives, click, column, marks, parameters
+from tests.browser.reading import arrives, click, column, marks, parameters, places
 from tests.browser.serving import serving
 
 DEMO = "audit=demo_lending"
@@ -89,7 +89,7 @@ def test_compare_draws_any_measure_and_a_click_opens_the_model(visit, demo, name
     page = visit(f"audit={name}&tab=compare")
     choose(page, "Up", title)
     arrives(page, "quality", measure)
-    heights = page.evaluate("document.querySelector('#trade-off .js-plotly-plot').data[1].y")
+    heights = [y for _, y in places(page, "trade-off")]
     assert heights == [row[measure] for row in demo[name].compare()]
     click(page, marks(page, "trade-off", "models")[1])
     expect(page.locator("#groups")).to_be_visible()

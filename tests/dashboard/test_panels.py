@@ -47,6 +47,10 @@ def store(tmp_path_factory):
         "scored", data=people | {"t": people["y"]}, label="t", prediction="y", score="s", threshold=0.5
     )
     warehouse.classify("amounts", data=people, label="y", prediction="s", task="regression")
+    plan = {"label": "y", "sensitive": "team", "jobs": 1, "folds": 2}
+    models = [f"logistic:c=0.01+1,label={MARKUP[:4]}>", "sklearn.dummy.DummyClassifier"]
+    warehouse.experiment("tried", data=[people, people], models=models, fractions=[0.5, 1], **plan)
+    warehouse.experiment("fitted", data=people, models="logistic", task="regression", **plan)
     return Store(warehouse.folder)
 
 
@@ -77,6 +81,9 @@ def draw(store, name, query):
         "audit=scored&tab=compare&model=s&threshold=0.2",
         "audit=amounts&measure=mean_error",
         "audit=amounts&tab=compare",
+        "audit=tried_data1&tab=compare&x=fraction&y=fit_seconds&validate=sklearn.dummy.DummyClassifier",
+        "audit=tried_data2&tab=compare&x=parameter.c&y=auc&quality=f1&fairness=fit_seconds",
+        "audit=fitted&tab=compare",
     ],
 )
 def test_every_panel_draws_valid_figures_in_which_text_stays_text(store, query):

@@ -114,13 +114,13 @@ def _mount_run(connection: duckdb.DuckDBPyConnection, schema: str, run: Run) -> 
         | {fact: model.facts.get(fact) for fact in kind.MODEL_FACTS}
         for model in manifest.models
     ]
-    columns = ("model", "method", "parameters", *kind.MODEL_FACTS)
+    columns = dict.fromkeys(("model", "method", "parameters"), "TEXT") | kind.MODEL_FACTS
     connection.register(scan("models"), pa.table({name: [row[name] for row in records] for name in columns}))
-    facts = "".join(f", {fact}::{sql_type} AS {fact}" for fact, sql_type in kind.MODEL_FACTS.items())
+    typed = ", ".join(f"{name}::{sql_type} AS {name}" for name, sql_type in columns.items())
     attributes = "".join(f", {a.column} AS {quoting.identifier(a.name)}" for a in manifest.attributes)
     views = {
         "subjects": f"SELECT id{attributes} FROM {scan('subjects')}",
-        "models": f"SELECT model::TEXT AS model, method::TEXT AS method, parameters::TEXT AS parameters{facts} FROM {scan('models')}",
+        "models": f"SELECT {typed} FROM {scan('models')}",
         **kind.views(manifest, scan),
     }
     connection.execute(f"CREATE SCHEMA {quoting.identifier(schema)}")

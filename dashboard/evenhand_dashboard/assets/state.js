@@ -17,6 +17,7 @@
 
   let page;
   let settings = {};
+  let onPage; // the drawing of the page that `settings` were shown on
 
   function publish() {
     if (pageOf(location.search) === page) return setProps("query", { data: location.search });
@@ -84,9 +85,11 @@
     }
   }
 
-  function showSettings(received, ...ids) {
+  function showSettings(received, drawing, ...ids) {
     const present = ids.flat().map((id) => Object.values(id)[0]); // each tab has only some of the controls
-    const before = settings;
+    // An answer for the page just left may come late, and says nothing of the next one's controls.
+    const before = drawing === onPage ? settings : {};
+    onPage = drawing;
     settings = structuredClone(received ?? {});
     for (const [name, { stops, ...props }] of Object.entries(settings)) {
       // Setting a control that is already right would wipe what is being typed in it.
@@ -97,9 +100,15 @@
 
   function pointClicked() {
     for (const { prop_id, value } of window.dash_clientside.callback_context.triggered) {
-      const { cluster, where, open } = value?.points?.[0]?.customdata ?? {};
+      const { cluster, where, open, audit } = value?.points?.[0]?.customdata ?? {};
       if (cluster) toggle("cluster", cluster);
       if (where) change({ where: [...new Set([...parameters().getAll("where"), ...where])] });
+      // Another data set of a plan has other attributes, so none of this view carries over.
+      if (audit && audit.toLowerCase() !== parameters().get("audit").split("@")[0].toLowerCase()) {
+        window.scrollTo(0, 0);
+        return go(`?${new URLSearchParams({ audit, ...open })}`);
+      }
+      if (open) window.scrollTo(0, 0);
       if (open) return change({ ...open, tab: null });
       // Dash would ignore a second click on the same point.
       if (value) setProps(JSON.parse(prop_id.slice(0, prop_id.lastIndexOf("."))), { clickData: null });

@@ -2,98 +2,61 @@
 
 from typing import Any
 
-from evenhand_dashboard.figures.theme import ACCENT, GREY, INK, MUTED, Figure, Trace, axis, figure, key, text
-from evenhand_warehouse.groups.comparison import Comparison
+from evenhand_dashboard.figures import model_marks
+from evenhand_dashboard.figures.theme import GREY, Figure, axis, figure, text
+from evenhand_warehouse.groups.comparison import Comparison, flags_in
 from evenhand_warehouse.measures.declaration import Measure
-
-BETTER = {"low": " (higher is better)", "high": " (lower is better)", None: ""}
-CORNERS = ("top right", "bottom right", "top left", "bottom left")
 
 
 def trade_off(compared: Comparison, quality: Measure, fairness: Measure) -> Figure:
     frontier = compared.frontier(quality, fairness)
     models = {m: s for m, s in compared.summaries.items() if None not in (s[quality.name], s[fairness.name])}
-    x, y = ([summary[measure.name] for summary in models.values()] for measure in (fairness, quality))
-    joined = sorted((a, b) for model, a, b in zip(models, x, y, strict=True) if frontier[model])
-    (x_bars, x_axis), (y_bars, y_axis) = (
-        _along(measure, list(models.values())) for measure in (fairness, quality)
-    )
-
-    def crowding(place: int) -> int:
-        """How many earlier models stand where this one's label would go."""
-        width, height = (ends[1] - ends[0] for ends in (x_axis["range"], y_axis["range"]))
-        return sum(
-            abs(x[place] - x[n]) < width / 6 and abs(y[place] - y[n]) < height / 14 for n in range(place)
+    points = {model: (summary[fairness.name], summary[quality.name]) for model, summary in models.items()}
+    marks = [
+        model_marks.mark(
+            list(compared.summaries).index(model),
+            *points[model],
+            unbeaten=bool(frontier[model]),
+            one_class=bool(summary.get("one_class")),
         )
-
-    points = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "name": "models",
-        "showlegend": False,
-        "x": x,
-        "y": y,
-        "error_x": x_bars,
-        "error_y": y_bars,
-        "marker": {"size": 12, "color": [ACCENT if frontier[model] else MUTED for model in models]}
-        | {"symbol": ["diamond" if frontier[model] else "circle" for model in models]},
-        "text": [text(model, 28) for model in models],
-        "textposition": [CORNERS[crowding(place) % 4] for place in range(len(models))],
-        "textfont": {"size": 12, "color": INK},
-        "cliponaxis": False,
-        "customdata": [{"open": {"model": model}} for model in models],
-        "hovertext": [
-            "<br>".join(
-                [
-                    f"<b>{text(model, 60)}</b>",
-                    *(f"{m.title}: {m.show_with_limits(s)}" for m in (quality, fairness)),
-                ]
-            )
-            for model, s in models.items()
-        ],
-        "hoverinfo": "text",
-    }
-    line: Trace = {
-        "type": "scatter",
-        "mode": "lines",
-        "x": [a for a, _ in joined],
-        "y": [b for _, b in joined],
-    }
-    line |= {"line": {"color": ACCENT, "dash": "dot", "width": 1}, "hoverinfo": "skip", "showlegend": False}
-    legend = [
-        key("on the frontier", symbol="diamond", color=ACCENT),
-        key("beaten", symbol="circle", color=MUTED),
+        | {"error_x": _bars(fairness, summary), "error_y": _bars(quality, summary)}
+        | {
+            "customdata": [{"open": {"model": model}}],
+            "hovertext": [_hover(model, summary, quality, fairness)],
+        }
+        for model, summary in models.items()
     ]
+    joined = model_marks.line(
+        sorted(points[model] for model in models if frontier[model]), model_marks.FRONTIER
+    )
     return figure(
-        [line, points, *legend],
+        [joined, *marks, *model_marks.keys(list(compared.summaries), marks)],
         400,
-        margin={"t": 28, "r": 24},
-        showlegend=bool(joined),
-        xaxis=x_axis,
-        yaxis=y_axis,
+        margin={"t": 10},
+        showlegend=True,
+        legend=model_marks.LEGEND,
+        xaxis=_axis(fairness, list(models.values())),
+        yaxis=_axis(quality, list(models.values())),
     )
 
 
-def _along(measure: Measure, summaries: list[dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A measure's error bars and its axis."""
-    values = [summary[measure.name] for summary in summaries]
-    lows, highs = (
-        [
-            value if summary.get(measure.name + end) is None else summary[measure.name + end]
-            for summary, value in zip(summaries, values, strict=True)
-        ]
-        for end in ("_low", "_high")
-    )
-    bars = {
-        "array": [high - value for high, value in zip(highs, values, strict=True)],
-        "arrayminus": [value - low for low, value in zip(lows, values, strict=True)],
-        "color": GREY,
-        "thickness": 1.2,
-        "width": 0,
-    }
-    least, most = min(lows, default=0), max(highs, default=1)
-    room = (most - least) * 0.15 or 0.05
-    tickformat = ".2~%" if measure.percentage else ""
-    return bars, axis(
-        measure.title + BETTER[measure.harm], range=[least - room / 2, most + room], tickformat=tickformat
-    )
+def _hover(model: str, summary: dict[str, Any], *measures: Measure) -> str:
+    figures = (f"{measure.title}: {measure.show_with_limits(summary)}" for measure in measures)
+    return "<br>".join([f"<b>{text(model, 60)}</b>", *figures, *flags_in(summary)])
+
+
+def _limits(measure: Measure, summary: dict[str, Any]) -> list[float]:
+    ends = (summary.get(measure.name + end) for end in ("_low", "_high"))
+    return [summary[measure.name] if end is None else end for end in ends]
+
+
+def _bars(measure: Measure, summary: dict[str, Any]) -> dict[str, Any]:
+    value, (low, high) = summary[measure.name], _limits(measure, summary)
+    return {"array": [high - value], "arrayminus": [value - low], "color": GREY, "thickness": 1.2, "width": 0}
+
+
+def _axis(measure: Measure, summaries: list[dict[str, Any]]) -> dict[str, Any]:
+    reach = [end for summary in summaries for end in _limits(measure, summary)] or [0, 1]
+    room = (max(reach) - min(reach)) * 0.08 or 0.05
+    title, tickformat = measure.title + model_marks.BETTER[measure.harm], ".2~%" if measure.percentage else ""
+    return axis(title, range=[min(reach) - room, max(reach) + room], tickformat=tickformat)

@@ -6,14 +6,15 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.trade_off import trade_off
-from evenhand_dashboard.pages import controls
+from evenhand_dashboard.pages import controls, trials
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import short_interval, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
-from evenhand_warehouse.groups.comparison import Comparison, compare
+from evenhand_warehouse.groups.comparison import Comparison, compare, flags_in
 from evenhand_warehouse.kinds import each_model
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.store.run import Run
 
 
 def _compared(analysis: Analysis) -> Comparison:
@@ -43,7 +44,12 @@ def _draw_table(analysis: Analysis) -> Drawn:
 
     rows = [
         [
-            html.A(model, href=analysis.view.changed({"model": model, "tab": None, "threshold": None}).link),
+            [
+                html.A(
+                    model, href=analysis.view.changed({"model": model, "tab": None, "threshold": None}).link
+                ),
+                html.Small(", ".join(flags_in(summary)), className="flag"),
+            ],
             *(cell(measure, summary) for measure in compared.shown),
             {True: "yes", False: "no", None: "–"}[frontier.get(model)],
         ]
@@ -76,21 +82,26 @@ MODELS = Panel(
     lambda analysis: _compared(analysis).rows(),
     "content",
 )
-PANELS = (CHART, MODELS)
+PANELS = (CHART, MODELS, *trials.PANELS)
 
 
-def layout() -> tuple[list[Any], list[Any]]:
+def layout(run: Run) -> tuple[list[Any], list[Any]]:
     axes = [
         controls.select("quality", "Up", [], className="inline"),
         controls.select("fairness", "Across", [], className="inline"),
     ]
+    if run.manifest.is_experiment:
+        return [CHART.card(tools=axes)], [MODELS.card(), *trials.cards()]
     return [CHART.card(tools=axes), MODELS.card()], []
 
 
 def settings(analysis: Analysis) -> Settings:
+    of_trials = trials.settings(analysis) if analysis.run.manifest.is_experiment else {}
+    if not analysis.run.manifest.models:
+        return of_trials
     compared = _compared(analysis)
     data = [{"value": measure.name, "label": measure.title} for measure in compared.measures]
     usual = {"quality": compared.quality, "fairness": compared.fairness}
-    return {
+    return of_trials | {
         name: {"value": analysis.view.text(name) or (m and m.name), "data": data} for name, m in usual.items()
     }

@@ -70,7 +70,11 @@ def register(app: Dash, store: Store, settings: Callable[[Analysis], Settings]) 
         app.clientside_callback(ClientsideFunction("evenhand", function), *inputs, prevent_initial_call=True)
 
     in_browser(
-        "showSettings", Input("settings", "data"), State({"control": ALL}, "id"), State({"switch": ALL}, "id")
+        "showSettings",
+        Input("settings", "data"),
+        State("drawing", "data"),
+        State({"control": ALL}, "id"),
+        State({"switch": ALL}, "id"),
     )
     in_browser("controlChanged", Input({"control": ALL}, "value"), Input({"switch": ALL}, "checked"))
     in_browser("applyChanges", Input("changes", "data"))

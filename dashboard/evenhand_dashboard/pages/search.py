@@ -16,6 +16,7 @@ from evenhand_warehouse.groups.attributes import opening
 from evenhand_warehouse.question import SearchOptions
 from evenhand_warehouse.search.proxies import Proxy, proxies
 from evenhand_warehouse.search.scan import Found, Scan, scan
+from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, probability
 
 DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, 6)}
@@ -159,7 +160,7 @@ PROXIES = Panel(
 PANELS = (SUMMARY, ENDS, WORST, BEST, PROXIES)
 
 
-def layout() -> tuple[list[Any], list[Any]]:
+def layout(run: Run) -> tuple[list[Any], list[Any]]:
     tools = [
         contrast.measure(),
         contrast.several("over", "Search over", "All that make sense"),

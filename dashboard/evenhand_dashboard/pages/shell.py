@@ -1,6 +1,7 @@
 """The frame round every page, and which page a link opens."""
 
 from typing import Any
+from uuid import uuid4
 
 import dash_mantine_components as dmc
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html
@@ -45,7 +46,11 @@ def page_for(store: Store, view: View) -> list[Any]:
         if name is None:
             return [_masthead(), html.Main(home.layout(store))]
         run = store.run(name)
-        stores = [dcc.Store(id="query", data=view.link), dcc.Store(id="settings")]
+        stores = [
+            dcc.Store(id="query", data=view.link),
+            dcc.Store(id="settings"),
+            dcc.Store(id="drawing", data=uuid4().hex),
+        ]
         return [_masthead(*_about(run, view)), html.Main(tabs.layout(run, view)), *stores]
     except Exception as error:
         message = [

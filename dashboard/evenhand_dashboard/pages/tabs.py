@@ -39,12 +39,14 @@ def navigation(view: View) -> Any:
 def layout(run: Run, view: View) -> Any:
     """A tab gives the cards that stand beside the sidebar, and those that run below it."""
     kind, tab = KINDS[run.manifest.kind], _tab(view)
-    beside, below = SHARED[tab].layout() if tab in SHARED else kind.explore(run)
+    beside, below = SHARED[tab].layout(run) if tab in SHARED else kind.explore(run)
     columns = [html.Div(kind.sidebar(run), className="column"), html.Div(beside, className="column")]
     return html.Div([*columns, *below], className="audit-page")
 
 
 def settings(analysis: Analysis) -> Settings:
     tab = _tab(analysis.view)
+    if not analysis.run.manifest.models:  # an experiment that has only trials to show
+        return compare.settings(analysis)
     pages = [contrast, KINDS[analysis.run.manifest.kind], *([SHARED[tab]] if tab in SHARED else [])]
     return {name: props for page in pages for name, props in page.settings(analysis).items()}

@@ -12,7 +12,7 @@ import pyarrow as pa
 from evenhand_pipeline.experiments.candidates import Candidate
 from evenhand_pipeline.experiments.schedule import Schedule
 from evenhand_pipeline.experiments.trial import Result, Trial, score_facts, stored_labels
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.experiments import trials
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.measures.experiment import TIMES
@@ -107,15 +107,15 @@ def _outcomes(candidate: Candidate, finished: Finished, fraction: float) -> Mode
 
 
 def _remarks(finished: Finished) -> list[str]:
-    """For each model, how many of its trials failed or warned, and the first such message."""
-    totals, remarks = Counter(trial.candidate.label for trial, _ in finished), []
+    """How many of a model's trials failed or warned, and the first message."""
+    totals = Counter(trial.candidate.label for trial, _ in finished)
+    remarks: dict[str, list[str]] = {}
     for field, verb in (("failure", "failed"), ("warning", "warned")):
         said: dict[str, list[str]] = {}
         for trial, result in finished:
             if message := result.splits[0].get(field):
                 said.setdefault(trial.candidate.label, []).append(message)
-        remarks += [
-            f"{label} {verb} in {len(messages):,} of {counted(totals[label], 'trial')}: {messages[0]}"
-            for label, messages in said.items()
-        ]
-    return remarks
+        for label, messages in said.items():
+            remark = f"{verb} in {len(messages):,} of {counted(totals[label], 'trial')}: {messages[0]}"
+            remarks.setdefault(remark, []).append(label)
+    return [f"{listing(labels)} {remark}" for remark, labels in remarks.items()]

@@ -141,7 +141,7 @@ def _features(
         raise EvenhandError(
             f"{data.name}: no column is left to learn from. Drop fewer, or add --use-sensitive."
         )
-    notes.append(f"The features of {data.name} are: {listing(features, 40)}.")
+    notes.append(f"The features of {options.name} are: {listing(features, 40)}.")
     if outputs := [name for name in features if name.casefold() in (*LABELS, *PREDICTIONS, *SCORES)]:
         notes.append(f"{data.name}: if {listing(outputs)} gives the outcome away, leave it out with --drop.")
     return features

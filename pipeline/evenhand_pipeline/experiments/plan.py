@@ -103,7 +103,7 @@ class Plan(Options):
 
 
 def read_plan(given: Mapping[str, Any], spec: str | os.PathLike[str] | None = None) -> Plan:
-    """What is `given` overrides the file. Options of data at the top stand for each data set that lacks them."""
+    """What is `given` overrides the file. Options at the top stand for each data set that lacks them."""
     place = "" if spec is None else os.fspath(spec)
     written = {} if spec is None else _read_toml(spec)
     for key in written:

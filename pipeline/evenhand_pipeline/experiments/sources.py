@@ -55,7 +55,9 @@ def find_source(options: DataOptions, place: int) -> Source:
     name = key if spec.label == spec.text else spec.label
     if key == "generated":
         recipe = Generated.from_spec(spec)
-        table = generate_table(TableRecipe(**recipe.model_dump() | {"eps": (recipe.eps,)}))["table"]
+        table = generate_table(
+            TableRecipe(recipe.rows, recipe.seed, recipe.features, (recipe.eps,), proxy=recipe.proxy)
+        )["table"]
         origin = f"Generated data: {recipe.rows:,} rows from FairnessEval's generator."
         return Source(
             _filled(options, name=name, data=table, label="label", sensitive=("gender",)), origin=origin

@@ -1,6 +1,7 @@
 """One trial: a model learns from some rows, and is measured on those and on others."""
 
 import random
+import re
 import sys
 import time
 import traceback
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -88,8 +90,11 @@ def run_trial(material: Material, trial: Trial) -> Result:
     except EvenhandError as error:
         return Result.failed(str(error))
     except (Exception, SystemExit) as error:
-        own = [f for f in traceback.extract_tb(error.__traceback__) if "evenhand_pipeline" not in f.filename]
-        where = f" (at {own[0].filename}, line {own[0].lineno})" if own else ""
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [
+            f for f in frames if not re.search(r"evenhand_pipeline|[/\\]lib[/\\]|^<|\.pyx$", f.filename, re.I)
+        ]
+        where = f" (at {Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
         return Result.failed(f"{type(error).__name__}: {' '.join(str(error).split())[:500]}{where}")
     said = (
         str(w.message).strip().partition("\n")[0] for w in caught if not issubclass(w.category, UNHELPFUL)
@@ -163,11 +168,8 @@ def _pool(material: Material, candidate: Candidate, train: Integers) -> Any:
         )
     if wanted != "any" and len(small := groups.names[pooled != groups.names]):
         joined = pooled[pooled != groups.names][0]
-        warnings.warn(
-            f"Groups under {material.min_size} training rows were treated as"
-            f" {'one' if joined == POOL else joined}: {listing(small, 5)}.",
-            stacklevel=1,
-        )
+        fate = "pooled" if joined == POOL else f"counted with the largest group, {joined}"
+        warnings.warn(f"Too few training rows to learn from, so {fate}: {listing(small, 5)}.", stacklevel=1)
     return pooled
 
 

@@ -40,7 +40,7 @@ class Predictions(Outcomes):
         self.model = run.model(question.model, "--model") if question.model else run.manifest.models[-1]
         self.adverse: bool = facts["adverse"]
         self.labelled = facts["labelled"] > 0
-        self.trained = "experiment" in facts
+        self.trained = run.manifest.is_experiment
         self.weight = "weight" if facts["weighted"] else None
         self.measures = tuple(map(self._fitted, self.declared.GROUP_MEASURES))
         self.default_measure = self.measures[[m.testable for m in self.measures].index(True)]

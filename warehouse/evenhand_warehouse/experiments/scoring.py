@@ -15,7 +15,7 @@ from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 
 
 def trial_measures(task: str) -> tuple[Measure, ...]:
-    return (regression if task == "regression" else classification).SUMMARY_MEASURES
+    return regression.SUMMARY_MEASURES if task == "regression" else classification.SUMMARY_MEASURES
 
 
 def score_split(

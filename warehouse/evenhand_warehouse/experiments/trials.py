@@ -47,7 +47,7 @@ class TrialSummary:
 
     @property
     def dimensions(self) -> dict[str, Measure]:
-        """What can go on an axis: measures, the fraction, and the numeric hyperparameters that were varied."""
+        """What can go on an axis: measures, the fraction, and numeric hyperparameters that were varied."""
         tried: dict[tuple[str, str], set[float]] = {}
         for row in self.rows:
             for name, value in json.loads(row["parameters"]).items():
@@ -67,7 +67,8 @@ class TrialSummary:
         } | self.dimensions
         return known[choose(name, known, what="dimension", place="The chart")] if name else usual
 
-    def counted(self, row: dict[str, Any]) -> str:
+    @staticmethod
+    def counted(row: dict[str, Any]) -> str:
         return f"{row['trials']}" + f", {row['failed']} failed" * bool(row["failed"])
 
     @property
@@ -100,7 +101,7 @@ def value_of(row: dict[str, Any], dimension: Measure) -> float | None:
 
 def summarise_trials(run: Run) -> TrialSummary:
     facts = run.manifest.facts
-    if "experiment" not in facts:
+    if not run.manifest.is_experiment:
         raise EvenhandError(f"{run.entry.audit} has no trials. Only `evenhand experiment` makes them.")
     # A selection rate says who is favoured, not whether a model is good.
     measures = {

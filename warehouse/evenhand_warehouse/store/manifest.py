@@ -64,6 +64,10 @@ class Manifest:
     libraries: dict[str, str]
     format: int = field(default=FORMAT_VERSION)
 
+    @property
+    def is_experiment(self) -> bool:
+        return "experiment" in self.facts
+
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1, ensure_ascii=False, allow_nan=False)
 

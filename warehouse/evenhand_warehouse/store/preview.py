@@ -1,5 +1,6 @@
 """A draft that answers like a stored run, so that the pipeline can use the group engine."""
 
+from functools import cache
 from typing import Self
 
 import duckdb
@@ -11,13 +12,18 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.store.writing import Draft, lay_out
 
 
+@cache
+def _database() -> duckdb.DuckDBPyConnection:
+    """Opening one takes longer than a small trial. One thread adds in one order, so that sums repeat."""
+    return duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
+
+
 class Preview(Run):
     def __init__(self, draft: Draft) -> None:
         self.manifest, tables = lay_out(draft)
         self.entry = Entry("", "the draft", draft.kind, 0, "", len(draft.ids), ())
         self._memo = Memo(256)
-        # One thread adds in one order, so that sums repeat to the last digit.
-        self._database = duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
+        self._database = _database().cursor()  # what it registers, no other cursor sees
         self._database.execute("SET enable_progress_bar = false")
         for name, table in tables.items():
             self._database.register(name, table)

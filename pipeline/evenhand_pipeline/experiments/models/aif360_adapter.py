@@ -2,6 +2,7 @@
 
 import io
 import logging
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
@@ -14,7 +15,13 @@ from evenhand_pipeline.experiments.models.learner import Needs, People, Predicte
 from evenhand_pipeline.experiments.models.own import parameters_of
 
 GROUP = "privileged"
-SUPPLIED = ("privileged_groups", "unprivileged_groups", "sensitive_attr", "sensitive_attribute", "estimator")
+SUPPLIED: tuple[str, ...] = (
+    "privileged_groups",
+    "unprivileged_groups",
+    "sensitive_attr",
+    "sensitive_attribute",
+    "estimator",
+)
 
 Protected = Callable[[People], dict[str, Any]]
 
@@ -27,7 +34,8 @@ def quietly() -> Iterator[None]:
     root.addHandler(spare)  # or its first message would configure the program's logging
     root.setLevel(logging.ERROR)
     try:
-        with redirect_stdout(io.StringIO()):
+        with redirect_stdout(io.StringIO()), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", r"\s*(A column-vector y|This use of ``\*``)")  # its own habits
             yield
     finally:
         root.setLevel(level)
@@ -91,7 +99,7 @@ def _fit_before(algorithm: Any, training: Training, protected: Protected) -> Pre
     original = dataset(encode(training.people.features), protected(training.people), training.labels)
     changed = algorithm.fit(original).transform(original)
     fitted = training.estimator().fit(
-        changed.features[:, :-1], changed.labels.ravel().astype(int), sample_weight=changed.instance_weights
+        changed.features[:, :-1], training.labels, sample_weight=changed.instance_weights
     )
     if np.array_equal(changed.features, original.features):  # only the weights have changed
         return lambda people: predicted_by(fitted, encode(people.features))
@@ -125,6 +133,8 @@ def _fit_after(algorithm: Any, training: Training, protected: Protected) -> Pred
 
     scores, score = fit_scorer(training)
     algorithm.fit(scored(training.people, scores, training.labels), scored(training.people, scores))
+    if not all(0 <= getattr(algorithm, f"{side}_mix_rate", 0) <= 1 for side in ("priv", "unpriv")):
+        warnings.warn("The groups' costs cannot be evened while the scores stay calibrated.", stacklevel=1)
 
     def predict(people: People) -> Predicted:
         before = scored(people, score(people.features))

@@ -67,7 +67,7 @@ class Kearns(BuiltIn):
     eps: float = Field(
         0.001, gt=0, description="The largest gap from everyone's rate, times the union's share"
     )
-    c: float = Field(10, gt=0, description="The weight of a violation")
+    c: float = Field(1.0, gt=0, description="The weight of a violation")
     rounds: int = Field(30, ge=2, description="The most rounds")
 
     def fit(self, training: Training) -> Predictor:

@@ -33,7 +33,7 @@ class Calmon(Mitigation):
 
     features: Names | None = Field(None, max_length=4, description="Up to four; else the three that say most")
     eps: float = Field(0.05, gt=0, description="The largest gap between groups' rates of the label")
-    change: float = Field(0.3, gt=0, le=1, description="The largest chance that a row is changed")
+    change: float = Field(0.15, gt=0, le=1, description="The largest chance that a row is changed")
 
     def fit(self, training: Training) -> Predictor:
         import pandas as pd
@@ -78,16 +78,31 @@ class Calmon(Mitigation):
 
     def _learn_levels(self, training: Training) -> Callable[[People], Any]:
         import pandas as pd
-        from sklearn.metrics import mutual_info_score
 
         features, labels = training.people.features, pd.Series(training.labels)
         cuts = {name: _learn_cut(features[name], labels) for name in self.features or features.columns}
-        telling = sorted(cuts, key=lambda name: -mutual_info_score(cuts[name](features[name]), labels))
-        chosen = self.features or telling[:USUAL_FEATURES]
+        chosen = self.features or _most_telling(
+            {name: cut(features[name]) for name, cut in cuts.items()}, labels
+        )
         return lambda people: pd.DataFrame(
             {"group": people.groups}
             | {f"x{n}": cuts[name](people.features[name]) for n, name in enumerate(chosen)}
         )
+
+
+def _most_telling(levels: dict[str, Any], labels: Any) -> list[str]:
+    """Each in turn adds the most to what those before it say of the label."""
+    from sklearn.metrics import mutual_info_score
+
+    chosen: list[str] = []
+    together = np.zeros(len(labels), int)
+    while len(chosen) < min(USUAL_FEATURES, len(levels)):
+        gains = {
+            n: mutual_info_score(together * LEVELS + levels[n], labels) for n in levels if n not in chosen
+        }
+        chosen.append(max(gains, key=gains.__getitem__))
+        together = together * LEVELS + levels[chosen[-1]]
+    return chosen
 
 
 def _learn_cut(values: Any, labels: Any) -> Callable[[Any], Any]:

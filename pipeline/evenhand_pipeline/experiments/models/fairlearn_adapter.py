@@ -102,6 +102,8 @@ class FairlearnModel:
             given.setdefault("random_state", training.seed)
         if self.family == "reductions":
             given |= {"estimator": training.estimator(), "constraints": self.moment(self.kind.__name__)}
+        if self.family == "adversarial":  # its layers must be lists
+            given |= {n: np.ravel(given.get(n, [])).tolist() for n in ("predictor_model", "adversary_model")}
         if self.family == "postprocessing":
             return fit_thresholds(self.kind(**given), training)
         return (fit_remover if "sensitive_feature_ids" in taken else fit_estimator)(

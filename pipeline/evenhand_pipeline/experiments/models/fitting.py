@@ -18,23 +18,30 @@ def numeric_columns(features: Any) -> list[str]:
 
 def learn_encoding(features: Any) -> Encoder:
     """Numbers are standardised, with a column to mark those missing. Categories are one-hot."""
+    import pandas as pd
     from sklearn.compose import make_column_transformer
     from sklearn.impute import SimpleImputer
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
     numbers = numeric_columns(features)
+    known = {
+        name: pd.Index(features[name].unique()).sort_values()
+        for name in features.columns.difference(numbers, sort=False)
+    }
+
+    def coded(frame: Any) -> Any:
+        """scikit-learn is much quicker on codes than on text. An unseen value is -1."""
+        codes = {name: values.get_indexer(frame[name]) for name, values in known.items()}
+        return pd.DataFrame({name: frame[name].to_numpy() for name in numbers} | codes)
+
     filled = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     one_hot = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_CATEGORIES, sparse_output=False)
-    encoder: Encoder = (
-        make_column_transformer(
-            (make_pipeline(filled, StandardScaler()), numbers),
-            (one_hot, [name for name in features.columns if name not in numbers]),
-        )
-        .fit(features)
-        .transform
+    steps = make_column_transformer(
+        (make_pipeline(filled, StandardScaler()), numbers), (one_hot, list(known))
     )
-    return encoder
+    steps.fit(coded(features))
+    return lambda frame: steps.transform(coded(frame))
 
 
 def encoding_for(base: Base, features: Any) -> Encoder:

@@ -27,7 +27,7 @@ class Unmitigated(BuiltIn):
 class Logistic(Unmitigated):
     """Logistic regression; for amounts, ridge regression."""
 
-    c: float = Field(1.0, gt=0, description="The inverse of the L2 penalty")
+    c: float = Field(default=1.0, gt=0, description="The inverse of the L2 penalty")
 
     def estimator(self, task: str, seed: int) -> Any:
         from sklearn.linear_model import LogisticRegression, Ridge

@@ -1,0 +1,45 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.reading import arrives, click, marks, parameters, places
+from tests.browser.serving import serving
+
+GAP = "demographic_parity_difference"
+
+
+def test_the_charts_show_the_trials_and_follow_their_controls(visit, demo):
+    def means(x, y, where):
+        sql = f"SELECT avg({x}), avg({y}) FROM demo_experiment.trials WHERE {where}"
+        sql += " GROUP BY model, fraction, split"
+        return [pytest.approx(row) for row in sorted(list(row.values()) for row in demo.sql(sql))]
+
+    page = visit("audit=demo_experiment&tab=compare")
+    assert sorted(places(page, "trial-selection")[:10]) == means(GAP, "accuracy", "fraction = 1")
+    page.locator("#trial-validation").get_by_role("textbox").click()
+    page.get_by_role("option", name="hardt", exact=True).click()
+    arrives(page, "validate", "hardt")
+    assert places(page, "trial-validation")[3:6] == means(
+        "fraction", "accuracy", "model = 'hardt' AND split = 'test'"
+    )
+    expect(page.locator("#trial-table tbody tr")).to_have_count(3)
+    page.locator("#trial-any").get_by_role("textbox", name="Up").click()
+    page.get_by_role("option", name="Recall", exact=True).click()
+    arrives(page, "y", "recall")
+    assert sorted(places(page, "trial-any")) == means(
+        "(parameters->>'eps')::DOUBLE", "recall", "method = 'zafar' AND fraction = 1"
+    )
+
+
+def test_a_click_opens_the_models_groups_in_its_own_data_set(visit, warehouse):
+    datasets = [f"generated:rows=600,label={name}" for name in ("one", "two")]
+    warehouse.experiment("plan", dataset=datasets, models=["hardt", "logistic"], binary="gender=man", jobs=1)
+    with serving(warehouse.folder) as server:
+        for place, audit in ((0, "plan_one"), (6, "plan_two")):
+            page = visit("audit=plan_one&tab=compare&by=x1", server)
+            page.locator("#trial-selection").evaluate("(card) => card.scrollIntoView()")
+            click(page, marks(page, "trial-selection", "models")[place])
+            expect(page.locator(".masthead h1")).to_have_text(audit)
+            expect(page.locator("#groups")).to_be_visible()
+            assert parameters(page) == {"audit": [audit], "model": ["hardt"]} | (
+                {} if place else {"by": ["x1"]}
+            )

@@ -1,0 +1,59 @@
+"""The data sets that `experiment --dataset` names. None of these tests downloads anything."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from evenhand import EvenhandError
+
+
+def counts(warehouse, audit, column):
+    sql = f"""
+        SELECT {column} AS value, count(*) AS n, count(*) FILTER (label) AS yes
+        FROM {audit}.subjects JOIN {audit}.predictions USING (id) GROUP BY ALL
+    """
+    return {row["value"]: (row["n"], row["yes"]) for row in warehouse.sql(sql)}
+
+
+def test_public_data_sets_have_their_published_counts(warehouse, data):
+    keys = [data(key).name for key in ("adult", "german", "compas")]
+    warehouse.experiment("e", dataset=keys, models="logistic", fractions=0.2, folds=2, jobs=1)
+    assert counts(warehouse, "e_adult", "sex") == {"Female": (16192, 1769), "Male": (32650, 9918)}
+    assert counts(warehouse, "e_german", "sex") == {"female": (310, 201), "male": (690, 499)}
+    assert counts(warehouse, "e_german", "purpose")["other"][0] == 12
+    assert not len(
+        warehouse.sql(
+            "FROM e_german.subjects WHERE COLUMNS(*)::TEXT IS NOT NULL AND concat(*COLUMNS(*)) ~ '.*A[0-9].*'"
+        )
+    )
+    assert counts(warehouse, "e_compas", "race")["African-American"] == (3696, 1901)
+    [compas] = warehouse["e_compas"].compare()
+    assert 0.64 < compas["accuracy"] < 0.7  # higher, and a column would be giving the outcome away
+    assert "harms" in str(warehouse["e_compas"].groups())
+
+
+@pytest.mark.parametrize(("year", "relation"), [(2018, "RELP"), (2019, "RELSHIPP")])
+def test_an_acs_task_is_folktables_own(warehouse, tmp_path, monkeypatch, year, relation):
+    random, size = np.random.default_rng(0), 400
+    codes = {
+        name: random.integers(1, 3, size)
+        for name in ("COW", "SCHL", "MAR", "OCCP", "POBP", relation, "SEX", "RAC1P")
+    }
+    amounts = {
+        "AGEP": random.integers(10, 80, size),
+        "WKHP": 40,
+        "PWGTP": 1,
+        "PINCP": random.integers(100_000, size=size),
+    }
+    survey = pd.DataFrame(codes | amounts)
+    folder = tmp_path / "folktables" / str(year) / "1-Year"
+    folder.mkdir(parents=True)
+    survey.to_csv(folder / "psam_p50.csv", index=False)
+    monkeypatch.setenv("EVENHAND_DATA", str(tmp_path))
+
+    warehouse.experiment("e", dataset=f"acs-income:states=vt,year={year}", models="logistic", jobs=1)
+    black = survey.query("AGEP > 16 and PINCP > 100 and RAC1P == 2")
+    assert counts(warehouse, "e", "RAC1P")["Black"] == (len(black), (black["PINCP"] > 50_000).sum())
+    assert set(counts(warehouse, "e", "OCCP")) == {"1", "2"}
+    with pytest.raises(EvenhandError, match='no state "Vermont"'):
+        warehouse.experiment("e", dataset="acs-income:states=Vermont", models="logistic")
