@@ -7,11 +7,11 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("ranking", "classification", "dashboard", "simulation")
+BENCHMARKS = ("ranking", "classification", "recommendation", "dashboard", "simulation")
 
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
 for name in sys.argv[1:] or BENCHMARKS:
     with tempfile.TemporaryDirectory() as scratch:
         for line in import_module(f"benchmarks.{name}").run(Path(scratch)):
             verdict = f"  target {line.target}: {'met' if line.met else 'MISSED'}" if line.target else ""
-            print(f"{line.work:<72}{line.result}{verdict}", flush=True)
+            print(f"{line.work:<71} {line.result}{verdict}", flush=True)

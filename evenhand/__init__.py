@@ -7,9 +7,16 @@ from evenhand_warehouse.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand._api.audit import Audit
-    from evenhand._api.catalogues import datasets, generate_graph, generate_table, models
+    from evenhand._api.catalogues import (
+        datasets,
+        generate_graph,
+        generate_interactions,
+        generate_table,
+        models,
+    )
     from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
+    from evenhand._api.items import Items
     from evenhand._api.rows import Rows
     from evenhand._api.scan import Scan
     from evenhand._api.trials import Trials
@@ -20,12 +27,14 @@ __all__ = [
     "Comparison",
     "EvenhandError",
     "Groups",
+    "Items",
     "Rows",
     "Scan",
     "Trials",
     "Warehouse",
     "datasets",
     "generate_graph",
+    "generate_interactions",
     "generate_table",
     "models",
     "open",
@@ -36,12 +45,14 @@ _HOMES = {
     "Audit": "audit",
     "Comparison": "comparison",
     "Groups": "groups",
+    "Items": "items",
     "Rows": "rows",
     "Scan": "scan",
     "Trials": "trials",
     "Warehouse": "warehouse",
     "datasets": "catalogues",
     "generate_graph": "catalogues",
+    "generate_interactions": "catalogues",
     "generate_table": "catalogues",
     "models": "catalogues",
     "open": "warehouse",

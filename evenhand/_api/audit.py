@@ -8,19 +8,20 @@ from evenhand._api import options
 from evenhand._api.options import Asking, Rules, Texts
 from evenhand._api.rows import Rows, from_records
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.question import SearchOptions
+from evenhand_warehouse.question import Budget, SearchOptions
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
 if TYPE_CHECKING:
     from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
+    from evenhand._api.items import Items
     from evenhand._api.scan import Scan
     from evenhand._api.trials import Trials
 
 
 class Audit:
-    """Get one from `Warehouse.rank`, `classify` or `experiment`, or as `warehouse["name"]`."""
+    """Get one from `Warehouse.rank`, `classify`, `experiment` or `recommend`, or as `warehouse["name"]`."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -78,6 +79,8 @@ class Audit:
         full: bool = False,
         limit: int = SearchOptions.limit,
         seed: int = SearchOptions.seed,
+        method: str = SearchOptions.method,
+        budget: int | str | None = None,
         sensitive: Texts | None = None,
         model: str | None = None,
         **asked: Unpack[Asking],
@@ -92,7 +95,13 @@ class Audit:
         numbers = {
             name: options.whole(n, name) for name, n in (("depth", depth), ("limit", limit), ("seed", seed))
         }
-        search = SearchOptions(options.names(over, self.attributes), full=full, **numbers)
+        search = SearchOptions(
+            options.names(over, self.attributes),
+            full=full,
+            method=method,
+            budget=None if budget is None else Budget.parse(budget),
+            **numbers,
+        )
         outcomes = outcomes_of(self._run, replace(options.question(asked), measure=measure, model=model))
         named = proxies(outcomes, options.names(sensitive, self.attributes) or opening(self._run.manifest))
         return Scan(scan(outcomes, search), named)
@@ -129,6 +138,20 @@ class Audit:
 
         summary = summarise_trials(self._run)
         return Trials(summary if model is None else summary.of_model(model, "--model"))
+
+    def items(
+        self, by: str = "popularity", *, model: str | None = None, where: Texts | None = None
+    ) -> "Items":
+        """A recommender's exposure by popularity, category, provider or another column of the items.
+
+        `where` keeps the lists and the history of only some users.
+        """
+        from evenhand._api.items import Items
+        from evenhand_warehouse.recommendation.outcomes import Lists
+
+        if self.kind != "recommendation":
+            raise EvenhandError(f"{self.name} is a {self.kind} audit, and only a recommender has items.")
+        return Items(Lists(self._run, replace(options.question({"where": where}), model=model)), by)
 
     def clusters(
         self,

@@ -7,6 +7,7 @@ from pathlib import Path
 from evenhand._api import options
 from evenhand._api.rows import Rows, from_records
 from evenhand_pipeline.datasets.generated_graph import GraphRecipe
+from evenhand_pipeline.datasets.generated_shop import ShopRecipe
 from evenhand_pipeline.datasets.generated_table import TableRecipe
 
 
@@ -14,9 +15,15 @@ def models() -> Rows:
     """The built-in models, with their parameters and defaults."""
     from evenhand_pipeline.experiments.models import LEARNERS
     from evenhand_pipeline.ranking.models import RANKERS
+    from evenhand_pipeline.recommendation.models import RECOMMENDERS
     from evenhand_pipeline.specs import describe
 
-    return Rows(from_records([*describe(RANKERS, "ranking"), *describe(LEARNERS, "experiment")]))
+    kinds = (
+        describe(RANKERS, "ranking"),
+        describe(LEARNERS, "experiment"),
+        describe(RECOMMENDERS, "recommendation"),
+    )
+    return Rows(from_records([model for kind in kinds for model in kind]))
 
 
 def datasets() -> Rows:
@@ -62,3 +69,19 @@ def generate_table(
     )
     recipe = TableRecipe(rows, seed, features, options.several(eps), names, chosen, proxy)
     return {"data": saving.save_tables(Path(folder), generated_table.generate_table(recipe))[0]}
+
+
+def generate_interactions(
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = ShopRecipe.rows,
+    seed: int = ShopRecipe.seed,
+    items: int = ShopRecipe.items,
+    attributes: int = ShopRecipe.attributes,
+    disparity: float = ShopRecipe.disparity,
+) -> dict[str, Path]:
+    """Writes a generated shop of `rows` users as CSV, and returns its `interactions`, `users` and `items`."""
+    from evenhand_pipeline.datasets import generated_shop, saving
+
+    tables = generated_shop.generate_shop(ShopRecipe(rows, seed, items, attributes, disparity))
+    return dict(zip(tables, saving.save_tables(Path(folder), tables), strict=True))

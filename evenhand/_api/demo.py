@@ -7,11 +7,14 @@ from evenhand._api.warehouse import Warehouse, logger
 from evenhand_pipeline.classification import audit as classification
 from evenhand_pipeline.datasets.generated_graph import GraphRecipe, generate_graph
 from evenhand_pipeline.datasets.generated_lending import generate_lending
+from evenhand_pipeline.datasets.generated_shop import ShopRecipe, generate_shop
 from evenhand_pipeline.datasets.generated_table import TableRecipe, generate_table
 from evenhand_pipeline.datasets.public import DATASETS
 from evenhand_pipeline.experiments.plan import read_plan
 from evenhand_pipeline.ranking.audit import Plan, draft_ranking
 from evenhand_pipeline.ranking.network import Sources
+from evenhand_pipeline.recommendation import audit as recommendation
+from evenhand_pipeline.recommendation import history
 from evenhand_warehouse.errors import EvenhandError
 
 NETWORK = "demo_network"
@@ -37,6 +40,20 @@ EXPERIMENT_DATA = TableRecipe(
 REMEDIES = ("hardt", "zafar:eps=0.01+0.2", "reweighing", "logistic")  # an audit opens on its last model
 
 
+SHOP = "demo_shop"
+SHOP_ORIGIN = (
+    "Generated data: 3,000 customers of a shop. Rural users aged 60 and over were made to keep to no"
+    " category, so"
+    " they are badly served."
+)
+SHOP_MODELS = (
+    "popular",
+    "calibrate:base=ease,label=calibrated",
+    "exposure:base=ease,label=more tail",
+    "ease",
+)
+
+
 def build_demo(warehouse: Warehouse, *, real: bool) -> None:
     """Adds what is not there yet, and never touches an audit that is."""
     if NETWORK not in warehouse:
@@ -52,6 +69,11 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
             generate_lending(), None, options, ("gender", "age"), origin=LENDING_ORIGIN
         )
         warehouse._publish(LENDING, classification.draft_classification(lending))
+    if SHOP not in warehouse:
+        shop = generate_shop(ShopRecipe())
+        files = history.Sources(shop["interactions"], shop["users"], shop["items"])
+        lists = recommendation.Plan(files, SHOP_MODELS, sensitive=("age", "area"), origin=SHOP_ORIGIN)
+        warehouse._publish(SHOP, recommendation.draft_recommendation(lists))
     if EXPERIMENT not in warehouse:
         data = {
             "name": "applicants",
@@ -64,6 +86,7 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
     builders: dict[str, Callable[..., object]] = {
         "ranking": warehouse.rank,
         "classification": warehouse.classify,
+        "recommendation": warehouse.recommend,
         "experiment": partial(warehouse.experiment, models=REMEDIES),
     }
     for key, dataset in DATASETS.items() if real else ():

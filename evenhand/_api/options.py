@@ -35,15 +35,13 @@ def question(asked: Asking) -> Question:
                 f"{name}=", [f"{known}=" for known in Asking.__annotations__], what="option", place="Python"
             )
     top, ranks, threshold = asked.get("top"), asked.get("ranks"), asked.get("threshold")
-    if not isinstance(threshold, Real | None):
-        raise EvenhandError(f"threshold={threshold!r}: give a number.")
     return Question(
         where=several(asked.get("where")),
         bin=rules(asked.get("bin"), ","),
         merge=rules(asked.get("merge"), "+"),
         binary=rules(asked.get("binary"), "+"),
         min_size=whole(asked.get("min_size", Question.min_size), "min_size"),
-        threshold=None if threshold is None else float(threshold),
+        threshold=number(threshold, "threshold"),
         base=asked.get("base"),
         top=None if top is None else whole(top, "top"),
         ranks=None if ranks is None else ":".join(map(str, several(ranks))),
@@ -77,6 +75,17 @@ def whole(value: Any, name: str) -> int:
         return operator.index(value)
     except TypeError:
         raise EvenhandError(f"{name}={value!r}: give a whole number.") from None
+
+
+def number(value: Any, name: str) -> float | None:
+    if not isinstance(value, Real | None):
+        raise EvenhandError(f"{name}={value!r}: give a number.")
+    return None if value is None else float(value)
+
+
+def tables(value: Any) -> tuple[Any, ...]:
+    """One table is iterable too, so only a list or a tuple is several."""
+    return () if value is None else tuple(value) if isinstance(value, list | tuple) else (value,)
 
 
 def one(value: Any, flag: str) -> str | None:

@@ -15,7 +15,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.writing import Draft
 
 if TYPE_CHECKING:
-    from evenhand_pipeline.experiments.plan import Plan
+    from evenhand_pipeline.experiments.plan import Plan as ExperimentPlan
 
 Ranker = str | Callable[..., Any]
 
@@ -161,6 +161,63 @@ class Warehouse:
         self._store.catalog.check_name(name, "classification")
         return self._experiment(name, read_plan({key: v for key, v in given.items() if v is not None}, spec))
 
+    def recommend(
+        self,
+        name: str,
+        *,
+        interactions: Any = None,
+        users: Any = None,
+        items: Any = None,
+        test: Any = None,
+        dataset: str | None = None,
+        models: Any = None,
+        lists: Any = None,
+        k: int = 10,
+        min_rating: float | None = None,
+        split: str | None = None,
+        negatives: int | None = None,
+        seed: int = 0,
+        id: str | None = None,
+        item: str | None = None,
+        rating: str | None = None,
+        time: str | None = None,
+        price: str | None = None,
+        categories: str | None = None,
+        provider: str | None = None,
+        sensitive: Texts | None = None,
+    ) -> Audit:
+        """Measures what each user gets from each model's lists, and stores that as a run of `name`.
+
+        A table is a path, or a pandas, Polars or Arrow table, and `lists` one or a list of them. A model is
+        written as on the command line, or is a class or an object with `fit` and `score`.
+        """
+        from evenhand_pipeline.datasets.public import dataset_for
+        from evenhand_pipeline.recommendation.audit import Plan, draft_recommendation, with_dataset
+        from evenhand_pipeline.recommendation.columns import Chosen
+        from evenhand_pipeline.recommendation.history import Sources
+
+        self._store.catalog.check_name(name, "recommendation")
+        columns, least = (
+            Chosen(id, item, rating, time, price, categories, provider),
+            options.number(min_rating, "min_rating"),
+        )
+        sources = Sources(
+            interactions, users, items, test, columns, least, split, options.whole(seed, "seed")
+        )
+        sampled = None if negatives is None else options.whole(negatives, "negatives")
+        plan = Plan(
+            sources,
+            options.several(models),
+            options.tables(lists),
+            options.whole(k, "k"),
+            sampled,
+            options.names(sensitive),
+        )
+        if dataset is not None:
+            files = {"--interactions": interactions, "--users": users, "--items": items}
+            plan = with_dataset(plan, dataset_for(dataset, "recommendation", files))
+        return self._publish(name, draft_recommendation(plan))
+
     def list(self) -> Rows:
         """One row for each audit."""
         return Rows(from_records(self._store.audits(), ["name", "kind"]))
@@ -171,7 +228,7 @@ class Warehouse:
 
         return Rows(sql.query(self._store, query))
 
-    def _experiment(self, name: str, plan: "Plan", origin: str = "") -> Audit:
+    def _experiment(self, name: str, plan: "ExperimentPlan", origin: str = "") -> Audit:
         from evenhand_pipeline.experiments.audit import audit_names, draft_experiment
         from evenhand_pipeline.experiments.running import run_trials
         from evenhand_pipeline.experiments.schedule import schedule

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli import asking, building, experimenting, running
+from evenhand.cli import asking, building, experimenting, generating, recommending, running
 from evenhand_warehouse.errors import EvenhandError
 
 app = typer.Typer(
@@ -18,10 +18,12 @@ for command in (
     building.rank,
     building.classify,
     experimenting.experiment,
+    recommending.recommend,
     asking.groups,
     asking.scan,
     asking.compare,
     experimenting.trials,
+    recommending.items,
     asking.clusters,
     asking.sql,
     running.serve,
@@ -30,7 +32,7 @@ for command in (
 ):
     app.command()(command)
 app.command("list")(running.list_audits)
-app.add_typer(building.generate, name="generate")
+app.add_typer(generating.generate, name="generate")
 
 
 def _show_version(asked: bool) -> None:

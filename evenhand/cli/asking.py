@@ -72,6 +72,17 @@ def scan(
     full: Annotated[bool, flag("--full", None, "Only groups that name every attribute.")] = False,
     limit: Annotated[int, flag("--limit", "N", "How many groups to list at each end.")] = SearchOptions.limit,
     seed: flags.Seed = SearchOptions.seed,
+    method: Annotated[
+        str,
+        flag(
+            "--method",
+            "exact|dpso",
+            "dpso is FairRec's swarm search. It implies --full, and may miss groups.",
+        ),
+    ] = SearchOptions.method,
+    budget: Annotated[
+        str | None, flag("--budget", "N|Ns", "For dpso: evaluations or seconds; else 20 rounds.")
+    ] = None,
     sensitive: Annotated[
         str | None, flag("--sensitive", "A,B", "Name proxies for these; else for the audit's own.")
     ] = None,
@@ -100,6 +111,8 @@ def scan(
             full=full,
             limit=limit,
             seed=seed,
+            method=method,
+            budget=budget,
             sensitive=sensitive,
             model=model,
             **_asking(context),

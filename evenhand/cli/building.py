@@ -1,20 +1,15 @@
-"""Commands that build audits, or data for them."""
+"""Commands that build audits of rankings and of decisions."""
 
 import shlex
 from typing import TYPE_CHECKING, Annotated
-
-import typer
 
 import evenhand
 from evenhand.cli import flags
 from evenhand.cli.console import say, show, showing_progress
 from evenhand.cli.flags import Format, flag
-from evenhand_warehouse.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand import Audit, Warehouse
-
-generate = typer.Typer(help="Write generated data to try evenhand on.", no_args_is_help=True)
 
 
 def rank(
@@ -132,80 +127,7 @@ def announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Fo
     by = ",".join(opening(audit._run.manifest))
     commands = [["groups", audit.name, "--by", by], ["scan", audit.name]] if by else []
     commands += [["compare", audit.name]] if by and len(audit.models) > 1 else []
+    commands += [["items", audit.name]] * (audit.kind == "recommendation")
     if trained:
         commands = [["compare", audit.name]] * bool(audit.models) + [["trials", audit.name]]
     say("Next: " + ", or ".join(shlex.join(["evenhand", *words, *there]) for words in [*commands, ["serve"]]))
-
-
-@generate.command()
-def graph(
-    folder: Annotated[str, typer.Argument(metavar="DIR", help="Where to write nodes.csv and edges.csv.")],
-    rows: Annotated[int, flag("--rows", "N", "The number of nodes.")] = 2000,
-    seed: flags.Seed = 1,
-    links: Annotated[int, flag("--links", "N", "How many others each newcomer follows.")] = 8,
-    homophily: Annotated[
-        float, flag("--homophily", "X", "The share of follows kept within one's own gender and field.")
-    ] = 0.6,
-    disparity: Annotated[
-        float, flag("--disparity", "X", "How much less women aged 45 and over attract followers, 0 to 1.")
-    ] = 0.6,
-) -> None:
-    """A network with homophily, preferential attachment and a planted disparity."""
-    with showing_progress():
-        paths = evenhand.generate_graph(
-            folder, rows=rows, seed=seed, links=links, homophily=homophily, disparity=disparity
-        )
-    print(*paths.values(), sep="\n")
-    files = [f"--{role}={path}" for role, path in paths.items()]
-    say(f"Next: {shlex.join(['evenhand', 'rank', 'generated', *files])}")
-
-
-@generate.command()
-def table(
-    folder: Annotated[str, typer.Argument(metavar="DIR", help="Where to write table.csv.")],
-    rows: Annotated[int, flag("--rows", "N", "The number of people.")] = 1_000_000,
-    seed: flags.Seed = 1,
-    features: Annotated[int, flag("--features", "D", "The number of yes-or-no features.")] = 10,
-    eps: Annotated[
-        str, flag("--eps", "X[,…]", "A feature equals the label with chance 1/2 + eps. One, or one each.")
-    ] = "0.1",
-    sensitive: Annotated[
-        str, flag("--sensitive", "A,B", "The names of the sensitive attributes.")
-    ] = "gender",
-    group: Annotated[
-        list[str] | None,
-        flag(
-            "--group",
-            "SPEC",
-            "A value of each, joined by +, then :share=,rate=,flip_up=,flip_down=. Repeat it.",
-        ),
-    ] = None,
-    proxy: Annotated[
-        float | None, flag("--proxy", "X", "Add a feature that gives away the first attribute this often.")
-    ] = None,
-) -> None:
-    """FairnessEval's table: a label whose rate and errors depend on the group."""
-    try:
-        strengths = [float(each) for each in eps.split(",")]
-    except ValueError:
-        raise EvenhandError(f'--eps "{eps}": give numbers from 0 to 0.5, joined by commas.') from None
-    [path] = evenhand.generate_table(
-        folder,
-        rows=rows,
-        seed=seed,
-        features=features,
-        eps=strengths,
-        sensitive=sensitive,
-        groups=group,
-        proxy=proxy,
-    ).values()
-    print(path)
-    words = [
-        "evenhand",
-        "classify",
-        "generated",
-        f"--data={path}",
-        "--prediction=label",
-        f"--sensitive={sensitive}",
-    ]
-    say(f"Next: {shlex.join(words)}")

@@ -26,7 +26,9 @@ def experiment(
     spec: Annotated[str | None, flag("--spec", "FILE", "A plan in TOML. Flags override it.")] = None,
     models: Annotated[
         Repeated,
-        flag("--model", "SPEC", "name[:key=value,…], or module.Class. eps=0.01+0.05 tries each. Repeat it."),
+        flag(
+            "--model", "SPEC", "name[:key=value,…], or module.Class. 'eps=0.01|0.05' tries each. Repeat it."
+        ),
     ] = None,
     label: Annotated[str | None, flag("--label", "COL", "The outcome to predict.")] = None,
     positive: Annotated[

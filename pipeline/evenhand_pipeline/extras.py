@@ -4,7 +4,12 @@ from importlib.util import find_spec
 
 from evenhand_warehouse.errors import EvenhandError
 
-EXTRAS = {"adversarial": ("torch",), "aif360": ("aif360", "cvxpy"), "folktables": ("folktables",)}
+EXTRAS = {
+    "adversarial": ("torch",),
+    "aif360": ("aif360", "cvxpy"),
+    "als": ("implicit",),
+    "folktables": ("folktables",),
+}
 
 
 def require(extra: str, place: str) -> None:

@@ -1,6 +1,7 @@
 """Models as users write them, `name[:key=value,…]`, and the parameters that built-in ones take."""
 
 import importlib
+import inspect
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -26,9 +27,7 @@ class Spec:
     def parse(cls, text: str, flag: str = "--model") -> Self:
         name, _, rest = text.partition(":")
         if name.endswith(".py"):
-            raise EvenhandError(
-                f'{flag} "{text}": name a function by its import path, like {Path(name).stem}.function.'
-            )
+            raise EvenhandError(f'{flag} "{text}": name it by its import path, like {Path(name).stem}.name.')
         options: dict[str, str] = {}
         for option in filter(str.strip, rest.split(",")):
             key, _, value = (part.strip() for part in option.partition("="))
@@ -109,6 +108,13 @@ def import_own(spec: Spec) -> Callable[..., Any]:
         else found[choose(name, found, what="function or class", place=place)]
     )
     return model
+
+
+def parameters_of(function: Any) -> dict[str, inspect.Parameter]:
+    try:
+        return dict(inspect.signature(function).parameters)
+    except (TypeError, ValueError):  # written in C, or not there
+        return {}
 
 
 def guess_type(text: str) -> Any:

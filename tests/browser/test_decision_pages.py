@@ -29,7 +29,7 @@ def test_the_threshold_moves_every_view_and_is_called_a_what_if(visit, audit):
     page = visit(DEMO)
     assert dots(page, "selection_rate") == percentages(audit.groups(), "selection_rate")
     page.get_by_role("slider", name="Threshold").press("ArrowRight")
-    expect(page.locator("#decision-findings")).to_contain_text("what-if")
+    expect(page.locator("#outcome-findings")).to_contain_text("what-if")
     [threshold] = parameters(page)["threshold"]
     arrives(page, "threshold", threshold)
     groups = audit.groups(threshold=float(threshold))

@@ -16,6 +16,7 @@ from evenhand_dashboard.pages import tabs
 from evenhand_dashboard.pages.shell import page_for
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.folder import Store
+from tests.recommendation.conftest import make_shop
 
 MARKUP = "<img src=x>"
 
@@ -51,6 +52,12 @@ def store(tmp_path_factory):
     models = [f"logistic:c=0.01+1,label={MARKUP[:4]}>", "sklearn.dummy.DummyClassifier"]
     warehouse.experiment("tried", data=[people, people], models=models, fractions=[0.5, 1], **plan)
     warehouse.experiment("fitted", data=people, models="logistic", task="regression", **plan)
+    shop = make_shop()
+    shop["users"]["team"] = shop["users"]["team"].replace({"a": MARKUP, "b": None})
+    warehouse.recommend("shop", **shop | {"items": shop["items"].replace("p", MARKUP)}, sensitive="team")
+    warehouse.recommend(
+        "log", interactions=shop["interactions"], lists={"user": ["u0"], "item": [1], "rank": [1]}
+    )
     return Store(warehouse.folder)
 
 
@@ -84,6 +91,11 @@ def draw(store, name, query):
         "audit=tried_data1&tab=compare&x=fraction&y=fit_seconds&validate=sklearn.dummy.DummyClassifier",
         "audit=tried_data2&tab=compare&x=parameter.c&y=auc&quality=f1&fairness=fit_seconds",
         "audit=fitted&tab=compare",
+        "audit=shop&facet=provider&group=[null]&measure=popularity_lift&min_size=2",
+        "audit=shop&by=&cross=team&with=spending&bin=spending=q3",
+        "audit=shop&tab=search&depth=full&min_size=1",
+        "audit=shop&tab=compare&min_size=1&by=activity&fairness=provider_gini",
+        "audit=log&measure=auc&bin=activity=q2",
     ],
 )
 def test_every_panel_draws_valid_figures_in_which_text_stays_text(store, query):

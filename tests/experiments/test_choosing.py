@@ -37,7 +37,7 @@ def chosen(result):
 def test_the_best_is_among_those_that_meet_the_rules(audit):
     assert chosen(audit.compare(best="accuracy")) == ["exact"]
     assert chosen(audit.compare(best="accuracy", require=f"{GAP}<=0.05")) == ["near"]
-    assert chosen(audit.compare(best="accuracy", require=f"{GAP} < 0.05")) == ["even"]
+    assert chosen(audit.compare(best="accuracy", require=f"{GAP} < 5%")) == ["even"]
     assert chosen(audit.compare(best="accuracy", require=f"{GAP}_high<0.1")) == ["even"]
     assert chosen(audit.compare(require=[f"{GAP}<0.5", "accuracy>0.7"])) == ["exact", "near"]
     assert "interval crosses the limit" in audit.compare(best="accuracy", require=f"{GAP}<=0.05").warnings[-1]
@@ -48,7 +48,7 @@ def test_a_model_that_predicts_one_class_is_flagged_and_never_chosen(audit):
     assert [(row["one_class"], row["frontier"]) for row in compared] == [(False, True)] * 3 + [
         (True, None)
     ] * 2
-    assert "one class for all or nearly all: always, nearly always" in compared.warnings[-1]
+    assert "for nearly everyone: always, nearly always" in compared.warnings[-1]
     result = audit.compare(best=GAP, require="selection_rate>0.9")
     assert chosen(result) == []
     assert "leaving aside always, nearly always for predicting one class" in result.answer
@@ -73,8 +73,9 @@ def test_none_qualifying_is_a_plain_answer(audit, command):
     [
         ({"best": "acuracy"}, 'Did you mean "accuracy"'),
         ({"best": "selection_rate"}, "with a better end"),
+        ({"require": f"{GAP}<0.1", "where": "group=a"}, "Fewer than two groups"),
         ({"require": "accuracy"}, "write a rule like"),
-        ({"require": f"{GAP}<5"}, "Write 0.05 for 5%"),
+        ({"require": f"{GAP}<5"}, "Write 0.05, or 5%"),
         ({"require": "accuracy>high"}, "not a number"),
     ],
 )

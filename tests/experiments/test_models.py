@@ -171,8 +171,11 @@ def test_calmon_evens_the_labels_within_its_limit_on_change(train, people):
 
 def test_calmon_predicts_for_new_people(train, people):
     new = make_people(1000, seed=1)
-    predictions = train("calmon", people, features="skill+wealth", change=0.3)(new).predictions
-    assert gap(predictions, new) < 0.3
+    predictions, free = (
+        train("calmon", people, features="skill+wealth", change=0.3, eps=eps)(new).predictions
+        for eps in (0.05, 1)
+    )
+    assert gap(predictions, new) < gap(free, new) - 0.05
     assert accuracy(predictions, new) > 0.65
 
 

@@ -6,8 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from fairlearn import metrics as fair
+from fairlearn.reductions import DemographicParity, ExponentiatedGradient
 from sklearn import metrics
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 
 from evenhand import EvenhandError
 from tests.experiments.conftest import make_people
@@ -77,7 +81,7 @@ def test_tiny_groups_are_pooled_and_unlabelled_rows_only_predicted(spied, people
     assert sum(len(test) for _, test in folds) == 300
     assert not any(train["y"].isna().any() for train, _ in folds)
     notes = " ".join(spied.audit.notes)
-    assert "2 rows are in groups too small to stratify" in notes
+    assert "too small to stratify were pooled for the split only (2 rows)" in notes
     assert "missing in 10 rows, first on row 291" in notes
 
 
@@ -89,12 +93,16 @@ def test_nothing_is_learned_from_the_test_rows(run, warehouse, people):
             "correlation",
             "zafar",
             "boosting:trees=5",
+            "reweighing",
+            "hardt",
+            "expgrad:rounds=3",
+            "kearns:rounds=3",
             test=test,
             bin="skill=q2",
             sensitive="group,skill",
         )
         return warehouse.sql(
-            "SELECT model, id, score FROM e.predictions WHERE id::INT <= 50 ORDER BY ALL"
+            "SELECT model, id, score, prediction FROM e.predictions WHERE id::INT <= 50 ORDER BY ALL"
         ).to_pandas()
 
     test = make_people(50, seed=1)
@@ -301,6 +309,17 @@ def test_regression(run, warehouse, trials, people):
         (Spy, {}, "another model is called"),
         ("pleiss", {"sensitive": "group,town"}, "exactly two groups.*--binary"),
         ("hardt", {"task": "regression"}, "mends a classifier"),
+        ("correlation:base=Spy", {}, "makes new features"),
+        ("sklearn.tree.DecisionTreeClassifier:criterion=ginni", {}, "'criterion' parameter"),
+        ("sklearn.linear_model.LinearRegression", {}, "predicts amounts"),
+        ("fairlearn.postprocessing.ThresholdOptimizer:constraints=equalised_odds", {}, "equalized_odds"),
+        ("aif360.algorithms.preprocessing.DisparateImpactRemover", {}, "Use feld"),
+        (
+            "logistic",
+            {"test": make_people(50, groups="xy")},
+            "100% of its rows are in groups that no training",
+        ),
+        ("logistic", {"test": make_people(50), "folds": 3}, "Leave out --folds"),
         ("logistic", {"drop": "welth"}, 'Did you mean "wealth"'),
         ("logistic", {"drop": "skill,wealth,town"}, "no column is left"),
         ("logistic", {"sensitive": None}, "--sensitive"),
@@ -334,3 +353,56 @@ def test_a_plan_is_checked_whole_before_anything_trains(run, warehouse, model, o
 def test_a_bad_spec_names_its_file(warehouse, write, plan, message):
     with pytest.raises(EvenhandError, match=message):
         warehouse.experiment("e", spec=write("plan.toml", plan))
+
+
+def test_a_group_that_is_small_only_in_a_fold_still_sets_the_gap(run, people):
+    data = people[:600].copy()
+    data.loc[:44, ["group", "skill"]], data.loc[45:49, "group"] = ["few", -9], "tiny"
+    summary = run("logistic", data=data).trials()
+    assert min(row["demographic_parity_difference"] for row in summary) > 0.5
+    assert summary.warnings == ["Too small, or with a missing value, and so in no test's gap: tiny."]
+
+
+def test_flags_override_a_data_set_of_the_file_and_drop_more(warehouse, write, people, tmp_path):
+    people[:300].assign(other=1).to_csv(tmp_path / "mine.csv", index=False)
+    spec = write(
+        "plan.toml", '[[datasets]]\ndata = "mine.csv"\nlabel = "y"\nsensitive = "group"\ndrop = "other"'
+    )
+    audit = warehouse.experiment("e", spec=spec, models="logistic", sensitive="town", drop="wealth", jobs=1)
+    assert "The features of mine are: group, skill." in audit.notes
+    assert "town" in next(iter(audit.groups()))
+
+
+def test_python_values_and_objects_reach_a_model_as_they_are(run, people):
+    pipeline = make_pipeline(make_column_transformer(("passthrough", ["skill"])), LogisticRegression())
+    audit = run(
+        {"name": LogisticRegression, "class_weight": {0: 1, 1: 500}, "label": "eager"},
+        {"name": pipeline, "logisticregression__C": np.array([1e-9, 1.0]), "label": "p"},
+        GridSearchCV(pipeline, {"logisticregression__C": [1]}, cv=2),
+        {"name": "hardt", "base": pipeline},
+        ExponentiatedGradient(LogisticRegression(), DemographicParity()),
+        data=people,
+        holdout=0.5,
+    )
+    eager, flat, fitted, searched, *mended = audit.compare()
+    assert eager["selection_rate"] > 0.9
+    assert (flat["one_class"], fitted["accuracy"]) == (True, searched["accuracy"])
+    assert [row["demographic_parity_difference"] < 0.08 for row in mended] == [True, True]
+
+
+def test_two_group_models_take_missing_values_and_failures_are_named_in_compare(run, people):
+    data = people[:600].assign(group=people["group"].mask(people.index % 6 == 0))
+    audit = run("pleiss", Fussy, data=data, holdout=0.3)
+    assert "unknown groups counted with the largest group" in " ".join(audit.notes)
+    assert "Failed, and so not in this audit: Fussy" in " ".join(audit.compare().warnings)
+
+
+@pytest.mark.parametrize(
+    ("model", "task"), [("DummyClassifier", "classification"), ("DummyRegressor", "regression")]
+)
+def test_a_model_that_gives_each_fold_one_answer_is_flagged(run, people, model, task):
+    balanced = people[:602].assign(y=np.arange(602) % 2)
+    audit = run(f"sklearn.dummy.{model}", data=balanced, task=task, stratify="none")
+    [row] = audit.compare()
+    assert row["one_class"]
+    assert task == "regression" or 0 < row["selection_rate"] < 1

@@ -1,5 +1,8 @@
 """Trials side by side, interrupted, and taken up again."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -96,3 +99,26 @@ def test_progress_tells_the_time_left_and_the_callers_generator_is_untouched(run
         run("logistic")
     assert any(step.startswith("2 of 3 trials done, about ") for step in said)
     assert np.random.random() == np.random.RandomState(7).random()
+
+
+SCRIPT = """
+import sys, evenhand, mine
+
+class InScript(mine.Counted): ...
+
+evenhand.open().experiment("e", data="people.csv", label="y", sensitive="group", models=InScript, jobs=1)
+"""
+
+
+def test_a_class_in_a_script_resumes_unless_a_file_that_it_imports_has_changed(experiment, write, tmp_path):
+    def fits(*, stop):
+        write("fits", "")
+        write("stop", "") if stop else (tmp_path / "stop").unlink()
+        subprocess.run(
+            [sys.executable, write("script.py", SCRIPT)], cwd=tmp_path, capture_output=True, env={}
+        )
+        return len((tmp_path / "fits").read_text())
+
+    assert (fits(stop=True), fits(stop=False), fits(stop=True)) == (3, 1, 3)
+    write("mine.py", MODELS + "# edited")
+    assert fits(stop=False) == 3

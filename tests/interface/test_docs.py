@@ -11,7 +11,7 @@ import typer.main
 
 import evenhand
 from evenhand.cli import app
-from evenhand_warehouse.measures import classification, ranking, regression
+from evenhand_warehouse.measures import classification, ranking, recommendation, regression
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,7 +53,7 @@ def test_nothing_is_undocumented():
         names += [f"`{model['name']}`", *(parameter["name"] for parameter in model["parameters"])]
     names += [
         f"`{measure.name}`"
-        for kind in (ranking, classification, regression)
+        for kind in (ranking, classification, regression, recommendation)
         for measure in (*kind.GROUP_MEASURES, *kind.SUMMARY_MEASURES)
     ]
     assert [name for name in names if name not in MANUAL] == []

@@ -8,11 +8,13 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.ranking.selection import Selection
+from evenhand_warehouse.recommendation.outcomes import Lists
 from evenhand_warehouse.store.run import Run
 
 OUTCOMES: dict[str, Callable[[Run, Question], Outcomes]] = {
     "ranking": Selection,
     "classification": classification_outcomes,
+    "recommendation": Lists,
 }
 
 

@@ -1,5 +1,6 @@
 """What is asked of a run: the same options from the command line, Python and the dashboard."""
 
+import re
 from dataclasses import dataclass
 
 from evenhand_warehouse.errors import EvenhandError
@@ -35,14 +36,40 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Budget:
+    evaluations: int | None = None
+    seconds: float | None = None
+
+    @classmethod
+    def parse(cls, written: object) -> "Budget":
+        text = str(written).strip()
+        if re.fullmatch(r"[1-9][0-9]{0,11}", text):
+            return cls(evaluations=int(text))
+        if re.fullmatch(r"[0-9]*\.?[0-9]+ ?s", text) and float(text[:-1]):
+            return cls(seconds=float(text[:-1]))
+        raise EvenhandError(
+            f'--budget "{text}": give a number of evaluations, like 5000, or of seconds, like 2s.'
+        )
+
+    def spent(self, evaluations: int, seconds: float) -> bool:
+        return evaluations >= self.evaluations if self.evaluations else seconds >= (self.seconds or 0)
+
+
+@dataclass(frozen=True)
 class SearchOptions:
     over: tuple[str, ...] = ()
     depth: int = 3
     full: bool = False
     limit: int = 20
     seed: int = 0
+    method: str = "exact"
+    budget: Budget | None = None
 
     def __post_init__(self) -> None:
+        if self.method not in ("exact", "dpso"):
+            raise EvenhandError(f'--method "{self.method}": choose exact or dpso.')
+        if self.budget and self.method == "exact":
+            raise EvenhandError("--budget is for --method dpso. The exact search covers everything.")
         for flag, value, least in (
             ("depth", self.depth, 1),
             ("limit", self.limit, 1),

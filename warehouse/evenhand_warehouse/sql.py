@@ -13,11 +13,12 @@ from evenhand_warehouse import quoting
 from evenhand_warehouse.classification import views as classification
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.ranking import views as ranking
+from evenhand_warehouse.recommendation import views as recommendation
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
-KINDS = {"ranking": ranking, "classification": classification}
+KINDS = {"ranking": ranking, "classification": classification, "recommendation": recommendation}
 
 # In this order: each of the later ones forbids changing the earlier.
 LOCKS = (

@@ -1,5 +1,6 @@
 """How a model is drawn when it is compared: a numbered mark, the same in every chart."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -42,6 +43,14 @@ def line(points: Collection[tuple[Any, Any]], style: dict[str, Any]) -> Trace:
     }
 
 
+def _on_lines(label: str) -> str:
+    """A grid's models differ anywhere in their parameters, so a long name is wrapped and not cut."""
+    lines = [""]
+    for part in re.split(r"(?<=[:,])", label):
+        lines[-1:] = [lines[-1] + part] if len(lines[-1] + part) <= 28 or not lines[-1] else [lines[-1], part]
+    return "<br>".join(text(line, 28) for line in lines)
+
+
 def keys(models: Sequence[str], traces: Sequence[Trace]) -> list[Trace]:
     """The legend of the marks among some traces."""
     marks = [trace for trace in traces if "meta" in trace]
@@ -49,7 +58,10 @@ def keys(models: Sequence[str], traces: Sequence[Trace]) -> list[Trace]:
     return [
         *(
             key(
-                f"{number + 1}  {text(models[number], 30)}", symbol="circle", size=11, color=colour_of(number)
+                f"{number + 1}  {_on_lines(models[number])}",
+                symbol="circle",
+                size=11,
+                color=colour_of(number),
             )
             for number in sorted({trace["meta"] for trace in marks})
         ),

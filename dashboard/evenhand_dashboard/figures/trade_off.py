@@ -1,5 +1,6 @@
 """Every model on one measure against another, with the frontier joined."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from evenhand_dashboard.figures import model_marks
@@ -8,20 +9,22 @@ from evenhand_warehouse.groups.comparison import Comparison, flags_in
 from evenhand_warehouse.measures.declaration import Measure
 
 
-def trade_off(compared: Comparison, quality: Measure, fairness: Measure) -> Figure:
+def trade_off(compared: Comparison, quality: Measure, fairness: Measure, order: Sequence[str] = ()) -> Figure:
+    """`order` numbers the models, where other charts beside this one have more of them."""
+    order = order or list(compared.summaries)
     frontier = compared.frontier(quality, fairness)
     models = {m: s for m, s in compared.summaries.items() if None not in (s[quality.name], s[fairness.name])}
     points = {model: (summary[fairness.name], summary[quality.name]) for model, summary in models.items()}
     marks = [
         model_marks.mark(
-            list(compared.summaries).index(model),
+            order.index(model),
             *points[model],
             unbeaten=bool(frontier[model]),
             one_class=bool(summary.get("one_class")),
         )
         | {"error_x": _bars(fairness, summary), "error_y": _bars(quality, summary)}
         | {
-            "customdata": [{"open": {"model": model}}],
+            "customdata": [{"open": {"model": model, "threshold": compared.what_ifs[model]}}],
             "hovertext": [_hover(model, summary, quality, fairness)],
         }
         for model, summary in models.items()
@@ -30,7 +33,7 @@ def trade_off(compared: Comparison, quality: Measure, fairness: Measure) -> Figu
         sorted(points[model] for model in models if frontier[model]), model_marks.FRONTIER
     )
     return figure(
-        [joined, *marks, *model_marks.keys(list(compared.summaries), marks)],
+        [joined, *marks, *model_marks.keys(order, marks)],
         400,
         margin={"t": 10},
         showlegend=True,

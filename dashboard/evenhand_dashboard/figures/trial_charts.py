@@ -159,7 +159,7 @@ def _mark(pane: Pane, row: Row, models: list[str], unbeaten: bool) -> Trace:
 def _axis(measure: Measure, rows: list[Row]) -> dict[str, Any]:
     values = sorted({value for row in rows if (value := value_of(row, measure)) is not None})
     settings: dict[str, Any] = {
-        "tickformat": ".2~%" if measure.percentage else ".3~g",
+        "tickformat": ".2~%" if measure.percentage else ",.4~r",
         "nticks": 6,
         "automargin": False,
     }

@@ -11,10 +11,12 @@ from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import short_interval, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.comparison import Comparison, compare, flags_in
 from evenhand_warehouse.kinds import each_model
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import exact
 
 
 def _compared(analysis: Analysis) -> Comparison:
@@ -32,7 +34,12 @@ def _draw_chart(analysis: Analysis) -> Drawn:
         notes.insert(
             0, html.P("This audit has one model. Build it with more, to see what each gains and costs.")
         )
-    return Drawn(trade_off(compared, *axes), [*notes, *warning_notes(compared.warnings)])
+    if absent := [
+        model for model, summary in compared.summaries.items() if any(summary[m.name] is None for m in axes)
+    ]:
+        notes.append(html.P(f"Not drawn, having no figure for an axis: {listing(absent)}."))
+    order = trials.models(analysis) if analysis.run.manifest.is_experiment else ()
+    return Drawn(trade_off(compared, *axes, order), [*notes, *warning_notes(compared.warnings)])
 
 
 def _draw_table(analysis: Analysis) -> Drawn:
@@ -46,7 +53,14 @@ def _draw_table(analysis: Analysis) -> Drawn:
         [
             [
                 html.A(
-                    model, href=analysis.view.changed({"model": model, "tab": None, "threshold": None}).link
+                    model,
+                    href=analysis.view.changed(
+                        {
+                            "model": model,
+                            "tab": None,
+                            "threshold": None if (cut := compared.what_ifs[model]) is None else exact(cut),
+                        }
+                    ).link,
                 ),
                 html.Small(", ".join(flags_in(summary)), className="flag"),
             ],
@@ -90,9 +104,7 @@ def layout(run: Run) -> tuple[list[Any], list[Any]]:
         controls.select("quality", "Up", [], className="inline"),
         controls.select("fairness", "Across", [], className="inline"),
     ]
-    if run.manifest.is_experiment:
-        return [CHART.card(tools=axes)], [MODELS.card(), *trials.cards()]
-    return [CHART.card(tools=axes), MODELS.card()], []
+    return [CHART.card(tools=axes)], [MODELS.card(), *(trials.cards() if run.manifest.is_experiment else ())]
 
 
 def settings(analysis: Analysis) -> Settings:

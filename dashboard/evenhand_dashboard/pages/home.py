@@ -66,6 +66,8 @@ def _empty() -> list[Any]:
                 html.Pre("evenhand rank follows --edges edges.csv --nodes nodes.csv"),
                 html.H2("Audit decisions that were already made"),
                 html.Pre("evenhand classify hiring --data applicants.csv --prediction hired"),
+                html.H2("Test a recommender"),
+                html.Pre("evenhand recommend shop --interactions purchases.csv --users users.csv"),
             ],
             className="card",
         ),

@@ -20,10 +20,13 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, probability
 
 DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, 6)}
+FULL = "full"
 LISTED, ECHOES_SHOWN = 10, 8
 
 
 def _options(analysis: Analysis) -> SearchOptions:
+    if analysis.view.text("depth") == FULL:
+        return SearchOptions(analysis.view.texts("over"), full=True, limit=LISTED)
     depth = analysis.view.whole("depth", 1, len(DEPTHS)) or SearchOptions.depth
     return SearchOptions(analysis.view.texts("over"), depth, limit=LISTED)
 
@@ -164,7 +167,7 @@ def layout(run: Run) -> tuple[list[Any], list[Any]]:
     tools = [
         contrast.measure(),
         contrast.several("over", "Search over", "All that make sense"),
-        controls.select("depth", "A group names up to", DEPTHS),
+        controls.select("depth", "A group names up to", DEPTHS | {FULL: "Exactly all of them"}),
         contrast.min_size(),
     ]
     beside = [SUMMARY.card(above=[html.Div(tools, className="row")]), ENDS.card()]
@@ -176,5 +179,5 @@ def settings(analysis: Analysis) -> Settings:
     over = [run.attribute(name, "Search over").name for name in options.over]
     return {
         "over": {"value": over, "data": [attribute.name for attribute in run.manifest.attributes]},
-        "depth": {"value": str(options.depth)},
+        "depth": {"value": FULL if options.full else str(options.depth)},
     }

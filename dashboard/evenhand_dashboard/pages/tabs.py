@@ -10,10 +10,11 @@ from evenhand_dashboard.pages.classification import page as classification
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import aria
 from evenhand_dashboard.pages.ranking import page as ranking
+from evenhand_dashboard.pages.recommendation import page as recommendation
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.run import Run
 
-KINDS = {"ranking": ranking, "classification": classification}
+KINDS = {"ranking": ranking, "classification": classification, "recommendation": recommendation}
 SHARED = {"search": search, "compare": compare}
 PANELS = {panel.name: panel for page in (*KINDS.values(), *SHARED.values()) for panel in page.PANELS}
 PANELS[group_panels.GROUPS.name] = group_panels.GROUPS

@@ -31,6 +31,10 @@ def _summary(analysis: Analysis) -> TrialSummary:
     return analysis.run.remember("trials", lambda: summarise_trials(analysis.run))
 
 
+def models(analysis: Analysis) -> list[str]:
+    return _summary(analysis).distinct("model")
+
+
 def _usual_axes(analysis: Analysis) -> tuple[Measure, Measure]:
     summary, view = _summary(analysis), analysis.view
     return summary.dimension(view.text("quality"), summary.quality), summary.dimension(
@@ -55,7 +59,7 @@ def _followed(analysis: Analysis) -> str | None:
 def _draw_selection(analysis: Analysis) -> Drawn:
     summary = _summary(analysis)
     largest = f" Trained on {FRACTION.show(max(summary.distinct('fraction')))} of the training rows."
-    return Drawn(trial_charts.selection(summary, *_usual_axes(analysis)), summary.about + largest)
+    return Drawn(trial_charts.selection(summary, *_usual_axes(analysis)), f"{summary.about}{largest} {FIXED}")
 
 
 def _draw_validation(analysis: Analysis) -> Drawn:

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
-from evenhand_pipeline.reading.subjects import row_numbers
+from evenhand_pipeline.reading.subjects import examples, row_numbers
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, find, listing
 from evenhand_warehouse.wording import counted
@@ -29,7 +29,7 @@ def read_people(
     rows = pc.index_in(ids, other_ids)
     if rows.null_count == len(ids):
         raise EvenhandError(
-            f"{second.name}: none of its ids ({_examples(other_ids)}) is in {data.name} ({_examples(ids)})."
+            f"{second.name}: none of its ids ({examples(other_ids)}) is in {data.name} ({examples(ids)})."
             f" Ids must be spelled alike in both; choose their column with --id."
         )
     unmatched = (
@@ -40,7 +40,7 @@ def read_people(
         if len(lone):
             notes.append(
                 f"{own.name}: {counted(len(lone), 'row')} unmatched in {other.name}, {fate}:"
-                f" {_examples(lone)}."
+                f" {examples(lone)}."
             )
     for attribute, values in read_attributes(
         [c for c in second.columns if c.name.casefold() not in taken], notes
@@ -65,7 +65,3 @@ def _shared_id(data: Table, second: Table) -> str:
             f" share: {listing(shared) or 'none'}."
         )
     return likely[0]
-
-
-def _examples(ids: pa.Array) -> str:
-    return listing(ids[:5].to_pylist()) + (", …" if len(ids) > 5 else "")

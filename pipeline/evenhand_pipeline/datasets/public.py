@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evenhand_pipeline.datasets import acs, compas, fairrankvis, uci
+from evenhand_pipeline.datasets import acs, compas, fairrankvis, movielens, uci
 from evenhand_pipeline.datasets.download import Download, data_folder, fetch
 from evenhand_pipeline.reading.files import File
 from evenhand_warehouse.errors import EvenhandError, choose
@@ -18,6 +18,7 @@ FEATHER = (
 )
 PROPUBLICA = f"{GITHUB}/propublica/compas-analysis/bafff5da3f2e45eca6c2d5055faad269defd135a"
 UCI = "https://archive.ics.uci.edu/ml/machine-learning-databases"
+GROUPLENS = "https://files.grouplens.org/datasets/movielens/ml-100k"
 CONVERTED = dict(zip(("nodes", "edges", "scores"), fairrankvis.FILES, strict=True))
 
 
@@ -117,6 +118,28 @@ DATASETS = {
             {"edges": "deezer_gendered_edges.csv", "nodes": "deezer_gendered_target.csv"},
             ("target",),
             options={"undirected": True},
+        ),
+        Dataset(
+            "ml-100k",
+            "recommendation",
+            "100,000 ratings of 1,682 films by 943 MovieLens users",
+            "GroupLens (Harper and Konstan, 2015)",
+            "research use",
+            (
+                Download(
+                    f"{GROUPLENS}/u.data", "06416e597f82b7342361e41163890c81036900f418ad91315590814211dca490"
+                ),
+                Download(
+                    f"{GROUPLENS}/u.user", "f120e114da2e8cf314fd28f99417c94ae9ddf1cb6db8ce0e4b5995d40e90e62c"
+                ),
+                Download(
+                    f"{GROUPLENS}/u.item", "553841ebc7de3a0fd0d6b62a204ea30c1e651aacfb2814c7a6584ac52f2c5701"
+                ),
+            ),
+            movielens.FILES,
+            ("gender",),
+            movielens.convert,
+            {"min_rating": 4.0},
         ),
         Dataset(
             "compas",

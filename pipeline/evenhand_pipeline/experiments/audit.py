@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline.experiments.candidates import Candidate
@@ -53,9 +52,7 @@ def draft_experiment(name: str, schedule: Schedule, results: Mapping[str, Result
 def _draft(schedule: Schedule, dataset: str, finished: Finished, table: pa.Table) -> Draft:
     plan, examples, material = schedule.plan, schedule.examples[dataset], schedule.materials[dataset]
     splitter, options, groups = material.splitter, examples.source.options, examples.groups
-    rows = np.sort(
-        np.concatenate([splitter.rows(plan.seeds[0], fold, 1)[1] for fold in range(splitter.folds)])
-    )
+    rows = splitter.tested(plan.seeds[0])
     notes, models = [*examples.notes, *_remarks(finished)], []
     for candidate in schedule.candidates:
         own = [pair for pair in finished if pair[0].candidate is candidate]
@@ -67,7 +64,17 @@ def _draft(schedule: Schedule, dataset: str, finished: Finished, table: pa.Table
         else:
             models.append(_outcomes(candidate, own, max(plan.fractions)))
     labels = stored_labels(material, rows)
-    sensitive = {name: each.groups.attributes for name, each in schedule.examples.items()}
+    experiment = {
+        "dataset": dataset,
+        "min_size": plan.min_size,
+        "unscored": [
+            c.label for c in schedule.candidates if c.label not in [model.label for model in models]
+        ],
+        "sensitive": {name: each.groups.attributes for name, each in schedule.materials.items()},
+        "set_aside": {
+            name: m.groups.names[~m.gap_groups["test"]].tolist() for name, m in schedule.materials.items()
+        },
+    }
     how = plan.model_dump(exclude={"datasets", "models", "jobs"}) | options.model_dump(
         exclude={"data", "test"}
     )
@@ -85,7 +92,7 @@ def _draft(schedule: Schedule, dataset: str, finished: Finished, table: pa.Table
             "trials": table,
         },
         facts={"task": plan.task, "adverse": options.adverse, "labelled": len(rows) - labels.null_count}
-        | {"weighted": False, "experiment": {"dataset": dataset, "sensitive": sensitive}},
+        | {"weighted": False, "experiment": experiment},
         provenance=Provenance(
             examples.inputs, how | {"features": examples.features}, notes, examples.source.origin
         ),
@@ -103,6 +110,8 @@ def _outcomes(candidate: Candidate, finished: Finished, fraction: float) -> Mode
     ]
     facts: dict[str, Any] = {time.name: fmean(test[time.name] for test in tests) for time in TIMES}
     facts |= score_facts(table) | {"needs_sensitive": any(test["needs_sensitive"] for test in tests)}
+    # Folds that each give one answer, but not the same, would look mixed once they are pooled.
+    facts["one_class"] = fmean(r.splits[-1]["one_class"] for trial, r in finished if trial.stored) >= 0.5
     return ModelOutcomes(candidate.label, candidate.method, table, strict(candidate.parameters), facts)
 
 

@@ -1,22 +1,19 @@
 """A plan's models, found and checked before anything trains."""
 
-import inspect
-import sys
+import json
 from collections.abc import Mapping, Sequence
-from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand_pipeline import extras, specs
-from evenhand_pipeline.experiments.grids import spread
-from evenhand_pipeline.experiments.models import LEARNERS, aif360_adapter, fairlearn_adapter
-from evenhand_pipeline.experiments.models.aif360_adapter import Aif360Model
-from evenhand_pipeline.experiments.models.fairlearn_adapter import FairlearnModel
+from evenhand_pipeline import extras
+from evenhand_pipeline.experiments import imported
+from evenhand_pipeline.experiments.grids import Point, name_of, spread
+from evenhand_pipeline.experiments.models import LEARNERS
 from evenhand_pipeline.experiments.models.learner import Base, Learner
-from evenhand_pipeline.experiments.models.own import SEED_NAMES, OwnModel, asks_for_groups, parameters_of
+from evenhand_pipeline.experiments.models.own import OwnModel, asks_for_groups
 from evenhand_pipeline.experiments.models.unmitigated import Logistic, Unmitigated
 from evenhand_pipeline.experiments.models.zafar import Zafar
-from evenhand_pipeline.specs import Spec
+from evenhand_pipeline.specs import Spec, parameters_of
 from evenhand_warehouse.errors import EvenhandError, choose, find
 
 LISTS = ("features",)
@@ -40,7 +37,7 @@ def choose_candidates(models: Sequence[Any], task: str) -> list[Candidate]:
         )
     chosen: dict[str, Candidate] = {}
     for model in models:
-        for candidate in _each(model, chosen):
+        for candidate in _each(model, chosen, task):
             if find(candidate.label, chosen):
                 raise EvenhandError(
                     f'{candidate.place}: another model is called "{candidate.label}". Remove one, or name it'
@@ -51,108 +48,62 @@ def choose_candidates(models: Sequence[Any], task: str) -> list[Candidate]:
     return list(chosen.values())
 
 
-def _each(model: Any, earlier: Mapping[str, Candidate]) -> list[Candidate]:
-    if not isinstance(model, str | Mapping):
-        model = {"name": model}
-    maker = None
-    if isinstance(model, Mapping):
-        options = dict(model)
-        if (name := options.pop("name", None)) is None:
-            raise EvenhandError(f'--model {options}: give the model a name, such as name = "logistic".')
-        if not isinstance(name, str):
-            maker, name = name, getattr(name, "__name__", type(name).__name__)
-        written = ",".join(f"{key}={_as_text(value)}" for key, value in options.items())
-        model = f"{name}{',' if ':' in name else ':'}{written}" if written else name
-    spec = Spec.parse(model)
-    if maker is not None or "." in spec.name:
-        maker = _import(spec) if maker is None else maker
-        return [_imported(each, maker, earlier) for each in spread(spec, ())]
+def _each(model: Any, earlier: Mapping[str, Candidate], task: str) -> list[Candidate]:
+    objects = dict(model) if isinstance(model, Mapping) else {"name": model}
+    if (name := objects.pop("name", None)) is None:
+        raise EvenhandError(f'--model {objects}: give the model a name, such as name = "logistic".')
+    spec = Spec.parse(name if isinstance(name, str) else name_of(name))
+    spec = replace(spec, label=str(objects.pop("label", spec.label)))
+    if not isinstance(name, str) or "." in spec.name:
+        maker = imported.import_model(spec) if isinstance(name, str) else name
+        return [_imported(point, maker, earlier, task) for point in spread(spec, objects, ())]
     name = choose(spec.name, LEARNERS, what="model", place=spec.place)
     single = [key for key in LEARNERS[name].model_fields if key not in LISTS]
-    return [_built_in(name, each, earlier) for each in spread(spec, single)]
+    objects = {key: tuple(v) if key in LISTS and isinstance(v, list) else v for key, v in objects.items()}
+    return [_built_in(name, point, earlier, task) for point in spread(spec, objects, single)]
 
 
-def _as_text(value: Any) -> str:
-    """A list is the values to try, and a list within it one value."""
-    tried = value if isinstance(value, list | tuple) else [value]
-    return "|".join(
-        "+".join(map(str, each)) if isinstance(each, list | tuple) else str(each) for each in tried
-    )
-
-
-def _built_in(name: str, spec: Spec, earlier: Mapping[str, Candidate]) -> Candidate:
-    learner = LEARNERS[name].from_spec(spec)
-    base = _base(getattr(learner, "base", None), spec, earlier)
+def _built_in(name: str, point: Point, earlier: Mapping[str, Candidate], task: str) -> Candidate:
+    spec = point.spec
+    given = {key: text for key, text in spec.options.items() if point.values[key] is not None}
+    learner = LEARNERS[name].from_spec(replace(spec, options=given))
+    base = _base(point, earlier, task)
     if isinstance(learner, Zafar) and not isinstance(base, Logistic):
         raise EvenhandError(f"{spec.place}: zafar is a logistic regression. For another base, use expgrad.")
     return Candidate(spec.label, spec.place, name, learner.model_dump(mode="json"), learner, base)
 
 
-def _import(spec: Spec) -> Any:
-    from_aif360 = spec.name.startswith("aif360.")
-    if from_aif360:
-        extras.require("aif360", spec.place)
-    with aif360_adapter.quietly() if from_aif360 else redirect_stdout(sys.stderr):
-        return specs.import_own(spec)
-
-
-def _imported(spec: Spec, maker: Any, earlier: Mapping[str, Candidate]) -> Candidate:
-    parameters = {key: specs.guess_type(text) for key, text in spec.options.items()}
-    module = getattr(maker, "__module__", "")
-    if not module.startswith(("fairlearn.", "aif360.")):
-        own = OwnModel(maker, parameters)
-        _check_own(own, spec)
-        return Candidate(spec.label, spec.place, spec.name, parameters, own)
-    if not inspect.isclass(maker) or module.startswith("aif360.sklearn") or not hasattr(maker, "fit"):
-        raise EvenhandError(
-            f"{spec.place}: name a class of fairlearn or of aif360.algorithms, with its parameters after a"
-            f" colon."
+def _imported(point: Point, maker: Any, earlier: Mapping[str, Candidate], task: str) -> Candidate:
+    spec = point.spec
+    plain = {key: value if _is_json(value) else spec.options[key] for key, value in point.values.items()}
+    if not imported.is_a_librarys_remedy(maker):
+        return Candidate(
+            spec.label, spec.place, spec.name, plain, imported.own_model(maker, point.values, spec, task)
         )
-    given = {key: value for key, value in parameters.items() if key != "base"}
-    learner: FairlearnModel | Aif360Model
-    if module.startswith("aif360."):
-        learner, supplied = Aif360Model(maker, given), aif360_adapter.SUPPLIED
-    else:
-        learner, supplied = FairlearnModel(maker, given), fairlearn_adapter.SUPPLIED
-        if learner.family == "reductions":
-            learner.moment(spec.place)
-    known = [name for name in parameters_of(maker) if name not in supplied]
-    for key in given:
-        _check_parameter(key, [*known, "base"], spec)
-    base = _base(spec.options.get("base"), spec, earlier)
-    return Candidate(spec.label, spec.place, spec.name, parameters, learner, base)
+    learner = imported.librarys_remedy(maker, {k: v for k, v in point.values.items() if k != "base"}, spec)
+    return Candidate(spec.label, spec.place, spec.name, plain, learner, _base(point, earlier, task))
 
 
-def _check_parameter(key: str, known: Sequence[str], spec: Spec) -> None:
-    if (meant := choose(key, [*known, "label"], what="parameter", place=spec.place)) != key:
-        raise EvenhandError(f"{spec.place}: {key} is spelled {meant}.")
+def _is_json(value: Any) -> bool:
+    try:
+        return bool(json.loads(json.dumps(value, allow_nan=False)) == value)
+    except (TypeError, ValueError):
+        return False
 
 
-def _check_own(own: OwnModel, spec: Spec) -> None:
-    made = own.ready_made or inspect.isclass(own.maker)
-    if not (all(hasattr(own.maker, name) for name in ("fit", "predict")) if made else callable(own.maker)):
-        raise EvenhandError(f"{spec.place}: a model needs the methods fit(X, y) and predict(X).")
-    taken = {} if own.ready_made else parameters_of(own.maker)
-    named = {n: p for n, p in taken.items() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
-    if not any(p.kind is p.VAR_KEYWORD for p in taken.values()):
-        for key in own.parameters:
-            _check_parameter(key, list(named), spec)
-    for name, parameter in named.items():
-        if parameter.default is parameter.empty and name not in (*own.parameters, *SEED_NAMES):
-            raise EvenhandError(f"{spec.place}: it needs {name}. Write it like {spec.name}:{name}=1.")
-
-
-def _base(name: str | None, spec: Spec, earlier: Mapping[str, Candidate]) -> Base:
-    if name is None:
+def _base(point: Point, earlier: Mapping[str, Candidate], task: str) -> Base:
+    if (key := find("base", point.values)) is None:
         return Logistic()
-    place = f"{spec.place}, for base"
-    known: dict[str, Any] = {key: kind() for key, kind in LEARNERS.items() if issubclass(kind, Unmitigated)}
+    name, place = point.spec.options[key], f"{point.spec.place}, for base"
+    known: dict[str, Any] = {each: kind() for each, kind in LEARNERS.items() if issubclass(kind, Unmitigated)}
     known |= {
         label: c.learner for label, c in earlier.items() if isinstance(c.learner, Unmitigated | OwnModel)
     }
-    if "." in name and not find(name, [*known, *earlier]):
-        path = replace(spec, name=name, options={})
-        known[name] = _imported(path, _import(path), {}).learner
+    is_object = hasattr(point.values[key], "fit")
+    if is_object or ("." in name and not find(name, [*known, *earlier])):
+        path = replace(point.spec, name=name, options={})
+        maker = point.values[key] if is_object else imported.import_model(path)
+        known[name] = _imported(Point(path, {}), maker, {}, task).learner
     base = known[choose(name, known, what="unmitigated model", place=place)]
     if not isinstance(base, Unmitigated | OwnModel) or asks_for_groups(
         getattr(getattr(base, "maker", None), "fit", None)
@@ -170,6 +121,10 @@ def _check_needs(candidate: Candidate, task: str) -> None:
         )
     if needs.extra:
         extras.require(needs.extra, place)
+    if needs.numbers and not base.encoded:
+        raise EvenhandError(
+            f"{place} makes new features, so its base must be built in or a library's estimator."
+        )
     if not isinstance(base, OwnModel) or not hasattr(base.maker, "fit"):
         return
     taken = parameters_of(base.maker.fit)

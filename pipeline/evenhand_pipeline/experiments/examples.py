@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.classification.audit import LABELS, PREDICTIONS, SCORES, read_amounts, read_rows
+from evenhand_pipeline.classification.audit import LABELS, PREDICTIONS, read_amounts, read_rows
 from evenhand_pipeline.classification.people import read_people
 from evenhand_pipeline.classification.yes_no import Outcome, read_yes_no
 from evenhand_pipeline.experiments.groups import Groups, make_groups
@@ -21,7 +21,7 @@ from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups.attributes import MOST_USEFUL_VALUES
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.store.manifest import Input
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.wording import counted, percent
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ def read_examples(source: Source, task: str) -> Examples:
     for name in _named(options.categorical, attributes, data, "--categorical", absent=True):
         attributes[name] = attributes[name].cast(pa.string())
     groups = make_groups(attributes, sensitive, options, len(data), notes)
+    if "test" in tables:
+        _refuse_new_groups(groups, len(data), tables["test"])
     inputs = [table.as_input(role) for role, table in tables.items()]
     first_test_row = len(data) if "test" in tables else None
     return Examples(
@@ -136,15 +138,44 @@ def _features(
     ]
     if names:
         notes.append(f"{data.name}: text that differs in most rows is no feature: {listing(names)}.")
-    features = [name for name in features if name not in names]
+    if outputs := [name for name in features if name.casefold() in (*LABELS, *PREDICTIONS, "y_score")]:
+        notes.append(f"{data.name}: a label or another model's output is no feature: {listing(outputs)}.")
+    features = [name for name in features if name not in (*names, *outputs)]
     if not features:
         raise EvenhandError(
             f"{data.name}: no column is left to learn from. Drop fewer, or add --use-sensitive."
         )
     notes.append(f"The features of {options.name} are: {listing(features, 40)}.")
-    if outputs := [name for name in features if name.casefold() in (*LABELS, *PREDICTIONS, *SCORES)]:
-        notes.append(f"{data.name}: if {listing(outputs)} gives the outcome away, leave it out with --drop.")
+    if amounts := [
+        name
+        for name in features
+        if _numbers_as_text(attributes[name]) and not find(name, options.categorical)
+    ]:
+        notes.append(
+            f"Models will take these numbers for unordered categories, since each column also holds text:"
+            f" {listing(amounts)}."
+            " Leave a missing number empty."
+        )
     return features
+
+
+def _numbers_as_text(values: pa.Array) -> bool:
+    if not pa.types.is_string(values.type):
+        return False
+    numbers = pc.match_substring_regex(pc.unique(values), casts.NUMBER)
+    return bool(numbers.true_count > 2 * numbers.false_count > 0)
+
+
+def _refuse_new_groups(groups: Groups, training: int, test: Table) -> None:
+    known, tested = np.unique(groups.codes[:training]), groups.codes[training:]
+    new = ~np.isin(tested, known)
+    if new.mean() > 0.25:
+        raise test.fault(
+            int(new.argmax()),
+            f"{percent(new.mean())} of its rows are in groups that no training row is in"
+            f" ({listing(groups.names[np.unique(tested[new])], 5)})."
+            f" Spell them as in training ({listing(groups.names[known], 5)}), or join them with --merge.",
+        )
 
 
 def _note_overlap(

@@ -1,27 +1,59 @@
 """One model as written, spread into a model for each combination of its values."""
 
 import re
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
-from evenhand_pipeline.specs import Spec
+from evenhand_pipeline.specs import Spec, guess_type
 
 PLUS = r"(?<![0-9.][eE])\+"  # not that of 1e+3
 
 
-def spread(spec: Spec, single: Collection[str]) -> list[Spec]:
-    """`|` separates values to try. So does `+` for the `single` parameters, which cannot be lists."""
-    values = {
-        key: [part.strip() for part in re.split(rf"\||{PLUS}" if key.lower() in single else r"\|", text)]
+@dataclass(frozen=True)
+class Point:
+    spec: Spec
+    values: dict[str, Any]  # the spec's options as Python's own values
+
+
+def spread(spec: Spec, objects: Mapping[str, Any], single: Collection[str]) -> list[Point]:
+    """In text, `|` separates values to try, and so does `+` for the `single` parameters, which are no lists.
+
+    Among `objects`, a list, a range or an array holds values to try, and a tuple is one value.
+    """
+    tried = {
+        key: [
+            (part.strip(), guess_type(part.strip()))
+            for part in re.split(rf"\||{PLUS}" if key.lower() in single else r"\|", text)
+        ]
         for key, text in spec.options.items()
     }
-    varied = [key for key, tried in values.items() if len(tried) > 1]
-    if not varied:
-        return [spec]
-    stem, shown = (spec.name, list(values)) if spec.label == spec.text else (spec.label, varied)
-    return [
-        replace(spec, options=options, label=f"{stem}:{','.join(f'{key}={options[key]}' for key in shown)}")
-        for combination in product(*values.values())
-        for options in [dict(zip(values, combination, strict=True))]
-    ]
+    for key, value in objects.items():
+        values = (
+            value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, range) else value
+        )
+        tried[key] = [
+            (_as_text(each), each) for each in (values if isinstance(values, list) and values else [values])
+        ]
+    varied = [key for key, values in tried.items() if len(values) > 1]
+    stem, shown = (spec.name, list(tried)) if spec.label == spec.text else (spec.label, varied)
+    points = []
+    for combination in product(*tried.values()):
+        options, values = (
+            {key: pair[side] for key, pair in zip(tried, combination, strict=True)} for side in (0, 1)
+        )
+        written = ",".join(f"{key}={options[key]}" for key in shown)
+        label = f"{stem}:{written}" if written and (varied or objects) else spec.label
+        points.append(Point(replace(spec, options=options, label=label), values))
+    return points
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "+".join(map(_as_text, value))
+    return name_of(value) if hasattr(value, "fit") or callable(value) else str(value)
+
+
+def name_of(model: Any) -> str:
+    return str(getattr(model, "__name__", type(model).__name__))

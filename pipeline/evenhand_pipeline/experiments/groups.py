@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from evenhand_pipeline.experiments.models.learner import Needs
 from evenhand_pipeline.experiments.plan import DataOptions
-from evenhand_warehouse.errors import EvenhandError, TooLargeError, find
+from evenhand_warehouse.errors import EvenhandError, TooLargeError, find, listing
 from evenhand_warehouse.groups.cells import distinct_rows
 from evenhand_warehouse.groups.partitions import Grouping, Partition
 from evenhand_warehouse.groups.values import MISSING, MOST_GROUPS, label_of, split_option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.tally import Flags, Integers
-from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.preview import Preview
-from evenhand_warehouse.store.writing import Draft
 
 POOL = "(small groups)"
 
@@ -28,13 +27,27 @@ class Groups:
     attributes: list[str]  # those that the audit opens on
     regrouped: dict[str, pa.Array]  # the ones among them that a rule made
 
-    def pooled(self, training: Integers, least: int) -> Any:
+    def for_learning(self, training: Integers, least: int, needs: Needs) -> Any:
         """By code, the group that a mitigation sees. Too few to pool, and they count with the largest."""
-        sizes = np.bincount(self.codes[training], minlength=len(self.names))
-        small = sizes < least
-        return np.where(
-            small, POOL if sizes[small].sum() >= least else self.names[sizes.argmax()], self.names
-        )
+        if needs.groups == "any":
+            return self.names
+        sizes, two = np.bincount(self.codes[training], minlength=len(self.names)), needs.groups == "two"
+        small = (sizes < least) | (~self.complete & two)
+        largest = self.names[(sizes * self.complete).argmax()]
+        pooled = np.where(small, POOL if sizes[small].sum() >= least and not two else largest, self.names)
+        found = np.unique(pooled[sizes > 0])
+        if len(found) < 2 or (two and len(found) > 2):
+            remedy = "Make two with --binary" if len(found) > 2 else "Lower --min-size, or train on more rows"
+            raise EvenhandError(
+                f"It needs {'exactly ' * two}two groups with {least} training rows each, and has"
+                f" {len(found)}:"
+                f" {listing(found, 6)}. {remedy}."
+            )
+        return pooled
+
+    def large(self, rows: Integers, least: int) -> Flags:
+        """By code, the groups that may set a gap among some rows."""
+        return self.complete & (np.bincount(self.codes[rows], minlength=len(self.names)) >= least)
 
 
 def make_groups(
@@ -45,7 +58,8 @@ def make_groups(
     notes: list[str],
 ) -> Groups:
     question = Question(bin=options.bin, merge=options.merge, binary=options.binary)
-    with _preview(attributes, None) as everyone, _preview(attributes, training) as learned_from:
+    of_data = {name: values[:training] for name, values in attributes.items()}
+    with Preview.of_attributes(attributes) as everyone, Preview.of_attributes(of_data) as learned_from:
         for flag in ("bin", "merge", "binary"):
             for rule in getattr(options, flag):
                 if (name := split_option(everyone, f"--{flag}", rule, "race=White")[0].name) not in sensitive:
@@ -95,9 +109,3 @@ def _changed(part: Partition) -> bool:
     return part.edges is not None or any(
         [level.label] != list(map(label_of, level.keys)) for level in part.levels if level.label is not None
     )
-
-
-def _preview(attributes: dict[str, pa.Array], rows: int | None) -> Preview:
-    columns = {name: values[:rows] for name, values in attributes.items()}
-    ids = pa.nulls(len(next(iter(columns.values()))), pa.string())
-    return Preview(Draft("classification", ids, columns, frozenset(), [], [], {}, {}, Provenance([], {}, [])))

@@ -125,17 +125,24 @@ def read_plan(given: Mapping[str, Any], spec: str | os.PathLike[str] | None = No
     # Beside the user's files, the names of columns are theirs, and a public data set keeps its own.
     mixed = any("data" in entry for entry in entries)
     general = {key: value for key, value in shared.items() if key == "use_sensitive"}
-    datasets = [
-        DataOptions.of((general if mixed and "dataset" in entry else shared) | dict(entry), place)
-        for entry in entries
-    ]
+    # Flags beat the file's own data sets, and a data set given in Python beats the options beside it.
+    over = (
+        {}
+        if {"data", "dataset", "datasets"} & set(given)
+        else {key: given[key] for key in shared if key in given}
+    )
+    datasets = []
+    for entry in entries:
+        options = (general if mixed and "dataset" in entry else shared) | dict(entry)
+        dropped = [
+            *_split(options.get("drop", ())),
+            *_split(written.get("drop", ()) if "drop" in over else ()),
+            *_split(over.get("drop", ())),
+        ]
+        datasets.append(DataOptions.of(options | over | {"drop": list(dict.fromkeys(dropped))}, place))
     plan = Plan.of(merged | {"datasets": datasets}, place)
     if plan.holdout and plan.folds:
         raise EvenhandError("--folds and --holdout are two ways to split the rows. Give one of them.")
-    if (plan.holdout or plan.folds) and all(options.test is not None for options in datasets):
-        raise EvenhandError(
-            "--test is a split of its own, so it cannot go with --folds or --holdout. Give one."
-        )
     return plan
 
 

@@ -1,10 +1,10 @@
 """A plan, checked whole and laid out as trials. Each has a key that changes if its result could."""
 
 import hashlib
-import inspect
 import json
+import re
 import sys
-from contextlib import suppress
+import sysconfig
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -17,15 +17,17 @@ import pyarrow as pa
 from evenhand_pipeline import progress
 from evenhand_pipeline.experiments.candidates import Candidate, choose_candidates
 from evenhand_pipeline.experiments.examples import Examples, read_examples
+from evenhand_pipeline.experiments.models.own import OwnModel
 from evenhand_pipeline.experiments.plan import Plan
 from evenhand_pipeline.experiments.sources import Source, find_source
 from evenhand_pipeline.experiments.splits import Splitter
 from evenhand_pipeline.experiments.trial import Material, Trial
 from evenhand_pipeline.extras import EXTRAS
-from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find, listing
+from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
 from evenhand_warehouse.store.writing import versions
 
 MOST_TRIALS = 100_000
+CLASS_TAG = rb"\x8c [0-9a-f]{32}"  # cloudpickle gives each class a random one in each process
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ def schedule(plan: Plan, origin: str = "") -> Schedule:
         progress.report(f"Reading {source.options.name}")
         read = read_examples(Source(source.options, source.derived, source.origin or origin), plan.task)
         examples[read.name] = read
+    if (plan.holdout or plan.folds) and all(read.first_test_row for read in examples.values()):
+        raise EvenhandError(
+            "--test is a split of its own, as is split=published. Leave out --folds and --holdout."
+        )
     materials = {name: _material(read, plan, candidates) for name, read in examples.items()}
     count = (
         sum(m.splitter.folds for m in materials.values())
@@ -83,22 +89,22 @@ def schedule(plan: Plan, origin: str = "") -> Schedule:
 def _material(examples: Examples, plan: Plan, candidates: list[Candidate]) -> Material:
     groups, splitter = examples.groups, Splitter.of(examples, plan)
     rows = splitter.rows(plan.seeds[0], 0, 1)[0]
-    large = np.unique(groups.pooled(rows, plan.min_size)[groups.codes[rows]])
     for candidate in candidates:
-        wanted = candidate.learner.needs.groups
-        if wanted != "any" and (len(large) < 2 or (len(large) > 2 and wanted == "two")):
-            raise EvenhandError(
-                f"{candidate.place} needs {'exactly ' * (wanted == 'two')}two groups with {plan.min_size}"
-                f" training rows"
-                f" each, and {examples.name} has {len(large)}: {listing(large, 6)}. Make two with --binary,"
-                f" or change --min-size."
-            )
+        try:
+            groups.for_learning(rows, plan.min_size, candidate.learner.needs)
+        except EvenhandError as error:
+            raise EvenhandError(f"{candidate.place}, on {examples.name}: {error}") from error
         for name in getattr(candidate.learner, "features", None) or ():
             if (meant := choose(name, examples.features, what="feature", place=candidate.place)) != name:
                 raise EvenhandError(f"{candidate.place}: {name} is spelled {meant}.")
     features = pa.table({name: examples.attributes[name] for name in examples.features})
+    # Judged fold by fold, a group of 50 would drop out of every test, however badly it fared.
+    pools = {"train": np.arange(len(splitter.strata)), "test": splitter.tested(plan.seeds[0])}
+    gap_groups = {split: groups.large(pool, plan.min_size) for split, pool in pools.items()}
     use_sensitive = examples.source.options.use_sensitive
-    return Material(features, examples.labels, groups, splitter, plan.task, plan.min_size, use_sensitive)
+    return Material(
+        features, examples.labels, groups, splitter, plan.task, plan.min_size, use_sensitive, gap_groups
+    )
 
 
 def _contents(examples: Examples, material: Material) -> list[Any]:
@@ -113,29 +119,40 @@ def _contents(examples: Examples, material: Material) -> list[Any]:
         splitter.holdout,
         material.task,
         material.min_size,
+        material.gap_groups["test"].tolist(),
     ]
 
 
 def _fingerprint(candidate: Candidate) -> str:
     """The user's own model is known by its code, so that an edit is never answered from a checkpoint."""
-    parts: list[Any] = [candidate.label, candidate.method, candidate.parameters]
-    for model in (candidate.learner, candidate.base):
-        if (maker := getattr(model, "maker", None)) is None:
-            parts.append(repr(model))
-            continue
-        try:
-            pickled = cloudpickle.dumps(maker)
-        except Exception as error:
-            raise EvenhandError(
-                f"{candidate.place} cannot be sent to another process ({error}). Give its class, or its"
-                f" import path."
-            ) from error
-        parts += [hashlib.sha256(pickled).hexdigest(), getattr(model, "parameters", None)]
-        with suppress(TypeError, OSError, KeyError):  # made in a notebook, where the pickle holds the code
-            parts.append(
-                hashlib.sha256(Path(inspect.getfile(sys.modules[maker.__module__])).read_bytes()).hexdigest()
-            )
-    return _digest(parts)
+    try:
+        cloudpickle.dumps((candidate.learner, candidate.base))
+    except Exception as error:
+        raise EvenhandError(
+            f"{candidate.place} cannot be sent to another process ({error}). Give its class, or its import"
+            f" path."
+        ) from error
+    own = [model for model in (candidate.learner, candidate.base) if isinstance(model, OwnModel)]
+    if not own:
+        return _digest(candidate.label, candidate.method, candidate.parameters, repr(candidate.base))
+    content = hashlib.sha256(re.sub(CLASS_TAG, b"", cloudpickle.dumps(own))).hexdigest()
+    return _digest(candidate.label, candidate.method, candidate.parameters, content, _own_code())
+
+
+def _own_code() -> list[str]:
+    """A hash of each file that has been imported and is no library's."""
+    files = {
+        getattr(module, "__dict__", {}).get("__file__")
+        for name, module in list(sys.modules.items())
+        if not name.startswith("evenhand")
+    }
+    libraries = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "scripts"))
+    paths = [
+        Path(file)
+        for file in files
+        if isinstance(file, str) and "-packages" not in file and not file.startswith(libraries)
+    ]
+    return sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in paths if path.is_file())
 
 
 def _digest(*parts: Any) -> str:

@@ -47,6 +47,9 @@ class Splitter:
         training = training[self.known[training]]
         return np.sort(training[self._evenly(training, fraction)]), np.sort(test)
 
+    def tested(self, seed: int) -> Integers:
+        return np.sort(np.concatenate([self.rows(seed, fold, 1)[1] for fold in range(self.folds)]))
+
     def _evenly(self, order: Integers, share: float) -> Flags:
         """Marks that share of each stratum, given rows in the order of their strata."""
         strata = self.strata[order]
@@ -66,10 +69,10 @@ def _strata(examples: Examples, plan: Plan, size: int, least: int) -> Integers:
     kinds = by_label.max() + 1
     strata = (groups + 1) * kinds + by_label
     few = np.bincount(strata)[strata] < least
-    if few.any():
+    if (told := few & ~np.isnan(labels)).any():
         examples.notes.append(
-            f"{counted(int(few.sum()), 'row is', 'rows are')} in groups too small to stratify, and were"
-            f" pooled for the"
-            f" split only: {listing(examples.groups.names[np.unique(groups[few])], 5)}."
+            f"Groups too small to stratify were pooled for the split only"
+            f" ({counted(int(told.sum()), 'row')}):"
+            f" {listing(examples.groups.names[np.unique(groups[told])], 5)}."
         )
     return np.where(few, by_label, strata)

@@ -25,7 +25,7 @@ from evenhand_pipeline.experiments.splits import Splitter
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.experiments.scoring import score_split
 from evenhand_warehouse.experiments.trials import SPLITS
-from evenhand_warehouse.statistics.tally import Floats, Integers
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 from evenhand_warehouse.store.writing import ModelOutcomes
 
 # Imported before the clock starts, or the first trial would pay for them.
@@ -55,6 +55,7 @@ class Material:
     task: str
     min_size: int
     use_sensitive: bool
+    gap_groups: dict[str, Flags]  # for each split, by code: large enough over all its folds to set a gap
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,9 @@ def run_trial(material: Material, trial: Trial) -> Result:
             f for f in frames if not re.search(r"evenhand_pipeline|[/\\]lib[/\\]|^<|\.pyx$", f.filename, re.I)
         ]
         where = f" (at {Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-        return Result.failed(f"{type(error).__name__}: {' '.join(str(error).split())[:500]}{where}")
+        lines = [line.strip() for line in str(error).strip().splitlines()] or [""]
+        gist = " … ".join(dict.fromkeys([lines[0], lines[-1]])) if len(lines) > 3 else " ".join(lines)
+        return Result.failed(f"{type(error).__name__}: {gist[:500]}{where}")
     said = (
         str(w.message).strip().partition("\n")[0] for w in caught if not issubclass(w.category, UNHELPFUL)
     )
@@ -151,25 +154,23 @@ def _measure(material: Material, trial: Trial, seed: int) -> tuple[list[dict[str
     fit_seconds = time.perf_counter() - start
     splits = []
     for split, rows in zip(SPLITS, (train, test), strict=True):
-        figures, table = _predict(material, predictor, _people(material, pooled, rows), rows)
+        figures, table = _predict(material, predictor, _people(material, pooled, rows), rows, split)
         splits.append({"split": split, "size": len(rows), "fit_seconds": fit_seconds, **figures})
     return splits, table.append_column("row", pa.array(test))
 
 
 def _pool(material: Material, candidate: Candidate, train: Integers) -> Any:
-    groups, wanted = material.groups, candidate.learner.needs.groups
-    pooled, present = groups.pooled(train, material.min_size), np.unique(groups.codes[train])
-    count = len(set(pooled[present]))
-    if wanted != "any" and (count < 2 or (count > 2 and wanted == "two")):
-        raise EvenhandError(
-            f"It needs {'exactly ' * (wanted == 'two')}two groups with {material.min_size} training rows"
-            f" each, and has"
-            f" {count}. Change --fractions or --min-size, or make two groups with --binary."
+    groups = material.groups
+    pooled = groups.for_learning(train, material.min_size, candidate.learner.needs)
+    if (moved := pooled != groups.names).any():
+        fate = (
+            "were pooled"
+            if pooled[moved][0] == POOL
+            else f"counted with the largest group, {pooled[moved][0]}"
         )
-    if wanted != "any" and len(small := groups.names[pooled != groups.names]):
-        joined = pooled[pooled != groups.names][0]
-        fate = "pooled" if joined == POOL else f"counted with the largest group, {joined}"
-        warnings.warn(f"Too few training rows to learn from, so {fate}: {listing(small, 5)}.", stacklevel=1)
+        warnings.warn(
+            f"In training, small or unknown groups {fate}: {listing(groups.names[moved], 5)}.", stacklevel=1
+        )
     return pooled
 
 
@@ -182,7 +183,7 @@ def _people(material: Material, pooled: Any, rows: Integers) -> People:
 
 
 def _predict(
-    material: Material, predictor: Predictor, people: People, rows: Integers
+    material: Material, predictor: Predictor, people: People, rows: Integers, split: str
 ) -> tuple[dict[str, Any], pa.Table]:
     start = time.perf_counter()
     predicted = predictor(people)
@@ -195,10 +196,9 @@ def _predict(
     groups = material.groups
     figures = score_split(
         material.task,
-        pa.array(groups.names, mask=~groups.complete).take(groups.codes[rows]),
+        pa.array(groups.names, mask=~material.gap_groups[split]).take(groups.codes[rows]),
         stored_labels(material, rows),
         ModelOutcomes("trial", "", table, facts=score_facts(table)),
-        material.min_size,
     )
     needs_sensitive = predicted.needs_sensitive or material.use_sensitive
     return figures | {"predict_seconds": seconds, "needs_sensitive": needs_sensitive}, table

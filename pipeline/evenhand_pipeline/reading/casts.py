@@ -1,5 +1,7 @@
 """Columns cast on purpose: to ids, or to numbers. What does not fit is refused, with its place."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -87,3 +89,23 @@ def as_weights(column: Column) -> Floats:
         row = int(np.argmax(weights < 0))
         raise column.table.fault(row, f"the weight {column.values[row]} is negative. {remedy}")
     return weights
+
+
+def as_times(column: Column, remedy: str) -> Floats:
+    """Numbers in the order of the times: from numbers, or from ISO dates."""
+    values = column.values
+    if pa.types.is_string(values.type) and len(values) and not re.match(NUMBER, values[0].as_py() or "0"):
+        import pandas as pd
+
+        parsed = pd.to_datetime(values.to_pandas(), format="ISO8601", utc=True, errors="coerce")
+        if (row := first(pa.array(parsed.isna()))) >= 0:
+            raise column.table.fault(
+                row, f'the time "{values[row]}" is no number, nor a date like 2024-03-31 14:05. {remedy}'
+            )
+        values = pa.array(parsed)
+    if not pa.types.is_temporal(values.type):
+        return as_numbers(column, "time", remedy)
+    if (row := first(values.is_null())) >= 0:
+        raise column.table.fault(row, f"the time is empty. {remedy}")
+    ticks = values.view(pa.int32() if values.type.bit_width == 32 else pa.int64()).to_numpy()
+    return np.asarray(ticks - ticks.min(), float)

@@ -1,5 +1,6 @@
 """Reads CSV and its relatives as text. Nothing is cast here: sniffers misread `007` and `F` in silence."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import reduce
 from itertools import islice
@@ -14,6 +15,8 @@ from evenhand_pipeline.reading.files import File, as_utf8
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.wording import counted
+
+RECBOLE_TYPE = r":(token|float)(_seq)?$"  # ends each name in the header of its files
 
 
 def read_delimited(file: File, usual_names: Collection[str]) -> Table:
@@ -46,7 +49,9 @@ def read_delimited(file: File, usual_names: Collection[str]) -> Table:
             f"{file.name}, {place(first(marked))}: a row that starts with # was read as data. If it is a"
             f" comment, put a space after the #."
         )
-    return Table(file.name, names, values, file.sha256, place, untyped=True, notes=notes)
+    atomic = all(re.search(RECBOLE_TYPE, name) for name in names)
+    names = [re.sub(RECBOLE_TYPE, "", name) for name in names] if atomic else names
+    return Table(file.name, names, values, file.sha256, place, True, notes, " " if atomic else "|")
 
 
 def _body(name: str, content: bytes, dialect: Dialect) -> Iterator[Record]:

@@ -50,6 +50,10 @@ def row_numbers(count: int, start: int = 1) -> pa.Array:
     return pa.array(np.arange(start, start + count)).cast(pa.string())
 
 
+def examples(ids: pa.Array) -> str:
+    return listing(ids[:5].to_pylist()) + (", …" if len(ids) > 5 else "")
+
+
 class Subjects:
     def __init__(self, noun: str, notes: list[str]) -> None:
         self.ids = pa.nulls(0, pa.string())
@@ -103,14 +107,13 @@ class Subjects:
                 self._notes.append(f"Two inputs give {name}, and that of {self._source} is used.")
 
     def _account_for(self, source: str, strangers: pa.Array, *, matched: bool) -> None:
-        examples = listing(strangers[:5].to_pylist()) + (", …" if len(strangers) > 5 else "")
         if not matched:
             raise EvenhandError(
-                f"{source}: none of its ids ({examples}) is in {self._source}"
+                f"{source}: none of its ids ({examples(strangers)}) is in {self._source}"
                 f" ({listing(self.ids[:5].to_pylist())}). Ids must be spelled alike in both; choose their"
                 " column with --id."
             )
         self._notes.append(
             f"{source} names {counted(len(strangers), self._noun)} not in {self._source}, added with missing"
-            f" attributes: {examples}."
+            f" attributes: {examples(strangers)}."
         )

@@ -20,6 +20,7 @@ class Table:
     place: Callable[[int], str]  # "line 12" for a row's index; the header is row -1
     untyped: bool = False  # read from text, so a number is still its spelling
     notes: list[str] = field(default_factory=list)
+    list_separator: str = "|"  # between the members of a cell that holds several
 
     def __len__(self) -> int:
         return len(self.values[0]) if self.values else 0

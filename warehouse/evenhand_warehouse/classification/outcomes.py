@@ -9,11 +9,10 @@ import numpy as np
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.classification import curves, summary
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.comparison import FLAGS
-from evenhand_warehouse.groups.findings import Finding
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures import classification, regression
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -56,8 +55,7 @@ class Predictions(Outcomes):
                 f"The true outcome of {counted(unknown, self.noun, self.nouns)} is not known. Measures that"
                 f" need it leave them out."
             )
-        if self.model.facts.get("needs_sensitive"):
-            self.warnings.append(FLAGS["needs_sensitive"].said_of([self.model.label]))
+        self.warnings += self._of_the_experiment() if self.trained else []
         if self.weight and (excess := self._understated_error()) > 1.05:
             self.warnings.append(
                 f"The weights go with the outcome, which Kish's effective n does not allow for: the"
@@ -83,14 +81,6 @@ class Predictions(Outcomes):
     def worth_showing(self, measure: Measure) -> bool:
         return self.labelled or measure.name not in {m.name for m in self.declared.LABELLED}
 
-    def describe(self, finding: Finding) -> str:
-        show = finding.measure.show
-        return (
-            f"For people with {finding.group.description}, the {finding.measure.words} is"
-            f" {show(float(finding.own.mean))}, against {show(float(finding.other.mean))} for"
-            f" {finding.others}."
-        )
-
     def overall(self, cells: Cells) -> dict[str, Any]:
         everyone = cells.margin()
         figures: dict[str, Any] = {}
@@ -101,7 +91,26 @@ class Predictions(Outcomes):
         return figures | {time.name: self.model.facts[time.name] for time in TIMES if self.trained}
 
     def flags(self, cells: Cells) -> dict[str, bool]:
-        return {"needs_sensitive": self.model.facts["needs_sensitive"]} if self.trained else {}
+        in_trials = self.model.facts.get("one_class", False) and self.question.threshold is None
+        flags = {"one_class": in_trials or self._gives_one_answer(cells)}
+        return flags | ({"needs_sensitive": self.model.facts["needs_sensitive"]} if self.trained else {})
+
+    def _gives_one_answer(self, cells: Cells) -> bool:
+        return bool(cells[self.default_measure].pooled().variance == 0)
+
+    def _of_the_experiment(self) -> list[str]:
+        experiment, least = self.run.manifest.facts["experiment"], self.question.min_size
+        said = [FLAGS["needs_sensitive"].said_of([self.model.label])] * self.model.facts["needs_sensitive"]
+        if experiment["unscored"]:
+            said.append(
+                f"Failed, and so not in this audit: {listing(experiment['unscored'])}. The trials say why."
+            )
+        if experiment["min_size"] != least:
+            said.append(
+                f"Here a group is small under {least}, and in the trials under {experiment['min_size']}."
+                f" --min-size changes that."
+            )
+        return said
 
     def worth_comparing(self, measure: Measure) -> bool:
         return measure.name not in ("precision", "recall", "predict_seconds") and self.worth_showing(measure)
@@ -188,13 +197,13 @@ class Decisions(Predictions):
     def summarise(self, cells: Cells) -> dict[str, Any]:
         return summary.gaps(self, cells) | self.overall(cells)
 
-    def flags(self, cells: Cells) -> dict[str, bool]:
+    def _gives_one_answer(self, cells: Cells) -> bool:
         predicted, true = (
             float(cells[self.measure(name)].pooled().mean) for name in ("selection_rate", "base_rate")
         )
         rare, truly = (predicted, true) if predicted < 0.5 else (1 - predicted, 1 - true)
         # A handful of exceptions changes nothing, unless the outcome itself is as rare.
-        return {"one_class": rare == 0 or (rare < 0.01 and truly > 10 * rare)} | super().flags(cells)
+        return rare == 0 or (rare < 0.01 and truly > 10 * rare)
 
     def _fitted(self, measure: Measure) -> Measure:
         if measure.form is Form.RATIO and self.adverse:

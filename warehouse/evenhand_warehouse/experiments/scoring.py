@@ -18,10 +18,8 @@ def trial_measures(task: str) -> tuple[Measure, ...]:
     return regression.SUMMARY_MEASURES if task == "regression" else classification.SUMMARY_MEASURES
 
 
-def score_split(
-    task: str, groups: pa.Array, labels: pa.Array, model: ModelOutcomes, min_size: int
-) -> dict[str, Any]:
-    """`groups` is null for anyone with a missing sensitive value."""
+def score_split(task: str, groups: pa.Array, labels: pa.Array, model: ModelOutcomes) -> dict[str, Any]:
+    """`groups` is null for anyone whose group may set no gap."""
     size = len(labels)
     draft = Draft(
         kind="classification",
@@ -35,7 +33,7 @@ def score_split(
         provenance=Provenance([], {}, []),
     )
     with Preview(draft) as run:
-        outcomes = classification_outcomes(run, Question(by=("group",), min_size=min_size))
+        outcomes = classification_outcomes(run, Question(by=("group",), min_size=1))
         cells = asked_cells(outcomes)
         summary = outcomes.summarise(cells)
         return {measure.name: summary[measure.name] for measure in trial_measures(task)} | outcomes.flags(

@@ -37,6 +37,7 @@ class TrialSummary:
     quality: Measure
     fairness: Measure
     groups: dict[str, list[str]]  # the sensitive attributes, by data set
+    set_aside: dict[str, list[str]]  # the groups that set no gap in the tests
 
     def distinct(self, column: str) -> list[Any]:
         return list(dict.fromkeys(row[column] for row in self.rows))
@@ -88,6 +89,12 @@ class TrialSummary:
         flagged = {name: dict.fromkeys(row["model"] for row in self.rows if row[name]) for name in FLAGS}
         return [
             *dict.fromkeys(failures),
+            *(
+                f"Too small, or with a missing value, and so in no test's gap{f' on {name}' * several}:"
+                f" {listing(groups, 5)}."
+                for name, groups in self.set_aside.items()
+                if groups
+            ),
             *(FLAGS[n].said_of(list(models)) for n, models in flagged.items() if models),
         ]
 
@@ -127,4 +134,11 @@ def summarise_trials(run: Run) -> TrialSummary:
         ("rmse", "gap") if facts["task"] == "regression" else ("accuracy", "demographic_parity_difference")
     )
     known = [m for m in measures.values() if m.name in usual or any(row[m.name] is not None for row in rows)]
-    return TrialSummary(rows, known, measures[usual[0]], measures[usual[1]], facts["experiment"]["sensitive"])
+    return TrialSummary(
+        rows,
+        known,
+        measures[usual[0]],
+        measures[usual[1]],
+        facts["experiment"]["sensitive"],
+        facts["experiment"]["set_aside"],
+    )

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from evenhand_warehouse.errors import EvenhandError, choose, listing
 from evenhand_warehouse.groups.comparison import Comparison
 from evenhand_warehouse.groups.rules import Rule
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
+
+NEEDS_SENSITIVE = Measure(
+    "needs_sensitive", "Needs the group", "1 if it needs it to predict, else 0.", Form.SUMMARY
+)
 
 
 @dataclass(frozen=True)
@@ -19,12 +23,16 @@ class Choice:
 
 def choose_model(compared: Comparison, best: str | None, require: Sequence[str]) -> Choice:
     """Without an objective, every model that meets the rules. One that predicts one class never counts."""
-    rules = [Rule.parse(text, compared.measures) for text in require]
+    if compared.fairness is None:
+        raise EvenhandError(
+            "Fewer than two groups are large enough to have a gap. Change --by, --where or --min-size."
+        )
+    rules = [Rule.parse(text, [*compared.measures, NEEDS_SENSITIVE]) for text in require]
     objective = _objective(compared, best) if best else None
     for rule in rules:
         if all(rule.value_in(summary) is None for summary in compared.summaries.values()):
             raise EvenhandError(
-                f'--require "{rule.text}": {rule.measure.name} has no interval. Leave out {rule.end}.'
+                f'--require "{rule.text}": no model has {rule.measure.name}{rule.end}. Leave it out.'
             )
     measures = [*([objective] if objective else []), *(rule.measure for rule in rules)]
     summaries = compared.summaries

@@ -20,7 +20,9 @@ class Flag:
 
 
 FLAGS = {
-    "one_class": Flag("one class", "Looks fair only because it predicts one class for all or nearly all"),
+    "one_class": Flag(
+        "one class", "Looks fair only because it predicts one class, or one amount, for nearly everyone"
+    ),
     "needs_sensitive": Flag(
         "needs group", "Needs each person's sensitive attribute to predict, which the law may not allow"
     ),
@@ -60,6 +62,7 @@ class Comparison:
     fairness: Measure | None
     warnings: list[str]
     heading: str
+    what_ifs: dict[str, float | None]  # the threshold that each model was asked about
 
     def axes(self, quality: str | None = None, fairness: str | None = None) -> tuple[Measure, Measure]:
         """The measures named, or else the usual two."""
@@ -108,6 +111,8 @@ def compare(models: dict[str, Outcomes]) -> Comparison:
     ]
     heading = f"{outcomes.run.entry.reference}: groups by {listing(cells.attributes) or 'nothing'}"
     heading += f"; the gap is in {outcomes.tested.words}" if "gap" in measures else ""
+    what_ifs = {label: each.question.threshold for label, each in models.items()}
+    warnings = list(dict.fromkeys(warnings))
     return Comparison(
-        summaries, list(measures.values()), shown, quality, fairness, list(dict.fromkeys(warnings)), heading
+        summaries, list(measures.values()), shown, quality, fairness, warnings, heading, what_ifs
     )

@@ -18,10 +18,8 @@ ENDS = ("", "_low", "_high")
 def estimate(outcomes: Outcomes, cells: Cells, measure: Measure) -> tuple[Floats, ...]:
     """The values, then their lower and upper limits if the measure has them. Ratios are `ratios`."""
     match measure.form:
-        case Form.RATE:
-            return intervals.wilson(cells[measure])
-        case Form.MEAN:
-            return intervals.student(cells[measure])
+        case Form.RATE | Form.MEAN:
+            return rate_or_mean(measure, cells[measure])
         case Form.SHARE:
             return (divide(cells[measure].total, cells[measure].total.sum()),)
         case Form.WHOLE:
@@ -29,6 +27,13 @@ def estimate(outcomes: Outcomes, cells: Cells, measure: Measure) -> tuple[Floats
         case Form.DERIVED if measure.formula:
             return measure.formula(*(cells[part] for part in measure.parts))
     return (cells[measure].total,)
+
+
+def rate_or_mean(measure: Measure, tally: Tally) -> Estimate:
+    if measure.form is Form.RATE:
+        return intervals.wilson(tally)
+    mean = intervals.student(tally)
+    return Estimate(*np.clip(mean, 0, 1)) if measure.unit else mean
 
 
 def highest(tally: Tally, eligible: Flags) -> int | None:

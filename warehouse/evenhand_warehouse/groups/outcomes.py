@@ -40,10 +40,15 @@ class Outcomes(ABC):
         self.run = run
         self.question = question
         self.condition = conditions.to_sql(run, question.where)
-        self.size = run.manifest.subjects
+        self.size = self.population[1]
         self.warnings: list[str] = []
         if question.where:
             self._narrow()
+
+    @property
+    def population(self) -> tuple[str, int]:
+        """A table in SQL of the subjects who count, and their number."""
+        return self.run.scan("subjects"), self.run.manifest.subjects
 
     @property
     @abstractmethod
@@ -65,9 +70,14 @@ class Outcomes(ABC):
     def summarise(self, cells: "Cells") -> dict[str, Any]:
         """The figures that belong to no one group."""
 
-    @abstractmethod
     def describe(self, finding: "Finding") -> str:
         """A finding's facts in a sentence that names both sides."""
+        show = finding.measure.show
+        return (
+            f"For {self.nouns} with {finding.group.description}, the {finding.measure.words} is"
+            f" {show(float(finding.own.mean))}, against {show(float(finding.other.mean))} for"
+            f" {finding.others}."
+        )
 
     def flags(self, cells: "Cells") -> dict[str, bool]:
         """What to know of the model before choosing it, by the names in `comparison.FLAGS`."""
@@ -93,6 +103,11 @@ class Outcomes(ABC):
             raise EvenhandError(f"--measure: there is no {measure.name} here, since {measure.undefined}.")
         return measure
 
+    @property
+    def charted_measures(self) -> tuple[Measure, ...]:
+        """Those that are drawn side by side, after the one tested."""
+        return self.finding_measures
+
     def worth_comparing(self, measure: Measure) -> bool:
         """Whether a measure of the summary earns a column in the table of models."""
         return self.worth_showing(measure)
@@ -114,7 +129,7 @@ class Outcomes(ABC):
                 )
 
     def _narrow(self) -> None:
-        sql = f"SELECT count(*) AS kept FROM {self.run.scan('subjects')} WHERE {self.condition}"
+        sql = f"SELECT count(*) AS kept FROM {self.population[0]} WHERE {self.condition}"
         kept = self.run.query(sql)["kept"][0].as_py()
         said = " and ".join(self.question.where)
         if not kept:

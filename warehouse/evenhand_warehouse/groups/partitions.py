@@ -58,6 +58,14 @@ class Partition:
         codes: Integers = np.array([*(code for _, code in known), len(self.levels) - 1])[found.to_numpy()]
         return codes
 
+    def holds_sql(self, code: int) -> str:
+        """True of the subjects at a level."""
+        keys = [
+            quoting.text(key) if isinstance(key, str) else quoting.number(key)
+            for key in self.levels[code].keys
+        ]
+        return f"({self.key_sql}) IN ({', '.join(keys)})" if keys else f"{self.attribute.column} IS NULL"
+
     def conditions(self, code: int) -> list[str]:
         """The `--where` conditions that keep exactly this level."""
         name, level = self.attribute.name, self.levels[code]

@@ -28,9 +28,10 @@ class Rule:
         if not parts:
             raise EvenhandError(f'{place}: write a rule like "{next(iter(known))}<=0.05", in quotes.')
         measure = known[choose(parts[1], known, what="measure", place=place)]
-        limit = parse_number(parts[4], place)
+        written = parts[4].strip()
+        limit = parse_number(written.removesuffix("%"), place) / (100 if written.endswith("%") else 1)
         if measure.percentage and abs(limit) > 1:
-            raise EvenhandError(f"{place}: {measure.name} is a share. Write 0.05 for 5%.")
+            raise EvenhandError(f"{place}: {measure.name} is a share. Write 0.05, or 5%.")
         return cls(text.strip(), measure, parts[2] or "", parts[3], limit)
 
     def value_in(self, fields: Mapping[str, Any]) -> float | None:

@@ -35,6 +35,7 @@ class Measure:
     undefined: str = "nobody in the group counts toward it"
     signed: bool = False  # a change, shown with its sign
     proportion: bool = False  # shown as a percentage, as rates and shares always are
+    unit: bool = False  # a mean of values from 0 to 1, which its interval may not leave
     parts: tuple["Measure", ...] = ()
     formula: Callable[..., "Estimate"] | None = None  # of the parts' tallies
 

@@ -30,7 +30,7 @@ class Chance:
 
     @property
     def method(self) -> str:
-        return "exact search, " + ("Bonferroni on z" if self.lowest_z is None else f"{SHUFFLES} shuffles")
+        return "Bonferroni on z" if self.lowest_z is None else f"{SHUFFLES} shuffles"
 
     def p_adjusted(self, evidence: Floats, side: int) -> Floats:
         """`evidence` is z times `side`: 1 for high values, −1 for low. With a side of 0 it is |z|."""

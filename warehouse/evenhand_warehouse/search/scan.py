@@ -1,6 +1,6 @@
 """`scan`: the worst- and best-treated groups, with evidence that allows for how many were looked at."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,20 +9,21 @@ import numpy as np
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import attributes, findings
 from evenhand_warehouse.groups.cells import Group, count_cells
-from evenhand_warehouse.groups.estimates import plain
+from evenhand_warehouse.groups.estimates import plain, rate_or_mean
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.groups.values import MISSING
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import SearchOptions
 from evenhand_warehouse.search import echoes
 from evenhand_warehouse.search.chance import Chance, by_chance
 from evenhand_warehouse.search.space import Space, explore, z_scores
+from evenhand_warehouse.search.swarm import fly
 from evenhand_warehouse.statistics import intervals
 from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
 from evenhand_warehouse.store.manifest import Attribute
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.wording import counted, percent
 
 SIDES = {"low": -1, "high": 1, None: 0}
 
@@ -111,7 +112,10 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         warnings.append(f"Cut at their quartiles, having many values and no bins: {listing(binned)}.")
     cells = count_cells(outcomes, partitions, [measure], most=None)
     tally = cells[measure]
-    space = explore(cells, tally, options, question.min_size)
+    if not tally.count.any():
+        raise EvenhandError(f"There is no {measure.words} to search, since {measure.undefined}.")
+    swarm = options.method == "dpso"
+    space = explore(cells, tally, replace(options, full=options.full or swarm), question.min_size)
     if not len(space.subset):
         raise EvenhandError(
             f"No group has {question.min_size:,} {outcomes.nouns} who count toward the {measure.words}. Lower"
@@ -120,6 +124,24 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     chance = by_chance(outcomes, measure, space, options.seed)
     if chance.lowest_z is None:
         warnings.append("The search is too large to shuffle, so its test is Bonferroni's, which finds less.")
+    reach: dict[str, Any] = {}
+    if swarm:  # chance is still that of every group, since the swarms could have reached any
+        flight = fly(space, tally.count, options.budget, options.seed)
+        if not flight.visited.any():
+            raise EvenhandError(
+                "The swarms met no group that is large enough. Raise --budget, or use --method exact."
+            )
+        space, reach = (
+            space.only(flight.visited),
+            {"covered": float(flight.visited.mean()), "evaluations": flight.evaluations},
+        )
+        warnings.append(
+            f"The swarms made {counted(flight.evaluations, 'evaluation')}, and met {len(space.subset):,} of"
+            f" the"
+            f" {counted(chance.searched, 'group')} that are large enough ({percent(reach['covered'])})."
+            + " They may have missed an extreme, which --method exact --full cannot."
+            * (reach["covered"] < 1)
+        )
     listed = _Listing(space, measure, chance, z_scores(space.tally, tally.pooled()), options.limit)
     side = SIDES[measure.harm]
     worst = listed.end(side, warnings)
@@ -132,13 +154,14 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     lowest, highest = [listed.found(end, side).as_dict() for end in ends] if ends else (None, None)
     summary = {
         "measure": measure.name,
-        "searched": chance.searched,
+        "searched": len(space.subset),
         "overall": plain([tally.pooled().mean])[0],
         "lowest": lowest,
         "highest": highest,
         "gap": float(np.ptp(means[ends])) if ends else None,
         "gap_by_chance": chance.gap,
-        "method": chance.method,
+        "method": f"{'dpso' if swarm else 'exact search'}, {chance.method}",
+        **reach,
     }
     flagged = finding if finding and finding.fields["significant"] else None
     return Scan(outcomes, measure, cells.attributes, worst, best, flagged, summary, warnings)
@@ -203,7 +226,7 @@ class _Listing:
 
     def found(self, index: int, side: int, folded: list[Found] | None = None) -> Found:
         own, z = self.space.tally[[index]], self.z[[index]]
-        value, low, high = (intervals.wilson if self.measure.form is Form.RATE else intervals.student)(own)
+        value, low, high = rate_or_mean(self.measure, own)
         p_adjusted = float(self.chance.p_adjusted(z * side if side else np.abs(z), side)[0])
         figures = {
             "value": value,

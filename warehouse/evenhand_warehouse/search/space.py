@@ -32,6 +32,10 @@ class Space:
         whole, positions = self.cells.group(int(self.example[index])), self.subsets[self.subset[index]]
         return Group(tuple(whole.attributes[p] for p in positions), tuple(whole.values[p] for p in positions))
 
+    def only(self, kept: Flags) -> "Space":
+        parts = self.subset[kept], self.example[kept], self.tally[kept], self.incomplete[kept]
+        return Space(self.cells, self.subsets, *parts, None)
+
     def members(self, index: int) -> Flags:
         """Its cells."""
         codes = self.cells.codes

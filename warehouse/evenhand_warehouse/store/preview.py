@@ -7,6 +7,7 @@ import duckdb
 import pyarrow as pa
 
 from evenhand_warehouse.store.catalog import Entry
+from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.memo import Memo
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.store.writing import Draft, lay_out
@@ -27,6 +28,11 @@ class Preview(Run):
         self._database.execute("SET enable_progress_bar = false")
         for name, table in tables.items():
             self._database.register(name, table)
+
+    @classmethod
+    def of_attributes(cls, attributes: dict[str, pa.Array]) -> Self:
+        ids = pa.nulls(len(next(iter(attributes.values()))), pa.string())
+        return cls(Draft("", ids, attributes, frozenset(), [], [], {}, {}, Provenance([], {}, [])))
 
     def __enter__(self) -> Self:
         return self

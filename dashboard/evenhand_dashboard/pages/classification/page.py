@@ -5,21 +5,16 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.group_intervals import group_intervals
-from evenhand_dashboard.pages import attribute_choice, contrast, controls, group_panels
+from evenhand_dashboard.pages import group_panels, outcome_panels
 from evenhand_dashboard.pages.classification import confusion, scores
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_warehouse.groups import estimates
-from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.measures import classification, regression
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted
 
 
 def _draw_model(analysis: Analysis) -> Drawn:
-    outcomes = analysis.outcomes
-    lines = [html.P(f"{counted(outcomes.size, outcomes.noun, outcomes.nouns)}. Showing {outcomes.title}.")]
+    lines = [outcome_panels.showing(analysis)]
     if analysis.question.threshold is not None:
         lines.append(
             html.P(
@@ -45,49 +40,9 @@ MODEL = Panel(
 )
 
 
-def _gap(analysis: Analysis, cells: Cells) -> tuple[float | None, str]:
-    measure = analysis.outcomes.tested
-    gap = estimates.plain(estimates.gap(cells, measure, analysis.question.min_size))[0]
-    return gap, "–" if gap is None else measure.show(gap).removeprefix("+")
-
-
-CHOICE = attribute_choice.panel(
-    "attribute-gaps",
-    [
-        "Tick attributes to make groups: each combination of their values is one. The bar is the gap between"
-        " an attribute's highest and lowest group on the chosen measure.",
-        "The gap is not a test. An attribute with many values has a wide one by chance alone.",
-    ],
-    _gap,
-)
-
-
-def _draw_dots(analysis: Analysis) -> Drawn:
-    outcomes, palette = analysis.outcomes, analysis.palette
-    measures = [outcomes.tested, *(m for m in outcomes.finding_measures if m != outcomes.tested)][:3]
-    note = "Only the coloured groups are drawn. Pin others in the table." * (
-        len(palette.rows()) < len(palette.swatches)
-    )
-    return Drawn(group_intervals(analysis.table, measures, palette), note)
-
-
-DOTS = Panel(
-    "dots",
-    "How each group fares",
-    [
-        "A dot is a group's value, and its line the 95% interval. The dotted line is everyone's value, or the"
-        " reference group's. A hollow dot is a small group. The chosen measure comes first.",
-        contrast.HELP,
-    ],
-    _draw_dots,
-    lambda analysis: analysis.table.flat_rows(),
-)
-FINDINGS = group_panels.findings_panel("decision-findings", [])
 PANELS = (
     MODEL,
-    CHOICE,
-    FINDINGS,
-    DOTS,
+    *outcome_panels.PANELS,
     confusion.PANEL,
     scores.DISTRIBUTIONS,
     scores.ROC,
@@ -100,12 +55,7 @@ def _has_scores(run: Run) -> bool:
 
 
 def sidebar(run: Run) -> list[Any]:
-    chooser = controls.select("model", "Model", [model.label for model in run.manifest.models])
-    bars = html.P("Bars: highest group minus lowest.", className="note")
-    return [
-        MODEL.card(above=[chooser, scores.threshold_controls() if _has_scores(run) else None]),
-        attribute_choice.card(CHOICE, run, bars),
-    ]
+    return outcome_panels.sidebar(run, MODEL, scores.threshold_controls() if _has_scores(run) else None)
 
 
 def explore(run: Run) -> tuple[list[Any], list[Any]]:
@@ -117,13 +67,8 @@ def explore(run: Run) -> tuple[list[Any], list[Any]]:
         below.append(html.Div([panel.card() for panel in curves], className="pair"))
     if facts["labelled"] and not numbers:
         below.append(confusion.PANEL.card())
-    return [FINDINGS.card(), DOTS.card(above=[contrast.toolbar()])], below
+    return outcome_panels.leading_cards(), below
 
 
 def settings(analysis: Analysis) -> Settings:
-    label = (
-        analysis.run.model(analysis.question.model, "Model").label
-        if analysis.question.model
-        else analysis.run.entry.models[-1]
-    )
-    return {"model": {"value": label}, **scores.settings(analysis)}
+    return outcome_panels.settings(analysis) | scores.settings(analysis)

@@ -12,9 +12,16 @@ import numpy as np
 
 from evenhand_pipeline.experiments.models.fitting import fit_scorer, learn_encoding, membership, predicted_by
 from evenhand_pipeline.experiments.models.learner import Needs, People, Predicted, Predictor, Training
-from evenhand_pipeline.experiments.models.own import parameters_of
+from evenhand_pipeline.specs import parameters_of
 
 GROUP = "privileged"
+UNUSABLE = {
+    "OptimPreproc": "Use calmon",
+    "DisparateImpactRemover": "Use feld",
+    "AdversarialDebiasing": "Use adversarial",
+    "ARTClassifier": "Wrap it in a class of your own",
+    "DeterministicReranking": "It is for rankings",
+}
 SUPPLIED: tuple[str, ...] = (
     "privileged_groups",
     "unprivileged_groups",
@@ -68,7 +75,9 @@ class Aif360Model:
     def needs(self) -> Needs:
         taken = parameters_of(self.kind)
         weights = self.family == "preprocessing" or "estimator" in taken
-        return Needs("two", weights=weights, scores=self.family == "postprocessing", extra="aif360")
+        return Needs(
+            "two", weights=weights, numbers=weights, scores=self.family == "postprocessing", extra="aif360"
+        )
 
     def fit(self, training: Training) -> Predictor:
         groups = training.people.groups

@@ -29,7 +29,7 @@ LEVELS, USUAL_FEATURES = 4, 3
 class Calmon(Mitigation):
     """Before training: changes a few coarse features, and labels, as little as evens the labels' rates."""
 
-    needs: ClassVar[Needs] = Needs(extra="aif360")
+    needs: ClassVar[Needs] = Needs(numbers=True, extra="aif360")
 
     features: Names | None = Field(None, max_length=4, description="Up to four; else the three that say most")
     eps: float = Field(0.05, gt=0, description="The largest gap between groups' rates of the label")

@@ -17,6 +17,7 @@ from evenhand_pipeline.experiments.models.learner import Needs, People, Predicte
 from evenhand_warehouse.errors import EvenhandError, choose, listing
 
 SUPPLIED = ("estimator", "sensitive_feature_ids", "prefit", "predict_method")
+BOUNDS = ("difference_bound", "ratio_bound", "ratio_bound_slack")  # of a reduction's constraint
 
 
 def fit_estimator(estimator: Any, training: Training) -> Predictor:
@@ -69,6 +70,21 @@ def fit_remover(remover: Any, training: Training) -> Predictor:
     return lambda people: predicted_by(fitted, remove(people), needs_sensitive=True)
 
 
+def moment_named(parameters: dict[str, Any], place: str) -> Any:
+    """A reduction's `constraints` is the name of one of Fairlearn's."""
+    from fairlearn import reductions
+
+    known = [
+        name for name in dir(reductions) if name.endswith(("Parity", "Odds")) and name != "UtilityParity"
+    ]
+    return getattr(
+        reductions,
+        choose(
+            str(parameters.get("constraints", "DemographicParity")), known, what="constraint", place=place
+        ),
+    )
+
+
 @dataclass(frozen=True)
 class FairlearnModel:
     kind: type
@@ -83,25 +99,18 @@ class FairlearnModel:
         return Needs(
             weights=self.family == "reductions",
             scores=self.family == "postprocessing",
+            numbers=self.family == "preprocessing",
             extra="adversarial" if self.family == "adversarial" else None,
         )
-
-    def moment(self, place: str) -> Any:
-        """A reduction's `constraints` is the name of one of Fairlearn's."""
-        from fairlearn import reductions
-
-        known = [
-            name for name in dir(reductions) if name.endswith(("Parity", "Odds")) and name != "UtilityParity"
-        ]
-        name = str(self.parameters.get("constraints", "DemographicParity"))
-        return getattr(reductions, choose(name, known, what="constraint", place=place))()
 
     def fit(self, training: Training) -> Predictor:
         taken, given = inspect.signature(self.kind).parameters, dict(self.parameters)
         if "random_state" in taken:
             given.setdefault("random_state", training.seed)
         if self.family == "reductions":
-            given |= {"estimator": training.estimator(), "constraints": self.moment(self.kind.__name__)}
+            moment = moment_named(given, self.kind.__name__)
+            bounds = {name: given.pop(name) for name in BOUNDS if name in given}
+            given |= {"estimator": training.estimator(), "constraints": moment(**bounds)}
         if self.family == "adversarial":  # its layers must be lists
             given |= {n: np.ravel(given.get(n, [])).tolist() for n in ("predictor_model", "adversary_model")}
         if self.family == "postprocessing":

@@ -61,6 +61,7 @@ class Needs:
     classes: bool = True  # it cannot do regression
     weights: bool = False  # its base must take sample weights
     scores: bool = False  # its base must give probabilities
+    numbers: bool = False  # its base is given new columns of numbers, and not the frame as read
     extra: str | None = None
 
 

@@ -16,20 +16,16 @@ from evenhand_pipeline.experiments.models.learner import (
     Predictor,
     Training,
 )
+from evenhand_pipeline.specs import parameters_of
 
 SENSITIVE_NAMES = ("sensitive_features", "sensitive", "sensitive_attribute", "sensitive_attributes")
 SEED_NAMES = ("random_state", "seed")
-TAKE_NUMBERS = ("sklearn", "xgboost", "lightgbm", "catboost")
-
-
-def parameters_of(function: Any) -> dict[str, inspect.Parameter]:
-    try:
-        return dict(inspect.signature(function).parameters)
-    except (TypeError, ValueError):  # written in C, or not there
-        return {}
+TAKE_NUMBERS = ("sklearn", "xgboost", "lightgbm", "catboost", "fairlearn")
 
 
 def asks_for_groups(method: Any) -> str | None:
+    if getattr(method, "__module__", "").startswith("fairlearn.reductions") and method.__name__ == "fit":
+        return SENSITIVE_NAMES[0]  # among its **kwargs
     return next((name for name in SENSITIVE_NAMES if name in parameters_of(method)), None)
 
 
@@ -49,12 +45,16 @@ class OwnModel:
     @property
     def encoded(self) -> bool:
         """A library's estimator cannot read text. A pipeline brings its own encoding."""
-        module = getattr(self.maker, "__module__", "")
-        return module.partition(".")[0] in TAKE_NUMBERS and module != "sklearn.pipeline"
+        inner = (
+            self.maker.get_params().values() if self.ready_made and hasattr(self.maker, "get_params") else ()
+        )
+        modules = [getattr(part, "__module__", "") for part in (self.maker, *inner)]
+        return modules[0].partition(".")[0] in TAKE_NUMBERS and "sklearn.pipeline" not in modules
 
     def make(self, seed: int) -> Any:
         if self.ready_made:
-            return deepcopy(self.maker)
+            copy = deepcopy(self.maker)
+            return copy.set_params(**deepcopy(self.parameters)) if self.parameters else copy
         seeds = {name: seed for name in SEED_NAMES if name in parameters_of(self.maker)}
         return self.maker(**seeds | deepcopy(self.parameters))
 

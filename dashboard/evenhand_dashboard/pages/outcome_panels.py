@@ -1,0 +1,75 @@
+"""The panels that a classifier and a recommender share: each subject has an outcome of its own."""
+
+from typing import Any
+
+from dash import html
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.figures.group_intervals import group_intervals
+from evenhand_dashboard.pages import attribute_choice, contrast, controls, group_panels
+from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import counted
+
+
+def showing(analysis: Analysis) -> Any:
+    outcomes = analysis.outcomes
+    return html.P(f"{counted(outcomes.size, outcomes.noun, outcomes.nouns)}. Showing {outcomes.title}.")
+
+
+def _gap(analysis: Analysis, cells: Cells) -> tuple[float | None, str]:
+    measure = analysis.outcomes.tested
+    gap = estimates.plain(estimates.gap(cells, measure, analysis.question.min_size))[0]
+    return gap, "–" if gap is None else measure.show(gap).removeprefix("+")
+
+
+CHOICE = attribute_choice.panel(
+    "attribute-gaps",
+    [
+        "Tick attributes to make groups: each combination of their values is one. The bar is the gap between"
+        " an attribute's highest and lowest group on the chosen measure.",
+        "The gap is not a test. An attribute with many values has a wide one by chance alone.",
+    ],
+    _gap,
+)
+
+
+def _draw_dots(analysis: Analysis) -> Drawn:
+    outcomes, palette = analysis.outcomes, analysis.palette
+    measures = [outcomes.tested, *(m for m in outcomes.charted_measures if m != outcomes.tested)][:3]
+    note = "Only the coloured groups are drawn. Pin others in the table." * (
+        len(palette.rows()) < len(palette.swatches)
+    )
+    return Drawn(group_intervals(analysis.table, measures, palette), note)
+
+
+DOTS = Panel(
+    "dots",
+    "How each group fares",
+    [
+        "A dot is a group's value, and its line the 95% interval. The dotted line is everyone's value, or the"
+        " reference group's. A hollow dot is a small group. The chosen measure comes first.",
+        contrast.HELP,
+    ],
+    _draw_dots,
+    lambda analysis: analysis.table.flat_rows(),
+)
+FINDINGS = group_panels.findings_panel("outcome-findings", [])
+PANELS = (CHOICE, FINDINGS, DOTS)
+
+
+def sidebar(run: Run, model: Panel, *more_controls: Any) -> list[Any]:
+    chooser = controls.select("model", "Model", [each.label for each in run.manifest.models])
+    bars = html.P("Bars: highest group minus lowest.", className="note")
+    return [model.card(above=[chooser, *more_controls]), attribute_choice.card(CHOICE, run, bars)]
+
+
+def leading_cards() -> list[Any]:
+    return [FINDINGS.card(), DOTS.card(above=[contrast.toolbar()])]
+
+
+def settings(analysis: Analysis) -> Settings:
+    return {"model": {"value": analysis.outcomes.model.label}}

@@ -1,0 +1,1 @@
+"""Explore for a recommender."""

@@ -1,0 +1,1 @@
+"""Reads interactions, runs recommenders, and measures what each user gets."""

@@ -1,0 +1,53 @@
+"""Finds the columns of a recommender's files, by the user's choice or by their usual names."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand_pipeline.reading.sources import read_table
+from evenhand_pipeline.reading.table import Column, Table
+from evenhand_warehouse.errors import EvenhandError, listing
+
+USUAL = {
+    "id": ("user", "user_id", "userid", "user id", "uid", "customer", "customer_id"),
+    "item": ("item", "item_id", "itemid", "item id", "iid", "movieid", "movie_id", "product", "product_id"),
+    "rating": ("rating",),
+    "time": ("timestamp", "time", "date", "datetime"),
+    "price": ("price",),
+    "categories": ("categories", "category", "genres", "genre"),
+    "provider": ("provider", "provider_id", "seller", "seller_id", "supplier"),
+}
+ALL_USUAL = ("id", *(name for names in USUAL.values() for name in names))
+
+
+@dataclass(frozen=True)
+class Chosen:
+    id: str | None = None
+    item: str | None = None
+    rating: str | None = None
+    time: str | None = None
+    price: str | None = None
+    categories: str | None = None
+    provider: str | None = None
+
+    def find(self, table: Table, role: str) -> Column | None:
+        """A chosen name must be in the table."""
+        name = getattr(self, role)
+        return table.column(name, f"--{role}") if name else table.usual_column(USUAL[role])
+
+    def key(self, table: Table, role: str, *, own: bool = False) -> Column:
+        """The users or the items. Files may name them differently, and in their `own` table it may be id."""
+        names = [*filter(None, [getattr(self, role)]), *USUAL[role], *(["id"] if own else [])]
+        if column := table.usual_column(names):
+            return column
+        raise EvenhandError(
+            f"{table.name} has no column of {'users' if role == 'id' else 'items'}. Give it a header, or name"
+            f" one with --{role}"
+            f" from: {listing(table.names)}."
+        )
+
+
+def read_rows(source: Any, flag: str) -> Table:
+    table = read_table(source, flag, ALL_USUAL)
+    if not len(table):
+        raise EvenhandError(f"{table.name} has no rows. Give it some, below a header.")
+    return table

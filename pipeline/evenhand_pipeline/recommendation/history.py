@@ -1,0 +1,204 @@
+"""Users, items and what passed between them, split into history and held-out items."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from evenhand_pipeline import progress
+from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.reading.subjects import Subjects
+from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.recommendation import splits
+from evenhand_pipeline.recommendation.catalogue import PRICE_REMEDY, Catalogue, read_catalogue
+from evenhand_pipeline.recommendation.columns import Chosen, read_rows
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.recommendation.facets import tiers_of
+from evenhand_warehouse.statistics.tally import Floats, Integers, divide
+from evenhand_warehouse.store.manifest import Input
+from evenhand_warehouse.wording import counted, exact
+
+
+@dataclass(frozen=True)
+class Sources:
+    interactions: Any = None
+    users: Any = None
+    items: Any = None
+    test: Any = None
+    columns: Chosen = field(default_factory=Chosen)
+    min_rating: float | None = None
+    split: str | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class History:
+    users: pa.Array
+    attributes: dict[str, pa.Array]
+    profiled: int  # so many of the users, from the first, are in the table of users
+    catalogue: Catalogue
+    training: Any  # users × items, of ones
+    held_out: Any
+    spending: Floats | None
+    split: str
+    inputs: list[Input]
+
+    @cached_property
+    def evaluated(self) -> Integers:
+        return np.flatnonzero(np.diff(self.held_out.indptr))
+
+    @cached_property
+    def counts(self) -> Floats:
+        return np.bincount(self.training.indices, minlength=self.training.shape[1]).astype(float)
+
+    @cached_property
+    def popularity(self) -> Floats:
+        return divide(100 * self.counts, self.counts.sum())
+
+    @cached_property
+    def tiers(self) -> Integers:
+        return tiers_of(self.counts)
+
+
+def read_history(sources: Sources, notes: list[str]) -> History:
+    given = {role: getattr(sources, role) for role in ("interactions", "test", "users", "items")}
+    tables = {role: read_rows(source, f"--{role}") for role, source in given.items() if source is not None}
+    notes += [note for table in tables.values() for note in table.notes]
+    chosen, logs = sources.columns, [tables[role] for role in ("interactions", "test") if role in tables]
+    progress.report("Matching users and items")
+    users = Subjects("user", notes)
+    if profiles := tables.get("users"):
+        key = chosen.key(profiles, "id", own=True)
+        [places] = users.admit(profiles.name, casts.as_unique_ids(key))
+        users.describe(places, read_attributes([c for c in profiles.columns if c.index != key.index], notes))
+    profiled = len(users)
+    who = [users.admit(log.name, casts.as_ids(chosen.key(log, "id"), "user"))[0] for log in logs]
+    named = [casts.as_ids(chosen.key(log, "item"), "item") for log in logs]
+    catalogue = read_catalogue(tables.get("items"), pa.concat_arrays(named), logs[0].name, chosen, notes)
+    what = [pc.index_in(ids, catalogue.ids).to_numpy() for ids in named]
+
+    progress.report("Splitting the interactions")
+    shape, log = (len(users), len(catalogue.ids)), logs[0]
+    split, times = _split_by(log, sources, notes)
+    rows, pairs = _positives(log, who[0], what[0], times, sources, notes)
+    if "test" in tables:
+        held = np.zeros(len(rows), bool)
+        tested = _positives(logs[1], who[1], what[1], None, sources, notes, optional=True)[0]
+        held_out = _matrix(who[1][tested], what[1][tested], shape)
+    else:
+        held = splits.held_out(
+            who[0][rows], what[0][rows], None if times is None else times[rows], split, sources.seed
+        )
+        held_out = _matrix(who[0][rows[held]], what[0][rows[held]], shape)
+    if not held_out.nnz:
+        raise EvenhandError(
+            f"{log.name}: no user has enough positives to hold any out. Give more, or --test, or --split"
+            f" leave-one-out."
+        )
+    training = _matrix(who[0][rows[~held]], what[0][rows[~held]], shape)
+    if again := training.multiply(held_out).nnz:
+        notes.append(
+            f"{counted(again, 'held-out item is', 'held-out items are')} also in the user's history, so only"
+            f" --lists can recommend them."
+        )
+    paid = np.flatnonzero(pairs >= 0)
+    paid = paid[~held[pairs[paid]]]
+    spending = _spending(log, chosen, catalogue, who[0][paid], what[0][paid], paid, len(users), notes)
+    inputs = [table.as_input(role) for role, table in tables.items()]
+    return History(
+        users.ids, users.attributes, profiled, catalogue, training, held_out, spending, split, inputs
+    )
+
+
+def _split_by(log: Table, sources: Sources, notes: list[str]) -> tuple[str, Floats | None]:
+    if sources.test is not None:
+        return "test file", None
+    column = None if sources.split == "random" else sources.columns.find(log, "time")
+    if column is None and sources.split == "temporal":
+        raise EvenhandError(f"{log.name} has no times. Name them with --time, from: {listing(log.names)}.")
+    if column is None and sources.split != "random":
+        notes.append(
+            f"{log.name} has no times, so what is held out is drawn at random. Name them with --time."
+        )
+    times = (
+        None if column is None else casts.as_times(column, "Fix it, or choose another column with --time.")
+    )
+    return sources.split or ("random" if times is None else "temporal"), times
+
+
+def _positives(
+    log: Table,
+    users: Any,
+    items: Any,
+    times: Floats | None,
+    sources: Sources,
+    notes: list[str],
+    *,
+    optional: bool = False,
+) -> tuple[Integers, Integers]:
+    """The earliest row of each positive pair, by user and item; and each row's place among those, or -1."""
+    rows, chosen = np.arange(len(log)), sources.columns
+    rating = log.usual_column([chosen.rating or "rating"]) if optional else chosen.find(log, "rating")
+    if sources.min_rating is None and rating and not optional:
+        notes.append(
+            f"{log.name}: every row counts as a positive. To go by {rating.name}, give --min-rating."
+        )
+    elif sources.min_rating is not None and rating:
+        ratings = casts.as_numbers(rating, "rating", "Fix it, or choose another column with --rating.")
+        rows = np.flatnonzero(ratings >= sources.min_rating)
+        if not len(rows):
+            raise EvenhandError(
+                f"{rating.where}: none is {exact(sources.min_rating)} or more. Lower --min-rating."
+            )
+    elif sources.min_rating is not None and not optional:
+        raise EvenhandError(
+            f"{log.name} has no ratings for --min-rating. Name them with --rating, from:"
+            f" {listing(log.names)}."
+        )
+    rows = rows if times is None else rows[np.argsort(times[rows], kind="stable")]
+    _, first, place = np.unique(
+        users[rows].astype(np.int64) << 32 | items[rows], return_index=True, return_inverse=True
+    )
+    if len(first) < len(rows):
+        notes.append(
+            f"{log.name}: {counted(len(rows) - len(first), 'row repeats', 'rows repeat')} a user's item,"
+            f" which counts once, from its first time."
+        )
+    pairs = np.full(len(log), -1)
+    pairs[rows] = place
+    return rows[first], pairs
+
+
+def _matrix(users: Any, items: Any, shape: tuple[int, int]) -> Any:
+    return sparse.csr_array((np.ones(len(users)), (users, items)), shape=shape)
+
+
+def _spending(
+    log: Table,
+    chosen: Chosen,
+    catalogue: Catalogue,
+    users: Any,
+    items: Any,
+    rows: Integers,
+    size: int,
+    notes: list[str],
+) -> Floats | None:
+    """Over every row of the history, repeats included. What was paid comes before the catalogue's price."""
+    if column := log.usual_column([chosen.price or "price"]):
+        prices = casts.as_numbers(column, "price", PRICE_REMEDY, allow_blank=True)[rows]
+    elif catalogue.prices is not None:
+        prices = catalogue.prices.to_numpy(zero_copy_only=False)[items]
+    else:
+        chosen.find(log, "price")  # refuses a name that neither table has
+        return None
+    if unknown := int(np.isnan(prices).sum()):
+        notes.append(
+            f"{counted(unknown, 'interaction has', 'interactions have')} no price, and adds nothing to"
+            f" spending."
+        )
+    return np.bincount(users, np.nan_to_num(prices), size).astype(float).round(6)

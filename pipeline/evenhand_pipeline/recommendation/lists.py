@@ -1,0 +1,140 @@
+"""Lists, or scored candidates, that another system made."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.subjects import examples
+from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.recommendation.catalogue import in_natural_order
+from evenhand_pipeline.recommendation.columns import Chosen
+from evenhand_pipeline.recommendation.history import History
+from evenhand_pipeline.recommendation.scored import EMPTY, Scored, holds, repeats
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.statistics.tally import Floats, Integers
+from evenhand_warehouse.wording import counted
+
+RANKS, SCORES = ("rank", "position"), ("score", "prediction")
+# Scores that leave out more held-out items than this were cut to the top, and would flatter the AUC.
+MOST_UNSCORED = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Imported:
+    """Each user's rows in order, from `starts[user]` on."""
+
+    label: str
+    starts: Integers
+    items: Integers  # past the catalogue's, places in `strays`
+    scores: Floats | None
+    strays: pa.Array
+    candidates: bool  # its scores cover the held-out items, so it has an AUC
+
+    def batch(self, users: Integers, most: int | None = None) -> Scored:
+        """Without scores, or with `most`, the rows are scored by their order."""
+        counts = np.diff(self.starts)[users]
+        places = np.arange(max(min(counts.max(), most or counts.max()), 1))
+        there = places < counts[:, None]
+        rows = np.where(there, self.starts[users, None] + places, 0)
+        scores = -places if most or self.scores is None else self.scores[rows]
+        return Scored(users, np.where(there, self.items[rows], EMPTY), np.where(there, scores, -np.inf))
+
+    def distinct(self, users: Integers) -> Scored:
+        scored = self.batch(users)
+        return scored.among(~repeats(scored.items))
+
+
+def read_lists(table: Table, history: History, chosen: Chosen, k: int, notes: list[str]) -> list[Imported]:
+    notes += table.notes
+    users, items = (
+        casts.as_ids(chosen.key(table, role), noun) for role, noun in (("id", "user"), ("item", "item"))
+    )
+    rank, score, model = (table.usual_column(names) for names in (RANKS, SCORES, ["model"]))
+    if not (rank or score):
+        raise EvenhandError(
+            f"{table.name} has no column called rank or score. Rename one of: {listing(table.names)}."
+        )
+    ranks, scores = (
+        None if column is None else casts.as_numbers(column, column.name.lower(), "Give every row one.")
+        for column in (rank, score)
+    )
+    stem = PurePath(table.name).name.partition(".")[0].replace("the lists table", "lists")
+    labels = casts.as_ids(model, "model") if model else pa.repeat(pa.scalar(stem), len(table))
+    found = []
+    for label in pc.unique(labels).to_pylist():
+        rows = np.flatnonzero(pc.equal(labels, label).to_numpy(zero_copy_only=False))
+        place = f'{table.name}, model "{label}"' if model else table.name
+        own = (None if values is None else values[rows] for values in (ranks, scores))
+        found.append(
+            _model(label, place, users.take(rows), items.take(rows), *own, history=history, k=k, notes=notes)
+        )
+    return found
+
+
+def _model(
+    label: str,
+    place: str,
+    users: pa.Array,
+    items: pa.Array,
+    ranks: Floats | None = None,
+    scores: Floats | None = None,
+    *,
+    history: History,
+    k: int,
+    notes: list[str],
+) -> Imported:
+    catalogue = history.catalogue.ids
+    _refuse_strangers(place, "user", users, history.users.take(history.evaluated), "has held-out items")
+    _refuse_strangers(place, "item", items, catalogue, "is in the interactions or the catalogue")
+    who = pc.index_in(users, history.users)
+    if who.null_count:
+        strangers = pc.unique(users.filter(who.is_null()))
+        notes.append(
+            f"{place}: the lists of {counted(len(strangers), 'unknown user')} were left out:"
+            f" {examples(strangers)}."
+        )
+    strays = pc.unique(items.filter(pc.invert(pc.is_in(items, catalogue))))
+    everything = pa.concat_arrays([catalogue, strays])
+    what, who = pc.index_in(items, everything).to_numpy(), who.fill_null(-1).to_numpy()
+    natural = np.argsort(in_natural_order(everything))[what] if len(strays) else what
+    keys = [natural, *([] if scores is None else [-scores]), *([] if ranks is None else [ranks]), who]
+    order = np.lexsort(keys)[int((who < 0).sum()) :]
+    who, what, scores = who[order], what[order], None if scores is None else scores[order]
+    starts = np.searchsorted(who, np.arange(len(history.users) + 1))
+    if scores is not None and ((np.diff(scores) > 0) & (np.diff(who) == 0)).any():
+        notes.append(f"{place}: its scores are not in the order of its ranks, so only the ranks are used.")
+        scores = None
+
+    pairs = np.unique(who.astype(np.int64) << 32 | what)
+    if len(pairs) < len(who):
+        notes.append(
+            f"{place}: {counted(len(who) - len(pairs), 'row repeats', 'rows repeat')} an item in a list. It"
+            f" keeps its places, and earns once."
+        )
+    shown = np.arange(len(who)) - starts[who] < k
+    if seen := int(holds(history.training, who[shown], what[shown, None]).sum()):
+        notes.append(
+            f"{place}: {counted(seen, 'listed item is', 'listed items are')} in the user's own history, and"
+            f" stay in the lists."
+        )
+    lengths, held = np.diff(starts), np.diff(history.held_out.indptr)
+    covered = (
+        holds(history.held_out, pairs >> 32, (pairs & 0xFFFFFFFF)[:, None]).sum() / held[lengths > 0].sum()
+    )
+    unseen = len(catalogue) - np.diff(history.training.indptr)
+    beyond_top = (lengths > k).any() or (lengths >= unseen)[lengths > 0].all()
+    candidates = bool(scores is not None and beyond_top and covered >= 1 - MOST_UNSCORED)
+    return Imported(label, starts, what.astype(np.int64), scores, strays, candidates)
+
+
+def _refuse_strangers(place: str, noun: str, ids: pa.Array, known: pa.Array, condition: str) -> None:
+    if not pc.is_in(ids, known).true_count:
+        raise EvenhandError(
+            f"{place}: none of its {noun}s ({examples(pc.unique(ids))}) {condition}; those are like"
+            f" {examples(known)}."
+            f" Spell the ids alike, or choose their column with --{'id' if noun == 'user' else noun}."
+        )

@@ -1,0 +1,1 @@
+"""What users get from a recommender, and what items and providers get."""
