@@ -1,6 +1,7 @@
 """Python's forms of an option, turned into the command line's."""
 
 import operator
+import os
 import re
 from collections.abc import Iterable, Mapping
 from numbers import Real
@@ -83,9 +84,16 @@ def number(value: Any, name: str) -> float | None:
     return None if value is None else float(value)
 
 
-def tables(value: Any) -> tuple[Any, ...]:
-    """One table is iterable too, so only a list or a tuple is several."""
-    return () if value is None else tuple(value) if isinstance(value, list | tuple) else (value,)
+def named_tables(value: Any) -> list[tuple[str | None, Any]]:
+    """One table, a list of them, or a dictionary of them by name. A dictionary of columns is one table."""
+    if isinstance(value, Mapping) and all(
+        isinstance(each, str | os.PathLike) or hasattr(each, "columns") for each in value.values()
+    ):
+        return [(str(name), table) for name, table in value.items()]
+    return [
+        (None, table)
+        for table in (value if isinstance(value, list | tuple) else [] if value is None else [value])
+    ]
 
 
 def one(value: Any, flag: str) -> str | None:

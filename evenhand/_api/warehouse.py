@@ -189,12 +189,15 @@ class Warehouse:
         """Measures what each user gets from each model's lists, and stores that as a run of `name`.
 
         A table is a path, or a pandas, Polars or Arrow table, and `lists` one or a list of them. A model is
-        written as on the command line, or is a class or an object with `fit` and `score`.
+        written as on the command line, or is a class or an object with `fit` and `score`. Either may
+        also be a dictionary by name.
         """
         from evenhand_pipeline.datasets.public import dataset_for
         from evenhand_pipeline.recommendation.audit import Plan, draft_recommendation, with_dataset
         from evenhand_pipeline.recommendation.columns import Chosen
         from evenhand_pipeline.recommendation.history import Sources
+        from evenhand_warehouse.kinds import each_model
+        from evenhand_warehouse.question import Question
 
         self._store.catalog.check_name(name, "recommendation")
         columns, least = (
@@ -207,8 +210,8 @@ class Warehouse:
         sampled = None if negatives is None else options.whole(negatives, "negatives")
         plan = Plan(
             sources,
-            options.several(models),
-            options.tables(lists),
+            list(models.items()) if isinstance(models, Mapping) else options.several(models),
+            options.named_tables(lists),
             options.whole(k, "k"),
             sampled,
             options.names(sensitive),
@@ -216,7 +219,11 @@ class Warehouse:
         if dataset is not None:
             files = {"--interactions": interactions, "--users": users, "--items": items}
             plan = with_dataset(plan, dataset_for(dataset, "recommendation", files))
-        return self._publish(name, draft_recommendation(plan))
+        audit = self._publish(name, draft_recommendation(plan))
+        gaps = (warning for each in each_model(audit._run, Question()).values() for warning in each.warnings)
+        for warning in dict.fromkeys(gaps):
+            logger.warning("Warning: %s", warning)
+        return audit
 
     def list(self) -> Rows:
         """One row for each audit."""

@@ -125,7 +125,7 @@ def compare(
     name: flags.AuditName,
     by: flags.By = None,
     measure: Annotated[
-        str | None, flag("--measure", "M", "For a regression, the mean whose gap is shown.")
+        str | None, flag("--measure", "M", "For a regression or a recommender, the measure of the gap.")
     ] = None,
     best: Annotated[
         str | None, flag("--best", "MEASURE", "Choose the best model on this, such as accuracy.")

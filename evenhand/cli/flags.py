@@ -47,7 +47,8 @@ By = Annotated[
     flag("--by", "A,B", "The attributes that make a group; else those that the audit opens on."),
 ]
 Measure = Annotated[
-    str | None, flag("--measure", "M", "The rate or mean to test, such as selection_rate, fpr or shift.")
+    str | None,
+    flag("--measure", "M", "The rate or mean to test, such as selection_rate, fpr, shift or ndcg."),
 ]
 Where = Annotated[
     list[str] | None, flag("--where", "CONDITION", 'Keep only "age>=25", or region=north+east.')

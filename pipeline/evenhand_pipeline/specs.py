@@ -34,7 +34,7 @@ class Spec:
             if not key or not value:
                 raise EvenhandError(
                     f'{flag} "{text}": "{option}" is not key=value. Write it like name:key=0.9, and'
-                    " join a list with +."
+                    " join a list with +. Your own model is module.name."
                 )
             if find(key, options):
                 raise EvenhandError(f'{flag} "{text}": {key} is given twice. Keep one.')

@@ -34,6 +34,7 @@ def test_without_times_the_split_is_seeded(run, shop, history):
             "popular",
             interactions=shop["interactions"].drop(columns="time").sample(frac=1, random_state=order),
             seed=seed,
+            users=None,
         )
         assert "drawn at random" in audit.notes[0]
         return history()
@@ -114,7 +115,7 @@ def test_tied_scores_go_by_natural_order_and_only_whole_candidates_have_an_auc(t
     assert theirs(top + whole, columns).models == ["top", "whole"]
     assert (lists_of("top")["u1"], lists_of("whole")["u1"]) == ([9, 10, 100], [3, 9, 10])
     assert outcomes_of("top")["auc"].isna().all()
-    assert outcomes_of("whole")["auc"]["u1"] == 2.5 / 4
+    assert outcomes_of("whole")["auc"].to_dict() == {"u1": 2.5 / 4, "u2": 0, "u3": 0, "u4": 0}
 
 
 def test_scored_candidates_give_what_their_model_gives_and_can_be_reranked(run, shop, lists_of, outcomes_of):
@@ -154,6 +155,11 @@ def test_scored_candidates_give_what_their_model_gives_and_can_be_reranked(run, 
             {"models": "popular", "test": {"user": ["u1"] * 10, "item": range(10, 20)}},
             "None of the held-out",
         ),
+        (
+            [("u1", 1, 1)],
+            {"test": {"user": ["u1"] * 10, "item": [f"0{n}" for n in range(10)]}},
+            "held out by anyone",
+        ),
         ([("u1", 10, 1)], {"min_rating": 4}, "no ratings"),
         ([("u1", 10, 1)], {"split": "random"}, "a split of its own"),
         ([("u1", 10, 1)], {"k": 0}, "--k 0"),
@@ -175,3 +181,36 @@ def test_recboles_files(write, command, warehouse):
     command("recommend", "r", "--interactions", "a.inter", "--items", "a.item", "--categories", "class")
     assert [row["category"] for row in warehouse["r"].items("category")] == ["Sci-Fi", "War"]
     assert "50.0%" in command("items", "r", "--by", "category").stdout
+
+
+def test_a_remedy_that_asks_nothing_keeps_the_ranks_of_tied_scores(theirs, lists_of):
+    rows = [("u1", item, rank, 0.5) for rank, item in enumerate((10, 3, 9, 2), 1)]
+    theirs(
+        rows,
+        ("user", "item", "rank", "score"),
+        models=["calibrate:weight=0,label=c", "exposure:share=0,label=e"],
+    )
+    assert lists_of("c") == lists_of("e") == {"u1": [10, 3, 9]}
+
+
+def test_files_name_their_models_and_skipped_ranks_are_noted(warehouse, write):
+    lists = [write(f"als_0.{n}.csv", f"user,item,rank\n1,2,{n}\n") for n in (1, 5)]
+    audit = warehouse.recommend(
+        "r", interactions={"user": [1, 2], "item": [1, 2]}, test={"user": [1, 3], "item": [2, 1]}, lists=lists
+    )
+    assert audit.models == ["als_0.1", "als_0.5"]
+    assert ["als_0.5" in note for note in audit.notes if "skip numbers" in note] == [True]
+    assert "1 user has no history" in " ".join(audit.groups("activity").warnings)
+
+
+def test_mistakes_that_would_give_plausible_numbers(run, shop):
+    twice = pd.DataFrame({"user": "u0", "item": range(1, 31), "rank": [*range(15)] * 2})
+    with pytest.raises(EvenhandError, match="call their column model"):
+        run(lists=twice)
+    with pytest.raises(EvenhandError, match="Take them out of --interactions"):
+        run("ease", test=shop["interactions"][::3])
+    with pytest.raises(EvenhandError, match="base=, from: popular, ease"):
+        run("popular", "ease", "calibrate")
+    audit = run(lists={"old": twice[:15], "new": twice[15:]}, models={"baseline": "popular"})
+    assert audit.models == ["old", "new", "baseline"]
+    assert "the split falls among equal times" in " ".join(audit.notes)

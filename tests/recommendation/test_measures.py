@@ -56,7 +56,9 @@ def test_implicit_attributes_come_from_the_history_alone(run, shop, warehouse):
     )
     subjects = warehouse.sql("FROM r.subjects").to_pandas().set_index("id")
     for user, items in history.items():
-        paid = shop["interactions"].query("user == @user and rating >= 2 and item in @items")["item"]
+        own = shop["interactions"].query("user == @user and rating >= 2")
+        end = own["time"][~own["item"].isin(items)].min()
+        paid = own["item"][own["item"].isin(items) & ~(own["time"] > end)]
         expected = [
             len(items),
             fmean(100 * counts[item] / counts.total() for item in items),
@@ -66,6 +68,8 @@ def test_implicit_attributes_come_from_the_history_alone(run, shop, warehouse):
             expected
         )
     assert len(audit.groups("spending", bin="spending=q2", where="activity>=4")) == 2
+    assert "partly the measure's own" in " ".join(audit.scan(over="activity", min_size=2).warnings)
+    assert "activity (bound up with the outcome)" in " ".join(audit.scan(min_size=2).warnings)
 
 
 def test_the_item_side(run, shop, lists_of):

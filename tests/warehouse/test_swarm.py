@@ -1,9 +1,12 @@
 """FairRec's swarm search, against the exact one."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from evenhand import EvenhandError
+from evenhand_warehouse.search.swarm import velocity
 
 
 @pytest.fixture
@@ -50,3 +53,17 @@ def test_a_budget_bounds_the_work_and_a_seed_repeats_it(audit):
 def test_bad_options(audit, options, message):
     with pytest.raises(EvenhandError, match=message):
         audit.scan(**options)
+
+
+def test_a_step_is_fairrecs():
+    draws = SimpleNamespace(random=lambda shape: [0.1, 0.3], normal=lambda size: -1)
+    position, own_best = np.array([[[4], [0], [9]]]), np.array([[[6], [0], [9]]])
+    step = velocity(position, own_best, np.array([[[5]]]), draws)
+    assert step.ravel() == pytest.approx([-0.09 * 1 + 0.2 * 2 + 0.6 * 1, 2, -2])
+
+
+def test_a_larger_budget_covers_more(audit):
+    usual, longer = (
+        audit.scan(method="dpso", min_size=1, budget=budget).summary for budget in (None, 20_000)
+    )
+    assert longer["covered"] > 3 * usual["covered"]

@@ -66,7 +66,8 @@
     node: (id) => ({ node: id.trim() || null }),
   };
 
-  function controlChanged() {
+  function controlChanged(values, switches, drawing) {
+    if (drawing !== onPage) return; // a new page's controls are blank until they are shown its settings
     for (const { prop_id, value } of window.dash_clientside.callback_context.triggered) {
       const [, id, property] = prop_id.match(/^(\{.*\})\.(\w+)$/) ?? [];
       const name = id && Object.values(JSON.parse(id))[0];

@@ -76,7 +76,12 @@ def register(app: Dash, store: Store, settings: Callable[[Analysis], Settings]) 
         State({"control": ALL}, "id"),
         State({"switch": ALL}, "id"),
     )
-    in_browser("controlChanged", Input({"control": ALL}, "value"), Input({"switch": ALL}, "checked"))
+    in_browser(
+        "controlChanged",
+        Input({"control": ALL}, "value"),
+        Input({"switch": ALL}, "checked"),
+        State("drawing", "data", allow_optional=True),
+    )
     in_browser("applyChanges", Input("changes", "data"))
     in_browser("pointClicked", Input({"figure": ALL}, "clickData"))
     in_browser("pointHovered", Input({"figure": ALL}, "hoverData"))

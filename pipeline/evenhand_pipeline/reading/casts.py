@@ -97,7 +97,9 @@ def as_times(column: Column, remedy: str) -> Floats:
     if pa.types.is_string(values.type) and len(values) and not re.match(NUMBER, values[0].as_py() or "0"):
         import pandas as pd
 
-        parsed = pd.to_datetime(values.to_pandas(), format="ISO8601", utc=True, errors="coerce")
+        parsed = pd.to_datetime(
+            values.to_pandas().str.removesuffix(" UTC"), format="ISO8601", utc=True, errors="coerce"
+        )
         if (row := first(pa.array(parsed.isna()))) >= 0:
             raise column.table.fault(
                 row, f'the time "{values[row]}" is no number, nor a date like 2024-03-31 14:05. {remedy}'

@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from evenhand_pipeline.reading.casts import first
 from evenhand_pipeline.reading.dialect import SPACES, Dialect, Record, records, sniff, text_lines
-from evenhand_pipeline.reading.files import File, as_utf8
+from evenhand_pipeline.reading.files import File, as_utf8, for_arrow
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.wording import counted
@@ -84,7 +84,7 @@ def _read_regular(content: bytes, dialect: Dialect) -> list[pa.Array] | None:
     names = [str(place) for place in range(len(dialect.header.fields))]
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(content).slice(start)),
+            pa.BufferReader(for_arrow(content).slice(start)),
             pyarrow.csv.ReadOptions(column_names=names),
             pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=quoted),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),

@@ -8,6 +8,8 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow as pa
+
 from evenhand_warehouse.errors import EvenhandError
 
 MARKS = {
@@ -45,6 +47,15 @@ def load(path: str | os.PathLike[str], flag: str) -> File:
         except (OSError, EOFError, zlib.error) as error:
             raise EvenhandError(f"{name}: the gzip data is damaged ({error}). Make a new copy.") from error
     return File(name, Path(name.lower().removesuffix(".gz")).suffix, content, sha256)
+
+
+def for_arrow(content: bytes) -> pa.Buffer:
+    """Arrow's threads abort the process if they let go of Python's bytes just as it exits."""
+    if len(content) > 2**26:
+        return pa.py_buffer(content)
+    copy = pa.BufferOutputStream()
+    copy.write(content)
+    return copy.getvalue()
 
 
 def as_utf8(file: File, notes: list[str]) -> bytes:

@@ -30,7 +30,7 @@ def read_table(source: Any, flag: str, usual_names: Collection[str] = ()) -> Tab
     file = files.load(source, flag)
     if file.content.startswith(b"PAR1") or file.suffix == ".parquet":
         try:
-            stored = pq.ParquetFile(pa.BufferReader(file.content)).read()
+            stored = pq.ParquetFile(pa.BufferReader(files.for_arrow(file.content))).read()
         except (pa.ArrowException, OSError) as error:
             raise EvenhandError(f"{file.name} is not whole Parquet ({error}). Write it again.") from error
         # pandas keeps a frame's unnamed index under this name.
@@ -84,7 +84,7 @@ def _from_memory(source: Any, flag: str) -> Table:
         return typed_table(name, names, columns)
     try:
         table = pa.table(source)
-    except (TypeError, ValueError, pa.ArrowException) as error:
+    except (TypeError, ValueError, KeyError, pa.ArrowException) as error:
         raise EvenhandError(
             f"{flag.removeprefix('--')}: a {type(source).__name__} cannot be read as a table. Give a path, or"
             f" a pandas, Polars or Arrow table."

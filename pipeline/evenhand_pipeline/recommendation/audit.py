@@ -31,14 +31,13 @@ from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 
 USUAL_MODELS = ("popular", "ease")
 USUAL_NEGATIVES, LONGEST_LIST = 99, 1000
-MANY_ITEMS = 10  # fewer may all be new by chance
 
 
 @dataclass(frozen=True)
 class Plan:
     sources: Sources
     models: Sequence[Any] = ()
-    lists: Sequence[Any] = ()
+    lists: Sequence[tuple[str | None, Any]] = ()  # each with its name, if it is given one
     k: int = 10
     negatives: int | None = None
     sensitive: Sequence[str] = ()
@@ -61,11 +60,11 @@ def draft_recommendation(plan: Plan) -> Draft:
     history = read_history(plan.sources, notes)
     attributes = with_implicit_attributes(history, notes)
     sensitive = [choose(name, attributes, what="attribute", place="--sensitive") for name in plan.sensitive]
-    tables = [read_rows(source, "--lists") for source in plan.lists]
+    tables = [read_rows(source, "--lists") for _, source in plan.lists]
     imported = [
         Named(model.label, table.name, "imported", model)
-        for table in tables
-        for model in read_lists(table, history, plan.sources.columns, plan.k, notes)
+        for table, (name, _) in zip(tables, plan.lists, strict=True)
+        for model in read_lists(table, name, history, plan.sources.columns, plan.k, notes)
     ]
     if imported and plan.sources.test is None:
         notes.append(
@@ -74,8 +73,9 @@ def draft_recommendation(plan: Plan) -> Draft:
             " held-out items, their accuracy is wrong: give its own held-out items with --test."
         )
     grouped = families([*imported, *named])
-    if any(not isinstance(family.source.model, Imported) for family in grouped):
-        _check_reach(history, notes)
+    _check_reach(
+        history, notes, learned=any(not isinstance(family.source.model, Imported) for family in grouped)
+    )
     changes = {
         n: _change(n, n.model, history, attributes, plan.k) for n in named if isinstance(n.model, Reranker)
     }
@@ -83,23 +83,28 @@ def draft_recommendation(plan: Plan) -> Draft:
     judge, served, strays = Judge.of(history), dict[Named, Served](), dict[Named, pa.Array]()
     for family in grouped:
         served |= serve(family, changes, judge, protocol)
+        source = family.source.model
+        if (
+            isinstance(source, Imported)
+            and len(family.members) > 1
+            and np.diff(source.starts).max() <= plan.k
+        ):
+            notes.append(
+                f"{source.label} has only its top {plan.k}, so a re-ranker can bring in no item. Give it more"
+                f" scored candidates."
+            )
         strays |= dict.fromkeys(
             family.members, getattr(family.source.model, "strays", pa.nulls(0, pa.string()))
         )
     unknown = pc.unique(pa.concat_arrays(list(strays.values())))
     items, facets = item_table(history, unknown)
-    who, what = history.training.nonzero()
-    stored = {
-        "items": items,
-        "history": pa.table({"subject": who.astype(np.int32), "item_row": what.astype(np.int32)}),
-    }
+    stored = {"items": items, "history": _pairs(history.training), "held_out": _pairs(history.held_out)}
     models = []
     for index, model in enumerate([*imported, *named]):
         lists = served[model].lists
-        if isinstance(model.model, Reranker) and (
-            short := model.model.shortfall(history, lists[changes[model].users[history.evaluated]])
-        ):
-            notes.append(f"{model.label}: {short}")
+        if isinstance(model.model, Reranker):
+            caveats = model.model.caveats(history, lists[changes[model].users[history.evaluated]])
+            notes += [f"{model.label}: {caveat}" for caveat in caveats]
         places = np.append(
             np.arange(len(history.counts)),
             len(history.counts) + pc.index_in(strays[model], unknown).to_numpy(),
@@ -116,12 +121,13 @@ def draft_recommendation(plan: Plan) -> Draft:
         kind="recommendation",
         ids=history.users,
         attributes=attributes,
-        derived=frozenset(),
+        derived=frozenset(attributes) - set(history.attributes),
         sensitive=list(dict.fromkeys(sensitive)),
         models=models,
         tables=stored,
         facts={"k": plan.k, "negatives": protocol.negatives, "items": len(history.counts), "facets": facets}
-        | {"evaluated": len(history.evaluated), "unprofiled": unprofiled},
+        | {"evaluated": len(history.evaluated), "unprofiled": unprofiled}
+        | {"newcomers": int((np.diff(history.training.indptr)[history.evaluated] == 0).sum())},
         provenance=Provenance(
             [*history.inputs, *(table.as_input("lists") for table in tables)], options, notes, plan.origin
         ),
@@ -157,16 +163,22 @@ def _protocol(plan: Plan) -> Protocol:
     return Protocol(plan.k, negatives or None, sources.seed)
 
 
-def _check_reach(history: History, notes: list[str]) -> None:
-    """A test file that spells its items another way would give every model zeros."""
+def _check_reach(history: History, notes: list[str], *, learned: bool) -> None:
+    """Refuses a test file that would give every model zeros."""
+    if learned and history.training.multiply(history.held_out).nnz > 0.99 * history.held_out.nnz:
+        raise EvenhandError(
+            "--test: its rows are in --interactions too, and no model may list an item from a user's history."
+            " Take them out of --interactions."
+        )
     held, ids = np.unique(history.held_out.indices), history.catalogue.ids
     if history.counts[held].any():
         return
     said = (
         f"None of the held-out items ({examples(ids.take(held))}) is in anyone's history"
-        f" ({examples(ids.filter(history.counts > 0))}), so a model can learn nothing of them."
+        f" ({examples(ids.filter(history.counts > 0))}), so they have no popularity, and a model can learn"
+        f" nothing of them."
     )
-    if history.split not in SPLITS and len(held) >= MANY_ITEMS:
+    if learned and history.strange_test:
         raise EvenhandError(f"--test: {said} Spell the ids alike.")
     notes.append(said)
 
@@ -184,6 +196,10 @@ def _change(
     if not users[history.evaluated].any():
         raise EvenhandError(f"{named.place}: no user with held-out items has {reranker.users}. Loosen it.")
     return Change(reranker.prepare(history, k, named.place), users)
+
+
+def _pairs(matrix: Any) -> pa.Table:
+    return pa.table([side.astype(np.int32) for side in matrix.nonzero()], ["subject", "item_row"])
 
 
 def _list_table(history: History, lists: Any) -> pa.Table:

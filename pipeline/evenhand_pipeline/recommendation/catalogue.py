@@ -1,6 +1,7 @@
 """The items, in the natural order of their ids, so that the first of two tied columns is the right one."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +26,9 @@ class Catalogue:
     providers: pa.Array | None
     prices: pa.Array | None
     attributes: dict[str, pa.Array]  # the rest of the table of items
+
+    def categories_each(self) -> Any:
+        return pc.list_value_length(self.categories).fill_null(0).to_numpy()
 
 
 def in_natural_order(ids: pa.Array) -> Positions:

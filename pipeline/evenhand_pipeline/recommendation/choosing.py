@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evenhand_pipeline import extras, specs
@@ -11,7 +11,7 @@ from evenhand_pipeline.recommendation.models import RECOMMENDERS
 from evenhand_pipeline.recommendation.models.own import OwnRecommender
 from evenhand_pipeline.recommendation.models.recommender import Recommender, Reranker
 from evenhand_pipeline.specs import Spec
-from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 
 Source = Recommender | OwnRecommender | Imported
 
@@ -34,6 +34,8 @@ class Family:
 
 
 def name_model(model: Any) -> Named:
+    if isinstance(model, tuple):  # a label, and its model
+        return replace(name_model(model[1]), label=str(model[0]))
     if isinstance(model, str):
         spec = Spec.parse(model)
         if "." not in spec.name:
@@ -84,6 +86,10 @@ def _base(named: Named, earlier: dict[str, Family]) -> Named:
     if named.model.base is None and sources and not scored:
         raise EvenhandError(
             f"{named.place} needs scores, and the lists have only ranks. Add a column called score."
+        )
+    if named.model.base is None and len(scored) > 1:
+        raise EvenhandError(
+            f"{named.place}: say which model it re-ranks with base=, from: {listing(scored)}."
         )
     built_in = [name for name, kind in RECOMMENDERS.items() if issubclass(kind, Recommender)]
     label = choose(

@@ -50,7 +50,9 @@ class History:
 
     @cached_property
     def evaluated(self) -> Integers:
-        return np.flatnonzero(np.diff(self.held_out.indptr))
+        """The users with held-out items, by id, so that the order of a file changes no random draw."""
+        order = pc.sort_indices(self.users).to_numpy().astype(np.int64)
+        return np.asarray(order[np.diff(self.held_out.indptr)[order] > 0])
 
     @cached_property
     def counts(self) -> Floats:
@@ -59,6 +61,12 @@ class History:
     @cached_property
     def popularity(self) -> Floats:
         return divide(100 * self.counts, self.counts.sum())
+
+    @cached_property
+    def strange_test(self) -> bool:
+        """Whether a test file seems to spell its items another way. A few may all be new by chance."""
+        held = np.unique(self.held_out.indices)
+        return self.split not in splits.SPLITS and len(held) >= 10 and not self.counts[held].any()
 
     @cached_property
     def tiers(self) -> Integers:
@@ -91,8 +99,9 @@ def read_history(sources: Sources, notes: list[str]) -> History:
         tested = _positives(logs[1], who[1], what[1], None, sources, notes, optional=True)[0]
         held_out = _matrix(who[1][tested], what[1][tested], shape)
     else:
+        by_id = pc.rank(users.ids).to_numpy().astype(np.int64)[who[0][rows]]
         held = splits.held_out(
-            who[0][rows], what[0][rows], None if times is None else times[rows], split, sources.seed
+            by_id, what[0][rows], None if times is None else times[rows], split, sources.seed
         )
         held_out = _matrix(who[0][rows[held]], what[0][rows[held]], shape)
     if not held_out.nnz:
@@ -108,6 +117,17 @@ def read_history(sources: Sources, notes: list[str]) -> History:
         )
     paid = np.flatnonzero(pairs >= 0)
     paid = paid[~held[pairs[paid]]]
+    if times is not None:  # nor does a repeat count that came after the history ended
+        ends = np.full(len(users), np.inf)
+        np.minimum.at(ends, who[0][rows[held]], times[rows[held]])
+        _note_ties(
+            log,
+            who[0][rows[~held]],
+            times[rows[~held]] == ends[who[0][rows[~held]]],
+            int(np.isfinite(ends).sum()),
+            notes,
+        )
+        paid = paid[times[paid] <= ends[who[0][paid]]]
     spending = _spending(log, chosen, catalogue, who[0][paid], what[0][paid], paid, len(users), notes)
     inputs = [table.as_input(role) for role, table in tables.items()]
     return History(
@@ -174,6 +194,16 @@ def _positives(
     return rows[first], pairs
 
 
+def _note_ties(log: Table, users: Any, tied: Any, evaluated: int, notes: list[str]) -> None:
+    if (count := len(np.unique(users[tied]))) > evaluated / 10:
+        notes.append(
+            f"{log.name}: for {count:,} of {counted(evaluated, 'user')} the split falls among equal times,"
+            f" where the"
+            " higher item ids are held out. If the times are only dates, that lowers every model's accuracy:"
+            " give finer ones, or --split random."
+        )
+
+
 def _matrix(users: Any, items: Any, shape: tuple[int, int]) -> Any:
     return sparse.csr_array((np.ones(len(users)), (users, items)), shape=shape)
 
@@ -201,4 +231,5 @@ def _spending(
             f"{counted(unknown, 'interaction has', 'interactions have')} no price, and adds nothing to"
             f" spending."
         )
-    return np.bincount(users, np.nan_to_num(prices), size).astype(float).round(6)
+    unpriced = (np.bincount(users, ~np.isnan(prices), size) == 0) & (np.bincount(users, minlength=size) > 0)
+    return np.where(unpriced, np.nan, np.bincount(users, np.nan_to_num(prices), size).round(6))

@@ -1,5 +1,6 @@
 """Lists, or scored candidates, that another system made."""
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -48,7 +49,9 @@ class Imported:
         return scored.among(~repeats(scored.items))
 
 
-def read_lists(table: Table, history: History, chosen: Chosen, k: int, notes: list[str]) -> list[Imported]:
+def read_lists(
+    table: Table, name: str | None, history: History, chosen: Chosen, k: int, notes: list[str]
+) -> list[Imported]:
     notes += table.notes
     users, items = (
         casts.as_ids(chosen.key(table, role), noun) for role, noun in (("id", "user"), ("item", "item"))
@@ -62,8 +65,8 @@ def read_lists(table: Table, history: History, chosen: Chosen, k: int, notes: li
         None if column is None else casts.as_numbers(column, column.name.lower(), "Give every row one.")
         for column in (rank, score)
     )
-    stem = PurePath(table.name).name.partition(".")[0].replace("the lists table", "lists")
-    labels = casts.as_ids(model, "model") if model else pa.repeat(pa.scalar(stem), len(table))
+    stem = re.sub(r"(\.[A-Za-z]\w*){1,2}$", "", PurePath(table.name).name).replace("the lists table", "lists")
+    labels = casts.as_ids(model, "model") if model else pa.repeat(pa.scalar(name or stem), len(table))
     found = []
     for label in pc.unique(labels).to_pylist():
         rows = np.flatnonzero(pc.equal(labels, label).to_numpy(zero_copy_only=False))
@@ -115,20 +118,45 @@ def _model(
             f"{place}: {counted(len(who) - len(pairs), 'row repeats', 'rows repeat')} an item in a list. It"
             f" keeps its places, and earns once."
         )
-    shown = np.arange(len(who)) - starts[who] < k
+    places = np.arange(len(who)) - starts[who]
+    shown = places < k
+    if ranks is not None and np.sum((np.diff(ranks[order]) == 0) & (np.diff(who) == 0)) > max(
+        len(who) / 3, 10
+    ):
+        raise EvenhandError(
+            f"{place}: most of its ranks are given twice to a user. If it holds several models, call their"
+            f" column model."
+        )
+    if ranks is not None and (skipping := len(np.unique(who[shown & (ranks[order] - places > 1)]))):
+        notes.append(
+            f"{place}: the ranks skip numbers for {counted(skipping, 'user')}, and their items moved up. If"
+            f" rows were filtered out, that flatters the model."
+        )
     if seen := int(holds(history.training, who[shown], what[shown, None]).sum()):
         notes.append(
-            f"{place}: {counted(seen, 'listed item is', 'listed items are')} in the user's own history, and"
-            f" stay in the lists."
+            f"{place}: {counted(seen, 'listed item')} from the user's own history stayed in the lists."
         )
     lengths, held = np.diff(starts), np.diff(history.held_out.indptr)
     covered = (
         holds(history.held_out, pairs >> 32, (pairs & 0xFFFFFFFF)[:, None]).sum() / held[lengths > 0].sum()
     )
+    _check_hits(place, pc.unique(items), catalogue.take(np.unique(history.held_out.indices)), history, notes)
     unseen = len(catalogue) - np.diff(history.training.indptr)
     beyond_top = (lengths > k).any() or (lengths >= unseen)[lengths > 0].all()
     candidates = bool(scores is not None and beyond_top and covered >= 1 - MOST_UNSCORED)
     return Imported(label, starts, what.astype(np.int64), scores, strays, candidates)
+
+
+def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, notes: list[str]) -> None:
+    if pc.is_in(listed, held).true_count:
+        return
+    said = (
+        f"{place}: none of its items ({examples(listed)}) is held out by anyone ({examples(held)}), so every"
+        " user scores 0."
+    )
+    if history.strange_test:
+        raise EvenhandError(f"{said} Spell the ids of --test alike.")
+    notes.append(said)
 
 
 def _refuse_strangers(place: str, noun: str, ids: pa.Array, known: pa.Array, condition: str) -> None:

@@ -18,6 +18,7 @@ class Scored:
     users: Integers
     items: Any
     scores: Floats
+    columns: Any = None  # after `top`, where each stood before: what breaks a tie
 
     def among(self, kept: Flags) -> Self:
         return type(self)(self.users, self.items, np.where(kept, self.scores, -np.inf))
@@ -41,7 +42,9 @@ class Scored:
         scores, items = (np.take_along_axis(each, columns, 1) for each in (self.scores, self.items))
         padding = ((0, 0), (0, max(k - width, 0)))
         items = np.pad(np.where(scores > -np.inf, items, EMPTY), padding, constant_values=EMPTY)
-        return type(self)(self.users, items, np.pad(scores, padding, constant_values=-np.inf))
+        return type(self)(
+            self.users, items, np.pad(scores, padding, constant_values=-np.inf), np.pad(columns, padding)
+        )
 
     def auc(self, held: Flags, unscored: Any = 0) -> Floats:
         """Ties count a half. `unscored` counts each user's held-out items that lose to every candidate."""
@@ -56,14 +59,16 @@ class Scored:
         negatives = candidate.sum(axis=1) - positives
         # Among themselves the held-out items lose half of all their pairs.
         losses = np.bincount(rows, ranks, len(self.users)) - positives**2 / 2
-        return divide(positives * negatives - losses, (positives + unscored) * negatives)
+        auc = divide(positives * negatives - losses, (positives + unscored) * negatives)
+        return np.where((positives == 0) & (unscored > 0), 0, auc)
 
 
 def holds(matrix: Any, users: Integers, items: Any) -> Flags:
-    """For each user's row of items, which are in their row of a sparse matrix."""
-    rows, columns = matrix[users].nonzero()
+    """For each user's row of items, which are in their row of a sparse matrix. A user may come many times."""
+    distinct, place = np.unique(users, return_inverse=True)
+    rows, columns = matrix[distinct].nonzero()
     known = np.append(np.sort(rows.astype(np.int64) << 32 | columns), np.iinfo(np.int64).max)
-    asked = np.arange(len(users))[:, None] << 32 | np.maximum(items, 0)
+    asked = place[:, None] << 32 | np.maximum(items, 0)
     return np.asarray((known[np.searchsorted(known, asked)] == asked) & (items != EMPTY))
 
 

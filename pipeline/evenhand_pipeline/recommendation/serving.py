@@ -94,6 +94,9 @@ def _fitted(source: Named, history: History, protocol: Protocol) -> Callable[[In
     assert not isinstance(source.model, Imported | Reranker)
     progress.report(f"Training {source.label}")
     score = source.model.fit(history, protocol.seed)
+    random = np.random.default_rng(
+        protocol.seed
+    )  # batches come in one order, so every model meets the same negatives
 
     def make(users: Integers) -> _Batch:
         scores, seen = score(users), history.training[users].nonzero()
@@ -101,8 +104,7 @@ def _fitted(source: Named, history: History, protocol: Protocol) -> Callable[[In
         scores[seen] = -np.inf
         held[seen] = False
         if protocol.negatives and protocol.negatives < scores.shape[1]:
-            # Seeded by the batch, so that every model meets the same negatives.
-            draws = np.random.default_rng([protocol.seed, users[0]]).random(scores.shape)
+            draws = random.random(scores.shape)
             draws[seen], draws[held] = 2, 2
             last = np.partition(draws, protocol.negatives - 1, axis=1)[:, protocol.negatives - 1, None]
             scores[(draws > last) & ~held] = -np.inf

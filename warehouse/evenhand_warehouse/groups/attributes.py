@@ -38,6 +38,8 @@ def opening(manifest: Manifest) -> tuple[str, ...]:
         )
 
     ranked = sorted((a for a in useful(manifest) if not a.derived), key=preference)[:2]
+    if not ranked and manifest.kind == "recommendation":  # users without profiles still have a history
+        ranked = useful(manifest)[:1]
     if len(ranked) == 2 and (_width(ranked[0]) * _width(ranked[1]) > 12):
         ranked.pop()
     return tuple(attribute.name for attribute in ranked)

@@ -1,6 +1,7 @@
 """What a kind of audit brings to the group engine."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pyarrow as pa
@@ -9,7 +10,7 @@ from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups import conditions
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import Question
-from evenhand_warehouse.store.manifest import Model
+from evenhand_warehouse.store.manifest import Attribute, Model
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -73,11 +74,16 @@ class Outcomes(ABC):
     def describe(self, finding: "Finding") -> str:
         """A finding's facts in a sentence that names both sides."""
         show = finding.measure.show
+        favoured = ", which is in their favour" * bool(finding.measure.harm and not finding.harmed)
         return (
             f"For {self.nouns} with {finding.group.description}, the {finding.measure.words} is"
             f" {show(float(finding.own.mean))}, against {show(float(finding.other.mean))} for"
-            f" {finding.others}."
+            f" {finding.others}{favoured}."
         )
+
+    def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
+        """What to know when groups are made of these."""
+        return []
 
     def flags(self, cells: "Cells") -> dict[str, bool]:
         """What to know of the model before choosing it, by the names in `comparison.FLAGS`."""

@@ -150,7 +150,14 @@ def cell_warnings(outcomes: Outcomes, cells: Cells) -> list[str]:
         if measure.form is Form.RATE
         and len(groups := np.flatnonzero(cells.eligible(least) & (counts > 0) & (counts < least)))
     ]
-    return [*outcomes.warnings, *(part.note for part in cells.partitions if part.note), *set_aside, *thin]
+    caveats = outcomes.caveats([part.attribute for part in cells.partitions])
+    return [
+        *outcomes.warnings,
+        *caveats,
+        *(part.note for part in cells.partitions if part.note),
+        *set_aside,
+        *thin,
+    ]
 
 
 def _within_fields(adjusted: Adjusted) -> dict[str, list[Any]]:

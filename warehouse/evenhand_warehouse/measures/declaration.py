@@ -50,7 +50,7 @@ class Measure:
     @property
     def words(self) -> str:
         """Its name inside a sentence."""
-        return self.title if self.title.isupper() else self.title.lower()
+        return self.title if self.title.isupper() else self.title[0].lower() + self.title[1:]
 
     def show_with_limits(self, fields: Mapping[str, Any], name: str | None = None) -> str:
         value, low, high = (fields.get((name or self.name) + end) for end in ("", "_low", "_high"))

@@ -36,7 +36,7 @@ AUC = Measure(
     Form.MEAN,
     "auc",
     "low",
-    "it needs scores for all the candidates, and not only a list",
+    "it needs scores beyond the list, for nine in ten held-out items",
     proportion=True,
     unit=True,
 )

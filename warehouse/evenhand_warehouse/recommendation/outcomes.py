@@ -1,10 +1,12 @@
 """What one model's lists give each user, for the group engine."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -14,6 +16,7 @@ from evenhand_warehouse.measures.recommendation import WORST_GROUP
 from evenhand_warehouse.measures.regression import GAP
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.recommendation import items
+from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -34,8 +37,10 @@ class Lists(Outcomes):
         # That those who like niche items are shown more of them is no news, so popularity is left out.
         named = ("ndcg", "diversity", tested.name)
         self.finding_measures = tuple(m for m in self.measures if m.name in named and m.name not in undefined)
-        like_tested = {GAP: replace(GAP, proportion=tested.percentage)}
-        like_tested[WORST_GROUP] = replace(WORST_GROUP, proportion=tested.percentage)
+        titles = {GAP: f"Gap in {tested.words}", WORST_GROUP: f"Worst group's {tested.words}"}
+        like_tested = {
+            m: replace(m, title=title, proportion=tested.percentage) for m, title in titles.items()
+        }
         self.summary_measures = tuple(like_tested.get(m, m) for m in recommendation.SUMMARY_MEASURES)
         self.warnings += self._gaps_in_the_data()
         if tested.name in undefined:
@@ -59,6 +64,16 @@ class Lists(Outcomes):
     @property
     def charted_measures(self) -> tuple[Measure, ...]:
         return tuple(dict.fromkeys([*self.finding_measures, recommendation.POPULARITY]))
+
+    def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
+        implicit = [attribute.name for attribute in attributes if attribute.derived]
+        if not implicit or self.tested.name not in ("ndcg", "mrr", "hit_rate"):
+            return []
+        return [
+            f"Longer histories have more held-out items, which raises the {self.tested.words} even of random"
+            f" lists. So a"
+            f" gap by {listing(implicit)} is partly the measure's own. --measure auc has no such tilt."
+        ]
 
     def worth_showing(self, measure: Measure) -> bool:
         absent = {
@@ -85,8 +100,9 @@ class Lists(Outcomes):
         counts = {
             ("user has", "no held-out items, and so no place in any group"): manifest.subjects
             - manifest.facts["evaluated"],
+            ("user has", "no history, which leaves a model nothing to go by"): manifest.facts["newcomers"],
             ("user has", "no profile, and so missing attributes"): manifest.facts["unprofiled"],
-            ("user has", f"no list from {label}, which scores 0"): own["unlisted"],
+            ("user has", f"no list from {label}, and so an accuracy of 0"): own["unlisted"],
             ("user has", f"a list from {label} that is shorter than {manifest.facts['k']}"): own[
                 "short_lists"
             ],

@@ -24,5 +24,5 @@ def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
         "outcomes": " UNION ALL ".join(outcomes),
         "lists": " UNION ALL ".join(lists),
         "items": f"SELECT item, interactions{facets} FROM {scan('items')} WHERE interactions IS NOT NULL",
-        "history": f"SELECT id, item FROM {scan('history')} {named}",
+        **{name: f"SELECT id, item FROM {scan(name)} {named}" for name in ("history", "held_out")},
     }

@@ -107,6 +107,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     over = dict.fromkeys(run.attribute(name, "--over") for name in options.over) or _sensible(
         outcomes, warnings
     )
+    warnings += outcomes.caveats(list(over))
     partitions = [Grouping(run, question).of(attribute) for attribute in over]
     if binned := [partition.attribute.name for partition in partitions if partition.note]:
         warnings.append(f"Cut at their quartiles, having many values and no bins: {listing(binned)}.")

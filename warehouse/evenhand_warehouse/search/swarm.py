@@ -54,18 +54,26 @@ def fly(space: Space, sizes: Floats, budget: Budget | None, seed: int) -> Flight
         over = budget.spent(spent, time.monotonic() - start) if budget else turn == ROUNDS
         if over or visited[:-1].all():
             break
+        # A swarm that has met no group has nowhere to fly to, and after its rounds it has collapsed.
+        if (turn + 1) % (ROUNDS + 1) == 0 or (own_value.max(axis=1) == -np.inf).any():
+            position, own_value = scatter(), np.full((2, size), -np.inf)
+            continue
         swarm_best = own_best[[0, 1], own_value.argmax(axis=1)][:, None]
-        r1, r2 = random.random((2, *position.shape))
-        velocity = (
-            WANDER
-            * np.abs(own_best.mean(axis=1, keepdims=True) - position)
-            * random.normal(size=position.shape)
-        )
-        velocity += PULL * (r1 * (own_best - position) + r2 * (swarm_best - position))
-        moved = np.clip(np.rint(position + np.clip(velocity, -FASTEST, FASTEST)), 0, tops).astype(np.int64)
-        # A swarm that has met no group yet has nowhere to fly to.
-        position = moved if (own_value.max(axis=1) > -np.inf).all() else scatter()
+        moved = position + velocity(position, own_best, swarm_best, random)
+        position = np.clip(np.rint(moved), 0, tops).astype(np.int64)
     return Flight(visited[:-1], spent)
+
+
+def velocity(
+    position: Integers, own_best: Integers, swarm_best: Integers, random: np.random.Generator
+) -> Floats:
+    """The arrays are swarms × particles × attributes."""
+    r1, r2 = random.random((2, *position.shape))
+    wander = (
+        WANDER * np.abs(own_best.mean(axis=1, keepdims=True) - position) * random.normal(size=position.shape)
+    )
+    pull = PULL * (r1 * (own_best - position) + r2 * (swarm_best - position))
+    return np.asarray(np.clip(wander + pull, -FASTEST, FASTEST))
 
 
 def _locator(points: Integers, tops: Integers) -> Callable[[Integers], Integers]:

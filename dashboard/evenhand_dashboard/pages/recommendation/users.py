@@ -16,6 +16,7 @@ from evenhand_warehouse.groups.attributes import useful
 from evenhand_warehouse.groups.spread import Spread, spreads
 from evenhand_warehouse.groups.table import GroupTable, group_table
 from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.store.run import Run
 
 SIDES = ("cross", "with")
@@ -69,6 +70,11 @@ def _spreads(analysis: Analysis) -> list[Spread | None]:
 
 def _draw_spread(analysis: Analysis) -> Drawn:
     measure = analysis.table.tested
+    if measure.form is Form.RATE:
+        return Drawn(
+            None,
+            f"Each user's {measure.words} is 0 or 1, so it has no spread to show. Choose another measure.",
+        )
     if not any(_spreads(analysis)):
         return Drawn(None, f"There is no {measure.words} to show, since {measure.undefined}.")
     note = "A box holds the middle half of a group, and its whiskers eight in ten. The diamond is the mean."

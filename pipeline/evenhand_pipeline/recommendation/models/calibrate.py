@@ -32,8 +32,8 @@ class Calibrate(Reranker):
         def rerank(scored: Scored) -> Any:
             own = tiers[np.minimum(scored.items, len(tiers) - 1)]
             best = [scored.among(own == tier).top(k) for tier in range(len(TIERS))]
-            items, scores = (
-                np.hstack([getattr(each, part) for each in best]) for part in ("items", "scores")
+            items, scores, columns = (
+                np.hstack([getattr(each, part) for each in best]) for part in ("items", "scores", "columns")
             )
             lowest = np.min(
                 scored.scores, axis=1, keepdims=True, where=scored.scores > -np.inf, initial=np.inf
@@ -48,8 +48,8 @@ class Calibrate(Reranker):
                 len(items), -1
             )
             gains = np.where(scores > -np.inf, gains.round(14), -np.inf)
-            kept = np.lexsort((items, -scores, -gains))[:, :k]
-            items, scores = (np.take_along_axis(each, kept, 1) for each in (items, scores))
-            return np.take_along_axis(items, np.lexsort((items, -scores)), 1)
+            kept = np.lexsort((columns, -scores, -gains))[:, :k]
+            items, scores, columns = (np.take_along_axis(each, kept, 1) for each in (items, scores, columns))
+            return np.take_along_axis(items, np.lexsort((columns, -scores)), 1)
 
         return rerank

@@ -35,15 +35,15 @@ class Exposure(Reranker):
             owed, taken = self.share * before[length], np.zeros(len(rows), int)
             lists = np.empty((len(rows), k), int)
             for at in range(k):
-                (item, score), (other, rival) = (
-                    (side.items[rows, next_one], side.scores[rows, next_one])
+                (item, score, column), (other, rival, its_column) = (
+                    [part[rows, next_one] for part in (side.items, side.scores, side.columns)]
                     for side, next_one in ((ours, taken), (theirs, at - taken))
                 )
                 later = (
                     before[np.clip(at + 1 + available - taken, at + 1, np.maximum(length, at + 1))]
                     - before[at + 1]
                 )
-                better = (score > rival) | ((score == rival) & (item < other))
+                better = (score > rival) | ((score == rival) & (column < its_column))
                 take = (item != EMPTY) & (better | (later < owed - ROUNDING))
                 lists[:, at] = np.where(take, item, other)
                 owed, taken = owed - take * weights[at], taken + take
@@ -51,14 +51,22 @@ class Exposure(Reranker):
 
         return rerank
 
-    def shortfall(self, history: "History", lists: Any) -> str | None:
+    def caveats(self, history: "History", lists: Any) -> list[str]:
         group = np.append(items_matching(history, self.items, ""), False)
         exposure = (lists != EMPTY) * discounts(lists.shape[1])
         own = (exposure * group[np.minimum(lists, len(group) - 1)]).sum(axis=1)
-        short = int((own < self.share * exposure.sum(axis=1) - ROUNDING).sum())
-        return (
-            f"{counted(short, 'list falls', 'lists fall')} short of the share, for want of candidates with"
-            f" {self.items}."
-            if short
-            else None
-        )
+        said = []
+        if short := int((own < self.share * exposure.sum(axis=1) - ROUNDING).sum()):
+            said.append(
+                f"{counted(short, 'list falls', 'lists fall')} short of the share, for want of candidates"
+                f" with {self.items}."
+            )
+        if (
+            self.items.lower().startswith("category")
+            and (history.catalogue.categories_each()[group[:-1]] > 1).any()
+        ):
+            said.append(
+                "An item counts in full toward the share. `items` shares it among its categories, and so"
+                " shows less."
+            )
+        return said

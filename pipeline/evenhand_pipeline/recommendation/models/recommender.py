@@ -24,12 +24,12 @@ class Recommender(Parameters):
 
 
 class Reranker(Parameters):
-    base: str | None = Field(None, description="A model with scores; else the first such, or ease")
+    base: str | None = Field(None, description="A model with scores; else the one before it, or ease")
     users: str | None = Field(None, description="Only for these, such as gender=F&age>=50")
 
     @abstractmethod
     def prepare(self, history: "History", k: int, place: str) -> Rerank: ...
 
-    def shortfall(self, history: "History", lists: Any) -> str | None:
+    def caveats(self, history: "History", lists: Any) -> list[str]:
         """What to say if these lists do not all keep its promise."""
-        return None
+        return []
