@@ -320,6 +320,11 @@ def test_regression(run, warehouse, trials, people):
             "100% of its rows are in groups that no training",
         ),
         ("logistic", {"test": make_people(50), "folds": 3}, "Leave out --folds"),
+        (
+            "logistic",
+            {"data": make_people(200).assign(pay=[f"{n},5" for n in range(200)])},
+            'row 1: pay is "0,5"',
+        ),
         ("logistic", {"drop": "welth"}, 'Did you mean "wealth"'),
         ("logistic", {"drop": "skill,wealth,town"}, "no column is left"),
         ("logistic", {"sensitive": None}, "--sensitive"),

@@ -172,6 +172,15 @@ def test_what_cannot_be_scored_is_refused(theirs, rows, options, message):
         theirs(rows, **options)
 
 
+def test_a_providers_spellings_are_one_provider(run):
+    audit = run("popular", items={"item": range(1, 31), "provider": ["Oak", "oak ", "Oak", "007", "n/a"] * 6})
+    assert [(row["provider"], row["items"]) for row in audit.items("provider")] == [
+        ("007", 6),
+        ("Oak", 18),
+        (None, 6),
+    ]
+
+
 def test_recboles_files(write, command, warehouse):
     write(
         "a.inter",

@@ -136,6 +136,8 @@ def _features(
         if pa.types.is_string(attributes[name].type)
         and pc.count_distinct(attributes[name]).as_py() > max(MOST_USEFUL_VALUES, len(data) / 2)
     ]
+    for name in names:
+        _refuse_spoiled_amounts(attributes[name], name, data)
     if names:
         notes.append(f"{data.name}: text that differs in most rows is no feature: {listing(names)}.")
     if outputs := [name for name in features if name.casefold() in (*LABELS, *PREDICTIONS, "y_score")]:
@@ -157,6 +159,20 @@ def _features(
             " Leave a missing number empty."
         )
     return features
+
+
+def _refuse_spoiled_amounts(values: pa.Array, name: str, data: Table) -> None:
+    """An amount that was read as text would otherwise leave the features unnoticed."""
+    amounts = pc.match_substring_regex(values, r"^[+-]?[1-9][0-9]*([.,][0-9]+)*$")
+    if (
+        amounts.true_count > 2 * amounts.false_count
+        and (row := casts.first(pc.invert(pc.match_substring_regex(values, casts.NUMBER)))) >= 0
+    ):
+        raise data.fault(
+            row,
+            f'{name} is "{values[row]}", which is no number. Write it like 1234.5, leave it empty, or give'
+            f" --drop {name}.",
+        )
 
 
 def _numbers_as_text(values: pa.Array) -> bool:

@@ -1,5 +1,6 @@
 """The items, in the natural order of their ids, so that the first of two tied columns is the right one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import casts
-from evenhand_pipeline.reading.attributes import is_missing, read_attributes
+from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.subjects import Positions, Subjects
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_pipeline.recommendation.columns import Chosen
@@ -74,14 +75,8 @@ def _categories(column: Column, notes: list[str]) -> pa.Array:
     if not pa.types.is_nested(values.type):
         values = pc.split_pattern(casts.as_text(column), column.table.list_separator)
     owners = pc.list_parent_indices(values).to_numpy()
-    flat = Table(
-        column.table.name,
-        [column.name],
-        [pc.list_flatten(values).cast(pa.string())],
-        "",
-        lambda row: column.table.place(int(owners[row])),
-    )
-    [names] = read_attributes(flat.columns, notes).values()
+    flat = pc.list_flatten(values).cast(pa.string())
+    names = _as_names(column, flat, lambda row: column.table.place(int(owners[row])), notes)
     lists: list[dict[str, None]] = [{} for _ in range(len(values))]
     for owner, name in zip(owners, names.to_pylist(), strict=True):
         if name is not None:
@@ -98,8 +93,15 @@ def _categories(column: Column, notes: list[str]) -> pa.Array:
 
 
 def _providers(column: Column, notes: list[str]) -> pa.Array:
-    names = pc.utf8_trim_whitespace(casts.as_text(column))
-    return pc.if_else(is_missing(names), None, names)
+    return _as_names(column, casts.as_text(column), column.table.place, notes)
+
+
+def _as_names(column: Column, values: pa.Array, place: Callable[[int], str], notes: list[str]) -> pa.Array:
+    """Spellings and missing values are settled as an attribute's are, but numbers stay text."""
+    [names] = read_attributes(
+        Table(column.table.name, [column.name], [values], "", place).columns, notes
+    ).values()
+    return names
 
 
 def _prices(column: Column, notes: list[str]) -> pa.Array:

@@ -63,8 +63,8 @@ def families(models: Sequence[Named]) -> list[Family]:
     for named in models:
         if find(named.label, labels):
             raise EvenhandError(
-                f'{named.place}: another model is called "{named.label}". Name one with label=, or rename its'
-                f" file."
+                f'{named.place}: another model is called "{named.label}". Add label= to a model, rename a'
+                " file, or in Python give a dictionary by name."
             )
         labels.append(named.label)
         source = _base(named, found) if isinstance(named.model, Reranker) else named
