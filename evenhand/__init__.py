@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         generate_table,
         models,
     )
+    from evenhand._api.check import Check
     from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
     from evenhand._api.items import Items
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Audit",
+    "Check",
     "Comparison",
     "EvenhandError",
     "Groups",
@@ -43,6 +45,7 @@ __all__ = [
 # Imported on first use, so that `evenhand --help` does not wait for numpy and Arrow.
 _HOMES = {
     "Audit": "audit",
+    "Check": "check",
     "Comparison": "comparison",
     "Groups": "groups",
     "Items": "items",

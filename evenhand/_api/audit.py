@@ -1,18 +1,22 @@
 """One run of an audit, and the questions that it answers."""
 
+import os
 from dataclasses import asdict, fields, replace
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from evenhand._api import options
 from evenhand._api.options import Asking, Rules, Texts
 from evenhand._api.rows import Rows, from_records
-from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.question import Budget, SearchOptions
+from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.question import Budget, Question, SearchOptions
+from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
 if TYPE_CHECKING:
+    from evenhand._api.check import Check
     from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
     from evenhand._api.items import Items
@@ -23,7 +27,8 @@ if TYPE_CHECKING:
 class Audit:
     """Get one from `Warehouse.rank`, `classify`, `experiment` or `recommend`, or as `warehouse["name"]`."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, store: Store, run: Run) -> None:
+        self._store = store
         self._run = run
         self.name: str = run.entry.audit
         self.kind: str = run.entry.kind
@@ -59,16 +64,8 @@ class Audit:
         from evenhand_warehouse.groups.table import group_table
         from evenhand_warehouse.kinds import outcomes_of
 
-        question = replace(
-            options.question(asked),
-            by=self._by(by),
-            measure=measure,
-            model=model,
-            reference=",".join(options.rules(reference, "+")) or None,
-            within=options.names(within, self.attributes),
-            divergence=divergence,
-        )
-        return Groups(group_table(outcomes_of(self._run, question)))
+        question = self._contrast(by, measure, model, reference, within, **asked)
+        return Groups(group_table(outcomes_of(self._run, replace(question, divergence=divergence))))
 
     def scan(
         self,
@@ -179,6 +176,68 @@ class Audit:
             for cluster in clusters(selection, delta)
         ]
         return Rows(from_records(found, [field.name for field in fields(Cluster)]), selection.warnings)
+
+    def check(
+        self,
+        by: Texts | None = None,
+        *,
+        require: Texts | None = None,
+        spec: str | os.PathLike[str] | None = None,
+        fail_on: str | None = None,
+        measure: str | None = None,
+        model: str | None = None,
+        reference: Rules | None = None,
+        within: Texts | None = None,
+        **asked: Unpack[Asking],
+    ) -> "Check":
+        """Judges rules such as `"impact_ratio>=0.8"` or `"fnr<=@previous+0.02"` by their intervals."""
+        from evenhand._api.check import Check, read_checks
+        from evenhand_warehouse.gate.verdicts import FAIL_ON, judge
+
+        named = {
+            "by": by,
+            "require": require,
+            "measure": measure,
+            "model": model,
+            "reference": reference,
+            "within": within,
+        }
+        checks, usual = read_checks(
+            {key: value for key, value in (named | asked).items() if value is not None}, spec
+        )
+        fail_on = choose(str(fail_on or usual or FAIL_ON[0]), FAIL_ON, what="choice", place="--fail-on")
+        judged = []
+        for check in checks:
+            rules = [str(rule) for rule in options.several(check.pop("require"))]
+            judged += judge(self._store, self._run, self._contrast(**check), rules)
+        return Check(judged, fail_on)
+
+    def export(self, folder: str | os.PathLike[str]) -> dict[str, Path]:
+        """Writes each of the run's SQL views as Parquet, and returns their paths by name."""
+        from evenhand_pipeline.datasets.saving import save_files
+        from evenhand_warehouse import sql
+
+        views = sql.as_parquet(self._store, self._run)
+        paths = save_files(Path(folder), {f"{name}.parquet": content for name, content in views.items()})
+        return dict(zip(views, paths, strict=True))
+
+    def _contrast(
+        self,
+        by: Texts | None = None,
+        measure: str | None = None,
+        model: str | None = None,
+        reference: Rules | None = None,
+        within: Texts | None = None,
+        **asked: Unpack[Asking],
+    ) -> Question:
+        return replace(
+            options.question(asked),
+            by=self._by(by),
+            measure=measure,
+            model=model,
+            reference=",".join(options.rules(reference, "+")) or None,
+            within=options.names(within, self.attributes),
+        )
 
     def _by(self, by: Texts | None) -> tuple[str, ...]:
         from evenhand_warehouse.groups.attributes import required

@@ -39,7 +39,7 @@ class Warehouse:
 
     def __getitem__(self, name: str) -> Audit:
         """`"name"` is an audit's latest run, and `"name@2"` its second."""
-        return Audit(self._store.run(name))
+        return Audit(self._store, self._store.run(name))
 
     def __contains__(self, name: str) -> bool:
         entries = self._store.catalog.entries()
@@ -256,7 +256,7 @@ class Warehouse:
 
     def _publish(self, name: str, draft: Draft) -> Audit:
         progress.report("Storing the run")
-        audit = Audit(self._store.publish(name, draft))
+        audit = Audit(self._store, self._store.publish(name, draft))
         for note in audit.notes:
             logger.warning("Note: %s", note)
         return audit

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli import asking, building, experimenting, generating, recommending, running
+from evenhand.cli import asking, building, evidence, experimenting, generating, recommending, running
 from evenhand_warehouse.errors import EvenhandError
 
 app = typer.Typer(
@@ -25,7 +25,9 @@ for command in (
     experimenting.trials,
     recommending.items,
     asking.clusters,
+    evidence.check,
     asking.sql,
+    evidence.export,
     running.serve,
     running.models,
     running.datasets,

@@ -23,12 +23,8 @@ def groups(
     name: flags.AuditName,
     by: flags.By = None,
     measure: flags.Measure = None,
-    reference: Annotated[
-        str | None, flag("--reference", "A=X,B=Y", "The group to compare the others with.")
-    ] = None,
-    within: Annotated[
-        list[str] | None, flag("--within", "A,B", "Also compare among those alike in these.")
-    ] = None,
+    reference: flags.Reference = None,
+    within: flags.Within = None,
     where: flags.Where = None,
     bin: flags.Bin = None,
     merge: flags.Merge = None,

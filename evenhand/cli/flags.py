@@ -50,6 +50,8 @@ Measure = Annotated[
     str | None,
     flag("--measure", "M", "The rate or mean to test, such as selection_rate, fpr, shift or ndcg."),
 ]
+Reference = Annotated[str | None, flag("--reference", "A=X,B=Y", "The group to compare the others with.")]
+Within = Annotated[list[str] | None, flag("--within", "A,B", "Also compare among those alike in these.")]
 Where = Annotated[
     list[str] | None, flag("--where", "CONDITION", 'Keep only "age>=25", or region=north+east.')
 ]

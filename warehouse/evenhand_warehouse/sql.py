@@ -8,6 +8,7 @@ from itertools import count
 import duckdb
 import pyarrow as pa
 import pyarrow.dataset
+import pyarrow.parquet
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.classification import views as classification
@@ -64,6 +65,16 @@ def query(store: Store, sql: str) -> pa.Table:
             raise EvenhandError(
                 f'The query failed. {error}\nList the views with: evenhand sql "SHOW ALL TABLES"'
             ) from error
+
+
+def as_parquet(store: Store, run: Run) -> dict[str, bytes]:
+    """Each of a run's views."""
+    reference, files = run.entry.reference, {}
+    for name in ("subjects", "models", *KINDS[run.manifest.kind].views(run.manifest, str)):
+        sink = pa.BufferOutputStream()
+        pyarrow.parquet.write_table(query(store, f"FROM {quoting.identifier(reference)}.{name}"), sink)
+        files[name] = sink.getvalue().to_pybytes()
+    return files
 
 
 def _distinct_names(table: pa.Table) -> pa.Table:

@@ -9,7 +9,7 @@ import pyarrow.csv
 from evenhand_warehouse.errors import EvenhandError
 
 
-def _save(folder: Path, files: dict[str, bytes]) -> list[Path]:
+def save_files(folder: Path, files: dict[str, bytes]) -> list[Path]:
     paths = {folder / name: content for name, content in files.items()}
     try:
         for path, content in paths.items():
@@ -42,4 +42,4 @@ def save_tables(folder: Path, tables: dict[str, pa.Table]) -> list[Path]:
                 "A name to generate holds a comma, a quotation mark or a line break. Remove it."
             ) from error
         files[f"{name}.csv"] = rows.getvalue().to_pybytes()
-    return _save(folder, files)
+    return save_files(folder, files)

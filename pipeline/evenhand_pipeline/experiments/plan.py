@@ -1,7 +1,6 @@
 """A plan as written: by flags, in TOML or in Python."""
 
 import os
-import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -147,17 +146,13 @@ def read_plan(given: Mapping[str, Any], spec: str | os.PathLike[str] | None = No
 
 
 def _read_toml(spec: str | os.PathLike[str]) -> dict[str, Any]:
-    file = files.load(spec, "--spec")
-    try:
-        written = tomllib.loads(files.as_utf8(file, []).decode())
-    except tomllib.TOMLDecodeError as error:
-        raise EvenhandError(f"{file.name} is not TOML: {error}. Fix that line.") from error
+    written = files.read_toml(spec, "--spec")
 
     def beside(path: Any) -> Any:
         """Paths start from the file's folder, so that a plan runs from anywhere."""
         if isinstance(path, list):
             return [beside(each) for each in path]
-        return path if not isinstance(path, str) or path.startswith("~") else Path(file.name).parent / path
+        return path if not isinstance(path, str) or path.startswith("~") else Path(spec).parent / path
 
     for table in (written, *(e for e in _listed(written.get("datasets", [])) if isinstance(e, dict))):
         table.update({key: beside(table[key]) for key in ("data", "test") if key in table})

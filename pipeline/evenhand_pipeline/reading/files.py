@@ -4,9 +4,11 @@ import codecs
 import gzip
 import hashlib
 import os
+import tomllib
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -47,6 +49,14 @@ def load(path: str | os.PathLike[str], flag: str) -> File:
         except (OSError, EOFError, zlib.error) as error:
             raise EvenhandError(f"{name}: the gzip data is damaged ({error}). Make a new copy.") from error
     return File(name, Path(name.lower().removesuffix(".gz")).suffix, content, sha256)
+
+
+def read_toml(path: str | os.PathLike[str], flag: str) -> dict[str, Any]:
+    file = load(path, flag)
+    try:
+        return tomllib.loads(as_utf8(file, []).decode())
+    except tomllib.TOMLDecodeError as error:
+        raise EvenhandError(f"{file.name} is not TOML: {error}. Fix that line.") from error
 
 
 def for_arrow(content: bytes) -> pa.Buffer:

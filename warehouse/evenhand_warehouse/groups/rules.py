@@ -22,11 +22,11 @@ class Rule:
     limit: float
 
     @classmethod
-    def parse(cls, text: str, measures: Iterable[Measure]) -> Self:
-        place, known = f'--require "{text}"', {measure.name: measure for measure in measures}
+    def parse(cls, text: str, measures: Iterable[Measure], place: str = "") -> Self:
+        place, known = place or f'--require "{text}"', {measure.name: measure for measure in measures}
         parts = re.fullmatch(r"\s*(\w+?)(_low|_high)?\s*(<=|>=|<|>)(.+)", text)
         if not parts:
-            raise EvenhandError(f'{place}: write a rule like "{next(iter(known))}<=0.05", in quotes.')
+            raise EvenhandError(f'{place}: write a rule like "impact_ratio>=0.8", in quotes.')
         measure = known[choose(parts[1], known, what="measure", place=place)]
         written = parts[4].strip()
         limit = parse_number(written.removesuffix("%"), place) / (100 if written.endswith("%") else 1)

@@ -1,0 +1,102 @@
+"""The answer to `check`, and its rules as a file gives them."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from evenhand._api.options import Asking
+from evenhand._api.rows import Rows, from_records
+from evenhand_pipeline.reading.files import read_toml
+from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.exporting import strict
+from evenhand_warehouse.gate.verdicts import Judged, Verdict
+from evenhand_warehouse.wording import counted
+
+OPTIONS = ("require", "by", "model", "measure", "reference", "within", *Asking.__annotations__)
+TEXTS = ("model", "measure", "base", "cohort")
+
+
+def read_checks(
+    given: Mapping[str, Any], spec: str | os.PathLike[str] | None
+) -> tuple[list[dict[str, Any]], str | None]:
+    """Each block of options, and the file's `fail_on`. Flags override the file, but add to its rules."""
+    written = {} if spec is None else read_toml(spec, "--spec")
+    fail_on, blocks = written.pop("fail_on", None), written.pop("check", [])
+    if not isinstance(blocks, list) or not all(isinstance(block, dict) for block in blocks):
+        raise EvenhandError(f"{spec}: start each block of rules with [[check]].")
+    for block in (written, *blocks):
+        for key, value in block.items():
+            if choose(key, OPTIONS, what="option", place=str(spec)) != key or (
+                key in TEXTS and not isinstance(value, str)
+            ):
+                raise EvenhandError(
+                    f"{spec}: write {key} in small letters, with its value as in the command's flag."
+                )
+    if any(not block.get("require") for block in blocks):
+        raise EvenhandError(f"{spec}: a [[check]] has no rules. Give it require = [...].")
+    over = {key: value for key, value in given.items() if key != "require"}
+    checks = [written | block | over for block in ({}, *blocks, {"require": given.get("require")})]
+    if not (checks := [check for check in checks if check.get("require")]):
+        raise EvenhandError(
+            'There is nothing to check. Give a rule, like --require "impact_ratio>=0.8", or --spec.'
+        )
+    return checks, fail_on
+
+
+class Check(Rows):
+    """A verdict for each rule and group. `passed` is False if the gate fails, and `answer` says why."""
+
+    def __init__(self, judged: list[Judged], fail_on: str) -> None:
+        self._verdicts = [verdict for each in judged for verdict in each.verdicts]
+        self._fail_on = fail_on
+        records = [
+            self._record(verdict) | {"group": verdict.group and verdict.group.conditions}
+            for verdict in self._verdicts
+        ]
+        super().__init__(
+            from_records(records), list(dict.fromkeys(w for each in judged for w in each.warnings))
+        )
+        failing = dict.fromkeys(v.requirement.text for v in self._verdicts if v.fails(fail_on))
+        faults = [f"{rule} is not {'shown to be ' * (fail_on == 'inconclusive')}met" for rule in failing]
+        faults += [
+            f"{each.verdicts[0].requirement.text} could not be judged" for each in judged if each.blind
+        ]
+        counts = ", ".join(
+            f"{count:,} {verdict}" for verdict, count in Counter(v.verdict for v in self._verdicts).items()
+        )
+        self.passed: bool = not faults
+        lead = f"Failed: {'; '.join(faults)}" if faults else "Passed"
+        self.answer: str = f"{lead}. Of {counted(len(records), 'verdict')}: {counts}."
+
+    def __bool__(self) -> bool:
+        """So that `assert audit.check(...)` is a gate, and no count of rows."""
+        return self.passed
+
+    def _record(self, verdict: Verdict) -> dict[str, Any]:
+        value, low, high = strict(list(verdict.figure or (None,) * 3))
+        return {
+            "rule": verdict.requirement.text,
+            "model": verdict.model,
+            "group": verdict.group and verdict.group.as_dict(),
+            **{"value": value, "value_low": low, "value_high": high, "before": verdict.before},
+            **{"verdict": verdict.verdict, "fails": verdict.fails(self._fail_on), "reason": verdict.reason},
+        }
+
+    def _json(self) -> Any:
+        return [self._record(verdict) for verdict in self._verdicts]
+
+    def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
+        rows = []
+        for verdict in self._verdicts[:most]:
+            measure, record = verdict.requirement.rule.measure, self._record(verdict)
+            figure = measure.show_with_limits(record, "value")
+            if verdict.before is not None and verdict.figure:
+                figure = f"from {measure.show(verdict.before)}, by {figure}"
+            group = verdict.group.conditions if verdict.group else "overall"
+            remark = "FAILS" if record["fails"] else verdict.reason or ""
+            rows.append([record["rule"], group, figure, verdict.verdict, remark])
+        return ["rule", "group", "value", "verdict", "note"], rows
+
+    def _below(self) -> list[str]:
+        return ["", self.answer]

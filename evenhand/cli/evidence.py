@@ -1,0 +1,73 @@
+"""Commands that hand on an audit: to a release pipeline, or to another tool."""
+
+from typing import Annotated, Any
+
+import typer
+
+import evenhand
+from evenhand.cli import flags
+from evenhand.cli.console import say, show
+from evenhand.cli.flags import Format, flag
+
+
+def check(
+    context: typer.Context,
+    name: flags.AuditName,
+    by: flags.By = None,
+    require: Annotated[
+        list[str] | None,
+        flag(
+            "--require",
+            "RULE",
+            '"impact_ratio>=0.8", "overall.accuracy>0.9" or "fnr<=@previous+0.02". Repeat it.',
+        ),
+    ] = None,
+    spec: Annotated[str | None, flag("--spec", "FILE", "Rules and their options, in TOML.")] = None,
+    fail_on: Annotated[
+        str | None,
+        flag("--fail-on", "breach|estimate|inconclusive", "What fails the gate; a breach unless told."),
+    ] = None,
+    measure: flags.Measure = None,
+    reference: flags.Reference = None,
+    within: flags.Within = None,
+    where: flags.Where = None,
+    bin: flags.Bin = None,
+    merge: flags.Merge = None,
+    binary: flags.Binary = None,
+    min_size: Annotated[
+        int | None, flag("--min-size", "N", "Smaller groups are skipped; 20 unless told.")
+    ] = None,
+    model: Annotated[str | None, flag("--model", "M", "The model to check, if there are several.")] = None,
+    threshold: flags.Threshold = None,
+    base: flags.Base = None,
+    top: flags.Top = None,
+    ranks: flags.Ranks = None,
+    cohort: Annotated[
+        str | None, flag("--cohort", "either|selected|all", "Whose moves make the shift.")
+    ] = None,
+    warehouse: flags.Folder = None,
+    output: flags.Output = Format.TABLE,
+) -> None:
+    """Judge rules by their intervals, and exit with 1 if the gate fails."""
+    given: dict[str, Any] = {
+        key: ",".join(value) if key in ("by", "within") else value
+        for key, value in context.params.items()
+        if key not in ("name", "warehouse", "output") and value not in (None, (), [])
+    }
+    result = evenhand.open(warehouse)[name].check(**given)
+    show(result, output)
+    if output is not Format.TABLE:
+        say(result.answer)
+    if not result.passed:
+        raise typer.Exit(1)
+
+
+def export(
+    name: flags.AuditName,
+    folder: Annotated[
+        str, typer.Argument(metavar="DIR", help="Where to write a Parquet file for each SQL view.")
+    ],
+    warehouse: flags.Folder = None,
+) -> None:
+    """Write an audit's SQL views as plain Parquet. They hold a row for each person."""
+    print(*evenhand.open(warehouse)[name].export(folder).values(), sep="\n")

@@ -1,0 +1,1 @@
+"""The release gate: rules on an audit's measures, each judged by its interval."""

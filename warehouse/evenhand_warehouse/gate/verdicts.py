@@ -1,0 +1,180 @@
+"""`check`: a verdict for each rule and group."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from scipy import special
+
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.gate.earlier import paired_tables
+from evenhand_warehouse.gate.requirements import Requirement
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
+from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.statistics.contrasts import reference_tail
+from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
+
+FAIL_ON = ("breach", "estimate", "inconclusive")
+
+
+class Figure(NamedTuple):
+    value: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    requirement: Requirement
+    model: str
+    group: Group | None  # None is the summary
+    verdict: Literal["pass", "breach", "inconclusive", "skipped"]
+    figure: Figure | None = None  # what was judged: the measure, or its change
+    before: float | None = None
+    reason: str | None = None
+
+    def fails(self, fail_on: str) -> bool:
+        if fail_on == "estimate":
+            return (
+                self.figure is not None
+                and self.verdict != "skipped"
+                and not self.requirement.rule.allows(self.figure.value)
+            )
+        return self.verdict in ("breach", fail_on)
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One rule's verdicts."""
+
+    verdicts: list[Verdict]
+    warnings: list[str]
+
+    @property
+    def blind(self) -> bool:
+        return all(verdict.verdict == "skipped" for verdict in self.verdicts)
+
+
+def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> list[Judged]:
+    if question.model is None and len(run.manifest.models) > 1:
+        raise EvenhandError(
+            f"{run.entry.audit} has {len(run.manifest.models)} models. Say which is to be checked with"
+            f" --model, from:"
+            f" {listing(run.entry.models)}."
+        )
+    outcomes = outcomes_of(run, question)
+    requirements = [Requirement.parse(text, outcomes) for text in rules]
+    table = group_table(outcomes)
+    return [
+        _against_a_number(each, table)
+        if each.since is None
+        else _against_a_run(each, *paired_tables(store, table, each))
+        for each in requirements
+    ]
+
+
+def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
+    measure, model = requirement.rule.measure, table.outcomes.model.label
+    verdicts = [
+        _verdict(requirement, model, group, _figure(measure, fields), why)
+        for group, (fields, why) in _subjects(requirement, table).items()
+    ]
+    return Judged(verdicts, table.warnings)
+
+
+def _against_a_run(requirement: Requirement, earlier: GroupTable, table: GroupTable) -> Judged:
+    measure, model = requirement.rule.measure, table.outcomes.model.label
+    then, now = (_subjects(requirement, each) for each in (earlier, table))
+    # One of many groups will always seem to have slipped, so the intervals hold for all of them at once.
+    compared = sum(group in then and not why and not then[group][1] for group, (_, why) in now.items())
+    widening = (
+        1
+        if measure.form is Form.RATIO
+        else special.ndtri(reference_tail(compared)) / special.ndtri(ALPHA / 2)
+    )
+    verdicts = []
+    for group in now | then:
+        (fields, why), (old, old_why) = (
+            now.get(group, ({}, "it has no members now")),
+            then.get(group, ({}, "it had no members")),
+        )
+        after, before = _figure(measure, fields), _figure(measure, old)
+        why = why or (old_why and f"in {earlier.outcomes.run.entry.reference}, {old_why}")
+        change = _change(before, after, float(widening)) if before and after else None
+        verdicts.append(
+            replace(_verdict(requirement, model, group, change, why), before=before and before.value)
+        )
+    return Judged(verdicts, table.warnings)
+
+
+def _subjects(
+    requirement: Requirement, table: GroupTable
+) -> dict[Group | None, tuple[Mapping[str, Any], str | None]]:
+    """What a rule is about, each with its fields and any reason why it cannot be judged."""
+    measure = requirement.rule.measure
+    if not requirement.of_groups:
+        summary = table.outcomes.summarise(table.cells)
+        if isinstance(summary[measure.name], dict):
+            raise EvenhandError(
+                f'--require "{requirement.text}": {measure.name} is no single number. Use ndkl.'
+            )
+        return {None: (summary, "it is undefined here" if summary[measure.name] is None else None)}
+    itself = _alone(table, measure)
+    return {
+        row.group: (
+            row.fields,
+            "no other group can be compared with it" if index == itself else _why_not(row, measure),
+        )
+        for index, row in enumerate(table.rows)
+    }
+
+
+def _alone(table: GroupTable, measure: Measure) -> int | None:
+    """The one large group's ratio to itself would pass any rule, and hide that nothing was judged."""
+    eligible = table.cells.eligible(table.outcomes.question.min_size)
+    relative = measure.form is Form.RATIO or measure.name.startswith("within_")
+    return int(eligible.argmax()) if relative and eligible.sum() == 1 else None
+
+
+def _why_not(row: GroupRow, measure: Measure) -> str | None:
+    if row.fields["small"]:
+        return "it is small"
+    if None in row.group.values:
+        return "it has a missing value"
+    return measure.undefined if row.fields[measure.name] is None else None
+
+
+def _figure(measure: Measure, fields: Mapping[str, Any]) -> Figure | None:
+    value, low, high = (fields.get(measure.name + end) for end in ("", "_low", "_high"))
+    if value is None or f"{measure.name}_low" not in fields:  # a count or a share is exact
+        return None if value is None else Figure(value, None, None)
+    return Figure(value, -math.inf if low is None else low, math.inf if high is None else high)
+
+
+def _change(before: Figure, after: Figure, widening: float) -> Figure:
+    """The runs are taken for independent samples, which is cautious where they share their people."""
+    change = after.value - before.value
+    if before.low is None or before.high is None or after.low is None or after.high is None:
+        return Figure(change, None, None)
+    below = math.hypot(after.value - after.low, before.high - before.value)
+    above = math.hypot(after.high - after.value, before.value - before.low)
+    return Figure(change, change - widening * below, change + widening * above)
+
+
+def _verdict(
+    requirement: Requirement, model: str, group: Group | None, figure: Figure | None, why: str | None
+) -> Verdict:
+    if why or figure is None:
+        return Verdict(requirement, model, group, "skipped", figure, reason=why)
+    ends = [
+        requirement.rule.allows(figure.value if end is None else end) for end in (figure.low, figure.high)
+    ]
+    return Verdict(
+        requirement, model, group, "pass" if all(ends) else "inconclusive" if any(ends) else "breach", figure
+    )
