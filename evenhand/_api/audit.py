@@ -205,7 +205,9 @@ class Audit:
         checks, usual = read_checks(
             {key: value for key, value in (named | asked).items() if value is not None}, spec
         )
-        fail_on = choose(str(fail_on or usual or FAIL_ON[0]), FAIL_ON, what="choice", place="--fail-on")
+        fail_on = choose(
+            str(usual if fail_on is None else fail_on), FAIL_ON, what="choice", place="--fail-on"
+        )
         judged = []
         for check in checks:
             rules = [str(rule) for rule in options.several(check.pop("require"))]

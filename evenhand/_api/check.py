@@ -5,38 +5,49 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand._api.options import Asking
+from pydantic import TypeAdapter, ValidationError
+
 from evenhand._api.rows import Rows, from_records
 from evenhand_pipeline.reading.files import read_toml
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.exporting import strict
-from evenhand_warehouse.gate.verdicts import Judged, Verdict
+from evenhand_warehouse.gate.verdicts import FAIL_ON, Judged, Verdict
 from evenhand_warehouse.wording import counted
 
-OPTIONS = ("require", "by", "model", "measure", "reference", "within", *Asking.__annotations__)
-TEXTS = ("model", "measure", "base", "cohort")
+Texts = str | list[str]
+Rules = Texts | dict[str, Any]
+OPTIONS: dict[str, Any] = (
+    dict.fromkeys(("require", "by", "within", "where"), Texts)
+    | dict.fromkeys(("reference", "bin", "merge", "binary"), Rules)
+    | dict.fromkeys(("model", "measure", "base", "ranks", "cohort"), str)
+    | {"min_size": int, "top": int, "threshold": float}
+)
 
 
 def read_checks(
     given: Mapping[str, Any], spec: str | os.PathLike[str] | None
-) -> tuple[list[dict[str, Any]], str | None]:
-    """Each block of options, and the file's `fail_on`. Flags override the file, but add to its rules."""
+) -> tuple[list[dict[str, Any]], Any]:
+    """Each block of options, and the file's `fail_on`. A flag overrides the top of the file, and no block."""
     written = {} if spec is None else read_toml(spec, "--spec")
-    fail_on, blocks = written.pop("fail_on", None), written.pop("check", [])
+    fail_on, blocks = written.pop("fail_on", FAIL_ON[0]), written.pop("check", [])
     if not isinstance(blocks, list) or not all(isinstance(block, dict) for block in blocks):
         raise EvenhandError(f"{spec}: start each block of rules with [[check]].")
-    for block in (written, *blocks):
-        for key, value in block.items():
-            if choose(key, OPTIONS, what="option", place=str(spec)) != key or (
-                key in TEXTS and not isinstance(value, str)
-            ):
-                raise EvenhandError(
-                    f"{spec}: write {key} in small letters, with its value as in the command's flag."
-                )
+    for key, value in (pair for block in (written, *blocks) for pair in block.items()):
+        if key == "fail_on":
+            raise EvenhandError(f"{spec}: fail_on is for the whole gate. Move it to the top.")
+        if (meant := choose(key, OPTIONS, what="option", place=str(spec))) != key:
+            raise EvenhandError(f"{spec}: {key} is spelled {meant}.")
+        try:
+            TypeAdapter(OPTIONS[key]).validate_python(value, strict=True)
+        except ValidationError as error:
+            wanted = {int: "a whole number", float: "a number"}.get(
+                OPTIONS[key], "text in quotes, as for its flag"
+            )
+            raise EvenhandError(f"{spec}: {key} cannot be {value!r}. Give {wanted}.") from error
     if any(not block.get("require") for block in blocks):
         raise EvenhandError(f"{spec}: a [[check]] has no rules. Give it require = [...].")
     over = {key: value for key, value in given.items() if key != "require"}
-    checks = [written | block | over for block in ({}, *blocks, {"require": given.get("require")})]
+    checks = [written | over | block for block in ({}, *blocks, {"require": given.get("require")})]
     if not (checks := [check for check in checks if check.get("require")]):
         raise EvenhandError(
             'There is nothing to check. Give a rule, like --require "impact_ratio>=0.8", or --spec.'

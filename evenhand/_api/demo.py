@@ -43,8 +43,7 @@ REMEDIES = ("hardt", "zafar:eps=0.01+0.2", "reweighing", "logistic")  # an audit
 SHOP = "demo_shop"
 SHOP_ORIGIN = (
     "Generated data: 3,000 customers of a shop. Rural users aged 60 and over were made to keep to no"
-    " category, so"
-    " they are badly served."
+    " category, so they are badly served."
 )
 SHOP_MODELS = (
     "popular",

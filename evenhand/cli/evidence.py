@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 import evenhand
+from evenhand._api.options import one
 from evenhand.cli import flags
 from evenhand.cli.console import say, show
 from evenhand.cli.flags import Format, flag
@@ -22,7 +23,7 @@ def check(
             '"impact_ratio>=0.8", "overall.accuracy>0.9" or "fnr<=@previous+0.02". Repeat it.',
         ),
     ] = None,
-    spec: Annotated[str | None, flag("--spec", "FILE", "Rules and their options, in TOML.")] = None,
+    spec: Annotated[list[str] | None, flag("--spec", "FILE", "Rules and their options, in TOML.")] = None,
     fail_on: Annotated[
         str | None,
         flag("--fail-on", "breach|estimate|inconclusive", "What fails the gate; a breach unless told."),
@@ -54,6 +55,7 @@ def check(
         for key, value in context.params.items()
         if key not in ("name", "warehouse", "output") and value not in (None, (), [])
     }
+    given["spec"] = one(spec, "--spec")
     result = evenhand.open(warehouse)[name].check(**given)
     show(result, output)
     if output is not Format.TABLE:

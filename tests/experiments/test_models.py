@@ -211,9 +211,9 @@ def test_adversarial_narrows_the_gap_or_says_what_to_install(run, trials, people
         with pytest.raises(evenhand.EvenhandError, match=r'needs torch.*pip install "\.\[adversarial\]"'):
             run("adversarial")
         return
-    run("adversarial:epochs=20", "logistic", data=people, holdout=0.3)
+    run("adversarial:epochs=20,alpha=5", "logistic", data=people, holdout=0.3)
     adversarial, logistic = trials("split = 'test'").to_dict("records")
-    assert adversarial["demographic_parity_difference"] < logistic["demographic_parity_difference"] / 2
+    assert adversarial["demographic_parity_difference"] < logistic["demographic_parity_difference"] - 0.1
     assert adversarial["accuracy"] > 0.65
 
 

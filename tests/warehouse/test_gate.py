@@ -125,8 +125,8 @@ def test_bins_and_the_reference_stay_as_they_were(warehouse):
         "age=50 to under 75",
         "age=75 and over",
     ]
-    assert [row["before"] + row["value"] for row in rows] == pytest.approx([1, 1.5, 0.5, 0.5])
-    assert [row["verdict"] for row in rows] == ["pass", "pass", "breach", "breach"]
+    assert [row["before"] + row["value"] for row in rows] == pytest.approx([2 / 3, 1.5, 0.5, 0.5])
+    assert [row["verdict"] for row in rows] == ["breach", "pass", "breach", "breach"]
 
 
 def test_rules_from_a_file_on_the_command_line(store, command, write):
@@ -193,3 +193,24 @@ def test_export_writes_each_view_and_overwrites_nothing(demo, tmp_path):
     assert list(pd.read_parquet(paths["subjects"]))[:3] == ["id", "gender", "age"]
     with pytest.raises(EvenhandError, match="would be lost"):
         demo["demo_lending"].export(tmp_path / "demo_shop")
+
+
+def test_harm_to_the_old_reference_shows_and_a_lone_group_passes_nothing(store):
+    rule = "impact_ratio>=@1-0.2"
+    store({"a": (500, 1000), "b": (480, 1000), "c": (29, 30)})
+    assert verdicts(store({"a": (100, 1000), "b": (480, 1000), "c": (5, 9)}).check(require=rule))[::2] == [
+        "breach",
+        "skipped",
+    ]
+    renamed = store({"a": (500, 1000), "z": (50, 1000)}).check(require=rule)
+    assert (renamed.passed, set(verdicts(renamed))) == (False, {"skipped"})
+    assert "so not compared: team=b, team=c, team=z" in renamed.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["where = 1", "bin = [[1]]", "min_size = true", "fail_on = false", "[[check]]\nfail_on = 'estimate'"],
+)
+def test_odd_toml_is_refused(store, write, line):
+    with pytest.raises(EvenhandError, match=r"gate\.toml: |--fail-on"):
+        store(TEAMS).check(spec=write("gate.toml", f"require = 'selected>1'\n{line}"))

@@ -25,8 +25,8 @@ def group_spread(spreads: list[Spread | None], measure: Measure, palette: Palett
         )
         hover = (
             f"<b>{text(swatch.label, 60)}</b><br>Mean {show(spread.mean)}, median"
-            f" {show(spread.median)}<br>Eight in ten lie"
-            f" from {show(spread.tenth)} to {show(spread.ninetieth)}"
+            f" {show(spread.median)}<br>Eight in ten lie from {show(spread.tenth)} to"
+            f" {show(spread.ninetieth)}"
         )
         traces.append(
             {"type": "scatter", "mode": "markers", "name": "mean", "x": [spread.mean], **shared}

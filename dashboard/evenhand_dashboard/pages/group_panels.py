@@ -19,9 +19,8 @@ from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.wording import counted, probability
 
 FINDINGS_HELP = (
-    "A finding sets one group against the rest. evenhand tries the groups that you chose and each"
-    " attribute alone, and corrects the p-value for all of those tries, so it can be larger than in the"
-    " table.",
+    "A finding sets one group against the rest. evenhand tries the groups that you chose and each attribute"
+    " alone, and corrects the p-value for all of those tries, so it can be larger than in the table.",
     "A finding shows a gap. It does not show its cause, and no finding does not show that groups are treated"
     " alike. Small groups, and groups with a missing value, never make one.",
 )

@@ -17,10 +17,8 @@ from evenhand_warehouse.measures.experiment import FIT_SECONDS, FRACTION
 EVERY_MODEL = "(every model)"
 MARKS = (
     "A mark is a model's mean over folds and seeds, and its bars are one standard deviation. Folds share"
-    " training"
-    " rows, so the bars show how much trials differ, and are no confidence interval. Click a mark to explore"
-    " that"
-    " model's groups."
+    " training rows, so the bars show how much trials differ, and are no confidence interval. Click a mark"
+    " to explore that model's groups."
 )
 FIXED = (
     "Trials were measured on the plan's own groups. Attributes, filters and thresholds do not change them."

@@ -65,9 +65,9 @@ def load(key: str, survey: Survey) -> tuple[Any, dict[str, Any]]:
         features, labels, _ = task.df_to_pandas(people.rename(columns=RENAMED))
     except (OSError, KeyError, ValueError, StopIteration) as error:
         raise EvenhandError(
-            f"--dataset {key}: the survey cannot be downloaded or read ({type(error).__name__}: {error}). Try"
-            f" again, or"
-            f" save the Census Bureau's person files by hand in {folder / str(survey.year) / '1-Year'}."
+            f"--dataset {key}: the survey cannot be downloaded or read ({type(error).__name__}: {error})."
+            " Try again, or save the Census Bureau's person files by hand in"
+            f" {folder / str(survey.year) / '1-Year'}."
         ) from error
     named = {name: features[name].map(dict(enumerate(words, 1))) for name, words in NAMES.items()}
     codes = tuple(name for name in features.columns if name not in (*AMOUNTS, *NAMES))

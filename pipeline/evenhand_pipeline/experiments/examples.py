@@ -154,9 +154,8 @@ def _features(
         if _numbers_as_text(attributes[name]) and not find(name, options.categorical)
     ]:
         notes.append(
-            f"Models will take these numbers for unordered categories, since each column also holds text:"
-            f" {listing(amounts)}."
-            " Leave a missing number empty."
+            "Models will take these numbers for unordered categories, since each column also holds text:"
+            f" {listing(amounts)}. Leave a missing number empty."
         )
     return features
 
@@ -189,8 +188,8 @@ def _refuse_new_groups(groups: Groups, training: int, test: Table) -> None:
         raise test.fault(
             int(new.argmax()),
             f"{percent(new.mean())} of its rows are in groups that no training row is in"
-            f" ({listing(groups.names[np.unique(tested[new])], 5)})."
-            f" Spell them as in training ({listing(groups.names[known], 5)}), or join them with --merge.",
+            f" ({listing(groups.names[np.unique(tested[new])], 5)}). Spell them as in training"
+            f" ({listing(groups.names[known], 5)}), or join them with --merge.",
         )
 
 
@@ -200,6 +199,5 @@ def _note_overlap(
     if (options.id or test.usual_column(["id"])) and (shared := pc.is_in(test_ids, ids).true_count):
         notes.append(
             f"{test.name}: {counted(shared, 'id is', 'ids are')} also among the training rows. If they are"
-            f" the same"
-            " people, the test flatters every model."
+            " the same people, the test flatters every model."
         )

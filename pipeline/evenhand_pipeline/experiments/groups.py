@@ -40,8 +40,7 @@ class Groups:
             remedy = "Make two with --binary" if len(found) > 2 else "Lower --min-size, or train on more rows"
             raise EvenhandError(
                 f"It needs {'exactly ' * two}two groups with {least} training rows each, and has"
-                f" {len(found)}:"
-                f" {listing(found, 6)}. {remedy}."
+                f" {len(found)}: {listing(found, 6)}. {remedy}."
             )
         return pooled
 

@@ -47,9 +47,8 @@ def schedule(plan: Plan, origin: str = "") -> Schedule:
         source = find_source(options, place)
         if find(source.options.name or "", examples):
             raise EvenhandError(
-                f'Two data sets are called "{source.options.name}". Rename a file, add label= to a --dataset,'
-                f" or give"
-                " each a name in --spec."
+                f'Two data sets are called "{source.options.name}". Rename a file, add label= to a'
+                " --dataset, or give each a name in --spec."
             )
         progress.report(f"Reading {source.options.name}")
         read = read_examples(Source(source.options, source.derived, source.origin or origin), plan.task)

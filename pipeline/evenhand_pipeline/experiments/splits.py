@@ -71,7 +71,7 @@ def _strata(examples: Examples, plan: Plan, size: int, least: int) -> Integers:
     few = np.bincount(strata)[strata] < least
     if (told := few & ~np.isnan(labels)).any():
         examples.notes.append(
-            f"Groups too small to stratify were pooled for the split only"
+            "Groups too small to stratify were pooled for the split only"
             f" ({counted(int(told.sum()), 'row')}):"
             f" {listing(examples.groups.names[np.unique(groups[told])], 5)}."
         )

@@ -98,8 +98,7 @@ def _refuse_repeated_nodes(file: files.File) -> None:
         if node in lines:
             raise EvenhandError(
                 f'{file.name}, line {parser.CurrentLineNumber}: the id "{node}" is also on line'
-                f" {lines[node]}."
-                " Keep one node for each id."
+                f" {lines[node]}. Keep one node for each id."
             )
         lines[node] = parser.CurrentLineNumber
 

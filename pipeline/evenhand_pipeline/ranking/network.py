@@ -197,8 +197,7 @@ class _Reading:
         if ranks and not self.sources.score_columns and not (self.sources.ascending and len(columns) == 1):
             raise EvenhandError(
                 f'{table.name}: "{ranks[0]}" looks like ranks, in which lower is better. Name the score'
-                f" columns"
-                f" with --score, or use it alone with --score {ranks[0]} --ascending."
+                f" columns with --score, or use it alone with --score {ranks[0]} --ascending."
             )
         positions = self._add_nodes(table, key, ids, columns)
         scores: dict[str, tuple[Positions, Floats]] = {}

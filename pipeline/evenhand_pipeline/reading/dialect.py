@@ -72,8 +72,7 @@ def records(name: str, lines: Iterable[str], delimiter: str, *, strict: bool = T
     except csv.Error as error:
         raise EvenhandError(
             f"{name}, line {line}: a quotation mark is unclosed or out of place ({error}). Close it, and"
-            f" write"
-            ' a quotation mark inside a value as "".'
+            ' write a quotation mark inside a value as "".'
         ) from error
 
 

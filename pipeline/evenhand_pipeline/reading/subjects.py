@@ -90,8 +90,7 @@ class Subjects:
         if len(floats) and (row := first(pc.is_in(pc.utf8_slice_codeunits(floats, 0, -2), ids))) >= 0:
             self._notes.append(
                 f'{source}: "{floats[row]}" and "{str(floats[row])[:-2]}" are different ids. If they are'
-                f" meant to be"
-                " one, write whole numbers without the .0."
+                " meant to be one, write whole numbers without the .0."
             )
         self.ids, self._source = ids, self._source or source
         return list(codes)

@@ -68,9 +68,8 @@ def draft_recommendation(plan: Plan) -> Draft:
     ]
     if imported and plan.sources.test is None:
         notes.append(
-            "The lists are judged on a split made here. Unless their system saw exactly this history and none"
-            " of the"
-            " held-out items, their accuracy is wrong: give its own held-out items with --test."
+            "The lists are judged on a split made here. Unless their system saw exactly this history and"
+            " none of the held-out items, their accuracy is wrong: give its own held-out items with --test."
         )
     grouped = families([*imported, *named])
     _check_reach(

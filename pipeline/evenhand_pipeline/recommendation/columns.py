@@ -40,9 +40,8 @@ class Chosen:
         if column := table.usual_column(names):
             return column
         raise EvenhandError(
-            f"{table.name} has no column of {'users' if role == 'id' else 'items'}. Give it a header, or name"
-            f" one with --{role}"
-            f" from: {listing(table.names)}."
+            f"{table.name} has no column of {'users' if role == 'id' else 'items'}. Give it a header, or"
+            f" name one with --{role} from: {listing(table.names)}."
         )
 
 

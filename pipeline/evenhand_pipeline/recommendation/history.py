@@ -198,9 +198,8 @@ def _note_ties(log: Table, users: Any, tied: Any, evaluated: int, notes: list[st
     if (count := len(np.unique(users[tied]))) > evaluated / 10:
         notes.append(
             f"{log.name}: for {count:,} of {counted(evaluated, 'user')} the split falls among equal times,"
-            f" where the"
-            " higher item ids are held out. If the times are only dates, that lowers every model's accuracy:"
-            " give finer ones, or --split random."
+            " where the higher item ids are held out. If the times are only dates, that lowers every"
+            " model's accuracy: give finer ones, or --split random."
         )
 
 

@@ -163,6 +163,6 @@ def _refuse_strangers(place: str, noun: str, ids: pa.Array, known: pa.Array, con
     if not pc.is_in(ids, known).true_count:
         raise EvenhandError(
             f"{place}: none of its {noun}s ({examples(pc.unique(ids))}) {condition}; those are like"
-            f" {examples(known)}."
-            f" Spell the ids alike, or choose their column with --{'id' if noun == 'user' else noun}."
+            f" {examples(known)}. Spell the ids alike, or choose their column with"
+            f" --{'id' if noun == 'user' else noun}."
         )

@@ -176,8 +176,7 @@ class Decisions(Predictions):
         )
         return (
             f"{self.model.label}{cut}{', weighted' * bool(self.weight)}, where a positive prediction"
-            f" {'harms' if self.adverse else 'favours'}"
-            f" the person"
+            f" {'harms' if self.adverse else 'favours'} the person"
         )
 
     def worth_showing(self, measure: Measure) -> bool:
@@ -239,8 +238,7 @@ def require_models(run: Run) -> None:
     if not run.manifest.models:
         raise EvenhandError(
             f"No model of {run.entry.audit} has predictions, since each failed in a trial that was to give"
-            f" them."
-            f" The reasons are in: evenhand trials {run.entry.audit}"
+            f" them. The reasons are in: evenhand trials {run.entry.audit}"
         )
 
 

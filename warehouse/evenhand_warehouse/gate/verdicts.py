@@ -3,15 +3,17 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from scipy import special
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.gate.earlier import paired_tables
+from evenhand_warehouse.gate.earlier import Pair, paired_tables
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
+from evenhand_warehouse.groups.within import WITHIN_RATIO
 from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.question import Question
@@ -21,6 +23,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
 FAIL_ON = ("breach", "estimate", "inconclusive")
+ALONE = "it could be compared only with itself"
 
 
 class Figure(NamedTuple):
@@ -65,18 +68,22 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
     if question.model is None and len(run.manifest.models) > 1:
         raise EvenhandError(
             f"{run.entry.audit} has {len(run.manifest.models)} models. Say which is to be checked with"
-            f" --model, from:"
-            f" {listing(run.entry.models)}."
+            f" --model, from: {listing(run.entry.models)}."
         )
     outcomes = outcomes_of(run, question)
     requirements = [Requirement.parse(text, outcomes) for text in rules]
-    table = group_table(outcomes)
-    return [
-        _against_a_number(each, table)
+    table = cache(lambda: group_table(outcomes))
+    judged = [
+        _against_a_number(each, table())
         if each.since is None
-        else _against_a_run(each, *paired_tables(store, table, each))
+        else _against_a_run(each, paired_tables(store, outcomes, each))
         for each in requirements
     ]
+    if question.within and not any(each.rule.measure == WITHIN_RATIO for each in requirements):
+        judged[0].warnings.append(
+            "No rule uses --within. To compare like with like, put one on within_ratio."
+        )
+    return judged
 
 
 def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
@@ -85,10 +92,11 @@ def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
         _verdict(requirement, model, group, _figure(measure, fields), why)
         for group, (fields, why) in _subjects(requirement, table).items()
     ]
-    return Judged(verdicts, table.warnings)
+    return Judged(verdicts, list(table.warnings))
 
 
-def _against_a_run(requirement: Requirement, earlier: GroupTable, table: GroupTable) -> Judged:
+def _against_a_run(requirement: Requirement, pair: Pair) -> Judged:
+    earlier, table = pair.before, pair.after
     measure, model = requirement.rule.measure, table.outcomes.model.label
     then, now = (_subjects(requirement, each) for each in (earlier, table))
     # One of many groups will always seem to have slipped, so the intervals hold for all of them at once.
@@ -98,7 +106,7 @@ def _against_a_run(requirement: Requirement, earlier: GroupTable, table: GroupTa
         if measure.form is Form.RATIO
         else special.ndtri(reference_tail(compared)) / special.ndtri(ALPHA / 2)
     )
-    verdicts = []
+    named, verdicts = None if table.reference is None else table.rows[table.reference].group, []
     for group in now | then:
         (fields, why), (old, old_why) = (
             now.get(group, ({}, "it has no members now")),
@@ -106,11 +114,13 @@ def _against_a_run(requirement: Requirement, earlier: GroupTable, table: GroupTa
         )
         after, before = _figure(measure, fields), _figure(measure, old)
         why = why or (old_why and f"in {earlier.outcomes.run.entry.reference}, {old_why}")
+        if measure.form is Form.RATIO and group and (compared < 2 or group == named):
+            why = why or ALONE
         change = _change(before, after, float(widening)) if before and after else None
         verdicts.append(
             replace(_verdict(requirement, model, group, change, why), before=before and before.value)
         )
-    return Judged(verdicts, table.warnings)
+    return Judged(verdicts, pair.warnings)
 
 
 def _subjects(
@@ -129,7 +139,7 @@ def _subjects(
     return {
         row.group: (
             row.fields,
-            "no other group can be compared with it" if index == itself else _why_not(row, measure),
+            ALONE if index == itself else _why_not(row, measure),
         )
         for index, row in enumerate(table.rows)
     }
@@ -138,8 +148,7 @@ def _subjects(
 def _alone(table: GroupTable, measure: Measure) -> int | None:
     """The one large group's ratio to itself would pass any rule, and hide that nothing was judged."""
     eligible = table.cells.eligible(table.outcomes.question.min_size)
-    relative = measure.form is Form.RATIO or measure.name.startswith("within_")
-    return int(eligible.argmax()) if relative and eligible.sum() == 1 else None
+    return int(eligible.argmax()) if measure.form is Form.RATIO and eligible.sum() == 1 else None
 
 
 def _why_not(row: GroupRow, measure: Measure) -> str | None:

@@ -104,8 +104,8 @@ class Selection(Outcomes):
         return (
             f"Nodes with {finding.group.description} are {percent(float(own.count / self.size))} of"
             f" {population} and {percent(float(own.total / finding.everyone.total))} of {among}{self.name}"
-            f"{ties}: {percent(float(own.mean))} of them are selected, against"
-            f" {percent(float(other.mean))} of {finding.others}."
+            f"{ties}: {percent(float(own.mean))} of them are selected, against {percent(float(other.mean))}"
+            f" of {finding.others}."
         )
 
     def _range(self) -> tuple[int, int]:

@@ -11,8 +11,8 @@ MODEL_FACTS = {"scored": "BIGINT", "ascending": "BOOLEAN", "bias_cut": "DOUBLE"}
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
     ids = f"(SELECT id FROM {scan('subjects')})"
     positions = " UNION ALL ".join(
-        f"SELECT {quoting.text(model.label)} AS model, id, score, rank, tied"
-        f" FROM {ids} POSITIONAL JOIN {scan(model.file)}"
+        f"SELECT {quoting.text(model.label)} AS model, id, score, rank, tied FROM {ids} POSITIONAL JOIN"
+        f" {scan(model.file)}"
         for model in manifest.models
     )
     numbered = f"({ids} POSITIONAL JOIN range({manifest.subjects}) AS numbers(node))"

@@ -71,8 +71,8 @@ class Lists(Outcomes):
             return []
         return [
             f"Longer histories have more held-out items, which raises the {self.tested.words} even of random"
-            f" lists. So a"
-            f" gap by {listing(implicit)} is partly the measure's own. --measure auc has no such tilt."
+            f" lists. So a gap by {listing(implicit)} is partly the measure's own. --measure auc has no such"
+            " tilt."
         ]
 
     def worth_showing(self, measure: Measure) -> bool:

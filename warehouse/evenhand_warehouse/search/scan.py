@@ -138,8 +138,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         )
         warnings.append(
             f"The swarms made {counted(flight.evaluations, 'evaluation')}, and met {len(space.subset):,} of"
-            f" the"
-            f" {counted(chance.searched, 'group')} that are large enough ({percent(reach['covered'])})."
+            f" the {counted(chance.searched, 'group')} that are large enough ({percent(reach['covered'])})."
             + " They may have missed an extreme, which --method exact --full cannot."
             * (reach["covered"] < 1)
         )

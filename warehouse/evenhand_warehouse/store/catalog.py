@@ -57,8 +57,8 @@ class Catalog:
             if self._version(connection) == 0:
                 return []
             rows = connection.execute(
-                "SELECT id, name, kind, number, created, subjects, models"
-                " FROM runs JOIN audits ON audit = name ORDER BY name, number"
+                "SELECT id, name, kind, number, created, subjects, models FROM runs JOIN audits ON audit ="
+                " name ORDER BY name, number"
             ).fetchall()
         return [Entry(*row[:-1], models=tuple(json.loads(row[-1]))) for row in rows]  # type: ignore[misc]
 

@@ -60,6 +60,5 @@ class Checkpoints:
     def _unwritable(self, error: OSError) -> EvenhandError:
         return EvenhandError(
             f"{self.folder} cannot be written ({error.strerror}). Free some space, or name another folder"
-            f" with"
-            " --warehouse."
+            " with --warehouse."
         )

@@ -24,8 +24,7 @@ from evenhand_warehouse.store.run import Run
 MOST_OFFERED = 200
 TIERS = (
     "The head is the most popular items, with a fifth of all interactions. The tail is the least popular,"
-    " with"
-    " the last fifth."
+    " with the last fifth."
 )
 
 
@@ -99,9 +98,9 @@ SHOWN = Panel(
     "shown-and-chosen",
     "Shown, beside chosen",
     [
-        "For one group of users: the share of exposure in their lists, beside the share of their own history."
-        " Where the two"
-        " part, the group is being steered. It opens on the group that is lowest on the chosen measure.",
+        "For one group of users: the share of exposure in their lists, beside the share of their own"
+        " history. Where the two part, the group is being steered. It opens on the group that is lowest on"
+        " the chosen measure.",
         TIERS,
     ],
     _draw_shown,

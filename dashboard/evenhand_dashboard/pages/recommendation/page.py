@@ -14,9 +14,9 @@ MODEL = Panel(
     "recommender",
     "Model",
     [
-        "Some of each user's interactions were held out, and a model's list is judged by how many of them it"
-        " finds. That shows"
-        " how well it foresees what people did, which is not all that they might have liked."
+        "Some of each user's interactions were held out, and a model's list is judged by how many of them"
+        " it finds. That shows how well it foresees what people did, which is not all that they might have"
+        " liked."
     ],
     lambda analysis: Drawn(None, outcome_panels.showing(analysis)),
     lambda analysis: [analysis.summary],

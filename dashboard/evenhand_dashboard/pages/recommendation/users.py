@@ -53,9 +53,9 @@ HEAT = Panel(
     "heat-map",
     "Two attributes",
     [
-        "The chosen measure for each pair of values. The colours span only what is here, so a strong one need"
-        " not be a large gap,"
-        " or more than chance. Click a cell to make these the groups, and see their intervals and tests."
+        "The chosen measure for each pair of values. The colours span only what is here, so a strong one"
+        " need not be a large gap, or more than chance. Click a cell to make these the groups, and see"
+        " their intervals and tests."
     ],
     _draw_heat,
     lambda analysis: _crossed_table(analysis).flat_rows(),

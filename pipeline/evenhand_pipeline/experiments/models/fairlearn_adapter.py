@@ -27,7 +27,7 @@ def fit_estimator(estimator: Any, training: Training) -> Predictor:
     )
     if "random_state" not in inspect.signature(estimator.predict).parameters:
         return lambda people: Predicted(estimator.predict(encode(people.features)))
-    # A mixture is sampled: cut at 0.5, it would no longer meet its constraint.
+    # A mixture is sampled: cut at 0.5, it would break its constraint.
     return lambda people: Predicted(estimator.predict(encode(people.features), random_state=training.seed))
 
 
@@ -38,8 +38,7 @@ def fit_thresholds(optimiser: Any, training: Training) -> Predictor:
     if alike := [name for name in np.unique(groups) if np.ptp(training.labels[groups == name]) == 0]:
         raise EvenhandError(
             f"The training rows of {listing(alike)} all have one label, so no threshold can be set. Join"
-            f" groups"
-            " with --merge or --binary, or raise --min-size."
+            " groups with --merge or --binary, or raise --min-size."
         )
     scores, score = fit_scorer(training)
     optimiser.set_params(estimator=ReadyScores(), prefit=True, predict_method="predict")
