@@ -28,7 +28,6 @@ class Items(Rows):
     def plot(self) -> Any:
         """A Plotly figure of each group's exposure beside its shares of demand and of the catalogue."""
         from evenhand_dashboard.figures.item_shares import item_shares
-
         from evenhand_dashboard.figures.notebook import NotebookFigure
 
         return NotebookFigure(item_shares(self._groups))

@@ -17,9 +17,8 @@ class Trials(Rows):
 
     def plot(self, x: str | None = None, y: str | None = None) -> Any:
         """A Plotly figure of one dimension against another, train beside test. Fairness is the usual `x`."""
-        from evenhand_dashboard.figures.trial_charts import any_two
-
         from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.trial_charts import any_two
 
         summary = self._summary
         return NotebookFigure(
