@@ -104,6 +104,8 @@ def layout(run: Run) -> tuple[list[Any], list[Any]]:
         controls.select("quality", "Up", [], className="inline"),
         controls.select("fairness", "Across", [], className="inline"),
     ]
+    if run.manifest.kind == "ranking":  # its tall sidebar would push the table off the screen
+        return [CHART.card(tools=axes), MODELS.card()], []
     return [CHART.card(tools=axes)], [MODELS.card(), *(trials.cards() if run.manifest.is_experiment else ())]
 
 

@@ -10,6 +10,7 @@ from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError, choose, listing
 from evenhand_warehouse.experiments.scoring import trial_measures
 from evenhand_warehouse.groups.comparison import FLAGS
+from evenhand_warehouse.measures import classification, regression
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.measures.experiment import FRACTION, TIMES
 from evenhand_warehouse.store.run import Run
@@ -111,8 +112,9 @@ def summarise_trials(run: Run) -> TrialSummary:
     if not run.manifest.is_experiment:
         raise EvenhandError(f"{run.entry.audit} has no trials. Only `evenhand experiment` makes them.")
     # A selection rate says who is favoured, not whether a model is good.
+    undirected = (*classification.FOLLOW_THE_PREDICTION, *regression.FOLLOW_THE_PREDICTION)
     measures = {
-        m.name: replace(m, harm=None) if m.name in ("selection_rate", "mean_prediction", "mean_error") else m
+        m.name: replace(m, harm=None) if m in undirected else m
         for m in (*trial_measures(facts["task"]), *TIMES)
     }
     # A mean of only the folds where a measure is defined would flatter it.
