@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from evenhand._api.check import Check
     from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
+    from evenhand._api.history import History
     from evenhand._api.items import Items
     from evenhand._api.rows import Rows
     from evenhand._api.scan import Scan
@@ -29,6 +30,7 @@ __all__ = [
     "Comparison",
     "EvenhandError",
     "Groups",
+    "History",
     "Items",
     "Rows",
     "Scan",
@@ -48,6 +50,7 @@ _HOMES = {
     "Check": "check",
     "Comparison": "comparison",
     "Groups": "groups",
+    "History": "history",
     "Items": "items",
     "Rows": "rows",
     "Scan": "scan",

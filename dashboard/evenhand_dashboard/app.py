@@ -4,26 +4,46 @@ from pathlib import Path
 
 from dash import Dash
 
-from evenhand_dashboard.pages import controls, panels, regrouping, shell, tabs
+from evenhand_dashboard.door import oidc, sign_in
+from evenhand_dashboard.door.guard import Guard
+from evenhand_dashboard.door.site import Site
+from evenhand_dashboard.pages import controls, panels, regrouping, reporting, shell, sql, tabs
 from evenhand_dashboard.pages.ranking import selecting
+from evenhand_dashboard.pages.team import actions, data, jobs, new_audit
+from evenhand_dashboard.workshop import Workshop
 from evenhand_warehouse.store.folder import Store
 
 
-def create_app(store: Store) -> Dash:
+def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
+    guard = Guard(store, site)
     app = Dash(
         __name__,
         title="evenhand",
         update_title="",
         assets_folder=str(Path(__file__).with_name("assets")),
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=f"{site.prefix}/",
         suppress_callback_exceptions=True,  # pages bring their components later
         enable_mcp=False,
+        csrf_token_name=guard.csrf_cookie,
     )
     app.index_string = app.index_string.replace("<html>", '<html lang="en">')
-    app.server.add_url_rule("/healthz", "healthz", lambda: "ok")
     app.layout = shell.frame()
-    shell.register(app, store)
+    app.server.add_url_rule("/healthz", "healthz", lambda: "ok")
+    sign_in.register(app.server, guard)
+    if site.provider:
+        oidc.register(app.server, guard, site.provider)
+    shell.register(app, store, workshop)
     panels.register(app, store, tabs.PANELS)
     controls.register(app, store, tabs.settings)
     regrouping.register(app, store)
     selecting.register(app, store)
+    reporting.register(app.server, store)
+
+    guard.watch(app)  # what follows is for analysts alone
+    sql.register(app, store)
+    actions.register(app, store)
+    data.register(app.server, store)
+    new_audit.register(app, store, workshop)
+    jobs.register(app, store)
     return app

@@ -1,6 +1,5 @@
-"""Serves the dashboard with waitress, on this machine only."""
+"""Serves the dashboard with waitress."""
 
-import ipaddress
 import logging
 import socket
 import threading
@@ -11,10 +10,14 @@ from typing import Any
 import waitress
 
 from evenhand_dashboard.app import create_app
+from evenhand_dashboard.door.site import Site
+from evenhand_dashboard.workshop import Workshop
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.uploads import LARGEST_UPLOAD
 
 USUAL_PORT = 8050
+THREADS = 10  # queries and previews may hold two each
 
 
 @dataclass(frozen=True)
@@ -30,35 +33,39 @@ class Server:
         self.waitress.run()
 
 
-def listen(store: Store, host: str, port: int | None) -> Server:
-    ip = _loopback(host)
+def listen(store: Store, workshop: Workshop, site: Site, port: int | None) -> Server:
     store.latest()  # a warehouse that cannot be read is refused now, not on the first page
-    family = socket.AF_INET6 if ":" in ip else socket.AF_INET
-    for candidate in (USUAL_PORT, 0) if port is None else (port,):
-        try:
-            listener = socket.create_server((ip, candidate), family=family)
-            break
-        except (OSError, OverflowError) as error:
-            if port is not None or not candidate:
-                raise EvenhandError(
-                    f"Port {candidate} on {host} cannot be used ({error}). Choose another with --port."
-                ) from error
-    name = f"[{ip}]" if ":" in ip else ip
-    app = create_app(store)
-    # Another site could otherwise point its own name at this address, and read the audits.
-    app.server.config["TRUSTED_HOSTS"] = ["localhost", "127.0.0.1", "[::1]", name]
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's panels always queue briefly
-    server = waitress.create_server(app.server, sockets=[listener], threads=6)
-    return Server(f"http://{name}:{listener.getsockname()[1]}/", server)
-
-
-def _loopback(host: str) -> str:
-    try:
-        if host == "localhost" or ipaddress.ip_address(host).is_loopback:
-            return "127.0.0.1" if host == "localhost" else host
-    except ValueError:
-        pass
-    raise EvenhandError(
-        f"--host {host}: the dashboard has no sign-in, so it serves this machine only. Use 127.0.0.1, and"
-        f" reach it from elsewhere through an SSH tunnel."
+    if site.shared and not (site.provider or store.accounts.all()):
+        flag = f"--public-url {site.public_url}" if site.public_url else f"--host {site.host}"
+        raise EvenhandError(
+            f"{flag}: without sign-in the dashboard serves this machine only. Add an account with `evenhand"
+            " user add NAME --role analyst`, or give --oidc-issuer."
+        )
+    listener = _bind("127.0.0.1" if site.host == "localhost" else site.host, port)
+    ip, port = listener.getsockname()[:2]
+    proxy = (
+        {"trusted_proxy": site.proxy, "trusted_proxy_headers": "x-forwarded-for"} if site.public_url else {}
     )
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's panels always queue briefly
+    server = waitress.create_server(
+        create_app(store, workshop, site).server,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=500,  # a browser opens six
+        url_prefix=site.prefix,
+        max_request_body_size=LARGEST_UPLOAD + 1,
+        **proxy,
+    )
+    return Server(f"http://{f'[{ip}]' if ':' in ip else ip}:{port}{site.prefix}/", server)
+
+
+def _bind(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return _bind(host, 0)
+        raise EvenhandError(
+            f"Port {port} on {host} cannot be used ({error}). Choose another with --port or --host."
+        ) from error

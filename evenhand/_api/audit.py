@@ -1,5 +1,6 @@
 """One run of an audit, and the questions that it answers."""
 
+import logging
 import os
 from dataclasses import asdict, fields, replace
 from itertools import islice
@@ -10,7 +11,7 @@ from evenhand._api import options
 from evenhand._api.options import Asking, Rules, Texts
 from evenhand._api.rows import Rows, from_records
 from evenhand_warehouse.errors import EvenhandError, choose
-from evenhand_warehouse.question import Budget, Question, SearchOptions
+from evenhand_warehouse.question import DEFAULT_SUPPRESS, Budget, Question, SearchOptions
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from evenhand._api.check import Check
     from evenhand._api.comparison import Comparison
     from evenhand._api.groups import Groups
+    from evenhand._api.history import History
     from evenhand._api.items import Items
     from evenhand._api.scan import Scan
     from evenhand._api.trials import Trials
@@ -214,12 +216,56 @@ class Audit:
             judged += judge(self._store, self._run, self._contrast(**check), rules)
         return Check(judged, fail_on)
 
+    def history(
+        self,
+        by: Texts | None = None,
+        *,
+        measure: str | None = None,
+        model: str | None = None,
+        **asked: Unpack[Asking],
+    ) -> "History":
+        """This run's groups across all the audit's runs, with the changes that exceed chance."""
+        from evenhand._api.history import History
+        from evenhand_warehouse.history import history
+        from evenhand_warehouse.kinds import outcomes_of
+
+        outcomes = outcomes_of(self._run, self._contrast(by, measure, model, **asked))
+        return History(history(self._store, outcomes), outcomes)
+
+    def report(
+        self,
+        by: Texts | None = None,
+        *,
+        output: str | os.PathLike[str],
+        template: str = "standard",
+        suppress: int = DEFAULT_SUPPRESS,
+        individuals: bool = False,
+        measure: str | None = None,
+        model: str | None = None,
+        reference: Rules | None = None,
+        within: Texts | None = None,
+        **asked: Unpack[Asking],
+    ) -> Path:
+        """Writes one HTML file or a workbook, which hides the outcomes of groups under `suppress` people."""
+        from evenhand_dashboard.report import content, files
+
+        path = Path(os.path.expanduser(output))  # noqa: PTH111 (pathlib's raises on ~nobody)
+        chosen = content.Options(
+            files.suffix_of(path), template, options.whole(suppress, "suppress"), individuals
+        )
+        question = self._contrast(by, measure, model, reference, within, **asked)
+        report = content.compose(self._run, question if by else replace(question, by=()), chosen)
+        files.save(path, files.WRITERS[chosen.suffix](report))
+        for alert in report.alerts:
+            logging.getLogger("evenhand").warning("Warning: %s", alert)
+        return path
+
     def export(self, folder: str | os.PathLike[str]) -> dict[str, Path]:
         """Writes each of the run's SQL views as Parquet, and returns their paths by name."""
         from evenhand_pipeline.datasets.saving import save_files
-        from evenhand_warehouse import sql
+        from evenhand_warehouse.sql.views import as_parquet
 
-        views = sql.as_parquet(self._store, self._run)
+        views = as_parquet(self._store, self._run)
         paths = save_files(Path(folder), {f"{name}.parquet": content for name, content in views.items()})
         return dict(zip(views, paths, strict=True))
 

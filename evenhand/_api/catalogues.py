@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from evenhand._api import options
 from evenhand._api.rows import Rows, from_records
@@ -12,18 +13,21 @@ from evenhand_pipeline.datasets.generated_table import TableRecipe
 
 
 def models() -> Rows:
-    """The built-in models, with their parameters and defaults."""
+    """The built-in and installed models, with their parameters and defaults."""
+    from evenhand_pipeline import installed
     from evenhand_pipeline.experiments.models import LEARNERS
     from evenhand_pipeline.ranking.models import RANKERS
     from evenhand_pipeline.recommendation.models import RECOMMENDERS
     from evenhand_pipeline.specs import describe
 
-    kinds = (
-        describe(RANKERS, "ranking"),
-        describe(LEARNERS, "experiment"),
-        describe(RECOMMENDERS, "recommendation"),
-    )
-    return Rows(from_records([model for kind in kinds for model in kind]))
+    kinds: dict[str, Any] = {"ranking": RANKERS, "experiment": LEARNERS, "recommendation": RECOMMENDERS}
+    listed = [
+        model | {"installed": source is installed.describe}
+        for kind, built_in in kinds.items()
+        for source in (describe, installed.describe)
+        for model in source(built_in, kind)
+    ]
+    return Rows(from_records(listed))
 
 
 def datasets() -> Rows:

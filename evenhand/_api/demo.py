@@ -17,6 +17,8 @@ from evenhand_pipeline.recommendation import audit as recommendation
 from evenhand_pipeline.recommendation import history
 from evenhand_warehouse.errors import EvenhandError
 
+MADE_BY = ("evenhand", "demo", "--no-serve")
+
 NETWORK = "demo_network"
 NETWORK_ORIGIN = (
     "Generated data: 2,000 professionals who follow each other. Women aged 45 and over were made to attract"
@@ -61,18 +63,18 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
         plan = Plan(
             sources, ["pagerank", "attrirank", "inform"], sensitive=["gender", "age"], origin=NETWORK_ORIGIN
         )
-        warehouse._publish(NETWORK, draft_ranking(plan))
+        warehouse._publish(NETWORK, draft_ranking(plan), MADE_BY)
     if LENDING not in warehouse:
         options = classification.Options("repaid", score=("simple", "revised", "current"), threshold=("0.5",))
         lending = classification.Plan(
             generate_lending(), None, options, ("gender", "age"), origin=LENDING_ORIGIN
         )
-        warehouse._publish(LENDING, classification.draft_classification(lending))
+        warehouse._publish(LENDING, classification.draft_classification(lending), MADE_BY)
     if SHOP not in warehouse:
         shop = generate_shop(ShopRecipe())
         files = history.Sources(shop["interactions"], shop["users"], shop["items"])
         lists = recommendation.Plan(files, SHOP_MODELS, sensitive=("age", "area"), origin=SHOP_ORIGIN)
-        warehouse._publish(SHOP, recommendation.draft_recommendation(lists))
+        warehouse._publish(SHOP, recommendation.draft_recommendation(lists), MADE_BY)
     if EXPERIMENT not in warehouse:
         data = {
             "name": "applicants",
@@ -81,7 +83,7 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
             "sensitive": "gender",
         }
         trials = {"datasets": [data], "models": REMEDIES, "fractions": (0.1, 0.3, 1), "jobs": 1}
-        warehouse._experiment(EXPERIMENT, read_plan(trials), EXPERIMENT_ORIGIN)
+        warehouse._experiment(EXPERIMENT, read_plan(trials), MADE_BY, EXPERIMENT_ORIGIN)
     builders: dict[str, Callable[..., object]] = {
         "ranking": warehouse.rank,
         "classification": warehouse.classify,

@@ -2,12 +2,14 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evenhand._api import options
 from evenhand._api.audit import Audit
+from evenhand._api.commands import command
 from evenhand._api.options import Rules, Texts
 from evenhand._api.rows import Rows, from_records
 from evenhand_pipeline import progress
@@ -69,6 +71,7 @@ class Warehouse:
         scipy sparse matrix. A model is written as on the command line, or is a function
         `f(adjacency, nodes)`.
         """
+        made_by = command("rank", name, locals())
         from evenhand_pipeline.datasets.public import dataset_for
         from evenhand_pipeline.ranking.audit import Plan, draft_ranking, with_dataset
         from evenhand_pipeline.ranking.edges import EdgeColumns
@@ -81,7 +84,7 @@ class Warehouse:
         if dataset is not None:
             files = {"--edges": edges, "--nodes": nodes, "--scores": scores}
             plan = with_dataset(plan, dataset_for(dataset, "ranking", files))
-        return self._publish(name, draft_ranking(plan))
+        return self._publish(name, draft_ranking(plan), made_by)
 
     def classify(
         self,
@@ -105,6 +108,7 @@ class Warehouse:
 
         A table is a path, or a pandas, Polars or Arrow table. `attributes` is joined to `data` by id.
         """
+        made_by = command("classify", name, locals())
         from evenhand_pipeline.classification.audit import Options, Plan, draft_classification, with_dataset
         from evenhand_pipeline.datasets.public import dataset_for
 
@@ -117,7 +121,7 @@ class Warehouse:
         plan = Plan(data, attributes, chosen, options.names(sensitive))
         if dataset is not None:
             plan = with_dataset(plan, dataset_for(dataset, "classification", {"--data": data}))
-        return self._publish(name, draft_classification(plan))
+        return self._publish(name, draft_classification(plan), made_by)
 
     def experiment(
         self,
@@ -159,7 +163,9 @@ class Warehouse:
         from evenhand_pipeline.experiments.plan import read_plan
 
         self._store.catalog.check_name(name, "classification")
-        return self._experiment(name, read_plan({key: v for key, v in given.items() if v is not None}, spec))
+        made_by = command("experiment", name, {"spec": spec} | given)
+        plan = read_plan({key: value for key, value in given.items() if value is not None}, spec)
+        return self._experiment(name, plan, made_by, spec=spec)
 
     def recommend(
         self,
@@ -192,6 +198,7 @@ class Warehouse:
         written as on the command line, or is a class or an object with `fit` and `score`. Either may
         also be a dictionary by name.
         """
+        made_by = command("recommend", name, locals())
         from evenhand_pipeline.datasets.public import dataset_for
         from evenhand_pipeline.recommendation.audit import Plan, draft_recommendation, with_dataset
         from evenhand_pipeline.recommendation.columns import Chosen
@@ -219,27 +226,43 @@ class Warehouse:
         if dataset is not None:
             files = {"--interactions": interactions, "--users": users, "--items": items}
             plan = with_dataset(plan, dataset_for(dataset, "recommendation", files))
-        audit = self._publish(name, draft_recommendation(plan))
+        audit = self._publish(name, draft_recommendation(plan), made_by)
         gaps = (warning for each in each_model(audit._run, Question()).values() for warning in each.warnings)
         for warning in dict.fromkeys(gaps):
             logger.warning("Warning: %s", warning)
         return audit
 
-    def list(self) -> Rows:
-        """One row for each audit."""
+    def remove(self, name: str) -> Sequence[str]:
+        """Hides every run of `"name"`, or the one that `"name@2"` is, until `restore`. Returns those runs."""
+        entries = self._store.entries(name)
+        self._store.trash.remove_runs(entries, "the warehouse's owner")
+        return [entry.reference for entry in entries]
+
+    def restore(self, name: str) -> Sequence[str]:
+        """Undoes `remove`."""
+        return self._store.trash.restore_runs(name)
+
+    def list(self, *, removed: bool = False) -> Rows:
+        """One row for each audit; or for each run, upload, view and job that was removed and not purged."""
+        if removed:
+            return Rows(from_records([asdict(each) for each in self._store.trash.all()], ["kind", "name"]))
         return Rows(from_records(self._store.audits(), ["name", "kind"]))
 
     def sql(self, query: str) -> Rows:
         """Runs a query in DuckDB's SQL. Each audit is a schema of views, such as `name.positions`."""
-        from evenhand_warehouse import sql
+        from evenhand_warehouse.sql import views
 
-        return Rows(sql.query(self._store, query))
+        return Rows(views.query(self._store, query))
 
-    def _experiment(self, name: str, plan: "ExperimentPlan", origin: str = "") -> Audit:
+    def _experiment(
+        self, name: str, plan: "ExperimentPlan", made_by: Sequence[str], origin: str = "", spec: Any = None
+    ) -> Audit:
         from evenhand_pipeline.experiments.audit import audit_names, draft_experiment
         from evenhand_pipeline.experiments.running import run_trials
         from evenhand_pipeline.experiments.schedule import schedule
+        from evenhand_pipeline.reading.files import load
 
+        written = [] if spec is None else [load(spec, "--spec").as_input("plan")]
         planned, checkpoints = schedule(plan, origin), self._store.checkpoints
         for audit in audit_names(name, planned).values():
             self._store.catalog.check_name(audit, "classification")
@@ -250,13 +273,15 @@ class Warehouse:
             raise
         if resumed:
             logger.warning("Note: %s of %s trials were kept from an earlier attempt.", resumed, len(results))
-        audits = [self._publish(*named) for named in draft_experiment(name, planned, results).items()]
+        drafts = draft_experiment(name, planned, results, written)
+        audits = [self._publish(*named, made_by) for named in drafts.items()]
         checkpoints.discard(results)
         return audits[0]
 
-    def _publish(self, name: str, draft: Draft) -> Audit:
+    def _publish(self, name: str, draft: Draft, made_by: Sequence[str]) -> Audit:
         progress.report("Storing the run")
-        audit = Audit(self._store, self._store.publish(name, draft))
+        provenance = replace(draft.provenance, command=list(made_by))
+        audit = Audit(self._store, self._store.publish(name, replace(draft, provenance=provenance)))
         for note in audit.notes:
             logger.warning("Note: %s", note)
         return audit

@@ -6,7 +6,17 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli import asking, building, evidence, experimenting, generating, recommending, running
+from evenhand.cli import (
+    asking,
+    building,
+    evidence,
+    experimenting,
+    generating,
+    keeping,
+    recommending,
+    running,
+    users,
+)
 from evenhand_warehouse.errors import EvenhandError
 
 app = typer.Typer(
@@ -25,16 +35,22 @@ for command in (
     experimenting.trials,
     recommending.items,
     asking.clusters,
+    asking.history,
     evidence.check,
+    evidence.report,
     asking.sql,
     evidence.export,
     running.serve,
     running.models,
     running.datasets,
+    keeping.remove,
+    keeping.restore,
+    keeping.purge,
 ):
     app.command()(command)
-app.command("list")(running.list_audits)
+app.command("list")(keeping.list_audits)
 app.add_typer(generating.generate, name="generate")
+app.add_typer(users.user, name="user")
 
 
 def _show_version(asked: bool) -> None:

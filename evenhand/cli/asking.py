@@ -13,7 +13,7 @@ from evenhand_pipeline import progress
 from evenhand_warehouse.question import DEFAULT_MIN_SIZE, SearchOptions
 
 
-def _asking(context: typer.Context) -> Asking:
+def asking(context: typer.Context) -> Asking:
     """The flags of grouping and selection, which typer wants in each command's signature."""
     return cast(Asking, {name: context.params[name] for name in Asking.__annotations__})
 
@@ -50,7 +50,7 @@ def groups(
         reference=reference,
         within=",".join(within or ()),
         divergence=divergence,
-        **_asking(context),
+        **asking(context),
     )
     show(result, output)
 
@@ -111,7 +111,7 @@ def scan(
             budget=budget,
             sensitive=sensitive,
             model=model,
-            **_asking(context),
+            **asking(context),
         )
     show(result, output)
 
@@ -145,12 +145,34 @@ def compare(
 ) -> None:
     """Show each model's quality beside its fairness, or choose the best."""
     audit = evenhand.open(warehouse)[name]
-    result = audit.compare(
-        ",".join(by or ()), measure=measure, best=best, require=require, **_asking(context)
-    )
+    result = audit.compare(",".join(by or ()), measure=measure, best=best, require=require, **asking(context))
     if output is Format.TABLE:  # the table starts with the answer
         result.warnings = [warning for warning in result.warnings if warning != result.answer]
     show(result, output)
+
+
+def history(
+    context: typer.Context,
+    name: flags.AuditName,
+    by: flags.By = None,
+    measure: flags.Measure = None,
+    where: flags.Where = None,
+    bin: flags.Bin = None,
+    merge: flags.Merge = None,
+    binary: flags.Binary = None,
+    min_size: flags.MinSize = DEFAULT_MIN_SIZE,
+    model: flags.Model = None,
+    threshold: flags.Threshold = None,
+    base: flags.Base = None,
+    top: flags.Top = None,
+    ranks: flags.Ranks = None,
+    cohort: flags.Cohort = "either",
+    warehouse: flags.Folder = None,
+    output: flags.Output = Format.TABLE,
+) -> None:
+    """Show each group across an audit's runs, and the changes that exceed chance."""
+    audit = evenhand.open(warehouse)[name]
+    show(audit.history(",".join(by or ()), measure=measure, model=model, **asking(context)), output)
 
 
 def clusters(

@@ -1,4 +1,4 @@
-"""Commands that hand on an audit: to a release pipeline, or to another tool."""
+"""Commands that hand on an audit: to a reader, a release pipeline or another tool."""
 
 from typing import Annotated, Any
 
@@ -7,8 +7,10 @@ import typer
 import evenhand
 from evenhand._api.options import one
 from evenhand.cli import flags
+from evenhand.cli.asking import asking
 from evenhand.cli.console import say, show
 from evenhand.cli.flags import Format, flag
+from evenhand_warehouse.question import DEFAULT_MIN_SIZE, DEFAULT_SUPPRESS
 
 
 def check(
@@ -62,6 +64,50 @@ def check(
         say(result.answer)
     if not result.passed:
         raise typer.Exit(1)
+
+
+def report(
+    context: typer.Context,
+    name: flags.AuditName,
+    output: Annotated[str, flag("--output", "FILE", "A name that ends in .html or .xlsx.")],
+    by: flags.By = None,
+    template: Annotated[
+        str, flag("--template", "standard|hiring", "hiring gives the tables of New York's Local Law 144.")
+    ] = "standard",
+    suppress: Annotated[
+        int, flag("--suppress", "N", "Hide the outcomes of smaller groups; 0 hides none.")
+    ] = DEFAULT_SUPPRESS,
+    individuals: Annotated[bool, flag("--individuals", None, "Add a row for each person.")] = False,
+    measure: flags.Measure = None,
+    reference: flags.Reference = None,
+    within: flags.Within = None,
+    where: flags.Where = None,
+    bin: flags.Bin = None,
+    merge: flags.Merge = None,
+    binary: flags.Binary = None,
+    min_size: flags.MinSize = DEFAULT_MIN_SIZE,
+    model: flags.Model = None,
+    threshold: flags.Threshold = None,
+    base: flags.Base = None,
+    top: flags.Top = None,
+    ranks: flags.Ranks = None,
+    cohort: flags.Cohort = "either",
+    warehouse: flags.Folder = None,
+) -> None:
+    """Write the evidence as one HTML file, or as a workbook."""
+    path = evenhand.open(warehouse)[name].report(
+        ",".join(by or ()),
+        output=output,
+        template=template,
+        suppress=suppress,
+        individuals=individuals,
+        measure=measure,
+        model=model,
+        reference=reference,
+        within=",".join(within or ()),
+        **asking(context),
+    )
+    print(path)
 
 
 def export(

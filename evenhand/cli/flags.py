@@ -74,6 +74,5 @@ Top = Annotated[int | None, flag("--top", "N", "Select the first N ranks; else 5
 Ranks = Annotated[str | None, flag("--ranks", "M:N", "Select ranks M to N instead.")]
 Cohort = Annotated[str, flag("--cohort", "either|selected|all", "Whose moves make the shift.")]
 
-Host = Annotated[str, flag("--host", "H", "A loopback address to listen on.")]
 Port = Annotated[int | None, flag("--port", "N", "The port; else 8050, or a free one if that is taken.")]
 NoBrowser = Annotated[bool, flag("--no-browser", None, "Do not open a browser.")]

@@ -30,35 +30,57 @@ def demo(
 
 
 def serve(
-    host: flags.Host = "127.0.0.1",
+    host: Annotated[
+        str, flag("--host", "H", "The address to listen on. Any but loopback needs sign-in.")
+    ] = "127.0.0.1",
     port: flags.Port = None,
     no_browser: flags.NoBrowser = False,
+    public_url: Annotated[
+        str | None, flag("--public-url", "URL", "The address that people type, behind a reverse proxy.")
+    ] = None,
+    proxy: Annotated[str, flag("--proxy", "IP", "Where that proxy connects from.")] = "127.0.0.1",
+    oidc_issuer: Annotated[
+        str, flag("--oidc-issuer", "URL", "Sign in through this OpenID Connect provider.")
+    ] = "",
+    oidc_client_id: Annotated[
+        str, flag("--oidc-client-id", "ID", "Its secret goes in EVENHAND_OIDC_SECRET.")
+    ] = "",
+    oidc_viewers: Annotated[
+        list[str] | None, flag("--oidc-viewers", "A,B", "Email addresses, @domain, group:NAME, sub:ID or *.")
+    ] = None,
+    oidc_analysts: Annotated[
+        list[str] | None, flag("--oidc-analysts", "A,B", "Likewise, for analysts.")
+    ] = None,
     warehouse: flags.Folder = None,
 ) -> None:
-    """Serve the dashboard on this machine."""
+    """Serve the dashboard, and run the jobs that are started in it."""
+    from evenhand._api.options import names
+    from evenhand._team.supervisor import supervising
+    from evenhand._team.workshop import Workshop
+    from evenhand_dashboard.door.site import Provider, Site
     from evenhand_dashboard.server import listen
-    from evenhand_warehouse.store.folder import Store
+    from evenhand_pipeline import extras
 
-    server = listen(Store(warehouse), host, port)
-    print(f"evenhand is at {server.address} (Ctrl-C stops it)", flush=True)
-    if not no_browser and sys.stdout.isatty() and _has_desktop():
-        webbrowser.open(server.address)
-    server.run()
+    store, provider = evenhand.open(warehouse)._store, None
+    secret = os.environ.pop("EVENHAND_OIDC_SECRET", "")  # no job inherits it
+    if oidc_issuer or oidc_client_id or oidc_viewers or oidc_analysts:
+        extras.require("oidc", "--oidc-issuer")
+        roles = (names(",".join(rules or ())) for rules in (oidc_viewers, oidc_analysts))
+        provider = Provider(oidc_issuer, oidc_client_id, secret, *roles)
+    site = Site(host, public_url, proxy, provider)
+    server = listen(store, Workshop(store), site, port)
+    if site.shared and not site.secure:
+        say("Warning: passwords and data cross the network unencrypted. Put an https proxy in front.")
+    with supervising(store):
+        print(f"evenhand is at {server.address} (Ctrl-C stops it)", flush=True)
+        if not (no_browser or site.shared) and sys.stdout.isatty() and _has_desktop():
+            webbrowser.open(server.address)
+        server.run()
 
 
 def _has_desktop() -> bool:
     # Without one, a text browser would take over the terminal before the server has started.
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-
-
-def list_audits(warehouse: flags.Folder = None, output: flags.Output = Format.TABLE) -> None:
-    """List the stored audits."""
-    opened = evenhand.open(warehouse)
-    audits = opened.list()
-    if len(audits) or output is not Format.TABLE:
-        show(audits, output)
-    else:
-        say(f"There are no audits in {opened.folder}. Try `evenhand demo`, or see `evenhand rank --help`.")
 
 
 def models(output: flags.Output = Format.TABLE) -> None:

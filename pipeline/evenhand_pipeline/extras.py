@@ -9,6 +9,7 @@ EXTRAS = {
     "aif360": ("aif360", "cvxpy"),
     "als": ("implicit",),
     "folktables": ("folktables",),
+    "oidc": ("authlib", "requests"),
 }
 
 

@@ -3,7 +3,9 @@
 import importlib
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -13,6 +15,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from evenhand_warehouse.errors import EvenhandError, choose, find
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: [name.strip() for name in text.split("+")])]
+
+_paths_refused = ContextVar("paths_refused", default=False)
 
 
 @dataclass(frozen=True)
@@ -85,8 +89,22 @@ def describe(models: Mapping[str, type[Parameters]], kind: str) -> list[dict[str
     ]
 
 
+@contextmanager
+def refusing_import_paths() -> Iterator[None]:
+    """For plans from the browser, where a path would let anyone run any code that the server has."""
+    token = _paths_refused.set(True)
+    try:
+        yield
+    finally:
+        _paths_refused.reset(token)
+
+
 def import_own(spec: Spec) -> Callable[..., Any]:
     """The user's own model, which is also sought in the current folder."""
+    if _paths_refused.get():
+        raise EvenhandError(
+            f"{spec.place}: {spec.name} is no built-in or installed model. Choose one that is."
+        )
     module, _, name = spec.name.rpartition(".")
     here = str(Path.cwd())
     # It stays on the path, for what the model imports later; it goes last, to hide no library.

@@ -1,5 +1,6 @@
 """The real server in a process of its own, and a page that knows when it has settled."""
 
+import os
 import re
 import subprocess
 import sys
@@ -20,7 +21,7 @@ SETTLED = """() => new Promise((resolve) => {
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, *flags, **settings):
     command = [
         sys.executable,
         "-m",
@@ -31,8 +32,9 @@ def serving(folder):
         "--no-browser",
         "--warehouse",
         folder,
+        *flags,
     ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | settings) as server:
         try:
             yield re.search(r"http://\S+", server.stdout.readline())[0]
         finally:

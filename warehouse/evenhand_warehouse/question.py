@@ -1,12 +1,13 @@
 """What is asked of a run: the same options from the command line, Python and the dashboard."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from evenhand_warehouse.errors import EvenhandError
 
 DEFAULT_TOP = 50
 DEFAULT_MIN_SIZE = 20
+DEFAULT_SUPPRESS = 5
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,20 @@ class Question:
     ranks: str | None = None
     cohort: str = "either"
     divergence: str = "kl"
+    withheld: str = ""  # SQL for the subjects whom a report leaves out of every figure; never a user's text
 
     def __post_init__(self) -> None:
         if self.min_size < 1:
             raise EvenhandError(f"--min-size {self.min_size}: give a whole number, 1 or more.")
+
+    def as_flags(self) -> list[str]:
+        words = []
+        for option in (each.name for each in fields(self) if each.name != "withheld"):
+            if (value := getattr(self, option)) != getattr(Question, option):
+                values = [",".join(value)] if option in ("by", "within") else value
+                for each in values if isinstance(values, tuple | list) else [values]:
+                    words += [f"--{option.replace('_', '-')}", str(each)]
+        return words
 
 
 @dataclass(frozen=True)

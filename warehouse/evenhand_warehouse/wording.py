@@ -1,6 +1,7 @@
 """Numbers as they read in sentences and labels."""
 
 import math
+import re
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
@@ -38,3 +39,12 @@ def probability(p: float) -> str:
 
 def p_is(p: float) -> str:
     return f"p {probability(p)}" if p < 0.001 else f"p = {probability(p)}"
+
+
+def personal(text: object) -> str:
+    """Marks ids or values of individuals in a note, so that a report can leave them out."""
+    return f"‹{text}›"
+
+
+def impersonal(note: str) -> str:
+    return re.sub(r"‹.*›", "‹left out›", note, flags=re.S)

@@ -36,6 +36,8 @@
         wrapperBorderRadius: 4,
       }),
 
+    sqlValue: ({ value }) => (value === null ? "NULL" : String(value)),
+
     gridEvent: ({ event, colDef, data }) => {
       if (event.type === "keydown" && !["Enter", " "].includes(event.key)) return;
       const pinning = colDef.field === "pinned";

@@ -2,7 +2,8 @@
 (() => {
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const parameters = () => new URLSearchParams(location.search);
-  const pageOf = (search) => JSON.stringify(["audit", "tab"].map((name) => new URLSearchParams(search).get(name)));
+  const PAGE = ["audit", "tab", "page", "form", "job", "file"];
+  const pageOf = (search) => JSON.stringify(PAGE.map((name) => new URLSearchParams(search).get(name)));
 
   // What a change makes meaningless. A name for a group means nothing once the groups are others.
   const REGROUPING = ["group", "pin", "reference"];
@@ -20,15 +21,33 @@
   let onPage; // the drawing of the page that `settings` were shown on
 
   function publish() {
-    if (pageOf(location.search) === page) return setProps("query", { data: location.search });
-    setProps("address", { data: openPage() });
+    if (pageOf(location.search) !== page) {
+      setProps("notice", { children: null });
+      return reopen();
+    }
+    if (!parameters().has("audit")) return;
+    document.documentElement.classList.add("changed"); // a saved view's note is of the view as it was saved
+    if (document.querySelector("#editor")) setProps("editor", { value: parameters().get("sql") ?? "" });
+    setProps("query", { data: location.search });
+  }
+
+  const reopen = () => setProps("address", { data: openPage() });
+
+  // A link that names its run keeps showing what its sender saw.
+  function pinRun(reference) {
+    const next = parameters();
+    if (!reference || next.get("audit")?.toLowerCase() !== reference.split("@")[0].toLowerCase()) return;
+    next.set("audit", reference);
+    history.replaceState(null, "", `?${next}`);
+    page = pageOf(location.search);
   }
 
   function openPage() {
     page = pageOf(location.search);
     settings = {};
-    document.title = [parameters().get("audit"), "evenhand"].filter(Boolean).join(" · ");
-    return location.search || "?";
+    document.title = [parameters().get("audit")?.split("@")[0], "evenhand"].filter(Boolean).join(" · ");
+    document.documentElement.classList.remove("changed");
+    return { query: location.search, opened: performance.now() };
   }
 
   function go(search) {
@@ -120,6 +139,11 @@
   function refreshed(event) {
     const link = event.target.closest("a[href]");
     if (link?.classList.contains("download")) link.search = location.search;
+    if (link?.classList.contains("newer")) {
+      const next = parameters();
+      next.set("audit", new URLSearchParams(link.search).get("audit"));
+      link.setAttribute("href", `?${next}`);
+    }
     if (link?.classList.contains("tab")) {
       const next = parameters();
       next.set("tab", new URLSearchParams(link.search).get("tab") ?? "explore");
@@ -135,6 +159,7 @@
     if (!link?.getAttribute("href").startsWith("?") || event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
     if (pageOf(link.search) !== page) window.scrollTo(0, 0);
+    if (link.classList.contains("example")) setProps("editor", { value: new URLSearchParams(link.search).get("sql") });
     go(link.search);
     if (link.hash) document.querySelector(link.hash)?.scrollIntoView({ behavior: "smooth", block: "nearest" });
   });
@@ -147,6 +172,7 @@
     try {
       const response = await send(...request);
       announce(response.status >= 500);
+      if (response.status === 401) location.reload(); // which leads to the sign-in page, and back here
       return response;
     } catch (error) {
       announce(true);
@@ -161,6 +187,10 @@
   window.dash_clientside.evenhand = {
     ...window.dash_clientside.evenhand,
     start: openPage,
+    visit: (search) => void (search && go(search)),
+    change,
+    pinRun,
+    reopen,
     applyChanges: (sent) => void (sent && change(sent.changes)),
     controlChanged,
     pointClicked,

@@ -92,6 +92,9 @@ class Palette:
         label = self.swatches[grey[0]].label if len(grey) == 1 else f"{len(grey):,} other groups"
         return [*coloured, (Swatch(label, faded=self.followed is not None), grey)]
 
+    def by_group(self, table: GroupTable) -> dict[Group, Swatch]:
+        return {row.group: swatch for row, swatch in zip(table.rows, self.swatches, strict=True)}
+
     def rows(self) -> list[int]:
         """The groups that get a row in a chart: all of them, unless there are too many to read."""
         few = len(self.swatches) <= MOST_ROWS

@@ -5,23 +5,29 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.pages import parts, sharing
 from evenhand_dashboard.pages.panels import explain
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.wording import counted
 
+NEW = html.A("New audit", href=parts.link_to("new"), className="primary")
+
 
 def layout(store: Store) -> Any:
     entries = sorted(store.latest(), key=lambda entry: entry.created, reverse=True)
     if not entries:
-        return html.Div(_empty(), className="home")
-    lead = html.P("Open an audit to see which groups come off worse, and whether that is more than chance.")
-    return html.Div([html.H1("Audits"), lead, *(_card(store, entry) for entry in entries)], className="home")
-
-
-def when(entry: Entry) -> str:
-    return f"{entry.created[:10]} {entry.created[11:16]} UTC"
+        return _empty()
+    saved = sharing.visible(store)
+    return parts.page(
+        "Audits",
+        "Open an audit to see which groups come off worse, and whether that is more than chance.",
+        *(_card(store, entry) for entry in entries),
+        *([parts.card("Saved views", sharing.listed(saved), id="saved-views")] if saved else []),
+        tools=[NEW] * visitor().is_analyst,
+    )
 
 
 def _card(store: Store, entry: Entry) -> Any:
@@ -43,32 +49,37 @@ def _card(store: Store, entry: Entry) -> Any:
         "Kind": entry.kind,
         "Size": size,
         "Models": ", ".join(entry.models),
-        "Last run": f"{when(entry)} (run {entry.number})",
+        "Last run": f"{parts.when(entry.created)} (run {entry.number})",
     }
+    remove = parts.button("Remove", about=entry.audit, action="remove", kind="run", key=entry.audit)
+    heading = [html.H2(html.A(entry.audit, href=view.link)), *[remove] * visitor().is_analyst]
     return html.Article(
         [
-            html.Div([html.H2(html.A(entry.audit, href=view.link)), *about]),
+            html.Div([html.Div(heading, className="split"), *about]),
             html.Dl([part for name, value in facts.items() for part in (html.Dt(name), html.Dd(value))]),
         ],
         className="card audit",
     )
 
 
-def _empty() -> list[Any]:
-    return [
-        html.H1("No audits yet"),
-        html.P("Build one in a terminal, in the folder where the server was started, and reload this page."),
+def _empty() -> Any:
+    if not visitor().is_analyst:
+        return parts.page("No audits yet", "An analyst can add one.")
+    commands = {
+        "Try generated data": "evenhand demo --no-serve",
+        "Rank your own graph": "evenhand rank follows --edges edges.csv --nodes nodes.csv",
+        "Audit decisions that were already made": (
+            "evenhand classify hiring --data people.csv --prediction hired"
+        ),
+        "Test a recommender": "evenhand recommend shop --interactions purchases.csv --users users.csv",
+    }
+    return parts.page(
+        "No audits yet",
+        "Choose New audit to upload a file. Or build one in a terminal, in the folder where the server was"
+        " started, and reload this page.",
         html.Div(
-            [
-                html.H2("Try generated data"),
-                html.Pre("evenhand demo --no-serve"),
-                html.H2("Rank your own graph"),
-                html.Pre("evenhand rank follows --edges edges.csv --nodes nodes.csv"),
-                html.H2("Audit decisions that were already made"),
-                html.Pre("evenhand classify hiring --data applicants.csv --prediction hired"),
-                html.H2("Test a recommender"),
-                html.Pre("evenhand recommend shop --interactions purchases.csv --users users.csv"),
-            ],
+            [part for title, words in commands.items() for part in (html.H2(title), html.Pre(words))],
             className="card",
         ),
-    ]
+        tools=[NEW],
+    )

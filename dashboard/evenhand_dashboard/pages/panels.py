@@ -114,7 +114,13 @@ def aria(**attributes: str) -> dict[str, Any]:
 def popover(button: Any, content: Sequence[Any]) -> Any:
     dropdown = dmc.PopoverDropdown(html.Div(content, className="prose"))
     return dmc.Popover(
-        [dmc.PopoverTarget(button), dropdown], width=380, shadow="md", withArrow=True, withRoles=False
+        [dmc.PopoverTarget(button), dropdown],
+        width=380,
+        shadow="md",
+        withArrow=True,
+        withRoles=False,
+        trapFocus=True,
+        returnFocus=True,
     )
 
 

@@ -6,13 +6,15 @@ from uuid import uuid4
 import dash_mantine_components as dmc
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 
+from evenhand_dashboard.door.sessions import visitor
 from evenhand_dashboard.figures.theme import FONT
-from evenhand_dashboard.pages import home, tabs
-from evenhand_dashboard.pages.panels import explain, popover
+from evenhand_dashboard.pages import home, masthead, parts, sharing, tabs
+from evenhand_dashboard.pages.panels import explain
+from evenhand_dashboard.pages.team import data, jobs, new_audit, removed
 from evenhand_dashboard.state import View
+from evenhand_dashboard.workshop import Workshop
+from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.folder import Store
-from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted
 
 BLUES = [
     "#eef3fa",
@@ -36,62 +38,61 @@ def frame() -> Any:
         role="alert",
     )
     page = html.Div(html.P("Loading…", className="home"), id="page")
-    stores = [dcc.Store(id=name) for name in ("address", "changes")]
-    return dmc.MantineProvider([*stores, offline, page], theme=THEME, forceColorScheme="light", id="frame")
+    notices = [html.Div(id=name, className="notice", role="status") for name in ("notice", "transfer")]
+    stores = [dcc.Store(id=name) for name in ("address", "changes", "action", "redraw", "destination")]
+    return dmc.MantineProvider(
+        [*stores, offline, page, html.Div(notices, id="notices")],
+        theme=THEME,
+        forceColorScheme="light",
+        id="frame",
+    )
 
 
-def page_for(store: Store, view: View) -> list[Any]:
+def page_for(store: Store, workshop: Workshop, view: View) -> list[Any]:
     name = view.text("audit")
     try:
         if name is None:
-            return [_masthead(), html.Main(home.layout(store))]
+            return [masthead.outside(view), html.Main(_outside(store, workshop, view))]
         run = store.run(name)
+        view = view.changed({"audit": run.entry.reference})
         stores = [
             dcc.Store(id="query", data=view.link),
+            dcc.Store(id="pinned", data=run.entry.reference),
             dcc.Store(id="settings"),
             dcc.Store(id="drawing", data=uuid4().hex),
         ]
-        return [_masthead(*_about(run, view)), html.Main(tabs.layout(run, view)), *stores]
+        main = html.Main([*sharing.banner(store, view), tabs.layout(store, run, view)])
+        return [masthead.of_run(store, run, view), main, *stores]
     except Exception as error:
-        message = [
-            html.H1("This page cannot be opened"),
-            html.P(explain(error)),
-            html.A("See all audits", href="?"),
-        ]
-        return [_masthead(), html.Main(message, className="home")]
+        message = parts.page("This page cannot be opened", explain(error), html.A("See all audits", href="?"))
+        return [masthead.outside(view), html.Main(message)]
 
 
-def _masthead(*parts: Any) -> Any:
-    return html.Header([html.A("evenhand", href="?", className="brand"), *parts], className="masthead")
+def _outside(store: Store, workshop: Workshop, view: View) -> Any:
+    page = choose(view.text("page") or "audits", masthead.PAGES, what="page", place="This link")
+    if page != "audits" and not visitor().is_analyst:
+        raise EvenhandError("It is for analysts. Whoever runs this server can change your role.")
+    match page:
+        case "data":
+            return data.layout(store, workshop, view)
+        case "new":
+            return new_audit.layout(store, workshop, view)
+        case "jobs":
+            return jobs.layout(view)
+        case "removed":
+            return removed.layout(store)
+    return home.layout(store)
 
 
-def _about(run: Run, view: View) -> list[Any]:
-    manifest, entry = run.manifest, run.entry
-    provenance = manifest.provenance
-    story = [
-        html.P(f"Run {entry.number} of {entry.audit}, made {home.when(entry)}. {provenance.origin}"),
-        *(
-            html.P(f"{i.role.capitalize()}: {i.name}, {counted(i.rows, 'row')}, SHA-256 {i.sha256[:12]}…")
-            for i in provenance.inputs
-        ),
-        *(html.P(note, className="warning") for note in provenance.notes),
-    ]
-    notes = f" ({counted(len(provenance.notes), 'note')})" if provenance.notes else ""
-    return [
-        html.H1(entry.audit),
-        html.Span(f"run {entry.number}", className="kind"),
-        tabs.navigation(view),
-        html.Span(provenance.origin, className="origin", title=provenance.origin),
-        popover(html.Button(f"About this run{notes}", className="plain"), story),
-        html.A("Reset the view", href=view.reset().link),
-    ]
+def register(app: Dash, store: Store, workshop: Workshop) -> None:
+    def in_browser(function: str, *wiring: Input | Output, **options: bool) -> None:
+        app.clientside_callback(ClientsideFunction("evenhand", function), *wiring, **options)
 
-
-def register(app: Dash, store: Store) -> None:
-    app.clientside_callback(
-        ClientsideFunction("evenhand", "start"), Output("address", "data"), Input("frame", "id")
-    )
+    in_browser("start", Output("address", "data"), Input("frame", "id"))
+    in_browser("pinRun", Input("pinned", "data", allow_optional=True), Input("page", "children"))
+    in_browser("reopen", Input("redraw", "data"), prevent_initial_call=True)
+    in_browser("visit", Input("destination", "data"), prevent_initial_call=True)
 
     @app.callback(Output("page", "children"), Input("address", "data"), prevent_initial_call=True)
-    def open_page(query: str) -> list[Any]:
-        return page_for(store, View.from_query(query))
+    def open_page(address: dict[str, Any]) -> list[Any]:
+        return page_for(store, workshop, View.from_query(address["query"]))

@@ -29,7 +29,7 @@ def read_people(
     rows = pc.index_in(ids, other_ids)
     if rows.null_count == len(ids):
         raise EvenhandError(
-            f"{second.name}: none of its ids ({examples(other_ids)}) is in {data.name} ({examples(ids)})."
+            f"{second.name}: none of its ids {examples(other_ids)} is in {data.name} {examples(ids)}."
             f" Ids must be spelled alike in both; choose their column with --id."
         )
     unmatched = (

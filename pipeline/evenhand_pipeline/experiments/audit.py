@@ -15,7 +15,7 @@ from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.experiments import trials
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.measures.experiment import TIMES
-from evenhand_warehouse.store.manifest import Provenance
+from evenhand_warehouse.store.manifest import Input, Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 from evenhand_warehouse.wording import counted
 
@@ -27,7 +27,9 @@ def audit_names(name: str, schedule: Schedule) -> dict[str, str]:
     return {dataset: f"{name}_{dataset}" if several else name for dataset in schedule.examples}
 
 
-def draft_experiment(name: str, schedule: Schedule, results: Mapping[str, Result]) -> dict[str, Draft]:
+def draft_experiment(
+    name: str, schedule: Schedule, results: Mapping[str, Result], spec: list[Input]
+) -> dict[str, Draft]:
     """Each run holds the whole plan's trials, so that it can show them whatever becomes of the others."""
     finished = [(trial, results[key]) for key, trial in schedule.trials.items()]
     if all(result.failure for _, result in finished):
@@ -44,12 +46,14 @@ def draft_experiment(name: str, schedule: Schedule, results: Mapping[str, Result
     ]
     table = pa.Table.from_pylist(records, trials.schema(schedule.plan.task))
     return {
-        audit: _draft(schedule, dataset, [pair for pair in finished if pair[0].dataset == dataset], table)
+        audit: _draft(
+            schedule, dataset, [pair for pair in finished if pair[0].dataset == dataset], table, spec
+        )
         for dataset, audit in names.items()
     }
 
 
-def _draft(schedule: Schedule, dataset: str, finished: Finished, table: pa.Table) -> Draft:
+def _draft(schedule: Schedule, dataset: str, finished: Finished, table: pa.Table, spec: list[Input]) -> Draft:
     plan, examples, material = schedule.plan, schedule.examples[dataset], schedule.materials[dataset]
     splitter, options, groups = material.splitter, examples.source.options, examples.groups
     rows = splitter.tested(plan.seeds[0])
@@ -94,7 +98,7 @@ def _draft(schedule: Schedule, dataset: str, finished: Finished, table: pa.Table
         facts={"task": plan.task, "adverse": options.adverse, "labelled": len(rows) - labels.null_count}
         | {"weighted": False, "experiment": experiment},
         provenance=Provenance(
-            examples.inputs, how | {"features": examples.features}, notes, examples.source.origin
+            [*examples.inputs, *spec], how | {"features": examples.features}, notes, examples.source.origin
         ),
         libraries=schedule.libraries,
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand_pipeline import extras
+from evenhand_pipeline import extras, installed
 from evenhand_pipeline.experiments import imported
 from evenhand_pipeline.experiments.grids import Point, name_of, spread
 from evenhand_pipeline.experiments.models import LEARNERS
@@ -54,13 +54,17 @@ def _each(model: Any, earlier: Mapping[str, Candidate], task: str) -> list[Candi
         raise EvenhandError(f'--model {objects}: give the model a name, such as name = "logistic".')
     spec = Spec.parse(name if isinstance(name, str) else name_of(name))
     spec = replace(spec, label=str(objects.pop("label", spec.label)))
-    if not isinstance(name, str) or "." in spec.name:
-        maker = imported.import_model(spec) if isinstance(name, str) else name
+    maker = _own(spec) if isinstance(name, str) else name
+    if maker is not None:
         return [_imported(point, maker, earlier, task) for point in spread(spec, objects, ())]
     name = choose(spec.name, LEARNERS, what="model", place=spec.place)
     single = [key for key in LEARNERS[name].model_fields if key not in LISTS]
     objects = {key: tuple(v) if key in LISTS and isinstance(v, list) else v for key, v in objects.items()}
     return [_built_in(name, point, earlier, task) for point in spread(spec, objects, single)]
+
+
+def _own(spec: Spec) -> Any:
+    return installed.own_model(spec, "experiment", LEARNERS, imported.import_model)
 
 
 def _built_in(name: str, point: Point, earlier: Mapping[str, Candidate], task: str) -> Candidate:
@@ -100,9 +104,10 @@ def _base(point: Point, earlier: Mapping[str, Candidate], task: str) -> Base:
         label: c.learner for label, c in earlier.items() if isinstance(c.learner, Unmitigated | OwnModel)
     }
     is_object = hasattr(point.values[key], "fit")
-    if is_object or ("." in name and not find(name, [*known, *earlier])):
+    is_own = "." in name or find(name, installed.models("experiment", LEARNERS))
+    if is_object or (is_own and not find(name, [*known, *earlier])):
         path = replace(point.spec, name=name, options={})
-        maker = point.values[key] if is_object else imported.import_model(path)
+        maker = point.values[key] if is_object else _own(path)
         known[name] = _imported(Point(path, {}), maker, {}, task).learner
     base = known[choose(name, known, what="unmitigated model", place=place)]
     if not isinstance(base, Unmitigated | OwnModel) or asks_for_groups(

@@ -12,7 +12,7 @@ from evenhand_pipeline.datasets import acs
 from evenhand_pipeline.datasets.generated_table import TableRecipe, generate_table
 from evenhand_pipeline.datasets.public import DATASETS
 from evenhand_pipeline.experiments.plan import DataOptions
-from evenhand_pipeline.reading.files import File, load
+from evenhand_pipeline.reading.files import File, load, name_of
 from evenhand_pipeline.specs import Parameters, Spec
 from evenhand_warehouse.errors import EvenhandError, choose
 
@@ -41,7 +41,7 @@ def find_source(options: DataOptions, place: int) -> Source:
         raise EvenhandError(f"Data set {place} of the plan needs either data or dataset. Give one of them.")
     if options.dataset is None:
         is_path = isinstance(options.data, str | os.PathLike)
-        stem = PurePath(options.data).name.partition(".")[0] if is_path else f"data{place}"
+        stem = PurePath(name_of(options.data)).name.partition(".")[0] if is_path else f"data{place}"
         return Source(_filled(options, name=re.sub(r"[^\w-]+", "_", stem, flags=re.ASCII)))
 
     spec = Spec.parse(options.dataset, "--dataset")

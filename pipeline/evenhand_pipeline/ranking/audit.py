@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from evenhand_pipeline import progress, specs
+from evenhand_pipeline import installed, progress, specs
 from evenhand_pipeline.datasets.public import Dataset
 from evenhand_pipeline.ranking.edges import EdgeColumns
 from evenhand_pipeline.ranking.models import RANKERS
@@ -53,14 +53,14 @@ def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
 
 def draft_ranking(plan: Plan) -> Draft:
     _check_options(plan)
-    chosen = [_choose(model) for model in plan.models]  # before the reading, which can be slow
+    chosen = [choose_ranker(model) for model in plan.models]  # before the reading, which can be slow
     notes: list[str] = []
     network = read_network(plan.sources, notes)
     sensitive = list(dict.fromkeys(network.attribute(name, "--sensitive")[0] for name in plan.sensitive))
     models = _run_models(plan, chosen, network, notes)
     graph, sources = network.graph, plan.sources
     options = {
-        "models": [model if isinstance(model, str) else _choose(model).method for model in plan.models],
+        "models": [model if isinstance(model, str) else choose_ranker(model).method for model in plan.models],
         "ascending": plan.sources.ascending,
         "undirected": sources.undirected,
         "id": sources.id,
@@ -90,16 +90,14 @@ def _check_options(plan: Plan) -> None:
         raise EvenhandError("--undirected, --source, --target and --weight describe edges. Give --edges.")
 
 
-def _choose(model: str | Callable[..., Any]) -> _Chosen:
+def choose_ranker(model: str | Callable[..., Any]) -> _Chosen:
     if callable(model):
         name = getattr(model, "__name__", type(model).__name__)
         return _Chosen(name, f"The model {name}", f"{model.__module__}.{name}", {}, OwnRanker(model, {}))
     spec = specs.Spec.parse(str(model))
-    if "." in spec.name:
+    if function := installed.own_model(spec, "ranking", RANKERS):
         parameters = {key: specs.guess_type(value) for key, value in spec.options.items()}
-        return _Chosen(
-            spec.label, spec.place, spec.name, spec.options, OwnRanker(specs.import_own(spec), parameters)
-        )
+        return _Chosen(spec.label, spec.place, spec.name, spec.options, OwnRanker(function, parameters))
     name = choose(spec.name, RANKERS, what="model", place=spec.place)
     ranker = RANKERS[name].from_spec(spec)
     return _Chosen(spec.label, spec.place, name, ranker.model_dump(mode="json"), ranker)
@@ -109,7 +107,8 @@ def _run_models(plan: Plan, chosen: list[_Chosen], network: Network, notes: list
     by_default = not chosen and not network.scores
     if by_default:
         chosen = [
-            _choose(name) for name in ["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)]
+            choose_ranker(name)
+            for name in ["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)]
         ]
     labels = list(network.scores)
     for model in chosen:

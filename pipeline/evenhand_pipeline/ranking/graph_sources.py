@@ -33,9 +33,9 @@ class GraphTables:
 def read_graph(source: Any) -> GraphTables | None:
     """None when the source is not a graph file or a networkx graph."""
     if isinstance(source, str | os.PathLike):
-        if not os.fspath(source).lower().removesuffix(".gz").endswith(tuple(FORMATS)):
+        if not files.name_of(source).lower().removesuffix(".gz").endswith(tuple(FORMATS)):
             return None
-        progress.report(f"Reading {os.fspath(source)}")
+        progress.report(f"Reading {files.name_of(source)}")
         file = files.load(source, "--edges")
         return _tables(_parse(file), file.name, file.sha256)
     networkx = sys.modules.get("networkx")

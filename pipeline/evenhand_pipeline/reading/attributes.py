@@ -10,6 +10,7 @@ from evenhand_pipeline.reading.casts import NUMBER, as_text, first, is_numeric
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.values import MISSING, MOST_GROUPS
+from evenhand_warehouse.wording import personal
 
 MISSING_WORDS = ("", "n/a", "#n/a", "null", "nan", "?", MISSING)
 CODE = r"^[+-]?(0[0-9]|[0-9]{16,}$)"  # a leading zero, or more digits than a float can hold
@@ -59,7 +60,7 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
             if numeric.true_count > numeric.false_count:
                 row = first(pc.invert(numeric).take(encoded.indices))
                 notes.append(
-                    f'{column.where} is read as text, since "{column.values[row]}" on'
+                    f"{column.where} is read as text, since {personal(column.values[row])} on"
                     f" {column.table.place(row)} is not a number. Fix that to bin it."
                 )
     return _one_spelling(column, spellings.take(encoded.indices), notes)
@@ -88,6 +89,6 @@ def _one_spelling(column: Column, values: pa.Array, notes: list[str]) -> pa.Arra
     merged = [" and ".join(map(repr, same)) + f" as {same[0]!r}" for same in alike.values() if len(same) > 1]
     if not merged:
         return values
-    notes.append(f"{column.where}: spellings of one value were merged: {listing(merged, 5)}.")
+    notes.append(f"{column.where}: spellings of one value were merged: {personal(listing(merged, 5))}.")
     written = pa.array([spelling for same in alike.values() for spelling in same])
     return pa.array([same[0] for same in alike.values() for _ in same]).take(pc.index_in(values, written))

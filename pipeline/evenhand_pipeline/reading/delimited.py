@@ -14,7 +14,7 @@ from evenhand_pipeline.reading.dialect import SPACES, Dialect, Record, records, 
 from evenhand_pipeline.reading.files import File, as_utf8, for_arrow
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.wording import counted, personal
 
 RECBOLE_TYPE = r":(token|float)(_seq)?$"  # ends each name in the header of its files
 
@@ -25,7 +25,8 @@ def read_delimited(file: File, usual_names: Collection[str]) -> Table:
     dialect = sniff(file.name, content, usual_names)
     header = dialect.header
     notes += [
-        f'{file.name}, line {title.line}: "{title.fields[0][:60]}" was taken for a title, and skipped.'
+        f"{file.name}, line {title.line}: {personal(title.fields[0][:60])} was taken for a title, and"
+        " skipped."
         for title in dialect.titles[:5]
     ]
     columns = _read_regular(content, dialect)

@@ -3,17 +3,20 @@
 import codecs
 import gzip
 import hashlib
+import io
 import os
 import tomllib
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import EvenhandError, TooLargeError
+from evenhand_warehouse.store.manifest import Input
 
+LARGEST_UNPACKED = 2 * 10**9
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -33,11 +36,29 @@ class File:
     def of(cls, name: str, content: bytes) -> "File":
         return cls(name, Path(name).suffix, content, hashlib.sha256(content).hexdigest())
 
+    def as_input(self, role: str) -> Input:
+        return Input(role, Path(self.name).name, self.sha256, len(self.content.splitlines()))
+
+
+@dataclass(frozen=True)
+class Alias:
+    """A path that messages and runs know by another name, as an upload's is."""
+
+    name: str
+    path: Path
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def name_of(path: str | os.PathLike[str]) -> str:
+    return path.name if isinstance(path, Alias) else os.fspath(path)
+
 
 def load(path: str | os.PathLike[str], flag: str) -> File:
-    name = os.fspath(path)
+    name = name_of(path)
     try:
-        content = Path(os.path.expanduser(name)).read_bytes()  # noqa: PTH111 (pathlib's raises on ~nobody)
+        content = Path(os.path.expanduser(path)).read_bytes()  # noqa: PTH111 (pathlib's raises on ~nobody)
     except FileNotFoundError:
         raise EvenhandError(f"{name}: there is no such file. Check the path given to {flag}.") from None
     except OSError as error:
@@ -45,10 +66,25 @@ def load(path: str | os.PathLike[str], flag: str) -> File:
     sha256 = hashlib.sha256(content).hexdigest()
     if content.startswith(b"\x1f\x8b"):
         try:
-            content = gzip.decompress(content)
+            content = unpacked(gzip.GzipFile(fileobj=io.BytesIO(content)), name)
         except (OSError, EOFError, zlib.error) as error:
             raise EvenhandError(f"{name}: the gzip data is damaged ({error}). Make a new copy.") from error
     return File(name, Path(name.lower().removesuffix(".gz")).suffix, content, sha256)
+
+
+def unpacked(stream: io.BufferedIOBase | IO[bytes], name: str) -> bytes:
+    """Measured before it is kept, since a small file can unpack to more than any memory holds."""
+    size = 0
+    while block := stream.read(2**24):
+        if (size := size + len(block)) > LARGEST_UNPACKED:
+            raise TooLargeError(
+                f"{name} unpacks to over {LARGEST_UNPACKED / 1e9:g} GB. Save it as Parquet, or with fewer"
+                " columns."
+            )
+        if size == len(block) < 2**24:
+            return block
+    stream.seek(0)
+    return stream.read(size)
 
 
 def read_toml(path: str | os.PathLike[str], flag: str) -> dict[str, Any]:

@@ -26,7 +26,7 @@ def read_table(source: Any, flag: str, usual_names: Collection[str] = ()) -> Tab
         return read_delimited(source, usual_names)
     if not isinstance(source, str | os.PathLike):
         return _from_memory(source, flag)
-    progress.report(f"Reading {os.fspath(source)}")
+    progress.report(f"Reading {files.name_of(source)}")
     file = files.load(source, flag)
     if file.content.startswith(b"PAR1") or file.suffix == ".parquet":
         try:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from evenhand_pipeline.reading.casts import as_text, first
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, find, listing
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.wording import counted, personal
 
 Positions = NDArray[np.int32]
 
@@ -51,7 +51,7 @@ def row_numbers(count: int, start: int = 1) -> pa.Array:
 
 
 def examples(ids: pa.Array) -> str:
-    return listing(ids[:5].to_pylist()) + (", …" if len(ids) > 5 else "")
+    return personal(listing(ids[:5].to_pylist()) + (", …" if len(ids) > 5 else ""))
 
 
 class Subjects:
@@ -89,8 +89,8 @@ class Subjects:
         floats = ids.filter(pc.ends_with(ids, ".0"))
         if len(floats) and (row := first(pc.is_in(pc.utf8_slice_codeunits(floats, 0, -2), ids))) >= 0:
             self._notes.append(
-                f'{source}: "{floats[row]}" and "{str(floats[row])[:-2]}" are different ids. If they are'
-                " meant to be one, write whole numbers without the .0."
+                f"{source}: {personal(floats[row])} and {personal(str(floats[row])[:-2])} are different ids."
+                " If they are meant to be one, write whole numbers without the .0."
             )
         self.ids, self._source = ids, self._source or source
         return list(codes)
@@ -108,8 +108,8 @@ class Subjects:
     def _account_for(self, source: str, strangers: pa.Array, *, matched: bool) -> None:
         if not matched:
             raise EvenhandError(
-                f"{source}: none of its ids ({examples(strangers)}) is in {self._source}"
-                f" ({listing(self.ids[:5].to_pylist())}). Ids must be spelled alike in both; choose their"
+                f"{source}: none of its ids {examples(strangers)} is in {self._source}"
+                f" {examples(self.ids)}. Ids must be spelled alike in both; choose their"
                 " column with --id."
             )
         self._notes.append(

@@ -173,8 +173,8 @@ def _check_reach(history: History, notes: list[str], *, learned: bool) -> None:
     if history.counts[held].any():
         return
     said = (
-        f"None of the held-out items ({examples(ids.take(held))}) is in anyone's history"
-        f" ({examples(ids.filter(history.counts > 0))}), so they have no popularity, and a model can learn"
+        f"None of the held-out items {examples(ids.take(held))} is in anyone's history"
+        f" {examples(ids.filter(history.counts > 0))}, so they have no popularity, and a model can learn"
         f" nothing of them."
     )
     if learned and history.strange_test:

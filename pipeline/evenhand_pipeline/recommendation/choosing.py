@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from evenhand_pipeline import extras, specs
+from evenhand_pipeline import extras, installed, specs
 from evenhand_pipeline.recommendation.lists import Imported
 from evenhand_pipeline.recommendation.models import RECOMMENDERS
 from evenhand_pipeline.recommendation.models.own import OwnRecommender
@@ -36,15 +36,15 @@ class Family:
 def name_model(model: Any) -> Named:
     if isinstance(model, tuple):  # a label, and its model
         return replace(name_model(model[1]), label=str(model[0]))
+    maker: Any
     if isinstance(model, str):
         spec = Spec.parse(model)
-        if "." not in spec.name:
+        if (maker := installed.own_model(spec, "recommendation", RECOMMENDERS)) is None:
             name = choose(spec.name, RECOMMENDERS, what="model", place=spec.place)
             built = RECOMMENDERS[name].from_spec(spec)
             if isinstance(built, Recommender) and built.extra:
                 extras.require(built.extra, spec.place)
             return Named(spec.label, spec.place, name, built, built.model_dump(mode="json"))
-        maker = specs.import_own(spec)
     else:
         maker, spec = model, Spec.parse(getattr(model, "__name__", type(model).__name__))
     if not all(hasattr(maker, method) for method in ("fit", "score")) or (

@@ -151,7 +151,7 @@ def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, 
     if pc.is_in(listed, held).true_count:
         return
     said = (
-        f"{place}: none of its items ({examples(listed)}) is held out by anyone ({examples(held)}), so every"
+        f"{place}: none of its items {examples(listed)} is held out by anyone {examples(held)}, so every"
         " user scores 0."
     )
     if history.strange_test:
@@ -162,7 +162,7 @@ def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, 
 def _refuse_strangers(place: str, noun: str, ids: pa.Array, known: pa.Array, condition: str) -> None:
     if not pc.is_in(ids, known).true_count:
         raise EvenhandError(
-            f"{place}: none of its {noun}s ({examples(pc.unique(ids))}) {condition}; those are like"
+            f"{place}: none of its {noun}s {examples(pc.unique(ids))} {condition}; those are like"
             f" {examples(known)}. Spell the ids alike, or choose their column with"
             f" --{'id' if noun == 'user' else noun}."
         )

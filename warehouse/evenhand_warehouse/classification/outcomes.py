@@ -28,6 +28,7 @@ class Predictions(Outcomes):
 
     noun, nouns = "person", "people"
     chance = "That is unlikely to be chance"
+    individual = ("label", "score", "prediction")
     declared: ModuleType  # the module of its measures
     findings_about: ClassVar[tuple[str, ...]]
 

@@ -5,19 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evenhand_warehouse.errors import EvenhandError, find, listing
+from evenhand_warehouse import across_runs
+from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.reference import written
 from evenhand_warehouse.groups.table import GroupTable, group_table
 from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
-from evenhand_warehouse.store.run import Run
 
 
 @dataclass(frozen=True)
@@ -31,15 +30,15 @@ class Pair:
 
 def paired_tables(store: Store, outcomes: Outcomes, requirement: Requirement) -> Pair:
     run, question, place = outcomes.run, outcomes.question, f'--require "{requirement.text}"'
-    number = run.entry.number - 1 if requirement.since == "previous" else int(requirement.since or 0)
-    if not 1 <= number < run.entry.number:
-        earlier = listing(range(1, run.entry.number)) or "none"
+    numbers = [e.number for e in store.catalog.history(run.entry.audit) if e.number < run.entry.number]
+    number = max(numbers, default=0) if requirement.since == "previous" else int(requirement.since or 0)
+    if number not in numbers:
         raise EvenhandError(
-            f"{place}: the runs before {run.entry.reference} are: {earlier}. Name one, or leave the rule out."
+            f"{place}: the runs before {run.entry.reference} are: {listing(numbers) or 'none'}. Name one, or"
+            " leave the rule out."
         )
     old = store.run(f"{run.entry.audit}@{number}")
-    # Of a run with one model there is no doubt, whatever it was called.
-    model = None if len(old.entry.models) == 1 else outcomes.model.label
+    model = across_runs.same_model(old, outcomes.model.label)
 
     def tables(asked: Question) -> list[GroupTable]:
         return [
@@ -48,8 +47,8 @@ def paired_tables(store: Store, outcomes: Outcomes, requirement: Requirement) ->
         ]
 
     try:
-        _refuse_other_meanings(old, run)
-        question = replace(question, bin=_bins_of(old, question))
+        across_runs.refuse_other_meanings(old, run)
+        question = replace(question, bin=across_runs.bins_of(old, question))
         before, after = tables(question)
         if requirement.rule.measure.name == "impact_ratio" and question.reference is None:
             before, after = _on_the_old_reference(before, after, requirement.rule.measure, tables)
@@ -101,26 +100,4 @@ def _changes(before: GroupTable, after: GroupTable) -> list[str]:
             f"Large enough in only one of {old.entry.reference} and {new.entry.reference}, so not compared:"
             f" {groups}."
         )
-    if old.manifest.provenance.options.get("positive") != new.manifest.provenance.options.get("positive"):
-        said.append(
-            f"{old.entry.reference} had another --positive. Make sure that it meant the same outcome."
-        )
-    return said
-
-
-def _refuse_other_meanings(old: Run, run: Run) -> None:
-    for fact in ("task", "adverse", "k", "negatives"):
-        if old.manifest.facts.get(fact) != run.manifest.facts.get(fact):
-            raise EvenhandError(
-                f"They differ in --{fact}, so their measures mean different things. Name another run."
-            )
-
-
-def _bins_of(run: Run, question: Question) -> tuple[str, ...]:
-    grouping, rules = Grouping(run, Question(bin=question.bin)), []
-    named = [rule.partition("=")[0].strip() for rule in question.bin]
-    for attribute in dict.fromkeys(run.attribute(name, "--by") for name in (*question.by, *named)):
-        if attribute.numeric or find(attribute.name, named):
-            edges = grouping.of(attribute).edges
-            rules.append(f"{attribute.name}={','.join(map(repr, edges)) if edges else 'none'}")
-    return tuple(rules)
+    return said + across_runs.doubts(old, new)

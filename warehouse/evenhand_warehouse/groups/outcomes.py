@@ -34,6 +34,8 @@ class Outcomes(ABC):
     default_measure: Measure
     finding_measures: tuple[Measure, ...]  # the rates and means that findings may be about
     trade_off: tuple[str, str]  # the summary's usual measures of quality and of fairness
+    individual: tuple[str, ...]  # the columns of `everyone` that are a subject's own outcomes
+    known_totals: tuple[Measure, ...] = ()  # counts whose sum over all groups is no secret
     weight: str | None = None  # the column of weights, if there is one
     shares_ties = False  # tied subjects count as fractions in `finding_measures`
 
@@ -45,6 +47,9 @@ class Outcomes(ABC):
         self.warnings: list[str] = []
         if question.where:
             self._narrow()
+        if question.withheld:
+            self.condition += f" AND NOT coalesce({question.withheld}, false)"
+            self.size = self._count()
 
     @property
     def population(self) -> tuple[str, int]:
@@ -134,10 +139,12 @@ class Outcomes(ABC):
                     f"--{option} does not apply to {self.run.entry.audit}, {self.what}. Leave it out."
                 )
 
-    def _narrow(self) -> None:
+    def _count(self) -> int:
         sql = f"SELECT count(*) AS kept FROM {self.population[0]} WHERE {self.condition}"
-        kept = self.run.query(sql)["kept"][0].as_py()
-        said = " and ".join(self.question.where)
+        return int(self.run.query(sql)["kept"][0].as_py())
+
+    def _narrow(self) -> None:
+        kept, said = self._count(), " and ".join(self.question.where)
         if not kept:
             raise EvenhandError(f"--where: no {self.noun} has {said}. Loosen or remove a condition.")
         self.warnings.append(

@@ -42,6 +42,8 @@ class Selection(Outcomes):
     default_measure = measures.SELECTION_RATE
     # The order of the node table settles ties, and must not make a finding.
     finding_measures = (replace(measures.SELECTION_RATE, value=measures.EXPECTED_SELECTED.value),)
+    individual = ("rank", "score", "base_rank")
+    known_totals = (measures.SELECTED, measures.BASE_SELECTED)
     summary_measures = measures.SUMMARY_MEASURES
     measures = measures.GROUP_MEASURES
 
@@ -99,7 +101,8 @@ class Selection(Outcomes):
     def describe(self, finding: Finding) -> str:
         own, other = finding.own, finding.other
         population = "the nodes that the filter keeps" if self.question.where else "all nodes"
-        among = "those in " if self.question.where else ""
+        population = "the nodes shown" if self.question.withheld else population
+        among = "" if population == "all nodes" else "those in "
         ties = ", with tied places shared out" if self.cut_ties else ""
         return (
             f"Nodes with {finding.group.description} are {percent(float(own.count / self.size))} of"

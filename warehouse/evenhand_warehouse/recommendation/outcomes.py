@@ -27,6 +27,7 @@ class Lists(Outcomes):
     chance = "That is unlikely to be chance"
     measures = recommendation.GROUP_MEASURES
     default_measure = recommendation.NDCG
+    individual = tuple(measure.name for measure in measures)
     trade_off = ("ndcg", "gap")
 
     def __init__(self, run: Run, question: Question) -> None:

@@ -1,31 +1,14 @@
-"""The SQLite catalog. A run exists once its row is committed here, and not before."""
+"""The list of runs. A run exists once its row is committed here, and not before."""
 
 import json
 import re
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from pathlib import Path
 
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.store.manifest import FORMAT_VERSION, Manifest
+from evenhand_warehouse.store.database import Database, now
+from evenhand_warehouse.store.manifest import Manifest
 
 RESERVED_NAMES = {"main", "information_schema", "pg_catalog", "temp", "system", "memory"}
-
-TABLES = (
-    "CREATE TABLE audits (name TEXT PRIMARY KEY COLLATE NOCASE, kind TEXT NOT NULL)",
-    """CREATE TABLE runs (
-        id TEXT PRIMARY KEY,
-        audit TEXT NOT NULL COLLATE NOCASE REFERENCES audits (name),
-        number INTEGER NOT NULL,
-        created TEXT NOT NULL,
-        subjects INTEGER NOT NULL,
-        models TEXT NOT NULL,
-        UNIQUE (audit, number)
-    )""",
-)
 
 
 @dataclass(frozen=True)
@@ -39,6 +22,8 @@ class Entry:
     created: str
     subjects: int
     models: tuple[str, ...]
+    author: str | None = None  # these two are known of a run that was started in the dashboard
+    job: int | None = None
 
     @property
     def reference(self) -> str:
@@ -46,21 +31,23 @@ class Entry:
 
 
 class Catalog:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, database: Database, job: int | None = None) -> None:
+        self._database = database
+        self._job = job
 
     def entries(self) -> list[Entry]:
-        """Every run, by audit and then oldest first."""
-        if not self.path.exists():
-            return []
-        with self._connect() as connection:
-            if self._version(connection) == 0:
-                return []
-            rows = connection.execute(
-                "SELECT id, name, kind, number, created, subjects, models FROM runs JOIN audits ON audit ="
-                " name ORDER BY name, number"
-            ).fetchall()
-        return [Entry(*row[:-1], models=tuple(json.loads(row[-1]))) for row in rows]  # type: ignore[misc]
+        """Every run that has not been removed, by audit and then oldest first."""
+        rows = self._database.rows(
+            "SELECT models, author, job, id, audit, kind, number, created, subjects FROM runs"
+            " WHERE removed IS NULL ORDER BY audit, number"
+        )
+        return [
+            Entry(run_id, audit, kind, number, created, subjects, tuple(json.loads(models)), author, job)
+            for models, author, job, run_id, audit, kind, number, created, subjects in rows
+        ]
+
+    def history(self, name: str) -> list[Entry]:
+        return [entry for entry in self.entries() if entry.audit.lower() == name.lower()]
 
     def check_name(self, name: str, kind: str) -> None:
         """Refuses a name that a new run of this kind could not have."""
@@ -68,43 +55,20 @@ class Catalog:
             raise EvenhandError(f'"{name}" cannot name an audit. Use up to 100 letters, digits, _ and -.')
         if name.lower() in RESERVED_NAMES:
             raise EvenhandError(f'"{name}" cannot name an audit, since SQL uses it. Choose another name.')
-        for entry in self.entries():
-            if entry.audit.lower() == name.lower() and entry.kind != kind:
+        for entry in self.history(name):
+            if entry.kind != kind:
                 raise EvenhandError(f'"{entry.audit}" is a {entry.kind} audit. Choose another name.')
 
     def add(self, name: str, run_id: str, manifest: Manifest) -> None:
-        created = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         models = json.dumps([model.label for model in manifest.models])
-        with self._connect() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            if self._version(connection) == 0:
-                for table in TABLES:
-                    connection.execute(table)
-                connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-            connection.execute("INSERT OR IGNORE INTO audits VALUES (?, ?)", (name, manifest.kind))
+        with self._database.transaction() as connection:
+            self.check_name(name, manifest.kind)  # again, now that no other writer can take it
             connection.execute(
-                "INSERT INTO runs SELECT ?, ?, count(*) + 1, ?, ?, ? FROM runs WHERE audit = ?",
-                (run_id, name, created, manifest.subjects, models, name),
+                """
+                INSERT INTO runs (id, audit, kind, number, created, subjects, models, job, author)
+                SELECT ?1, coalesce(min(audit), ?2), ?3, count(*) + 1, ?4, ?5, ?6, ?7,
+                    (SELECT author FROM jobs WHERE id = ?7)
+                FROM runs WHERE audit = ?2
+                """,
+                (run_id, name, manifest.kind, now(), manifest.subjects, models, self._job),
             )
-            connection.execute("COMMIT")
-
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        # The default rollback journal stays: WAL cannot be read from a read-only folder.
-        try:
-            with closing(sqlite3.connect(self.path, timeout=60, isolation_level=None)) as connection:
-                yield connection
-        except sqlite3.Error as error:
-            raise EvenhandError(
-                f"{self.path}: the catalog cannot be used ({error}). Check the folder's permissions and"
-                " free space, or restore it from a backup."
-            ) from error
-
-    def _version(self, connection: sqlite3.Connection) -> int:
-        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT_VERSION:
-            raise EvenhandError(
-                f"{self.path.parent}: this warehouse has format {version}, and this evenhand reads up to"
-                f" format {FORMAT_VERSION}. Upgrade evenhand to open it."
-            )
-        return version

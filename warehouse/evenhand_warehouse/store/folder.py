@@ -3,27 +3,41 @@
 import os
 import shutil
 import uuid
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.store.accounts import Accounts
 from evenhand_warehouse.store.catalog import Catalog, Entry
 from evenhand_warehouse.store.checkpoints import Checkpoints
+from evenhand_warehouse.store.database import Database
+from evenhand_warehouse.store.jobs import Jobs
 from evenhand_warehouse.store.memo import Memo
 from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.store.trash import Trash
+from evenhand_warehouse.store.uploads import Uploads
+from evenhand_warehouse.store.views import SavedViews
 from evenhand_warehouse.store.writing import Draft, write_run
 
 
 class Store:
-    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, folder: str | os.PathLike[str] | None = None, *, job: int | None = None) -> None:
+        """`job` is the one that new runs are put down to."""
         self.folder = Path(folder or os.environ.get("EVENHAND_WAREHOUSE") or "audits")
         with suppress(RuntimeError):  # no such user, so the tilde is part of the name
             self.folder = self.folder.expanduser()
         self.folder = self.folder.absolute()
         if self.folder.exists() and not self.folder.is_dir():
             raise EvenhandError(f"{self.folder} is a file. Name a folder with --warehouse.")
-        self.catalog = Catalog(self.folder / "catalog.sqlite")
+        database = Database(self.folder / "catalog.sqlite")
+        self.catalog = Catalog(database, job)
+        self.accounts = Accounts(database)
+        self.uploads = Uploads(database, self.folder / "uploads")
+        self.jobs = Jobs(database, self.folder / "jobs")
+        self.views = SavedViews(database)
+        self.trash = Trash(database, self.folder)
         self.checkpoints = Checkpoints(self.folder / "checkpoints")
         self._opened = Memo(32)
 
@@ -32,13 +46,14 @@ class Store:
         return list({entry.audit: entry for entry in self.catalog.entries()}.values())
 
     def audits(self) -> list[dict[str, Any]]:
+        runs = Counter(entry.audit for entry in self.catalog.entries())
         return [
             {
                 "name": entry.audit,
                 "kind": entry.kind,
                 "subjects": entry.subjects,
                 "models": list(entry.models),
-                "runs": entry.number,
+                "runs": runs[entry.audit],
                 "last_run": entry.created,
             }
             for entry in self.latest()
@@ -46,18 +61,24 @@ class Store:
 
     def run(self, reference: str) -> Run:
         """`NAME` is an audit's latest run, and `NAME@2` its second."""
-        name, at, number = reference.partition("@")
+        return self.open(self.entries(reference)[-1])
+
+    def entries(self, reference: str) -> list[Entry]:
+        """Every run of `NAME`, or the one that `NAME@2` is."""
+        name, _, number = reference.partition("@")
         entries = self.catalog.entries()
+        if found := [e for e in entries if reference.lower() in (e.audit.lower(), e.reference.lower())]:
+            return found
+        if absence := self.trash.explain_absence(reference):
+            raise EvenhandError(absence)
         if not entries:
             raise EvenhandError(
                 f'{self.folder}: there is no audit "{name}", nor any other. Build one, or name another'
                 " folder with --warehouse."
             )
-        names = dict.fromkeys(entry.audit for entry in entries)
-        name = choose(name, names, what="audit", place=str(self.folder))
+        name = choose(name, dict.fromkeys(e.audit for e in entries), what="audit", place=str(self.folder))
         history = {str(entry.number): entry for entry in entries if entry.audit == name}
-        wanted = choose(number, history, what="run", place=reference) if at else list(history)[-1]
-        return self.open(history[wanted])
+        return [history[choose(number, history, what="run", place=reference)]]
 
     def open(self, entry: Entry) -> Run:
         return self._opened.get(entry.id, lambda: Run(entry, self.folder / "runs" / entry.id))

@@ -49,6 +49,7 @@ class Provenance:
     options: dict[str, Any]
     notes: list[str]
     origin: str = ""  # a line of credit, or the word that the data is generated
+    command: list[str] = field(default_factory=list)  # the words that make it again
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def write_run(folder: Path, draft: Draft) -> Manifest:
     )
     write_synced(folder / "manifest.json", manifest.to_json().encode())
     for parent in (folder, folder.parent, folder.parent.parent):
-        _sync_folder(parent)
+        sync_folder(parent)
     return manifest
 
 
@@ -114,7 +114,7 @@ def write_synced(path: Path, content: bytes | memoryview) -> None:
         os.fsync(file.fileno())
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     if os.name != "posix":  # Windows cannot open a folder to sync it
         return
     descriptor = os.open(folder, os.O_RDONLY)

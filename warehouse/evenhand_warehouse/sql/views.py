@@ -1,9 +1,11 @@
-"""The team's own SQL, over a schema of views for each audit."""
+"""A database that holds a schema of views for each audit, and can touch no file."""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -41,43 +43,73 @@ RUNS = pa.schema(
 
 
 def query(store: Store, sql: str) -> pa.Table:
-    """Runs SQL in a database that can touch no file: runs reach it as Arrow datasets."""
-    config: dict[str, str | bool | int | float | list[str]] = {
-        "autoinstall_known_extensions": False,
-        "autoload_known_extensions": False,
-    }
-    with duckdb.connect(config=config) as connection:
+    """In this process and without limits, for someone who owns the files anyway."""
+    try:
+        with answering(sql, store.catalog.entries(), store.open) as result:
+            return distinct_names(result.to_arrow_table())
+    except (duckdb.Error, pa.ArrowException, OSError) as error:
+        raise EvenhandError(
+            f'The query failed. {error}\nList the views with: evenhand sql "SHOW ALL TABLES"'
+        ) from error
+
+
+@contextmanager
+def answering(
+    sql: str,
+    entries: list[Entry],
+    open_run: Callable[[Entry], Run],
+    home: Entry | None = None,
+    **settings: Any,
+) -> Iterator[duckdb.DuckDBPyRelation]:
+    """Runs reach the query as Arrow datasets. The views of `home` need no schema before their names."""
+    extensions = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+    with duckdb.connect(config=extensions | settings) as connection:
         connection.execute("SET enable_progress_bar = false")
-        entries = store.catalog.entries()
         _mount_catalog(connection, entries)
-        for schema, run in _runs_for(store, entries, sql):
+        runs = dict(_runs_for(open_run, entries, sql, home))
+        for schema, run in runs.items():
             _mount_run(connection, schema, run)
+        if home:
+            connection.execute(f"USE {quoting.identifier(home.reference)}")
         for lock in LOCKS:
             connection.execute(f"SET {lock}")
-        try:
-            result = connection.sql(sql)
-            if result is None:
-                raise EvenhandError(
-                    "The SQL asks for nothing, and a warehouse cannot be changed. Use SELECT."
-                )
-            return _distinct_names(result.to_arrow_table())
-        except (duckdb.Error, pa.ArrowException, OSError) as error:
-            raise EvenhandError(
-                f'The query failed. {error}\nList the views with: evenhand sql "SHOW ALL TABLES"'
-            ) from error
+        if (result := connection.sql(sql)) is None:
+            raise EvenhandError("The SQL asks for nothing, and a warehouse cannot be changed. Use SELECT.")
+        yield result
+
+
+def view_names(run: Run) -> list[str]:
+    return ["subjects", "models", *KINDS[run.manifest.kind].views(run.manifest, str)]
+
+
+def columns(run: Run) -> dict[str, dict[str, str]]:
+    """Each view's columns, with their types."""
+
+    def describe() -> dict[str, dict[str, str]]:
+        found: dict[str, dict[str, str]] = {name: {} for name in view_names(run)}
+        sql = (
+            "SELECT table_name, column_name, data_type FROM duckdb_columns WHERE schema_name ="
+            " current_schema()"
+        )
+        with answering(f"{sql} ORDER BY column_index", [run.entry], lambda _: run, run.entry) as result:
+            for view, column, sql_type in result.fetchall():
+                found[view][column] = sql_type
+        return found
+
+    return run.remember("SQL columns", describe)
 
 
 def as_parquet(store: Store, run: Run) -> dict[str, bytes]:
     """Each of a run's views."""
     reference, files = run.entry.reference, {}
-    for name in ("subjects", "models", *KINDS[run.manifest.kind].views(run.manifest, str)):
+    for name in view_names(run):
         sink = pa.BufferOutputStream()
         pyarrow.parquet.write_table(query(store, f"FROM {quoting.identifier(reference)}.{name}"), sink)
         files[name] = sink.getvalue().to_pybytes()
     return files
 
 
-def _distinct_names(table: pa.Table) -> pa.Table:
+def distinct_names(table: pa.Table) -> pa.Table:
     """A second `rank` becomes `rank_1`: rows leave as dictionaries, where it would replace the first."""
     names: list[str] = []
     for name in table.column_names:
@@ -86,16 +118,20 @@ def _distinct_names(table: pa.Table) -> pa.Table:
     return table.rename_columns(names)
 
 
-def _runs_for(store: Store, entries: list[Entry], sql: str) -> Iterable[tuple[str, Run]]:
+def _runs_for(
+    open_run: Callable[[Entry], Run], entries: list[Entry], sql: str, home: Entry | None
+) -> Iterable[tuple[str, Run]]:
     """The runs that a query names, or else every audit that opens: one damaged run spoils no other."""
     latest = {entry.audit: entry for entry in entries}
     schemas = latest | {entry.reference: entry for entry in entries}
     words = {word.lower() for word in re.findall(r'([\w@-]+)"?\s*\.', sql)}
     words |= {part for word in words for part in word.split("-")}
     named = {schema: entry for schema, entry in schemas.items() if schema.lower() in words}
+    if home:
+        yield home.reference, open_run(home)
     for schema, entry in (named or latest).items():
         try:
-            yield schema, store.open(entry)
+            yield schema, open_run(entry)
         except EvenhandError:
             if named:
                 raise
@@ -108,7 +144,8 @@ def _mount_catalog(connection: duckdb.DuckDBPyConnection, entries: list[Entry]) 
     connection.execute("""
         CREATE VIEW runs AS SELECT * REPLACE (created::TIMESTAMP AS created) FROM _runs;
         CREATE VIEW audits AS
-            SELECT audit AS name, kind, subjects, models, run AS runs, created AS last_run FROM runs
+            SELECT audit AS name, kind, subjects, models, count(*) OVER (PARTITION BY audit) AS runs,
+                created AS last_run FROM runs
             QUALIFY run = max(run) OVER (PARTITION BY audit) ORDER BY name
     """)
 

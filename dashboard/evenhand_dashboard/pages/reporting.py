@@ -1,0 +1,79 @@
+"""The Report button: the view as one file."""
+
+from dataclasses import replace
+from typing import Any
+
+import dash_mantine_components as dmc
+import flask
+from dash import html
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.door.guard import refusal
+from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.pages import parts
+from evenhand_dashboard.pages.panels import explain, popover
+from evenhand_dashboard.report import content, files
+from evenhand_dashboard.state import View
+from evenhand_warehouse.disclosure.hiring import sex_and_race
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.question import DEFAULT_SUPPRESS
+from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
+
+
+def menu(run: Run) -> Any:
+    hiring = dmc.Checkbox(
+        label="Hiring-audit tables, by sex and race",
+        description="As New York's Local Law 144 asks.",
+        name="hiring",
+        size="xs",
+    )
+    counts_selections = (
+        run.manifest.kind != "recommendation" and run.manifest.facts.get("task") != "regression"
+    )
+    boxes = [
+        html.P("One file with the findings, figures and method for the groups and model that you see."),
+        *[hiring] * counts_selections,
+        *[dmc.Checkbox(label="Add a row for each individual", name="individuals", size="xs")]
+        * visitor().is_analyst,
+        dmc.TextInput(
+            label="Suppress: hide the outcomes of groups under",
+            name="suppress",
+            value=str(DEFAULT_SUPPRESS),
+            size="xs",
+        ),
+        html.Div(
+            [
+                parts.button("Download HTML", style="primary", report="html"),
+                parts.button("Download a workbook", style="secondary", report="xlsx"),
+            ],
+            className="toolbar",
+        ),
+    ]
+    return popover(html.Button("Report", className="plain"), boxes)
+
+
+def register(server: flask.Flask, store: Store) -> None:
+    @server.get("/report.<any(html, xlsx):suffix>")
+    def report(suffix: str) -> flask.Response:
+        view = View.from_query(flask.request.query_string.decode(errors="replace"))
+        if view.switch("individuals") and not visitor().is_analyst:
+            return refusal(403, "Only an analyst may list individuals.")
+        try:
+            analysis, least = Analysis(store, view), view.whole("suppress", 0)
+            run, question = analysis.run, analysis.question
+            if hiring := view.switch("hiring"):
+                usual = sex_and_race(run)
+                question = replace(question, by=usual or question.by, reference=None, within=())
+            options = content.Options(
+                f".{suffix}",
+                "hiring" if hiring else "standard",
+                DEFAULT_SUPPRESS if least is None else least,
+                view.switch("individuals"),
+            )
+            written = files.WRITERS[options.suffix](content.compose(run, question, options))
+        except EvenhandError as error:
+            return refusal(400, explain(error))
+        name = f"{run.entry.audit}-run-{run.entry.number}.{suffix}"
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return flask.Response(written, mimetype="application/octet-stream", headers=headers)

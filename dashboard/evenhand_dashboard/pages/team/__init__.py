@@ -1,0 +1,1 @@
+"""The pages and actions with which analysts add to a warehouse, and take from it."""

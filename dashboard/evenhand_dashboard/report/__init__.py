@@ -1,0 +1,1 @@
+"""Reports: one file to hand on, as HTML or as a workbook."""

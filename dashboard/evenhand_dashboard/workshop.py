@@ -1,0 +1,78 @@
+"""What the dashboard needs to start a run. `evenhand` supplies it, so that no page imports a model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from evenhand_warehouse.store.uploads import Upload
+
+Kind = Literal[
+    "file",
+    "files",
+    "column",
+    "columns",
+    "value",
+    "choice",
+    "choices",
+    "tick",
+    "whole",
+    "number",
+    "text",
+    "lines",
+]
+Values = Mapping[str, Any]  # by field; "models" has each model's parameters by its name
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str  # as the Python API has it
+    label: str
+    kind: Kind
+    help: str = ""
+    of: tuple[str, ...] = ()  # the files whose columns it offers, or the columns whose values
+    choices: tuple[str, ...] = ()
+    usual: str = ""  # what an empty box stands for
+    most: int | None = None
+    rare: bool = False  # folded away at first
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    title: str
+    purpose: str
+    fields: tuple[Field, ...]
+    models: str = ""  # the kind of model that it takes
+    about_models: str = ""
+
+    @property
+    def generates(self) -> bool:
+        return self.name.startswith("generate")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The start of an upload, as the reader sees it."""
+
+    names: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    size: int = 0
+    values: Sequence[Sequence[str]] = ()  # each column's distinct values, where they are few
+    notes: Sequence[str] = ()
+    fault: str | None = None
+
+
+class Workshop(Protocol):
+    @property
+    def forms(self) -> Mapping[str, Form]: ...
+
+    def models(self, form: Form) -> Sequence[Mapping[str, Any]]:
+        """Each has a name, a description and parameters."""
+
+    def sample(self, upload: Upload) -> Sample: ...
+
+    def recognise(self, form: Form, values: Values) -> dict[str, str]:
+        """The column that each field would get by its usual name."""
+
+    def check(self, form: Form, name: str, values: Values) -> None:
+        """Refuses what could not run."""

@@ -1,0 +1,1 @@
+"""What `serve` needs of the pipeline: forms, samples of uploads, and the running of jobs."""

@@ -1,0 +1,66 @@
+"""Reads an upload in a process of its own, so that no file can stall the server or use up its memory."""
+
+import json
+import subprocess
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from evenhand_dashboard.workshop import Sample
+from evenhand_warehouse.errors import EvenhandError
+
+SECONDS = 60
+ROWS, COLUMNS, CHARACTERS, VALUES = 5, 2_000, 40, 20
+
+
+def sample_of(name: str, path: Path) -> Sample:
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-m", __name__],
+            input=json.dumps([name, str(path)]).encode(),
+            capture_output=True,
+            timeout=SECONDS,
+        )
+        return Sample(**json.loads(child.stdout))
+    except (subprocess.TimeoutExpired, ValueError):
+        raise EvenhandError(
+            f"{name} could not be read within {SECONDS} seconds. Try again, or save it as Parquet."
+        ) from None
+
+
+def _read(name: str, path: Path) -> Sample:
+    import pyarrow as pa
+
+    from evenhand_pipeline.ranking.edges import SOURCES
+    from evenhand_pipeline.ranking.graph_sources import read_graph
+    from evenhand_pipeline.reading.files import Alias
+    from evenhand_pipeline.reading.sources import read_table
+    from evenhand_pipeline.recommendation.columns import ALL_USUAL
+
+    def few(values: pa.Array) -> list[str]:
+        distinct = [] if pa.types.is_nested(values.type) else values.unique().drop_null()
+        return (
+            sorted({str(value.as_py()).strip() for value in distinct} - {""})
+            if len(distinct) <= VALUES
+            else []
+        )
+
+    upload = Alias(name, path)
+    graph = read_graph(upload)
+    table = graph.nodes if graph else read_table(upload, "the form", (*ALL_USUAL, *SOURCES))
+    columns = table.values[:COLUMNS]
+    rows = [
+        ["" if value is None else str(value)[:CHARACTERS] for value in row]
+        for row in zip(*(values[:ROWS].to_pylist() for values in columns), strict=True)
+    ]
+    notes = [*table.notes, *["This is a graph, and these are its nodes."] * bool(graph)]
+    return Sample(table.names[:COLUMNS], rows, len(table), list(map(few, columns)), notes)
+
+
+if __name__ == "__main__":
+    name, path = json.load(sys.stdin)
+    try:
+        found = _read(name, Path(path))
+    except EvenhandError as error:
+        found = Sample(fault=str(error))
+    json.dump(asdict(found), sys.stdout)

@@ -1,0 +1,115 @@
+"""The tables of a hiring audit under New York City's Local Law 144: by sex, by race, and by both."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evenhand_warehouse.disclosure.overlapping import showable
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups.cells import Cells, Group, distinct_rows
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.table import asked_cells
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.statistics.intervals import wilson
+from evenhand_warehouse.statistics.tally import Flags
+from evenhand_warehouse.store.run import Run
+
+LEAST_SHARE = 0.02
+MOST_CELLS = 100
+PLACE = "--template hiring"
+USUAL = ({"sex", "gender"}, {"race", "ethnicity", "ethnic"})
+
+
+@dataclass(frozen=True)
+class HiringTable:
+    attributes: tuple[str, ...]
+    rows: dict[Group, dict[str, Any]]
+    unknown: int
+    reference: Group | None
+    incomplete: bool  # a category that could have been the reference is hidden
+
+
+def sex_and_race(run: Run) -> tuple[str, ...]:
+    """The attributes with those names, if there is no doubt."""
+    names = [attribute.name for attribute in run.manifest.attributes]
+    found = [[name for name in names if usual & set(re.split(r"[\W_]+", name.lower()))] for usual in USUAL]
+    return tuple(each[0] for each in found) if all(len(each) == 1 for each in found) else ()
+
+
+def hiring_tables(outcomes: Outcomes, least: int) -> list[HiringTable]:
+    measure, cells = _favourable(outcomes), asked_cells(outcomes)
+    if len(cells.attributes) != 2:
+        raise EvenhandError(
+            f"{PLACE} needs two attributes, sex and race. Group by those two, from:"
+            f" {listing(a.name for a in outcomes.run.manifest.attributes)}."
+        )
+    if len(cells.sizes) > MOST_CELLS:
+        raise EvenhandError(f"{PLACE}: there are over {MOST_CELLS} categories. Join some with --merge.")
+    margins = [(0,), (1,), (0, 1)]
+    parts = [cells.margin(*positions) for positions in margins]
+    members = [distinct_rows(cells.codes[:, list(positions)])[1] for positions in margins]
+    rows = np.vstack([each == np.arange(each.max() + 1)[:, None] for each in members])
+    known = ~np.concatenate([part.incomplete for part in parts])
+    leading = np.concatenate(
+        [np.arange(len(p.sizes)) == estimates.highest(p[measure], _large(p, outcomes)) for p in parts]
+    )
+    # The references first, since every ratio needs them.
+    order = sorted(
+        np.flatnonzero(known).tolist(), key=lambda row: (not leading[row], -(rows[row] @ cells.sizes))
+    )
+    shown = known & showable(rows, cells.sizes, cells[measure].total, least, order)
+    if not shown.any():
+        raise EvenhandError(f"--suppress {least} would hide every category. Lower it.")
+    ends = np.cumsum([len(part.sizes) for part in parts])[:-1]
+    return [
+        _table(outcomes, part, measure, own) for part, own in zip(parts, np.split(shown, ends), strict=True)
+    ]
+
+
+def _favourable(outcomes: Outcomes) -> Measure:
+    ratios = [measure for measure in outcomes.measures if measure.form is Form.RATIO]
+    if not ratios:
+        raise EvenhandError(
+            f"{PLACE} counts who is selected, and this audit is of {outcomes.what}. Leave it out."
+        )
+    if outcomes.weight:
+        raise EvenhandError(f"{PLACE} counts each applicant once. Build the audit without --weight.")
+    if outcomes.question.reference or outcomes.question.within:
+        raise EvenhandError(
+            f"{PLACE} compares with the most selected category. Leave out --reference and --within."
+        )
+    return ratios[0]
+
+
+def _large(cells: Cells, outcomes: Outcomes) -> Flags:
+    return cells.eligible(outcomes.question.min_size) & (cells.sizes >= LEAST_SHARE * outcomes.size)
+
+
+def _table(outcomes: Outcomes, cells: Cells, measure: Measure, shown: Flags) -> HiringTable:
+    tally, large = cells[measure], _large(cells, outcomes)
+    rates, ratios = np.array(wilson(tally)), np.array(estimates.ratios(tally, large & shown, None))
+    rows = {}
+    for index in np.flatnonzero(~cells.incomplete):
+        size, rare = int(cells.sizes[index]), cells.sizes[index] < LEAST_SHARE * outcomes.size
+        outcome = {
+            "selected": int(tally.total[index]),
+            **estimates.with_limits("selection_rate", rates[:, index]),
+            **estimates.with_limits("impact_ratio", ratios[:, index] * (np.nan if rare else 1)),
+        }
+        notes = {"hidden": not shown[index], "under 2%": rare, "small": not large[index], "": True}
+        rows[cells.group(int(index))] = {
+            "applicants": size,
+            **(outcome if shown[index] else dict.fromkeys(outcome)),
+            "note": next(note for note, holds in notes.items() if holds),
+        }
+    highest = estimates.highest(tally, large & shown)
+    return HiringTable(
+        cells.attributes,
+        rows,
+        int(cells.sizes[cells.incomplete].sum()),
+        None if highest is None else cells.group(highest),
+        bool((large & ~shown).any()),
+    )

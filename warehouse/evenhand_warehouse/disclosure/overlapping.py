@@ -1,0 +1,47 @@
+"""Which rows to hide when several tables count the same people, so that one is subtracted from another."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.linalg import null_space
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from evenhand_warehouse.statistics.tally import Flags, Floats
+
+
+def showable(rows: Flags, sizes: Floats, selected: Floats, least: int, order: Iterable[int]) -> Flags:
+    """`rows` says which cells each row adds up. Each is shown, in `order`, unless that gives too much away.
+
+    The total over all cells is taken to be known.
+    """
+    protected, shown = rows[rows @ sizes < least], np.zeros(len(rows), bool)
+    if sizes.min() >= least:
+        return ~shown
+    for row in order:
+        if rows[row] @ sizes >= least:
+            shown[row] = True
+            known = np.vstack([rows[shown], np.ones(len(sizes))])
+            shown[row] = _fewest_reached(known, sizes) >= least and not any(
+                _is_settled(cells, known, sizes, selected) for cells in protected
+            )
+    return shown
+
+
+def _fewest_reached(known: Floats, sizes: Floats) -> float:
+    """The fewest people whose total follows from adding and subtracting the known ones."""
+    free = null_space(known).T
+    constraints = [
+        LinearConstraint(np.ones(len(sizes)), 1),
+        *[LinearConstraint(free, -1e-7, 1e-7)] * bool(len(free)),
+    ]
+    found = milp(sizes, integrality=1, bounds=Bounds(0, 1), constraints=constraints)
+    return round(found.fun) if found.success else 0
+
+
+def _is_settled(cells: Flags, known: Floats, sizes: Floats, selected: Floats) -> bool:
+    """Whether only one count fits, as when what is left over is nobody, or everybody."""
+    totals = LinearConstraint(known, known @ selected, known @ selected)
+    low, high = (
+        milp(sign * cells, integrality=1, bounds=Bounds(0, sizes), constraints=totals) for sign in (1.0, -1.0)
+    )
+    return not (low.success and high.success) or -high.fun - low.fun < 0.5

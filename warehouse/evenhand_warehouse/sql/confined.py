@@ -1,0 +1,103 @@
+"""Runs each query in its own process, which is killed on time. DuckDB's own limits do not always hold."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import IO, Literal
+
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.sql.limits import Limits
+from evenhand_warehouse.store.catalog import Entry
+from evenhand_warehouse.store.folder import Store
+
+Form = Literal["grid", "csv", "parquet"]
+
+# What Python needs to start, and none of the server's secrets.
+INHERITED = (
+    "PATH",
+    "PYTHONPATH",
+    "PYTHONHOME",
+    "PYTHONUSERBASE",
+    "HOME",
+    "LD_LIBRARY_PATH",
+    "SYSTEMROOT",
+    "TZ",
+)
+# Both would otherwise reserve more memory than the cap allows.
+FRUGAL = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    file: IO[bytes]  # temporary, and gone once it is closed
+    rows: int
+    cuts: list[str]  # each way in which it was cut short
+
+
+class Queries:
+    def __init__(self, store: Store, limits: Limits | None = None) -> None:
+        self._store = store
+        self.limits = limits or Limits()
+        self._asking: set[str] = set()
+        self._lock = threading.Lock()
+
+    def run(self, sql: str, form: Form, home: Entry, asker: str) -> Answer:
+        if len(sql) > self.limits.characters:
+            raise EvenhandError(f"The query is over {self.limits.characters:,} characters. Shorten it.")
+        # The catalog holds the accounts, so the child is told of the runs and never opens it.
+        task = {"sql": sql, "form": form, "home": home.id, "limits": asdict(self.limits)} | {
+            "folder": str(self._store.folder / "runs"),
+            "entries": [asdict(entry) for entry in self._store.catalog.entries()],
+        }
+        output = tempfile.TemporaryFile()  # noqa: SIM115 (the caller closes it)
+        try:
+            with self._turn(asker):
+                said = self._in_child(json.dumps(task).encode(), output)
+        except BaseException:
+            output.close()
+            raise
+        output.seek(0)
+        return Answer(output, *said)
+
+    @contextmanager
+    def _turn(self, asker: str) -> Iterator[None]:
+        """Nobody queues, since each one waiting would hold a thread that others need for their pages."""
+        with self._lock:
+            if asker in self._asking:
+                raise EvenhandError("Your last query is still running. Try again when it has ended.")
+            if len(self._asking) >= self.limits.at_once:
+                raise EvenhandError("The server is busy with other people's queries. Try again in a moment.")
+            self._asking.add(asker)
+        try:
+            yield
+        finally:
+            self._asking.discard(asker)
+
+    def _in_child(self, task: bytes, output: IO[bytes]) -> tuple[int, list[str]]:
+        try:
+            child = subprocess.run(
+                [sys.executable, "-P", "-m", "evenhand_warehouse.sql.child"],
+                input=task,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                env={name: os.environ[name] for name in INHERITED if name in os.environ} | FRUGAL,
+                timeout=self.limits.seconds,
+            )
+        except subprocess.TimeoutExpired:
+            raise EvenhandError(self.limits.too_slow) from None
+        try:
+            said = json.loads(child.stderr.splitlines()[-1])
+        except (IndexError, ValueError):
+            raise EvenhandError(
+                f"The query's process died, most likely at the limit of {self.limits.megabytes:,} MB of"
+                " memory. Narrow it, or use an export."
+            ) from None
+        if "refusal" in said:
+            raise EvenhandError(said["refusal"])
+        return said["rows"], said["cuts"]
