@@ -9,7 +9,7 @@ install: .venv/.development
 demo: .venv/.product
 	$(BIN)/evenhand demo
 
-test: install
+test: install .venv/provider
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
@@ -30,6 +30,10 @@ constraints:
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "evenhand needs Python 3.11 or later. Name one, as in: make demo PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+
+# An OpenID Connect provider for the tests. It needs an older authlib than evenhand does.
+.venv/provider: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-warn-conflicts --target $@ oidc-provider-mock==0.3.4 'authlib<1.7'
 
 .venv/.product: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing evenhand into .venv"

@@ -7,7 +7,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("ranking", "classification", "recommendation", "dashboard", "simulation")
+BENCHMARKS = ("ranking", "classification", "recommendation", "dashboard", "load", "simulation")
 
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
 for name in sys.argv[1:] or BENCHMARKS:

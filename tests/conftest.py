@@ -51,9 +51,11 @@ def command(tmp_path):
     """Runs evenhand in the test's folder, whose ./audits is the `warehouse` fixture."""
     environment = {name: value for name, value in os.environ.items() if name != "EVENHAND_WAREHOUSE"}
 
-    def run(*words, status=0):
+    def run(*words, status=0, stdin=""):
         program = [Path(sys.executable).with_name("evenhand"), *map(str, words)]
-        done = subprocess.run(program, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            program, cwd=tmp_path, env=environment, input=stdin, capture_output=True, encoding="utf-8"
+        )
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done

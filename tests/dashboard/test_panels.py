@@ -3,6 +3,7 @@
 import csv
 import json
 
+import flask
 import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
@@ -11,12 +12,13 @@ from plotly.io.json import to_json_plotly
 
 import evenhand
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.app import create_app
+from evenhand_dashboard.door.sessions import OWNER
 from evenhand_dashboard.pages import tabs
 from evenhand_dashboard.pages.shell import page_for
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.folder import Store
 from tests.recommendation.conftest import make_shop
+from tests.team.conftest import app_of
 
 MARKUP = "<img src=x>"
 
@@ -61,6 +63,13 @@ def store(tmp_path_factory):
     return Store(warehouse.folder)
 
 
+@pytest.fixture(autouse=True)
+def as_the_owner():
+    with flask.Flask(__name__).app_context():
+        flask.g.person = OWNER
+        yield
+
+
 def analyse(store, query):
     return Analysis(store, View.from_query(query))
 
@@ -80,6 +89,8 @@ def draw(store, name, query):
         "audit=bare&top=2",
         "audit=gaps&node=b",
         "audit=odd",
+        "audit=odd&tab=history",
+        "audit=scored&tab=history&by=&model=s&measure=fpr",
         "audit=network&tab=search&measure=shift&cohort=all",
         "audit=network&tab=compare&quality=promoted",
         "audit=scored&model=s&threshold=2&reference=team=b",
@@ -144,7 +155,7 @@ def test_findings_allow_for_every_attribute_tried(warehouse):
 
 
 def test_downloads_keep_formulas_from_running_and_explain_a_bad_link(store):
-    client = create_app(store).server.test_client()
+    client = app_of(store).server.test_client()
     rows = csv.DictReader(client.get("/numbers/groups.csv?audit=odd").text.splitlines())
     assert [row[MARKUP] for row in rows] == [MARKUP, "'=1+1", ""]
     refusal = client.get("/numbers/groups.csv?audit=network&top=many")
@@ -152,8 +163,8 @@ def test_downloads_keep_formulas_from_running_and_explain_a_bad_link(store):
 
 
 def test_an_empty_warehouse_and_an_unknown_audit_say_what_to_do(store, tmp_path):
-    assert "evenhand demo" in to_json_plotly(page_for(Store(tmp_path), View()))
-    assert "Did you mean" in to_json_plotly(page_for(store, View.from_query("audit=netwrk")))
+    assert "evenhand demo" in to_json_plotly(page_for(Store(tmp_path), None, View()))
+    assert "Did you mean" in to_json_plotly(page_for(store, None, View.from_query("audit=netwrk")))
 
 
 def test_a_notebook_figure_has_the_tables_numbers_and_no_upload_button(store):

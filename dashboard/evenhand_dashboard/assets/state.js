@@ -22,7 +22,7 @@
 
   function publish() {
     if (pageOf(location.search) !== page) {
-      setProps("notice", { children: null });
+      for (const notice of ["notice", "transfer"]) setProps(notice, { children: null });
       return reopen();
     }
     if (!parameters().has("audit")) return;

@@ -17,8 +17,8 @@
 
   const boxesBeside = (button) =>
     Object.fromEntries(
-      [...(button.closest(".prose")?.querySelectorAll("[name]") ?? [])].map((box) => [
-        box.name,
+      [...(button.closest(".prose")?.querySelectorAll("input, textarea") ?? [])].map((box) => [
+        box.name || box.id,
         box.type === "checkbox" ? Number(box.checked) : box.value,
       ]),
     );
@@ -52,8 +52,9 @@
   }
 
   function uploaded({ id, name, choices }, field) {
+    if (!field) state().visit(`?page=data&file=${id}`);
     say(`Kept as ${name}.`);
-    if (!field) return state().visit(`?page=data&file=${id}`);
+    if (!field) return;
     for (const button of document.querySelectorAll("[data-upload]")) {
       const box = { field: button.dataset.upload, part: "file" };
       if (box.field !== field) {

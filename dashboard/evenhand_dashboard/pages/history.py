@@ -71,8 +71,9 @@ def _draw_table(analysis: Analysis) -> Drawn:
     )
 
 
-def story(run: Run) -> list[Any]:
+def story(run: Run, *, folded: bool = False) -> list[Any]:
     provenance = run.manifest.provenance
+    notes = warning_notes(provenance.notes)
     return [
         *([html.P(provenance.origin)] if provenance.origin else []),
         *(
@@ -80,14 +81,14 @@ def story(run: Run) -> list[Any]:
             for i in provenance.inputs
         ),
         *([html.Code(shlex.join(provenance.command))] if provenance.command else []),
-        *warning_notes(provenance.notes),
+        *([html.Details([html.Summary(counted(len(notes), "note")), *notes])] if folded and notes else notes),
     ]
 
 
 def _draw_runs(analysis: Analysis) -> Drawn:
     def row(entry: Entry) -> list[Any]:
         try:
-            how = story(analysis.store.open(entry))
+            how = story(analysis.store.open(entry), folded=True)
         except EvenhandError as error:
             how = [parts.failure(str(error))]
         link = html.A(f"Run {entry.number}", href=analysis.view.changed({"audit": entry.reference}).link)

@@ -25,7 +25,7 @@ def menu(run: Run) -> Any:
     hiring = dmc.Checkbox(
         label="Hiring-audit tables, by sex and race",
         description="As New York's Local Law 144 asks.",
-        name="hiring",
+        id="hiring",
         size="xs",
     )
     counts_selections = (
@@ -34,7 +34,7 @@ def menu(run: Run) -> Any:
     boxes = [
         html.P("One file with the findings, figures and method for the groups and model that you see."),
         *[hiring] * counts_selections,
-        *[dmc.Checkbox(label="Add a row for each individual", name="individuals", size="xs")]
+        *[dmc.Checkbox(label="Add a row for each individual", id="individuals", size="xs")]
         * visitor().is_analyst,
         dmc.TextInput(
             label="Suppress: hide the outcomes of groups under",

@@ -45,7 +45,7 @@ def layout(store: Store, run: Run, view: View) -> Any:
         autosize=True,
         minRows=7,
         maxRows=18,
-        spellCheck=False,
+        inputProps={"spellCheck": False},
         **aria(label="Query"),
     )
     buttons = [

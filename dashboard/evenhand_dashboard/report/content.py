@@ -1,5 +1,6 @@
 """Puts a report together."""
 
+import re
 import shlex
 from dataclasses import dataclass, replace
 from importlib.metadata import version
@@ -69,6 +70,8 @@ def _reproduction(outcomes: Outcomes, options: Options) -> Section:
     libraries = ", ".join(f"{name} {number}" for name, number in manifest.libraries.items())
     # That a model gives everyone one answer would tell of the hidden groups too.
     notes = [n for n in provenance.notes if not (options.suppress > 1 and n.endswith(" for everyone."))]
+    for each in provenance.inputs:  # nor does a reader need the writer's folders
+        notes = [re.sub(rf"\S*[/\\](?={re.escape(each.name)})", "", note) for note in notes]
     return Section(
         "Inputs",
         [

@@ -115,7 +115,7 @@ def _groups(table: GroupTable, suppression: Suppression) -> Section:
     measures = table.shown_measures
     parts = [measures] if len(measures) <= COLUMNS_ON_A_PAGE else [measures[:4], measures[4:]]
     tables = [part(each, tests if table.tested in each else {}) for each in parts]
-    charted = [table.tested, *(m for m in outcomes.charted_measures if m != table.tested)][:3]
+    charted = [table.tested, *(m for m in outcomes.charted_measures if m.name != table.tested.name)][:3]
     figures = [group_intervals(table, [measure], Palette.of(table)) for measure in charted]
     return Section("Groups", figures=figures, tables=tables, notes=[table.comparisons])
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.linalg import null_space
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from evenhand_warehouse.statistics.tally import Flags, Floats
@@ -29,12 +28,17 @@ def showable(rows: Flags, sizes: Floats, selected: Floats, least: int, order: It
 
 def _fewest_reached(known: Floats, sizes: Floats) -> float:
     """The fewest people whose total follows from adding and subtracting the known ones."""
-    free = null_space(known).T
-    constraints = [
-        LinearConstraint(np.ones(len(sizes)), 1),
-        *[LinearConstraint(free, -1e-7, 1e-7)] * bool(len(free)),
-    ]
-    found = milp(sizes, integrality=1, bounds=Bounds(0, 1), constraints=constraints)
+    # A yes or no for each cell, and a multiple of each known total; the multiples must make those cells.
+    cells, multiples = np.ones(len(sizes)), np.zeros(len(known))
+    found = milp(
+        np.r_[sizes, multiples],
+        integrality=np.r_[cells, multiples],
+        bounds=Bounds(np.r_[0 * cells, multiples - np.inf], np.r_[cells, multiples + np.inf]),
+        constraints=[
+            LinearConstraint(np.r_[cells, multiples], 1),
+            LinearConstraint(np.hstack([np.diag(cells), -known.T]), 0, 0),
+        ],
+    )
     return round(found.fun) if found.success else 0
 
 

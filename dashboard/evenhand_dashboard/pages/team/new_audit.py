@@ -36,7 +36,9 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         if field.kind in FILES or (field.name == "dataset" and field.choices)
     ]
     about_name = (
-        "Its files are kept under this." if form.generates else "The name of an audit adds a run to it."
+        "Its files are kept under this."
+        if form.generates
+        else "Letters, digits, _ and -. If an audit has this name, the run joins its history."
     )
     start = [
         dmc.TextInput(id="job-name", label="Name", value=job.name if job else "", size="xs"),

@@ -89,7 +89,7 @@ class BuiltIn(Parameters):
 
 
 class Mitigation(BuiltIn):
-    base: str = Field("logistic", description="An unmitigated model, by its name, label or import path")
+    base: str = Field("logistic", description="An unmitigated model, by its name or label")
 
 
 class Constrained(Mitigation):

@@ -1,0 +1,148 @@
+import hashlib
+import html
+import itertools
+import re
+import shlex
+import shutil
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from evenhand import EvenhandError
+from evenhand_warehouse.disclosure.overlapping import showable
+from tests.team.conftest import applicants
+
+
+def page(audit, tmp_path, *by, **options):
+    text = audit.report(*by, output=tmp_path / "r.html", **options).read_text("utf-8")
+    return text.partition("</main>")[0]
+
+
+def sheets(audit, tmp_path, *by, **options):
+    found = pd.read_excel(audit.report(*by, output=tmp_path / "r.xlsx", **options), sheet_name=None)
+    return {name.partition(" ")[2]: table for name, table in found.items()}
+
+
+def teams(sizes, seed=0):
+    team = np.repeat(list(sizes), list(sizes.values()))
+    random = np.random.default_rng(seed)
+    return pd.DataFrame({"team": team, "s": random.random(len(team)), "y": random.random(len(team)) < 0.5})
+
+
+def test_the_commands_in_a_report_make_it_again(warehouse, write, command, tmp_path):
+    source = write("my people.csv", applicants().to_csv(index=False))
+    audit = warehouse.classify("a", data=source, score="age", threshold=40, label="hired", adverse=True)
+    first = page(audit, tmp_path, ["sex", "race"], where="race!=c", reference={"sex": "m", "race": "a"})
+    assert hashlib.sha256(source.read_bytes()).hexdigest() in first
+    assert "person-1" not in first
+    assert str(tmp_path) not in first
+    shutil.rmtree(warehouse.folder)
+    for line in re.findall("<pre>(.*)</pre>", first):
+        command(*shlex.split(html.unescape(line))[1:])
+    assert (tmp_path / "report.html").read_text("utf-8").startswith(first)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "hidden"),
+    [
+        ({"a": 90, "b": 80, "c": 5}, []),
+        ({"a": 90, "b": 80, "c": 9, "d": 2}, ["c", "d"]),
+        ({"a": 90, "b": 80, "c": 9, "d": 2, "e": 3}, ["d", "e"]),
+        ({"a": 90, "b": 80, "c": 9, "d": 2, "e": 1}, ["c", "d", "e"]),
+    ],
+)
+def test_a_report_is_the_same_whatever_befell_the_hidden(warehouse, tmp_path, sizes, hidden):
+    pages = set()
+    for seed in range(3):
+        people = teams(sizes)
+        people[people.team.isin(hidden)] = teams(sizes, seed + 1)[people.team.isin(hidden)]
+        audit = warehouse.classify(
+            "a", data=people.assign(p=people.s > 0.3), label="y", prediction="p", score="s", threshold=0.5
+        )
+        pages.add(re.sub(r"Run \d|[0-9a-f]{64}", "", page(audit, tmp_path, "team", model="s")))
+    table = sheets(audit, tmp_path, "team")["Groups"]
+    assert (len(pages), table.team[table.hidden].tolist()) == (1, hidden)
+    assert (
+        table[table.hidden].dropna(axis=1, how="all").columns.tolist()
+        == ["team", "size", "hidden"][: 3 * bool(hidden)]
+    )
+
+
+def test_hiding_a_large_group_is_announced_and_hiding_all_is_refused(warehouse, tmp_path):
+    audit = warehouse.classify("a", data=teams({"f": 90, "m": 80, "x": 2}), prediction="y")
+    assert "This report is incomplete" in page(audit, tmp_path, "team")
+    assert "incomplete" not in page(audit, tmp_path, "team", suppress=0)
+    with pytest.raises(EvenhandError, match="every group"):
+        page(audit, tmp_path, "team", suppress=100)
+
+
+def test_a_rankings_known_length_does_not_show_that_the_hidden_lost(warehouse, tmp_path):
+    nodes = teams({"a": 60, "b": 60, "c": 10, "d": 3, "e": 3}).drop(columns="y")
+    nodes["s"] += nodes.team.map({"a": 1, "b": 1, "c": 1.5, "d": 0, "e": 0})
+    table = sheets(warehouse.rank("a", scores=nodes, score="s"), tmp_path, "team", top=30)["Groups"]
+    assert table.team[table.hidden].tolist() == ["c", "d", "e"]
+
+
+def test_text_stays_text_and_no_other_file_is_replaced(warehouse, tmp_path, write):
+    odd = {"=1+1": 30, "</script><b>": 30, "{=A1}": 30, "http://a": 30}
+    audit = warehouse.classify("a", data=teams(odd).rename(columns={"team": "=x"}), prediction="y")
+    assert "<b>" not in page(audit, tmp_path, "=x", individuals=True)
+    book = openpyxl.load_workbook(audit.report("=x", output=tmp_path / "r.xlsx", individuals=True))
+    cells = [cell for sheet in book for row in sheet for cell in row]
+    assert set(odd) < {cell.value for cell in cells}
+    assert [cell for cell in cells if cell.data_type == "f" or cell.hyperlink] == []
+    with pytest.raises(EvenhandError, match="no report"):
+        audit.report("=x", output=write("mine.xlsx", "mine"))
+
+
+@pytest.mark.parametrize("name", ["demo_network", "demo_shop", "demo_experiment"])
+def test_a_workbook_has_the_figures_of_groups(demo, tmp_path, name):
+    expected, found = demo[name].groups().to_pandas(), sheets(demo[name], tmp_path, individuals=True)
+    pd.testing.assert_frame_equal(found["Groups"][expected.columns], expected, check_dtype=False)
+    assert (len(found["Models"]), len(found["Individuals"])) == (
+        len(demo[name].models),
+        expected["size"].sum(),
+    )
+
+
+def test_the_hiring_tables_match_a_count_by_hand(warehouse, tmp_path):
+    people = applicants(1000)
+    people.loc[:14, ["race", "hired"]] = "rare", True
+    people.loc[20:49, "race"] = None
+    audit = warehouse.classify("a", data=people.assign(hired=~people.hired), prediction="hired", adverse=True)
+    found = sheets(audit, tmp_path, template="hiring", suppress=0)
+    for by in (["sex"], ["race"], ["sex", "race"]):
+        expected = people.groupby(by).hired.agg(["size", "sum", "mean"])
+        rates = expected["mean"].where(expected["size"] >= 20)
+        expected["ratio"] = rates / rates.max()
+        table = found[f"By {' and '.join(by)}"][["applicants", "selected", "selection_rate", "impact_ratio"]]
+        np.testing.assert_allclose(table, expected)
+    assert "Unknown race, and so not in this table: 30 applicants" in page(audit, tmp_path, template="hiring")
+
+
+def test_hiring_tables_of_compas_hide_no_more_than_they_must(warehouse, tmp_path, data):
+    data("compas")
+    found = sheets(warehouse.classify("a", dataset="compas"), tmp_path, template="hiring")
+    hidden = [
+        table.applicants[table.selected.isna()].tolist() for name, table in found.items() if "By" in name
+    ]
+    assert hidden == [[], [], [2, 4, 30, 14]]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_hidden_count_follows_from_the_overlapping_tables(seed):
+    random = np.random.default_rng(seed)
+    sizes = random.integers(1, 7, 6)
+    selected = random.binomial(sizes, 0.5)
+    cells = np.arange(6)
+    rows = np.array(
+        [*(cells // 3 == n for n in range(2)), *(cells % 3 == n for n in range(3)), *np.eye(6, dtype=bool)]
+    )
+    shown = showable(rows, sizes.astype(float), selected.astype(float), 3, range(len(rows)))
+    known = np.vstack([rows[shown], np.ones(6, int)])
+    worlds = np.array(list(itertools.product(*(range(size + 1) for size in sizes))))
+    fitting = worlds[(worlds @ known.T == known @ selected).all(axis=1)]
+    assert shown.any()
+    assert all(np.ptp(fitting @ row) > 0 for row in rows[rows @ sizes < 3])
