@@ -22,10 +22,14 @@ def visible(store: Store) -> list[SavedView]:
     return [saved for saved in store.views.all() if visitor().is_analyst or not is_query(saved)]
 
 
+def _essential(view: View) -> View:
+    return view if view.text("tab") == "sql" else view.changed({"sql": None})
+
+
 def save(store: Store, title: str, note: str, link: str) -> list[Any]:
     view = View.from_query(link)
     entry = store.entries(view.text("audit") or "")[-1]
-    view = view.changed({"audit": entry.reference} | ({} if view.text("tab") == "sql" else {"sql": None}))
+    view = _essential(view).changed({"audit": entry.reference})
     store.views.add(title, note, entry, view.link, visitor().name)
     return [f"Saved “{title.strip()}”. It is listed on the home page."]
 
@@ -54,7 +58,9 @@ def _byline(saved: SavedView) -> str:
 
 def banner(store: Store, view: View) -> list[Any]:
     """A saved view's note, for as long as the reader changes nothing."""
-    same = [s for s in visible(store) if sorted(View.from_query(s.link).pairs) == sorted(view.pairs)]
+    same = [
+        s for s in visible(store) if sorted(View.from_query(s.link).pairs) == sorted(_essential(view).pairs)
+    ]
     return [
         html.Aside(
             [html.B(s.title), html.Span(s.note), html.Span(_byline(s), className="note")], className="saved"
