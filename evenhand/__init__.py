@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     )
     from evenhand._api.check import Check
     from evenhand._api.comparison import Comparison
+    from evenhand._api.explanation import Explanation
     from evenhand._api.groups import Groups
     from evenhand._api.history import History
     from evenhand._api.items import Items
@@ -29,6 +30,7 @@ __all__ = [
     "Check",
     "Comparison",
     "EvenhandError",
+    "Explanation",
     "Groups",
     "History",
     "Items",
@@ -49,6 +51,7 @@ _HOMES = {
     "Audit": "audit",
     "Check": "check",
     "Comparison": "comparison",
+    "Explanation": "explanation",
     "Groups": "groups",
     "History": "history",
     "Items": "items",

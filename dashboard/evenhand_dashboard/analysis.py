@@ -9,10 +9,11 @@ from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.state import View
 from evenhand_warehouse.groups import findings
 from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.comparison import Comparison, compare
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.table import GroupTable, group_table
-from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.kinds import each_model, outcomes_of
 from evenhand_warehouse.store.folder import Store
 
 T = TypeVar("T")
@@ -43,6 +44,10 @@ class Analysis:
     @property
     def summary(self) -> dict[str, Any]:
         return self.remember("summary", lambda: self.outcomes.summarise(self.table.cells))
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.remember("comparison", lambda: compare(each_model(self.run, self.question)))
 
     @cached_property
     def palette(self) -> Palette:

@@ -19,6 +19,7 @@ from evenhand_warehouse.wording import counted
 if TYPE_CHECKING:
     from evenhand._api.check import Check
     from evenhand._api.comparison import Comparison
+    from evenhand._api.explanation import Explanation
     from evenhand._api.groups import Groups
     from evenhand._api.history import History
     from evenhand._api.items import Items
@@ -178,6 +179,37 @@ class Audit:
             for cluster in clusters(selection, delta)
         ]
         return Rows(from_records(found, [field.name for field in fields(Cluster)]), selection.warnings)
+
+    def explain(
+        self,
+        by: Texts | None = None,
+        *,
+        node: str | int | None = None,
+        delta: float | None = None,
+        measure: str | None = None,
+        model: str | None = None,
+        reference: Rules | None = None,
+        within: Texts | None = None,
+        **asked: Unpack[Asking],
+    ) -> "Explanation":
+        """Why a ranking treats the groups of `by` as it does, or where a `node`'s score comes from."""
+        from evenhand._api.explanation import Explanation
+        from evenhand_warehouse.groups.attributes import opening
+        from evenhand_warehouse.groups.table import group_table
+        from evenhand_warehouse.ranking.clusters import readable_delta
+        from evenhand_warehouse.ranking.selection import Selection
+
+        if self.kind != "ranking":
+            raise EvenhandError(
+                f"{self.name} is a {self.kind} audit, and only a ranking is explained. Try `scan`."
+            )
+        if node is None or by or opening(self._run.manifest):
+            question = self._contrast(by, measure, model, reference, within, **asked)
+        else:
+            question = replace(options.question(asked), model=model)
+        selection, width = Selection(self._run, question), options.number(delta, "delta")
+        width = readable_delta(selection) if width is None else width
+        return Explanation(selection, group_table(selection), None if node is None else str(node), width)
 
     def check(
         self,

@@ -15,7 +15,7 @@ FILES = {"edges", "nodes", "scores", "data", "attributes", "test", "spec"} | {
     "lists",
 }
 JOINED = {"sensitive", "drop", "categorical", "seeds", "fractions"}
-RULES = {"bin": ",", "merge": "+", "binary": "+"}
+RULES = {"bin": ",", "sweep": ",", "merge": "+", "binary": "+"}
 NO_EFFECT = {"self", "name", "jobs"}
 
 
@@ -43,7 +43,8 @@ def _texts(option: str, value: Any) -> list[str]:
             for each in (value if isinstance(value, list | tuple) else [value])
         ]
     if option in JOINED:
-        return [",".join(map(str, options.several(value)))] * bool(options.several(value))
+        names = [f'"{name}"' if "," in name else name for name in options.names(value)]
+        return [",".join(names)] * bool(names)
     if option in RULES:
         return list(options.rules(value, RULES[option]))
     if option in ("models", "datasets"):

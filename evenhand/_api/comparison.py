@@ -56,8 +56,10 @@ class Comparison(Rows):
         quality, fairness = self._compared.quality, self._compared.fairness
         if not (quality and quality.harm and fairness):
             return []
+        names = [measure.name for measure in (quality, fairness, *self._compared.also_traded)]
         return [
             "",
-            f"A model is on the frontier if no other beats it on {quality.name} or {fairness.name} without"
-            f" losing on the other.",
+            f"A model is on the frontier if no other beats it on {' or '.join(names)} without losing on"
+            f" {'the other' if len(names) == 2 else 'another'}.",
+            *self._compared.remarks,
         ]

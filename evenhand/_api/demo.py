@@ -24,6 +24,15 @@ NETWORK_ORIGIN = (
     "Generated data: 2,000 professionals who follow each other. Women aged 45 and over were made to attract"
     " fewer followers."
 )
+NETWORK_MODELS = (
+    "pagerank",
+    "degree",
+    "attrirank",
+    "fair:attribute=gender+age,group=woman+45 and over,label=fair",
+    "detconstsort:attribute=gender+age,label=detconstsort",
+    "fairpr:attribute=gender+age,group=woman+45 and over,label=fairpr",
+    "inform",
+)
 LENDING = "demo_lending"
 LENDING_ORIGIN = (
     "Generated data: 12,000 loan applications. The current model was made to mark down women aged 60 and"
@@ -60,9 +69,7 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
     if NETWORK not in warehouse:
         tables = generate_graph(GraphRecipe())
         sources = Sources(edges=tables["edges"], nodes=tables["nodes"])
-        plan = Plan(
-            sources, ["pagerank", "attrirank", "inform"], sensitive=["gender", "age"], origin=NETWORK_ORIGIN
-        )
+        plan = Plan(sources, NETWORK_MODELS, sensitive=["gender", "age"], origin=NETWORK_ORIGIN)
         warehouse._publish(NETWORK, draft_ranking(plan), MADE_BY)
     if LENDING not in warehouse:
         options = classification.Options("repaid", score=("simple", "revised", "current"), threshold=("0.5",))

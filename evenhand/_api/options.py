@@ -1,5 +1,6 @@
 """Python's forms of an option, turned into the command line's."""
 
+import csv
 import operator
 import os
 import re
@@ -57,7 +58,9 @@ def several(value: Any) -> tuple[Any, ...]:
 
 
 def names(value: Texts | None, known: Iterable[str] = ()) -> tuple[str, ...]:
-    """A string is split at its commas, except within a known name. A list's members are taken whole."""
+    """A string is split at its commas, except within quotes or a known name. A list's members stay whole."""
+    if isinstance(value, str) and re.search(r'(^|,)"[^"]*,', value):
+        return tuple(next(csv.reader([value])))
     if isinstance(value, str):
         whole_names = [rf"\s*{re.escape(name)}(?=,|$)" for name in known if "," in name]
         return tuple(filter(None, map(str.strip, re.findall("|".join([*whole_names, "[^,]+"]), value))))

@@ -80,13 +80,15 @@ class Rows:
         return [f"… and {len(self) - most:,} more rows"] if most is not None and len(self) > most else []
 
     def _text(self, most: int | None) -> str:
-        header, rows = self._cells(most)
-        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-        lines = [
-            "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-            for row in (header, ["-" * width for width in widths], *rows)
-        ]
-        return "\n".join([*self._above(), *lines, *self._cut(most), *self._below()])
+        return "\n".join([*self._above(), *aligned(*self._cells(most)), *self._cut(most), *self._below()])
+
+
+def aligned(header: list[str], rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    return [
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in (header, ["-" * width for width in widths], *rows)
+    ]
 
 
 def from_records(records: Sequence[dict[str, Any]], names: Sequence[str] = ()) -> pa.Table:

@@ -56,6 +56,7 @@ class Warehouse:
         scores: Any = None,
         dataset: str | None = None,
         models: Ranker | Iterable[Ranker] | None = None,
+        sweep: Rules | None = None,
         score: Texts | None = None,
         ascending: bool = False,
         undirected: bool = False,
@@ -80,7 +81,9 @@ class Warehouse:
         self._store.catalog.check_name(name, "ranking")
         columns = EdgeColumns(source, target, weight)
         sources = Sources(edges, nodes, scores, id, columns, options.several(score), undirected, ascending)
-        plan = Plan(sources, options.several(models), options.names(sensitive))
+        plan = Plan(
+            sources, options.several(models), options.names(sensitive), sweep=options.rules(sweep, ",")
+        )
         if dataset is not None:
             files = {"--edges": edges, "--nodes": nodes, "--scores": scores}
             plan = with_dataset(plan, dataset_for(dataset, "ranking", files))

@@ -62,6 +62,11 @@ def run(store: Store, job: Job) -> None:
     except EvenhandError as error:
         logger.error("%s", message := in_the_forms_words(form, str(error)))
         store.jobs.finish(job.id, "failed", message)
+    except Exception as error:
+        logger.exception("The job failed")
+        store.jobs.finish(
+            job.id, "failed", f"It failed with {type(error).__name__}. The log has the details."
+        )
 
 
 def _generate(store: Store, job: Job, form: Form, options: dict[str, Any]) -> str:

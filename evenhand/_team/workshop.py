@@ -60,7 +60,11 @@ class Workshop:
         """A column that was recognised is left unnamed, since each file may have its own name for it."""
         recognised = self.recognise(form, values)
         given = arguments.arguments(form, values, self._store.uploads)
-        kept = {k: v for k, v in given.items() if v != recognised.get(k) or k == "label"}
+        kept = {
+            k: v
+            for k, v in given.items()
+            if v != recognised.get(k) or (k, form.name) == ("label", "experiment")
+        }
         models = arguments.model_specs(self.models(form), values.get("models") or {})
         return kept | ({"models": models} if models else {})
 
@@ -117,7 +121,7 @@ def _check_plan(form: Form, options: dict[str, Any]) -> None:
     """What can be told without reading the files."""
     from evenhand_pipeline.experiments.candidates import choose_candidates
     from evenhand_pipeline.experiments.plan import read_plan
-    from evenhand_pipeline.ranking.audit import choose_ranker
+    from evenhand_pipeline.ranking.choosing import choose_rankers
     from evenhand_pipeline.recommendation.choosing import name_model
     from evenhand_pipeline.specs import refusing_import_paths
 
@@ -126,10 +130,12 @@ def _check_plan(form: Form, options: dict[str, Any]) -> None:
     if form.name == "classify" and not {"prediction", "score", "dataset"} & set(options):
         raise EvenhandError("Choose the column of --prediction, or of --score.")
     if form.name == "classify" and "score" in options and not {"threshold", "task"} & set(options):
-        raise EvenhandError("Scores need a --threshold, such as 0.5 or median.")
+        raise EvenhandError("Scores need a --threshold, such as 0.5 or median. Give one, or clear --score.")
     with refusing_import_paths():
         if form.name == "experiment":
             plan = read_plan(options)
             choose_candidates(plan.models, plan.task)
-        for model in options.get("models", ()) if form.name in KINDS else ():
-            (choose_ranker if form.name == "rank" else name_model)(model)
+        if form.name == "rank":
+            choose_rankers(options.get("models", ()))
+        for model in options.get("models", ()) if form.name == "recommend" else ():
+            name_model(model)

@@ -34,6 +34,7 @@ for command in (
     asking.compare,
     experimenting.trials,
     recommending.items,
+    asking.explain,
     asking.clusters,
     asking.history,
     evidence.check,

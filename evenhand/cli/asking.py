@@ -15,7 +15,7 @@ from evenhand_warehouse.question import DEFAULT_MIN_SIZE, SearchOptions
 
 def asking(context: typer.Context) -> Asking:
     """The flags of grouping and selection, which typer wants in each command's signature."""
-    return cast(Asking, {name: context.params[name] for name in Asking.__annotations__})
+    return cast(Asking, {name: context.params.get(name) for name in Asking.__annotations__})
 
 
 def groups(
@@ -173,6 +173,48 @@ def history(
     """Show each group across an audit's runs, and the changes that exceed chance."""
     audit = evenhand.open(warehouse)[name]
     show(audit.history(",".join(by or ()), measure=measure, model=model, **asking(context)), output)
+
+
+def explain(
+    context: typer.Context,
+    name: flags.AuditName,
+    by: flags.By = None,
+    node: Annotated[str | None, flag("--node", "ID", "Explain this node, and not the groups.")] = None,
+    delta: Annotated[
+        float | None, flag("--delta", "D", "Scores this close are near-equal; else as the dashboard opens.")
+    ] = None,
+    within: Annotated[
+        list[str] | None, flag("--within", "A,B", "Hold these alike, in place of degree.")
+    ] = None,
+    measure: flags.Measure = None,
+    reference: flags.Reference = None,
+    where: flags.Where = None,
+    bin: flags.Bin = None,
+    merge: flags.Merge = None,
+    binary: flags.Binary = None,
+    min_size: flags.MinSize = DEFAULT_MIN_SIZE,
+    model: flags.Model = None,
+    base: flags.Base = None,
+    top: flags.Top = None,
+    ranks: flags.Ranks = None,
+    cohort: flags.Cohort = "either",
+    warehouse: flags.Folder = None,
+    output: flags.Output = Format.TABLE,
+) -> None:
+    """Show why a ranking is skewed, or where one node's score comes from."""
+    result = evenhand.open(warehouse)[name].explain(
+        ",".join(by or ()),
+        node=node,
+        delta=delta,
+        measure=measure,
+        model=model,
+        reference=reference,
+        within=",".join(within or ()),
+        **asking(context),
+    )
+    if output is Format.CSV:  # the other formats say it in place
+        result.warnings += dict.fromkeys(result.absent.values())
+    show(result, output)
 
 
 def clusters(

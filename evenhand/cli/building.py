@@ -24,6 +24,10 @@ def rank(
         list[str] | None,
         flag("--model", "SPEC", "name[:key=value,…], or module.function. Repeat it for more."),
     ] = None,
+    sweep: Annotated[
+        list[str] | None,
+        flag("--sweep", "KEY=A,B,…", "Run each --model that has this parameter with each value."),
+    ] = None,
     score: Annotated[
         list[str] | None, flag("--score", "COL", "A column of --scores to use. The rest become attributes.")
     ] = None,
@@ -50,6 +54,7 @@ def rank(
             scores=scores,
             dataset=dataset,
             models=model,
+            sweep=sweep,
             score=score,
             ascending=ascending,
             undirected=undirected,
@@ -127,6 +132,7 @@ def announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Fo
     by = ",".join(opening(audit._run.manifest))
     commands = [["groups", audit.name, "--by", by], ["scan", audit.name]] if by else []
     commands += [["compare", audit.name]] if by and len(audit.models) > 1 else []
+    commands += [["explain", audit.name]] * bool(by and audit.kind == "ranking")
     commands += [["items", audit.name]] * (audit.kind == "recommendation")
     if trained:
         commands = [["compare", audit.name]] * bool(audit.models) + [["trials", audit.name]]

@@ -65,6 +65,11 @@ class Parameters(BaseModel):
             return cls.model_validate(options)
         except ValidationError as error:
             fault = error.errors()[0]
+            if fault["type"] == "missing":
+                name = str(fault["loc"][0])
+                raise EvenhandError(
+                    f"{spec.place} needs {name}=, {cls.model_fields[name].description}."
+                ) from error
             what = f"{fault['loc'][0]} cannot be {fault['input']}. " if fault["loc"] else ""
             remedy = fault["msg"].removeprefix("Value error, ").replace("Input should", "It should")
             raise EvenhandError(f"{spec.place}: {what}{remedy}.") from error
@@ -79,7 +84,7 @@ def describe(models: Mapping[str, type[Parameters]], kind: str) -> list[dict[str
             "parameters": [
                 {
                     "name": key,
-                    "default": None if field.default is None else str(field.default),
+                    "default": None if field.default is None or field.is_required() else str(field.default),
                     "meaning": field.description,
                 }
                 for key, field in model.model_fields.items()

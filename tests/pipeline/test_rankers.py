@@ -7,8 +7,7 @@ import pytest
 from scipy import sparse
 
 from evenhand import EvenhandError
-from evenhand_pipeline.ranking import similarity
-from evenhand_pipeline.ranking.models import RANKERS
+from evenhand_pipeline.ranking import likeness, similarity
 
 SEEDS = range(4)
 
@@ -123,7 +122,9 @@ def test_inform_smooths_over_the_thresholded_similarity(warehouse, monkeypatch, 
     assert model["bias_cut"] == pytest.approx(1 - expected @ laplacian @ expected / (base @ laplacian @ base))
 
 
-@pytest.mark.parametrize("name", RANKERS)
+@pytest.mark.parametrize(
+    "name", ["pagerank", "attrirank", "degree", "inform", "fairpr:attribute=team,group=a"]
+)
 def test_every_ranker_ignores_the_order_of_nodes_and_ties_twins(warehouse, name):
     adjacency, nodes = random_network(0)
     order = np.random.default_rng(1).permutation(40)
@@ -146,6 +147,7 @@ def test_inform_cuts_bias_on_ppi_as_its_authors_found(warehouse, data, kind, cut
 
 def test_a_default_model_that_is_too_large_is_left_out_but_a_named_one_is_refused(warehouse, monkeypatch):
     monkeypatch.setattr(similarity, "MOST_PAIRS", 10)
+    monkeypatch.setattr(likeness, "MOST_PAIRS_UNASKED", 10)
     audit = warehouse.rank("g", edges=nx.karate_club_graph())
     assert audit.models == ["pagerank", "attrirank"]
     assert "inform was left out" in audit.notes[0]

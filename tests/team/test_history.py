@@ -26,7 +26,7 @@ def test_changes_are_fishers_tests_under_holm(warehouse):
     assert [(r["sex"], r["run"], r["worse"]) for r in rows if r["significant"] and r["sex"]] == [
         ("f", 3, True)
     ]
-    assert len(audit.history("sex").plot().data) == 4
+    assert len(audit.history("sex").plot().data) == 5
 
 
 def test_bins_stay_and_a_run_that_means_something_else_is_named(warehouse):
@@ -68,3 +68,18 @@ def test_removal_is_undone_until_a_purge_and_no_number_is_used_again(store, ware
     assert warehouse.classify("hiring", data=applicants(60), prediction="hired").run == 3
     with pytest.raises(EvenhandError, match="for good"):
         warehouse["hiring@2"]
+
+
+def test_ties_growth_and_letter_case_make_no_change_of_their_own(warehouse):
+    tied = pd.DataFrame({"id": range(400), "g": ["a"] * 200 + ["b"] * 200, "s": 1.0})
+    for nodes in (tied, tied[::-1], tied.assign(g=tied.g.str.upper())):
+        audit = warehouse.rank("tied", scores=nodes.reset_index(drop=True), score="s")
+    assert [row["significant"] for row in audit.history("g") if row["run"] > 1] == [False] * 6
+    random = np.random.default_rng(0)
+    for size, lift in ((200, 0), (2000, 0), (3000, 0.5)):
+        group = random.choice(["a", "b"], size)
+        audit = warehouse.rank(
+            "grown", scores={"g": group, "s": random.random(size) + lift * (group == "a")}, score="s"
+        )
+    marked = [(row["g"], row["run"], row["worse"]) for row in audit.history("g") if row["significant"]]
+    assert marked == [("a", 3, False), ("b", 3, True)]

@@ -72,6 +72,10 @@ def test_a_report_is_the_same_whatever_befell_the_hidden(warehouse, tmp_path, si
 
 def test_hiding_a_large_group_is_announced_and_hiding_all_is_refused(warehouse, tmp_path):
     audit = warehouse.classify("a", data=teams({"f": 90, "m": 80, "x": 2}), prediction="y")
+    assert "Give out no total" in page(audit, tmp_path, "team")
+    assert sheets(audit, tmp_path, "team")["Groups"].hidden.tolist() == [False, False, True]
+    audit = warehouse.classify("a", data=teams({"f": 90, "m": 80, "x": 2}), score="s", threshold="median")
+    assert "This report is incomplete" in page(audit, tmp_path, "team", where="team!=x")
     assert "This report is incomplete" in page(audit, tmp_path, "team")
     assert "incomplete" not in page(audit, tmp_path, "team", suppress=0)
     with pytest.raises(EvenhandError, match="every group"):
@@ -131,6 +135,13 @@ def test_hiring_tables_of_compas_hide_no_more_than_they_must(warehouse, tmp_path
     assert hidden == [[], [], [2, 4, 30, 14]]
 
 
+def test_the_group_that_fares_worst_is_not_the_one_hidden_for_cover(warehouse, tmp_path):
+    people = teams({"a": 200, "b": 150, "c": 100, "d": 2})
+    people["y"] = people.s < people.team.map({"a": 0.8, "b": 0.6, "c": 0.2, "d": 1})
+    table = sheets(warehouse.classify("a", data=people, prediction="y"), tmp_path, "team")["Groups"]
+    assert table.team[table.hidden].tolist() == ["b", "d"]
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_no_hidden_count_follows_from_the_overlapping_tables(seed):
     random = np.random.default_rng(seed)
@@ -140,7 +151,7 @@ def test_no_hidden_count_follows_from_the_overlapping_tables(seed):
     rows = np.array(
         [*(cells // 3 == n for n in range(2)), *(cells % 3 == n for n in range(3)), *np.eye(6, dtype=bool)]
     )
-    shown = showable(rows, sizes.astype(float), selected.astype(float), 3, range(len(rows)))
+    shown = showable(rows, sizes.astype(float), selected.astype(float), 3, range(len(rows)), total_known=True)
     known = np.vstack([rows[shown], np.ones(6, int)])
     worlds = np.array(list(itertools.product(*(range(size + 1) for size in sizes))))
     fitting = worlds[(worlds @ known.T == known @ selected).all(axis=1)]

@@ -1,6 +1,7 @@
 """What it takes to ask one question of several runs."""
 
 from evenhand_warehouse.errors import EvenhandError, find
+from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.run import Run
@@ -26,6 +27,18 @@ def doubts(old: Run, run: Run) -> list[str]:
     if old.manifest.facts.get("weighted") != run.manifest.facts.get("weighted"):
         said.append(f"Only one of {old.entry.reference} and {run.entry.reference} is weighted.")
     return said
+
+
+def other_models(old: Outcomes, new: Outcomes) -> list[str]:
+    def described(outcomes: Outcomes) -> str:
+        cut = outcomes.question.threshold is None and outcomes.model.facts.get("threshold")
+        return outcomes.model.label + (f" cut at {cut:g}" if cut else "")
+
+    said = (
+        f"{old.run.entry.reference} is of {described(old)}, and {new.run.entry.reference} of"
+        f" {described(new)}."
+    )
+    return [said] * (described(old) != described(new))
 
 
 def bins_of(run: Run, question: Question) -> tuple[str, ...]:

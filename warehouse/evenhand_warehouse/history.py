@@ -1,5 +1,6 @@
 """The same groups across an audit's runs, and which changes exceed chance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from evenhand_warehouse import across_runs
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -15,7 +16,7 @@ from evenhand_warehouse.groups.table import asked_cells, flatten
 from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.significance import holm
+from evenhand_warehouse.statistics.significance import holm, odds_ratios_differ
 from evenhand_warehouse.statistics.tally import Tally
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
@@ -84,24 +85,35 @@ def history(store: Store, asked: Outcomes) -> History:
             outcomes = outcomes_of(
                 other, replace(question, model=across_runs.same_model(other, asked.model.label))
             )
-            snapshots.append(_snapshot(outcomes, asked_cells(outcomes), cells.attributes))
-            warnings += across_runs.doubts(other, run)
+            snapshots.append(_snapshot(outcomes, asked_cells(outcomes), list(snapshots[0].fields)))
+            warnings += across_runs.doubts(other, run) + across_runs.other_models(outcomes, asked)
         except EvenhandError as error:
             warnings.append(f"{entry.reference} cannot be set beside {run.entry.reference}. {error}")
     groups = list(dict.fromkeys(group for each in snapshots for group in each.fields))
     snapshots.sort(key=lambda each: each.entry.number)
-    _test_changes(snapshots, measure)
+    # A selection of fixed length is a smaller share of a larger network, whoever is in it.
+    relative = measure.name == "selection_rate" and run.manifest.kind == "ranking"
+    relative &= len({each.fields[EVERYONE]["size"] for each in snapshots}) > 1
+    _test_changes(snapshots, measure, relative=relative)
+    warnings += [
+        "The runs differ in size, so what is tested is a change in a group's odds against the rest."
+    ] * relative
+    if lone := [g.label for g in groups if 0 < sum(g in each.tested for each in snapshots) < len(snapshots)]:
+        warnings.append(f"Absent or too small in some runs, and not tested there: {listing(lone, 5)}.")
     return History(measure, cells.attributes, groups, snapshots, [*asked.warnings, *warnings])
 
 
-def _snapshot(outcomes: Outcomes, cells: Cells, spelled: tuple[str, ...] | None = None) -> Snapshot:
-    """`spelled` names the attributes as another run does, perhaps in other letter case."""
-    measure, least, fields, tested = outcomes.tested, outcomes.question.min_size, {}, {}
+def _snapshot(outcomes: Outcomes, cells: Cells, spelled: Sequence[Group] = ()) -> Snapshot:
+    """`spelled` are another run's groups, which may be these in other letter case."""
+    # As in findings, the order in which tied subjects are listed must make no difference.
+    measure = next((m for m in outcomes.finding_measures if m.name == outcomes.tested.name), outcomes.tested)
+    least, fields, tested = outcomes.question.min_size, {}, {}
+    known = {group.conditions.casefold(): group for group in spelled}
     for part in (cells.margin(), cells):
         figures, eligible = np.array(estimates.rate_or_mean(measure, part[measure])), part.eligible(least)
         for index, size in enumerate(part.sizes):
             group = part.group(index)
-            group = replace(group, attributes=spelled) if spelled and group.attributes else group
+            group = known.get(group.conditions.casefold(), group)
             fields[group] = {
                 "size": int(size),
                 "small": bool(size < least),
@@ -114,18 +126,22 @@ def _snapshot(outcomes: Outcomes, cells: Cells, spelled: tuple[str, ...] | None 
     return Snapshot(outcomes.run.entry, outcomes.model.label, fields, tested, gap)
 
 
-def _test_changes(snapshots: list[Snapshot], measure: Measure) -> None:
+def _test_changes(snapshots: list[Snapshot], measure: Measure, *, relative: bool) -> None:
     tests = []
     for before, after in pairwise(snapshots):
         for group, fields in after.fields.items():
             if None in (earlier := before.fields.get(group, {}).get("value"), fields["value"]):
                 continue
             fields["change"] = change = fields["value"] - earlier
-            fields["worse"] = measure.harm and (change < 0 if measure.harm == "low" else change > 0)
             if group in before.tested and group in after.tested:
-                tests.append(
-                    (fields, estimates.p_values(measure, after.tested[group], before.tested[group])[0])
-                )
+                now, then = after.tested[group], before.tested[group]
+                p = estimates.p_values(measure, now, then)[0]
+                if relative:
+                    change, p = odds_ratios_differ(
+                        now, after.tested[EVERYONE] - now, then, before.tested[EVERYONE] - then
+                    )
+                tests.append((fields, p))
+            fields["worse"] = measure.harm and bool(change < 0 if measure.harm == "low" else change > 0)
     p_values = np.array([p for _, p in tests], float)
     for (fields, p), adjusted in zip(tests, holm(p_values), strict=True):
         if not np.isnan(p):

@@ -47,4 +47,4 @@ def personal(text: object) -> str:
 
 
 def impersonal(note: str) -> str:
-    return re.sub(r"‹.*›", "‹left out›", note, flags=re.S)
+    return re.sub(r"‹.*›", "(examples left out)", note, flags=re.S)

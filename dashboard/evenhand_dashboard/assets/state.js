@@ -120,8 +120,10 @@
 
   function pointClicked() {
     for (const { prop_id, value } of window.dash_clientside.callback_context.triggered) {
-      const { cluster, where, open, audit } = value?.points?.[0]?.customdata ?? {};
-      if (cluster) toggle("cluster", cluster);
+      const { cluster, node, set, where, open, audit } = value?.points?.[0]?.customdata ?? {};
+      const again = cluster === parameters().get("cluster") && (node ?? null) === parameters().get("node");
+      if (cluster) change(again ? { cluster: null, node: null } : { cluster, node: node ?? null });
+      if (set) change(set);
       if (where) change({ where: [...new Set([...parameters().getAll("where"), ...where])] });
       // Another data set of a plan has other attributes, so none of this view carries over.
       if (audit && audit.toLowerCase() !== parameters().get("audit").split("@")[0].toLowerCase()) {

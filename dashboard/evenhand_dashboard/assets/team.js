@@ -121,6 +121,7 @@
     if (purpose) BUTTONS[purpose](button);
   });
   document.addEventListener("keydown", (event) => {
+    if (event.target.name === "title" && event.key === "Enter") event.target.closest(".prose").querySelector("[data-action]").click();
     if (event.target.id === "editor" && event.key === "Enter" && (event.ctrlKey || event.metaKey)) runQuery();
   });
 })();

@@ -9,7 +9,7 @@ from evenhand_dashboard.figures.theme import INK, Figure, Trace, axis, figure, k
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.history import EVERYONE, History, change_in_words
 
-SPREAD = 0.3  # of the way between two runs, so that intervals do not hide each other
+SPREAD = 0.4  # of the way between two runs, so that intervals do not hide each other
 
 
 def run_history(history: History, swatches: Mapping[Group, Swatch]) -> Figure:
@@ -25,7 +25,7 @@ def run_history(history: History, swatches: Mapping[Group, Swatch]) -> Figure:
     ]
     runs = [f"run {each.entry.number}" for each in history.snapshots]
     return figure(
-        [*traces, key("more than chance", symbol="triangle-up", color=INK, size=12)],
+        [*traces, key("more than chance", symbol="triangle-up", color=INK, size=12), key("small", color=INK)],
         360,
         showlegend=True,
         legend={"itemclick": False, "itemdoubleclick": False},
@@ -51,8 +51,8 @@ def _line(history: History, group: Group, swatch: Swatch, offset: float) -> Trac
         "name": f"{swatch.letter} {text(swatch.label, 36)}".strip(),
         "x": [place + offset for place in points],
         "y": [fields["value"] for fields in points.values()],
-        "text": [swatch.letter if place == max(points) else "" for place in points],
-        "textposition": "middle right",
+        "text": swatch.letter,
+        "textfont": {"size": 8, "color": swatch.ink},
         "opacity": swatch.opacity,
         "line": {"color": swatch.colour, "width": 1.5, "dash": "dot" if group == EVERYONE else "solid"},
         "error_y": {
@@ -63,7 +63,7 @@ def _line(history: History, group: Group, swatch: Swatch, offset: float) -> Trac
         },
         "marker": {
             "symbol": [_symbol(fields) for fields in points.values()],
-            "size": [14 if fields["significant"] else 7 for fields in points.values()],
+            "size": [19 if fields["significant"] else 12 for fields in points.values()],
         },
         "hovertext": [
             f"<b>{text(swatch.label, 90)}</b><br>{measure.show_with_limits(fields, 'value')}"
@@ -77,4 +77,4 @@ def _line(history: History, group: Group, swatch: Swatch, offset: float) -> Trac
 def _symbol(fields: dict[str, Any]) -> str:
     if fields["significant"]:
         return "triangle-up" if fields["change"] > 0 else "triangle-down"
-    return "circle-open" if fields["small"] else "circle"
+    return "square" if fields["small"] else "circle"

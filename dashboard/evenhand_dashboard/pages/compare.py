@@ -10,25 +10,21 @@ from evenhand_dashboard.pages import controls, trials
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import short_interval, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.ranking import trade_offs
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups.comparison import Comparison, compare, flags_in
-from evenhand_warehouse.kinds import each_model
+from evenhand_warehouse.groups.comparison import flags_in
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import exact
 
 
-def _compared(analysis: Analysis) -> Comparison:
-    return analysis.remember("comparison", lambda: compare(each_model(analysis.run, analysis.question)))
-
-
 def _axes(analysis: Analysis) -> tuple[Measure, Measure]:
-    return _compared(analysis).axes(analysis.view.text("quality"), analysis.view.text("fairness"))
+    return analysis.comparison.axes(analysis.view.text("quality"), analysis.view.text("fairness"))
 
 
 def _draw_chart(analysis: Analysis) -> Drawn:
-    compared, axes = _compared(analysis), _axes(analysis)
+    compared, axes = analysis.comparison, _axes(analysis)
     notes = [html.P(f"{measure.title}: {measure.meaning}") for measure in axes]
     if len(compared.summaries) == 1:
         notes.insert(
@@ -43,8 +39,12 @@ def _draw_chart(analysis: Analysis) -> Drawn:
 
 
 def _draw_table(analysis: Analysis) -> Drawn:
-    compared = _compared(analysis)
-    frontier = compared.frontier(*_axes(analysis)) if compared.quality and compared.fairness else {}
+    compared = analysis.comparison
+    frontier = (
+        compared.frontier(*_axes(analysis), *compared.also_traded)
+        if compared.quality and compared.fairness
+        else {}
+    )
 
     def cell(measure: Measure, summary: dict[str, Any]) -> list[Any]:
         return [measure.show(summary[measure.name]), html.Small(short_interval(measure, summary))]
@@ -70,7 +70,8 @@ def _draw_table(analysis: Analysis) -> Drawn:
         for model, summary in compared.summaries.items()
     ]
     titles = [html.Span(measure.title, title=measure.meaning) for measure in compared.shown]
-    return Drawn(plain_table(["Model", *titles, "On the frontier"], rows))
+    also = [f"Here the frontier also counts {measure.words}." for measure in compared.also_traded]
+    return Drawn(plain_table(["Model", *titles, "On the frontier"], rows), " ".join(also))
 
 
 CHART = Panel(
@@ -83,7 +84,7 @@ CHART = Panel(
         " models apart. A ranking has no true answer, so its quality is how close it stays to the base.",
     ],
     _draw_chart,
-    lambda analysis: _compared(analysis).rows(),
+    lambda analysis: analysis.comparison.rows(),
 )
 MODELS = Panel(
     "models",
@@ -93,7 +94,7 @@ MODELS = Panel(
         " meaning."
     ],
     _draw_table,
-    lambda analysis: _compared(analysis).rows(),
+    lambda analysis: analysis.comparison.rows(),
     "content",
 )
 PANELS = (CHART, MODELS, *trials.PANELS)
@@ -105,7 +106,7 @@ def layout(run: Run) -> tuple[list[Any], list[Any]]:
         controls.select("fairness", "Across", [], className="inline"),
     ]
     if run.manifest.kind == "ranking":  # its tall sidebar would push the table off the screen
-        return [CHART.card(tools=axes), MODELS.card()], []
+        return [CHART.card(tools=axes), MODELS.card()], [panel.card() for panel in trade_offs.PANELS]
     return [CHART.card(tools=axes)], [MODELS.card(), *(trials.cards() if run.manifest.is_experiment else ())]
 
 
@@ -113,7 +114,7 @@ def settings(analysis: Analysis) -> Settings:
     of_trials = trials.settings(analysis) if analysis.run.manifest.is_experiment else {}
     if not analysis.run.manifest.models:
         return of_trials
-    compared = _compared(analysis)
+    compared = analysis.comparison
     data = [{"value": measure.name, "label": measure.title} for measure in compared.measures]
     usual = {"quality": compared.quality, "fairness": compared.fairness}
     return of_trials | {

@@ -10,7 +10,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.palette import Swatch, key_of
 from evenhand_dashboard.pages import contrast
-from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
@@ -164,7 +164,11 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         }
         for index, (row, swatch) in enumerate(zip(table.rows, palette.swatches, strict=True))
     ]
-    return Drawn((columns, rows), f"{counted(len(rows), 'group')}. {table.comparisons}")
+    return Drawn(
+        (columns, rows),
+        f"{counted(len(rows), 'group')}{'; scroll the table for more' * (len(rows) > GRID_ROWS)}."
+        f" {table.comparisons}",
+    )
 
 
 def _width(measure: Measure, table: GroupTable) -> int:

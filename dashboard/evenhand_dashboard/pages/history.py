@@ -40,7 +40,8 @@ def _draw_chart(analysis: Analysis) -> Drawn:
             "There is one run to show. Build the audit again under the same name, and each run is added here."
         )
     figure = run_history(found, analysis.palette.by_group(analysis.table))
-    return Drawn(figure, [html.P(said, className="found"), *warning_notes(found.warnings)])
+    some = [html.P("Only the coloured groups are drawn. Pin others in Explore.")] * (len(found.groups) > 11)
+    return Drawn(figure, [html.P(said, className="found"), *some, *warning_notes(found.warnings)])
 
 
 def _draw_table(analysis: Analysis) -> Drawn:

@@ -26,7 +26,7 @@ Form = Literal["figure", "content", "grid"]
 HIDDEN = {"display": "none"}
 # A digest of what is drawn spares redrawing it. A dcc.Store would keep it from one page to the next.
 UNDRAWN: dict[str, Any] = {"data-digest": ""}
-GRID_ROW, GRID_HEADER = 38, 48
+GRID_ROW, GRID_HEADER, GRID_ROWS = 38, 48, 12
 GRID_OPTIONS = {
     "rowHeight": GRID_ROW,
     "headerHeight": GRID_HEADER,
@@ -145,7 +145,7 @@ def _figure_properties(figure: Figure | None) -> list[Any]:
 def _grid_properties(grid: tuple[list[Any], list[Any]] | None) -> list[Any]:
     if grid is None:
         return [no_update, no_update, HIDDEN]
-    return [*grid, {"height": GRID_ROW * min(len(grid[1]), 12) + GRID_HEADER + 4, "width": "100%"}]
+    return [*grid, {"height": GRID_ROW * min(len(grid[1]), GRID_ROWS) + GRID_HEADER + 4, "width": "100%"}]
 
 
 def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:

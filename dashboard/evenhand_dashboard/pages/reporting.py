@@ -1,5 +1,6 @@
 """The Report button: the view as one file."""
 
+import threading
 from dataclasses import replace
 from typing import Any
 
@@ -32,7 +33,7 @@ def menu(run: Run) -> Any:
         run.manifest.kind != "recommendation" and run.manifest.facts.get("task") != "regression"
     )
     boxes = [
-        html.P("One file with the findings, figures and method for the groups and model that you see."),
+        html.P("One file with findings, figures and method, for the ticked attributes and the chosen model."),
         *[hiring] * counts_selections,
         *[dmc.Checkbox(label="Add a row for each individual", id="individuals", size="xs")]
         * visitor().is_analyst,
@@ -54,11 +55,15 @@ def menu(run: Run) -> Any:
 
 
 def register(server: flask.Flask, store: Store) -> None:
+    writers = threading.Semaphore(2)  # the other threads are for pages
+
     @server.get("/report.<any(html, xlsx):suffix>")
     def report(suffix: str) -> flask.Response:
         view = View.from_query(flask.request.query_string.decode(errors="replace"))
         if view.switch("individuals") and not visitor().is_analyst:
             return refusal(403, "Only an analyst may list individuals.")
+        if not writers.acquire(blocking=False):
+            return refusal(429, "The server is busy with other reports. Try again in a moment.")
         try:
             analysis, least = Analysis(store, view), view.whole("suppress", 0)
             run, question = analysis.run, analysis.question
@@ -74,6 +79,8 @@ def register(server: flask.Flask, store: Store) -> None:
             written = files.WRITERS[options.suffix](content.compose(run, question, options))
         except EvenhandError as error:
             return refusal(400, explain(error))
-        name = f"{run.entry.audit}-run-{run.entry.number}.{suffix}"
+        finally:
+            writers.release()
+        name = f"{run.entry.audit}-run-{run.entry.number}-{options.template}.{suffix}"
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         return flask.Response(written, mimetype="application/octet-stream", headers=headers)

@@ -22,11 +22,13 @@ def as_workbook(report: Report) -> bytes:
         words = book.add_worksheet("Report")
         lines = [(report.title, bold), *((line, prose) for line in report.about)]
         lines += [(line, bold) for line in report.alerts]
-        for number, section in enumerate(report.sections, 1):
+        for section in report.sections:
             said = [*section.paragraphs, *section.commands, *section.notes]
             if section.tables:
                 # Excel allows a sheet 31 characters, and not these.
-                name = re.sub(r"[][:*?/\\'\x00-\x1f]", " ", f"{number} {section.title}")[:31].strip()
+                name = re.sub(r"[][:*?/\\'\x00-\x1f]", " ", f"{len(book.worksheets())} {section.title}")[
+                    :31
+                ].strip()
                 _write_table(book.add_worksheet(name), section.tables[0], bold)
                 said.insert(0, f"See the sheet “{name}”.")
             lines += [("", prose), (section.title, bold), *((line, prose) for line in said)]

@@ -18,6 +18,8 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, impersonal
 
 TEMPLATES = {"standard": group_sections, "hiring": hiring_sections}
+# Notes that say something of the outcomes of groups that may be hidden.
+TELLING = r" for everyone\.$|too small to stratify"
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,7 @@ def _reproduction(outcomes: Outcomes, options: Options) -> Section:
     ]
     rows = [[i.role, i.name, f"{i.rows:,}", i.sha256] for i in provenance.inputs]
     libraries = ", ".join(f"{name} {number}" for name, number in manifest.libraries.items())
-    # That a model gives everyone one answer would tell of the hidden groups too.
-    notes = [n for n in provenance.notes if not (options.suppress > 1 and n.endswith(" for everyone."))]
+    notes = [n for n in provenance.notes if not (options.suppress > 1 and re.search(TELLING, n))]
     for each in provenance.inputs:  # nor does a reader need the writer's folders
         notes = [re.sub(rf"\S*[/\\](?={re.escape(each.name)})", "", note) for note in notes]
     return Section(

@@ -38,14 +38,16 @@ def sections(everyone: Outcomes, least: int) -> tuple[list[str], list[Section]]:
     privacy = [
         f"The outcomes of {counted(len(suppression.hidden), 'group')}"
         f" ({counted(hidden, outcomes.noun, outcomes.nouns)}) are hidden: those with under {least} members,"
-        " and enough others that subtraction does not give them away. Every figure and finding leaves them"
-        " out."
+        " and any others that it takes to stop subtraction giving them away. Every figure and finding leaves"
+        " them out."
     ] * bool(hidden)
+    # These follow from the table. Other attributes would cut across it, and could be subtracted from it.
+    singles = [table.cells.margin(place) for place in range(len(table.cells.attributes))]
     summary = outcomes.summarise(table.cells)
     overall = [m for m in outcomes.summary_measures if outcomes.worth_showing(m)]
     meanings = dict.fromkeys(f"{m.title}: {m.meaning}" for m in (*table.shown_measures, *overall))
     return list(suppression.warnings), [
-        Section("Findings", findings.find(table).sentences(), notes=[*privacy, *table.warnings]),
+        Section("Findings", findings.find(table, singles).sentences(), notes=[*privacy, *table.warnings]),
         _groups(table, suppression),
         Section("Summary", tables=[_summary(overall, summary)]),
         *_models(outcomes),

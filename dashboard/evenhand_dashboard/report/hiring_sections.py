@@ -3,6 +3,7 @@
 from evenhand_dashboard.report.document import Section, Table
 from evenhand_dashboard.report.group_sections import stacked
 from evenhand_warehouse.disclosure.hiring import HiringTable, hiring_tables
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.measures.ranking import IMPACT_RATIO, SELECTION_RATE
@@ -20,6 +21,11 @@ def sections(outcomes: Outcomes, least: int) -> tuple[list[str], list[Section]]:
         " applicants, and enough others that subtracting one table from another gives no such few away."
         " Local Law 144 asks for every category's rate: set suppress to 0 to show them all."
     ] * bool(hidden)
+    if lost := [group.label for table in tables for group in table.lost]:
+        alerts.append(
+            "This report is incomplete. Among the hidden are large categories, whose ratios are not"
+            f" reported: {listing(lost)}."
+        )
     method = (
         "These are the tables that New York City's Local Law 144 asks of a bias audit. The rule sets no pass"
         " mark, and its audit must be made by an independent auditor. This report is not legal advice.",
@@ -54,7 +60,7 @@ def _section(table: HiringTable) -> Section:
         f"Ratios compare with {table.reference.label}."
         if table.reference
         else "No category can be the reference, so there are no ratios.",
-        *["A hidden category may have a higher rate, which would lower every ratio."] * table.incomplete,
+        *["A hidden category may have a higher rate, which would lower every ratio."] * bool(table.lost),
         f"Unknown {' or '.join(table.attributes)}, and so not in this table:"
         f" {counted(table.unknown, 'applicant')}.",
     ]

@@ -7,12 +7,12 @@ from typing import Any
 
 from evenhand_pipeline import extras, installed
 from evenhand_pipeline.experiments import imported
-from evenhand_pipeline.experiments.grids import Point, name_of, spread
 from evenhand_pipeline.experiments.models import LEARNERS
 from evenhand_pipeline.experiments.models.learner import Base, Learner
 from evenhand_pipeline.experiments.models.own import OwnModel, asks_for_groups
 from evenhand_pipeline.experiments.models.unmitigated import Logistic, Unmitigated
 from evenhand_pipeline.experiments.models.zafar import Zafar
+from evenhand_pipeline.grids import Point, name_of, spread
 from evenhand_pipeline.specs import Spec, parameters_of
 from evenhand_warehouse.errors import EvenhandError, choose, find
 

@@ -1,5 +1,6 @@
 """A plan as written: by flags, in TOML or in Python."""
 
+import csv
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -21,7 +22,7 @@ def _listed(value: Any) -> Any:
 
 def _split(value: Any) -> Any:
     return (
-        [part.strip() for part in value.split(",") if part.strip()]
+        [part.strip() for row in csv.reader(value.splitlines()) for part in row if part.strip()]
         if isinstance(value, str)
         else _listed(value)
     )

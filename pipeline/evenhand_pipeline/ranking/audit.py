@@ -2,24 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from evenhand_pipeline import installed, progress, specs
+from evenhand_pipeline import progress
 from evenhand_pipeline.datasets.public import Dataset
+from evenhand_pipeline.ranking import likeness
+from evenhand_pipeline.ranking.choosing import Chosen, choose_rankers
 from evenhand_pipeline.ranking.edges import EdgeColumns
 from evenhand_pipeline.ranking.models import RANKERS
 from evenhand_pipeline.ranking.network import Network, Sources, read_network
-from evenhand_pipeline.ranking.own_ranker import OwnRanker
 from evenhand_pipeline.ranking.positions import positions
-from evenhand_pipeline.ranking.ranker import Context, Ranker, Scores
+from evenhand_pipeline.ranking.ranker import Context, Scores
+from evenhand_pipeline.ranking.similarity import Similarity
+from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 
 NO_EDGES = pa.schema({"source": pa.int32(), "target": pa.int32(), "weight": pa.float64()})
+
+Scored = list[tuple[str, str, dict[str, Any], Scores]]  # with each model's label, method and parameters
 
 
 @dataclass(frozen=True)
@@ -28,15 +34,7 @@ class Plan:
     models: Sequence[str | Callable[..., Any]] = ()
     sensitive: Sequence[str] = ()
     origin: str = ""
-
-
-@dataclass(frozen=True)
-class _Chosen:
-    label: str
-    place: str
-    method: str
-    parameters: dict[str, Any]
-    ranker: Ranker | OwnRanker
+    sweep: Sequence[str] = ()
 
 
 def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
@@ -53,14 +51,16 @@ def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
 
 def draft_ranking(plan: Plan) -> Draft:
     _check_options(plan)
-    chosen = [choose_ranker(model) for model in plan.models]  # before the reading, which can be slow
+    chosen = choose_rankers(plan.models, plan.sweep)  # before the reading, which can be slow
     notes: list[str] = []
     network = read_network(plan.sources, notes)
     sensitive = list(dict.fromkeys(network.attribute(name, "--sensitive")[0] for name in plan.sensitive))
-    models = _run_models(plan, chosen, network, notes)
+    scored, context = _run_models(plan, chosen, network, notes)
+    alike = likeness.yardstick(context, len(scored))
+    pairs = likeness.nearest(alike) if alike and likeness.has_pairs(alike) else {}
     graph, sources = network.graph, plan.sources
     options = {
-        "models": [model if isinstance(model, str) else choose_ranker(model).method for model in plan.models],
+        "models": [model.label for model in chosen],
         "ascending": plan.sources.ascending,
         "undirected": sources.undirected,
         "id": sources.id,
@@ -73,9 +73,10 @@ def draft_ranking(plan: Plan) -> Draft:
         attributes=network.attributes,
         derived=frozenset(network.degrees),
         sensitive=sensitive,
-        models=models,
-        tables={"edges": graph.edge_table() if graph else NO_EDGES.empty_table()},
-        facts={"edges": graph.edge_count, "directed": graph.directed} if graph else {},
+        models=[_outcomes(*each, alike) for each in scored],
+        tables={"edges": graph.edge_table() if graph else NO_EDGES.empty_table(), **pairs},
+        facts=({"edges": graph.edge_count, "directed": graph.directed} if graph else {})
+        | {"similarity": alike and alike.words},
         provenance=Provenance(network.inputs, options, list(dict.fromkeys(notes)), plan.origin),
     )
 
@@ -90,26 +91,12 @@ def _check_options(plan: Plan) -> None:
         raise EvenhandError("--undirected, --source, --target and --weight describe edges. Give --edges.")
 
 
-def choose_ranker(model: str | Callable[..., Any]) -> _Chosen:
-    if callable(model):
-        name = getattr(model, "__name__", type(model).__name__)
-        return _Chosen(name, f"The model {name}", f"{model.__module__}.{name}", {}, OwnRanker(model, {}))
-    spec = specs.Spec.parse(str(model))
-    if function := installed.own_model(spec, "ranking", RANKERS):
-        parameters = {key: specs.guess_type(value) for key, value in spec.options.items()}
-        return _Chosen(spec.label, spec.place, spec.name, spec.options, OwnRanker(function, parameters))
-    name = choose(spec.name, RANKERS, what="model", place=spec.place)
-    ranker = RANKERS[name].from_spec(spec)
-    return _Chosen(spec.label, spec.place, name, ranker.model_dump(mode="json"), ranker)
-
-
-def _run_models(plan: Plan, chosen: list[_Chosen], network: Network, notes: list[str]) -> list[ModelOutcomes]:
+def _run_models(
+    plan: Plan, chosen: list[Chosen], network: Network, notes: list[str]
+) -> tuple[Scored, Context]:
     by_default = not chosen and not network.scores
     if by_default:
-        chosen = [
-            choose_ranker(name)
-            for name in ["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)]
-        ]
+        chosen = choose_rankers(["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)])
     labels = list(network.scores)
     for model in chosen:
         if find(model.label, labels):
@@ -118,12 +105,18 @@ def _run_models(plan: Plan, chosen: list[_Chosen], network: Network, notes: list
             )
         labels.append(model.label)
 
-    done = {label: Scores(values, plan.sources.ascending) for label, values in network.scores.items()}
-    outcomes = [_outcomes(label, "imported", {}, scores) for label, scores in done.items()]
+    done = {
+        label: Scores(values, plan.sources.ascending, exact=True) for label, values in network.scores.items()
+    }
+    scored: Scored = [(label, "imported", {}, scores) for label, scores in done.items()]
+
+    @cache
+    def built_in(name: str) -> Scores:
+        return RANKERS[name].from_spec(Spec.parse(name, "base")).score(context)
 
     def scores_of(base: str) -> Scores:
         name = choose(base, done | RANKERS, what="earlier model or built-in", place="base=")
-        return done[name] if name in done else RANKERS[name]().score(context)
+        return done[name] if name in done else built_in(name)
 
     context = Context(network, notes, scores_of)
     for model in chosen:
@@ -135,15 +128,28 @@ def _run_models(plan: Plan, chosen: list[_Chosen], network: Network, notes: list
                 raise type(error)(f"{model.place}: {error}") from error
             notes.append(f"{model.label} was left out: {error}")
         else:
-            outcomes.append(_outcomes(model.label, model.method, model.parameters, done[model.label]))
-    return outcomes
+            scored.append((model.label, model.method, model.parameters, done[model.label]))
+    return scored, context
 
 
-def _outcomes(label: str, method: str, parameters: dict[str, Any], scores: Scores) -> ModelOutcomes:
+def _outcomes(
+    label: str, method: str, parameters: dict[str, Any], scores: Scores, alike: Similarity | None
+) -> ModelOutcomes:
+    table = positions(scores)
+    more = scores.flow
+    if alike and likeness.has_pairs(alike):
+        more = more | likeness.rivals(alike, table["rank"].fill_null(0).to_numpy())
+    for name, values in more.items():
+        table = table.append_column(name, pa.array(values))
     facts = {
         "scored": int(np.count_nonzero(~np.isnan(scores.values))),
         "lowest": float(np.nanmin(scores.values)),
         "ascending": scores.ascending,
+        "flow": list(scores.flow),
+        "individual_bias": likeness.individual_bias(alike, scores),
         **scores.facts,
     }
-    return ModelOutcomes(label, method, positions(scores, computed=method != "imported"), parameters, facts)
+    # A default that depends on the data is recorded as what it came to.
+    return ModelOutcomes(
+        label, method, table, {key: scores.facts.get(key, v) for key, v in parameters.items()}, facts
+    )

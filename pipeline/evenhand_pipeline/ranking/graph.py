@@ -41,6 +41,14 @@ class Graph:
     def edge_count(self) -> int:
         return int(self.adjacency.nnz if self.directed else sparse.triu(self.adjacency).nnz)
 
+    def both_ways(self) -> Sparse:
+        """The adjacency that --undirected would have given."""
+        if not self.directed:
+            return self.adjacency
+        return sparse.csr_array(
+            self.adjacency + self.adjacency.T - sparse.diags_array(self.adjacency.diagonal())
+        )
+
     def degrees(self) -> dict[str, Any]:
         """Counts of distinct edges, whatever their weights."""
         outward = np.diff(self.adjacency.indptr).astype(np.int64)

@@ -8,7 +8,7 @@ from evenhand_pipeline.ranking.ranker import Scores
 TIE_TOLERANCE = 1e-12
 
 
-def positions(scores: Scores, *, computed: bool) -> pa.Table:
+def positions(scores: Scores) -> pa.Table:
     """Each node's score, rank and number of nodes tied with it, itself included. Ties go by node order.
 
     Rounding noise must not order twins, so computed scores that all but touch are tied and share a value.
@@ -17,7 +17,7 @@ def positions(scores: Scores, *, computed: bool) -> pa.Table:
     unscored = np.isnan(values)
     order = np.argsort(values if scores.ascending else -values, kind="stable")[: (~unscored).sum()]
     ranked = values[order]
-    tolerance = TIE_TOLERANCE * np.maximum(np.abs(ranked[1:]), np.abs(ranked[:-1])) if computed else 0
+    tolerance = 0 if scores.exact else TIE_TOLERANCE * np.maximum(np.abs(ranked[1:]), np.abs(ranked[:-1]))
     starts = np.r_[True, np.abs(np.diff(ranked)) > tolerance]
     tie = np.cumsum(starts) - 1
     order = order[np.lexsort((order, tie))]

@@ -1,12 +1,13 @@
 """What a ranker is given, and what it returns."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand_pipeline.ranking.graph import Sparse
+from evenhand_pipeline.ranking.graph import Graph, Sparse
 from evenhand_pipeline.ranking.network import Network
+from evenhand_pipeline.ranking.similarity import Similarity
 from evenhand_pipeline.specs import Parameters
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Floats
@@ -17,6 +18,9 @@ class Scores:
     values: Floats  # in node order; NaN is unscored
     ascending: bool = False  # lower is better
     facts: dict[str, Any] = field(default_factory=dict)  # stored with the model
+    exact: bool = False  # they tie only when equal, having no rounding noise
+    # Where each score comes from, if it travels along edges. `ranking.why.flows` says what the columns mean.
+    flow: dict[str, Floats] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,17 @@ class Context:
     network: Network
     notes: list[str]
     scores_of: Callable[[str], Scores]  # an earlier model, a scores column or a built-in
+    similarities: dict[Hashable, Similarity] = field(default_factory=dict)  # those worked out so far
+
+    @property
+    def graph(self) -> Graph:
+        if self.network.graph is None:
+            raise EvenhandError("it needs a graph. Give one with --edges.")
+        return self.network.graph
 
     @property
     def adjacency(self) -> Sparse:
-        if self.network.graph is None:
-            raise EvenhandError("it needs a graph. Give one with --edges.")
-        return self.network.graph.adjacency
+        return self.graph.adjacency
 
 
 class Ranker(Parameters):

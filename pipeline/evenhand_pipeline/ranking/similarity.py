@@ -26,8 +26,9 @@ Blocks = Callable[[str], Iterator[tuple[slice, Sparse]]]
 class Similarity:
     """Kept between profiles, so that nodes with the same attributes need one row, not one each."""
 
-    kept: Sparse
+    kept: Sparse  # or only an operator, where no matrix is made
     profile: Integers  # of each node
+    words: str  # how nodes are alike
 
     def times(self, x: Floats) -> Floats:
         """Sx, with S = D^-½ K D^-½ for the kept similarities K."""
@@ -55,13 +56,19 @@ class Similarity:
         return self.times(np.ones(len(self.profile)))
 
 
-def cosine(adjacency: Sparse) -> Similarity:
+def cosine(adjacency: Sparse, *, thresholded: bool = True) -> Similarity:
     rows = normalised(adjacency)
     unit = scaled(rows, np.sqrt(reciprocal(rows.multiply(rows).sum(axis=1))))
-    return _between_nodes(lambda step: _row_products(unit, step), adjacency.shape[0])
+    words, nodes = "the cosine of their out-neighbours", np.arange(adjacency.shape[0])
+    if thresholded:
+        return Similarity(_strongest(lambda step: _row_products(unit, step)), nodes, words)
+    from scipy.sparse.linalg import LinearOperator
+
+    products = LinearOperator(unit.shape, lambda x: unit @ (unit.T @ x), dtype=float)
+    return Similarity(products, nodes, f"{words}, however slight")
 
 
-def jaccard(adjacency: Sparse) -> Similarity:
+def jaccard(adjacency: Sparse, *, thresholded: bool = True) -> Similarity:
     neighbours = adjacency.astype(bool).astype(float)
     degree = neighbours.sum(axis=1)
 
@@ -71,20 +78,19 @@ def jaccard(adjacency: Sparse) -> Similarity:
             shared.data /= own + degree[shared.indices] - shared.data
             yield rows, shared
 
-    return _between_nodes(blocks, adjacency.shape[0])
+    kept = _strongest(blocks, thresholded=thresholded)
+    return Similarity(kept, np.arange(len(degree)), "the Jaccard index of their out-neighbours")
 
 
-def of_attributes(kernel: Kernel) -> Similarity:
+def of_attributes(kernel: Kernel, *, thresholded: bool = True) -> Similarity:
     kernel.require_at_most(MOST_PROFILES)
 
     def blocks(step: str) -> Iterator[tuple[slice, Sparse]]:
         return ((rows, sparse.csr_array(block)) for rows, block in kernel.blocks(step))
 
-    return Similarity(_strongest(blocks, kernel.counts), kernel.profile)
-
-
-def _between_nodes(blocks: Blocks, size: int) -> Similarity:
-    return Similarity(_strongest(blocks, None), np.arange(size))
+    return Similarity(
+        _strongest(blocks, kernel.counts, thresholded=thresholded), kernel.profile, "their attributes"
+    )
 
 
 def _row_products(matrix: Sparse, step: str) -> Iterator[tuple[slice, Sparse]]:
@@ -94,7 +100,7 @@ def _row_products(matrix: Sparse, step: str) -> Iterator[tuple[slice, Sparse]]:
     if work[-1] > MOST_PAIRS:
         raise TooLargeError(
             f"nodes share a neighbour {work[-1]:,.0f} times, and the limit is {MOST_PAIRS:,}. Use"
-            " similarity=attributes, or a smaller graph."
+            " threshold=none, which needs no pairs, or similarity=attributes."
         )
     ends = np.unique([*np.searchsorted(work, np.arange(BLOCK_PAIRS, work[-1], BLOCK_PAIRS)) + 1, len(work)])
     for start, end in zip([0, *ends], ends, strict=False):
@@ -102,13 +108,13 @@ def _row_products(matrix: Sparse, step: str) -> Iterator[tuple[slice, Sparse]]:
         yield slice(start, end), matrix[start:end] @ transposed
 
 
-def _strongest(blocks: Blocks, counts: Floats | None) -> Sparse:
+def _strongest(blocks: Blocks, counts: Floats | None = None, *, thresholded: bool = True) -> Sparse:
     """The entries at least 0.75 standard deviations above the mean of the non-zeros.
 
     Two passes, so that the whole matrix is never held. `counts` says how many nodes a row stands for.
     """
     pairs, mean, spread = 0.0, 0.0, 0.0
-    for rows, block in blocks(f"{STEP} (1 of 2)"):
+    for rows, block in blocks(f"{STEP} (1 of 2)") if thresholded else ():
         if not block.nnz:
             continue
         weights = (

@@ -15,7 +15,12 @@ Operator = Callable[[Floats], Floats]
 
 
 def solve(
-    system: Operator, b: Floats, error_bound: Callable[[Floats, Floats], float], *, symmetric: bool = False
+    system: Operator,
+    b: Floats,
+    error_bound: Callable[[Floats, Floats], float],
+    *,
+    symmetric: bool = False,
+    start: Floats | None = None,
 ) -> Floats:
     """`error_bound(x, residual)` limits the relative L1 error of x.
 
@@ -25,7 +30,7 @@ def solve(
 
     operator = linalg.LinearOperator((len(b), len(b)), matvec=system, dtype=float)
     method = linalg.cg if symmetric else linalg.bicgstab
-    x = b.copy()
+    x = (b if start is None else start).copy()
     residual = b - system(x)
     error = error_bound(x, residual)
     for _ in range(ROUNDS):

@@ -151,6 +151,10 @@ class Decisions(Predictions):
         self.threshold: float | None = self.model.facts["threshold"]
         self.scored = self.threshold is not None
         if question.threshold is None:
+            at_the_median = (
+                any(model.facts["strictly_above"] for model in run.manifest.models) and not self.trained
+            )
+            self.known_totals = (self.measure("selected"),) * at_the_median
             return
         if not self.scored or not math.isfinite(question.threshold):
             remedy = (

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand_warehouse.disclosure.one_table import beyond_the_filter
 from evenhand_warehouse.disclosure.overlapping import showable
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
@@ -29,7 +30,7 @@ class HiringTable:
     rows: dict[Group, dict[str, Any]]
     unknown: int
     reference: Group | None
-    incomplete: bool  # a category that could have been the reference is hidden
+    lost: list[Group]  # hidden, though large enough to have a ratio
 
 
 def sex_and_race(run: Run) -> tuple[str, ...]:
@@ -53,14 +54,28 @@ def hiring_tables(outcomes: Outcomes, least: int) -> list[HiringTable]:
     members = [distinct_rows(cells.codes[:, list(positions)])[1] for positions in margins]
     rows = np.vstack([each == np.arange(each.max() + 1)[:, None] for each in members])
     known = ~np.concatenate([part.incomplete for part in parts])
-    leading = np.concatenate(
-        [np.arange(len(p.sizes)) == estimates.highest(p[measure], _large(p, outcomes)) for p in parts]
+    rates = rows @ cells[measure].total / (rows @ cells.sizes)
+    highest = [estimates.highest(part[measure], _large(part, outcomes)) for part in parts]
+    best = np.concatenate(
+        [
+            np.full(len(p.sizes), 0 if n is None else p[measure].mean[n])
+            for p, n in zip(parts, highest, strict=True)
+        ]
     )
-    # The references first, since every ratio needs them.
-    order = sorted(
-        np.flatnonzero(known).tolist(), key=lambda row: (not leading[row], -(rows[row] @ cells.sizes))
-    )
-    shown = known & showable(rows, cells.sizes, cells[measure].total, least, order)
+    large = np.concatenate([_large(part, outcomes) for part in parts])
+    # First the references, which every ratio needs, and then the categories that fare much worse.
+    urgency = np.where(large & (rates == best), -1, np.where(large & (rates < 0.8 * best), rates, 2))
+    order = sorted(np.flatnonzero(known).tolist(), key=lambda row: (urgency[row], -(rows[row] @ cells.sizes)))
+    sizes, selected, beyond = cells.sizes, cells[measure].total, beyond_the_filter(outcomes)
+    if beyond.people:
+        positives = beyond.totals[outcomes.known_totals[0]]
+        favoured = beyond.people - positives if outcomes.run.manifest.facts.get("adverse") else positives
+        rows, sizes, selected = (
+            np.pad(rows, [(0, 0), (0, 1)]),
+            np.r_[sizes, beyond.people],
+            np.r_[selected, favoured],
+        )
+    shown = known & showable(rows, sizes, selected, least, order, total_known=bool(outcomes.known_totals))
     if not shown.any():
         raise EvenhandError(f"--suppress {least} would hide every category. Lower it.")
     ends = np.cumsum([len(part.sizes) for part in parts])[:-1]
@@ -111,5 +126,5 @@ def _table(outcomes: Outcomes, cells: Cells, measure: Measure, shown: Flags) -> 
         rows,
         int(cells.sizes[cells.incomplete].sum()),
         None if highest is None else cells.group(highest),
-        bool((large & ~shown).any()),
+        [cells.group(int(index)) for index in np.flatnonzero(large & ~shown)],
     )

@@ -1,28 +1,43 @@
 """Which rows to hide when several tables count the same people, so that one is subtracted from another."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
+from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.statistics.tally import Flags, Floats
 
+MOST_SECONDS = 30
 
-def showable(rows: Flags, sizes: Floats, selected: Floats, least: int, order: Iterable[int]) -> Flags:
-    """`rows` says which cells each row adds up. Each is shown, in `order`, unless that gives too much away.
 
-    The total over all cells is taken to be known.
-    """
+def showable(
+    rows: Flags, sizes: Floats, selected: Floats, least: int, order: Sequence[int], *, total_known: bool
+) -> Flags:
+    """`rows` says which cells each adds up. Each is shown, in `order`, unless that gives too much away."""
     protected, shown = rows[rows @ sizes < least], np.zeros(len(rows), bool)
     if sizes.min() >= least:
         return ~shown
-    for row in order:
-        if rows[row] @ sizes >= least:
-            shown[row] = True
-            known = np.vstack([rows[shown], np.ones(len(sizes))])
-            shown[row] = _fewest_reached(known, sizes) >= least and not any(
-                _is_settled(cells, known, sizes, selected) for cells in protected
+    deadline = time.monotonic() + MOST_SECONDS
+
+    def show(some: Sequence[int]) -> None:
+        """All at once if that is safe, as it mostly is, and else by halves."""
+        if time.monotonic() > deadline:
+            raise TooLargeError(
+                "There are too many small categories to tell which are safe to show. Merge some."
             )
+        known = np.vstack([rows[shown], rows[list(some)], np.full(len(sizes), float(total_known))])
+        if _fewest_reached(known, sizes) >= least and not any(
+            _is_settled(cells, known, sizes, selected) for cells in protected
+        ):
+            shown[some] = True
+        elif len(some) > 1:
+            show(some[: len(some) // 2])
+            show(some[len(some) // 2 :])
+
+    if candidates := [row for row in order if rows[row] @ sizes >= least]:
+        show(candidates)
     return shown
 
 

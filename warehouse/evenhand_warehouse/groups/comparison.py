@@ -63,6 +63,8 @@ class Comparison:
     warnings: list[str]
     heading: str
     what_ifs: dict[str, float | None]  # the threshold that each model was asked about
+    also_traded: list[Measure]
+    remarks: list[str]
 
     def axes(self, quality: str | None = None, fairness: str | None = None) -> tuple[Measure, Measure]:
         """The measures named, or else the usual two."""
@@ -81,7 +83,7 @@ class Comparison:
         return frontier(self.summaries, axes)
 
     def rows(self) -> list[dict[str, Any]]:
-        frontier = self.frontier(self.quality, self.fairness)
+        frontier = self.frontier(self.quality, self.fairness, *self.also_traded)
         return [
             {"model": model, **summary, "frontier": frontier[model]}
             for model, summary in self.summaries.items()
@@ -113,6 +115,20 @@ def compare(models: dict[str, Outcomes]) -> Comparison:
     heading += f"; the gap is in {outcomes.tested.words}" if "gap" in measures else ""
     what_ifs = {label: each.question.threshold for label, each in models.items()}
     warnings = list(dict.fromkeys(warnings))
+    also = [
+        measures[name]
+        for name in outcomes.also_traded
+        if all(s[name] is not None for s in summaries.values())
+    ]
     return Comparison(
-        summaries, list(measures.values()), shown, quality, fairness, warnings, heading, what_ifs
+        summaries,
+        list(measures.values()),
+        shown,
+        quality,
+        fairness,
+        warnings,
+        heading,
+        what_ifs,
+        also,
+        outcomes.remarks_on(summaries),
     )

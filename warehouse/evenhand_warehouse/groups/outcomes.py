@@ -1,7 +1,7 @@
 """What a kind of audit brings to the group engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pyarrow as pa
@@ -34,6 +34,7 @@ class Outcomes(ABC):
     default_measure: Measure
     finding_measures: tuple[Measure, ...]  # the rates and means that findings may be about
     trade_off: tuple[str, str]  # the summary's usual measures of quality and of fairness
+    also_traded: tuple[str, ...] = ()  # others that decide the frontier, where every model has them
     individual: tuple[str, ...]  # the columns of `everyone` that are a subject's own outcomes
     known_totals: tuple[Measure, ...] = ()  # counts whose sum over all groups is no secret
     weight: str | None = None  # the column of weights, if there is one
@@ -93,6 +94,10 @@ class Outcomes(ABC):
     def flags(self, cells: "Cells") -> dict[str, bool]:
         """What to know of the model before choosing it, by the names in `comparison.FLAGS`."""
         return {}
+
+    def remarks_on(self, summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
+        """What stands out when the models are set side by side."""
+        return []
 
     def whole_column(self, measure: Measure, cells: "Cells") -> "Estimate":
         """Each group's value on a measure that does not add up."""

@@ -74,6 +74,8 @@ class Measure:
             figure = f"{size:,.1f}".removesuffix(".0")
         elif self.percentage:
             figure = f"{size:.1%}" if size == 0 or size >= 0.001 else percent(size)
+        elif self.form is Form.RATIO and 0.795 <= size < 0.8 - 1e-12:  # never rounded up to four fifths
+            figure = f"{min(size, 0.799):.3f}"
         elif self.form is Form.RATIO:
             figure = f"{size:.2f}" if size == 0 or size >= 0.01 else rounded(size, 1)
         elif self.signed:

@@ -97,6 +97,21 @@ SUMMARY_MEASURES = (
         harm="high",
     ),
     Measure(
+        "individual_bias",
+        "Individual bias",
+        "How far apart similar nodes score, over the whole network: xᵀLx, with scores scaled to sum 1.",
+        Form.SUMMARY,
+        harm="high",
+    ),
+    Measure(
+        "bias_cut",
+        "Bias cut",
+        "The share of the base's individual bias that the model removes. Below 0, it adds some.",
+        Form.SUMMARY,
+        harm="low",
+        proportion=True,
+    ),
+    Measure(
         "divergence",
         "Divergence",
         "How unlike the population the selection is in one attribute. 0 is alike.",

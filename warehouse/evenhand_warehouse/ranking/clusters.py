@@ -9,6 +9,9 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.ranking.selection import Selection
 from evenhand_warehouse.statistics.tally import Floats, Integers
 
+READABLE_CLUSTERS = 7
+ROUND_NUMBERS = (1, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 8)
+
 
 @dataclass(frozen=True)
 class Cluster:
@@ -50,3 +53,31 @@ def describe(scores: Floats, ranks: Integers, starts: list[int]) -> list[Cluster
         low, high = sorted((float(scores[start]), float(scores[end - 1])))
         found.append(Cluster(end - start, high, low, int(ranks[start]), int(ranks[end - 1])))
     return found
+
+
+def round_numbers(least: float, most: float) -> list[float]:
+    powers = range(math.floor(math.log10(least)), math.ceil(math.log10(most)) + 1)
+    return [
+        n
+        for power in powers
+        for digits in ROUND_NUMBERS
+        if least <= (n := float(f"{digits}e{power}")) <= most
+    ]
+
+
+def span(selection: Selection) -> float:
+    """Of the selected scores, or a stand-in where they are all alike."""
+    [ends] = selection.select("min(score) AS low, max(score) AS high", "WHERE selected").to_pylist()
+    low, high = ends["low"] or 0, ends["high"] or 0
+    return float(high - low if high - low > 1e-300 + 1e-12 * abs(high) else max(abs(high), 1e-9))
+
+
+def readable_delta(selection: Selection) -> float:
+    """The first round number from a fifteenth of the span up at which the clusters fit on screen."""
+    ranked, width = (
+        selection.select("score", "WHERE selected ORDER BY rank")["score"].to_numpy(),
+        span(selection),
+    )
+    return next(
+        d for d in round_numbers(width / 15, width * 2) if len(cluster_starts(ranked, d)) <= READABLE_CLUSTERS
+    )

@@ -1,5 +1,6 @@
 """A range of ranks under a model and under a base: a ranking's outcomes for the group engine."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,7 +19,16 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, percent
 
 COHORTS = {"either": "selected OR base_selected", "selected": "selected", "all": "true"}
-AGAINST_THE_BASE = {"base_selected", "shift", "overlap", "promoted", "demoted", "unchanged", "kendall_tau"}
+AGAINST_THE_BASE = {
+    "base_selected",
+    "shift",
+    "overlap",
+    "promoted",
+    "demoted",
+    "unchanged",
+    "kendall_tau",
+    "bias_cut",
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,7 @@ class CutTie:
 class Selection(Outcomes):
     noun, nouns, what = "node", "nodes", "a ranking"
     trade_off = ("kendall_tau", "ndkl")
+    also_traded = ("individual_bias",)
     chance = "In this network that is unlikely to be chance"
     default_measure = measures.SELECTION_RATE
     # The order of the node table settles ties, and must not make a finding.
@@ -91,9 +102,17 @@ class Selection(Outcomes):
         """
 
     def worth_showing(self, measure: Measure) -> bool:
+        if "bias" in measure.name and self.model.facts["individual_bias"] is None:
+            return False
         if measure.name in AGAINST_THE_BASE:
             return self.model != self.base
         return measure != measures.EXPECTED_SELECTED or bool(self.cut_ties)
+
+    def worth_comparing(self, measure: Measure) -> bool:
+        return measure.name not in ("promoted", "demoted", "unchanged") and self.worth_showing(measure)
+
+    def remarks_on(self, summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
+        return summary.tensions(self, summaries)
 
     def summarise(self, cells: Cells) -> dict[str, Any]:
         return summary.summarise(self, cells)

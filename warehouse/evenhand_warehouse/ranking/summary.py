@@ -1,9 +1,11 @@
 """A ranking's figures that belong to no one group."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.measures.ranking import SELECTED
 from evenhand_warehouse.statistics.divergences import DIVERGENCES, ndkl
@@ -11,13 +13,21 @@ from evenhand_warehouse.statistics.divergences import DIVERGENCES, ndkl
 if TYPE_CHECKING:
     from evenhand_warehouse.ranking.selection import Selection
 
+NO_SIMILARITY = (
+    "This audit does not say which nodes are similar. Add the model inform, with similarity=attributes if"
+    " there is no graph."
+)
+
 
 def summarise(selection: "Selection", cells: Cells) -> dict[str, Any]:
     listed = selection.select(key_columns(cells.partitions), "WHERE selected ORDER BY rank")
+    before = selection.base.facts["individual_bias"]
     return {
         **movement(selection),
         "kendall_tau": kendall_tau(selection),
         "ndkl": ndkl(cells.locate(listed), cells.sizes),
+        "individual_bias": (bias := selection.model.facts["individual_bias"]),
+        "bias_cut": 1 - bias / before if bias is not None and before else None,
         "divergence": {
             name: divergence(selection, cells.margin(position))
             for position, name in enumerate(cells.attributes)
@@ -59,3 +69,26 @@ def kendall_tau(selection: "Selection") -> float | None:
         return tau if model.facts["ascending"] == base.facts["ascending"] else -tau
 
     return selection.run.remember(("tau", model.file, base.file, selection.condition), compute)
+
+
+def tensions(selection: "Selection", summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """The models that mend one kind of fairness and harm the other, each by a hundredth or more."""
+    base = summaries[selection.base.label]
+
+    def change(summary: Mapping[str, Any], name: str) -> int:
+        if None in (summary[name], base[name]) or abs(summary[name] - base[name]) <= 0.01 * base[name]:
+            return 0
+        return 1 if summary[name] > base[name] else -1
+
+    kinds = {
+        (-1, 1): "Fairer to groups, but less fair to similar individuals",
+        (1, -1): "Fairer to similar individuals, but less fair to groups",
+    }
+    changes = {model: (change(s, "ndkl"), change(s, "individual_bias")) for model, s in summaries.items()}
+    said = [
+        f"{words} than {selection.base.label}: {listing(models)}."
+        for kind, words in kinds.items()
+        if (models := [model for model, own in changes.items() if own == kind])
+    ]
+    alike = selection.run.manifest.facts["similarity"]
+    return [*said, f"Nodes count as similar by {alike}." if alike else NO_SIMILARITY]

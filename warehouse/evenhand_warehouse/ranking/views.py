@@ -5,7 +5,7 @@ from collections.abc import Callable
 from evenhand_warehouse import quoting
 from evenhand_warehouse.store.manifest import Manifest
 
-MODEL_FACTS = {"scored": "BIGINT", "ascending": "BOOLEAN", "bias_cut": "DOUBLE"}
+MODEL_FACTS = {"scored": "BIGINT", "ascending": "BOOLEAN", "bias_cut": "DOUBLE", "individual_bias": "DOUBLE"}
 
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:

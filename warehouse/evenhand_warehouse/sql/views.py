@@ -30,6 +30,7 @@ LOCKS = (
     "enable_external_access = false",
     "lock_configuration = true",
 )
+CHANGES = ("INSERT", "UPDATE", "DELETE")  # refused for a clear message; the locks are what protects
 RUNS = pa.schema(
     [
         ("audit", pa.string()),
@@ -73,7 +74,8 @@ def answering(
             connection.execute(f"USE {quoting.identifier(home.reference)}")
         for lock in LOCKS:
             connection.execute(f"SET {lock}")
-        if (result := connection.sql(sql)) is None:
+        changes = any(each.type.name in CHANGES for each in connection.extract_statements(sql))
+        if changes or (result := connection.sql(sql)) is None:
             raise EvenhandError("The SQL asks for nothing, and a warehouse cannot be changed. Use SELECT.")
         yield result
 

@@ -55,6 +55,16 @@ def means_differ(group: Tally, other: Tally) -> Floats:
     return np.where(a + b == 0, constants, 2 * np.maximum(welch, student))
 
 
+def odds_ratios_differ(group: Tally, other: Tally, old_group: Tally, old_other: Tally) -> tuple[float, float]:
+    """The change in one group's log odds ratio, and Woolf's test of it with a half added to each count."""
+    sides = (group, other, old_group, old_other)
+    if not all(side.count.all() for side in sides):
+        return 0.0, np.nan
+    counts = np.array([[side.total[0], (side.count - side.total)[0]] for side in sides]) + 0.5
+    change = float(np.log(counts[:, 0] / counts[:, 1]) @ [1, -1, -1, 1])
+    return change, float(2 * special.ndtr(-abs(change) / np.sqrt((1 / counts).sum())))
+
+
 def holm(p_values: Floats) -> Floats:
     """Corrects over the tests that could be made; the others stay undefined."""
     # Holm, since it bounds the chance of even one false accusation.

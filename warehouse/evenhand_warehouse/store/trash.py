@@ -107,8 +107,8 @@ class Trash:
         if purged:
             return f"{reference} was removed, and deleted for good on {purged[:10]}."
         return (
-            f"{reference} was removed by {by} on {removed[:10]}. Restore it on the dashboard's Removed page,"
-            f" or with: evenhand restore {reference}"
+            f"{reference} was removed by {by} on {removed[:10]}. An analyst can restore it on the Removed"
+            f" page, or with: evenhand restore {reference}"
         )
 
     def _runs(self, reference: str) -> list[Removed]:

@@ -17,6 +17,7 @@ from evenhand_dashboard.pages.panels import Drawn, Panel, aria
 from evenhand_dashboard.pages.ranking import answers
 from evenhand_dashboard.pages.ranking.attributes import NOBODY
 from evenhand_warehouse.measures.ranking import SHIFT
+from evenhand_warehouse.ranking import clusters
 from evenhand_warehouse.ranking.mapping import RankMapping
 from evenhand_warehouse.ranking.nodes import Nodes, details, with_id
 from evenhand_warehouse.ranking.selection import COHORTS
@@ -96,7 +97,8 @@ MAPPING = Panel(
         " a large box, nodes of nearly equal merit are ranked far apart. Grey links join boxes that share"
         " nodes.",
         "Hover over a node to find it in the other column and in the group shift. Click it to follow its"
-        " cluster. Over 500 nodes, each box becomes a bar of its groups' shares.",
+        " cluster, and to have it explained below. Over 500 nodes, each box becomes a bar of its groups'"
+        " shares.",
     ],
     _draw_mapping,
     _mapping_numbers,
@@ -191,11 +193,13 @@ def shift_card() -> Any:
 
 
 def settings(analysis: Analysis) -> Settings:
-    view, delta, span = analysis.view, answers.delta(analysis), answers.span(analysis)
+    view, delta, span = analysis.view, answers.delta(analysis), clusters.span(answers.selection(analysis))
     alone = answers.selection(analysis).base == answers.selection(analysis).model
     return {
         "delta": {"value": delta, "min": 0},
-        "delta_slider": controls.slider_settings([0, *answers.round_numbers(span / 1000, span * 1.5)], delta),
+        "delta_slider": controls.slider_settings(
+            [0, *clusters.round_numbers(span / 1000, span * 1.5)], delta
+        ),
         "promoted": {"checked": view.switch("promoted"), "disabled": alone},
         "demoted": {"checked": view.switch("demoted"), "disabled": alone},
         "node": {"value": view.text("node") or ""},

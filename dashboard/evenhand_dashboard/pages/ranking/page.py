@@ -7,7 +7,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.pages import contrast, group_panels
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.ranking import answers, attributes, moves, selecting
+from evenhand_dashboard.pages.ranking import answers, attributes, moves, selecting, trade_offs, why
 from evenhand_warehouse.measures.ranking import GROUP_MEASURES
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
@@ -44,6 +44,8 @@ PANELS = (
     moves.MAPPING,
     moves.PROPORTION,
     moves.GROUP_SHIFT,
+    *why.PANELS,
+    *trade_offs.PANELS,
 )
 
 
@@ -55,7 +57,15 @@ def explore(run: Run) -> tuple[list[Any], list[Any]]:
     charts = html.Div([moves.proportion_card(), moves.shift_card()], className="column")
     beside = [FINDINGS.card(), html.Div([moves.mapping_card(), charts], className="moves")]
     sets = html.Div([attributes.SETS.card(), attributes.HISTOGRAMS.card()], className="pair")
-    return beside, [group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()), sets]
+    return beside, [
+        why.pair(why.NODE_SOURCES, why.NODE_RANKS),
+        group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()),
+        why.CUT_OFFS.card(),
+        why.pair(why.FLOWS, why.HOMOPHILY),
+        why.pair(why.LIKE_DEGREE, why.ORDER),
+        why.pair(why.MOVERS, why.PAIRS),
+        sets,
+    ]
 
 
 def settings(analysis: Analysis) -> Settings:

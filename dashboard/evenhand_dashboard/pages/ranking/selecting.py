@@ -14,6 +14,7 @@ from evenhand_dashboard.pages.ranking import answers
 from evenhand_dashboard.pages.regrouping import send
 from evenhand_dashboard.state import View
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.ranking.clusters import round_numbers
 from evenhand_warehouse.ranking.scores import ranks_between
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
@@ -85,7 +86,7 @@ def card(run: Run) -> Any:
 def settings(analysis: Analysis) -> Settings:
     selection = answers.selection(analysis)
     ranked = selection.model.facts["scored"]
-    stops = {int(number) for number in answers.round_numbers(1, ranked)} | {ranked}
+    stops = {int(number) for number in round_numbers(1, ranked)} | {ranked}
     return {
         "base": {"value": selection.base.label},
         "model": {"value": selection.model.label},

@@ -35,6 +35,8 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         for field in form.fields
         if field.kind in FILES or (field.name == "dataset" and field.choices)
     ]
+    used = {key for field in form.fields if field.kind in FILES for key in _several(values.get(field.name))}
+    gone = used - {each["value"] for each in uploads}
     about_name = (
         "Its files are kept under this."
         if form.generates
@@ -47,6 +49,8 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
     return parts.page(
         "Generate data" if form.generates else "New audit",
         form.purpose,
+        *[parts.failure("A file that this job used has been removed. Restore it, or choose another.")]
+        * bool(gone),
         *([parts.card("Files", html.Div(files, className="fields wide"))] if files else []),
         dcc.Loading(html.Div(id="previews", className="stack"), delay_show=400, color="#22508f"),
         parts.card(
@@ -60,6 +64,7 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
             html.Div(id="refusal"),
         ),
         dcc.Store(id="form", data={"name": form.name, "values": values}),
+        dcc.Store(id="recognised"),
         tools=[_kinds(list(forms.values()), form)],
     )
 
@@ -122,7 +127,12 @@ def _uploads(store: Store, values: Values, files: Sequence[str]) -> list[Upload]
 
 
 def _options(
-    store: Store, workshop: Workshop, form: Form, values: Values, recognised: dict[str, str]
+    store: Store,
+    workshop: Workshop,
+    form: Form,
+    values: Values,
+    recognised: dict[str, str],
+    before: dict[str, str],
 ) -> list[Any]:
     boxes: dict[bool, list[Any]] = {False: [], True: []}
     for field in form.fields:
@@ -130,7 +140,11 @@ def _options(
         if field.kind in COLUMNS:
             samples = map(workshop.sample, _uploads(store, values, field.of))
             names = list(dict.fromkeys(name for sample in samples for name in sample.names if name))
-            value = _kept(field, value, names) or _kept(field, recognised.get(field.name), names)
+            # Someone who has cleared a column that was recognised is not given it again.
+            cleared = field.kind == "columns" and recognised.get(field.name) == before.get(field.name)
+            value = _kept(field, value, names) or _kept(
+                field, None if cleared else recognised.get(field.name), names
+            )
             # Left empty, it would be recognised again, so it can be changed but not cleared.
             boxes[field.rare].append(fields.box(field, value, names, clearable=field.name not in recognised))
         elif field.kind not in FILES and field.name != "dataset":
@@ -174,14 +188,22 @@ def register(app: Dash, store: Store, workshop: Workshop) -> None:
     parameters = State({"model": ALL, "parameter": ALL}, "value")
 
     @app.callback(
-        Output("options", "children"), Input("form", "data"), Input(of_part("file"), "value"), *boxes
+        Output("options", "children"),
+        Output("recognised", "data"),
+        Input("form", "data"),
+        Input(of_part("file"), "value"),
+        State("recognised", "data"),
+        *boxes,
     )
-    def draw_options(opened: dict[str, Any], *_: Any) -> list[Any]:
+    def draw_options(
+        opened: dict[str, Any], files: Any, before: dict[str, str] | None, *_: Any
+    ) -> tuple[Any, Any]:
         form, values = workshop.forms[opened["name"]], opened["values"] | _sent()
         try:
-            return _options(store, workshop, form, values, workshop.recognise(form, values))
+            found = workshop.recognise(form, values)
         except EvenhandError as error:
-            return [parts.failure(str(error))]
+            return parts.failure(str(error)), no_update
+        return _options(store, workshop, form, values, found, found if before is None else before), found
 
     @app.callback(
         Output("previews", "children"),

@@ -30,6 +30,6 @@ class AttriRank(Ranker):
         adjacency = context.adjacency
         kernel = Kernel.of(context.network, self.attributes, self.gamma, context.notes)
         if self.kernel == "taylor":
-            return Scores(walk(adjacency, kernel.taylor_sums(), self.damping))
+            return walk(adjacency, kernel.taylor_sums(), self.damping)
         kernel.require_at_most(MOST_PROFILES)
-        return Scores(walk(adjacency, kernel.sums(), self.damping))
+        return walk(adjacency, kernel.sums(), self.damping)

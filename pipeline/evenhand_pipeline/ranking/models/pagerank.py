@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
-from evenhand_pipeline.ranking.graph import Sparse, normalised, reciprocal, scaled
+from evenhand_pipeline.ranking.graph import Sparse, reciprocal, scaled
 from evenhand_pipeline.ranking.ranker import Context, Ranker, Scores
 from evenhand_pipeline.ranking.solver import solve
 from evenhand_warehouse.errors import EvenhandError
@@ -25,9 +25,7 @@ class PageRank(Ranker):
 
     def score(self, context: Context) -> Scores:
         teleport = self._teleport(context)
-        return Scores(
-            walk(context.adjacency, teleport, self.damping, symmetric=self.normalise == "symmetric")
-        )
+        return walk(context.adjacency, teleport, self.damping, symmetric=self.normalise == "symmetric")
 
     def _teleport(self, context: Context) -> Floats:
         if self.teleport is None:
@@ -44,15 +42,19 @@ class PageRank(Ranker):
         return weights
 
 
-def walk(adjacency: Sparse, teleport: Floats, damping: float, *, symmetric: bool = False) -> Floats:
+def walk(adjacency: Sparse, teleport: Floats, damping: float, *, symmetric: bool = False) -> Scores:
     """Solves (I − dWᵀ)y = teleport and scales y to sum 1, which sends dangling nodes along the teleport."""
-    steps = (normalised(adjacency) if symmetric else scaled(adjacency, reciprocal(adjacency.sum(axis=1)))).T
+    gives, restart = reciprocal(adjacency.sum(axis=1)), teleport / teleport.sum()
+    takes = np.sqrt(reciprocal(adjacency.sum(axis=0))) if symmetric else None
+    gives = np.sqrt(gives) if symmetric else gives
+    steps = scaled(adjacency, gives, takes).T
 
     def error_bound(y: Floats, residual: Floats) -> float:
         # W has norm 1 at most: in L1 for a walk, in L2 when symmetric. Rescaling can double the error.
         size = np.sqrt(len(y)) * np.linalg.norm(residual) if symmetric else np.abs(residual).sum()
         return float(2 * size / (1 - damping) / np.abs(y).sum())
 
-    y = np.maximum(solve(lambda y: y - damping * (steps @ y), teleport / teleport.sum(), error_bound), 0)
-    scores: Floats = y / y.sum()
-    return scores
+    y = np.maximum(solve(lambda y: y - damping * (steps @ y), restart, error_bound), 0)
+    scores = y / y.sum()
+    flow = {"teleport": restart / y.sum(), "gives": damping * scores * gives}
+    return Scores(scores, flow=flow | ({} if takes is None else {"takes": takes}))
