@@ -283,3 +283,24 @@ def test_weibo_shows_the_papers_first_figure(visit, warehouse, data):
         expect(column(page, "shift").last).to_have_text("+2.2")
         expect(page.locator("#selection")).to_contain_text("Scores 0.004025 to 0.05513")
         expect(page.locator("#rank-mapping")).to_contain_text("6 clusters under the base, 5 under the model")
+
+
+def test_a_cut_off_sets_the_selection_and_a_node_is_explained(visit, demo):
+    page = visit("audit=demo_network")
+    expect(page.locator("#flows")).to_contain_text("no flow to trace")
+    page.locator("#flows").get_by_role("link", name="Show it for pagerank").click()
+    expect(page.locator("#flows .sankey-link")).to_have_count(7 * 6)
+    chart = page.locator("#cut-offs .nsewdrag").first
+    chart.scroll_into_view_if_needed()
+    chart.hover()
+    page.wait_for_selector("#cut-offs .hovertext")
+    chart.click()
+    expect(page.get_by_label("To rank")).to_have_value(
+        re.compile("4[3-7]")
+    )  # the middle of 1 to 2,000, by logs
+    settle(page)
+    link = page.locator("#unequal-pairs a[href*=node]").first
+    node = link.inner_text()
+    link.click()
+    rank = demo["demo_network"].explain(node=node, model="pagerank").summary["rank"]
+    expect(page.locator("#node-ranks")).to_contain_text(f"{node}ModelRankScorepagerank{rank}0.")

@@ -27,7 +27,7 @@ MARKUP = "<img src=x>"
 def store(tmp_path_factory):
     warehouse = evenhand.open(tmp_path_factory.mktemp("panels"))
     paths = evenhand.generate_graph(warehouse.folder / "data", rows=1500)
-    warehouse.rank("network", **paths, models=["pagerank", "inform"])
+    warehouse.rank("network", **paths, models=["pagerank", "fair:attribute=gender,group=woman", "inform"])
     warehouse.rank("bare", scores={"m": [1.0, 1.0, 1.0]})
     warehouse.rank(
         "gaps", scores={"id": list("abcd"), "x": [1, None, -3, 2], "y": [None, None, 1, 2]}, ascending=True
@@ -86,6 +86,7 @@ def draw(store, name, query):
         "audit=network&by=posts&by=region&bin=posts=none&cohort=all",
         "audit=network&by=&ranks=1500:1500",
         "audit=network&top=1&where=in_degree=0",
+        "audit=network&model=pagerank&where=gender=man&by=age&node=p0002",
         "audit=bare&top=2",
         "audit=gaps&node=b",
         "audit=odd",

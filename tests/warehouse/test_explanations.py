@@ -64,7 +64,7 @@ def test_homophily_has_networkxs_assortativity(warehouse):
     nx.set_node_attributes(graph, dict(nx.karate_club_graph().nodes(data="club")), "club")
     found = explained(warehouse.rank("k", edges=graph, models="pagerank"), "club", top=10)
     mixing = nx.attribute_mixing_matrix(graph, "club", {"Mr. Hi": 0, "Officer": 1})
-    assert [g["own_links"] for g in found["groups"]] == pytest.approx(np.diag(mixing) / mixing.sum(1))
+    assert [g["own_links"] for g in found["groups"]] == pytest.approx(list(np.diag(mixing) / mixing.sum(1)))
     assert f"assortativity {nx.attribute_assortativity_coefficient(graph, 'club'):.2f}" in " ".join(
         found["remarks"]
     )

@@ -47,7 +47,7 @@ def cut_off_curves(selection: Selection, cells: Cells, palette: Palette) -> Figu
             domain=[1 - (row + (1 if row == down - 1 else 0.86)) / down, 1 - (row + 0.14) / down],
             anchor=f"x{number}",
         )
-        lines.append(upright(selection.last, f"x{number}") | {"yref": f"y{number} domain"})
+        lines.append(upright(selection.last, f"x{number}") | {"yref": f"y{number} domain", "layer": "above"})
         own = {
             "xref": f"x{number} domain",
             "yref": f"y{number} domain",

@@ -32,8 +32,10 @@ def score_flows(selection: Selection, cells: Cells, palette: Palette) -> Figure:
     shares = [side[kept] for side, kept in zip(sums, used, strict=True)]
     node = {
         "label": [
-            f"{s.letter} {text(s.label, 22)} {percent(v)}"
-            for s, v in zip(swatches, np.concatenate(shares), strict=True)
+            # The left side repeats the right, so a letter is enough there.
+            f"{s.letter if s.letter and n < len(used[0]) else f'{s.letter} {text(s.label, 34)}'}:"
+            f" {percent(share)}"
+            for n, (s, share) in enumerate(zip(swatches, np.concatenate(shares), strict=True))
         ],
         "color": [swatch.colour for swatch in swatches],
         "x": [0.001] * len(used[0]) + [0.999] * len(used[1]),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand_dashboard.figures.palette import Swatch
-from evenhand_dashboard.figures.theme import Figure, axis, figure, text
+from evenhand_dashboard.figures.theme import Figure, axis, caption, figure, text
 from evenhand_warehouse.groups.cells import Group
 
 TICKS = [digit * 10**power for power in range(8) for digit in (1, 2, 5)]
@@ -50,12 +50,14 @@ def top_nodes(
     return figure(
         traces,
         420,
+        margin={"r": 110},
+        annotations=_names(paths, len(models) - 1, ends[0] - ends[1]),
         xaxis=axis(
             "Model",
             tickvals=list(range(len(models))),
             ticktext=names,
             tickangle=0,
-            range=[-0.4, len(models) - 0.6],
+            range=[-0.4, len(models) - 0.9],
         ),
         yaxis=axis(
             "Rank",
@@ -65,3 +67,13 @@ def top_nodes(
             **({"tickvals": TICKS} if ends[0] - ends[1] > 0.9 else {}),
         ),
     )
+
+
+def _names(paths: Mapping[str, Sequence[Mapping[str, Any]]], x: int, span: float) -> list[dict[str, Any]]:
+    """At the lines' ends, where there is room."""
+    names, last = [], -math.inf
+    for rank, node in sorted((path[-1]["rank"], node) for node, path in paths.items() if path[-1]["rank"]):
+        if math.log10(rank) - last > span / 32:
+            last = math.log10(rank)
+            names.append(caption(text(node, 16), x, last, xanchor="left", xshift=9))
+    return names
