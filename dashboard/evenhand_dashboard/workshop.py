@@ -69,7 +69,8 @@ class Workshop(Protocol):
     def models(self, form: Form) -> Sequence[Mapping[str, Any]]:
         """Each has a name, a description and parameters."""
 
-    def sample(self, upload: Upload) -> Sample: ...
+    def sample(self, upload: Upload, role: str = "data", sheet: str | None = None) -> Sample:
+        """An archive or a workbook may have a part that is named for the `role`."""
 
     def recognise(self, form: Form, values: Values) -> dict[str, str]:
         """The column that each field would get by its usual name."""

@@ -16,13 +16,13 @@ FILES = {"edges", "nodes", "scores", "data", "attributes", "test", "spec"} | {
 }
 JOINED = {"sensitive", "drop", "categorical", "seeds", "fractions"}
 RULES = {"bin": ",", "sweep": ",", "merge": "+", "binary": "+"}
-NO_EFFECT = {"self", "name", "jobs"}
+NO_EFFECT = {"self", "name", "jobs", "reading"}
 
 
 def command(verb: str, name: str, given: Mapping[str, Any]) -> list[str]:
     """Files go by their names alone. What only Python can give stands in angle brackets."""
     words = ["evenhand", verb, name]
-    for option, value in given.items():
+    for option, value in {**given, **given.get("reading", {})}.items():
         if option in NO_EFFECT or value is None or value is False:
             continue
         flag = "--" + {"models": "model", "datasets": "dataset"}.get(option, option).replace("_", "-")

@@ -82,11 +82,20 @@ class Explanation(Rows):
         super().__init__(from_records(rows, ["id", "score"]), table.warnings if node is None else [])
 
     def plot(self, chart: str = "cut_offs") -> Any:
-        """A Plotly figure: `cut_offs` or `flows`."""
+        """A Plotly figure: for groups `cut_offs` or `flows`, and for a node its sources."""
         from evenhand_dashboard.figures import cut_off_curves, score_flows
         from evenhand_dashboard.figures.notebook import NotebookFigure
         from evenhand_dashboard.figures.palette import Palette
 
+        if "id" in self.summary:
+            people, swatches = (
+                Individuals(self._selection, self._groups.cells),
+                Palette.of(self._groups).by_group(self._groups),
+            )
+            node = people.find(self.summary["id"])
+            return NotebookFigure(
+                score_flows.node_sources(node, people.sources(node).records, people.teleport(node), swatches)
+            )
         charts = {"cut_offs": cut_off_curves.cut_off_curves, "flows": score_flows.score_flows}
         draw = charts[choose(chart, charts, what="chart", place="plot")]
         return NotebookFigure(draw(self._selection, self._groups.cells, Palette.of(self._groups)))
@@ -120,7 +129,7 @@ class Explanation(Rows):
                 f" {rounded(about['teleport'])}."
             )
         for name in (name for name in self._names if name in TITLES):
-            lines += ["", TITLES[name].upper()]
+            lines += ["", f"{TITLES[name].upper()} ({name})"]
             if name in self.absent:
                 lines.append(self.absent[name])
                 continue

@@ -30,6 +30,17 @@ class Asking(TypedDict, total=False):
     cohort: str
 
 
+class Reading(TypedDict, total=False):
+    """How to read an audit's files, which every kind takes."""
+
+    missing: Texts | None
+    not_missing: Texts | None
+    keep_spellings: bool
+    decimal: str | None
+    dates: str | None
+    sheet: str | None
+
+
 def question(asked: Asking) -> Question:
     for name in asked:
         if name not in Asking.__annotations__:

@@ -3,16 +3,17 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from evenhand._api import options
 from evenhand._api.audit import Audit
 from evenhand._api.commands import command
-from evenhand._api.options import Rules, Texts
+from evenhand._api.options import Reading, Rules, Texts
 from evenhand._api.rows import Rows, from_records
 from evenhand_pipeline import progress
+from evenhand_pipeline.reading import conventions
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.writing import Draft
 
@@ -65,6 +66,7 @@ class Warehouse:
         target: str | None = None,
         weight: str | None = None,
         sensitive: Texts | None = None,
+        **reading: Unpack[Reading],
     ) -> Audit:
         """Ranks a graph by each model, or takes ready scores, and stores the result as a run of `name`.
 
@@ -87,7 +89,8 @@ class Warehouse:
         if dataset is not None:
             files = {"--edges": edges, "--nodes": nodes, "--scores": scores}
             plan = with_dataset(plan, dataset_for(dataset, "ranking", files))
-        return self._publish(name, draft_ranking(plan), made_by)
+        with conventions.following(reading):
+            return self._publish(name, draft_ranking(plan), made_by)
 
     def classify(
         self,
@@ -106,6 +109,7 @@ class Warehouse:
         weight: str | None = None,
         task: str = "classification",
         sensitive: Texts | None = None,
+        **reading: Unpack[Reading],
     ) -> Audit:
         """Stores decisions already made as a run of `name`. Each column of predictions or scores is a model.
 
@@ -124,7 +128,8 @@ class Warehouse:
         plan = Plan(data, attributes, chosen, options.names(sensitive))
         if dataset is not None:
             plan = with_dataset(plan, dataset_for(dataset, "classification", {"--data": data}))
-        return self._publish(name, draft_classification(plan), made_by)
+        with conventions.following(reading):
+            return self._publish(name, draft_classification(plan), made_by)
 
     def experiment(
         self,
@@ -155,6 +160,7 @@ class Warehouse:
         fractions: float | str | Iterable[float] | None = None,
         min_size: int | None = None,
         jobs: int | None = None,
+        **reading: Unpack[Reading],
     ) -> Audit:
         """Trains and tests each model, and stores its held-out predictions as a run of `name`.
 
@@ -162,13 +168,17 @@ class Warehouse:
         `predict`, or a dictionary of a `name` and the values to try. With several data sets the audits are
         `name_<data set>`. The first is returned, and its `trials` cover them all.
         """
-        given = {key: value for key, value in locals().items() if key not in ("self", "name", "spec")}
+        given = {
+            key: value for key, value in locals().items() if key not in ("self", "name", "spec", "reading")
+        }
+        given |= {key: value for key, value in reading.items() if value is not False}
         from evenhand_pipeline.experiments.plan import read_plan
 
         self._store.catalog.check_name(name, "classification")
         made_by = command("experiment", name, {"spec": spec} | given)
         plan = read_plan({key: value for key, value in given.items() if value is not None}, spec)
-        return self._experiment(name, plan, made_by, spec=spec)
+        with conventions.following(plan.reading):
+            return self._experiment(name, plan, made_by, spec=spec)
 
     def recommend(
         self,
@@ -194,6 +204,7 @@ class Warehouse:
         categories: str | None = None,
         provider: str | None = None,
         sensitive: Texts | None = None,
+        **reading: Unpack[Reading],
     ) -> Audit:
         """Measures what each user gets from each model's lists, and stores that as a run of `name`.
 
@@ -229,7 +240,8 @@ class Warehouse:
         if dataset is not None:
             files = {"--interactions": interactions, "--users": users, "--items": items}
             plan = with_dataset(plan, dataset_for(dataset, "recommendation", files))
-        audit = self._publish(name, draft_recommendation(plan), made_by)
+        with conventions.following(reading):
+            audit = self._publish(name, draft_recommendation(plan), made_by)
         gaps = (warning for each in each_model(audit._run, Question()).values() for warning in each.warnings)
         for warning in dict.fromkeys(gaps):
             logger.warning("Warning: %s", warning)
@@ -250,6 +262,12 @@ class Warehouse:
         if removed:
             return Rows(from_records([asdict(each) for each in self._store.trash.all()], ["kind", "name"]))
         return Rows(from_records(self._store.audits(), ["name", "kind"]))
+
+    def verify(self) -> Rows:
+        """Checks every stored file against its hash. It has a row for each fault, and none if all is well."""
+        from evenhand_warehouse.store.verifying import Fault, faults
+
+        return Rows(from_records([asdict(f) for f in faults(self._store)], [f.name for f in fields(Fault)]))
 
     def sql(self, query: str) -> Rows:
         """Runs a query in DuckDB's SQL. Each audit is a schema of views, such as `name.positions`."""

@@ -16,6 +16,15 @@ ADVERSE = Field(
     "adverse", "A positive decision harms the person", "tick", "As a fraud flag or a risk label does."
 )
 SEED = Field("seed", "Seed", "whole", "The same seed gives the same result.", rare=True)
+READING = (
+    Field("sheet", "Sheet", "text", "Optional. Of a workbook with several."),
+    Field("missing", "Also missing", "lines", "Words that mean not known, one to a line.", rare=True),
+    Field("not_missing", "Not missing", "lines", "Such as NA or ?, where they are values.", rare=True),
+    Field(
+        "decimal", "Decimal mark", "choice", "Where a file leaves doubt.", (), ("point", "comma"), rare=True
+    ),
+    Field("keep_spellings", "Letter case tells values apart", "tick", rare=True),
+)
 
 
 def _sensitive(*files: str, help: str = "The audit opens on these.") -> Field:
@@ -55,6 +64,7 @@ CLASSIFY = Form(
         ADVERSE,
         Field("weight", "Weight", "column", "Survey weights.", ("data",), rare=True),
         TASK,
+        *READING,
     ),
 )
 EXPERIMENT = Form(
@@ -99,6 +109,7 @@ EXPERIMENT = Form(
         Field("min_size", "Small is under", "whole", "Smaller groups set no gap.", usual="20", rare=True),
         Field("use_sensitive", "Sensitive attributes are features too", "tick", rare=True),
         TASK,
+        *READING,
     ),
     "experiment",
     "Choose a plain model, such as logistic, and the remedies to set beside it.",
@@ -120,6 +131,7 @@ RANK = Form(
         Field("score", "Score columns", "columns", "If only some are scores.", ("scores",)),
         Field("undirected", "Each edge runs both ways", "tick"),
         Field("ascending", "Lower ready scores are better", "tick"),
+        *READING,
     ),
     "ranking",
     "With no model and no ready scores, it runs pagerank, inform and attrirank.",
@@ -158,6 +170,8 @@ RECOMMEND = Form(
         ),
         Field("negatives", "Sampled items", "whole", "Rank among so many; 0 for all.", rare=True),
         SEED,
+        Field("dates", "Order of dates", "choice", "Day or month first.", (), ("dmy", "mdy"), rare=True),
+        *READING,
     ),
     "recommendation",
     "With no model and no lists, it runs popular and ease.",

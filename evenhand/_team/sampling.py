@@ -7,17 +7,18 @@ from dataclasses import asdict
 from pathlib import Path
 
 from evenhand_dashboard.workshop import Sample
+from evenhand_pipeline.reading import conventions
 from evenhand_warehouse.errors import EvenhandError
 
 SECONDS = 60
 ROWS, COLUMNS, CHARACTERS, VALUES = 5, 2_000, 40, 20
 
 
-def sample_of(name: str, path: Path) -> Sample:
+def sample_of(name: str, path: Path, role: str, sheet: str | None) -> Sample:
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-m", __name__],
-            input=json.dumps([name, str(path)]).encode(),
+            input=json.dumps([name, str(path), role, sheet]).encode(),
             capture_output=True,
             timeout=SECONDS,
         )
@@ -28,14 +29,14 @@ def sample_of(name: str, path: Path) -> Sample:
         ) from None
 
 
-def _read(name: str, path: Path) -> Sample:
+def _read(name: str, path: Path, role: str) -> Sample:
     import pyarrow as pa
 
     from evenhand_pipeline.ranking.edges import SOURCES
     from evenhand_pipeline.ranking.graph_sources import read_graph
     from evenhand_pipeline.reading.files import Alias
     from evenhand_pipeline.reading.sources import read_table
-    from evenhand_pipeline.recommendation.columns import ALL_USUAL
+    from evenhand_pipeline.recommendation.columns import ALL_USUAL, read_rows
 
     def few(values: pa.Array) -> list[str]:
         distinct = [] if pa.types.is_nested(values.type) else values.unique().drop_null()
@@ -47,7 +48,13 @@ def _read(name: str, path: Path) -> Sample:
 
     upload = Alias(name, path)
     graph = read_graph(upload)
-    table = graph.nodes if graph else read_table(upload, "the form", (*ALL_USUAL, *SOURCES))
+    table = (
+        graph.nodes
+        if graph
+        else read_rows(upload, f"--{role}")
+        if role == "interactions"
+        else read_table(upload, f"--{role}", (*ALL_USUAL, *SOURCES))
+    )
     columns = table.values[:COLUMNS]
     rows = [
         ["" if value is None else str(value)[:CHARACTERS] for value in row]
@@ -58,9 +65,10 @@ def _read(name: str, path: Path) -> Sample:
 
 
 if __name__ == "__main__":
-    name, path = json.load(sys.stdin)
+    name, path, role, sheet = json.load(sys.stdin)
     try:
-        found = _read(name, Path(path))
+        with conventions.following({"sheet": sheet}):
+            found = _read(name, Path(path), role)
     except EvenhandError as error:
         found = Sample(fault=str(error))
     json.dump(asdict(found), sys.stdout)

@@ -35,21 +35,26 @@ class Workshop:
         listed = self._memo.get("models", lambda: list(evenhand.models())) if form.models else []
         return [model for model in listed if model["kind"] == form.models]
 
-    def sample(self, upload: Upload) -> Sample:
+    def sample(self, upload: Upload, role: str = "data", sheet: str | None = None) -> Sample:
         def read() -> Sample:
             with self._readers:
-                return sampling.sample_of(upload.name, self._store.uploads.path(upload))
+                return sampling.sample_of(upload.name, self._store.uploads.path(upload), role, sheet)
 
         try:
-            return self._memo.get(upload.id, read)
+            return self._memo.get((upload.id, role, sheet), read)
         except EvenhandError as error:  # not remembered, since the server may only have been busy
             return Sample(fault=str(error))
 
     def recognise(self, form: Form, values: Values) -> dict[str, str]:
         usual, found = _usual_names(form.name), {}
         for field in form.fields:
-            files = [each for name in field.of if field.name in usual for each in _listed(values.get(name))]
-            names = [name for each in files for name in self.sample(self._store.uploads.get(each)).names]
+            files = [
+                (self._store.uploads.get(key), role)
+                for role in field.of
+                if field.name in usual
+                for key in _listed(values.get(role))
+            ]
+            names = [name for file in files for name in self.sample(*file, values.get("sheet") or None).names]
             if column := next(filter(None, (find(name, names) for name in usual.get(field.name, ()))), None):
                 found[field.name] = column
         if "prediction" in found:

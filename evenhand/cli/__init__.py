@@ -44,6 +44,7 @@ for command in (
     running.serve,
     running.models,
     running.datasets,
+    keeping.verify,
     keeping.remove,
     keeping.restore,
     keeping.purge,
@@ -78,4 +79,10 @@ def main() -> None:
         app(prog_name="evenhand")
     except EvenhandError as error:
         print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print(
+            "Error: there is not enough memory. Use fewer columns or rows, or a larger machine.",
+            file=sys.stderr,
+        )
         sys.exit(2)

@@ -3,6 +3,8 @@
 import shlex
 from typing import TYPE_CHECKING, Annotated
 
+import typer
+
 import evenhand
 from evenhand.cli import flags
 from evenhand.cli.console import say, show, showing_progress
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def rank(
+    context: typer.Context,
     name: flags.NewName,
     edges: Annotated[str | None, flag("--edges", "FILE", "An edge list, or GraphML, GML or GEXF.")] = None,
     nodes: Annotated[str | None, flag("--nodes", "FILE", "A table of ids and attributes.")] = None,
@@ -20,7 +23,7 @@ def rank(
         str | None, flag("--scores", "FILE", "Ids, and a column of scores for each model.")
     ] = None,
     dataset: flags.Dataset = None,
-    model: Annotated[
+    models: Annotated[
         list[str] | None,
         flag("--model", "SPEC", "name[:key=value,…], or module.function. Repeat it for more."),
     ] = None,
@@ -38,6 +41,11 @@ def rank(
     target: Annotated[str | None, flag("--target", "COL", "The column that edges point at.")] = None,
     weight: Annotated[str | None, flag("--weight", "COL", "The column of edge weights.")] = None,
     sensitive: flags.Sensitive = None,
+    missing: flags.Missing = None,
+    not_missing: flags.NotMissing = None,
+    keep_spellings: flags.KeepSpellings = False,
+    decimal: flags.Decimal = None,
+    sheet: flags.Sheet = None,
     warehouse: flags.Folder = None,
     output: flags.Output = Format.TABLE,
 ) -> None:
@@ -45,29 +53,11 @@ def rank(
 
     With no --model and no --scores it runs pagerank, inform and, given attributes, attrirank.
     """
-    opened = evenhand.open(warehouse)
-    with showing_progress():
-        audit = opened.rank(
-            name,
-            edges=edges,
-            nodes=nodes,
-            scores=scores,
-            dataset=dataset,
-            models=model,
-            sweep=sweep,
-            score=score,
-            ascending=ascending,
-            undirected=undirected,
-            id=id,
-            source=source,
-            target=target,
-            weight=weight,
-            sensitive=sensitive,
-        )
-    announce(opened, audit, warehouse, output)
+    build("rank", context)
 
 
 def classify(
+    context: typer.Context,
     name: flags.NewName,
     data: Annotated[str | None, flag("--data", "FILE", "A table with a row for each person.")] = None,
     dataset: flags.Dataset = None,
@@ -93,29 +83,26 @@ def classify(
         str, flag("--task", "classification|regression", "Whether predictions are classes or amounts.")
     ] = "classification",
     sensitive: flags.Sensitive = None,
+    missing: flags.Missing = None,
+    not_missing: flags.NotMissing = None,
+    keep_spellings: flags.KeepSpellings = False,
+    decimal: flags.Decimal = None,
+    sheet: flags.Sheet = None,
     warehouse: flags.Folder = None,
     output: flags.Output = Format.TABLE,
 ) -> None:
     """Audit decisions or scores that have already been made."""
-    opened = evenhand.open(warehouse)
+    build("classify", context)
+
+
+def build(verb: str, context: typer.Context) -> None:
+    """A command's flags have the names of its method's options."""
+    given = dict(context.params)
+    folder, output = given.pop("warehouse"), Format(given.pop("output"))
+    opened = evenhand.open(folder)
     with showing_progress():
-        audit = opened.classify(
-            name,
-            data=data,
-            attributes=attributes,
-            dataset=dataset,
-            label=label,
-            prediction=prediction,
-            score=score,
-            threshold=threshold,
-            positive=positive,
-            adverse=adverse,
-            id=id,
-            weight=weight,
-            task=task,
-            sensitive=sensitive,
-        )
-    announce(opened, audit, warehouse, output)
+        audit = getattr(opened, verb)(**given)
+    announce(opened, audit, folder, output)
 
 
 def announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Format) -> None:

@@ -74,6 +74,11 @@ def experiment(
     jobs: Annotated[
         int | None, flag("--jobs", "N", "How many trials run at once; else one for each core.")
     ] = None,
+    missing: flags.Missing = None,
+    not_missing: flags.NotMissing = None,
+    keep_spellings: flags.KeepSpellings = False,
+    decimal: flags.Decimal = None,
+    sheet: flags.Sheet = None,
     warehouse: flags.Folder = None,
     output: flags.Output = Format.TABLE,
 ) -> None:

@@ -76,3 +76,18 @@ Cohort = Annotated[str, flag("--cohort", "either|selected|all", "Whose moves mak
 
 Port = Annotated[int | None, flag("--port", "N", "The port; else 8050, or a free one if that is taken.")]
 NoBrowser = Annotated[bool, flag("--no-browser", None, "Do not open a browser.")]
+
+Missing = Annotated[
+    list[str] | None, flag("--missing", "WORD", "Read this as missing too. Repeat it for more.")
+]
+NotMissing = Annotated[
+    list[str] | None, flag("--not-missing", "WORD", "Read this, such as NA or ?, as a value.")
+]
+KeepSpellings = Annotated[
+    bool, flag("--keep-spellings", None, "Values that differ in letter case stay apart.")
+]
+Decimal = Annotated[
+    str | None, flag("--decimal", "point|comma", "The decimal mark, where a file leaves doubt.")
+]
+Dates = Annotated[str | None, flag("--dates", "dmy|mdy", "Whether the day or the month comes first.")]
+Sheet = Annotated[str | None, flag("--sheet", "NAME", "The sheet of a workbook to read.")]

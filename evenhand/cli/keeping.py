@@ -6,7 +6,7 @@ import typer
 
 import evenhand
 from evenhand.cli import flags
-from evenhand.cli.console import say, show
+from evenhand.cli.console import say, show, showing_progress
 from evenhand.cli.flags import Format, flag
 from evenhand_warehouse.errors import EvenhandError, listing
 
@@ -27,6 +27,21 @@ def list_audits(
         say(f"Nothing in {opened.folder} waits to be purged.")
     else:
         say(f"There are no audits in {opened.folder}. Try `evenhand demo`, or see `evenhand rank --help`.")
+
+
+def verify(warehouse: flags.Folder = None, output: flags.Output = Format.TABLE) -> None:
+    """Check every stored file against its hash, and exit with 1 if any is damaged."""
+    opened = evenhand.open(warehouse)
+    if not opened.folder.exists():
+        raise EvenhandError(f"{opened.folder} does not exist. Name the warehouse with --warehouse.")
+    with showing_progress():
+        faults = opened.verify()
+    if len(faults) or output is not Format.TABLE:
+        show(faults, output)
+    if len(faults):
+        say("Restore those from a backup, or remove them and build them again. The rest can still be used.")
+        raise typer.Exit(1)
+    say(f"Everything in {opened.folder} is as it was stored.")
 
 
 def remove(name: Runs, warehouse: flags.Folder = None) -> None:

@@ -6,8 +6,8 @@ import typer
 
 import evenhand
 from evenhand.cli import flags
-from evenhand.cli.building import announce
-from evenhand.cli.console import show, showing_progress
+from evenhand.cli.building import build
+from evenhand.cli.console import show
 from evenhand.cli.flags import Format, flag
 
 Text = str | None
@@ -57,6 +57,12 @@ def recommend(
     categories: Annotated[Text, flag("--categories", "COL", "The items' categories, separated by |.")] = None,
     provider: Annotated[Text, flag("--provider", "COL", "The items' providers.")] = None,
     sensitive: flags.Sensitive = None,
+    missing: flags.Missing = None,
+    not_missing: flags.NotMissing = None,
+    keep_spellings: flags.KeepSpellings = False,
+    decimal: flags.Decimal = None,
+    sheet: flags.Sheet = None,
+    dates: flags.Dates = None,
     warehouse: flags.Folder = None,
     output: flags.Output = Format.TABLE,
 ) -> None:
@@ -64,11 +70,7 @@ def recommend(
 
     With no --model and no --lists it runs popular and ease.
     """
-    given = {key: value for key, value in context.params.items() if key not in ("warehouse", "output")}
-    opened = evenhand.open(warehouse)
-    with showing_progress():
-        audit = opened.recommend(**given)
-    announce(opened, audit, warehouse, output)
+    build("recommend", context)
 
 
 def items(

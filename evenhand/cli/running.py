@@ -92,7 +92,7 @@ def models(output: flags.Output = Format.TABLE) -> None:
     for model in listed:
         print(f"{model['name']} ({model['kind']}): {model['description']}")
         for parameter in model["parameters"]:
-            print(f"  {parameter['name'] + '=' + (parameter['default'] or ''):<20}{parameter['meaning']}")
+            print(f"  {parameter['name'] + '=' + (parameter['default'] or ''):<19} {parameter['meaning']}")
 
 
 def datasets(output: flags.Output = Format.TABLE) -> None:

@@ -1,5 +1,6 @@
 """One model as written, spread into a model for each combination of its values."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -7,7 +8,9 @@ from itertools import product
 from typing import Any
 
 from evenhand_pipeline.specs import Spec, guess_type
+from evenhand_warehouse.errors import TooLargeError
 
+MOST_POINTS = 10_000
 PLUS = r"(?<![0-9.][eE])\+"  # not that of 1e+3
 
 
@@ -36,6 +39,10 @@ def spread(spec: Spec, objects: Mapping[str, Any], single: Collection[str]) -> l
         tried[key] = [
             (_as_text(each), each) for each in (values if isinstance(values, list) and values else [values])
         ]
+    if (count := math.prod(map(len, tried.values()))) > MOST_POINTS:
+        raise TooLargeError(
+            f"{spec.place} makes {count:,} models, and the limit is {MOST_POINTS:,}. Try fewer values."
+        )
     varied = [key for key, values in tried.items() if len(values) > 1]
     stem, shown = (spec.name, list(tried)) if spec.label == spec.text else (spec.label, varied)
     points = []

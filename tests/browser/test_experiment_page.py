@@ -40,6 +40,6 @@ def test_a_click_opens_the_models_groups_in_its_own_data_set(visit, warehouse):
             click(page, marks(page, "trial-selection", "models")[place])
             expect(page.locator(".masthead h1")).to_have_text(audit)
             expect(page.locator("#groups")).to_be_visible()
-            assert parameters(page) == {"audit": [audit], "model": ["hardt"]} | (
+            assert parameters(page) == {"audit": [f"{audit}@1"], "model": ["hardt"]} | (
                 {} if place else {"by": ["x1"]}
             )

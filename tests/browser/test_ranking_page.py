@@ -221,7 +221,9 @@ def test_nodes_and_groups_are_found_pinned_sorted_and_downloaded(visit, audit, r
     page = visit(DEMO)
     page.get_by_label("Find a node").fill("p0007")
     page.get_by_label("Find a node").press("Enter")
-    expect(page.locator(".found")).to_contain_text(f"inform: rank {ranks['inform']['p0007']:,},")
+    expect(page.locator("#rank-mapping .found")).to_contain_text(
+        f"inform: rank {ranks['inform']['p0007']:,},"
+    )
 
     rows = list(audit.groups())
     column(page, "label").nth(1).click()
@@ -247,7 +249,7 @@ def test_every_panel_has_help_and_fits_a_small_window(visit):
     page = visit(DEMO)
     page.set_viewport_size({"width": 1024, "height": 768})
     buttons = page.locator(".card .help").all()
-    assert len(buttons) == page.locator(".card").count() == 9
+    assert len(buttons) == page.locator(".card").count() == 18
     for button in buttons:
         button.press("Enter")
         expect(page.locator(".prose p").first).to_be_visible()

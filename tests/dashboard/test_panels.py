@@ -113,7 +113,7 @@ def draw(store, name, query):
 def test_every_panel_draws_valid_figures_in_which_text_stays_text(store, query):
     analysis = analyse(store, query)
     assert tabs.settings(analysis)["by"]["value"] == list(analysis.question.by)
-    layout = to_json_plotly(tabs.layout(analysis.run, analysis.view))
+    layout = to_json_plotly(tabs.layout(store, analysis.run, analysis.view))
     for panel in (panel for panel in tabs.PANELS.values() if f'"{panel.name}-title"' in layout):
         drawn = panel.draw(analysis)
         assert drawn.body is not None or drawn.note

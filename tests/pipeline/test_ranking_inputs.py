@@ -129,7 +129,7 @@ EDGES = "source,target\na,b\n"
         ({"edges": "1,0\n"}, {"models": lambda a, nodes: {1: 5, 0: 2}}, "could be ids or positions"),
         ({"edges": "ann,bob\ncy,di\n"}, {}, "may be a header or an edge"),
         ({"edges": EDGES, "nodes": "id\na\nb\na\n"}, {}, 'line 4: the id "a" is also on line 2'),
-        ({"edges": EDGES, "nodes": "id\n1\n2\n"}, {}, r"none of its ids \(a, b\)"),
+        ({"edges": EDGES, "nodes": "id\n1\n2\n"}, {}, r"none of its ids ‹a, b›"),
         ({"scores": "id,m\na,1\nb,high\n"}, {}, 'line 3: the m score "high" is not a number'),
         ({"scores": "id,m\na,1\n"}, {"models": "pagerank"}, "needs a graph"),
         ({"edges": EDGES}, {"models": "pagrank"}, 'Did you mean "pagerank"'),

@@ -143,9 +143,9 @@ def test_scored_candidates_give_what_their_model_gives_and_can_be_reranked(run, 
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        ([("1", 10, 1)], {}, r"none of its users \(1\).*u1, u2"),
-        ([("u5", 10, 1)], {}, r"none of its users \(u5\) has held-out items"),
-        ([("u1", "i10", 1)], {}, r"none of its items \(i10\).*1, 2, 3, 4, 9"),
+        ([("1", 10, 1)], {}, r"none of its users ‹1›.*u1, u2"),
+        ([("u5", 10, 1)], {}, r"none of its users ‹u5› has held-out items"),
+        ([("u1", "i10", 1)], {}, r"none of its items ‹i10›.*1, 2, 3, 4, 9"),
         ([("u1", 10, "top")], {}, 'row 1: the rank "top" is not a number'),
         ([("u1", 10, 1)], {"columns": ("user", "item", "order")}, "no column called rank or score"),
         ([("u1", 10, 1)], {"columns": ("who", "item", "rank")}, "no column of users"),

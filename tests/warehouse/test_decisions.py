@@ -195,7 +195,7 @@ def test_compare_has_each_models_summary_and_the_frontier(demo):
         "current": False,
     }
     assert rows == {model: audit.groups(model=model).summary | {"one_class": False} for model in audit.models}
-    assert [row["kendall_tau"] == 1 for row in demo["demo_network"].compare()] == [True, False, False]
+    assert [row["kendall_tau"] == 1 for row in demo["demo_network"].compare()] == [True] + [False] * 6
 
 
 def test_compas_is_as_propublica_published_it(warehouse, data):

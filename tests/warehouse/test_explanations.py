@@ -63,7 +63,7 @@ def test_homophily_has_networkxs_assortativity(warehouse):
     graph = nx.Graph(list(nx.karate_club_graph().edges))
     nx.set_node_attributes(graph, dict(nx.karate_club_graph().nodes(data="club")), "club")
     found = explained(warehouse.rank("k", edges=graph, models="pagerank"), "club", top=10)
-    mixing = nx.attribute_mixing_matrix(graph, "club", {"Mr. Hi": 0, "Officer": 1})
+    mixing = pd.DataFrame(nx.attribute_mixing_dict(graph, "club")).to_numpy()
     assert [g["own_links"] for g in found["groups"]] == pytest.approx(list(np.diag(mixing) / mixing.sum(1)))
     assert f"assortativity {nx.attribute_assortativity_coefficient(graph, 'club'):.2f}" in " ".join(
         found["remarks"]
@@ -136,3 +136,15 @@ def test_what_does_not_hold_says_so_in_its_place(audit, warehouse):
     assert explained(audit, node="5", model="inform")["teleport"] is None
     with pytest.raises(EvenhandError, match="no node"):
         audit.explain(node="nobody")
+
+
+def test_like_degree_does_not_clear_a_biased_model_for_lack_of_matches(warehouse):
+    graph = nx.barabasi_albert_graph(1500, 3, seed=0)
+    women = np.random.default_rng(0).random(1500) < 0.5
+    scores = np.array(list(nx.pagerank(graph).values())) * np.where(women, 0.2, 1)
+    audit = warehouse.rank(
+        "g", edges=graph, scores={"id": range(1500), "s": scores, "woman": women}, score="s"
+    )
+    found = audit.explain("woman", top=10)
+    assert list(found)[1]["within_score_ratio"] == pytest.approx(0.2, abs=0.01)
+    assert "too few to tell" in str(found)

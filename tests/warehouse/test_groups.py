@@ -71,6 +71,7 @@ def test_every_measure_agrees_with_pandas(audit, people, cohort, first, last, le
     ]
     divergences = [stats.entropy(prefix, shares) for prefix in prefixes]
     summary = dict(result.summary)
+    assert (summary.pop("individual_bias"), summary.pop("bias_cut")) == (None, None)  # there is no graph
     assert summary.pop("divergence") == pytest.approx({"team": divergences[-1]})
     assert summary == pytest.approx(
         {

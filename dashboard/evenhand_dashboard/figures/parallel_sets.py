@@ -22,7 +22,7 @@ def parallel_sets(cells: Cells, counts: Floats, palette: Palette) -> Figure:
     """`counts` are each group's selected members."""
     axes = len(cells.partitions)
     present = np.flatnonzero(counts)
-    places = np.linspace(22, 78, axes) if axes > 1 else np.array([22.0])
+    places = np.linspace(28, 72, axes) if axes > 1 else np.array([28.0])
     unit = (HEIGHT - HEAD - 4 * GAP) / counts.sum()
     tops = np.zeros((len(counts), axes))  # where each group meets each attribute's bar
     bars, captions, height = [], [], float(HEIGHT)
@@ -46,7 +46,7 @@ def parallel_sets(cells: Cells, counts: Floats, palette: Palette) -> Figure:
             y += room + GAP
         height = max(height, y)
     # With one attribute there is nowhere to flow to, so its bands run straight across.
-    places, tops = (places, tops) if axes > 1 else (np.array([22.0, 78.0]), np.repeat(tops, 2, axis=1))
+    places, tops = (places, tops) if axes > 1 else (np.array([28.0, 72.0]), np.repeat(tops, 2, axis=1))
     ribbons = [
         shapes.outlines(
             [

@@ -34,7 +34,7 @@ def trade_off(compared: Comparison, quality: Measure, fairness: Measure, order: 
     )
     return figure(
         [joined, *marks, *model_marks.keys(order, marks)],
-        400,
+        max(400, 60 + sum(20 + 13 * (len(model) // 24) for model in order)),  # room for the whole legend
         margin={"t": 10},
         showlegend=True,
         legend=model_marks.LEGEND,
@@ -62,4 +62,6 @@ def _axis(measure: Measure, summaries: list[dict[str, Any]]) -> dict[str, Any]:
     reach = [end for summary in summaries for end in _limits(measure, summary)] or [0, 1]
     room = (max(reach) - min(reach)) * 0.08 or 0.05
     title, tickformat = measure.title + model_marks.BETTER[measure.harm], ".2~%" if measure.percentage else ""
-    return axis(title, range=[min(reach) - room, max(reach) + room], tickformat=tickformat)
+    return axis(
+        title, range=[min(reach) - room, max(reach) + room], tickformat=tickformat, exponentformat="e"
+    )

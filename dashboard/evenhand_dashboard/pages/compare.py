@@ -70,7 +70,11 @@ def _draw_table(analysis: Analysis) -> Drawn:
         for model, summary in compared.summaries.items()
     ]
     titles = [html.Span(measure.title, title=measure.meaning) for measure in compared.shown]
-    also = [f"Here the frontier also counts {measure.words}." for measure in compared.also_traded]
+    also = [
+        f"A chart's frontier goes by its two axes. This one counts {measure.words} too, so it holds more"
+        " models."
+        for measure in compared.also_traded
+    ]
     return Drawn(plain_table(["Model", *titles, "On the frontier"], rows), " ".join(also))
 
 

@@ -13,7 +13,7 @@ from evenhand_pipeline.classification.yes_no import Outcome, read_yes_no
 from evenhand_pipeline.datasets.public import Dataset
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.sources import read_table
-from evenhand_pipeline.reading.table import Column, Table
+from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_warehouse.errors import EvenhandError, choose, listing
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
@@ -74,7 +74,7 @@ def draft_classification(plan: Plan) -> Draft:
         for role, source in (("data", plan.data), ("attributes", plan.attributes))
         if source is not None
     }
-    data, notes = tables["data"], [note for table in tables.values() for note in table.notes]
+    data, notes = tables["data"], list[str]()
     progress.report("Checking the outcomes")
     label, predictions, scores = _outcome_columns(data, options, notes)
     read = _read_numbers if options.task == "regression" else _read_decisions
@@ -103,7 +103,10 @@ def draft_classification(plan: Plan) -> Draft:
         tables={"truth": pa.table({"label": labels, "weight": weights})},
         facts={"task": options.task, "adverse": options.adverse, "labelled": known, "weighted": bool(weight)},
         provenance=Provenance(
-            [table.as_input(role) for role, table in tables.items()], asdict(options), notes, plan.origin
+            [table.as_input(role) for role, table in tables.items()],
+            asdict(options),
+            with_notes_of(tables.values(), notes),
+            plan.origin,
         ),
     )
 
@@ -174,7 +177,7 @@ def _cut(column: Column, threshold: str, notes: list[str]) -> ModelOutcomes:
     scores = casts.as_numbers(column, "score", "Give every row one, or choose another column with --score.")
     median = threshold.strip().lower() == "median"
     try:
-        cut = float(np.median(scores) if median else threshold)
+        cut = float(np.median(scores) if median else threshold.replace("%", "e-2"))
     except ValueError:
         cut = math.nan
     if not math.isfinite(cut):

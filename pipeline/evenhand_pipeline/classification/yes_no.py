@@ -8,15 +8,18 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.reading.attributes import is_missing
-from evenhand_pipeline.reading.casts import NUMBER, as_text, first
+from evenhand_pipeline.reading.attributes import visible
+from evenhand_pipeline.reading.casts import as_text, first
+from evenhand_pipeline.reading.missing import is_missing
+from evenhand_pipeline.reading.numbers import NUMBER, plainly
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.wording import exact
 
-WORDS = dict.fromkeys(("1", "yes", "y", "true", "t"), True) | dict.fromkeys(
-    ("0", "no", "n", "false", "f"), False
-)
+# With what spreadsheets in other languages write for true and false.
+YES = ("1", "yes", "y", "true", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar")
+NO = ("0", "no", "n", "false", "f", "falsch", "faux", "falso", "onwaar")
+WORDS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
 MOST_CLASSES = 100
 NO_ANSWERS = {"unknown", "missing", "error", "-", "--", "."}
 
@@ -38,12 +41,12 @@ class Outcome:
     @classmethod
     def of(cls, column: Column, role: str) -> Self:
         encoded = as_text(column).fill_null("").dictionary_encode()
-        spellings = pc.utf8_trim_whitespace(encoded.dictionary[: 10 * MOST_CLASSES])
-        written, missing = spellings.to_pylist(), is_missing(spellings).to_pylist()
+        spellings = visible(encoded.dictionary[: 10 * MOST_CLASSES])
+        known = pc.if_else(is_missing(spellings, may_be_codes=False), None, spellings)
         values = [
-            None if absent or text == "NA" else plain_spelling(text)
-            for text, absent in zip(written, missing, strict=True)
+            text and plain_spelling(text) for text in pc.coalesce(plainly(column, known), known).to_pylist()
         ]
+        written = spellings.to_pylist()
         outcome = cls(column, role, encoded.indices, written, values)
         outcome._refuse_what_is_no_class()
         return outcome
@@ -130,7 +133,9 @@ def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: list[s
             )
         numeric = f" {outcome.numeric_remedy}" if re.match(NUMBER, outcome.written[code]) else ""
         raise outcome.fault(
-            code, f"is no yes or no. Name the positive one of {found} with --positive.{numeric}"
+            code,
+            f"is no yes or no. Name the positive one of {found} with --positive, and all the others count as"
+            f" a no.{numeric}",
         )
 
     columns = []

@@ -16,7 +16,8 @@ from evenhand_pipeline.experiments.plan import DataOptions
 from evenhand_pipeline.experiments.second_file import read_alike
 from evenhand_pipeline.experiments.sources import Source
 from evenhand_pipeline.reading import casts
-from evenhand_pipeline.reading.table import Column, Table
+from evenhand_pipeline.reading.numbers import NUMBER
+from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups.attributes import MOST_USEFUL_VALUES
 from evenhand_warehouse.statistics.tally import Floats
@@ -44,7 +45,7 @@ def read_examples(source: Source, task: str) -> Examples:
     options = source.options
     given = {"data": options.data, "test": options.test}
     tables = {role: read_rows(table, role) for role, table in given.items() if table is not None}
-    data, notes = tables["data"], [note for table in tables.values() for note in table.notes]
+    data, notes = tables["data"], list[str]()
     label = data.column(options.label, "--label") if options.label else data.usual_column(LABELS)
     if label is None:
         raise EvenhandError(
@@ -84,7 +85,7 @@ def read_examples(source: Source, task: str) -> Examples:
         groups,
         first_test_row,
         inputs,
-        notes,
+        with_notes_of(tables.values(), notes),
     )
 
 
@@ -155,7 +156,7 @@ def _features(
     ]:
         notes.append(
             "Models will take these numbers for unordered categories, since each column also holds text:"
-            f" {listing(amounts)}. Leave a missing number empty."
+            f" {listing(amounts)}. If that text means missing, give it to --missing."
         )
     return features
 
@@ -165,11 +166,12 @@ def _refuse_spoiled_amounts(values: pa.Array, name: str, data: Table) -> None:
     amounts = pc.match_substring_regex(values, r"^[+-]?[1-9][0-9]*([.,][0-9]+)*$")
     if (
         amounts.true_count > 2 * amounts.false_count
-        and (row := casts.first(pc.invert(pc.match_substring_regex(values, casts.NUMBER)))) >= 0
+        and (row := casts.first(pc.invert(pc.match_substring_regex(values, NUMBER)))) >= 0
     ):
         raise data.fault(
             row,
-            f'{name} is "{values[row]}", which is no number. Write it like 1234.5, leave it empty, or give'
+            f'{name} is "{values[row]}", which is no number. Write it like 1234.5, name it with --missing, or'
+            " give"
             f" --drop {name}.",
         )
 
@@ -177,7 +179,7 @@ def _refuse_spoiled_amounts(values: pa.Array, name: str, data: Table) -> None:
 def _numbers_as_text(values: pa.Array) -> bool:
     if not pa.types.is_string(values.type):
         return False
-    numbers = pc.match_substring_regex(pc.unique(values), casts.NUMBER)
+    numbers = pc.match_substring_regex(pc.unique(values), NUMBER)
     return bool(numbers.true_count > 2 * numbers.false_count > 0)
 
 

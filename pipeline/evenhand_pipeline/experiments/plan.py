@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading import conventions, files
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.question import DEFAULT_MIN_SIZE
 
@@ -100,6 +100,7 @@ class Plan(Options):
     fractions: Several[Annotated[float, Field(gt=0, le=1)]] = Field((1.0,), min_length=1)
     min_size: int = Field(DEFAULT_MIN_SIZE, ge=1)
     jobs: int | None = Field(None, ge=1)
+    reading: dict[str, Any] = Field(default_factory=dict)
 
 
 def read_plan(given: Mapping[str, Any], spec: str | os.PathLike[str] | None = None) -> Plan:
@@ -107,12 +108,18 @@ def read_plan(given: Mapping[str, Any], spec: str | os.PathLike[str] | None = No
     place = "" if spec is None else os.fspath(spec)
     written = {} if spec is None else _read_toml(spec)
     for key in written:
-        choose(key, [*Plan.model_fields, *DataOptions.model_fields], what="option", place=place)
+        choose(
+            key,
+            [*Plan.model_fields, *DataOptions.model_fields, *conventions.NAMES],
+            what="option",
+            place=place,
+        )
     if {"data", "dataset", "datasets"} & set(given):
         written = {key: value for key, value in written.items() if key not in ("data", "dataset", "datasets")}
     if {"folds", "holdout", "test"} & set(given):
         written = {key: value for key, value in written.items() if key not in ("folds", "holdout", "test")}
     merged = written | dict(given)
+    merged["reading"] = {key: merged.pop(key) for key in conventions.NAMES if key in merged}
     shared = {key: merged.pop(key) for key in list(merged) if key in DataOptions.model_fields}
     tables = shared.pop("data", [])
     entries = [

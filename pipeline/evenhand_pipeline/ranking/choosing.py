@@ -29,7 +29,7 @@ def choose_rankers(models: Sequence[str | Callable[..., Any]], sweeps: Sequence[
         spec = specs.Spec.parse(grids.name_of(model) if callable(model) else str(model))
         function = model if callable(model) else installed.own_model(spec, "ranking", RANKERS)
         name = spec.name if function else choose(spec.name, RANKERS, what="model", place=spec.place)
-        taken = list(specs.parameters_of(function))[2:] if function else RANKERS[name].model_fields
+        taken = list(specs.parameters_of(function))[2:] if function else RANKERS[name].takes(spec.options)
         swept = {key: values for key, values in tried.items() if key in taken and not find(key, spec.options)}
         used |= set(swept)
         for point in grids.spread(replace(spec, options=spec.options | swept), {}, ()):

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.statistics.tally import Floats
@@ -70,7 +71,7 @@ def _starts_with_an_edge(table: Table, known_ids: pa.Array) -> bool:
     ends = table.names[:2]
     if not all(ends):
         return False
-    if any(re.match(casts.NUMBER, name) for name in table.names):
+    if any(re.match(NUMBER, name) for name in table.names):
         return True
     if any(pc.is_in(ids, pa.array(ends)).true_count for ids in (*table.values[:2], known_ids)):
         return True
@@ -108,7 +109,7 @@ def _first_two(table: Table, weight: Column | None, notes: list[str]) -> tuple[C
 
 def _refuse_stray_header(table: Table, source: Column, target: Column) -> None:
     """A header below a title, or repeated where two files were joined, would become an edge."""
-    if not table.untyped or re.match(casts.NUMBER, source.name):
+    if not table.untyped or re.match(NUMBER, source.name):
         return
     starts = zip(*(pc.utf8_lower(values[:20]).to_pylist() for values in table.values), strict=True)
     rows = [

@@ -15,9 +15,10 @@ from evenhand_pipeline.ranking.edges import SOURCES, EdgeColumns, read_edges
 from evenhand_pipeline.ranking.graph import Graph
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.subjects import Positions, Subjects, id_column, row_numbers
-from evenhand_pipeline.reading.table import Column, Table
+from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.store.manifest import Input
@@ -68,6 +69,7 @@ class _Reading:
         self.notes = notes
         self.subjects = Subjects("node", notes)
         self.inputs: list[Input] = []
+        self.tables: list[Table] = []
         self.numbered = False  # the node table has no ids of its own
 
     def network(self) -> Network:
@@ -91,6 +93,7 @@ class _Reading:
                 name = f"graph_{name}"
                 self.notes.append(f"The nodes have an attribute of that name, so the graph's is {name}.")
             degrees[name] = pa.array(values)
+        self.notes[:] = with_notes_of(self.tables, self.notes)
         return Network(self.subjects.ids, attributes, degrees, graph, scores, self.inputs)
 
     def _table(self, source: Any, role: str) -> Table:
@@ -100,7 +103,7 @@ class _Reading:
         if (
             table.untyped
             and len(table.names) > 1
-            and all(re.match(casts.NUMBER, name) for name in table.names[1:])
+            and all(re.match(NUMBER, name) for name in table.names[1:])
             and not table.usual_column(IDS)
         ):
             raise table.fault(-1, "this looks like data. Add a header above it, such as id,score.")
@@ -108,7 +111,7 @@ class _Reading:
         return table
 
     def _record(self, table: Table, role: str) -> None:
-        self.notes += table.notes
+        self.tables.append(table)
         self.inputs.append(table.as_input(role))
 
     def _add_nodes(self, table: Table, key: Column | None, ids: pa.Array, skip: list[Column]) -> Positions:

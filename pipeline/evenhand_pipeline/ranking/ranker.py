@@ -1,7 +1,7 @@
 """What a ranker is given, and what it returns."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +42,11 @@ class Context:
 
 
 class Ranker(Parameters):
+    @classmethod
+    def takes(cls, options: Mapping[str, str]) -> Collection[str]:
+        """The parameters that have an effect, given some others."""
+        return list(cls.model_fields)
+
     @abstractmethod
     def score(self, context: Context) -> Scores:
         """An error raised here is reported under the model's name."""

@@ -27,14 +27,17 @@ class Reranker(Ranker):
         order = np.argsort(table["rank"].to_numpy())[: len(table) - table["rank"].null_count]
         merit = sign * table["score"].to_numpy()[order] + 0.0
         chosen = self.choose(context, order, min(self.k, len(order)))
-        if (table["tied"].to_numpy()[order[chosen]] > 1).any():
-            context.notes.append(f"In re-ranking {name}, the order of the node table settled some ties.")
+        tied = np.flatnonzero(table["tied"].to_numpy()[order[chosen]] > 1)
         places = np.r_[chosen, np.delete(np.arange(len(order)), chosen)]
         # A node takes the score of the place that it moves to, so the scale stays the base's.
-        starts = np.r_[True, np.diff(merit[places]) != 0] | (np.arange(len(order)) <= len(chosen))
+        starts = np.r_[
+            True,
+            (np.diff(merit[places]) != 0)
+            | (np.diff(places) != 1) & (np.arange(1, len(order)) <= len(chosen)),
+        ]
         values = np.full(len(table), np.nan)
         values[order[places]] = sign * _strictly_falling(merit[starts])[np.cumsum(starts) - 1]
-        return Scores(values, base.ascending, {"base": name}, exact=True)
+        return Scores(values, base.ascending, {"base": name, "settled_ties": (tied + 1).tolist()}, exact=True)
 
 
 def _strictly_falling(values: Floats) -> Floats:

@@ -1,34 +1,46 @@
 """Columns as attributes: numbers or text, with missing values and stray spellings settled."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.reading.casts import NUMBER, as_text, first, is_numeric
+from evenhand_pipeline.reading import conventions
+from evenhand_pipeline.reading.casts import as_text, first, is_numeric
+from evenhand_pipeline.reading.missing import is_missing
+from evenhand_pipeline.reading.numbers import NUMBER, plainly
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups.values import MISSING, MOST_GROUPS
+from evenhand_warehouse.groups.values import MOST_GROUPS
 from evenhand_warehouse.wording import personal
 
-MISSING_WORDS = ("", "n/a", "#n/a", "null", "nan", "?", MISSING)
 CODE = r"^[+-]?(0[0-9]|[0-9]{16,}$)"  # a leading zero, or more digits than a float can hold
 
 
 def read_attributes(columns: Iterable[Column], notes: list[str]) -> dict[str, pa.Array]:
     attributes: dict[str, pa.Array] = {}
+    seen: set[str] = set()
     for column in columns:
         name = "id_attribute" if column.name.casefold() == "id" else column.name
         if not name:
             notes.append(f"{column.table.name}: a column without a name was left out.")
-        elif name.casefold() in map(str.casefold, attributes):
+        elif name.casefold() in seen:
             notes.append(f"{column.where}: the name is repeated, so only the first such column is used.")
         elif pa.types.is_nested(column.values.type):
             notes.append(f"{column.where} holds lists or records, so it was left out.")
         else:
-            attributes[name] = _numbers(column) if is_numeric(column.values.type) else _text(column, notes)
+            seen.add(name.casefold())
+            attributes[name] = _typed(column) if is_numeric(column.values.type) else _text(column, notes)
     return attributes
+
+
+def _typed(column: Column) -> pa.Array:
+    """A code such as -9 may stand for missing among true numbers too."""
+    codes = [float(word) for word in conventions.current().missing if re.match(NUMBER, word)]
+    coded = pc.is_in(column.values.cast(pa.float64(), safe=False), pa.array(codes, pa.float64()))
+    return _numbers(column, pc.if_else(coded, None, column.values) if codes else None)
 
 
 def _numbers(column: Column, values: pa.Array | None = None) -> pa.Array:
@@ -45,38 +57,37 @@ def _numbers(column: Column, values: pa.Array | None = None) -> pa.Array:
 def _text(column: Column, notes: list[str]) -> pa.Array:
     # Each spelling is judged once, however many rows have it.
     encoded = as_text(column).dictionary_encode()
-    spellings = pc.utf8_normalize(pc.utf8_trim_whitespace(encoded.dictionary), "NFC")
-    spellings = pc.replace_substring_regex(spellings, "[\u00a0\u202f]", " ")  # no-break spaces look the same
+    spellings, exactly = visible(encoded.dictionary), conventions.current().keep_spellings
     missing = is_missing(spellings)
     if words := [word for word in pc.unique(spellings.filter(missing)).to_pylist() if word]:
         notes.append(f"{column.where}: {listing(map(repr, words))} was read as missing.")
     spellings = pc.if_else(missing, None, spellings)
 
-    if column.table.untyped:
-        numeric = pc.match_substring_regex(spellings, NUMBER)
-        if numeric.true_count and not pc.match_substring_regex(spellings, CODE).true_count:
-            if not numeric.false_count:
-                return _numbers(column, spellings.cast(pa.float64()).take(encoded.indices))
-            if numeric.true_count > numeric.false_count:
-                row = first(pc.invert(numeric).take(encoded.indices))
-                notes.append(
-                    f"{column.where} is read as text, since {personal(column.values[row])} on"
-                    f" {column.table.place(row)} is not a number. Fix that to bin it."
-                )
+    if column.table.untyped and not pc.match_substring_regex(spellings, CODE).true_count:
+        numbers = plainly(column, spellings)
+        numeric = pc.if_else(missing, None, numbers.is_valid())
+        if numeric.true_count and not numeric.false_count:
+            return _numbers(column, numbers.cast(pa.float64()).take(encoded.indices))
+        if numeric.true_count > numeric.false_count:
+            row = first(pc.invert(numeric).take(encoded.indices))
+            notes.append(
+                f"{column.where} is read as text, since {personal(column.values[row])} on"
+                f" {column.table.place(row)} is not a number. To bin it, fix that or give it to"
+                " --missing."
+            )
+    if exactly:
+        return pc.if_else(missing, None, encoded.dictionary).take(encoded.indices)
     return _one_spelling(column, spellings.take(encoded.indices), notes)
 
 
-def is_missing(spellings: pa.Array) -> pa.Array:
-    """Of a column's distinct spellings."""
-    missing = pc.is_in(pc.utf8_lower(spellings), pa.array(MISSING_WORDS))
-    return missing if _has_codes_like_na(spellings) else pc.or_(missing, pc.equal(spellings, "NA"))
-
-
-def _has_codes_like_na(spellings: pa.Array) -> bool:
-    """NA is Namibia, or North America, among other pairs of capitals."""
-    others = spellings.filter(pc.not_equal(spellings, "NA"))
-    pairs = pc.match_substring_regex(others, "^[A-Z]{2}$")
-    return bool(pairs.true_count and pairs.true_count >= pairs.false_count / 2)
+def visible(text: pa.Array) -> pa.Array:
+    """Without the differences that no reader could see."""
+    if pc.string_is_ascii(text).false_count:
+        text = pc.replace_substring_regex(
+            pc.utf8_normalize(text, "NFC"), "[\u200b\ufeff\u00ad\u200e\u200f]", ""
+        )
+        text = pc.replace_substring_regex(text, "[\u00a0\u202f]", " ")
+    return pc.utf8_trim_whitespace(text)
 
 
 def _one_spelling(column: Column, values: pa.Array, notes: list[str]) -> pa.Array:

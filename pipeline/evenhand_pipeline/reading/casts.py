@@ -1,16 +1,16 @@
 """Columns cast on purpose: to ids, or to numbers. What does not fit is refused, with its place."""
 
-import re
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evenhand_pipeline.reading import conventions
+from evenhand_pipeline.reading.missing import is_missing
+from evenhand_pipeline.reading.numbers import NUMBER, plainly
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Floats
 
-NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
 TOTALS = ("total", "totals", "grand total")
 
 
@@ -68,16 +68,19 @@ def as_numbers(column: Column, role: str, remedy: str, *, allow_blank: bool = Fa
     values = column.values
     if not is_numeric(values.type) and not pa.types.is_boolean(values.type):
         text = pc.utf8_trim_whitespace(as_text(column))
-        values = pc.if_else(pc.equal(text, ""), None, text)
-        if (row := first(pc.invert(pc.match_substring_regex(values, NUMBER)))) >= 0:
-            hint = " Write it with a decimal point and no separators." if "," in str(values[row]) else ""
-            raise column.table.fault(row, f'the {role} "{values[row]}" is not a number.{hint} {remedy}')
+        if conventions.current().missing or pc.match_substring_regex(text, NUMBER).false_count:
+            text = pc.if_else(is_missing(text, may_be_codes=False), None, text)
+        values = plainly(column, text)
+        if (row := first(pc.and_(values.is_null(), text.is_valid()))) >= 0:
+            raise column.table.fault(row, f'the {role} "{text[row]}" is not a number. {remedy}')
     numbers: Floats = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     faults = np.isinf(numbers) if allow_blank else ~np.isfinite(numbers)
     if faults.any():
         row = int(faults.argmax())
+        written = str(column.values[row]).strip() if column.table.untyped else ""
+        absent = f'"{written}" is not a number' if written else "is empty"
         raise column.table.fault(
-            row, f"the {role} is {'infinite' if np.isinf(numbers[row]) else 'empty'}. {remedy}"
+            row, f"the {role} {'is infinite' if np.isinf(numbers[row]) else absent}. {remedy}"
         )
     return numbers
 
@@ -89,25 +92,3 @@ def as_weights(column: Column) -> Floats:
         row = int(np.argmax(weights < 0))
         raise column.table.fault(row, f"the weight {column.values[row]} is negative. {remedy}")
     return weights
-
-
-def as_times(column: Column, remedy: str) -> Floats:
-    """Numbers in the order of the times: from numbers, or from ISO dates."""
-    values = column.values
-    if pa.types.is_string(values.type) and len(values) and not re.match(NUMBER, values[0].as_py() or "0"):
-        import pandas as pd
-
-        parsed = pd.to_datetime(
-            values.to_pandas().str.removesuffix(" UTC"), format="ISO8601", utc=True, errors="coerce"
-        )
-        if (row := first(pa.array(parsed.isna()))) >= 0:
-            raise column.table.fault(
-                row, f'the time "{values[row]}" is no number, nor a date like 2024-03-31 14:05. {remedy}'
-            )
-        values = pa.array(parsed)
-    if not pa.types.is_temporal(values.type):
-        return as_numbers(column, "time", remedy)
-    if (row := first(values.is_null())) >= 0:
-        raise column.table.fault(row, f"the time is empty. {remedy}")
-    ticks = values.view(pa.int32() if values.type.bit_width == 32 else pa.int64()).to_numpy()
-    return np.asarray(ticks - ticks.min(), float)

@@ -12,18 +12,19 @@ import pyarrow.csv
 from evenhand_pipeline.reading.casts import first
 from evenhand_pipeline.reading.dialect import SPACES, Dialect, Record, records, sniff, text_lines
 from evenhand_pipeline.reading.files import File, as_utf8, for_arrow
-from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.reading.table import Table, require_few_columns
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.wording import counted, personal
 
 RECBOLE_TYPE = r":(token|float)(_seq)?$"  # ends each name in the header of its files
 
 
-def read_delimited(file: File, usual_names: Collection[str]) -> Table:
+def read_delimited(file: File, usual_names: Collection[str], delimiter: str | None = None) -> Table:
     notes: list[str] = []
     content = as_utf8(file, notes)
-    dialect = sniff(file.name, content, usual_names)
+    dialect = sniff(file.name, content, usual_names, delimiter)
     header = dialect.header
+    require_few_columns(file.name, header.filled)
     notes += [
         f"{file.name}, line {title.line}: {personal(title.fields[0][:60])} was taken for a title, and"
         " skipped."
@@ -52,7 +53,9 @@ def read_delimited(file: File, usual_names: Collection[str]) -> Table:
         )
     atomic = all(re.search(RECBOLE_TYPE, name) for name in names)
     names = [re.sub(RECBOLE_TYPE, "", name) for name in names] if atomic else names
-    return Table(file.name, names, values, file.sha256, place, True, notes, " " if atomic else "|")
+    return Table(
+        file.name, names, values, file.sha256, place, True, notes, " " if atomic else "|", dialect.delimiter
+    )
 
 
 def _body(name: str, content: bytes, dialect: Dialect) -> Iterator[Record]:

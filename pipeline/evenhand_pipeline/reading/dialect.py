@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
+from evenhand_pipeline.reading.table import LONGEST_FIELD
 from evenhand_warehouse.errors import EvenhandError
 
 DELIMITERS = ("\t", ";", "|", "::", ",")  # the comma comes last, since it also turns up in numbers
@@ -70,19 +71,31 @@ def records(name: str, lines: Iterable[str], delimiter: str, *, strict: bool = T
                 yield Record(line, reader.line_num, fields)
             line, between_records = reader.line_num + 1, True
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise EvenhandError(
+                f"{name}, line {line}: a value is over {LONGEST_FIELD:,} bytes long, which is the limit. Cut"
+                " it, or close its quotation mark."
+            ) from error
         raise EvenhandError(
             f"{name}, line {line}: a quotation mark is unclosed or out of place ({error}). Close it, and"
             ' write a quotation mark inside a value as "".'
         ) from error
 
 
-def sniff(name: str, content: bytes, usual_names: Collection[str]) -> Dialect:
+def sniff(name: str, content: bytes, usual_names: Collection[str], known: str | None = None) -> Dialect:
     sample = _sample(content)
     parsed = {d: list(records(name, sample, d, strict=False)) for d in (*DELIMITERS, SPACES)}
     if not parsed[SPACES] or not all(parsed.values()):
         raise EvenhandError(f"{name} is empty. Give a file with a header and at least one row.")
-    delimiter = max(DELIMITERS, key=lambda candidate: _regularity(parsed[candidate]))
-    if _regularity(parsed[delimiter])[0] < 0.5 and len(parsed[delimiter][0].fields) == 1:
+    if announced := re.fullmatch(r'"?sep=([,;|\t])"?\s*', sample[0]):  # Excel's own hint
+        known, parsed = (
+            announced[1],
+            {announced[1]: list(records(name, ["\n", *sample[1:]], announced[1], strict=False))},
+        )
+    if known and not parsed[known]:
+        raise EvenhandError(f"{name} is empty. Give a file with a header and at least one row.")
+    delimiter = known or max(DELIMITERS, key=lambda candidate: _regularity(parsed[candidate]))
+    if not known and _regularity(parsed[delimiter])[0] < 0.5 and len(parsed[delimiter][0].fields) == 1:
         delimiter = SPACES if len(parsed[SPACES][0].fields) > 1 else ","
     found = parsed[delimiter]
     width = Counter(record.filled for record in found).most_common(1)[0][0]

@@ -1,22 +1,35 @@
 """From a path to bytes, and from bytes to UTF-8."""
 
+import bz2
 import codecs
 import gzip
 import hashlib
 import io
+import lzma
 import os
+import re
 import tomllib
+import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
 
-from evenhand_warehouse.errors import EvenhandError, TooLargeError
+from evenhand_warehouse.errors import EvenhandError, TooLargeError, listing
 from evenhand_warehouse.store.manifest import Input
 
 LARGEST_UNPACKED = 2 * 10**9
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+PACKED: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91AY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+DAMAGED = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+CLUTTER = r"(?i)/$|(^|/)(\.|__MACOSX|readme|licen[sc]e)"
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -64,23 +77,50 @@ def load(path: str | os.PathLike[str], flag: str) -> File:
     except OSError as error:
         raise EvenhandError(f"{name}: {error.strerror}. Give {flag} a file that can be read.") from error
     sha256 = hashlib.sha256(content).hexdigest()
-    if content.startswith(b"\x1f\x8b"):
-        try:
-            content = unpacked(gzip.GzipFile(fileobj=io.BytesIO(content)), name)
-        except (OSError, EOFError, zlib.error) as error:
-            raise EvenhandError(f"{name}: the gzip data is damaged ({error}). Make a new copy.") from error
-    return File(name, Path(name.lower().removesuffix(".gz")).suffix, content, sha256)
+    inner = name.lower()
+    try:
+        for start, opener in PACKED.items():
+            if content.startswith(start):
+                content, inner = (
+                    unpacked(opener(io.BytesIO(content)), name),
+                    re.sub(r"\.(gz|bz2|xz)$", "", inner),
+                )
+        if content.startswith(ZIP):
+            content, inner = _from_zip(content, name, flag.removeprefix("--"))
+    except DAMAGED as error:
+        raise EvenhandError(
+            f"{name} cannot be unpacked ({error}). Make a new copy, with no password."
+        ) from error
+    return File(name, Path(inner).suffix.lower(), content, sha256)
+
+
+def _from_zip(content: bytes, name: str, role: str) -> tuple[bytes, str]:
+    """Its one file, or the one that is named for the role. A workbook is a zip too, and stays whole."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            _require_unpackable(sum(each.file_size for each in archive.infolist()), name)
+            return content, "workbook.xlsx"
+        members = [each for each in archive.namelist() if not re.search(CLUTTER, each)]
+        named = [each for each in members if Path(each).name.lower().partition(".")[0] == role]
+        if len(chosen := named or members) != 1:
+            raise EvenhandError(
+                f"{name} holds {listing(members) or 'no table'}. Unpack it, and give one file."
+            )
+        return unpacked(archive.open(chosen[0]), name), chosen[0]
+
+
+def _require_unpackable(size: int, name: str) -> None:
+    if size > LARGEST_UNPACKED:
+        raise TooLargeError(
+            f"{name} unpacks to over {LARGEST_UNPACKED / 1e9:g} GB, which is the limit. Save it as Parquet."
+        )
 
 
 def unpacked(stream: io.BufferedIOBase | IO[bytes], name: str) -> bytes:
     """Measured before it is kept, since a small file can unpack to more than any memory holds."""
     size = 0
     while block := stream.read(2**24):
-        if (size := size + len(block)) > LARGEST_UNPACKED:
-            raise TooLargeError(
-                f"{name} unpacks to over {LARGEST_UNPACKED / 1e9:g} GB. Save it as Parquet, or with fewer"
-                " columns."
-            )
+        _require_unpackable(size := size + len(block), name)
         if size == len(block) < 2**24:
             return block
     stream.seek(0)
@@ -107,6 +147,8 @@ def for_arrow(content: bytes) -> pa.Buffer:
 def as_utf8(file: File, notes: list[str]) -> bytes:
     content = file.content.removeprefix(codecs.BOM_UTF8)
     encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), None)
+    if encoding is None and re.match(rb"([^\0]\0){4}|(\0[^\0]){4}", content):  # UTF-16 without its mark
+        encoding = "utf-16-le" if content[0] else "utf-16-be"
     if encoding is None and b"\0" in content:
         raise _not_text(file)
     try:
@@ -134,5 +176,5 @@ def as_utf8(file: File, notes: list[str]) -> bytes:
 
 def _not_text(file: File) -> EvenhandError:
     return EvenhandError(
-        f"{file.name} is neither text in a known encoding nor Parquet. Save it as UTF-8 CSV."
+        f"{file.name} is neither text in a known encoding, nor a workbook or Parquet. Save it as UTF-8 CSV."
     )

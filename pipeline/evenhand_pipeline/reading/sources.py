@@ -9,23 +9,36 @@ from numbers import Real
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from evenhand_pipeline import progress
-from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading import files, json_rows, workbooks
 from evenhand_pipeline.reading.delimited import read_delimited
-from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.reading.table import LONGEST_FIELD, Table, require_few_columns
 from evenhand_warehouse.errors import EvenhandError
-
-NOT_READ = {b"PK\x03\x04": "a workbook or zip archive", b"\xd0\xcf\x11\xe0": "a workbook", b'{"': "JSON"}
 
 
 def read_table(source: Any, flag: str, usual_names: Collection[str] = ()) -> Table:
     """`usual_names` help to tell a header from a comment."""
     if isinstance(source, files.File):
         return read_delimited(source, usual_names)
-    if not isinstance(source, str | os.PathLike):
-        return _from_memory(source, flag)
+    table = (
+        _from_file(source, flag, usual_names)
+        if isinstance(source, str | os.PathLike)
+        else _from_memory(source, flag)
+    )
+    for column in (column for column in table.columns if pa.types.is_string(column.values.type)):
+        lengths = pc.binary_length(column.values)
+        if (pc.max(lengths).as_py() or 0) > LONGEST_FIELD:
+            row = pc.index(lengths, pc.max(lengths)).as_py()
+            raise table.fault(
+                row, f"{column.name} is over {LONGEST_FIELD:,} bytes long, which is the limit. Cut it."
+            )
+    return table
+
+
+def _from_file(source: str | os.PathLike[str], flag: str, usual_names: Collection[str]) -> Table:
     progress.report(f"Reading {files.name_of(source)}")
     file = files.load(source, flag)
     if file.content.startswith(b"PAR1") or file.suffix == ".parquet":
@@ -36,9 +49,10 @@ def read_table(source: Any, flag: str, usual_names: Collection[str] = ()) -> Tab
         # pandas keeps a frame's unnamed index under this name.
         names = ["" if name == "__index_level_0__" else name for name in stored.column_names]
         return typed_table(file.name, names, stored.columns, file.sha256)
-    for start, kind in NOT_READ.items():
-        if file.content.startswith(start):
-            raise EvenhandError(f"{file.name} is {kind}. Save the table as CSV or Parquet.")
+    if file.content.startswith(workbooks.STARTS):
+        return workbooks.read_workbook(file, flag.removeprefix("--"), usual_names)
+    if json_rows.START.match(file.content) or file.suffix in json_rows.SUFFIXES:
+        return json_rows.read_json(file)
     return read_delimited(file, usual_names)
 
 
@@ -49,6 +63,7 @@ def typed_table(
     sha256: str | None = None,
     place: Callable[[int], str] = lambda row: f"row {row + 1}",
 ) -> Table:
+    require_few_columns(name, len(names))
     values = [_simplify(column) for column in columns]
     return Table(name, list(names), values, sha256 or _fingerprint(names, values), place)
 

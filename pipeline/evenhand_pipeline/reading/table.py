@@ -3,12 +3,23 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import Self
+from typing import Any, Self
 
 import pyarrow as pa
 
-from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
 from evenhand_warehouse.store.manifest import Input
+
+MOST_COLUMNS = 10_000
+LONGEST_FIELD = 1_000_000
+
+
+def require_few_columns(name: str, count: int) -> None:
+    if count > MOST_COLUMNS:
+        raise TooLargeError(
+            f"{name} has {count:,} columns, and the limit is {MOST_COLUMNS:,}. Keep those that the audit"
+            " needs."
+        )
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,18 @@ class Table:
     untyped: bool = False  # read from text, so a number is still its spelling
     notes: list[str] = field(default_factory=list)
     list_separator: str = "|"  # between the members of a cell that holds several
+    separator: str = ","
+    typed_cells: bool = False  # from a workbook or JSON, whose true numbers have a point whatever the locale
+    learned: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def decimal(self) -> str | None:
+        """The mark to expect. Semicolons are mostly used where it is a comma, but not only there."""
+        return None if self.separator == ";" else "point"
+
+    def note(self, column: "Column", decision: str) -> None:
+        if (note := f"{column.where}: {decision}") not in self.notes:
+            self.notes.append(note)
 
     def __len__(self) -> int:
         return len(self.values[0]) if self.values else 0
@@ -71,3 +94,8 @@ class Column:
     @property
     def where(self) -> str:
         return f'{self.table.name}, column "{self.name}"'
+
+
+def with_notes_of(tables: Iterable[Table], notes: list[str]) -> list[str]:
+    """Call it last, since a table gains notes as its columns are cast."""
+    return list(dict.fromkeys([*(note for table in tables for note in table.notes), *notes]))

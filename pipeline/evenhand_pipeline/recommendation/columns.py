@@ -1,8 +1,10 @@
 """Finds the columns of a recommender's files, by the user's choice or by their usual names."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
+from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
@@ -47,6 +49,29 @@ class Chosen:
 
 def read_rows(source: Any, flag: str) -> Table:
     table = read_table(source, flag, ALL_USUAL)
+    if flag in ("--interactions", "--test") and _starts_with_an_interaction(table):
+        table = _with_usual_header(table)
     if not len(table):
         raise EvenhandError(f"{table.name} has no rows. Give it some, below a header.")
     return table
+
+
+def _starts_with_an_interaction(table: Table) -> bool:
+    """As MovieLens's files do. 0, 1, 2 is the header that pandas gives unnamed columns."""
+    counted = table.names == [str(place) for place in range(len(table.names))]
+    numbers = any(re.match(NUMBER, name) for name in table.names)
+    return (
+        table.untyped
+        and 2 <= len(table.names) <= 4
+        and numbers
+        and not (counted or table.usual_column(ALL_USUAL))
+    )
+
+
+def _with_usual_header(table: Table) -> Table:
+    timed = [not re.fullmatch(r"-?[0-9]{1,3}([.,][0-9]+)?", name) for name in table.names[2:]]
+    names = ["user", "item", *("time" if is_time else "rating" for is_time in timed)]
+    if len(set(names)) < len(names):
+        raise table.fault(-1, "this looks like data. Add a header above it, such as user,item,rating,time.")
+    table.notes.append(f"{table.name} has no header, so its columns were taken for {listing(names)}.")
+    return replace(table.headless(), names=names)

@@ -13,7 +13,8 @@ from evenhand_pipeline import progress
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.subjects import Subjects
-from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.reading.table import Table, with_notes_of
+from evenhand_pipeline.reading.times import as_times
 from evenhand_pipeline.recommendation import splits
 from evenhand_pipeline.recommendation.catalogue import PRICE_REMEDY, Catalogue, read_catalogue
 from evenhand_pipeline.recommendation.columns import Chosen, read_rows
@@ -76,7 +77,6 @@ class History:
 def read_history(sources: Sources, notes: list[str]) -> History:
     given = {role: getattr(sources, role) for role in ("interactions", "test", "users", "items")}
     tables = {role: read_rows(source, f"--{role}") for role, source in given.items() if source is not None}
-    notes += [note for table in tables.values() for note in table.notes]
     chosen, logs = sources.columns, [tables[role] for role in ("interactions", "test") if role in tables]
     progress.report("Matching users and items")
     users = Subjects("user", notes)
@@ -129,6 +129,7 @@ def read_history(sources: Sources, notes: list[str]) -> History:
         )
         paid = paid[times[paid] <= ends[who[0][paid]]]
     spending = _spending(log, chosen, catalogue, who[0][paid], what[0][paid], paid, len(users), notes)
+    notes[:] = with_notes_of(tables.values(), notes)
     inputs = [table.as_input(role) for role, table in tables.items()]
     return History(
         users.ids, users.attributes, profiled, catalogue, training, held_out, spending, split, inputs
@@ -145,9 +146,7 @@ def _split_by(log: Table, sources: Sources, notes: list[str]) -> tuple[str, Floa
         notes.append(
             f"{log.name} has no times, so what is held out is drawn at random. Name them with --time."
         )
-    times = (
-        None if column is None else casts.as_times(column, "Fix it, or choose another column with --time.")
-    )
+    times = None if column is None else as_times(column, "Fix it, or choose another column with --time.")
     return sources.split or ("random" if times is None else "temporal"), times
 
 

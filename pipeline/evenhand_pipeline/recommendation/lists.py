@@ -52,7 +52,6 @@ class Imported:
 def read_lists(
     table: Table, name: str | None, history: History, chosen: Chosen, k: int, notes: list[str]
 ) -> list[Imported]:
-    notes += table.notes
     users, items = (
         casts.as_ids(chosen.key(table, role), noun) for role, noun in (("id", "user"), ("item", "item"))
     )
@@ -65,6 +64,7 @@ def read_lists(
         None if column is None else casts.as_numbers(column, column.name.lower(), "Give every row one.")
         for column in (rank, score)
     )
+    notes += table.notes
     stem = re.sub(r"(\.[A-Za-z]\w*){1,2}$", "", PurePath(table.name).name).replace("the lists table", "lists")
     labels = casts.as_ids(model, "model") if model else pa.repeat(pa.scalar(name or stem), len(table))
     found = []

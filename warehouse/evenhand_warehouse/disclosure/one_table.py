@@ -43,7 +43,7 @@ def suppress(outcomes: Outcomes, least: int) -> Suppression:
     needed = {reference, *(large[np.argsort(each)][end] for each in means for end in (0, -1) if len(large))}
     cover = sorted(
         (n for n in np.flatnonzero(~hidden) if outcomes.known_totals or n not in needed),
-        key=lambda n: (n == reference, n in needed, eligible[n], cells.sizes[n]),
+        key=lambda n: (n == reference, eligible[n], cells.sizes[n]),
     )
 
     def exposed() -> bool:

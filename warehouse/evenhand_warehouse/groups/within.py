@@ -49,6 +49,11 @@ class Stratified:
     group: Integers
     stratum: Integers
 
+    def within_reach(self) -> Floats:
+        """For each group, everyone's total in the strata where it has members and others to compare with."""
+        strata = self.tally.added_up(self.stratum)[self.stratum]
+        return np.bincount(self.group, strata.total * (strata.count > self.tally.count)).astype(float)
+
     def adjusted(self, reference: int | None, among: Flags) -> Adjusted:
         """Against the reference, or else the rest of the groups in `among`."""
         others = among[self.group] if reference is None else self.group == reference
@@ -77,8 +82,8 @@ class Stratified:
         return Adjusted(Estimate(*ratio), difference, p_value, unmatched, crude * difference < -1e-18)
 
 
-def stratify(outcomes: Outcomes, cells: Cells) -> Stratified | None:
-    run, question = outcomes.run, outcomes.question
+def stratify(outcomes: Outcomes, cells: Cells, measure: Measure | None = None) -> Stratified | None:
+    run, question, measure = outcomes.run, outcomes.question, measure or outcomes.tested
     attributes = list(dict.fromkeys(run.attribute(name, "--within") for name in question.within))
     if not attributes:
         return None
@@ -90,8 +95,6 @@ def stratify(outcomes: Outcomes, cells: Cells) -> Stratified | None:
             )
     # Wide bins would leave unlike people in one stratum, so only the user may choose them.
     strata = [Grouping(run, question).of(attribute, bin_unasked=False) for attribute in attributes]
-    fine = count_cells(outcomes, [*cells.partitions, *strata], [outcomes.tested], most=None)
+    fine = count_cells(outcomes, [*cells.partitions, *strata], [measure], most=None)
     group, stratum = (distinct_rows(codes)[1] for codes in np.hsplit(fine.codes, [len(cells.partitions)]))
-    return Stratified(
-        tuple(a.name for a in attributes), outcomes.tested, fine[outcomes.tested], group, stratum
-    )
+    return Stratified(tuple(a.name for a in attributes), measure, fine[measure], group, stratum)

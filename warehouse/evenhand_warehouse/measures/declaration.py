@@ -81,5 +81,7 @@ class Measure:
         elif self.signed:
             figure = f"{size:,.1f}" if size == 0 or size >= 1 else rounded(size, 2)
         else:
-            figure = rounded(size)
+            figure = (
+                "0.999" if 0.999 < size < 1 - 1e-12 else rounded(size)
+            )  # 1 would claim that nothing differs
         return ("−" if value < 0 else "+" if value > 0 and self.signed else "") + figure

@@ -102,7 +102,7 @@ class Selection(Outcomes):
         """
 
     def worth_showing(self, measure: Measure) -> bool:
-        if "bias" in measure.name and self.model.facts["individual_bias"] is None:
+        if "bias" in measure.name and (self.model.facts["individual_bias"] is None or self.question.withheld):
             return False
         if measure.name in AGAINST_THE_BASE:
             return self.model != self.base
@@ -166,6 +166,14 @@ class Selection(Outcomes):
             self.warnings.append(
                 f"{model.label} has no score for {counted(unscored, 'node')}. They count as not selected,"
                 " and have no shift."
+            )
+        if (
+            settled := sum(self.first <= rank <= self.last for rank in model.facts.get("settled_ties", ()))
+        ) > 1:
+            self.warnings.append(
+                f"{settled:,} of the nodes that {model.label} selects are tied in {model.facts['base']}, and"
+                " the order of the node table chose among them. If that table is sorted, its order can make"
+                " a finding."
             )
         for tie in self._cut_ties(model):
             remedy = " The expected count is what a random order would give." if model == self.model else ""

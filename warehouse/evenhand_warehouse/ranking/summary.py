@@ -21,12 +21,14 @@ NO_SIMILARITY = (
 
 def summarise(selection: "Selection", cells: Cells) -> dict[str, Any]:
     listed = selection.select(key_columns(cells.partitions), "WHERE selected ORDER BY rank")
+    # It is of the whole network, so it would count those whom a report hides.
+    bias = None if selection.question.withheld else selection.model.facts["individual_bias"]
     before = selection.base.facts["individual_bias"]
     return {
         **movement(selection),
         "kendall_tau": kendall_tau(selection),
         "ndkl": ndkl(cells.locate(listed), cells.sizes),
-        "individual_bias": (bias := selection.model.facts["individual_bias"]),
+        "individual_bias": bias,
         "bias_cut": 1 - bias / before if bias is not None and before else None,
         "divergence": {
             name: divergence(selection, cells.margin(position))
@@ -86,9 +88,24 @@ def tensions(selection: "Selection", summaries: Mapping[str, Mapping[str, Any]])
     }
     changes = {model: (change(s, "ndkl"), change(s, "individual_bias")) for model, s in summaries.items()}
     said = [
-        f"{words} than {selection.base.label}: {listing(models)}."
+        f"{words} than {selection.base.label}, each by 1% or more: {listing(models)}."
         for kind, words in kinds.items()
         if (models := [model for model, own in changes.items() if own == kind])
     ]
+    for model in selection.run.manifest.models:
+        if (
+            model.parameters.get("variant") in ("model", "graph")
+            and (own := model.facts.get("bias_cut")) is not None
+        ):
+            said.append(
+                f"{model.label} starts from another PageRank. Its debiasing alone cuts {own:.1%} of the bias."
+            )
+    if any(m.method == "imported" and m.facts["individual_bias"] for m in selection.run.manifest.models):
+        said.append(
+            "Individual bias falls if a constant is added to scores, so it says little across scales."
+        )
     alike = selection.run.manifest.facts["similarity"]
+    unscaled = [model for model, own in summaries.items() if own["individual_bias"] is None]
+    if alike and unscaled:
+        said.append(f"No individual bias, since their scores cannot be scaled to sum 1: {listing(unscaled)}.")
     return [*said, f"Nodes count as similar by {alike}." if alike else NO_SIMILARITY]

@@ -31,6 +31,7 @@ LOCKS = (
     "lock_configuration = true",
 )
 CHANGES = ("INSERT", "UPDATE", "DELETE")  # refused for a clear message; the locks are what protects
+CHECKED = pyarrow.dataset.ParquetFileFormat(page_checksum_verification=True)
 RUNS = pa.schema(
     [
         ("audit", pa.string()),
@@ -159,7 +160,7 @@ def _mount_run(connection: duckdb.DuckDBPyConnection, schema: str, run: Run) -> 
         return f"_{run.entry.id}_{name}"
 
     for name in manifest.files:
-        connection.register(scan(name), pyarrow.dataset.dataset(run.path(name)))
+        connection.register(scan(name), pyarrow.dataset.dataset(run.path(name), format=CHECKED))
     records = [
         {"model": model.label, "method": model.method, "parameters": json.dumps(model.parameters)}
         | {fact: model.facts.get(fact) for fact in kind.MODEL_FACTS}

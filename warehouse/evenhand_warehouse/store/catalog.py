@@ -1,5 +1,6 @@
 """The list of runs. A run exists once its row is committed here, and not before."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ class Entry:
     models: tuple[str, ...]
     author: str | None = None  # these two are known of a run that was started in the dashboard
     job: int | None = None
+    manifest_sha256: str = ""
 
     @property
     def reference(self) -> str:
@@ -35,15 +37,17 @@ class Catalog:
         self._database = database
         self._job = job
 
-    def entries(self) -> list[Entry]:
+    def entries(self, *, removed_too: bool = False) -> list[Entry]:
         """Every run that has not been removed, by audit and then oldest first."""
         rows = self._database.rows(
-            "SELECT models, author, job, id, audit, kind, number, created, subjects FROM runs"
-            " WHERE removed IS NULL ORDER BY audit, number"
+            "SELECT models, author, job, manifest_sha256, id, audit, kind, number, created, subjects FROM"
+            f" runs WHERE {'purged' if removed_too else 'removed'} IS NULL ORDER BY audit, number"
         )
         return [
-            Entry(run_id, audit, kind, number, created, subjects, tuple(json.loads(models)), author, job)
-            for models, author, job, run_id, audit, kind, number, created, subjects in rows
+            Entry(
+                run_id, audit, kind, number, created, subjects, tuple(json.loads(models)), author, job, sha256
+            )
+            for models, author, job, sha256, run_id, audit, kind, number, created, subjects in rows
         ]
 
     def history(self, name: str) -> list[Entry]:
@@ -61,14 +65,16 @@ class Catalog:
 
     def add(self, name: str, run_id: str, manifest: Manifest) -> None:
         models = json.dumps([model.label for model in manifest.models])
+        sha256 = hashlib.sha256(manifest.to_json().encode()).hexdigest()
         with self._database.transaction() as connection:
             self.check_name(name, manifest.kind)  # again, now that no other writer can take it
             connection.execute(
                 """
-                INSERT INTO runs (id, audit, kind, number, created, subjects, models, job, author)
-                SELECT ?1, coalesce(min(audit), ?2), ?3, count(*) + 1, ?4, ?5, ?6, ?7,
+                INSERT INTO runs
+                    (id, audit, kind, number, created, subjects, models, job, manifest_sha256, author)
+                SELECT ?1, coalesce(min(audit), ?2), ?3, count(*) + 1, ?4, ?5, ?6, ?7, ?8,
                     (SELECT author FROM jobs WHERE id = ?7)
                 FROM runs WHERE audit = ?2
                 """,
-                (run_id, name, manifest.kind, now(), manifest.subjects, models, self._job),
+                (run_id, name, manifest.kind, now(), manifest.subjects, models, self._job, sha256),
             )

@@ -11,11 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.store.unfinished import Unfinished
 from evenhand_warehouse.store.writing import write_synced
 
 
 class Checkpoints:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, unfinished: Unfinished) -> None:
+        self._unfinished = unfinished
         self.folder = folder
 
     def prepare(self) -> None:
@@ -39,15 +41,12 @@ class Checkpoints:
         pq.write_table(
             table.replace_schema_metadata({"facts": json.dumps(facts)}), sink, write_page_checksum=True
         )
-        partial = self.folder / f".{uuid.uuid4().hex}"
         try:
-            write_synced(partial, memoryview(sink.getvalue()))
-            partial.replace(self._path(key))
+            with self._unfinished.writing("checkpoints", uuid.uuid4().hex) as partial:
+                write_synced(partial, memoryview(sink.getvalue()))
+                partial.replace(self._path(key))
         except OSError as error:
             raise self._unwritable(error) from error
-        finally:
-            with suppress(OSError):
-                partial.unlink()
 
     def discard(self, keys: Iterable[str]) -> None:
         for key in keys:

@@ -16,7 +16,8 @@ TABLES = (
     f"""runs (
         id TEXT PRIMARY KEY, audit TEXT NOT NULL COLLATE NOCASE, kind TEXT NOT NULL,
         number INTEGER NOT NULL, created TEXT NOT NULL, subjects INTEGER NOT NULL, models TEXT NOT NULL,
-        author TEXT, job INTEGER, purged TEXT, {REMOVABLE}, UNIQUE (audit, number)
+        manifest_sha256 TEXT NOT NULL, author TEXT, job INTEGER, purged TEXT, {REMOVABLE},
+        UNIQUE (audit, number)
     )""",
     f"""uploads (
         id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, size INTEGER NOT NULL,
@@ -33,6 +34,10 @@ TABLES = (
     )""",
     "accounts (name TEXT PRIMARY KEY COLLATE NOCASE, role TEXT NOT NULL, password_hash TEXT NOT NULL)",
 )
+
+
+class CatalogError(EvenhandError):
+    """The catalog is damaged, locked or out of space."""
 
 
 def now(timespec: str = "seconds") -> str:
@@ -76,7 +81,7 @@ class Database:
             with closing(sqlite3.connect(self.path, timeout=60, isolation_level=None)) as connection:
                 yield connection
         except sqlite3.Error as error:
-            raise EvenhandError(
+            raise CatalogError(
                 f"{self.path}: the catalog cannot be used ({error}). Check the folder's permissions and"
                 " free space, or restore it from a backup."
             ) from error

@@ -1,7 +1,6 @@
 """The warehouse as a whole: finds runs by name, and publishes new ones."""
 
 import os
-import shutil
 import uuid
 from collections import Counter
 from contextlib import suppress
@@ -17,6 +16,7 @@ from evenhand_warehouse.store.jobs import Jobs
 from evenhand_warehouse.store.memo import Memo
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.store.trash import Trash
+from evenhand_warehouse.store.unfinished import Unfinished
 from evenhand_warehouse.store.uploads import Uploads
 from evenhand_warehouse.store.views import SavedViews
 from evenhand_warehouse.store.writing import Draft, write_run
@@ -31,14 +31,16 @@ class Store:
         self.folder = self.folder.absolute()
         if self.folder.exists() and not self.folder.is_dir():
             raise EvenhandError(f"{self.folder} is a file. Name a folder with --warehouse.")
-        database = Database(self.folder / "catalog.sqlite")
+        self.database = database = Database(self.folder / "catalog.sqlite")
+        self.unfinished = Unfinished(database, self.folder)
+        self.unfinished.clear()
         self.catalog = Catalog(database, job)
         self.accounts = Accounts(database)
-        self.uploads = Uploads(database, self.folder / "uploads")
+        self.uploads = Uploads(database, self.folder / "uploads", self.unfinished)
         self.jobs = Jobs(database, self.folder / "jobs")
         self.views = SavedViews(database)
         self.trash = Trash(database, self.folder)
-        self.checkpoints = Checkpoints(self.folder / "checkpoints")
+        self.checkpoints = Checkpoints(self.folder / "checkpoints", self.unfinished)
         self._opened = Memo(32)
 
     def latest(self) -> list[Entry]:
@@ -87,19 +89,14 @@ class Store:
         """Adds a run to an audit's history. Until the last step nothing of it is visible."""
         self.catalog.check_name(name, draft.kind)
         run_id = uuid.uuid4().hex
-        folder = self.folder / "runs" / run_id
         try:
-            self.catalog.add(name, run_id, write_run(folder, draft))
-        except BaseException as error:
-            # An interrupt can arrive just after the commit, and then the run must stay.
-            if self._entry(run_id) is None:
-                shutil.rmtree(folder, ignore_errors=True)
-            if isinstance(error, OSError):
-                raise EvenhandError(
-                    f"{self.folder}: the run cannot be written ({error.strerror}). Free some space, or name"
-                    " another folder with --warehouse."
-                ) from error
-            raise
+            with self.unfinished.writing("runs", run_id) as folder:
+                self.catalog.add(name, run_id, write_run(folder, draft))
+        except OSError as error:
+            raise EvenhandError(
+                f"{self.folder}: the run cannot be written ({error.strerror}). Check its permissions and free"
+                " space, or name another folder with --warehouse."
+            ) from error
         entry = self._entry(run_id)
         assert entry is not None
         return self.open(entry)

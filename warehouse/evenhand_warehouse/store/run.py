@@ -1,6 +1,7 @@
 """One stored run, opened for reading."""
 
 import glob
+import hashlib
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -26,9 +27,12 @@ class Run:
         self.folder = folder
         self._memo = Memo(256)
         try:
-            self.manifest = Manifest.from_json((folder / "manifest.json").read_text("utf-8"))
-        except (OSError, ValueError, TypeError, KeyError) as error:
+            stored = (folder / "manifest.json").read_bytes()
+        except OSError as error:
             raise self._damaged(f"{folder / 'manifest.json'} cannot be read") from error
+        if hashlib.sha256(stored).hexdigest() != entry.manifest_sha256:
+            raise self._damaged(f"{folder / 'manifest.json'} is not the file that was stored")
+        self.manifest = Manifest.from_json(stored.decode())
         for name in self.manifest.files:
             self._check_file(name)
 
@@ -37,6 +41,7 @@ class Run:
 
     def scan(self, name: str) -> str:
         """One of the run's files, as a table in SQL."""
+        self.remember(("whole", name), lambda: self.check_hash(name))
         pattern = quoting.text(glob.escape(str(self.path(name))))
         return f"read_parquet({pattern}, hive_partitioning = false)"
 
@@ -62,6 +67,11 @@ class Run:
         known = {model.label: model for model in self.manifest.models}
         return known[choose(label, known, what="model", place=place)]
 
+    def check_hash(self, name: str) -> None:
+        """DuckDB would read a flipped bit as another number."""
+        if sha256_of(self.path(name)) != self.manifest.files[name].sha256:
+            raise self._damaged(f"{self.path(name)} is not the file that was stored")
+
     def _check_file(self, name: str) -> None:
         # POSITIONAL JOIN pads a short file in silence.
         path, expected = self.path(name), self.manifest.files[name]
@@ -77,6 +87,14 @@ class Run:
             f"The run {self.entry.reference} is damaged: {fault}. Restore it from a backup, or run the"
             " audit again."
         )
+
+
+def sha256_of(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
 
 
 def _connect() -> "DuckDBPyConnection":

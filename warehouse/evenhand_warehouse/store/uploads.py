@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import uuid
-from contextlib import suppress
 from dataclasses import astuple, dataclass
 from itertools import count
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import IO
 
 from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.store.database import Database, now, writing_to
+from evenhand_warehouse.store.unfinished import Unfinished
 from evenhand_warehouse.store.writing import sync_folder
 
 LARGEST_UPLOAD = 500 * 10**6
@@ -31,7 +31,8 @@ class Upload:
 
 
 class Uploads:
-    def __init__(self, database: Database, folder: Path) -> None:
+    def __init__(self, database: Database, folder: Path, unfinished: Unfinished) -> None:
+        self._unfinished = unfinished
         self._database = database
         self.folder = folder
 
@@ -51,8 +52,8 @@ class Uploads:
 
     def add(self, name: str, content: IO[bytes], author: str, origin: str = "") -> Upload:
         """Overwrites nothing: other content under a name that is taken becomes `name (2)`."""
-        name, path = _tidy(name), self.folder / uuid.uuid4().hex
-        try:
+        name = _tidy(name)
+        with writing_to(self.folder), self._unfinished.writing("uploads", uuid.uuid4().hex) as path:
             size, sha256 = self._receive(content, path, name)
             with self._database.transaction() as connection:
                 for same in self.all():
@@ -64,26 +65,20 @@ class Uploads:
                     f"INSERT INTO uploads ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(upload)
                 )
             return upload
-        finally:
-            if not self._database.rows("SELECT 1 FROM uploads WHERE id = ?", path.name):
-                with suppress(OSError):
-                    path.unlink()
 
     def _receive(self, content: IO[bytes], path: Path, name: str) -> tuple[int, str]:
         digest, size = hashlib.sha256(), 0
-        with writing_to(self.folder):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                while block := content.read(2**20):
-                    digest.update(block)
-                    if (size := size + file.write(block)) > LARGEST_UPLOAD:
-                        raise EvenhandError(
-                            f"{name} is over {LARGEST_UPLOAD / 1e6:,.0f} MB. Pack it with gzip, or build its"
-                            " audit from the command line."
-                        )
-                file.flush()
-                os.fsync(file.fileno())
-            sync_folder(self.folder)
+        with path.open("xb") as file:
+            while block := content.read(2**20):
+                digest.update(block)
+                if (size := size + file.write(block)) > LARGEST_UPLOAD:
+                    raise EvenhandError(
+                        f"{name} is over {LARGEST_UPLOAD / 1e6:,.0f} MB. Pack it with gzip, or build its"
+                        " audit from the command line."
+                    )
+            file.flush()
+            os.fsync(file.fileno())
+        sync_folder(self.folder)
         if not size:
             raise EvenhandError(f"{name} is empty. Give a file with a header and at least one row.")
         return size, digest.hexdigest()

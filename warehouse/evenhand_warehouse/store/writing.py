@@ -101,7 +101,7 @@ def _write_table(path: Path, table: pa.Table) -> StoredFile:
     sink = pa.BufferOutputStream()
     repeating = [column.name for column in table.schema if pa.types.is_string(column.type)]
     # Small row groups let DuckDB scan in parallel, and skip by rank.
-    pq.write_table(table, sink, row_group_size=122_880, use_dictionary=repeating)
+    pq.write_table(table, sink, row_group_size=122_880, use_dictionary=repeating, write_page_checksum=True)
     content = memoryview(sink.getvalue())
     write_synced(path, content)
     return StoredFile(table.num_rows, len(content), hashlib.sha256(content).hexdigest())

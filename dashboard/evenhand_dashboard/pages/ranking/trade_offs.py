@@ -9,7 +9,6 @@ from evenhand_dashboard.pages.group_panels import legend
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.ranking import answers
 from evenhand_dashboard.pages.ranking.attributes import NOBODY
-from evenhand_warehouse.errors import listing
 from evenhand_warehouse.ranking.why.exhibit import Exhibit
 from evenhand_warehouse.ranking.why.individuals import Individuals
 
@@ -19,12 +18,9 @@ FOLLOWED = 10
 def _draw_fairness(analysis: Analysis) -> Drawn:
     compared = analysis.comparison
     absent = [model for model, summary in compared.summaries.items() if summary["individual_bias"] is None]
-    said = list(compared.remarks)
-    if absent and analysis.run.manifest.facts["similarity"]:
-        said.append(f"Not drawn, since their scores cannot be scaled to sum 1: {listing(absent)}.")
     drawable = len(absent) < len(compared.summaries) and compared.fairness
     figure = trade_off(compared, *compared.axes("individual_bias", "ndkl")) if drawable else None
-    return Drawn(figure, [html.P(line) for line in said])
+    return Drawn(figure, [html.P(line) for line in compared.remarks])
 
 
 def _paths(analysis: Analysis) -> Exhibit:
@@ -36,8 +32,10 @@ def _draw_paths(analysis: Analysis) -> Drawn:
         return NOBODY
     node = analysis.view.text("node")
     figure = top_nodes(records, analysis.palette.by_group(analysis.table), node)
+    models = analysis.run.entry.models
+    names = "; ".join(f"{n} {model}" for n, model in enumerate(models, 1)) * (len(models) > 8)
     said = f"Following {node}." if any(r["id"] == node for r in records) else "Click a node to follow it."
-    return Drawn(figure, [html.Div(legend(analysis), className="legend"), html.P(said)])
+    return Drawn(figure, [html.Div(legend(analysis), className="legend"), html.P(said), html.P(names)])
 
 
 FAIRNESS = Panel(

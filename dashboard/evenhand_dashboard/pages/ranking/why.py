@@ -19,7 +19,7 @@ from evenhand_warehouse.ranking.why import cut_offs, flows, gaps
 from evenhand_warehouse.ranking.why.exhibit import DoesNotHoldError, Exhibit
 from evenhand_warehouse.ranking.why.individuals import Individuals
 
-MOST_ROWS = 60
+MOST_ROWS = 100
 ONLY_COLOURED = "Only the coloured groups are drawn. Pin others in the table."
 
 
@@ -61,12 +61,15 @@ def _table(analysis: Analysis, exhibit: Exhibit) -> Any:
         figure, _, limits = shown.partition(" (") if isinstance(value, float) else (shown, "", "")
         return [figure, html.Small(limits[:-1])] if limits else figure
 
+    listed = list(zip(exhibit.records, exhibit.cells(), strict=True))
+    if exhibit.columns[0].name == "group":  # the coloured groups first
+        listed.sort(key=lambda row: not swatches[row[0]["group"]].letter)
     rows = [
         [
             cell(column.name, record[column.name], text)
             for column, text in zip(exhibit.columns, texts, strict=True)
         ]
-        for record, texts in zip(exhibit.records[:MOST_ROWS], exhibit.cells(), strict=False)
+        for record, texts in listed[:MOST_ROWS]
     ]
     return plain_table([html.Span(c.title, title=c.meaning) for c in exhibit.columns], rows) if rows else None
 
@@ -168,8 +171,9 @@ LIKE_DEGREE = _panel(
     [
         "A gap that goes when nodes with as many links are compared is in the network: the group has fewer"
         " links. One that stays comes from who links to them, or from the model.",
-        "Having fewer links may itself be unfair. Bin the degree if many are unmatched, or choose other"
-        " attributes under Alike in.",
+        "Having fewer links may itself be unfair. The top nodes often have no equal, so the ratio of mean"
+        " scores, which uses all nodes, says more. Bin the degree, or choose other attributes under Alike"
+        " in.",
     ],
     lambda a: gaps.like_degree(*_asked(a)),
 )

@@ -12,7 +12,7 @@ from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_dashboard.state import View
-from evenhand_dashboard.workshop import Workshop
+from evenhand_dashboard.workshop import Sample, Workshop
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import LARGEST_UPLOAD, Upload
@@ -31,9 +31,8 @@ def upload_button(words: str, field: str = "", about: str = "") -> Any:
     )
 
 
-def preview(workshop: Workshop, upload: Upload, roles: Mapping[str, list[str]]) -> Any:
+def preview(upload: Upload, sample: Sample, roles: Mapping[str, list[str]]) -> Any:
     """`roles` are what each column is taken for."""
-    sample = workshop.sample(upload)
     if sample.fault:
         return parts.card(upload.name, parts.failure(sample.fault))
     shown = sorted(
@@ -73,7 +72,11 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         "Data",
         f"A file is kept under its name, for any analyst to use in a new audit. It may be up to"
         f" {LARGEST_UPLOAD // 10**6} MB. Click one to see how it is read.",
-        *(preview(workshop, upload, {}) for upload in uploads if upload.id == view.text("file")),
+        *(
+            preview(upload, workshop.sample(upload), {})
+            for upload in uploads
+            if upload.id == view.text("file")
+        ),
         html.Div(table if rows else "Nothing has been uploaded yet.", className="card"),
         tools=[generate, upload_button("Upload a file")],
     )

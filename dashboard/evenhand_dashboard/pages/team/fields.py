@@ -15,7 +15,13 @@ HELP_BELOW: Any = ["label", "input", "description"]
 
 def box(field: Field, value: Any, choices: Sequence[Any] = (), *, clearable: bool = True) -> Any:
     """The id's `part` says what a change to it redraws."""
-    part = "file" if field.kind in FILES else "column" if field.kind in COLUMNS else "other"
+    part = (
+        "file"
+        if field.kind in FILES or field.name == "sheet"
+        else "column"
+        if field.kind in COLUMNS
+        else "other"
+    )
     shared: dict[str, Any] = {"label": field.label, "description": field.help or None, "size": "xs"}
     if field.kind == "tick":
         return dmc.Checkbox(id={"tick": field.name}, checked=value is True, className="tick", **shared)
@@ -35,7 +41,7 @@ def box(field: Field, value: Any, choices: Sequence[Any] = (), *, clearable: boo
         case "lines":
             drawn = dmc.Textarea(value=value or "", autosize=True, **shared)
         case _:
-            drawn = dmc.TextInput(value=value or "", **shared)
+            drawn = dmc.TextInput(value=value or "", debounce=part == "file", **shared)
     if field.kind not in FILES:
         return drawn
     return html.Div([drawn, data.upload_button("Upload", field.name, field.label)], className="row")

@@ -12,7 +12,7 @@ from evenhand_dashboard.pages.panels import aria, explain
 from evenhand_dashboard.pages.team import data, fields
 from evenhand_dashboard.pages.team.fields import COLUMNS, FILES
 from evenhand_dashboard.state import View
-from evenhand_dashboard.workshop import Field, Form, Values, Workshop
+from evenhand_dashboard.workshop import Field, Form, Sample, Values, Workshop
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import Upload
@@ -33,7 +33,7 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         if field.kind in FILES
         else fields.box(field, values.get(field.name))
         for field in form.fields
-        if field.kind in FILES or (field.name == "dataset" and field.choices)
+        if field.kind in FILES or field.name == "sheet" or (field.name == "dataset" and field.choices)
     ]
     used = {key for field in form.fields if field.kind in FILES for key in _several(values.get(field.name))}
     gone = used - {each["value"] for each in uploads}
@@ -121,9 +121,16 @@ def _sent() -> dict[str, Any]:
     return values | ({"models": models} if models else {})
 
 
-def _uploads(store: Store, values: Values, files: Sequence[str]) -> list[Upload]:
-    chosen = [key for name in files for key in _several(values.get(name))]
-    return [upload for key in dict.fromkeys(chosen) for upload in store.uploads.all() if upload.id == key]
+def _samples(
+    store: Store, workshop: Workshop, values: Values, roles: Sequence[str]
+) -> list[tuple[str, Upload, Sample]]:
+    uploads = {upload.id: upload for upload in store.uploads.all()}
+    return [
+        (role, uploads[key], workshop.sample(uploads[key], role, values.get("sheet") or None))
+        for role in roles
+        for key in _several(values.get(role))
+        if key in uploads
+    ]
 
 
 def _options(
@@ -138,8 +145,8 @@ def _options(
     for field in form.fields:
         value = values.get(field.name)
         if field.kind in COLUMNS:
-            samples = map(workshop.sample, _uploads(store, values, field.of))
-            names = list(dict.fromkeys(name for sample in samples for name in sample.names if name))
+            samples = _samples(store, workshop, values, field.of)
+            names = list(dict.fromkeys(name for *_, sample in samples for name in sample.names if name))
             # Someone who has cleared a column that was recognised is not given it again.
             cleared = field.kind == "columns" and recognised.get(field.name) == before.get(field.name)
             value = _kept(field, value, names) or _kept(
@@ -147,7 +154,7 @@ def _options(
             )
             # Left empty, it would be recognised again, so it can be changed but not cleared.
             boxes[field.rare].append(fields.box(field, value, names, clearable=field.name not in recognised))
-        elif field.kind not in FILES and field.name != "dataset":
+        elif field.kind not in FILES and field.name not in ("dataset", "sheet"):
             boxes[field.rare].append(
                 fields.box(field, value, _several(value) if field.kind == "value" else ())
             )
@@ -158,13 +165,15 @@ def _options(
 
 def _previews(store: Store, workshop: Workshop, form: Form, values: Values) -> list[Any]:
     cards = []
-    for upload in _uploads(store, values, [field.name for field in form.fields if field.kind in FILES]):
+    for role, upload, sample in _samples(
+        store, workshop, values, [field.name for field in form.fields if field.kind in FILES]
+    ):
         roles: dict[str, list[str]] = {}
         for field in form.fields:
-            if field.kind in COLUMNS and upload in _uploads(store, values, field.of):
+            if field.kind in COLUMNS and role in field.of:
                 for column in _several(values.get(field.name)):
                     roles.setdefault(column, []).append(field.label)
-        cards.append(data.preview(workshop, upload, roles))
+        cards.append(data.preview(upload, sample, roles))
     return cards
 
 
@@ -173,7 +182,7 @@ def _values_of(store: Store, workshop: Workshop, form: Form, values: Values) -> 
     columns = [column for name in positive.of for column in _several(values.get(name))]
     found = (
         value
-        for sample in map(workshop.sample, _uploads(store, values, ["data"]))
+        for *_, sample in _samples(store, workshop, values, ["data"])
         for name, distinct in zip(sample.names, sample.values, strict=True)
         for value in (distinct if name in columns else ())
     )

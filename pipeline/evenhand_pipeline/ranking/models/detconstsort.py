@@ -4,6 +4,7 @@ from evenhand_pipeline.ranking import membership
 from evenhand_pipeline.ranking.ranker import Context
 from evenhand_pipeline.ranking.reranker import Reranker
 from evenhand_warehouse.statistics.tally import Integers
+from evenhand_warehouse.wording import counted
 
 
 class DetConstSort(Reranker):
@@ -28,4 +29,9 @@ class DetConstSort(Reranker):
             while at and chosen[at - 1] > place and deadlines[chosen[at - 1]] > at:
                 at -= 1
             chosen.insert(at, place)
+        if lost := len(set(groups[:k].tolist()) - set(groups[chosen[:k]].tolist())):
+            context.notes.append(
+                f"detconstsort took all of the first {k:,} places from {counted(lost, 'group')} too rare to"
+                " be due one. Raise k=, or merge rare values in the node table."
+            )
         return chosen[:k]

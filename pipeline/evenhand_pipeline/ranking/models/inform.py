@@ -1,3 +1,4 @@
+from collections.abc import Collection, Mapping
 from typing import Literal, Self
 
 import numpy as np
@@ -23,7 +24,11 @@ class InFoRM(Ranker):
 
     variant: Literal["result", "model", "graph"] = Field("result", description="result, model or graph")
     base: str | None = Field(
-        None, description="an earlier model, a scores column or a built-in; else pagerank"
+        None,
+        description=(
+            "an earlier model, a scores column or a built-in; else pagerank, or with no graph the first"
+            " scores"
+        ),
     )
     alpha: float | None = Field(None, ge=0, description="how strongly to smooth; else 0.5, and 1e6 for graph")
     similarity: Literal["cosine", "jaccard", "attributes"] = Field(
@@ -43,6 +48,15 @@ class InFoRM(Ranker):
         if self.variant == "result" and "damping" in self.model_fields_set:
             raise ValueError("damping= has no effect on the result variant. Give it to the base")
         return self
+
+    @classmethod
+    def takes(cls, options: Mapping[str, str]) -> Collection[str]:
+        idle = {"attributes", "gamma"} if options.get("similarity") != "attributes" else set()
+        return (
+            set(cls.model_fields)
+            - idle
+            - ({"damping"} if options.get("variant", "result") == "result" else set())
+        )
 
     def score(self, context: Context) -> Scores:
         alpha = USUAL_ALPHA[self.variant] if self.alpha is None else self.alpha
@@ -72,7 +86,9 @@ class InFoRM(Ranker):
         return Scores(scores, base.ascending, {"bias_cut": cut, "alpha": alpha})
 
     def _base(self, context: Context) -> Scores:
-        base = context.scores_of(self.base or "pagerank")
+        base = context.scores_of(
+            self.base or ("pagerank" if context.network.graph else next(iter(context.network.scores)))
+        )
         if np.isnan(base.values).any():
             node = context.network.ids[int(np.isnan(base.values).argmax())]
             raise EvenhandError(f'its base has no score for the node "{node}". Give every node one.')

@@ -18,7 +18,7 @@ from evenhand_warehouse.statistics.tally import Floats, Integers, divide
 
 EVERY_K_UP_TO, MOST_GROUPS = 100, 200
 METHOD = (
-    "If attributes were shuffled over this network, no group would leave its band, at any cut-off, 19 times"
+    "If attributes were shuffled over these nodes, no group would leave its band, at any cut-off, 19 times"
     " in 20. Tied places are shared out."
 )
 COLUMNS = (

@@ -56,7 +56,11 @@ def flow_columns(selection: Selection) -> dict[str, Floats]:
     if not model.facts["flow"]:
         able = [other.label for other in run.manifest.models if other.facts["flow"]]
         why = "are imported" if model.method == "imported" else "are not passed along edges"
-        remedy = f"Choose a model such as {able[0]}." if able else "A model such as pagerank has one."
+        remedy = (
+            f"Choose a model such as {able[0]}."
+            if able
+            else "Build the audit with edges and --model pagerank."
+        )
         raise DoesNotHoldError(f"The scores of {model.label} {why}, so they have no flow to trace. {remedy}")
     table = run.query(f"SELECT score, {', '.join(model.facts['flow'])} FROM {run.scan(model.file)}")
     return {name: table[name].to_numpy() for name in table.column_names}

@@ -1,23 +1,26 @@
 """How much of a gap is the network's doing, and how much only the order of near-equals."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.reference import named_reference
-from evenhand_warehouse.groups.within import WITHIN_RATIO, stratify
-from evenhand_warehouse.measures.declaration import Form
-from evenhand_warehouse.measures.ranking import EXPOSURE_SHARE
+from evenhand_warehouse.groups.within import stratify
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.ranking import EXPOSURE_SHARE, SCORE_SHARE, SELECTION_RATE
 from evenhand_warehouse.ranking.clusters import cluster_starts
 from evenhand_warehouse.ranking.selection import Selection
 from evenhand_warehouse.ranking.why.exhibit import GROUP, DoesNotHoldError, Exhibit, column
 from evenhand_warehouse.ranking.why.flows import by_group
+from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.significance import holm
 from evenhand_warehouse.statistics.tally import divide
 from evenhand_warehouse.wording import counted, exact, p_is
 
+MEAN_SCORE = replace(SCORE_SHARE, form=Form.MEAN)
 ORDER_COLUMNS = (
     GROUP,
     column("exposure_share", "Exposure share", form=Form.SHARE),
@@ -35,22 +38,28 @@ def like_degree(selection: Selection, cells: Cells) -> Exhibit:
     if not within or set(within) & set(cells.attributes):
         reason = "The groups are made of degree" if within else "This audit has no graph, and so no degrees"
         raise DoesNotHoldError(f"{reason}. Choose other attributes to hold alike.")
-    stratified, reference = (
-        stratify(Selection(run, replace(question, within=within)), cells),
-        named_reference(cells, question),
+    alike_in, reference = Selection(run, replace(question, within=within)), named_reference(cells, question)
+    stratified, selected, scored = (
+        stratify(alike_in, cells, each) for each in (measure, SELECTION_RATE, MEAN_SCORE)
     )
     assert stratified
-    adjusted, tally = stratified.adjusted(reference, np.ones(len(cells.sizes), bool)), cells[measure]
-    gap = tally.mean - (tally.everyone_else() if reference is None else tally[reference]).mean
+    assert selected
+    assert scored
+    everyone, scores = np.ones(len(cells.sizes), bool), scored.tally.added_up(scored.group)
+    adjusted, tally = stratified.adjusted(reference, everyone), cells[measure]
+    theirs, their_scores = (
+        (t.everyone_else() if reference is None else t[reference]).mean for t in (tally, scores)
+    )
     figures = {
-        "gap": gap,
+        "gap": tally.mean - theirs,
         "within_difference": adjusted.difference,
         "within_p_adjusted": holm(adjusted.p_value),
+        "within_unmatched": adjusted.unmatched,
+        "selected_compared": selected.within_reach(),
+        "score_ratio": divide(scores.mean, their_scores),
+        "within_score_ratio": scored.adjusted(reference, everyone).ratio[0],
     }
-    figures |= dict(
-        zip(("within_ratio", "within_ratio_low", "within_ratio_high"), adjusted.ratio, strict=True)
-    )
-    records = by_group(cells, figures | {"within_unmatched": adjusted.unmatched})
+    records = by_group(cells, figures)
     alike, others = (
         listing(stratified.attributes),
         "the rest" if reference is None else cells.group(reference).label,
@@ -60,21 +69,34 @@ def like_degree(selection: Selection, cells: Cells) -> Exhibit:
         GROUP,
         replace(change, name="gap", title="Gap", meaning=f"Its {measure.words}, less that of {others}."),
         replace(change, name="within_difference", title="Gap left", meaning=f"Among nodes alike in {alike}."),
-        *[replace(WITHIN_RATIO, title="Ratio left")] * (not measure.signed),
-        column("within_unmatched", "Unmatched", "Members with nobody alike to compare with.", Form.COUNT),
+        column("selected_compared", "Selected compared", "The selected nodes that it rests on.", Form.COUNT),
+        column("score_ratio", "Score ratio", f"Its mean score over that of {others}.", Form.RATIO),
+        column("within_score_ratio", "Ratio left", f"Among nodes alike in {alike}.", Form.RATIO),
     )
-    eligible = cells.eligible(question.min_size) & (gap < 0) & np.isfinite(adjusted.p_value)
     said = [f"Gaps are in {measure.words}, against {others}, and then among nodes alike in {alike}."]
-    if eligible.any():
-        worst = records[int(np.where(eligible, gap, np.inf).argmin())]
-        verdict = "is more than chance" if worst["within_p_adjusted"] < 0.05 else "could be chance"
-        said.append(
-            f"{worst['group'].label} is {measure.show_gap(worst['gap'])} behind, and among those alike"
-            f" {measure.show_gap(worst['within_difference'])}"
-            f" {'ahead' if worst['within_difference'] > 0 else 'behind'}, which {verdict}"
-            f" ({p_is(worst['within_p_adjusted'])})."
-        )
+    if (behind := cells.eligible(question.min_size) & (figures["gap"] < 0)).any():
+        worst = records[int(np.where(behind, figures["gap"], np.inf).argmin())]
+        said.append(_what_is_left(worst, measure, float(selected.tally.total.sum())))
     return Exhibit(records, columns, said)
+
+
+def _what_is_left(group: dict[str, Any], measure: Measure, selected: float) -> str:
+    said = f"{group['group'].label} is {measure.show_gap(group['gap'])} behind."
+    left, p = group["within_difference"], group["within_p_adjusted"]
+    if left is None or p is None or (group["selected_compared"] < selected / 2 and p >= ALPHA):
+        said += (
+            f" Only {group['selected_compared']:,.0f} of the {selected:,.0f} selected can be compared with"
+            " its members, too few to tell how much of that is left."
+        )
+    else:
+        verdict = "is more than chance" if p < ALPHA else "could be chance"
+        said += (
+            f" Among those alike it is {measure.show_gap(left)} {'ahead' if left > 0 else 'behind'}, which"
+            f" {verdict} ({p_is(p)})."
+        )
+    if None not in (ratios := (group["score_ratio"], group["within_score_ratio"])):
+        said += " Its mean score is {:.2f} times theirs, and {:.2f} times among those alike.".format(*ratios)
+    return said
 
 
 def order_in_clusters(selection: Selection, cells: Cells, delta: float) -> Exhibit:

@@ -92,7 +92,9 @@ class Individuals:
         )
         records = [_of(row, "similarity", "base_rank", "rank") for row in rows]
         return Exhibit(
-            records, (NODE, GROUP, SIMILARITY, RANK), [how if rows else "No node is similar to it."]
+            records,
+            (NODE, GROUP, SIMILARITY, RANK),
+            [how if rows else "No node is like it enough to pass the audit's threshold."],
         )
 
     def movers(self) -> Exhibit:

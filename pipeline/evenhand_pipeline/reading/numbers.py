@@ -1,0 +1,146 @@
+"""Numbers as people write them: with decimal commas, separators, percentages and currencies."""
+
+import re
+import unicodedata
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evenhand_pipeline.reading import conventions
+from evenhand_pipeline.reading.missing import is_missing
+from evenhand_pipeline.reading.table import Column, Table
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.wording import exact, personal
+
+NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+MARKS = {"point": ".", "comma": ","}
+UNIT = r"\p{Sc}|%|USD|EUR|GBP|CHF"
+SAMPLE_ROWS = 2_000
+
+
+def plainly(column: Column, spellings: pa.Array) -> pa.Array:
+    """Some of a column's text, each number as Python writes it and anything else null.
+
+    A column is read one way throughout. Where it could be read two ways, it is refused.
+    """
+    table, told = column.table, conventions.current().decimal
+    plain = _matches(spellings, NUMBER)
+    if not plain.false_count and (told or table.decimal) == "point" and not _has_commas(table):
+        return spellings
+    bare, units = _without_units(spellings)
+    fits = {name: _matches(bare, _pattern(mark)) for name, mark in MARKS.items()}
+    either = pc.or_(*fits.values())
+    if either.true_count <= either.false_count:  # text, whatever some of it looks like
+        return pc.if_else(plain, spellings, None)
+    complete = [name for name in MARKS if fits[name].true_count == either.true_count]
+    if told and not (table.typed_cells and complete == ["point"]):
+        decimal = told
+    elif len(complete) == 2:
+        decimal = _settle(column, spellings.filter(pc.and_(either, _matches(bare, "[.,]"))))
+    elif complete or either.false_count:
+        decimal = max(fits, key=lambda name: fits[name].true_count)
+    else:
+        examples = [spellings.filter(pc.invert(fits[name]))[0] for name in MARKS]
+        rare = min(range(2), key=lambda side: list(fits.values())[side].false_count)
+        raise _fault(
+            column,
+            examples[rare],
+            f'and "{examples[1 - rare]}" have different decimal marks. Write them alike.',
+        )
+    digits = pc.replace_substring_regex(bare, f"[ '{',' if decimal == 'point' else '.'}]", "")
+    digits = pc.if_else(fits[decimal], pc.replace_substring(digits, ",", "."), None)
+    found = _with_units(column, spellings, digits, units)
+    if (
+        len(changed := pc.indices_nonzero(pc.not_equal(found, spellings).fill_null(False)))
+        and not fits[decimal].false_count
+    ):
+        written, read = spellings[changed[0].as_py()].as_py(), float(found[changed[0].as_py()].as_py())
+        table.note(column, f"numbers such as {personal(f'{written} were read as {exact(read)}')}.")
+    return found
+
+
+def _matches(values: pa.Array, pattern: str) -> pa.Array:
+    return pc.match_substring_regex(values, pattern)
+
+
+def _pattern(mark: str) -> str:
+    separators = (re.escape(each) for each in " '" + ".,".replace(mark, ""))
+    grouped = "|".join(f"[1-9][0-9]{{0,2}}({each}[0-9]{{3}})+" for each in separators).replace("\\ ", " ")
+    lakhs = "|[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}" * (mark == ".")
+    return rf"^[+-]?(([0-9]+|{grouped}{lakhs})(\{mark}[0-9]*)?|\{mark}[0-9]+)([eE][+-]?[0-9]+)?$"
+
+
+def _without_units(spellings: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """The signed digits, and whatever currency or percent sign stood beside them."""
+    text = spellings
+    if pc.string_is_ascii(text).false_count:
+        text = pc.utf8_normalize(text, "NFKC")
+        for letter in set("".join(text.filter(_matches(text, r"[^\P{Nd}0-9]")).to_pylist())):
+            text = pc.replace_substring(text, letter, str(unicodedata.decimal(letter, letter)))
+        text = pc.replace_substring(pc.replace_substring_regex(text, "[−–]", "-"), "’", "'")
+    units = pc.struct_field(pc.extract_regex(text, f"(?P<unit>{UNIT})"), 0).fill_null("")
+    if _matches(text, f"{UNIT}|[(-]").true_count:
+        for old, new in (
+            (r"^\((.*[0-9].*)\)$", r"-\1"),  # as accountants write a loss
+            (rf"^([+-]?) ?(?:{UNIT}) ?(.*)$|^(.*?) ?(?:{UNIT})$", r"\1\2\3"),
+            (r"^([0-9][0-9.,]*)-$", r"-\1"),
+        ):
+            text = pc.replace_substring_regex(text, old, new)
+    return text, units
+
+
+def _with_units(column: Column, spellings: pa.Array, digits: pa.Array, units: pa.Array) -> pa.Array:
+    amounts = _matches(digits, "[1-9]").fill_null(False)  # 0 is 0 in any unit
+    found = pc.unique(units.filter(amounts)).to_pylist()
+    if len(set(found) - {""}) > 1 or ("%" in found and len(found) > 1):
+        first, second = (
+            spellings.filter(pc.and_(amounts, pc.equal(units, unit)))[0] for unit in sorted(found)[-2:]
+        )
+        raise _fault(column, second, f'and "{first}" are in different units. Write them alike.')
+    if found != ["%"]:
+        return digits
+    # By the exponent, since 7/100 in floating point is not the 0.07 that a threshold names.
+    scaled = pc.binary_join_element_wise(digits, "e-2", "")
+    return pc.if_else(_matches(scaled, NUMBER), scaled, None)
+
+
+def _settle(column: Column, doubtful: pa.Array) -> str:
+    """1,234 and 1.234 go by the table's other columns, and then by the kind of file."""
+    if not len(doubtful):
+        return "point"
+    shown = _marks_in(column.table)
+    if len(shown) == 1 and not (column.table.typed_cells and "." in str(doubtful[0])):
+        return next(iter(shown))
+    usual = column.table.decimal == "point" and (column.table.separator == "," or "," not in str(doubtful[0]))
+    if usual:
+        return "point"
+    raise _fault(
+        column,
+        doubtful[0],
+        "may have a decimal mark or a thousands separator. Give --decimal point or comma.",
+    )
+
+
+def _marks_in(table: Table) -> set[str]:
+    """The decimal marks of the columns that leave no doubt."""
+    if "marks" not in table.learned:
+        table.learned["marks"] = marks = set()
+        for values in (each[:SAMPLE_ROWS] for each in table.values if pa.types.is_string(each.type)):
+            if _matches(values, r"^[^a-z]*[0-9][.,][0-9]").true_count:
+                bare, _ = _without_units(values.filter(pc.invert(is_missing(values))))
+                fitting = {
+                    name for name, mark in MARKS.items() if not _matches(bare, _pattern(mark)).false_count
+                }
+                marks |= fitting if len(fitting) == 1 else set()
+    return set(table.learned["marks"])
+
+
+def _has_commas(table: Table) -> bool:
+    return _marks_in(table) == {"comma"}
+
+
+def _fault(column: Column, written: pa.Scalar, problem: str) -> EvenhandError:
+    rows = pc.indices_nonzero(
+        pc.match_substring(column.values.cast(pa.string()), str(written)).fill_null(False)
+    )
+    return column.table.fault(rows[0].as_py() if len(rows) else 0, f'in {column.name}, "{written}" {problem}')

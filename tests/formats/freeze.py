@@ -1,0 +1,74 @@
+"""Writes a small warehouse of generated data, and its answers, for all later versions to open.
+
+Run it once for each new format: python -m tests.formats.freeze. Never run it again for a released one.
+"""
+
+import io
+import json
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+
+import evenhand
+from evenhand_warehouse.store.manifest import FORMAT_VERSION
+from tests.recommendation.conftest import make_shop
+from tests.team.conftest import PASSWORD, applicants
+
+QUESTIONS = {
+    "hiring@1": ["groups"],
+    "hiring": ["groups", "history"],
+    "network": ["groups", "compare", "explain"],
+    "trial": ["groups", "trials"],
+    "shop": ["groups", "items"],
+}
+
+
+def answers(warehouse):
+    found = {
+        f"{name} {verb}": json.loads(getattr(warehouse[name], verb)().to_json())
+        for name, verbs in QUESTIONS.items()
+        for verb in verbs
+    }
+    for view in warehouse.sql("SELECT schema, name FROM (SHOW ALL TABLES) WHERE schema <> 'main'"):
+        name = "{schema}.{name}".format(**view)
+        found[name] = json.loads(
+            warehouse.sql(f"SELECT *, count(*) OVER () AS n FROM {name} ORDER BY ALL LIMIT 2").to_json()
+        )
+    store = warehouse._store
+    return found | {
+        "uploads": [store.uploads.path(each).read_text() for each in store.uploads.all()],
+        "views": [[each.title, each.author, each.reference] for each in store.views.all()],
+        "accounts": [[each.name, each.role] for each in store.accounts.all()],
+        "jobs": [[each.name, each.state] for each in store.jobs.recent()],
+        "removed": [row["name"] for row in warehouse.list(removed=True)],
+    }
+
+
+def freeze(folder):
+    folder.mkdir()
+    warehouse = evenhand.open(folder / "warehouse")
+    for seed in range(3):
+        warehouse.classify(
+            "hiring", data=applicants(90, seed), score="age", threshold=40, label="hired", sensitive="sex"
+        )
+    warehouse.remove("hiring@3")
+    nodes = {"id": range(60), "team": np.where(np.arange(60) % 3, "a", "b")}
+    models = ["inform", "fairpr:attribute=team,group=b,label=fair"]
+    warehouse.rank(
+        "network", edges=nx.barabasi_albert_graph(60, 2, seed=0), nodes=nodes, models=models, sensitive="team"
+    )
+    warehouse.experiment(
+        "trial", data=applicants(90), label="hired", sensitive="sex", models="logistic", jobs=1
+    )
+    warehouse.recommend("shop", **make_shop() | {"models": "popular", "sensitive": "team"})
+    store = warehouse._store
+    store.uploads.add("a.csv", io.BytesIO(b"id\n1\n"), "analyst")
+    store.views.add("Saved", "", store.entries("hiring@1")[0], "?audit=hiring%401", "analyst")
+    store.accounts.add("analyst", "analyst", PASSWORD)
+    store.jobs.cancel(store.jobs.add("later", {"form": "generate_table", "values": {}}, "analyst"), "analyst")
+    (folder / "answers.json").write_text(json.dumps(answers(warehouse), ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    freeze(Path(__file__).with_name(str(FORMAT_VERSION)))
