@@ -217,3 +217,18 @@ def test_interactions_need_no_header(write, warehouse):
     assert list(warehouse.sql("FROM bare.held_out ORDER BY ALL")) == list(
         warehouse.sql("FROM named.held_out ORDER BY ALL")
     )
+
+
+def test_text_in_a_workbook_is_read_by_its_own_marks(write):
+    rows = [
+        ["Person", None, "Values", None],
+        ["id", "pay", "share", "exact"],
+        ["a", "8.986", "0,5", 1.234],
+        ["b", "950", "0,25", 2],
+    ]
+    found = read_attributes(read_table(write("t.xlsx", workbook(a=rows)), "--data").columns[1:], [])
+    assert {name: values.to_pylist() for name, values in found.items()} == {
+        "pay": [8986, 950],
+        "share": [0.5, 0.25],
+        "exact": [1.234, 2],
+    }

@@ -1,6 +1,7 @@
 """Columns as attributes: numbers or text, with missing values and stray spellings settled."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -96,7 +97,7 @@ def _one_spelling(column: Column, values: pa.Array, notes: list[str]) -> pa.Arra
         return values
     alike: dict[str, list[str]] = defaultdict(list)
     for entry in sorted(counts.to_pylist(), key=lambda entry: -entry["counts"]):
-        alike[entry["values"].casefold()].append(entry["values"])
+        alike[unicodedata.normalize("NFKC", entry["values"]).casefold()].append(entry["values"])
     merged = [" and ".join(map(repr, same)) + f" as {same[0]!r}" for same in alike.values() if len(same) > 1]
     if not merged:
         return values

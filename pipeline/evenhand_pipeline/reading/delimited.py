@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from evenhand_pipeline.reading.casts import first
+from evenhand_pipeline.reading.casts import TOTALS, first
 from evenhand_pipeline.reading.dialect import SPACES, Dialect, Record, records, sniff, text_lines
 from evenhand_pipeline.reading.files import File, as_utf8, for_arrow
 from evenhand_pipeline.reading.table import Table, require_few_columns
@@ -45,6 +45,11 @@ def read_delimited(file: File, usual_names: Collection[str], delimiter: str | No
         return f"line {record.line}"
 
     names, values = [name for name, _ in kept], [values for _, values in kept]
+    last = [column[-1].as_py().casefold() for column in columns if len(column)]
+    if last and last[0].rstrip(":") in TOTALS and "" in last[: header.filled]:
+        raise EvenhandError(
+            f"{file.name}, {place(len(columns[0]) - 1)}: this looks like a row of totals. Remove it."
+        )
     marked = pc.starts_with(columns[0], "#")
     if 0 < marked.true_count < marked.false_count:
         notes.append(
@@ -95,8 +100,8 @@ def _read_regular(content: bytes, dialect: Dialect) -> list[pa.Array] | None:
         )
     except pa.ArrowInvalid:
         return None
-    marked = any(content.find(mark, start) >= 0 for mark in (b"#", b"%"))
-    if marked and _any_match(table[0], r"^[#%]+(\s|$)"):
+    marked = any(content.find(mark, start) >= 0 for mark in (b"#", b"%", b"`"))
+    if marked and _any_match(table[0], r"^([#%]+(\s|$)|```)"):
         return None
     # A stray quotation mark swallows the lines after it.
     if quoted and (content.count(b'"', start) % 2 or any(_any_match(c, r"[\r\n]") for c in table.columns)):

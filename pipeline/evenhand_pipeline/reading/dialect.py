@@ -42,7 +42,7 @@ def text_lines(content: bytes) -> Iterator[str]:
 
 def is_comment(line: str) -> bool:
     """A mark and a space: `#python` may well be an id."""
-    return bool(re.match(r"[#%]+(\s|$)", line))
+    return bool(re.match(r"[#%]+(\s|$)|```", line))
 
 
 def records(name: str, lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Iterator[Record]:
@@ -106,11 +106,23 @@ def sniff(name: str, content: bytes, usual_names: Collection[str], known: str | 
         return record.filled == 1 < width
 
     start = next((place for place, record in enumerate(found) if not is_title(record)), 0)
+    start += _spans_columns(found[start : start + 3])
     header = found[start]
     for line in range(max(header.line - 1, 1), header.line + 1):
         if commented := _commented_header(sample[line - 1], line, delimiter, usual_names, header):
             return Dialect(delimiter, commented, [title for title in found[:start] if title.line < line])
     return Dialect(delimiter, header, found[:start])
+
+
+def _spans_columns(rows: list[Record]) -> bool:
+    """Whether the first row only heads sets of columns: it has gaps, and words follow it above numbers."""
+    if len(rows) < 3 or all(rows[0].fields[1 : rows[1].filled]):
+        return False
+    names = rows[1].fields[: rows[1].filled]
+    named = (
+        all(names) and len(set(names)) == len(names) and not any(re.match(r"[-+]?[0-9]", n) for n in names)
+    )
+    return named and any(re.fullmatch(r"[-+]?[0-9.,]+", field) for field in rows[2].fields)
 
 
 def _sample(content: bytes) -> list[str]:

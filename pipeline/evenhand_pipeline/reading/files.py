@@ -149,7 +149,9 @@ def as_utf8(file: File, notes: list[str]) -> bytes:
     encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), None)
     if encoding is None and re.match(rb"([^\0]\0){4}|(\0[^\0]){4}", content):  # UTF-16 without its mark
         encoding = "utf-16-le" if content[0] else "utf-16-be"
-    if encoding is None and b"\0" in content:
+    if encoding is None and (zero := content.find(b"\0")) >= 0:
+        if (line := len(content[: zero + 1].splitlines())) > 1 and content.count(b"\0") < 10:
+            raise EvenhandError(f"{file.name}, line {line}: it holds a NUL character. Remove that.")
         raise _not_text(file)
     try:
         if encoding:

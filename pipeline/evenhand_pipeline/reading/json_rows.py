@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from evenhand_pipeline.reading.files import File, as_utf8
+from evenhand_pipeline.reading.numbers import unmistakable
 from evenhand_pipeline.reading.table import Table, require_few_columns
 from evenhand_warehouse.errors import EvenhandError
 
@@ -17,7 +18,9 @@ SUFFIXES = (".json", ".jsonl", ".ndjson")
 def read_json(file: File) -> Table:
     notes: list[str] = []
     text = as_utf8(file, notes).decode()
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_flat)
+    decoder = json.JSONDecoder(
+        parse_int=str, parse_float=unmistakable, parse_constant=str, object_pairs_hook=_flat
+    )
     records, starts, between = [], [], re.compile(r"[\s,\[\]]*")
 
     def line_at(position: int) -> str:

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from evenhand_pipeline.reading import conventions
 from evenhand_warehouse.groups.values import MISSING
 
-WORDS = ("", "n/a", "#n/a", "null", "nan", "?", "<na>", "\\n", MISSING)
+WORDS = ("", "n/a", "#n/a", "null", "nan", "?", "<na>", "\\n", "#div/0!", "#value!", "#ref!", MISSING)
 
 
 def is_missing(spellings: pa.Array, *, may_be_codes: bool = True) -> pa.Array:

@@ -59,6 +59,11 @@ def plainly(column: Column, spellings: pa.Array) -> pa.Array:
     return found
 
 
+def unmistakable(number: str) -> str:
+    """A true number as text in which the point cannot be taken for a thousands separator."""
+    return number + "0" * bool(re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", number))
+
+
 def _matches(values: pa.Array, pattern: str) -> pa.Array:
     return pc.match_substring_regex(values, pattern)
 
@@ -109,8 +114,8 @@ def _settle(column: Column, doubtful: pa.Array) -> str:
     if not len(doubtful):
         return "point"
     shown = _marks_in(column.table)
-    if len(shown) == 1 and not (column.table.typed_cells and "." in str(doubtful[0])):
-        return next(iter(shown))
+    if len(shown) == 1 or (shown and column.table.typed_cells):  # whose true numbers say nothing of its text
+        return min(shown)
     usual = column.table.decimal == "point" and (column.table.separator == "," or "," not in str(doubtful[0]))
     if usual:
         return "point"
@@ -136,7 +141,7 @@ def _marks_in(table: Table) -> set[str]:
 
 
 def _has_commas(table: Table) -> bool:
-    return _marks_in(table) == {"comma"}
+    return "comma" in _marks_in(table)
 
 
 def _fault(column: Column, written: pa.Scalar, problem: str) -> EvenhandError:

@@ -75,7 +75,10 @@ class Table:
         return Input(role, PurePath(self.name).name, self.sha256, len(self))
 
     def fault(self, row: int, message: str) -> EvenhandError:
-        return EvenhandError(f"{self.name}, {self.place(row)}: {message}")
+        cells = [str(values[0]) for values in self.values] if row == 0 and self.untyped and len(self) else []
+        units = "" in cells and not any(letter.isdigit() for cell in cells for letter in cell)
+        hint = " If that row gives units, remove it." * units
+        return EvenhandError(f"{self.name}, {self.place(row)}: {message}{hint}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from typing import Any
 from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.delimited import read_delimited
 from evenhand_pipeline.reading.files import DAMAGED, ZIP, File
+from evenhand_pipeline.reading.numbers import unmistakable
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find, listing
 from evenhand_warehouse.wording import exact
@@ -87,7 +88,7 @@ def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return str(cell).lower()
     # On one line, so that a line's number is its row's.
-    return exact(cell) if isinstance(cell, float) else " ".join(str(cell).splitlines())
+    return unmistakable(exact(cell)) if isinstance(cell, float) else " ".join(str(cell).splitlines())
 
 
 def _sheet_for(file: File, role: str, sheets: dict[str, Rows]) -> str:
