@@ -19,7 +19,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install
+bench: install .venv/peers
 	$(BIN)/python -m benchmarks
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
@@ -34,6 +34,12 @@ $(BIN)/python:
 # An OpenID Connect provider for the tests. It needs an older authlib than evenhand does.
 .venv/provider: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-warn-conflicts --target $@ oidc-provider-mock==0.3.4 'authlib<1.7'
+
+# The peers that the benchmarks measure against, apart from the product.
+.venv/peers: benchmarks/peers.txt | $(BIN)/python
+	$(BIN)/python -m venv $@
+	$@/bin/python -m pip install --quiet --requirement $<
+	@touch $@
 
 .venv/.product: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing evenhand into .venv"

@@ -1,5 +1,6 @@
 """Runs every benchmark, or those named: python -m benchmarks ranking."""
 
+import logging
 import os
 import platform
 import sys
@@ -7,7 +8,17 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("ranking", "classification", "recommendation", "dashboard", "load", "simulation")
+BENCHMARKS = (
+    "ranking",
+    "classification",
+    "views",
+    "growth",
+    "recommendation",
+    "dashboard",
+    "load",
+    "simulation",
+)
+logging.getLogger("evenhand").setLevel(logging.ERROR)
 
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
 for name in sys.argv[1:] or BENCHMARKS:

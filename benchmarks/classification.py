@@ -1,55 +1,96 @@
-"""The group table against Fairlearn's MetricFrame, on a million rows."""
+"""The group table, its intervals, the search and ExpGrad, each against its peer."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from fairlearn import metrics
-from sklearn.metrics import accuracy_score, f1_score, precision_score
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 import evenhand
-from benchmarks.timing import Line, ratio, seconds
+from benchmarks import data
+from benchmarks.peers import DRAWS
+from benchmarks.timing import Line, peer, ratio, seconds, within
+from evenhand_pipeline.datasets.public import DATASETS
+from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.reading.sources import read_table
+from evenhand_warehouse.groups.cells import count_cells
+from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.question import Question, SearchOptions
+from evenhand_warehouse.search.chance import z_scores
+from evenhand_warehouse.search.space import explore
 
 ROWS = 1_000_000
 # The peer gets only the measures that it has. evenhand computes its whole table, intervals and tests too.
-MEASURES = {
-    "selection_rate": metrics.selection_rate,
-    "tpr": metrics.true_positive_rate,
-    "fpr": metrics.false_positive_rate,
-    "fnr": metrics.false_negative_rate,
-    "tnr": metrics.true_negative_rate,
-    "precision": precision_score,
-    "accuracy": accuracy_score,
-    "f1": f1_score,
-}
+MEASURES = ["selection_rate", "tpr", "tnr", "fpr", "fnr", "precision", "accuracy", "f1"]
 
 
 def run(scratch: Path) -> Iterator[Line]:
-    random = np.random.default_rng(0)
-    people = pd.DataFrame(
-        {"race": random.choice(list("abcde"), ROWS), "sex": random.choice(list("fm"), ROWS)}
-    )
-    label = random.integers(2, size=ROWS)
-    prediction = label ^ (random.random(ROWS) < 0.3)
-    evenhand.open(scratch).classify(
-        "big", data=people.assign(label=label, y=prediction), label="label", prediction="y"
+    def audit() -> evenhand.Audit:
+        return evenhand.open(scratch)["people"]  # opened anew, so nothing is cached
+
+    def store(rows: int) -> None:
+        pq.write_table(people := data.people(rows), scratch / "people.parquet")
+        evenhand.open(scratch).classify("people", data=people)
+
+    store(ROWS)
+    [ours], (table, theirs) = seconds(lambda: audit().groups("race,sex")), peer("metric_frame", scratch)
+    yield ratio(f"Group table with intervals, {ROWS:,} rows", ours, "MetricFrame without", theirs, 200)
+    yield within(
+        "largest difference",
+        np.abs(audit().groups("race,sex").to_pandas()[MEASURES].to_numpy() - table).max(),
+        1e-12,
     )
 
-    def ours() -> evenhand.Groups:
-        return evenhand.open(scratch)["big"].groups("race,sex")  # opened anew, so nothing is cached
+    [ours], (rates, theirs) = seconds(lambda: _search(audit())), peer("divexplorer", scratch)
+    yield ratio(
+        f"Exact search without shuffles, 8 attributes, {len(rates):,} groups over 1%",
+        ours,
+        "DivExplorer",
+        theirs,
+        30,
+    )
+    yield within("largest difference", np.abs(np.sort(_search(audit())) - np.sort(rates)).max(), 1e-12)
 
-    def theirs() -> metrics.MetricFrame:
-        return metrics.MetricFrame(
-            metrics=MEASURES, y_true=label, y_pred=prediction, sensitive_features=people
+    store(ROWS // 10)
+    [ours], (limits, theirs) = seconds(lambda: audit().groups("sex").summary), peer("bootstrap", scratch)
+    yield ratio(
+        f"Intervals for gaps, {ROWS // 10:,} rows, by formula",
+        ours,
+        f"{DRAWS:,} draws of MetricFrame",
+        theirs,
+        1000,
+    )
+    upper = audit().groups("sex").summary["demographic_parity_difference_high"]
+    yield within("difference in the upper limit", abs(upper - limits[1]), 1e-3)
+    yield from _expgrad(scratch)
+
+
+def _search(audit: evenhand.Audit) -> np.ndarray:
+    run, question = audit._run, Question()
+    outcomes = outcomes_of(run, question)
+    cells = count_cells(
+        outcomes, [Grouping(run, question).of(a) for a in run.manifest.attributes], [outcomes.tested], None
+    )
+    space = explore(cells, cells[outcomes.tested], SearchOptions(depth=8), ROWS // 100)
+    return space.tally.mean[np.argsort(z_scores(space.tally, cells[outcomes.tested].pooled()))]
+
+
+def _expgrad(scratch: Path) -> Iterator[Line]:
+    if not DATASETS["adult"].present:
+        yield Line("ExpGrad on Adult", "skipped: get the data first, with `evenhand demo --real --no-serve`")
+        return
+    for role, source in DATASETS["adult"].obtain().items():
+        pq.write_table(
+            pa.table(read_attributes(read_table(source, role).columns, [])), scratch / f"{role}.parquet"
         )
-
-    distance = np.abs(ours().to_pandas()[list(MEASURES)].to_numpy() - theirs().by_group.to_numpy()).max()
-    yield Line(
-        f"Group table, {ROWS:,} rows: largest difference from Fairlearn",
-        f"{distance:.1e}",
-        "1e-12",
-        distance < 1e-12,
+    warehouse = evenhand.open(scratch)
+    warehouse.experiment("adult", dataset="adult:split=published", models="expgrad:solver=columns", jobs=1)
+    trained, tested = warehouse.sql("FROM adult.trials ORDER BY split DESC")
+    [accuracy], theirs = peer("expgrad", scratch)
+    yield ratio("ExpGrad on Adult, by column generation", tested["fit_seconds"], "Fairlearn", theirs, 5)
+    yield within("difference in test accuracy", abs(tested["accuracy"] - accuracy), 0.003)
+    yield within(
+        "parity gap in training, which eps=0.01 bounds", trained["demographic_parity_difference"], 0.02
     )
-    own, peer = seconds(ours, theirs, rounds=3)
-    yield ratio("  with intervals and tests, against MetricFrame without", own, "Fairlearn", peer, 100)

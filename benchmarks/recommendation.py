@@ -1,7 +1,6 @@
 """The exact search beside FairRec's swarms: their times, and how often each misses a true extreme."""
 
 import os
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -26,10 +25,8 @@ def run(scratch: Path) -> Iterator[Line]:
     else:
         yield Line("MovieLens", "skipped: EVENHAND_DATA has no ml-100k")
 
-    tables, start = generate_shop(ShopRecipe(USERS, attributes=len(PROFILE))), time.perf_counter()
+    tables = generate_shop(ShopRecipe(USERS, attributes=len(PROFILE)))
     shop = warehouse.recommend("shop", **tables, models="ease")
-    work = f"Building an audit of {USERS:,} users, 500 items and {len(tables['interactions']):,} interactions"
-    yield Line(work, f"{time.perf_counter() - start:.0f} s")
     yield from _side_by_side(f"{USERS:,} users, 8 attributes", warehouse, shop, list(PROFILE), 20, None)
 
 

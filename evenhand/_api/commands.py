@@ -16,7 +16,7 @@ FILES = {"edges", "nodes", "scores", "data", "attributes", "test", "spec"} | {
 }
 JOINED = {"sensitive", "drop", "categorical", "seeds", "fractions"}
 RULES = {"bin": ",", "sweep": ",", "merge": "+", "binary": "+"}
-NO_EFFECT = {"self", "name", "jobs", "reading"}
+NO_EFFECT = {"self", "name", "jobs", "reading", "scheduler"}
 
 
 def command(verb: str, name: str, given: Mapping[str, Any]) -> list[str]:

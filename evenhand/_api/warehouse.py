@@ -12,7 +12,7 @@ from evenhand._api.audit import Audit
 from evenhand._api.commands import command
 from evenhand._api.options import Reading, Rules, Texts
 from evenhand._api.rows import Rows, from_records
-from evenhand_pipeline import progress
+from evenhand_pipeline import cluster, progress
 from evenhand_pipeline.reading import conventions
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.writing import Draft
@@ -66,6 +66,7 @@ class Warehouse:
         target: str | None = None,
         weight: str | None = None,
         sensitive: Texts | None = None,
+        scheduler: str | None = None,
         **reading: Unpack[Reading],
     ) -> Audit:
         """Ranks a graph by each model, or takes ready scores, and stores the result as a run of `name`.
@@ -89,7 +90,7 @@ class Warehouse:
         if dataset is not None:
             files = {"--edges": edges, "--nodes": nodes, "--scores": scores}
             plan = with_dataset(plan, dataset_for(dataset, "ranking", files))
-        with conventions.following(reading):
+        with conventions.following(reading), cluster.using(scheduler):
             return self._publish(name, draft_ranking(plan), made_by)
 
     def classify(
@@ -160,6 +161,7 @@ class Warehouse:
         fractions: float | str | Iterable[float] | None = None,
         min_size: int | None = None,
         jobs: int | None = None,
+        scheduler: str | None = None,
         **reading: Unpack[Reading],
     ) -> Audit:
         """Trains and tests each model, and stores its held-out predictions as a run of `name`.
@@ -169,7 +171,9 @@ class Warehouse:
         `name_<data set>`. The first is returned, and its `trials` cover them all.
         """
         given = {
-            key: value for key, value in locals().items() if key not in ("self", "name", "spec", "reading")
+            key: value
+            for key, value in locals().items()
+            if key not in ("self", "name", "spec", "reading", "scheduler")
         }
         given |= {key: value for key, value in reading.items() if value is not False}
         from evenhand_pipeline.experiments.plan import read_plan
@@ -177,7 +181,7 @@ class Warehouse:
         self._store.catalog.check_name(name, "classification")
         made_by = command("experiment", name, {"spec": spec} | given)
         plan = read_plan({key: value for key, value in given.items() if value is not None}, spec)
-        with conventions.following(plan.reading):
+        with conventions.following(plan.reading), cluster.using(scheduler):
             return self._experiment(name, plan, made_by, spec=spec)
 
     def recommend(
@@ -204,6 +208,7 @@ class Warehouse:
         categories: str | None = None,
         provider: str | None = None,
         sensitive: Texts | None = None,
+        scheduler: str | None = None,
         **reading: Unpack[Reading],
     ) -> Audit:
         """Measures what each user gets from each model's lists, and stores that as a run of `name`.
@@ -240,7 +245,7 @@ class Warehouse:
         if dataset is not None:
             files = {"--interactions": interactions, "--users": users, "--items": items}
             plan = with_dataset(plan, dataset_for(dataset, "recommendation", files))
-        with conventions.following(reading):
+        with conventions.following(reading), cluster.using(scheduler):
             audit = self._publish(name, draft_recommendation(plan), made_by)
         gaps = (warning for each in each_model(audit._run, Question()).values() for warning in each.warnings)
         for warning in dict.fromkeys(gaps):

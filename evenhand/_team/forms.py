@@ -170,7 +170,9 @@ RECOMMEND = Form(
         ),
         Field("negatives", "Sampled items", "whole", "Rank among so many; 0 for all.", rare=True),
         SEED,
-        Field("dates", "Order of dates", "choice", "Day or month first.", (), ("dmy", "mdy"), rare=True),
+        Field(
+            "dates", "Order of dates", "choice", "Day or month first.", (), ("dmy", "mdy", "ymd"), rare=True
+        ),
         *READING,
     ),
     "recommendation",

@@ -11,6 +11,7 @@ from evenhand.cli.console import show, showing_progress
 from evenhand.cli.flags import Format, flag
 from evenhand_pipeline import progress
 from evenhand_warehouse.question import DEFAULT_MIN_SIZE, SearchOptions
+from evenhand_warehouse.sql.startup import do_without_pandas
 
 
 def asking(context: typer.Context) -> Asking:
@@ -239,4 +240,5 @@ def sql(
     output: flags.Output = Format.TABLE,
 ) -> None:
     """Run your own SQL over the stored audits."""
+    do_without_pandas()
     show(evenhand.open(warehouse).sql(query), output)

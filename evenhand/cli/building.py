@@ -46,6 +46,7 @@ def rank(
     keep_spellings: flags.KeepSpellings = False,
     decimal: flags.Decimal = None,
     sheet: flags.Sheet = None,
+    scheduler: flags.Scheduler = None,
     warehouse: flags.Folder = None,
     output: flags.Output = Format.TABLE,
 ) -> None:

@@ -79,6 +79,7 @@ def experiment(
     keep_spellings: flags.KeepSpellings = False,
     decimal: flags.Decimal = None,
     sheet: flags.Sheet = None,
+    scheduler: flags.Scheduler = None,
     warehouse: flags.Folder = None,
     output: flags.Output = Format.TABLE,
 ) -> None:

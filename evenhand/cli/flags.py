@@ -89,5 +89,8 @@ KeepSpellings = Annotated[
 Decimal = Annotated[
     str | None, flag("--decimal", "point|comma", "The decimal mark, where a file leaves doubt.")
 ]
-Dates = Annotated[str | None, flag("--dates", "dmy|mdy", "Whether the day or the month comes first.")]
+Dates = Annotated[str | None, flag("--dates", "dmy|mdy|ymd", "The order of day, month and year.")]
 Sheet = Annotated[str | None, flag("--sheet", "NAME", "The sheet of a workbook to read.")]
+Scheduler = Annotated[
+    str | None, flag("--scheduler", "ADDRESS", "Run on this Dask cluster, like tcp://host:8786.")
+]

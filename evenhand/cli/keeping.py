@@ -32,14 +32,12 @@ def list_audits(
 def verify(warehouse: flags.Folder = None, output: flags.Output = Format.TABLE) -> None:
     """Check every stored file against its hash, and exit with 1 if any is damaged."""
     opened = evenhand.open(warehouse)
-    if not opened.folder.exists():
-        raise EvenhandError(f"{opened.folder} does not exist. Name the warehouse with --warehouse.")
     with showing_progress():
         faults = opened.verify()
     if len(faults) or output is not Format.TABLE:
         show(faults, output)
     if len(faults):
-        say("Restore those from a backup, or remove them and build them again. The rest can still be used.")
+        say("Restore those from a backup. A damaged run spoils no other, and can be removed and built again.")
         raise typer.Exit(1)
     say(f"Everything in {opened.folder} is as it was stored.")
 

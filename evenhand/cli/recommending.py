@@ -62,6 +62,7 @@ def recommend(
     keep_spellings: flags.KeepSpellings = False,
     decimal: flags.Decimal = None,
     sheet: flags.Sheet = None,
+    scheduler: flags.Scheduler = None,
     dates: flags.Dates = None,
     warehouse: flags.Folder = None,
     output: flags.Output = Format.TABLE,

@@ -8,6 +8,7 @@ EXTRAS = {
     "adversarial": ("torch",),
     "aif360": ("aif360", "cvxpy"),
     "als": ("implicit",),
+    "dask": ("distributed",),
     "folktables": ("folktables",),
     "oidc": ("authlib", "requests"),
 }

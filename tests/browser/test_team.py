@@ -14,18 +14,13 @@ import requests
 from playwright.sync_api import expect
 
 from tests.browser.conftest import give_up
-from tests.browser.serving import serving, settle
+from tests.browser.serving import free_port, serving, settle
 from tests.team.conftest import PASSWORD, applicants
 from tests.team.test_jobs import until
 
 NGINX = Path("/usr/sbin/nginx")
 MANUAL = Path(__file__).parents[2] / "docs" / "server.md"
 MARKUP = "<img src=x>"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @contextmanager

@@ -251,3 +251,24 @@ def test_adult_gives_the_published_figures(warehouse, data, trials):
     for row in trials("split = 'test'").itertuples():
         assert row.accuracy == pytest.approx(published[row.model][0], abs=0.002)
         assert row.demographic_parity_difference == pytest.approx(published[row.model][1], abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("constraint", "gap"), [("dp", "demographic_parity_difference"), ("eo", "equalized_odds_difference")]
+)
+def test_column_generation_meets_expgrads_constraint_as_accurately_as_fairlearn(warehouse, constraint, gap):
+    random = np.random.default_rng(0)
+    group = random.choice(["a", "b", "c"], 6000)
+    x = random.normal(size=(6000, 3)) + np.outer(group == "a", [1, 2, 0])
+    people = {
+        "g": group,
+        "x": x[:, 0],
+        "z": x[:, 1],
+        "w": x[:, 2],
+        "y": x @ [1, 0, 1] + random.normal(size=6000) > 0.5,
+    }
+    models = ["logistic", f"expgrad:constraint={constraint},solver=columns|fairlearn"]
+    warehouse.experiment("e", data=people, label="y", sensitive="g", models=models, holdout=0.1, jobs=1)
+    plain, ours, theirs = warehouse.sql("FROM e.trials WHERE split = 'train'")
+    assert ours[gap] < 0.04 < plain[gap]  # twice eps, and the noise of drawing from the mixture
+    assert ours["accuracy"] > theirs["accuracy"] - 0.01

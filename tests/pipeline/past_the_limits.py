@@ -71,8 +71,8 @@ CASES = {
     "Length of a list": lambda: shop(100, k=5000),
     "Items with interactions, for `ease`": lambda: shop(40_000, models="ease"),
     "Places that a re-ranker fills": lambda: star(9, "detconstsort:attribute=degree,k=99999"),
-    "Distinct rows of attributes, for exact `attrirank`": lambda: star(
-        160_000, "attrirank", x=random.random(160_000)
+    "Distinct rows of attributes, for `attrirank` with many numeric ones": lambda: star(
+        160_000, "attrirank", **{name: random.random(160_000) for name in "abcdefg"}
     ),
     "One-hot columns, for `kernel=taylor`": lambda: star(
         3_000, "attrirank:kernel=taylor", x=[f"v{n}" for n in range(3_000)]

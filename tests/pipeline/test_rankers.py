@@ -7,7 +7,9 @@ import pytest
 from scipy import sparse
 
 from evenhand import EvenhandError
-from evenhand_pipeline.ranking import likeness, similarity
+from evenhand_pipeline.ranking import likeness, products, similarity
+from evenhand_pipeline.ranking.factored import factored_sums
+from evenhand_pipeline.ranking.kernel import Kernel
 
 SEEDS = range(4)
 
@@ -153,3 +155,26 @@ def test_a_default_model_that_is_too_large_is_left_out_but_a_named_one_is_refuse
     assert "inform was left out" in audit.notes[0]
     with pytest.raises(EvenhandError, match="the limit is 10"):
         warehouse.rank("g", edges=nx.karate_club_graph(), models="inform")
+
+
+@pytest.mark.parametrize("numbers", [1, 2, 3])
+def test_attriranks_linear_time_sums_are_the_pairwise_ones(numbers):
+    random = np.random.default_rng(numbers)
+    values = np.column_stack([random.lognormal(size=3000), random.normal(size=(3000, 2))])[:, :numbers]
+    kernel = Kernel(
+        (values - values.mean(0)) / values.std(0),
+        random.integers(3, size=(3000, 2)),
+        np.arange(3000),
+        random.integers(1, 4, 3000) * 1.0,
+        1 / (2 + numbers),
+    )
+    expected = kernel.sums()
+    assert np.abs(factored_sums(kernel) - expected).sum() < 1e-11 * expected.sum()
+
+
+def test_single_precision_steps_end_at_the_same_scores_and_keep_twins_tied(warehouse, monkeypatch):
+    monkeypatch.setattr(products, "ROUGH_EDGES", 0)
+    adjacency = np.kron(np.eye(2), random_network(0, 150)[0])
+    found = scores_of(warehouse, "pagerank", adjacency)
+    assert np.abs(found - dense_pagerank(adjacency)).sum() < 1e-11
+    assert list(found[:150]) == list(found[150:])

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 
 from evenhand import EvenhandError
+from evenhand_pipeline.reading import numbering
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.sources import read_table
 
@@ -84,3 +85,15 @@ def test_doubt_is_refused_with_its_place(write, content, message):
 def test_attributes_are_cast_on_purpose(write, written, read):
     table = read_table(write("t.csv", "id,a\n" + "".join(f"x,{value}\n" for value in written)), "--nodes")
     assert read_attributes(table.columns[1:], [])["a"].to_pylist() == read
+
+
+@pytest.mark.parametrize("bits", [64, 9])
+def test_ids_are_numbered_alike_by_sorting_even_when_hashes_clash(monkeypatch, bits):
+    monkeypatch.setattr(numbering, "HASH_BITS", bits)
+    monkeypatch.setattr(numbering, "BLOCK", 700)
+    pick = random.Random(0)
+    columns = [
+        pa.array([f"é{pick.randrange(900)}" for _ in range(size)], pa.string()) for size in (0, 2000, 2000)
+    ]
+    expected, (codes, ids) = pa.concat_arrays(columns).dictionary_encode(), numbering._by_sorting(columns)
+    assert (codes.tolist(), ids) == (expected.indices.to_pylist(), expected.dictionary)

@@ -117,7 +117,7 @@ def column(write, values, separator=";", beside="x"):
         (["1.234", "950"], {"beside": "0.5"}, [1.234, 950]),
         (["1.234", "950"], {"separator": ","}, [1.234, 950]),
         (["1,234", "950"], {"separator": ","}, [1234, 950]),
-        (["1,234", "950"], {"separator": ",", "beside": "0,5"}, [1.234, 950]),
+        (["3.125", "2.750"], {"separator": ",", "beside": "1,2"}, [3.125, 2.75]),
         (["12,34,567", "(5)", "−2", "3-"], {}, [1234567, -5, -2, -3]),
         (["７", "١٢", "1,5E-2"], {}, [7, 12, 0.015]),
         (["7%", "0", "12,5 %"], {}, [0.07, 0, 0.125]),
@@ -147,7 +147,13 @@ def test_a_number_in_doubt_is_refused(write, values, message):
     "form",
     [
         *("%Y-%m-%dT%H:%M:%SZ", "%Y/%m/%d %H:%M", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d.%m.%y, %H:%M"),
-        *("%d-%b-%Y %H:%M", "%B %d, %Y %I:%M %p", "%a, %d %b %Y %H:%M:%S +0000", "%Y%m%d%H%M"),
+        *(
+            "%d-%b-%Y %H:%M",
+            "%B %d, %Y %I:%M %p",
+            "%a, %d %b %Y %H:%M:%S +0000",
+            "%Y%m%d%H%M",
+            "%a %b %d %Y %H:%M:%S GMT+0200",
+        ),
     ],
 )
 def test_dates_in_the_usual_spellings_keep_their_order(write, form):
@@ -163,6 +169,9 @@ def test_a_date_in_doubt_is_refused_until_its_order_is_given(write):
         (dates, "--dates"),
         (["13/01/2024", "01/13/2024"], "line 3"),
         (["1 May 2024", "May"], "line 3"),
+        (["Dec 31 23:00", "Jan 1 01:00"], "line 2"),
+        (["23-12-31", "24-01-01"], "ymd"),
+        (["11.2023", "01.2024"], "line 3"),
     ):
         with pytest.raises(EvenhandError, match=message):
             as_times(column(write, values), "")
@@ -177,7 +186,7 @@ def test_flags_override_the_rules_and_stay_with_the_run(command, write, warehous
     assert list(
         map(tuple, warehouse.sql("SELECT grade, pay::TEXT FROM h.subjects").to_pandas().fillna("").values)
     ) == [("A", "1500"), ("a", ""), ("?", "2000")]
-    assert "1.500 were read as 1500" in said
+    assert "1.500 = 1500" in said
     assert set(flags) <= set(warehouse["h"]._run.manifest.provenance.command)
 
 
@@ -232,3 +241,20 @@ def test_text_in_a_workbook_is_read_by_its_own_marks(write):
         "share": [0.5, 0.25],
         "exact": [1.234, 2],
     }
+
+
+@pytest.mark.parametrize(
+    "values", [["1-", "2"], ["(020)", "5"], ["０１", "2"], ["$1", "€2"], ["3.125", "2.750"]]
+)
+def test_an_attribute_that_is_a_code_or_in_doubt_stays_text(write, values):
+    assert read_attributes([column(write, values)], [])["a"].to_pylist() == values
+
+
+def test_no_row_is_lost_or_made_of_totals(write):
+    assert len(read_table(write("t.csv", "id,sex,,age\nu1,F,note,N/A\nu2,M,,33\n"), "--data")) == 2
+    table = read_table(
+        write("t.xlsx", workbook(a=[["# of id", "x"], [1.123, 1], [1234567890123456, 2]])), "--data"
+    )
+    assert casts.as_ids(table.column("# of id", ""), "id").to_pylist() == ["1.123", "1234567890123456"]
+    with pytest.raises(EvenhandError, match=r"line 4.*totals"):
+        read_table(write("t.csv", "id,team,s\n1,a,0.1\n2,a,0.3\n,Sales Average,0.2\n3,b,0.9\n"), "--data")

@@ -137,6 +137,7 @@ def test_runs_that_a_lost_catalog_listed_are_never_taken_for_debris(built, wareh
     (built / "catalog.sqlite").write_bytes(b"not a database" * 99)
     assert [row["kind"] for row in evenhand.open(built).verify()] == ["catalog"]
     (built / "catalog.sqlite").unlink()
+    assert [row["kind"] for row in evenhand.open(built).verify()] == ["catalog"]
     evenhand.open(built).classify("a", data=built.parent / "t.csv", prediction="hired")
     assert ([row["kind"] for row in warehouse.verify()], len(list(built.glob("runs/*")))) == (["folder"], 2)
 

@@ -16,9 +16,9 @@ from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.wording import exact
 
-# With what spreadsheets in other languages write for true and false.
-YES = ("1", "yes", "y", "true", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar")
-NO = ("0", "no", "n", "false", "f", "falsch", "faux", "falso", "onwaar")
+# With some other languages, whose spreadsheets translate true and false.
+YES = ("1", "yes", "y", "true", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui")
+NO = ("0", "no", "n", "false", "f", "falsch", "faux", "falso", "onwaar", "nein", "non")
 WORDS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
 MOST_CLASSES = 100
 NO_ANSWERS = {"unknown", "missing", "error", "-", "--", "."}
@@ -92,6 +92,18 @@ def _refuse_false_negatives(outcome: Outcome, outcomes: Sequence[Outcome], wante
         if value != wanted and (value in NO_ANSWERS or (value == "none" and yes_and_no)):
             remedy = "Leave it empty if it is not known" if outcome.role == "label" else "Remove the row"
             raise outcome.fault(code, f"will not be counted as a no. {remedy}, or write what was decided.")
+    words = [code for code, value in enumerate(outcome.values) if value and not re.match(NUMBER, value)]
+    if (
+        wanted
+        and re.match(NUMBER, wanted)
+        and len(outcome.classes) - len(words) >= 2
+        and words
+        and not outcome.classes <= set(WORDS)
+    ):
+        raise outcome.fault(
+            words[0],
+            "is among numbers, and will not be counted as a no. Give it to --missing, or remove the row.",
+        )
     numbers = all(re.match(NUMBER, value) for value in outcome.classes)
     if (
         numbers

@@ -8,7 +8,7 @@ from contextlib import closing
 import joblib
 from joblib.externals.loky import get_reusable_executor
 
-from evenhand_pipeline import progress
+from evenhand_pipeline import cluster, progress
 from evenhand_pipeline.experiments.trial import Material, Result, Trial, run_trial
 from evenhand_warehouse.store.checkpoints import Checkpoints
 
@@ -50,6 +50,19 @@ def run_trials(
                 keep(key, result)
 
     report()
+    if remote := cluster.current():
+        shared = {name: remote.share(material) for name, material in materials.items()}
+        plan = remote.share(dict(trials))
+        keys = {
+            remote.submit(cluster.alone, _of_the_plan, key, shared[trials[key].dataset], plan): key
+            for key in waiting
+        }
+        for future in remote.finishing(list(keys)):
+            try:
+                keep(keys[future], remote.result(future))
+            except cluster.WorkerDiedError:
+                keep(keys[future], Result.failed(DIED))
+        return results, resumed
     workers = min(jobs or joblib.cpu_count(), max(len(waiting), 2))
     try:
         while waiting := [key for key in waiting if key not in results]:
@@ -70,6 +83,10 @@ def run_trials(
 
 def _keyed(key: str, material: Material, trial: Trial) -> tuple[str, Result]:
     return key, run_trial(material, trial)
+
+
+def _of_the_plan(key: str, material: Material, trials: Mapping[str, Trial]) -> Result:
+    return run_trial(material, trials[key])
 
 
 def _duration(seconds: float) -> str:

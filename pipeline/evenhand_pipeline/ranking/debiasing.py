@@ -4,6 +4,7 @@ import numpy as np
 
 from evenhand_pipeline import progress
 from evenhand_pipeline.ranking.graph import Sparse, normalised
+from evenhand_pipeline.ranking.products import passing_along
 from evenhand_pipeline.ranking.similarity import Similarity
 from evenhand_pipeline.ranking.solver import solve
 from evenhand_warehouse.errors import EvenhandError
@@ -26,9 +27,9 @@ def of_the_result(scores: Floats, alike: Similarity, alpha: float) -> Floats:
 
 def of_the_model(adjacency: Sparse, alike: Similarity, alpha: float, damping: float) -> Floats:
     """Solves x = (cWx + αSx + (1 − c)/n)/(1 + α)."""
-    steps, size = normalised(adjacency), adjacency.shape[0]
+    along, size = passing_along(normalised(adjacency)), adjacency.shape[0]
     x = solve(
-        lambda x: (1 + alpha) * x - damping * (steps @ x) - alpha * alike.times(x),
+        lambda x: (1 + alpha) * x - damping * along(x) - alpha * alike.times(x),
         np.full(size, (1 - damping) / size),
         # W and S have L2 norm 1 at most, and rescaling can double the error.
         lambda x, residual: float(2 * size**0.5 * np.linalg.norm(residual) / (1 - damping) / np.abs(x).sum()),

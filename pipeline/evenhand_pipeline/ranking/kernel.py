@@ -6,7 +6,8 @@ profile, so the work grows with the distinct rows and twins get identical values
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -74,15 +75,22 @@ class Kernel:
     def blocks(self, step: str) -> Iterator[tuple[slice, Floats]]:
         """The kernel between profiles, some rows at a time."""
         size = len(self.counts)
-        numbers, categories = self.numbers.T.copy(), self.categories.T.astype(np.int32, order="C")
-        for rows in progress.blocks(step, size, BLOCK_ENTRIES // size):
-            differing = np.zeros((rows.stop - rows.start, size), np.uint16)
-            for codes in categories:
-                differing += codes[rows, None] != codes
-            distance = 2.0 * differing  # two one-hot columns differ for each
-            for column in numbers:
-                distance += np.square(column[rows, None] - column)
-            yield rows, np.exp(-self.gamma * distance)
+        return ((rows, self.between(rows)) for rows in progress.blocks(step, size, BLOCK_ENTRIES // size))
+
+    def between(self, rows: slice) -> Floats:
+        """Some profiles, and all."""
+        numbers, categories = self._by_attribute
+        differing = np.zeros((rows.stop - rows.start, len(self.counts)), np.uint16)
+        for codes in categories:
+            differing += codes[rows, None] != codes
+        distance = 2.0 * differing  # two one-hot columns differ for each
+        for column in numbers:
+            distance += np.square(column[rows, None] - column)
+        return np.exp(-self.gamma * distance)
+
+    @cached_property
+    def _by_attribute(self) -> tuple[Any, Any]:
+        return self.numbers.T.copy(), self.categories.T.astype(np.int32, order="C")
 
     def sums(self) -> Floats:
         """For each node, its kernel with every node, added up."""

@@ -21,10 +21,12 @@ def solve(
     *,
     symmetric: bool = False,
     start: Floats | None = None,
+    rough: Operator | None = None,
 ) -> Floats:
     """`error_bound(x, residual)` limits the relative L1 error of x.
 
     Unless it is symmetric and positive definite, the system must be I − M with M a contraction.
+    `rough` is the system in single precision, which finds each correction for as long as that gains much.
     """
     from scipy.sparse import linalg
 
@@ -33,6 +35,17 @@ def solve(
     x = (b if start is None else start).copy()
     residual = b - system(x)
     error = error_bound(x, residual)
+    while rough and error > AIM and (scale := np.linalg.norm(residual)):
+        single = linalg.LinearOperator(operator.shape, matvec=rough, dtype=np.float32)
+        with np.errstate(all="ignore"):
+            step, _ = method(
+                single, (residual / scale).astype(np.float32), rtol=max(AIM / error / 4, 3e-6), maxiter=40
+            )
+            trial = x + scale * step
+            left = b - system(trial)
+        if not (gained := error_bound(trial, left)) < error / 2:
+            break
+        x, residual, error = trial, left, gained
     for _ in range(ROUNDS):
         if error <= AIM or not residual.any():
             break

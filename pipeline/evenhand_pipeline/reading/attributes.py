@@ -2,22 +2,25 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.casts import as_text, first, is_numeric
 from evenhand_pipeline.reading.missing import is_missing
-from evenhand_pipeline.reading.numbers import NUMBER, plainly
+from evenhand_pipeline.reading.numbers import NUMBER, as_written, plainly
 from evenhand_pipeline.reading.table import Column
-from evenhand_warehouse.errors import listing
+from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.values import MOST_GROUPS
 from evenhand_warehouse.wording import personal
 
-CODE = r"^[+-]?(0[0-9]|[0-9]{16,}$)"  # a leading zero, or more digits than a float can hold
+# A leading zero, more digits than a float can hold, or what is more likely a grade or a label than a loss.
+CODE = r"^[+-]?([0０]\p{Nd}|[0-9]{16,}$|([0-9] ?){16,}$)|^\([0-9]+\)$|^[0-9]+-$|[²³¹]"
 
 
 def read_attributes(columns: Iterable[Column], notes: list[str]) -> dict[str, pa.Array]:
@@ -33,20 +36,15 @@ def read_attributes(columns: Iterable[Column], notes: list[str]) -> dict[str, pa
             notes.append(f"{column.where} holds lists or records, so it was left out.")
         else:
             seen.add(name.casefold())
-            attributes[name] = _typed(column) if is_numeric(column.values.type) else _text(column, notes)
+            attributes[name] = _numbers(column) if is_numeric(column.values.type) else _text(column, notes)
     return attributes
-
-
-def _typed(column: Column) -> pa.Array:
-    """A code such as -9 may stand for missing among true numbers too."""
-    codes = [float(word) for word in conventions.current().missing if re.match(NUMBER, word)]
-    coded = pc.is_in(column.values.cast(pa.float64(), safe=False), pa.array(codes, pa.float64()))
-    return _numbers(column, pc.if_else(coded, None, column.values) if codes else None)
 
 
 def _numbers(column: Column, values: pa.Array | None = None) -> pa.Array:
     values = column.values if values is None else values
     numbers = values.cast(pa.float64(), safe=False)
+    if codes := [float(word) for word in conventions.current().missing if re.match(NUMBER, word)]:
+        numbers = pc.if_else(pc.is_in(numbers, pa.array(codes)), None, numbers)  # however -9 is spelled
     if (row := first(pc.is_inf(numbers))) >= 0:
         raise column.table.fault(row, f"{column.name} is infinite. Give a number, or leave it empty.")
     numbers = pc.add(pc.if_else(pc.is_nan(numbers), None, numbers), 0.0)  # adding 0 turns -0 into 0
@@ -65,7 +63,11 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
     spellings = pc.if_else(missing, None, spellings)
 
     if column.table.untyped and not pc.match_substring_regex(spellings, CODE).true_count:
-        numbers = plainly(column, spellings)
+        try:
+            numbers = plainly(column, spellings)
+        except EvenhandError as doubt:  # it may never be asked about, so it stops nothing
+            notes.append(f"{column.where} is read as text, since its numbers are in doubt: {personal(doubt)}")
+            numbers = pa.nulls(len(spellings), pa.string())
         numeric = pc.if_else(missing, None, numbers.is_valid())
         if numeric.true_count and not numeric.false_count:
             return _numbers(column, numbers.cast(pa.float64()).take(encoded.indices))
@@ -78,7 +80,8 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
             )
     if exactly:
         return pc.if_else(missing, None, encoded.dictionary).take(encoded.indices)
-    return _one_spelling(column, spellings.take(encoded.indices), notes)
+    counts = np.bincount(encoded.indices.drop_null(), minlength=len(spellings))
+    return _one_spelling(column, as_written(column.table, spellings), counts, notes).take(encoded.indices)
 
 
 def visible(text: pa.Array) -> pa.Array:
@@ -91,13 +94,14 @@ def visible(text: pa.Array) -> pa.Array:
     return pc.utf8_trim_whitespace(text)
 
 
-def _one_spelling(column: Column, values: pa.Array, notes: list[str]) -> pa.Array:
-    counts = values.drop_null().value_counts()
-    if len(counts) > MOST_GROUPS:  # names or codes, not categories
+def _one_spelling(column: Column, values: pa.Array, counts: Any, notes: list[str]) -> pa.Array:
+    if pc.count_distinct(values).as_py() > MOST_GROUPS:  # names or codes, not categories
         return values
-    alike: dict[str, list[str]] = defaultdict(list)
-    for entry in sorted(counts.to_pylist(), key=lambda entry: -entry["counts"]):
-        alike[unicodedata.normalize("NFKC", entry["values"]).casefold()].append(entry["values"])
+    totals, alike = Counter[str](), defaultdict[str, list[str]](list)
+    for spelling, count in zip(values.to_pylist(), counts, strict=True):
+        totals.update({} if spelling is None else {spelling: count})
+    for spelling, _ in totals.most_common():
+        alike[unicodedata.normalize("NFKC", spelling).casefold()].append(spelling)
     merged = [" and ".join(map(repr, same)) + f" as {same[0]!r}" for same in alike.values() if len(same) > 1]
     if not merged:
         return values

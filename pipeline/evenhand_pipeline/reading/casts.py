@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.missing import is_missing
-from evenhand_pipeline.reading.numbers import NUMBER, plainly
+from evenhand_pipeline.reading.numbers import NUMBER, as_written, plainly
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Floats
@@ -39,7 +39,7 @@ def as_text(column: Column) -> pa.Array:
 
 
 def as_ids(column: Column, role: str) -> pa.Array:
-    ids = as_text(column)
+    ids = as_written(column.table, as_text(column))
     blank = pc.or_kleene(ids.is_null(), pc.invert(pc.binary_length(ids).cast(pa.bool_())))
     if (row := first(blank)) >= 0:
         raise column.table.fault(row, f"the {role} is empty. Fill it in, or remove the row.")

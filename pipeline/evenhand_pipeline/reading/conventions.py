@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from evenhand_warehouse.errors import choose
 
-CHOICES = {"decimal": ("point", "comma"), "dates": ("dmy", "mdy")}
+CHOICES = {"decimal": ("point", "comma"), "dates": ("dmy", "mdy", "ymd")}
 
 
 @dataclass(frozen=True)

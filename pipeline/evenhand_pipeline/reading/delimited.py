@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator
 from functools import reduce
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from evenhand_pipeline.reading.casts import TOTALS, first
+from evenhand_pipeline.reading.casts import first
 from evenhand_pipeline.reading.dialect import SPACES, Dialect, Record, records, sniff, text_lines
 from evenhand_pipeline.reading.files import File, as_utf8, for_arrow
 from evenhand_pipeline.reading.table import Table, require_few_columns
@@ -17,6 +18,8 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.wording import counted, personal
 
 RECBOLE_TYPE = r":(token|float)(_seq)?$"  # ends each name in the header of its files
+TOTALS = r"(?i)(^|\s)((sub)?totals?|summe|gesamt|sum|average|mean|durchschnitt|moyenne):?$"
+SPREADSHEET_ROWS = 100_000  # a longer file is looked at only at its end
 
 
 def read_delimited(file: File, usual_names: Collection[str], delimiter: str | None = None) -> Table:
@@ -45,10 +48,9 @@ def read_delimited(file: File, usual_names: Collection[str], delimiter: str | No
         return f"line {record.line}"
 
     names, values = [name for name, _ in kept], [values for _, values in kept]
-    last = [column[-1].as_py().casefold() for column in columns if len(column)]
-    if last and last[0].rstrip(":") in TOTALS and "" in last[: header.filled]:
+    if (row := _row_of_totals(columns[: header.filled])) >= 0:
         raise EvenhandError(
-            f"{file.name}, {place(len(columns[0]) - 1)}: this looks like a row of totals. Remove it."
+            f"{file.name}, {place(row)}: this looks like a row of totals or averages. Remove it."
         )
     marked = pc.starts_with(columns[0], "#")
     if 0 < marked.true_count < marked.false_count:
@@ -61,6 +63,21 @@ def read_delimited(file: File, usual_names: Collection[str], delimiter: str | No
     return Table(
         file.name, names, values, file.sha256, place, True, notes, " " if atomic else "|", dialect.delimiter
     )
+
+
+def _row_of_totals(columns: list[pa.Array]) -> int:
+    """One with such a word, with nothing else but numbers, and with a gap where other rows have none."""
+    start = max(len(columns[0]) - SPREADSHEET_ROWS, 0)
+    rows = [column[start:] for column in columns]
+    named = reduce(pc.or_, (pc.match_substring_regex(column, TOTALS) for column in rows[:3]))
+    if not 0 < named.true_count < len(named) / 2:
+        return -1
+    gaps = (pc.equal(column, "") for column in rows)
+    gap = reduce(pc.or_, (g for g in gaps if g.true_count <= named.true_count), pc.and_not(named, named))
+    words = sum(np.asarray(pc.match_substring_regex(column, r"\pL{2}")).astype(int) for column in rows)
+    figures = sum(np.asarray(pc.match_substring_regex(column, r"^\PL*[0-9]")).astype(int) for column in rows)
+    row = first(pc.and_(pc.and_(named, gap), pa.array((words <= 2) & (figures > 0))))
+    return row if row < 0 else start + row
 
 
 def _body(name: str, content: bytes, dialect: Dialect) -> Iterator[Record]:
@@ -106,7 +123,14 @@ def _read_regular(content: bytes, dialect: Dialect) -> list[pa.Array] | None:
     # A stray quotation mark swallows the lines after it.
     if quoted and (content.count(b'"', start) % 2 or any(_any_match(c, r"[\r\n]") for c in table.columns)):
         return None
-    columns = [pc.utf8_trim_whitespace(column).combine_chunks() for column in table.columns]
+    padded = (
+        not content.isascii()
+        or any(content.find(space, start) >= 0 for space in b" \t\v\f" if chr(space) != delimiter)
+        or quoted
+    )
+    columns, table = table.columns, None
+    for place, column in enumerate(columns):  # one at a time, so that no second copy of all is held
+        columns[place] = (pc.utf8_trim_whitespace(column) if padded else column).combine_chunks()
     filled = reduce(pc.or_, (pc.binary_length(column).cast(pa.bool_()) for column in columns))
     return [column.filter(filled) for column in columns] if filled.false_count else columns
 

@@ -13,6 +13,7 @@ from evenhand_warehouse.errors import EvenhandError
 DELIMITERS = ("\t", ";", "|", "::", ",")  # the comma comes last, since it also turns up in numbers
 SPACES = " "
 SAMPLE_LINES = 200
+NO_NAME = r"[-+]?[0-9]|(n/?a|null|nan|none|\W*)$"
 
 csv.field_size_limit(2**24)
 
@@ -106,7 +107,7 @@ def sniff(name: str, content: bytes, usual_names: Collection[str], known: str | 
         return record.filled == 1 < width
 
     start = next((place for place, record in enumerate(found) if not is_title(record)), 0)
-    start += _spans_columns(found[start : start + 3])
+    start += _spans_columns(found[start : start + 3], usual_names)
     header = found[start]
     for line in range(max(header.line - 1, 1), header.line + 1):
         if commented := _commented_header(sample[line - 1], line, delimiter, usual_names, header):
@@ -114,15 +115,19 @@ def sniff(name: str, content: bytes, usual_names: Collection[str], known: str | 
     return Dialect(delimiter, header, found[:start])
 
 
-def _spans_columns(rows: list[Record]) -> bool:
+def _spans_columns(rows: list[Record], usual_names: Collection[str]) -> bool:
     """Whether the first row only heads sets of columns: it has gaps, and words follow it above numbers."""
-    if len(rows) < 3 or all(rows[0].fields[1 : rows[1].filled]):
+    if len(rows) < 3 or any(name.casefold() in usual_names for name in rows[0].fields):
         return False
-    names = rows[1].fields[: rows[1].filled]
-    named = (
-        all(names) and len(set(names)) == len(names) and not any(re.match(r"[-+]?[0-9]", n) for n in names)
+    above, names = (row.fields[: rows[1].filled] for row in rows[:2])
+    gaps = above.count("") >= 2 or "" in above[1 : rows[0].filled]
+    named = len(set(names)) == len(names) and not any(re.match(NO_NAME, name, re.I) for name in names)
+    usual = {name.casefold() for name in names} & set(usual_names)
+    return (
+        (gaps or bool(usual and "" in above))
+        and named
+        and any(re.fullmatch(r"[-+]?[0-9.,]+", field) for field in rows[2].fields)
     )
-    return named and any(re.fullmatch(r"[-+]?[0-9.,]+", field) for field in rows[2].fields)
 
 
 def _sample(content: bytes) -> list[str]:

@@ -29,7 +29,7 @@ PACKED: dict[bytes, Callable[..., Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 DAMAGED = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
-CLUTTER = r"(?i)/$|(^|/)(\.|__MACOSX|readme|licen[sc]e)"
+CLUTTER = r"(?i)/$|(^|/)(\.[^/]|__MACOSX/|(readme|licen[sc]e)(\.\w+)?$)"
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",

@@ -50,7 +50,12 @@ def read_json(file: File) -> Table:
             f"{file.name} is one object that holds lists. Give one list of rows, or JSON Lines."
         )
     require_few_columns(file.name, len(names))
+    if len(records) == 1 and any("." in name for name in names):
+        raise EvenhandError(
+            f'{file.name} is one object. Give an object for each row; in pandas, orient="records".'
+        )
     try:
+        "".join(names).encode()
         columns = [_column([record.get(name) for record in records]) for name in names]
     except UnicodeEncodeError as error:
         raise EvenhandError(f"{file.name} has an escape that is half a character. Write it again.") from error

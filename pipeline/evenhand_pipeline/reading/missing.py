@@ -6,7 +6,8 @@ import pyarrow.compute as pc
 from evenhand_pipeline.reading import conventions
 from evenhand_warehouse.groups.values import MISSING
 
-WORDS = ("", "n/a", "#n/a", "null", "nan", "?", "<na>", "\\n", "#div/0!", "#value!", "#ref!", MISSING)
+WORDS = ("", "n/a", "null", "nan", "?", "<na>", "\\n", MISSING)
+SPREADSHEET_ERROR = r"^#(n[/.]?[adv]|[¡¿]?\pL+(/0)?[!?])$"  # in any language
 
 
 def is_missing(spellings: pa.Array, *, may_be_codes: bool = True) -> pa.Array:
@@ -16,7 +17,7 @@ def is_missing(spellings: pa.Array, *, may_be_codes: bool = True) -> pa.Array:
     def among(words: tuple[str, ...]) -> pa.Array:
         return pc.is_in(lower, pa.array([word.lower() for word in words], pa.string()))
 
-    missing = among((*WORDS, *told.missing))
+    missing = pc.or_(among((*WORDS, *told.missing)), pc.match_substring_regex(lower, SPREADSHEET_ERROR))
     if not (may_be_codes and _has_codes_like_na(spellings)):
         missing = pc.or_(missing, pc.equal(spellings, "NA"))
     return pc.and_not(missing, among(tuple(filter(None, told.not_missing))))
@@ -24,6 +25,6 @@ def is_missing(spellings: pa.Array, *, may_be_codes: bool = True) -> pa.Array:
 
 def _has_codes_like_na(spellings: pa.Array) -> bool:
     """NA is Namibia, or North America, among other pairs of capitals."""
-    others = spellings.filter(pc.not_equal(spellings, "NA"))
+    others = spellings.filter(pc.invert(pc.is_in(spellings, pa.array(["NA", "NO"]))))
     pairs = pc.match_substring_regex(others, "^[A-Z]{2}$")
     return bool(pairs.true_count and pairs.true_count >= pairs.false_count / 2)

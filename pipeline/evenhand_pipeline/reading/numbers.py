@@ -37,6 +37,13 @@ def plainly(column: Column, spellings: pa.Array) -> pa.Array:
         decimal = told
     elif len(complete) == 2:
         decimal = _settle(column, spellings.filter(pc.and_(either, _matches(bare, "[.,]"))))
+    elif (
+        complete == ["comma"]
+        and table.separator == ","
+        and _mostly_points(spellings)
+        and not table.typed_cells
+    ):
+        raise _doubt(column, spellings.filter(pc.invert(plain))[0])
     elif complete or either.false_count:
         decimal = max(fits, key=lambda name: fits[name].true_count)
     else:
@@ -55,13 +62,18 @@ def plainly(column: Column, spellings: pa.Array) -> pa.Array:
         and not fits[decimal].false_count
     ):
         written, read = spellings[changed[0].as_py()].as_py(), float(found[changed[0].as_py()].as_py())
-        table.note(column, f"numbers such as {personal(f'{written} were read as {exact(read)}')}.")
+        table.note(column, f"numbers were read as in {personal(f'{written} = {exact(read)}')}.")
     return found
 
 
 def unmistakable(number: str) -> str:
     """A true number as text in which the point cannot be taken for a thousands separator."""
-    return number + "0" * bool(re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", number))
+    return number + "e0" * bool(re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", number))
+
+
+def as_written(table: Table, text: pa.Array) -> pa.Array:
+    """Undoes `unmistakable`, for ids and categories."""
+    return pc.replace_substring_regex(text, r"^(-?[0-9]+\.[0-9]{3})e0$", r"\1") if table.typed_cells else text
 
 
 def _matches(values: pa.Array, pattern: str) -> pa.Array:
@@ -72,7 +84,9 @@ def _pattern(mark: str) -> str:
     separators = (re.escape(each) for each in " '" + ".,".replace(mark, ""))
     grouped = "|".join(f"[1-9][0-9]{{0,2}}({each}[0-9]{{3}})+" for each in separators).replace("\\ ", " ")
     lakhs = "|[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}" * (mark == ".")
-    return rf"^[+-]?(([0-9]+|{grouped}{lakhs})(\{mark}[0-9]*)?|\{mark}[0-9]+)([eE][+-]?[0-9]+)?$"
+    return (
+        rf"^[+-]?(({grouped}{lakhs})(\{mark}[0-9]*)?|([0-9]+\{mark}?[0-9]*|\{mark}[0-9]+)([eE][+-]?[0-9]+)?)$"
+    )
 
 
 def _without_units(spellings: pa.Array) -> tuple[pa.Array, pa.Array]:
@@ -110,19 +124,25 @@ def _with_units(column: Column, spellings: pa.Array, digits: pa.Array, units: pa
 
 
 def _settle(column: Column, doubtful: pa.Array) -> str:
-    """1,234 and 1.234 go by the table's other columns, and then by the kind of file."""
+    """1,234 and 1.234 go by the kind of file and the table's other columns, where those agree."""
     if not len(doubtful):
         return "point"
-    shown = _marks_in(column.table)
-    if len(shown) == 1 or (shown and column.table.typed_cells):  # whose true numbers say nothing of its text
+    table, dotted, shown = column.table, "." in str(doubtful[0]), _marks_in(column.table)
+    if table.typed_cells:  # whose true numbers say nothing of its text
+        return "comma" if "comma" in shown else "point"
+    if table.separator == ";" and len(shown) == 1:
+        table.note(column, f"the decimal mark was taken to be a {min(shown)}, as in other columns.")
         return min(shown)
-    usual = column.table.decimal == "point" and (column.table.separator == "," or "," not in str(doubtful[0]))
-    if usual:
+    if table.separator != ";" and "comma" not in shown and (dotted or shown or table.separator == ","):
         return "point"
-    raise _fault(
-        column,
-        doubtful[0],
-        "may have a decimal mark or a thousands separator. Give --decimal point or comma.",
+    if table.separator == "," and dotted:
+        return "point"
+    raise _doubt(column, doubtful[0])
+
+
+def _doubt(column: Column, written: pa.Scalar) -> EvenhandError:
+    return _fault(
+        column, written, "may have a decimal mark or a thousands separator. Give --decimal point or comma."
     )
 
 
@@ -136,12 +156,17 @@ def _marks_in(table: Table) -> set[str]:
                 fitting = {
                     name for name, mark in MARKS.items() if not _matches(bare, _pattern(mark)).false_count
                 }
-                marks |= fitting if len(fitting) == 1 else set()
+                used = {name for name in fitting if _matches(bare, re.escape(MARKS[name])).true_count}
+                marks |= used if len(fitting) == 1 else set()
     return set(table.learned["marks"])
 
 
+def _mostly_points(spellings: pa.Array) -> bool:
+    return bool(_matches(spellings, r"^[^,.]*\.[^,.]*$").true_count > _matches(spellings, ",").true_count)
+
+
 def _has_commas(table: Table) -> bool:
-    return "comma" in _marks_in(table)
+    return (table.typed_cells or table.separator != ",") and "comma" in _marks_in(table)
 
 
 def _fault(column: Column, written: pa.Scalar, problem: str) -> EvenhandError:

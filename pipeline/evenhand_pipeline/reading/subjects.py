@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from evenhand_pipeline.reading.casts import as_text, first
+from evenhand_pipeline.reading.numbering import numbered
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, find, listing
 from evenhand_warehouse.wording import counted, personal
@@ -76,12 +77,14 @@ class Subjects:
     def admit(self, source: str, *columns: pa.Array) -> list[Positions]:
         """The position of each id. New ones join at the end, in the order of the rows that name them."""
         known = len(self.ids)
-        encoded = pa.concat_arrays([self.ids, *columns]).dictionary_encode()
-        codes: Positions = encoded.indices.to_numpy()[known:].reshape(len(columns), -1)
-        ids = encoded.dictionary
+        codes, ids = numbered([self.ids, *columns])
+        codes = codes[known:].reshape(len(columns), -1)
         if len(ids) > known and len(columns) > 1:
-            met = np.concatenate([np.arange(-known, 0), np.full(len(ids) - known, codes.size)])
-            np.minimum.at(met, codes.T.ravel(), np.arange(codes.size))
+            met = np.concatenate([np.arange(-known, 0), np.full(len(ids) - known, codes.size)]).astype(
+                np.int32
+            )
+            for place, column in enumerate(codes):
+                np.minimum.at(met, column, np.arange(place, codes.size, len(codes), dtype=np.int32))
             order = np.argsort(met)
             ids, codes = ids.take(order), np.argsort(order).astype(np.int32)[codes]
         if known and len(ids) > known:

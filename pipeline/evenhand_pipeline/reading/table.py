@@ -54,6 +54,14 @@ class Table:
 
     def column(self, name: str, flag: str) -> "Column":
         known = [name for name in self.names if name]
+        for values in self.values if self.untyped and not find(name, known) else ():
+            if find(name, cells := [str(cell) for cell in values[:10]]):
+                row = cells.index(find(name, cells) or "")
+                raise self.fault(
+                    row,
+                    f'"{name}" is here, but the header is taken to be {self.place(-1)}. Remove the rows'
+                    " above.",
+                )
         found = choose(name, known, what="column", place=f"{self.name}, for {flag}")
         return Column(self, self.names.index(found))
 

@@ -5,11 +5,13 @@ import io
 import re
 import zipfile
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.delimited import read_delimited
+from evenhand_pipeline.reading.dialect import is_comment
 from evenhand_pipeline.reading.files import DAMAGED, ZIP, File
 from evenhand_pipeline.reading.numbers import unmistakable
 from evenhand_pipeline.reading.table import Table
@@ -23,20 +25,35 @@ Rows = list[list[str]]
 
 
 def read_workbook(file: File, role: str, usual_names: Collection[str]) -> Table:
-    sheets = _sheets(file)
-    name = _sheet_for(file, role, sheets)
+    sheets, several = _sheets(file)
+    name = _sheet_for(file, role, sheets, several=several)
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(sheets[name])
+    # In quotes, so that a name such as "# of children" is no comment.
+    rows = ([] if is_comment(row[0]) and not any(row[1:]) else row for row in sheets[name])
+    csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(rows)
     table = read_delimited(replace(file, content=text.getvalue().encode()), usual_names, ",")
     if others := [other for other in sheets if other != name]:
         table.notes.insert(
             0, f'{file.name}: the sheet "{name}" was read. Choose from {listing(others)} with --sheet.'
         )
+    if _has_unworked_formulas(file):
+        table.notes.append(
+            f"{file.name} has formulas with no saved result, read as empty. Open it and save it again."
+        )
     return replace(table, typed_cells=True)
 
 
-def _sheets(file: File) -> dict[str, Rows]:
-    """Those that are visible, or asked for, and hold anything."""
+def _has_unworked_formulas(file: File) -> bool:
+    if not file.content.startswith(ZIP):
+        return False
+    with suppress(*DAMAGED), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+        sheets = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        return any(re.search(rb"</f>(<v ?/>|<v></v>)?</c>", sheet) for sheet in sheets)
+    return False
+
+
+def _sheets(file: File) -> tuple[dict[str, Rows], bool]:
+    """Those that are visible, or asked for, and hold anything; and whether it has several."""
     import python_calamine as calamine
 
     try:
@@ -54,7 +71,7 @@ def _sheets(file: File) -> dict[str, Rows]:
             f"{file.name} cannot be opened as a workbook ({error}). Save it again with no password, or as"
             " CSV."
         ) from error
-    return {name: rows for name, rows in sheets.items() if any(map(any, rows))}
+    return {name: rows for name, rows in sheets.items() if any(map(any, rows))}, len(book.sheet_names) > 1
 
 
 def _refuse_vast_sheets(file: File) -> None:
@@ -76,32 +93,36 @@ def _rows(sheet: Any) -> Rows:
     if sheet.start is None:
         return []
     rows = [[_text(cell) for cell in row[sheet.start[1] :]] for row in sheet.to_python(skip_empty_area=False)]
+    blank = [not any(row) for row in rows]
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         place = left - sheet.start[1]
         if left == right and top < len(rows) and 0 <= place < len(rows[top]):
             for row in rows[top : bottom + 1]:  # a cell merged downwards is that of each row
                 row[place] = rows[top][place]
-    return rows
+    return [[""] * len(row) if was else row for row, was in zip(rows, blank, strict=True)]
 
 
 def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return str(cell).lower()
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) <= 2**53:
+        return str(int(cell))
     # On one line, so that a line's number is its row's.
     return unmistakable(exact(cell)) if isinstance(cell, float) else " ".join(str(cell).splitlines())
 
 
-def _sheet_for(file: File, role: str, sheets: dict[str, Rows]) -> str:
+def _sheet_for(file: File, role: str, sheets: dict[str, Rows], *, several: bool) -> str:
     if not sheets:
         raise EvenhandError(f"{file.name} is empty. Give a sheet with a header and at least one row.")
     told = conventions.current().sheet
-    if len(sheets) > 1 and told and (find(told, sheets) or not find(role, sheets)):
-        return choose(told, sheets, what="sheet", place=f"{file.name}, for --sheet")
-    if named := find(role, sheets):
-        return named
-    largest = max(sheets, key=lambda name: sum(sum(map(bool, row)) for row in sheets[name]))
+    named = find(role, sheets)
+    if several and told and (find(told, sheets) or not named or role == "data"):
+        return choose(told, sheets, what="sheet with rows called", place=f"{file.name}, for --sheet")
+    largest = named or max(sheets, key=lambda name: sum(sum(map(bool, row)) for row in sheets[name]))
     headers = {name: max(rows[:10], key=lambda row: sum(map(bool, row))) for name, rows in sheets.items()}
-    if len(alike := [name for name in sheets if headers[name] == headers[largest]]) > 1:
+    if len(alike := [name for name in sheets if headers[name] == headers[largest]]) > 1 and (
+        not named or role == "data"
+    ):
         raise EvenhandError(
             f"{file.name}: the sheets {listing(alike)} have the same columns. Join them, or name one with"
             " --sheet."

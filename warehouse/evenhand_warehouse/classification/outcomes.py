@@ -142,6 +142,7 @@ class Predictions(Outcomes):
 
 class Decisions(Predictions):
     what = "a classifier"
+    discrete = ("label", "prediction")
     declared = classification
     findings_about = ("selection_rate", "fpr", "fnr")
 

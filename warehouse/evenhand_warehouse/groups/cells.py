@@ -106,27 +106,40 @@ def count_cells(
 ) -> Cells:
     # A yes or no is its own square, which saves a sum.
     parts = [part for measure in measures for part in measure.parts or [measure] if part.value]
-    sums = {
-        (key := _summed(part, outcomes.weight)): _sums(
-            *key, squared=part.form is Form.MEAN or outcomes.shares_ties
-        )
-        for part in parts
-    }
+    squared = {_summed(p, outcomes.weight): p.form is Form.MEAN or outcomes.shares_ties for p in parts}
+    # Rows that agree on the few-valued columns are counted first, so that most sums run over those counts.
+    few = {name for value, _ in squared if _reads_only(value, outcomes.discrete) for name in _read_by(value)}
+    inner: dict[str, str] = {"count(*)": "n"}
+
+    def first(sql: str) -> str:
+        return inner.setdefault(sql, f"part{len(inner)}")
+
+    def five(value: str, weight: str | None) -> list[str]:
+        if not _reads_only(value, outcomes.discrete):
+            return [f"sum({first(sql)})" for sql in _sums(value, weight, squared=squared[value, weight])]
+        x = f"({value})::DOUBLE"
+        w, ww = (first(f"sum({weight})"), first(f"sum({weight} * {weight})")) if weight else ("n", "n")
+        return [
+            f"sum({sql})"
+            for sql in (f"n + 0 * {x}", f"{w} * {x}", f"{w} * {x} * {x}", f"{w} + 0 * {x}", f"{ww} + 0 * {x}")
+        ]
+
+    sums = {key: five(*key) for key in squared}
     names = {
-        sql: f"sum{n}" for n, sql in enumerate(dict.fromkeys(sql for five in sums.values() for sql in five))
+        sql: f"sum{n}" for n, sql in enumerate(dict.fromkeys(sql for each in sums.values() for sql in each))
     }
-    columns = [
-        key_columns(partitions),
-        "count(*) AS size",
-        *(f"{sql} AS {name}" for sql, name in names.items()),
-    ]
-    rows = outcomes.select(", ".join(columns), "GROUP BY ALL")
+    counted = [key_columns(partitions), *sorted(few), *(f"{sql} AS {name}" for sql, name in inner.items())]
+    keys = [f"key{index}" for index in range(len(partitions))]
+    columns = [*keys, "sum(n)::DOUBLE AS size", *(f"{sql}::DOUBLE AS {name}" for sql, name in names.items())]
+    rows = outcomes.run.query(
+        f"SELECT {', '.join(columns)} FROM ({outcomes.sql(', '.join(counted), 'GROUP BY ALL')}) GROUP BY ALL"
+    )
 
     def column(name: str) -> Floats:
         values: Floats = np.nan_to_num(np.asarray(rows[name], float))
         return values
 
-    tallies = {key: Tally(*(column(names[sql]) for sql in five)) for key, five in sums.items()}
+    tallies = {key: Tally(*(column(names[sql]) for sql in each)) for key, each in sums.items()}
     stored = Cells(tuple(partitions), _codes(partitions, rows), column("size"), tallies, outcomes.weight)
     cells = stored.margin(*range(len(partitions)))  # merged values meet here
     if most and len(cells.sizes) > most:
@@ -135,6 +148,15 @@ def count_cells(
             f" {most:,}. Choose fewer attributes, or use --bin or --merge."
         )
     return cells
+
+
+def _read_by(value: str) -> list[str]:
+    """SQL's own words are in capitals, and a function's name counts as a column that is not few-valued."""
+    return re.findall(r"[a-z_][a-z_0-9]*", value)
+
+
+def _reads_only(value: str, columns: Sequence[str]) -> bool:
+    return set(_read_by(value)) <= set(columns)
 
 
 def _summed(measure: Measure, weight: str | None) -> tuple[str, str | None]:

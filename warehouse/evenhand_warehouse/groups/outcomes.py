@@ -35,6 +35,7 @@ class Outcomes(ABC):
     finding_measures: tuple[Measure, ...]  # the rates and means that findings may be about
     trade_off: tuple[str, str]  # the summary's usual measures of quality and of fairness
     also_traded: tuple[str, ...] = ()  # others that decide the frontier, where every model has them
+    discrete: tuple[str, ...] = ()  # the columns of `everyone` that have only a few values
     individual: tuple[str, ...]  # the columns of `everyone` that are a subject's own outcomes
     known_totals: tuple[Measure, ...] = ()  # counts whose sum over all groups is no secret
     weight: str | None = None  # the column of weights, if there is one
@@ -134,7 +135,10 @@ class Outcomes(ABC):
 
     def select(self, columns: str, rest: str = "") -> pa.Table:
         """Queries the subjects that `--where` keeps."""
-        return self.run.query(f"SELECT {columns} FROM (FROM ({self.everyone}) WHERE {self.condition}) {rest}")
+        return self.run.query(self.sql(columns, rest))
+
+    def sql(self, columns: str, rest: str = "") -> str:
+        return f"SELECT {columns} FROM (FROM ({self.everyone}) WHERE {self.condition}) {rest}"
 
     def _refuse(self, *options: str) -> None:
         """Options that belong to another kind of audit."""

@@ -37,7 +37,7 @@ def distinct_values(run: Run, attribute: Attribute) -> list[Value]:
 
     def fetch() -> list[Value]:
         sql = f"SELECT DISTINCT {attribute.column} AS v FROM {run.scan('subjects')} WHERE v IS NOT NULL"
-        values: list[Any] = run.query(sql)["v"].to_pylist()
+        values: list[Any] = list(attribute.values or run.query(sql)["v"].to_pylist())
         values.sort(key=None if attribute.numeric else natural_order)
         return values
 

@@ -53,6 +53,7 @@ class Selection(Outcomes):
     default_measure = measures.SELECTION_RATE
     # The order of the node table settles ties, and must not make a finding.
     finding_measures = (replace(measures.SELECTION_RATE, value=measures.EXPECTED_SELECTED.value),)
+    discrete = ("selected", "base_selected", "chance_selected")
     individual = ("rank", "score", "base_rank")
     known_totals = (measures.SELECTED, measures.BASE_SELECTED)
     summary_measures = measures.SUMMARY_MEASURES

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.exporting import strict, to_csv
 from evenhand_warehouse.sql.limits import Limits
+from evenhand_warehouse.sql.startup import do_without_pandas
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -99,6 +100,7 @@ def main() -> None:
     task = json.load(sys.stdin)
     limits = Limits(**task["limits"])
     confine(limits)
+    do_without_pandas()
     try:
         report = answer(task, limits)
     except EvenhandError as error:

@@ -78,7 +78,13 @@ def answering(
         changes = any(each.type.name in CHANGES for each in connection.extract_statements(sql))
         if changes or (result := connection.sql(sql)) is None:
             raise EvenhandError("The SQL asks for nothing, and a warehouse cannot be changed. Use SELECT.")
-        yield result
+        try:
+            yield result
+        except (duckdb.Error, pa.ArrowException, OSError) as error:
+            for run in runs.values():
+                for name in (name for name in run.manifest.files if f"_{run.entry.id}_{name}'" in str(error)):
+                    run.check_hash(name)
+            raise
 
 
 def view_names(run: Run) -> list[str]:

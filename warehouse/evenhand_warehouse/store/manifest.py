@@ -15,6 +15,7 @@ class Attribute:
     distinct: int
     missing: int
     derived: bool
+    values: tuple[Any, ...] | None = None  # where they are few, which spares a pass over the rows
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,10 @@ class Manifest:
         provenance = stored["provenance"]
         provenance["inputs"] = [Input(**entry) for entry in provenance["inputs"]]
         stored["provenance"] = Provenance(**provenance)
-        stored["attributes"] = [Attribute(**entry) for entry in stored["attributes"]]
+        stored["attributes"] = [
+            Attribute(**entry | {"values": entry["values"] and tuple(entry["values"])})
+            for entry in stored["attributes"]
+        ]
         stored["models"] = [Model(**entry) for entry in stored["models"]]
         stored["files"] = {name: StoredFile(**entry) for name, entry in stored["files"].items()}
         return cls(**stored)

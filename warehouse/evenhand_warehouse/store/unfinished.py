@@ -39,7 +39,7 @@ class Unfinished:
                 import filelock
 
                 self._database.rows("SELECT 1")
-                with suppress(filelock.Timeout), filelock.FileLock(marker, timeout=0):
+                with suppress(OSError), filelock.FileLock(marker, timeout=0):
                     self._settle(marker)
 
     def names(self) -> set[str]:
@@ -49,6 +49,8 @@ class Unfinished:
         kind, _, name = marker.name.partition(".")
         if kind not in FOLDERS or not name.isalnum():
             return
+        if not self._database.path.exists() and (self._folder / kind / name / "manifest.json").exists():
+            return  # the catalog may be away, as during a restore
         if kind == "checkpoints" or not self._database.rows(f"SELECT 1 FROM {kind} WHERE id = ?", name):
             path = self._folder / kind / name
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)

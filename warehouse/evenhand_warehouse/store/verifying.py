@@ -19,7 +19,11 @@ class Fault:
 def faults(store: Store) -> Iterator[Fault]:
     """Removed things are checked too, since they can be restored."""
     folders = {path.name for path in store.folder.glob("runs/*") if path.is_dir()} - store.unfinished.names()
+    if not store.folder.exists():
+        raise EvenhandError(f"{store.folder} does not exist. Name the warehouse with --warehouse.")
     try:
+        if folders and not store.database.rows("SELECT 1"):
+            raise CatalogError("it is missing or empty, though there are runs")
         said = [line for (line,) in store.database.rows("PRAGMA integrity_check") if line != "ok"]
         yield from (Fault("catalog", store.database.path.name, line) for line in said)
         entries = store.catalog.entries(removed_too=True)

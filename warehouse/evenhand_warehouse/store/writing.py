@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from evenhand_warehouse.store.manifest import Attribute, Manifest, Model, Provenance, StoredFile
 
 LIBRARIES = ("evenhand", "numpy", "scipy", "pyarrow")
+MOST_LISTED_VALUES = 60
 
 
 @dataclass(frozen=True)
@@ -94,12 +95,16 @@ def lay_out(draft: Draft) -> tuple[Manifest, dict[str, pa.Table]]:
 
 def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Attribute:
     numeric = not pa.types.is_string(values.type)
-    return Attribute(name, column, numeric, pc.count_distinct(values).as_py(), values.null_count, derived)
+    distinct = pc.unique(values).drop_null()
+    listed = tuple(distinct.to_pylist()) if 0 < len(distinct) <= MOST_LISTED_VALUES else None
+    return Attribute(name, column, numeric, len(distinct), values.null_count, derived, listed)
 
 
 def _write_table(path: Path, table: pa.Table) -> StoredFile:
     sink = pa.BufferOutputStream()
-    repeating = [column.name for column in table.schema if pa.types.is_string(column.type)]
+    repeating = [
+        column.name for column in table.schema if pa.types.is_string(column.type) and column.name != "id"
+    ]
     # Small row groups let DuckDB scan in parallel, and skip by rank.
     pq.write_table(table, sink, row_group_size=122_880, use_dictionary=repeating, write_page_checksum=True)
     content = memoryview(sink.getvalue())

@@ -1,7 +1,7 @@
 """Fairlearn's methods."""
 
 import warnings
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -48,8 +48,15 @@ class ExpGrad(Reduction):
     """In training: a random mixture of models that meets the constraint (Agarwal and others, 2018)."""
 
     rounds: int = Field(50, ge=1, description="The most rounds")
+    solver: Literal["fairlearn", "columns"] = Field(
+        "fairlearn", description="fairlearn, or columns, which is quicker"
+    )
 
     def fit(self, training: Training) -> Predictor:
+        if self.solver == "columns":
+            from evenhand_pipeline.experiments.models.columns import fit_mixture
+
+            return fit_mixture(training, by_label=self.constraint == "eo", eps=self.eps, rounds=self.rounds)
         from fairlearn.reductions import ExponentiatedGradient
 
         reduction = ExponentiatedGradient(

@@ -2,12 +2,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from evenhand_pipeline.ranking.factored import factored_sums
 from evenhand_pipeline.ranking.kernel import Kernel
 from evenhand_pipeline.ranking.models.pagerank import Damping, walk
 from evenhand_pipeline.ranking.ranker import Context, Ranker, Scores
 from evenhand_pipeline.specs import Names
 
-MOST_PROFILES = 150_000
+PAIRWISE_UP_TO, MOST_PROFILES = 5_000, 150_000
 
 Attributes = Annotated[
     Names | None, Field(description="the attributes to compare; else all of the nodes' own")
@@ -31,5 +32,7 @@ class AttriRank(Ranker):
         kernel = Kernel.of(context.network, self.attributes, self.gamma, context.notes)
         if self.kernel == "taylor":
             return walk(adjacency, kernel.taylor_sums(), self.damping)
+        if len(kernel.counts) > PAIRWISE_UP_TO and (sums := factored_sums(kernel)) is not None:
+            return walk(adjacency, sums, self.damping)
         kernel.require_at_most(MOST_PROFILES)
         return walk(adjacency, kernel.sums(), self.damping)

@@ -6,6 +6,7 @@ from pydantic import Field
 from evenhand_pipeline.ranking import membership
 from evenhand_pipeline.ranking.graph import reciprocal
 from evenhand_pipeline.ranking.models.pagerank import Damping, walk
+from evenhand_pipeline.ranking.products import passing_along
 from evenhand_pipeline.ranking.ranker import Context, Ranker, Scores
 from evenhand_pipeline.ranking.solver import solve
 from evenhand_warehouse.statistics.tally import Floats
@@ -41,8 +42,10 @@ class FairPageRank(Ranker):
         spread /= spread.sum(axis=1, keepdims=True)
         restart = (1 - self.damping) * (due * sides / sides.sum(axis=1, keepdims=True)).sum(axis=0)
 
+        along = passing_along(adjacency)
+
         def step(x: Floats) -> Floats:
-            passed = np.where(inside, *(adjacency.T @ (side * x) for side in carried))
+            passed = np.where(inside, *(along(side * x) for side in carried))
             return np.asarray(self.damping * (passed + (shortfall @ x) @ spread))
 
         x = solve(

@@ -4,7 +4,9 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
+from evenhand_pipeline.ranking import products
 from evenhand_pipeline.ranking.graph import Sparse, reciprocal, scaled
+from evenhand_pipeline.ranking.products import passing_along
 from evenhand_pipeline.ranking.ranker import Context, Ranker, Scores
 from evenhand_pipeline.ranking.solver import solve
 from evenhand_warehouse.errors import EvenhandError
@@ -47,14 +49,20 @@ def walk(adjacency: Sparse, teleport: Floats, damping: float, *, symmetric: bool
     gives, restart = reciprocal(adjacency.sum(axis=1)), teleport / teleport.sum()
     takes = np.sqrt(reciprocal(adjacency.sum(axis=0))) if symmetric else None
     gives = np.sqrt(gives) if symmetric else gives
-    steps = scaled(adjacency, gives, takes).T
+    along, kept = passing_along(adjacency), -damping * (1 if takes is None else takes)
 
     def error_bound(y: Floats, residual: Floats) -> float:
         # W has norm 1 at most: in L1 for a walk, in L2 when symmetric. Rescaling can double the error.
         size = np.sqrt(len(y)) * np.linalg.norm(residual) if symmetric else np.abs(residual).sum()
         return float(2 * size / (1 - damping) / np.abs(y).sum())
 
-    y = np.maximum(solve(lambda y: y - damping * (steps @ y), restart, error_bound), 0)
+    rough = None
+    if adjacency.nnz > products.ROUGH_EDGES:
+        steps = scaled(adjacency, -damping * gives, takes)
+        steps.data = steps.data.astype(np.float32)
+        quickly = passing_along(steps)
+        rough = lambda y: y + quickly(y)  # noqa: E731
+    y = np.maximum(solve(lambda y: y + kept * along(gives * y), restart, error_bound, rough=rough), 0)
     scores = y / y.sum()
     flow = {"teleport": restart / y.sum(), "gives": damping * scores * gives}
     return Scores(scores, flow=flow | ({} if takes is None else {"takes": takes}))
