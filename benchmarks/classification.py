@@ -18,8 +18,7 @@ from evenhand_warehouse.groups.cells import count_cells
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.question import Question, SearchOptions
-from evenhand_warehouse.search.chance import z_scores
-from evenhand_warehouse.search.space import explore
+from evenhand_warehouse.search.space import explore, z_scores
 
 ROWS = 1_000_000
 # The peer gets only the measures that it has. evenhand computes its whole table, intervals and tests too.
