@@ -2,16 +2,28 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: install demo test lint bench constraints
+.PHONY: install demo quick test lowest lint bench constraints
 
 install: .venv/.development
 
 demo: .venv/.product
 	$(BIN)/evenhand demo
 
+quick: install
+	$(BIN)/pytest --numprocesses auto --dist loadfile -m 'not slow' --quiet
+
 test: install .venv/provider
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# The product's own dependencies go down to their floors, and the test tools stay as they are.
+lowest: .venv/provider
+	uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	uv pip compile pyproject.toml $(foreach extra,aif360 als dask folktables oidc,--extra $(extra)) \
+		--resolution lowest-direct --python $(BIN)/python --no-header --quiet --output-file .venv/lowest/floors.txt
+	uv pip install --quiet --python .venv/lowest --constraint .venv/lowest/floors.txt --editable '.[dev]'
+	ln -s ../provider .venv/lowest/provider
+	.venv/lowest/bin/pytest --numprocesses 2 --dist loadfile -W default
 
 lint: install
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-RH_STEPS = 88  # the fewest that reach 1e-9 here; its default solver is wrong where nodes dangle
+RH_STEPS = 77  # the fewest that reach 1e-9 here; its default solver is wrong where nodes dangle
 DRAWS = 1_000
 Timed = tuple[Any, float]
 

@@ -1,12 +1,22 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 import evenhand
 from evenhand._api.demo import build_demo
+
+SLOW_FIXTURES = {"browser", "built", "command", "dask", "data", "demo", "slow_job"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")
@@ -26,9 +36,12 @@ def data():
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
-    opened = evenhand.open(tmp_path_factory.mktemp("demo"))
-    build_demo(opened, real=False)
-    return opened
+    """Built once, for all of the run's processes."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+    with FileLock(root / "demo.lock"):
+        build_demo(opened := evenhand.open(root / "demo"), real=False)
+    return evenhand.open(shutil.copytree(opened.folder, tmp_path_factory.mktemp("demo") / "audits"))
 
 
 @pytest.fixture

@@ -17,6 +17,5 @@ EXTRAS = {
 def require(extra: str, place: str) -> None:
     if absent := [library for library in EXTRAS[extra] if find_spec(library) is None]:
         raise EvenhandError(
-            f"{place} needs {absent[0]}, which is not installed. In evenhand's folder, run:"
-            f' pip install ".[{extra}]"'
+            f'{place} needs {absent[0]}, which is not installed. Run: pip install "evenhand[{extra}]"'
         )

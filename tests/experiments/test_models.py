@@ -208,7 +208,9 @@ def test_reject_option_meets_its_limit(train, people):
 
 def test_adversarial_narrows_the_gap_or_says_what_to_install(run, trials, people):
     if find_spec("torch") is None:
-        with pytest.raises(evenhand.EvenhandError, match=r'needs torch.*pip install "\.\[adversarial\]"'):
+        with pytest.raises(
+            evenhand.EvenhandError, match=r'needs torch.*pip install "evenhand\[adversarial\]"'
+        ):
             run("adversarial")
         return
     run("adversarial:epochs=20,alpha=5", "logistic", data=people, holdout=0.3)

@@ -2,10 +2,13 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 import typer.main
 
@@ -32,14 +35,41 @@ def commands(group, prefix="evenhand"):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_examples_run(page, tmp_path):
+def test_examples_run(page, tmp_path, demo):
+    if "evenhand demo --no-serve" in page.read_text("utf-8"):  # it then finds nothing left to build
+        shutil.copytree(demo.folder, tmp_path / "audits")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "EVENHAND_WAREHOUSE": "audits"}
     for language, code in examples(page):
         program = ["sh", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
         done = subprocess.run(program, cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.slow
+def test_the_notebook_runs_and_shows_tables_and_figures(tmp_path):
+    notebook = nbclient.execute(nbformat.read(ROOT / "docs" / "tour.ipynb", 4), cwd=tmp_path, timeout=300)
+    shown = [
+        kind
+        for cell in notebook.cells
+        for output in cell.get("outputs", ())
+        for kind in output.get("data", ())
+    ]
+    assert (shown.count("application/vnd.plotly.v1+json"), shown.count("text/html") >= 4) == (2, True)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / (path or page.name)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else []
+            assert target.exists(), (page.name, path)
+            assert anchor in ["", *(re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings)], (
+                page.name,
+                anchor,
+            )
 
 
 def test_nothing_is_undocumented():
@@ -49,6 +79,12 @@ def test_nothing_is_undocumented():
             f"`{name}",
             *(f"`{flag}" for parameter in command.params for flag in parameter.opts if flag[0] == "-"),
         ]
+    packages = [ROOT / name for name in ("evenhand", "pipeline", "warehouse", "dashboard")]
+    source = "".join(path.read_text("utf-8") for package in packages for path in package.rglob("*.py"))
+    names += [f"`{setting}`" for setting in re.findall(r"EVENHAND_[A-Z_]+", source)]
+    names += [
+        f"`{name}`" for kind in (evenhand.Warehouse, evenhand.Audit) for name in vars(kind) if name[0] != "_"
+    ]
     for model in evenhand.models():
         names += [f"`{model['name']}`", *(parameter["name"] for parameter in model["parameters"])]
     names += [

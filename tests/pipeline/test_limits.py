@@ -38,6 +38,7 @@ LOWERED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory holds on Linux")
 def test_past_each_limit_comes_a_refusal_that_names_it(tmp_path):
     words = [sys.executable, Path(__file__).with_name("past_the_limits.py"), tmp_path]

@@ -15,6 +15,8 @@ from evenhand_warehouse.sql.examples import examples
 from evenhand_warehouse.sql.limits import Limits
 from tests.team.conftest import PASSWORD, app_of, applicants
 
+pytestmark = pytest.mark.slow
+
 ENDLESS = "SELECT sum(hash(a.range + b.range)) FROM range(9999999) a, range(9999999) b"
 
 

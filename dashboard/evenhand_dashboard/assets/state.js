@@ -51,7 +51,7 @@
   }
 
   function go(search) {
-    if (search === location.search) return;
+    if (search === location.search) return page || publish();
     history.pushState(null, "", location.pathname + search);
     publish();
   }
@@ -160,6 +160,7 @@
     const link = refreshed(event);
     if (!link?.getAttribute("href").startsWith("?") || event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
+    if (link.classList.contains("reset")) page = null; // drawn anew, which also empties what was being typed
     if (pageOf(link.search) !== page) window.scrollTo(0, 0);
     if (link.classList.contains("example")) setProps("editor", { value: new URLSearchParams(link.search).get("sql") });
     go(link.search);

@@ -10,6 +10,7 @@ from evenhand_dashboard.figures.theme import ACCENT, INK, Trace, key, text
 BETTER = {"low": " (higher is better)", "high": " (lower is better)", None: ""}
 SHAPES = {"diamond": "on the frontier", "x": "predicts one class"}
 LEGEND = {"x": 1.02, "y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False}
+AROUND = ("top center", "middle right", "bottom center", "middle left", "top right", "bottom left")
 FRONTIER = {"color": ACCENT, "dash": "dot", "width": 1}
 
 
@@ -33,6 +34,23 @@ def mark(number: int, x: float | None, y: float | None, *, unbeaten: bool, one_c
         "showlegend": False,
         "cliponaxis": False,
     }
+
+
+def fan_out(marks: Sequence[Trace]) -> None:
+    """A mark that another hides has its number beside it."""
+    reach = (
+        [max(m[side][0] for m in marks) - min(m[side][0] for m in marks) for side in "xy"] if marks else []
+    )
+    for place, own in enumerate(marks):
+        over = sum(
+            all(
+                abs(own[side][0] - other[side][0]) <= span / 50
+                for side, span in zip("xy", reach, strict=True)
+            )
+            for other in marks[place + 1 :]
+        )
+        if over:
+            own |= {"textposition": AROUND[(over - 1) % len(AROUND)], "textfont": {"size": 10, "color": INK}}
 
 
 def line(points: Collection[tuple[Any, Any]], style: dict[str, Any]) -> Trace:

@@ -29,6 +29,7 @@ def trade_off(compared: Comparison, quality: Measure, fairness: Measure, order: 
         }
         for model, summary in models.items()
     ]
+    model_marks.fan_out(marks)
     joined = model_marks.line(
         sorted(points[model] for model in models if frontier[model]), model_marks.FRONTIER
     )

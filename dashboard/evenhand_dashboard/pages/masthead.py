@@ -48,7 +48,7 @@ def of_run(store: Store, run: Run, view: View) -> Any:
         popover(
             html.Button(f"About{notes}", className="plain", **aria(label=f"About this run{notes}")), story
         ),
-        html.A("Reset", href=view.reset().link, **aria(label="Reset the view")),
+        html.A("Reset", href=view.reset().link, className="reset", **aria(label="Reset the view")),
         sharing.menu(view),
         reporting.menu(run),
     )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand_pipeline.cluster import local_threads
 
-SORTED_FROM = 2_000_000
+SORTED_FROM = 5_000_000
 BLOCK = 1_000_000
 HASH_BITS = 64  # at most; the row's number takes the low bits of a key
 

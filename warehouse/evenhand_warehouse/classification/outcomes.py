@@ -19,6 +19,7 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.measures.experiment import TIMES
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.intervals import Estimate
+from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, exact
 
@@ -81,6 +82,12 @@ class Predictions(Outcomes):
 
     def worth_showing(self, measure: Measure) -> bool:
         return self.labelled or measure.name not in {m.name for m in self.declared.LABELLED}
+
+    def could_be_news(self, attribute: Attribute) -> bool:
+        """Nor is it that a trained model goes by its features."""
+        manifest = self.run.manifest
+        is_feature = attribute.name in manifest.provenance.options.get("features", ())
+        return super().could_be_news(attribute) and (attribute.name in manifest.sensitive or not is_feature)
 
     def overall(self, cells: Cells) -> dict[str, Any]:
         everyone = cells.margin()

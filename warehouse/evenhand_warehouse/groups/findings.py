@@ -116,16 +116,13 @@ def attribute_cells(outcomes: Outcomes) -> list[Cells]:
 
 
 def find(table: GroupTable, singles: Sequence[Cells] = ()) -> Findings:
-    """Tests the table's groups, and those of each attribute in `singles`.
-
-    Derived attributes are left out unless asked about: that nodes of high degree rank high is no news.
-    """
+    """Tests the table's groups, and those of each attribute in `singles`."""
     outcomes, asked = table.outcomes, set(table.cells.attributes)
     tried = [(table.cells, table.reference)] + [
         (cells, None)
         for cells in singles
         if set(cells.attributes) != asked
-        and (cells.attributes[0] in asked or not cells.partitions[0].attribute.derived)
+        and (cells.attributes[0] in asked or outcomes.could_be_news(cells.partitions[0].attribute))
     ]
     batches = [
         _Batch.of(outcomes, *where, measure) for where in tried for measure in outcomes.finding_measures

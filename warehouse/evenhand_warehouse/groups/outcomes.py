@@ -88,6 +88,10 @@ class Outcomes(ABC):
             f" {finding.others}{favoured}."
         )
 
+    def could_be_news(self, attribute: Attribute) -> bool:
+        """Whether to try it unasked. That nodes of high degree rank high is no finding."""
+        return not attribute.derived
+
     def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
         """What to know when groups are made of these."""
         return []

@@ -70,12 +70,16 @@ def explore(cells: Cells, tally: Tally, options: SearchOptions, min_size: int) -
     memberships: list[tuple[Integers, Integers]] = []
     searched = kept = 0
     missing = np.array([len(partition.levels) - 1 for partition in cells.partitions])
+    # Without weights, and for a rate, most of a tally's parts are the same, and are added once.
+    parts = tally.parts
+    same = [next(n for n, other in enumerate(parts) if np.array_equal(part, other)) for part in parts]
     for subset, rows, group in _walk(cells, tally.count, options, min_size):
         example = np.empty(group.max() + 1, np.int64)
         example[group] = rows
         subsets.append(subset)
         examples.append(example)
-        tallies.append(tally[rows].added_up(group))
+        sums = {n: np.bincount(group, parts[n] if len(rows) == len(parts[n]) else parts[n][rows]) for n in set(same)}
+        tallies.append(Tally(*(sums[n].astype(float) for n in same)))
         incomplete.append((cells.codes[example][:, subset] == missing[list(subset)]).any(axis=1))
         if (kept := kept + len(rows)) <= MOST_MEMBERSHIPS:
             memberships.append((group + searched, rows))
@@ -112,7 +116,8 @@ def _walk(
             alive = large[keys]
             if not alive.any():  # nor can any narrower group be large enough
                 continue
-            found = (*subset, position), rows[alive], (np.cumsum(large) - 1)[keys[alive]]
+            kept = slice(None) if alive.all() else alive
+            found = (*subset, position), rows[kept], (np.cumsum(large) - 1)[keys[kept]]
             if not options.full or position == width - 1:
                 yield found
             if options.full or len(subset) + 1 < options.depth:

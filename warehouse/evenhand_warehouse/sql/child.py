@@ -24,7 +24,7 @@ BATCH = 20_000
 def confine(limits: Limits) -> None:
     # In case the server is no longer there to end it.
     threading.Timer(limits.seconds + 2, os._exit, [1]).start()
-    if sys.platform != "win32":
+    if sys.platform == "linux":
         import resource
 
         os.nice(10)

@@ -1,5 +1,6 @@
 """What one person's query may take of a shared server."""
 
+import sys
 from dataclasses import dataclass
 
 
@@ -19,7 +20,7 @@ class Limits:
         return (
             f"A query gets {self.seconds:g} seconds and {self.megabytes:,} MB of memory. The first"
             f" {self.shown_rows:,} rows are shown, and a download holds up to {self.saved_rows:,}."
-        )
+        ) + " The memory cap needs Linux, so here only DuckDB's own holds." * (sys.platform != "linux")
 
     @property
     def too_slow(self) -> str:
