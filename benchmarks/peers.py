@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 RH_STEPS = 77  # the fewest that reach 1e-9 here; its default solver is wrong where nodes dangle
-DRAWS = 1_000
+DRAWS = 100  # each takes over half a second
 Timed = tuple[Any, float]
 
 
