@@ -18,15 +18,9 @@ from evenhand_warehouse.store.folder import Store
 ROWS = 10_000_000
 BY = "by=sex&by=race&by=age"
 DECISIONS, RANKS = ("label, prediction", "truth", "model0"), ("rank <= 50, sum(score)", "model0")
-# Each view, with its audit, and the columns of each bare query that it is held against.
-ADDITIVE = {
-    "groups": ("decisions", ["a0, a1, a2"]),
-    "dots": ("decisions", ["a0, a1, a2"]),
-    "confusion": ("decisions", ["a0, a1, a2"]),
-    "attribute-gaps": ("decisions", ["a0", "a1", "a2"]),
-    "outcome-findings": ("decisions", ["a0, a1, a2", "a0", "a1", "a2"]),
-    "group-proportion": ("ranking", ["a0, a1, a2"]),
-}
+ADDITIVE = dict.fromkeys(
+    ("groups", "dots", "confusion", "attribute-gaps", "outcome-findings"), "decisions"
+) | {"group-proportion": "ranking"}
 WHOLE = {"roc": "scores", "findings": "ranking", "rank-mapping": "ranking", "cut-offs": "ranking"}
 
 
@@ -47,16 +41,15 @@ def run(scratch: Path) -> Iterator[Line]:
             PANELS[panel].draw(Analysis(Store(scratch), View.from_query(f"audit={audit}&{BY}"))).body
         )
 
-    def bare(audit: str, groupings: list[str]) -> Callable[[], object]:
+    def bare(audit: str) -> Callable[[], object]:
         run, (outcomes, *files) = Store(scratch).run(audit), RANKS if audit == "ranking" else DECISIONS
         joined = " POSITIONAL JOIN ".join(run.scan(name) for name in ("subjects", *files))
-        return lambda: [
-            duckdb.sql(f"SELECT {by}, {outcomes}, count(*) FROM {joined} GROUP BY ALL").fetchall()
-            for by in groupings
-        ]
+        return lambda: duckdb.sql(
+            f"SELECT a0, a1, a2, {outcomes}, count(*) FROM {joined} GROUP BY ALL"
+        ).fetchall()
 
-    for panel, (audit, groupings) in ADDITIVE.items():
-        ours, theirs = seconds(drawing(panel, audit), bare(audit, groupings), rounds=3)
+    for panel, audit in ADDITIVE.items():
+        ours, theirs = seconds(drawing(panel, audit), bare(audit), rounds=3)
         result = f"{ours / theirs:.1f}× its time ({ours:.2f} s; bare GROUP BY {theirs:.2f} s)"
         yield Line(
             f"View of {ROWS:,} subjects, uncached: {PANELS[panel].title}", result, "3×", ours <= 3 * theirs
@@ -66,7 +59,7 @@ def run(scratch: Path) -> Iterator[Line]:
             f"  of whole columns, in the {audit} audit: {PANELS[panel].title}",
             f"{seconds(drawing(panel, audit), rounds=1)[0]:.1f} s",
         )
-    audits = {panel: audit for panel, (audit, _) in ADDITIVE.items()} | WHOLE
+    audits = ADDITIVE | WHOLE
     small, large = (
         sum(len(drawing(panel, f"{audit}@{run}")()) for panel, audit in audits.items()) for run in (1, 2)
     )

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import sys
 import threading
 import time
@@ -45,6 +46,11 @@ class Cluster:
             cloudpickle.register_pickle_by_value(module)
         try:
             return self.submit(cloudpickle.loads, cloudpickle.dumps(value))
+        except (TypeError, pickle.PicklingError) as error:
+            raise EvenhandError(
+                f"--scheduler {self.address}: a model cannot be sent there ({error}). Run it without"
+                " --scheduler."
+            ) from error
         finally:
             for module in own:
                 cloudpickle.unregister_pickle_by_value(module)
@@ -62,6 +68,7 @@ class Cluster:
             try:
                 done, waiting = wait(waiting, timeout=2, return_when="FIRST_COMPLETED")
                 yield from done
+                last_seen = time.monotonic()
             except TimeoutError:
                 if self._client.nthreads():
                     last_seen = time.monotonic()
@@ -76,6 +83,10 @@ class Cluster:
         except KilledWorker as error:
             raise WorkerDiedError(
                 f"--scheduler {self.address}: a task ended every worker that tried it. Give them more memory."
+            ) from error
+        except ImportError as error:
+            raise EvenhandError(
+                f"--scheduler {self.address}: a worker lacks {error.name}. Install it there."
             ) from error
 
     def require_this_version(self) -> None:
@@ -113,6 +124,8 @@ def using(address: str | None) -> Iterator[None]:
             cluster.require_this_version()
             yield
     except (CommClosedError, CancelledError, OSError) as error:
+        if client.status == "running" and not isinstance(error, CommClosedError | CancelledError):
+            raise  # a fault of this machine's
         raise EvenhandError(
             f"--scheduler {address} was lost, and nothing was stored. Run it again."
         ) from error
@@ -135,6 +148,10 @@ def mapped(function: Callable[[Any], T], items: Sequence[Any], *, threads: bool)
 @cache
 def local_threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+
+
+if hasattr(os, "register_at_fork"):  # a forked process has the pool, but none of its threads
+    os.register_at_fork(after_in_child=local_threads.cache_clear)
 
 
 def _call(function: Callable[..., T], *arguments: Any) -> T:

@@ -1,5 +1,6 @@
 """Findings: what the evidence supports saying, corrected for everything that was tried."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -10,8 +11,9 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import attributes, estimates
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.partitions import Grouping, Partition
 from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.groups.values import MOST_GROUPS
 from evenhand_warehouse.groups.within import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.contrasts import ratio_interval
@@ -110,9 +112,14 @@ def attribute_cells(outcomes: Outcomes) -> list[Cells]:
     """The cells of each useful attribute on its own."""
     grouping = Grouping(outcomes.run, outcomes.question)
     measures = [outcomes.default_measure, outcomes.tested, *outcomes.finding_measures]
-    return [
-        count_cells(outcomes, [grouping.of(a)], measures) for a in attributes.useful(outcomes.run.manifest)
-    ]
+    # Several share a pass over the rows, for as long as they make few cells together.
+    batches: list[list[Partition]] = []
+    for partition in map(grouping.of, attributes.useful(outcomes.run.manifest)):
+        if not batches or math.prod(len(p.levels) for p in (*batches[-1], partition)) > MOST_GROUPS:
+            batches.append([])
+        batches[-1].append(partition)
+    counted_together = (count_cells(outcomes, batch, measures) for batch in batches)
+    return [cells.margin(place) for cells in counted_together for place in range(len(cells.partitions))]
 
 
 def find(table: GroupTable, singles: Sequence[Cells] = ()) -> Findings:

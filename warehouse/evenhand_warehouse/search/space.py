@@ -78,7 +78,10 @@ def explore(cells: Cells, tally: Tally, options: SearchOptions, min_size: int) -
         example[group] = rows
         subsets.append(subset)
         examples.append(example)
-        sums = {n: np.bincount(group, parts[n] if len(rows) == len(parts[n]) else parts[n][rows]) for n in set(same)}
+        sums = {
+            n: np.bincount(group, parts[n] if len(rows) == len(parts[n]) else parts[n][rows])
+            for n in set(same)
+        }
         tallies.append(Tally(*(sums[n].astype(float) for n in same)))
         incomplete.append((cells.codes[example][:, subset] == missing[list(subset)]).any(axis=1))
         if (kept := kept + len(rows)) <= MOST_MEMBERSHIPS:

@@ -11,7 +11,6 @@ from evenhand_pipeline.experiments.models.learner import People, Predicted, Pred
 from evenhand_warehouse.statistics.tally import Floats
 
 LEAST_GAIN = 1e-4  # in error, which a new model must offer
-PATIENCE = 2
 
 
 def fit_mixture(training: Training, *, by_label: bool, eps: float, rounds: int) -> Predictor:
@@ -28,7 +27,7 @@ def fit_mixture(training: Training, *, by_label: bool, eps: float, rounds: int) 
     models: list[Any] = [0, 1]
     columns = [np.zeros(1 + len(gaps)), np.r_[costs.sum(), gaps.sum(axis=1)]]
     prices, mixture, idle, worth = np.zeros(len(gaps)), np.array([1.0, 0]), 0, np.inf
-    tried = prices
+    tried, random, past = prices, np.random.default_rng(0), list[Floats]()
     for _ in range(rounds):
         priced = costs + tried @ gaps
         if np.ptp(np.sign(priced)):
@@ -39,10 +38,12 @@ def fit_mixture(training: Training, *, by_label: bool, eps: float, rounds: int) 
             columns.append(np.r_[costs @ yes, gaps @ yes])
         idle = 0 if columns[-1] @ np.r_[1, prices] < worth - LEAST_GAIN else idle + 1
         mixture, prices, worth = _best_mixture(np.array(columns).T, eps)
-        if idle >= PATIENCE:
+        past.append(prices)
+        if idle >= len(gaps):
             break
         # A fit only approximates the cheapest model, so one miss is no proof: a nearby price may still gain.
-        tried = prices * (0.8 if idle else 1)
+        nearby = (prices + np.mean(past[-8:], axis=0)) / 2 * random.lognormal(0, 0.3, len(prices))
+        tried = nearby if idle else prices
 
     def predict(people: People) -> Predicted:
         rows = encode(people.features)
