@@ -23,6 +23,11 @@ Kind = Literal[
 Values = Mapping[str, Any]  # by field; "models" has each model's parameters by its name
 
 
+def listed(value: Any) -> list[Any]:
+    """A field's value, whether its box takes one or several."""
+    return value if isinstance(value, list) else [value] if value else []
+
+
 @dataclass(frozen=True)
 class Field:
     name: str  # as the Python API has it
@@ -42,12 +47,12 @@ class Form:
     title: str
     purpose: str
     fields: tuple[Field, ...]
-    models: str = ""  # the kind of model that it takes
-    about_models: str = ""
+    kind: str = ""  # of the audit that it builds
+    about_models: str = ""  # empty if it takes none
 
     @property
     def generates(self) -> bool:
-        return self.name.startswith("generate")
+        return not self.kind
 
 
 @dataclass(frozen=True)

@@ -111,6 +111,7 @@ class Audit:
         by: Texts | None = None,
         *,
         measure: str | None = None,
+        models: Texts | None = None,
         best: str | None = None,
         require: Texts | None = None,
         **asked: Unpack[Asking],
@@ -118,7 +119,7 @@ class Audit:
         """One row for each model, with its quality beside its fairness to the groups of `by`.
 
         `require` keeps the models that meet each rule, such as `"demographic_parity_difference<=0.05"`, and
-        `best` the best of them on a measure.
+        `best` the best of them on a measure. `models` narrows them first.
         """
         from evenhand._api.comparison import Comparison
         from evenhand_warehouse.groups.choice import choose_model
@@ -126,7 +127,9 @@ class Audit:
         from evenhand_warehouse.kinds import each_model
 
         question = replace(options.question(asked), by=self._by(by), measure=measure)
-        compared = compare(each_model(self._run, question))
+        each = each_model(self._run, question)
+        labels = [self._run.model(name, "--model").label for name in options.several(models)]
+        compared = compare({label: each[label] for label in labels or each})
         return Comparison(
             compared, choose_model(compared, best, options.several(require)) if best or require else None
         )

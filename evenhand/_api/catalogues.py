@@ -20,12 +20,12 @@ def models() -> Rows:
     from evenhand_pipeline.recommendation.models import RECOMMENDERS
     from evenhand_pipeline.specs import describe
 
-    kinds: dict[str, Any] = {"ranking": RANKERS, "experiment": LEARNERS, "recommendation": RECOMMENDERS}
+    tables: dict[str, Any] = {"rank": RANKERS, "experiment": LEARNERS, "recommend": RECOMMENDERS}
     listed = [
-        model | {"installed": source is installed.describe}
-        for kind, built_in in kinds.items()
+        model | {"built_in": source is describe}
+        for command, built_in in tables.items()
         for source in (describe, installed.describe)
-        for model in source(built_in, kind)
+        for model in source(built_in, command)
     ]
     return Rows(from_records(listed))
 

@@ -61,6 +61,7 @@ class Check(Rows):
     def __init__(self, judged: list[Judged], fail_on: str) -> None:
         self._verdicts = [verdict for each in judged for verdict in each.verdicts]
         self._fail_on = fail_on
+        self._headings = list(dict.fromkeys(each.heading for each in judged))
         records = [
             self._record(verdict) | {"group": verdict.group and verdict.group.conditions}
             for verdict in self._verdicts
@@ -103,11 +104,16 @@ class Check(Rows):
             measure, record = verdict.requirement.rule.measure, self._record(verdict)
             figure = measure.show_with_limits(record, "value")
             if verdict.before is not None and verdict.figure:
-                figure = f"from {measure.show(verdict.before)}, by {figure}"
+                factor = verdict.requirement.factor
+                start = f"{factor:g} × " * (factor != 1) + measure.show(verdict.before)
+                figure = f"from {start}, by {figure.replace('%', ' points', 1).replace('%', '')}"
             group = verdict.group.conditions if verdict.group else "overall"
             remark = "FAILS" if record["fails"] else verdict.reason or ""
             rows.append([record["rule"], group, figure, verdict.verdict, remark])
         return ["rule", "group", "value", "verdict", "note"], rows
+
+    def _above(self) -> list[str]:
+        return [*self._headings, ""]
 
     def _below(self) -> list[str]:
         return ["", self.answer]

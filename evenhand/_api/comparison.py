@@ -22,12 +22,12 @@ class Comparison(Rows):
         self._compared = compared
         self._shown = list(dict.fromkeys([*compared.shown, *(choice.measures if choice else ())]))
 
-    def plot(self) -> Any:
-        """A Plotly figure of each model's quality against its fairness."""
-        from evenhand_dashboard.figures.notebook import NotebookFigure
+    def plot(self, x: str | None = None, y: str | None = None) -> Any:
+        """A Plotly figure of each model's quality against its fairness, or of any two summary measures."""
+        from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.trade_off import trade_off
 
-        return NotebookFigure(trade_off(self._compared, *self._compared.axes()))
+        return titled(trade_off(self._compared, *self._compared.axes(y, x)), self._compared.heading)
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         records = self._records(most)

@@ -92,14 +92,14 @@ def build_demo(warehouse: Warehouse, *, real: bool) -> None:
         trials = {"datasets": [data], "models": REMEDIES, "fractions": (0.1, 0.3, 1), "jobs": 1}
         warehouse._experiment(EXPERIMENT, read_plan(trials), MADE_BY, EXPERIMENT_ORIGIN)
     builders: dict[str, Callable[..., object]] = {
-        "ranking": warehouse.rank,
-        "classification": warehouse.classify,
-        "recommendation": warehouse.recommend,
+        "rank": warehouse.rank,
+        "classify": warehouse.classify,
+        "recommend": warehouse.recommend,
         "experiment": partial(warehouse.experiment, models=REMEDIES),
     }
     for key, dataset in DATASETS.items() if real else ():
         try:
             if key not in warehouse:
-                builders[dataset.kind](key, dataset=key)
+                builders[dataset.command](key, dataset=key)
         except EvenhandError as error:
             logger.warning("Note: %s was left out. %s", key, error)

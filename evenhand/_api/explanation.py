@@ -84,7 +84,7 @@ class Explanation(Rows):
     def plot(self, chart: str = "cut_offs") -> Any:
         """A Plotly figure: for groups `cut_offs` or `flows`, and for a node its sources."""
         from evenhand_dashboard.figures import cut_off_curves, score_flows
-        from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.palette import Palette
 
         if "id" in self.summary:
@@ -93,12 +93,14 @@ class Explanation(Rows):
                 Palette.of(self._groups).by_group(self._groups),
             )
             node = people.find(self.summary["id"])
-            return NotebookFigure(
-                score_flows.node_sources(node, people.sources(node).records, people.teleport(node), swatches)
-            )
+            sources = people.sources(node).records
+            drawn = score_flows.node_sources(node, sources, people.teleport(node), swatches)
+            return titled(drawn, self._selection.heading)
         charts = {"cut_offs": cut_off_curves.cut_off_curves, "flows": score_flows.score_flows}
         draw = charts[choose(chart, charts, what="chart", place="plot")]
-        return NotebookFigure(draw(self._selection, self._groups.cells, Palette.of(self._groups)))
+        return titled(
+            draw(self._selection, self._groups.cells, Palette.of(self._groups)), self._selection.heading
+        )
 
     def _by_group(self) -> list[dict[str, Any]]:
         rows = [{"group": row.group, "size": row.fields["size"]} for row in self._groups.rows]

@@ -25,7 +25,7 @@ class Groups(Rows):
     def plot(self, measure: str | None = None) -> Any:
         """A Plotly figure of each group's value and interval, by default on the measure tested."""
         from evenhand_dashboard.figures.group_intervals import group_intervals
-        from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.palette import Palette
 
         table = self._groups
@@ -39,7 +39,7 @@ class Groups(Rows):
             if measure
             else table.tested
         )
-        return NotebookFigure(group_intervals(table, [shown], Palette.of(table)))
+        return titled(group_intervals(table, [shown], Palette.of(table)), table.outcomes.heading)
 
     def _json(self) -> Any:
         rows = [

@@ -19,12 +19,12 @@ class History(Rows):
 
     def plot(self) -> Any:
         """A Plotly figure with a line for each group."""
-        from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.palette import Palette
         from evenhand_dashboard.figures.run_history import run_history
 
         table = group_table(self._asked)
-        return NotebookFigure(run_history(self._history, Palette.of(table).by_group(table)))
+        return titled(run_history(self._history, Palette.of(table).by_group(table)), table.outcomes.heading)
 
     def _json(self) -> Any:
         return [{"group": group.as_dict() or None, **fields} for group, fields in self._history.points()]

@@ -28,9 +28,9 @@ class Items(Rows):
     def plot(self) -> Any:
         """A Plotly figure of each group's exposure beside its shares of demand and of the catalogue."""
         from evenhand_dashboard.figures.item_shares import item_shares
-        from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.notebook import titled
 
-        return NotebookFigure(item_shares(self._groups))
+        return titled(item_shares(self._groups), self._outcomes.heading)
 
     def _json(self) -> Any:
         groups = [{"group": group, **fields} for group, fields in self._parts]

@@ -121,3 +121,13 @@ def columns(value: Any, name: str) -> tuple[str, ...]:
     if getattr(value, "dtype", None) is not None or not all(isinstance(each, str) for each in several(value)):
         raise EvenhandError(f"{name}=: give the name of a column of data=, not a {type(value).__name__}.")
     return several(value)
+
+
+def models(value: Any) -> list[Any]:
+    """One model, a list of them, or a dictionary of them by label. One with a `name` is a single model."""
+    if isinstance(value, Mapping) and "name" not in value:
+        return [
+            {**(model if isinstance(model, Mapping) else {"name": model}), "label": label}
+            for label, model in value.items()
+        ]
+    return [value] if isinstance(value, Mapping) or hasattr(value, "fit") else list(several(value))

@@ -26,6 +26,9 @@ class Rows:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         yield from self._records()
 
+    def __getitem__(self, row: int) -> dict[str, Any]:
+        return self._records()[row]
+
     def to_arrow(self) -> pa.Table:
         return self._table
 
@@ -39,10 +42,13 @@ class Rows:
         return exporting.to_csv(self._table.column_names, self._records())
 
     def __str__(self) -> str:
-        return self._text(None)
+        return self._warned(self._text(None))
 
     def __repr__(self) -> str:
-        return self._text(SHOWN_ROWS)
+        return self._warned(self._text(SHOWN_ROWS))
+
+    def _warned(self, text: str) -> str:
+        return "\n".join([text, *(f"Warning: {warning}" for warning in self.warnings)])
 
     def _repr_html_(self) -> str:
         header, rows = self._cells(SHOWN_ROWS)

@@ -27,10 +27,10 @@ class Scan(Rows):
 
     def plot(self) -> Any:
         """A Plotly figure of the worst- and best-treated groups, against the overall value."""
-        from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.search_results import search_results
 
-        return NotebookFigure(search_results(self._scan))
+        return titled(search_results(self._scan), self._scan.outcomes.heading)
 
     def _json(self) -> Any:
         worst, best = (

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -19,8 +19,6 @@ from evenhand_warehouse.store.writing import Draft
 
 if TYPE_CHECKING:
     from evenhand_pipeline.experiments.plan import Plan as ExperimentPlan
-
-Ranker = str | Callable[..., Any]
 
 logger = logging.getLogger("evenhand")
 
@@ -56,7 +54,7 @@ class Warehouse:
         nodes: Any = None,
         scores: Any = None,
         dataset: str | None = None,
-        models: Ranker | Iterable[Ranker] | None = None,
+        models: Any = None,
         sweep: Rules | None = None,
         score: Texts | None = None,
         ascending: bool = False,
@@ -72,8 +70,8 @@ class Warehouse:
         """Ranks a graph by each model, or takes ready scores, and stores the result as a run of `name`.
 
         A table is a path, or a pandas, Polars or Arrow table. `edges` may also be a networkx graph or a
-        scipy sparse matrix. A model is written as on the command line, or is a function
-        `f(adjacency, nodes)`.
+        scipy sparse matrix, and `scores` a list of tables or a dictionary of them by name. A model is written
+        as on the command line, or is a function `f(adjacency, nodes)`.
         """
         made_by = command("rank", name, locals())
         from evenhand_pipeline.datasets.public import dataset_for
@@ -83,13 +81,14 @@ class Warehouse:
 
         self._store.catalog.check_name(name, "ranking")
         columns = EdgeColumns(source, target, weight)
-        sources = Sources(edges, nodes, scores, id, columns, options.several(score), undirected, ascending)
+        ready = options.named_tables(scores)
+        sources = Sources(edges, nodes, ready, id, columns, options.several(score), undirected, ascending)
         plan = Plan(
-            sources, options.several(models), options.names(sensitive), sweep=options.rules(sweep, ",")
+            sources, options.models(models), options.names(sensitive), sweep=options.rules(sweep, ",")
         )
         if dataset is not None:
-            files = {"--edges": edges, "--nodes": nodes, "--scores": scores}
-            plan = with_dataset(plan, dataset_for(dataset, "ranking", files))
+            files = {"--edges": edges, "--nodes": nodes, "--scores": ready or None}
+            plan = with_dataset(plan, dataset_for(dataset, "rank", files))
         with conventions.following(reading), cluster.using(scheduler):
             return self._publish(name, draft_ranking(plan), made_by)
 
@@ -105,6 +104,7 @@ class Warehouse:
         score: Texts | None = None,
         threshold: float | str | Iterable[float | str] | None = None,
         positive: object = None,
+        exclude: object = None,
         adverse: bool = False,
         id: str | None = None,
         weight: str | None = None,
@@ -125,10 +125,12 @@ class Warehouse:
         models = options.columns(prediction, "prediction"), options.columns(score, "score")
         for option, column in (("label", label), ("id", id), ("weight", weight)):
             options.columns(column, option)
-        chosen = Options(label, *models, cut, wanted, adverse, id, weight, task)
+        chosen = Options(
+            label, *models, cut, wanted, adverse, id, weight, task, tuple(map(str, options.several(exclude)))
+        )
         plan = Plan(data, attributes, chosen, options.names(sensitive))
         if dataset is not None:
-            plan = with_dataset(plan, dataset_for(dataset, "classification", {"--data": data}))
+            plan = with_dataset(plan, dataset_for(dataset, "classify", {"--data": data}))
         with conventions.following(reading):
             return self._publish(name, draft_classification(plan), made_by)
 
@@ -180,6 +182,7 @@ class Warehouse:
 
         self._store.catalog.check_name(name, "classification")
         made_by = command("experiment", name, {"spec": spec} | given)
+        given["models"] = None if models is None else options.models(models)
         plan = read_plan({key: value for key, value in given.items() if value is not None}, spec)
         with conventions.following(plan.reading), cluster.using(scheduler):
             return self._experiment(name, plan, made_by, spec=spec)
@@ -236,7 +239,7 @@ class Warehouse:
         sampled = None if negatives is None else options.whole(negatives, "negatives")
         plan = Plan(
             sources,
-            list(models.items()) if isinstance(models, Mapping) else options.several(models),
+            options.models(models),
             options.named_tables(lists),
             options.whole(k, "k"),
             sampled,
@@ -244,7 +247,7 @@ class Warehouse:
         )
         if dataset is not None:
             files = {"--interactions": interactions, "--users": users, "--items": items}
-            plan = with_dataset(plan, dataset_for(dataset, "recommendation", files))
+            plan = with_dataset(plan, dataset_for(dataset, "recommend", files))
         with conventions.following(reading), cluster.using(scheduler):
             audit = self._publish(name, draft_recommendation(plan), made_by)
         gaps = (warning for each in each_model(audit._run, Question()).values() for warning in each.warnings)

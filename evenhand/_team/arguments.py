@@ -54,7 +54,7 @@ def in_the_forms_words(form: Form, message: str) -> str:
 def _parameter(model: Mapping[str, Any], key: str, value: str) -> str:
     place = f"Models, {model['name']}"
     key = choose(key, [each["name"] for each in model["parameters"]], what="parameter", place=place)
-    if model["installed"] and not isinstance(guess_type(value), int | float):
+    if not model["built_in"] and not isinstance(guess_type(value), int | float):
         raise EvenhandError(f"{place}: give {key} a number, or true or false.")
     if "," in value:
         raise EvenhandError(

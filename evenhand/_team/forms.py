@@ -49,8 +49,14 @@ CLASSIFY = Form(
         ),
         Field("attributes", "More attributes", "file", "Optional. A second table, joined by id."),
         DATASET,
-        Field("prediction", "Decisions", "columns", "Each column is a model.", ("data",)),
+        Field("prediction", "Decisions", "columns", "What was decided for each person.", ("data",)),
         _positive("prediction", "label"),
+        Field(
+            "exclude",
+            "Leave out",
+            "lines",
+            "Values that are no decision, such as Withdrew, or (blank). One to a line.",
+        ),
         Field("score", "Scores", "columns", "In place of decisions, or beside them.", ("data",)),
         Field(
             "threshold",
@@ -58,7 +64,13 @@ CLASSIFY = Form(
             "text",
             "For scores: this much or more is positive. A number, or median.",
         ),
-        Field("label", "True outcome", "column", "If it is known. It gives error rates.", ("data",)),
+        Field(
+            "label",
+            "True outcome",
+            "column",
+            "Optional. What later proved right, such as repaying a loan.",
+            ("data",),
+        ),
         _sensitive("data", "attributes"),
         Field("id", "Id", "column", "Without one, rows are numbered.", ("data",)),
         ADVERSE,
@@ -66,6 +78,7 @@ CLASSIFY = Form(
         TASK,
         *READING,
     ),
+    "classification",
 )
 EXPERIMENT = Form(
     "experiment",
@@ -111,7 +124,7 @@ EXPERIMENT = Form(
         TASK,
         *READING,
     ),
-    "experiment",
+    "classification",
     "Choose a plain model, such as logistic, and the remedies to set beside it.",
 )
 RANK = Form(
@@ -121,7 +134,7 @@ RANK = Form(
     (
         Field("edges", "Edges", "file", "A source and a target in each row, or GraphML, GML or GEXF."),
         Field("nodes", "Nodes", "file", "An id and attributes in each row."),
-        Field("scores", "Ready scores", "file", "Optional. Ids, and a column for each model."),
+        Field("scores", "Ready scores", "files", "Optional. Ids, and a column for each model."),
         DATASET,
         Field("source", "Source", "column", "Edges start here.", ("edges",)),
         Field("target", "Target", "column", "Edges point here.", ("edges",)),

@@ -16,6 +16,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.jobs import Jobs
 
 POLL_SECONDS, RETRY_SECONDS = 0.3, 30
+WORKER = (sys.executable, "-P", "-X", "utf8", "-m", "evenhand._team.worker")
 STOPPED = "The server stopped while this ran, and nothing was stored. Run it again."
 DIED = "Its worker died, perhaps for lack of memory, and nothing was stored. The log may say more."
 
@@ -55,7 +56,7 @@ def _work_through(store: Store, stop: threading.Event) -> None:
             jobs.finish(job.id, "failed", STOPPED)
     for job in jobs.unfinished():
         if not stop.is_set() and jobs.start(job.id):
-            command = [sys.executable, "-P", "-m", "evenhand._team.worker", str(store.folder), str(job.id)]
+            command = [*WORKER, str(store.folder), str(job.id)]
             _run(command, jobs, job.id, stop)
             jobs.finish(job.id, "failed", STOPPED if stop.is_set() else DIED)  # unless it has had its say
 
@@ -72,8 +73,13 @@ def _run(command: list[str], jobs: Jobs, job_id: int, stop: threading.Event) -> 
                 if any(job.id == job_id and job.state == "cancelling" for job in jobs.unfinished()):
                     break
         finally:
-            if sys.platform == "win32":
-                worker.kill()
-            else:
-                with suppress(ProcessLookupError):
-                    os.killpg(worker.pid, signal.SIGKILL)
+            end_with_its_children(worker.pid)
+
+
+def end_with_its_children(worker: int) -> None:
+    """An experiment has workers of its own."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/T", "/F", "/PID", str(worker)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError):
+            os.killpg(worker, signal.SIGKILL)

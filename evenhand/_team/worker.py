@@ -2,7 +2,6 @@
 
 import logging
 import os
-import signal
 import sys
 import tempfile
 import threading
@@ -16,11 +15,11 @@ import evenhand
 from evenhand._api.audit import Audit
 from evenhand._api.warehouse import Warehouse
 from evenhand._team.arguments import in_the_forms_words
-from evenhand._team.supervisor import STOPPED
+from evenhand._team.supervisor import STOPPED, end_with_its_children
 from evenhand._team.workshop import Workshop
 from evenhand_dashboard.workshop import Form
 from evenhand_pipeline import progress
-from evenhand_pipeline.specs import refusing_import_paths
+from evenhand_pipeline.own_code import refusing_import_paths
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.jobs import Job
@@ -94,13 +93,12 @@ def _reporter(store: Store, job: Job) -> progress.Listener:
     return report
 
 
-def _end_with_the_server(store: Store, job_id: int) -> None:
-    """The server holds the other end of standard input, which closes however it dies."""
-    os.read(0, 1)
+def _end_with_the_server(store: Store, job_id: int, pipe: int) -> None:
+    """The server holds the other end of the pipe, which closes however it dies."""
+    os.read(pipe, 1)
     with suppress(EvenhandError):
         store.jobs.finish(job_id, "failed", STOPPED)
-    if sys.platform != "win32" and os.getpgrp() == os.getpid():
-        os.killpg(0, signal.SIGKILL)  # an experiment's own workers too
+    end_with_its_children(os.getpid())
     os._exit(1)
 
 
@@ -109,7 +107,10 @@ def main(folder: str, job_id: int) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logger.setLevel(logging.INFO)
     store = Store(folder, job=job_id)
-    threading.Thread(target=_end_with_the_server, args=(store, job_id), daemon=True).start()
+    # Not as standard input: on Windows, loading a library waits for any read of that to end.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_end_with_the_server, args=(store, job_id, pipe), daemon=True).start()
     if sys.platform != "win32":
         os.nice(10)  # readers come first
     run(store, store.jobs.get(job_id))

@@ -9,13 +9,11 @@ from typing import Any
 import evenhand
 from evenhand._team import arguments, sampling
 from evenhand._team.forms import FORMS
-from evenhand_dashboard.workshop import Field, Form, Sample, Values
+from evenhand_dashboard.workshop import Field, Form, Sample, Values, listed
 from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.memo import Memo
 from evenhand_warehouse.store.uploads import Upload
-
-KINDS = {"rank": "ranking", "recommend": "recommendation"}  # the other forms build classification audits
 
 
 class Workshop:
@@ -32,8 +30,8 @@ class Workshop:
         }
 
     def models(self, form: Form) -> Sequence[Mapping[str, Any]]:
-        listed = self._memo.get("models", lambda: list(evenhand.models())) if form.models else []
-        return [model for model in listed if model["kind"] == form.models]
+        known = self._memo.get("models", lambda: list(evenhand.models())) if form.about_models else []
+        return [model for model in known if model["command"] == form.name]
 
     def sample(self, upload: Upload, role: str = "data", sheet: str | None = None) -> Sample:
         def read() -> Sample:
@@ -52,7 +50,7 @@ class Workshop:
                 (self._store.uploads.get(key), role)
                 for role in field.of
                 if field.name in usual
-                for key in _listed(values.get(role))
+                for key in listed(values.get(role))
             ]
             names = [name for file in files for name in self.sample(*file, values.get("sheet") or None).names]
             if column := next(filter(None, (find(name, names) for name in usual.get(field.name, ()))), None):
@@ -81,15 +79,11 @@ class Workshop:
                 f'"{name}" cannot name its files. Use up to 60 letters, digits, spaces, _ and -.'
             )
         if not form.generates:
-            self._store.catalog.check_name(name, KINDS.get(form.name, "classification"))
+            self._store.catalog.check_name(name, form.kind)
         try:
             _check_plan(form, self.options(form, values))
         except EvenhandError as error:
             raise EvenhandError(arguments.in_the_forms_words(form, str(error))) from error
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
 
 
 def _with_datasets(form: Form, field: Field) -> Field:
@@ -98,8 +92,9 @@ def _with_datasets(form: Form, field: Field) -> Field:
         return field
     from evenhand_pipeline.datasets.public import DATASETS
 
-    kind = KINDS.get(form.name, "classification")
-    fitting = (d for d in DATASETS.values() if (d.training if form.name == "experiment" else d.kind == kind))
+    fitting = (
+        d for d in DATASETS.values() if (d.training if form.name == "experiment" else d.command == form.name)
+    )
     return replace(field, choices=tuple(dataset.key for dataset in fitting if dataset.present))
 
 
@@ -126,9 +121,9 @@ def _check_plan(form: Form, options: dict[str, Any]) -> None:
     """What can be told without reading the files."""
     from evenhand_pipeline.experiments.candidates import choose_candidates
     from evenhand_pipeline.experiments.plan import read_plan
+    from evenhand_pipeline.own_code import refusing_import_paths
     from evenhand_pipeline.ranking.choosing import choose_rankers
-    from evenhand_pipeline.recommendation.choosing import name_model
-    from evenhand_pipeline.specs import refusing_import_paths
+    from evenhand_pipeline.recommendation.choosing import name_models
 
     if not form.generates and not {form.fields[0].name, "scores", "dataset"} & set(options):
         raise EvenhandError(f"Choose a file for --{form.fields[0].name}, or upload one.")
@@ -142,5 +137,5 @@ def _check_plan(form: Form, options: dict[str, Any]) -> None:
             choose_candidates(plan.models, plan.task)
         if form.name == "rank":
             choose_rankers(options.get("models", ()))
-        for model in options.get("models", ()) if form.name == "recommend" else ():
-            name_model(model)
+        if form.name == "recommend":
+            name_models(options.get("models", ()))

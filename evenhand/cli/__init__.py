@@ -2,9 +2,10 @@
 
 import io
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from evenhand.cli import (
     asking,
@@ -13,11 +14,23 @@ from evenhand.cli import (
     experimenting,
     generating,
     keeping,
+    listing,
     recommending,
     running,
     users,
 )
 from evenhand_warehouse.errors import EvenhandError
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of a file named twice the last would count, and the other go unread without a word."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            if option.metavar == "FILE" and not option.multiple and given.count(option) > 1:
+                raise EvenhandError(f"{option.opts[0]} is given twice, and takes one file. Join them first.")
+        return super().parse_args(ctx, args)
+
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -42,14 +55,14 @@ for command in (
     asking.sql,
     evidence.export,
     running.serve,
-    running.models,
-    running.datasets,
+    listing.models,
+    listing.datasets,
     keeping.verify,
     keeping.remove,
     keeping.restore,
     keeping.purge,
 ):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 app.command("list")(keeping.list_audits)
 app.add_typer(generating.generate, name="generate")
 app.add_typer(users.user, name="user")

@@ -124,6 +124,7 @@ def compare(
     measure: Annotated[
         str | None, flag("--measure", "M", "For a regression or a recommender, the measure of the gap.")
     ] = None,
+    models: Annotated[list[str] | None, flag("--model", "M", "Compare only these. Repeat it.")] = None,
     best: Annotated[
         str | None, flag("--best", "MEASURE", "Choose the best model on this, such as accuracy.")
     ] = None,
@@ -146,7 +147,9 @@ def compare(
 ) -> None:
     """Show each model's quality beside its fairness, or choose the best."""
     audit = evenhand.open(warehouse)[name]
-    result = audit.compare(",".join(by or ()), measure=measure, best=best, require=require, **asking(context))
+    result = audit.compare(
+        ",".join(by or ()), measure=measure, models=models, best=best, require=require, **asking(context)
+    )
     if output is Format.TABLE:  # the table starts with the answer
         result.warnings = [warning for warning in result.warnings if warning != result.answer]
     show(result, output)

@@ -1,13 +1,12 @@
 """Commands that build audits of rankings and of decisions."""
 
-import shlex
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import evenhand
 from evenhand.cli import flags
-from evenhand.cli.console import say, show, showing_progress
+from evenhand.cli.console import say, show, showing_progress, suggest
 from evenhand.cli.flags import Format, flag
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ def rank(
     edges: Annotated[str | None, flag("--edges", "FILE", "An edge list, or GraphML, GML or GEXF.")] = None,
     nodes: Annotated[str | None, flag("--nodes", "FILE", "A table of ids and attributes.")] = None,
     scores: Annotated[
-        str | None, flag("--scores", "FILE", "Ids, and a column of scores for each model.")
+        list[str] | None, flag("--scores", "FILE", "Ids, and a column of scores for each model. Repeat it.")
     ] = None,
     dataset: flags.Dataset = None,
     models: Annotated[
@@ -76,6 +75,10 @@ def classify(
     positive: Annotated[
         list[str] | None, flag("--positive", "VALUE", "The positive outcome, unless it is yes, true or 1.")
     ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        flag("--exclude", "VALUE", 'Leave out rows with this for a decision, or "(blank)". Repeat it.'),
+    ] = None,
     adverse: Annotated[bool, flag("--adverse", None, "A positive prediction harms the person.")] = False,
     attributes: Annotated[str | None, flag("--attributes", "FILE", "More attributes, joined by id.")] = None,
     id: flags.Id = None,
@@ -124,4 +127,4 @@ def announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Fo
     commands += [["items", audit.name]] * (audit.kind == "recommendation")
     if trained:
         commands = [["compare", audit.name]] * bool(audit.models) + [["trials", audit.name]]
-    say("Next: " + ", or ".join(shlex.join(["evenhand", *words, *there]) for words in [*commands, ["serve"]]))
+    suggest(*([*words, *there] for words in [*commands, ["serve"]]))

@@ -1,8 +1,10 @@
 """Results go to standard output; progress, notes and warnings go to standard error."""
 
+import shlex
+import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -23,7 +25,7 @@ def show(rows: "Rows", output: Format) -> None:
     if output is Format.CSV:
         sys.stdout.write(rows.to_csv())
     else:
-        print(rows.to_json() if output is Format.JSON else rows)
+        print(rows.to_json() if output is Format.JSON else rows._text(None))
     sys.stdout.flush()
     for warning in rows.warnings:
         say(f"Warning: {warning}")
@@ -75,3 +77,9 @@ def _log() -> Iterator[progress.Listener]:
     finally:
         finished.set()
         writer.join()
+
+
+def suggest(*commands: Sequence[object]) -> None:
+    """What to type next, quoted for this system's shell."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    say("Next: " + ", or ".join(join(["evenhand", *map(str, words)]) for words in commands))

@@ -22,7 +22,7 @@ def check(
         flag(
             "--require",
             "RULE",
-            '"impact_ratio>=0.8", "overall.accuracy>0.9" or "fnr<=@previous+0.02". Repeat it.',
+            '"impact_ratio>=0.8", "fnr<=@previous+0.02" or "selection_rate>=@base*0.9". Repeat it.',
         ),
     ] = None,
     spec: Annotated[list[str] | None, flag("--spec", "FILE", "Rules and their options, in TOML.")] = None,
@@ -42,7 +42,9 @@ def check(
     ] = None,
     model: Annotated[str | None, flag("--model", "M", "The model to check, if there are several.")] = None,
     threshold: flags.Threshold = None,
-    base: flags.Base = None,
+    base: Annotated[
+        str | None, flag("--base", "M", "The model that @base, or a ranking's shift, compares with.")
+    ] = None,
     top: flags.Top = None,
     ranks: flags.Ranks = None,
     cohort: Annotated[

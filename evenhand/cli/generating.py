@@ -1,13 +1,12 @@
 """Commands that write generated data."""
 
-import shlex
 from typing import Annotated
 
 import typer
 
 import evenhand
 from evenhand.cli import flags
-from evenhand.cli.console import say, showing_progress
+from evenhand.cli.console import showing_progress, suggest
 from evenhand.cli.flags import flag
 from evenhand_warehouse.errors import EvenhandError
 
@@ -34,7 +33,7 @@ def graph(
         )
     print(*paths.values(), sep="\n")
     files = [f"--{role}={path}" for role, path in paths.items()]
-    say(f"Next: {shlex.join(['evenhand', 'rank', 'generated', *files])}")
+    suggest(["rank", "generated", *files])
 
 
 @generate.command()
@@ -78,14 +77,13 @@ def table(
     ).values()
     print(path)
     words = [
-        "evenhand",
         "classify",
         "generated",
         f"--data={path}",
         "--prediction=label",
         f"--sensitive={sensitive}",
     ]
-    say(f"Next: {shlex.join(words)}")
+    suggest(words)
 
 
 @generate.command()
@@ -109,4 +107,4 @@ def interactions(
         )
     print(*paths.values(), sep="\n")
     files = [f"--{role}={path}" for role, path in paths.items()]
-    say(f"Next: {shlex.join(['evenhand', 'recommend', 'generated', *files])}")
+    suggest(["recommend", "generated", *files])

@@ -1,4 +1,4 @@
-"""Commands that run the dashboard, or list what there is."""
+"""Commands that run the dashboard."""
 
 import os
 import sys
@@ -7,8 +7,8 @@ from typing import Annotated
 
 import evenhand
 from evenhand.cli import flags
-from evenhand.cli.console import say, show, showing_progress
-from evenhand.cli.flags import Format, flag
+from evenhand.cli.console import say, showing_progress
+from evenhand.cli.flags import flag
 
 
 def demo(
@@ -81,20 +81,3 @@ def serve(
 def _has_desktop() -> bool:
     # Without one, a text browser would take over the terminal before the server has started.
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-
-
-def models(output: flags.Output = Format.TABLE) -> None:
-    """List the built-in models and their parameters."""
-    listed = evenhand.models()
-    if output is not Format.TABLE:
-        show(listed, output)
-        return
-    for model in listed:
-        print(f"{model['name']} ({model['kind']}): {model['description']}")
-        for parameter in model["parameters"]:
-            print(f"  {parameter['name'] + '=' + (parameter['default'] or ''):<19} {parameter['meaning']}")
-
-
-def datasets(output: flags.Output = Format.TABLE) -> None:
-    """List the public data sets that --dataset takes."""
-    show(evenhand.datasets(), output)

@@ -109,10 +109,11 @@ def using(address: str | None) -> Iterator[None]:
         return
     extras.require("dask", "--scheduler")
     from distributed import Client
-    from distributed.comm import CommClosedError
+    from distributed.comm import CommClosedError, resolve_address
 
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its faults are reported here
     try:
+        resolve_address(address)  # a client made from a malformed one hangs as it is collected
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise EvenhandError(

@@ -1,5 +1,6 @@
 """One model as written, spread into a model for each combination of its values."""
 
+import json
 import math
 import re
 from collections.abc import Collection, Mapping
@@ -18,6 +19,11 @@ PLUS = r"(?<![0-9.][eE])\+"  # not that of 1e+3
 class Point:
     spec: Spec
     values: dict[str, Any]  # the spec's options as Python's own values
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        """As a manifest keeps them: what JSON cannot hold goes by its name."""
+        return {key: v if _is_json(v) else self.spec.options[key] for key, v in self.values.items()}
 
 
 def spread(spec: Spec, objects: Mapping[str, Any], single: Collection[str]) -> list[Point]:
@@ -54,6 +60,13 @@ def spread(spec: Spec, objects: Mapping[str, Any], single: Collection[str]) -> l
         label = f"{stem}:{written}" if written and (varied or objects) else spec.label
         points.append(Point(replace(spec, options=options, label=label), values))
     return points
+
+
+def _is_json(value: Any) -> bool:
+    try:
+        return bool(json.loads(json.dumps(value, allow_nan=False)) == value)
+    except (TypeError, ValueError):
+        return False
 
 
 def _as_text(value: Any) -> str:

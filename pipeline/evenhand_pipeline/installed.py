@@ -4,19 +4,20 @@ from collections.abc import Callable, Collection
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
-from evenhand_pipeline.specs import Spec, import_own, parameters_of
+from evenhand_pipeline.own_code import import_own, parameters_of
+from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, choose, find
 
 GROUPS = {
-    "ranking": "evenhand.rankers",
+    "rank": "evenhand.rankers",
     "experiment": "evenhand.classifiers",
-    "recommendation": "evenhand.recommenders",
+    "recommend": "evenhand.recommenders",
 }
 
 
-def models(kind: str, built_in: Collection[str]) -> dict[str, EntryPoint]:
+def models(command: str, built_in: Collection[str]) -> dict[str, EntryPoint]:
     """A built-in model keeps its name, and a name with a dot would be taken for an import path."""
-    points = entry_points(group=GROUPS[kind])
+    points = entry_points(group=GROUPS[command])
     return {p.name: p for p in points if p.name.lower() not in built_in and "." not in p.name}
 
 
@@ -31,10 +32,10 @@ def load(point: EntryPoint, spec: Spec) -> Callable[..., Any]:
     return model
 
 
-def describe(built_in: Collection[str], kind: str) -> list[dict[str, Any]]:
+def describe(built_in: Collection[str], command: str) -> list[dict[str, Any]]:
     """Only parameters that are numbers or truth values are listed, since text could be a path or a URL."""
     described = []
-    for name, point in models(kind, built_in).items():
+    for name, point in models(command, built_in).items():
         try:
             model = load(point, Spec.parse(name))
         except EvenhandError as error:
@@ -47,13 +48,15 @@ def describe(built_in: Collection[str], kind: str) -> list[dict[str, Any]]:
             for key, default in defaults.items()
             if isinstance(default, int | float)
         ]
-        described.append({"name": name, "kind": kind, "description": description, "parameters": parameters})
+        described.append(
+            {"name": name, "command": command, "description": description, "parameters": parameters}
+        )
     return described
 
 
 def own_model(
     spec: Spec,
-    kind: str,
+    command: str,
     built_in: Collection[str],
     by_path: Callable[[Spec], Callable[..., Any]] = import_own,
 ) -> Callable[..., Any] | None:
@@ -62,5 +65,5 @@ def own_model(
         return by_path(spec)
     if find(spec.name, built_in):
         return None
-    points = models(kind, built_in)
+    points = models(command, built_in)
     return load(points[choose(spec.name, [*built_in, *points], what="model", place=spec.place)], spec)

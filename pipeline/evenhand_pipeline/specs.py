@@ -1,11 +1,6 @@
 """Models as users write them, `name[:key=value,…]`, and the parameters that built-in ones take."""
 
-import importlib
-import inspect
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -15,8 +10,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from evenhand_warehouse.errors import EvenhandError, choose, find
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: [name.strip() for name in text.split("+")])]
-
-_paths_refused = ContextVar("paths_refused", default=False)
 
 
 @dataclass(frozen=True)
@@ -75,69 +68,23 @@ class Parameters(BaseModel):
             raise EvenhandError(f"{spec.place}: {what}{remedy}.") from error
 
 
-def describe(models: Mapping[str, type[Parameters]], kind: str) -> list[dict[str, Any]]:
+def describe(models: Mapping[str, type[Parameters]], command: str) -> list[dict[str, Any]]:
     return [
         {
             "name": name,
-            "kind": kind,
-            "description": (model.__doc__ or "").splitlines()[0],
+            "command": command,
+            "description": (model.__doc__ or "").strip().partition("\n")[0],
             "parameters": [
                 {
                     "name": key,
                     "default": None if field.default is None or field.is_required() else str(field.default),
-                    "meaning": field.description,
+                    "meaning": field.description or "",
                 }
                 for key, field in model.model_fields.items()
             ],
         }
         for name, model in models.items()
     ]
-
-
-@contextmanager
-def refusing_import_paths() -> Iterator[None]:
-    """For plans from the browser, where a path would let anyone run any code that the server has."""
-    token = _paths_refused.set(True)
-    try:
-        yield
-    finally:
-        _paths_refused.reset(token)
-
-
-def import_own(spec: Spec) -> Callable[..., Any]:
-    """The user's own model, which is also sought in the current folder."""
-    if _paths_refused.get():
-        raise EvenhandError(
-            f"{spec.place}: {spec.name} is no built-in or installed model. Choose one that is."
-        )
-    module, _, name = spec.name.rpartition(".")
-    here = str(Path.cwd())
-    # It stays on the path, for what the model imports later; it goes last, to hide no library.
-    if here not in sys.path:
-        sys.path.append(here)
-    importlib.invalidate_caches()
-    try:
-        imported = importlib.import_module(module)
-    except (Exception, SystemExit) as error:
-        raise EvenhandError(
-            f"{spec.place}: {module} cannot be imported ({type(error).__name__}: {error}). Name a model as"
-            " module.name, with the module installed or in the current folder."
-        ) from error
-    found = {key: value for key, value in vars(imported).items() if callable(value) and key[0] != "_"}
-    place = f"{spec.place}, in {getattr(imported, '__file__', module)}"
-    model: Callable[..., Any] = (
-        getattr(imported, name)
-        if hasattr(imported, name)
-        else found[choose(name, found, what="function or class", place=place)]
-    )
-    return model
-
-
-def parameters_of(function: Any) -> dict[str, inspect.Parameter]:
-    try:
-        return dict(inspect.signature(function).parameters)
-    except (TypeError, ValueError):  # written in C, or not there
-        return {}
 
 
 def guess_type(text: str) -> Any:

@@ -114,3 +114,16 @@ def test_the_generator_follows_its_parameters(tmp_path):
     assert found == pytest.approx([0.25, 0.2 + 0.8 * 0.5, 0.8 * 0.75, 0.6, 0.9, 0.8], abs=0.012)
     with pytest.raises(EvenhandError, match="rate cannot be 2"):
         evenhand.generate_table(tmp_path, groups="f:rate=2")
+
+
+def test_people_with_no_decision_can_be_left_out_and_faults_keep_their_lines(warehouse, write):
+    rows = "id,sex,outcome,w\n1,f,Withdrew,x\n2,f,Hired,1\n3,m,,x\n"
+    rows += "4,m,Rejected,1\n5,m,withdrew ,1\n6,m,Hired,{}\n"
+    asked = {"prediction": "outcome", "positive": "Hired", "exclude": ["Withdrew", "(blank)"], "weight": "w"}
+    audit = warehouse.classify("a", data=write("d.csv", rows.format(1)), **asked)
+    groups = audit.groups("sex")
+    assert [(row["size"], row["selected"]) for row in groups] == [(1, 1), (2, 1)]
+    assert any("3 rows left out, having no decision: 2 withdrew, 1 (blank)" in note for note in audit.notes)
+    assert "Left out, having no decision (Withdrew, (blank)): 3 people." in str(groups)
+    with pytest.raises(EvenhandError, match="line 7"):
+        warehouse.classify("a", data=write("d.csv", rows.format("x")), **asked)

@@ -120,7 +120,7 @@ EDGES = "source,target\na,b\n"
         ({"edges": "source,target,weight\na,b,\n"}, {}, "line 2: the weight is empty"),
         ({"edges": "source,target\na,b\nc,\n"}, {}, "line 3: the target is empty"),
         ({"edges": EDGES + EDGES}, {}, "line 3: this looks like a header"),
-        ({"edges": "Who,Whom\nsource,target\na,b\n"}, {}, "line 2: this looks like a header"),
+        ({"edges": "Who,Whom\nsource,target\na,b\n"}, {}, "line 1: .* may be a header or an edge"),
         ({"scores": "id,m\na,1\nb,2\nTotal,3\n"}, {}, "line 4: .* a row of totals"),
         ({"scores": "7,0.9\n8,0.5\n"}, {}, "line 1: this looks like data"),
         ({"scores": "id,score,rank\na,2,1\n"}, {}, "looks like ranks"),

@@ -10,7 +10,7 @@ from tests.recommendation.conftest import fixed, split_by_hand
 
 @pytest.fixture
 def history(warehouse):
-    return lambda: {(row["id"], int(row["item"])) for row in warehouse.sql("FROM r.history")}
+    return lambda: {(row["id"], int(row["item"])) for row in warehouse.sql("FROM r.training")}
 
 
 def test_dates_split_like_numbers_whatever_the_order_of_the_rows(run, shop, history, tmp_path):

@@ -120,7 +120,7 @@ def test_movielens_gives_the_published_figures(warehouse, data):
     data("ml-100k")
     audit = warehouse.recommend("films", dataset="ml-100k")
     assert [row["ndcg"] for row in audit.compare()] == pytest.approx([0.080065, 0.146251], abs=1e-6)
-    assert len(warehouse.sql("FROM films.history")) == 43_933
+    assert len(warehouse.sql("FROM films.training")) == 43_933
 
 
 def test_grouplens_files_are_converted(warehouse, tmp_path, monkeypatch):
@@ -132,7 +132,7 @@ def test_grouplens_files_are_converted(warehouse, tmp_path, monkeypatch):
     )
     monkeypatch.setenv("EVENHAND_DATA", str(tmp_path))
     warehouse.recommend("films", dataset="ml-100k")
-    assert [row["item"] for row in warehouse.sql("FROM films.history ORDER BY item")] == list("2345")
+    assert [row["item"] for row in warehouse.sql("FROM films.training ORDER BY item")] == list("2345")
     first = next(iter(warehouse.sql("FROM films.items")))
     assert (first["title"], first["category"]) == ("Léon, 1", ["Action", "Adventure"])
 

@@ -21,7 +21,8 @@ def page(audit, tmp_path, *by, **options):
 
 
 def sheets(audit, tmp_path, *by, **options):
-    found = pd.read_excel(audit.report(*by, output=tmp_path / "r.xlsx", **options), sheet_name=None)
+    path = audit.report(*by, output=tmp_path / "r.xlsx", **options)
+    found = pd.read_excel(path, sheet_name=None, engine="openpyxl")
     return {name.partition(" ")[2]: table for name, table in found.items()}
 
 
@@ -104,6 +105,7 @@ def test_text_stays_text_and_no_other_file_is_replaced(warehouse, tmp_path, writ
 @pytest.mark.parametrize("name", ["demo_network", "demo_shop", "demo_experiment"])
 def test_a_workbook_has_the_figures_of_groups(demo, tmp_path, name):
     expected, found = demo[name].groups().to_pandas(), sheets(demo[name], tmp_path, individuals=True)
+    expected = expected.dropna(axis=1, how="all")
     pd.testing.assert_frame_equal(found["Groups"][expected.columns], expected, check_dtype=False)
     assert (len(found["Models"]), len(found["Individuals"])) == (
         len(demo[name].models),
@@ -157,3 +159,24 @@ def test_no_hidden_count_follows_from_the_overlapping_tables(seed):
     fitting = worlds[(worlds @ known.T == known @ selected).all(axis=1)]
     assert shown.any()
     assert all(np.ptp(fitting @ row) > 0 for row in rows[rows @ sizes < 3])
+
+
+def test_like_with_like_answers_for_each_attribute_that_has_a_finding(warehouse, tmp_path):
+    random, size = np.random.default_rng(2), 3000
+    people = pd.DataFrame(
+        {name: random.choice(list(values), size) for name, values in (("sex", "fm"), ("race", "ab"))}
+    )
+    people["band"] = random.choice(list("pqrstuvwxyz"), size)
+    people["job"] = np.where(random.random(size) < np.where(people.sex == "f", 0.8, 0.2), "clerk", "driver")
+    people["hired"] = random.random(size) < np.where(people.job == "clerk", 0.2, 0.5) * np.where(
+        people.race == "b", 0.7, 1
+    )
+    audit = warehouse.classify("a", data=people, prediction="hired")
+    text = page(audit, tmp_path, "sex,race,band", within="job")
+    assert re.search("alike in job, the selection rate of people with race “b” is [0-9.]+ points lower", text)
+    assert re.search("stands out from chance in the groups by [^.]*\\bsex\\. That does not show", text)
+    rates = people.groupby("race").hired.mean()
+    assert sheets(audit, tmp_path, "sex,race")["By race"].selection_rate.tolist() == pytest.approx(
+        rates.tolist()
+    )
+    assert "under four fifths, with all of its interval: sex f, " in text

@@ -94,7 +94,7 @@ def test_a_change_has_newcombes_interval(store):
         "in a@1, it had no members",
         "it has no members now",
     ]
-    assert [verdicts(audit.check(require=f"selection_rate >= @1 - {slack}"))[0] for slack in ("5%", 0.2)] == [
+    assert [verdicts(audit.check(require=f"selection_rate >= @1 - {slack}"))[0] for slack in (0.05, 0.2)] == [
         "inconclusive",
         "pass",
     ]
@@ -170,6 +170,9 @@ def test_every_kind_can_be_checked(demo):
         ("impact_ratoi>=0.8", 'Did you mean "impact_ratio"'),
         ("impact_ratio_low>=0.8", "already goes by the interval"),
         ("selection_rate>=@last", "name an earlier run"),
+        ("selection_rate>=@previous-10%", "points or a share"),
+        ("selected>=50%", "is no share"),
+        ("selection_rate>=@base", "in an audit that has both"),
         ("selection_rate>=@2", "the runs before a@2 are: 1"),
         ("selection_rate>=@1", "differ in --adverse"),
     ],

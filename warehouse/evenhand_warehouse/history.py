@@ -92,7 +92,7 @@ def history(store: Store, asked: Outcomes) -> History:
     groups = list(dict.fromkeys(group for each in snapshots for group in each.fields))
     snapshots.sort(key=lambda each: each.entry.number)
     # A selection of fixed length is a smaller share of a larger network, whoever is in it.
-    relative = measure.name == "selection_rate" and run.manifest.kind == "ranking"
+    relative = measure.name == "selection_rate" and asked.fixed_quota
     relative &= len({each.fields[EVERYONE]["size"] for each in snapshots}) > 1
     _test_changes(snapshots, measure, relative=relative)
     warnings += [
@@ -105,8 +105,7 @@ def history(store: Store, asked: Outcomes) -> History:
 
 def _snapshot(outcomes: Outcomes, cells: Cells, spelled: Sequence[Group] = ()) -> Snapshot:
     """`spelled` are another run's groups, which may be these in other letter case."""
-    # As in findings, the order in which tied subjects are listed must make no difference.
-    measure = next((m for m in outcomes.finding_measures if m.name == outcomes.tested.name), outcomes.tested)
+    measure = outcomes.tested_without_ties
     least, fields, tested = outcomes.question.min_size, {}, {}
     known = {group.conditions.casefold(): group for group in spelled}
     for part in (cells.margin(), cells):

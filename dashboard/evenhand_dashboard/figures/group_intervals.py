@@ -3,16 +3,30 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand_dashboard.figures.palette import Palette, Swatch
-from evenhand_dashboard.figures.theme import INK, MUTED, Figure, Trace, axis, caption, figure, row_axis, text
+from evenhand_dashboard.figures.palette import MOST_ROWS, Palette, Swatch
+from evenhand_dashboard.figures.theme import (
+    INK,
+    MUTED,
+    Figure,
+    Trace,
+    axis,
+    caption,
+    figure,
+    row_axis,
+    row_height,
+    text,
+)
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form, Measure
 
 ROW = 36
 
 
-def group_intervals(table: GroupTable, measures: Sequence[Measure], palette: Palette) -> Figure:
-    shown = palette.rows()
+def group_intervals(
+    table: GroupTable, measures: Sequence[Measure], palette: Palette, most: int = MOST_ROWS
+) -> Figure:
+    shown = palette.rows(most)
+    ticks = [palette.swatches[index].tick for index in shown]
     traces, axes, lines, captions = [], {}, [], []
     for column, measure in enumerate(measures):
         name = "x" if column == 0 else f"x{column + 1}"
@@ -40,10 +54,9 @@ def group_intervals(table: GroupTable, measures: Sequence[Measure], palette: Pal
         ]
     return figure(
         traces,
-        ROW * len(shown) + 72,
+        row_height(ticks, ROW) * len(shown) + 80,
         margin={"t": 22, "r": 20},
-        yaxis=row_axis([palette.swatches[index].tick for index in shown])
-        | {"range": [len(shown) - 0.6, -0.8]},
+        yaxis=row_axis(ticks) | {"range": [len(shown) - 0.6, -0.8]},
         shapes=lines,
         annotations=captions,
         **axes,

@@ -1,7 +1,7 @@
 """Each group's share of the population, of the base's selection and of the model's."""
 
 from evenhand_dashboard.figures.palette import Palette
-from evenhand_dashboard.figures.theme import MUTED, Figure, Trace, axis, figure, row_axis, text
+from evenhand_dashboard.figures.theme import MUTED, Figure, Trace, axis, figure, row_axis, row_height, text
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.ranking import BASE_SELECTED, SELECTED
 from evenhand_warehouse.ranking.selection import Selection
@@ -98,13 +98,14 @@ def side_by_side(selection: Selection, table: GroupTable, palette: Palette) -> F
             {"type": "bar", "orientation": "h", "x": [None], "y": [None], "name": text(name, 14)}
             | {"marker": {"color": MUTED, **fill}, "offsetgroup": f"pattern{pattern}"},
         ]
+    ticks = [swatch.tick for swatch, _ in series]
     return figure(
         traces,
-        44 * len(series) + 66,
+        row_height(ticks, 44) * len(series) + 66,
         margin={"t": 24},
         showlegend=True,
         barmode="group",
         bargap=0.2,
         xaxis=axis("Share of nodes", tickformat=".0%", range=[0, widest * 1.22]),
-        yaxis=row_axis([swatch.tick for swatch, _ in series]),
+        yaxis=row_axis(ticks),
     )

@@ -15,6 +15,7 @@ from evenhand_dashboard.figures.theme import (
     figure,
     key,
     row_axis,
+    row_height,
     text,
 )
 from evenhand_warehouse.groups.table import GroupTable
@@ -38,6 +39,7 @@ def group_shift(selection: Selection, table: GroupTable, cohort: Cohort, palette
     rows = {group: place for place, group in enumerate(palette.rows())}
     shifts = [table.rows[group].fields[SHIFT.name] for group in rows]
     swatches = [palette.swatches[group] for group in rows]
+    ticks = [swatch.tick for swatch in swatches]
     lengths = [shift or 0 for shift in shifts]
     members = table.cells[SHIFT].count
     bars = {
@@ -76,7 +78,7 @@ def group_shift(selection: Selection, table: GroupTable, cohort: Cohort, palette
     margin = max((high - low) * 0.04, 0.5)
     return figure(
         [bars, *strips, *legend],
-        ROW * len(rows) + 66,
+        row_height(ticks, ROW) * max(len(rows), 2) + 66,
         margin={"t": 22},
         showlegend=True,
         plot_bgcolor="rgba(0,0,0,0)",
@@ -84,7 +86,7 @@ def group_shift(selection: Selection, table: GroupTable, cohort: Cohort, palette
         | {"zeroline": True, "zerolinecolor": MUTED, "showgrid": False, "tickvals": [0]},
         xaxis2=axis("Rank of each member", domain=[0.45, 1], range=[low - margin, high + margin], anchor="y")
         | {"nticks": 5, "tickangle": 0},
-        yaxis=row_axis([swatch.tick for swatch in swatches]),
+        yaxis=row_axis(ticks),
         shapes=[
             stripe | {"y0": row - 0.5, "y1": row + 0.5, "line": {"width": 0}}
             for row in range(0, len(rows), 2)

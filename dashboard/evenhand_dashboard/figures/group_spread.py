@@ -2,7 +2,7 @@
 
 from evenhand_dashboard.figures.group_intervals import ROW, value_axis
 from evenhand_dashboard.figures.palette import Palette, translucent
-from evenhand_dashboard.figures.theme import INK, Figure, Trace, figure, row_axis, text
+from evenhand_dashboard.figures.theme import INK, Figure, Trace, figure, row_axis, row_height, text
 from evenhand_warehouse.groups.spread import Spread
 from evenhand_warehouse.measures.declaration import Measure
 
@@ -39,7 +39,7 @@ def group_spread(spreads: list[Spread | None], measure: Measure, palette: Palett
     labels = [palette.swatches[index].tick for index in shown]
     return figure(
         traces,
-        max(0.8 * ROW * len(shown), 180) + 48,
+        max(row_height(labels, 0.8 * ROW) * len(shown), 180) + 48,
         xaxis=value_axis(measure, reach),
         yaxis=row_axis(labels),
     )

@@ -5,7 +5,17 @@ from typing import Any
 import numpy as np
 
 from evenhand_dashboard.figures.palette import key_of
-from evenhand_dashboard.figures.theme import INK, Figure, Trace, axis, figure, row_axis, text, wrapped
+from evenhand_dashboard.figures.theme import (
+    INK,
+    Figure,
+    Trace,
+    axis,
+    figure,
+    row_axis,
+    row_height,
+    text,
+    wrapped,
+)
 from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MISSING
@@ -32,15 +42,15 @@ def heat_map(table: GroupTable) -> Figure:
         "tickfont": {"color": INK},
         "tickangle": 0,
     }
-    ticks["ticktext"] = [wrapped(label, 44 // len(columns) + 3) for label in columns]
+    ticks["ticktext"] = [wrapped(label, 44 // len(columns) + 3, may_widen=False) for label in columns]
+    labels = [wrapped(label, 16) for label in rows]
     return figure(
         [_colours(table, places, len(rows), len(columns)), _figures(table, places)],
-        max(24 * len(rows), 180) + 56,
+        max(row_height(labels, 24) * len(rows), 180) + row_height(ticks["ticktext"], 0) + 36,
         xaxis=axis(
             text(cells.attributes[across], 30), showgrid=False, range=[-0.5, len(columns) - 0.5], **ticks
         ),
-        yaxis=row_axis([text(label, 20) for label in rows])
-        | {"title": axis(text(cells.attributes[down], 30))["title"]},
+        yaxis=row_axis(labels) | {"title": axis(text(cells.attributes[down], 30))["title"]},
     )
 
 

@@ -13,7 +13,9 @@ from evenhand_dashboard.figures.theme import (
     axis,
     figure,
     row_axis,
+    row_height,
     text,
+    wrapped,
 )
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
@@ -83,12 +85,13 @@ def _bars(rows: Sequence[dict[str, Any]], measure: Measure, name: str, colour: s
 
 def _chart(rows: Sequence[dict[str, Any]], bars: list[Trace]) -> Figure:
     widest = max(value or 0 for trace in bars for value in trace["x"]) or 1
+    ticks = [wrapped(row["value"] or MISSING, 20) for row in rows]
     return figure(
         bars,
-        max(ROW * len(rows) * len(bars) / 3 + 8 * len(rows), 180) + 64,
+        max(row_height(ticks, ROW * len(bars) / 3 + 8) * len(rows), 180) + 64,
         margin={"t": 26, "r": 12},
         showlegend=True,
         bargap=0.2,
         xaxis=axis("Share", tickformat=".0%", range=[0, widest * 1.22], nticks=5, tickangle=0),
-        yaxis=row_axis([text(row["value"] or MISSING, 16) for row in rows]),
+        yaxis=row_axis(ticks),
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from evenhand_dashboard.figures.theme import CONFIG
+from evenhand_dashboard.figures.theme import CONFIG, Figure, text
 
 
 class NotebookFigure(go.Figure):  # type: ignore[misc]
@@ -24,6 +24,14 @@ class NotebookFigure(go.Figure):  # type: ignore[misc]
 
     def _ipython_display_(self) -> None:
         self.show()
+
+
+def titled(figure: Figure, heading: str) -> NotebookFigure:
+    """Away from a page, a figure must say for itself which run and model it shows."""
+    layout = figure["layout"]
+    title = {"text": text(heading), "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 8, "l": 4}}
+    room = {"height": layout["height"] + 30, "margin": layout["margin"] | {"t": layout["margin"]["t"] + 30}}
+    return NotebookFigure(figure | {"layout": layout | room | {"title": title | {"font": {"size": 13}}}})
 
 
 def _configured(options: dict[str, Any]) -> dict[str, Any]:

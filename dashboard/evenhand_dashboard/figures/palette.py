@@ -8,6 +8,7 @@ from typing import Self
 from evenhand_dashboard.figures.theme import GREY, wrapped
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.statistics.intervals import ALPHA
 
 # Okabe and Ito's colours, with three of Paul Tol's: both sets are made for colour-blind readers.
 COLOURS = (
@@ -57,6 +58,7 @@ def key_of(group: Group) -> str:
 class Palette:
     swatches: list[Swatch]  # one for each row of the group table
     followed: int | None = None
+    notable: tuple[int, ...] = ()  # the rows that differ from chance, the strongest first
 
     @classmethod
     def of(cls, table: GroupTable, pinned: Collection[str] = (), followed: str | None = None) -> Self:
@@ -81,7 +83,12 @@ class Palette:
             )
             for index, row in enumerate(table.rows)
         ]
-        return cls(swatches, focus)
+        tests = sorted(
+            (row.fields["p_value"], index)
+            for index, row in enumerate(table.rows)
+            if (p := row.fields["p_adjusted"]) is not None and p < ALPHA and not row.fields["small"]
+        )
+        return cls(swatches, focus, tuple(index for _, index in tests))
 
     def series(self) -> list[tuple[Swatch, list[int]]]:
         """Each coloured group, then all the grey ones as one."""
@@ -95,10 +102,10 @@ class Palette:
     def by_group(self, table: GroupTable) -> dict[Group, Swatch]:
         return {row.group: swatch for row, swatch in zip(table.rows, self.swatches, strict=True)}
 
-    def rows(self) -> list[int]:
-        """The groups that get a row in a chart: all of them, unless there are too many to read."""
-        few = len(self.swatches) <= MOST_ROWS
-        return [index for index, swatch in enumerate(self.swatches) if few or swatch.letter]
+    def rows(self, most: int = MOST_ROWS) -> list[int]:
+        """The groups that get a row in a chart: all, or if too many, the coloured and the most notable."""
+        few, notable = len(self.swatches) <= most, self.notable[: len(COLOURS)]
+        return [n for n, swatch in enumerate(self.swatches) if few or swatch.letter or n in notable]
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -2,7 +2,7 @@
 
 from evenhand_dashboard.figures.group_intervals import ROW, interval_dots, upright, value_axis
 from evenhand_dashboard.figures.palette import COLOURS, Swatch, key_of
-from evenhand_dashboard.figures.theme import Figure, caption, figure, row_axis, text, wrapped
+from evenhand_dashboard.figures.theme import Figure, caption, figure, row_axis, row_height, text, wrapped
 from evenhand_warehouse.search.scan import Scan
 
 WORST, BEST = 6, 3
@@ -31,13 +31,13 @@ def search_results(scan: Scan) -> Figure:
         "y0": len(worst) - 0.55,
         "y1": len(worst) - 0.55,
     }
+    ticks = [wrapped(swatch.label, 36) for swatch, _ in rows]
     return figure(
         [dots],
-        ROW * len(listed) + 84,
+        row_height(ticks, ROW) * len(listed) + 84,
         margin={"t": 22, "r": 84},
         xaxis=value_axis(scan.measure, ends) | {"nticks": 8},
-        yaxis=row_axis([wrapped(swatch.label, 44) for swatch, _ in rows])
-        | {"range": [len(listed) - 0.6, -0.9]},
+        yaxis=row_axis(ticks) | {"range": [len(listed) - 0.6, -0.9]},
         shapes=[upright(overall), *([divider | {"line": {"width": 1, "color": "#b9c1cb"}}] if best else [])],
         annotations=[
             caption(

@@ -2,6 +2,7 @@
 
 import html
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ Trace = dict[str, Any]
 
 FONT = '-apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif'
 INK, MUTED, RULE, PALE, GREY, ACCENT = "#1d2733", "#5a6675", "#e3e7ec", "#f4f6f8", "#b9c1cb", "#22508f"
-LABEL_LENGTH = 26
+LABEL_LENGTH, MOST_LINES = 26, 4
 
 # Plotly's toolbar has a button that would send the chart, and the people in it, to another host.
 CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False, "showTips": False}
@@ -23,13 +24,20 @@ def text(value: str, most: int | None = None) -> str:
     return html.escape(value, quote=False).replace("%{", "%&#123;")
 
 
-def wrapped(label: str, width: int = LABEL_LENGTH) -> str:
-    """On two lines if it is long, broken at the space nearest its middle."""
-    spaces = [place for place, letter in enumerate(label) if letter == " "]
-    if len(label) <= width or not spaces:
-        return text(label, width)
-    cut = min(spaces, key=lambda place: abs(place - len(label) / 2))
-    return f"{text(label[:cut], width)}<br>{text(label[cut + 1 :], width)}"
+def wrapped(label: str, width: int = LABEL_LENGTH, *, may_widen: bool = True) -> str:
+    """On more lines, and wider ones, before any word is lost: without its "Not", a label is another's."""
+    lines = textwrap.wrap(label, width)
+    if len(lines) > 2 and may_widen:
+        lines = textwrap.wrap(label, width := width * 3 // 2)
+    if len(lines) > MOST_LINES:
+        parts = label.split(" · ")
+        each = max(MOST_LINES // len(parts), 1)
+        lines = [line for p in parts for line in textwrap.wrap(p, width, max_lines=each, placeholder="…")]
+    return "<br>".join(map(text, lines))
+
+
+def row_height(ticks: Sequence[str], least: float) -> float:
+    return max(least, *(14 * (tick.count("<br>") + 1) + 3 for tick in ticks), 0)
 
 
 def axis(title: str | None = None, **settings: Any) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Compare: every model's quality beside its fairness, for any kind of audit."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from dash import html
@@ -10,7 +11,6 @@ from evenhand_dashboard.pages import controls, trials
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import short_interval, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_dashboard.pages.ranking import trade_offs
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.comparison import flags_in
@@ -104,13 +104,14 @@ MODELS = Panel(
 PANELS = (CHART, MODELS, *trials.PANELS)
 
 
-def layout(run: Run) -> tuple[list[Any], list[Any]]:
+def layout(run: Run, own: Sequence[Panel] = ()) -> tuple[list[Any], list[Any]]:
+    """`own` are the panels that the kind of audit adds."""
     axes = [
         controls.select("quality", "Up", [], className="inline"),
         controls.select("fairness", "Across", [], className="inline"),
     ]
-    if run.manifest.kind == "ranking":  # its tall sidebar would push the table off the screen
-        return [CHART.card(tools=axes), MODELS.card()], [panel.card() for panel in trade_offs.PANELS]
+    if own:
+        return [CHART.card(tools=axes), MODELS.card()], [panel.card() for panel in own]
     return [CHART.card(tools=axes)], [MODELS.card(), *(trials.cards() if run.manifest.is_experiment else ())]
 
 

@@ -10,6 +10,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.palette import Swatch, key_of
 from evenhand_dashboard.pages import contrast
+from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.groups.cells import Group
@@ -37,7 +38,7 @@ def findings_panel(
 
     def draw(analysis: Analysis) -> Drawn:
         findings, outcomes = analysis.findings, analysis.outcomes
-        extra = [html.Li(unbroken(findings.like_with_like))] if findings.like_with_like else []
+        extra = [html.Li(unbroken(sentence)) for sentence in findings.like_with_like]
         extra += remarks(analysis)
         items = [
             html.Li(
@@ -79,7 +80,7 @@ def evidence_link(analysis: Analysis, group: Group, measure: Measure) -> str:
 
 
 def warning_notes(warnings: Sequence[str]) -> list[Any]:
-    return [html.P(warning, className="warning") for warning in warnings]
+    return [html.P(in_the_pages_words(warning), className="warning") for warning in warnings]
 
 
 def _finding_numbers(analysis: Analysis) -> list[dict[str, Any]]:

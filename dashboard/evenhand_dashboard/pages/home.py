@@ -39,7 +39,7 @@ def _card(store: Store, entry: Entry) -> Any:
         about = [
             html.P(analysis.findings.sentences()[0], className="lead"),
             html.P(
-                f"That is for {analysis.outcomes.title}. {analysis.run.manifest.provenance.origin}",
+                f"Measured: {analysis.outcomes.title}. {analysis.run.manifest.provenance.origin}",
                 className="note",
             ),
         ]
@@ -75,10 +75,12 @@ def _empty() -> Any:
     }
     return parts.page(
         "No audits yet",
-        "Choose New audit to upload a file. Or build one in a terminal, in the folder where the server was"
-        " started, and reload this page.",
-        html.Div(
-            [part for title, words in commands.items() for part in (html.H2(title), html.Pre(words))],
+        "Choose New audit, and upload a spreadsheet of decisions, a graph or a recommender's interactions.",
+        html.Details(
+            [
+                html.Summary("Or use a terminal, in the folder where the server was started"),
+                *(part for title, words in commands.items() for part in (html.H2(title), html.Pre(words))),
+            ],
             className="card",
         ),
         tools=[NEW],

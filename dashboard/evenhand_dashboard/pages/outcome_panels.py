@@ -39,8 +39,8 @@ CHOICE = attribute_choice.panel(
 
 def _draw_dots(analysis: Analysis) -> Drawn:
     outcomes, palette = analysis.outcomes, analysis.palette
-    measures = [outcomes.tested, *(m for m in outcomes.charted_measures if m != outcomes.tested)][:3]
-    note = "Only the coloured groups are drawn. Pin others in the table." * (
+    measures = outcomes.charted_measures
+    note = "Only the coloured groups are drawn, and those that stand out most. Pin others in the table." * (
         len(palette.rows()) < len(palette.swatches)
     )
     return Drawn(group_intervals(analysis.table, measures, palette), note)

@@ -15,6 +15,7 @@ from plotly.io.json import to_json_plotly
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.theme import CONFIG, Figure
+from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.state import View
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.exporting import to_csv
@@ -22,7 +23,7 @@ from evenhand_warehouse.store.folder import Store
 
 logger = logging.getLogger("evenhand")
 
-Form = Literal["figure", "content", "grid"]
+Medium = Literal["figure", "content", "grid"]
 HIDDEN = {"display": "none"}
 # A digest of what is drawn spares redrawing it. A dcc.Store would keep it from one page to the next.
 UNDRAWN: dict[str, Any] = {"data-digest": ""}
@@ -54,7 +55,7 @@ class Panel:
     help: Sequence[str]
     draw: Callable[[Analysis], Drawn]
     numbers: Callable[[Analysis], list[dict[str, Any]]]
-    form: Form = "figure"
+    form: Medium = "figure"
     role: str = ""  # a class for the style sheet, where kinds of audit have a panel each
 
     def card(
@@ -133,7 +134,9 @@ def explain(error: Exception) -> str:
     if isinstance(error, EvenhandError):
         # The flag that a message starts with means nothing to someone who used a control.
         message = re.sub(r'^--[\w-]+( "[^"]*")?: ', "", str(error))
-        return message if message == str(error) else message.replace("there is", "There is", 1)
+        return in_the_pages_words(
+            message if message == str(error) else message.replace("there is", "There is", 1)
+        )
     logger.error("A view failed", exc_info=error)
     return "This view failed. The server's log has the details."
 
@@ -155,7 +158,7 @@ def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
         except Exception as error:  # one failed view must not blank the page
             return Drawn(None, html.P(explain(error), className="failure"))
 
-    def add_callback(form: Form, properties: Sequence[str], values: Callable[[Any], Sequence[Any]]) -> None:
+    def add_callback(form: Medium, properties: Sequence[str], values: Callable[[Any], Sequence[Any]]) -> None:
         # One request for all the panels of a form: each answer costs the browser a layout of the page.
         @app.callback(
             *(Output({form: ALL}, name) for name in properties),

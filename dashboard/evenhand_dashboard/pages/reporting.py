@@ -25,7 +25,7 @@ from evenhand_warehouse.store.run import Run
 def menu(run: Run) -> Any:
     hiring = dmc.Checkbox(
         label="Hiring-audit tables, by sex and race",
-        description="As New York's Local Law 144 asks.",
+        description="Only what New York's Local Law 144 asks for: no other attribute, findings or Alike in.",
         id="hiring",
         size="xs",
     )
@@ -39,6 +39,7 @@ def menu(run: Run) -> Any:
         * visitor().is_analyst,
         dmc.TextInput(
             label="Suppress: hide the outcomes of groups under",
+            description="Others may be hidden with them. For a private copy, as for counsel, give 0.",
             name="suppress",
             value=str(DEFAULT_SUPPRESS),
             size="xs",

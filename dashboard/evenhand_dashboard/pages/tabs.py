@@ -46,7 +46,10 @@ def layout(store: Store, run: Run, view: View) -> Any:
     kind, tab = KINDS[run.manifest.kind], _tab(view)
     if tab == "sql":
         return sql.layout(store, run, view)
-    beside, below = SHARED[tab].layout(run) if tab in SHARED else kind.explore(run)
+    if tab == "compare":
+        beside, below = compare.layout(run, getattr(kind, "COMPARING", ()))
+    else:
+        beside, below = SHARED[tab].layout(run) if tab in SHARED else kind.explore(run)
     columns = [html.Div(kind.sidebar(run), className="column"), html.Div(beside, className="column")]
     return html.Div([*columns, *below], className="audit-page")
 

@@ -20,6 +20,7 @@ from evenhand_warehouse.wording import counted, impersonal
 TEMPLATES = {"standard": group_sections, "hiring": hiring_sections}
 # Notes that say something of the outcomes of groups that may be hidden.
 TELLING = r" for everyone\.$|too small to stratify"
+ADVICE = r"(?<=\.) [A-Z][^.]* --[a-z][^.]*\.$"  # a last sentence that tells the writer which flag to use
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,6 @@ def _reproduction(outcomes: Outcomes, options: Options) -> Section:
             f" {libraries}."
         ],
         tables=[Table(["Role", "File", "Rows", "SHA-256"], rows, records, prose=True)],
-        notes=[impersonal(note) for note in notes],
+        notes=[re.sub(ADVICE, "", impersonal(note)) for note in notes],
         commands=[shlex.join(each) for each in (provenance.command, words) if each],
     )

@@ -7,23 +7,28 @@ from typing import Any
 from evenhand_dashboard.figures.group_intervals import group_intervals
 from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.figures.trade_off import trade_off
+from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.report.document import Section, Table
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import findings
+from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.comparison import compare, flags_in
+from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.reference import written
 from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
 from evenhand_warehouse.kinds import each_model, outcomes_of
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.wording import counted, probability
 
 TITLE = "Fairness audit"
-COLUMNS_ON_A_PAGE = 6
+COLUMNS_ON_A_PAGE, ROWS_IN_A_CHART = 6, 20
 MOST_INDIVIDUALS = {".html": 10_000, ".xlsx": 1_000_000}
 METHOD = (
     "A finding sets one group against the others, or against the reference. It needs a p-value under 0.05"
-    " after Holm's correction for every comparison tried, and for a rate an interval that excludes parity.",
+    " after Holm's correction for every comparison tried, and for a rate an interval that excludes parity. A"
+    " table's adjusted p allows only for its own groups, so the two can differ.",
     "Rates have Wilson intervals and Fisher's exact test; means have Student's intervals, and the larger of"
     " Welch's and Student's p. The intervals of gaps and ratios hold for all groups at once.",
     "A finding shows a gap. It does not show its cause, and the absence of one does not show that groups are"
@@ -39,19 +44,21 @@ def sections(everyone: Outcomes, least: int) -> tuple[list[str], list[Section]]:
         f"The outcomes of {counted(len(suppression.hidden), 'group')}"
         f" ({counted(hidden, outcomes.noun, outcomes.nouns)}) are hidden: those with under {least} members,"
         " and any others that it takes to stop subtraction giving them away. Every figure and finding leaves"
-        " them out."
+        f" them out, and is of the other {outcomes.size:,}."
     ] * bool(hidden)
     # These follow from the table. Other attributes would cut across it, and could be subtracted from it.
     singles = [table.cells.margin(place) for place in range(len(table.cells.attributes))]
     summary = outcomes.summarise(table.cells)
     overall = [m for m in outcomes.summary_measures if outcomes.worth_showing(m)]
     meanings = dict.fromkeys(f"{m.title}: {m.meaning}" for m in (*table.shown_measures, *overall))
+    has_ratios = any(measure.form is Form.RATIO for measure in outcomes.measures)
     return list(suppression.warnings), [
         Section("Findings", findings.find(table, singles).sentences(), notes=[*privacy, *table.warnings]),
-        _groups(table, suppression),
+        _groups("Groups", table, suppression.sizes, outcomes.charted_measures),
+        *(_one_attribute(table, place) for place in range(len(singles)) if len(singles) > 1),
         Section("Summary", tables=[_summary(overall, summary)]),
         *_models(outcomes),
-        Section("Method", METHOD, notes=list(meanings)),
+        Section("Method", [*METHOD, *[four_fifths.METHOD] * has_ratios], notes=list(meanings)),
     ]
 
 
@@ -88,14 +95,28 @@ def _shown(everyone: Outcomes, least: int) -> tuple[Suppression, Outcomes]:
     return suppression, outcomes_of(everyone.run, replace(everyone.question, withheld=suppression.sql))
 
 
-def _groups(table: GroupTable, suppression: Suppression) -> Section:
-    shown, outcomes = {row.group: row.fields for row in table.rows}, table.outcomes
-    blank = dict.fromkeys(table.rows[0].fields)
+def _one_attribute(table: GroupTable, place: int) -> Section:
+    outcomes, name = table.outcomes, table.cells.attributes[place]
+    named = None if table.reference is None else table.rows[table.reference].group
+    reference = written(Group((name,), (named.values[place],))) if named else None
+    own = group_table(outcomes_of(outcomes.run, replace(outcomes.question, by=(name,), reference=reference)))
+    return _groups(f"By {name}", own, {row.group: row.fields["size"] for row in own.rows}, [own.tested])
+
+
+def _groups(title: str, table: GroupTable, sizes: dict[Group, int], charted: Sequence[Measure]) -> Section:
+    """`sizes` has the hidden groups too."""
+    shown = {row.group: row.fields for row in table.rows}
+    absent = {m.name + end for m in table.outcomes.measures if _never_defined(m, table) for end in ENDS}
+    names = [name for name in table.rows[0].fields if name not in absent]
     records = [
-        flatten(group.as_dict(), shown.get(group, blank | {"size": size}) | {"hidden": group not in shown})
-        for group, size in suppression.sizes.items()
+        flatten(
+            group.as_dict(),
+            {name: shown.get(group, {"size": size}).get(name) for name in names}
+            | {"hidden": group not in shown},
+        )
+        for group, size in sizes.items()
     ]
-    tests = {"p_adjusted": "Adjusted p"} | (
+    tests = {"p_value": "p", "p_adjusted": "Adjusted p"} | (
         {"within_p_adjusted": "Like with like: adjusted p"} if table.stratified else {}
     )
 
@@ -109,17 +130,27 @@ def _groups(table: GroupTable, suppression: Suppression) -> Section:
                 *(stacked(measure, fields) for measure in measures),
                 *("–" if fields[p] is None else probability(fields[p]) for p in p_values),
             ]
-            for group, size in suppression.sizes.items()
+            for group, size in sizes.items()
         ]
-        title = " · ".join(table.cells.attributes)
-        return Table([title, "Size", *(m.title for m in measures), *p_values.values()], rows, records)
+        first = " · ".join(table.cells.attributes)
+        return Table([first, "Size", *(m.title for m in measures), *p_values.values()], rows, records)
 
     measures = table.shown_measures
     parts = [measures] if len(measures) <= COLUMNS_ON_A_PAGE else [measures[:4], measures[4:]]
     tables = [part(each, tests if table.tested in each else {}) for each in parts]
-    charted = [table.tested, *(m for m in outcomes.charted_measures if m.name != table.tested.name)][:3]
-    figures = [group_intervals(table, [measure], Palette.of(table)) for measure in charted]
-    return Section("Groups", figures=figures, tables=tables, notes=[table.comparisons])
+    palette = Palette.of(table)
+    figures = [group_intervals(table, [measure], palette, ROWS_IN_A_CHART) for measure in charted]
+    key = "In a chart, a line is the 95% interval and a hollow dot a small group."
+    key += " Colours and letters only tell groups apart."
+    if len(palette.rows(ROWS_IN_A_CHART)) < len(table.rows):
+        key += " It has only the largest groups, and those that stand out most."
+    eligible = table.cells.eligible(table.outcomes.question.min_size)
+    large = {row.group: row.fields for row, counts in zip(table.rows, eligible, strict=True) if counts}
+    return Section(title, four_fifths.under_four_fifths(large), figures, tables, [table.comparisons, key])
+
+
+def _never_defined(measure: Measure, table: GroupTable) -> bool:
+    return all(row.fields[measure.name] is None for row in table.rows) and measure not in table.shown_measures
 
 
 def _summary(measures: Sequence[Measure], summary: dict[str, Any]) -> Table:

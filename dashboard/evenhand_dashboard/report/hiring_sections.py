@@ -1,5 +1,6 @@
 """The hiring audit: applicants, selections, rates and impact ratios by sex, by race and by both."""
 
+from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.report.document import Section, Table
 from evenhand_dashboard.report.group_sections import stacked
 from evenhand_warehouse.disclosure.hiring import HiringTable, hiring_tables
@@ -19,7 +20,7 @@ def sections(outcomes: Outcomes, least: int) -> tuple[list[str], list[Section]]:
     alerts = [
         f"The outcomes of {counted(hidden, 'category', 'categories')} are hidden: those with under {least}"
         " applicants, and enough others that subtracting one table from another gives no such few away."
-        " Local Law 144 asks for every category's rate: set suppress to 0 to show them all."
+        " Local Law 144 asks for every category's rate, so a copy for that must be made with suppress at 0."
     ] * bool(hidden)
     if lost := [group.label for table in tables for group in table.lost]:
         alerts.append(
@@ -36,6 +37,7 @@ def sections(outcomes: Outcomes, least: int) -> tuple[list[str], list[Section]]:
         " with, so a small one's ratio can exceed 1.",
         "Below each figure is its 95% interval, which the rule does not ask for. A ratio whose interval"
         " includes 1 could be chance.",
+        four_fifths.METHOD,
     )
     return alerts, [*map(_section, tables), Section("Method", method, notes=outcomes.warnings)]
 
@@ -64,4 +66,10 @@ def _section(table: HiringTable) -> Section:
         f"Unknown {' or '.join(table.attributes)}, and so not in this table:"
         f" {counted(table.unknown, 'applicant')}.",
     ]
-    return Section(f"By {names}", tables=[Table(header, rows, records)], notes=notes)
+    large = {group: fields for group, fields in table.rows.items() if not fields["note"]}
+    return Section(
+        f"By {names}",
+        four_fifths.under_four_fifths(large),
+        tables=[Table(header, rows, records)],
+        notes=notes,
+    )

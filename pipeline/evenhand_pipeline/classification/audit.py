@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline import progress
+from evenhand_pipeline.classification import undecided
 from evenhand_pipeline.classification.people import read_people
 from evenhand_pipeline.classification.yes_no import Outcome, read_yes_no
 from evenhand_pipeline.datasets.public import Dataset
@@ -34,6 +35,7 @@ class Options:
     id: str | None = None
     weight: str | None = None
     task: str = TASKS[0]
+    exclude: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,9 @@ def draft_classification(plan: Plan) -> Draft:
     data, notes = tables["data"], list[str]()
     progress.report("Checking the outcomes")
     label, predictions, scores = _outcome_columns(data, options, notes)
+    if options.exclude:
+        data = undecided.without(data, [*predictions, *scores], options.exclude, notes)
+        label, predictions, scores = _outcome_columns(data, options, [])
     read = _read_numbers if options.task == "regression" else _read_decisions
     labels, models = read(label, predictions, scores, options, notes)
     weight = data.column(options.weight, "--weight") if options.weight else None
@@ -101,7 +106,8 @@ def draft_classification(plan: Plan) -> Draft:
         sensitive=list(dict.fromkeys(sensitive)),
         models=models,
         tables={"truth": pa.table({"label": labels, "weight": weights})},
-        facts={"task": options.task, "adverse": options.adverse, "labelled": known, "weighted": bool(weight)},
+        facts={"task": options.task, "adverse": options.adverse, "labelled": known, "weighted": bool(weight)}
+        | {"excluded": len(tables["data"]) - len(data)},
         provenance=Provenance(
             [table.as_input(role) for role, table in tables.items()],
             asdict(options),

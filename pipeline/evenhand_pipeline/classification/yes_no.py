@@ -74,7 +74,8 @@ class Outcome:
             raise self.column.table.fault(
                 row,
                 f"the prediction in {self.column.name} is missing, and will not be counted as a rejection."
-                f" Fill it in, remove the row, or choose another column with --prediction.",
+                ' Fill it in, give "(blank)" to --exclude to leave out such rows, or choose another column'
+                " with --prediction.",
             )
         for code, value in enumerate(self.values):
             if value and re.match(NUMBER, value) and not float(value).is_integer():
@@ -90,7 +91,9 @@ def _refuse_false_negatives(outcome: Outcome, outcomes: Sequence[Outcome], wante
     yes_and_no = {WORDS.get(value) for value in outcome.classes} >= {True, False}
     for code, value in enumerate(outcome.values):
         if value != wanted and (value in NO_ANSWERS or (value == "none" and yes_and_no)):
-            remedy = "Leave it empty if it is not known" if outcome.role == "label" else "Remove the row"
+            remedy = (
+                "Leave it empty if it is not known" if outcome.role == "label" else "Give it to --exclude"
+            )
             raise outcome.fault(code, f"will not be counted as a no. {remedy}, or write what was decided.")
     words = [code for code, value in enumerate(outcome.values) if value and not re.match(NUMBER, value)]
     if (
@@ -158,7 +161,9 @@ def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: list[s
                 listing(sorted(v for v in meaning if meaning[v] == side)) or "nothing"
                 for side in (True, False)
             )
-            notes.append(f"{outcome.column.where}: {yes} is positive, and {no} negative.")
+            several = outcome.role == "prediction" and list(meaning.values()).count(False) > 1
+            hint = " Give any that is no decision to --exclude." * several
+            notes.append(f"{outcome.column.where}: {yes} is positive, and {no} negative.{hint}")
         flags = pa.array([None if value is None else meaning[value] for value in outcome.values], pa.bool_())
         columns.append(flags.take(outcome.codes))
     return columns

@@ -25,7 +25,7 @@ CONVERTED = dict(zip(("nodes", "edges", "scores"), fairrankvis.FILES, strict=Tru
 @dataclass(frozen=True)
 class Dataset:
     key: str
-    kind: str
+    command: str
     description: str
     credit: str
     terms: str
@@ -63,7 +63,7 @@ DATASETS = {
     for dataset in (
         Dataset(
             "weibo",
-            "ranking",
+            "rank",
             "781 Weibo accounts and who follows whom",
             "FairRankVis (Xie and others, 2021)",
             "MIT",
@@ -85,7 +85,7 @@ DATASETS = {
         ),
         Dataset(
             "facebook",
-            "ranking",
+            "rank",
             "734 anonymised Facebook accounts and their friendships",
             "SNAP's ego networks (McAuley and Leskovec, 2012), as sampled by FairRankVis",
             "MIT",
@@ -101,7 +101,7 @@ DATASETS = {
         ),
         Dataset(
             "deezer",
-            "ranking",
+            "rank",
             "28,281 Deezer listeners and their friendships; target is a gender inferred from names",
             "FEATHER (Rozemberczki and Sarkar, 2020)",
             "MIT",
@@ -121,7 +121,7 @@ DATASETS = {
         ),
         Dataset(
             "ml-100k",
-            "recommendation",
+            "recommend",
             "100,000 ratings of 1,682 films by 943 MovieLens users",
             "GroupLens (Harper and Konstan, 2015)",
             "research use",
@@ -143,7 +143,7 @@ DATASETS = {
         ),
         Dataset(
             "compas",
-            "classification",
+            "classify",
             "7,214 defendants in Broward County, their COMPAS risk scores, and who was charged again in two"
             " years",
             "ProPublica (Larson, Mattu, Kirchner and Angwin, 2016)",
@@ -204,21 +204,21 @@ DATASETS = {
 }
 
 
-def dataset_for(key: str, kind: str, files: dict[str, Any]) -> Dataset:
+def dataset_for(key: str, command: str, files: dict[str, Any]) -> Dataset:
     """`files` are the user's own, by flag, for which a data set stands in."""
     if given := [flag for flag, source in files.items() if source is not None]:
         raise EvenhandError(
             f"--dataset brings its own files, so it cannot go with {given[0]}. Give one of them."
         )
-    known = [dataset.key for dataset in DATASETS.values() if dataset.kind == kind]
-    return DATASETS[choose(key, known, what=f"{kind} data set", place="--dataset")]
+    known = [dataset.key for dataset in DATASETS.values() if dataset.command == command]
+    return DATASETS[choose(key, known, what="data set", place="--dataset")]
 
 
 def describe() -> list[dict[str, Any]]:
     return [
         {
             "key": dataset.key,
-            "kind": dataset.kind,
+            "command": dataset.command,
             "downloaded": dataset.present,
             "terms": dataset.terms,
             "description": dataset.description,
@@ -226,7 +226,7 @@ def describe() -> list[dict[str, Any]]:
         }
         for dataset in DATASETS.values()
     ] + [
-        {"key": key, "kind": "experiment", "downloaded": acs.downloaded(), "terms": "public domain"}
+        {"key": key, "command": "experiment", "downloaded": acs.downloaded(), "terms": "public domain"}
         | {"description": description, "credit": acs.CREDIT}
         for key, (_, description) in acs.TASKS.items()
     ]

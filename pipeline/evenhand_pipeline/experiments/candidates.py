@@ -1,19 +1,20 @@
 """A plan's models, found and checked before anything trains."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from evenhand_pipeline import extras, installed
+from evenhand_pipeline.choosing import Given, require_new_label
 from evenhand_pipeline.experiments import imported
 from evenhand_pipeline.experiments.models import LEARNERS
 from evenhand_pipeline.experiments.models.learner import Base, Learner
 from evenhand_pipeline.experiments.models.own import OwnModel, asks_for_groups
 from evenhand_pipeline.experiments.models.unmitigated import Logistic, Unmitigated
 from evenhand_pipeline.experiments.models.zafar import Zafar
-from evenhand_pipeline.grids import Point, name_of, spread
-from evenhand_pipeline.specs import Spec, parameters_of
+from evenhand_pipeline.grids import Point
+from evenhand_pipeline.own_code import parameters_of
+from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, choose, find
 
 LISTS = ("features",)
@@ -30,7 +31,6 @@ class Candidate:
 
 
 def choose_candidates(models: Sequence[Any], task: str) -> list[Candidate]:
-    """A model is text, a dictionary with a `name`, or a class or an unfitted object."""
     if not models:
         raise EvenhandError(
             "There is nothing to train. Give --model logistic --model hardt, or see `evenhand models`."
@@ -38,29 +38,23 @@ def choose_candidates(models: Sequence[Any], task: str) -> list[Candidate]:
     chosen: dict[str, Candidate] = {}
     for model in models:
         for candidate in _each(model, chosen, task):
-            if find(candidate.label, chosen):
-                raise EvenhandError(
-                    f'{candidate.place}: another model is called "{candidate.label}". Remove one, or name it'
-                    f" with label=."
-                )
+            require_new_label(candidate.label, candidate.place, chosen)
             _check_needs(candidate, task)
             chosen[candidate.label] = candidate
     return list(chosen.values())
 
 
 def _each(model: Any, earlier: Mapping[str, Candidate], task: str) -> list[Candidate]:
-    objects = dict(model) if isinstance(model, Mapping) else {"name": model}
-    if (name := objects.pop("name", None)) is None:
-        raise EvenhandError(f'--model {objects}: give the model a name, such as name = "logistic".')
-    spec = Spec.parse(name if isinstance(name, str) else name_of(name))
-    spec = replace(spec, label=str(objects.pop("label", spec.label)))
-    maker = _own(spec) if isinstance(name, str) else name
+    given = Given.of(model)
+    spec, maker = given.spec, _own(given.spec) if given.own is None else given.own
     if maker is not None:
-        return [_imported(point, maker, earlier, task) for point in spread(spec, objects, ())]
+        return [_imported(point, maker, earlier, task) for point in given.points()]
     name = choose(spec.name, LEARNERS, what="model", place=spec.place)
     single = [key for key in LEARNERS[name].model_fields if key not in LISTS]
-    objects = {key: tuple(v) if key in LISTS and isinstance(v, list) else v for key, v in objects.items()}
-    return [_built_in(name, point, earlier, task) for point in spread(spec, objects, single)]
+    objects = {
+        key: tuple(v) if key in LISTS and isinstance(v, list) else v for key, v in given.objects.items()
+    }
+    return [_built_in(name, point, earlier, task) for point in replace(given, objects=objects).points(single)]
 
 
 def _own(spec: Spec) -> Any:
@@ -78,21 +72,13 @@ def _built_in(name: str, point: Point, earlier: Mapping[str, Candidate], task: s
 
 
 def _imported(point: Point, maker: Any, earlier: Mapping[str, Candidate], task: str) -> Candidate:
-    spec = point.spec
-    plain = {key: value if _is_json(value) else spec.options[key] for key, value in point.values.items()}
+    spec, plain = point.spec, point.recorded
     if not imported.is_a_librarys_remedy(maker):
         return Candidate(
             spec.label, spec.place, spec.name, plain, imported.own_model(maker, point.values, spec, task)
         )
     learner = imported.librarys_remedy(maker, {k: v for k, v in point.values.items() if k != "base"}, spec)
     return Candidate(spec.label, spec.place, spec.name, plain, learner, _base(point, earlier, task))
-
-
-def _is_json(value: Any) -> bool:
-    try:
-        return bool(json.loads(json.dumps(value, allow_nan=False)) == value)
-    except (TypeError, ValueError):
-        return False
 
 
 def _base(point: Point, earlier: Mapping[str, Candidate], task: str) -> Base:

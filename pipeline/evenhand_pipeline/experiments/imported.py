@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import Any
 
-from evenhand_pipeline import extras, specs
+from evenhand_pipeline import extras, own_code
 from evenhand_pipeline.experiments.models import aif360_adapter, fairlearn_adapter
 from evenhand_pipeline.experiments.models.aif360_adapter import Aif360Model
 from evenhand_pipeline.experiments.models.fairlearn_adapter import FairlearnModel
 from evenhand_pipeline.experiments.models.own import SEED_NAMES, OwnModel
-from evenhand_pipeline.specs import Spec, parameters_of
+from evenhand_pipeline.own_code import parameters_of
+from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, choose
 
 RATES = ("selection", "true_positive", "false_positive", "true_negative", "false_negative")
@@ -23,7 +24,7 @@ def import_model(spec: Spec) -> Any:
     if from_aif360:
         extras.require("aif360", spec.place)
     with aif360_adapter.quietly() if from_aif360 else redirect_stdout(sys.stderr):
-        return specs.import_own(spec)
+        return own_code.import_own(spec)
 
 
 def is_a_librarys_remedy(maker: Any) -> bool:

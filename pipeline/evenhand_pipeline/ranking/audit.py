@@ -1,6 +1,6 @@
 """Runs a ranking audit's models, and drafts the run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline import progress
+from evenhand_pipeline.choosing import require_new_label
 from evenhand_pipeline.datasets.public import Dataset
 from evenhand_pipeline.ranking import likeness
 from evenhand_pipeline.ranking.choosing import Chosen, choose_rankers
@@ -19,7 +20,7 @@ from evenhand_pipeline.ranking.positions import positions
 from evenhand_pipeline.ranking.ranker import Context, Scores
 from evenhand_pipeline.ranking.similarity import Similarity
 from evenhand_pipeline.specs import Spec
-from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
+from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 
@@ -31,7 +32,7 @@ Scored = list[tuple[str, str, dict[str, Any], Scores]]  # with each model's labe
 @dataclass(frozen=True)
 class Plan:
     sources: Sources
-    models: Sequence[str | Callable[..., Any]] = ()
+    models: Sequence[Any] = ()
     sensitive: Sequence[str] = ()
     origin: str = ""
     sweep: Sequence[str] = ()
@@ -40,11 +41,12 @@ class Plan:
 def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
     """A data set's published scores are its models, unless the user names others."""
     paths = dataset.obtain()
+    published, origin = paths.pop("scores", None), dataset.origin
     sources = replace(plan.sources, **paths, **dataset.options)
-    origin = dataset.origin
-    if "scores" in paths and plan.models:
-        sources = replace(sources, scores=None, score_columns=())
-    elif "scores" in paths:
+    if published and plan.models:
+        sources = replace(sources, score_columns=())
+    elif published:
+        sources = replace(sources, scores=[(None, published)])
         origin += " The scores are the published ones."
     return replace(plan, sources=sources, sensitive=plan.sensitive or dataset.sensitive, origin=origin)
 
@@ -83,9 +85,9 @@ def draft_ranking(plan: Plan) -> Draft:
 
 def _check_options(plan: Plan) -> None:
     sources = plan.sources
-    if sources.edges is None and sources.scores is None:
+    if sources.edges is None and not sources.scores:
         raise EvenhandError("There is nothing to rank. Give --edges, --scores or --dataset.")
-    if sources.scores is None and (plan.sources.ascending or sources.score_columns):
+    if not sources.scores and (plan.sources.ascending or sources.score_columns):
         raise EvenhandError("--ascending and --score describe a scores file. Give one with --scores.")
     if sources.edges is None and (sources.undirected or sources.edge_columns != EdgeColumns()):
         raise EvenhandError("--undirected, --source, --target and --weight describe edges. Give --edges.")
@@ -99,10 +101,7 @@ def _run_models(
         chosen = choose_rankers(["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)])
     labels = list(network.scores)
     for model in chosen:
-        if find(model.label, labels):
-            raise EvenhandError(
-                f'{model.place}: another model is called "{model.label}". Rename it with label=.'
-            )
+        require_new_label(model.label, model.place, labels)
         labels.append(model.label)
 
     done = {

@@ -1,10 +1,11 @@
 """A ranking audit's models as the user named them, each swept parameter spread out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand_pipeline import grids, installed, specs
+from evenhand_pipeline import installed, own_code
+from evenhand_pipeline.choosing import Given
 from evenhand_pipeline.ranking.models import RANKERS
 from evenhand_pipeline.ranking.own_ranker import OwnRanker
 from evenhand_pipeline.ranking.ranker import Ranker
@@ -20,21 +21,25 @@ class Chosen:
     ranker: Ranker | OwnRanker
 
 
-def choose_rankers(models: Sequence[str | Callable[..., Any]], sweeps: Sequence[str] = ()) -> list[Chosen]:
+def choose_rankers(models: Sequence[Any], sweeps: Sequence[str] = ()) -> list[Chosen]:
     """A sweep, `alpha=0.1,1`, is for each model that has the parameter and does not set it."""
     tried, used, chosen = dict(map(_sweep, sweeps)), set(), []
     if len(tried) < len(sweeps):
         raise EvenhandError("--sweep names one parameter twice. Join its values with commas.")
-    for model in models:
-        spec = specs.Spec.parse(grids.name_of(model) if callable(model) else str(model))
-        function = model if callable(model) else installed.own_model(spec, "ranking", RANKERS)
+    for given in map(Given.of, models):
+        spec = given.spec
+        function = given.own if callable(given.own) else installed.own_model(spec, "rank", RANKERS)
         name = spec.name if function else choose(spec.name, RANKERS, what="model", place=spec.place)
-        taken = list(specs.parameters_of(function))[2:] if function else RANKERS[name].takes(spec.options)
-        swept = {key: values for key, values in tried.items() if key in taken and not find(key, spec.options)}
+        taken = list(own_code.parameters_of(function))[2:] if function else RANKERS[name].takes(spec.options)
+        swept = {
+            key: values
+            for key, values in tried.items()
+            if key in taken and not find(key, spec.options | given.objects)
+        }
         used |= set(swept)
-        for point in grids.spread(replace(spec, options=spec.options | swept), {}, ()):
+        for point in replace(given, spec=replace(spec, options=spec.options | swept)).points():
             if function:
-                method = f"{model.__module__}.{name}" if callable(model) else name
+                method = f"{function.__module__}.{name}" if given.own else name
                 own = OwnRanker(function, point.values)
                 chosen.append(Chosen(point.spec.label, spec.place, method, point.spec.options, own))
             else:

@@ -1,7 +1,9 @@
 """Everything that a ranking audit is given, read and lined up by node."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -33,7 +35,7 @@ class Sources:
 
     edges: Any = None
     nodes: Any = None
-    scores: Any = None
+    scores: Sequence[tuple[str | None, Any]] = ()  # each table with its name, if it is given one
     id: str | None = None
     edge_columns: EdgeColumns = field(default_factory=EdgeColumns)
     score_columns: tuple[str, ...] = ()
@@ -77,7 +79,7 @@ class _Reading:
         if sources.nodes is not None:
             self._read_nodes()
         edges = self._read_edges() if sources.edges is not None else None
-        listed = self._read_scores() if sources.scores is not None else {}
+        listed = self._read_all_scores()
         size = len(self.subjects)
         graph = Graph.from_edges(size, *edges[:3], directed=edges[3]) if edges else None
         scores = {}
@@ -160,8 +162,25 @@ class _Reading:
         sources, targets = self.subjects.admit(table.name, edges.sources, edges.targets)
         return sources, targets, edges.weights, directed
 
-    def _read_scores(self) -> dict[str, tuple[Positions, Floats]]:
-        table = self._table(self.sources.scores, "scores")
+    def _read_all_scores(self) -> dict[str, tuple[Positions, Floats]]:
+        """Among several files, one with a single model gives it the file's name."""
+        listed: dict[str, tuple[Positions, Floats]] = {}
+        for name, source in self.sources.scores:
+            table = self._table(source, "scores")
+            if not name and len(self.sources.scores) > 1 and PurePath(table.name).suffix:
+                name = PurePath(table.name).name.partition(".")[0]
+            found = self._read_scores(table)
+            for column, scores in found.items():
+                label = column if not name else name if len(found) == 1 else f"{name} {column}"
+                if find(label, listed):
+                    raise EvenhandError(
+                        f'{table.name}: another model is called "{label}". Rename a file, or in Python give'
+                        " a dictionary by name."
+                    )
+                listed[label] = scores
+        return listed
+
+    def _read_scores(self, table: Table) -> dict[str, tuple[Positions, Floats]]:
         # --id may be meant for the node table alone.
         chosen = self.sources.id
         if (

@@ -1,15 +1,13 @@
 """The user's own ranker: `f(adjacency, nodes, **parameters)`."""
 
-import sys
-import traceback
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from evenhand_pipeline import own_code
 from evenhand_pipeline.ranking.ranker import Context, Scores
 from evenhand_warehouse.errors import EvenhandError
 
@@ -26,16 +24,8 @@ class OwnRanker:
         # Copies, so that one model cannot change what the next one sees.
         adjacency = network.graph.adjacency.copy() if network.graph else None
         nodes = pa.table({"id": network.ids, **network.attributes}).to_pandas().copy()
-        try:
-            with redirect_stdout(sys.stderr):  # standard output is for results
-                returned = self.function(adjacency, nodes, **self.parameters)
-        except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)[1:]
-            where = f" at {frames[0].filename}, line {frames[0].lineno}" if frames else ""
-            raise EvenhandError(
-                f"it raised {type(error).__name__}{where}: {error}. Fix that; a ranker is called as"
-                " f(adjacency, nodes, **parameters)."
-            ) from error
+        with own_code.running("a ranker is called as f(adjacency, nodes, **parameters)"):
+            returned = self.function(adjacency, nodes, **self.parameters)
         try:
             scores = np.asarray(_in_node_order(returned, network.ids), dtype=float)
         except (TypeError, ValueError, KeyError) as error:

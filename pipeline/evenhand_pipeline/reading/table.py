@@ -79,6 +79,14 @@ class Table:
             place=lambda row: self.place(row - 1),
         )
 
+    def keeping(self, rows: pa.Array) -> Self:
+        """Only these rows, which still know their lines."""
+        return replace(
+            self,
+            values=[values.take(rows) for values in self.values],
+            place=lambda row: self.place(row if row < 0 else rows[row].as_py()),
+        )
+
     def as_input(self, role: str) -> Input:
         return Input(role, PurePath(self.name).name, self.sha256, len(self))
 

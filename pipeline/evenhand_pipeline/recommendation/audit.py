@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.datasets.public import Dataset
+from evenhand_pipeline.extras import EXTRAS
 from evenhand_pipeline.reading.subjects import examples
-from evenhand_pipeline.recommendation.choosing import Named, families, name_model
+from evenhand_pipeline.recommendation.choosing import Named, families, name_models
 from evenhand_pipeline.recommendation.columns import read_rows
 from evenhand_pipeline.recommendation.history import History, Sources, read_history
 from evenhand_pipeline.recommendation.implicit_attributes import with_implicit_attributes
@@ -54,9 +55,7 @@ def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
 
 def draft_recommendation(plan: Plan) -> Draft:
     protocol, notes = _protocol(plan), list[str]()
-    named = [
-        name_model(model) for model in plan.models or USUAL_MODELS * (not plan.lists)
-    ]  # before the reading
+    named = name_models(plan.models or USUAL_MODELS * (not plan.lists))  # before the reading
     history = read_history(plan.sources, notes)
     attributes = with_implicit_attributes(history, notes)
     sensitive = [choose(name, attributes, what="attribute", place="--sensitive") for name in plan.sensitive]
@@ -115,6 +114,7 @@ def draft_recommendation(plan: Plan) -> Draft:
         | asdict(protocol)
         | {"min_rating": plan.sources.min_rating, "split": history.split}
     )
+    needed = {getattr(family.source.model, "extra", None) for family in grouped}
     unprofiled = 0 if plan.sources.users is None else int((history.evaluated >= history.profiled).sum())
     return Draft(
         kind="recommendation",
@@ -130,7 +130,7 @@ def draft_recommendation(plan: Plan) -> Draft:
         provenance=Provenance(
             [*history.inputs, *(table.as_input("lists") for table in tables)], options, notes, plan.origin
         ),
-        libraries=("implicit",) * any(family.source.method == "als" for family in grouped),
+        libraries=tuple(library for extra in needed if extra for library in EXTRAS[extra]),
     )
 
 

@@ -2,16 +2,18 @@
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand_pipeline import extras, installed, specs
+from evenhand_pipeline import extras, installed
+from evenhand_pipeline.choosing import Given, require_new_label
+from evenhand_pipeline.grids import Point
 from evenhand_pipeline.recommendation.lists import Imported
 from evenhand_pipeline.recommendation.models import RECOMMENDERS
 from evenhand_pipeline.recommendation.models.own import OwnRecommender
 from evenhand_pipeline.recommendation.models.recommender import Recommender, Reranker
 from evenhand_pipeline.specs import Spec
-from evenhand_warehouse.errors import EvenhandError, choose, find, listing
+from evenhand_warehouse.errors import EvenhandError, choose, listing
 
 Source = Recommender | OwnRecommender | Imported
 
@@ -33,39 +35,38 @@ class Family:
     members: list[Named]
 
 
-def name_model(model: Any) -> Named:
-    if isinstance(model, tuple):  # a label, and its model
-        return replace(name_model(model[1]), label=str(model[0]))
-    maker: Any
-    if isinstance(model, str):
-        spec = Spec.parse(model)
-        if (maker := installed.own_model(spec, "recommendation", RECOMMENDERS)) is None:
-            name = choose(spec.name, RECOMMENDERS, what="model", place=spec.place)
-            built = RECOMMENDERS[name].from_spec(spec)
-            if isinstance(built, Recommender) and built.extra:
-                extras.require(built.extra, spec.place)
-            return Named(spec.label, spec.place, name, built, built.model_dump(mode="json"))
-    else:
-        maker, spec = model, Spec.parse(getattr(model, "__name__", type(model).__name__))
+def name_models(models: Sequence[Any]) -> list[Named]:
+    named = []
+    for given in map(Given.of, models):
+        own = installed.own_model(given.spec, "recommend", RECOMMENDERS) if given.own is None else given.own
+        named += [_built_in(point.spec) if own is None else _own(own, point) for point in given.points()]
+    return named
+
+
+def _built_in(spec: Spec) -> Named:
+    name = choose(spec.name, RECOMMENDERS, what="model", place=spec.place)
+    built = RECOMMENDERS[name].from_spec(spec)
+    if isinstance(built, Recommender) and built.extra:
+        extras.require(built.extra, spec.place)
+    return Named(spec.label, spec.place, name, built, built.model_dump(mode="json"))
+
+
+def _own(maker: Any, point: Point) -> Named:
+    spec = point.spec
     if not all(hasattr(maker, method) for method in ("fit", "score")) or (
         spec.options and not inspect.isclass(maker)
     ):
         raise EvenhandError(
             f"{spec.place}: give a class with the methods fit(interactions) and score(users)."
         )
-    parameters = {key: specs.guess_type(text) for key, text in spec.options.items()}
-    return Named(spec.label, spec.place, spec.name, OwnRecommender(maker, parameters), parameters)
+    return Named(spec.label, spec.place, spec.name, OwnRecommender(maker, point.values), point.recorded)
 
 
 def families(models: Sequence[Named]) -> list[Family]:
     found: dict[str, Family] = {}
     labels: list[str] = []
     for named in models:
-        if find(named.label, labels):
-            raise EvenhandError(
-                f'{named.place}: another model is called "{named.label}". Add label= to a model, rename a'
-                " file, or in Python give a dictionary by name."
-            )
+        require_new_label(named.label, named.place, labels)
         labels.append(named.label)
         source = _base(named, found) if isinstance(named.model, Reranker) else named
         key = source.label
@@ -103,4 +104,4 @@ def _base(named: Named, earlier: dict[str, Family]) -> Named:
             f"{named.place} needs scores, and {label} has only ranks. Add a column called score."
         )
     named.parameters["base"] = label
-    return sources.get(label) or name_model(label)
+    return sources.get(label) or _built_in(Spec.parse(label))

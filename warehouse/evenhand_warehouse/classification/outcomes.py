@@ -28,17 +28,15 @@ class Predictions(Outcomes):
     """What decisions and predicted numbers have in common."""
 
     noun, nouns = "person", "people"
-    chance = "That is unlikely to be chance"
     individual = ("label", "score", "prediction")
     declared: ModuleType  # the module of its measures
     findings_about: ClassVar[tuple[str, ...]]
 
     def __init__(self, run: Run, question: Question) -> None:
+        require_models(run)
         super().__init__(run, question)
         self._refuse("base", "top", "ranks", "cohort", "divergence")
         facts = run.manifest.facts
-        require_models(run)
-        self.model = run.model(question.model, "--model") if question.model else run.manifest.models[-1]
         self.adverse: bool = facts["adverse"]
         self.labelled = facts["labelled"] > 0
         self.trained = run.manifest.is_experiment
@@ -56,6 +54,11 @@ class Predictions(Outcomes):
             self.warnings.append(
                 f"The true outcome of {counted(unknown, self.noun, self.nouns)} is not known. Measures that"
                 f" need it leave them out."
+            )
+        if excluded := facts.get("excluded"):
+            values = listing(run.manifest.provenance.options["exclude"])
+            self.warnings.append(
+                f"Left out, having no decision ({values}): {counted(excluded, self.noun, self.nouns)}."
             )
         self.warnings += self._of_the_experiment() if self.trained else []
         if self.weight and (excess := self._understated_error()) > 1.05:
@@ -183,7 +186,7 @@ class Decisions(Predictions):
     @property
     def title(self) -> str:
         what_if = self.question.threshold is not None
-        rule = "above {}" if self.model.facts["strictly_above"] and not what_if else "of {} or more"
+        rule = "above {}" if self.model.facts["strictly_above"] and not what_if else "at {} or more"
         cut = (
             "" if self.threshold is None else f" {rule.format(exact(self.threshold))}{' (what-if)' * what_if}"
         )
@@ -193,13 +196,13 @@ class Decisions(Predictions):
         )
 
     def worth_showing(self, measure: Measure) -> bool:
-        if measure.name in ("tpr", "tnr", "f1", "balanced_accuracy") or measure.name.endswith("_distance"):
+        if measure.name in ("tpr", "tnr", "f1", "balanced_accuracy") or measure in classification.DISTANCES:
             return False
         if measure.name in ("auc", "calibration"):
             return (
                 self.labelled and self.scored and (measure.name == "auc" or self.model.facts["probabilities"])
             )
-        return super().worth_showing(measure) and (self.labelled or not measure.name.startswith("equal"))
+        return super().worth_showing(measure) and (self.labelled or measure not in classification.ERROR_GAPS)
 
     def whole_column(self, measure: Measure, cells: Cells) -> Estimate:
         if not (self.scored and self.labelled):

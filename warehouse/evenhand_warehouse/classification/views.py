@@ -6,6 +6,7 @@ from evenhand_warehouse import quoting
 from evenhand_warehouse.store.manifest import Manifest
 
 MODEL_FACTS = {"threshold": "DOUBLE", "strictly_above": "BOOLEAN", "needs_sensitive": "BOOLEAN"}
+EXAMPLE = ("predictions", "prediction", "avg(predictions.prediction::DOUBLE) AS unweighted_mean")
 
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
@@ -23,3 +24,8 @@ def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
         own = quoting.text(experiment["dataset"])
         found["trials"] = f"SELECT * EXCLUDE (audit) FROM {scan('trials')} WHERE dataset = {own}"
     return found
+
+
+def own_examples(manifest: Manifest, model: str) -> dict[str, str]:
+    slowest = "SELECT *\nFROM trials\nWHERE split = 'test'\nORDER BY fit_seconds DESC"
+    return {"The slowest trials": slowest} if manifest.is_experiment else {}

@@ -12,6 +12,7 @@ from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group, distinct_rows
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import asked_cells
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import wilson
@@ -63,8 +64,10 @@ def hiring_tables(outcomes: Outcomes, least: int) -> list[HiringTable]:
         ]
     )
     large = np.concatenate([_large(part, outcomes) for part in parts])
-    # First the references, which every ratio needs, and then the categories that fare much worse.
-    urgency = np.where(large & (rates == best), -1, np.where(large & (rates < 0.8 * best), rates, 2))
+    # First the references, which every ratio needs, and then the categories that fare much worse: those of
+    # sex or race alone before those of both.
+    worse = rates + (np.arange(len(rates)) >= len(rates) - len(cells.sizes))
+    urgency = np.where(large & (rates == best), -1, np.where(large & (rates < LARGE_RATIO * best), worse, 3))
     order = sorted(np.flatnonzero(known).tolist(), key=lambda row: (urgency[row], -(rows[row] @ cells.sizes)))
     sizes, selected, beyond = cells.sizes, cells[measure].total, beyond_the_filter(outcomes)
     if beyond.people:

@@ -1,4 +1,4 @@
-"""The same question of an earlier run. Its bins and its reference stay as they were."""
+"""The same question of an earlier run, or of the base model. Bins and the reference stay as they were."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -21,14 +21,30 @@ from evenhand_warehouse.store.folder import Store
 
 @dataclass(frozen=True)
 class Pair:
-    """An earlier run's table, and this run's on the same groups."""
+    """The table that a rule compares with, and this model's on the same groups."""
 
     before: GroupTable
     after: GroupTable
     warnings: list[str]
 
 
-def paired_tables(store: Store, outcomes: Outcomes, requirement: Requirement) -> Pair:
+def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | None) -> Pair:
+    run, place = outcomes.run, f'--require "{requirement.text}"'
+    others = [model.label for model in run.manifest.models if model != outcomes.model]
+    if base is None or run.model(base, "--base") == outcomes.model:
+        remedy = f"from: {listing(others)}" if others else "in an audit that has both"
+        raise EvenhandError(f"{place}: name the model to compare with in --base, {remedy}.")
+
+    def tables(asked: Question) -> list[GroupTable]:
+        # A what-if threshold is the candidate's.
+        old = replace(asked, model=base, threshold=None)
+        return [group_table(outcomes_of(run, each)) for each in (old, asked)]
+
+    before, after = _compared(tables, outcomes.question, requirement)
+    return Pair(before, after, [*after.warnings, *before.outcomes.warnings])
+
+
+def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) -> Pair:
     run, question, place = outcomes.run, outcomes.question, f'--require "{requirement.text}"'
     numbers = [e.number for e in store.catalog.history(run.entry.audit) if e.number < run.entry.number]
     number = max(numbers, default=0) if requirement.since == "previous" else int(requirement.since or 0)
@@ -49,14 +65,21 @@ def paired_tables(store: Store, outcomes: Outcomes, requirement: Requirement) ->
     try:
         across_runs.refuse_other_meanings(old, run)
         question = replace(question, bin=across_runs.bins_of(old, question))
-        before, after = tables(question)
-        if requirement.rule.measure.name == "impact_ratio" and question.reference is None:
-            before, after = _on_the_old_reference(before, after, requirement.rule.measure, tables)
+        before, after = _compared(tables, question, requirement)
         return Pair(before, after, [*after.warnings, *_changes(before, after)])
     except EvenhandError as error:
         raise EvenhandError(
             f"{place} cannot be asked of both {old.entry.reference} and {run.entry.reference}. {error}"
         ) from error
+
+
+def _compared(
+    tables: Callable[[Question], list[GroupTable]], question: Question, requirement: Requirement
+) -> tuple[GroupTable, GroupTable]:
+    before, after = tables(question)
+    if requirement.rule.measure.name == "impact_ratio" and question.reference is None:
+        return _on_the_old_reference(before, after, requirement.rule.measure, tables)
+    return before, after
 
 
 def _large(table: GroupTable) -> list[Group]:

@@ -1,4 +1,4 @@
-"""A rule of the gate: on each group or on the summary, against a number or an earlier run."""
+"""A rule of the gate: on each group or on the summary, against a number, an earlier run or another model."""
 
 import re
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from evenhand_warehouse.groups.within import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form
 
 OVERALL = "overall."
+AGAINST_ANOTHER = r"(.*[<>]=?)\s*@(previous|base|[0-9]{1,9})\s*(?:\*\s*([0-9]*\.?[0-9]+))?\s*([-+].+)?"
 INSTEAD = {
     "worst_group": "it has no interval. Put the rule on the measure itself, which judges every group",
     "recall": "write tpr for each group, or overall.recall for everyone",
@@ -20,22 +21,29 @@ INSTEAD = {
 @dataclass(frozen=True)
 class Requirement:
     text: str
-    rule: Rule  # against an earlier run, its limit is on the change
+    rule: Rule  # against a run or a model, its limit is on the change
     of_groups: bool
-    since: str | None  # an earlier run's number, or "previous"
+    since: str | None  # an earlier run's number, "previous" or "base"
+    factor: float = 1  # the change is from so many times that figure
 
     @classmethod
     def parse(cls, text: str, outcomes: Outcomes) -> Self:
         text = text.strip()
         plain = text.removeprefix(OVERALL)
-        earlier = re.fullmatch(r"(.*[<>]=?)\s*@(previous|[0-9]{1,9})\s*([-+].+)?", plain)
+        earlier = re.fullmatch(AGAINST_ANOTHER, plain)
         if "@" in plain and not earlier:
             raise EvenhandError(
-                f'--require "{text}": name an earlier run like "fnr<=@previous" or "fnr<=@1+0.02".'
+                f'--require "{text}": name an earlier run like "fnr<=@previous" or "fnr<=@1+0.02", or the'
+                ' model in --base like "selection_rate>=@base*0.9".'
+            )
+        if earlier and "%" in plain:
+            raise EvenhandError(
+                f'--require "{text}": a percentage could be points or a share. Write @{earlier[2]}-0.1 for'
+                f" ten points less, or @{earlier[2]}*0.9 for a tenth less."
             )
         within = (WITHIN_RATIO,) if outcomes.question.within else ()
         of_groups = () if text.startswith(OVERALL) else (*outcomes.measures, *within)
-        bare = earlier[1] + (earlier[3] or "0").replace(" ", "") if earlier else plain
+        bare = earlier[1] + (earlier[4] or "0").replace(" ", "") if earlier else plain
         summary = [
             m for m in outcomes.summary_measures if not find(m.name, (each.name for each in of_groups))
         ]
@@ -51,4 +59,6 @@ class Requirement:
                 f'--require "{text}": check already goes by the interval. Leave out {rule.end}, and see'
                 f" --fail-on."
             )
-        return cls(text, rule, rule.measure in of_groups, earlier[2] if earlier else None)
+        outcomes.refuse_empty_rule(rule.measure, f'--require "{text}"')
+        against = (earlier[2], float(earlier[3] or 1)) if earlier else (None, 1.0)
+        return cls(text, rule, rule.measure in of_groups, *against)

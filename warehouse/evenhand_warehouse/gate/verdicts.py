@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 from scipy import special
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.gate.earlier import Pair, paired_tables
+from evenhand_warehouse.gate.earlier import Pair, against_a_run, against_the_base
+from evenhand_warehouse.gate.paired import paired_changes
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
@@ -58,6 +59,7 @@ class Judged:
 
     verdicts: list[Verdict]
     warnings: list[str]
+    heading: str
 
     @property
     def blind(self) -> bool:
@@ -70,13 +72,16 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
             f"{run.entry.audit} has {len(run.manifest.models)} models. Say which is to be checked with"
             f" --model, from: {listing(run.entry.models)}."
         )
-    outcomes = outcomes_of(run, question)
+    # A ranking's own measures use the base too. In the other kinds it is only for the rules.
+    outcomes = outcomes_of(run, question if run.manifest.kind == "ranking" else replace(question, base=None))
     requirements = [Requirement.parse(text, outcomes) for text in rules]
     table = cache(lambda: group_table(outcomes))
     judged = [
         _against_a_number(each, table())
         if each.since is None
-        else _against_a_run(each, paired_tables(store, outcomes, each))
+        else _of_the_change(each, against_the_base(outcomes, each, question.base))
+        if each.since == "base"
+        else _of_the_change(each, against_a_run(store, outcomes, each))
         for each in requirements
     ]
     if question.within and not any(each.rule.measure == WITHIN_RATIO for each in requirements):
@@ -92,10 +97,10 @@ def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
         _verdict(requirement, model, group, _figure(measure, fields), why)
         for group, (fields, why) in _subjects(requirement, table).items()
     ]
-    return Judged(verdicts, list(table.warnings))
+    return Judged(verdicts, list(table.warnings), table.outcomes.heading)
 
 
-def _against_a_run(requirement: Requirement, pair: Pair) -> Judged:
+def _of_the_change(requirement: Requirement, pair: Pair) -> Judged:
     earlier, table = pair.before, pair.after
     measure, model = requirement.rule.measure, table.outcomes.model.label
     then, now = (_subjects(requirement, each) for each in (earlier, table))
@@ -105,6 +110,11 @@ def _against_a_run(requirement: Requirement, pair: Pair) -> Judged:
         1
         if measure.form is Form.RATIO
         else special.ndtri(reference_tail(compared)) / special.ndtri(ALPHA / 2)
+    )
+    paired = (
+        paired_changes(earlier, table, measure, requirement.factor, reference_tail(compared))
+        if requirement.since == "base" and measure.testable and measure.value
+        else {}
     )
     named, verdicts = None if table.reference is None else table.rows[table.reference].group, []
     for group in now | then:
@@ -116,11 +126,12 @@ def _against_a_run(requirement: Requirement, pair: Pair) -> Judged:
         why = why or (old_why and f"in {earlier.outcomes.run.entry.reference}, {old_why}")
         if measure.form is Form.RATIO and group and (compared < 2 or group == named):
             why = why or ALONE
-        change = _change(before, after, float(widening)) if before and after else None
+        change = _change(before, after, requirement.factor, float(widening)) if before and after else None
+        change = Figure(*paired[group]) if change and group in paired else change
         verdicts.append(
             replace(_verdict(requirement, model, group, change, why), before=before and before.value)
         )
-    return Judged(verdicts, pair.warnings)
+    return Judged(verdicts, pair.warnings, table.outcomes.heading)
 
 
 def _subjects(
@@ -166,8 +177,9 @@ def _figure(measure: Measure, fields: Mapping[str, Any]) -> Figure | None:
     return Figure(value, -math.inf if low is None else low, math.inf if high is None else high)
 
 
-def _change(before: Figure, after: Figure, widening: float) -> Figure:
-    """The runs are taken for independent samples, which is cautious where they share their people."""
+def _change(before: Figure, after: Figure, factor: float, widening: float) -> Figure:
+    """The two are taken for independent samples, which is cautious where they share their people."""
+    before = Figure(factor * before.value, *(end and factor * end for end in (before.low, before.high)))
     change = after.value - before.value
     if before.low is None or before.high is None or after.low is None or after.high is None:
         return Figure(change, None, None)

@@ -3,33 +3,23 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
-from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import attributes, estimates
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
+from evenhand_warehouse.groups.like_with_like import like_with_like
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping, Partition
+from evenhand_warehouse.groups.strength import LARGE_RATIO, NEGLIGIBLE_RATIO, Strength, other_side, verdict
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MOST_GROUPS
-from evenhand_warehouse.groups.within import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.contrasts import ratio_interval
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.significance import holm
 from evenhand_warehouse.statistics.tally import Floats, Tally, divide
 from evenhand_warehouse.wording import counted, p_is
-
-NEGLIGIBLE_RATIO = 0.95
-LARGE_RATIO = 0.8
-
-
-class Strength(IntEnum):
-    HEADLINE = 0
-    SMALL = 1  # more than chance, but within a twentieth of parity
-    UNCLEAR = 2  # a large gap that chance could have made
 
 
 @dataclass(frozen=True)
@@ -56,17 +46,22 @@ class Findings:
     outcomes: Outcomes
     found: list[Finding]  # the strongest first, and one for each set of attributes and measure
     comparisons: int
-    like_with_like: str | None = None
+    like_with_like: Sequence[str] = ()
 
     def sentence(self, finding: Finding) -> str:
-        return (
-            f"{self.outcomes.describe(finding)}"
-            f" {verdict(self.outcomes, finding.strength, finding.p_adjusted)}"
-        )
+        said = verdict(self.outcomes, finding.strength, finding.p_adjusted)
+        if finding.p_value < ALPHA <= finding.p_adjusted:
+            said = (
+                f"Tested alone that would stand out ({p_is(finding.p_value)}), but among"
+                f" {self.comparisons:,} comparisons there are too few people to tell it from chance."
+            )
+        return f"{self.outcomes.describe(finding)} {said}"
 
     @property
     def otherwise(self) -> str:
         """What to say when nothing was found."""
+        if not self.outcomes.run.manifest.attributes:
+            return "This audit has no attributes, so there are no groups to compare."
         if not self.comparisons:
             return "No two groups are large enough to compare, so nothing can be said either way."
         return (
@@ -76,15 +71,7 @@ class Findings:
 
     def sentences(self) -> list[str]:
         found = [self.sentence(finding) for finding in self.found] or [self.otherwise]
-        return found + ([self.like_with_like] if self.like_with_like else [])
-
-
-def verdict(outcomes: Outcomes, strength: Strength, p_adjusted: float) -> str:
-    return {
-        Strength.HEADLINE: f"{outcomes.chance} ({p_is(p_adjusted)}).",
-        Strength.SMALL: f"The gap is detectable but small ({p_is(p_adjusted)}).",
-        Strength.UNCLEAR: "There are too few people to tell that from chance.",
-    }[strength]
+        return [*found, *self.like_with_like]
 
 
 def parity(measure: Measure, own: Floats, other: Floats) -> Floats:
@@ -156,13 +143,9 @@ def find(table: GroupTable, singles: Sequence[Cells] = ()) -> Findings:
         if f.strength < Strength.UNCLEAR
         or (set(f.group.attributes), f.measure.name) == (asked, outcomes.tested.name)
     ]
-    return Findings(outcomes, kept, comparisons, _like_with_like(table))
-
-
-def _other_side(cells: Cells, reference: int | None, *, whole: bool) -> str:
-    if reference is not None:
-        return f"those with {cells.group(reference).description}"
-    return "the rest" if whole else "the rest, small groups and missing values aside"
+    return Findings(
+        outcomes, kept, comparisons, like_with_like(table, tried, {f.group.attributes for f in kept})
+    )
 
 
 @dataclass(frozen=True)
@@ -185,7 +168,7 @@ class _Batch:
         groups = [int(group) for group in np.flatnonzero(eligible) if group != reference]
         own = tally[groups]
         other = own.everyone_else() if reference is None else tally[[reference] * len(groups)]
-        others = _other_side(cells, reference, whole=not tally.count[~eligible].any())
+        others = other_side(cells, reference, whole=not tally.count[~eligible].any())
         return cls(cells, measure, groups, own, other, others, estimates.p_values(measure, own, other))
 
     def leading(self, p_adjusted: Floats, tail: float) -> Finding | None:
@@ -214,34 +197,3 @@ class _Batch:
             and (detected[place] or not self.measure.signed)
         ]
         return min(findings, key=lambda f: (f.strength, not f.harmed, f.p_value), default=None)
-
-
-def _like_with_like(table: GroupTable) -> str | None:
-    if table.stratified is None:
-        return None
-    outcomes, measure = table.outcomes, table.tested
-    eligible = table.cells.eligible(outcomes.question.min_size)
-    adjusted = table.stratified.adjusted(table.reference, eligible)
-    p_values = np.where(eligible, adjusted.p_value, np.nan)
-    p_adjusted, (ratio, low, high) = holm(p_values), adjusted.ratio
-    detected = np.flatnonzero((p_adjusted < ALPHA) & ~((low <= 1) & (high >= 1)))
-    among = f"Among those alike in {listing(table.stratified.attributes)}"
-    if np.isnan(p_values).all():
-        return f"{among} there is too little to compare, so nothing can be said either way."
-    if not len(detected):
-        return f"{among}, no group's {measure.words} stands out from chance."
-    harm = adjusted.difference * (1 if measure.harm == "high" else -1)
-    group = int(min(detected, key=lambda index: (harm[index] <= 0, p_values[index])))
-    small = NEGLIGIBLE_RATIO <= ratio[group] <= 1 / NEGLIGIBLE_RATIO
-    gap = measure.show_gap(float(adjusted.difference[group]))
-    favourable = (
-        ""
-        if np.isnan(low[group])
-        else f", and the favourable outcome {WITHIN_RATIO.show(ratio[group])} times as likely"
-    )
-    return (
-        f"{among}, the {measure.words} of {outcomes.nouns} with {table.rows[group].group.description} is"
-        f" {gap} {'higher' if adjusted.difference[group] > 0 else 'lower'} than that of"
-        f" {_other_side(table.cells, table.reference, whole=bool(eligible.all()))}{favourable}."
-        f" {verdict(outcomes, Strength.SMALL if small else Strength.HEADLINE, p_adjusted[group])}"
-    )

@@ -10,7 +10,7 @@ from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups import conditions
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import Question
-from evenhand_warehouse.store.manifest import Attribute, Model
+from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -26,9 +26,9 @@ class Outcomes(ABC):
     noun: ClassVar[str]  # what a subject is called
     nouns: ClassVar[str]
     what: ClassVar[str]  # "a ranking"
-    chance: ClassVar[str]  # how a finding says that it is significant
+    chance: ClassVar[str] = "That is unlikely to be chance"
+    fixed_quota: ClassVar[bool] = False  # so many are selected, however many there are
 
-    model: Model
     measures: tuple[Measure, ...]  # the group table's columns
     summary_measures: tuple[Measure, ...]
     default_measure: Measure
@@ -44,6 +44,7 @@ class Outcomes(ABC):
     def __init__(self, run: Run, question: Question) -> None:
         self.run = run
         self.question = question
+        self.model = run.model(question.model, "--model") if question.model else run.manifest.models[-1]
         self.condition = conditions.to_sql(run, question.where)
         self.size = self.population[1]
         self.warnings: list[str] = []
@@ -96,6 +97,9 @@ class Outcomes(ABC):
         """What to know when groups are made of these."""
         return []
 
+    def refuse_empty_rule(self, measure: Measure, place: str) -> None:  # noqa: B027 (few kinds have one)
+        """A rule that could not fail, whatever the model did."""
+
     def flags(self, cells: "Cells") -> dict[str, bool]:
         """What to know of the model before choosing it, by the names in `comparison.FLAGS`."""
         return {}
@@ -126,8 +130,17 @@ class Outcomes(ABC):
 
     @property
     def charted_measures(self) -> tuple[Measure, ...]:
-        """Those that are drawn side by side, after the one tested."""
+        """Those that are drawn side by side, the one tested first."""
+        return (self.tested, *(m for m in self.worth_charting if m.name != self.tested.name))[:3]
+
+    @property
+    def worth_charting(self) -> tuple[Measure, ...]:
         return self.finding_measures
+
+    @property
+    def tested_without_ties(self) -> Measure:
+        """The order in which tied subjects are listed must decide no test."""
+        return next((m for m in self.finding_measures if m.name == self.tested.name), self.tested)
 
     def worth_comparing(self, measure: Measure) -> bool:
         """Whether a measure of the summary earns a column in the table of models."""

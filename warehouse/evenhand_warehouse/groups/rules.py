@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups.values import parse_number
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 
 SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 
@@ -30,6 +30,12 @@ class Rule:
         measure = known[choose(parts[1], known, what="measure", place=place)]
         written = parts[4].strip()
         limit = parse_number(written.removesuffix("%"), place) / (100 if written.endswith("%") else 1)
+        if (
+            written.endswith("%")
+            and (measure.form is Form.COUNT or measure.signed)
+            and not measure.percentage
+        ):
+            raise EvenhandError(f"{place}: {measure.name} is no share. Leave out the %.")
         if measure.percentage and abs(limit) > 1:
             raise EvenhandError(f"{place}: {measure.name} is a share. Write 0.05, or 5%.")
         return cls(text.strip(), measure, parts[2] or "", parts[3], limit)

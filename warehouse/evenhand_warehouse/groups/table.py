@@ -67,7 +67,8 @@ class GroupTable:
         )
         if self.stratified:
             said.append(
-                f"Like with like does the same among those alike in {listing(self.stratified.attributes)}."
+                f"Like with like compares it with {named or 'everyone else'} among those alike in"
+                f" {listing(self.stratified.attributes)}."
             )
         return " ".join([*said, "Intervals are 95%."])
 

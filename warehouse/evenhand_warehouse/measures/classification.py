@@ -150,7 +150,7 @@ def _gap(name: str, title: str, meaning: str) -> Measure:
     return Measure(name, title, meaning, Form.SUMMARY, harm="high", proportion=True)
 
 
-SUMMARY_MEASURES = (
+PARITY = (
     _gap("demographic_parity_difference", "Parity gap", "The highest selection rate minus the lowest."),
     Measure(
         "demographic_parity_ratio",
@@ -159,12 +159,16 @@ SUMMARY_MEASURES = (
         Form.SUMMARY,
         harm="low",
     ),
+)
+ERROR_GAPS = (
     _gap(
         "equal_opportunity_difference", "Opportunity gap", "The highest true positive rate minus the lowest."
     ),
     _gap(
         "equalized_odds_difference", "Odds gap", "The larger of the gaps in true and in false positive rates."
     ),
+)
+DISTANCES = (
     _gap(
         "demographic_parity_distance",
         "Parity distance",
@@ -174,5 +178,5 @@ SUMMARY_MEASURES = (
     _gap(
         "equalized_odds_distance", "Odds distance", "The larger of those for true and false positive rates."
     ),
-    *OVERALL,
 )
+SUMMARY_MEASURES = (*PARITY, *ERROR_GAPS, *DISTANCES, *OVERALL)

@@ -18,6 +18,9 @@ EXPECTED_SELECTED = Measure(
     Form.COUNT,
     "chance_selected",
 )
+UNRANKED = Measure(
+    "unranked", "Unranked", "Members to whom the model gives no score.", Form.COUNT, "rank IS NULL"
+)
 SELECTION_RATE = Measure(
     "selection_rate",
     "Selection rate",
@@ -58,9 +61,9 @@ SHIFT = Measure(
     "Shift",
     "The mean number of places gained from the base to the model, over the cohort. Positive is promoted.",
     Form.MEAN,
-    "CASE WHEN in_cohort THEN base_rank - rank END",
+    "CASE WHEN in_cohort THEN places_gained END",
     harm="low",
-    undefined="no member with a rank under both models is in the cohort",
+    undefined="no member with a rank is in the cohort",
     signed=True,
 )
 
@@ -68,6 +71,7 @@ GROUP_MEASURES = (
     SELECTED,
     BASE_SELECTED,
     EXPECTED_SELECTED,
+    UNRANKED,
     SELECTION_RATE,
     IMPACT_RATIO,
     EXPOSURE_SHARE,

@@ -50,9 +50,8 @@ class Selection(Outcomes):
     trade_off = ("kendall_tau", "ndkl")
     also_traded = ("individual_bias",)
     chance = "In this network that is unlikely to be chance"
+    fixed_quota = True
     default_measure = measures.SELECTION_RATE
-    # The order of the node table settles ties, and must not make a finding.
-    finding_measures = (replace(measures.SELECTION_RATE, value=measures.EXPECTED_SELECTED.value),)
     discrete = ("selected", "base_selected", "chance_selected")
     individual = ("rank", "score", "base_rank")
     known_totals = (measures.SELECTED, measures.BASE_SELECTED)
@@ -62,9 +61,10 @@ class Selection(Outcomes):
     def __init__(self, run: Run, question: Question) -> None:
         super().__init__(run, question)
         self._refuse("threshold")
-        models = run.manifest.models
-        self.model = run.model(question.model, "--model") if question.model else models[-1]
-        self.base = run.model(question.base, "--base") if question.base else models[0]
+        self.base = run.model(question.base, "--base") if question.base else run.manifest.models[0]
+        # The order of the node table settles ties, and must not make a finding.
+        rate = replace(measures.SELECTION_RATE, value=measures.EXPECTED_SELECTED.value)
+        self.finding_measures = (rate,) if self.tested == self.default_measure else (self.tested,)
         self.cohort = choose(question.cohort, COHORTS, what="cohort", place="--cohort")
         self.divergence = choose(question.divergence, DIVERGENCES, what="divergence", place="--divergence")
         self.first, self.last = self._range()
@@ -90,12 +90,16 @@ class Selection(Outcomes):
         )
         facts = self.model.facts
         model, base = self.run.scan(self.model.file), self.run.scan(self.base.file)
+        # To lose one's rank is to fall below all who have one. Left out, such nodes would hide the harm.
+        now = f"coalesce(rank, greatest(base_rank, {facts['scored'] + 1}))"
+        then = f"coalesce(base_rank, greatest(rank, {self.base.facts['scored'] + 1}))"
         return f"""
             SELECT *,
                 coalesce(rank BETWEEN {self.first} AND {self.last}, false) AS selected,
                 coalesce(base_rank BETWEEN {self.first} AND {self.last}, false) AS base_selected,
                 CASE WHEN score IS NULL THEN 0 {ties} ELSE selected::DOUBLE END AS chance_selected,
                 {COHORTS[self.cohort]} AS in_cohort,
+                CASE WHEN coalesce(rank, base_rank) IS NOT NULL THEN {then} - {now} END AS places_gained,
                 {"NULL" if facts["ascending"] or facts["lowest"] < 0 else "score"} AS shareable_score
             FROM {self.run.scan("subjects")}
             POSITIONAL JOIN (SELECT score, rank FROM {model})
@@ -103,14 +107,25 @@ class Selection(Outcomes):
         """
 
     def worth_showing(self, measure: Measure) -> bool:
-        if "bias" in measure.name and (self.model.facts["individual_bias"] is None or self.question.withheld):
+        if measure.name in ("individual_bias", "bias_cut") and (
+            self.model.facts["individual_bias"] is None or self.question.withheld
+        ):
             return False
+        if measure == measures.UNRANKED:
+            return bool(self.model.facts["scored"] < self.run.manifest.subjects)
         if measure.name in AGAINST_THE_BASE:
             return self.model != self.base
         return measure != measures.EXPECTED_SELECTED or bool(self.cut_ties)
 
     def worth_comparing(self, measure: Measure) -> bool:
         return measure.name not in ("promoted", "demoted", "unchanged") and self.worth_showing(measure)
+
+    def refuse_empty_rule(self, measure: Measure, place: str) -> None:
+        if measure.name in AGAINST_THE_BASE and self.model == self.base:
+            raise EvenhandError(
+                f"{place} would compare {self.model.label} with itself. Build the audit with the ranker in"
+                " use as well, and name that with --base."
+            )
 
     def remarks_on(self, summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
         return summary.tensions(self, summaries)
@@ -119,6 +134,8 @@ class Selection(Outcomes):
         return summary.summarise(self, cells)
 
     def describe(self, finding: Finding) -> str:
+        if finding.measure.name != self.default_measure.name:
+            return super().describe(finding)
         own, other = finding.own, finding.other
         population = "the nodes that the filter keeps" if self.question.where else "all nodes"
         population = "the nodes shown" if self.question.withheld else population
@@ -166,7 +183,7 @@ class Selection(Outcomes):
         if unscored := self.run.manifest.subjects - model.facts["scored"]:
             self.warnings.append(
                 f"{model.label} has no score for {counted(unscored, 'node')}. They count as not selected,"
-                " and have no shift."
+                " and in the shift as below all the others."
             )
         if (
             settled := sum(self.first <= rank <= self.last for rank in model.facts.get("settled_ties", ()))

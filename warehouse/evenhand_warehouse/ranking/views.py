@@ -6,6 +6,7 @@ from evenhand_warehouse import quoting
 from evenhand_warehouse.store.manifest import Manifest
 
 MODEL_FACTS = {"scored": "BIGINT", "ascending": "BOOLEAN", "bias_cut": "DOUBLE", "individual_bias": "DOUBLE"}
+EXAMPLE = ("positions", "rank", "median(positions.rank) AS median_rank")
 
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
@@ -23,3 +24,9 @@ def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
         JOIN {numbered} AS targets ON targets.node = stored.target
     """
     return {"positions": positions, "edges": edges}
+
+
+def own_examples(manifest: Manifest, model: str) -> dict[str, str]:
+    return {
+        "The top ten": f"SELECT id, score\nFROM positions\nWHERE model = {model}\nORDER BY rank\nLIMIT 10"
+    }

@@ -24,14 +24,12 @@ from evenhand_warehouse.wording import counted
 class Lists(Outcomes):
     noun, nouns = "user", "users"
     what = "a recommender"
-    chance = "That is unlikely to be chance"
     measures = recommendation.GROUP_MEASURES
     default_measure = recommendation.NDCG
     individual = tuple(measure.name for measure in measures)
     trade_off = ("ndcg", "gap")
 
     def __init__(self, run: Run, question: Question) -> None:
-        self.model = run.model(question.model, "--model") if question.model else run.manifest.models[-1]
         super().__init__(run, question)
         self._refuse("base", "top", "ranks", "cohort", "divergence", "threshold")
         tested, undefined = self.tested, self.model.facts["undefined"]
@@ -63,7 +61,7 @@ class Lists(Outcomes):
         return f"the top {facts['k']} of {self.model.label}{sampled}"
 
     @property
-    def charted_measures(self) -> tuple[Measure, ...]:
+    def worth_charting(self) -> tuple[Measure, ...]:
         return tuple(dict.fromkeys([*self.finding_measures, recommendation.POPULARITY]))
 
     def caveats(self, attributes: Sequence[Attribute]) -> list[str]:

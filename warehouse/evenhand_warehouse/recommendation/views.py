@@ -6,6 +6,7 @@ from evenhand_warehouse import quoting
 from evenhand_warehouse.store.manifest import Manifest
 
 MODEL_FACTS = dict.fromkeys(("unlisted", "short_lists", "stray_items"), "BIGINT")
+EXAMPLE = ("outcomes", "ndcg", "avg(outcomes.ndcg) AS mean_ndcg")
 
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
@@ -24,5 +25,15 @@ def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
         "outcomes": " UNION ALL ".join(outcomes),
         "lists": " UNION ALL ".join(lists),
         "items": f"SELECT item, interactions{facets} FROM {scan('items')} WHERE interactions IS NOT NULL",
-        **{name: f"SELECT id, item FROM {scan(name)} {named}" for name in ("history", "held_out")},
+        "training": f"SELECT id, item FROM {scan('history')} {named}",
+        "held_out": f"SELECT id, item FROM {scan('held_out')} {named}",
+    }
+
+
+def own_examples(manifest: Manifest, model: str) -> dict[str, str]:
+    return {
+        "The items listed most": (
+            f"SELECT item, count(*) AS lists\nFROM lists\nWHERE model = {model}\nGROUP BY item\n"
+            "ORDER BY count(*) DESC, item\nLIMIT 20"
+        )
     }

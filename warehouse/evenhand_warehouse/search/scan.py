@@ -12,6 +12,7 @@ from evenhand_warehouse.groups.cells import Group, count_cells
 from evenhand_warehouse.groups.estimates import plain, rate_or_mean
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.strength import Strength, verdict
 from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
@@ -78,12 +79,12 @@ class Scan:
         else:
             fields = self.finding.fields
             ratio = float(findings.parity(self.measure, fields["value"], fields["everyone_else"]))
-            strength = findings.strength_of(ratio, detected=True) or findings.Strength.HEADLINE
+            strength = findings.strength_of(ratio, detected=True) or Strength.HEADLINE
             said = [
                 f"Of the {searched}, the evidence is strongest for {self.outcomes.nouns} with"
                 f" {self.finding.group.description}: their {self.measure.words} is {show(fields['value'])},"
                 f" against {show(fields['everyone_else'])} for everyone else."
-                f" {findings.verdict(self.outcomes, strength, fields['p_adjusted'])}"
+                f" {verdict(self.outcomes, strength, fields['p_adjusted'])}"
             ]
         if (first := self.worst[0]).fields["significant"] and None in first.group.values:
             said.append(
@@ -102,7 +103,7 @@ class Scan:
 
 def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     run, question = outcomes.run, outcomes.question
-    measure = next((m for m in outcomes.finding_measures if m.name == outcomes.tested.name), outcomes.tested)
+    measure = outcomes.tested_without_ties
     warnings = list(outcomes.warnings)
     over = dict.fromkeys(run.attribute(name, "--over") for name in options.over) or _sensible(
         outcomes, warnings
@@ -184,8 +185,9 @@ def _sensible(outcomes: Outcomes, warnings: list[str]) -> list[Attribute]:
             f"Left out of the search: {listing((f'{name} ({why})' for name, why in reasons.items()), 30)}."
         )
     if len(reasons) == len(manifest.attributes):
+        remedy = "Name some with --over" if reasons else "Build it again with some"
         raise EvenhandError(
-            f"{outcomes.run.entry.audit} has no attribute that is searched unasked. Name some with --over."
+            f"{outcomes.run.entry.audit} has no attribute that is searched unasked. {remedy}."
         )
     return [attribute for attribute in manifest.attributes if attribute.name not in reasons]
 

@@ -16,7 +16,7 @@ from evenhand_warehouse.sql.limits import Limits
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 
-Form = Literal["grid", "csv", "parquet"]
+Delivery = Literal["grid", "csv", "parquet"]
 
 # What Python needs to start, and none of the server's secrets.
 INHERITED = (
@@ -27,6 +27,8 @@ INHERITED = (
     "HOME",
     "LD_LIBRARY_PATH",
     "SYSTEMROOT",
+    "APPDATA",
+    "USERPROFILE",
     "TZ",
 )
 # Both would otherwise reserve more memory than the cap allows.
@@ -47,7 +49,7 @@ class Queries:
         self._asking: set[str] = set()
         self._lock = threading.Lock()
 
-    def run(self, sql: str, form: Form, home: Entry, asker: str) -> Answer:
+    def run(self, sql: str, form: Delivery, home: Entry, asker: str) -> Answer:
         if len(sql) > self.limits.characters:
             raise EvenhandError(f"The query is over {self.limits.characters:,} characters. Shorten it.")
         # The catalog holds the accounts, so the child is told of the runs and never opens it.

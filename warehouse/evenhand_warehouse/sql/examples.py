@@ -2,6 +2,7 @@
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.groups.attributes import opening
+from evenhand_warehouse.sql.views import KINDS
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
 
@@ -11,15 +12,8 @@ def examples(run: Run, earlier: Entry | None) -> dict[str, str]:
     manifest, labels = run.manifest, run.entry.models or ("",)
     first, last = (quoting.text(label)[1:-1] for label in (labels[0], labels[-1]))
     by = "".join(f"subjects.{quoting.identifier(name)}, " for name in opening(manifest))
-    view, outcome, figures = {
-        "ranking": ("positions", "rank", "median(positions.rank) AS median_rank"),
-        "classification": (
-            "predictions",
-            "prediction",
-            "avg(predictions.prediction::DOUBLE) AS unweighted_mean",
-        ),
-        "recommendation": ("outcomes", "ndcg", "avg(outcomes.ndcg) AS mean_ndcg"),
-    }[manifest.kind]
+    kind = KINDS[manifest.kind]
+    view, outcome, figures = kind.EXAMPLE
     found = {
         "Some of the subjects": "SELECT *\nFROM subjects\nLIMIT 100",
         "Each group under each model": (
@@ -40,11 +34,4 @@ def examples(run: Run, earlier: Entry | None) -> dict[str, str]:
             f"FROM {quoting.identifier(earlier.reference)}.{view} old JOIN {view} new USING (model, id)\n"
             "WHERE before <> after\nORDER BY ALL\nLIMIT 100"
         )
-    if manifest.is_experiment:
-        found["The slowest trials"] = "SELECT *\nFROM trials\nWHERE split = 'test'\nORDER BY fit_seconds DESC"
-    if manifest.kind == "recommendation":
-        found["The items listed most"] = (
-            f"SELECT item, count(*) AS lists\nFROM lists\nWHERE model = {last}\nGROUP BY item\n"
-            "ORDER BY count(*) DESC, item\nLIMIT 20"
-        )
-    return found | {"Every audit and run": "SELECT *\nFROM runs"}
+    return found | kind.own_examples(manifest, last) | {"Every audit and run": "SELECT *\nFROM runs"}

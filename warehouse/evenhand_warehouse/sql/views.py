@@ -19,6 +19,7 @@ from evenhand_warehouse.ranking import views as ranking
 from evenhand_warehouse.recommendation import views as recommendation
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.progress_bar import without_progress_bar
 from evenhand_warehouse.store.run import Run
 
 KINDS = {"ranking": ranking, "classification": classification, "recommendation": recommendation}
@@ -66,7 +67,7 @@ def answering(
     """Runs reach the query as Arrow datasets. The views of `home` need no schema before their names."""
     extensions = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
     with duckdb.connect(config=extensions | settings) as connection:
-        connection.execute("SET enable_progress_bar = false")
+        without_progress_bar(connection)
         _mount_catalog(connection, entries)
         runs = dict(_runs_for(open_run, entries, sql, home))
         for schema, run in runs.items():

@@ -43,3 +43,15 @@ def student(tally: Tally, tail: float = ALPHA / 2) -> Estimate:
     n = tally.effective
     reach = -special.stdtrit(n - 1, tail) * np.sqrt(divide(tally.variance, n))
     return Estimate(tally.mean, tally.mean - reach, tally.mean + reach)
+
+
+def paired_rates(changes: Tally, factor: float, tail: float = ALPHA / 2) -> Estimate:
+    """Of each subject's yes or no, less `factor` times its earlier one.
+
+    Bonett and Price add a subject who gains and one who loses, so that few changes give no false certainty.
+    """
+    n = changes.effective
+    mean = (n * changes.mean + 1 - factor) / (n + 2)
+    square = (n * divide(changes.squares, changes.weight) + 1 + factor**2) / (n + 2)
+    reach = -special.ndtri(tail) * np.sqrt((square - mean**2) / (n + 2))
+    return Estimate(changes.mean, mean - reach, mean + reach)

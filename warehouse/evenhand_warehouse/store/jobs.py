@@ -33,8 +33,8 @@ class Jobs:
         self._database = database
         self.folder = folder
 
-    def recent(self, most: int = 100) -> list[Job]:
-        return self._select("removed IS NULL ORDER BY id DESC LIMIT ?", most)
+    def recent(self) -> list[Job]:
+        return self._select("removed IS NULL ORDER BY id DESC LIMIT 100")
 
     def unfinished(self) -> list[Job]:
         return self._select("finished IS NULL ORDER BY id")

@@ -9,6 +9,7 @@ import pyarrow as pa
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.memo import Memo
+from evenhand_warehouse.store.progress_bar import without_progress_bar
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.store.writing import Draft, lay_out
 
@@ -25,7 +26,7 @@ class Preview(Run):
         self.entry = Entry("", "the draft", draft.kind, 0, "", len(draft.ids), ())
         self._memo = Memo(256)
         self._database = _database().cursor()  # what it registers, no other cursor sees
-        self._database.execute("SET enable_progress_bar = false")
+        without_progress_bar(self._database)
         for name, table in tables.items():
             self._database.register(name, table)
 

@@ -14,6 +14,7 @@ from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.manifest import Attribute, Manifest, Model
 from evenhand_warehouse.store.memo import Memo
+from evenhand_warehouse.store.progress_bar import without_progress_bar
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -100,6 +101,4 @@ def sha256_of(path: Path) -> str | None:
 def _connect() -> "DuckDBPyConnection":
     import duckdb
 
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
-    connection.execute("SET enable_progress_bar = false")
-    return connection
+    return without_progress_bar(duckdb.connect(config={"autoinstall_known_extensions": False}))

@@ -35,6 +35,7 @@ FINDINGS = group_panels.findings_panel(
     _movement,
 )
 
+COMPARING = trade_offs.PANELS
 PANELS = (
     FINDINGS,
     selecting.PANEL,
@@ -45,7 +46,7 @@ PANELS = (
     moves.PROPORTION,
     moves.GROUP_SHIFT,
     *why.PANELS,
-    *trade_offs.PANELS,
+    *COMPARING,
 )
 
 

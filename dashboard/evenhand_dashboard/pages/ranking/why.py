@@ -120,7 +120,7 @@ CUT_OFFS = Panel(
         " give.",
         cut_offs.METHOD,
     ],
-    _draw_cut_offs,
+    _or_why_not(_draw_cut_offs),
     lambda a: Exhibit([r for curve in cut_offs.curves(*_asked(a)) for r in curve.records()], ()).flat_rows(),
 )
 FLOWS = Panel(

@@ -7,7 +7,7 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.group_spread import group_spread
-from evenhand_dashboard.figures.heat_map import heat_map
+from evenhand_dashboard.figures.heat_map import MOST_COLUMNS, heat_map
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
@@ -26,9 +26,10 @@ def _crossed(analysis: Analysis) -> tuple[str, ...]:
     """Those chosen, else those ticked, else the first that make sense."""
     run, view = analysis.run, analysis.view
     first, second = (view.text(side) and run.attribute(view.text(side) or "", "Cross").name for side in SIDES)
+    few_valued_first = sorted(useful(run.manifest), key=lambda a: not a.numeric and a.distinct > MOST_COLUMNS)
     spare = [
         name
-        for name in dict.fromkeys([*analysis.table.cells.attributes, *(a.name for a in useful(run.manifest))])
+        for name in dict.fromkeys([*analysis.table.cells.attributes, *(a.name for a in few_valued_first)])
         if name not in (first, second)
     ]
     return tuple(filter(None, (name or (spare.pop(0) if spare else None) for name in (first, second))))

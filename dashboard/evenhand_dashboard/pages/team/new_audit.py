@@ -12,7 +12,7 @@ from evenhand_dashboard.pages.panels import aria, explain
 from evenhand_dashboard.pages.team import data, fields
 from evenhand_dashboard.pages.team.fields import COLUMNS, FILES
 from evenhand_dashboard.state import View
-from evenhand_dashboard.workshop import Field, Form, Sample, Values, Workshop
+from evenhand_dashboard.workshop import Field, Form, Sample, Values, Workshop, listed
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import Upload
@@ -35,7 +35,7 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         for field in form.fields
         if field.kind in FILES or field.name == "sheet" or (field.name == "dataset" and field.choices)
     ]
-    used = {key for field in form.fields if field.kind in FILES for key in _several(values.get(field.name))}
+    used = {key for field in form.fields if field.kind in FILES for key in listed(values.get(field.name))}
     gone = used - {each["value"] for each in uploads}
     about_name = (
         "Its files are kept under this."
@@ -56,7 +56,7 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         parts.card(
             "Options" if form.generates else "Columns and options", html.Div(id="options", className="stack")
         ),
-        *([_models(workshop, form, values)] if form.models else []),
+        *([_models(workshop, form, values)] if form.about_models else []),
         parts.card(
             "Start",
             html.Div(start, className="row start"),
@@ -97,12 +97,8 @@ def _models(workshop: Workshop, form: Form, values: Values) -> Any:
     )
 
 
-def _several(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
-
-
 def _kept(field: Field, value: Any, offered: Sequence[str]) -> Any:
-    kept = [each for each in _several(value) if each in offered]
+    kept = [each for each in listed(value) if each in offered]
     return kept if field.kind.endswith("s") else next(iter(kept), None)
 
 
@@ -128,7 +124,7 @@ def _samples(
     return [
         (role, uploads[key], workshop.sample(uploads[key], role, values.get("sheet") or None))
         for role in roles
-        for key in _several(values.get(role))
+        for key in listed(values.get(role))
         if key in uploads
     ]
 
@@ -155,9 +151,7 @@ def _options(
             # Left empty, it would be recognised again, so it can be changed but not cleared.
             boxes[field.rare].append(fields.box(field, value, names, clearable=field.name not in recognised))
         elif field.kind not in FILES and field.name not in ("dataset", "sheet"):
-            boxes[field.rare].append(
-                fields.box(field, value, _several(value) if field.kind == "value" else ())
-            )
+            boxes[field.rare].append(fields.box(field, value, listed(value) if field.kind == "value" else ()))
     used = any(values.get(field.name) for field in form.fields if field.rare)
     more = html.Details([html.Summary("More options"), html.Div(boxes[True], className="fields")], open=used)
     return [html.Div(boxes[False], className="fields"), *[more] * bool(boxes[True])]
@@ -171,7 +165,7 @@ def _previews(store: Store, workshop: Workshop, form: Form, values: Values) -> l
         roles: dict[str, list[str]] = {}
         for field in form.fields:
             if field.kind in COLUMNS and role in field.of:
-                for column in _several(values.get(field.name)):
+                for column in listed(values.get(field.name)):
                     roles.setdefault(column, []).append(field.label)
         cards.append(data.preview(upload, sample, roles))
     return cards
@@ -179,14 +173,17 @@ def _previews(store: Store, workshop: Workshop, form: Form, values: Values) -> l
 
 def _values_of(store: Store, workshop: Workshop, form: Form, values: Values) -> list[str]:
     [positive] = (field for field in form.fields if field.kind == "value")
-    columns = [column for name in positive.of for column in _several(values.get(name))]
+    columns = [column for name in positive.of for column in listed(values.get(name))]
     found = (
         value
         for *_, sample in _samples(store, workshop, values, ["data"])
         for name, distinct in zip(sample.names, sample.values, strict=True)
         for value in (distinct if name in columns else ())
     )
-    return list(dict.fromkeys(found))
+    spellings: dict[str, str] = {}
+    for value in found:
+        spellings.setdefault(value.strip().casefold(), value)
+    return list(spellings.values())
 
 
 def register(app: Dash, store: Store, workshop: Workshop) -> None:

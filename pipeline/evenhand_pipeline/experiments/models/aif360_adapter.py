@@ -12,7 +12,7 @@ import numpy as np
 
 from evenhand_pipeline.experiments.models.fitting import fit_scorer, learn_encoding, membership, predicted_by
 from evenhand_pipeline.experiments.models.learner import Needs, People, Predicted, Predictor, Training
-from evenhand_pipeline.specs import parameters_of
+from evenhand_pipeline.own_code import parameters_of
 
 GROUP = "privileged"
 UNUSABLE = {

@@ -16,7 +16,7 @@ from evenhand_pipeline.experiments.models.learner import (
     Predictor,
     Training,
 )
-from evenhand_pipeline.specs import parameters_of
+from evenhand_pipeline.own_code import parameters_of
 
 SENSITIVE_NAMES = ("sensitive_features", "sensitive", "sensitive_attribute", "sensitive_attributes")
 SEED_NAMES = ("random_state", "seed")

@@ -1,21 +1,19 @@
 """The user's own recommender: `fit(interactions)` and `score(users)`."""
 
 import inspect
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from evenhand_pipeline import own_code
+from evenhand_pipeline.own_code import parameters_of
 from evenhand_pipeline.recommendation.history import History
 from evenhand_pipeline.recommendation.models.recommender import Score
-from evenhand_pipeline.specs import parameters_of
 from evenhand_warehouse.errors import EvenhandError
 
+CONTRACT = "a recommender has fit(interactions) and score(users)"
 REMEDY = "Return a row for each user, with a number for each item, or -inf for one that may not be shown."
 
 
@@ -27,9 +25,9 @@ class OwnRecommender:
     def fit(self, history: History, seed: int) -> Score:
         ids = {"user_ids": history.users, "item_ids": history.catalogue.ids}
         model: Any
-        with _users_code():
+        with own_code.running(CONTRACT):
             if inspect.isclass(self.maker):
-                seeds = {name: seed for name in ("seed", "random_state") if name in parameters_of(self.maker)}
+                seeds = {name: seed for name in own_code.SEEDS if name in parameters_of(self.maker)}
                 model = self.maker(**seeds | self.parameters)
             else:
                 model = deepcopy(self.maker)
@@ -39,7 +37,7 @@ class OwnRecommender:
             model.fit(history.training.copy(), **asked)
 
         def score(users: Any) -> Any:
-            with _users_code():
+            with own_code.running(CONTRACT):
                 returned = model.score(users.copy())
             try:
                 scores = np.array(
@@ -58,17 +56,3 @@ class OwnRecommender:
             return scores
 
         return score
-
-
-@contextmanager
-def _users_code() -> Iterator[None]:
-    try:
-        with redirect_stdout(sys.stderr):  # standard output is for results
-            yield
-    except (Exception, SystemExit) as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
-        where = f" at {frames[0].filename}, line {frames[0].lineno}" if frames else ""
-        raise EvenhandError(
-            f"it raised {type(error).__name__}{where}: {error}. Fix that; a recommender has fit(interactions)"
-            f" and score(users)."
-        ) from error

@@ -154,7 +154,7 @@ def homophily(selection: Selection, cells: Cells) -> Exhibit:
             f"{percent(found)} of links stay inside a group, where random mixing would give"
             f" {percent(expected)}"
         )
-        said += f" (assortativity {(found - expected) / (1 - expected):.2f})." if expected < 1 else "."
+        said += f" (assortativity {(found - expected) / (1 - expected):z.2f})." if expected < 1 else "."
         return Exhibit(
             by_group(cells, figures | {"own_links_at_random": at_random[:count]}), MIXING_COLUMNS, [said]
         )

@@ -1,0 +1,31 @@
+"""A message's flags, under the names that their controls have in the pages and forms."""
+
+import re
+
+NAMES = {
+    "--bin": "Bin or merge",
+    "--by": "Group by",
+    "--label": "True outcome",
+    "--merge": "Bin or merge",
+    "--min-size": "Small is under",
+    "--missing": "Also missing",
+    "--not-missing": "Not missing",
+    "--keep-spellings": "Letter case tells values apart",
+    "--decimal": "Decimal mark",
+    "--exclude": "Leave out",
+    "--over": "Search over",
+    "--positive": "Positive value",
+    "--prediction": "Decisions",
+    "--reference": "Against",
+    "--test": "Held-out items",
+    "--where": "Filter",
+    "--within": "Alike in",
+} | {
+    f"--{name}": name.capitalize()
+    for name in ("categories", "id", "items", "measure", "provider", "sheet", "threshold", "time", "weight")
+}
+
+
+def in_the_pages_words(message: str) -> str:
+    named = re.sub(r"(?<![\w-])--[a-z-]+", lambda m: f"“{NAMES[m[0]]}”" if m[0] in NAMES else m[0], message)
+    return named.replace("“Bin or merge” or “Bin or merge”", "“Bin or merge”")

@@ -1,0 +1,84 @@
+"""`check` of a candidate against the model in use, in one run."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from evenhand import EvenhandError
+
+
+def nodes(size=4000):
+    random = np.random.default_rng(0)
+    return pd.DataFrame(
+        {"id": range(size), "team": random.choice(["a", "b"], size), "live": random.random(size)}
+    )
+
+
+def test_the_same_people_under_both_show_a_slip_that_separate_samples_would_miss(warehouse):
+    live, slips = np.arange(2000) < 1000, np.arange(2000) < 60
+    people = {"team": ["a"] * 2000, "live": live, "new": live & ~slips}
+    audit = warehouse.classify("a", data=people, prediction=["live", "new"])
+    [row] = audit.check("team", model="new", base="live", require="selection_rate>=@base-0.01")
+    gained, lost = 1 / 2002, 61 / 2002  # Bonett and Price, 2012
+    reach = stats.norm.ppf(0.975) * np.sqrt((gained + lost - (gained - lost) ** 2) / 2002)
+    assert [row[name] for name in ("before", "value", "value_low", "value_high")] == pytest.approx(
+        [0.5, -0.03, gained - lost - reach, gained - lost + reach]
+    )
+    assert row["verdict"] == "breach"
+    for rule, verdict in (
+        ("selection_rate>=@base*0.9", "pass"),
+        ("overall.selection_rate>=@base*0.99", "breach"),
+    ):
+        assert audit.check("team", model="new", base="live", require=rule)[0]["verdict"] == verdict
+
+
+def test_a_paired_mean_has_the_interval_of_a_paired_t_test(demo):
+    table = demo.sql(
+        "PIVOT (SELECT model, id, ndcg FROM demo_shop.outcomes) ON model IN ('ease', 'popular')"
+        " USING first(ndcg)"
+    ).to_pandas()
+    [row] = demo["demo_shop"].check(model="ease", base="popular", require="overall.ndcg>=@base")
+    expected = stats.ttest_rel(table.ease, table.popular).confidence_interval()
+    assert (row["value_low"], row["value_high"]) == pytest.approx(expected)
+
+
+def test_a_harmless_candidate_seldom_breaches_a_rule_with_no_slack(warehouse):
+    random = np.random.default_rng(1)
+    live = random.random(60_000)
+    people = {"trial": np.repeat(np.arange(60), 1000), "team": np.tile(np.arange(5), 12_000)}
+    people |= {name: live + random.normal(0, 0.1, 60_000) > 0.6 for name in ("live", "new")}
+    audit = warehouse.classify("a", data=people, prediction=["live", "new"])
+    asked = {"model": "new", "base": "live", "require": "selection_rate>=@base"}
+    assert sum(not audit.check("team", where=f"trial={n}", **asked) for n in range(60)) <= 4
+
+
+def test_a_candidate_that_stops_scoring_a_group_fails(warehouse):
+    table = nodes()
+    kept = table[(table.team == "a") | (table.id % 3 == 0)]
+    scores = {"live": table[["id", "live"]], "new": kept[["id", "live"]]}
+    audit = warehouse.rank("a", nodes=table[["id", "team"]], scores=scores)
+    for rule in ("shift>=-50", "selection_rate>=@base*0.8", "unranked<=0"):
+        result = audit.check("team", model="new", base="live", top=400, require=rule)
+        assert [row["verdict"] for row in result] == ["pass", "breach"]
+    before, after = (each.live.rank(ascending=False).reindex(table.index) for each in (table, kept))
+    gain = before - after.fillna(np.maximum(before, len(kept) + 1))
+    shifts = [row["shift"] for row in audit.groups("team", cohort="all")]
+    assert shifts == pytest.approx(gain.groupby(table.team).mean().tolist())
+    assert "the shift is" in audit.groups("team", top=400, measure="shift").findings[0]
+
+
+@pytest.mark.parametrize("rule", ["shift>=-5", "kendall_tau>=0.9", "selection_rate>=@base"])
+def test_a_ranker_is_never_passed_against_itself(warehouse, rule):
+    audit = warehouse.rank("a", scores=nodes().assign(other=1), score=["live", "other"])
+    with pytest.raises(EvenhandError, match="--base"):
+        audit.check("team", model="live", require=rule)
+
+
+def test_each_file_of_scores_is_read_and_no_other_file_is_dropped(command, write, warehouse):
+    write("live.csv", "id,score\na,1\nb,2\n")
+    write("new.csv", "id,score\nb,1\na,2\n")
+    command("rank", "a", "--scores", "live.csv", "--scores", "new.csv")
+    top = warehouse.sql("SELECT model, id FROM a.positions WHERE rank = 1 ORDER BY model")
+    assert list(top) == [{"model": "live", "id": "b"}, {"model": "new", "id": "a"}]
+    assert "given twice" in command("classify", "b", "--data", "live.csv", "--data=new.csv", status=2).stderr
