@@ -17,7 +17,7 @@ from evenhand_dashboard.state import View
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.sql import views
-from evenhand_warehouse.sql.confined import Answer, Form, Queries
+from evenhand_warehouse.sql.confined import Answer, Delivery, Queries
 from evenhand_warehouse.sql.examples import examples
 from evenhand_warehouse.sql.limits import Limits
 from evenhand_warehouse.store.folder import Store
@@ -141,7 +141,7 @@ def _grid(answer: Answer) -> list[Any]:
 def register(app: Dash, store: Store) -> None:
     queries = Queries(store)
 
-    def ask(view: View, form: Form) -> Answer:
+    def ask(view: View, form: Delivery) -> Answer:
         home = store.entries(view.text("audit") or "")[-1]
         return queries.run(view.text("sql") or "", form, home, visitor().name)
 
@@ -157,7 +157,7 @@ def register(app: Dash, store: Store) -> None:
         except Exception as error:
             return html.Pre(explain(error), className="failure", role="alert")
 
-    def download_query(form: Form) -> flask.Response:
+    def download_query(form: Delivery) -> flask.Response:
         try:
             answer = ask(View.from_query(flask.request.get_data(as_text=True)), form)
         except EvenhandError as error:

@@ -34,4 +34,5 @@ def examples(run: Run, earlier: Entry | None) -> dict[str, str]:
             f"FROM {quoting.identifier(earlier.reference)}.{view} old JOIN {view} new USING (model, id)\n"
             "WHERE before <> after\nORDER BY ALL\nLIMIT 100"
         )
-    return found | kind.own_examples(manifest, last) | {"Every audit and run": "SELECT *\nFROM runs"}
+    own: dict[str, str] = kind.own_examples(manifest, last)
+    return found | own | {"Every audit and run": "SELECT *\nFROM runs"}
