@@ -160,7 +160,7 @@ def test_a_report_draws_itself_without_a_network(page, demo, tmp_path):
     path, requests = demo["demo_lending"].report(output=tmp_path / "r.html"), []
     page.on("request", lambda sent: requests.append(sent.url))
     page.goto(path.as_uri())
-    expect(page.locator("figure .scatterlayer")).to_have_count(4)
+    expect(page.locator("figure .scatterlayer")).to_have_count(6)
     assert (requests, page.faults) == ([path.as_uri()], [])
 
 

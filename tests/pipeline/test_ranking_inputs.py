@@ -137,7 +137,7 @@ EDGES = "source,target\na,b\n"
         ({"edges": EDGES}, {"models": "pagerank:damping=1"}, "damping cannot be 1"),
         ({"edges": EDGES}, {"models": "inform:gamma=2"}, "Add similarity=attributes"),
         ({"edges": EDGES}, {"models": "inform:base=later"}, 'no earlier model or built-in "later"'),
-        ({"edges": EDGES}, {"models": ["pagerank", "pagerank"]}, "Rename it with label="),
+        ({"edges": EDGES}, {"models": ["pagerank", "pagerank"]}, "rename it with label="),
         ({"edges": EDGES}, {"models": "attrirank"}, "Give them with --nodes"),
         ({"edges": EDGES}, {"models": "absent.model"}, "absent cannot be imported"),
         ({"edges": EDGES}, {"sensitive": "sex"}, 'no attribute "sex"'),

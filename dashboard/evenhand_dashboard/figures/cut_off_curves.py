@@ -16,7 +16,7 @@ ROW = 165
 
 
 def cut_off_curves(selection: Selection, cells: Cells, palette: Palette) -> Figure:
-    shown = [index for index, swatch in enumerate(palette.swatches) if swatch.letter]
+    shown = palette.coloured()
     across = len(shown) if len(shown) <= 4 else 3 if len(shown) in (5, 6, 9) else 4
     down = math.ceil(len(shown) / across)
     traces, axes, lines, titles = [], dict[str, Any](), [], []

@@ -99,6 +99,9 @@ class Palette:
         label = self.swatches[grey[0]].label if len(grey) == 1 else f"{len(grey):,} other groups"
         return [*coloured, (Swatch(label, faded=self.followed is not None), grey)]
 
+    def coloured(self) -> list[int]:
+        return [index for index, swatch in enumerate(self.swatches) if swatch.letter]
+
     def by_group(self, table: GroupTable) -> dict[Group, Swatch]:
         return {row.group: swatch for row, swatch in zip(table.rows, self.swatches, strict=True)}
 

@@ -21,6 +21,7 @@ from evenhand_warehouse.ranking.why.individuals import Individuals
 
 MOST_ROWS = 100
 ONLY_COLOURED = "Only the coloured groups are drawn. Pin others in the table."
+CSV_AS_DRAWN = "With so many groups, the CSV too has only these."
 
 
 def _asked(analysis: Analysis) -> tuple[Selection, Cells]:
@@ -89,8 +90,19 @@ def _panel(name: str, title: str, help: Sequence[str], find: Callable[[Analysis]
 
 def _draw_cut_offs(analysis: Analysis) -> Drawn:
     some = [ONLY_COLOURED] * any(not swatch.letter for swatch in analysis.palette.swatches)
+    some += [CSV_AS_DRAWN] * _too_many_curves(analysis)
     said = " ".join(["Click a chart to select the top k. The dotted line is the selection's end.", *some])
     return Drawn(cut_off_curves(*_asked(analysis), analysis.palette), said)
+
+
+def _too_many_curves(analysis: Analysis) -> bool:
+    return len(analysis.table.rows) > cut_offs.MOST_GROUPS
+
+
+def _cut_off_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    shown = analysis.palette.coloured() if _too_many_curves(analysis) else None
+    curves = cut_offs.curves(*_asked(analysis), shown)
+    return Exhibit([record for curve in curves for record in curve.records()], ()).flat_rows()
 
 
 def _draw_node(analysis: Analysis) -> Drawn:
@@ -121,7 +133,7 @@ CUT_OFFS = Panel(
         cut_offs.METHOD,
     ],
     _or_why_not(_draw_cut_offs),
-    lambda a: Exhibit([r for curve in cut_offs.curves(*_asked(a)) for r in curve.records()], ()).flat_rows(),
+    _cut_off_numbers,
 )
 FLOWS = Panel(
     "flows",
