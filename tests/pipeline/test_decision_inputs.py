@@ -127,3 +127,15 @@ def test_people_with_no_decision_can_be_left_out_and_faults_keep_their_lines(war
     assert "Left out, having no decision (Withdrew, (blank)): 3 people." in str(groups)
     with pytest.raises(EvenhandError, match="line 7"):
         warehouse.classify("a", data=write("d.csv", rows.format("x")), **asked)
+
+
+def test_people_whom_only_one_model_skips_are_never_left_out(warehouse, write):
+    data = write("d.csv", "sex,live,new\nf,,\nm,1,1\nf,1,\nf,0,\n")
+    with pytest.raises(EvenhandError, match=r"line 4: new has no decision, and live has one.* 2 rows"):
+        warehouse.classify("a", data=data, prediction=["live", "new"], exclude="(blank)")
+
+
+def test_those_who_stay_keep_their_row_numbers_and_a_code_may_have_a_decimal_comma(warehouse, write):
+    data = write("d.csv", "sex;score\nf;-1,0\nm;0,75\nf;-1\nf;0,25\n")
+    warehouse.classify("a", data=data, score="score", threshold=0.5, exclude="-1")
+    assert [row["id"] for row in warehouse.sql("SELECT id FROM a.subjects ORDER BY id")] == ["2", "4"]

@@ -19,7 +19,7 @@ def read_people(
     """`used` are the columns of outcomes, which are no attributes under any repeat of their names."""
     name = chosen_id or ("id" if second is None else _shared_id(data, second))
     key = data.column(name, "--id") if chosen_id or second else data.usual_column([name])
-    ids = casts.as_unique_ids(key) if key else row_numbers(len(data))
+    ids = casts.as_unique_ids(key) if key else _rows_in_the_file(data)
     taken = {column.name.casefold() for column in (key, *used) if column}
     attributes = read_attributes([c for c in data.columns if c.name.casefold() not in taken], notes)
     if second is None:
@@ -50,6 +50,10 @@ def read_people(
         else:
             attributes[attribute] = values.take(rows)
     return ids, attributes
+
+
+def _rows_in_the_file(data: Table) -> pa.Array:
+    return row_numbers(len(data)) if data.kept is None else pc.add(data.kept, 1).cast(pa.string())
 
 
 def _shared_id(data: Table, second: Table) -> str:

@@ -10,26 +10,47 @@ from evenhand_pipeline.classification.yes_no import plain_spelling
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.missing import is_missing
+from evenhand_pipeline.reading.numbers import plainly
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.wording import counted
 
 BLANK = "(blank)"
 
 
 def without(data: Table, decisions: Sequence[Column], excluded: Sequence[str], notes: list[str]) -> Table:
-    """A row goes if any model has such a value, so that all models are measured on the same people."""
-    found = {plain_spelling(value): np.zeros(len(data), bool) for value in excluded}
-    for column in decisions:
-        encoded = as_text(column).fill_null("").dictionary_encode()
-        written = visible(encoded.dictionary)
-        blank = is_missing(written, may_be_codes=False).to_numpy(zero_copy_only=False)
-        plain = np.array([plain_spelling(text or "") for text in written.to_pylist()])
-        for value, rows in found.items():
-            rows |= (blank if value == BLANK else plain == value)[encoded.indices.to_numpy()]
-    counts = ", ".join(f"{int(rows.sum()):,} {value}" for value, rows in found.items())
-    left = np.logical_or.reduce(list(found.values()))
+    values = list(dict.fromkeys(map(plain_spelling, excluded)))
+    found = np.array([_rows_with(values, column) for column in decisions])  # by model, value and row
+    undecided = np.asarray(found.any(axis=1))
+    left = undecided.any(axis=0)
+    _refuse_what_only_some_skip(data, decisions, undecided)
     if left.all():
         raise EvenhandError(f"--exclude leaves no row of {data.name}. Name only what is no decision.")
+    totals = found.any(axis=0).sum(axis=1)
+    counts = ", ".join(f"{total:,} {value}" for value, total in zip(values, totals, strict=True))
     notes.append(f"{data.name}: {counted(int(left.sum()), 'row')} left out, having no decision: {counts}.")
     return data.keeping(pc.indices_nonzero(pa.array(~left)))
+
+
+def _rows_with(values: Sequence[str], column: Column) -> list[Flags]:
+    encoded = as_text(column).fill_null("").dictionary_encode()
+    written = visible(encoded.dictionary)
+    blank = is_missing(written, may_be_codes=False)
+    numbers = plainly(column, pc.if_else(blank, None, written))
+    plain = np.array([plain_spelling(text or "") for text in pc.coalesce(numbers, written).to_pylist()])
+    codes = encoded.indices.to_numpy()
+    return [(np.asarray(blank) if value == BLANK else plain == value)[codes] for value in values]
+
+
+def _refuse_what_only_some_skip(data: Table, decisions: Sequence[Column], undecided: Flags) -> None:
+    """A candidate that decides nothing for a group would take that group out of the comparison."""
+    rows = np.flatnonzero(undecided.any(axis=0) & ~undecided.all(axis=0))
+    if len(rows):
+        lacking, having = (decisions[int(pick(undecided[:, rows[0]]))] for pick in (np.argmax, np.argmin))
+        raise data.fault(
+            int(rows[0]),
+            f"{lacking.name} has no decision, and {having.name} has one. The models differ so in"
+            f" {counted(len(rows), 'row')}, and --exclude would hide whom one of them skips. Write what"
+            " happens to those people, or audit each model by itself.",
+        )

@@ -168,7 +168,7 @@ class _Reading:
         for name, source in self.sources.scores:
             table = self._table(source, "scores")
             if not name and len(self.sources.scores) > 1 and PurePath(table.name).suffix:
-                name = PurePath(table.name).name.partition(".")[0]
+                name = PurePath(re.sub(r"\.(gz|bz2|xz|zip)$", "", table.name)).stem
             found = self._read_scores(table)
             for column, scores in found.items():
                 label = column if not name else name if len(found) == 1 else f"{name} {column}"
@@ -236,7 +236,7 @@ def _as_scores(column: Column) -> Floats:
         "Fix it, or leave it empty for an unranked node. If the column is no score, name those that are with"
         " --score."
     )
-    scores = casts.as_numbers(column, f"{column.name} score", remedy, allow_blank=True)
+    scores = casts.as_numbers(column, f"{column.name} score".removeprefix("score "), remedy, allow_blank=True)
     if np.isnan(scores).all():
         raise EvenhandError(f"{column.where} is empty. Remove it, or name the score columns with --score.")
     return scores

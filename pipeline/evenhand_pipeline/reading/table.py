@@ -35,6 +35,7 @@ class Table:
     separator: str = ","
     typed_cells: bool = False  # from a workbook or JSON, whose true numbers have a point whatever the locale
     learned: dict[str, Any] = field(default_factory=dict)
+    kept: pa.Array | None = None  # where some rows were left out, the indices of the others
 
     @property
     def decimal(self) -> str | None:
@@ -85,6 +86,7 @@ class Table:
             self,
             values=[values.take(rows) for values in self.values],
             place=lambda row: self.place(row if row < 0 else rows[row].as_py()),
+            kept=rows,
         )
 
     def as_input(self, role: str) -> Input:
