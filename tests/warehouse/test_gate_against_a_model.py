@@ -82,3 +82,57 @@ def test_each_file_of_scores_is_read_and_no_other_file_is_dropped(command, write
     top = warehouse.sql("SELECT model, id FROM a.positions WHERE rank = 1 ORDER BY model")
     assert list(top) == [{"model": "live", "id": "b"}, {"model": "new", "id": "a"}]
     assert "given twice" in command("classify", "b", "--data", "live.csv", "--data=new.csv", status=2).stderr
+
+
+@pytest.mark.parametrize("rule", ["selection_rate>=@base*0.8", "selection_rate>=0.08", "impact_ratio>=0.8"])
+def test_the_order_of_tied_rows_decides_no_verdict_on_a_rate(warehouse, rule):
+    table = nodes()
+    table["new"] = np.where((table.team == "a") | (table.id % 4 == 0), 1, 0)
+    tied = table.groupby("team").new.mean() * 400 / table.new.sum()
+    for first in (True, False):
+        ordered = table.sort_values("team", ascending=first)
+        audit = warehouse.rank("a", scores=ordered, score=["live", "new"])
+        rows = list(audit.check("team", model="new", base="live", top=400, require=rule))
+        assert [row["verdict"] for row in rows] == ["pass", "breach"]
+        expected = tied / tied.max() if "impact" in rule else tied
+        found = [row["value"] + 0.8 * (row["before"] or 0) for row in rows]
+        assert found == pytest.approx(expected.tolist())
+
+
+def test_a_what_if_threshold_leaves_the_earlier_run_as_it_was(warehouse):
+    people = {"team": ["a"] * 1000, "score": (np.arange(1000) + 0.5) / 1000}
+    for _ in range(2):
+        audit = warehouse.classify("a", data=people, score="score", threshold=0.5)
+    [row] = audit.check("team", threshold=0.9, require="selection_rate>=@previous-0.05")
+    assert (row["verdict"], row["before"], row["value"]) == ("breach", 0.5, pytest.approx(-0.4))
+
+
+def test_a_factor_on_a_figure_below_zero_and_an_unknown_base_are_refused(warehouse):
+    amounts = -np.arange(100.0)
+    people = {"team": ["a"] * 100, "live": amounts, "new": amounts}
+    audit = warehouse.classify("a", data=people, prediction=["live", "new"], task="regression")
+    assert audit.check("team", model="new", base="live", require="mean_prediction>=@base-1")
+    with pytest.raises(EvenhandError, match="below 0"):
+        audit.check("team", model="new", base="live", require="mean_prediction>=@base*0.9")
+    with pytest.raises(EvenhandError, match=r"--base.*nonsense"):
+        audit.check("team", model="new", base="nonsense", require="mean_prediction<=0")
+
+
+def test_a_measure_that_goes_by_the_base_is_not_compared_with_the_base(warehouse):
+    audit = warehouse.rank("a", scores=nodes().assign(other=1), score=["live", "other"])
+    with pytest.raises(EvenhandError, match="already goes by the base"):
+        audit.check("team", model="other", base="live", require="base_selected>=@base")
+
+
+def test_another_column_of_true_outcomes_is_pointed_out(warehouse):
+    people = {"team": ["a"] * 40, "prediction": [0, 1] * 20, "paid": [0, 1] * 20, "late": [1, 0] * 20}
+    for label in ("paid", "late"):
+        audit = warehouse.classify("a", data=people, label=label)
+    assert "a@1 had another --label" in str(audit.check("team", require="fnr<=@previous"))
+
+
+def test_a_version_in_a_file_name_stays_in_the_name_of_its_model(command, write, warehouse):
+    files = [write(f"model.v{n}.csv", "id,score\na,1\nb,2\n") for n in (1, 2)]
+    command("rank", "a", "--scores", str(files[0]), "--scores", str(files[1]))
+    models = warehouse.sql("SELECT DISTINCT model FROM a.positions ORDER BY model")
+    assert [row["model"] for row in models] == ["model.v1", "model.v2"]

@@ -20,10 +20,10 @@ def refuse_other_meanings(old: Run, run: Run) -> None:
 
 def doubts(old: Run, run: Run) -> list[str]:
     said = []
-    if old.manifest.provenance.options.get("positive") != run.manifest.provenance.options.get("positive"):
-        said.append(
-            f"{old.entry.reference} had another --positive. Make sure that it meant the same outcome."
-        )
+    for option in ("label", "positive", "exclude"):
+        then, now = (each.manifest.provenance.options.get(option) for each in (old, run))
+        if then != now:
+            said.append(f"{old.entry.reference} had another --{option}. Make sure that it meant the same.")
     if old.manifest.facts.get("weighted") != run.manifest.facts.get("weighted"):
         said.append(f"Only one of {old.entry.reference} and {run.entry.reference} is weighted.")
     return said

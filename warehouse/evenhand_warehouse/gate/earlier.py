@@ -17,6 +17,7 @@ from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,13 @@ class Pair:
     before: GroupTable
     after: GroupTable
     warnings: list[str]
+
+
+def outcomes_to_judge(run: Run, question: Question) -> Outcomes:
+    """The order in which tied subjects are listed must decide no verdict on a rate."""
+    outcomes = outcomes_of(run, question)
+    outcomes.share_out_ties()
+    return outcomes
 
 
 def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | None) -> Pair:
@@ -38,7 +46,7 @@ def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | N
     def tables(asked: Question) -> list[GroupTable]:
         # A what-if threshold is the candidate's.
         old = replace(asked, model=base, threshold=None)
-        return [group_table(outcomes_of(run, each)) for each in (old, asked)]
+        return [group_table(outcomes_to_judge(run, each)) for each in (old, asked)]
 
     before, after = _compared(tables, outcomes.question, requirement)
     return Pair(before, after, [*after.warnings, *before.outcomes.warnings])
@@ -57,9 +65,10 @@ def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) ->
     model = across_runs.same_model(old, outcomes.model.label)
 
     def tables(asked: Question) -> list[GroupTable]:
+        # A what-if threshold is the candidate's here too.
         return [
-            group_table(outcomes_of(old, replace(asked, model=model))),
-            group_table(outcomes_of(run, asked)),
+            group_table(outcomes_to_judge(old, replace(asked, model=model, threshold=None))),
+            group_table(outcomes_to_judge(run, asked)),
         ]
 
     try:

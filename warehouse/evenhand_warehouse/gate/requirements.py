@@ -59,6 +59,6 @@ class Requirement:
                 f'--require "{text}": check already goes by the interval. Leave out {rule.end}, and see'
                 f" --fail-on."
             )
-        outcomes.refuse_empty_rule(rule.measure, f'--require "{text}"')
-        against = (earlier[2], float(earlier[3] or 1)) if earlier else (None, 1.0)
-        return cls(text, rule, rule.measure in of_groups, *against)
+        since, factor = (earlier[2], float(earlier[3] or 1)) if earlier else (None, 1.0)
+        outcomes.refuse_empty_rule(rule.measure, f'--require "{text}"', against_base=since == "base")
+        return cls(text, rule, rule.measure in of_groups, since, factor)

@@ -9,13 +9,12 @@ from typing import Any, Literal, NamedTuple
 from scipy import special
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.gate.earlier import Pair, against_a_run, against_the_base
+from evenhand_warehouse.gate.earlier import Pair, against_a_run, against_the_base, outcomes_to_judge
 from evenhand_warehouse.gate.paired import paired_changes
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
 from evenhand_warehouse.groups.within import WITHIN_RATIO
-from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.contrasts import reference_tail
@@ -72,8 +71,11 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
             f"{run.entry.audit} has {len(run.manifest.models)} models. Say which is to be checked with"
             f" --model, from: {listing(run.entry.models)}."
         )
+    if question.base:
+        run.model(question.base, "--base")
     # A ranking's own measures use the base too. In the other kinds it is only for the rules.
-    outcomes = outcomes_of(run, question if run.manifest.kind == "ranking" else replace(question, base=None))
+    asked = question if run.manifest.kind == "ranking" else replace(question, base=None)
+    outcomes = outcomes_to_judge(run, asked)
     requirements = [Requirement.parse(text, outcomes) for text in rules]
     table = cache(lambda: group_table(outcomes))
     judged = [
@@ -126,6 +128,11 @@ def _of_the_change(requirement: Requirement, pair: Pair) -> Judged:
         why = why or (old_why and f"in {earlier.outcomes.run.entry.reference}, {old_why}")
         if measure.form is Form.RATIO and group and (compared < 2 or group == named):
             why = why or ALONE
+        if before and before.value < 0 and requirement.factor != 1 and not why:
+            raise EvenhandError(
+                f'--require "{requirement.text}": the earlier figure is {before.value:g}, and a factor turns'
+                f" the slack round on one below 0. Give it as an amount, like @{requirement.since}-0.1."
+            )
         change = _change(before, after, requirement.factor, float(widening)) if before and after else None
         change = Figure(*paired[group]) if change and group in paired else change
         verdicts.append(

@@ -97,8 +97,11 @@ class Outcomes(ABC):
         """What to know when groups are made of these."""
         return []
 
-    def refuse_empty_rule(self, measure: Measure, place: str) -> None:  # noqa: B027 (few kinds have one)
+    def refuse_empty_rule(self, measure: Measure, place: str, *, against_base: bool) -> None:  # noqa: B027
         """A rule that could not fail, whatever the model did."""
+
+    def share_out_ties(self) -> None:  # noqa: B027 (only a ranking has them)
+        """Has the rates of the group table count tied subjects as `finding_measures` do."""
 
     def flags(self, cells: "Cells") -> dict[str, bool]:
         """What to know of the model before choosing it, by the names in `comparison.FLAGS`."""

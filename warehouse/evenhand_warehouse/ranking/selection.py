@@ -45,6 +45,11 @@ class CutTie:
         return self.last - self.first + 1
 
 
+def _with_ties_shared(measure: Measure) -> Measure:
+    is_rate = measure in (measures.SELECTION_RATE, measures.IMPACT_RATIO)
+    return replace(measure, value=measures.EXPECTED_SELECTED.value) if is_rate else measure
+
+
 class Selection(Outcomes):
     noun, nouns, what = "node", "nodes", "a ranking"
     trade_off = ("kendall_tau", "ndkl")
@@ -56,14 +61,14 @@ class Selection(Outcomes):
     individual = ("rank", "score", "base_rank")
     known_totals = (measures.SELECTED, measures.BASE_SELECTED)
     summary_measures = measures.SUMMARY_MEASURES
-    measures = measures.GROUP_MEASURES
+    measures: tuple[Measure, ...] = measures.GROUP_MEASURES
 
     def __init__(self, run: Run, question: Question) -> None:
         super().__init__(run, question)
         self._refuse("threshold")
         self.base = run.model(question.base, "--base") if question.base else run.manifest.models[0]
         # The order of the node table settles ties, and must not make a finding.
-        rate = replace(measures.SELECTION_RATE, value=measures.EXPECTED_SELECTED.value)
+        rate = _with_ties_shared(measures.SELECTION_RATE)
         self.finding_measures = (rate,) if self.tested == self.default_measure else (self.tested,)
         self.cohort = choose(question.cohort, COHORTS, what="cohort", place="--cohort")
         self.divergence = choose(question.divergence, DIVERGENCES, what="divergence", place="--divergence")
@@ -120,11 +125,24 @@ class Selection(Outcomes):
     def worth_comparing(self, measure: Measure) -> bool:
         return measure.name not in ("promoted", "demoted", "unchanged") and self.worth_showing(measure)
 
-    def refuse_empty_rule(self, measure: Measure, place: str) -> None:
+    def refuse_empty_rule(self, measure: Measure, place: str, *, against_base: bool) -> None:
+        if against_base and measure.name in AGAINST_THE_BASE:
+            raise EvenhandError(
+                f"{place}: {measure.name} already goes by the base. Compare it with a number, or put the"
+                " rule on selection_rate."
+            )
         if measure.name in AGAINST_THE_BASE and self.model == self.base:
             raise EvenhandError(
                 f"{place} would compare {self.model.label} with itself. Build the audit with the ranker in"
                 " use as well, and name that with --base."
+            )
+
+    def share_out_ties(self) -> None:
+        self.measures = tuple(map(_with_ties_shared, self.measures))
+        self.default_measure = _with_ties_shared(self.default_measure)
+        if self.cut_ties:
+            self.warnings.append(
+                f"The selection rates and impact ratios of {self.model.label} have tied places shared out."
             )
 
     def remarks_on(self, summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
