@@ -52,7 +52,7 @@ def _watch(store: Store, stop: threading.Event) -> None:
 def _work_through(store: Store, stop: threading.Event) -> None:
     jobs = store.jobs
     for job in jobs.unfinished():
-        if job.state != "waiting":  # whoever ran it no longer holds the lock
+        if job.state != "waiting":  # this process holds the lock, so nobody is running it
             jobs.finish(job.id, "failed", STOPPED)
     for job in jobs.unfinished():
         if not stop.is_set() and jobs.start(job.id):

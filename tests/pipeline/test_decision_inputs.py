@@ -139,3 +139,9 @@ def test_those_who_stay_keep_their_row_numbers_and_a_code_may_have_a_decimal_com
     data = write("d.csv", "sex;score\nf;-1,0\nm;0,75\nf;-1\nf;0,25\n")
     warehouse.classify("a", data=data, score="score", threshold=0.5, exclude="-1")
     assert [row["id"] for row in warehouse.sql("SELECT id FROM a.subjects ORDER BY id")] == ["2", "4"]
+
+
+def test_a_code_to_leave_out_may_be_given_as_the_file_writes_it(warehouse, write):
+    data = write("d.csv", "sex;score\nf;-1,0\nm;0,75\nf;0,25\n")
+    audit = warehouse.classify("a", data=data, score="score", threshold=0.5, exclude="-1,0")
+    assert [row["size"] for row in audit.groups("sex")] == [1, 1]

@@ -6,11 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.classification.yes_no import plain_spelling
+from evenhand_pipeline.classification.yes_no import plain_spelling, plain_values
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text
-from evenhand_pipeline.reading.missing import is_missing
-from evenhand_pipeline.reading.numbers import plainly
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Flags
@@ -36,11 +34,10 @@ def without(data: Table, decisions: Sequence[Column], excluded: Sequence[str], n
 def _rows_with(values: Sequence[str], column: Column) -> list[Flags]:
     encoded = as_text(column).fill_null("").dictionary_encode()
     written = visible(encoded.dictionary)
-    blank = is_missing(written, may_be_codes=False)
-    numbers = plainly(column, pc.if_else(blank, None, written))
-    plain = np.array([plain_spelling(text or "") for text in pc.coalesce(numbers, written).to_pylist()])
+    as_read = np.array([value or BLANK for value in plain_values(column, written)])
+    as_written = np.array([plain_spelling(text or "") for text in written.to_pylist()])
     codes = encoded.indices.to_numpy()
-    return [(np.asarray(blank) if value == BLANK else plain == value)[codes] for value in values]
+    return [((as_read == value) | (as_written == value))[codes] for value in values]
 
 
 def _refuse_what_only_some_skip(data: Table, decisions: Sequence[Column], undecided: Flags) -> None:

@@ -30,6 +30,12 @@ def plain_spelling(text: str) -> str:
     return exact(float(text)) if re.match(NUMBER, text) else text.casefold()
 
 
+def plain_values(column: Column, spellings: pa.Array) -> list[str | None]:
+    """With numbers read as the column writes them. None is missing."""
+    known = pc.if_else(is_missing(spellings, may_be_codes=False), None, spellings)
+    return [text and plain_spelling(text) for text in pc.coalesce(plainly(column, known), known).to_pylist()]
+
+
 @dataclass(frozen=True, eq=False)
 class Outcome:
     column: Column
@@ -42,12 +48,7 @@ class Outcome:
     def of(cls, column: Column, role: str) -> Self:
         encoded = as_text(column).fill_null("").dictionary_encode()
         spellings = visible(encoded.dictionary[: 10 * MOST_CLASSES])
-        known = pc.if_else(is_missing(spellings, may_be_codes=False), None, spellings)
-        values = [
-            text and plain_spelling(text) for text in pc.coalesce(plainly(column, known), known).to_pylist()
-        ]
-        written = spellings.to_pylist()
-        outcome = cls(column, role, encoded.indices, written, values)
+        outcome = cls(column, role, encoded.indices, spellings.to_pylist(), plain_values(column, spellings))
         outcome._refuse_what_is_no_class()
         return outcome
 

@@ -22,7 +22,7 @@ BATCH = 20_000
 
 
 def confine(limits: Limits) -> None:
-    # In case the server is no longer there to end it.
+    # Ends the query even if the server dies first.
     threading.Timer(limits.seconds + 2, os._exit, [1]).start()
     if sys.platform == "linux":
         import resource
