@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand_dashboard.figures import shapes
 from evenhand_dashboard.figures.palette import Palette, Swatch, translucent
-from evenhand_dashboard.figures.theme import GREY, INK, MUTED, Figure, caption, figure, hidden_axis, text
+from evenhand_dashboard.figures.theme import GREY, MUTED, Figure, caption, figure, hidden_axis, text
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.ranking.selection import Selection
 from evenhand_warehouse.ranking.why.flows import flows
@@ -30,20 +30,22 @@ def score_flows(selection: Selection, cells: Cells, palette: Palette) -> Figure:
     sources, targets = np.nonzero(amounts[np.ix_(*used)])
     swatches = [*(left[n] for n in used[0]), *(right[n] for n in used[1])]
     shares = [side[kept] for side, kept in zip(sums, used, strict=True)]
+    labels = [
+        # The left side repeats the right, so a letter is enough there.
+        f"{s.letter if s.letter and n < len(used[0]) else f'{s.letter} {text(s.label, 26)}'}:"
+        f" {percent(share)}"
+        for n, (s, share) in enumerate(zip(swatches, np.concatenate(shares), strict=True))
+    ]
+    middles = np.concatenate([_middles(side) for side in shares]).tolist()
     node = {
-        "label": [
-            # The left side repeats the right, so a letter is enough there.
-            f"{s.letter if s.letter and n < len(used[0]) else f'{s.letter} {text(s.label, 34)}'}:"
-            f" {percent(share)}"
-            for n, (s, share) in enumerate(zip(swatches, np.concatenate(shares), strict=True))
-        ],
+        "customdata": labels,
         "color": [swatch.colour for swatch in swatches],
         "x": [0.001] * len(used[0]) + [0.999] * len(used[1]),
-        "y": np.concatenate([_middles(side) for side in shares]).tolist(),
+        "y": middles,
         "pad": 12,
         "thickness": 12,
         "line": {"width": 0},
-        "hovertemplate": "%{label}<extra></extra>",
+        "hovertemplate": "%{customdata}<extra></extra>",
     }
     ends = [(swatches[s], swatches[len(used[0]) + t]) for s, t in zip(sources, targets, strict=True)]
     link = {
@@ -56,16 +58,20 @@ def score_flows(selection: Selection, cells: Cells, palette: Palette) -> Figure:
     }
     titles = [
         caption(words, x, 1, xref="paper", yref="paper", xanchor=anchor, yanchor="bottom", yshift=6)
-        for words, x, anchor in (("Passed on by", 0, "left"), ("Share of all score", 1, "right"))
+        for words, x, anchor in (("Passed on by", 0, "right"), ("Share of all score", 1, "left"))
     ]
-    trace = {
-        "type": "sankey",
-        "arrangement": "fixed",
-        "node": node,
-        "link": link,
-        "textfont": {"color": INK, "size": 11},
-    }
-    return figure([trace], max(340, 36 * len(used[0])), margin={"t": 26, "b": 10}, annotations=titles)
+    # Plotly's own labels would lie across the links.
+    sides = [(0, "right", -8)] * len(used[0]) + [(1, "left", 8)] * len(used[1])
+    names = [
+        caption(label, x, 1 - y, xref="paper", yref="paper", xanchor=anchor, yanchor="middle", xshift=shift)
+        for label, y, (x, anchor, shift) in zip(labels, middles, sides, strict=True)
+    ]
+    return figure(
+        [{"type": "sankey", "arrangement": "fixed", "node": node, "link": link}],
+        max(340, 36 * len(used[0])),
+        margin={"t": 26, "b": 10, "l": 125, "r": 210},
+        annotations=[*titles, *names],
+    )
 
 
 def _middles(shares: Any) -> Any:
