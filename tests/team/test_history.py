@@ -83,3 +83,11 @@ def test_ties_growth_and_letter_case_make_no_change_of_their_own(warehouse):
         )
     marked = [(row["g"], row["run"], row["worse"]) for row in audit.history("g") if row["significant"]]
     assert marked == [("a", 3, False), ("b", 3, True)]
+
+
+def test_rounding_in_shared_ties_is_no_change(warehouse):
+    for scores in (np.arange(2000), *(np.arange(2000) // size for size in (3, 7, 11, 13, 17, 19, 23))):
+        audit = warehouse.rank(
+            "a", scores={"id": range(2000), "s": scores, "t": np.arange(2000) % 6}, score="s"
+        )
+    assert {row["change"] for row in audit.history("t") if row["everyone"]} == {None, 0}

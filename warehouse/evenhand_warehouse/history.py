@@ -131,7 +131,8 @@ def _test_changes(snapshots: list[Snapshot], measure: Measure, *, relative: bool
         for group, fields in after.fields.items():
             if None in (earlier := before.fields.get(group, {}).get("value"), fields["value"]):
                 continue
-            fields["change"] = change = fields["value"] - earlier
+            same = abs(fields["value"] - earlier) <= 1e-12 * abs(fields["value"])  # but for rounding
+            fields["change"] = change = 0.0 if same else fields["value"] - earlier
             if group in before.tested and group in after.tested:
                 now, then = after.tested[group], before.tested[group]
                 p = estimates.p_values(measure, now, then)[0]
