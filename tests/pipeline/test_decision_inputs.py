@@ -145,3 +145,11 @@ def test_a_code_to_leave_out_may_be_given_as_the_file_writes_it(warehouse, write
     data = write("d.csv", "sex;score\nf;-1,0\nm;0,75\nf;0,25\n")
     audit = warehouse.classify("a", data=data, score="score", threshold=0.5, exclude="-1,0")
     assert [row["size"] for row in audit.groups("sex")] == [1, 1]
+
+
+def test_values_that_differ_by_a_full_stop_are_pointed_out(warehouse, write):
+    audit = warehouse.classify("a", data=write("d.csv", "sex,prediction\nman,1\nman.,0\nDr.,1\n"))
+    [note] = [note for note in audit.notes if "full stop" in note]
+    assert "'man.' and 'man'" in note
+    assert "Dr." not in note
+    assert sorted(row["size"] for row in audit.groups("sex", merge="sex=man+man.")) == [1, 2]

@@ -102,6 +102,15 @@ def _one_spelling(column: Column, values: pa.Array, counts: Any, notes: list[str
         totals.update({} if spelling is None else {spelling: count})
     for spelling, _ in totals.most_common():
         alike[unicodedata.normalize("NFKC", spelling).casefold()].append(spelling)
+    if stopped := [
+        f"{same[0]!r} and {alike[key[:-1]][0]!r}"
+        for key, same in alike.items()
+        if key.endswith(".") and key[:-1] in alike
+    ]:
+        notes.append(
+            f"{column.where}: {personal(listing(stopped, 5))} differ only by a full stop, and are kept apart."
+            " If they are one value, join them with --merge."
+        )
     merged = [" and ".join(map(repr, same)) + f" as {same[0]!r}" for same in alike.values() if len(same) > 1]
     if not merged:
         return values
