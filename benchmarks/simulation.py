@@ -17,7 +17,7 @@ import pandas as pd
 import evenhand
 from benchmarks.timing import Line
 
-TRIALS, POWER_TRIALS, BATCH = 2_000, 300, 50
+TRIALS, GATE_TRIALS, POWER_TRIALS, BATCH = 2_000, 500, 300, 50
 SIZES = (25, 40, 75, 130, 330, 400)
 POWER_SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200)
 POWER_GAPS = ((0.5, 0.3), (0.5, 0.4), (0.5, 0.45), (0.1, 0.05))
@@ -43,6 +43,13 @@ def run(scratch: Path) -> Iterator[Line]:
         shares = simulate(_drawn_by_outcome, _judge_scan, TRIALS, weight="w")
         yield from _lines("Equal groups, weights that follow the outcome", shares)
         yield from _lines("Rates from 20% to 50%", simulate(_unequal, _judge_unequal, TRIALS))
+        for name, measure, task in (
+            ("rates", "selection_rate", "classification"),
+            ("skewed amounts", "mean_prediction", "regression"),
+        ):
+            make, judge = partial(_two_like_models, task), partial(_judge_gate, measure)
+            shares = simulate(make, judge, GATE_TRIALS, prediction=["live", "y"], task=task)
+            yield from _lines(f"Two models that are alike, {name}", shares)
         for high, low in POWER_GAPS:
             found = (
                 size
@@ -70,7 +77,7 @@ def _batch(make: Make, judge: Judge, options: dict[str, Any], seed: int) -> list
     random = np.random.default_rng(seed)
     data = pd.concat([make(random).assign(trial=trial) for trial in range(BATCH)], ignore_index=True)
     with TemporaryDirectory() as folder:
-        audit = evenhand.open(folder).classify("trials", data=data, prediction="y", **options)
+        audit = evenhand.open(folder).classify("trials", data=data, **({"prediction": "y"} | options))
         return [judge(audit, f"trial={trial}") for trial in range(BATCH)]
 
 
@@ -109,6 +116,20 @@ def _two_groups(size: int, high: float, low: float, random: np.random.Generator)
     return pd.DataFrame(
         {"team": np.repeat([0, 1], size), "y": random.random(2 * size) < np.repeat([high, low], size)}
     )
+
+
+def _two_like_models(task: str, random: np.random.Generator) -> pd.DataFrame:
+    people = _people(random)
+    merit = random.normal(size=len(people))
+    scores = {name: merit + random.normal(0, 0.5, len(people)) for name in ("live", "y")}
+    return people.assign(
+        **{name: np.exp(x) if task == "regression" else x > 0.5 for name, x in scores.items()}
+    )
+
+
+def _judge_gate(measure: str, audit: evenhand.Audit, where: str) -> dict[str, float]:
+    check = audit.check(over="team,a,b", model="y", base="live", require=f"{measure}>=@base", where=where)
+    return {"false alarms, check --over": not check}
 
 
 def _judge_scan(audit: evenhand.Audit, where: str) -> dict[str, float]:

@@ -5,7 +5,7 @@ import os
 from dataclasses import asdict, fields, replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from evenhand._api import options
 from evenhand._api.options import Asking, Rules, Texts
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from evenhand._api.items import Items
     from evenhand._api.scan import Scan
     from evenhand._api.trials import Trials
+    from evenhand_warehouse.gate.verdicts import Judged
 
 
 class Audit:
@@ -221,18 +222,25 @@ class Audit:
         require: Texts | None = None,
         spec: str | os.PathLike[str] | None = None,
         fail_on: str | None = None,
+        over: Texts | None = None,
+        depth: int | None = None,
         measure: str | None = None,
         model: str | None = None,
         reference: Rules | None = None,
         within: Texts | None = None,
         **asked: Unpack[Asking],
     ) -> "Check":
-        """Judges rules such as `"impact_ratio>=0.8"` or `"fnr<=@previous+0.02"` by their intervals."""
+        """Judges rules such as `"impact_ratio>=0.8"` or `"fnr<=@previous+0.02"` by their intervals.
+
+        `over` judges a rule against the base on every group that up to `depth` of those attributes make.
+        """
         from evenhand._api.check import Check, read_checks
-        from evenhand_warehouse.gate.verdicts import FAIL_ON, judge
+        from evenhand_warehouse.gate.verdicts import FAIL_ON
 
         named = {
             "by": by,
+            "over": over,
+            "depth": depth,
             "require": require,
             "measure": measure,
             "model": model,
@@ -245,11 +253,7 @@ class Audit:
         fail_on = choose(
             str(usual if fail_on is None else fail_on), FAIL_ON, what="choice", place="--fail-on"
         )
-        judged = []
-        for check in checks:
-            rules = [str(rule) for rule in options.several(check.pop("require"))]
-            judged += judge(self._store, self._run, self._contrast(**check), rules)
-        return Check(judged, fail_on)
+        return Check([judged for check in checks for judged in self._judge(**check)], fail_on)
 
     def history(
         self,
@@ -303,6 +307,27 @@ class Audit:
         views = as_parquet(self._store, self._run)
         paths = save_files(Path(folder), {f"{name}.parquet": content for name, content in views.items()})
         return dict(zip(views, paths, strict=True))
+
+    def _judge(
+        self, require: Texts, over: Texts | None = None, depth: int | None = None, **asked: Any
+    ) -> list["Judged"]:
+        from evenhand_warehouse.gate.every_group import judge_every_group
+        from evenhand_warehouse.gate.verdicts import judge
+
+        rules = [str(rule) for rule in options.several(require)]
+        if over is None and depth is None:
+            return judge(self._store, self._run, self._contrast(**asked), rules)
+        if named := [name for name in ("by", "reference", "within") if name in asked]:
+            raise EvenhandError(
+                f"--over and --depth search for groups, so they cannot go with --{named[0]}. Leave one out."
+            )
+        search = SearchOptions(
+            options.names(over, self.attributes),
+            SearchOptions.depth if depth is None else options.whole(depth, "depth"),
+        )
+        measure, model = asked.pop("measure", None), asked.pop("model", None)
+        question = replace(options.question(cast(Asking, asked)), measure=measure, model=model)
+        return judge_every_group(self._run, question, rules, search)
 
     def _contrast(
         self,

@@ -14,13 +14,15 @@ from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.gate.verdicts import FAIL_ON, Judged, Verdict
 from evenhand_warehouse.wording import counted
 
+SHOWN_OF_A_SEARCH = 20
+
 Texts = str | list[str]
 Rules = Texts | dict[str, Any]
 OPTIONS: dict[str, Any] = (
-    dict.fromkeys(("require", "by", "within", "where"), Texts)
+    dict.fromkeys(("require", "by", "over", "within", "where"), Texts)
     | dict.fromkeys(("reference", "bin", "merge", "binary"), Rules)
     | dict.fromkeys(("model", "measure", "base", "ranks", "cohort"), str)
-    | {"min_size": int, "top": int, "threshold": float}
+    | {"depth": int, "min_size": int, "top": int, "threshold": float}
 )
 
 
@@ -46,8 +48,8 @@ def read_checks(
             raise EvenhandError(f"{spec}: {key} cannot be {value!r}. Give {wanted}.") from error
     if any(not block.get("require") for block in blocks):
         raise EvenhandError(f"{spec}: a [[check]] has no rules. Give it require = [...].")
-    over = {key: value for key, value in given.items() if key != "require"}
-    checks = [written | over | block for block in ({}, *blocks, {"require": given.get("require")})]
+    top = _overridden(written, {key: value for key, value in given.items() if key != "require"})
+    checks = [_overridden(top, block) for block in ({}, *blocks, {"require": given.get("require")})]
     if not (checks := [check for check in checks if check.get("require")]):
         raise EvenhandError(
             'There is nothing to check. Give a rule, like --require "impact_ratio>=0.8", or --spec.'
@@ -55,11 +57,20 @@ def read_checks(
     return checks, fail_on
 
 
+def _overridden(usual: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """`by` and `over` are two ways to name the groups, so each replaces the other."""
+    replaced = ("over", "depth") * ("by" in own) + ("by",) * ("over" in own)
+    return {key: value for key, value in usual.items() if key not in replaced} | own
+
+
 class Check(Rows):
     """A verdict for each rule and group. `passed` is False if the gate fails, and `answer` says why."""
 
     def __init__(self, judged: list[Judged], fail_on: str) -> None:
         self._verdicts = [verdict for each in judged for verdict in each.verdicts]
+        self._shown = [
+            v for each in judged for v in each.verdicts[: SHOWN_OF_A_SEARCH if each.searched else None]
+        ]
         self._fail_on = fail_on
         self._headings = list(dict.fromkeys(each.heading for each in judged))
         records = [
@@ -100,7 +111,7 @@ class Check(Rows):
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         rows = []
-        for verdict in self._verdicts[:most]:
+        for verdict in self._shown[:most]:
             measure, record = verdict.requirement.rule.measure, self._record(verdict)
             figure = measure.show_with_limits(record, "value")
             if verdict.before is not None and verdict.figure:
@@ -108,9 +119,13 @@ class Check(Rows):
                 start = f"{factor:g} × " * (factor != 1) + measure.show(verdict.before)
                 figure = f"from {start}, by {figure.replace('%', ' points', 1).replace('%', '')}"
             group = verdict.group.conditions if verdict.group else "overall"
-            remark = "FAILS" if record["fails"] else verdict.reason or ""
+            remark = ": ".join(filter(None, ["FAILS" * record["fails"], verdict.reason]))
             rows.append([record["rule"], group, figure, verdict.verdict, remark])
         return ["rule", "group", "value", "verdict", "note"], rows
+
+    def _cut(self, most: int | None) -> list[str]:
+        shown = len(self._shown[:most])
+        return [f"{cut}, which CSV and JSON have" for cut in super()._cut(shown)]
 
     def _above(self) -> list[str]:
         return [*self._headings, ""]

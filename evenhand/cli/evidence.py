@@ -30,6 +30,13 @@ def check(
         str | None,
         flag("--fail-on", "breach|estimate|inconclusive", "What fails the gate; a breach unless told."),
     ] = None,
+    over: Annotated[
+        list[str] | None,
+        flag("--over", "A,B,C", "In place of --by: judge @base rules on every group that these can make."),
+    ] = None,
+    depth: Annotated[
+        int | None, flag("--depth", "N", "The most attributes that one such group names; 3 unless told.")
+    ] = None,
     measure: flags.Measure = None,
     reference: flags.Reference = None,
     within: flags.Within = None,
@@ -55,7 +62,7 @@ def check(
 ) -> None:
     """Judge rules by their intervals, and exit with 1 if the gate fails."""
     given: dict[str, Any] = {
-        key: ",".join(value) if key in ("by", "within") else value
+        key: ",".join(value) if key in ("by", "over", "within") else value
         for key, value in context.params.items()
         if key not in ("name", "warehouse", "output") and value not in (None, (), [])
     }

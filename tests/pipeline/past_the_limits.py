@@ -64,6 +64,9 @@ CASES = {
     "Groups in a table": lambda: classify(people(20_000, 2, 100)).groups("a0,a1"),
     "Bins of one attribute": lambda: classify({"x": [1, 2], "y": [0, 1]}).groups("x", bin="x=q500"),
     "Groups in a search": lambda: classify(people(20_000, 14, 50)).scan(depth=3, min_size=1),
+    "Combinations of attributes in `check --over`": lambda: classify(people(50, 40, 2)).check(
+        over=[f"a{n}" for n in range(40)], require="selection_rate>=@base"
+    ),
     "Trials in a plan": lambda: train(models=f"logistic:c={TEN}", seeds=range(10**4)),
     "Models from one sweep": lambda: train(
         models="sklearn.svm.SVC:" + ",".join(f"p{n}={TEN}" for n in range(9))

@@ -136,3 +136,73 @@ def test_a_version_in_a_file_name_stays_in_the_name_of_its_model(command, write,
     command("rank", "a", "--scores", str(files[0]), "--scores", str(files[1]))
     models = warehouse.sql("SELECT DISTINCT model FROM a.positions ORDER BY model")
     assert [row["model"] for row in models] == ["model.v1", "model.v2"]
+
+
+def applicants(seed, size=3000):
+    random = np.random.default_rng(seed)
+    people = pd.DataFrame({name: random.choice(list("xyz"), size) for name in ("a", "b", "c")})
+    merit = random.random(size)
+    return people.assign(**{name: merit + random.normal(0, 0.1, size) > 0.6 for name in ("live", "new")})
+
+
+AGAINST_LIVE = {"model": "new", "base": "live", "require": "selection_rate>=@base*0.8"}
+
+
+def test_a_search_finds_a_harmed_group_that_was_not_named(command, warehouse):
+    people = applicants(0)
+    people.loc[(people.a == "x") & (people.c == "z") & (people.index % 2 == 0), "new"] = False
+    audit = warehouse.classify("a", data=people, prediction=["live", "new"])
+    assert audit.check("a", **AGAINST_LIVE)
+    result = audit.check(over="a,b,c", **AGAINST_LIVE)
+    assert (len(result), result[0]["group"], result[0]["verdict"]) == (4**3 - 1, "a=x, c=z", "breach")
+    flags = [word for name, value in AGAINST_LIVE.items() for word in (f"--{name}", value)]
+    printed = command("check", "a", "--over", "a,b,c", "--depth", "2", *flags, status=1).stdout
+    assert "16 more rows" in printed
+
+
+def test_the_intervals_of_a_search_allow_for_every_group_in_it(warehouse):
+    people = applicants(1)
+    audit = warehouse.classify("a", data=people, prediction=["live", "new"])
+    rows = list(audit.check(over="a,b", model="new", base="live", require="selection_rate>=@base"))
+    z = stats.norm.isf((1 - 0.95 ** (1 / 15)) / 2)
+    for row in rows:
+        own = people.query(" and ".join(f"{each[0]} == '{each[2]}'" for each in row["group"].split(", ")))
+        n = len(own) + 2
+        gained, lost = ((own.new > own.live).sum() + 1) / n, ((own.new < own.live).sum() + 1) / n
+        reach = z * np.sqrt((gained + lost - (gained - lost) ** 2) / n)
+        assert row["value_high"] == pytest.approx(gained - lost + reach)
+    assert len(rows) == 15
+
+
+@pytest.mark.parametrize(
+    ("given", "remedy"),
+    [
+        ({"require": "impact_ratio>=0.8"}, "only a rate or a mean against the base"),
+        ({"require": "overall.selection_rate>=@base"}, "with --by"),
+        ({"by": "a"}, "cannot go with --by"),
+        ({"over": None, "depth": 2}, "name the attributes"),
+        ({"over": "a,nonsense"}, "--over.*nonsense"),
+    ],
+)
+def test_what_a_search_cannot_judge_is_refused(warehouse, given, remedy):
+    audit = warehouse.classify("a", data=applicants(2, 100), prediction=["live", "new"])
+    with pytest.raises(EvenhandError, match=remedy):
+        audit.check(**({"over": "a,b"} | AGAINST_LIVE | given))
+
+
+def test_a_block_of_rules_may_search_where_the_file_names_its_groups(warehouse, write):
+    audit = warehouse.classify("a", data=applicants(3), prediction=["live", "new"])
+    rules = 'by = "a"\nrequire = "impact_ratio>=0.5"\n'
+    rules += '[[check]]\nover = "b,c"\nrequire = "selection_rate>=@base-0.1"'
+    assert len(audit.check(spec=write("gate.toml", rules), model="new", base="live")) == 3 + 15
+
+
+def test_a_group_that_has_gone_fails_the_strict_gate(warehouse):
+    people = applicants(4)
+    for table in (people, people[people.a != "z"]):
+        audit = warehouse.classify("a", data=table, prediction="live")
+    rule = "selection_rate>=@previous-0.2"
+    assert audit.check("a", require=rule)
+    strict = audit.check("a", require=rule, fail_on="inconclusive")
+    assert [row["fails"] for row in strict] == [False, False, True]
+    assert "FAILS: it has no members now" in str(strict)

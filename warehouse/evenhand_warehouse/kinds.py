@@ -16,6 +16,7 @@ OUTCOMES: dict[str, Callable[[Run, Question], Outcomes]] = {
     "classification": classification_outcomes,
     "recommendation": Lists,
 }
+MEASURED_AGAINST_A_BASE = {"ranking"}  # in the other kinds, a base is only for the gate's rules
 
 
 def outcomes_of(run: Run, question: Question) -> Outcomes:

@@ -13,8 +13,10 @@ from evenhand_warehouse.gate.earlier import Pair, against_a_run, against_the_bas
 from evenhand_warehouse.gate.paired import paired_changes
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
 from evenhand_warehouse.groups.within import WITHIN_RATIO
+from evenhand_warehouse.kinds import MEASURED_AGAINST_A_BASE
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.contrasts import reference_tail
@@ -41,8 +43,11 @@ class Verdict:
     figure: Figure | None = None  # what was judged: the measure, or its change
     before: float | None = None
     reason: str | None = None
+    lost: bool = False  # it was judged before, and has no figure now
 
     def fails(self, fail_on: str) -> bool:
+        if self.lost:
+            return fail_on == "inconclusive"
         if fail_on == "estimate":
             return (
                 self.figure is not None
@@ -59,13 +64,15 @@ class Judged:
     verdicts: list[Verdict]
     warnings: list[str]
     heading: str
+    searched: bool = False  # the groups are those of `--over`, the worst first
 
     @property
     def blind(self) -> bool:
         return all(verdict.verdict == "skipped" for verdict in self.verdicts)
 
 
-def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> list[Judged]:
+def candidate(run: Run, question: Question) -> Outcomes:
+    """The outcomes of the model that is being checked."""
     if question.model is None and len(run.manifest.models) > 1:
         raise EvenhandError(
             f"{run.entry.audit} has {len(run.manifest.models)} models. Say which is to be checked with"
@@ -73,17 +80,20 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
         )
     if question.base:
         run.model(question.base, "--base")
-    # A ranking's own measures use the base too. In the other kinds it is only for the rules.
-    asked = question if run.manifest.kind == "ranking" else replace(question, base=None)
-    outcomes = outcomes_to_judge(run, asked)
+    measured = run.manifest.kind in MEASURED_AGAINST_A_BASE
+    return outcomes_to_judge(run, question if measured else replace(question, base=None))
+
+
+def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> list[Judged]:
+    outcomes = candidate(run, question)
     requirements = [Requirement.parse(text, outcomes) for text in rules]
     table = cache(lambda: group_table(outcomes))
     judged = [
         _against_a_number(each, table())
         if each.since is None
-        else _of_the_change(each, against_the_base(outcomes, each, question.base))
+        else of_the_change(each, against_the_base(outcomes, each, question.base))
         if each.since == "base"
-        else _of_the_change(each, against_a_run(store, outcomes, each))
+        else of_the_change(each, against_a_run(store, outcomes, each))
         for each in requirements
     ]
     if question.within and not any(each.rule.measure == WITHIN_RATIO for each in requirements):
@@ -102,12 +112,19 @@ def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
     return Judged(verdicts, list(table.warnings), table.outcomes.heading)
 
 
-def _of_the_change(requirement: Requirement, pair: Pair) -> Judged:
+def comparable(requirement: Requirement, pair: Pair) -> int:
+    """How many groups can be judged on both sides."""
+    then, now = (_subjects(requirement, each) for each in (pair.before, pair.after))
+    return sum(group in then and not why and not then[group][1] for group, (_, why) in now.items())
+
+
+def of_the_change(requirement: Requirement, pair: Pair, among: int | None = None) -> Judged:
+    """`among` counts the groups that are judged, if there are more than this pair's."""
     earlier, table = pair.before, pair.after
     measure, model = requirement.rule.measure, table.outcomes.model.label
     then, now = (_subjects(requirement, each) for each in (earlier, table))
     # One of many groups will always seem to have slipped, so the intervals hold for all of them at once.
-    compared = sum(group in then and not why and not then[group][1] for group, (_, why) in now.items())
+    compared = among or comparable(requirement, pair)
     widening = (
         1
         if measure.form is Form.RATIO
@@ -135,9 +152,8 @@ def _of_the_change(requirement: Requirement, pair: Pair) -> Judged:
             )
         change = _change(before, after, requirement.factor, float(widening)) if before and after else None
         change = Figure(*paired[group]) if change and group in paired else change
-        verdicts.append(
-            replace(_verdict(requirement, model, group, change, why), before=before and before.value)
-        )
+        verdict = _verdict(requirement, model, group, change, why)
+        verdicts.append(replace(verdict, before=before and before.value, lost=not old_why and after is None))
     return Judged(verdicts, pair.warnings, table.outcomes.heading)
 
 

@@ -1,0 +1,62 @@
+"""`check --over`: a rule against the base, on every group that a few attribute values can make."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from math import comb
+
+from evenhand_warehouse.errors import EvenhandError, TooLargeError
+from evenhand_warehouse.gate.earlier import against_the_base
+from evenhand_warehouse.gate.requirements import Requirement
+from evenhand_warehouse.gate.verdicts import Judged, Verdict, candidate, comparable, of_the_change
+from evenhand_warehouse.question import Question, SearchOptions
+from evenhand_warehouse.store.run import Run
+
+MOST_GROUPINGS = 200
+WORST_FIRST = ("breach", "inconclusive", "pass", "skipped")
+
+
+def judge_every_group(
+    run: Run, question: Question, rules: Sequence[str], search: SearchOptions
+) -> list[Judged]:
+    each_grouping = [candidate(run, replace(question, by=by)) for by in _groupings(run, search)]
+    judged = []
+    for text in rules:
+        requirement = Requirement.parse(text, each_grouping[0])
+        # Only a change taken subject by subject has intervals that can be stretched over so many groups.
+        if not (requirement.since == "base" and requirement.of_groups and requirement.rule.measure.testable):
+            raise EvenhandError(
+                f'--require "{text}": --over takes only a rate or a mean against the base, like'
+                f' "{each_grouping[0].default_measure.name}>=@base*0.8". Check this rule with --by.'
+            )
+        pairs = [against_the_base(outcomes, requirement, question.base) for outcomes in each_grouping]
+        among = sum(comparable(requirement, pair) for pair in pairs)
+        parts = [of_the_change(requirement, pair, among) for pair in pairs]
+        verdicts = sorted((verdict for part in parts for verdict in part.verdicts), key=_worst_first)
+        # Those of combined attributes would only repeat these.
+        warnings = [w for pair in pairs if len(pair.after.cells.attributes) == 1 for w in pair.warnings]
+        judged.append(Judged(verdicts, warnings, parts[0].heading, searched=True))
+    return judged
+
+
+def _groupings(run: Run, search: SearchOptions) -> list[tuple[str, ...]]:
+    over = list(dict.fromkeys(run.attribute(name, "--over").name for name in search.over))
+    if not over:
+        raise EvenhandError("--over: name the attributes that should not matter, like gender,age,region.")
+    depths = range(1, min(search.depth, len(over)) + 1)
+    if (count := sum(comb(len(over), depth) for depth in depths)) > MOST_GROUPINGS:
+        raise TooLargeError(
+            f"--over makes {count:,} combinations of attributes, and the limit is {MOST_GROUPINGS}. Name"
+            " fewer, or lower --depth."
+        )
+    return [by for depth in depths for by in combinations(over, depth)]
+
+
+def _worst_first(verdict: Verdict) -> tuple[int, float]:
+    """Then by the interval's kinder end, which is the strength of the evidence of harm."""
+    if verdict.verdict == "skipped" or verdict.figure is None:
+        return WORST_FIRST.index(verdict.verdict), not verdict.lost
+    value, low, high = verdict.figure
+    if verdict.requirement.rule.sign.startswith(">"):
+        return WORST_FIRST.index(verdict.verdict), value if high is None else high
+    return WORST_FIRST.index(verdict.verdict), -(value if low is None else low)
