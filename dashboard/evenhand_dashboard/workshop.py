@@ -64,6 +64,7 @@ class Sample:
     size: int = 0
     values: Sequence[Sequence[str]] = ()  # each column's distinct values, where they are few
     notes: Sequence[str] = ()
+    blanks: Sequence[int] = ()  # each column's empty cells
     fault: str | None = None
 
 

@@ -31,6 +31,7 @@ def sample_of(name: str, path: Path, role: str, sheet: str | None) -> Sample:
 
 def _read(name: str, path: Path, role: str) -> Sample:
     import pyarrow as pa
+    import pyarrow.compute as pc
 
     from evenhand_pipeline.ranking.edges import SOURCES
     from evenhand_pipeline.ranking.graph_sources import read_graph
@@ -45,6 +46,11 @@ def _read(name: str, path: Path, role: str) -> Sample:
             if len(distinct) <= VALUES
             else []
         )
+
+    def blanks(values: pa.Array) -> int:
+        is_text = pa.types.is_string(values.type)
+        spaces = pc.sum(pc.equal(pc.utf8_trim_whitespace(values), "")).as_py() if is_text else 0
+        return int(values.null_count + (spaces or 0))
 
     upload = Alias(name, path)
     graph = read_graph(upload)
@@ -61,7 +67,9 @@ def _read(name: str, path: Path, role: str) -> Sample:
         for row in zip(*(values[:ROWS].to_pylist() for values in columns), strict=True)
     ]
     notes = [*table.notes, *["This is a graph, and these are its nodes."] * bool(graph)]
-    return Sample(table.names[:COLUMNS], rows, len(table), list(map(few, columns)), notes)
+    return Sample(
+        table.names[:COLUMNS], rows, len(table), list(map(few, columns)), notes, list(map(blanks, columns))
+    )
 
 
 if __name__ == "__main__":

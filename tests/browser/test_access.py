@@ -45,4 +45,4 @@ def test_an_audit_is_opened_regrouped_and_reported_by_keyboard_alone(visit):
     tab_to(page.get_by_role("button", name="Download a workbook"))
     with page.expect_download() as download:
         page.keyboard.press("Enter")
-    assert download.value.suggested_filename == "demo_lending-run-1-standard.xlsx"
+    assert download.value.suggested_filename == "demo_lending-run-1-gender-standard.xlsx"

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import flask
 import networkx as nx
@@ -13,9 +14,11 @@ from plotly.io.json import to_json_plotly
 import evenhand
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.door.sessions import OWNER
+from evenhand_dashboard.figures.theme import wrapped
 from evenhand_dashboard.pages import tabs
 from evenhand_dashboard.pages.shell import page_for
 from evenhand_dashboard.state import View
+from evenhand_warehouse.measures.recommendation import NDCG
 from evenhand_warehouse.store.folder import Store
 from tests.recommendation.conftest import make_shop
 from tests.team.conftest import app_of
@@ -161,6 +164,33 @@ def test_downloads_keep_formulas_from_running_and_explain_a_bad_link(store):
     assert [row[MARKUP] for row in rows] == [MARKUP, "'=1+1", ""]
     refusal = client.get("/numbers/groups.csv?audit=network&top=many")
     assert (refusal.status_code, refusal.mimetype) == (400, "text/plain")
+
+
+def test_a_download_is_named_for_its_view(store):
+    view = {"audit": "network", "by": "gender", "model": "inform", "where": "posts>=5"}
+    sent = app_of(store).server.test_client().get("/numbers/groups.csv", query_string=view)
+    assert (
+        'filename="network-run-1-inform-gender-posts-from-5-groups.csv"'
+        in sent.headers["Content-Disposition"]
+    )
+
+
+def test_a_long_label_breaks_between_words_and_loses_none():
+    label = "self_reported_background_of_the_applicant=Native Hawaiian, state=Ohio"
+    lines = wrapped(label, 24).split("<br>")
+    assert re.findall("[A-Za-z]+", " ".join(lines)) == re.findall("[A-Za-z]+", label)
+    assert max(map(len, lines)) <= 36
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"), [(0.33, "0.330"), (0.09996, "0.100"), (0, "0"), (0.9999, "0.999")]
+)
+def test_the_figures_of_a_column_have_the_same_digits(value, shown):
+    assert NDCG.show(value) == shown
+
+
+def test_one_group_is_not_called_evenly_ranked(store):
+    assert evenhand.open(store.folder)["network"].groups("gender", where="gender=man").summary["ndkl"] is None
 
 
 def test_an_empty_warehouse_and_an_unknown_audit_say_what_to_do(store, tmp_path):

@@ -134,6 +134,11 @@ def test_columns_are_recognised_and_an_upload_overwrites_nothing(store):
     assert "a (2).csv" in workshop.sample(store.uploads.all()[0]).fault
 
 
+def test_a_preview_counts_the_blank_cells_that_its_first_rows_do_not_show(store):
+    sheet = upload(store, "a.csv", "sex,hired\n" + "f,yes\n" * 9 + "m, \n,no\nm,\n")
+    assert Workshop(store).sample(sheet).blanks == [1, 2]
+
+
 def test_a_file_that_unpacks_to_too_much_is_refused(write, monkeypatch):
     monkeypatch.setattr(files, "LARGEST_UNPACKED", 10**6)
     with pytest.raises(EvenhandError, match="unpacks"):

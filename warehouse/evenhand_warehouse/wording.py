@@ -15,13 +15,13 @@ def exact(number: float) -> str:
     return repr(float(number))
 
 
-def rounded(number: float, digits: int = 3) -> str:
-    """So many significant digits, without an exponent unless the number is extreme."""
+def rounded(number: float, digits: int = 3, *, zeros: bool = False) -> str:
+    """So many significant digits, with no exponent unless it is extreme. `zeros` keeps a column even."""
     if number == 0 or not 1e-6 <= abs(number) < 1e12:
         return f"{number:.{digits}g}"
-    places = max(0, digits - 1 - math.floor(math.log10(abs(number))))
+    places = max(0, digits - 1 - int(f"{number:.{digits - 1}e}".partition("e")[2]))
     text = f"{number:,.{places}f}"
-    return text.rstrip("0").rstrip(".") if places else text
+    return text.rstrip("0").rstrip(".") if places and not zeros else text
 
 
 def percent(share: float) -> str:

@@ -2,6 +2,16 @@
 (() => {
   const element = (...parts) => window.React.createElement(...parts);
 
+  // A row has three lines. A long label shares them among its parts, or groups would read alike once cut.
+  const inParts = (label) => {
+    const parts = label.split(/(?<= · )/);
+    if (label.length < 40 || parts.length > 3) return [label];
+    const longest = parts.reduce((best, part, n) => (part.length > parts[best].length ? n : best), 0);
+    return parts.map((part, n) =>
+      element("span", { className: "part", style: { WebkitLineClamp: n === longest ? 4 - parts.length : 1 } }, part),
+    );
+  };
+
   window.dashAgGridComponentFunctions = {
     Pin: ({ data }) =>
       element("input", { type: "checkbox", checked: data.pinned, readOnly: true, tabIndex: -1, "aria-label": `Pin ${data.label}` }),
@@ -11,7 +21,7 @@
         "span",
         { className: "entry" },
         element("span", { className: "badge", style: { background: badge.colour, color: badge.ink } }, badge.letter),
-        element("span", null, label),
+        element("span", null, ...inParts(label)),
       ),
 
     Figure: ({ data, colDef: { field } }) => {

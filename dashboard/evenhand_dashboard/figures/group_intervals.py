@@ -20,6 +20,7 @@ from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form, Measure
 
 ROW = 36
+TALL = 500  # beyond this the foot of a chart may be out of sight, so its head names the measures too
 
 
 def group_intervals(
@@ -27,6 +28,7 @@ def group_intervals(
 ) -> Figure:
     shown = palette.rows(most)
     ticks = [palette.swatches[index].tick for index in shown]
+    height = row_height(ticks, ROW) * len(shown) + 80
     traces, axes, lines, captions = [], {}, [], []
     for column, measure in enumerate(measures):
         name = "x" if column == 0 else f"x{column + 1}"
@@ -40,6 +42,9 @@ def group_intervals(
             "domain": domain,
             "anchor": "y",
         }
+        if height > TALL:
+            above = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "yshift": 16}
+            captions.append(caption(f"<b>{measure.title}</b>", sum(domain) / 2, 1, xanchor="center", **above))
         for words, value in marks.items():
             lines.append(upright(value, name))
             captions.append(
@@ -54,8 +59,8 @@ def group_intervals(
         ]
     return figure(
         traces,
-        row_height(ticks, ROW) * len(shown) + 80,
-        margin={"t": 22, "r": 20},
+        height,
+        margin={"t": 38 if height > TALL else 22, "r": 20},
         yaxis=row_axis(ticks) | {"range": [len(shown) - 0.6, -0.8]},
         shapes=lines,
         annotations=captions,

@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -26,14 +27,24 @@ def text(value: str, most: int | None = None) -> str:
 
 def wrapped(label: str, width: int = LABEL_LENGTH, *, may_widen: bool = True) -> str:
     """On more lines, and wider ones, before any word is lost: without its "Not", a label is another's."""
-    lines = textwrap.wrap(label, width)
+    lines = _lines(label, width)
     if len(lines) > 2 and may_widen:
-        lines = textwrap.wrap(label, width := width * 3 // 2)
+        lines = _lines(label, width := width * 3 // 2)
     if len(lines) > MOST_LINES:
         parts = label.split(" · ")
         each = max(MOST_LINES // len(parts), 1)
         lines = [line for p in parts for line in textwrap.wrap(p, width, max_lines=each, placeholder="…")]
     return "<br>".join(map(text, lines))
+
+
+def _lines(label: str, width: int) -> list[str]:
+    """A long condition breaks after its "=" or a "_", and not inside a word."""
+    lines = [""]
+    for piece in re.findall(rf"[^ =_]{{1,{width}}}[ =_]*|[ =_]+", label):
+        if lines[-1] and len((lines[-1] + piece).rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]
 
 
 def row_height(ticks: Sequence[str], least: float) -> float:

@@ -43,6 +43,8 @@ def top_nodes(
         )
     ranks = [record["rank"] for record in records if record["rank"]]
     ends = [math.log10(max(ranks)) + 0.08, math.log10(min(ranks)) - 0.08]
+    few = list(range(min(ranks), max(ranks) + 1)) if max(ranks) - min(ranks) < 15 else None
+    ticks = TICKS if ends[0] - ends[1] > 0.9 else few
     names = [
         f"{n + 1}" + f"  {text(model, 96 // len(models))}" * (len(models) <= 8)
         for n, model in enumerate(models)
@@ -64,7 +66,7 @@ def top_nodes(
             type="log",
             range=ends,
             tickformat=",",
-            **({"tickvals": TICKS} if ends[0] - ends[1] > 0.9 else {}),
+            **({"tickvals": ticks} if ticks else {}),
         ),
     )
 

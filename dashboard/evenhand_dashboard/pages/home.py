@@ -7,6 +7,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.door.sessions import visitor
 from evenhand_dashboard.pages import parts, sharing
+from evenhand_dashboard.pages.group_panels import unbroken
 from evenhand_dashboard.pages.panels import explain
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.catalog import Entry
@@ -37,7 +38,7 @@ def _card(store: Store, entry: Entry) -> Any:
         analysis = Analysis(store, view)
         size = counted(entry.subjects, analysis.outcomes.noun, analysis.outcomes.nouns)
         about = [
-            html.P(analysis.findings.sentences()[0], className="lead"),
+            html.P(unbroken(analysis.findings.sentences()[0]), className="lead"),
             html.P(
                 f"Measured: {analysis.outcomes.title}. {analysis.run.manifest.provenance.origin}",
                 className="note",

@@ -6,6 +6,7 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.group_intervals import group_intervals
+from evenhand_dashboard.figures.theme import Figure
 from evenhand_dashboard.pages import attribute_choice, contrast, controls, group_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
@@ -13,6 +14,8 @@ from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
+
+TALLEST = 880  # as in the style sheet
 
 
 def showing(analysis: Analysis) -> Any:
@@ -43,7 +46,12 @@ def _draw_dots(analysis: Analysis) -> Drawn:
     note = "Only the coloured groups are drawn, and those that stand out most. Pin others in the table." * (
         len(palette.rows()) < len(palette.swatches)
     )
-    return Drawn(group_intervals(analysis.table, measures, palette), note)
+    chart = group_intervals(analysis.table, measures, palette)
+    return Drawn(chart, f"{scroll_hint(chart)} {note}".strip())
+
+
+def scroll_hint(chart: Figure) -> str:
+    return "Scroll the chart for more groups." if chart["layout"]["height"] > TALLEST else ""
 
 
 DOTS = Panel(

@@ -19,7 +19,9 @@ from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.state import View
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.exporting import to_csv
+from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
 
 logger = logging.getLogger("evenhand")
 
@@ -141,6 +143,16 @@ def explain(error: Exception) -> str:
     return "This view failed. The server's log has the details."
 
 
+def attachment(run: Run, question: Question, ending: str) -> dict[str, str]:
+    """Names a download for its view, so that those of two departments or models can be told apart."""
+    asked = " ".join([question.model or "", *question.by, *question.where])
+    for sign, words in ((">=", "from"), ("<=", "to"), ("!=", "not"), (">", "over"), ("<", "under")):
+        asked = asked.replace(sign, f" {words} ")
+    view = re.findall(r"[A-Za-z0-9_]+", asked[:100])
+    name = "-".join([run.entry.audit, "run", str(run.entry.number), *view, ending])
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
 def _figure_properties(figure: Figure | None) -> list[Any]:
     return [no_update, HIDDEN] if figure is None else [figure, {"height": figure["layout"]["height"]}]
 
@@ -186,11 +198,11 @@ def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
             flask.abort(404)
         try:
             view = View.from_query(flask.request.query_string.decode(errors="replace"))
-            rows = panels[name].numbers(Analysis(store, view))
+            rows = panels[name].numbers(analysis := Analysis(store, view))
         except EvenhandError as error:
             return flask.Response(str(error), 400, mimetype="text/plain")
         content = to_csv(list(rows[0]) if rows else [], rows, for_spreadsheet=True)
-        headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+        headers = attachment(analysis.run, analysis.question, f"{name}.csv")
         return flask.Response(content, mimetype="text/csv", headers=headers)
 
     app.server.add_url_rule("/numbers/<name>.csv", "numbers", download)

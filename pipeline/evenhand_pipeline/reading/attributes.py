@@ -29,7 +29,7 @@ def read_attributes(columns: Iterable[Column], notes: list[str]) -> dict[str, pa
     for column in columns:
         name = "id_attribute" if column.name.casefold() == "id" else column.name
         if not name:
-            notes.append(f"{column.table.name}: a column without a name was left out.")
+            notes.append(f"{column.table.name}: a column or index without a name was left out.")
         elif name.casefold() in seen:
             notes.append(f"{column.where}: the name is repeated, so only the first such column is used.")
         elif pa.types.is_nested(column.values.type):

@@ -79,9 +79,9 @@ class Measure:
         elif self.form is Form.RATIO:
             figure = f"{size:.2f}" if size == 0 or size >= 0.01 else rounded(size, 1)
         elif self.signed:
-            figure = f"{size:,.1f}" if size == 0 or size >= 1 else rounded(size, 2)
+            figure = f"{size:,.1f}" if size == 0 or size >= 1 else rounded(size, 2, zeros=True)
+        elif 0.999 < size < 1 - 1e-12:  # 1 would claim that nothing differs
+            figure = "0.999"
         else:
-            figure = (
-                "0.999" if 0.999 < size < 1 - 1e-12 else rounded(size)
-            )  # 1 would claim that nothing differs
+            figure = rounded(size, zeros=size != int(size))
         return ("−" if value < 0 else "+" if value > 0 and self.signed else "") + figure

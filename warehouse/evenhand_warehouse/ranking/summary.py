@@ -27,7 +27,7 @@ def summarise(selection: "Selection", cells: Cells) -> dict[str, Any]:
     return {
         **movement(selection),
         "kendall_tau": kendall_tau(selection),
-        "ndkl": ndkl(cells.locate(listed), cells.sizes),
+        "ndkl": ndkl(cells.locate(listed), cells.sizes) if len(cells.sizes) > 1 else None,
         "individual_bias": bias,
         "bias_cut": 1 - bias / before if bias is not None and before else None,
         "divergence": {

@@ -34,6 +34,7 @@ def _panel(
     help: str,
     chart: Callable[[Analysis, list[tuple[int, Swatch]]], Figure],
     columns: Callable[[ScoreCurves, int], dict[str, Any]],
+    note: str = "",
 ) -> Panel:
     def draw(analysis: Analysis) -> Drawn:
         try:
@@ -43,7 +44,7 @@ def _panel(
         groups = figures.drawn_groups(analysis.table, analysis.palette)
         drawn = chart(analysis, groups)
         if any(trace["x"] for trace in drawn["data"]):
-            return Drawn(drawn)
+            return Drawn(drawn, note.format(least=analysis.question.min_size))
         return Drawn(None, f"No group has enough people for this view. {DRAWN}")
 
     def numbers(analysis: Analysis) -> list[dict[str, Any]]:
@@ -93,6 +94,7 @@ CALIBRATION = _panel(
         "size": curves.outcomes.count[group],
         "share_positive": curves.outcomes.mean[group],
     },
+    "A point needs {least:,} people.",
 )
 
 

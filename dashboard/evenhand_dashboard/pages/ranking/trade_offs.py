@@ -20,7 +20,8 @@ def _draw_fairness(analysis: Analysis) -> Drawn:
     absent = [model for model, summary in compared.summaries.items() if summary["individual_bias"] is None]
     drawable = len(absent) < len(compared.summaries) and compared.fairness
     figure = trade_off(compared, *compared.axes("individual_bias", "ndkl")) if drawable else None
-    return Drawn(figure, [html.P(line) for line in compared.remarks])
+    lacking = ["There is only one group. Tick an attribute that divides the nodes."] * (not compared.fairness)
+    return Drawn(figure, [html.P(line) for line in (*lacking, *compared.remarks)])
 
 
 def _paths(analysis: Analysis) -> Exhibit:

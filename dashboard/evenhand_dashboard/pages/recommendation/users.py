@@ -10,6 +10,7 @@ from evenhand_dashboard.figures.group_spread import group_spread
 from evenhand_dashboard.figures.heat_map import MOST_COLUMNS, heat_map
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.outcome_panels import scroll_hint
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.attributes import useful
@@ -79,7 +80,8 @@ def _draw_spread(analysis: Analysis) -> Drawn:
     if not any(_spreads(analysis)):
         return Drawn(None, f"There is no {measure.words} to show, since {measure.undefined}.")
     note = "A box holds the middle half of a group, and its whiskers eight in ten. The diamond is the mean."
-    return Drawn(group_spread(_spreads(analysis), measure, analysis.palette), note)
+    chart = group_spread(_spreads(analysis), measure, analysis.palette)
+    return Drawn(chart, f"{note} {scroll_hint(chart)}".strip())
 
 
 SPREAD = Panel(

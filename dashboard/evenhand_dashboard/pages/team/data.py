@@ -13,7 +13,7 @@ from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import Sample, Workshop
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import LARGEST_UPLOAD, Upload
 from evenhand_warehouse.wording import counted, rounded
@@ -45,10 +45,12 @@ def preview(upload: Upload, sample: Sample, roles: Mapping[str, list[str]]) -> A
     ]
     table = plain_table(header, [[row[n] for n in shown] for row in sample.rows], prose=True)
     size = f"{counted(sample.size, 'row')}, {counted(len(sample.names), 'column')}. {upload.origin}"
+    blanks = [f"{sample.names[n]} ({sample.blanks[n]:,})" for n in shown if sample.blanks[n]]
+    notes = [*sample.notes, *[f"Blank cells: {listing(blanks)}."] * bool(blanks)]
     return parts.card(
         upload.name,
         html.Div(table, className="sideways", tabIndex=0),
-        html.Div([html.P(size), *warning_notes(sample.notes)], className="note"),
+        html.Div([html.P(size), *warning_notes(notes)], className="note"),
     )
 
 
