@@ -234,7 +234,8 @@ class Audit:
 
         `over` judges a rule against the base on every group that up to `depth` of those attributes make.
         """
-        from evenhand._api.check import Check, read_checks
+        from evenhand._api.check import Check
+        from evenhand._api.check_spec import read_checks
         from evenhand_warehouse.gate.verdicts import FAIL_ON
 
         named = {
@@ -312,11 +313,14 @@ class Audit:
         self, require: Texts, over: Texts | None = None, depth: int | None = None, **asked: Any
     ) -> list["Judged"]:
         from evenhand_warehouse.gate.every_group import judge_every_group
+        from evenhand_warehouse.gate.ties import either_way
         from evenhand_warehouse.gate.verdicts import judge
 
         rules = [str(rule) for rule in options.several(require)]
         if over is None and depth is None:
-            return judge(self._store, self._run, self._contrast(**asked), rules)
+            return either_way(
+                lambda each: judge(self._store, self._run, each, rules), self._contrast(**asked)
+            )
         if named := [name for name in ("by", "reference", "within") if name in asked]:
             raise EvenhandError(
                 f"--over and --depth search for groups, so they cannot go with --{named[0]}. Leave one out."
@@ -327,7 +331,7 @@ class Audit:
         )
         measure, model = asked.pop("measure", None), asked.pop("model", None)
         question = replace(options.question(cast(Asking, asked)), measure=measure, model=model)
-        return judge_every_group(self._run, question, rules, search)
+        return either_way(lambda each: judge_every_group(self._run, each, rules, search), question)
 
     def _contrast(
         self,

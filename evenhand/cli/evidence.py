@@ -47,10 +47,12 @@ def check(
     min_size: Annotated[
         int | None, flag("--min-size", "N", "Smaller groups are skipped; 20 unless told.")
     ] = None,
-    model: Annotated[str | None, flag("--model", "M", "The model to check, if there are several.")] = None,
+    model: Annotated[
+        list[str] | None, flag("--model", "M", "The model to check, if there are several.")
+    ] = None,
     threshold: flags.Threshold = None,
     base: Annotated[
-        str | None, flag("--base", "M", "The model that @base, or a ranking's shift, compares with.")
+        list[str] | None, flag("--base", "M", "The model that @base, or a ranking's shift, compares with.")
     ] = None,
     top: flags.Top = None,
     ranks: flags.Ranks = None,
@@ -66,7 +68,7 @@ def check(
         for key, value in context.params.items()
         if key not in ("name", "warehouse", "output") and value not in (None, (), [])
     }
-    given["spec"] = one(spec, "--spec")
+    given |= {"spec": one(spec, "--spec"), "model": one(model, "--model"), "base": one(base, "--base")}
     result = evenhand.open(warehouse)[name].check(**given)
     show(result, output)
     if output is not Format.TABLE:

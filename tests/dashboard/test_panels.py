@@ -175,15 +175,40 @@ def test_a_download_is_named_for_its_view(store):
     )
 
 
-def test_a_long_label_breaks_between_words_and_loses_none():
-    label = "self_reported_background_of_the_applicant=Native Hawaiian, state=Ohio"
+def test_views_that_differ_have_downloads_of_different_names(store):
+    client, view = app_of(store).server.test_client(), "audit=network&by=gender"
+    links = [
+        f"/numbers/groups.csv?{view}&{own}" for own in ("top=20", "top=30", "where=posts>-5", "where=posts>5")
+    ]
+    links += [f"/report.xlsx?{view}&suppress={least}" for least in (5, 0)]
+    names = [client.get(link).headers["Content-Disposition"] for link in links]
+    assert len(set(names)) == len(names)
+    assert ["PRIVATE" in name for name in names[-2:]] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "self_reported_background_of_the_applicant=Native Hawaiian, state=Ohio",
+        "race=Asian-Pacific-Islander-or-Native-Hawaiian-or-Other, marital-status=Married-spouse-absent",
+    ],
+)
+def test_a_long_label_breaks_between_words_and_loses_none(label):
     lines = wrapped(label, 24).split("<br>")
     assert re.findall("[A-Za-z]+", " ".join(lines)) == re.findall("[A-Za-z]+", label)
     assert max(map(len, lines)) <= 36
 
 
 @pytest.mark.parametrize(
-    ("value", "shown"), [(0.33, "0.330"), (0.09996, "0.100"), (0, "0"), (0.9999, "0.999")]
+    ("value", "shown"),
+    [
+        (0.33, "0.330"),
+        (0.09996, "0.100"),
+        (0, "0"),
+        (0.9999, "0.999"),
+        (float("nan"), "–"),
+        (float("-inf"), "−∞"),
+    ],
 )
 def test_the_figures_of_a_column_have_the_same_digits(value, shown):
     assert NDCG.show(value) == shown

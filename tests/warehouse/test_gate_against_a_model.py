@@ -7,6 +7,8 @@ from scipy import stats
 
 from evenhand import EvenhandError
 
+AGAINST_LIVE = {"model": "new", "base": "live", "require": "selection_rate>=@base*0.8"}
+
 
 def nodes(size=4000):
     random = np.random.default_rng(0)
@@ -85,18 +87,66 @@ def test_each_file_of_scores_is_read_and_no_other_file_is_dropped(command, write
 
 
 @pytest.mark.parametrize("rule", ["selection_rate>=@base*0.8", "selection_rate>=0.08", "impact_ratio>=0.8"])
-def test_the_order_of_tied_rows_decides_no_verdict_on_a_rate(warehouse, rule):
+def test_a_lucky_order_of_tied_rows_hides_no_bias(warehouse, rule):
     table = nodes()
     table["new"] = np.where((table.team == "a") | (table.id % 4 == 0), 1, 0)
     tied = table.groupby("team").new.mean() * 400 / table.new.sum()
-    for first in (True, False):
-        ordered = table.sort_values("team", ascending=first)
-        audit = warehouse.rank("a", scores=ordered, score=["live", "new"])
-        rows = list(audit.check("team", model="new", base="live", top=400, require=rule))
-        assert [row["verdict"] for row in rows] == ["pass", "breach"]
-        expected = tied / tied.max() if "impact" in rule else tied
-        found = [row["value"] + 0.8 * (row["before"] or 0) for row in rows]
-        assert found == pytest.approx(expected.tolist())
+    audit = warehouse.rank("a", scores=table.sort_values("team", ascending=False), score=["live", "new"])
+    assert audit.groups("team", top=400)[1]["selected"] == 400
+    row = audit.check("team", model="new", base="live", top=400, require=rule)[1]
+    assert (row["verdict"], row["reason"].partition(";")[0]) == ("breach", "with tied places shared out")
+    expected = tied / tied.max() if "impact" in rule else tied
+    assert row["value"] + 0.8 * (row["before"] or 0) == pytest.approx(expected["b"])
+
+
+@pytest.mark.parametrize("groups", [{"by": "team"}, {"over": "team"}])
+def test_a_ranker_that_ties_everyone_fails_where_the_order_shuts_a_group_out(warehouse, groups):
+    audit = warehouse.rank("a", scores=nodes().assign(new=1).sort_values("team"), score=["live", "new"])
+    [row] = [row for row in audit.check(**groups, top=400, **AGAINST_LIVE) if row["fails"]]
+    assert (row["group"], row["after"]) == ("team=b", 0)
+    assert row["reason"].startswith("with a tie in the order of the node table")
+
+
+def test_a_reranker_is_not_blamed_for_a_tie_in_its_base(warehouse):
+    table = nodes().assign(live=1).sort_values("team")
+    audit = warehouse.rank(
+        "a", scores=table, score="live", models="fair:attribute=team,group=a,k=100,label=new"
+    )
+    rows = list(audit.check("team", top=100, **AGAINST_LIVE))
+    assert [row["after"] for row in rows] == [row["before"] for row in rows]
+    assert not any(row["fails"] for row in rows)
+
+
+def test_a_gate_says_when_a_group_has_too_few_places_to_be_protected(warehouse):
+    table = nodes()
+    table["new"] = table.live.where(table.team == "a", 0)
+    audit = warehouse.rank("a", scores=table, score=["live", "new"])
+    for top in (2, 4, 6, 8, 12, 16, 400):
+        result = audit.check("team", top=top, **AGAINST_LIVE)
+        assert result.passed == any(
+            "a fall to 0 could be chance" in w and "team=b" in w for w in result.warnings
+        )
+    assert not result.passed
+    assert "though with 1 figure beyond the limit" in audit.check("team", top=6, **AGAINST_LIVE).answer
+    with pytest.raises(EvenhandError, match="every node is selected"):
+        audit.check("team", top=5000, **AGAINST_LIVE)
+
+
+def test_those_with_a_missing_value_and_the_few_who_are_dropped_are_protected(warehouse):
+    table = nodes()
+    table.loc[:999, "team"], table.loc[1000:1002, "team"] = None, "few"
+    kept = table[table.team.isin(["a", "b"])]
+    scores = {"live": table[["id", "live"]], "new": kept[["id", "live"]]}
+    audit = warehouse.rank("a", nodes=table[["id", "team"]], scores=scores)
+    for rule, sizes in (("selection_rate>=@base*0.8", [1000]), ("unranked<=0", [3, 1000])):
+        rows = audit.check("team", model="new", base="live", top=400, require=rule)
+        assert [row["size"] for row in rows if row["fails"]] == sizes
+
+
+def test_a_second_model_to_check_is_not_dropped(command, warehouse):
+    warehouse.classify("a", data=applicants(2, 100), prediction=["live", "new"])
+    flags = ["--by", "a", "--model", "new", "--model", "live", "--require", "impact_ratio>=0"]
+    assert "--model is given 2 values" in command("check", "a", *flags, status=2).stderr
 
 
 def test_a_what_if_threshold_leaves_the_earlier_run_as_it_was(warehouse):
@@ -143,9 +193,6 @@ def applicants(seed, size=3000):
     people = pd.DataFrame({name: random.choice(list("xyz"), size) for name in ("a", "b", "c")})
     merit = random.random(size)
     return people.assign(**{name: merit + random.normal(0, 0.1, size) > 0.6 for name in ("live", "new")})
-
-
-AGAINST_LIVE = {"model": "new", "base": "live", "require": "selection_rate>=@base*0.8"}
 
 
 def test_a_search_finds_a_harmed_group_that_was_not_named(command, warehouse):
@@ -197,12 +244,29 @@ def test_a_block_of_rules_may_search_where_the_file_names_its_groups(warehouse, 
     assert len(audit.check(spec=write("gate.toml", rules), model="new", base="live")) == 3 + 15
 
 
-def test_a_group_that_has_gone_fails_the_strict_gate(warehouse):
+def test_a_search_in_a_file_keeps_its_own_options_and_no_flag_cancels_it(warehouse, write):
+    audit = warehouse.classify("a", data=applicants(3), prediction=["live", "new"])
+    search = 'over = "b,c"\nrequire = "selection_rate>=@base-0.1"'
+    rules = f'by = "a"\nreference = "a=x"\ndepth = 1\nrequire = "impact_ratio>=0.5"\n[[check]]\n{search}'
+    assert len(audit.check(spec=write("gate.toml", rules), model="new", base="live")) == 3 + 6
+    with pytest.raises(EvenhandError, match="would cancel the search"):
+        audit.check("a", spec=write("search.toml", search), model="new", base="live")
+
+
+def test_rows_left_out_of_only_one_run_are_pointed_out(warehouse):
+    for withdrawn in (1, 30):
+        people = {"team": ["a"] * 100, "prediction": ["gone"] * withdrawn + (["0", "1"] * 50)[withdrawn:]}
+        audit = warehouse.classify("a", data=people, exclude="gone")
+    assert "1 in a@1 and 30 in a@2" in str(audit.check("team", require="selection_rate>=@previous"))
+
+
+@pytest.mark.parametrize(("left", "reason"), [(0, "it has no members now"), (19, "it is small")])
+def test_a_group_that_has_gone_or_shrunk_fails_the_strict_gate(warehouse, left, reason):
     people = applicants(4)
-    for table in (people, people[people.a != "z"]):
+    for table in (people, people[(people.a != "z") | ((people.a == "z").cumsum() <= left)]):
         audit = warehouse.classify("a", data=table, prediction="live")
     rule = "selection_rate>=@previous-0.2"
     assert audit.check("a", require=rule)
     strict = audit.check("a", require=rule, fail_on="inconclusive")
     assert [row["fails"] for row in strict] == [False, False, True]
-    assert "FAILS: it has no members now" in str(strict)
+    assert f"FAILS: {reason}" in str(strict)

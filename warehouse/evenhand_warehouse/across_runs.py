@@ -24,6 +24,12 @@ def doubts(old: Run, run: Run) -> list[str]:
         then, now = (each.manifest.provenance.options.get(option) for each in (old, run))
         if then != now:
             said.append(f"{old.entry.reference} had another --{option}. Make sure that it meant the same.")
+    then, now = (each.manifest.facts.get("excluded", 0) for each in (old, run))
+    if then != now:
+        said.append(
+            f"Left out for having no decision: {then:,} in {old.entry.reference} and {now:,} in"
+            f" {run.entry.reference}. No rate counts them."
+        )
     if old.manifest.facts.get("weighted") != run.manifest.facts.get("weighted"):
         said.append(f"Only one of {old.entry.reference} and {run.entry.reference} is weighted.")
     return said

@@ -31,6 +31,7 @@ class Question:
     cohort: str = "either"
     divergence: str = "kl"
     withheld: str = ""  # SQL for the subjects whom a report leaves out of every figure; never a user's text
+    share_ties: bool = False  # the group table's rates count tied subjects as fractions
 
     def __post_init__(self) -> None:
         if self.min_size < 1:
@@ -38,7 +39,7 @@ class Question:
 
     def as_flags(self) -> list[str]:
         words = []
-        for option in (each.name for each in fields(self) if each.name != "withheld"):
+        for option in (each.name for each in fields(self) if each.name not in ("withheld", "share_ties")):
             if (value := getattr(self, option)) != getattr(Question, option):
                 values = [",".join(value)] if option in ("by", "within") else value
                 for each in values if isinstance(values, tuple | list) else [values]:

@@ -31,6 +31,8 @@ def wrapped(label: str, width: int = LABEL_LENGTH, *, may_widen: bool = True) ->
     if len(lines) > 2 and may_widen:
         lines = _lines(label, width := width * 3 // 2)
     if len(lines) > MOST_LINES:
+        lines = textwrap.wrap(label, width)  # fuller lines, though a long word is broken
+    if len(lines) > MOST_LINES:
         parts = label.split(" · ")
         each = max(MOST_LINES // len(parts), 1)
         lines = [line for p in parts for line in textwrap.wrap(p, width, max_lines=each, placeholder="…")]
@@ -38,9 +40,9 @@ def wrapped(label: str, width: int = LABEL_LENGTH, *, may_widen: bool = True) ->
 
 
 def _lines(label: str, width: int) -> list[str]:
-    """A long condition breaks after its "=" or a "_", and not inside a word."""
+    """A long condition breaks after its "=", a "_" or a "-", and not inside a word."""
     lines = [""]
-    for piece in re.findall(rf"[^ =_]{{1,{width}}}[ =_]*|[ =_]+", label):
+    for piece in re.findall(rf"-?[^ =_-]{{1,{width}}}-?[ =_]*|[ =_-]+", label):
         if lines[-1] and len((lines[-1] + piece).rstrip()) > width:
             lines.append("")
         lines[-1] += piece

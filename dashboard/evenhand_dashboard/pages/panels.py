@@ -16,12 +16,11 @@ from plotly.io.json import to_json_plotly
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.theme import CONFIG, Figure
 from evenhand_dashboard.pages.control_names import in_the_pages_words
+from evenhand_dashboard.pages.downloads import attachment
 from evenhand_dashboard.state import View
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.exporting import to_csv
-from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
-from evenhand_warehouse.store.run import Run
 
 logger = logging.getLogger("evenhand")
 
@@ -141,16 +140,6 @@ def explain(error: Exception) -> str:
         )
     logger.error("A view failed", exc_info=error)
     return "This view failed. The server's log has the details."
-
-
-def attachment(run: Run, question: Question, ending: str) -> dict[str, str]:
-    """Names a download for its view, so that those of two departments or models can be told apart."""
-    asked = " ".join([question.model or "", *question.by, *question.where])
-    for sign, words in ((">=", "from"), ("<=", "to"), ("!=", "not"), (">", "over"), ("<", "under")):
-        asked = asked.replace(sign, f" {words} ")
-    view = re.findall(r"[A-Za-z0-9_]+", asked[:100])
-    name = "-".join([run.entry.audit, "run", str(run.entry.number), *view, ending])
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
 def _figure_properties(figure: Figure | None) -> list[Any]:

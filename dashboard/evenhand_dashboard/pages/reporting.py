@@ -12,7 +12,8 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.door.guard import refusal
 from evenhand_dashboard.door.sessions import visitor
 from evenhand_dashboard.pages import parts
-from evenhand_dashboard.pages.panels import attachment, explain, popover
+from evenhand_dashboard.pages.downloads import attachment
+from evenhand_dashboard.pages.panels import explain, popover
 from evenhand_dashboard.report import content, files
 from evenhand_dashboard.state import View
 from evenhand_warehouse.disclosure.hiring import sex_and_race
@@ -82,5 +83,7 @@ def register(server: flask.Flask, store: Store) -> None:
             return refusal(400, explain(error))
         finally:
             writers.release()
-        headers = attachment(run, question, f"{options.template}.{suffix}")
+        # The copy for counsel must not be taken for the one to publish.
+        private = "-PRIVATE" * (options.individuals or options.suppress < DEFAULT_SUPPRESS)
+        headers = attachment(run, question, f"{options.template}{private}.{suffix}")
         return flask.Response(written, mimetype="application/octet-stream", headers=headers)

@@ -12,8 +12,32 @@ from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.statistics.tally import Floats
 
-SOURCES = ("source", "src", "from", "source_id", "from_id", "fromnodeid", "node_1", "node1", "follower")
-TARGETS = ("target", "dst", "to", "target_id", "to_id", "tonodeid", "node_2", "node2", "followee")
+SOURCES = (
+    "source",
+    "src",
+    "from",
+    "source_id",
+    "from_id",
+    "fromnodeid",
+    "node_1",
+    "node1",
+    "follower",
+    "follower_id",
+)
+TARGETS = (
+    "target",
+    "dst",
+    "to",
+    "target_id",
+    "to_id",
+    "tonodeid",
+    "node_2",
+    "node2",
+    "followee",
+    "followee_id",
+    "followed",
+    "followed_id",
+)
 WEIGHTS = ("weight", "weights")
 
 

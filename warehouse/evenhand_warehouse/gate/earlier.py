@@ -17,7 +17,6 @@ from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
-from evenhand_warehouse.store.run import Run
 
 
 @dataclass(frozen=True)
@@ -28,12 +27,11 @@ class Pair:
     after: GroupTable
     warnings: list[str]
 
-
-def outcomes_to_judge(run: Run, question: Question) -> Outcomes:
-    """The order in which tied subjects are listed must decide no verdict on a rate."""
-    outcomes = outcomes_of(run, question)
-    outcomes.share_out_ties()
-    return outcomes
+    @property
+    def cuts_a_tie(self) -> bool:
+        """Not if a re-ranker settled the tie, since only its base's places could then be shared out."""
+        sides = self.before.outcomes, self.after.outcomes
+        return any(side.shares_ties for side in sides) and not any(side.settles_ties for side in sides)
 
 
 def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | None) -> Pair:
@@ -46,10 +44,10 @@ def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | N
     def tables(asked: Question) -> list[GroupTable]:
         # A what-if threshold is the candidate's.
         old = replace(asked, model=base, threshold=None)
-        return [group_table(outcomes_to_judge(run, each)) for each in (old, asked)]
+        return [group_table(outcomes_of(run, each)) for each in (old, asked)]
 
     before, after = _compared(tables, outcomes.question, requirement)
-    return Pair(before, after, [*after.warnings, *before.outcomes.warnings])
+    return Pair(before, after, [*after.warnings, *before.outcomes.warnings, *_own_threshold(before, after)])
 
 
 def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) -> Pair:
@@ -67,19 +65,28 @@ def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) ->
     def tables(asked: Question) -> list[GroupTable]:
         # A what-if threshold is the candidate's here too.
         return [
-            group_table(outcomes_to_judge(old, replace(asked, model=model, threshold=None))),
-            group_table(outcomes_to_judge(run, asked)),
+            group_table(outcomes_of(old, replace(asked, model=model, threshold=None))),
+            group_table(outcomes_of(run, asked)),
         ]
 
     try:
         across_runs.refuse_other_meanings(old, run)
         question = replace(question, bin=across_runs.bins_of(old, question))
         before, after = _compared(tables, question, requirement)
-        return Pair(before, after, [*after.warnings, *_changes(before, after)])
+        return Pair(
+            before, after, [*after.warnings, *_changes(before, after), *_own_threshold(before, after)]
+        )
     except EvenhandError as error:
         raise EvenhandError(
             f"{place} cannot be asked of both {old.entry.reference} and {run.entry.reference}. {error}"
         ) from error
+
+
+def _own_threshold(before: GroupTable, after: GroupTable) -> list[str]:
+    old = before.outcomes
+    if after.outcomes.question.threshold is None:
+        return []
+    return [f"--threshold is the candidate's alone. It is compared with {old.heading}."]
 
 
 def _compared(

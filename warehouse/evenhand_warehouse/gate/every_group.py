@@ -8,12 +8,11 @@ from math import comb
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.gate.earlier import against_the_base
 from evenhand_warehouse.gate.requirements import Requirement
-from evenhand_warehouse.gate.verdicts import Judged, Verdict, candidate, comparable, of_the_change
+from evenhand_warehouse.gate.verdicts import Judged, candidate, comparable, of_the_change
 from evenhand_warehouse.question import Question, SearchOptions
 from evenhand_warehouse.store.run import Run
 
 MOST_GROUPINGS = 200
-WORST_FIRST = ("breach", "inconclusive", "pass", "skipped")
 
 
 def judge_every_group(
@@ -23,7 +22,7 @@ def judge_every_group(
     judged = []
     for text in rules:
         requirement = Requirement.parse(text, each_grouping[0])
-        # Only a change taken subject by subject has intervals that can be stretched over so many groups.
+        # The interval of a rate or a mean can be widened to hold for so many groups. That of a ratio cannot.
         if not (requirement.since == "base" and requirement.of_groups and requirement.rule.measure.testable):
             raise EvenhandError(
                 f'--require "{text}": --over takes only a rate or a mean against the base, like'
@@ -32,10 +31,13 @@ def judge_every_group(
         pairs = [against_the_base(outcomes, requirement, question.base) for outcomes in each_grouping]
         among = sum(comparable(requirement, pair) for pair in pairs)
         parts = [of_the_change(requirement, pair, among) for pair in pairs]
-        verdicts = sorted((verdict for part in parts for verdict in part.verdicts), key=_worst_first)
+        verdicts = [verdict for part in parts for verdict in part.verdicts]
+        too_few = tuple(group for part in parts for group in part.too_few)
         # Those of combined attributes would only repeat these.
         warnings = [w for pair in pairs if len(pair.after.cells.attributes) == 1 for w in pair.warnings]
-        judged.append(Judged(verdicts, warnings, parts[0].heading, searched=True))
+        judged.append(
+            Judged(verdicts, warnings, parts[0].heading, parts[0].cuts_a_tie, searched=True, too_few=too_few)
+        )
     return judged
 
 
@@ -50,13 +52,3 @@ def _groupings(run: Run, search: SearchOptions) -> list[tuple[str, ...]]:
             " fewer, or lower --depth."
         )
     return [by for depth in depths for by in combinations(over, depth)]
-
-
-def _worst_first(verdict: Verdict) -> tuple[int, float]:
-    """Then by the interval's kinder end, which is the strength of the evidence of harm."""
-    if verdict.verdict == "skipped" or verdict.figure is None:
-        return WORST_FIRST.index(verdict.verdict), not verdict.lost
-    value, low, high = verdict.figure
-    if verdict.requirement.rule.sign.startswith(">"):
-        return WORST_FIRST.index(verdict.verdict), value if high is None else high
-    return WORST_FIRST.index(verdict.verdict), -(value if low is None else low)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import GroupTable
@@ -53,4 +54,18 @@ def paired_changes(
         )
         same_members = (tally.count == part[either].count) & np.isfinite(figures).all(axis=0)
         found |= {groups[n]: tuple(figures[:, n].tolist()) for n in np.flatnonzero(same_members)}
+    return found
+
+
+def too_few_to_show_a_loss(before: GroupTable, requirement: Requirement, tail: float) -> set[Group | None]:
+    """The groups whose rate could fall to 0, and its interval still reach the rule's limit."""
+    rule, factor = requirement.rule, requirement.factor
+    if rule.measure.form is not Form.RATE or not rule.sign.startswith(">"):
+        return set()
+    found: set[Group | None] = set()
+    for part, groups in ((before.cells, [row.group for row in before.rows]), (before.cells.margin(), [None])):
+        held = part[rule.measure]
+        all_lost = replace(held, total=-factor * held.total, squares=factor**2 * held.squares)
+        kindest = intervals.paired_rates(all_lost, factor, tail).high
+        found |= {group for group, end in zip(groups, kindest.tolist(), strict=True) if rule.allows(end)}
     return found

@@ -9,14 +9,14 @@ from typing import Any, Literal, NamedTuple
 from scipy import special
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.gate.earlier import Pair, against_a_run, against_the_base, outcomes_to_judge
-from evenhand_warehouse.gate.paired import paired_changes
+from evenhand_warehouse.gate.earlier import Pair, against_a_run, against_the_base
+from evenhand_warehouse.gate.paired import paired_changes, too_few_to_show_a_loss
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
 from evenhand_warehouse.groups.within import WITHIN_RATIO
-from evenhand_warehouse.kinds import MEASURED_AGAINST_A_BASE
+from evenhand_warehouse.kinds import MEASURED_AGAINST_A_BASE, outcomes_of
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.contrasts import reference_tail
@@ -25,6 +25,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
 FAIL_ON = ("breach", "estimate", "inconclusive")
+ROUNDING_NOISE = 1e-15
 ALONE = "it could be compared only with itself"
 
 
@@ -43,18 +44,20 @@ class Verdict:
     figure: Figure | None = None  # what was judged: the measure, or its change
     before: float | None = None
     reason: str | None = None
-    lost: bool = False  # it was judged before, and has no figure now
+    lost: bool = False  # it was judged before, and cannot be now
+    after: float | None = None
+    size: int | None = None
+
+    @property
+    def beyond_the_limit(self) -> bool:
+        """On the bare estimate."""
+        judged = self.figure if self.verdict != "skipped" else None
+        return judged is not None and not self.requirement.rule.allows(judged.value)
 
     def fails(self, fail_on: str) -> bool:
         if self.lost:
             return fail_on == "inconclusive"
-        if fail_on == "estimate":
-            return (
-                self.figure is not None
-                and self.verdict != "skipped"
-                and not self.requirement.rule.allows(self.figure.value)
-            )
-        return self.verdict in ("breach", fail_on)
+        return self.beyond_the_limit if fail_on == "estimate" else self.verdict in ("breach", fail_on)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,9 @@ class Judged:
     verdicts: list[Verdict]
     warnings: list[str]
     heading: str
-    searched: bool = False  # the groups are those of `--over`, the worst first
+    cuts_a_tie: bool
+    searched: bool = False  # the groups are those of `--over`
+    too_few: tuple[Group | None, ...] = ()  # even a fall to 0 would be no breach
 
     @property
     def blind(self) -> bool:
@@ -81,7 +86,7 @@ def candidate(run: Run, question: Question) -> Outcomes:
     if question.base:
         run.model(question.base, "--base")
     measured = run.manifest.kind in MEASURED_AGAINST_A_BASE
-    return outcomes_to_judge(run, question if measured else replace(question, base=None))
+    return outcomes_of(run, question if measured else replace(question, base=None))
 
 
 def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> list[Judged]:
@@ -106,10 +111,10 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
 def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
     measure, model = requirement.rule.measure, table.outcomes.model.label
     verdicts = [
-        _verdict(requirement, model, group, _figure(measure, fields), why)
+        replace(_verdict(requirement, model, group, _figure(measure, fields), why), size=fields.get("size"))
         for group, (fields, why) in _subjects(requirement, table).items()
     ]
-    return Judged(verdicts, list(table.warnings), table.outcomes.heading)
+    return Judged(verdicts, list(table.warnings), table.outcomes.heading, table.outcomes.shares_ties)
 
 
 def comparable(requirement: Requirement, pair: Pair) -> int:
@@ -142,19 +147,32 @@ def of_the_change(requirement: Requirement, pair: Pair, among: int | None = None
             then.get(group, ({}, "it had no members")),
         )
         after, before = _figure(measure, fields), _figure(measure, old)
+        lost = bool(why and not old_why)
         why = why or (old_why and f"in {earlier.outcomes.run.entry.reference}, {old_why}")
         if measure.form is Form.RATIO and group and (compared < 2 or group == named):
             why = why or ALONE
         if before and before.value < 0 and requirement.factor != 1 and not why:
+            whom = group.conditions if group else "everyone"
             raise EvenhandError(
-                f'--require "{requirement.text}": the earlier figure is {before.value:g}, and a factor turns'
-                f" the slack round on one below 0. Give it as an amount, like @{requirement.since}-0.1."
+                f'--require "{requirement.text}": the earlier figure for {whom} is {before.value:g}, and a'
+                " factor turns the slack round on one below 0. Give it as an amount,"
+                f" like @{requirement.since}-0.1."
             )
         change = _change(before, after, requirement.factor, float(widening)) if before and after else None
         change = Figure(*paired[group]) if change and group in paired else change
         verdict = _verdict(requirement, model, group, change, why)
-        verdicts.append(replace(verdict, before=before and before.value, lost=not old_why and after is None))
-    return Judged(verdicts, pair.warnings, table.outcomes.heading)
+        verdicts.append(
+            replace(
+                verdict,
+                before=before and before.value,
+                after=after and after.value,
+                size=fields.get("size"),
+                lost=lost,
+            )
+        )
+    unprovable = too_few_to_show_a_loss(earlier, requirement, reference_tail(compared)) if paired else set()
+    too_few = tuple(v.group for v in verdicts if v.verdict == "inconclusive" and v.group in unprovable)
+    return Judged(verdicts, pair.warnings, table.outcomes.heading, pair.cuts_a_tie, too_few=too_few)
 
 
 def _subjects(
@@ -173,7 +191,7 @@ def _subjects(
     return {
         row.group: (
             row.fields,
-            ALONE if index == itself else _why_not(row, measure),
+            ALONE if index == itself else _why_not(row, requirement),
         )
         for index, row in enumerate(table.rows)
     }
@@ -185,10 +203,14 @@ def _alone(table: GroupTable, measure: Measure) -> int | None:
     return int(eligible.argmax()) if measure.form is Form.RATIO and eligible.sum() == 1 else None
 
 
-def _why_not(row: GroupRow, measure: Measure) -> str | None:
+def _why_not(row: GroupRow, requirement: Requirement) -> str | None:
+    measure = requirement.rule.measure
+    if measure.form is Form.COUNT and measure.harm:  # a count of the harmed is exact, whoever they are
+        return None
     if row.fields["small"]:
         return "it is small"
-    if None in row.group.values:
+    # Against the base they are compared only with themselves.
+    if None in row.group.values and (requirement.since != "base" or measure.form is Form.RATIO):
         return "it has a missing value"
     return measure.undefined if row.fields[measure.name] is None else None
 
@@ -214,6 +236,8 @@ def _change(before: Figure, after: Figure, factor: float, widening: float) -> Fi
 def _verdict(
     requirement: Requirement, model: str, group: Group | None, figure: Figure | None, why: str | None
 ) -> Verdict:
+    if figure and requirement.since and abs(figure.value) < ROUNDING_NOISE:
+        figure = figure._replace(value=0.0)
     if why or figure is None:
         return Verdict(requirement, model, group, "skipped", figure, reason=why)
     ends = [

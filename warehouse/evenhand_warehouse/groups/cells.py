@@ -144,7 +144,7 @@ def count_cells(
     cells = stored.margin(*range(len(partitions)))  # merged values meet here
     if most and len(cells.sizes) > most:
         raise TooLargeError(
-            f"--by {','.join(cells.attributes)} makes {len(cells.sizes):,} groups, and the limit is"
+            f"Grouping by {','.join(cells.attributes)} makes {len(cells.sizes):,} groups, and the limit is"
             f" {most:,}. Choose fewer attributes, or use --bin or --merge."
         )
     return cells

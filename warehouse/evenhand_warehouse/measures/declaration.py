@@ -1,5 +1,6 @@
 """What it takes to declare a measure."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -67,10 +68,12 @@ class Measure:
 
     def show(self, value: float | None) -> str:
         """A value as every table prints it."""
-        if value is None:
+        if value is None or math.isnan(value):
             return "–"
         size = abs(value)
-        if self.form is Form.COUNT:
+        if math.isinf(size):
+            figure = "∞"
+        elif self.form is Form.COUNT:
             figure = f"{size:,.1f}".removesuffix(".0")
         elif self.percentage:
             figure = f"{size:.1%}" if size == 0 or size >= 0.001 else percent(size)

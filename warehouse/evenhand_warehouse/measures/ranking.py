@@ -19,7 +19,12 @@ EXPECTED_SELECTED = Measure(
     "chance_selected",
 )
 UNRANKED = Measure(
-    "unranked", "Unranked", "Members to whom the model gives no score.", Form.COUNT, "rank IS NULL"
+    "unranked",
+    "Unranked",
+    "Members to whom the model gives no score.",
+    Form.COUNT,
+    "rank IS NULL",
+    harm="high",
 )
 SELECTION_RATE = Measure(
     "selection_rate",

@@ -19,6 +19,7 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, percent
 
 COHORTS = {"either": "selected OR base_selected", "selected": "selected", "all": "true"}
+OF_THE_SELECTED = {"selected", "selection_rate", "impact_ratio", "within_ratio", "overlap"}
 AGAINST_THE_BASE = {
     "base_selected",
     "shift",
@@ -74,7 +75,9 @@ class Selection(Outcomes):
         self.divergence = choose(question.divergence, DIVERGENCES, what="divergence", place="--divergence")
         self.first, self.last = self._range()
         self.cut_ties = self._cut_ties(self.model)
-        self.shares_ties = bool(self.cut_ties)
+        self.shares_ties, self.settles_ties = bool(self.cut_ties), self._settled(self.model) > 0
+        if question.share_ties:
+            self._share_ties()
         for model in {self.model.label: self.model, self.base.label: self.base}.values():
             self._warn_about(model)
 
@@ -136,13 +139,10 @@ class Selection(Outcomes):
                 f"{place} would compare {self.model.label} with itself. Build the audit with the ranker in"
                 " use as well, and name that with --base."
             )
-
-    def share_out_ties(self) -> None:
-        self.measures = tuple(map(_with_ties_shared, self.measures))
-        self.default_measure = _with_ties_shared(self.default_measure)
-        if self.cut_ties:
-            self.warnings.append(
-                f"The selection rates and impact ratios of {self.model.label} have tied places shared out."
+        if self.last - self.first + 1 == self.run.manifest.subjects and measure.name in OF_THE_SELECTED:
+            raise EvenhandError(
+                f"{place} could not fail, since every node is selected. Give --top the number of places that"
+                " people see."
             )
 
     def remarks_on(self, summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
@@ -165,6 +165,18 @@ class Selection(Outcomes):
             f"{ties}: {percent(float(own.mean))} of them are selected, against {percent(float(other.mean))}"
             f" of {finding.others}."
         )
+
+    def _share_ties(self) -> None:
+        self.measures = tuple(map(_with_ties_shared, self.measures))
+        self.default_measure = _with_ties_shared(self.default_measure)
+        if self.cut_ties:
+            self.warnings.append(
+                f"Unless noted, the selection rates and impact ratios of {self.model.label} have tied places"
+                " shared out."
+            )
+
+    def _settled(self, model: Model) -> int:
+        return sum(self.first <= rank <= self.last for rank in model.facts.get("settled_ties", ()))
 
     def _range(self) -> tuple[int, int]:
         top, ranks, ranked = self.question.top, self.question.ranks, self.model.facts["scored"]
@@ -203,9 +215,7 @@ class Selection(Outcomes):
                 f"{model.label} has no score for {counted(unscored, 'node')}. They count as not selected,"
                 " and in the shift as below all the others."
             )
-        if (
-            settled := sum(self.first <= rank <= self.last for rank in model.facts.get("settled_ties", ()))
-        ) > 1:
+        if (settled := self._settled(model)) > 1:
             self.warnings.append(
                 f"{settled:,} of the nodes that {model.label} selects are tied in {model.facts['base']}, and"
                 " the order of the node table chose among them. If that table is sorted, its order can make"
