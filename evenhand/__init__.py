@@ -69,6 +69,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("evenhand")
     if name not in _HOMES:
         raise AttributeError(f"module 'evenhand' has no attribute {name!r}")
     return getattr(import_module(f"evenhand._api.{_HOMES[name]}"), name)

@@ -48,6 +48,7 @@ class Audit:
             f" models {', '.join(self.models)}; attributes {', '.join(self.attributes) or 'none'}>"
         )
 
+    @options.also_taking(Asking)
     def groups(
         self,
         by: Texts | None = None,
@@ -71,11 +72,12 @@ class Audit:
         question = self._contrast(by, measure, model, reference, within, **asked)
         return Groups(group_table(outcomes_of(self._run, replace(question, divergence=divergence))))
 
+    @options.also_taking(Asking)
     def scan(
         self,
-        measure: str | None = None,
-        *,
         over: Texts | None = None,
+        *,
+        measure: str | None = None,
         depth: int = SearchOptions.depth,
         full: bool = False,
         limit: int = SearchOptions.limit,
@@ -107,6 +109,7 @@ class Audit:
         named = proxies(outcomes, options.names(sensitive, self.attributes) or opening(self._run.manifest))
         return Scan(scan(outcomes, search), named)
 
+    @options.also_taking(Asking)
     def compare(
         self,
         by: Texts | None = None,
@@ -124,13 +127,14 @@ class Audit:
         """
         from evenhand._api.comparison import Comparison
         from evenhand_warehouse.groups.choice import choose_model
-        from evenhand_warehouse.groups.comparison import compare
-        from evenhand_warehouse.kinds import each_model
+        from evenhand_warehouse.groups.comparison import compare, of_fairness
+        from evenhand_warehouse.kinds import each_model, outcomes_of
 
-        question = replace(options.question(asked), by=self._by(by), measure=measure)
-        each = each_model(self._run, question)
+        question = replace(options.question(asked), by=self._by(by))
+        fairness = measure and of_fairness(measure, outcomes_of(self._run, replace(question, threshold=None)))
+        each = each_model(self._run, replace(question, measure=None if fairness else measure))
         labels = [self._run.model(name, "--model").label for name in options.several(models)]
-        compared = compare({label: each[label] for label in labels or each})
+        compared = compare({label: each[label] for label in labels or each}, fairness)
         return Comparison(
             compared, choose_model(compared, best, options.several(require)) if best or require else None
         )
@@ -144,7 +148,7 @@ class Audit:
         return Trials(summary if model is None else summary.of_model(model, "--model"))
 
     def items(
-        self, by: str = "popularity", *, model: str | None = None, where: Texts | None = None
+        self, by: str = "popularity", *, model: str | None = None, where: Rules | None = None
     ) -> "Items":
         """A recommender's exposure by popularity, category, provider or another column of the items.
 
@@ -184,6 +188,7 @@ class Audit:
         ]
         return Rows(from_records(found, [field.name for field in fields(Cluster)]), selection.warnings)
 
+    @options.also_taking(Asking)
     def explain(
         self,
         by: Texts | None = None,
@@ -215,6 +220,7 @@ class Audit:
         width = readable_delta(selection) if width is None else width
         return Explanation(selection, group_table(selection), None if node is None else str(node), width)
 
+    @options.also_taking(Asking)
     def check(
         self,
         by: Texts | None = None,
@@ -256,6 +262,7 @@ class Audit:
         )
         return Check([judged for check in checks for judged in self._judge(**check)], fail_on)
 
+    @options.also_taking(Asking)
     def history(
         self,
         by: Texts | None = None,
@@ -272,6 +279,7 @@ class Audit:
         outcomes = outcomes_of(self._run, self._contrast(by, measure, model, **asked))
         return History(history(self._store, outcomes), outcomes)
 
+    @options.also_taking(Asking)
     def report(
         self,
         by: Texts | None = None,

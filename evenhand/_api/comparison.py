@@ -27,7 +27,8 @@ class Comparison(Rows):
         from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.trade_off import trade_off
 
-        return titled(trade_off(self._compared, *self._compared.axes(y, x)), self._compared.heading)
+        key = f"Bars are 95% intervals. {self.answer or ''}"
+        return titled(trade_off(self._compared, *self._compared.axes(y, x)), self._compared.heading, key)
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         records = self._records(most)

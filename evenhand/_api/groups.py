@@ -19,12 +19,13 @@ class Groups(Rows):
     def __init__(self, table: GroupTable) -> None:
         super().__init__(_typed(table), table.warnings)
         self._groups = table
+        self.model: str = table.outcomes.model.label
         self.summary: dict[str, Any] = table.outcomes.summarise(table.cells)
         self.findings: list[str] = findings.find(table).sentences()
 
     def plot(self, measure: str | None = None) -> Any:
         """A Plotly figure of each group's value and interval, by default on the measure tested."""
-        from evenhand_dashboard.figures.group_intervals import group_intervals
+        from evenhand_dashboard.figures.group_intervals import KEY, group_intervals
         from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.palette import Palette
 
@@ -39,7 +40,7 @@ class Groups(Rows):
             if measure
             else table.tested
         )
-        return titled(group_intervals(table, [shown], Palette.of(table)), table.outcomes.heading)
+        return titled(group_intervals(table, [shown], Palette.of(table)), table.outcomes.heading, KEY)
 
     def _json(self) -> Any:
         rows = [

@@ -1,24 +1,27 @@
 """Python's forms of an option, turned into the command line's."""
 
 import csv
+import functools
+import inspect
 import operator
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar, cast
 
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.question import Question
 
 Texts = str | Iterable[str]
 Rules = Texts | Mapping[str, Any]
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Asking(TypedDict, total=False):
     """The options of grouping and selection, which every question takes."""
 
-    where: Texts | None
+    where: Rules | None
     bin: Rules | None
     merge: Rules | None
     binary: Rules | None
@@ -41,15 +44,29 @@ class Reading(TypedDict, total=False):
     sheet: str | None
 
 
+def also_taking(shared: type) -> Callable[[Method], Method]:
+    """For a method whose `**` takes the options of `shared`: refuses any other, and lists its own."""
+
+    def guard(method: Method) -> Method:
+        own = [p.name for p in inspect.signature(method).parameters.values() if p.kind is not p.VAR_KEYWORD]
+        known = [f"{name}=" for name in (*own[1:], *shared.__annotations__)]
+
+        @functools.wraps(method)
+        def guarded(*arguments: Any, **given: Any) -> Any:
+            for name in given:
+                if (meant := choose(f"{name}=", known, what="option", place=method.__name__)) != f"{name}=":
+                    raise EvenhandError(f"{method.__name__}: {name}= is spelled {meant}.")
+            return method(*arguments, **given)
+
+        return cast(Method, guarded)
+
+    return guard
+
+
 def question(asked: Asking) -> Question:
-    for name in asked:
-        if name not in Asking.__annotations__:
-            choose(
-                f"{name}=", [f"{known}=" for known in Asking.__annotations__], what="option", place="Python"
-            )
     top, ranks, threshold = asked.get("top"), asked.get("ranks"), asked.get("threshold")
     return Question(
-        where=several(asked.get("where")),
+        where=rules(asked.get("where"), "+"),
         bin=rules(asked.get("bin"), ","),
         merge=rules(asked.get("merge"), "+"),
         binary=rules(asked.get("binary"), "+"),

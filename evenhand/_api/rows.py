@@ -27,6 +27,8 @@ class Rows:
         yield from self._records()
 
     def __getitem__(self, row: int) -> dict[str, Any]:
+        if isinstance(row, str):
+            raise EvenhandError(f'Rows are indexed by number. For a column, use .to_pandas()["{row}"].')
         return self._records()[row]
 
     def to_arrow(self) -> pa.Table:

@@ -20,6 +20,7 @@ class Scan(Rows):
     def __init__(self, found: scan.Scan, proxies: list[Proxy]) -> None:
         super().__init__(from_records(found.flat_rows(found.worst)), found.warnings)
         self._scan = found
+        self.model: str = found.outcomes.model.label
         self.summary: dict[str, Any] = found.summary
         self.findings: list[str] = found.sentences()
         self.best = Rows(from_records(found.flat_rows(found.best)))

@@ -17,12 +17,15 @@ class Trials(Rows):
 
     def plot(self, x: str | None = None, y: str | None = None) -> Any:
         """A Plotly figure of one dimension against another, train beside test. Fairness is the usual `x`."""
-        from evenhand_dashboard.figures.notebook import NotebookFigure
+        from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.trial_charts import any_two
 
         summary = self._summary
-        return NotebookFigure(
-            any_two(summary, summary.dimension(x, summary.fairness), summary.dimension(y, summary.quality))
+        figure = any_two(
+            summary, summary.dimension(x, summary.fairness), summary.dimension(y, summary.quality)
+        )
+        return titled(
+            figure, "Each model's mean over its trials", "Bars reach one standard deviation each way."
         )
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -42,10 +42,14 @@ class Warehouse:
         """`"name"` is an audit's latest run, and `"name@2"` its second."""
         return Audit(self._store, self._store.run(name))
 
+    def __iter__(self) -> Iterator[str]:
+        return (audit["name"] for audit in self._store.audits())
+
     def __contains__(self, name: str) -> bool:
         entries = self._store.catalog.entries()
         return any(name.lower() in (entry.audit.lower(), entry.reference.lower()) for entry in entries)
 
+    @options.also_taking(Reading)
     def rank(
         self,
         name: str,
@@ -92,6 +96,7 @@ class Warehouse:
         with conventions.following(reading), cluster.using(scheduler):
             return self._publish(name, draft_ranking(plan), made_by)
 
+    @options.also_taking(Reading)
     def classify(
         self,
         name: str,
@@ -134,6 +139,7 @@ class Warehouse:
         with conventions.following(reading):
             return self._publish(name, draft_classification(plan), made_by)
 
+    @options.also_taking(Reading)
     def experiment(
         self,
         name: str,
@@ -187,6 +193,7 @@ class Warehouse:
         with conventions.following(plan.reading), cluster.using(scheduler):
             return self._experiment(name, plan, made_by, spec=spec)
 
+    @options.also_taking(Reading)
     def recommend(
         self,
         name: str,

@@ -102,8 +102,8 @@ def scan(
     with showing_progress():
         progress.report("Searching")
         result = audit.scan(
-            measure,
-            over=",".join(over or ()),
+            ",".join(over or ()),
+            measure=measure,
             depth=depth,
             full=full,
             limit=limit,
@@ -122,7 +122,7 @@ def compare(
     name: flags.AuditName,
     by: flags.By = None,
     measure: Annotated[
-        str | None, flag("--measure", "M", "For a regression or a recommender, the measure of the gap.")
+        str | None, flag("--measure", "M", "The frontier's measure of fairness, or what its gap is in.")
     ] = None,
     models: Annotated[list[str] | None, flag("--model", "M", "Compare only these. Repeat it.")] = None,
     best: Annotated[

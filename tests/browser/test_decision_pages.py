@@ -69,7 +69,7 @@ def test_search_finds_the_planted_group_and_a_click_opens_it(visit, audit):
     expect(page.locator("#worst tbody th > a").first).to_have_text("gender=woman, age=60 and over")
     choose(page, "Measure", "False negative rate")
     arrives(page, "measure", "fnr")
-    result = audit.scan("fnr")
+    result = audit.scan(measure="fnr")
     expect(page.locator("#search")).to_contain_text(
         f"about {100 * result.summary['gap_by_chance']:.1f} points"
     )

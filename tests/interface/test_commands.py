@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+import evenhand
+
 
 def test_from_generated_files_to_each_format(command, write):
     command("generate", "graph", "data", "--rows", 300)
@@ -71,3 +73,31 @@ def test_the_demo_is_built_once(command, warehouse):
 def test_help_imports_nothing_heavy():
     check = "import sys, evenhand.cli; print({'numpy', 'pyarrow', 'duckdb', 'dash'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_python_takes_what_a_notebook_would_try(demo):
+    audit = demo["demo_lending"]
+    assert "demo_lending" in list(demo)
+    assert evenhand.__version__[0].isdigit()
+    women = audit.groups("age", where={"gender": "woman"})
+    assert (women.model, list(women)) == (audit.models[-1], list(audit.groups("age", where="gender=woman")))
+    assert audit.scan("gender").model == audit.models[-1]
+    with pytest.raises(evenhand.EvenhandError, match="to_pandas"):
+        women["size"]
+    for ask, meant in (
+        (lambda: audit.groups("age", refrence="x"), "reference"),
+        (lambda: demo.classify("a", lable="y"), "label"),
+    ):
+        with pytest.raises(evenhand.EvenhandError, match=f'Did you mean "{meant}="'):
+            ask()
+
+
+def test_the_frontier_goes_by_the_measure_of_fairness_that_is_named(warehouse):
+    team, label = ["a"] * 100 + ["b"] * 100, [1] * 80 + [0] * 20 + [1] * 20 + [0] * 80
+    people = {"team": team, "label": label, "right": label, "level": ([1] * 50 + [0] * 50) * 2}
+    audit = warehouse.classify("a", data=people, prediction=["right", "level"])
+    assert [row["frontier"] for row in audit.compare("team")] == [True, True]
+    odds = audit.compare("team", measure="equalized_odds_difference")
+    assert [row["frontier"] for row in odds] == [True, False]
+    with pytest.raises(evenhand.EvenhandError, match="equalized_odds_difference"):
+        audit.compare("team", measure="fpr")

@@ -59,7 +59,7 @@ def test_every_group_is_found_with_its_z(warehouse, seed, measure, options, size
     audit = warehouse.classify("d", data=frame, prediction=column, label="truth", task=task)
     frame = frame[~frame["truth"]].reset_index(drop=True) if measure == "fpr" else frame
     values, groups = frame[column].to_numpy(float), conjunctions(frame, sizes, options["min_size"])
-    result = audit.scan(measure, over=OVER, limit=10_000, **options)
+    result = audit.scan(OVER, measure=measure, limit=10_000, **options)
     assert result.summary["searched"] == len(groups) == sum(1 + row["echoes"] for row in result)
     for row in result:
         rows = groups[named(row)]

@@ -22,6 +22,8 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 ROW = 36
 TALL = 500  # beyond this the foot of a chart may be out of sight, so its head names the measures too
 
+KEY = "A line is the 95% interval and a hollow dot a small group. Colours and letters only tell groups apart."
+
 
 def group_intervals(
     table: GroupTable, measures: Sequence[Measure], palette: Palette, most: int = MOST_ROWS

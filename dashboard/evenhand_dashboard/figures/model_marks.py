@@ -69,6 +69,11 @@ def _on_lines(label: str) -> str:
     return "<br>".join(text(line, 28) for line in lines)
 
 
+def legend_height(models: Sequence[str]) -> int:
+    """Room for the whole legend, which would otherwise scroll."""
+    return 90 + sum(20 + 13 * (len(model) // 24) for model in models)
+
+
 def keys(models: Sequence[str], traces: Sequence[Trace]) -> list[Trace]:
     """The legend of the marks among some traces."""
     marks = [trace for trace in traces if "meta" in trace]

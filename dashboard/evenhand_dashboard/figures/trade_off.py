@@ -35,7 +35,7 @@ def trade_off(compared: Comparison, quality: Measure, fairness: Measure, order: 
     )
     return figure(
         [joined, *marks, *model_marks.keys(order, marks)],
-        max(400, 60 + sum(20 + 13 * (len(model) // 24) for model in order)),  # room for the whole legend
+        max(400, model_marks.legend_height(order)),
         margin={"t": 10},
         showlegend=True,
         legend=model_marks.LEGEND,

@@ -81,7 +81,10 @@ def _chart(summary: TrialSummary, panes: Sequence[Pane], only: str | None = None
         raise EvenhandError(
             f"No trial has both {panes[0].x.words} and {panes[0].y.words}. Choose other axes."
         )
-    margin, height = {"l": 56, "b": BELOW}, len(datasets) * (ABOVE + PLOT + BELOW)
+    margin, height = (
+        {"l": 56, "b": BELOW},
+        max(len(datasets) * (ABOVE + PLOT + BELOW), model_marks.legend_height(models)),
+    )
     return figure(
         [*traces, *keys], height, margin=margin, showlegend=True, legend=model_marks.LEGEND, **layout
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from evenhand_dashboard.figures.group_intervals import group_intervals
+from evenhand_dashboard.figures.group_intervals import KEY, group_intervals
 from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.report import four_fifths
@@ -140,10 +140,9 @@ def _groups(title: str, table: GroupTable, sizes: dict[Group, int], charted: Seq
     tables = [part(each, tests if table.tested in each else {}) for each in parts]
     palette = Palette.of(table)
     figures = [group_intervals(table, [measure], palette, ROWS_IN_A_CHART) for measure in charted]
-    key = "In a chart, a line is the 95% interval and a hollow dot a small group."
-    key += " Colours and letters only tell groups apart."
+    key = KEY
     if len(palette.rows(ROWS_IN_A_CHART)) < len(table.rows):
-        key += " It has only the largest groups, and those that stand out most."
+        key += " A chart has only the largest groups, and those that stand out most."
     eligible = table.cells.eligible(table.outcomes.question.min_size)
     large = {row.group: row.fields for row, counts in zip(table.rows, eligible, strict=True) if counts}
     return Section(title, four_fifths.under_four_fifths(large), figures, tables, [table.comparisons, key])

@@ -50,6 +50,10 @@ def read_catalogue(
     if table is not None:
         key = chosen.key(table, "item", own=True)
         special = {role: chosen.find(table, role) for role in ("categories", "provider")}
+        if not special["categories"]:
+            notes.append(
+                f"{table.name} has no categories, so diversity is not measured. Name any with --categories."
+            )
         special["price"] = table.usual_column([chosen.price or "price"])
         [rows] = items.admit(table.name, casts.as_unique_ids(key))
         taken = {column.index for column in (key, special["categories"], special["provider"]) if column}

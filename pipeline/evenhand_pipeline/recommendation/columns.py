@@ -15,7 +15,7 @@ USUAL = {
     "rating": ("rating",),
     "time": ("timestamp", "time", "date", "datetime"),
     "price": ("price",),
-    "categories": ("categories", "category", "genres", "genre"),
+    "categories": ("categories", "category", "genres", "genre", "class"),
     "provider": ("provider", "provider_id", "seller", "seller_id", "supplier"),
 }
 ALL_USUAL = ("id", *(name for names in USUAL.values() for name in names))

@@ -174,6 +174,11 @@ def _positives(
             raise EvenhandError(
                 f"{rating.where}: none is {exact(sources.min_rating)} or more. Lower --min-rating."
             )
+        if (lower := len(log) - len(rows)) and not optional:
+            notes.append(
+                f"{log.name}: {counted(lower, 'row')} under {exact(sources.min_rating)} left out. A model may"
+                " recommend such an item to the user who rated it, and that counts as a miss."
+            )
     elif sources.min_rating is not None and not optional:
         raise EvenhandError(
             f"{log.name} has no ratings for --min-rating. Name them with --rating, from:"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand_warehouse.errors import EvenhandError, choose, listing
+from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells, cell_warnings
 from evenhand_warehouse.measures.declaration import Measure
@@ -90,7 +90,18 @@ class Comparison:
         ]
 
 
-def compare(models: dict[str, Outcomes]) -> Comparison:
+def of_fairness(measure: str, outcomes: Outcomes) -> str | None:
+    """The summary's measure that `--measure` names, or None if it names what the gap is in."""
+    own = {each.name for each in outcomes.measures}
+    summary = [
+        m.name for m in outcomes.summary_measures if m.harm and m.name not in (*own, outcomes.trade_off[0])
+    ]
+    if outcomes.trade_off[1] == "gap":
+        return find(measure, summary)
+    return choose(measure, summary, what="measure to compare models on called", place="--measure")
+
+
+def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Comparison:
     summaries, warnings = {}, []
     for label, outcomes in models.items():
         cells = asked_cells(outcomes)
@@ -106,6 +117,8 @@ def compare(models: dict[str, Outcomes]) -> Comparison:
         if any(isinstance(summary[measure.name], int | float) for summary in summaries.values())
     }
     quality, fairness = (measures.get(name) for name in outcomes.trade_off)
+    if fairness_name and not (fairness := measures.get(fairness_name)):
+        raise EvenhandError(f"--measure: no model has a figure for {fairness_name}. Leave it out.")
     shown = [
         m
         for m in measures.values()
@@ -114,11 +127,15 @@ def compare(models: dict[str, Outcomes]) -> Comparison:
     heading = f"{outcomes.run.entry.reference}: groups by {listing(cells.attributes) or 'nothing'}"
     heading += f"; the gap is in {outcomes.tested.words}" if "gap" in measures else ""
     what_ifs = {label: each.question.threshold for label, each in models.items()}
+    if any(cut is not None for cut in what_ifs.values()) and (
+        uncut := [m for m in what_ifs if what_ifs[m] is None]
+    ):
+        warnings.append(f"Unchanged by the what-if, having no threshold to move: {listing(uncut)}.")
     warnings = list(dict.fromkeys(warnings))
     also = [
         measures[name]
         for name in outcomes.also_traded
-        if all(s[name] is not None for s in summaries.values())
+        if name != fairness_name and all(s[name] is not None for s in summaries.values())
     ]
     return Comparison(
         summaries,
