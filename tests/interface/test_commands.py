@@ -99,5 +99,6 @@ def test_the_frontier_goes_by_the_measure_of_fairness_that_is_named(warehouse):
     assert [row["frontier"] for row in audit.compare("team")] == [True, True]
     odds = audit.compare("team", measure="equalized_odds_difference")
     assert [row["frontier"] for row in odds] == [True, False]
-    with pytest.raises(evenhand.EvenhandError, match="equalized_odds_difference"):
-        audit.compare("team", measure="fpr")
+    for measure in ("fpr", "recall"):
+        with pytest.raises(evenhand.EvenhandError, match="equalized_odds_difference"):
+            audit.compare("team", measure=measure)

@@ -19,6 +19,8 @@ def positions(warehouse, column="score"):
         "Source,Target\r\na,b\r\n\r\nb,c\r\n,\r\n",
         "source,target,\na,b,\nb,c,\n",
         "to;from\nb;a\nc;b\n",
+        "followed_id,follower_id\nb,a\nc,b\n",
+        "follower_id,following_id,followed\na,b,2024-01-01\nb,c,2024-01-02\n",
         "# A graph\n# FromNodeId\tToNodeId\na\tb\nb\tc\n",
         "a b\nb  c\n",
         "a::b::2\nb::c::7\n",

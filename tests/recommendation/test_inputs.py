@@ -187,9 +187,12 @@ def test_recboles_files(write, command, warehouse):
         "user_id:token\titem_id:token\ttimestamp:float\n" + "".join(f"1\t{n}\t{n}\n" for n in range(6)),
     )
     write("a.item", "item_id:token\tclass:token_seq\n" + "".join(f"{n}\tWar Sci-Fi\n" for n in range(6)))
-    command("recommend", "r", "--interactions", "a.inter", "--items", "a.item", "--categories", "class")
+    command("recommend", "r", "--interactions", "a.inter", "--items", "a.item")
     assert [row["category"] for row in warehouse["r"].items("category")] == ["Sci-Fi", "War"]
     assert "50.0%" in command("items", "r", "--by", "category").stdout
+    write("seats.csv", "item,class\n" + "".join(f"{n},economy\n" for n in range(6)))
+    command("recommend", "r", "--interactions", "a.inter", "--items", "seats.csv")
+    assert [row["class"] for row in warehouse["r"].items("class")] == ["economy"]
 
 
 def test_a_remedy_that_asks_nothing_keeps_the_ranks_of_tied_scores(theirs, lists_of):

@@ -107,14 +107,64 @@ def test_a_ranker_that_ties_everyone_fails_where_the_order_shuts_a_group_out(war
     assert row["reason"].startswith("with a tie in the order of the node table")
 
 
-def test_a_reranker_is_not_blamed_for_a_tie_in_its_base(warehouse):
-    table = nodes().assign(live=1).sort_values("team")
-    audit = warehouse.rank(
-        "a", scores=table, score="live", models="fair:attribute=team,group=a,k=100,label=new"
+@pytest.mark.parametrize(("attribute", "split"), [("team", False), ("half", True)])
+def test_a_reranker_is_not_blamed_for_a_tie_in_its_base(warehouse, attribute, split):
+    table = nodes().assign(live=1).sort_values("team").assign(half=["a"] * 80 + ["b", "a"] * 1960)
+    model = f"fair:attribute={attribute},group={'b' if split else 'a'},k=100,label=new"
+    result = warehouse.rank("a", scores=table, score="live", models=model).check(
+        "team", top=100, **AGAINST_LIVE
     )
-    rows = list(audit.check("team", top=100, **AGAINST_LIVE))
-    assert [row["after"] for row in rows] == [row["before"] for row in rows]
-    assert not any(row["fails"] for row in rows)
+    assert [row["after"] for row in result] == [row["before"] for row in result]
+    assert any("new has re-ranked the tie in live" in warning for warning in result.warnings) == split
+    assert sum("cuts through a tie in live" in warning for warning in result.warnings) == 1
+    assert result.passed
+
+
+def hidden_by_the_order():
+    """The candidate scores 200 of b alone, and the order of the rest, all tied, gives a as many places."""
+    place = np.arange(2000)
+    raw = 2000.0 - 2 * (place % 1000) - (place >= 1000)
+    raw[1000] = raw[0]
+    new = np.where((place >= 1000) & (place < 1200), 2000 - place, 0)
+    return pd.DataFrame({"id": place, "team": np.where(place < 1000, "a", "b"), "raw": raw, "new": new})
+
+
+@pytest.mark.parametrize("groups", [{"by": "team"}, {"over": "team"}])
+def test_another_tie_that_a_reranker_settled_hides_no_bias(warehouse, groups):
+    model = "detconstsort:base=raw,attribute=team,k=10,label=live"
+    audit = warehouse.rank("a", scores=hidden_by_the_order(), score=["raw", "new"], models=model)
+    [row] = [row for row in audit.check(**groups, top=400, **AGAINST_LIVE) if row["fails"]]
+    assert (row["group"], row["after"]) == ("team=a", pytest.approx(200 / 1800))
+
+
+def test_a_tie_that_lies_below_what_was_reranked_is_still_shared_out(warehouse):
+    table, model = hidden_by_the_order(), "fair:attribute=team,group=b,k=10,label=served"
+    table.loc[[0, 1000], "new"] = 5000
+    for score in ("raw", "new"):
+        audit = warehouse.rank("a", scores=table, score=score, nodes=table[["id", "team"]], models=model)
+    assert not audit.check("team", model="served", top=400, require="selection_rate>=@previous*0.8")
+    result = audit.check("team", model="served", base="new", top=400, require="selection_rate>=@base*0.8")
+    assert (result[0]["reason"], result[0]["after"]) == (
+        "with tied places shared out",
+        pytest.approx((1 + 199 * 999 / 1799) / 1000),
+    )
+
+
+def test_a_group_that_breaches_in_one_order_is_not_called_unprotected(warehouse):
+    place = np.arange(1000)
+    table = {"id": place, "team": np.where(place < 40, "a", "b"), "live": 1 * (place < 990), "new": place}
+    audit = warehouse.rank("a", scores=table, score=["live", "new"])
+    result = audit.check("team", top=30, **AGAINST_LIVE)
+    assert result[0]["verdict"] == "breach"
+    assert not any("team=a" in warning for warning in result.warnings)
+
+
+def test_a_new_group_of_unranked_nodes_is_a_rise_from_none(warehouse):
+    table = nodes()
+    warehouse.rank("a", scores=table, score="live")
+    table.loc[:299, ["team", "live"]] = None
+    result = warehouse.rank("a", scores=table, score="live").check("team", require="unranked<=@previous")
+    assert [(row["before"], row["after"]) for row in result if row["fails"]] == [(0, 300)]
 
 
 def test_a_gate_says_when_a_group_has_too_few_places_to_be_protected(warehouse):
@@ -138,7 +188,8 @@ def test_those_with_a_missing_value_and_the_few_who_are_dropped_are_protected(wa
     kept = table[table.team.isin(["a", "b"])]
     scores = {"live": table[["id", "live"]], "new": kept[["id", "live"]]}
     audit = warehouse.rank("a", nodes=table[["id", "team"]], scores=scores)
-    for rule, sizes in (("selection_rate>=@base*0.8", [1000]), ("unranked<=0", [3, 1000])):
+    failing = {"selection_rate>=@base*0.8": [1000], "shift>=-100": [1000], "unranked<=0": [3, 1000]}
+    for rule, sizes in failing.items():
         rows = audit.check("team", model="new", base="live", top=400, require=rule)
         assert [row["size"] for row in rows if row["fails"]] == sizes
 

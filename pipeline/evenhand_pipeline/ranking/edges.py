@@ -35,8 +35,8 @@ TARGETS = (
     "node2",
     "followee",
     "followee_id",
-    "followed",
     "followed_id",
+    "following_id",
 )
 WEIGHTS = ("weight", "weights")
 

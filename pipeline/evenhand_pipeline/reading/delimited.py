@@ -60,9 +60,7 @@ def read_delimited(file: File, usual_names: Collection[str], delimiter: str | No
         )
     atomic = all(re.search(RECBOLE_TYPE, name) for name in names)
     names = [re.sub(RECBOLE_TYPE, "", name) for name in names] if atomic else names
-    return Table(
-        file.name, names, values, file.sha256, place, True, notes, " " if atomic else "|", dialect.delimiter
-    )
+    return Table(file.name, names, values, file.sha256, place, True, notes, atomic, dialect.delimiter)
 
 
 def _row_of_totals(columns: list[pa.Array]) -> int:

@@ -31,7 +31,7 @@ class Table:
     place: Callable[[int], str]  # "line 12" for a row's index; the header is row -1
     untyped: bool = False  # read from text, so a number is still its spelling
     notes: list[str] = field(default_factory=list)
-    list_separator: str = "|"  # between the members of a cell that holds several
+    recbole: bool = False  # one of its atomic files, which have their own names and separators
     separator: str = ","
     typed_cells: bool = False  # from a workbook or JSON, whose true numbers have a point whatever the locale
     learned: dict[str, Any] = field(default_factory=dict)

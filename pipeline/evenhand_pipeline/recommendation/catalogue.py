@@ -77,7 +77,7 @@ def read_catalogue(
 def _categories(column: Column, notes: list[str]) -> pa.Array:
     values = column.values
     if not pa.types.is_nested(values.type):
-        values = pc.split_pattern(casts.as_text(column), column.table.list_separator)
+        values = pc.split_pattern(casts.as_text(column), " " if column.table.recbole else "|")
     owners = pc.list_parent_indices(values).to_numpy()
     flat = pc.list_flatten(values).cast(pa.string())
     names = _as_names(column, flat, lambda row: column.table.place(int(owners[row])), notes)

@@ -15,9 +15,10 @@ USUAL = {
     "rating": ("rating",),
     "time": ("timestamp", "time", "date", "datetime"),
     "price": ("price",),
-    "categories": ("categories", "category", "genres", "genre", "class"),
+    "categories": ("categories", "category", "genres", "genre"),
     "provider": ("provider", "provider_id", "seller", "seller_id", "supplier"),
 }
+IN_RECBOLE = {"categories": ("class",)}
 ALL_USUAL = ("id", *(name for names in USUAL.values() for name in names))
 
 
@@ -34,7 +35,8 @@ class Chosen:
     def find(self, table: Table, role: str) -> Column | None:
         """A chosen name must be in the table."""
         name = getattr(self, role)
-        return table.column(name, f"--{role}") if name else table.usual_column(USUAL[role])
+        usual = USUAL[role] + (IN_RECBOLE.get(role, ()) if table.recbole else ())
+        return table.column(name, f"--{role}") if name else table.usual_column(usual)
 
     def key(self, table: Table, role: str, *, own: bool = False) -> Column:
         """The users or the items. Files may name them differently, and in their `own` table it may be id."""

@@ -26,12 +26,11 @@ class Pair:
     before: GroupTable
     after: GroupTable
     warnings: list[str]
+    tie_is_split: bool = False  # by a re-ranker, so only one side's places could be shared out
 
     @property
     def cuts_a_tie(self) -> bool:
-        """Not if a re-ranker settled the tie, since only its base's places could then be shared out."""
-        sides = self.before.outcomes, self.after.outcomes
-        return any(side.shares_ties for side in sides) and not any(side.settles_ties for side in sides)
+        return not self.tie_is_split and (self.before.outcomes.shares_ties or self.after.outcomes.shares_ties)
 
 
 def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | None) -> Pair:
@@ -47,7 +46,11 @@ def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | N
         return [group_table(outcomes_of(run, each)) for each in (old, asked)]
 
     before, after = _compared(tables, outcomes.question, requirement)
-    return Pair(before, after, [*after.warnings, *before.outcomes.warnings, *_own_threshold(before, after)])
+    split = _split_tie(before.outcomes, after.outcomes)
+    # A ranking's own warnings already speak of its base, without the remedy.
+    of_the_base = [w for w in before.outcomes.warnings if not w.startswith(tuple(after.warnings))]
+    warnings = [*after.warnings, *of_the_base, *_own_threshold(before, after), *split]
+    return Pair(before, after, warnings, tie_is_split=bool(split))
 
 
 def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) -> Pair:
@@ -80,6 +83,15 @@ def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) ->
         raise EvenhandError(
             f"{place} cannot be asked of both {old.entry.reference} and {run.entry.reference}. {error}"
         ) from error
+
+
+def _split_tie(before: Outcomes, after: Outcomes) -> list[str]:
+    return [
+        f"{one.model.label} has re-ranked the tie in {other.model.label}, so the two are compared in the"
+        " order of the node table alone."
+        for one, other in ((after, before), (before, after))
+        if one.splits_the_tie_of(other)
+    ][:1]
 
 
 def _own_threshold(before: GroupTable, after: GroupTable) -> list[str]:

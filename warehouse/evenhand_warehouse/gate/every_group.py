@@ -32,11 +32,11 @@ def judge_every_group(
         among = sum(comparable(requirement, pair) for pair in pairs)
         parts = [of_the_change(requirement, pair, among) for pair in pairs]
         verdicts = [verdict for part in parts for verdict in part.verdicts]
-        too_few = tuple(group for part in parts for group in part.too_few)
+        unprovable = frozenset(group for part in parts for group in part.unprovable)
         # Those of combined attributes would only repeat these.
         warnings = [w for pair in pairs if len(pair.after.cells.attributes) == 1 for w in pair.warnings]
         judged.append(
-            Judged(verdicts, warnings, parts[0].heading, parts[0].cuts_a_tie, searched=True, too_few=too_few)
+            replace(parts[0], verdicts=verdicts, warnings=warnings, searched=True, unprovable=unprovable)
         )
     return judged
 

@@ -16,15 +16,17 @@ def either_way(judge: Callable[[Question], list[Judged]], question: Question) ->
     if not any(each.cuts_a_tie for each in listed):
         return listed
     shared = judge(replace(question, share_ties=True))
-    return [
-        replace(two, verdicts=list(map(_worse, one.verdicts, two.verdicts))) if one.cuts_a_tie else one
-        for one, two in zip(listed, shared, strict=True)
-    ]
+    return [_both(one, two) if one.cuts_a_tie else one for one, two in zip(listed, shared, strict=True)]
+
+
+def _both(listed: Judged, shared: Judged) -> Judged:
+    verdicts = list(map(_worse, listed.verdicts, shared.verdicts))
+    return replace(shared, verdicts=verdicts, unprovable=listed.unprovable & shared.unprovable)
 
 
 def _worse(listed: Verdict, shared: Verdict) -> Verdict:
     if _gravity(listed) == _gravity(shared):
-        return shared
+        return shared if shared.figure == listed.figure or shared.reason else replace(shared, reason=SHARED)
     worse, way, other = (
         (listed, AS_LISTED, SHARED) if _gravity(listed) > _gravity(shared) else (shared, SHARED, AS_LISTED)
     )

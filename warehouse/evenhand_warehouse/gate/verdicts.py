@@ -69,7 +69,11 @@ class Judged:
     heading: str
     cuts_a_tie: bool
     searched: bool = False  # the groups are those of `--over`
-    too_few: tuple[Group | None, ...] = ()  # even a fall to 0 would be no breach
+    unprovable: frozenset[Group | None] = frozenset()  # even a fall to 0 would be no breach
+
+    @property
+    def too_few(self) -> list[Group | None]:
+        return [v.group for v in self.verdicts if v.verdict == "inconclusive" and v.group in self.unprovable]
 
     @property
     def blind(self) -> bool:
@@ -143,8 +147,8 @@ def of_the_change(requirement: Requirement, pair: Pair, among: int | None = None
     named, verdicts = None if table.reference is None else table.rows[table.reference].group, []
     for group in now | then:
         (fields, why), (old, old_why) = (
-            now.get(group, ({}, "it has no members now")),
-            then.get(group, ({}, "it had no members")),
+            now.get(group, _nobody(measure, "it has no members now")),
+            then.get(group, _nobody(measure, "it had no members")),
         )
         after, before = _figure(measure, fields), _figure(measure, old)
         lost = bool(why and not old_why)
@@ -171,8 +175,17 @@ def of_the_change(requirement: Requirement, pair: Pair, among: int | None = None
             )
         )
     unprovable = too_few_to_show_a_loss(earlier, requirement, reference_tail(compared)) if paired else set()
-    too_few = tuple(v.group for v in verdicts if v.verdict == "inconclusive" and v.group in unprovable)
-    return Judged(verdicts, pair.warnings, table.outcomes.heading, pair.cuts_a_tie, too_few=too_few)
+    heading = table.outcomes.heading
+    return Judged(verdicts, pair.warnings, heading, pair.cuts_a_tie, unprovable=frozenset(unprovable))
+
+
+def _counts_the_harmed(measure: Measure) -> bool:
+    """Such a count is exact, whoever they are and however few."""
+    return measure.form is Form.COUNT and measure.harm is not None
+
+
+def _nobody(measure: Measure, why: str) -> tuple[Mapping[str, Any], str | None]:
+    return ({measure.name: 0}, None) if _counts_the_harmed(measure) else ({}, why)
 
 
 def _subjects(
@@ -191,7 +204,7 @@ def _subjects(
     return {
         row.group: (
             row.fields,
-            ALONE if index == itself else _why_not(row, requirement),
+            ALONE if index == itself else _why_not(row, requirement, table.outcomes),
         )
         for index, row in enumerate(table.rows)
     }
@@ -203,14 +216,14 @@ def _alone(table: GroupTable, measure: Measure) -> int | None:
     return int(eligible.argmax()) if measure.form is Form.RATIO and eligible.sum() == 1 else None
 
 
-def _why_not(row: GroupRow, requirement: Requirement) -> str | None:
+def _why_not(row: GroupRow, requirement: Requirement, outcomes: Outcomes) -> str | None:
     measure = requirement.rule.measure
-    if measure.form is Form.COUNT and measure.harm:  # a count of the harmed is exact, whoever they are
+    if _counts_the_harmed(measure):
         return None
     if row.fields["small"]:
         return "it is small"
-    # Against the base they are compared only with themselves.
-    if None in row.group.values and (requirement.since != "base" or measure.form is Form.RATIO):
+    against_itself = requirement.since == "base" or measure in outcomes.of_a_change
+    if None in row.group.values and (measure.form is Form.RATIO or not against_itself):
         return "it has a missing value"
     return measure.undefined if row.fields[measure.name] is None else None
 

@@ -9,6 +9,8 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells, cell_warnings
 from evenhand_warehouse.measures.declaration import Measure
 
+NO_FIGURE_OF_FAIRNESS = ("recall", "overlap", "divergence")  # two are of quality, and one is many figures
+
 
 @dataclass(frozen=True)
 class Flag:
@@ -92,10 +94,8 @@ class Comparison:
 
 def of_fairness(measure: str, outcomes: Outcomes) -> str | None:
     """The summary's measure that `--measure` names, or None if it names what the gap is in."""
-    own = {each.name for each in outcomes.measures}
-    summary = [
-        m.name for m in outcomes.summary_measures if m.harm and m.name not in (*own, outcomes.trade_off[0])
-    ]
+    others = {*(each.name for each in outcomes.measures), outcomes.trade_off[0], *NO_FIGURE_OF_FAIRNESS}
+    summary = [m.name for m in outcomes.summary_measures if m.harm and m.name not in others]
     if outcomes.trade_off[1] == "gap":
         return find(measure, summary)
     return choose(measure, summary, what="measure to compare models on called", place="--measure")
