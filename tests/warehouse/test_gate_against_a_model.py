@@ -107,17 +107,27 @@ def test_a_ranker_that_ties_everyone_fails_where_the_order_shuts_a_group_out(war
     assert row["reason"].startswith("with a tie in the order of the node table")
 
 
-@pytest.mark.parametrize(("attribute", "split"), [("team", False), ("half", True)])
-def test_a_reranker_is_not_blamed_for_a_tie_in_its_base(warehouse, attribute, split):
-    table = nodes().assign(live=1).sort_values("team").assign(half=["a"] * 80 + ["b", "a"] * 1960)
-    model = f"fair:attribute={attribute},group={'b' if split else 'a'},k=100,label=new"
-    result = warehouse.rank("a", scores=table, score="live", models=model).check(
-        "team", top=100, **AGAINST_LIVE
-    )
+def test_a_reranker_that_leaves_a_tie_alone_is_not_blamed_for_it(warehouse):
+    table, model = nodes().assign(live=1).sort_values("team"), "fair:attribute=team,group=a,k=100,label=new"
+    audit = warehouse.rank("a", scores=table, score="live", models=model)
+    result = audit.check("team", top=100, **AGAINST_LIVE)
     assert [row["after"] for row in result] == [row["before"] for row in result]
-    assert any("new has re-ranked the tie in live" in warning for warning in result.warnings) == split
     assert sum("cuts through a tie in live" in warning for warning in result.warnings) == 1
     assert result.passed
+
+
+@pytest.mark.parametrize("since", ["base", "previous"])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_sorted_table_fails_a_reranked_tie_with_a_remedy_that_works(warehouse, since, shuffled):
+    table = nodes().assign(live=1).sort_values("team").assign(half=["a"] * 80 + ["b", "a"] * 1960)
+    table = table.sample(frac=1, random_state=0) if shuffled else table
+    for k in (10, 100):
+        model = f"fair:attribute=half,group=b,share=0.6,k={k},label=new"
+        audit = warehouse.rank("a", scores=table, score="live", models=model)
+    rule = f"selection_rate>=@{since}*0.8"
+    result = audit.check("team", model="new", base="live", top=100, require=rule)
+    assert result.passed == shuffled
+    assert any("shuffle the table" in warning for warning in result.warnings) != shuffled
 
 
 def hidden_by_the_order():
@@ -134,6 +144,13 @@ def test_another_tie_that_a_reranker_settled_hides_no_bias(warehouse, groups):
     model = "detconstsort:base=raw,attribute=team,k=10,label=live"
     audit = warehouse.rank("a", scores=hidden_by_the_order(), score=["raw", "new"], models=model)
     [row] = [row for row in audit.check(**groups, top=400, **AGAINST_LIVE) if row["fails"]]
+    assert (row["group"], row["after"]) == ("team=a", pytest.approx(200 / 1800))
+
+
+def test_the_order_of_a_tie_does_not_hide_that_a_remedy_was_dropped(warehouse):
+    model = "detconstsort:attribute=team,k=300,label=live"
+    audit = warehouse.rank("a", scores=hidden_by_the_order(), score="new", models=model)
+    [row] = [row for row in audit.check("team", top=400, **AGAINST_LIVE) if row["fails"]]
     assert (row["group"], row["after"]) == ("team=a", pytest.approx(200 / 1800))
 
 
@@ -165,6 +182,10 @@ def test_a_new_group_of_unranked_nodes_is_a_rise_from_none(warehouse):
     table.loc[:299, ["team", "live"]] = None
     result = warehouse.rank("a", scores=table, score="live").check("team", require="unranked<=@previous")
     assert [(row["before"], row["after"]) for row in result if row["fails"]] == [(0, 300)]
+    renamed = warehouse.rank("a", scores=table.fillna({"team": "c"}), score="live")
+    result = renamed.check("team", require="unranked<=@previous")
+    assert [row["group"] for row in result if row["fails"]] == ["team=c"]
+    assert not any("not compared" in warning for warning in result.warnings)
 
 
 def test_a_gate_says_when_a_group_has_too_few_places_to_be_protected(warehouse):

@@ -26,11 +26,14 @@ class Pair:
     before: GroupTable
     after: GroupTable
     warnings: list[str]
-    tie_is_split: bool = False  # by a re-ranker, so only one side's places could be shared out
 
     @property
     def cuts_a_tie(self) -> bool:
-        return not self.tie_is_split and (self.before.outcomes.shares_ties or self.after.outcomes.shares_ties)
+        return self.before.outcomes.shares_ties or self.after.outcomes.shares_ties
+
+    @property
+    def settles_a_tie(self) -> bool:
+        return self.before.outcomes.settles_ties or self.after.outcomes.settles_ties
 
 
 def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | None) -> Pair:
@@ -46,11 +49,9 @@ def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | N
         return [group_table(outcomes_of(run, each)) for each in (old, asked)]
 
     before, after = _compared(tables, outcomes.question, requirement)
-    split = _split_tie(before.outcomes, after.outcomes)
     # A ranking's own warnings already speak of its base, without the remedy.
     of_the_base = [w for w in before.outcomes.warnings if not w.startswith(tuple(after.warnings))]
-    warnings = [*after.warnings, *of_the_base, *_own_threshold(before, after), *split]
-    return Pair(before, after, warnings, tie_is_split=bool(split))
+    return Pair(before, after, [*after.warnings, *of_the_base, *_own_threshold(before, after)])
 
 
 def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) -> Pair:
@@ -76,22 +77,13 @@ def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) ->
         across_runs.refuse_other_meanings(old, run)
         question = replace(question, bin=across_runs.bins_of(old, question))
         before, after = _compared(tables, question, requirement)
-        return Pair(
-            before, after, [*after.warnings, *_changes(before, after), *_own_threshold(before, after)]
-        )
+        lone = [] if requirement.counts_the_harmed else _large_in_one_run(before, after)
+        doubts = across_runs.doubts(old, run)
+        return Pair(before, after, [*after.warnings, *lone, *doubts, *_own_threshold(before, after)])
     except EvenhandError as error:
         raise EvenhandError(
             f"{place} cannot be asked of both {old.entry.reference} and {run.entry.reference}. {error}"
         ) from error
-
-
-def _split_tie(before: Outcomes, after: Outcomes) -> list[str]:
-    return [
-        f"{one.model.label} has re-ranked the tie in {other.model.label}, so the two are compared in the"
-        " order of the node table alone."
-        for one, other in ((after, before), (before, after))
-        if one.splits_the_tie_of(other)
-    ][:1]
 
 
 def _own_threshold(before: GroupTable, after: GroupTable) -> list[str]:
@@ -142,13 +134,7 @@ def _on_the_old_reference(
     return then, now
 
 
-def _changes(before: GroupTable, after: GroupTable) -> list[str]:
-    old, new = (table.outcomes.run for table in (before, after))
-    said = []
-    if lone := set(_large(before)) ^ set(_large(after)):
-        groups = listing(sorted(group.conditions for group in lone), 5)
-        said.append(
-            f"Large enough in only one of {old.entry.reference} and {new.entry.reference}, so not compared:"
-            f" {groups}."
-        )
-    return said + across_runs.doubts(old, new)
+def _large_in_one_run(before: GroupTable, after: GroupTable) -> list[str]:
+    old, new = (table.outcomes.run.entry.reference for table in (before, after))
+    groups = listing(sorted(group.conditions for group in set(_large(before)) ^ set(_large(after))), 5)
+    return [f"Large enough in only one of {old} and {new}, so not compared: {groups}."] if groups else []

@@ -26,6 +26,11 @@ class Requirement:
     since: str | None  # an earlier run's number, "previous" or "base"
     factor: float = 1  # the change is from so many times that figure
 
+    @property
+    def counts_the_harmed(self) -> bool:
+        """Such a count is exact, whoever they are and however few."""
+        return self.rule.measure.form is Form.COUNT and self.rule.measure.harm is not None
+
     @classmethod
     def parse(cls, text: str, outcomes: Outcomes) -> Self:
         text = text.strip()

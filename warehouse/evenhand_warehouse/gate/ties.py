@@ -8,6 +8,11 @@ from evenhand_warehouse.question import Question
 
 KINDEST_FIRST = ("skipped", "pass", "inconclusive", "breach")
 AS_LISTED, SHARED = "with a tie in the order of the node table", "with tied places shared out"
+UNEVEN = (
+    "A re-ranker has put tied nodes in the order of the node table, and their places cannot be shared out."
+    " What is worse with tied places shared out may then be the doing of a sorted table. Break the ties or"
+    " shuffle the table, and check again."
+)
 
 
 def either_way(judge: Callable[[Question], list[Judged]], question: Question) -> list[Judged]:
@@ -21,7 +26,16 @@ def either_way(judge: Callable[[Question], list[Judged]], question: Question) ->
 
 def _both(listed: Judged, shared: Judged) -> Judged:
     verdicts = list(map(_worse, listed.verdicts, shared.verdicts))
-    return replace(shared, verdicts=verdicts, unprovable=listed.unprovable & shared.unprovable)
+    worsened = any(
+        two.beyond_the_limit and _gravity(two) > _gravity(one)
+        for one, two in zip(listed.verdicts, shared.verdicts, strict=True)
+    )
+    return replace(
+        shared,
+        verdicts=verdicts,
+        warnings=[*shared.warnings, UNEVEN] if worsened and shared.settles_a_tie else shared.warnings,
+        unprovable=listed.unprovable & shared.unprovable,
+    )
 
 
 def _worse(listed: Verdict, shared: Verdict) -> Verdict:

@@ -68,6 +68,7 @@ class Judged:
     warnings: list[str]
     heading: str
     cuts_a_tie: bool
+    settles_a_tie: bool = False  # a re-ranker on either side did, and those places cannot be shared out
     searched: bool = False  # the groups are those of `--over`
     unprovable: frozenset[Group | None] = frozenset()  # even a fall to 0 would be no breach
 
@@ -147,8 +148,8 @@ def of_the_change(requirement: Requirement, pair: Pair, among: int | None = None
     named, verdicts = None if table.reference is None else table.rows[table.reference].group, []
     for group in now | then:
         (fields, why), (old, old_why) = (
-            now.get(group, _nobody(measure, "it has no members now")),
-            then.get(group, _nobody(measure, "it had no members")),
+            now.get(group, _nobody(requirement, "it has no members now")),
+            then.get(group, _nobody(requirement, "it had no members")),
         )
         after, before = _figure(measure, fields), _figure(measure, old)
         lost = bool(why and not old_why)
@@ -176,16 +177,18 @@ def of_the_change(requirement: Requirement, pair: Pair, among: int | None = None
         )
     unprovable = too_few_to_show_a_loss(earlier, requirement, reference_tail(compared)) if paired else set()
     heading = table.outcomes.heading
-    return Judged(verdicts, pair.warnings, heading, pair.cuts_a_tie, unprovable=frozenset(unprovable))
+    return Judged(
+        verdicts,
+        pair.warnings,
+        heading,
+        pair.cuts_a_tie,
+        pair.settles_a_tie,
+        unprovable=frozenset(unprovable),
+    )
 
 
-def _counts_the_harmed(measure: Measure) -> bool:
-    """Such a count is exact, whoever they are and however few."""
-    return measure.form is Form.COUNT and measure.harm is not None
-
-
-def _nobody(measure: Measure, why: str) -> tuple[Mapping[str, Any], str | None]:
-    return ({measure.name: 0}, None) if _counts_the_harmed(measure) else ({}, why)
+def _nobody(requirement: Requirement, why: str) -> tuple[Mapping[str, Any], str | None]:
+    return ({requirement.rule.measure.name: 0}, None) if requirement.counts_the_harmed else ({}, why)
 
 
 def _subjects(
@@ -218,7 +221,7 @@ def _alone(table: GroupTable, measure: Measure) -> int | None:
 
 def _why_not(row: GroupRow, requirement: Requirement, outcomes: Outcomes) -> str | None:
     measure = requirement.rule.measure
-    if _counts_the_harmed(measure):
+    if requirement.counts_the_harmed:
         return None
     if row.fields["small"]:
         return "it is small"

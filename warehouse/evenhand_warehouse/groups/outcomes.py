@@ -40,6 +40,7 @@ class Outcomes(ABC):
     known_totals: tuple[Measure, ...] = ()  # counts whose sum over all groups is no secret
     weight: str | None = None  # the column of weights, if there is one
     shares_ties = False  # tied subjects count as fractions in `finding_measures`
+    settles_ties = False  # the model has itself put tied subjects in the order of their table
     of_a_change: tuple[Measure, ...] = ()  # those that compare each subject with itself under the base
 
     def __init__(self, run: Run, question: Question) -> None:
@@ -100,10 +101,6 @@ class Outcomes(ABC):
 
     def refuse_empty_rule(self, measure: Measure, place: str, *, against_base: bool) -> None:  # noqa: B027
         """A rule that could not fail, whatever the model did."""
-
-    def splits_the_tie_of(self, other: "Outcomes") -> bool:
-        """Whether this model has put in order the very tie that the other's selection cuts."""
-        return False
 
     def flags(self, cells: "Cells") -> dict[str, bool]:
         """What to know of the model before choosing it, by the names in `comparison.FLAGS`."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.findings import Finding
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -76,7 +76,7 @@ class Selection(Outcomes):
         self.divergence = choose(question.divergence, DIVERGENCES, what="divergence", place="--divergence")
         self.first, self.last = self._range()
         self.cut_ties = self._cut_ties(self.model)
-        self.shares_ties = bool(self.cut_ties)
+        self.shares_ties, self.settles_ties = bool(self.cut_ties), self._settled(self.model) > 0
         if question.share_ties:
             self._share_ties()
         for model in {self.model.label: self.model, self.base.label: self.base}.values():
@@ -146,19 +146,6 @@ class Selection(Outcomes):
                 " people see."
             )
 
-    def splits_the_tie_of(self, other: Outcomes) -> bool:
-        if not (isinstance(other, Selection) and other.cut_ties and other.run.entry == self.run.entry):
-            return False
-        if other._origin() != self._origin():
-            return False
-        sql = f"""
-            SELECT count(DISTINCT score) AS scores FROM {self.run.scan(self.model.file)}
-            POSITIONAL JOIN (SELECT score AS tie FROM {self.run.scan(other.model.file)})
-            WHERE tie IN ({", ".join(quoting.number(tie.score) for tie in other.cut_ties)}) GROUP BY tie
-        """
-        scores: list[int] = self.run.remember(sql, lambda: self.run.query(sql)["scores"].to_pylist())
-        return min(scores) > 1
-
     def remarks_on(self, summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
         return summary.tensions(self, summaries)
 
@@ -184,12 +171,8 @@ class Selection(Outcomes):
         self.measures = tuple(map(_with_ties_shared, self.measures))
         self.default_measure = _with_ties_shared(self.default_measure)
 
-    def _origin(self) -> str:
-        """The model whose scores this one has, however often they were re-ranked."""
-        label, earlier = self.model.label, {model.label: model for model in self.run.manifest.models}
-        while (model := earlier.pop(label, None)) and "settled_ties" in model.facts:
-            label = find(model.facts["base"], earlier) or model.facts["base"]
-        return label
+    def _settled(self, model: Model) -> int:
+        return sum(self.first <= rank <= self.last for rank in model.facts.get("settled_ties", ()))
 
     def _range(self) -> tuple[int, int]:
         top, ranks, ranked = self.question.top, self.question.ranks, self.model.facts["scored"]
@@ -228,8 +211,7 @@ class Selection(Outcomes):
                 f"{model.label} has no score for {counted(unscored, 'node')}. They count as not selected,"
                 " and in the shift as below all the others."
             )
-        settled = sum(self.first <= rank <= self.last for rank in model.facts.get("settled_ties", ()))
-        if settled > 1:
+        if (settled := self._settled(model)) > 1:
             self.warnings.append(
                 f"{settled:,} of the nodes that {model.label} selects are tied in {model.facts['base']}, and"
                 " the order of the node table chose among them. If that table is sorted, its order can make"
