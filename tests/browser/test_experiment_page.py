@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -43,3 +45,13 @@ def test_a_click_opens_the_models_groups_in_its_own_data_set(visit, warehouse):
             assert parameters(page) == {"audit": [f"{audit}@1"], "model": ["hardt"]} | (
                 {} if place else {"by": ["x1"]}
             )
+
+
+def test_the_labels_of_a_long_sweep_stand_apart(visit, warehouse):
+    sweep = "zafar:eps=0.01+0.03+0.05+0.1+0.11+0.3"
+    warehouse.experiment("sweep", dataset="generated:rows=600", models=sweep, binary="gender=man", jobs=1)
+    with serving(warehouse.folder) as server:
+        labels = visit("audit=sweep&tab=compare", server).locator("#trial-any .xtick text")
+        expect(labels).to_have_text(["0.01", "0.03", "0.05", "0.1", "0.3"])
+        boxes = [label.bounding_box() for label in labels.all()]
+    assert all(one["x"] + one["width"] < two["x"] for one, two in pairwise(boxes))

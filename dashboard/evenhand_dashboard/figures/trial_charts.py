@@ -17,6 +17,7 @@ from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.measures.experiment import FIT_SECONDS, FRACTION, TIMES
 
 PLOT, ABOVE, BELOW = 230, 26, 48  # a pane's height, and the room for its title and its axis
+TICK_GAPS = 7  # so many fit along a pane
 SPLIT_WORDS = {"train": "training rows", "test": "test rows"}
 CORNER = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
 Row = dict[str, Any]
@@ -159,6 +160,16 @@ def _mark(pane: Pane, row: Row, models: list[str], unbeaten: bool) -> Trace:
     }
 
 
+def _spaced(values: list[float], places: list[float]) -> list[float]:
+    """Those whose labels have room, at their rising `places` on the axis."""
+    kept, last = [], -math.inf
+    for value, place in zip(values, places, strict=True):
+        if place - last >= (places[-1] - places[0]) / TICK_GAPS:
+            kept.append(value)
+            last = place
+    return kept
+
+
 def _axis(measure: Measure, rows: list[Row]) -> dict[str, Any]:
     values = sorted({value for row in rows if (value := value_of(row, measure)) is not None})
     settings: dict[str, Any] = {
@@ -168,17 +179,20 @@ def _axis(measure: Measure, rows: list[Row]) -> dict[str, Any]:
     }
     setting = _is_setting(measure)
     if setting and len(values) <= 5:
-        settings["tickvals"] = values
+        settings["tickvals"] = _spaced(values, values)
     title = text(measure.title) + BETTER[measure.harm]
     if (setting or measure in TIMES) and values and 0 < values[0] * 20 < values[-1]:
         ends = [math.log10(values[0]), math.log10(values[-1])]
         room = (ends[1] - ends[0]) * 0.1
-        ticks = {} if setting else {"dtick": "D2" if ends[1] - ends[0] < 2.5 else 1}
+        if setting:
+            settings["tickvals"] = _spaced(values, [math.log10(value) for value in values])
+        else:
+            settings["dtick"] = "D2" if ends[1] - ends[0] < 2 else 1
         return axis(
             f"{text(measure.title)} (log scale)",
             type="log",
             range=[ends[0] - room, ends[1] + room],
-            **settings | ticks,
+            **settings,
         )
     reach = [
         (value_of(row, measure) or 0) + sign * (row.get(f"{measure.name}_sd") or 0)
