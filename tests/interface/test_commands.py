@@ -82,7 +82,10 @@ def test_python_takes_what_a_notebook_would_try(demo):
     women = audit.groups("age", where={"gender": "woman"})
     assert women.model == audit.models[-1]
     # Threads add up the scores in any order, which moves the last digit.
-    assert list(women) == [pytest.approx(row, rel=1e-12) for row in audit.groups("age", where="gender=woman")]
+    assert list(women) == [
+        {name: pytest.approx(v, rel=1e-12) if isinstance(v, float) else v for name, v in row.items()}
+        for row in audit.groups("age", where="gender=woman")
+    ]
     assert audit.scan("gender").model == audit.models[-1]
     with pytest.raises(evenhand.EvenhandError, match="to_pandas"):
         women["size"]
