@@ -48,7 +48,7 @@ def test_a_click_opens_the_models_groups_in_its_own_data_set(visit, warehouse):
 
 
 def test_the_labels_of_a_long_sweep_stand_apart(visit, warehouse):
-    sweep = "zafar:eps=0.01+0.03+0.05+0.1+0.11+0.3"
+    sweep = "zafar:eps=0.01+0.03+0.05+0.1+0.11+0.25+0.3"
     warehouse.experiment("sweep", dataset="generated:rows=600", models=sweep, binary="gender=man", jobs=1)
     with serving(warehouse.folder) as server:
         labels = visit("audit=sweep&tab=compare", server).locator("#trial-any .xtick text")

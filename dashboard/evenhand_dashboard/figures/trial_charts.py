@@ -161,10 +161,11 @@ def _mark(pane: Pane, row: Row, models: list[str], unbeaten: bool) -> Trace:
 
 
 def _spaced(values: list[float], places: list[float]) -> list[float]:
-    """Those whose labels have room, at their rising `places` on the axis."""
+    """Both ends, and those between whose labels have room, at their rising `places` on the axis."""
     kept, last = [], -math.inf
     for value, place in zip(values, places, strict=True):
-        if place - last >= (places[-1] - places[0]) / TICK_GAPS:
+        room = min(place - last, places[-1] - place)
+        if value == values[-1] or room >= (places[-1] - places[0]) / TICK_GAPS:
             kept.append(value)
             last = place
     return kept
