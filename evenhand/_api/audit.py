@@ -260,7 +260,7 @@ class Audit:
         fail_on = choose(
             str(usual if fail_on is None else fail_on), FAIL_ON, what="choice", place="--fail-on"
         )
-        return Check([judged for check in checks for judged in self._judge(**check)], fail_on)
+        return Check([judged for check in checks for judged in self._judge(fail_on, **check)], fail_on)
 
     @options.also_taking(Asking)
     def history(
@@ -318,7 +318,7 @@ class Audit:
         return dict(zip(views, paths, strict=True))
 
     def _judge(
-        self, require: Texts, over: Texts | None = None, depth: int | None = None, **asked: Any
+        self, fail_on: str, require: Texts, over: Texts | None = None, depth: int | None = None, **asked: Any
     ) -> list["Judged"]:
         from evenhand_warehouse.gate.every_group import judge_every_group
         from evenhand_warehouse.gate.ties import either_way
@@ -327,7 +327,7 @@ class Audit:
         rules = [str(rule) for rule in options.several(require)]
         if over is None and depth is None:
             return either_way(
-                lambda each: judge(self._store, self._run, each, rules), self._contrast(**asked)
+                lambda each: judge(self._store, self._run, each, rules), self._contrast(**asked), fail_on
             )
         if named := [name for name in ("by", "reference", "within") if name in asked]:
             raise EvenhandError(
@@ -339,7 +339,7 @@ class Audit:
         )
         measure, model = asked.pop("measure", None), asked.pop("model", None)
         question = replace(options.question(cast(Asking, asked)), measure=measure, model=model)
-        return either_way(lambda each: judge_every_group(self._run, each, rules, search), question)
+        return either_way(lambda each: judge_every_group(self._run, each, rules, search), question, fail_on)
 
     def _contrast(
         self,
