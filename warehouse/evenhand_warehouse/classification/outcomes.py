@@ -58,7 +58,7 @@ class Predictions(Outcomes):
         if excluded := facts.get("excluded"):
             values = listing(run.manifest.provenance.options["exclude"])
             self.warnings.append(
-                f"Left out, having no decision ({values}): {counted(excluded, self.noun, self.nouns)}."
+                f"Left out, having no decision: {counted(excluded, self.noun, self.nouns)} with {values}."
             )
         self.warnings += self._of_the_experiment() if self.trained else []
         if self.weight and (excess := self._understated_error()) > 1.05:
