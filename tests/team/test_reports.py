@@ -4,6 +4,7 @@ import itertools
 import re
 import shlex
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -11,7 +12,11 @@ import pandas as pd
 import pytest
 
 from evenhand import EvenhandError
+from evenhand_warehouse.disclosure.margins import unsettled
 from evenhand_warehouse.disclosure.overlapping import showable
+from evenhand_warehouse.groups.table import asked_cells, group_table
+from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.question import Question
 from tests.team.conftest import applicants
 
 
@@ -65,10 +70,12 @@ def test_a_report_is_the_same_whatever_befell_the_hidden(warehouse, tmp_path, si
         pages.add(re.sub(r"Run \d|[0-9a-f]{64}", "", page(audit, tmp_path, "team", model="s")))
     table = sheets(audit, tmp_path, "team")["Groups"]
     assert (len(pages), table.team[table.hidden].tolist()) == (1, hidden)
-    assert (
-        table[table.hidden].dropna(axis=1, how="all").columns.tolist()
-        == ["team", "size", "hidden"][: 3 * bool(hidden)]
-    )
+    assert table[table.hidden].dropna(axis=1, how="all").columns.tolist() == [
+        "team",
+        "size",
+        "hidden",
+        "size_with_hidden",
+    ] * bool(hidden)
 
 
 def test_hiding_a_large_group_is_announced_and_hiding_all_is_refused(warehouse, tmp_path):
@@ -180,3 +187,60 @@ def test_like_with_like_answers_for_each_attribute_that_has_a_finding(warehouse,
         rates.tolist()
     )
     assert "under four fifths, with all of its interval: sex f, " in text
+
+
+def by_sex_and_race(cells):
+    rows = [(*key, n < hired) for key, (hired, size) in cells.items() for n in range(size)]
+    return pd.DataFrame(rows, columns=["sex", "race", "hired"])
+
+
+def test_hidden_members_do_not_put_a_group_under_four_fifths(warehouse, tmp_path):
+    cells = {("f", "white"): (90, 300), ("m", "white"): (90, 300), ("f", "mixed"): (5, 22)}
+    cells |= {("m", "mixed"): (4, 22), ("f", "black"): (10, 100), ("m", "black"): (10, 100)}
+    pages = set()
+    for hired in (0, 3):
+        people = by_sex_and_race(cells | {("x", "mixed"): (hired, 3), ("x", "white"): (1, 4)})
+        audit = warehouse.classify("a", data=people, prediction="hired")
+        pages.add(re.sub(r"Run \d|[0-9a-f]{64}", "", page(audit, tmp_path, "sex,race")))
+    [text] = pages
+    assert audit.groups("race")[1]["impact_ratio"] > 0.8
+    said = re.findall(r"four fifths[^<]*", text.partition("By race")[2].partition("Summary")[0])
+    assert said == ["four fifths, with all of its interval: black, 0.33.", "four fifths: mixed."]
+    assert "of 47" in text
+    found = sheets(audit, tmp_path, "sex,race")
+    assert found["By race"][["size", "size_with_hidden"]].to_numpy().tolist() == [
+        [200, 200],
+        [44, 47],
+        [600, 604],
+    ]
+    assert found["By sex"].hidden.tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_verdict_on_part_of_a_group_is_withheld_just_where_the_hidden_could_change_it(warehouse, seed):
+    random, races = np.random.default_rng(seed), list("abc")
+    sizes, hidden = random.integers(20, 60, 3), random.integers(0, 5, 3)
+    hired = random.binomial(sizes, [0.6, 0.5, 0.4])
+    cells = {("f", race): cell for race, *cell in zip(races, hired, sizes, strict=True)}
+    cells |= {("x", race): (0, size) for race, size in zip(races, hidden, strict=True)}
+    audit = warehouse.classify("a", data=by_sex_and_race(cells), prediction="hired")
+    worlds = (hired + np.array(list(itertools.product(*map(range, hidden + 1))))) / (sizes + hidden)
+    for reference, against in ((None, worlds.max(axis=1, keepdims=True)), ("race=b", worlds[:, [1]])):
+        question = Question(by=("race",), reference=reference)
+        shown = group_table(outcomes_of(audit._run, replace(question, where=("sex=f",))))
+        under = np.round(worlds / against, 12) < 0.8
+        expected = [race for race, each in zip(races, under.T, strict=True) if len(set(each)) > 1]
+        found = unsettled(shown, asked_cells(outcomes_of(audit._run, question)))
+        assert [group.values[0] for group in found] == expected
+
+
+def test_a_ratio_under_four_fifths_says_whether_it_could_be_chance(warehouse, tmp_path):
+    cells = {
+        ("f", "best"): (500, 1000),
+        ("f", "far"): (200, 1000),
+        ("f", "near"): (380, 1000),
+        ("f", "few"): (7, 20),
+    }
+    text = page(warehouse.classify("a", data=by_sex_and_race(cells), prediction="hired"), tmp_path, "race")
+    for words in ("all of its interval: far, 0.40", "stays under 1: near, 0.76", "by chance: few, 0.70"):
+        assert words in text

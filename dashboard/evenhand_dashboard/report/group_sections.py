@@ -9,10 +9,11 @@ from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.report.document import Section, Table
+from evenhand_warehouse.disclosure.margins import unsettled
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import findings
-from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.comparison import compare, flags_in
 from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -39,12 +40,12 @@ METHOD = (
 def sections(everyone: Outcomes, least: int) -> tuple[list[str], list[Section]]:
     suppression, outcomes = _shown(everyone, least)
     table = group_table(outcomes)
-    hidden = sum(suppression.sizes[group] for group in suppression.hidden)
+    hidden = everyone.size - outcomes.size
     privacy = [
         f"The outcomes of {counted(len(suppression.hidden), 'group')}"
         f" ({counted(hidden, outcomes.noun, outcomes.nouns)}) are hidden: those with under {least} members,"
         " and any others that it takes to stop subtraction giving them away. Every figure and finding leaves"
-        f" them out, and is of the other {outcomes.size:,}."
+        f" them out, and is of the other {outcomes.size:,}. A private copy, with suppress at 0, counts all."
     ] * bool(hidden)
     # These follow from the table. Other attributes would cut across it, and could be subtracted from it.
     singles = [table.cells.margin(place) for place in range(len(table.cells.attributes))]
@@ -52,10 +53,14 @@ def sections(everyone: Outcomes, least: int) -> tuple[list[str], list[Section]]:
     overall = [m for m in outcomes.summary_measures if outcomes.worth_showing(m)]
     meanings = dict.fromkeys(f"{m.title}: {m.meaning}" for m in (*table.shown_measures, *overall))
     has_ratios = any(measure.form is Form.RATIO for measure in outcomes.measures)
-    return list(suppression.warnings), [
-        Section("Findings", findings.find(table, singles).sentences(), notes=[*privacy, *table.warnings]),
-        _groups("Groups", table, suppression.sizes, outcomes.charted_measures),
-        *(_one_attribute(table, place) for place in range(len(singles)) if len(singles) > 1),
+    return [*suppression.warnings, *privacy], [
+        Section("Findings", findings.find(table, singles).sentences(), notes=table.warnings),
+        _groups("Groups", table, suppression.everyone, outcomes.charted_measures),
+        *(
+            _one_attribute(table, suppression.everyone, place)
+            for place in range(len(singles))
+            if len(singles) > 1
+        ),
         Section("Summary", tables=[_summary(overall, summary)]),
         *_models(outcomes),
         Section("Method", [*METHOD, *[four_fifths.METHOD] * has_ratios], notes=list(meanings)),
@@ -95,16 +100,26 @@ def _shown(everyone: Outcomes, least: int) -> tuple[Suppression, Outcomes]:
     return suppression, outcomes_of(everyone.run, replace(everyone.question, withheld=suppression.sql))
 
 
-def _one_attribute(table: GroupTable, place: int) -> Section:
+def _one_attribute(table: GroupTable, everyone: Cells, place: int) -> Section:
     outcomes, name = table.outcomes, table.cells.attributes[place]
     named = None if table.reference is None else table.rows[table.reference].group
     reference = written(Group((name,), (named.values[place],))) if named else None
     own = group_table(outcomes_of(outcomes.run, replace(outcomes.question, by=(name,), reference=reference)))
-    return _groups(f"By {name}", own, {row.group: row.fields["size"] for row in own.rows}, [own.tested])
+    whole = everyone.margin(place)
+    section = _groups(f"By {name}", own, whole, [own.tested])
+    if not (hidden := int(whole.sizes.sum()) - outcomes.size):
+        return section
+    lead = (
+        f"These figures and intervals leave out {counted(hidden, outcomes.noun, outcomes.nouns)} who are"
+        " hidden, so they are not those of the whole groups."
+    )
+    verdicts = four_fifths.under_four_fifths(four_fifths.large_groups(own, whole), unsettled(own, whole))
+    return replace(section, paragraphs=[lead, *verdicts])
 
 
-def _groups(title: str, table: GroupTable, sizes: dict[Group, int], charted: Sequence[Measure]) -> Section:
-    """`sizes` has the hidden groups too."""
+def _groups(title: str, table: GroupTable, everyone: Cells, charted: Sequence[Measure]) -> Section:
+    """`everyone` has the hidden too."""
+    sizes = {everyone.group(n): int(size) for n, size in enumerate(everyone.sizes)}
     shown = {row.group: row.fields for row in table.rows}
     absent = {m.name + end for m in table.outcomes.measures if _never_defined(m, table) for end in ENDS}
     names = [name for name in table.rows[0].fields if name not in absent]
@@ -112,7 +127,7 @@ def _groups(title: str, table: GroupTable, sizes: dict[Group, int], charted: Seq
         flatten(
             group.as_dict(),
             {name: shown.get(group, {"size": size}).get(name) for name in names}
-            | {"hidden": group not in shown},
+            | {"hidden": group not in shown, "size_with_hidden": size},
         )
         for group, size in sizes.items()
     ]
@@ -126,7 +141,7 @@ def _groups(title: str, table: GroupTable, sizes: dict[Group, int], charted: Seq
             if (fields := shown.get(group)) is None
             else [
                 group.label,
-                f"{size:,}" + "\nsmall" * fields["small"],
+                _size(fields, size),
                 *(stacked(measure, fields) for measure in measures),
                 *("–" if fields[p] is None else probability(fields[p]) for p in p_values),
             ]
@@ -143,9 +158,13 @@ def _groups(title: str, table: GroupTable, sizes: dict[Group, int], charted: Seq
     key = KEY
     if len(palette.rows(ROWS_IN_A_CHART)) < len(table.rows):
         key += " A chart has only the largest groups, and those that stand out most."
-    eligible = table.cells.eligible(table.outcomes.question.min_size)
-    large = {row.group: row.fields for row, counts in zip(table.rows, eligible, strict=True) if counts}
-    return Section(title, four_fifths.under_four_fifths(large), figures, tables, [table.comparisons, key])
+    verdicts = four_fifths.under_four_fifths(four_fifths.large_groups(table, everyone))
+    return Section(title, verdicts, figures, tables, [table.comparisons, key])
+
+
+def _size(fields: dict[str, Any], with_hidden: int) -> str:
+    below = [f"of {with_hidden:,}"] * (fields["size"] < with_hidden) + ["small"] * fields["small"]
+    return f"{fields['size']:,}\n{', '.join(below)}".strip()
 
 
 def _never_defined(measure: Measure, table: GroupTable) -> bool:

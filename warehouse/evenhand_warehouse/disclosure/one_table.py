@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.groups.cells import Group, count_cells
+from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import named_reference
 from evenhand_warehouse.groups.table import asked_cells
@@ -17,7 +17,7 @@ REMEDY = "Merge the smallest groups with others, or set suppress to 0 for a priv
 
 @dataclass(frozen=True)
 class Suppression:
-    sizes: dict[Group, int]  # of every group, in order
+    everyone: Cells  # for the sizes of the groups, and never for their outcomes
     hidden: list[Group]
     sql: str  # true of their members
     warnings: list[str]
@@ -70,13 +70,11 @@ def suppress(outcomes: Outcomes, least: int) -> Suppression:
             f" so that the outcomes of fewer than {least} people stay private. Any gap there is not reported."
             f" {REMEDY}"
         )
-    groups = [cells.group(n) for n in range(len(hidden))]
     sql = " OR ".join(
         " AND ".join(f"({part.holds_sql(code)})" for part, code in zip(cells.partitions, codes, strict=True))
         for codes in cells.codes[hidden]
     )
-    sizes = dict(zip(groups, map(int, cells.sizes), strict=True))
-    return Suppression(sizes, [groups[n] for n in np.flatnonzero(hidden)], sql, warnings)
+    return Suppression(cells, [cells.group(int(n)) for n in np.flatnonzero(hidden)], sql, warnings)
 
 
 def beyond_the_filter(outcomes: Outcomes) -> Beyond:
