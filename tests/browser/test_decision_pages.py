@@ -113,3 +113,12 @@ def test_the_sidebar_is_drawn_again_on_another_tab(visit):
     expect(page.locator("#models table")).to_be_visible()
     expect(page.locator("#selection .js-plotly-plot")).to_be_visible()
     expect(page.locator(".divergence").first).to_be_visible()
+
+
+def test_the_table_names_those_under_four_fifths_and_keeps_its_letters_legible(visit, warehouse):
+    people = {"team": ["a"] * 500 + ["b"] * 500, "prediction": [1, 0] * 250 + [1, 0, 0, 0, 0] * 100}
+    warehouse.classify("a", data=people)
+    with serving(warehouse.folder) as server:
+        table = visit('audit=a&by=team&group=["b"]', server).locator("#groups")
+        expect(table).to_contain_text("under four fifths, with all of its interval: team b, 0.40.")
+        expect(table.locator(".ag-cell .badge").first).to_have_css("color", "rgb(255, 255, 255)")

@@ -12,11 +12,12 @@ from evenhand_dashboard.figures.palette import Swatch, key_of
 from evenhand_dashboard.pages import contrast
 from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
+from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.groups.within import WITHIN_RATIO
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.wording import counted, probability
 
 FINDINGS_HELP = (
@@ -125,6 +126,7 @@ def legend(analysis: Analysis) -> list[Any]:
 
 def groups_card(measures: Sequence[Measure], *above: Any) -> Any:
     meanings = [f"{measure.title}: {measure.meaning}" for measure in (*measures, WITHIN_RATIO)]
+    meanings += [four_fifths.METHOD] * any(measure.form is Form.RATIO for measure in measures)
     return replace(GROUPS, help=[*GROUPS_HELP, contrast.HELP, *meanings]).card(above=above)
 
 
@@ -156,7 +158,11 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         {
             "key": key_of(row.group),
             "label": row.group.label,
-            "badge": {"letter": swatch.letter, "colour": swatch.colour, "ink": swatch.ink},
+            "badge": {
+                "letter": swatch.letter,
+                "colour": swatch.colour,
+                "ink": replace(swatch, faded=False).ink,
+            },
             "pinned": key_of(row.group) in pinned,
             "followed": index == palette.followed,
             "undefined": row.undefined,
@@ -165,11 +171,9 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         }
         for index, (row, swatch) in enumerate(zip(table.rows, palette.swatches, strict=True))
     ]
-    return Drawn(
-        (columns, rows),
-        f"{counted(len(rows), 'group')}{'; scroll the table for more' * (len(rows) > GRID_ROWS)}."
-        f" {table.comparisons}",
-    )
+    how = f"{counted(len(rows), 'group')}{'; scroll the table for more' * (len(rows) > GRID_ROWS)}."
+    verdicts = four_fifths.under_four_fifths(four_fifths.large_groups(table, table.cells))
+    return Drawn((columns, rows), [html.P(line) for line in (f"{how} {table.comparisons}", *verdicts)])
 
 
 def _width(measure: Measure, table: GroupTable) -> int:
