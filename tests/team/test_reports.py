@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from evenhand import EvenhandError
-from evenhand_warehouse.disclosure.margins import unsettled
+from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.disclosure.overlapping import showable
 from evenhand_warehouse.groups.table import asked_cells, group_table
 from evenhand_warehouse.kinds import outcomes_of
@@ -204,8 +204,8 @@ def test_hidden_members_do_not_put_a_group_under_four_fifths(warehouse, tmp_path
         pages.add(re.sub(r"Run \d|[0-9a-f]{64}", "", page(audit, tmp_path, "sex,race")))
     [text] = pages
     assert audit.groups("race")[1]["impact_ratio"] > 0.8
-    said = re.findall(r"four fifths[^<]*", text.partition("By race")[2].partition("Summary")[0])
-    assert said == ["four fifths, with all of its interval: black, 0.33.", "four fifths: mixed."]
+    said = re.findall(r"four fifths[,:][^<]*", text.partition("By race")[2].partition("Summary")[0])
+    assert said == ["four fifths, with all of its interval: black, at most 0.34.", "four fifths: mixed."]
     assert "of 47" in text
     found = sheets(audit, tmp_path, "sex,race")
     assert found["By race"][["size", "size_with_hidden"]].to_numpy().tolist() == [
@@ -217,7 +217,7 @@ def test_hidden_members_do_not_put_a_group_under_four_fifths(warehouse, tmp_path
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_verdict_on_part_of_a_group_is_withheld_just_where_the_hidden_could_change_it(warehouse, seed):
+def test_the_bounds_of_a_ratio_are_those_of_every_outcome_that_the_hidden_could_have(warehouse, seed):
     random, races = np.random.default_rng(seed), list("abc")
     sizes, hidden = random.integers(20, 60, 3), random.integers(0, 5, 3)
     hired = random.binomial(sizes, [0.6, 0.5, 0.4])
@@ -228,10 +228,30 @@ def test_a_verdict_on_part_of_a_group_is_withheld_just_where_the_hidden_could_ch
     for reference, against in ((None, worlds.max(axis=1, keepdims=True)), ("race=b", worlds[:, [1]])):
         question = Question(by=("race",), reference=reference)
         shown = group_table(outcomes_of(audit._run, replace(question, where=("sex=f",))))
-        under = np.round(worlds / against, 12) < 0.8
-        expected = [race for race, each in zip(races, under.T, strict=True) if len(set(each)) > 1]
-        found = unsettled(shown, asked_cells(outcomes_of(audit._run, question)))
-        assert [group.values[0] for group in found] == expected
+        found = impact_ratios(shown, asked_cells(outcomes_of(audit._run, question)))
+        least, most, _ = np.array(list(found.values())).T
+        np.testing.assert_allclose(least, (worlds / against).min(axis=0))
+        np.testing.assert_allclose(most.clip(max=1), (worlds / against).max(axis=0).clip(max=1))
+
+
+def test_the_strength_of_a_verdict_and_a_finding_allow_for_the_hidden(warehouse, tmp_path):
+    cells = {(sex, race): cell for sex in "fm" for race, cell in (("white", (150, 300)), ("black", (2, 12)))}
+    people = by_sex_and_race(cells | {("x", "black"): (4, 4), ("y", "black"): (4, 4)})
+    audit = warehouse.classify("a", data=people, prediction="hired")
+    assert "perhaps by chance: black, 0.75" in page(audit, tmp_path, "sex,race", suppress=0)
+    text = html.unescape(page(audit, tmp_path, "sex,race"))
+    assert "perhaps by chance: black, at most 0.75" in text
+    assert re.search("“black”[^<]* It leaves out 8 of that group's 32 members", text)
+
+
+def test_a_best_group_that_is_hidden_in_part_or_whole_gives_no_all_clear(warehouse, tmp_path):
+    cells = {("f", "best"): (18, 18), ("x", "best"): (3, 3), ("f", "rest"): (50, 100), ("x", "rest"): (1, 2)}
+    audit = warehouse.classify("a", data=by_sex_and_race(cells), prediction="hired")
+    assert f"rest, at most {52 / 102 / (18 / 21):.2f}" in page(audit, tmp_path, "sex,race")
+    people = by_sex_and_race(cells | {("f", "other"): (48, 100)})
+    text = page(warehouse.classify("a", data=people, prediction="hired"), tmp_path, "race", suppress=30)
+    assert "either side of four fifths: best, other, rest." in text
+    assert "No large group" not in text
 
 
 def test_a_ratio_under_four_fifths_says_whether_it_could_be_chance(warehouse, tmp_path):

@@ -14,6 +14,7 @@ from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
 from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.state import Changes
+from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.groups.within import WITHIN_RATIO
@@ -172,7 +173,7 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         for index, (row, swatch) in enumerate(zip(table.rows, palette.swatches, strict=True))
     ]
     how = f"{counted(len(rows), 'group')}{'; scroll the table for more' * (len(rows) > GRID_ROWS)}."
-    verdicts = four_fifths.under_four_fifths(four_fifths.large_groups(table, table.cells))
+    verdicts = four_fifths.under_four_fifths(impact_ratios(table, table.cells))
     return Drawn((columns, rows), [html.P(line) for line in (f"{how} {table.comparisons}", *verdicts)])
 
 

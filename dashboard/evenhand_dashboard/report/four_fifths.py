@@ -1,12 +1,12 @@
 """The four-fifths rule of thumb, which a reader of impact ratios will ask about."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import math
+from collections.abc import Mapping
 
+from evenhand_warehouse.disclosure.margins import Ratio
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.strength import LARGE_RATIO
-from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.ranking import IMPACT_RATIO
 
 METHOD = (
@@ -21,30 +21,27 @@ SURELY, SHORT_OF_PARITY, PERHAPS_CHANCE = EVIDENCE = (
 )
 
 
-def large_groups(table: GroupTable, everyone: Cells) -> dict[Group, dict[str, Any]]:
-    """Those that are large with any hidden members counted."""
-    eligible = everyone.eligible(table.outcomes.question.min_size)
-    large = {everyone.group(n) for n, is_large in enumerate(eligible) if is_large}
-    return {row.group: row.fields for row in table.rows if row.group in large}
-
-
-def under_four_fifths(large: Mapping[Group, Mapping[str, Any]], unsettled: Sequence[Group] = ()) -> list[str]:
-    """A sentence for each strength of evidence. The `unsettled` get no verdict."""
-    ratios = {g: f for g, f in large.items() if f.get(IMPACT_RATIO.name) is not None and g not in unsettled}
-    under = {g: f for g, f in ratios.items() if round(f[IMPACT_RATIO.name], 12) < LARGE_RATIO}
+def under_four_fifths(large: Mapping[Group, Ratio]) -> list[str]:
+    """A sentence for each strength of evidence, and one for the groups that the hidden could tip."""
+    under = {group: ratio for group, ratio in large.items() if _under(ratio.most)}
     said = []
     for words in EVIDENCE:
         named = [
-            f"{group.label}, {IMPACT_RATIO.show(fields[IMPACT_RATIO.name])}"
-            for group, fields in under.items()
-            if _evidence(fields["impact_ratio_high"] or 1) == words
+            f"{group.label}, {'at most ' * (ratio.least < ratio.most)}{IMPACT_RATIO.show(ratio.most)}"
+            for group, ratio in under.items()
+            if _evidence(ratio.high) == words
         ]
         more = f"; and {len(named) - 8:,} more" * (len(named) > 8)
         said += [f"Impact ratio under four fifths, {words}: {'; '.join(named[:8])}{more}."] * bool(named)
-    if unsettled:
-        names = listing([group.label for group in unsettled], 8)
+    if unsettled := [g.label for g, ratio in large.items() if _under(ratio.least) and g not in under]:
+        names = listing(unsettled, 8)
         return [*said, f"No verdict, since the hidden could put it on either side of four fifths: {names}."]
-    return said or ["No large group shown has an impact ratio under four fifths."] * (len(ratios) > 1)
+    compared = sum(not math.isnan(ratio.most) for ratio in large.values())
+    return said or ["No large group shown has an impact ratio under four fifths."] * (compared > 1)
+
+
+def _under(ratio: float) -> bool:
+    return round(ratio, 12) < LARGE_RATIO
 
 
 def _evidence(high: float) -> str:

@@ -9,7 +9,7 @@ from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.report.document import Section, Table
-from evenhand_warehouse.disclosure.margins import unsettled
+from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import findings
@@ -47,20 +47,15 @@ def sections(everyone: Outcomes, least: int) -> tuple[list[str], list[Section]]:
         " and any others that it takes to stop subtraction giving them away. Every figure and finding leaves"
         f" them out, and is of the other {outcomes.size:,}. A private copy, with suppress at 0, counts all."
     ] * bool(hidden)
-    # These follow from the table. Other attributes would cut across it, and could be subtracted from it.
-    singles = [table.cells.margin(place) for place in range(len(table.cells.attributes))]
+    places = range(len(table.cells.attributes))
     summary = outcomes.summarise(table.cells)
     overall = [m for m in outcomes.summary_measures if outcomes.worth_showing(m)]
     meanings = dict.fromkeys(f"{m.title}: {m.meaning}" for m in (*table.shown_measures, *overall))
     has_ratios = any(measure.form is Form.RATIO for measure in outcomes.measures)
     return [*suppression.warnings, *privacy], [
-        Section("Findings", findings.find(table, singles).sentences(), notes=table.warnings),
+        Section("Findings", _findings(table, suppression.everyone), notes=table.warnings),
         _groups("Groups", table, suppression.everyone, outcomes.charted_measures),
-        *(
-            _one_attribute(table, suppression.everyone, place)
-            for place in range(len(singles))
-            if len(singles) > 1
-        ),
+        *(_one_attribute(table, suppression.everyone, place) for place in places if len(places) > 1),
         Section("Summary", tables=[_summary(overall, summary)]),
         *_models(outcomes),
         Section("Method", [*METHOD, *[four_fifths.METHOD] * has_ratios], notes=list(meanings)),
@@ -100,6 +95,26 @@ def _shown(everyone: Outcomes, least: int) -> tuple[Suppression, Outcomes]:
     return suppression, outcomes_of(everyone.run, replace(everyone.question, withheld=suppression.sql))
 
 
+def _findings(table: GroupTable, everyone: Cells) -> list[str]:
+    places = range(len(table.cells.attributes))
+    # These follow from the table. Other attributes would cut across it, and could be subtracted from it.
+    singles = [table.cells.margin(place) for place in places]
+    found = findings.find(table, singles)
+    shown, whole = _sizes(*singles), _sizes(*map(everyone.margin, places))
+    said = found.sentences()
+    for n, group in enumerate(finding.group for finding in found.found):
+        if hidden := whole.get(group, 0) - shown.get(group, 0):
+            said[n] += (
+                f" It leaves out {hidden:,} of that group's {whole[group]:,} members, whose hidden outcomes"
+                " could change it."
+            )
+    return said
+
+
+def _sizes(*tables: Cells) -> dict[Group, int]:
+    return {cells.group(n): int(size) for cells in tables for n, size in enumerate(cells.sizes)}
+
+
 def _one_attribute(table: GroupTable, everyone: Cells, place: int) -> Section:
     outcomes, name = table.outcomes, table.cells.attributes[place]
     named = None if table.reference is None else table.rows[table.reference].group
@@ -111,15 +126,15 @@ def _one_attribute(table: GroupTable, everyone: Cells, place: int) -> Section:
         return section
     lead = (
         f"These figures and intervals leave out {counted(hidden, outcomes.noun, outcomes.nouns)} who are"
-        " hidden, so they are not those of the whole groups."
+        " hidden, so they are not those of the whole groups. A verdict on four fifths is of the whole"
+        " group, with the hidden counted in its favour."
     )
-    verdicts = four_fifths.under_four_fifths(four_fifths.large_groups(own, whole), unsettled(own, whole))
-    return replace(section, paragraphs=[lead, *verdicts])
+    return replace(section, paragraphs=[lead, *section.paragraphs])
 
 
 def _groups(title: str, table: GroupTable, everyone: Cells, charted: Sequence[Measure]) -> Section:
     """`everyone` has the hidden too."""
-    sizes = {everyone.group(n): int(size) for n, size in enumerate(everyone.sizes)}
+    sizes = _sizes(everyone)
     shown = {row.group: row.fields for row in table.rows}
     absent = {m.name + end for m in table.outcomes.measures if _never_defined(m, table) for end in ENDS}
     names = [name for name in table.rows[0].fields if name not in absent]
@@ -158,7 +173,7 @@ def _groups(title: str, table: GroupTable, everyone: Cells, charted: Sequence[Me
     key = KEY
     if len(palette.rows(ROWS_IN_A_CHART)) < len(table.rows):
         key += " A chart has only the largest groups, and those that stand out most."
-    verdicts = four_fifths.under_four_fifths(four_fifths.large_groups(table, everyone))
+    verdicts = four_fifths.under_four_fifths(impact_ratios(table, everyone))
     return Section(title, verdicts, figures, tables, [table.comparisons, key])
 
 

@@ -4,6 +4,7 @@ from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.report.document import Section, Table
 from evenhand_dashboard.report.group_sections import stacked
 from evenhand_warehouse.disclosure.hiring import HiringTable, hiring_tables
+from evenhand_warehouse.disclosure.margins import Ratio
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import flatten
@@ -66,7 +67,11 @@ def _section(table: HiringTable) -> Section:
         f"Unknown {' or '.join(table.attributes)}, and so not in this table:"
         f" {counted(table.unknown, 'applicant')}.",
     ]
-    large = {group: fields for group, fields in table.rows.items() if not fields["note"]}
+    large = {
+        group: Ratio(ratio, ratio, fields["impact_ratio_high"] or 1)
+        for group, fields in table.rows.items()
+        if not fields["note"] and (ratio := fields[IMPACT_RATIO.name]) is not None
+    }
     return Section(
         f"By {names}",
         four_fifths.under_four_fifths(large),

@@ -1,39 +1,53 @@
-"""What a table of one attribute can still say, when some of each group's members are hidden."""
+"""What a table can still say of whole groups, when some of their members are hidden."""
+
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
-from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.statistics.tally import divide
 
 
-def unsettled(shown: GroupTable, everyone: Cells) -> list[Group]:
-    """The large groups that the hidden could put on the other side of four fifths.
+class Ratio(NamedTuple):
+    """An impact ratio, whatever befell the hidden. Undefined is NaN."""
 
-    It goes by how many are hidden, and not by what befell them, so it gives nothing away.
-    """
-    ratio = next((m for m in shown.outcomes.measures if m.form is Form.RATIO), None)
-    if ratio is None or shown.cells.sizes.sum() == everyone.sizes.sum():
-        return []
-    groups, weight = [everyone.group(n) for n in range(len(everyone.sizes))], everyone[ratio].weight
-    places = [groups.index(row.group) for row in shown.rows]
-    selected, rejected, printed = np.zeros(len(groups)), np.zeros(len(groups)), np.full(len(groups), np.nan)
-    selected[places], rejected[places] = shown.cells[ratio].total, shown.cells[ratio].complement().total
-    printed[places] = [row.fields[ratio.name] for row in shown.rows]
-    least, most = divide(selected, weight), divide(weight - rejected, weight)
-    large = np.flatnonzero(everyone.eligible(shown.outcomes.question.min_size) & (weight > 0))
-    references = large if shown.reference is None else np.array([places[shown.reference]])
-
-    def settled(n: int) -> bool:
-        others = references[references != n]
-        if round(printed[n], 12) < LARGE_RATIO:
-            return _under(most[n], least[others].max(initial=0))
-        return not _under(least[n], most[others].max(initial=0))
-
-    return [groups[n] for n in large if not settled(int(n))]
+    least: float
+    most: float
+    high: float  # the upper limit of the interval, with the hidden counted in the group's favour
 
 
-def _under(rate: float, reference: float) -> bool:
-    return bool(round(rate - LARGE_RATIO * reference, 12) < 0)
+def impact_ratios(shown: GroupTable, everyone: Cells) -> dict[Group, Ratio]:
+    """Of the large groups. It goes by how many are hidden, and not by their outcomes, so it tells of none."""
+    measure = next((m for m in shown.outcomes.measures if m.form is Form.RATIO), None)
+    if measure is None:
+        return {}
+    places = {everyone.group(n): n for n in range(len(everyone.sizes))}
+    seen, whole, part = [places[row.group] for row in shown.rows], everyone[measure], shown.cells[measure]
+    selected, unknown = np.zeros(len(places)), whole.weight.copy()
+    selected[seen] = part.total
+    unknown[seen] = np.where(shown.cells.sizes < everyone.sizes[seen], unknown[seen] - part.weight, 0)
+    harsh, kind = (replace(whole, total=total, squares=total) for total in (selected, selected + unknown))
+    large = everyone.eligible(shown.outcomes.question.min_size) & (whole.weight > 0)
+    reference = None if shown.reference is None else seen[shown.reference]
+    if unknown[large].any():
+        most, _, high = estimates.ratios(kind, large, reference, others=harsh)
+    else:  # the table has them already, and thousands of groups take a second
+        most, high = np.full((2, len(places)), np.nan)
+        most[seen], high[seen] = (
+            [row.fields[measure.name + end] for row in shown.rows] for end in ("", "_high")
+        )
+    rivals, lowest, highest = (
+        np.flatnonzero(large) if reference is None else [reference],
+        harsh.mean,
+        kind.mean,
+    )
+
+    def ratio(n: int) -> Ratio:
+        against = np.where(np.equal(rivals, n), lowest[n], highest[rivals]).max()
+        return Ratio(float(divide(lowest[n], against)), float(most[n]), float(high[n]))
+
+    return {group: ratio(n) for group, n in places.items() if large[n]}

@@ -41,20 +41,20 @@ def highest(tally: Tally, eligible: Flags) -> int | None:
     return int(rates.argmax()) if rates.any() else None
 
 
-def ratios(tally: Tally, eligible: Flags, reference: int | None) -> Estimate:
-    """Each rate over the reference's, or else over the highest of the eligible groups'."""
-    eligible = eligible & (tally.weight > 0)
-    against = highest(tally, eligible) if reference is None else reference
-    if against is None or not tally.total[against]:
+def ratios(tally: Tally, eligible: Flags, reference: int | None, others: Tally | None = None) -> Estimate:
+    """Each rate over the reference's, or else over the highest of the eligible groups', as in `others`."""
+    eligible, others = eligible & (tally.weight > 0), tally if others is None else others
+    against = highest(others, eligible) if reference is None else reference
+    if against is None or not others.total[against]:
         return Estimate(*np.full((3, len(eligible)), np.nan))
     if reference is None:
-        low, high = contrasts.ratio_to_highest(tally, eligible)
+        low, high = contrasts.ratio_to_highest(tally, eligible, others)
     else:
         low, high = contrasts.ratio_interval(
-            tally, tally[against], contrasts.reference_tail(eligible.sum() - 1)
+            tally, others[against], contrasts.reference_tail(eligible.sum() - 1)
         )
         low[against] = high[against] = 1
-    return Estimate(tally.mean / tally.mean[against], low, high)
+    return Estimate(tally.mean / others.mean[against], low, high)
 
 
 def p_values(measure: Measure, own: Tally, other: Tally) -> Floats:

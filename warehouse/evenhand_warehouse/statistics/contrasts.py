@@ -71,14 +71,14 @@ def ratio_interval(top: Tally, bottom: Tally, tail: float) -> Interval:
         return Interval(np.where(zero, a_low / b_high, low), np.where(zero, a_high / b_low, high))
 
 
-def ratio_to_highest(tally: Tally, eligible: Flags) -> Interval:
+def ratio_to_highest(tally: Tally, eligible: Flags, others: Tally | None = None) -> Interval:
     """Each rate over the highest true rate among the eligible groups, whichever of them has it."""
     tail = all_pairs_tail(int(eligible.sum()))
     low = np.where(eligible, 1.0, np.inf)
     high = low.copy()
     everyone, rivals = np.arange(len(eligible))[:, None], np.flatnonzero(eligible)
     for block in np.array_split(rivals, len(rivals) // 200 + 1):
-        pairs = ratio_interval(tally[everyone], tally[block], tail)
+        pairs = ratio_interval(tally[everyone], (tally if others is None else others)[block], tail)
         itself = everyone == block
         low = np.minimum(low, np.where(itself, np.inf, pairs.low).min(axis=1))
         high = np.minimum(high, np.where(itself, np.inf, pairs.high).min(axis=1))
