@@ -14,11 +14,11 @@ from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
 from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.state import Changes
-from evenhand_warehouse.disclosure.margins import impact_ratios
+from evenhand_warehouse.disclosure.margins import impact_ratio_among, impact_ratios
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.groups.within import WITHIN_RATIO
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.wording import counted, probability
 
 FINDINGS_HELP = (
@@ -127,7 +127,7 @@ def legend(analysis: Analysis) -> list[Any]:
 
 def groups_card(measures: Sequence[Measure], *above: Any) -> Any:
     meanings = [f"{measure.title}: {measure.meaning}" for measure in (*measures, WITHIN_RATIO)]
-    meanings += [four_fifths.METHOD] * any(measure.form is Form.RATIO for measure in measures)
+    meanings += [four_fifths.METHOD] * bool(impact_ratio_among(measures))
     return replace(GROUPS, help=[*GROUPS_HELP, contrast.HELP, *meanings]).card(above=above)
 
 

@@ -9,7 +9,7 @@ from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.report.document import Section, Table
-from evenhand_warehouse.disclosure.margins import impact_ratios
+from evenhand_warehouse.disclosure.margins import impact_ratio_among, impact_ratios
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import findings
@@ -20,7 +20,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import written
 from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
 from evenhand_warehouse.kinds import each_model, outcomes_of
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.wording import counted, probability
 
 TITLE = "Fairness audit"
@@ -51,7 +51,7 @@ def sections(everyone: Outcomes, least: int) -> tuple[list[str], list[Section]]:
     summary = outcomes.summarise(table.cells)
     overall = [m for m in outcomes.summary_measures if outcomes.worth_showing(m)]
     meanings = dict.fromkeys(f"{m.title}: {m.meaning}" for m in (*table.shown_measures, *overall))
-    has_ratios = any(measure.form is Form.RATIO for measure in outcomes.measures)
+    has_ratios = bool(impact_ratio_among(outcomes.measures))
     return [*suppression.warnings, *privacy], [
         Section("Findings", _findings(table, suppression.everyone), notes=table.warnings),
         _groups("Groups", table, suppression.everyone, outcomes.charted_measures),

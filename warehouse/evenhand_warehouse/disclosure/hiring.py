@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand_warehouse.disclosure.margins import impact_ratio_among
 from evenhand_warehouse.disclosure.one_table import beyond_the_filter
 from evenhand_warehouse.disclosure.overlapping import showable
 from evenhand_warehouse.errors import EvenhandError, listing
@@ -14,7 +15,7 @@ from evenhand_warehouse.groups.cells import Cells, Group, distinct_rows
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import asked_cells
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.intervals import wilson
 from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.store.run import Run
@@ -88,8 +89,8 @@ def hiring_tables(outcomes: Outcomes, least: int) -> list[HiringTable]:
 
 
 def _favourable(outcomes: Outcomes) -> Measure:
-    ratios = [measure for measure in outcomes.measures if measure.form is Form.RATIO]
-    if not ratios:
+    measure = impact_ratio_among(outcomes.measures)
+    if measure is None:
         raise EvenhandError(
             f"{PLACE} counts who is selected, and this audit is of {outcomes.what}. Leave it out."
         )
@@ -99,7 +100,7 @@ def _favourable(outcomes: Outcomes) -> Measure:
         raise EvenhandError(
             f"{PLACE} compares with the most selected category. Leave out --reference and --within."
         )
-    return ratios[0]
+    return measure
 
 
 def _large(cells: Cells, outcomes: Outcomes) -> Flags:

@@ -1,5 +1,6 @@
 """What a table can still say of whole groups, when some of their members are hidden."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ import numpy as np
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.ranking import IMPACT_RATIO
 from evenhand_warehouse.statistics.tally import divide
 
 
@@ -20,9 +22,14 @@ class Ratio(NamedTuple):
     high: float  # the upper limit of the interval, with the hidden counted in the group's favour
 
 
+def impact_ratio_among(measures: Iterable[Measure]) -> Measure | None:
+    """Rankings and decisions each declare their own, under one name."""
+    return next((measure for measure in measures if measure.name == IMPACT_RATIO.name), None)
+
+
 def impact_ratios(shown: GroupTable, everyone: Cells) -> dict[Group, Ratio]:
     """Of the large groups. It goes by how many are hidden, and not by their outcomes, so it tells of none."""
-    measure = next((m for m in shown.outcomes.measures if m.form is Form.RATIO), None)
+    measure = impact_ratio_among(shown.outcomes.measures)
     if measure is None:
         return {}
     places = {everyone.group(n): n for n in range(len(everyone.sizes))}
@@ -40,11 +47,8 @@ def impact_ratios(shown: GroupTable, everyone: Cells) -> dict[Group, Ratio]:
         most[seen], high[seen] = (
             [row.fields[measure.name + end] for row in shown.rows] for end in ("", "_high")
         )
-    rivals, lowest, highest = (
-        np.flatnonzero(large) if reference is None else [reference],
-        harsh.mean,
-        kind.mean,
-    )
+    rivals = np.flatnonzero(large) if reference is None else [reference]
+    lowest, highest = harsh.mean, kind.mean
 
     def ratio(n: int) -> Ratio:
         against = np.where(np.equal(rivals, n), lowest[n], highest[rivals]).max()
