@@ -19,7 +19,7 @@ SEED = Field("seed", "Seed", "whole", "The same seed gives the same result.", ra
 READING = (
     Field("sheet", "Sheet", "text", "Optional. Of a workbook with several."),
     Field("missing", "Also missing", "lines", "Words that mean not known, one to a line.", rare=True),
-    Field("not_missing", "Not missing", "lines", "Such as NA or ?, where they are values.", rare=True),
+    Field("not_missing", "Not missing", "lines", "Such as NA or a refusal to answer, to keep.", rare=True),
     Field(
         "decimal", "Decimal mark", "choice", "Where a file leaves doubt.", (), ("point", "comma"), rare=True
     ),

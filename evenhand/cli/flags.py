@@ -81,7 +81,8 @@ Missing = Annotated[
     list[str] | None, flag("--missing", "WORD", "Read this as missing too. Repeat it for more.")
 ]
 NotMissing = Annotated[
-    list[str] | None, flag("--not-missing", "WORD", "Read this, such as NA or ?, as a value.")
+    list[str] | None,
+    flag("--not-missing", "WORD", "Read this, such as NA or a refusal to answer, as a value."),
 ]
 KeepSpellings = Annotated[
     bool, flag("--keep-spellings", None, "Values that differ in letter case stay apart.")

@@ -14,10 +14,11 @@ from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.casts import as_text, first, is_numeric
 from evenhand_pipeline.reading.missing import is_missing
 from evenhand_pipeline.reading.numbers import NUMBER, as_written, plainly
+from evenhand_pipeline.reading.refusals import find_refusals
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.values import MOST_GROUPS
-from evenhand_warehouse.wording import personal
+from evenhand_warehouse.wording import counted, personal
 
 # A leading zero, more digits than a float can hold, or what is more likely a grade or a label than a loss.
 CODE = r"^[+-]?([0０]\p{Nd}|[0-9]{16,}$|([0-9] ?){16,}$)|^\([0-9]+\)$|^[0-9]+-$|[²³¹]"
@@ -60,6 +61,11 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
     missing = is_missing(spellings)
     if words := [word for word in pc.unique(spellings.filter(missing)).to_pylist() if word]:
         notes.append(f"{column.where}: {listing(map(repr, words))} was read as missing.")
+    refusals = pc.and_not(find_refusals(column.name, spellings), missing)
+    if refusals.true_count:
+        rows = refusals.take(encoded.indices).true_count
+        notes.append(_note_of_refusals(column, spellings.filter(refusals), rows))
+        missing = pc.or_(missing, refusals)
     spellings = pc.if_else(missing, None, spellings)
 
     if column.table.untyped and not pc.match_substring_regex(spellings, CODE).true_count:
@@ -82,6 +88,14 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
         return pc.if_else(missing, None, encoded.dictionary).take(encoded.indices)
     counts = np.bincount(encoded.indices.drop_null(), minlength=len(spellings))
     return _one_spelling(column, as_written(column.table, spellings), counts, notes).take(encoded.indices)
+
+
+def _note_of_refusals(column: Column, refusals: pa.Array, rows: int) -> str:
+    wordings = listing([f'"{wording}"' for wording in pc.unique(refusals).to_pylist()], 5)
+    return (
+        f"{column.where}: a refusal to answer was read as missing in {counted(rows, 'row')}: {wordings}."
+        " To keep one as a group, give it to --not-missing."
+    )
 
 
 def visible(text: pa.Array) -> pa.Array:
