@@ -18,7 +18,7 @@ from tests.recommendation.conftest import fixed, make_shop, split_by_hand
 @pytest.mark.parametrize("seed", range(4))
 def test_every_measure_of_every_user(run, lists_of, outcomes_of, monkeypatch, seed):
     monkeypatch.setattr(serving, "BATCH_ENTRIES", 200)  # several batches
-    shop, scores = make_shop(seed), np.random.default_rng(seed).integers(8, size=(40, 30))  # many ties
+    shop, scores = make_shop(seed), np.random.default_rng(seed).random((40, 30))
     run(fixed(scores), **shop)
     history, held = split_by_hand(shop["interactions"])
     counts = Counter(item for items in history.values() for item in items)

@@ -20,7 +20,7 @@ from evenhand_pipeline.recommendation.item_table import item_table
 from evenhand_pipeline.recommendation.lists import Imported, read_lists
 from evenhand_pipeline.recommendation.models.recommender import Reranker
 from evenhand_pipeline.recommendation.scored import EMPTY, repeats
-from evenhand_pipeline.recommendation.serving import Change, Protocol, Served, serve
+from evenhand_pipeline.recommendation.serving import NEGLIGIBLE_MEAN, Change, Protocol, Served, serve
 from evenhand_pipeline.recommendation.splits import SPLITS
 from evenhand_pipeline.recommendation.user_measures import Judge
 from evenhand_warehouse.errors import EvenhandError, choose
@@ -29,6 +29,7 @@ from evenhand_warehouse.groups import conditions
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.preview import Preview
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
+from evenhand_warehouse.wording import counted
 
 USUAL_MODELS = ("popular", "ease")
 USUAL_NEGATIVES, LONGEST_LIST = 99, 1000
@@ -100,6 +101,7 @@ def draft_recommendation(plan: Plan) -> Draft:
     models = []
     for index, model in enumerate([*imported, *named]):
         lists = served[model].lists
+        notes += _tie_notes(model, served[model])
         if isinstance(model.model, Reranker):
             caveats = model.model.caveats(history, lists[changes[model].users[history.evaluated]])
             notes += [f"{model.label}: {caveat}" for caveat in caveats]
@@ -197,6 +199,25 @@ def _change(
     return Change(reranker.prepare(history, k, named.place), users)
 
 
+def _tie_notes(named: Named, served: Served) -> list[str]:
+    if not served.tied.any():
+        return []
+    users = f"{int(served.tied.sum()):,} of {counted(len(served.tied), 'user')}"
+    if isinstance(named.model, Reranker):
+        return [
+            f"{named.label}: its base has ties for {users}. It re-ranks one order for each user, drawn from"
+            " --seed."
+        ]
+    exception = ""
+    if served.ndcg_goes_by_ids:
+        exception = f", but for NDCG, which that would move by under {NEGLIGIBLE_MEAN} on average"
+    return [
+        f"{named.label}: items tie for a place in the list for {users}. Their measures are averages over"
+        f" every order of the tie{exception}. The stored lists and the items' exposure take one order for"
+        " each user, drawn from --seed."
+    ]
+
+
 def _pairs(matrix: Any) -> pa.Table:
     return pa.table([side.astype(np.int32) for side in matrix.nonzero()], ["subject", "item_row"])
 
@@ -217,6 +238,7 @@ def _outcomes(named: Named, served: Served, history: History, file: str) -> Mode
     lengths, strays = (served.lists != EMPTY).sum(axis=1), served.lists[served.lists >= len(history.counts)]
     facts = {"lists": file, "unlisted": int((lengths == 0).sum()), "stray_items": len(np.unique(strays))}
     facts |= {"short_lists": int(((lengths > 0) & (lengths < served.lists.shape[1])).sum())}
+    facts |= {"shared_hits": bool((served.measures["hit_rate"] % 1).any())}
     facts |= {"undefined": [name for name in table.column_names if table[name].null_count == len(table)]}
     return ModelOutcomes(
         named.label, named.method, table.take(pa.array(rows, mask=rows < 0)), strict(named.parameters), facts

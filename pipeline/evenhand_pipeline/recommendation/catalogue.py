@@ -1,4 +1,4 @@
-"""The items, in the natural order of their ids, so that the first of two tied columns is the right one."""
+"""The items, in the natural order of their ids, so that the order of a file changes nothing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

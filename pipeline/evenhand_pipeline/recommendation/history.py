@@ -18,11 +18,12 @@ from evenhand_pipeline.reading.times import as_times
 from evenhand_pipeline.recommendation import splits
 from evenhand_pipeline.recommendation.catalogue import PRICE_REMEDY, Catalogue, read_catalogue
 from evenhand_pipeline.recommendation.columns import Chosen, read_rows
+from evenhand_pipeline.recommendation.feedback import positives_of
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.recommendation.facets import tiers_of
-from evenhand_warehouse.statistics.tally import Floats, Integers, divide
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
 from evenhand_warehouse.store.manifest import Input
-from evenhand_warehouse.wording import counted, exact
+from evenhand_warehouse.wording import counted
 
 
 @dataclass(frozen=True)
@@ -93,10 +94,12 @@ def read_history(sources: Sources, notes: list[str]) -> History:
     progress.report("Splitting the interactions")
     shape, log = (len(users), len(catalogue.ids)), logs[0]
     split, times = _split_by(log, sources, notes)
-    rows, pairs = _positives(log, who[0], what[0], times, sources, notes)
+    positives = positives_of(logs, chosen, sources.min_rating, notes)
+    rows, pairs = _distinct(log, positives[0], who[0], what[0], times=times, notes=notes)
     if "test" in tables:
         held = np.zeros(len(rows), bool)
-        tested = _positives(logs[1], who[1], what[1], None, sources, notes, optional=True)[0]
+        tested = _distinct(logs[1], positives[1], who[1], what[1], times=None, notes=notes)[0]
+        _note_users_without_positives(logs[1], who[1], tested, notes)
         held_out = _matrix(who[1][tested], what[1][tested], shape)
     else:
         by_id = pc.rank(users.ids).to_numpy().astype(np.int64)[who[0][rows]]
@@ -150,40 +153,11 @@ def _split_by(log: Table, sources: Sources, notes: list[str]) -> tuple[str, Floa
     return sources.split or ("random" if times is None else "temporal"), times
 
 
-def _positives(
-    log: Table,
-    users: Any,
-    items: Any,
-    times: Floats | None,
-    sources: Sources,
-    notes: list[str],
-    *,
-    optional: bool = False,
+def _distinct(
+    log: Table, positive: Flags, users: Any, items: Any, *, times: Floats | None, notes: list[str]
 ) -> tuple[Integers, Integers]:
     """The earliest row of each positive pair, by user and item; and each row's place among those, or -1."""
-    rows, chosen = np.arange(len(log)), sources.columns
-    rating = log.usual_column([chosen.rating or "rating"]) if optional else chosen.find(log, "rating")
-    if sources.min_rating is None and rating and not optional:
-        notes.append(
-            f"{log.name}: every row counts as a positive. To go by {rating.name}, give --min-rating."
-        )
-    elif sources.min_rating is not None and rating:
-        ratings = casts.as_numbers(rating, "rating", "Fix it, or choose another column with --rating.")
-        rows = np.flatnonzero(ratings >= sources.min_rating)
-        if not len(rows):
-            raise EvenhandError(
-                f"{rating.where}: none is {exact(sources.min_rating)} or more. Lower --min-rating."
-            )
-        if (lower := len(log) - len(rows)) and not optional:
-            notes.append(
-                f"{log.name}: {counted(lower, 'row')} under {exact(sources.min_rating)} left out. A model may"
-                " recommend such an item to the user who rated it, and that counts as a miss."
-            )
-    elif sources.min_rating is not None and not optional:
-        raise EvenhandError(
-            f"{log.name} has no ratings for --min-rating. Name them with --rating, from:"
-            f" {listing(log.names)}."
-        )
+    rows = np.flatnonzero(positive)
     rows = rows if times is None else rows[np.argsort(times[rows], kind="stable")]
     _, first, place = np.unique(
         users[rows].astype(np.int64) << 32 | items[rows], return_index=True, return_inverse=True
@@ -196,6 +170,14 @@ def _positives(
     pairs = np.full(len(log), -1)
     pairs[rows] = place
     return rows[first], pairs
+
+
+def _note_users_without_positives(test: Table, users: Any, positives: Integers, notes: list[str]) -> None:
+    if count := len(np.setdiff1d(users, users[positives])):
+        notes.append(
+            f"{test.name}: {counted(count, 'user has', 'users have')} rows but no positive, so no list could"
+            " be right for them. They are in no group."
+        )
 
 
 def _note_ties(log: Table, users: Any, tied: Any, evaluated: int, notes: list[str]) -> None:

@@ -16,7 +16,7 @@ from evenhand_pipeline.recommendation.columns import Chosen
 from evenhand_pipeline.recommendation.history import History
 from evenhand_pipeline.recommendation.scored import EMPTY, Scored, holds, repeats
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.statistics.tally import Floats, Integers
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 from evenhand_warehouse.wording import counted
 
 RANKS, SCORES = ("rank", "position"), ("score", "prediction")
@@ -31,22 +31,26 @@ class Imported:
     label: str
     starts: Integers
     items: Integers  # past the catalogue's, places in `strays`
+    standings: Floats  # falling along a list, and equal within a tie
     scores: Floats | None
     strays: pa.Array
     candidates: bool  # its scores cover the held-out items, so it has an AUC
 
-    def batch(self, users: Integers, most: int | None = None) -> Scored:
-        """Without scores, or with `most`, the rows are scored by their order."""
-        counts = np.diff(self.starts)[users]
-        places = np.arange(max(min(counts.max(), most or counts.max()), 1))
-        there = places < counts[:, None]
-        rows = np.where(there, self.starts[users, None] + places, 0)
-        scores = -places if most or self.scores is None else self.scores[rows]
-        return Scored(users, np.where(there, self.items[rows], EMPTY), np.where(there, scores, -np.inf))
+    def ranked(self, users: Integers) -> Scored:
+        """These users' rows, scored by their order."""
+        return self._batch(users, self.standings)
 
     def distinct(self, users: Integers) -> Scored:
-        scored = self.batch(users)
+        """These users' rows with their own scores, and each item only once."""
+        scored = self._batch(users, self.standings if self.scores is None else self.scores)
         return scored.among(~repeats(scored.items))
+
+    def _batch(self, users: Integers, scores: Floats) -> Scored:
+        counts = np.diff(self.starts)[users]
+        places = np.arange(max(counts.max(), 1))
+        there = places < counts[:, None]
+        rows = np.where(there, self.starts[users, None] + places, 0)
+        return Scored(users, np.where(there, self.items[rows], EMPTY), np.where(there, scores[rows], -np.inf))
 
 
 def read_lists(
@@ -101,13 +105,16 @@ def _model(
             f" {examples(strangers)}."
         )
     strays = pc.unique(items.filter(pc.invert(pc.is_in(items, catalogue))))
+    strays = strays.take(in_natural_order(strays))
     everything = pa.concat_arrays([catalogue, strays])
     what, who = pc.index_in(items, everything).to_numpy(), who.fill_null(-1).to_numpy()
-    natural = np.argsort(in_natural_order(everything))[what] if len(strays) else what
-    keys = [natural, *([] if scores is None else [-scores]), *([] if ranks is None else [ranks]), who]
+    keys = [what, *([] if scores is None else [-scores]), *([] if ranks is None else [ranks]), who]
     order = np.lexsort(keys)[int((who < 0).sum()) :]
     who, what, scores = who[order], what[order], None if scores is None else scores[order]
+    ranks = None if ranks is None else ranks[order]
     starts = np.searchsorted(who, np.arange(len(history.users) + 1))
+    if ranks is not None:
+        _refuse_stacked_models(place, who, ranks, scores)
     if scores is not None and ((np.diff(scores) > 0) & (np.diff(who) == 0)).any():
         notes.append(f"{place}: its scores are not in the order of its ranks, so only the ranks are used.")
         scores = None
@@ -120,14 +127,8 @@ def _model(
         )
     places = np.arange(len(who)) - starts[who]
     shown = places < k
-    if ranks is not None and np.sum((np.diff(ranks[order]) == 0) & (np.diff(who) == 0)) > max(
-        len(who) / 3, 10
-    ):
-        raise EvenhandError(
-            f"{place}: most of its ranks are given twice to a user. If it holds several models, call their"
-            f" column model."
-        )
-    if ranks is not None and (skipping := len(np.unique(who[shown & (ranks[order] - places > 1)]))):
+    ties = _number_runs(who, ranks, scores)
+    if ranks is not None and (skipping := _users_who_skip_ranks(who, ranks, places, shown)):
         notes.append(
             f"{place}: the ranks skip numbers for {counted(skipping, 'user')}, and their items moved up. If"
             f" rows were filtered out, that flatters the model."
@@ -144,7 +145,48 @@ def _model(
     unseen = len(catalogue) - np.diff(history.training.indptr)
     beyond_top = (lengths > k).any() or (lengths >= unseen)[lengths > 0].all()
     candidates = bool(scores is not None and beyond_top and covered >= 1 - MOST_UNSCORED)
-    return Imported(label, starts, what.astype(np.int64), scores, strays, candidates)
+    return Imported(
+        label=label,
+        starts=starts,
+        items=what.astype(np.int64),
+        standings=-ties.astype(float),
+        scores=scores,
+        strays=strays,
+        candidates=candidates,
+    )
+
+
+def _number_runs(who: Integers, *keys: Floats | None) -> Integers:
+    """Numbers the runs of sorted rows that have one user and equal keys."""
+    starts = np.diff(who, prepend=-1) != 0
+    for key in keys:
+        if key is not None:
+            starts |= key != np.roll(key, 1)
+    return np.asarray(np.cumsum(starts) - 1)
+
+
+def _users_who_skip_ranks(who: Integers, ranks: Floats, places: Integers, shown: Flags) -> int:
+    """A tie may have the rank of any of its places, so only one beyond its last has skipped."""
+    ties = _number_runs(who, ranks)
+    last_places = places[np.cumsum(np.bincount(ties)) - 1][ties]
+    return len(np.unique(who[shown & (ranks - last_places > 1)]))
+
+
+def _refuse_stacked_models(place: str, who: Integers, ranks: Floats, scores: Floats | None) -> None:
+    """Refuses ranks like 1, 1, 2, 2, 3, which are several models' lists and no ties."""
+    firsts, sizes = np.unique(_number_runs(who, ranks), return_index=True, return_counts=True)[1:]
+    owners, same_user = who[firsts], np.diff(who[firsts]) == 0
+    unlike_a_stack = same_user & ((np.diff(ranks[firsts]) != 1) | (np.diff(sizes) > 0))
+    doubled_again = same_user & (sizes[1:] > 1)
+    stacked = np.setdiff1d(owners[1:][doubled_again], owners[1:][unlike_a_stack])
+    doubled = (np.diff(ranks) == 0) & (np.diff(who) == 0) & np.isin(who[1:], stacked)
+    if scores is not None:
+        doubled &= np.diff(scores) != 0
+    if doubled.sum() > max(len(who) / 3, 10):
+        raise EvenhandError(
+            f"{place}: most of its ranks are given twice to a user. If it holds several models, call their"
+            " column model. If they are ties, number them like 1, 1, 3, 3."
+        )
 
 
 def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, notes: list[str]) -> None:

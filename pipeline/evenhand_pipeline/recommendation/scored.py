@@ -26,6 +26,10 @@ class Scored:
     def of_users(self, kept: Flags) -> Self:
         return type(self)(self.users[kept], self.items[kept], self.scores[kept])
 
+    def reordered(self, columns: Integers) -> Self:
+        items, scores = (np.take_along_axis(each, columns, 1) for each in (self.items, self.scores))
+        return type(self)(self.users, items, scores)
+
     def top(self, k: int) -> Self:
         """The best k in order, padded with EMPTY."""
         size, width = self.scores.shape

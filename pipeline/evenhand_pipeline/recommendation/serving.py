@@ -1,6 +1,6 @@
 """Makes and measures every user's lists, a batch of users at a time, so that memory stays flat."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -14,9 +14,13 @@ from evenhand_pipeline.recommendation.lists import Imported
 from evenhand_pipeline.recommendation.models.own import OwnRecommender
 from evenhand_pipeline.recommendation.models.recommender import Rerank, Reranker
 from evenhand_pipeline.recommendation.scored import BATCH_ENTRIES, Scored, holds
+from evenhand_pipeline.recommendation.ties import Contenders, Lots
 from evenhand_pipeline.recommendation.user_measures import Judge
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Flags, Floats
+
+# What ties may do to NDCG and still be negligible: to the sum over all users, and to their mean.
+NEGLIGIBLE_SUM, NEGLIGIBLE_MEAN = 0.1, 0.0001
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,16 @@ class Served:
 
     lists: Any
     measures: dict[str, Floats]
+    tied: Flags  # items tie for a place in the user's list, before any re-ranking
+    ndcg_in_order_of_ids: Floats
+    ndcg_goes_by_ids: bool = False
 
 
 @dataclass(frozen=True)
 class _Batch:
-    lists: Any
+    contenders: Contenders
     auc: Floats
-    candidates: Callable[[], Scored]
+    candidates: Callable[[], Scored]  # with their ties in the order that was drawn
 
 
 def serve(
@@ -54,22 +61,18 @@ def serve(
     users, k = history.evaluated, protocol.k
     with _blaming(source):
         if isinstance(source.model, Imported):
-            width, make = int(np.diff(source.model.starts).max()), _imported(source.model, history, k)
+            width, make = int(np.diff(source.model.starts).max()), _imported(source.model, history, protocol)
         else:
             width, make = len(history.counts), _fitted(source, history, protocol)
 
-    def work(block: slice) -> list[tuple[Any, dict[str, Floats]]]:
+    def work(block: slice) -> list[Served]:
         with _blaming(source):
             batch = make(block)
-        found = []
-        for member in family.members:
-            lists, auc = batch.lists, batch.auc
-            if change := changes.get(member):
-                lists, auc, own = lists.copy(), np.full(len(lists), np.nan), change.users[users[block]]
-                if own.any():
-                    lists[own] = change.rerank(batch.candidates().of_users(own))
-            found.append((lists.astype(np.int32), judge.measure(users[block], lists) | {"auc": auc}))
-        return found
+        served = _judged(judge, batch.contenders, batch.auc)
+        return [
+            _reranked(served, batch, changes[member], judge) if member in changes else served
+            for member in family.members
+        ]
 
     size = max(BATCH_ENTRIES // max(width, k * k), 1)
     blocks, parts = [slice(start, start + size) for start in range(0, len(users), size)], []
@@ -77,24 +80,72 @@ def serve(
     for part in cluster.mapped(work, blocks, threads=not isinstance(source.model, OwnRecommender)):
         parts.append(part)
         progress.report(f"Scoring with {source.label}", len(parts) / len(blocks))
-    return {
-        member: Served(
-            np.vstack([lists for lists, _ in found]),
-            {name: np.concatenate([measures[name] for _, measures in found]) for name in found[0][1]},
-        )
-        for member, found in zip(family.members, zip(*parts, strict=True), strict=True)
-    }
+    by_member = zip(*parts, strict=True)
+    return {member: _joined(batches) for member, batches in zip(family.members, by_member, strict=True)}
 
 
-def _imported(model: Imported, history: History, k: int) -> Callable[[slice], _Batch]:
+def _judged(judge: Judge, contenders: Contenders, auc: Floats) -> Served:
+    return Served(
+        lists=contenders.lists.astype(np.int32),
+        measures=judge.measure(contenders) | {"auc": auc},
+        tied=contenders.tied_users,
+        ndcg_in_order_of_ids=judge.ndcg_in_order_of_ids(contenders),
+    )
+
+
+def _reranked(base: Served, batch: _Batch, change: Change, judge: Judge) -> Served:
+    """Re-ranks the order that was drawn. Users whom the change is not for keep the base's measures."""
+    users, lists = batch.contenders.users, base.lists.copy()
+    changed = change.users[users]
+    if changed.any():
+        lists[changed] = change.rerank(batch.candidates().of_users(changed))
+    own = judge.measure(Contenders.of_lists(users, lists))
+    measures = {name: np.where(changed, values, base.measures[name]) for name, values in own.items()}
+    return Served(
+        lists=lists,
+        measures=measures | {"auc": np.full(len(users), np.nan)},
+        tied=base.tied,
+        ndcg_in_order_of_ids=np.where(changed, own["ndcg"], base.ndcg_in_order_of_ids),
+    )
+
+
+def _joined(batches: Sequence[Served]) -> Served:
+    """Joins one model's batches. Where ties make a negligible difference, NDCG is as other tools give it."""
+    measures = {}
+    for name in batches[0].measures:
+        measures[name] = np.concatenate([batch.measures[name] for batch in batches])
+    in_order_of_ids = np.concatenate([batch.ndcg_in_order_of_ids for batch in batches])
+    differences = np.abs(measures["ndcg"] - in_order_of_ids)
+    negligible = bool(0 < differences.sum() < NEGLIGIBLE_SUM and differences.mean() < NEGLIGIBLE_MEAN)
+    if negligible:
+        measures["ndcg"] = in_order_of_ids
+    return Served(
+        lists=np.vstack([batch.lists for batch in batches]),
+        measures=measures,
+        tied=np.concatenate([batch.tied for batch in batches]),
+        ndcg_in_order_of_ids=in_order_of_ids,
+        ndcg_goes_by_ids=negligible,
+    )
+
+
+def _lots(history: History, protocol: Protocol, block: slice) -> Lots:
+    return Lots(protocol.seed, np.arange(len(history.evaluated))[block])
+
+
+def _imported(model: Imported, history: History, protocol: Protocol) -> Callable[[slice], _Batch]:
     def make(block: slice) -> _Batch:
-        users = history.evaluated[block]
+        users, lots = history.evaluated[block], _lots(history, protocol, block)
         auc = np.full(len(users), np.nan)
         if model.candidates:
             scored = model.distinct(users)
             held = holds(history.held_out, users, scored.items) & (scored.scores > -np.inf)
             auc = scored.auc(held, np.diff(history.held_out.indptr)[users] - held.sum(axis=1))
-        return _Batch(model.batch(users, k).top(k).items, auc, lambda: model.distinct(users))
+        ranked = model.ranked(users)
+
+        def candidates() -> Scored:
+            return model.distinct(users).reordered(np.lexsort((lots.draw_for(ranked), -ranked.scores)))
+
+        return _Batch(Contenders.of(ranked, protocol.k, lots), auc, candidates)
 
     return make
 
@@ -105,7 +156,7 @@ def _fitted(source: Named, history: History, protocol: Protocol) -> Callable[[sl
     score = source.model.fit(history, protocol.seed)
 
     def make(block: slice) -> _Batch:
-        users = history.evaluated[block]
+        users, lots = history.evaluated[block], _lots(history, protocol, block)
         scores, seen = score(users), history.training[users].nonzero()
         held = history.held_out[users].astype(bool).toarray()
         scores[seen] = -np.inf
@@ -119,7 +170,11 @@ def _fitted(source: Named, history: History, protocol: Protocol) -> Callable[[sl
             scores[(draws > last) & ~held] = -np.inf
         scored = Scored(users, np.broadcast_to(np.arange(scores.shape[1]), scores.shape), scores)
         barred = (held & (scores == -np.inf)).sum(axis=1)
-        return _Batch(scored.top(protocol.k).items, scored.auc(held, barred), lambda: scored)
+        return _Batch(
+            Contenders.of(scored, protocol.k, lots),
+            scored.auc(held, barred),
+            lambda: scored.reordered(np.argsort(lots.draw_for(scored))),
+        )
 
     return make
 

@@ -7,10 +7,12 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
+from evenhand_pipeline.recommendation.diversity import expected_diversity
 from evenhand_pipeline.recommendation.history import History
 from evenhand_pipeline.recommendation.implicit_attributes import taste_for_popular
-from evenhand_pipeline.recommendation.scored import EMPTY, holds, repeats
-from evenhand_warehouse.statistics.tally import Floats, Integers, divide
+from evenhand_pipeline.recommendation.scored import holds
+from evenhand_pipeline.recommendation.ties import Contenders
+from evenhand_warehouse.statistics.tally import Flags, Floats, divide
 
 
 def discounts(k: int) -> Floats:
@@ -37,34 +39,44 @@ class Judge:
             )
         return cls(history, np.append(history.popularity, 0), taste_for_popular(history), categories)
 
-    def measure(self, users: Integers, lists: Any) -> dict[str, Any]:
-        """An item listed twice keeps both places, and counts only in the first."""
-        lists = np.where(repeats(lists), EMPTY, lists)
-        held, weights = self.history.held_out, discounts(lists.shape[1])
-        hits, listed = holds(held, users, lists), lists != EMPTY
-        ideal = np.cumsum(weights)[np.minimum(np.diff(held.indptr)[users], len(weights)) - 1]
-        known = np.where(listed, np.minimum(lists, len(self.popularity) - 1), -1)
-        popularity = divide(self.popularity[known].sum(axis=1), listed.sum(axis=1))
+    def measure(self, contenders: Contenders) -> dict[str, Floats]:
+        """Gives each user's measures, averaged over every order of their ties (McSherry and Najork, 2008)."""
+        hits_in_tie = contenders.tie_totals(self._hits(contenders))
+        # The chance of a hit in a place, if there was none before it.
+        left_in_tie = contenders.tie_sizes - (contenders.places - contenders.tie_places)
+        hit_here = contenders.by_place(np.minimum(hits_in_tie / left_in_tie, 1))
+        hit_so_far = 1 - np.cumprod(1 - hit_here, axis=1)
+        first_hit = np.diff(hit_so_far, axis=1, prepend=0)
+        popularity = self._popularity(contenders)
         return {
-            "ndcg": np.minimum((hits * weights).sum(axis=1) / ideal, 1),
-            "mrr": hits.any(axis=1) / (hits.argmax(axis=1) + 1),
-            "hit_rate": hits.any(axis=1) * 1.0,
-            "diversity": self._diversity(known),
+            "ndcg": self._ndcg(contenders, hits_in_tie / contenders.tie_sizes),
+            "mrr": first_hit @ (1 / np.arange(1, contenders.k + 1)),
+            "hit_rate": hit_so_far[:, -1],
+            "diversity": self._diversity(contenders),
             "popularity": popularity,
-            "popularity_lift": popularity - self.taste[users],
+            "popularity_lift": popularity - self.taste[contenders.users],
         }
 
-    def _diversity(self, lists: Any) -> Floats:
-        """Pairs with an item that has no category are left out."""
+    def ndcg_in_order_of_ids(self, contenders: Contenders) -> Floats:
+        """Gives the NDCG that tools report which settle a tie by the items' ids."""
+        order = np.lexsort((contenders.items, contenders.ties))
+        return self._ndcg(contenders, self._hits(contenders)[order])
+
+    def _hits(self, contenders: Contenders) -> Flags:
+        users = contenders.users[contenders.rows]
+        return holds(self.history.held_out, users, contenders.items[:, None])[:, 0]
+
+    def _ndcg(self, contenders: Contenders, gains: Any) -> Floats:
+        weights, held = discounts(contenders.k), np.diff(self.history.held_out.indptr)[contenders.users]
+        ideal = np.cumsum(weights)[np.minimum(held, contenders.k) - 1]
+        return np.asarray(np.minimum((contenders.by_place(gains) * weights).sum(axis=1) / ideal, 1))
+
+    def _popularity(self, contenders: Contenders) -> Floats:
+        own = self.popularity[np.minimum(contenders.items, len(self.popularity) - 1)]
+        expected = contenders.by_place(contenders.tie_totals(own) / contenders.tie_sizes)
+        return divide(expected.sum(axis=1), contenders.by_place(np.ones(len(own))).sum(axis=1))
+
+    def _diversity(self, contenders: Contenders) -> Floats:
         if self.categories is None:
-            return np.full(len(lists), np.nan)
-        sizes, (size, k) = np.diff(self.categories.indptr)[lists], lists.shape
-        # Each user gets categories of their own, so that one product pairs only the items within a list.
-        places, categories = self.categories[lists.ravel()].nonzero()
-        own = np.unique(places // k * np.int64(self.categories.shape[1]) + categories, return_inverse=True)[1]
-        members = sparse.csr_array((np.ones(len(own)), (places, own)), shape=(size * k, len(own) + 1))
-        pairs = sparse.triu(members @ members.T, 1)
-        jaccard = pairs.data / (sizes.ravel()[pairs.row] + sizes.ravel()[pairs.col] - pairs.data)
-        likeness = np.bincount(pairs.row // k, jaccard, size)
-        known = (sizes > 0).sum(axis=1)
-        return 1 - divide(likeness, known * (known - 1) / 2)
+            return np.full(len(contenders.users), np.nan)
+        return expected_diversity(contenders, self.categories)

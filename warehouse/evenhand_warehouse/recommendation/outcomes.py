@@ -33,6 +33,8 @@ class Lists(Outcomes):
         super().__init__(run, question)
         self._refuse("base", "top", "ranks", "cohort", "divergence", "threshold")
         tested, undefined = self.tested, self.model.facts["undefined"]
+        # Where a tie at the cut holds a user's only hits, their hit rate is a chance and no yes or no.
+        self.shares_ties = self.model.facts.get("shared_hits", False)
         # That those who like niche items are shown more of them is no news, so popularity is left out.
         named = ("ndcg", "diversity", tested.name)
         self.finding_measures = tuple(m for m in self.measures if m.name in named and m.name not in undefined)

@@ -1,6 +1,6 @@
 """The built-in recommenders."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -34,7 +34,7 @@ class ItemKnn(Recommender):
     def fit(self, history: "History", seed: int) -> Score:
         from scipy import sparse
 
-        from evenhand_pipeline.recommendation.scored import BATCH_ENTRIES, Scored
+        from evenhand_pipeline.recommendation.scored import BATCH_ENTRIES
 
         x, size = history.training, len(history.counts)
         columns, scale, blocks = x.T.tocsr(), 1 / np.sqrt(np.maximum(history.counts, 1)), []
@@ -43,11 +43,7 @@ class ItemKnn(Recommender):
             cosines = (columns[block] @ x).toarray() * np.outer(scale[block], scale)
             cosines[np.arange(len(items)), items] = 0
             if self.neighbours and self.neighbours < size:
-                best = Scored(items, np.broadcast_to(np.arange(size), cosines.shape), cosines).top(
-                    self.neighbours
-                )
-                cosines = np.zeros_like(cosines)
-                np.put_along_axis(cosines, best.items, best.scores, 1)
+                cosines *= _shares_of_the_nearest(cosines, self.neighbours)
             blocks.append(sparse.csr_array(cosines))
             if sum(each.nnz for each in blocks) > MOST_NEIGHBOURS:
                 raise TooLargeError(
@@ -55,6 +51,15 @@ class ItemKnn(Recommender):
                 )
         similar = sparse.vstack(blocks, format="csr")
         return lambda users: (x[users] @ similar).toarray().round(PLACES)
+
+
+def _shares_of_the_nearest(cosines: Any, neighbours: int) -> Any:
+    """1 for each row's nearest items, and 0 for the rest. Those that tie for the last places share them."""
+    cosines = cosines.round(PLACES)
+    last = np.partition(cosines, -neighbours, axis=1)[:, -neighbours, None]
+    above, tied = cosines > last, cosines == last
+    room = neighbours - above.sum(axis=1, keepdims=True)
+    return np.where(tied, room / tied.sum(axis=1, keepdims=True), above)
 
 
 class Ease(Recommender):
