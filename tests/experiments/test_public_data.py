@@ -57,3 +57,29 @@ def test_an_acs_task_is_folktables_own(warehouse, tmp_path, monkeypatch, year, r
     assert set(counts(warehouse, "e", "OCCP")) == {"1", "2"}
     with pytest.raises(EvenhandError, match='no state "Vermont"'):
         warehouse.experiment("e", dataset="acs-income:states=Vermont", models="logistic")
+
+
+@pytest.fixture
+def german(warehouse, tmp_path, monkeypatch):
+    """An experiment on a stand-in for German Credit."""
+    (folder := tmp_path / "german").mkdir()
+    loans = {"sex": ["male", "female"] * 30, "months": range(60), "credit": ["good", "good", "bad"] * 20}
+    pd.DataFrame(loans).to_csv(folder / "loans.csv", index=False)
+    monkeypatch.setenv("EVENHAND_DATA", str(tmp_path))
+    return warehouse.experiment("e", dataset="german", models="logistic", holdout=0.5, jobs=1)
+
+
+WRONG_CODES = "known to be wrong, sex included (Grömping, 2019)"
+
+
+def test_german_credits_wrong_codes_are_noted(german):
+    assert WRONG_CODES in " ".join(german.notes)
+
+
+def test_german_credits_wrong_codes_are_in_its_report(german, tmp_path):
+    german.report(by="sex", output=tmp_path / "report.html")
+    assert WRONG_CODES in (tmp_path / "report.html").read_text()
+
+
+def test_german_credits_wrong_codes_are_in_the_list_of_data_sets(command):
+    assert WRONG_CODES in " ".join(command("datasets").stdout.split())

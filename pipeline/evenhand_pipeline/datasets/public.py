@@ -36,10 +36,11 @@ class Dataset:
     options: dict[str, Any] = field(default_factory=dict)  # how its files are read
     derived: frozenset[str] = frozenset()  # attributes that are searched only when asked for
     training: dict[str, Any] | None = None  # how an experiment reads it
+    caveat: str = ""  # a known fault, which goes wherever the data set is named
 
     @property
     def origin(self) -> str:
-        return f"{self.description}. From {self.credit}."
+        return f"{self.description}. From {self.credit}. {self.caveat}".strip()
 
     @property
     def present(self) -> bool:
@@ -199,6 +200,7 @@ DATASETS = {
             ("sex",),
             uci.convert_german,
             training={"label": "credit", "positive": "good"},
+            caveat=uci.GERMAN_CAVEAT,
         ),
     )
 }
@@ -223,10 +225,11 @@ def describe() -> list[dict[str, Any]]:
             "terms": dataset.terms,
             "description": dataset.description,
             "credit": dataset.credit,
+            "caveat": dataset.caveat or None,
         }
         for dataset in DATASETS.values()
     ] + [
         {"key": key, "command": "experiment", "downloaded": acs.downloaded(), "terms": "public domain"}
-        | {"description": description, "credit": acs.CREDIT}
+        | {"description": description, "credit": acs.CREDIT, "caveat": None}
         for key, (_, description) in acs.TASKS.items()
     ]

@@ -20,6 +20,11 @@ ADULT = (
     *("race", "sex", "capital_gain", "capital_loss", "hours_per_week", "native_country", "income"),
 )
 GERMAN_FILE = "loans.csv"
+GERMAN_CAVEAT = (
+    "UCI's code table, used here, is known to be wrong, sex included (Grömping, 2019): the loans marked"
+    " female include single men's, so a gap by sex is no finding about women."
+)
+# UCI's code table, errors and all, so that results can be set beside published ones.
 # For each column: None for a number, or the number that ends its first code, and its values in order.
 GERMAN: dict[str, tuple[int, str] | None] = {
     "checking": (1, "under 0|0 to 200|200 and over|no account"),

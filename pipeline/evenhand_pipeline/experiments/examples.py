@@ -46,6 +46,8 @@ def read_examples(source: Source, task: str) -> Examples:
     given = {"data": options.data, "test": options.test}
     tables = {role: read_rows(table, role) for role, table in given.items() if table is not None}
     data, notes = tables["data"], list[str]()
+    if source.caveat:
+        notes.append(f"{options.name}: {source.caveat}")
     label = data.column(options.label, "--label") if options.label else data.usual_column(LABELS)
     if label is None:
         raise EvenhandError(

@@ -5,7 +5,7 @@ import json
 import re
 import sys
 import sysconfig
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from evenhand_pipeline.experiments.candidates import Candidate, choose_candidate
 from evenhand_pipeline.experiments.examples import Examples, read_examples
 from evenhand_pipeline.experiments.models.own import OwnModel
 from evenhand_pipeline.experiments.plan import Plan
-from evenhand_pipeline.experiments.sources import Source, find_source
+from evenhand_pipeline.experiments.sources import find_source
 from evenhand_pipeline.experiments.splits import Splitter
 from evenhand_pipeline.experiments.trial import Material, Trial
 from evenhand_pipeline.extras import EXTRAS
@@ -51,7 +51,7 @@ def schedule(plan: Plan, origin: str = "") -> Schedule:
                 " --dataset, or give each a name in --spec."
             )
         progress.report(f"Reading {source.options.name}")
-        read = read_examples(Source(source.options, source.derived, source.origin or origin), plan.task)
+        read = read_examples(replace(source, origin=source.origin or origin), plan.task)
         examples[read.name] = read
     if (plan.holdout or plan.folds) and all(read.first_test_row for read in examples.values()):
         raise EvenhandError(

@@ -22,6 +22,7 @@ class Source:
     options: DataOptions  # with a name, and tables that can be read
     derived: frozenset[str] = frozenset()
     origin: str = ""
+    caveat: str = ""
 
 
 class Generated(Parameters):
@@ -79,7 +80,12 @@ def find_source(options: DataOptions, place: int) -> Source:
         else tables["data"]
     )
     usual = dataset.training | {"sensitive": dataset.sensitive, "test": tables["test"] if published else None}
-    return Source(_filled(options, name=name, data=data, **usual), dataset.derived, dataset.origin)
+    return Source(
+        _filled(options, name=name, data=data, **usual),
+        derived=dataset.derived,
+        origin=dataset.origin,
+        caveat=dataset.caveat,
+    )
 
 
 def _filled(options: DataOptions, **usual: Any) -> DataOptions:
