@@ -14,7 +14,7 @@ from benchmarks.timing import Line, peer, ratio, seconds, within
 from evenhand_pipeline.datasets.public import DATASETS
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.sources import read_table
-from evenhand_warehouse.groups.cells import count_cells
+from evenhand_warehouse.groups.cells import count_cells, key_columns
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.question import Question, SearchOptions
@@ -63,6 +63,11 @@ def run(scratch: Path) -> Iterator[Line]:
     )
     upper = audit().groups("sex").summary["demographic_parity_difference_high"]
     yield within("difference in the upper limit", abs(upper - limits[1]), 1e-3)
+    if not DATASETS["adult"].present:
+        for work in ("The default scan of Adult", "ExpGrad on Adult"):
+            yield Line(work, "skipped: get the data first, with `evenhand demo --real --no-serve`")
+        return
+    yield from _scan_of_adult(scratch)
     yield from _expgrad(scratch)
 
 
@@ -76,10 +81,36 @@ def _search(audit: evenhand.Audit) -> np.ndarray:
     return space.tally.mean[np.argsort(z_scores(space.tally, cells[outcomes.tested].pooled()))]
 
 
+def _scan_of_adult(scratch: Path) -> Iterator[Line]:
+    def audit() -> evenhand.Audit:
+        return evenhand.open(scratch)["census"]  # opened anew, so nothing is cached
+
+    evenhand.open(scratch).experiment("census", dataset="adult", models="logistic", jobs=1)
+    [ours] = seconds(lambda: audit().scan())
+
+    # The peer is handed the same people and decisions with the bins already made.
+    searched = audit().scan()._scan
+    outcomes, measure = searched.outcomes, searched.measure
+    grouping = Grouping(outcomes.run, outcomes.question)
+    partitions = [grouping.of(outcomes.run.attribute(name, "--over")) for name in searched.over]
+    rows = outcomes.select(f"{key_columns(partitions)}, ({measure.value})::INT AS prediction")
+    binned = {
+        partition.attribute.name: partition.codes(rows[f"key{place}"])
+        for place, partition in enumerate(partitions)
+    }
+    pq.write_table(pa.table(binned | {"prediction": rows["prediction"]}), scratch / "binned.parquet")
+    their_groups, theirs = peer("divexplorer_on_adult", scratch)
+    work = f"The default scan of Adult, significance included, {searched.summary['searched']:,} groups"
+    yield ratio(work, ours, "DivExplorer", theirs, 3)
+
+    cells = count_cells(outcomes, partitions, [measure], None)
+    groups = explore(cells, cells[measure], SearchOptions(), outcomes.question.min_size).tally
+    our_groups = np.column_stack([groups.count, groups.mean])
+    difference = np.subtract(sorted(our_groups.tolist()), sorted(their_groups.tolist()))
+    yield within("largest difference in a group's size or rate", np.abs(difference).max(), 1e-12)
+
+
 def _expgrad(scratch: Path) -> Iterator[Line]:
-    if not DATASETS["adult"].present:
-        yield Line("ExpGrad on Adult", "skipped: get the data first, with `evenhand demo --real --no-serve`")
-        return
     for role, source in DATASETS["adult"].obtain().items():
         pq.write_table(
             pa.table(read_attributes(read_table(source, role).columns, [])), scratch / f"{role}.parquet"

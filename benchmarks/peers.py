@@ -7,6 +7,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 
 RH_STEPS = 77  # the fewest that reach 1e-9 here; its default solver is wrong where nodes dangle
 DRAWS = 100  # each takes over half a second
+DEPTH, MIN_SIZE = 3, 20  # the defaults of scan
 Timed = tuple[Any, float]
 
 
@@ -124,6 +126,17 @@ def divexplorer(folder: Path) -> Timed:
     people = _people(folder).drop(columns="label")
     found, seconds = timed(lambda: DivergenceExplorer(people).get_pattern_divergence(0.01, ["prediction"]))
     return found.loc[found["length"] > 0, "prediction"], seconds
+
+
+def divexplorer_on_adult(folder: Path) -> Timed:
+    from divexplorer import DivergenceExplorer, divexplorer
+
+    # It has no setting for the depth, though its miner does. Without one it would do far more work.
+    divexplorer.fpgrowth_cm = partial(divexplorer.fpgrowth_cm, max_len=DEPTH)
+    people = _people(folder, "binned")
+    support = (MIN_SIZE - 0.5) / len(people)  # it rounds up to a number of people
+    found, seconds = timed(lambda: DivergenceExplorer(people).get_pattern_divergence(support, ["prediction"]))
+    return found.loc[found["length"] > 0, ["support_count", "prediction"]], seconds
 
 
 def expgrad(folder: Path) -> Timed:

@@ -215,6 +215,7 @@ class _Listing:
         leaders = echoes.fold(
             space, cells, order[:flagged], evidence, bar=self.chance.bar(side), limit=self.limit
         )
+        leaders = dict(list(leaders.items())[: self.limit])
         if unlisted := flagged - sum(1 + len(folded) for folded in leaders.values()):
             warnings.append(
                 f"{counted(unlisted, 'more group is', 'more groups are')} flagged on weaker evidence."
@@ -222,24 +223,32 @@ class _Listing:
         else:
             leaders |= {group: [] for group in order[flagged : flagged + self.limit - len(leaders)].tolist()}
         return [
-            self.found(group, side, [self.found(echo, side) for echo in folded])
+            replace(self.found(group, side), echoes=self.all_found(folded, side))
             for group, folded in leaders.items()
         ]
 
-    def found(self, index: int, side: int, folded: list[Found] | None = None) -> Found:
-        own, z = self.space.tally[[index]], self.z[[index]]
+    def found(self, index: int, side: int) -> Found:
+        return self.all_found([index], side)[0]
+
+    def all_found(self, groups: list[int], side: int) -> list[Found]:
+        own, z = self.space.tally[groups], self.z[groups]
         value, low, high = rate_or_mean(self.measure, own)
-        p_adjusted = float(self.chance.p_adjusted(z * side if side else np.abs(z), side)[0])
-        figures = {
-            "value": value,
-            "value_low": low,
-            "value_high": high,
-            "everyone_else": (self.everyone - own).mean,
-            "z": z,
+        p_adjusted = self.chance.p_adjusted(z * side if side else np.abs(z), side)
+        columns = {
+            "size": own.count.astype(int).tolist(),
+            "value": plain(value),
+            "value_low": plain(low),
+            "value_high": plain(high),
+            "everyone_else": plain((self.everyone - own).mean),
+            "z": plain(z),
+            "p_adjusted": p_adjusted.tolist(),
+            "significant": (p_adjusted <= intervals.ALPHA).tolist(),
         }
-        fields = {"size": int(own.count[0])} | {name: plain(figure)[0] for name, figure in figures.items()}
-        fields |= {"p_adjusted": p_adjusted, "significant": p_adjusted <= intervals.ALPHA}
-        return Found(self.space.group(index), fields, folded or [])
+        rows = zip(*columns.values(), strict=True)
+        return [
+            Found(self.space.group(group), dict(zip(columns, row, strict=True)))
+            for group, row in zip(groups, rows, strict=True)
+        ]
 
     @cached_property
     def everyone(self) -> Tally:

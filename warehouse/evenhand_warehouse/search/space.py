@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from math import comb
 from typing import Any
 
@@ -36,15 +37,39 @@ class Space:
         parts = self.subset[kept], self.example[kept], self.tally[kept], self.incomplete[kept]
         return Space(self.cells, self.subsets, *parts, None)
 
-    def members(self, index: int) -> Flags:
-        """Its cells."""
-        codes = self.cells.codes
-        return np.asarray(
-            np.all(
-                [codes[:, p] == codes[self.example[index], p] for p in self.subsets[self.subset[index]]],
-                axis=0,
-            )
-        )
+    def members(self, index: int) -> Integers:
+        """The cells of a group."""
+        return self.cells_like(self.example[index], self.subsets[self.subset[index]])
+
+    def cells_like(self, cell: int, positions: tuple[int, ...]) -> Integers:
+        """The cells that agree with this one on some attributes."""
+        alike = np.ones(len(self.cells.sizes), bool)
+        for position in positions:
+            column = self._columns[position]
+            alike &= column == column[cell]
+        return np.flatnonzero(alike)
+
+    @cached_property
+    def _columns(self) -> list[Integers]:
+        # Narrow and contiguous, which is many times as quick to compare.
+        return [column.astype(np.min_scalar_type(column.max())) for column in self.cells.codes.T]
+
+
+def distinct_parts(tally: Tally) -> tuple[list[Floats], list[int]]:
+    """The parts of a tally that differ, the count first, and which of them each of its five parts is.
+
+    Without weights, and for a rate, most are the same, and need adding up only once.
+    """
+    distinct: list[Floats] = []
+    places = []
+    for part in tally.parts:
+        matches = [np.array_equal(part, other) for other in distinct]
+        if any(matches):
+            places.append(matches.index(True))
+        else:
+            places.append(len(distinct))
+            distinct.append(part)
+    return distinct, places
 
 
 def z_scores(groups: Tally, everyone: Tally) -> Floats:
@@ -70,19 +95,14 @@ def explore(cells: Cells, tally: Tally, options: SearchOptions, min_size: int) -
     memberships: list[tuple[Integers, Integers]] = []
     searched = kept = 0
     missing = np.array([len(partition.levels) - 1 for partition in cells.partitions])
-    # Without weights, and for a rate, most of a tally's parts are the same, and are added once.
-    parts = tally.parts
-    same = [next(n for n, other in enumerate(parts) if np.array_equal(part, other)) for part in parts]
+    parts, places = distinct_parts(tally)
     for subset, rows, group in _walk(cells, tally.count, options, min_size):
         example = np.empty(group.max() + 1, np.int64)
         example[group] = rows
         subsets.append(subset)
         examples.append(example)
-        sums = {
-            n: np.bincount(group, parts[n] if len(rows) == len(parts[n]) else parts[n][rows])
-            for n in set(same)
-        }
-        tallies.append(Tally(*(sums[n].astype(float) for n in same)))
+        sums = [np.bincount(group, part if len(rows) == len(part) else part[rows]) for part in parts]
+        tallies.append(Tally(*(sums[place].astype(float) for place in places)))
         incomplete.append((cells.codes[example][:, subset] == missing[list(subset)]).any(axis=1))
         if (kept := kept + len(rows)) <= MOST_MEMBERSHIPS:
             memberships.append((group + searched, rows))
