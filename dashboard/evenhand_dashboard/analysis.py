@@ -12,6 +12,7 @@ from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.comparison import Comparison, compare
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.strength import Finding
 from evenhand_warehouse.groups.table import GroupTable, group_table
 from evenhand_warehouse.kinds import each_model, outcomes_of
 from evenhand_warehouse.store.folder import Store
@@ -59,8 +60,5 @@ class Analysis:
         return self.run.remember(key, lambda: findings.attribute_cells(self.outcomes))
 
     @property
-    def findings(self) -> findings.Findings:
-        def find() -> findings.Findings:
-            return findings.find(self.table, self.single_attributes)
-
-        return self.remember("findings", find)
+    def findings(self) -> list[Finding]:
+        return self.remember("findings", lambda: findings.find(self.table, self.single_attributes))

@@ -288,18 +288,26 @@ class Audit:
         template: str = "standard",
         suppress: int = DEFAULT_SUPPRESS,
         individuals: bool = False,
+        all_categories: bool = False,
         measure: str | None = None,
         model: str | None = None,
         reference: Rules | None = None,
         within: Texts | None = None,
         **asked: Unpack[Asking],
     ) -> Path:
-        """Writes one HTML file or a workbook, which hides the outcomes of groups under `suppress` people."""
-        from evenhand_dashboard.report import content, files
+        """Writes one HTML file or a workbook, which hides the outcomes of groups under `suppress` people.
+
+        `all_categories` switches off the 2% rule of the hiring template, so that every category has a ratio.
+        """
+        from evenhand_dashboard.report import content, document, files
 
         path = Path(os.path.expanduser(output))  # noqa: PTH111 (pathlib's raises on ~nobody)
-        chosen = content.Options(
-            files.suffix_of(path), template, options.whole(suppress, "suppress"), individuals
+        chosen = document.Options(
+            files.suffix_of(path),
+            template=template,
+            suppress=options.whole(suppress, "suppress"),
+            individuals=individuals,
+            all_categories=all_categories,
         )
         question = self._contrast(by, measure, model, reference, within, **asked)
         report = content.compose(self._run, question if by else replace(question, by=()), chosen)

@@ -7,6 +7,7 @@ from evenhand._api.rows import Rows, from_records
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.gate.verdicts import Judged, Verdict
+from evenhand_warehouse.gate.words import what_was_judged, why_it_passed
 from evenhand_warehouse.wording import counted
 
 SHOWN_OF_A_SEARCH = 20
@@ -48,14 +49,11 @@ class Check(Rows):
         faults += [
             f"{each.verdicts[0].requirement.text} could not be judged" for each in judged if each.blind
         ]
-        counts = ", ".join(
-            f"{count:,} {verdict}" for verdict, count in Counter(v.verdict for v in self._verdicts).items()
-        )
+        counts = Counter(verdict.verdict for verdict in self._verdicts)
+        tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
         self.passed: bool = not faults
-        lead = f"Failed: {'; '.join(faults)}" if faults else "Passed"
-        if not faults and (beyond := sum(verdict.beyond_the_limit for verdict in self._verdicts)):
-            lead += f", though with {counted(beyond, 'figure')} beyond the limit by what could be chance"
-        self.answer: str = f"{lead}. Of {counted(len(records), 'verdict')}: {counts}."
+        lead = f"Failed: {'; '.join(faults)}." if faults else why_it_passed(self._verdicts)
+        self.answer: str = f"{lead} Of {counted(len(records), 'verdict')}: {tally}."
 
     def _worst_first(self, verdict: Verdict) -> tuple[bool, int, float]:
         """Last by the interval's kinder end, which is the strength of the evidence of harm."""
@@ -89,13 +87,7 @@ class Check(Rows):
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         rows = []
         for verdict in self._shown[:most]:
-            measure, record = verdict.requirement.rule.measure, self._record(verdict)
-            figure = measure.show_with_limits(record, "value")
-            if verdict.before is not None and verdict.figure:
-                factor = verdict.requirement.factor
-                start = f"{factor:g} × " * (factor != 1) + measure.show(verdict.before)
-                change = figure.replace("%", " points", 1).replace("%", "")
-                figure = f"{measure.show(verdict.after)} less {start} is {change}"
+            record, figure = self._record(verdict), what_was_judged(verdict)
             group = verdict.group.conditions if verdict.group else "overall"
             remark = ": ".join(filter(None, ["FAILS" * record["fails"], verdict.reason]))
             rows.append([record["rule"], group, figure, verdict.verdict, remark])

@@ -5,12 +5,23 @@ from typing import Any
 import pyarrow as pa
 
 from evenhand._api.rows import Rows
+from evenhand_warehouse.disclosure import four_fifths
+from evenhand_warehouse.disclosure.hiring import where_ratios_differ
+from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.errors import choose
-from evenhand_warehouse.groups import findings
-from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.groups import columns, findings
+from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable
 from evenhand_warehouse.groups.values import MISSING
-from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.wording import probability
+from evenhand_warehouse.measures.comparison import WITHIN_RATIO
+from evenhand_warehouse.measures.declaration import Measure
+
+# A table is read by people, and "adjusted" would mean two things in it.
+SHORT_HEADINGS = {
+    "comparison_p_adjusted": "p",
+    "adjusted_ratio": "like_with_like_ratio",
+    "adjusted_difference": "like_with_like_difference",
+    "adjusted_ratio_p_value": "like_with_like_p",
+}
 
 
 class Groups(Rows):
@@ -20,8 +31,8 @@ class Groups(Rows):
         super().__init__(_typed(table), table.warnings)
         self._groups = table
         self.model: str = table.outcomes.model.label
-        self.summary: dict[str, Any] = table.outcomes.summarise(table.cells)
-        self.findings: list[str] = findings.find(table).sentences()
+        self.summary: dict[str, Any] = table.summary()
+        self.findings: list[str] = [finding.sentence for finding in findings.find(table)]
 
     def plot(self, measure: str | None = None) -> Any:
         """A Plotly figure of each group's value and interval, by default on the measure tested."""
@@ -30,11 +41,8 @@ class Groups(Rows):
         from evenhand_dashboard.figures.palette import Palette
 
         table = self._groups
-        drawable = {
-            m.name: m
-            for m in table.shown_measures + list(table.outcomes.measures)
-            if f"{m.name}_low" in table.rows[0].fields
-        }
+        measures = [*columns.shown(table), *table.outcomes.measures, WITHIN_RATIO]
+        drawable = {m.name: m for m in measures if f"{m.name}_low" in table.rows[0].fields}
         shown = (
             drawable[choose(measure, drawable, what="measure with an interval", place="plot")]
             if measure
@@ -44,7 +52,12 @@ class Groups(Rows):
 
     def _json(self) -> Any:
         rows = [
-            {"group": row.group.as_dict(), **row.fields, "undefined": row.undefined}
+            {
+                "group": row.group.as_dict(),
+                **row.fields,
+                COMPARED_WITH: row.compared_with.as_dict() if row.compared_with else None,
+                "undefined": row.undefined,
+            }
             for row in self._groups.rows
         ]
         rest = {"summary": self.summary, "findings": self.findings, "warnings": self.warnings}
@@ -55,60 +68,60 @@ class Groups(Rows):
 
     def _below(self) -> list[str]:
         table = self._groups
-        shown = [measure.name for measure in table.shown_measures] + ["p_value"]
-        reasons = {name: why for row in table.rows for name, why in row.undefined.items() if name in shown}
-        return [
-            "",
-            table.comparisons,
-            *(f"– under {name} is undefined: {why}." for name, why in reasons.items()),
-            "",
-            *(
-                f"{m.name}: {_figure(m, self.summary)}"
-                for m in table.outcomes.summary_measures
-                if table.outcomes.worth_showing(m)
-            ),
-            "",
-            *self.findings,
+        summary = [
+            f"{measure.name}: {_figure(measure, self.summary)}"
+            for measure in table.outcomes.summary_measures
+            if table.outcomes.worth_showing(measure)
         ]
+        verdicts = four_fifths.under_four_fifths(impact_ratios(table, table.cells))
+        notes = [columns.explanation(table), *where_ratios_differ(table), *self._about_dashes()]
+        return ["", *notes, "", *summary, "", *self.findings, *verdicts]
+
+    def _about_dashes(self) -> list[str]:
+        """Why figures are undefined, with the columns that share a reason named together."""
+        table, names_by_reason = self._groups, dict[str, list[str]]()
+        comparing = columns.comparing(table)
+        for column in columns.shown(table):
+            rows = [row for row in table.rows if not (row.is_reference and column in comparing)]
+            for reason in dict.fromkeys(row.undefined.get(column.name) for row in rows):
+                if reason:
+                    names_by_reason.setdefault(reason, []).append(_heading(column))
+        return [f"– under {', '.join(names)} is undefined: {why}." for why, names in names_by_reason.items()]
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
-        measures = self._groups.shown_measures
-        tests = ["p_value", "p_adjusted"] + ["within_p_adjusted"] * bool(self._groups.stratified)
-        header = [
-            *self._groups.cells.attributes,
-            "size",
-            *(m.name for m in measures),
-            *tests,
-        ]
+        table = self._groups
+        shown = columns.shown(table)
+        header = [*table.cells.attributes, "size", *map(_heading, shown)]
         rows = [
             [
                 *(value or MISSING for value in row.group.values),
                 f"{row.fields['size']:,}{' small' if row.fields['small'] else ''}",
-                *(self._with_interval(row, measure) for measure in measures),
-                *("–" if (p := row.fields[name]) is None else probability(p) for name in tests),
+                *(self._cell(row, column) for column in shown),
             ]
-            for row in self._groups.rows[:most]
+            for row in table.rows[:most]
         ]
         return header, rows
 
-    def _with_interval(self, row: GroupRow, measure: Measure) -> str:
-        in_full = measure == self._groups.tested or measure.form is Form.RATIO
-        return measure.show_with_limits(row.fields) if in_full else measure.show(row.fields[measure.name])
+    def _cell(self, row: GroupRow, column: Measure) -> str:
+        """A terminal has room for the intervals of only what is tested and compared."""
+        table = self._groups
+        figure, limits = columns.cell(table, row, column)
+        is_in_full = column == table.tested or column in columns.comparing(table)
+        return f"{figure} ({limits})" if limits and is_in_full else figure
+
+
+def _heading(column: Measure) -> str:
+    return SHORT_HEADINGS.get(column.name, column.name)
 
 
 def _typed(table: GroupTable) -> pa.Table:
     """A column of nothing but undefined values still has its type."""
-    rows = table.flat_rows()
-    attributes = len(table.cells.attributes)
-    columns = {name: pa.array([row[name] for row in rows]) for name in rows[0]}
-    return pa.table(
-        {
-            name: values.cast("string" if place < attributes else "float64")
-            if values.type == pa.null()
-            else values
-            for place, (name, values) in enumerate(columns.items())
-        }
-    )
+    rows, typed = table.flat_rows(), {}
+    for place, name in enumerate(rows[0]):
+        values = pa.array([row[name] for row in rows])
+        is_text = place < len(table.cells.attributes) or name == COMPARED_WITH
+        typed[name] = values.cast("string" if is_text else "float64") if values.type == pa.null() else values
+    return pa.table(typed)
 
 
 def _figure(measure: Measure, summary: dict[str, Any]) -> str:

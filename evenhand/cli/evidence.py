@@ -89,6 +89,10 @@ def report(
         int, flag("--suppress", "N", "Hide the outcomes of smaller groups; 0 hides none.")
     ] = DEFAULT_SUPPRESS,
     individuals: Annotated[bool, flag("--individuals", None, "Add a row for each person.")] = False,
+    all_categories: Annotated[
+        bool,
+        flag("--all-categories", None, "For hiring: switch the 2% rule off, so every category has a ratio."),
+    ] = False,
     measure: flags.Measure = None,
     reference: flags.Reference = None,
     within: flags.Within = None,
@@ -112,6 +116,7 @@ def report(
         template=template,
         suppress=suppress,
         individuals=individuals,
+        all_categories=all_categories,
         measure=measure,
         model=model,
         reference=reference,

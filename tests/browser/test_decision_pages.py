@@ -51,9 +51,9 @@ def test_the_threshold_moves_every_view_and_is_called_a_what_if(visit, audit):
 
 def test_the_reference_and_strata_are_chosen_and_kept_across_tabs(visit, audit):
     page = visit(DEMO)
-    choose(page, "Against", "woman · age 18 to 29")
+    choose(page, "Reference group", "woman · age 18 to 29")
     arrives(page, "reference", "gender=woman,age=18 to 29")
-    choose(page, "Alike in", "region")
+    choose(page, "Compare within", "region")
     arrives(page, "within", "region")
     groups = audit.groups(reference="gender=woman,age=18 to 29", within="region")
     for tab in ("Compare", "Explore"):
@@ -61,7 +61,7 @@ def test_the_reference_and_strata_are_chosen_and_kept_across_tabs(visit, audit):
         expect(page.locator("[aria-current=true]")).to_have_text(tab)
     for field in ("impact_ratio", "within_ratio"):
         expect(column(page, field)).to_have_text([f"{row[field]:.2f}" for row in groups])
-    expect(page.get_by_role("textbox", name="Against")).to_have_value("woman · age 18 to 29")
+    expect(page.get_by_role("textbox", name="Reference group")).to_have_value("woman · age 18 to 29")
 
 
 def test_search_finds_the_planted_group_and_a_click_opens_it(visit, audit):
@@ -87,7 +87,7 @@ def test_search_finds_the_planted_group_and_a_click_opens_it(visit, audit):
 )
 def test_compare_draws_any_measure_and_a_click_opens_the_model(visit, demo, name, measure, title):
     page = visit(f"audit={name}&tab=compare")
-    choose(page, "Up", title)
+    choose(page, "Y axis", title)
     arrives(page, "quality", measure)
     heights = [y for _, y in places(page, "trade-off")]
     assert heights == [row[measure] for row in demo[name].compare()]

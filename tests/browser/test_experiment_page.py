@@ -24,7 +24,7 @@ def test_the_charts_show_the_trials_and_follow_their_controls(visit, demo):
         "fraction", "accuracy", "model = 'hardt' AND split = 'test'"
     )
     expect(page.locator("#trial-table tbody tr")).to_have_count(3)
-    page.locator("#trial-any").get_by_role("textbox", name="Up").click()
+    page.locator("#trial-any").get_by_role("textbox", name="Y axis").click()
     page.get_by_role("option", name="Recall", exact=True).click()
     arrives(page, "y", "recall")
     assert sorted(places(page, "trial-any")) == means(

@@ -153,8 +153,7 @@ def test_findings_allow_for_every_attribute_tried(warehouse):
         columns = {f"a{n}": random.choice(list("xyz"), 400) for n in range(8)}
         warehouse.rank("luck", scores={**columns, "m": random.random(400)}, score="m")
         findings = analyse(Store(warehouse.folder), "audit=luck&top=150").findings
-        assert findings.comparisons >= 24
-        alarms += "unlikely to be chance" in str(findings.sentences())
+        alarms += any("unlikely to be chance" in finding.sentence for finding in findings)
     assert alarms <= 3  # about 17 without the correction
 
 

@@ -180,13 +180,13 @@ def test_like_with_like_answers_for_each_attribute_that_has_a_finding(warehouse,
     )
     audit = warehouse.classify("a", data=people, prediction="hired")
     text = page(audit, tmp_path, "sex,race,band", within="job")
-    assert re.search("alike in job, the selection rate of people with race “b” is [0-9.]+ points lower", text)
-    assert re.search("stands out from chance in the groups by [^.]*\\bsex\\. That does not show", text)
+    assert re.search("the same job, the selection rate of those with race “b” is [0-9.]+ points lower", text)
+    assert "By sex: Among those with the same job, no group" in text
     rates = people.groupby("race").hired.mean()
     assert sheets(audit, tmp_path, "sex,race")["By race"].selection_rate.tolist() == pytest.approx(
         rates.tolist()
     )
-    assert "under four fifths, with all of its interval: sex f, " in text
+    assert "guideline, even allowing for chance: sex f (" in text
 
 
 def by_sex_and_race(cells):
@@ -204,8 +204,13 @@ def test_hidden_members_do_not_put_a_group_under_four_fifths(warehouse, tmp_path
         pages.add(re.sub(r"Run \d|[0-9a-f]{64}", "", page(audit, tmp_path, "sex,race")))
     [text] = pages
     assert audit.groups("race")[1]["impact_ratio"] > 0.8
-    said = re.findall(r"four fifths[,:][^<]*", text.partition("By race")[2].partition("Summary")[0])
-    assert said == ["four fifths, with all of its interval: black, at most 0.34.", "four fifths: mixed."]
+    said = re.findall(
+        r"(?:guideline,|four fifths:)[^<]*", text.partition("By race")[2].partition("Summary")[0]
+    )
+    assert said == [
+        "guideline, even allowing for chance: black (impact ratio at most 0.34).",
+        "four fifths: mixed.",
+    ]
     assert "of 47" in text
     found = sheets(audit, tmp_path, "sex,race")
     assert found["By race"][["size", "size_with_hidden"]].to_numpy().tolist() == [
@@ -238,20 +243,20 @@ def test_the_strength_of_a_verdict_and_a_finding_allow_for_the_hidden(warehouse,
     cells = {(sex, race): cell for sex in "fm" for race, cell in (("white", (150, 300)), ("black", (2, 12)))}
     people = by_sex_and_race(cells | {("x", "black"): (4, 4), ("y", "black"): (4, 4)})
     audit = warehouse.classify("a", data=people, prediction="hired")
-    assert "perhaps by chance: black, 0.75" in page(audit, tmp_path, "sex,race", suppress=0)
+    assert "could be chance: black (impact ratio 0.75)" in page(audit, tmp_path, "sex,race", suppress=0)
     text = html.unescape(page(audit, tmp_path, "sex,race"))
-    assert "perhaps by chance: black, at most 0.75" in text
+    assert "could be chance: black (impact ratio at most 0.75)" in text
     assert re.search("“black”[^<]* It leaves out 8 of that group's 32 members", text)
 
 
 def test_a_best_group_that_is_hidden_in_part_or_whole_gives_no_all_clear(warehouse, tmp_path):
     cells = {("f", "best"): (18, 18), ("x", "best"): (3, 3), ("f", "rest"): (50, 100), ("x", "rest"): (1, 2)}
     audit = warehouse.classify("a", data=by_sex_and_race(cells), prediction="hired")
-    assert f"rest, at most {52 / 102 / (18 / 21):.2f}" in page(audit, tmp_path, "sex,race")
+    assert f"rest (impact ratio at most {52 / 102 / (18 / 21):.2f}" in page(audit, tmp_path, "sex,race")
     people = by_sex_and_race(cells | {("f", "other"): (48, 100)})
     text = page(warehouse.classify("a", data=people, prediction="hired"), tmp_path, "race", suppress=30)
     assert "either side of four fifths: best, other, rest." in text
-    assert "No large group" not in text
+    assert "None of the groups" not in text
 
 
 def test_a_ratio_under_four_fifths_says_whether_it_could_be_chance(warehouse, tmp_path):
@@ -262,5 +267,5 @@ def test_a_ratio_under_four_fifths_says_whether_it_could_be_chance(warehouse, tm
         ("f", "few"): (7, 20),
     }
     text = page(warehouse.classify("a", data=by_sex_and_race(cells), prediction="hired"), tmp_path, "race")
-    for words in ("all of its interval: far, 0.40", "stays under 1: near, 0.76", "by chance: few, 0.70"):
+    for words in ("allowing for chance: far (", "under the guideline: near (", "could be chance: few ("):
         assert words in text

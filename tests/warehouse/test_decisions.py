@@ -111,7 +111,7 @@ def test_contrasts_agree_with_scipy_and_statsmodels(build, people, adverse, refe
     assert {name: row[name] for name in expected} == pytest.approx(expected, rel=1e-4)
 
 
-def test_berkeleys_admissions_reverse_within_departments(warehouse):
+def test_berkeleys_admissions_gap_goes_within_departments(warehouse):
     """Bickel, Hammel and O'Connell, 1975: admitted and rejected men, then women, in six departments."""
     counts = [
         (512, 313, 89, 19),
@@ -135,8 +135,8 @@ def test_berkeleys_admissions_reverse_within_departments(warehouse):
     women = list(result)[1]
     assert women["impact_ratio_high"] < 1 < women["within_ratio"]
     assert women["within_p_value"] == pytest.approx(0.2169, abs=1e-4)
-    assert (women["within_reversed"], women["within_unmatched"]) == (True, 1)
-    assert "reverses" in result.warnings[-1]
+    assert (women["within_reversed"], women["within_unmatched"]) == (False, 1)
+    assert not any("reverses" in warning for warning in result.warnings)
 
 
 def test_a_what_if_is_labelled_and_equals_an_audit_built_that_way(build):
@@ -194,7 +194,9 @@ def test_compare_has_each_models_summary_and_the_frontier(demo):
         "revised": True,
         "current": False,
     }
-    assert rows == {model: audit.groups(model=model).summary | {"one_class": False} for model in audit.models}
+    for model in audit.models:
+        summary = audit.groups(model=model).summary
+        assert rows[model] | {"ratio_ruled_out": summary["ratio_ruled_out"]} == summary | {"one_class": False}
     assert [row["kendall_tau"] == 1 for row in demo["demo_network"].compare()] == [True] + [False] * 6
 
 

@@ -67,7 +67,7 @@ def test_a_candidate_that_stops_scoring_a_group_fails(warehouse):
     gain = before - after.fillna(np.maximum(before, len(kept) + 1))
     shifts = [row["shift"] for row in audit.groups("team", cohort="all")]
     assert shifts == pytest.approx(gain.groupby(table.team).mean().tolist())
-    assert "the shift is" in audit.groups("team", top=400, measure="shift").findings[0]
+    assert "The shift is" in audit.groups("team", top=400, measure="shift").findings[0]
 
 
 @pytest.mark.parametrize("rule", ["shift>=-5", "kendall_tau>=0.9", "selection_rate>=@base"])
@@ -198,7 +198,7 @@ def test_a_gate_says_when_a_group_has_too_few_places_to_be_protected(warehouse):
             "a fall to 0 could be chance" in w and "team=b" in w for w in result.warnings
         )
     assert not result.passed
-    assert "though with 1 figure beyond the limit" in audit.check("team", top=6, **AGAINST_LIVE).answer
+    assert "by what could be chance: team=b (fell from" in audit.check("team", top=6, **AGAINST_LIVE).answer
     with pytest.raises(EvenhandError, match="every node is selected"):
         audit.check("team", top=5000, **AGAINST_LIVE)
 

@@ -70,7 +70,7 @@ def test_every_measure_agrees_with_pandas(audit, people, cohort, first, last, le
         for n in range(1, len(listed) + 1)
     ]
     divergences = [stats.entropy(prefix, shares) for prefix in prefixes]
-    summary = dict(result.summary)
+    summary = {name: figure for name, figure in result.summary.items() if name != "ratio_ruled_out"}
     assert (summary.pop("individual_bias"), summary.pop("bias_cut")) == (None, None)  # there is no graph
     assert summary.pop("divergence") == pytest.approx({"team": divergences[-1]})
     assert summary == pytest.approx(
@@ -177,7 +177,7 @@ def test_the_order_of_tied_nodes_makes_no_finding(warehouse):
     result = warehouse.rank("g", scores=scores, score="m").groups("team", top=50)
     assert [(row["selected"], row["expected_selected"]) for row in result] == [(50, 25), (0, 25)]
     assert "cuts through a tie" in result.warnings[0]
-    assert result.findings[0].startswith("No group stands out")
+    assert result.findings[0].startswith("No group's selection rate is worse")
 
 
 @pytest.mark.parametrize(
@@ -185,15 +185,15 @@ def test_the_order_of_tied_nodes_makes_no_finding(warehouse):
     [
         (1000, (100, 200), "unlikely to be chance"),
         (20_000, (10_000, 10_400), "detectable but small"),
-        (30, (3, 6), "too few people to tell"),
-        (1000, (200, 205), "No group stands out"),
+        (20_000, (19_200, 19_800), "unlikely to be chance"),  # four times as many are left out
+        (30, (3, 6), "too few nodes to tell"),
+        (1000, (200, 205), "could be hiding"),
     ],
 )
 def test_words_follow_the_evidence(warehouse, size, chosen, words):
     scores = {"team": np.repeat(["a", "b"], size), "m": np.concatenate([np.arange(size) < n for n in chosen])}
-    [finding] = warehouse.rank("g", scores=scores, score="m").groups("team", top=sum(chosen)).findings
-    assert words in finding
-    assert "“b”" not in finding
+    findings = warehouse.rank("g", scores=scores, score="m").groups("team", top=sum(chosen)).findings
+    assert words in findings[-1]
 
 
 @pytest.mark.parametrize("delta", [0, 0.004, 0.03, 5])
@@ -221,7 +221,7 @@ def test_missing_values_and_small_groups_make_no_finding(warehouse):
     counts = [("f", 10, 400), ("m", 10, 400), (None, 30, 100), ("few", 16, 19)]
     rows = [(team, float(n < chosen)) for team, chosen, size in counts for n in range(size)]
     audit = warehouse.rank("g", scores=pd.DataFrame(rows, columns=["team", "m"]), score="m")
-    assert audit.groups("team", top=66).findings[0].startswith("No group stands out")
+    assert audit.groups("team", top=66).findings[0].startswith("No group's selection rate is worse")
 
 
 def test_frames_own_types_keep_their_meaning(warehouse):

@@ -4,8 +4,9 @@ from scipy import spatial, stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from evenhand_warehouse.statistics import contrasts, intervals, significance
+from evenhand_warehouse.statistics import extremes, families, intervals, significance
 from evenhand_warehouse.statistics.divergences import DIVERGENCES
+from evenhand_warehouse.statistics.pairs import TwoRates
 from evenhand_warehouse.statistics.tally import Tally
 
 
@@ -54,12 +55,12 @@ def test_holm_agrees_with_statsmodels_and_skips_the_untested():
 @pytest.mark.parametrize("groups", [2, 3, 8, 200])
 def test_the_level_for_all_pairs_is_the_studentized_ranges(groups):
     critical = stats.studentized_range.ppf(0.95, groups, np.inf) / np.sqrt(2)
-    assert contrasts.all_pairs_tail(groups) == pytest.approx(stats.norm.sf(critical), rel=1e-5)
+    assert families.all_pairs_tail(groups) == pytest.approx(stats.norm.sf(critical), rel=1e-5)
 
 
 def test_a_ratio_of_large_groups_has_the_textbook_interval():
     expected = confint_proportions_2indep(3000, 10_000, 4200, 12_000, compare="ratio", method="log")
-    found = contrasts.ratio_interval(rates([3000], [10_000]), rates([4200], [12_000]), 0.025)
+    found = TwoRates(rates([3000], [10_000]), rates([4200], [12_000])).ratio(0.025)[1:]
     assert np.ravel(found) == pytest.approx(expected, abs=5e-4)
 
 
@@ -68,7 +69,8 @@ def test_ratios_to_the_highest_hold_together(truth):
     random, sizes, truth = np.random.default_rng(0), np.array([20, 25, 60, 150, 400, 2000]), np.array(truth)
     ratios, held = truth / truth.max(), 0
     for _ in range(400):
-        low, high = contrasts.ratio_to_highest(rates(random.binomial(sizes, truth), sizes), np.ones(6, bool))
+        tally = rates(random.binomial(sizes, truth), sizes)
+        low, high = extremes.ratio_to_highest(tally, tally, np.arange(6), families.all_pairs_tail(6))
         held += np.all((low <= ratios) & (ratios <= high))
     assert held >= 0.95 * 400
 

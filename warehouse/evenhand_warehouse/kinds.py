@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from evenhand_warehouse.classification.outcomes import classification_outcomes, require_models
+from evenhand_warehouse.classification.words import are_plain_decisions
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.question import Question
@@ -23,6 +24,11 @@ def outcomes_of(run: Run, question: Question) -> Outcomes:
     if run.manifest.kind not in OUTCOMES:
         raise EvenhandError(f"{run.entry.audit} is a {run.manifest.kind} audit. Upgrade evenhand to open it.")
     return OUTCOMES[run.manifest.kind](run, question)
+
+
+def model_noun(run: Run) -> str:
+    """What made the outcomes. Yeses and noes that were handed over may be people's, and no model's."""
+    return "decision" if are_plain_decisions(run.manifest) else "model"
 
 
 def each_model(run: Run, question: Question) -> dict[str, Outcomes]:

@@ -8,6 +8,7 @@ from evenhand_warehouse.errors import EvenhandError
 DEFAULT_TOP = 50
 DEFAULT_MIN_SIZE = 20
 DEFAULT_SUPPRESS = 5
+NOT_TYPED = ("withheld", "private_under", "share_ties")  # the parts of a question that have no flag
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Question:
     cohort: str = "either"
     divergence: str = "kl"
     withheld: str = ""  # SQL for the subjects whom a report leaves out of every figure; never a user's text
+    private_under: int = 0  # for a report: no note may tell of the outcomes of fewer subjects
     share_ties: bool = False  # the group table's rates count tied subjects as fractions
 
     def __post_init__(self) -> None:
@@ -39,7 +41,7 @@ class Question:
 
     def as_flags(self) -> list[str]:
         words = []
-        for option in (each.name for each in fields(self) if each.name not in ("withheld", "share_ties")):
+        for option in (each.name for each in fields(self) if each.name not in NOT_TYPED):
             if (value := getattr(self, option)) != getattr(Question, option):
                 values = [",".join(value)] if option in ("by", "within") else value
                 for each in values if isinstance(values, tuple | list) else [values]:

@@ -34,7 +34,10 @@ def percent(share: float) -> str:
 
 
 def probability(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+    """A p-value. One under 0.05 is never rounded up to it, or the figure would deny the verdict."""
+    if p < 0.001:
+        return "< 0.001"
+    return f"{min(p, 0.049) if p < 0.05 else p:.3f}"
 
 
 def p_is(p: float) -> str:

@@ -16,6 +16,7 @@ from evenhand_dashboard.figures.theme import (
     row_height,
     text,
 )
+from evenhand_dashboard.figures.ticks import ticks_of, title_of
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form, Measure
 
@@ -35,7 +36,10 @@ def group_intervals(
     for column, measure in enumerate(measures):
         name = "x" if column == 0 else f"x{column + 1}"
         rows = [table.rows[index].fields for index in shown]
-        dots = [(palette.swatches[index], fields) for index, fields in zip(shown, rows, strict=True)]
+        # Here a dot is hollow only for being small: it shows a value, and not a comparison.
+        dots = [
+            (palette.swatches[index], table.rows[index].fields | {"significant": None}) for index in shown
+        ]
         traces.append(interval_dots(measure, measure.name, dots) | {"xaxis": name})
         marks = _marks(table, measure)
         values = [fields.get(measure.name + end) for fields in rows for end in ("", "_low", "_high")]
@@ -74,8 +78,9 @@ def _marks(table: GroupTable, measure: Measure) -> dict[str, float]:
     """What the dots are set against."""
     if measure.form is Form.RATIO:
         return {"parity": 1.0}
-    if table.reference is not None:
-        value = table.rows[table.reference].fields[measure.name]
+    is_compared = table.reference is not None or measure.name == table.tested.name
+    if is_compared and table.compared.reference is not None:
+        value = table.rows[table.compared.reference].fields[measure.name]
         return {} if value is None else {"reference": value}
     everyone = table.cells[measure].pooled()
     return {"everyone": float(everyone.mean)} if measure.testable and everyone.weight else {}
@@ -128,9 +133,7 @@ def value_axis(measure: Measure, values: Sequence[float | None]) -> dict[str, An
     known = [value for value in values if value is not None] or [0, 1]
     room = (max(known) - min(known)) * 0.1 or 0.05
     ends = [min(known) - room, max(known) + room]
-    return axis(
-        measure.title, range=ends, nticks=5, tickangle=0, tickformat=".2~%" if measure.percentage else ""
-    )
+    return axis(title_of(measure), range=ends, nticks=5, tickangle=0, **ticks_of(measure, *ends))
 
 
 def upright(value: float, xaxis: str = "x") -> dict[str, Any]:

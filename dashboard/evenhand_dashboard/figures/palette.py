@@ -8,7 +8,6 @@ from typing import Self
 from evenhand_dashboard.figures.theme import GREY, wrapped
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.statistics.intervals import ALPHA
 
 # Okabe and Ito's colours, with three of Paul Tol's: both sets are made for colour-blind readers.
 COLOURS = (
@@ -58,7 +57,7 @@ def key_of(group: Group) -> str:
 class Palette:
     swatches: list[Swatch]  # one for each row of the group table
     followed: int | None = None
-    notable: tuple[int, ...] = ()  # the rows that differ from chance, the strongest first
+    notable: tuple[int, ...] = ()  # the reference, then the rows that differ from it, the worst off first
 
     @classmethod
     def of(cls, table: GroupTable, pinned: Collection[str] = (), followed: str | None = None) -> Self:
@@ -83,12 +82,10 @@ class Palette:
             )
             for index, row in enumerate(table.rows)
         ]
-        tests = sorted(
-            (row.fields["p_value"], index)
-            for index, row in enumerate(table.rows)
-            if (p := row.fields["p_adjusted"]) is not None and p < ALPHA and not row.fields["small"]
-        )
-        return cls(swatches, focus, tuple(index for _, index in tests))
+        compared = table.compared
+        real = [place for place in compared.surest_harm_first() if compared.contrast.significant[place]]
+        reference = [] if compared.reference is None else [compared.reference]
+        return cls(swatches, focus, (*reference, *compared.groups[real].tolist()))
 
     def series(self) -> list[tuple[Swatch, list[int]]]:
         """Each coloured group, then all the grey ones as one."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from evenhand_dashboard.figures import model_marks
 from evenhand_dashboard.figures.theme import GREY, Figure, axis, figure, text
+from evenhand_dashboard.figures.ticks import ticks_of, title_of
 from evenhand_warehouse.groups.comparison import Comparison, flags_in
 from evenhand_warehouse.measures.declaration import Measure
 
@@ -62,7 +63,6 @@ def _bars(measure: Measure, summary: dict[str, Any]) -> dict[str, Any]:
 def _axis(measure: Measure, summaries: list[dict[str, Any]]) -> dict[str, Any]:
     reach = [end for summary in summaries for end in _limits(measure, summary)] or [0, 1]
     room = (max(reach) - min(reach)) * 0.08 or 0.05
-    title, tickformat = measure.title + model_marks.BETTER[measure.harm], ".2~%" if measure.percentage else ""
-    return axis(
-        title, range=[min(reach) - room, max(reach) + room], tickformat=tickformat, exponentformat="e"
-    )
+    ends = [min(reach) - room, max(reach) + room]
+    title = title_of(measure) + model_marks.BETTER[measure.harm]
+    return axis(title, range=ends, exponentformat="e", **ticks_of(measure, *ends))

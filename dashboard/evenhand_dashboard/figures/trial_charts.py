@@ -10,6 +10,7 @@ from evenhand_dashboard.figures import model_marks
 from evenhand_dashboard.figures.model_marks import BETTER, colour_of
 from evenhand_dashboard.figures.palette import translucent
 from evenhand_dashboard.figures.theme import Figure, Trace, axis, caption, figure, text
+from evenhand_dashboard.figures.ticks import ticks_of, title_of
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.experiments.trials import PARAMETER, TrialSummary, value_of
 from evenhand_warehouse.groups.comparison import flags_in, frontier
@@ -174,14 +175,14 @@ def _spaced(values: list[float], places: list[float]) -> list[float]:
 def _axis(measure: Measure, rows: list[Row]) -> dict[str, Any]:
     values = sorted({value for row in rows if (value := value_of(row, measure)) is not None})
     settings: dict[str, Any] = {
-        "tickformat": ".2~%" if measure.percentage else ",.4~r",
+        **ticks_of(measure, min(values, default=0), max(values, default=0), plain_format=",.4~r"),
         "nticks": 6,
         "automargin": False,
     }
     setting = _is_setting(measure)
     if setting and len(values) <= 5:
         settings["tickvals"] = _spaced(values, values)
-    title = text(measure.title) + BETTER[measure.harm]
+    title = text(title_of(measure)) + BETTER[measure.harm]
     if (setting or measure in TIMES) and values and 0 < values[0] * 20 < values[-1]:
         ends = [math.log10(values[0]), math.log10(values[-1])]
         room = (ends[1] - ends[0]) * 0.1

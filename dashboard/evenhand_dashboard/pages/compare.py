@@ -1,6 +1,7 @@
 """Compare: every model's quality beside its fairness, for any kind of audit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from dash import html
@@ -14,6 +15,7 @@ from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.comparison import flags_in
+from evenhand_warehouse.kinds import model_noun
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import exact
@@ -27,9 +29,8 @@ def _draw_chart(analysis: Analysis) -> Drawn:
     compared, axes = analysis.comparison, _axes(analysis)
     notes = [html.P(f"{measure.title}: {measure.meaning}") for measure in axes]
     if len(compared.summaries) == 1:
-        notes.insert(
-            0, html.P("This audit has one model. Build it with more, to see what each gains and costs.")
-        )
+        lone = f"This audit has one {model_noun(analysis.run)}."
+        notes.insert(0, html.P(f"{lone} Build it with more, to see what each gains and costs."))
     if absent := [
         model for model, summary in compared.summaries.items() if any(summary[m.name] is None for m in axes)
     ]:
@@ -75,17 +76,19 @@ def _draw_table(analysis: Analysis) -> Drawn:
         " models."
         for measure in compared.also_traded
     ]
-    return Drawn(plain_table(["Model", *titles, "On the frontier"], rows), " ".join(also))
+    return Drawn(
+        plain_table([model_noun(analysis.run).capitalize(), *titles, "On the frontier"], rows), " ".join(also)
+    )
 
 
 CHART = Panel(
     "trade-off",
     "Quality against fairness",
     [
-        "Each mark is a model, measured on the groups that you ticked. One is on the frontier if no other"
-        " beats it on one axis without losing on the other. Click a mark to explore that model.",
-        "The frontier goes by the estimates. Where the 95% intervals overlap widely, the data cannot tell the"
-        " models apart. A ranking has no true answer, so its quality is how close it stays to the base.",
+        "Each mark is a model or a column of decisions, measured on the groups that you ticked. One is on the"
+        " frontier if no other beats it on one axis without losing on the other. Click a mark to explore it.",
+        "The frontier goes by the estimates. Where the 95% intervals overlap widely, the data cannot tell"
+        " them apart. A ranking has no true answer, so its quality is how close it stays to the base.",
     ],
     _draw_chart,
     lambda analysis: analysis.comparison.rows(),
@@ -94,7 +97,7 @@ MODELS = Panel(
     "models",
     "Models",
     [
-        "Each model's summary on the same groups, with 95% intervals in grey. Hover over a heading for its"
+        "Each one's summary on the same groups, with 95% intervals in grey. Hover over a heading for its"
         " meaning."
     ],
     _draw_table,
@@ -107,12 +110,13 @@ PANELS = (CHART, MODELS, *trials.PANELS)
 def layout(run: Run, own: Sequence[Panel] = ()) -> tuple[list[Any], list[Any]]:
     """`own` are the panels that the kind of audit adds."""
     axes = [
-        controls.select("quality", "Up", [], className="inline"),
-        controls.select("fairness", "Across", [], className="inline"),
+        controls.select("quality", "Y axis", [], className="inline"),
+        controls.select("fairness", "X axis", [], className="inline"),
     ]
+    table = replace(MODELS, title=f"{model_noun(run).capitalize()}s").card()
     if own:
-        return [CHART.card(tools=axes), MODELS.card()], [panel.card() for panel in own]
-    return [CHART.card(tools=axes)], [MODELS.card(), *(trials.cards() if run.manifest.is_experiment else ())]
+        return [CHART.card(tools=axes), table], [panel.card() for panel in own]
+    return [CHART.card(tools=axes)], [table, *(trials.cards() if run.manifest.is_experiment else ())]
 
 
 def settings(analysis: Analysis) -> Settings:

@@ -11,9 +11,10 @@ from evenhand_dashboard.pages.controls import Settings
 from evenhand_warehouse.groups.reference import written
 
 HELP = (
-    "Against: the group that ratios, tests and findings compare with. Alike in: also compare only people who"
-    " share those attributes, such as the job applied for. Holding alike something that bias has itself"
-    " shaped hides that bias."
+    "Reference group: the one that every ratio, test and finding compares with. Unless you choose it, it is"
+    " the group that does best once chance is allowed for. Compare within: also compare only people who share"
+    " those attributes, such as the job applied for. Holding alike something that bias has itself shaped"
+    " hides that bias."
 )
 MOST_OFFERED = 200
 
@@ -23,7 +24,7 @@ def measure() -> Any:
 
 
 def min_size() -> Any:
-    return controls.number("min_size", "Small is under", className="narrow")
+    return controls.number("min_size", "Minimum group size", className="narrow")
 
 
 def several(name: str, label: str, placeholder: str) -> Any:
@@ -34,9 +35,10 @@ def several(name: str, label: str, placeholder: str) -> Any:
 
 def toolbar() -> Any:
     clear = {"clearable": True, "clearButtonProps": {"aria-label": "Clear the reference"}}
-    against = controls.select("reference", "Against", [], placeholder="No chosen group", **clear)
+    against = controls.select("reference", "Reference group", [], placeholder="The best off", **clear)
     return html.Div(
-        [measure(), against, several("within", "Alike in", "Any attributes"), min_size()], className="row"
+        [measure(), against, several("within", "Compare within", "Any attributes"), min_size()],
+        className="row",
     )
 
 

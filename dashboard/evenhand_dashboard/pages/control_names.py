@@ -3,11 +3,12 @@
 import re
 
 NAMES = {
+    "--adverse": "A positive decision harms the person",
     "--bin": "Bin or merge",
     "--by": "Group by",
     "--label": "True outcome",
     "--merge": "Bin or merge",
-    "--min-size": "Small is under",
+    "--min-size": "Minimum group size",
     "--missing": "Also missing",
     "--not-missing": "Not missing",
     "--keep-spellings": "Letter case tells values apart",
@@ -16,10 +17,10 @@ NAMES = {
     "--over": "Search over",
     "--positive": "Positive value",
     "--prediction": "Decisions",
-    "--reference": "Against",
+    "--reference": "Reference group",
     "--test": "Held-out items",
     "--where": "Filter",
-    "--within": "Alike in",
+    "--within": "Compare within",
 } | {
     f"--{name}": name.capitalize()
     for name in ("categories", "id", "items", "measure", "provider", "sheet", "threshold", "time", "weight")

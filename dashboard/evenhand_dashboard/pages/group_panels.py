@@ -12,21 +12,27 @@ from evenhand_dashboard.figures.palette import Swatch, key_of
 from evenhand_dashboard.pages import contrast
 from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
-from evenhand_dashboard.report import four_fifths
 from evenhand_dashboard.state import Changes
+from evenhand_warehouse.disclosure import four_fifths
+from evenhand_warehouse.disclosure.hiring import where_ratios_differ
 from evenhand_warehouse.disclosure.margins import impact_ratio_among, impact_ratios
+from evenhand_warehouse.groups import columns
 from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.strength import Finding, Topic
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
-from evenhand_warehouse.groups.within import WITHIN_RATIO
+from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.wording import counted, probability
+from evenhand_warehouse.wording import counted
 
 FINDINGS_HELP = (
-    "A finding sets one group against the rest. evenhand tries the groups that you chose and each attribute"
-    " alone, and corrects the p-value for all of those tries, so it can be larger than in the table.",
+    "A finding compares one group with the reference group, and has the same figures as its row in the table."
+    " evenhand also tries each attribute alone, and the other measures. Those findings allow for all that was"
+    " tried, so their intervals are wider than in a table of their own.",
     "A finding shows a gap. It does not show its cause, and no finding does not show that groups are treated"
     " alike. Small groups, and groups with a missing value, never make one.",
 )
+MOST_IN_VIEW = 2  # findings on each topic; the others are a click away
+FINDING_FIGURES = ("size", "value", "other_side", "p_adjusted", "comparisons")
 GROUPS_HELP = (
     "Click a row, or press Enter on it, to follow that group in the other views. Pin groups to choose which"
     " are coloured. Headings sort, and their menus filter. Grey figures are 95% intervals.",
@@ -39,20 +45,11 @@ def findings_panel(
     """`remarks` are a kind's own items, which follow the findings."""
 
     def draw(analysis: Analysis) -> Drawn:
-        findings, outcomes = analysis.findings, analysis.outcomes
-        extra = [html.Li(unbroken(sentence)) for sentence in findings.like_with_like]
-        extra += remarks(analysis)
-        items = [
-            html.Li(
-                [
-                    unbroken(findings.sentence(f)),
-                    " ",
-                    html.A("See the evidence", href=evidence_link(analysis, f.group, f.measure) + "#groups"),
-                ],
-                className=f.strength.name.lower(),
-            )
-            for f in findings.found[: 2 if extra else 3]
-        ]
+        outcomes, in_view, folded = analysis.outcomes, [], []
+        for topic in Topic:
+            items = [_item(analysis, finding) for finding in analysis.findings if finding.topic is topic]
+            in_view += items[:MOST_IN_VIEW]
+            folded += items[MOST_IN_VIEW:]
         figures = [
             html.Span(
                 [f"{m.title} ", html.B(m.show(analysis.summary[m.name]))],
@@ -61,11 +58,22 @@ def findings_panel(
             for m in outcomes.summary_measures
             if m.name in outcomes.trade_off and outcomes.worth_showing(m)
         ]
-        listed = html.Ul([*(items or [html.Li(findings.otherwise)]), *extra], className="findings")
-        body = html.Div([listed, html.Div(figures, className="figures")], className="split")
+        listed: list[Any] = [html.Ul([*in_view, *remarks(analysis)], className="findings")]
+        if folded:
+            more = html.Summary(counted(len(folded), "more finding"))
+            listed.append(html.Details([more, html.Ul(folded, className="findings")], className="more"))
+        body = html.Div([html.Div(listed), html.Div(figures, className="figures")], className="split")
         return Drawn(body, warning_notes(analysis.table.warnings))
 
     return Panel(name, "Findings", [*FINDINGS_HELP, *help], draw, _finding_numbers, "content")
+
+
+def _item(analysis: Analysis, finding: Finding) -> Any:
+    content: list[Any] = [unbroken(finding.sentence)]
+    if finding.group and finding.measure:
+        link = evidence_link(analysis, finding.group, finding.measure) + "#groups"
+        content += [" ", html.A("See the evidence", href=link)]
+    return html.Li(content, className=finding.strength.name.lower())
 
 
 def unbroken(sentence: str) -> str:
@@ -90,14 +98,11 @@ def _finding_numbers(analysis: Analysis) -> list[dict[str, Any]]:
         {
             "group": finding.group.description,
             "measure": finding.measure.name,
-            "size": float(finding.own.count),
-            "value": float(finding.own.mean),
-            "other_side": float(finding.other.mean),
-            "p_adjusted": finding.p_adjusted,
-            "comparisons": analysis.findings.comparisons,
-            "finding": analysis.findings.sentence(finding),
+            **{name: finding.figures.get(name) for name in FINDING_FIGURES},
+            "finding": finding.sentence,
         }
-        for finding in analysis.findings.found
+        for finding in analysis.findings
+        if finding.group and finding.measure
     ]
 
 
@@ -126,17 +131,17 @@ def legend(analysis: Analysis) -> list[Any]:
 
 
 def groups_card(measures: Sequence[Measure], *above: Any) -> Any:
-    meanings = [f"{measure.title}: {measure.meaning}" for measure in (*measures, WITHIN_RATIO)]
-    meanings += [four_fifths.METHOD] * bool(impact_ratio_among(measures))
+    comparing = (comparison.RATIO, comparison.P_VALUE, comparison.ADJUSTED_RATIO)
+    meanings = [f"{measure.title}: {measure.meaning}" for measure in (*comparing, *measures)]
+    if impact_ratio_among(measures):
+        meanings.append(four_fifths.METHOD)
     return replace(GROUPS, help=[*GROUPS_HELP, contrast.HELP, *meanings]).card(above=above)
 
 
 def _draw_groups(analysis: Analysis) -> Drawn:
     table, palette = analysis.table, analysis.palette
-    measures, pinned = table.shown_measures, analysis.view.texts("pin")
-    tested = f"{table.tested.title} against {'everyone else' if table.reference is None else 'the reference'}"
-    right = {"pinned": "right", "width": 58, "flex": 0}  # in view however many columns there are
-    columns = [
+    measures, pinned = columns.shown(table), analysis.view.texts("pin")
+    headings = [
         {"field": "pinned", "headerName": "Pin", "cellRenderer": "Pin", "width": 30, "pinned": "left"},
         {
             "field": "label",
@@ -146,14 +151,6 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         | {"filter": "agTextColumnFilter", "tooltipField": "label", "flex": 3.5, "minWidth": 116},
         _number_column("size", "Size", "Members of the group.", 50),
         *(_number_column(m.name, m.title, m.meaning, _width(m, table)) for m in measures),
-        *(
-            [_number_column("within_p_adjusted", "Its adjusted p", "The like-with-like test.", 62) | right]
-            if table.stratified
-            else []
-        ),
-        _number_column("p_value", "p", f"{tested}.", 56) | right,
-        _number_column("p_adjusted", "Adjusted p", f"{tested}, allowing for the number of groups.", 58)
-        | right,
     ]
     rows = [
         {
@@ -167,27 +164,34 @@ def _draw_groups(analysis: Analysis) -> Drawn:
             "pinned": key_of(row.group) in pinned,
             "followed": index == palette.followed,
             "undefined": row.undefined,
-            "shown": _shown(row, measures),
+            "shown": _shown(table, row, measures),
             **row.fields,
         }
         for index, (row, swatch) in enumerate(zip(table.rows, palette.swatches, strict=True))
     ]
-    how = f"{counted(len(rows), 'group')}{'; scroll the table for more' * (len(rows) > GRID_ROWS)}."
+    how = counted(len(rows), "group") + ("; scroll the table for more." if len(rows) > GRID_ROWS else ".")
     verdicts = four_fifths.under_four_fifths(impact_ratios(table, table.cells))
-    return Drawn((columns, rows), [html.P(line) for line in (f"{how} {table.comparisons}", *verdicts)])
+    notes = [f"{how} {columns.explanation(table)}", *where_ratios_differ(table), *verdicts]
+    return Drawn((headings, rows), [html.P(note) for note in notes])
 
 
 def _width(measure: Measure, table: GroupTable) -> int:
-    """Room for the longest interval in the column, and for the longest word of its heading."""
-    longest = max(len(short_interval(measure, row.fields)) for row in table.rows[:200])
-    return round(max(5.2 * longest, 5.8 * max(map(len, measure.title.split()))) + 12)
+    """Room for the longest figure and interval in the column, and for the longest word of its heading."""
+    cells = [_cell(table, row, measure) for row in table.rows[:200]]
+    figures, intervals = (max(map(len, lines)) for lines in zip(*cells, strict=True))
+    return round(max(6 * figures, 5.2 * intervals, 5.8 * max(map(len, measure.title.split()))) + 12)
+
+
+def _cell(table: GroupTable, row: GroupRow, measure: Measure) -> list[str]:
+    figure, limits = columns.cell(table, row, measure)
+    return [figure, short_interval(measure, row.fields) if limits else ""]
 
 
 def short_interval(measure: Measure, fields: dict[str, Any]) -> str:
     low, high = (fields.get(measure.name + end) for end in ("_low", "_high"))
-    if low is None:
-        return ""
-    return measure.show(low).removesuffix("%") + (" to " if measure.signed else "–") + measure.show(high)
+    if low is None or high is None or measure.signed:
+        return measure.show_limits(low, high)
+    return f"{measure.show_bare(low).removesuffix('%')}–{measure.show_bare(high)}"
 
 
 def _number_column(field: str, title: str, meaning: str, width: int) -> dict[str, Any]:
@@ -205,17 +209,10 @@ def _number_column(field: str, title: str, meaning: str, width: int) -> dict[str
     }
 
 
-def _shown(row: GroupRow, measures: Sequence[Measure]) -> dict[str, list[str]]:
+def _shown(table: GroupTable, row: GroupRow, measures: Sequence[Measure]) -> dict[str, list[str]]:
     """For each column, its figure and the line below it."""
-    fields = row.fields
-    shown = {"size": [f"{fields['size']:,}", "small" if fields["small"] else ""]}
-    for measure in measures:
-        shown[measure.name] = [measure.show(fields[measure.name]), short_interval(measure, fields)]
-    return shown | {
-        p: ["–" if fields[p] is None else probability(fields[p]), ""]
-        for p in ("p_value", "p_adjusted", "within_p_adjusted")
-        if p in fields
-    }
+    size = [f"{row.fields['size']:,}", "small" if row.fields["small"] else ""]
+    return {"size": size} | {measure.name: _cell(table, row, measure) for measure in measures}
 
 
 GROUPS = Panel(

@@ -33,12 +33,13 @@ def layout(store: Store) -> Any:
 
 def _card(store: Store, entry: Entry) -> Any:
     view = View((("audit", entry.audit),))
-    size = counted(entry.subjects, "subject")
+    size, model_noun = counted(entry.subjects, "subject"), "model"
     try:
         analysis = Analysis(store, view)
         size = counted(entry.subjects, analysis.outcomes.noun, analysis.outcomes.nouns)
+        model_noun = analysis.outcomes.model_noun
         about = [
-            html.P(unbroken(analysis.findings.sentences()[0]), className="lead"),
+            html.P(unbroken(analysis.findings[0].sentence), className="lead"),
             html.P(
                 f"Measured: {analysis.outcomes.title}. {analysis.run.manifest.provenance.origin}",
                 className="note",
@@ -49,7 +50,7 @@ def _card(store: Store, entry: Entry) -> Any:
     facts = {
         "Kind": entry.kind,
         "Size": size,
-        "Models": ", ".join(entry.models),
+        f"{model_noun.capitalize()}s": ", ".join(entry.models),
         "Last run": f"{parts.when(entry.created)} (run {entry.number})",
     }
     remove = parts.button("Remove", about=entry.audit, action="remove", kind="run", key=entry.audit)

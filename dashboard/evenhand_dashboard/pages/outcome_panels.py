@@ -1,5 +1,6 @@
 """The panels that a classifier and a recommender share: each subject has an outcome of its own."""
 
+from dataclasses import replace
 from typing import Any
 
 from dash import html
@@ -12,6 +13,7 @@ from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.kinds import model_noun
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -26,7 +28,7 @@ def showing(analysis: Analysis) -> Any:
 def _gap(analysis: Analysis, cells: Cells) -> tuple[float | None, str]:
     measure = analysis.outcomes.tested
     gap = estimates.plain(estimates.gap(cells, measure, analysis.question.min_size))[0]
-    return gap, "–" if gap is None else measure.show(gap).removeprefix("+")
+    return gap, "–" if gap is None else measure.show_gap(gap)
 
 
 CHOICE = attribute_choice.panel(
@@ -58,8 +60,8 @@ DOTS = Panel(
     "dots",
     "How each group fares",
     [
-        "A dot is a group's value, and its line the 95% interval. The dotted line is everyone's value, or the"
-        " reference group's. A hollow dot is a small group. The chosen measure comes first.",
+        "A dot is a group's value, and its line the 95% interval. The dotted line is the reference group's"
+        " value, or everyone's. A hollow dot is a small group. The chosen measure comes first.",
         contrast.HELP,
     ],
     _draw_dots,
@@ -70,9 +72,13 @@ PANELS = (CHOICE, FINDINGS, DOTS)
 
 
 def sidebar(run: Run, model: Panel, *more_controls: Any) -> list[Any]:
-    chooser = controls.select("model", "Model", [each.label for each in run.manifest.models])
+    title = model_noun(run).capitalize()
+    chooser = controls.select("model", title, [each.label for each in run.manifest.models])
     bars = html.P("Bars: highest group minus lowest.", className="note")
-    return [model.card(above=[chooser, *more_controls]), attribute_choice.card(CHOICE, run, bars)]
+    return [
+        replace(model, title=title).card(above=[chooser, *more_controls]),
+        attribute_choice.card(CHOICE, run, bars),
+    ]
 
 
 def leading_cards() -> list[Any]:

@@ -15,6 +15,7 @@ from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.downloads import attachment
 from evenhand_dashboard.pages.panels import explain, popover
 from evenhand_dashboard.report import content, files
+from evenhand_dashboard.report.document import Options
 from evenhand_dashboard.state import View
 from evenhand_warehouse.disclosure.hiring import sex_and_race
 from evenhand_warehouse.errors import EvenhandError
@@ -26,21 +27,28 @@ from evenhand_warehouse.store.run import Run
 def menu(run: Run) -> Any:
     hiring = dmc.Checkbox(
         label="Hiring-audit tables, by sex and race",
-        description="Only what New York's Local Law 144 asks for: no other attribute, findings or Alike in.",
+        description="Only what New York's Local Law 144 asks for: no other attribute, findings or strata.",
         id="hiring",
+        size="xs",
+    )
+    all_categories = dmc.Checkbox(
+        label="In those tables, switch the 2% rule off",
+        description="Categories under 2% of applicants then get a ratio, and can be the reference.",
+        id="all_categories",
         size="xs",
     )
     counts_selections = (
         run.manifest.kind != "recommendation" and run.manifest.facts.get("task") != "regression"
     )
     boxes = [
-        html.P("One file with findings, figures and method, for the ticked attributes and the chosen model."),
-        *[hiring] * counts_selections,
+        html.P("One file with findings, figures and method, of what this page is showing."),
+        *([hiring, all_categories] if counts_selections else []),
         *[dmc.Checkbox(label="Add a row for each individual", id="individuals", size="xs")]
         * visitor().is_analyst,
         dmc.TextInput(
             label="Suppress: hide the outcomes of groups under",
-            description="Others may be hidden with them. For a private copy, as for counsel, give 0.",
+            description="Others may be hidden with them, so a report's ratios can differ from this page's."
+            " For a private copy, as for counsel, give 0.",
             name="suppress",
             value=str(DEFAULT_SUPPRESS),
             size="xs",
@@ -72,11 +80,12 @@ def register(server: flask.Flask, store: Store) -> None:
             if hiring := view.switch("hiring"):
                 usual = sex_and_race(run)
                 question = replace(question, by=usual or question.by, reference=None, within=())
-            options = content.Options(
+            options = Options(
                 f".{suffix}",
                 "hiring" if hiring else "standard",
                 DEFAULT_SUPPRESS if least is None else least,
                 view.switch("individuals"),
+                all_categories=hiring and view.switch("all_categories"),
             )
             written = files.WRITERS[options.suffix](content.compose(run, question, options))
         except EvenhandError as error:

@@ -151,7 +151,7 @@ def cards() -> list[Any]:
     return [
         SELECTION.card(),
         VALIDATION.card(tools=[choice("validate", "Model")]),
-        ANY_TWO.card(tools=[choice("y", "Up"), choice("x", "Across")]),
+        ANY_TWO.card(tools=[choice("y", "Y axis"), choice("x", "X axis")]),
         TABLE.card(),
     ]
 

@@ -2,17 +2,17 @@
 
 import re
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.metadata import version
 
 from evenhand_dashboard.report import group_sections, hiring_sections
-from evenhand_dashboard.report.document import Report, Section, Table
+from evenhand_dashboard.report.document import Options, Report, Section, Table
 from evenhand_warehouse.disclosure.hiring import sex_and_race
 from evenhand_warehouse.errors import EvenhandError, choose, listing
 from evenhand_warehouse.groups.attributes import required
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.kinds import outcomes_of
-from evenhand_warehouse.question import DEFAULT_SUPPRESS, Question
+from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.database import now
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, impersonal
@@ -23,14 +23,6 @@ TELLING = r" for everyone\.$|too small to stratify"
 ADVICE = r"(?<=\.) [A-Z][^.]* --[a-z][^.]*\.$"  # a last sentence that tells the writer which flag to use
 
 
-@dataclass(frozen=True)
-class Options:
-    suffix: str
-    template: str = "standard"
-    suppress: int = DEFAULT_SUPPRESS
-    individuals: bool = False
-
-
 def compose(run: Run, question: Question, options: Options) -> Report:
     template = choose(options.template, TEMPLATES, what="template", place="--template")
     if options.suppress < 0:
@@ -39,20 +31,25 @@ def compose(run: Run, question: Question, options: Options) -> Report:
         raise EvenhandError(
             "--template hiring is for publishing, so it takes no --individuals. Leave one out."
         )
+    if template != "hiring" and options.all_categories:
+        raise EvenhandError("--all-categories is for --template hiring. Add that, or leave it out.")
     by = question.by or (sex_and_race(run) if template == "hiring" else ())
-    outcomes = outcomes_of(run, replace(question, by=required(run, by)))
-    alerts, sections = TEMPLATES[template].sections(outcomes, options.suppress)
+    outcomes = outcomes_of(run, replace(question, by=required(run, by), private_under=options.suppress))
+    alerts, sections = TEMPLATES[template].sections(outcomes, options)
     if options.individuals:
         sections.append(group_sections.individuals(outcomes, options.suppress, options.suffix))
         alerts.append("This report lists individuals. Hand it only to those who may see their data.")
     entry = run.entry
     about = [
+        *([f"Scope: {' '.join(outcomes.scope)}"] if outcomes.scope else []),
         f"{counted(outcomes.size, outcomes.noun, outcomes.nouns)}, in groups by"
         f" {listing(outcomes.question.by)}. Measured: {outcomes.title}.",
         f"Run {entry.number} of {entry.audit}, made {entry.created[:10]}. Report written {now()[:10]} by"
         f" evenhand {version('evenhand')}. {run.manifest.provenance.origin}".strip(),
     ]
     title = f"{TEMPLATES[template].TITLE}: {entry.audit}"
+    if question.where:
+        title += f", only {' and '.join(question.where)}"
     return Report(title, about, alerts, [*sections, _reproduction(outcomes, options)])
 
 
@@ -64,6 +61,7 @@ def _reproduction(outcomes: Outcomes, options: Options) -> Section:
         *replace(outcomes.question, model=outcomes.model.label).as_flags(),
         *("--template", options.template, "--suppress", str(options.suppress)),
         *["--individuals"] * options.individuals,
+        *(["--all-categories"] if options.all_categories else []),
         *("--output", f"report{options.suffix}"),
     ]
     records = [

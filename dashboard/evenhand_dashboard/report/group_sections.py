@@ -7,58 +7,67 @@ from typing import Any
 from evenhand_dashboard.figures.group_intervals import KEY, group_intervals
 from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.figures.trade_off import trade_off
-from evenhand_dashboard.report import four_fifths
-from evenhand_dashboard.report.document import Section, Table
+from evenhand_dashboard.report.document import Options, Section, Table
+from evenhand_warehouse.disclosure import four_fifths
+from evenhand_warehouse.disclosure.hiring import where_ratios_differ
 from evenhand_warehouse.disclosure.margins import impact_ratio_among, impact_ratios
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups import findings
+from evenhand_warehouse.groups import columns, findings
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.comparison import compare, flags_in
 from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import written
-from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
+from evenhand_warehouse.groups.table import GroupRow, GroupTable, flatten, group_table
 from evenhand_warehouse.kinds import each_model, outcomes_of
+from evenhand_warehouse.measures.comparison import P_VALUE
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.wording import counted, probability
+from evenhand_warehouse.wording import counted
 
 TITLE = "Fairness audit"
-COLUMNS_ON_A_PAGE, ROWS_IN_A_CHART = 6, 20
+COLUMNS_ON_A_PAGE, ROWS_IN_A_CHART = 8, 20
+MEASURES_OF_A_MODEL = 6
 MOST_INDIVIDUALS = {".html": 10_000, ".xlsx": 1_000_000}
 METHOD = (
-    "A finding sets one group against the others, or against the reference. It needs a p-value under 0.05"
-    " after Holm's correction for every comparison tried, and for a rate an interval that excludes parity. A"
-    " table's adjusted p allows only for its own groups, so the two can differ.",
-    "Rates have Wilson intervals and Fisher's exact test; means have Student's intervals, and the larger of"
-    " Welch's and Student's p. The intervals of gaps and ratios hold for all groups at once.",
+    "Each table compares its groups with one reference group. A group's ratio, difference, p-value and"
+    " finding all come from that one comparison. The intervals and p allow for the number of groups in the"
+    " table, so where groups are treated alike, about one table in twenty will still have a finding. A"
+    " finding on another measure than the one tested is held to a stricter level.",
+    "A rate has Wilson's interval. Two rates are compared by their mid-p limits, combined by Zou and Donner's"
+    " method, and by the exact mid-p test. A mean has Student's interval, and two means are compared by the"
+    " more cautious of Welch's and Student's methods.",
     "A finding shows a gap. It does not show its cause, and the absence of one does not show that groups are"
     " treated alike. A dash is a figure that is undefined, which is not the same as 0.",
 )
 
 
-def sections(everyone: Outcomes, least: int) -> tuple[list[str], list[Section]]:
-    suppression, outcomes = _shown(everyone, least)
-    table = group_table(outcomes)
-    hidden = everyone.size - outcomes.size
-    privacy = [
-        f"The outcomes of {counted(len(suppression.hidden), 'group')}"
-        f" ({counted(hidden, outcomes.noun, outcomes.nouns)}) are hidden: those with under {least} members,"
-        " and any others that it takes to stop subtraction giving them away. Every figure and finding leaves"
-        f" them out, and is of the other {outcomes.size:,}. A private copy, with suppress at 0, counts all."
-    ] * bool(hidden)
-    places = range(len(table.cells.attributes))
-    summary = outcomes.summarise(table.cells)
+def sections(everyone: Outcomes, options: Options) -> tuple[list[str], list[Section]]:
+    suppression, outcomes = _shown(everyone, options.suppress)
+    table, alerts = group_table(outcomes), list(suppression.warnings)
+    if hidden := everyone.size - outcomes.size:
+        alerts.append(
+            f"The outcomes of {counted(len(suppression.hidden), 'group')}"
+            f" ({counted(hidden, outcomes.noun, outcomes.nouns)}) are hidden: those with under"
+            f" {options.suppress} members, and any others that it takes to stop subtraction giving them away."
+            f" Every figure and finding leaves them out, and is of the other {outcomes.size:,}, so it can"
+            " differ from the dashboard's. A private copy, with suppress at 0, counts all."
+        )
+    # These follow from the table. Other attributes would cut across it, and could be subtracted from it.
+    places = range(len(table.cells.attributes)) if len(table.cells.attributes) > 1 else ()
+    singles = [(_by_one_attribute(table, place), suppression.everyone.margin(place)) for place in places]
     overall = [m for m in outcomes.summary_measures if outcomes.worth_showing(m)]
-    meanings = dict.fromkeys(f"{m.title}: {m.meaning}" for m in (*table.shown_measures, *overall))
-    has_ratios = bool(impact_ratio_among(outcomes.measures))
-    return [*suppression.warnings, *privacy], [
-        Section("Findings", _findings(table, suppression.everyone), notes=table.warnings),
+    meanings = dict.fromkeys(f"{m.title}: {m.meaning}" for m in (*columns.shown(table), *overall))
+    method = [*METHOD, four_fifths.METHOD] if impact_ratio_among(outcomes.measures) else METHOD
+    warnings = [warning for each, _ in singles for warning in each.warnings_of_strata]
+    warnings = [warning for warning in (*table.warnings, *warnings) if warning not in outcomes.scope]
+    return alerts, [
+        Section("Findings", _findings([*singles, (table, suppression.everyone)]), notes=warnings),
         _groups("Groups", table, suppression.everyone, outcomes.charted_measures),
-        *(_one_attribute(table, suppression.everyone, place) for place in places if len(places) > 1),
-        Section("Summary", tables=[_summary(overall, summary)]),
+        *(_one_attribute(single, whole) for single, whole in singles),
+        Section("Summary", tables=[_summary(overall, outcomes.summarise(table.cells))]),
         *_models(outcomes),
-        Section("Method", [*METHOD, *[four_fifths.METHOD] * has_ratios], notes=list(meanings)),
+        Section("Method", method, notes=list(meanings)),
     ]
 
 
@@ -81,7 +90,9 @@ def individuals(everyone: Outcomes, least: int, suffix: str) -> Section:
 
 
 def stacked(measure: Measure, fields: dict[str, Any]) -> str:
-    return measure.show_with_limits(fields).replace(" (", "\n").removesuffix(")")
+    """A figure, with any interval on the line below."""
+    limits = measure.show_limits(fields.get(f"{measure.name}_low"), fields.get(f"{measure.name}_high"))
+    return f"{measure.show(fields[measure.name])}\n{limits}".strip()
 
 
 def _plain(value: Any) -> str:
@@ -95,33 +106,38 @@ def _shown(everyone: Outcomes, least: int) -> tuple[Suppression, Outcomes]:
     return suppression, outcomes_of(everyone.run, replace(everyone.question, withheld=suppression.sql))
 
 
-def _findings(table: GroupTable, everyone: Cells) -> list[str]:
-    places = range(len(table.cells.attributes))
-    # These follow from the table. Other attributes would cut across it, and could be subtracted from it.
-    singles = [table.cells.margin(place) for place in places]
-    found = findings.find(table, singles)
-    shown, whole = _sizes(*singles), _sizes(*map(everyone.margin, places))
-    said = found.sentences()
-    for n, group in enumerate(finding.group for finding in found.found):
-        if hidden := whole.get(group, 0) - shown.get(group, 0):
-            said[n] += (
-                f" It leaves out {hidden:,} of that group's {whole[group]:,} members, whose hidden outcomes"
-                " could change it."
-            )
-    return said
+def _findings(tables: Sequence[tuple[GroupTable, Cells]]) -> list[str]:
+    """Those of each table, which is given with the cells that have the hidden too."""
+    said = []
+    for table, everyone in tables:
+        shown, whole = _sizes(table.cells), _sizes(everyone)
+        for finding in findings.find(table):
+            sentence = finding.sentence
+            if finding.group is None and len(tables) > 1:
+                sentence = f"By {' and '.join(table.cells.attributes)}: {sentence}"
+            if finding.group and (hidden := whole[finding.group] - shown[finding.group]):
+                sentence += (
+                    f" It leaves out {hidden:,} of that group's {whole[finding.group]:,} members, whose"
+                    " hidden outcomes could change it."
+                )
+            said.append((finding.order, sentence))
+    return [sentence for _, sentence in sorted(said, key=lambda each: each[0])]
 
 
-def _sizes(*tables: Cells) -> dict[Group, int]:
-    return {cells.group(n): int(size) for cells in tables for n, size in enumerate(cells.sizes)}
+def _sizes(cells: Cells) -> dict[Group, int]:
+    return {cells.group(n): int(size) for n, size in enumerate(cells.sizes)}
 
 
-def _one_attribute(table: GroupTable, everyone: Cells, place: int) -> Section:
+def _by_one_attribute(table: GroupTable, place: int) -> GroupTable:
     outcomes, name = table.outcomes, table.cells.attributes[place]
     named = None if table.reference is None else table.rows[table.reference].group
     reference = written(Group((name,), (named.values[place],))) if named else None
-    own = group_table(outcomes_of(outcomes.run, replace(outcomes.question, by=(name,), reference=reference)))
-    whole = everyone.margin(place)
-    section = _groups(f"By {name}", own, whole, [own.tested])
+    return group_table(outcomes_of(outcomes.run, replace(outcomes.question, by=(name,), reference=reference)))
+
+
+def _one_attribute(table: GroupTable, whole: Cells) -> Section:
+    outcomes = table.outcomes
+    section = _groups(f"By {table.cells.attributes[0]}", table, whole, [table.tested])
     if not (hidden := int(whole.sizes.sum()) - outcomes.size):
         return section
     lead = (
@@ -134,47 +150,49 @@ def _one_attribute(table: GroupTable, everyone: Cells, place: int) -> Section:
 
 def _groups(title: str, table: GroupTable, everyone: Cells, charted: Sequence[Measure]) -> Section:
     """`everyone` has the hidden too."""
-    sizes = _sizes(everyone)
-    shown = {row.group: row.fields for row in table.rows}
+    sizes, shown = _sizes(everyone), {row.group: row for row in table.rows}
     absent = {m.name + end for m in table.outcomes.measures if _never_defined(m, table) for end in ENDS}
-    names = [name for name in table.rows[0].fields if name not in absent]
-    records = [
-        flatten(
-            group.as_dict(),
-            {name: shown.get(group, {"size": size}).get(name) for name in names}
-            | {"hidden": group not in shown, "size_with_hidden": size},
-        )
-        for group, size in sizes.items()
-    ]
-    tests = {"p_value": "p", "p_adjusted": "Adjusted p"} | (
-        {"within_p_adjusted": "Like with like: adjusted p"} if table.stratified else {}
-    )
+    names = [name for name in table.rows[0].flat_fields if name not in absent]
+    records = []
+    for group, size in sizes.items():
+        fields = shown[group].flat_fields if group in shown else {"size": size}
+        about_hiding = {"hidden": group not in shown, "size_with_hidden": size}
+        records.append(flatten(group.as_dict(), {name: fields.get(name) for name in names} | about_hiding))
 
-    def part(measures: Sequence[Measure], p_values: dict[str, str]) -> Table:
+    tables = []
+    for measures in _page_wide_parts(table):
         rows = [
-            [group.label, f"{size:,}", *["hidden"] * (len(measures) + len(p_values))]
-            if (fields := shown.get(group)) is None
-            else [
-                group.label,
-                _size(fields, size),
-                *(stacked(measure, fields) for measure in measures),
-                *("–" if fields[p] is None else probability(fields[p]) for p in p_values),
-            ]
-            for group, size in sizes.items()
+            [group.label, *_cells(table, shown.get(group), size, measures)] for group, size in sizes.items()
         ]
-        first = " · ".join(table.cells.attributes)
-        return Table([first, "Size", *(m.title for m in measures), *p_values.values()], rows, records)
-
-    measures = table.shown_measures
-    parts = [measures] if len(measures) <= COLUMNS_ON_A_PAGE else [measures[:4], measures[4:]]
-    tables = [part(each, tests if table.tested in each else {}) for each in parts]
+        header = [" · ".join(table.cells.attributes), "Size", *(measure.title for measure in measures)]
+        tables.append(Table(header, rows, records))
     palette = Palette.of(table)
     figures = [group_intervals(table, [measure], palette, ROWS_IN_A_CHART) for measure in charted]
     key = KEY
     if len(palette.rows(ROWS_IN_A_CHART)) < len(table.rows):
         key += " A chart has only the largest groups, and those that stand out most."
     verdicts = four_fifths.under_four_fifths(impact_ratios(table, everyone))
-    return Section(title, verdicts, figures, tables, [table.comparisons, key])
+    return Section(
+        title, verdicts, figures, tables, [columns.explanation(table), *where_ratios_differ(table), key]
+    )
+
+
+def _page_wide_parts(table: GroupTable) -> list[list[Measure]]:
+    """The columns, split after the comparison if a page cannot hold them all."""
+    shown = columns.shown(table)
+    if len(shown) <= COLUMNS_ON_A_PAGE:
+        return [shown]
+    end = shown.index(P_VALUE) + 1
+    return [shown[:end], shown[end:]]
+
+
+def _cells(table: GroupTable, row: GroupRow | None, size: int, measures: Sequence[Measure]) -> list[str]:
+    if row is None:
+        return [f"{size:,}", *["hidden"] * len(measures)]
+    return [
+        _size(row.fields, size),
+        *("\n".join(columns.cell(table, row, each)).strip() for each in measures),
+    ]
 
 
 def _size(fields: dict[str, Any], with_hidden: int) -> str:
@@ -183,7 +201,7 @@ def _size(fields: dict[str, Any], with_hidden: int) -> str:
 
 
 def _never_defined(measure: Measure, table: GroupTable) -> bool:
-    return all(row.fields[measure.name] is None for row in table.rows) and measure not in table.shown_measures
+    return all(row.fields[measure.name] is None for row in table.rows) and measure not in columns.shown(table)
 
 
 def _summary(measures: Sequence[Measure], summary: dict[str, Any]) -> Table:
@@ -192,7 +210,7 @@ def _summary(measures: Sequence[Measure], summary: dict[str, Any]) -> Table:
         value = summary[measure.name]
         for part, figure in value.items() if isinstance(value, dict) else [("", value)]:
             limits = [summary.get(measure.name + end) for end in ("_low", "_high")]
-            interval = "" if limits[0] is None else " to ".join(map(measure.show, limits))
+            interval = measure.show_limits(*limits)
             rows.append([f"{measure.title} {part}".strip(), measure.show(figure), interval])
             name = f"{measure.name} {part}".strip()
             records.append({"measure": name, "value": figure, "low": limits[0], "high": limits[1]})
@@ -206,12 +224,12 @@ def _models(outcomes: Outcomes) -> list[Section]:
     if not (compared.quality and compared.fairness):
         return []
     axes = compared.axes()
-    measures = list(dict.fromkeys([*axes, *compared.shown]))[:COLUMNS_ON_A_PAGE]
+    measures = list(dict.fromkeys([*axes, *compared.shown]))[:MEASURES_OF_A_MODEL]
     rows = [
         ["\n".join([model, *flags_in(summary)]), *(stacked(measure, summary) for measure in measures)]
         for model, summary in compared.summaries.items()
     ]
     records = [{k: v for k, v in row.items() if not isinstance(v, dict)} for row in compared.rows()]
-    table = Table(["Model", *(measure.title for measure in measures)], rows, records)
-    lead = "Every model of the run, on the same groups."
-    return [Section("Models", [lead], [trade_off(compared, *axes)], [table])]
+    table = Table([outcomes.model_noun.capitalize(), *(measure.title for measure in measures)], rows, records)
+    lead = f"Every {outcomes.model_noun} of the run, on the same groups."
+    return [Section(f"{outcomes.model_noun.capitalize()}s", [lead], [trade_off(compared, *axes)], [table])]

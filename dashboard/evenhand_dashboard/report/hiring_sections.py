@@ -1,80 +1,145 @@
 """The hiring audit: applicants, selections, rates and impact ratios by sex, by race and by both."""
 
-from evenhand_dashboard.report import four_fifths
-from evenhand_dashboard.report.document import Section, Table
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand_dashboard.report.document import Options, Section, Table
 from evenhand_dashboard.report.group_sections import stacked
+from evenhand_warehouse.classification.outcomes import Decisions
+from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import HiringTable, hiring_tables
 from evenhand_warehouse.disclosure.margins import Ratio
 from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.measures.ranking import IMPACT_RATIO, SELECTION_RATE
 from evenhand_warehouse.wording import counted
 
 TITLE = "Hiring audit"
-MEASURES = (SELECTION_RATE, IMPACT_RATIO)
 
 
-def sections(outcomes: Outcomes, least: int) -> tuple[list[str], list[Section]]:
-    tables = hiring_tables(outcomes, least)
-    hidden = sum(fields["note"] == "hidden" for table in tables for fields in table.rows.values())
-    alerts = [
-        f"The outcomes of {counted(hidden, 'category', 'categories')} are hidden: those with under {least}"
-        " applicants, and enough others that subtracting one table from another gives no such few away."
-        " Local Law 144 asks for every category's rate, so a copy for that must be made with suppress at 0."
-    ] * bool(hidden)
-    if lost := [group.label for table in tables for group in table.lost]:
-        alerts.append(
-            "This report is incomplete. Among the hidden are large categories, whose ratios are not"
-            f" reported: {listing(lost)}."
+@dataclass(frozen=True)
+class Terms:
+    """The rule's words, which differ for a tool that selects and one that scores."""
+
+    count: str
+    rate: str
+    meaning: str
+
+
+SELECTING = Terms(
+    "Selected",
+    "Selection rate",
+    "Selected means given the favourable outcome. The selection rate is the share of a category's applicants"
+    " who were selected.",
+)
+SCORING = Terms(
+    "Above the median",
+    "Scoring rate",
+    "The scoring rate is the share of a category's applicants who scored above the median.",
+)
+SCORING_ADVERSELY = Terms(
+    "Not above the median",
+    "Scoring rate",
+    "A high score is harmful here, so the scoring rate is the share of a category's applicants who scored at"
+    " or below the median.",
+)
+
+
+def sections(outcomes: Outcomes, options: Options) -> tuple[list[str], list[Section]]:
+    tables = hiring_tables(outcomes, options.suppress, all_categories=options.all_categories)
+    terms = _terms(outcomes)
+    if options.all_categories:
+        two_per_cent = (
+            "Every category has a ratio. The rule would allow leaving out those under 2% of applicants."
+        )
+    else:
+        two_per_cent = (
+            "A category with under 2% of the applicants has no ratio, as the rule allows, and is not the one"
+            " that others are compared with."
         )
     method = (
         "These are the tables that New York City's Local Law 144 asks of a bias audit. The rule sets no pass"
         " mark, and its audit must be made by an independent auditor. This report is not legal advice.",
-        "Selected means given the favourable outcome. The selection rate is the share of a category's"
-        " applicants who were selected, and the impact ratio is that rate over the most selected category's.",
-        "A category with under 2% of the applicants has no ratio, as the rule allows. One marked small has"
-        f" under {outcomes.question.min_size} applicants. Neither sets the rate that others are compared"
-        " with, so a small one's ratio can exceed 1.",
+        f"{terms.meaning} The impact ratio is that rate over the highest category's.",
+        two_per_cent,
         "Below each figure is its 95% interval, which the rule does not ask for. A ratio whose interval"
-        " includes 1 could be chance.",
+        " reaches 1 could be chance.",
         four_fifths.METHOD,
     )
-    return alerts, [*map(_section, tables), Section("Method", method, notes=outcomes.warnings)]
+    notes = [warning for warning in outcomes.warnings if warning not in outcomes.scope]
+    parts = [_section(table, terms) for table in tables]
+    return _alerts(tables, options.suppress), [*parts, Section("Method", method, notes=notes)]
 
 
-def _section(table: HiringTable) -> Section:
-    names = " and ".join(table.attributes)
+def _terms(outcomes: Outcomes) -> Terms:
+    if isinstance(outcomes, Decisions) and outcomes.is_scoring_rate:
+        return SCORING_ADVERSELY if outcomes.adverse else SCORING
+    return SELECTING
+
+
+def _alerts(tables: list[HiringTable], least: int) -> list[str]:
+    alerts = []
+    if hidden := sum(fields["note"] == "hidden" for table in tables for fields in table.rows.values()):
+        alerts.append(
+            f"The outcomes of {counted(hidden, 'category', 'categories')} are hidden: those with under"
+            f" {least} applicants, and enough others that subtracting one table from another gives no such"
+            " few away. Local Law 144 asks for every category's rate, so a copy for that must be made with"
+            " suppress at 0."
+        )
+    if lost := [group.label for table in tables for group in table.lost]:
+        alerts.append(
+            "This report is incomplete. Among the hidden are categories that should have a ratio:"
+            f" {listing(lost)}."
+        )
+    return alerts
+
+
+def _section(table: HiringTable, terms: Terms) -> Section:
     rows = [
-        [
-            group.label,
-            f"{fields['applicants']:,}",
-            *(
-                ["hidden"] * 3 + [""]
-                if fields["selected"] is None
-                else [f"{fields['selected']:,}", *(stacked(m, fields) for m in MEASURES), fields["note"]]
-            ),
-        ]
-        for group, fields in table.rows.items()
+        [group.label, f"{fields['applicants']:,}", *_cells(fields)] for group, fields in table.rows.items()
     ]
-    records = [flatten(group.as_dict(), fields) for group, fields in table.rows.items()]
-    header = [" · ".join(table.attributes), "Applicants", "Selected", *(m.title for m in MEASURES), "Note"]
-    notes = [
-        f"Ratios compare with {table.reference.label}."
-        if table.reference
-        else "No category can be the reference, so there are no ratios.",
-        *["A hidden category may have a higher rate, which would lower every ratio."] * bool(table.lost),
-        f"Unknown {' or '.join(table.attributes)}, and so not in this table:"
-        f" {counted(table.unknown, 'applicant')}.",
-    ]
-    large = {
-        group: Ratio(ratio, ratio, fields["impact_ratio_high"] or 1)
+    records = [flatten(group.as_dict(), _record(fields, terms)) for group, fields in table.rows.items()]
+    header = [" · ".join(table.attributes), "Applicants", terms.count, terms.rate, IMPACT_RATIO.title, "Note"]
+    ratios = {
+        group: Ratio(fields["impact_ratio"], fields["impact_ratio"], fields["impact_ratio_high"] or 1)
         for group, fields in table.rows.items()
-        if not fields["note"] and (ratio := fields[IMPACT_RATIO.name]) is not None
+        if fields["impact_ratio"] is not None
     }
     return Section(
-        f"By {names}",
-        four_fifths.under_four_fifths(large),
+        f"By {' and '.join(table.attributes)}",
+        four_fifths.under_four_fifths(ratios),
         tables=[Table(header, rows, records)],
-        notes=notes,
+        notes=_notes(table),
     )
+
+
+def _cells(fields: dict[str, Any]) -> list[str]:
+    if fields["selected"] is None:
+        return ["hidden", "hidden", "hidden", ""]
+    figures = [stacked(measure, fields) for measure in (SELECTION_RATE, IMPACT_RATIO)]
+    return [f"{fields['selected']:,}", *figures, fields["note"]]
+
+
+def _record(fields: dict[str, Any], terms: Terms) -> dict[str, Any]:
+    """A workbook always has `selection_rate`, since programs read it."""
+    if terms is SELECTING:
+        return fields
+    return fields | {f"scoring_rate{end}": fields[f"selection_rate{end}"] for end in ENDS}
+
+
+def _notes(table: HiringTable) -> list[str]:
+    if table.reference is None:
+        notes = ["No category can be the reference, so there are no ratios."]
+    else:
+        notes = [f"Ratios compare with {table.reference.label}."]
+    if table.differs:
+        notes.append(
+            "The dashboard and the standard report compare with another category, the one that does best once"
+            " chance is allowed for, so their ratios differ from these."
+        )
+    if table.lost:
+        notes.append("A hidden category may have a higher rate, which would lower every ratio.")
+    unknown = counted(table.unknown, "applicant")
+    return [*notes, f"Unknown {' or '.join(table.attributes)}, and so not in this table: {unknown}."]

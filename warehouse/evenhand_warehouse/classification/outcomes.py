@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.classification import curves, summary
+from evenhand_warehouse.classification import curves, summary, words
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.comparison import FLAGS
-from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
 from evenhand_warehouse.measures import classification, regression
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.measures.experiment import TIMES
@@ -41,11 +41,11 @@ class Predictions(Outcomes):
         self.labelled = facts["labelled"] > 0
         self.trained = run.manifest.is_experiment
         self.weight = "weight" if facts["weighted"] else None
-        self.measures = tuple(map(self._fitted, self.declared.GROUP_MEASURES))
+        self.measures = tuple(self._named(self._fitted(m)) for m in self.declared.GROUP_MEASURES)
         self.default_measure = self.measures[[m.testable for m in self.measures].index(True)]
         # A rate's harm says who is favoured, not whether a model is good.
         self.summary_measures = tuple(
-            replace(m, harm=None) if m in self.declared.FOLLOW_THE_PREDICTION else m
+            replace(self._named(m), harm=None) if m in self.declared.FOLLOW_THE_PREDICTION else m
             for m in (*self.declared.SUMMARY_MEASURES, *(TIMES if self.trained else ()))
         )
         named = {*self.findings_about, self.tested.name}
@@ -57,8 +57,9 @@ class Predictions(Outcomes):
             )
         if excluded := facts.get("excluded"):
             values = listing(run.manifest.provenance.options["exclude"])
-            self.warnings.append(
-                f"Left out, having no decision: {counted(excluded, self.noun, self.nouns)} with {values}."
+            self._warn_of_scope(
+                f"{counted(excluded, self.noun, self.nouns)} had no decision, and the audit leaves them out."
+                f" Their rows read: {values}."
             )
         self.warnings += self._of_the_experiment() if self.trained else []
         if self.weight and (excess := self._understated_error()) > 1.05:
@@ -138,6 +139,10 @@ class Predictions(Outcomes):
         """
         return self.run.query(sql)["excess"][0].as_py() or 1.0
 
+    def _named(self, measure: Measure) -> Measure:
+        """The measure under the title that it has in this audit."""
+        return measure
+
     def _fitted(self, measure: Measure) -> Measure:
         """The measure as it stands in this audit. One with no SQL cannot be had."""
         if measure in self.declared.LABELLED and not self.labelled:
@@ -161,10 +166,10 @@ class Decisions(Predictions):
         self.trade_off = ("accuracy" if self.labelled else "selection_rate", "demographic_parity_difference")
         self.threshold: float | None = self.model.facts["threshold"]
         self.scored = self.threshold is not None
+        self.model_noun = "decision" if words.are_plain_decisions(run.manifest) else "model"
         if question.threshold is None:
-            at_the_median = (
-                any(model.facts["strictly_above"] for model in run.manifest.models) and not self.trained
-            )
+            self._warn_of_the_outcome()
+            at_the_median = any(words.is_cut_at_the_median(run.manifest, m) for m in run.manifest.models)
             self.known_totals = (self.measure("selected"),) * at_the_median
             return
         if not self.scored or not math.isfinite(question.threshold):
@@ -185,15 +190,28 @@ class Decisions(Predictions):
 
     @property
     def title(self) -> str:
-        what_if = self.question.threshold is not None
-        rule = "above {}" if self.model.facts["strictly_above"] and not what_if else "at {} or more"
-        cut = (
-            "" if self.threshold is None else f" {rule.format(exact(self.threshold))}{' (what-if)' * what_if}"
-        )
-        return (
-            f"{self.model.label}{cut}{', weighted' * bool(self.weight)}, where a positive prediction"
-            f" {'harms' if self.adverse else 'favours'} the person"
-        )
+        return f"{self._words.title}, weighted" if self.weight else self._words.title
+
+    @property
+    def is_scoring_rate(self) -> bool:
+        """Whether a yes is a score above the median, as New York's rule on hiring tools has it."""
+        return self.question.threshold is None and words.is_cut_at_the_median(self.run.manifest, self.model)
+
+    @property
+    def _words(self) -> words.OutcomeWords:
+        return words.outcome_words(self.run.manifest, self.model, self.question.threshold)
+
+    def rate_words(self, measure: Measure) -> RateWords | None:
+        weighted = ", by weight" if self.weight else ""
+        yes, no = self._words.yes + weighted, self._words.no + weighted
+        positive, negative = "whose true outcome is positive", "whose true outcome is negative"
+        return {
+            "selection_rate": RateWords(yes),
+            "tpr": RateWords(yes, among=positive),
+            "fnr": RateWords(no, among=positive),
+            "fpr": RateWords(yes, among=negative),
+            "tnr": RateWords(no, among=negative),
+        }.get(measure.name)
 
     def worth_showing(self, measure: Measure) -> bool:
         if measure.name in ("tpr", "tnr", "f1", "balanced_accuracy") or measure in classification.DISTANCES:
@@ -211,6 +229,21 @@ class Decisions(Predictions):
 
     def summarise(self, cells: Cells) -> dict[str, Any]:
         return summary.gaps(self, cells) | self.overall(cells)
+
+    def _warn_of_the_outcome(self) -> None:
+        if self._words.doubt:
+            self.warnings.append(self._words.doubt)
+        if self.is_scoring_rate and self.question.where:
+            self._warn_of_scope(
+                f"The median is that of all {self.run.manifest.subjects:,} people in the audit, and not that"
+                " of those whom the filter keeps. For their own median, build an audit of them alone."
+            )
+
+    def _named(self, measure: Measure) -> Measure:
+        if not self.is_scoring_rate or measure.name not in classification.AT_THE_MEDIAN:
+            return measure
+        title, meaning = classification.AT_THE_MEDIAN[measure.name]
+        return replace(measure, title=title, meaning=meaning)
 
     def _gives_one_answer(self, cells: Cells) -> bool:
         predicted, true = (
@@ -240,10 +273,14 @@ class Numbers(Predictions):
 
     @property
     def title(self) -> str:
-        return (
-            f"{self.model.label}{', weighted' * bool(self.weight)}, where a higher prediction"
-            f" {'harms' if self.adverse else 'favours'} the person"
-        )
+        title = f"{self.model.label}, where higher is {'harmful' if self.adverse else 'favourable'}"
+        return f"{title}, weighted" if self.weight else title
+
+    def _named(self, measure: Measure) -> Measure:
+        # With no true outcomes to predict, the amounts may be pay that people set.
+        if measure.name == regression.MEAN_PREDICTION.name and not (self.labelled or self.trained):
+            return replace(measure, title="Mean amount", meaning="The mean of the amounts.")
+        return measure
 
     def summarise(self, cells: Cells) -> dict[str, Any]:
         gap = estimates.gap(cells, self.tested, self.question.min_size)

@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.statistics.contrasts import largest_distance
+from evenhand_warehouse.statistics.extremes import largest_distance
 from evenhand_warehouse.statistics.intervals import ALPHA
 
 if TYPE_CHECKING:

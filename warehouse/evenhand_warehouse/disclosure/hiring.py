@@ -12,9 +12,11 @@ from evenhand_warehouse.disclosure.overlapping import showable
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group, distinct_rows
+from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.reference import unidentified
 from evenhand_warehouse.groups.strength import LARGE_RATIO
-from evenhand_warehouse.groups.table import asked_cells
+from evenhand_warehouse.groups.table import GroupTable, asked_cells
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.intervals import wilson
 from evenhand_warehouse.statistics.tally import Flags
@@ -32,17 +34,38 @@ class HiringTable:
     rows: dict[Group, dict[str, Any]]
     unknown: int
     reference: Group | None
-    lost: list[Group]  # hidden, though large enough to have a ratio
+    lost: list[Group]  # hidden, though they would have a ratio
+    differs: bool  # the other tables of these groups have another reference
 
 
 def sex_and_race(run: Run) -> tuple[str, ...]:
     """The attributes with those names, if there is no doubt."""
     names = [attribute.name for attribute in run.manifest.attributes]
-    found = [[name for name in names if usual & set(re.split(r"[\W_]+", name.lower()))] for usual in USUAL]
+    found = [[name for name in names if usual & _words_in(name)] for usual in USUAL]
     return tuple(each[0] for each in found) if all(len(each) == 1 for each in found) else ()
 
 
-def hiring_tables(outcomes: Outcomes, least: int) -> list[HiringTable]:
+def where_ratios_differ(table: GroupTable) -> list[str]:
+    """For a table by sex or race: that the hiring tables have another reference, if they do."""
+    outcomes, cells, reference = table.outcomes, table.cells, table.compared.reference
+    measure = impact_ratio_among(outcomes.measures)
+    by_sex_or_race = all(_words_in(name) & set.union(*USUAL) for name in cells.attributes)
+    is_same_question = table.reference is None and table.tested.name == outcomes.default_measure.name
+    if not (measure and measure.harm and by_sex_or_race and is_same_question) or outcomes.weight:
+        return []
+    highest = estimates.highest(cells[measure], _with_a_ratio(cells, LEAST_SHARE))
+    if highest is None or reference is None or cells[measure].mean[highest] == cells[measure].mean[reference]:
+        return []
+    return [
+        f"A report's hiring-audit tables compare with {cells.group(highest).label}, so their ratios differ"
+        " from these. They follow New York's rule, which takes the best rate of any category with 2% of the"
+        " people."
+    ]
+
+
+def hiring_tables(outcomes: Outcomes, least: int, *, all_categories: bool) -> list[HiringTable]:
+    """`least` is the size under which outcomes are hidden. `all_categories` sets the 2% rule aside."""
+    least_share = 0 if all_categories else LEAST_SHARE
     measure, cells = _favourable(outcomes), asked_cells(outcomes)
     if len(cells.attributes) != 2:
         raise EvenhandError(
@@ -55,16 +78,16 @@ def hiring_tables(outcomes: Outcomes, least: int) -> list[HiringTable]:
     parts = [cells.margin(*positions) for positions in margins]
     members = [distinct_rows(cells.codes[:, list(positions)])[1] for positions in margins]
     rows = np.vstack([each == np.arange(each.max() + 1)[:, None] for each in members])
-    known = ~np.concatenate([part.incomplete for part in parts])
+    known = ~np.concatenate([_unknown(part) for part in parts])
     rates = rows @ cells[measure].total / (rows @ cells.sizes)
-    highest = [estimates.highest(part[measure], _large(part, outcomes)) for part in parts]
+    highest = [estimates.highest(part[measure], _with_a_ratio(part, least_share)) for part in parts]
     best = np.concatenate(
         [
             np.full(len(p.sizes), 0 if n is None else p[measure].mean[n])
             for p, n in zip(parts, highest, strict=True)
         ]
     )
-    large = np.concatenate([_large(part, outcomes) for part in parts])
+    large = np.concatenate([_with_a_ratio(part, least_share) for part in parts])
     # First the references, which every ratio needs, and then the categories that fare much worse: those of
     # sex or race alone before those of both.
     worse = rates + (np.arange(len(rates)) >= len(rates) - len(cells.sizes))
@@ -84,7 +107,8 @@ def hiring_tables(outcomes: Outcomes, least: int) -> list[HiringTable]:
         raise EvenhandError(f"--suppress {least} would hide every category. Lower it.")
     ends = np.cumsum([len(part.sizes) for part in parts])[:-1]
     return [
-        _table(outcomes, part, measure, own) for part, own in zip(parts, np.split(shown, ends), strict=True)
+        _table(outcomes, part, measure, shown=own, least_share=least_share)
+        for part, own in zip(parts, np.split(shown, ends), strict=True)
     ]
 
 
@@ -93,6 +117,10 @@ def _favourable(outcomes: Outcomes) -> Measure:
     if measure is None:
         raise EvenhandError(
             f"{PLACE} counts who is selected, and this audit is of {outcomes.what}. Leave it out."
+        )
+    if measure.harm is None:
+        raise EvenhandError(
+            f"{PLACE} takes the selected to be the top of a ranking. Give --top, not --ranks."
         )
     if outcomes.weight:
         raise EvenhandError(f"{PLACE} counts each applicant once. Build the audit without --weight.")
@@ -103,32 +131,45 @@ def _favourable(outcomes: Outcomes) -> Measure:
     return measure
 
 
-def _large(cells: Cells, outcomes: Outcomes) -> Flags:
-    return cells.eligible(outcomes.question.min_size) & (cells.sizes >= LEAST_SHARE * outcomes.size)
+def _words_in(name: str) -> set[str]:
+    return set(re.split(r"[\W_]+", name.lower()))
 
 
-def _table(outcomes: Outcomes, cells: Cells, measure: Measure, shown: Flags) -> HiringTable:
-    tally, large = cells[measure], _large(cells, outcomes)
-    rates, ratios = np.array(wilson(tally)), np.array(estimates.ratios(tally, large & shown, None))
+def _unknown(cells: Cells) -> Flags:
+    return cells.incomplete | unidentified(cells)
+
+
+def _with_a_ratio(cells: Cells, least_share: float) -> Flags:
+    """The rule goes by a share of all applicants, and knows no minimum number."""
+    return np.asarray(~_unknown(cells) & (cells.sizes / cells.sizes.sum() >= least_share))
+
+
+def _table(
+    outcomes: Outcomes, cells: Cells, measure: Measure, *, shown: Flags, least_share: float
+) -> HiringTable:
+    tally, with_a_ratio, unknown = cells[measure], _with_a_ratio(cells, least_share), _unknown(cells)
+    rates, ratios = np.array(wilson(tally)), np.array(estimates.ratios(tally, with_a_ratio & shown, None))
+    ratios[:, ~with_a_ratio] = np.nan
     rows = {}
-    for index in np.flatnonzero(~cells.incomplete):
-        size, rare = int(cells.sizes[index]), cells.sizes[index] < LEAST_SHARE * outcomes.size
+    for index in np.flatnonzero(~unknown):
         outcome = {
             "selected": int(tally.total[index]),
             **estimates.with_limits("selection_rate", rates[:, index]),
-            **estimates.with_limits("impact_ratio", ratios[:, index] * (np.nan if rare else 1)),
+            **estimates.with_limits("impact_ratio", ratios[:, index]),
         }
-        notes = {"hidden": not shown[index], "under 2%": rare, "small": not large[index], "": True}
-        rows[cells.group(int(index))] = {
-            "applicants": size,
-            **(outcome if shown[index] else dict.fromkeys(outcome)),
-            "note": next(note for note, holds in notes.items() if holds),
-        }
-    highest = estimates.highest(tally, large & shown)
+        note = "" if with_a_ratio[index] else "under 2%"
+        if not shown[index]:
+            outcome, note = dict.fromkeys(outcome), "hidden"
+        rows[cells.group(int(index))] = {"applicants": int(cells.sizes[index]), **outcome, "note": note}
+    highest = estimates.highest(tally, with_a_ratio & shown)
+    usual = Compared.of(
+        cells, outcomes.default_measure, min_size=outcomes.question.min_size, named=None
+    ).reference
     return HiringTable(
-        cells.attributes,
-        rows,
-        int(cells.sizes[cells.incomplete].sum()),
-        None if highest is None else cells.group(highest),
-        [cells.group(int(index)) for index in np.flatnonzero(large & ~shown)],
+        attributes=cells.attributes,
+        rows=rows,
+        unknown=int(cells.sizes[unknown].sum()),
+        reference=None if highest is None else cells.group(highest),
+        lost=[cells.group(int(index)) for index in np.flatnonzero(with_a_ratio & ~shown)],
+        differs=None not in (highest, usual) and bool(tally.mean[highest] != tally.mean[usual]),
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
+from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import named_reference
 from evenhand_warehouse.groups.table import asked_cells
@@ -40,7 +41,13 @@ def suppress(outcomes: Outcomes, least: int) -> Suppression:
     hidden, eligible = cells.sizes < least, cells.eligible(outcomes.question.min_size)
     reference, large = named_reference(cells, outcomes.question), np.flatnonzero(eligible & ~hidden)
     means = cells[outcomes.tested].mean[large], cells[outcomes.default_measure].mean[large]
-    needed = {reference, *(large[np.argsort(each)][end] for each in means for end in (0, -1) if len(large))}
+    compared_with = Compared.of(
+        cells, outcomes.tested_without_ties, min_size=outcomes.question.min_size, named=reference
+    ).reference
+    needed = {
+        compared_with,
+        *(large[np.argsort(each)][end] for each in means for end in (0, -1) if len(large)),
+    }
     cover = sorted(
         (n for n in np.flatnonzero(~hidden) if outcomes.known_totals or n not in needed),
         key=lambda n: (n == reference, eligible[n], cells.sizes[n]),

@@ -11,7 +11,7 @@ from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.reference import written
+from evenhand_warehouse.groups.reference import unidentified, written
 from evenhand_warehouse.groups.table import GroupTable, group_table
 from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
@@ -112,9 +112,8 @@ def _on_the_old_reference(
 ) -> tuple[GroupTable, GroupTable]:
     """The reference's own row stays against the highest, or harm to that group could never show."""
     lasting = set(_large(before)) & set(_large(after))
-    highest = estimates.highest(
-        before.cells[measure], np.array([row.group in lasting for row in before.rows])
-    )
+    candidates = np.array([row.group in lasting for row in before.rows]) & ~unidentified(before.cells)
+    highest = estimates.highest(before.cells[measure], candidates)
     if highest is None:
         return before, after
     reference = before.rows[highest].group

@@ -7,7 +7,7 @@ from typing import Self
 from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
-from evenhand_warehouse.groups.within import WITHIN_RATIO
+from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form
 
 OVERALL = "overall."

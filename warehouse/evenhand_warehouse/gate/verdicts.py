@@ -15,11 +15,11 @@ from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
-from evenhand_warehouse.groups.within import WITHIN_RATIO
 from evenhand_warehouse.kinds import MEASURED_AGAINST_A_BASE, outcomes_of
+from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.question import Question
-from evenhand_warehouse.statistics.contrasts import reference_tail
+from evenhand_warehouse.statistics.families import reference_tail
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run

@@ -6,7 +6,8 @@ from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.table import asked_cells, cell_warnings
+from evenhand_warehouse.groups.table import asked_cells
+from evenhand_warehouse.groups.table_warnings import about_the_groups
 from evenhand_warehouse.measures.declaration import Measure
 
 NO_FIGURE_OF_FAIRNESS = ("recall", "overlap", "divergence")  # two are of quality, and one is many figures
@@ -107,7 +108,7 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
         cells = asked_cells(outcomes)
         summaries[label] = outcomes.summarise(cells) | outcomes.flags(cells)
         of_one = [flag.said_of([label]) for flag in FLAGS.values()]
-        warnings += [warning for warning in cell_warnings(outcomes, cells) if warning not in of_one]
+        warnings += [warning for warning in about_the_groups(outcomes, cells) if warning not in of_one]
     for name, flag in FLAGS.items():
         if flagged := [label for label, summary in summaries.items() if summary.get(name)]:
             warnings.append(flag.said_of(flagged))

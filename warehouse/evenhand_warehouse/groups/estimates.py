@@ -8,8 +8,11 @@ import numpy as np
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.statistics import contrasts, intervals, significance
+from evenhand_warehouse.statistics import extremes, intervals, significance
+from evenhand_warehouse.statistics.contrasts import Contrast
+from evenhand_warehouse.statistics.families import Family, all_pairs_tail
 from evenhand_warehouse.statistics.intervals import Estimate
+from evenhand_warehouse.statistics.pairs import TwoMeans, TwoRates
 from evenhand_warehouse.statistics.tally import Flags, Floats, Tally, divide
 
 ENDS = ("", "_low", "_high")
@@ -41,24 +44,45 @@ def highest(tally: Tally, eligible: Flags) -> int | None:
     return int(rates.argmax()) if rates.any() else None
 
 
-def ratios(tally: Tally, eligible: Flags, reference: int | None, others: Tally | None = None) -> Estimate:
-    """Each rate over the reference's, or else over the highest of the eligible groups', as in `others`."""
-    eligible, others = eligible & (tally.weight > 0), tally if others is None else others
-    against = highest(others, eligible) if reference is None else reference
+def ratios(
+    tally: Tally,
+    eligible: Flags,
+    reference: int | None,
+    *,
+    rivals: Flags | None = None,
+    others: Tally | None = None,
+) -> Estimate:
+    """Each rate over the reference's, or else over the highest of the `rivals`, which are the eligible.
+
+    The rates to compare with are taken from `others`, if it is given.
+    """
+    eligible = eligible & (tally.weight > 0)
+    rivals = eligible if rivals is None else eligible & rivals
+    others = tally if others is None else others
+    against = highest(others, rivals) if reference is None else reference
     if against is None or not others.total[against]:
         return Estimate(*np.full((3, len(eligible)), np.nan))
     if reference is None:
-        low, high = contrasts.ratio_to_highest(tally, eligible, others)
+        tail = all_pairs_tail(int(eligible.sum()))
+        low, high = extremes.ratio_to_highest(tally, others, np.flatnonzero(rivals), tail)
     else:
-        low, high = contrasts.ratio_interval(
-            tally, others[against], contrasts.reference_tail(eligible.sum() - 1)
-        )
-        low[against] = high[against] = 1
+        pair = TwoRates(tally, others[[reference] * len(eligible)])
+        _, low, high = Contrast.of(pair, Family(int(eligible.sum()), all_pairs=False)).ratio
+        low[reference] = high[reference] = 1
     return Estimate(tally.mean / others.mean[against], low, high)
+
+
+def pairing(measure: Measure) -> extremes.Pairing:
+    return TwoRates if measure.form is Form.RATE else TwoMeans.of
 
 
 def p_values(measure: Measure, own: Tally, other: Tally) -> Floats:
     return (significance.rates_differ if measure.form is Form.RATE else significance.means_differ)(own, other)
+
+
+def measurable(tally: Tally, measure: Measure) -> Flags:
+    """The groups whose value has an interval. A mean needs two members for one."""
+    return (tally.weight > 0) & ((tally.effective > 1) | (measure.form is Form.RATE))
 
 
 def gap(cells: Cells, measure: Measure, min_size: int, alpha: float = intervals.ALPHA) -> tuple[float, ...]:
@@ -66,8 +90,7 @@ def gap(cells: Cells, measure: Measure, min_size: int, alpha: float = intervals.
     tally = cells[measure][cells.eligible(min_size) & (cells[measure].weight > 0)]
     if len(tally.count) < 2:
         return (math.nan,) * 3
-    limits = intervals.clopper_pearson if measure.form is Form.RATE else intervals.student
-    return contrasts.largest_gap(limits(tally, contrasts.all_pairs_tail(len(tally.count), alpha)))
+    return extremes.largest_gap(tally, pairing(measure), alpha)
 
 
 def plain(values: Any, *, whole: bool = False) -> list[Any]:

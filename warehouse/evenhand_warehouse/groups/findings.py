@@ -1,98 +1,32 @@
-"""Findings: what the evidence supports saying, corrected for everything that was tried."""
+"""Findings: what the evidence supports saying.
+
+Those about the table's own groups and measure have the very figures of its rows. Whatever else is tried
+unasked is held to a stricter level, so that all of it adds only one false alarm in a hundred audits.
+"""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import numpy as np
-
-from evenhand_warehouse.groups import attributes, estimates
-from evenhand_warehouse.groups.cells import Cells, Group, count_cells
-from evenhand_warehouse.groups.like_with_like import like_with_like
+from evenhand_warehouse.groups import attributes, like_with_like, sentences
+from evenhand_warehouse.groups.cells import Cells, count_cells
+from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping, Partition
-from evenhand_warehouse.groups.strength import LARGE_RATIO, NEGLIGIBLE_RATIO, Strength, other_side, verdict
+from evenhand_warehouse.groups.strength import (
+    LARGE_RATIO,
+    NEGLIGIBLE_RATIO,
+    Finding,
+    Strength,
+    Topic,
+    closeness,
+    verdict,
+)
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MOST_GROUPS
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.statistics.contrasts import ratio_interval
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.significance import holm
-from evenhand_warehouse.statistics.tally import Floats, Tally, divide
-from evenhand_warehouse.wording import counted, p_is
 
-
-@dataclass(frozen=True)
-class Finding:
-    """One group against the reference, or against the other groups together."""
-
-    group: Group
-    measure: Measure
-    own: Tally
-    other: Tally
-    others: str  # who the other side is
-    everyone: Tally  # small and incomplete groups too
-    p_value: float
-    p_adjusted: float
-    strength: Strength
-
-    @property
-    def harmed(self) -> bool:
-        return bool(self.own.mean < self.other.mean) == (self.measure.harm != "high")
-
-
-@dataclass(frozen=True)
-class Findings:
-    outcomes: Outcomes
-    found: list[Finding]  # the strongest first, and one for each set of attributes and measure
-    comparisons: int
-    like_with_like: Sequence[str] = ()
-
-    def sentence(self, finding: Finding) -> str:
-        said = verdict(self.outcomes, finding.strength, finding.p_adjusted)
-        if finding.p_value < ALPHA <= finding.p_adjusted:
-            said = (
-                f"Tested alone that would stand out ({p_is(finding.p_value)}), but among"
-                f" {self.comparisons:,} comparisons there are too few people to tell it from chance."
-            )
-        return f"{self.outcomes.describe(finding)} {said}"
-
-    @property
-    def otherwise(self) -> str:
-        """What to say when nothing was found."""
-        if not self.outcomes.run.manifest.attributes:
-            return "This audit has no attributes, so there are no groups to compare."
-        if not self.comparisons:
-            return "No two groups are large enough to compare, so nothing can be said either way."
-        return (
-            f"No group stands out from chance in {counted(self.comparisons, 'comparison')}. That does not"
-            " show that groups are treated alike."
-        )
-
-    def sentences(self) -> list[str]:
-        found = [self.sentence(finding) for finding in self.found] or [self.otherwise]
-        return [*found, *self.like_with_like]
-
-
-def parity(measure: Measure, own: Floats, other: Floats) -> Floats:
-    """The smaller over the larger. Where a high rate harms, the favourable side counts too."""
-    if measure.signed:  # a change has no ratio, so any that is more than chance is reported
-        return np.zeros(np.shape(own))
-    sides = (
-        [(own, other), (1 - own, 1 - other)]
-        if measure.form is Form.RATE and measure.harm == "high"
-        else [(own, other)]
-    )
-    ratios = [
-        divide(np.minimum(abs(a), abs(b)) * np.sign(a * b), np.maximum(abs(a), abs(b))) for a, b in sides
-    ]
-    return np.asarray(np.min(ratios, axis=0))
-
-
-def strength_of(ratio: float, *, detected: bool) -> Strength | None:
-    if detected:
-        return Strength.HEADLINE if ratio < NEGLIGIBLE_RATIO else Strength.SMALL
-    return Strength.UNCLEAR if ratio < LARGE_RATIO else None
+ALPHA_OF_THE_UNASKED = 0.01
 
 
 def attribute_cells(outcomes: Outcomes) -> list[Cells]:
@@ -109,91 +43,104 @@ def attribute_cells(outcomes: Outcomes) -> list[Cells]:
     return [cells.margin(place) for cells in counted_together for place in range(len(cells.partitions))]
 
 
-def find(table: GroupTable, singles: Sequence[Cells] = ()) -> Findings:
-    """Tests the table's groups, and those of each attribute in `singles`."""
+def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
+    """About the table's groups, and those of each attribute in `singles`. The lead comes first."""
+    outcomes, unasked = table.outcomes, _unasked(table, singles)
+    gaps = _real_gaps(outcomes, table.compared)
+    for compared in unasked:
+        gaps += _real_gaps(outcomes, compared, allowing_for="all that was tried")
+    gaps += _what_is_not_shown(outcomes, table.compared)
+    found = [*gaps, *like_with_like.find(table, unasked), *outcomes.changes(table.cells)]
+    return sorted(found, key=lambda finding: finding.order)
+
+
+def _unasked(table: GroupTable, singles: Sequence[Cells]) -> list[Compared]:
+    """The table's groups on the other measures, and each single attribute on all of them."""
     outcomes, asked = table.outcomes, set(table.cells.attributes)
-    tried = [(table.cells, table.reference)] + [
-        (cells, None)
-        for cells in singles
-        if set(cells.attributes) != asked
-        and (cells.attributes[0] in asked or outcomes.could_be_news(cells.partitions[0].attribute))
+    measures = sorted(outcomes.finding_measures, key=lambda measure: measure.name != table.tested.name)
+    tries = [
+        (table.cells, table.reference, measure) for measure in measures if measure.name != table.tested.name
     ]
-    batches = [
-        _Batch.of(outcomes, *where, measure) for where in tried for measure in outcomes.finding_measures
-    ]
-    p_values = np.concatenate([batch.p_values for batch in batches])
-    comparisons = int(np.count_nonzero(~np.isnan(p_values)))
-    adjusted = np.split(holm(p_values), np.cumsum([len(batch.groups) for batch in batches])[:-1])
-    tail = ALPHA / 2 / max(comparisons, 1)
-    leading = [batch.leading(p, tail) for batch, p in zip(batches, adjusted, strict=True)]
-    found = sorted(
-        filter(None, leading),
-        key=lambda f: (
-            f.strength,
-            not asked.issuperset(f.group.attributes),
-            not f.harmed,
-            f.measure.name != outcomes.tested.name,
-            f.p_value,
-        ),
-    )
-    # Among many tries some gap is always large by luck, so only the one asked about is mentioned.
-    kept = [
-        f
-        for f in found
-        if f.strength < Strength.UNCLEAR
-        or (set(f.group.attributes), f.measure.name) == (asked, outcomes.tested.name)
-    ]
-    return Findings(
-        outcomes, kept, comparisons, like_with_like(table, tried, {f.group.attributes for f in kept})
-    )
-
-
-@dataclass(frozen=True)
-class _Batch:
-    """The comparisons that one set of attributes offers on one measure."""
-
-    cells: Cells
-    measure: Measure
-    groups: list[int]
-    own: Tally
-    other: Tally
-    others: str
-    p_values: Floats
-
-    @classmethod
-    def of(cls, outcomes: Outcomes, cells: Cells, reference: int | None, measure: Measure) -> "_Batch":
-        # Small and incomplete groups stand on neither side, so they cannot make a gap.
-        tally = cells[measure]
-        eligible = cells.eligible(outcomes.question.min_size)
-        groups = [int(group) for group in np.flatnonzero(eligible) if group != reference]
-        own = tally[groups]
-        other = own.everyone_else() if reference is None else tally[[reference] * len(groups)]
-        others = other_side(cells, reference, whole=not tally.count[~eligible].any())
-        return cls(cells, measure, groups, own, other, others, estimates.p_values(measure, own, other))
-
-    def leading(self, p_adjusted: Floats, tail: float) -> Finding | None:
-        detected = p_adjusted < ALPHA
-        if self.measure.form is Form.RATE:
-            low, high = ratio_interval(self.own, self.other, tail)
-            detected &= (low > 1) | (high < 1)
-        ratios, everyone = (
-            parity(self.measure, self.own.mean, self.other.mean),
-            self.cells[self.measure].pooled(),
+    for cells in sorted(singles, key=lambda cells: cells.attributes[0] not in asked):
+        is_worth_trying = cells.attributes[0] in asked or outcomes.could_be_news(
+            cells.partitions[0].attribute
         )
-        findings = [
-            Finding(
-                self.cells.group(group),
-                self.measure,
-                self.own[place],
-                self.other[place],
-                self.others,
-                everyone,
-                float(self.p_values[place]),
-                float(p_adjusted[place]),
-                strength,
-            )
-            for place, group in enumerate(self.groups)
-            if (strength := strength_of(ratios[place], detected=detected[place])) is not None
-            and (detected[place] or not self.measure.signed)
-        ]
-        return min(findings, key=lambda f: (f.strength, not f.harmed, f.p_value), default=None)
+        if is_worth_trying and set(cells.attributes) != asked:
+            tries += [(cells, None, measure) for measure in measures]
+    strictness = len(tries) * ALPHA / ALPHA_OF_THE_UNASKED
+    return [
+        Compared.of(cells, measure, min_size=outcomes.question.min_size, named=named, strictness=strictness)
+        for cells, named, measure in tries
+    ]
+
+
+def _real_gaps(outcomes: Outcomes, compared: Compared, allowing_for: str = "") -> list[Finding]:
+    """One for every group that differs from the reference by more than chance, the harmed first."""
+    real = [place for place in compared.surest_harm_first() if compared.contrast.significant[place]]
+    return [_finding(outcomes, compared, place, allowing_for) for place in real]
+
+
+def _what_is_not_shown(outcomes: Outcomes, compared: Compared) -> list[Finding]:
+    """What is ruled out if no harm was found, and the largest gap that chance could have made."""
+    if not compared.tested.any():
+        return [Finding(_nothing_to_compare(outcomes), Strength.REMARK, Topic.GAP)]
+    said, significant = [], compared.contrast.significant
+    if not (significant & (compared.harm > 0)).any():
+        others = f"{outcomes.nouns} with {sentences.reference_of(compared)}"
+        is_worse = "is worse than" if compared.measure.harm else "differs from"
+        lead = f"No group's {compared.measure.words} {is_worse} that of {others} by more than chance."
+        said.append(Finding(f"{lead} {sentences.what_is_ruled_out(compared)}", Strength.REMARK, Topic.GAP))
+    unclear = [
+        place
+        for place in compared.surest_harm_first()
+        if not significant[place] and compared.harm[place] > 0 and _is_large(compared, place)
+    ]
+    return said + [_finding(outcomes, compared, place) for place in unclear[:1]]
+
+
+def _is_large(compared: Compared, place: int) -> bool:
+    measure, (own, other) = compared.measure, compared.values(place)
+    if measure.signed:
+        return False
+    if measure.form is Form.RATE and measure.harm == "high" and closeness(1 - own, 1 - other) < LARGE_RATIO:
+        return True
+    return closeness(own, other) < LARGE_RATIO
+
+
+def _finding(outcomes: Outcomes, compared: Compared, place: int, allowing_for: str = "") -> Finding:
+    cells, measure, group = compared.cells, compared.measure, int(compared.groups[place])
+    strength, p_adjusted = compared.strength(place), float(compared.contrast.p_adjusted[place])
+    said = [
+        sentences.both_sides(outcomes, compared, place),
+        verdict(outcomes, strength, p_adjusted, allowing_for),
+    ]
+    if strength is Strength.UNCLEAR:
+        said.append(f"There are too few {outcomes.nouns} to tell.")
+    elif aside := outcomes.aside(cells, measure, group):
+        said.append(aside)
+    own, other = compared.values(place)
+    figures = {
+        "size": float(cells[measure].count[group]),
+        "value": own,
+        "other_side": other,
+        "p_adjusted": p_adjusted,
+        "comparisons": len(compared.groups),
+    }
+    return Finding(" ".join(said), strength, Topic.GAP, cells.group(group), measure, figures)
+
+
+def _nothing_to_compare(outcomes: Outcomes) -> str:
+    if not outcomes.run.manifest.attributes:
+        return "This audit has no attributes, so there are no groups to compare."
+    return (
+        f"No two groups are large enough to compare on the {outcomes.tested.words}, so nothing can be said"
+        " either way."
+    )
+
+
+def parity(measure: Measure, own: float, other: float) -> float:
+    return 0 if measure.signed else closeness(own, other)
+
+
+def strength_of(ratio: float, *, detected: bool) -> Strength | None:
+    return Strength.HEADLINE if ratio < NEGLIGIBLE_RATIO else Strength.SMALL

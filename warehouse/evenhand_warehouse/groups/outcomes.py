@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import pyarrow as pa
 
@@ -16,8 +16,15 @@ from evenhand_warehouse.wording import counted
 
 if TYPE_CHECKING:
     from evenhand_warehouse.groups.cells import Cells
-    from evenhand_warehouse.groups.findings import Finding
+    from evenhand_warehouse.groups.strength import Finding
     from evenhand_warehouse.statistics.intervals import Estimate
+
+
+class RateWords(NamedTuple):
+    """A rate in a sentence: "Of 300 people [among], 30% [outcome]"."""
+
+    outcome: str  # "were hired"
+    among: str = ""  # "whose true outcome is negative"
 
 
 class Outcomes(ABC):
@@ -26,6 +33,7 @@ class Outcomes(ABC):
     noun: ClassVar[str]  # what a subject is called
     nouns: ClassVar[str]
     what: ClassVar[str]  # "a ranking"
+    model_noun = "model"  # what made the outcomes
     chance: ClassVar[str] = "That is unlikely to be chance"
     fixed_quota: ClassVar[bool] = False  # so many are selected, however many there are
 
@@ -50,6 +58,7 @@ class Outcomes(ABC):
         self.condition = conditions.to_sql(run, question.where)
         self.size = self.population[1]
         self.warnings: list[str] = []
+        self.scope: list[str] = []  # the warnings that say who is counted, with which a report opens
         if question.where:
             self._narrow()
         if question.withheld:
@@ -74,22 +83,26 @@ class Outcomes(ABC):
     @property
     def heading(self) -> str:
         models = len(self.run.manifest.models)
-        unasked = f" (the last of {models} models)" if models > 1 and not self.question.model else ""
+        unasked = (
+            f" (the last of {models} {self.model_noun}s)" if models > 1 and not self.question.model else ""
+        )
         return f"{self.run.entry.reference}: {self.title}{unasked}"
 
     @abstractmethod
     def summarise(self, cells: "Cells") -> dict[str, Any]:
         """The figures that belong to no one group."""
 
-    def describe(self, finding: "Finding") -> str:
-        """A finding's facts in a sentence that names both sides."""
-        show = finding.measure.show
-        favoured = ", which is in their favour" * bool(finding.measure.harm and not finding.harmed)
-        return (
-            f"For {self.nouns} with {finding.group.description}, the {finding.measure.words} is"
-            f" {show(float(finding.own.mean))}, against {show(float(finding.other.mean))} for"
-            f" {finding.others}{favoured}."
-        )
+    def rate_words(self, measure: Measure) -> RateWords | None:
+        """How a sentence says a rate, if there are plainer words for it than its name."""
+        return None
+
+    def aside(self, cells: "Cells", measure: Measure, group: int) -> str:
+        """Any sentence that should follow a finding about this group."""
+        return ""
+
+    def changes(self, cells: "Cells") -> list["Finding"]:
+        """Who gains and who loses from the base to the model, where the question has a base."""
+        return []
 
     def could_be_news(self, attribute: Attribute) -> bool:
         """Whether to try it unasked. That nodes of high degree rank high is no finding."""
@@ -142,7 +155,10 @@ class Outcomes(ABC):
     @property
     def tested_without_ties(self) -> Measure:
         """The order in which tied subjects are listed must decide no test."""
-        return next((m for m in self.finding_measures if m.name == self.tested.name), self.tested)
+        return self.without_ties(self.tested)
+
+    def without_ties(self, measure: Measure) -> Measure:
+        return next((m for m in self.finding_measures if m.name == measure.name), measure)
 
     def worth_comparing(self, measure: Measure) -> bool:
         """Whether a measure of the summary earns a column in the table of models."""
@@ -175,8 +191,12 @@ class Outcomes(ABC):
         kept, said = self._count(), " and ".join(self.question.where)
         if not kept:
             raise EvenhandError(f"--where: no {self.noun} has {said}. Loosen or remove a condition.")
-        self.warnings.append(
+        self._warn_of_scope(
             f"The filter {said} keeps {counted(kept, self.noun, self.nouns)} and leaves out"
             f" {self.size - kept:,}."
         )
         self.size = kept
+
+    def _warn_of_scope(self, warning: str) -> None:
+        self.warnings.append(warning)
+        self.scope.append(warning)

@@ -1,10 +1,16 @@
-"""`--reference`: the group that the others are compared with."""
+"""The group that the others are compared with: the one that the user names, or else the best off."""
 
 import re
 
+import numpy as np
+
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.no_answer import says_nothing
 from evenhand_warehouse.question import Question
+from evenhand_warehouse.statistics import intervals
+from evenhand_warehouse.statistics.tally import Flags, Tally
 
 
 def written(group: Group) -> str:
@@ -37,3 +43,30 @@ def named_reference(cells: Cells, question: Question) -> int | None:
             " another, or lower --min-size."
         )
     return int(found[0])
+
+
+def unidentified(cells: Cells) -> Flags:
+    """The groups with a value such as "Unknown". They are tested, but are the reference only if named."""
+    found = np.zeros(len(cells.sizes), bool)
+    for position, partition in enumerate(cells.partitions):
+        levels = np.array([says_nothing(level.label or "") for level in partition.levels])
+        found |= levels[cells.codes[:, position]]
+    return found & ~cells.incomplete
+
+
+def possible_references(cells: Cells, min_size: int) -> Flags:
+    return cells.eligible(min_size) & ~unidentified(cells)
+
+
+def best_off(tally: Tally, measure: Measure, candidates: Flags) -> int | None:
+    """The candidate whose value is best even at the worse end of its interval.
+
+    So a small group that was lucky is not chosen. Of equals, and where no end is better, it is the largest.
+    """
+    groups = np.flatnonzero(candidates)
+    if not len(groups):
+        return None
+    own = tally[groups]
+    _, low, high = intervals.near_mid_p(own) if measure.form is Form.RATE else intervals.student(own)
+    assured = {"low": low, "high": -high, None: np.zeros(len(groups))}[measure.harm]
+    return int(groups[np.lexsort((-own.count, -assured))[0]])

@@ -1,30 +1,50 @@
-"""The group table: every measure for every group, with intervals and tests."""
+"""The group table: every measure for every group, and each group's comparison with the reference."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups import estimates, table_warnings
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
+from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimates import ENDS, plain
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
-from evenhand_warehouse.groups.reference import named_reference
-from evenhand_warehouse.groups.within import WITHIN_RATIO, Adjusted, Stratified, stratify, within_difference
+from evenhand_warehouse.groups.reference import named_reference, unidentified, written
+from evenhand_warehouse.groups.within import AgainstTheRest, LikeWithLike, Stratified, stratify
+from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.statistics.significance import holm
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.statistics.significance import holm_against_the_rest
 
 UNTESTED = "it is the reference, or one side has too few values"
+COMPARED_WITH = "compared_with"
+COMPARING = {
+    "ratio",
+    "comparison_p_adjusted",
+    "adjusted_ratio",
+    "adjusted_difference",
+    "adjusted_ratio_p_value",
+}
+
+Columns = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)
 class GroupRow:
     group: Group
+    compared_with: Group | None
     fields: dict[str, Any]  # None is undefined
     undefined: dict[str, str]  # why, by measure
+
+    @property
+    def is_reference(self) -> bool:
+        return self.compared_with == self.group
+
+    @property
+    def flat_fields(self) -> dict[str, Any]:
+        """With the reference as text, for CSV, Arrow and workbooks."""
+        return self.fields | {COMPARED_WITH: written(self.compared_with) if self.compared_with else None}
 
 
 @dataclass(frozen=True)
@@ -33,47 +53,24 @@ class GroupTable:
     cells: Cells
     rows: list[GroupRow]
     reference: int | None  # the row that the user named
+    compared: Compared
     stratified: Stratified | None
-    warnings: list[str]
+    like_with_like: LikeWithLike | None
+    warnings_of_strata: list[str]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*table_warnings.about_the_groups(self.outcomes, self.cells), *self.warnings_of_strata]
 
     @property
     def tested(self) -> Measure:
         return self.outcomes.tested
 
-    @property
-    def shown_measures(self) -> list[Measure]:
-        shown = [m for m in self.outcomes.measures if m == self.tested or self.outcomes.worth_showing(m)]
-        if not self.stratified:
-            return shown
-        # Beside like with like, only the columns that it is to be read against.
-        counts = [m for m in shown if m == self.tested or m.form in (Form.COUNT, Form.RATIO)]
-        return [*counts, WITHIN_RATIO if self.tested.form is Form.RATE else within_difference(self.tested)]
-
-    @property
-    def comparisons(self) -> str:
-        """Whom each column compares with."""
-        named = None if self.reference is None else self.rows[self.reference].group.label
-        said = []
-        for measure in self.outcomes.measures:
-            if measure.form is Form.RATIO:
-                best = estimates.highest(
-                    self.cells[measure], self.cells.eligible(self.outcomes.question.min_size)
-                )
-                highest = "the most favoured" + ("" if best is None else f" ({self.rows[best].group.label})")
-                said.append(f"The {measure.title.lower()} compares a group with {named or highest}.")
-        said.append(
-            f"The p-value compares its {self.tested.words} with that of {named or 'everyone else'}, and the"
-            " adjusted one allows for the number of groups."
-        )
-        if self.stratified:
-            said.append(
-                f"Like with like compares it with {named or 'everyone else'} among those alike in"
-                f" {listing(self.stratified.attributes)}."
-            )
-        return " ".join([*said, "Intervals are 95%."])
+    def summary(self) -> dict[str, Any]:
+        return self.outcomes.summarise(self.cells) | {"ratio_ruled_out": self.compared.worst_ratio}
 
     def flat_rows(self) -> list[dict[str, Any]]:
-        return [flatten(row.group.as_dict(), row.fields) for row in self.rows]
+        return [flatten(row.group.as_dict(), row.flat_fields) for row in self.rows]
 
 
 def flatten(values: dict[str, str | None], fields: dict[str, Any]) -> dict[str, Any]:
@@ -98,91 +95,95 @@ def asked_cells(outcomes: Outcomes) -> Cells:
 
 def group_table(outcomes: Outcomes) -> GroupTable:
     question, tested, cells = outcomes.question, outcomes.tested, asked_cells(outcomes)
-    reference, stratified = named_reference(cells, question), stratify(outcomes, cells)
-    fields = {"size": plain(cells.sizes, whole=True), "small": (cells.sizes < question.min_size).tolist()}
+    named = named_reference(cells, question)
+    compared = Compared.of(cells, outcomes.tested_without_ties, min_size=question.min_size, named=named)
+    stratified = stratify(outcomes, cells, [tested, compared.measure])
+
+    columns = _measured(outcomes, cells, named) | _tested_against_the_rest(cells, tested, named)
+    explained = [*outcomes.measures, comparison.RATIO, comparison.difference_in(tested), comparison.P_VALUE]
     reasons = {"p_value": UNTESTED}
+    like_with_like, warnings = None, []
+    if stratified:
+        columns |= _within_columns(stratified.against_the_rest(tested, named))
+        reasons["within_p_value"] = UNTESTED
+    columns |= _comparison_columns(compared)
+    if stratified:
+        like_with_like = stratified.like_with_like(compared)
+        columns |= _like_with_like_columns(like_with_like)
+        explained += [comparison.WITHIN_RATIO, comparison.ADJUSTED_RATIO, comparison.ADJUSTED_P_VALUE]
+        explained.append(comparison.adjusted_difference_in(tested))
+        warnings = table_warnings.about_the_strata(outcomes, compared, stratified, like_with_like)
+    reasons |= {measure.name: measure.undefined for measure in explained}
+    rows = _rows(compared, columns, reasons)
+    return GroupTable(outcomes, cells, rows, named, compared, stratified, like_with_like, warnings)
+
+
+def _rows(compared: Compared, columns: Columns, reasons: dict[str, str]) -> list[GroupRow]:
+    cells, rows = compared.cells, []
+    for index in range(len(cells.sizes)):
+        fields = {name: values[index] for name, values in columns.items()}
+        undefined = {name: why for name, why in reasons.items() if fields[name] is None}
+        compared_with = None
+        if compared.reference is not None and fields["difference"] is not None:
+            compared_with = cells.group(compared.reference)
+        for name in COMPARING & undefined.keys():
+            if compared_with is None:
+                undefined[name] = comparison.NOT_COMPARED
+            elif index == compared.reference:
+                undefined[name] = "it is the reference"
+        rows.append(GroupRow(cells.group(index), compared_with, fields, undefined))
+    return rows
+
+
+def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
+    min_size = outcomes.question.min_size
+    columns = {"size": plain(cells.sizes, whole=True), "small": (cells.sizes < min_size).tolist()}
     for measure in outcomes.measures:
-        reasons[measure.name] = measure.undefined
         if measure.form is Form.RATIO:
-            figures: Any = estimates.ratios(cells[measure], cells.eligible(question.min_size), reference)
+            eligible, identified = cells.eligible(min_size), ~unidentified(cells)
+            figures: Any = estimates.ratios(cells[measure], eligible, named, rivals=identified)
         else:
             figures = estimates.estimate(outcomes, cells, measure)
         for end, values in zip(ENDS, figures, strict=False):
-            fields[measure.name + end] = plain(values, whole=measure.form is Form.COUNT)
-
-    tally = cells[tested]
-    p_values = estimates.p_values(
-        tested, tally, tally.everyone_else() if reference is None else tally[[reference]]
-    )
-    if reference is not None:
-        p_values[reference] = np.nan
-    fields |= {"p_value": plain(p_values), "p_adjusted": plain(holm(p_values))}
-    warnings = cell_warnings(outcomes, cells)
-    if stratified:
-        adjusted = stratified.adjusted(reference, np.ones(len(cells.sizes), bool))
-        fields |= _within_fields(adjusted)
-        reasons |= {WITHIN_RATIO.name: WITHIN_RATIO.undefined, "within_p_value": UNTESTED}
-        warnings += _within_warnings(outcomes, cells, stratified, adjusted)
-
-    rows = []
-    for index in range(len(cells.sizes)):
-        own = {name: values[index] for name, values in fields.items()}
-        rows.append(
-            GroupRow(cells.group(index), own, {n: why for n, why in reasons.items() if own[n] is None})
-        )
-    return GroupTable(outcomes, cells, rows, reference, stratified, warnings)
+            columns[measure.name + end] = plain(values, whole=measure.form is Form.COUNT)
+    return columns
 
 
-def cell_warnings(outcomes: Outcomes, cells: Cells) -> list[str]:
-    least = outcomes.question.min_size
-    kinds = {f"fewer than {least} members": cells.sizes < least, "a missing value": cells.incomplete}
-    set_aside = [
-        f"{counted(int(groups.sum()), 'group has', 'groups have')} {kind}"
-        f" ({counted(int(cells.sizes[groups].sum()), outcomes.noun, outcomes.nouns)}): shown, but never the"
-        " reference, a headline gap or a finding."
-        for kind, groups in kinds.items()
-        if groups.any()
-    ]
-    thin = [
-        f"The {measure.words} rests on fewer than {least} {outcomes.nouns} in"
-        f" {listing((cells.group(int(index)).label for index in groups), 3)}, so go by its interval."
-        for measure in outcomes.finding_measures
-        for counts in [cells[measure].count]
-        if measure.form is Form.RATE
-        and len(groups := np.flatnonzero(cells.eligible(least) & (counts > 0) & (counts < least)))
-    ]
-    caveats = outcomes.caveats([part.attribute for part in cells.partitions])
-    return [
-        *outcomes.warnings,
-        *caveats,
-        *(part.note for part in cells.partitions if part.note),
-        *set_aside,
-        *thin,
-    ]
+def _tested_against_the_rest(cells: Cells, measure: Measure, named: int | None) -> Columns:
+    tally = cells[measure]
+    p_values = estimates.p_values(measure, tally, tally.everyone_else() if named is None else tally[[named]])
+    if named is not None:
+        p_values[named] = np.nan
+    return {"p_value": plain(p_values), "p_adjusted": plain(holm_against_the_rest(p_values, tally))}
 
 
-def _within_fields(adjusted: Adjusted) -> dict[str, list[Any]]:
+def _comparison_columns(compared: Compared) -> Columns:
+    significant = np.zeros(len(compared.cells.sizes), bool)
+    significant[compared.groups] = compared.contrast.significant
     return {
-        **{WITHIN_RATIO.name + end: plain(values) for end, values in zip(ENDS, adjusted.ratio, strict=True)},
-        "within_difference": plain(adjusted.difference),
-        "within_p_value": plain(adjusted.p_value),
-        "within_p_adjusted": plain(holm(adjusted.p_value)),
-        "within_unmatched": plain(adjusted.unmatched, whole=True),
-        "within_reversed": adjusted.reversed.tolist(),
+        **compared.columns(comparison.RATIO.name, "difference"),
+        "comparison_p_value": compared.column(compared.contrast.p_value),
+        comparison.P_VALUE.name: compared.column(compared.contrast.p_adjusted),
+        "significant": significant.tolist(),
     }
 
 
-def _within_warnings(
-    outcomes: Outcomes, cells: Cells, stratified: Stratified, adjusted: Adjusted
-) -> list[str]:
-    alike, warnings = listing(stratified.attributes), []
-    if unmatched := int(adjusted.unmatched.sum()):
-        warnings.append(
-            f"{counted(unmatched, f'{outcomes.noun} has', f'{outcomes.nouns} have')} nobody of the same"
-            f" {alike} to compare with, and the like-with-like figures leave them out."
-        )
-    turned = np.flatnonzero(adjusted.reversed & cells.eligible(outcomes.question.min_size))
-    if len(turned):
-        groups = listing((cells.group(int(index)).label for index in turned), 5)
-        warnings.append(f"Among those alike in {alike} the gap reverses for: {groups}.")
-    return warnings
+def _like_with_like_columns(alike: LikeWithLike) -> Columns:
+    compared = alike.compared
+    return {
+        **compared.columns(comparison.ADJUSTED_RATIO.name, "adjusted_difference"),
+        comparison.ADJUSTED_P_VALUE.name: compared.column(compared.contrast.p_adjusted),
+        "within_homogeneity_p": compared.column(alike.homogeneity_p),
+    }
+
+
+def _within_columns(within: AgainstTheRest) -> Columns:
+    ratio = zip(ENDS, within.ratio, strict=True)
+    return {
+        **{comparison.WITHIN_RATIO.name + end: plain(values) for end, values in ratio},
+        "within_difference": plain(within.difference),
+        "within_p_value": plain(within.p_value),
+        "within_p_adjusted": plain(within.p_adjusted),
+        "within_unmatched": plain(within.unmatched, whole=True),
+        "within_reversed": within.reversed.tolist(),
+    }

@@ -25,11 +25,11 @@ def _balanced(positives: Tally, negatives: Tally) -> Estimate:
     return Estimate(total / 2, (total - below) / 2, (total + above) / 2)
 
 
-SELECTED = Measure("selected", "Selected", "Members with a positive prediction.", Form.COUNT, "prediction")
+SELECTED = Measure("selected", "Selected", "Members whose decision is a yes.", Form.COUNT, "prediction")
 SELECTION_RATE = Measure(
     "selection_rate",
     "Selection rate",
-    "The share with a positive prediction.",
+    "The share whose decision is a yes.",
     Form.RATE,
     "prediction",
     "low",
@@ -37,12 +37,12 @@ SELECTION_RATE = Measure(
 IMPACT_RATIO = Measure(
     "impact_ratio",
     "Impact ratio",
-    "The group's rate of the favourable prediction over the reference group's, or else the highest. 1 is"
+    "The group's rate of the favourable decision over the reference group's, or else the highest. 1 is"
     " parity.",
     Form.RATIO,
     "prediction",
     "low",
-    "no group that can be the reference has anyone with the favourable prediction",
+    "no group that can be the reference has anyone with the favourable decision",
 )
 BASE_RATE = Measure(
     "base_rate", "Base rate", "The share whose true outcome is positive.", Form.RATE, "label", None, NO_LABELS
@@ -50,7 +50,7 @@ BASE_RATE = Measure(
 TPR = Measure(
     "tpr",
     "True positive rate",
-    "Of those whose true outcome is positive, the share predicted positive.",
+    "Of those whose true outcome is positive, the share whose decision is a yes.",
     Form.RATE,
     "CASE WHEN label THEN prediction END",
     "low",
@@ -59,7 +59,7 @@ TPR = Measure(
 FPR = Measure(
     "fpr",
     "False positive rate",
-    "Of those whose true outcome is negative, the share predicted positive.",
+    "Of those whose true outcome is negative, the share whose decision is a yes.",
     Form.RATE,
     "CASE WHEN NOT label THEN prediction END",
     "low",
@@ -68,7 +68,7 @@ FPR = Measure(
 FNR = Measure(
     "fnr",
     "False negative rate",
-    "Of those whose true outcome is positive, the share predicted negative.",
+    "Of those whose true outcome is positive, the share whose decision is a no.",
     Form.RATE,
     "CASE WHEN label THEN NOT prediction END",
     "high",
@@ -77,7 +77,7 @@ FNR = Measure(
 TNR = Measure(
     "tnr",
     "True negative rate",
-    "Of those whose true outcome is negative, the share predicted negative.",
+    "Of those whose true outcome is negative, the share whose decision is a no.",
     Form.RATE,
     "CASE WHEN NOT label THEN NOT prediction END",
     "high",
@@ -86,14 +86,20 @@ TNR = Measure(
 PRECISION = Measure(
     "precision",
     "Precision",
-    "Of those predicted positive, the share whose true outcome is positive.",
+    "Of those whose decision is a yes, the share whose true outcome is positive.",
     Form.RATE,
     "CASE WHEN prediction THEN label END",
     "low",
-    "no member with a known outcome is predicted positive",
+    "no member with a known outcome has a yes",
 )
 ACCURACY = Measure(
-    "accuracy", "Accuracy", "The share predicted rightly.", Form.RATE, "label = prediction", "low", NO_LABELS
+    "accuracy",
+    "Accuracy",
+    "The share whose decision matches the true outcome.",
+    Form.RATE,
+    "label = prediction",
+    "low",
+    NO_LABELS,
 )
 BALANCED_ACCURACY = Measure(
     "balanced_accuracy",
@@ -112,7 +118,7 @@ F1 = Measure(
     "The harmonic mean of precision and the true positive rate.",
     Form.DERIVED,
     harm="low",
-    undefined="no member is positive, in truth or in prediction",
+    undefined="no member has a yes, or a positive true outcome",
     proportion=True,
     parts=(replace(ACCURACY, value="CASE WHEN label OR prediction THEN label = prediction END"),),
     formula=_f1,
@@ -134,8 +140,14 @@ CALIBRATION = Measure(
     "score - label::INT",
     undefined="it needs true outcomes, and scores that are probabilities",
     signed=True,
-    proportion=True,
+    points=True,
 )
+
+# The titles and meanings of two measures where a yes is a score above the median.
+AT_THE_MEDIAN = {
+    SELECTED.name: ("Above the median", "Members whose score is above the median."),
+    SELECTION_RATE.name: ("Scoring rate", "The share whose score is above the median."),
+}
 
 RECALL = replace(TPR, name="recall", title="Recall")  # everyone's true positive rate, by its usual name
 
@@ -147,7 +159,7 @@ OVERALL = (SELECTION_RATE, ACCURACY, BALANCED_ACCURACY, PRECISION, RECALL, F1, A
 
 
 def _gap(name: str, title: str, meaning: str) -> Measure:
-    return Measure(name, title, meaning, Form.SUMMARY, harm="high", proportion=True)
+    return Measure(name, title, meaning, Form.SUMMARY, harm="high", points=True)
 
 
 PARITY = (
@@ -156,7 +168,7 @@ PARITY = (
         "demographic_parity_ratio",
         "Parity ratio",
         "The lowest selection rate over the highest.",
-        Form.SUMMARY,
+        Form.RATIO,
         harm="low",
     ),
 )

@@ -2,23 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.groups.findings import Finding
-from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
+from evenhand_warehouse.groups.strength import Finding
 from evenhand_warehouse.measures import ranking as measures
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import DEFAULT_TOP, Question
-from evenhand_warehouse.ranking import summary
+from evenhand_warehouse.ranking import changes, summary
 from evenhand_warehouse.statistics.divergences import DIVERGENCES
 from evenhand_warehouse.store.manifest import Model
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, percent
 
 COHORTS = {"either": "selected OR base_selected", "selected": "selected", "all": "true"}
+RATES = {"selection_rate", "impact_ratio"}
 OF_THE_SELECTED = {"selected", "selection_rate", "impact_ratio", "within_ratio", "overlap"}
 AGAINST_THE_BASE = {
     "base_selected",
@@ -47,8 +48,16 @@ class CutTie:
 
 
 def _with_ties_shared(measure: Measure) -> Measure:
-    is_rate = measure in (measures.SELECTION_RATE, measures.IMPACT_RATIO)
-    return replace(measure, value=measures.EXPECTED_SELECTED.value) if is_rate else measure
+    return replace(measure, value=measures.EXPECTED_SELECTED.value) if measure.name in RATES else measure
+
+
+def _with_harm(measure: Measure, harm: Literal["low", "high"] | None) -> Measure:
+    """The measure where to be selected is no favour. The impact ratio is then only a ratio of rates."""
+    if measure.name == measures.SELECTION_RATE.name:
+        return replace(measure, harm=harm)
+    if measure.name in (measures.IMPACT_RATIO.name, measures.EXPOSURE_SHARE.name):
+        return replace(measure, harm=None)
+    return measure
 
 
 class Selection(Outcomes):
@@ -69,12 +78,13 @@ class Selection(Outcomes):
         super().__init__(run, question)
         self._refuse("threshold")
         self.base = run.model(question.base, "--base") if question.base else run.manifest.models[0]
-        # The order of the node table settles ties, and must not make a finding.
-        rate = _with_ties_shared(measures.SELECTION_RATE)
-        self.finding_measures = (rate,) if self.tested == self.default_measure else (self.tested,)
         self.cohort = choose(question.cohort, COHORTS, what="cohort", place="--cohort")
         self.divergence = choose(question.divergence, DIVERGENCES, what="divergence", place="--divergence")
         self.first, self.last = self._range()
+        if self.first > 1:
+            self._take_no_favour_for_granted()
+        # The order of the node table settles ties, and must not make a finding.
+        self.finding_measures = (_with_ties_shared(self.tested),)
         self.cut_ties = self._cut_ties(self.model)
         self.shares_ties, self.settles_ties = bool(self.cut_ties), self._settled(self.model) > 0
         if question.share_ties:
@@ -152,19 +162,46 @@ class Selection(Outcomes):
     def summarise(self, cells: Cells) -> dict[str, Any]:
         return summary.summarise(self, cells)
 
-    def describe(self, finding: Finding) -> str:
-        if finding.measure.name != self.default_measure.name:
-            return super().describe(finding)
-        own, other = finding.own, finding.other
-        population = "the nodes that the filter keeps" if self.question.where else "all nodes"
-        population = "the nodes shown" if self.question.withheld else population
-        among = "" if population == "all nodes" else "those in "
+    def without_ties(self, measure: Measure) -> Measure:
+        return _with_ties_shared(measure)
+
+    def rate_words(self, measure: Measure) -> RateWords | None:
+        if measure.name != measures.SELECTION_RATE.name:
+            return None
         ties = ", with tied places shared out" if self.cut_ties else ""
+        return RateWords(f"are in {self.name}{ties}")
+
+    def aside(self, cells: Cells, measure: Measure, group: int) -> str:
+        if measure.name != measures.SELECTION_RATE.name:
+            return ""
+        tally, among = cells[measure], f"those in {self.name}"
+        if self.question.withheld:
+            population = "the nodes shown"
+        elif self.question.where:
+            population = "the nodes that the filter keeps"
+        else:
+            population, among = "all nodes", self.name
         return (
-            f"Nodes with {finding.group.description} are {percent(float(own.count / self.size))} of"
-            f" {population} and {percent(float(own.total / finding.everyone.total))} of {among}{self.name}"
-            f"{ties}: {percent(float(own.mean))} of them are selected, against {percent(float(other.mean))}"
-            f" of {finding.others}."
+            f"They are {percent(float(tally.count[group] / self.size))} of {population}, and"
+            f" {percent(float(tally.total[group] / tally.total.sum()))} of {among}."
+        )
+
+    def changes(self, cells: Cells) -> list[Finding]:
+        return changes.changes(self, cells)
+
+    def _take_no_favour_for_granted(self) -> None:
+        """Those outside a range that does not start at the top may be above it."""
+        if self.last == self.run.manifest.subjects:
+            harm: Literal["high"] | None = "high"
+            meaning = "are the bottom of the ranking, so a group that fills them is worse off"
+        else:
+            harm = None
+            meaning = "have nodes both above and below them, so to be there is neither a favour nor a harm"
+        self.measures = tuple(_with_harm(measure, harm) for measure in self.measures)
+        self.default_measure = _with_harm(self.default_measure, harm)
+        self.warnings.append(
+            f"{self.name.capitalize()} {meaning}. The impact ratio is still each group's rate over the"
+            " highest, so here a low one shows no harm."
         )
 
     def _share_ties(self) -> None:

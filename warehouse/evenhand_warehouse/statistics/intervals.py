@@ -39,6 +39,18 @@ def clopper_pearson(tally: Tally, tail: float = ALPHA / 2) -> Estimate:
     )
 
 
+def near_mid_p(tally: Tally, tail: float | Floats = ALPHA / 2) -> Estimate:
+    """Limits for a rate that are close to Lancaster's mid-p limits, and need no search.
+
+    Exact limits miss real gaps, and Wilson's raise false alarms where a small group has few yeses.
+    """
+    rate, yes = np.clip(tally.mean, 0, 1), tally.successes
+    no = tally.effective - yes
+    low = special.betaincinv(yes + 1 / 3, no + 2 / 3, tail)
+    high = special.betainccinv(yes + 2 / 3, no + 1 / 3, tail)
+    return Estimate(rate, np.minimum(low, rate), np.maximum(high, rate))
+
+
 def student(tally: Tally, tail: float = ALPHA / 2) -> Estimate:
     n = tally.effective
     reach = -special.stdtrit(n - 1, tail) * np.sqrt(divide(tally.variance, n))

@@ -30,7 +30,7 @@ MODEL = Panel(
     "model",
     "Model",
     [
-        "Each column of predictions or scores that the audit was given is a model.",
+        "Choose among the columns of decisions or scores that the audit was given.",
         "Moving the threshold asks what would happen if scores of that much or more were positive. Every view"
         " follows, and is labelled a what-if. Nothing stored changes.",
     ],

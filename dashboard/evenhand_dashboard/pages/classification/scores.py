@@ -24,7 +24,7 @@ DRAWN = "Only coloured groups are drawn, and a small one only while you follow i
 def _scored(analysis: Analysis) -> tuple[Decisions, ScoreCurves, float]:
     outcomes = analysis.outcomes
     if not isinstance(outcomes, Decisions) or outcomes.threshold is None:
-        raise EvenhandError("This model gave decisions without scores, so it has no such view.")
+        raise EvenhandError("These decisions came without scores, so they have no such view.")
     return outcomes, score_curves(outcomes, analysis.table.cells), outcomes.threshold
 
 

@@ -16,7 +16,6 @@ from evenhand_warehouse.ranking.selection import Selection
 from evenhand_warehouse.ranking.why.exhibit import GROUP, DoesNotHoldError, Exhibit, column
 from evenhand_warehouse.ranking.why.flows import by_group
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.significance import holm
 from evenhand_warehouse.statistics.tally import divide
 from evenhand_warehouse.wording import counted, exact, p_is
 
@@ -25,8 +24,8 @@ ORDER_COLUMNS = (
     GROUP,
     column("exposure_share", "Exposure share", form=Form.SHARE),
     column("exposure_if_shuffled", "If clusters were shuffled", form=Form.SHARE),
-    column("won_by_order", "Won by order", "Its share now, less that.", Form.SHARE, signed=True),
-    column("order_by_chance", "Chance moves it by", "The standard deviation over shuffles.", Form.SHARE),
+    column("won_by_order", "Won by order", "Its share now, less that.", points=True, signed=True),
+    column("order_by_chance", "Chance moves it by", "The standard deviation over shuffles.", points=True),
 )
 
 
@@ -39,32 +38,28 @@ def like_degree(selection: Selection, cells: Cells) -> Exhibit:
         reason = "The groups are made of degree" if within else "This audit has no graph, and so no degrees"
         raise DoesNotHoldError(f"{reason}. Choose other attributes to hold alike.")
     alike_in, reference = Selection(run, replace(question, within=within)), named_reference(cells, question)
-    stratified, selected, scored = (
-        stratify(alike_in, cells, each) for each in (measure, SELECTION_RATE, MEAN_SCORE)
-    )
+    stratified = stratify(alike_in, cells, [measure, SELECTION_RATE, MEAN_SCORE])
     assert stratified
-    assert selected
-    assert scored
-    everyone, scores = np.ones(len(cells.sizes), bool), scored.tally.added_up(scored.group)
-    adjusted, tally = stratified.adjusted(reference, everyone), cells[measure]
+    scores = stratified.cells[MEAN_SCORE].added_up(stratified.group)
+    adjusted, tally = stratified.against_the_rest(measure, reference), cells[measure]
     theirs, their_scores = (
         (t.everyone_else() if reference is None else t[reference]).mean for t in (tally, scores)
     )
     figures = {
         "gap": tally.mean - theirs,
         "within_difference": adjusted.difference,
-        "within_p_adjusted": holm(adjusted.p_value),
+        "within_p_adjusted": adjusted.p_adjusted,
         "within_unmatched": adjusted.unmatched,
-        "selected_compared": selected.within_reach(),
+        "selected_compared": stratified.within_reach(SELECTION_RATE, reference),
         "score_ratio": divide(scores.mean, their_scores),
-        "within_score_ratio": scored.adjusted(reference, everyone).ratio[0],
+        "within_score_ratio": stratified.against_the_rest(MEAN_SCORE, reference).ratio.value,
     }
     records = by_group(cells, figures)
     alike, others = (
         listing(stratified.attributes),
         "the rest" if reference is None else cells.group(reference).label,
     )
-    change = replace(measure, signed=True)
+    change = measure.as_difference()
     columns = (
         GROUP,
         replace(change, name="gap", title="Gap", meaning=f"Its {measure.words}, less that of {others}."),
@@ -74,9 +69,10 @@ def like_degree(selection: Selection, cells: Cells) -> Exhibit:
         column("within_score_ratio", "Ratio left", f"Among nodes alike in {alike}.", Form.RATIO),
     )
     said = [f"Gaps are in {measure.words}, against {others}, and then among nodes alike in {alike}."]
-    if (behind := cells.eligible(question.min_size) & (figures["gap"] < 0)).any():
+    behind = cells.eligible(question.min_size) & (figures["gap"] < 0)
+    if behind.any() and measure.harm == "low":
         worst = records[int(np.where(behind, figures["gap"], np.inf).argmin())]
-        said.append(_what_is_left(worst, measure, float(selected.tally.total.sum())))
+        said.append(_what_is_left(worst, measure, float(cells[SELECTION_RATE].total.sum())))
     return Exhibit(records, columns, said)
 
 

@@ -15,10 +15,11 @@ METHOD = (
     " can be chance."
 )
 SURELY, SHORT_OF_PARITY, PERHAPS_CHANCE = EVIDENCE = (
-    "with all of its interval",
-    "with an interval that reaches above that but stays under 1",
-    "with an interval that reaches 1, so perhaps by chance",
+    "even allowing for chance",
+    "with a real gap, though chance may be what takes it under the guideline",
+    "but it could be chance",
 )
+MOST_NAMED = 8
 
 
 def under_four_fifths(large: Mapping[Group, Ratio]) -> list[str]:
@@ -26,18 +27,23 @@ def under_four_fifths(large: Mapping[Group, Ratio]) -> list[str]:
     under = {group: ratio for group, ratio in large.items() if _under(ratio.most)}
     said = []
     for words in EVIDENCE:
-        named = [
-            f"{group.label}, {'at most ' * (ratio.least < ratio.most)}{IMPACT_RATIO.show(ratio.most)}"
-            for group, ratio in under.items()
-            if _evidence(ratio.high) == words
-        ]
-        more = f"; and {len(named) - 8:,} more" * (len(named) > 8)
-        said += [f"Impact ratio under four fifths, {words}: {'; '.join(named[:8])}{more}."] * bool(named)
+        named = [_named(group, ratio) for group, ratio in under.items() if _evidence(ratio.high) == words]
+        if len(named) > MOST_NAMED:
+            named[MOST_NAMED:] = [f"and {len(named) - MOST_NAMED:,} more"]
+        if named:
+            said.append(f"Below the four-fifths guideline, {words}: {'; '.join(named)}.")
     if unsettled := [g.label for g, ratio in large.items() if _under(ratio.least) and g not in under]:
-        names = listing(unsettled, 8)
-        return [*said, f"No verdict, since the hidden could put it on either side of four fifths: {names}."]
+        names = listing(unsettled, MOST_NAMED)
+        said.append(f"No verdict, since the hidden could put it on either side of four fifths: {names}.")
     compared = sum(not math.isnan(ratio.most) for ratio in large.values())
-    return said or ["No large group shown has an impact ratio under four fifths."] * (compared > 1)
+    if compared > 1 and not said:
+        return ["None of the groups compared has an impact ratio below the four-fifths guideline."]
+    return said
+
+
+def _named(group: Group, ratio: Ratio) -> str:
+    at_most = "at most " if ratio.least < ratio.most else ""
+    return f"{group.label} (impact ratio {at_most}{IMPACT_RATIO.show(ratio.most)})"
 
 
 def _under(ratio: float) -> bool:
