@@ -1,7 +1,6 @@
 """A table of results, in each of the forms that it leaves in."""
 
 import html
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ import pyarrow as pa
 
 from evenhand_warehouse import exporting
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
 
 SHOWN_ROWS = 60
 
@@ -38,7 +38,7 @@ class Rows:
         return self._table.to_pandas()
 
     def to_json(self) -> str:
-        return json.dumps(exporting.strict(self._json()), indent=1, ensure_ascii=False, allow_nan=False)
+        return exporting.to_json(self._json())
 
     def to_csv(self) -> str:
         return exporting.to_csv(self._table.column_names, self._records())
@@ -50,16 +50,16 @@ class Rows:
         return self._warned(self._text(SHOWN_ROWS))
 
     def _warned(self, text: str) -> str:
-        return "\n".join([text, *(f"Warning: {warning}" for warning in self.warnings)])
+        return "\n".join([text, *(readable(f"Warning: {warning}") for warning in self.warnings)])
 
     def _repr_html_(self) -> str:
-        header, rows = self._cells(SHOWN_ROWS)
+        header, rows = _shortened_cells(*self._cells(SHOWN_ROWS))
         lines = [
             "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row) + "</tr>"
             for tag, row in [("th", header), *(("td", row) for row in rows)]
         ]
         above, below = (
-            "".join(f"<p>{html.escape(line)}</p>" for line in part if line)
+            "".join(f"<p>{html.escape(readable(line))}</p>" for line in part if line)
             for part in (self._above(), [*self._cut(SHOWN_ROWS), *self._below(), *self.warnings])
         )
         return f"{above}<table>{''.join(lines)}</table>{below}"
@@ -88,15 +88,25 @@ class Rows:
         return [f"… and {len(self) - most:,} more rows"] if most is not None and len(self) > most else []
 
     def _text(self, most: int | None) -> str:
-        return "\n".join([*self._above(), *aligned(*self._cells(most)), *self._cut(most), *self._below()])
+        above = map(readable, self._above())
+        below = map(readable, [*self._cut(most), *self._below()])
+        return "\n".join([*above, *aligned(*self._cells(most)), *below])
 
 
 def aligned(header: list[str], rows: list[list[str]]) -> list[str]:
+    header, rows = _shortened_cells(header, rows)
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     return [
         "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
         for row in (header, ["-" * width for width in widths], *rows)
     ]
+
+
+def _shortened_cells(header: list[str], rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    def in_row(cells: list[str]) -> list[str]:
+        return [shortened(cell, LONGEST_CELL) for cell in cells]
+
+    return in_row(header), [in_row(row) for row in rows]
 
 
 def from_records(records: Sequence[dict[str, Any]], names: Sequence[str] = ()) -> pa.Table:
@@ -114,4 +124,4 @@ def _cell(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.6g}"
-    return "" if value is None else " ".join(str(value).splitlines())
+    return "" if value is None else str(value)

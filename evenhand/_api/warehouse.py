@@ -14,6 +14,7 @@ from evenhand._api.options import Reading, Rules, Texts
 from evenhand._api.rows import Rows, from_records
 from evenhand_pipeline import cluster, progress
 from evenhand_pipeline.reading import conventions
+from evenhand_warehouse.readable import escaped, readable
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.writing import Draft
 
@@ -21,6 +22,15 @@ if TYPE_CHECKING:
     from evenhand_pipeline.experiments.plan import Plan as ExperimentPlan
 
 logger = logging.getLogger("evenhand")
+
+
+def _make_readable(record: logging.LogRecord) -> bool:
+    """Rewrites a record for whichever terminal or log it reaches, and lets it pass."""
+    record.msg, record.args = readable(record.getMessage()), ()
+    return True
+
+
+logger.addFilter(_make_readable)
 
 
 def open(folder: str | os.PathLike[str] | None = None) -> "Warehouse":
@@ -36,7 +46,7 @@ class Warehouse:
         self.folder: Path = self._store.folder
 
     def __repr__(self) -> str:
-        return f"<evenhand warehouse at {self.folder}>"
+        return f"<evenhand warehouse at {escaped(str(self.folder))}>"
 
     def __getitem__(self, name: str) -> Audit:
         """`"name"` is an audit's latest run, and `"name@2"` its second."""
@@ -316,7 +326,8 @@ class Warehouse:
 
     def _publish(self, name: str, draft: Draft, made_by: Sequence[str]) -> Audit:
         progress.report("Storing the run")
-        provenance = replace(draft.provenance, command=list(made_by))
+        notes = [escaped(note) for note in draft.provenance.notes]
+        provenance = replace(draft.provenance, command=list(made_by), notes=notes)
         audit = Audit(self._store, self._store.publish(name, replace(draft, provenance=provenance)))
         for note in audit.notes:
             logger.warning("Note: %s", note)

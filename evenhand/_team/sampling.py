@@ -9,9 +9,10 @@ from pathlib import Path
 from evenhand_dashboard.workshop import Sample
 from evenhand_pipeline.reading import conventions
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.readable import shortened
 
 SECONDS = 60
-ROWS, COLUMNS, CHARACTERS, VALUES = 5, 2_000, 40, 20
+ROWS, COLUMNS, CHARACTERS, VALUES = 5, 2_000, 60, 20
 
 
 def sample_of(name: str, path: Path, role: str, sheet: str | None) -> Sample:
@@ -63,7 +64,7 @@ def _read(name: str, path: Path, role: str) -> Sample:
     )
     columns = table.values[:COLUMNS]
     rows = [
-        ["" if value is None else str(value)[:CHARACTERS] for value in row]
+        ["" if value is None else shortened(str(value), CHARACTERS) for value in row]
         for row in zip(*(values[:ROWS].to_pylist() for values in columns), strict=True)
     ]
     notes = [*table.notes, *["This is a graph, and these are its nodes."] * bool(graph)]

@@ -21,6 +21,7 @@ from evenhand_dashboard.workshop import Form
 from evenhand_pipeline import progress
 from evenhand_pipeline.own_code import refusing_import_paths
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.readable import readable
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.jobs import Job
 from evenhand_warehouse.store.writing import Draft
@@ -59,7 +60,9 @@ def run(store: Store, job: Job) -> None:
                 message = "The run was stored."
         store.jobs.finish(job.id, "done", message)
     except EvenhandError as error:
-        logger.error("%s", message := in_the_forms_words(form, str(error)))
+        message = in_the_forms_words(form, str(error))
+        for line in message.split("\n"):
+            logger.error("%s", line)
         store.jobs.finish(job.id, "failed", message)
     except Exception as error:
         logger.exception("The job failed")
@@ -87,7 +90,7 @@ def _reporter(store: Store, job: Job) -> progress.Listener:
         if step != last_step:
             logger.info("%s", step)
         if step != last_step or time.monotonic() - last_time > REPORT_EVERY_SECONDS:
-            store.jobs.report(job.id, step, done)
+            store.jobs.report(job.id, readable(step), done)
             last_step, last_time = step, time.monotonic()
 
     return report

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from evenhand.cli.flags import Format
 from evenhand_pipeline import progress
+from evenhand_warehouse.readable import escaped, readable
 
 if TYPE_CHECKING:
     from evenhand import Rows
@@ -18,12 +19,15 @@ LOG_EVERY_SECONDS = 3
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(readable(message), file=sys.stderr, flush=True)
 
 
 def show(rows: "Rows", output: Format) -> None:
     if output is Format.CSV:
-        sys.stdout.write(rows.to_csv())
+        text = rows.to_csv()
+        if sys.stdout.isatty():  # a file or a pipe gets the exact text
+            text = "\n".join(escaped(line) for line in text.split("\n"))
+        sys.stdout.write(text)
     else:
         print(rows.to_json() if output is Format.JSON else rows._text(None))
     sys.stdout.flush()
@@ -51,7 +55,7 @@ def _bar() -> Iterator[progress.Listener]:
     with rich.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=None, done="")
         yield lambda step, done: bar.update(
-            task, description=step, done="" if done is None else f"{done:.0%}"
+            task, description=readable(step), done="" if done is None else f"{done:.0%}"
         )
 
 

@@ -3,9 +3,17 @@
 import difflib
 from collections.abc import Iterable
 
+from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
+
 
 class EvenhandError(Exception):
-    """Bad input or usage. The message says where, what, and what to do."""
+    """Bad input or usage. The message says where, what, and what to do.
+
+    Each argument is one line of it. A line break within a line is a value's, and is shown as an escape.
+    """
+
+    def __str__(self) -> str:
+        return "\n".join(readable(str(line)) for line in self.args)
 
 
 class TooLargeError(EvenhandError):
@@ -14,9 +22,10 @@ class TooLargeError(EvenhandError):
 
 def listing(names: Iterable[object], most: int = 12) -> str:
     """Names joined for a message, cut short when there are many."""
-    shown = [str(name) for name in names]
-    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + rest
+    every = list(names)
+    shown = [shortened(str(name), LONGEST_CELL) for name in every[:most]]
+    rest = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(shown) + rest
 
 
 def find(name: str, known: Iterable[str]) -> str | None:

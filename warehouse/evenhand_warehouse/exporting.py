@@ -2,19 +2,24 @@
 
 import csv
 import datetime
-import io
 import json
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from evenhand_warehouse.readable import CONTROLS, Shown
+
+# A spreadsheet may drop what is blank or invisible before it looks for a formula's first sign.
+FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[-=+@－＝＋＠]")
 
 
 def strict(value: Any) -> Any:
     """The value in JSON's own types. An undefined or infinite number is None."""
     match value:
+        case Shown():
+            return value.exact
         case None | bool() | int() | str():
             return value
         case float():
@@ -30,6 +35,25 @@ def strict(value: Any) -> Any:
     return str(value)
 
 
+def to_json(value: Any) -> str:
+    """Returns strict JSON, in which no control character stands as itself for a terminal to obey."""
+    text = json.dumps(strict(value), indent=1, ensure_ascii=False, allow_nan=False)
+    return CONTROLS.sub(_json_escape, text)
+
+
+def _json_escape(control: re.Match[str]) -> str:
+    if control[0] == "\n":  # the layout's, since json has escaped those in strings
+        return "\n"
+    return f"\\u{ord(control[0]):04x}"
+
+
+class _Echo:
+    """A file that gives back what is written to it, so that `writerow` returns the row."""
+
+    def write(self, text: str) -> str:
+        return text
+
+
 def to_csv(names: Sequence[str], rows: Iterable[Mapping[str, Any]], *, for_spreadsheet: bool = False) -> str:
     """For a spreadsheet, text that it would run as a formula gains an apostrophe."""
 
@@ -37,12 +61,13 @@ def to_csv(names: Sequence[str], rows: Iterable[Mapping[str, Any]], *, for_sprea
         value = strict(value)
         if isinstance(value, bool | list | dict):
             return json.dumps(value, ensure_ascii=False)
-        if for_spreadsheet and isinstance(value, str) and value.startswith(FORMULA_STARTS):
+        if for_spreadsheet and isinstance(value, str) and FORMULA.match(value):
             return f"'{value}"
         return value
 
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(cell, names))
-    writer.writerows([cell(row[name]) for name in names] for row in rows)
-    return text.getvalue()
+    # The writer quotes only the line breaks that are in its terminator, so that must have both kinds.
+    writer = csv.writer(_Echo(), lineterminator="\r\n")
+    lines = [writer.writerow(map(cell, names))]
+    for row in rows:
+        lines.append(writer.writerow([cell(row[name]) for name in names]))
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)

@@ -7,6 +7,8 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from evenhand_warehouse.readable import LONGEST_CELL, shortened
+
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
@@ -20,13 +22,22 @@ CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": Fals
 
 def text(value: str, most: int | None = None) -> str:
     """Users' text for a label. Plotly would read markup in it, and `%{…}` too."""
-    if most and len(value) > most:  # the middle goes, since labels often differ only at their ends
-        value = f"{value[: most // 2].rstrip()}…{value[-((most - 1) // 2) :].lstrip()}"
+    value = shortened(value, LONGEST_CELL)
+    if most:
+        value = _without_middle(value, most)
     return html.escape(value, quote=False).replace("%{", "%&#123;")
+
+
+def _without_middle(label: str, most: int) -> str:
+    """The middle goes, since labels often differ only at their ends."""
+    if len(label) <= most:
+        return label
+    return f"{label[: most // 2].rstrip()}…{label[-((most - 1) // 2) :].lstrip()}"
 
 
 def wrapped(label: str, width: int = LABEL_LENGTH, *, may_widen: bool = True) -> str:
     """On more lines, and wider ones, before any word is lost: without its "Not", a label is another's."""
+    label = shortened(label, LONGEST_CELL)
     lines = _lines(label, width)
     if len(lines) > 2 and may_widen:
         lines = _lines(label, width := width * 3 // 2)
@@ -35,7 +46,12 @@ def wrapped(label: str, width: int = LABEL_LENGTH, *, may_widen: bool = True) ->
     if len(lines) > MOST_LINES:
         parts = label.split(" · ")
         each = max(MOST_LINES // len(parts), 1)
-        lines = [line for p in parts for line in textwrap.wrap(p, width, max_lines=each, placeholder="…")]
+        lines = []
+        for part in parts:
+            own = textwrap.wrap(part, width)
+            lines += own[: each - 1]
+            if rest := " ".join(own[each - 1 :]):
+                lines.append(_without_middle(rest, width))
     return "<br>".join(map(text, lines))
 
 

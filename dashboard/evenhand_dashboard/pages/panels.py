@@ -17,9 +17,11 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.theme import CONFIG, Figure
 from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.pages.downloads import attachment
+from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.state import View
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.exporting import to_csv
+from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.store.folder import Store
 
 logger = logging.getLogger("evenhand")
@@ -149,15 +151,20 @@ def _figure_properties(figure: Figure | None) -> list[Any]:
 def _grid_properties(grid: tuple[list[Any], list[Any]] | None) -> list[Any]:
     if grid is None:
         return [no_update, no_update, HIDDEN]
-    return [*grid, {"height": GRID_ROW * min(len(grid[1]), GRID_ROWS) + GRID_HEADER + 4, "width": "100%"}]
+    columns, rows = grid
+    columns = [column | {"headerName": shortened(column["headerName"])} for column in columns]
+    height = GRID_ROW * min(len(rows), GRID_ROWS) + GRID_HEADER + 4
+    return [columns, rows, {"height": height, "width": "100%"}]
 
 
 def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
     def draw(query: str, name: str) -> Drawn:
         try:
-            return panels[name].draw(Analysis(store, View.from_query(query)))
+            drawn = panels[name].draw(Analysis(store, View.from_query(query)))
         except Exception as error:  # one failed view must not blank the page
             return Drawn(None, html.P(explain(error), className="failure"))
+        body = with_readable_text(drawn.body) if panels[name].form == "content" else drawn.body
+        return Drawn(body, with_readable_text(drawn.note))
 
     def add_callback(form: Medium, properties: Sequence[str], values: Callable[[Any], Sequence[Any]]) -> None:
         # One request for all the panels of a form: each answer costs the browser a layout of the page.

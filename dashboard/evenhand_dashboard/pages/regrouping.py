@@ -10,6 +10,7 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.pages.panels import aria, explain
 from evenhand_dashboard.state import Changes, View
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.readable import LONGEST_CELL, shortened
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
@@ -47,7 +48,7 @@ def editor(run: Run) -> Any:
                 id="regrouped",
                 label="Bin or merge an attribute",
                 placeholder="Choose one",
-                data=names,
+                data=_choices(names),
                 size="xs",
             ),
             html.Div(merging, id="merging", className="stack", hidden=True),
@@ -61,6 +62,10 @@ def editor(run: Run) -> Any:
         ],
         className="stack",
     )
+
+
+def _choices(values: list[str]) -> list[dict[str, str]]:
+    return [{"value": value, "label": shortened(value)} for value in values]
 
 
 def send(changes: Changes) -> None:
@@ -77,8 +82,9 @@ def rule_chips(view: View) -> list[Any]:
                 without = without.changed(
                     {"reference": None, **_without_merges(view, rule.partition("=")[0])}
                 )
-            remove = html.A("×", href=without.link, **aria(label=f"Remove {title.lower()} {rule}"))
-            chips.append(html.Span([html.Span(f"{title}: {rule}"), remove], className="chip"))
+            shown = shortened(rule, LONGEST_CELL)
+            remove = html.A("×", href=without.link, **aria(label=f"Remove {title.lower()} {shown}"))
+            chips.append(html.Span([html.Span(f"{title}: {shown}"), remove], className="chip"))
     return chips
 
 
@@ -114,7 +120,7 @@ def register(app: Dash, store: Store) -> None:
         Input("regrouped", "value"),
         Input("query", "data"),
     )
-    def offer_values(name: str | None, query: str) -> tuple[bool, bool, list[str], list[str]]:
+    def offer_values(name: str | None, query: str) -> tuple[bool, bool, list[dict[str, str]], list[str]]:
         try:
             analysis = Analysis(store, View.from_query(query))
             partition = analysis.grouping.of(analysis.run.attribute(str(name), "")) if name else None
@@ -125,7 +131,7 @@ def register(app: Dash, store: Store) -> None:
         return (
             False,
             not partition.attribute.numeric,
-            [level.label for level in partition.levels if level.label],
+            _choices([level.label for level in partition.levels if level.label]),
             [],
         )
 

@@ -16,6 +16,7 @@ from evenhand_dashboard.pages.panels import GRID_OPTIONS, aria, explain, popover
 from evenhand_dashboard.state import View
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.sql import views
 from evenhand_warehouse.sql.confined import Answer, Delivery, Queries
 from evenhand_warehouse.sql.examples import examples
@@ -81,7 +82,11 @@ def _schemas(store: Store, run: Run) -> list[Any]:
                 [
                     html.Summary(html.Code(prefix + name)),
                     html.Dl(
-                        [part for c, kind in columns.items() for part in (html.Dt(c), html.Dd(kind.lower()))]
+                        [
+                            part
+                            for c, kind in columns.items()
+                            for part in (html.Dt(shortened(c)), html.Dd(kind.lower()))
+                        ]
                     ),
                 ]
             )
@@ -102,6 +107,13 @@ def _schemas(store: Store, run: Run) -> list[Any]:
         html.P(how, className="note"),
         *others,
     ]
+
+
+def _column_list(columns: dict[str, str]) -> Any:
+    entries: list[Any] = []
+    for name, kind in columns.items():
+        entries += [html.Dt(shortened(name)), html.Dd(kind.lower())]
+    return html.Dl(entries)
 
 
 def _grid(answer: Answer) -> list[Any]:

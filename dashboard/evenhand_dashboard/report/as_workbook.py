@@ -8,8 +8,11 @@ import xlsxwriter
 
 from evenhand_dashboard.report.document import Report, Table
 from evenhand_warehouse.exporting import strict
+from evenhand_warehouse.readable import escaped, readable, shortened
 
 WIDTH, LINE = 120, 15
+MOST_CHARACTERS = 32_767  # in one cell of Excel's
+TOO_LONG = f" (shortened: a cell holds {MOST_CHARACTERS:,} characters, and CSV has the whole)"
 
 
 def as_workbook(report: Report) -> bytes:
@@ -20,10 +23,14 @@ def as_workbook(report: Report) -> bytes:
             book.add_format({"bold": b, "text_wrap": True, "valign": "top"}) for b in (True, False)
         )
         words = book.add_worksheet("Report")
-        lines = [(report.title, bold), *((line, prose) for line in report.about)]
-        lines += [(line, bold) for line in report.alerts]
+        lines = [(readable(report.title), bold), *((readable(line), prose) for line in report.about)]
+        lines += [(readable(line), bold) for line in report.alerts]
         for section in report.sections:
-            said = [*section.paragraphs, *section.commands, *section.notes]
+            said = [
+                *map(readable, section.paragraphs),
+                *map(escaped, section.commands),  # whole, so that they can be run
+                *map(readable, section.notes),
+            ]
             if section.tables:
                 # Excel allows a sheet 31 characters, and not these.
                 name = re.sub(r"[][:*?/\\'\x00-\x1f]", " ", f"{len(book.worksheets())} {section.title}")[
@@ -31,18 +38,25 @@ def as_workbook(report: Report) -> bytes:
                 ].strip()
                 _write_table(book.add_worksheet(name), section.tables[0], bold)
                 said.insert(0, f"See the sheet “{name}”.")
-            lines += [("", prose), (section.title, bold), *((line, prose) for line in said)]
+            lines += [("", prose), (readable(section.title), bold), *((line, prose) for line in said)]
         words.set_column(0, 0, WIDTH)
         for row, (line, style) in enumerate(lines):
-            words.write_string(row, 0, line, style)
+            words.write_string(row, 0, _fitting(line), style)
             words.set_row(row, LINE * (len(line) // WIDTH + 1))
     return content.getvalue()
+
+
+def _fitting(text: str) -> str:
+    """Returns text whole if a cell can hold it. The library would cut it without a word."""
+    if len(text.encode("utf-16-le", "surrogatepass")) <= 2 * MOST_CHARACTERS:  # Excel counts UTF-16 units
+        return text
+    return shortened(text) + TOO_LONG
 
 
 def _write_table(sheet: Any, table: Table, bold: Any) -> None:
     """Never the library's `write`, which takes some text for a formula or a link."""
     for column, name in enumerate(table.records[0] if table.records else ()):
-        sheet.write_string(0, column, name, bold)
+        sheet.write_string(0, column, _fitting(name), bold)
         values = [strict(record[name]) for record in table.records]
         for row, value in enumerate(values, 1):
             if isinstance(value, bool):
@@ -50,7 +64,7 @@ def _write_table(sheet: Any, table: Table, bold: Any) -> None:
             elif isinstance(value, int | float):
                 sheet.write_number(row, column, value)
             elif value is not None:
-                sheet.write_string(row, column, value)
+                sheet.write_string(row, column, _fitting(value))
         longest = max(len(text) for text in (name, "0.123456", *values[:200]) if isinstance(text, str))
         sheet.set_column(column, column, min(longest, 66) + 3)
     sheet.freeze_panes(1, 0)

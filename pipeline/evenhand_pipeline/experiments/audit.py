@@ -33,7 +33,7 @@ def draft_experiment(
     """Each run holds the whole plan's trials, so that it can show them whatever becomes of the others."""
     finished = [(trial, results[key]) for key, trial in schedule.trials.items()]
     if all(result.failure for _, result in finished):
-        raise EvenhandError("\n".join(["Every trial failed, so nothing was stored.", *_remarks(finished)]))
+        raise EvenhandError("Every trial failed, so nothing was stored.", *_remarks(finished))
     names = audit_names(name, schedule)
     place = {c.label: index for index, c in enumerate(schedule.candidates)}
     finished.sort(key=lambda pair: (list(names).index(pair[0].dataset), place[pair[0].candidate.label]))

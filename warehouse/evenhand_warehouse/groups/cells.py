@@ -13,6 +13,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.groups.values import MISSING, MOST_GROUPS
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.readable import shortened, shown_for
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally
 
 BARE = r"([-+0-9.e ]|to|under|and over)+|.|yes|no|true|false|all|\(missing\)"
@@ -30,20 +31,36 @@ class Group:
 
     @property
     def label(self) -> str:
-        """A value that says nothing by itself, such as a number, follows its attribute's name."""
-        words = [
-            f"{name} {value or MISSING}" if re.fullmatch(BARE, value or MISSING, re.I) else str(value)
-            for name, value in self.as_dict().items()
-        ]
-        return " · ".join(words) or "everyone"
+        """The group's name for people. CSV and JSON write it with its values whole."""
+        return shown_for(_label(self._pairs), _label(self._shortened_pairs))
 
     @property
     def conditions(self) -> str:
-        return ", ".join(f"{name}={value or MISSING}" for name, value in self.as_dict().items())
+        """The group's exact values, which make a key. Whatever shows them to people shortens them."""
+        return ", ".join(f"{name}={value}" for name, value in self._pairs)
 
     @property
     def description(self) -> str:
-        return " and ".join(f"{name} “{value or MISSING}”" for name, value in self.as_dict().items())
+        """The group within a sentence. CSV and JSON write it with its values whole."""
+        return shown_for(_description(self._pairs), _description(self._shortened_pairs))
+
+    @property
+    def _pairs(self) -> list[tuple[str, str]]:
+        return [(name, value or MISSING) for name, value in self.as_dict().items()]
+
+    @property
+    def _shortened_pairs(self) -> list[tuple[str, str]]:
+        return [(shortened(name), shortened(value)) for name, value in self._pairs]
+
+
+def _label(pairs: list[tuple[str, str]]) -> str:
+    """A value that says nothing by itself, such as a number, follows its attribute's name."""
+    words = [f"{name} {value}" if re.fullmatch(BARE, value, re.I) else value for name, value in pairs]
+    return " · ".join(words) or "everyone"
+
+
+def _description(pairs: list[tuple[str, str]]) -> str:
+    return " and ".join(f"{name} “{value}”" for name, value in pairs)
 
 
 @dataclass(frozen=True)

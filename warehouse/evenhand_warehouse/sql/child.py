@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.exporting import strict, to_csv
+from evenhand_warehouse.readable import escaped, shortened
 from evenhand_warehouse.sql.limits import Limits
 from evenhand_warehouse.sql.startup import do_without_pandas
 
@@ -59,24 +60,25 @@ def answer(task: dict[str, Any], limits: Limits) -> dict[str, Any]:
 
 
 def as_grid(table: "pa.Table", limits: Limits, cuts: list[str]) -> bytes:
-    longest, shortened = limits.shown_characters, False
+    longest, cut = limits.shown_characters, False
 
     def cell(value: Any) -> Any:
-        nonlocal shortened
+        nonlocal cut
         # A browser would round a long whole number, and JSON has no infinity.
         if value is None or (type(value) in (int, float, Decimal) and abs(value) < 2**53):
             return strict(value)
         plain = str(value) if isinstance(value, float | Decimal) else strict(value)
         text = plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
-        shortened |= len(text) > longest
-        return text[:longest] + "…" * (len(text) > longest)
+        cut |= len(escaped(text)) > longest
+        return shortened(text, longest)
 
     columns = [
-        {"name": name[:longest], "values": [cell(value) for value in table[name].to_pylist()]}
+        {"name": shortened(name, longest), "values": [cell(value) for value in table[name].to_pylist()]}
         for name in table.column_names[: limits.shown_columns]
     ]
     cuts += [f"Only the first {len(columns):,} columns are shown."] * (len(columns) < table.num_columns)
-    cuts += [f"Values are shown up to {longest:,} characters."] * shortened
+    if cut:
+        cuts.append(f"Values of over {longest:,} characters are shortened.")
     return json.dumps(columns).encode()
 
 

@@ -101,5 +101,5 @@ class Queries:
                 " memory. Narrow it, or use an export."
             ) from None
         if "refusal" in said:
-            raise EvenhandError(said["refusal"])
+            raise EvenhandError(*said["refusal"].split("\n"))
         return said["rows"], said["cuts"]

@@ -51,9 +51,8 @@ def query(store: Store, sql: str) -> pa.Table:
         with answering(sql, store.catalog.entries(), store.open) as result:
             return distinct_names(result.to_arrow_table())
     except (duckdb.Error, pa.ArrowException, OSError) as error:
-        raise EvenhandError(
-            f'The query failed. {error}\nList the views with: evenhand sql "SHOW ALL TABLES"'
-        ) from error
+        lines = f"The query failed. {error}".split("\n")  # DuckDB points at the place on a line below
+        raise EvenhandError(*lines, 'List the views with: evenhand sql "SHOW ALL TABLES"') from error
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from evenhand_dashboard.door.guard import refusal
 from evenhand_dashboard.door.sessions import visitor
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.group_panels import warning_notes
+from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import Sample, Workshop
@@ -47,11 +48,12 @@ def preview(upload: Upload, sample: Sample, roles: Mapping[str, list[str]]) -> A
     size = f"{counted(sample.size, 'row')}, {counted(len(sample.names), 'column')}. {upload.origin}"
     blanks = [f"{sample.names[n]} ({sample.blanks[n]:,})" for n in shown if sample.blanks[n]]
     notes = [*sample.notes, *[f"Blank cells: {listing(blanks)}."] * bool(blanks)]
-    return parts.card(
+    card = parts.card(
         upload.name,
         html.Div(table, className="sideways", tabIndex=0),
         html.Div([html.P(size), *warning_notes(notes)], className="note"),
     )
+    return with_readable_text(card)
 
 
 def layout(store: Store, workshop: Workshop, view: View) -> Any:
