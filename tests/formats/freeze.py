@@ -9,6 +9,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 import evenhand
 from evenhand_warehouse.store.manifest import FORMAT_VERSION
@@ -21,15 +22,17 @@ QUESTIONS = {
     "network": ["groups", "compare", "explain"],
     "trial": ["groups", "trials"],
     "shop": ["groups", "items"],
+    "staff": ["groups"],  # from format 2
 }
 
 
 def answers(warehouse):
-    found = {
-        f"{name} {verb}": json.loads(getattr(warehouse[name], verb)().to_json())
-        for name, verbs in QUESTIONS.items()
-        for verb in verbs
-    }
+    audits = {row["name"] for row in warehouse.list()}
+    found = {}
+    for name, verbs in QUESTIONS.items():
+        if name.partition("@")[0] in audits:
+            for verb in verbs:
+                found[f"{name} {verb}"] = json.loads(getattr(warehouse[name], verb)().to_json())
     for view in warehouse.sql("SELECT schema, name FROM (SHOW ALL TABLES) WHERE schema <> 'main'"):
         name = "{schema}.{name}".format(**view)
         found[name] = json.loads(
@@ -43,6 +46,19 @@ def answers(warehouse):
         "jobs": [[each.name, each.state] for each in store.jobs.recent()],
         "removed": [row["name"] for row in warehouse.list(removed=True)],
     }
+
+
+def staff():
+    """With more departments than an amount may have without being binned, and grades in an order."""
+    grades = ["trainee", "junior", "senior"]
+    departments = np.arange(88) % 22
+    return pd.DataFrame(
+        {
+            "dept": pd.Categorical(101 + departments),
+            "grade": pd.Categorical.from_codes(departments % 3, grades, ordered=True),
+            "promoted": np.arange(88) % 3 == 0,
+        }
+    )
 
 
 def freeze(folder):
@@ -61,7 +77,10 @@ def freeze(folder):
     warehouse.experiment(
         "trial", data=applicants(90), label="hired", sensitive="sex", models="logistic", jobs=1
     )
-    warehouse.recommend("shop", **make_shop() | {"models": "popular", "sensitive": "team"})
+    shop = make_shop()
+    shop["items"]["size"] = pd.Categorical(["small", "large"] * 15, ["small", "large"], ordered=True)
+    warehouse.recommend("shop", **shop | {"models": "popular", "sensitive": "team"})
+    warehouse.classify("staff", data=staff(), prediction="promoted", sensitive="grade,dept")
     store = warehouse._store
     store.uploads.add("a.csv", io.BytesIO(b"id\n1\n"), "analyst")
     store.views.add("Saved", "", store.entries("hiring@1")[0], "?audit=hiring%401", "analyst")

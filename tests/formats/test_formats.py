@@ -1,5 +1,7 @@
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -37,3 +39,33 @@ def test_a_warehouse_of_every_format_opens_whole_and_takes_new_runs(tmp_path, ve
     )  # later versions may add fields
     assert warehouse.classify("hiring", data=applicants(), prediction="hired").run == 4
     assert list(warehouse.verify()) == []
+
+
+@pytest.fixture
+def first_format(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("1") / "warehouse", tmp_path / "audits")
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def format_of(folder):
+    with closing(sqlite3.connect(folder / "catalog.sqlite")) as catalog:
+        return catalog.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_reading_an_earlier_format_changes_no_file(first_format):
+    before = contents(first_format)
+    answers(evenhand.open(first_format))
+    assert contents(first_format) == before
+
+
+def test_removing_a_run_keeps_the_format(first_format):
+    evenhand.open(first_format).remove("network")
+    assert format_of(first_format) == 1
+
+
+def test_a_new_run_raises_the_format(first_format):
+    evenhand.open(first_format).classify("hiring", data=applicants(), prediction="hired")
+    assert format_of(first_format) == FORMAT_VERSION

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from evenhand_pipeline.experiments.models.learner import Needs
 from evenhand_pipeline.experiments.plan import DataOptions
+from evenhand_warehouse.categories import as_categories
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, find, listing
 from evenhand_warehouse.groups.cells import distinct_rows
 from evenhand_warehouse.groups.partitions import Grouping, Partition
@@ -97,7 +98,10 @@ def make_groups(
         if _changed(part):
             while find(name, attributes):
                 name += "_group"
-            regrouped[name] = pa.array([level.label for level in part.levels], pa.string()).take(column)
+            labels = pa.array([level.label for level in part.levels], pa.string())
+            regrouped[name] = labels.take(column)
+            if part.attribute.order is not None:
+                regrouped[name] = as_categories(regrouped[name], order=labels)
             notes.append(f"The groups of {part.attribute.name} are kept as the attribute {name}.")
         names.append(name)
     joined = np.array([" · ".join(value or MISSING for value in row) for row in values])

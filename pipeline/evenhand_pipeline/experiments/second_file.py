@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from evenhand_pipeline.reading.casts import as_text, first
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Table
+from evenhand_warehouse.categories import declared_like, without_categories
 from evenhand_warehouse.errors import EvenhandError, find, listing
 
 Columns = dict[str, pa.Array]
@@ -22,8 +23,10 @@ def read_alike(data: Table, training: Columns, test: Table, own: Columns, needed
         )
     joined = {}
     for name, values in training.items():
-        if (found := find(name, own)) and (name in needed or own[found].type == values.type):
-            joined[name] = _joined(values, own[found], test, found)
+        if found := find(name, own):
+            known, new = without_categories(values), without_categories(own[found])
+            if name in needed or new.type == known.type:
+                joined[name] = declared_like(_joined(known, new, test, found), values)
     for name, values in own.items():
         if not find(name, joined):
             joined[name] = pa.concat_arrays([pa.nulls(len(data), values.type), values])

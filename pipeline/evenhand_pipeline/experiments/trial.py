@@ -22,6 +22,7 @@ from evenhand_pipeline.experiments.models import outputs
 from evenhand_pipeline.experiments.models.aif360_adapter import quietly
 from evenhand_pipeline.experiments.models.learner import People, Predictor, Training
 from evenhand_pipeline.experiments.splits import Splitter
+from evenhand_warehouse.categories import with_categories_as_text
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.experiments.scoring import score_split
 from evenhand_warehouse.experiments.trials import SPLITS
@@ -179,7 +180,8 @@ def _people(material: Material, pooled: Any, rows: Integers) -> People:
 
     codes = material.groups.codes[rows]
     sensitive = pd.Series(material.groups.names[codes], name=" · ".join(material.groups.attributes))
-    return People(material.features.take(rows).to_pandas(), sensitive, pooled[codes])
+    features = with_categories_as_text(material.features.take(rows))
+    return People(features.to_pandas(), sensitive, pooled[codes])
 
 
 def _predict(

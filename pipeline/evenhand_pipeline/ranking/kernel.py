@@ -15,6 +15,7 @@ from scipy import sparse
 
 from evenhand_pipeline import progress
 from evenhand_pipeline.ranking.network import Network
+from evenhand_warehouse.categories import is_categorical, without_categories
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.statistics.tally import Floats, Integers
 from evenhand_warehouse.wording import counted
@@ -44,8 +45,9 @@ class Kernel:
             )
         numbers, categories = [], []
         for name, values in chosen.items():
-            if pa.types.is_string(values.type):
-                categories.append(values.dictionary_encode(null_encoding="encode").indices.to_numpy())
+            if is_categorical(values) or pa.types.is_string(values.type):
+                encoded = without_categories(values).dictionary_encode(null_encoding="encode")
+                categories.append(encoded.indices.to_numpy())
             else:
                 numbers.append(_z_scores(values))
                 if values.null_count:

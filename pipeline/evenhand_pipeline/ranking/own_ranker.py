@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from evenhand_pipeline import own_code
 from evenhand_pipeline.ranking.ranker import Context, Scores
+from evenhand_warehouse.categories import without_categories
 from evenhand_warehouse.errors import EvenhandError
 
 REMEDY = "Return one finite number for each node, in the order of `nodes`."
@@ -23,7 +24,8 @@ class OwnRanker:
         network = context.network
         # Copies, so that one model cannot change what the next one sees.
         adjacency = network.graph.adjacency.copy() if network.graph else None
-        nodes = pa.table({"id": network.ids, **network.attributes}).to_pandas().copy()
+        attributes = {name: without_categories(values) for name, values in network.attributes.items()}
+        nodes = pa.table({"id": network.ids, **attributes}).to_pandas().copy()
         with own_code.running("a ranker is called as f(adjacency, nodes, **parameters)"):
             returned = self.function(adjacency, nodes, **self.parameters)
         try:

@@ -16,8 +16,10 @@ from evenhand_pipeline.reading.missing import is_missing
 from evenhand_pipeline.reading.numbers import NUMBER, as_written, plainly
 from evenhand_pipeline.reading.refusals import find_refusals
 from evenhand_pipeline.reading.table import Column
+from evenhand_warehouse.categories import as_categories
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.values import MOST_GROUPS
+from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.wording import counted, personal
 
 # A leading zero, more digits than a float can hold, or what is more likely a grade or a label than a loss.
@@ -37,8 +39,24 @@ def read_attributes(columns: Iterable[Column], notes: list[str]) -> dict[str, pa
             notes.append(f"{column.where} holds lists or records, so it was left out.")
         else:
             seen.add(name.casefold())
-            attributes[name] = _numbers(column) if is_numeric(column.values.type) else _text(column, notes)
+            values = _numbers(column) if is_numeric(column.values.type) else _text(column, notes)
+            attributes[name] = _as_declared(column, values)
     return attributes
+
+
+def _as_declared(column: Column, values: pa.Array) -> pa.Array:
+    """Returns a column's settled values as categories, if its table declares them to be."""
+    if column.index not in column.table.categories:
+        return values
+    declared = column.table.categories[column.index]
+    if declared is None:
+        return values if pa.types.is_string(values.type) else as_categories(values)  # text is one anyway
+
+    # A category's first row shows what became of it: it may be respelled, or missing.
+    order = values.take(pc.index_in(declared, column.values))
+    if pa.types.is_string(declared.type) and len(declared) <= MOST_GROUPS:
+        order = pc.coalesce(order, visible(declared))  # a test file or another run may have the unused ones
+    return as_categories(values, order)
 
 
 def _numbers(column: Column, values: pa.Array | None = None) -> pa.Array:
@@ -79,8 +97,9 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
             return _numbers(column, numbers.cast(pa.float64()).take(encoded.indices))
         if numeric.true_count > numeric.false_count:
             row = first(pc.invert(numeric).take(encoded.indices))
+            example = personal(shortened(str(column.values[row])))
             notes.append(
-                f"{column.where} is read as text, since {personal(column.values[row])} on"
+                f"{column.where} is read as text, since {example} on"
                 f" {column.table.place(row)} is not a number. To bin it, fix that or give it to"
                 " --missing."
             )

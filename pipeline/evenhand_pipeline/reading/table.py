@@ -8,6 +8,7 @@ from typing import Any, Self
 import pyarrow as pa
 
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
+from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.store.manifest import Input
 
 MOST_COLUMNS = 10_000
@@ -36,6 +37,8 @@ class Table:
     typed_cells: bool = False  # from a workbook or JSON, whose true numbers have a point whatever the locale
     learned: dict[str, Any] = field(default_factory=dict)
     kept: pa.Array | None = None  # where some rows were left out, the indices of the others
+    # The columns that are declared to be categories, by index, each with its order if it has one.
+    categories: dict[int, pa.Array | None] = field(default_factory=dict)
 
     @property
     def decimal(self) -> str | None:
@@ -114,7 +117,7 @@ class Column:
 
     @property
     def where(self) -> str:
-        return f'{self.table.name}, column "{self.name}"'
+        return f'{self.table.name}, column "{shortened(self.name)}"'
 
 
 def with_notes_of(tables: Iterable[Table], notes: list[str]) -> list[str]:

@@ -16,7 +16,7 @@ def useful(manifest: Manifest) -> list[Attribute]:
         attribute
         for attribute in manifest.attributes
         if attribute.distinct + bool(attribute.missing) > 1
-        and (attribute.numeric or attribute.distinct <= MOST_USEFUL_VALUES)
+        and (attribute.is_amount or attribute.distinct <= MOST_USEFUL_VALUES)
     ]
 
 
@@ -58,4 +58,4 @@ def required(run: Run, by: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _width(attribute: Attribute) -> int:
-    return 4 if attribute.numeric and attribute.distinct > 20 else attribute.distinct
+    return 4 if attribute.is_amount and attribute.distinct > 20 else attribute.distinct

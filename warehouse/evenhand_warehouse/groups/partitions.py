@@ -102,7 +102,7 @@ class Grouping:
     def of(self, attribute: Attribute, *, bin_unasked: bool = True) -> Partition:
         if attribute.name in self._custom:
             return self._custom[attribute.name]
-        if not (attribute.numeric and bin_unasked) or attribute.distinct <= MOST_UNBINNED_VALUES:
+        if not (attribute.is_amount and bin_unasked) or attribute.distinct <= MOST_UNBINNED_VALUES:
             return _cut(self._run, attribute, "none")
         note = (
             f"{attribute.name} has {attribute.distinct:,} values and no bins, so it is cut at its quartiles."

@@ -38,6 +38,9 @@ def distinct_values(run: Run, attribute: Attribute) -> list[Value]:
     def fetch() -> list[Value]:
         sql = f"SELECT DISTINCT {attribute.column} AS v FROM {run.scan('subjects')} WHERE v IS NOT NULL"
         values: list[Any] = list(attribute.values or run.query(sql)["v"].to_pylist())
+        if attribute.order is not None:
+            present = set(values)
+            return [value for value in attribute.order if value in present]
         values.sort(key=None if attribute.numeric else natural_order)
         return values
 

@@ -78,3 +78,5 @@ class Catalog:
                 """,
                 (run_id, name, manifest.kind, now(), manifest.subjects, models, self._job, sha256),
             )
+            # An earlier evenhand cannot read this run. Until one is added, a warehouse keeps its format.
+            connection.execute(f"PRAGMA user_version = {manifest.format}")

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,21 @@ class Attribute:
     missing: int
     derived: bool
     values: tuple[Any, ...] | None = None  # where they are few, which spares a pass over the rows
+    categorical: bool = False  # its table declared it so; from format 2
+    order: tuple[Any, ...] | None = None  # as declared, with any categories that no row has; from format 2
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether its numbers measure something, as an age does and a department's number does not."""
+        return self.numeric and not self.categorical
+
+    @classmethod
+    def from_stored(cls, entry: dict[str, Any]) -> Self:
+        fields = dict(entry)
+        for name in ("values", "order"):
+            if fields.get(name) is not None:
+                fields[name] = tuple(fields[name])
+        return cls(**fields)
 
 
 @dataclass(frozen=True)
@@ -65,6 +80,8 @@ class Manifest:
     files: dict[str, StoredFile]
     libraries: dict[str, str]
     format: int = field(default=FORMAT_VERSION)
+    # The declared order of a column of another table, such as "items.f3"; from format 2.
+    orders: dict[str, list[Any]] = field(default_factory=dict)
 
     @property
     def is_experiment(self) -> bool:
@@ -79,10 +96,7 @@ class Manifest:
         provenance = stored["provenance"]
         provenance["inputs"] = [Input(**entry) for entry in provenance["inputs"]]
         stored["provenance"] = Provenance(**provenance)
-        stored["attributes"] = [
-            Attribute(**entry | {"values": entry["values"] and tuple(entry["values"])})
-            for entry in stored["attributes"]
-        ]
+        stored["attributes"] = [Attribute.from_stored(entry) for entry in stored["attributes"]]
         stored["models"] = [Model(**entry) for entry in stored["models"]]
         stored["files"] = {name: StoredFile(**entry) for name, entry in stored["files"].items()}
         return cls(**stored)

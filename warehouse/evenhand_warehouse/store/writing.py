@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from evenhand_warehouse.categories import declared_order, is_categorical, without_categories
 from evenhand_warehouse.store.manifest import Attribute, Manifest, Model, Provenance, StoredFile
 
 LIBRARIES = ("evenhand", "numpy", "scipy", "pyarrow")
@@ -70,8 +71,14 @@ def lay_out(draft: Draft) -> tuple[Manifest, dict[str, pa.Table]]:
         _describe(name, f"a{index}", values, derived=name in draft.derived)
         for index, (name, values) in enumerate(draft.attributes.items())
     ]
-    columns = {attribute.column: draft.attributes[attribute.name] for attribute in attributes}
-    tables = {"subjects": pa.table({"id": draft.ids, **columns}), **draft.tables}
+    columns = {
+        attribute.column: without_categories(draft.attributes[attribute.name]) for attribute in attributes
+    }
+    tables = {"subjects": pa.table({"id": draft.ids, **columns})}
+    orders: dict[str, list[Any]] = {}
+    for name, table in draft.tables.items():
+        tables[name], own_orders = _plain_table(table)
+        orders |= {f"{name}.{column}": order for column, order in own_orders.items()}
     models = []
     for index, model in enumerate(draft.models):
         if model.table.num_rows != len(draft.ids):
@@ -89,15 +96,38 @@ def lay_out(draft: Draft) -> tuple[Manifest, dict[str, pa.Table]]:
         provenance=draft.provenance,
         files={},
         libraries={},
+        orders=orders,
     )
     return manifest, tables
 
 
+def _plain_table(table: pa.Table) -> tuple[pa.Table, dict[str, list[Any]]]:
+    """Returns a table with plain values for its categories, and the order of each column that had one."""
+    orders = {}
+    for index, column in enumerate(table.schema):
+        if pa.types.is_dictionary(column.type):
+            values = table[index].combine_chunks()
+            table = table.set_column(index, column.name, without_categories(values))
+            if (order := declared_order(values)) is not None:
+                orders[column.name] = order.to_pylist()
+    return table, orders
+
+
 def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Attribute:
-    numeric = not pa.types.is_string(values.type)
-    distinct = pc.unique(values).drop_null()
+    distinct = without_categories(pc.unique(values)).drop_null()
+    order = declared_order(values)
     listed = tuple(distinct.to_pylist()) if 0 < len(distinct) <= MOST_LISTED_VALUES else None
-    return Attribute(name, column, numeric, len(distinct), values.null_count, derived, listed)
+    return Attribute(
+        name=name,
+        column=column,
+        numeric=not pa.types.is_string(distinct.type),
+        distinct=len(distinct),
+        missing=values.null_count,
+        derived=derived,
+        values=listed,
+        categorical=is_categorical(values),
+        order=None if order is None else tuple(order.to_pylist()),
+    )
 
 
 def _write_table(path: Path, table: pa.Table) -> StoredFile:
