@@ -17,6 +17,7 @@ BENCHMARKS = (
     "dashboard",
     "load",
     "simulation",
+    "power",
 )
 logging.getLogger("evenhand").setLevel(logging.ERROR)
 

@@ -1,130 +1,145 @@
-"""Whether the statistics keep their promises: false alarms, coverage, and how many people a finding takes.
+"""Whether the statistics keep their promises: how often they raise a false alarm, and hold the truth."""
 
-Each data set goes through the public API. They are stored in batches, and picked out with a filter.
-"""
-
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 import evenhand
 from benchmarks.timing import Line
+from benchmarks.trials import Judge, Make, claims_a_gap, simulate, workers
 
-TRIALS, GATE_TRIALS, POWER_TRIALS, BATCH = 2_000, 500, 300, 50
+TRIALS, GATE_TRIALS = 2_000, 500
 SIZES = (25, 40, 75, 130, 330, 400)
-POWER_SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200)
-POWER_GAPS = ((0.5, 0.3), (0.5, 0.4), (0.5, 0.45), (0.1, 0.05))
+VERY_UNEQUAL_SIZES = (20, 30, 4000)
+RATES = np.linspace(0.2, 0.5, len(SIZES))
+MEANS = np.linspace(0.7, 1.2, len(SIZES))
+TINY_STRATA = 300
+AMOUNTS = {"task": "regression"}
 
-Make = Callable[[np.random.Generator], pd.DataFrame]
-Judge = Callable[[evenhand.Audit, str], dict[str, float]]
+
+class Case(NamedTuple):
+    name: str
+    make: Make
+    judge: Judge
+    options: dict[str, Any]
+    trials: int = TRIALS
 
 
 def run(scratch: Path) -> Iterator[Line]:
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+    with workers() as pool:
+        for case in _cases():
+            shares = simulate(pool, case.make, case.judge, trials=case.trials, **case.options)
+            for name, share in shares.items():
+                if "alarm" in name:
+                    yield Line(f"{case.name}: {name}", f"{share:.1%}", "≤ 6%", share <= 0.06)
+                else:
+                    yield Line(f"{case.name}: {name}", f"{share:.1%}", "≥ 94%", share >= 0.94)
 
-        def simulate(make: Make, judge: Judge, trials: int, **options: Any) -> "pd.Series[float]":
-            batches = pool.map(partial(_batch, make, judge, options), range(trials // BATCH))
-            return pd.DataFrame([verdict for batch in batches for verdict in batch]).mean()
 
-        cases = {"a rate of 30%": (0.3, None), "a rate of 3%": (0.03, None), "30%, weighted": (0.3, "w")}
-        for name, (rate, weight) in cases.items():
-            shares = simulate(partial(_unbiased, rate), partial(_judge_equal, rate), TRIALS, weight=weight)
-            yield from _lines(f"Equal groups, {name}", shares)
-        yield from _lines(
-            "Equal groups, skewed amounts", simulate(_amounts, _judge_alarms, TRIALS, task="regression")
+def _cases() -> Iterator[Case]:
+    for name, rate, sizes, options in (
+        ("Equal rates of 30%", 0.3, SIZES, {}),
+        ("Equal rates of 3%", 0.03, SIZES, {}),
+        ("Equal rates of 0.5%", 0.005, SIZES, {}),
+        ("Equal rates of 30%, weighted", 0.3, SIZES, {"weight": "w"}),
+        ("Equal rates of 30%, with error rates tried too", 0.3, SIZES, {"label": "truth"}),
+        ("Very unequal groups, rates of 30%", 0.3, VERY_UNEQUAL_SIZES, {}),
+        ("Very unequal groups, rates of 1%", 0.01, VERY_UNEQUAL_SIZES, {}),
+    ):
+        yield Case(
+            name,
+            partial(_equal_rates, rate, sizes),
+            partial(_judge_equal_rates, np.full(len(sizes), rate)),
+            options,
         )
-        shares = simulate(_drawn_by_outcome, _judge_scan, TRIALS, weight="w")
-        yield from _lines("Equal groups, weights that follow the outcome", shares)
-        yield from _lines("Rates from 20% to 50%", simulate(_unequal, _judge_unequal, TRIALS))
-        for name, measure, task in (
-            ("rates", "selection_rate", "classification"),
-            ("skewed amounts", "mean_prediction", "regression"),
-        ):
-            make, judge = partial(_two_like_models, task), partial(_judge_gate, measure)
-            shares = simulate(make, judge, GATE_TRIALS, prediction=["live", "y"], task=task)
-            yield from _lines(f"Two models that are alike, {name}", shares)
-        for high, low in POWER_GAPS:
-            found = (
-                size
-                for size in POWER_SIZES
-                if simulate(partial(_two_groups, size, high, low), _judge_power, POWER_TRIALS)["found"] >= 0.8
-            )
-            yield Line(
-                f"People in each of two groups to find {low:.0%} against {high:.0%}, 4 times in 5",
-                f"{next(found, 'more')}",
-            )
+    yield Case("Tiny strata, rates around 30%", partial(_tiny_strata, 0.3), _judge_strata, {})
+    yield Case("Tiny strata, rates around 2%", partial(_tiny_strata, 0.02), _judge_strata, {})
+    yield Case("Tiny strata, skewed amounts", _amounts_in_tiny_strata, _judge_strata, AMOUNTS)
+    for name, sizes in (
+        ("Equal skewed amounts", SIZES),
+        ("Very unequal groups, skewed amounts", VERY_UNEQUAL_SIZES),
+    ):
+        means = np.ones(len(sizes))
+        yield Case(name, partial(_amounts, sizes, means), partial(_judge_equal_amounts, means), AMOUNTS)
+    yield Case("Weights that follow the outcome", _drawn_by_outcome, _judge_scan, {"weight": "w"})
+    yield Case("Rates from 20% to 50%", _unequal_rates, partial(_judge_rate_coverage, RATES), {})
+    yield Case(
+        "Skewed amounts that differ",
+        partial(_amounts, SIZES, MEANS),
+        partial(_judge_mean_coverage, MEANS),
+        AMOUNTS,
+    )
+    for name, measure, task in (
+        ("rates", "selection_rate", "classification"),
+        ("skewed amounts", "mean_prediction", "regression"),
+    ):
+        make, judge = partial(_two_like_models, task), partial(_judge_gate, measure)
+        options = {"prediction": ["live", "y"], "task": task}
+        yield Case(f"Two models that are alike, {name}", make, judge, options, GATE_TRIALS)
 
 
-def _lines(case: str, shares: "pd.Series[float]") -> Iterator[Line]:
-    for name, share in shares.items():
-        alarm = "alarm" in str(name)
-        yield Line(
-            f"{case}: {name}",
-            f"{share:.1%}",
-            "≤ 6%" if alarm else "≥ 94%",
-            share <= 0.06 if alarm else share >= 0.94,
-        )
-
-
-def _batch(make: Make, judge: Judge, options: dict[str, Any], seed: int) -> list[dict[str, float]]:
-    random = np.random.default_rng(seed)
-    data = pd.concat([make(random).assign(trial=trial) for trial in range(BATCH)], ignore_index=True)
-    with TemporaryDirectory() as folder:
-        audit = evenhand.open(folder).classify("trials", data=data, **({"prediction": "y"} | options))
-        return [judge(audit, f"trial={trial}") for trial in range(BATCH)]
-
-
-def _people(random: np.random.Generator) -> pd.DataFrame:
-    team = np.repeat(np.arange(len(SIZES)), SIZES)
+def _people(random: np.random.Generator, sizes: tuple[int, ...] = SIZES) -> pd.DataFrame:
+    team = np.repeat(np.arange(len(sizes)), sizes)
     others = {
         name: random.integers(values, size=len(team)) for name, values in (("a", 2), ("b", 3), ("c", 5))
     }
     return pd.DataFrame({"team": team, **others})
 
 
-def _unbiased(rate: float, random: np.random.Generator) -> pd.DataFrame:
-    people = _people(random)
-    return people.assign(y=random.random(len(people)) < rate, w=random.lognormal(0, 0.6, len(people)))
+def _equal_rates(rate: float, sizes: tuple[int, ...], random: np.random.Generator) -> pd.DataFrame:
+    people = _people(random, sizes)
+    decisions = random.random(len(people)) < rate
+    truth = decisions ^ (random.random(len(people)) < 0.25)
+    return people.assign(y=decisions, truth=truth, w=random.lognormal(0, 0.6, len(people)))
 
 
 def _drawn_by_outcome(random: np.random.Generator) -> pd.DataFrame:
-    people = _unbiased(0.1, random)
+    people = _equal_rates(0.1, SIZES, random)
     return people.assign(w=np.where(people["y"], 8.0, 1.0))
 
 
-def _amounts(random: np.random.Generator) -> pd.DataFrame:
-    people = _people(random)
-    return people.assign(y=random.lognormal(0, 1, len(people)))
-
-
-RATES = np.linspace(0.2, 0.5, len(SIZES))
-
-
-def _unequal(random: np.random.Generator) -> pd.DataFrame:
+def _unequal_rates(random: np.random.Generator) -> pd.DataFrame:
     people = _people(random)
     return people.assign(y=random.random(len(people)) < RATES[people["team"]])
 
 
-def _two_groups(size: int, high: float, low: float, random: np.random.Generator) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"team": np.repeat([0, 1], size), "y": random.random(2 * size) < np.repeat([high, low], size)}
-    )
+def _amounts(sizes: tuple[int, ...], means: np.ndarray, random: np.random.Generator) -> pd.DataFrame:
+    people = _people(random, sizes)
+    return people.assign(y=means[people["team"]] * random.lognormal(-0.5, 1, len(people)))
+
+
+def _in_tiny_strata(random: np.random.Generator) -> tuple[pd.DataFrame, np.ndarray]:
+    """People in strata of about three, and how good each one's stratum is, from 0 to 2.
+
+    The smaller teams are in worse strata, so only a comparison of like with like finds them treated alike.
+    """
+    people = _people(random)
+    lean = 0.6 + 0.1 * people["team"].to_numpy()
+    stratum = (TINY_STRATA * random.random(len(people)) ** (1 / lean)).astype(int)
+    return people.assign(b=stratum), 2 * (stratum + 0.5) / TINY_STRATA
+
+
+def _tiny_strata(rate: float, random: np.random.Generator) -> pd.DataFrame:
+    people, quality = _in_tiny_strata(random)
+    return people.assign(y=random.random(len(people)) < rate * quality)
+
+
+def _amounts_in_tiny_strata(random: np.random.Generator) -> pd.DataFrame:
+    people, quality = _in_tiny_strata(random)
+    return people.assign(y=quality * random.lognormal(0, 1, len(people)))
 
 
 def _two_like_models(task: str, random: np.random.Generator) -> pd.DataFrame:
     people = _people(random)
     merit = random.normal(size=len(people))
-    scores = {name: merit + random.normal(0, 0.5, len(people)) for name in ("live", "y")}
-    return people.assign(
-        **{name: np.exp(x) if task == "regression" else x > 0.5 for name, x in scores.items()}
-    )
+    for model in ("live", "y"):
+        score = merit + random.normal(0, 0.5, len(people))
+        people[model] = np.exp(score) if task == "regression" else score > 0.5
+    return people
 
 
 def _judge_gate(measure: str, audit: evenhand.Audit, where: str) -> dict[str, float]:
@@ -137,35 +152,63 @@ def _judge_scan(audit: evenhand.Audit, where: str) -> dict[str, float]:
     return {"false alarms, scan": any(row["significant"] for row in scan)}
 
 
-def _judge_alarms(audit: evenhand.Audit, where: str) -> dict[str, float]:
-    groups = audit.groups("team", within="b", where=where)
-    return {
-        "false alarms, groups": any(row["p_adjusted"] < 0.05 for row in groups),
-        "false alarms, within": any(row["within_p_adjusted"] < 0.05 for row in groups),
-    } | _judge_scan(audit, where)
+def _judge_strata(audit: evenhand.Audit, where: str) -> dict[str, float]:
+    rows = list(audit.groups("team", within="b", where=where))
 
-
-def _coverage(audit: evenhand.Audit, where: str, rates: Any) -> dict[str, float]:
-    groups = audit.groups("team", where=where)
-    table = groups.to_pandas()
-
-    def held(figures: Any, name: str, truth: Any) -> Any:
-        return (figures[f"{name}_low"] <= truth) & (truth <= figures[f"{name}_high"])
+    def any_significant(field: str) -> bool:
+        return any(row[field] is not None and row[field] < 0.05 for row in rows)
 
     return {
-        "coverage of a rate": held(table, "selection_rate", rates).mean(),
-        "coverage of all ratios at once": held(table, "impact_ratio", rates / rates.max()).all(),
-        "coverage of the gap": held(groups.summary, "demographic_parity_difference", np.ptp(rates)),
+        "false alarms, like with like": any_significant("adjusted_ratio_p_value"),
+        "false alarms, within_p_adjusted": any_significant("within_p_adjusted"),
+        "false alarms, strata disagree": any_significant("within_homogeneity_p"),
     }
 
 
-def _judge_equal(rate: float, audit: evenhand.Audit, where: str) -> dict[str, float]:
-    return _judge_alarms(audit, where) | _coverage(audit, where, np.full(len(SIZES), rate))
+def _judge_alarms(audit: evenhand.Audit, where: str) -> dict[str, float]:
+    found = {"false alarms, findings": any(map(claims_a_gap, audit.groups("team", where=where).findings))}
+    return found | _judge_strata(audit, where) | _judge_scan(audit, where)
 
 
-def _judge_unequal(audit: evenhand.Audit, where: str) -> dict[str, float]:
-    return _coverage(audit, where, RATES)
+def _holds(figures: dict[str, Any], name: str, truth: float) -> bool:
+    """An undefined limit claims nothing."""
+    low, high = figures[f"{name}_low"], figures[f"{name}_high"]
+    return (low is None or low <= truth + 1e-12) and (high is None or truth - 1e-12 <= high)
 
 
-def _judge_power(audit: evenhand.Audit, where: str) -> dict[str, float]:
-    return {"found": "unlikely to be chance" in audit.groups("team", where=where).findings[0]}
+def _comparisons_hold(groups: evenhand.Groups, truths: np.ndarray) -> bool:
+    for row in groups:
+        if row["compared_with"]:
+            own, other = truths[int(row["team"])], truths[int(row["compared_with"].removeprefix("team="))]
+            if not (_holds(row, "ratio", own / other) and _holds(row, "difference", own - other)):
+                return False
+    return True
+
+
+def _judge_rate_coverage(rates: np.ndarray, audit: evenhand.Audit, where: str) -> dict[str, float]:
+    groups = audit.groups("team", where=where)
+    rows = list(zip(groups, rates, strict=True))
+    return {
+        "coverage of a rate": float(np.mean([_holds(row, "selection_rate", rate) for row, rate in rows])),
+        "coverage of all comparisons at once": _comparisons_hold(groups, rates),
+        "coverage of all impact ratios at once": all(
+            _holds(row, "impact_ratio", rate / rates.max()) for row, rate in rows
+        ),
+        "coverage of the gap": _holds(groups.summary, "demographic_parity_difference", np.ptp(rates)),
+    }
+
+
+def _judge_mean_coverage(means: np.ndarray, audit: evenhand.Audit, where: str) -> dict[str, float]:
+    groups = audit.groups("team", where=where)
+    return {
+        "coverage of all comparisons at once": _comparisons_hold(groups, means),
+        "coverage of the gap": _holds(groups.summary, "gap", np.ptp(means)),
+    }
+
+
+def _judge_equal_rates(rates: np.ndarray, audit: evenhand.Audit, where: str) -> dict[str, float]:
+    return _judge_alarms(audit, where) | _judge_rate_coverage(rates, audit, where)
+
+
+def _judge_equal_amounts(means: np.ndarray, audit: evenhand.Audit, where: str) -> dict[str, float]:
+    return _judge_alarms(audit, where) | _judge_mean_coverage(means, audit, where)

@@ -120,7 +120,8 @@ class Strata:
         unbiased = divide(freedom + 1, np.maximum(freedom, 0))[self.comparison]
         spread = unbiased * self._spread(self.gaps - gap[self.comparison])
         own_error, other_error = self._errors(spread, spread)
-        pooled_freedom = np.fmin(freedom, self._satterthwaite([own_error + other_error], [freedoms]))
+        # Welch's (1947) offset of 2 undoes the bias of squaring variances that rest on few values.
+        pooled_freedom = np.fmin(freedom, self._satterthwaite([own_error + other_error], [freedoms + 2]) - 2)
         student = Errors(self.add(own_error), self.add(other_error), pooled_freedom)
 
         own_error, other_error = self._errors(*self._own_spreads)
