@@ -309,7 +309,7 @@ def test_regression(run, warehouse, trials, people):
         (Spy, {}, "another model is called"),
         ("pleiss", {"sensitive": "group,town"}, "exactly two groups.*--binary"),
         ("hardt", {"task": "regression"}, "mends a classifier"),
-        ("correlation:base=Spy", {}, "makes new features"),
+        ("aif360.algorithms.preprocessing.LFR:base=Spy", {}, "replaces the columns"),
         ("sklearn.tree.DecisionTreeClassifier:criterion=ginni", {}, "'criterion' parameter"),
         ("sklearn.linear_model.LinearRegression", {}, "predicts amounts"),
         ("fairlearn.postprocessing.ThresholdOptimizer:constraints=equalised_odds", {}, "equalized_odds"),

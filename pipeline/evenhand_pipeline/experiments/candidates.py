@@ -13,7 +13,6 @@ from evenhand_pipeline.experiments.models.own import OwnModel, asks_for_groups
 from evenhand_pipeline.experiments.models.unmitigated import Logistic, Unmitigated
 from evenhand_pipeline.experiments.models.zafar import Zafar
 from evenhand_pipeline.grids import Point
-from evenhand_pipeline.own_code import parameters_of
 from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, choose, find
 
@@ -28,6 +27,14 @@ class Candidate:
     parameters: dict[str, Any]
     learner: Learner
     base: Base = Logistic()  # noqa: RUF009 (it is frozen)
+
+    @property
+    def frame_reader(self) -> OwnModel | None:
+        """The user's model, alone or as the base, if it takes the data frame as it was given."""
+        for model in (self.learner, self.base):
+            if isinstance(model, OwnModel) and not model.encoded:
+                return model
+        return None
 
 
 def choose_candidates(models: Sequence[Any], task: str) -> list[Candidate]:
@@ -114,12 +121,17 @@ def _check_needs(candidate: Candidate, task: str) -> None:
         extras.require(needs.extra, place)
     if needs.numbers and not base.encoded:
         raise EvenhandError(
-            f"{place} makes new features, so its base must be built in or a library's estimator."
+            f"{place} replaces the columns with new ones, which its base would not know. Give it a built-in"
+            " base, or a library's estimator outside any Pipeline."
         )
-    if not isinstance(base, OwnModel) or not hasattr(base.maker, "fit"):
+    if not isinstance(base, OwnModel):
         return
-    taken = parameters_of(base.maker.fit)
-    if needs.weights and "sample_weight" not in taken:
-        raise EvenhandError(f"{place}: its base must take sample_weight in fit. Add that, or choose another.")
-    if needs.scores and not hasattr(base.maker, "predict_proba"):
+    specimen = base.specimen(place)
+    if not hasattr(specimen, "fit"):
+        raise EvenhandError(f"{place}: its base needs the methods fit(X, y) and predict(X).")
+    if needs.weights:
+        from evenhand_pipeline.experiments.models.weights import require_weights
+
+        require_weights(specimen, place)
+    if needs.scores and not hasattr(specimen, "predict_proba"):
         raise EvenhandError(f"{place}: its base must have predict_proba. Add that, or choose another.")

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from evenhand_pipeline.classification.audit import LABELS, PREDICTIONS, read_amounts, read_rows
 from evenhand_pipeline.classification.people import read_people
 from evenhand_pipeline.classification.yes_no import Outcome, read_yes_no
+from evenhand_pipeline.experiments.given_types import given_types
 from evenhand_pipeline.experiments.groups import Groups, make_groups
 from evenhand_pipeline.experiments.plan import DataOptions
 from evenhand_pipeline.experiments.second_file import read_alike
@@ -39,6 +40,7 @@ class Examples:
     first_test_row: int | None
     inputs: list[Input]
     notes: list[str]
+    restored: dict[str, pa.Array]  # the features that their table gave another type, in that type
 
 
 def read_examples(source: Source, task: str) -> Examples:
@@ -70,7 +72,9 @@ def read_examples(source: Source, task: str) -> Examples:
         _note_overlap(ids, test_ids, tables["test"], options, notes)
         attributes = read_alike(data, attributes, tables["test"], others, [*features, *sensitive])
         ids = pa.concat_arrays([ids, test_ids])
-    for name in _named(options.categorical, attributes, data, "--categorical", absent=True):
+    codes = _named(options.categorical, attributes, data, "--categorical", absent=True)
+    restored = given_types(data, {name: attributes[name] for name in features}, codes)
+    for name in codes:
         attributes[name] = attributes[name].cast(pa.string())
     groups = make_groups(attributes, sensitive, options, len(data), notes)
     if "test" in tables:
@@ -88,6 +92,7 @@ def read_examples(source: Source, task: str) -> Examples:
         first_test_row,
         inputs,
         with_notes_of(tables.values(), notes),
+        restored,
     )
 
 
@@ -137,6 +142,7 @@ def _features(
         name
         for name in features
         if pa.types.is_string(attributes[name].type)
+        and not find(name, options.categorical)
         and pc.count_distinct(attributes[name]).as_py() > max(MOST_USEFUL_VALUES, len(data) / 2)
     ]
     for name in names:

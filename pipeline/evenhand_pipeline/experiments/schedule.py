@@ -23,7 +23,7 @@ from evenhand_pipeline.experiments.sources import find_source
 from evenhand_pipeline.experiments.splits import Splitter
 from evenhand_pipeline.experiments.trial import Material, Trial
 from evenhand_pipeline.extras import EXTRAS
-from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
+from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find, listing
 from evenhand_warehouse.store.writing import versions
 
 MOST_TRIALS = 100_000
@@ -96,14 +96,43 @@ def _material(examples: Examples, plan: Plan, candidates: list[Candidate]) -> Ma
         for name in getattr(candidate.learner, "features", None) or ():
             if (meant := choose(name, examples.features, what="feature", place=candidate.place)) != name:
                 raise EvenhandError(f"{candidate.place}: {name} is spelled {meant}.")
+        _require_named_columns(candidate, examples)
     features = pa.table({name: examples.attributes[name] for name in examples.features})
     # Judged fold by fold, a group of 50 would drop out of every test, however badly it fared.
     pools = {"train": np.arange(len(splitter.strata)), "test": splitter.tested(plan.seeds[0])}
     gap_groups = {split: groups.large(pool, plan.min_size) for split, pool in pools.items()}
-    use_sensitive = examples.source.options.use_sensitive
     return Material(
-        features, examples.labels, groups, splitter, plan.task, plan.min_size, use_sensitive, gap_groups
+        features=features,
+        restored=examples.restored if any(candidate.frame_reader for candidate in candidates) else {},
+        labels=examples.labels,
+        groups=groups,
+        splitter=splitter,
+        task=plan.task,
+        min_size=plan.min_size,
+        use_sensitive=examples.source.options.use_sensitive,
+        gap_groups=gap_groups,
     )
+
+
+def _require_named_columns(candidate: Candidate, examples: Examples) -> None:
+    """Refuses a pipeline that picks a column which it will not be given."""
+    if candidate.frame_reader is None:
+        return
+    from evenhand_pipeline.experiments.models.named_columns import named_columns
+
+    for name in named_columns(candidate.frame_reader.specimen(candidate.place)):
+        if name in examples.features:
+            continue
+        remedy = f"Take it out of the pipeline. The features are: {listing(examples.features, 40)}."
+        if name in examples.attributes:
+            remedy = (
+                "Take it out of the pipeline, or let it in: a sensitive column needs --use-sensitive, text"
+                " that differs in most rows needs --categorical, and --drop must not name it."
+            )
+        raise EvenhandError(
+            f'{candidate.place}: its pipeline picks the column "{name}", which is no feature of'
+            f" {examples.name}. {remedy}"
+        )
 
 
 def _contents(examples: Examples, material: Material) -> list[Any]:

@@ -17,6 +17,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline.experiments.candidates import Candidate
+from evenhand_pipeline.experiments.given_types import as_frame
 from evenhand_pipeline.experiments.groups import POOL, Groups
 from evenhand_pipeline.experiments.models import outputs
 from evenhand_pipeline.experiments.models.aif360_adapter import quietly
@@ -50,6 +51,7 @@ class Material:
     """What the trials of one data set share."""
 
     features: pa.Table
+    restored: dict[str, pa.Array]  # some of them in their table's own types, for a model that reads the frame
     labels: Floats
     groups: Groups
     splitter: Splitter
@@ -144,7 +146,7 @@ def _measure(material: Material, trial: Trial, seed: int) -> tuple[list[dict[str
         raise EvenhandError(f"Its {len(train):,} training rows all have one label. Raise --fractions.")
     pooled = _pool(material, trial.candidate, train)
     training = Training(
-        _people(material, pooled, train),
+        _people(material, trial.candidate, pooled, train),
         labels.astype(int) if classes else labels,
         material.task,
         seed,
@@ -155,7 +157,8 @@ def _measure(material: Material, trial: Trial, seed: int) -> tuple[list[dict[str
     fit_seconds = time.perf_counter() - start
     splits = []
     for split, rows in zip(SPLITS, (train, test), strict=True):
-        figures, table = _predict(material, predictor, _people(material, pooled, rows), rows, split)
+        people = _people(material, trial.candidate, pooled, rows)
+        figures, table = _predict(material, predictor, people, rows, split)
         splits.append({"split": split, "size": len(rows), "fit_seconds": fit_seconds, **figures})
     return splits, table.append_column("row", pa.array(test))
 
@@ -175,13 +178,16 @@ def _pool(material: Material, candidate: Candidate, train: Integers) -> Any:
     return pooled
 
 
-def _people(material: Material, pooled: Any, rows: Integers) -> People:
+def _people(material: Material, candidate: Candidate, pooled: Any, rows: Integers) -> People:
     import pandas as pd
 
     codes = material.groups.codes[rows]
     sensitive = pd.Series(material.groups.names[codes], name=" · ".join(material.groups.attributes))
-    features = with_categories_as_text(material.features.take(rows))
-    return People(features.to_pandas(), sensitive, pooled[codes])
+    if candidate.frame_reader:
+        features = as_frame(material.features, material.restored, rows)
+    else:
+        features = with_categories_as_text(material.features.take(rows)).to_pandas()
+    return People(features, sensitive, pooled[codes])
 
 
 def _predict(

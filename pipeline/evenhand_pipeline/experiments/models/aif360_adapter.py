@@ -6,11 +6,19 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from evenhand_pipeline.experiments.models.fitting import fit_scorer, learn_encoding, membership, predicted_by
+from evenhand_pipeline.experiments.models.fitting import (
+    Encoder,
+    encoding_for,
+    fit_scorer,
+    learn_encoding,
+    membership,
+    predicted_by,
+)
 from evenhand_pipeline.experiments.models.learner import Needs, People, Predicted, Predictor, Training
 from evenhand_pipeline.own_code import parameters_of
 
@@ -75,8 +83,9 @@ class Aif360Model:
     def needs(self) -> Needs:
         taken = parameters_of(self.kind)
         weights = self.family == "preprocessing" or "estimator" in taken
+        numbers = self.family == "preprocessing" and self.kind.__name__ != "Reweighing"
         return Needs(
-            "two", weights=weights, numbers=weights, scores=self.family == "postprocessing", extra="aif360"
+            "two", weights=weights, numbers=numbers, scores=self.family == "postprocessing", extra="aif360"
         )
 
     def fit(self, training: Training) -> Predictor:
@@ -97,20 +106,45 @@ class Aif360Model:
             "seed": training.seed,
         }
         taken = parameters_of(self.kind)
+        fit = {"preprocessing": _fit_before, "postprocessing": _fit_after}.get(self.family, fit_during)
+        if "estimator" in taken and not training.base.encoded:
+            supplied["estimator"], encode = _by_row_number(training.estimator())
+            fit = partial(fit_during, encode=encode)
         with quietly():
             algorithm = self.kind(**{n: v for n, v in supplied.items() if n in taken} | self.parameters)
-            fit = {"preprocessing": _fit_before, "postprocessing": _fit_after}.get(self.family, fit_during)
             return fit(algorithm, training, protected)
 
 
+def _by_row_number(estimator: Any) -> tuple[Any, Encoder]:
+    """AIF360 holds only numbers, so it is given each row's number, by which the estimator finds the row."""
+    from evenhand_pipeline.experiments.models.wrappers import ByRowNumber
+
+    current = {}
+
+    def encode(features: Any) -> Any:
+        current["features"] = features
+        return np.arange(len(features))[:, None]
+
+    def look_up(numbered: Any) -> Any:
+        rows = current["features"].iloc[numbered["x0"].astype(int)]
+        return rows.assign(**{GROUP: numbered[GROUP].to_numpy()}) if GROUP in numbered else rows
+
+    return ByRowNumber(estimator, look_up), encode
+
+
 def _fit_before(algorithm: Any, training: Training, protected: Protected) -> Predictor:
-    encode = learn_encoding(training.people.features)
-    original = dataset(encode(training.people.features), protected(training.people), training.labels)
+    encode, features = encoding_for(training.base, training.people.features), training.people.features
+    # A base that takes the frame comes here only with a method that reads no feature.
+    numbers = encode(features) if training.base.encoded else np.empty((len(features), 0))
+    original = dataset(numbers, protected(training.people), training.labels)
     changed = algorithm.fit(original).transform(original)
+    only_weights = np.array_equal(changed.features, original.features)
     fitted = training.estimator().fit(
-        changed.features[:, :-1], training.labels, sample_weight=changed.instance_weights
+        encode(features) if only_weights else changed.features[:, :-1],
+        training.labels,
+        sample_weight=changed.instance_weights,
     )
-    if np.array_equal(changed.features, original.features):  # only the weights have changed
+    if only_weights:
         return lambda people: predicted_by(fitted, encode(people.features))
 
     def predict(people: People) -> Predicted:
@@ -120,8 +154,10 @@ def _fit_before(algorithm: Any, training: Training, protected: Protected) -> Pre
     return predict
 
 
-def fit_during(algorithm: Any, training: Training, protected: Protected) -> Predictor:
-    encode = learn_encoding(training.people.features)
+def fit_during(
+    algorithm: Any, training: Training, protected: Protected, encode: Encoder | None = None
+) -> Predictor:
+    encode = encode or learn_encoding(training.people.features)
     algorithm.fit(dataset(encode(training.people.features), protected(training.people), training.labels))
     mixture = {"threshold": False} if "threshold" in parameters_of(algorithm.predict) else {}
 

@@ -11,7 +11,12 @@ import numpy as np
 from pydantic import Field
 
 from evenhand_pipeline.experiments.models.aif360_adapter import quietly
-from evenhand_pipeline.experiments.models.fitting import encoding_for, numeric_columns, predicted_by
+from evenhand_pipeline.experiments.models.fitting import (
+    Encoder,
+    learn_encoding,
+    numeric_columns,
+    predicted_by,
+)
 from evenhand_pipeline.experiments.models.learner import (
     Mitigation,
     Needs,
@@ -29,7 +34,7 @@ LEVELS, USUAL_FEATURES = 4, 3
 class Calmon(Mitigation):
     """Before training: changes a few coarse features, and labels, as little as evens the labels' rates."""
 
-    needs: ClassVar[Needs] = Needs(numbers=True, extra="aif360")
+    needs: ClassVar[Needs] = Needs(extra="aif360")
 
     features: Names | None = Field(None, max_length=4, description="Up to four; else the three that say most")
     eps: float = Field(0.05, gt=0, description="The largest gap between groups' rates of the label")
@@ -38,13 +43,16 @@ class Calmon(Mitigation):
     def fit(self, training: Training) -> Predictor:
         import pandas as pd
 
-        coarsen = self._learn_levels(training)
+        chosen, coarsen = self._learn_levels(training)
         rows = coarsen(training.people).assign(label=training.labels)
         names, chances = list(rows.columns[1:-1]), self.learn_map(rows)
         random = np.random.default_rng(training.seed)
         changed = sample(chances, rows, random)
-        encode = encoding_for(training.base, changed[names].astype(str))
-        fitted = training.estimator().fit(encode(changed[names].astype(str)), changed["label"])
+        if training.base.encoded:
+            encode = _learn_one_hot(changed[names])
+        else:
+            encode = _learn_stand_ins(training.people.features, chosen, rows[names])
+        fitted = training.estimator().fit(encode(changed[names]), changed["label"])
 
         # A new person's label is not known, so the map is averaged over it. Unseen kinds of people stay.
         counts = rows.value_counts().reindex(chances.index, fill_value=0)
@@ -55,7 +63,7 @@ class Calmon(Mitigation):
             levels = coarsen(people)
             seen = pd.MultiIndex.from_frame(levels).isin(joint.index)
             levels.loc[seen, names] = sample(joint, levels[seen], random).to_numpy()
-            return predicted_by(fitted, encode(levels[names].astype(str)), needs_sensitive=True)
+            return predicted_by(fitted, encode(levels[names]), needs_sensitive=True)
 
         return predict
 
@@ -76,7 +84,8 @@ class Calmon(Mitigation):
                 raise EvenhandError("No map is within both limits. Raise eps or change.") from error
         return tools.dfP.clip(lower=0)
 
-    def _learn_levels(self, training: Training) -> Callable[[People], Any]:
+    def _learn_levels(self, training: Training) -> tuple[list[str], Callable[[People], Any]]:
+        """The features that are kept, and a function from people to their group and levels."""
         import pandas as pd
 
         features, labels = training.people.features, pd.Series(training.labels)
@@ -84,10 +93,44 @@ class Calmon(Mitigation):
         chosen = self.features or _most_telling(
             {name: cut(features[name]) for name, cut in cuts.items()}, labels
         )
-        return lambda people: pd.DataFrame(
+        return list(chosen), lambda people: pd.DataFrame(
             {"group": people.groups}
             | {f"x{n}": cuts[name](people.features[name]) for n, name in enumerate(chosen)}
         )
+
+
+def _learn_one_hot(levels: Any) -> Encoder:
+    encode = learn_encoding(levels.astype(str))
+    return lambda new: encode(new.astype(str))
+
+
+def _learn_stand_ins(features: Any, chosen: list[str], levels: Any) -> Encoder:
+    """Turns levels into the columns as given: a typical value for each level, and one for the rest."""
+    import pandas as pd
+
+    everyones = {name: _typical_row(features[name]) for name in features.columns}
+    by_level = {
+        name: features[name].groupby(levels[column]).apply(_typical_row)
+        for name, column in zip(chosen, levels.columns, strict=True)
+    }
+
+    def stand_ins(new: Any) -> Any:
+        rows = {name: np.full(len(new), row) for name, row in everyones.items()}
+        for name, column in zip(chosen, new.columns, strict=True):
+            rows[name] = by_level[name].loc[new[column]].to_numpy()
+        return pd.DataFrame({name: features[name].loc[rows[name]].reset_index(drop=True) for name in rows})
+
+    return stand_ins
+
+
+def _typical_row(values: Any) -> Any:
+    """The row of the median number, or of the commonest category."""
+    known = values.dropna()
+    if known.empty:
+        return values.index[0]
+    if numeric_columns(known.to_frame()):
+        return known.sort_values().index[len(known) // 2]
+    return (known == known.value_counts().idxmax()).idxmax()
 
 
 def _most_telling(levels: dict[str, Any], labels: Any) -> list[str]:
@@ -108,12 +151,12 @@ def _most_telling(levels: dict[str, Any], labels: Any) -> list[str]:
 def _learn_cut(values: Any, labels: Any) -> Callable[[Any], Any]:
     """Levels of about equal size: of a number, or of categories in the order of their labels' rates."""
     numeric = bool(numeric_columns(values.to_frame()))
-    rates = None if numeric else labels.groupby(values.fillna("")).mean()
+    rates = None if numeric else labels.groupby(_as_text(values)).mean()
     usual = np.nan_to_num(values.median()) if numeric else labels.mean()
 
     def scale(column: Any) -> Any:
         return (
-            (column if rates is None else column.fillna("").map(rates)).astype(float).fillna(usual).to_numpy()
+            (column if rates is None else _as_text(column).map(rates)).astype(float).fillna(usual).to_numpy()
         )
 
     known = scale(values)
@@ -122,6 +165,10 @@ def _learn_cut(values: Any, labels: Any) -> Callable[[Any], Any]:
     below = known[known < known.max()]
     tops = np.unique(np.minimum(tops, below.max())) if len(below) else tops[:0]
     return lambda column: np.searchsorted(tops, scale(column))
+
+
+def _as_text(values: Any) -> Any:
+    return values.astype("string").fillna("")
 
 
 def sample(chances: Any, rows: Any, random: np.random.Generator) -> Any:

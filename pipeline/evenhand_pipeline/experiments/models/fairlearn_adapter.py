@@ -1,6 +1,8 @@
 """Runs Fairlearn's estimators, whether a built-in model or an import path names them."""
 
 import inspect
+import warnings
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +13,11 @@ from evenhand_pipeline.experiments.models.fitting import (
     fit_scorer,
     learn_encoding,
     membership,
+    numeric_columns,
     predicted_by,
 )
 from evenhand_pipeline.experiments.models.learner import Needs, People, Predicted, Predictor, Training
+from evenhand_pipeline.own_code import parameters_of
 from evenhand_warehouse.errors import EvenhandError, choose, listing
 
 SUPPLIED = ("estimator", "sensitive_feature_ids", "prefit", "predict_method")
@@ -63,8 +67,38 @@ def learn_removal(remover: Any, training: People) -> Any:
     return lambda people: remover.transform(inputs(people))
 
 
+def learn_removal_in_place(remover: Any, training: People) -> Any:
+    """For a base that takes the frame: each numeric column is cleaned where it stands, and blanks stay."""
+    names, numbers = np.unique(training.groups)[1:], numeric_columns(training.features)
+    if others := [name for name in training.features.columns if name not in numbers]:
+        warnings.warn(
+            "Its base encodes the columns itself, so only the numbers lost their correlation with the"
+            f" groups, and not: {listing(others)}.",
+            stacklevel=1,
+        )
+
+    def inputs(people: People, column: str) -> Any:
+        return np.c_[membership(people.groups, names), people.features[column].to_numpy(float)]
+
+    remover.set_params(sensitive_feature_ids=list(range(len(names))))
+    removers = {}
+    for column in numbers:
+        if (known := training.features[column].notna().to_numpy()).any():
+            removers[column] = deepcopy(remover).fit(inputs(training, column)[known])
+
+    def remove(people: People) -> Any:
+        cleaned = people.features.copy()
+        for column, fitted in removers.items():
+            values = fitted.transform(np.nan_to_num(inputs(people, column)))[:, 0]
+            cleaned[column] = np.where(cleaned[column].isna(), np.nan, values)
+        return cleaned
+
+    return remove
+
+
 def fit_remover(remover: Any, training: Training) -> Predictor:
-    remove = learn_removal(remover, training.people)
+    learn = learn_removal if training.base.encoded else learn_removal_in_place
+    remove = learn(remover, training.people)
     fitted = training.estimator().fit(remove(training.people), training.labels)
     return lambda people: predicted_by(fitted, remove(people), needs_sensitive=True)
 
@@ -98,7 +132,8 @@ class FairlearnModel:
         return Needs(
             weights=self.family == "reductions",
             scores=self.family == "postprocessing",
-            numbers=self.family == "preprocessing",
+            numbers=self.family == "preprocessing"
+            and "sensitive_feature_ids" not in parameters_of(self.kind),
             extra="adversarial" if self.family == "adversarial" else None,
         )
 
@@ -110,6 +145,7 @@ class FairlearnModel:
             moment = moment_named(given, self.kind.__name__)
             bounds = {name: given.pop(name) for name in BOUNDS if name in given}
             given |= {"estimator": training.estimator(), "constraints": moment(**bounds)}
+            given.pop("sample_weight_name", None)  # the base takes them to its last step itself
         if self.family == "adversarial":  # its layers must be lists
             given |= {n: np.ravel(given.get(n, [])).tolist() for n in ("predictor_model", "adversary_model")}
         if self.family == "postprocessing":

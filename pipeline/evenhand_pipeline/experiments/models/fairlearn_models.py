@@ -23,8 +23,6 @@ NAMES = {"dp": "demographic_parity", "eo": "equalized_odds"}
 class Correlation(Mitigation):
     """Before training: takes from each feature its linear correlation with the groups."""
 
-    needs: ClassVar[Needs] = Needs(numbers=True)
-
     alpha: float = Field(1.0, ge=0, le=1, description="How much of it is taken, from 0 to 1")
 
     def fit(self, training: Training) -> Predictor:

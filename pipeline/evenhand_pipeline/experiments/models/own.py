@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from evenhand_pipeline import own_code
 from evenhand_pipeline.experiments.models.fitting import encoding_for
 from evenhand_pipeline.experiments.models.learner import (
     UNMITIGATED,
@@ -17,6 +18,7 @@ from evenhand_pipeline.experiments.models.learner import (
     Training,
 )
 from evenhand_pipeline.own_code import parameters_of
+from evenhand_warehouse.errors import EvenhandError
 
 SENSITIVE_NAMES = ("sensitive_features", "sensitive", "sensitive_attribute", "sensitive_attributes")
 SEED_NAMES = ("random_state", "seed")
@@ -45,11 +47,24 @@ class OwnModel:
     @property
     def encoded(self) -> bool:
         """A library's estimator cannot read text. A pipeline brings its own encoding."""
-        inner = (
-            self.maker.get_params().values() if self.ready_made and hasattr(self.maker, "get_params") else ()
-        )
-        modules = [getattr(part, "__module__", "") for part in (self.maker, *inner)]
-        return modules[0].partition(".")[0] in TAKE_NUMBERS and "sklearn.pipeline" not in modules
+        if getattr(self.maker, "__module__", "").partition(".")[0] not in TAKE_NUMBERS:
+            return False
+        from sklearn.pipeline import Pipeline
+
+        parts = [self.maker, *self.parameters.values()]
+        if self.ready_made and hasattr(self.maker, "get_params"):
+            parts += self.maker.get_params().values()
+        return not any(isinstance(part, Pipeline) for part in parts)
+
+    def specimen(self, place: str) -> Any:
+        """Returns a model to check before anything trains. The user's own class stands for its instances."""
+        if inspect.isclass(self.maker) and not self.maker.__module__.startswith("sklearn."):
+            return self.maker
+        try:
+            with own_code.running("it must give an unfitted model"):
+                return self.make(0)
+        except EvenhandError as error:
+            raise EvenhandError(f"{place}: {error}") from error
 
     def make(self, seed: int) -> Any:
         if self.ready_made:
@@ -61,7 +76,11 @@ class OwnModel:
     def estimator(self, task: str, seed: int) -> Any:
         from evenhand_pipeline.experiments.models.wrappers import OwnBase
 
-        return self.make(seed) if self.encoded else OwnBase(partial(self.make, seed))
+        if self.encoded:
+            model = self.make(seed)
+            if not {"estimator", "estimators"} & set(parameters_of(type(model))):  # weights reach it directly
+                return model
+        return OwnBase(partial(self.make, seed))
 
     def fit(self, training: Training) -> Predictor:
         import pandas as pd

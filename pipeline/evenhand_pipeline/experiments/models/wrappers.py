@@ -5,9 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.metaestimators import available_if
 
 from evenhand_pipeline.experiments.models.outputs import read_predictions
+from evenhand_pipeline.experiments.models.weights import fit_with_weights
 
 
 class ReadyScores(BaseEstimator):  # type: ignore[misc]
@@ -24,15 +26,18 @@ class ReadyScores(BaseEstimator):  # type: ignore[misc]
 
 
 class OwnBase(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The user's own class, which can then be cloned and cross-validated."""
+    """The user's own model, which can then be cloned, cross-validated and given weights."""
 
     def __init__(self, make: Callable[[], Any]) -> None:
         self.make = make
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        weights = {} if sample_weight is None else {"sample_weight": np.asarray(sample_weight)}
         self.model_, self.classes_ = self.make(), np.array([0, 1])
-        self.model_.fit(_frame(X), pd.Series(np.asarray(y)), **weights)
+        inputs, labels = _frame(X), pd.Series(np.asarray(y))
+        if sample_weight is None:
+            self.model_.fit(inputs, labels)
+        else:
+            fit_with_weights(self.model_, inputs, labels, np.asarray(sample_weight))
         return self
 
     def predict(self, X: Any) -> Any:
@@ -43,6 +48,26 @@ class OwnBase(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model = self.model_ if hasattr(self, "model_") else self.make()
         score = model.predict_proba  # without one, neither has this
         return lambda X: np.asarray(score(_frame(X)))
+
+
+class ByRowNumber(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Lets a library that holds only numbers train an estimator on a frame, which `look_up` gives."""
+
+    def __init__(self, estimator: Any, look_up: Callable[[Any], Any]) -> None:
+        self.estimator = estimator
+        self.look_up = look_up
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        self.estimator_ = clone(self.estimator).fit(self.look_up(X), y, sample_weight=sample_weight)
+        self.classes_ = self.estimator_.classes_
+        return self
+
+    def predict(self, X: Any) -> Any:
+        return self.estimator_.predict(self.look_up(X))
+
+    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Any:
+        return self.estimator_.predict_proba(self.look_up(X))
 
 
 def _frame(inputs: Any) -> Any:
