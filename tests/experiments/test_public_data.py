@@ -29,7 +29,7 @@ def test_public_data_sets_have_their_published_counts(warehouse, data):
     assert counts(warehouse, "e_compas", "race")["African-American"] == (3696, 1901)
     [compas] = warehouse["e_compas"].compare()
     assert 0.64 < compas["accuracy"] < 0.7  # higher, and a column would be giving the outcome away
-    assert "harms" in str(warehouse["e_compas"].groups())
+    assert "a yes is harmful" in str(warehouse["e_compas"].groups())
 
 
 @pytest.mark.parametrize(("year", "relation"), [(2018, "RELP"), (2019, "RELSHIPP")])
