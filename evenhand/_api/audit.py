@@ -88,7 +88,10 @@ class Audit:
         model: str | None = None,
         **asked: Unpack[Asking],
     ) -> "Scan":
-        """Searches every conjunction of up to `depth` attribute values for the worst- and best-treated."""
+        """Searches every conjunction of up to `depth` attribute values for the worst- and best-treated.
+
+        Groups that show a gap by a `sensitive` attribute, or else by one of the audit's own, come first.
+        """
         from evenhand._api.scan import Scan
         from evenhand_warehouse.groups.attributes import opening
         from evenhand_warehouse.kinds import outcomes_of
@@ -103,10 +106,11 @@ class Audit:
             full=full,
             method=method,
             budget=None if budget is None else Budget.parse(budget),
+            sensitive=options.names(sensitive, self.attributes),
             **numbers,
         )
         outcomes = outcomes_of(self._run, replace(options.question(asked), measure=measure, model=model))
-        named = proxies(outcomes, options.names(sensitive, self.attributes) or opening(self._run.manifest))
+        named = proxies(outcomes, search.sensitive or opening(self._run.manifest))
         return Scan(scan(outcomes, search), named)
 
     @options.also_taking(Asking)

@@ -5,8 +5,9 @@ from typing import Any
 
 from evenhand._api.rows import Rows, from_records
 from evenhand_warehouse.search import scan
+from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy
-from evenhand_warehouse.wording import probability
+from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences, shown_p
 
 SHOWN_BEST = 3
 
@@ -14,6 +15,7 @@ SHOWN_BEST = 3
 class Scan(Rows):
     """Groups from the strongest evidence of harm down, with `summary`, `findings`, `best` and `proxies`.
 
+    Those that show a gap by a sensitive attribute come before the rest, and have `leads` true.
     In a table, an attribute that a group does not name is empty, and a missing value is `(missing)`.
     """
 
@@ -22,7 +24,7 @@ class Scan(Rows):
         self._scan = found
         self.model: str = found.outcomes.model.label
         self.summary: dict[str, Any] = found.summary
-        self.findings: list[str] = found.sentences()
+        self.findings: list[str] = sentences(found)
         self.best = Rows(from_records(found.flat_rows(found.best)))
         self.proxies = Rows(from_records([asdict(proxy) for proxy in proxies]))
 
@@ -34,10 +36,14 @@ class Scan(Rows):
         return titled(search_results(self._scan), self._scan.outcomes.heading)
 
     def _json(self) -> Any:
-        worst, best = (
-            [group.as_dict() | {"echoes": [echo.as_dict() for echo in group.echoes]} for group in end]
-            for end in (self._scan.worst, self._scan.best)
-        )
+        def row(found: Found) -> dict[str, Any]:
+            return (
+                found.as_dict()
+                | {"echoes": [echo.as_dict() for echo in found.echoes]}
+                | found.sensitive_fields
+            )
+
+        worst, best = ([row(found) for found in end] for end in (self._scan.worst, self._scan.best))
         rest = {"summary": self.summary, "proxies": list(self.proxies), "findings": self.findings}
         return {
             "model": self._scan.outcomes.model.label,
@@ -50,32 +56,41 @@ class Scan(Rows):
     def _above(self) -> list[str]:
         found, outcomes = self._scan, self._scan.outcomes
         overall = f"The {found.measure.words} over everyone is {found.measure.show(self.summary['overall'])}"
-        return [
-            outcomes.heading,
-            f"{overall}. Method: {self.summary['method']}.",
-            "",
-        ]
+        lines = [outcomes.heading, f"{overall}. Method: {self.summary['method']}."]
+        if order := order_of_rows(found):
+            lines.append(order)
+        if self._has_others_alike:
+            lines.append(f"others_alike: {OTHERS_ALIKE}")
+        return [*lines, ""]
+
+    @property
+    def _has_others_alike(self) -> bool:
+        return any(found.others_alike is not None for found in self._scan.worst)
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         measure = self._scan.measure
-        rows = [
-            [
-                found.group.conditions,
-                f"{found.fields['size']:,}",
-                measure.show_with_limits(found.fields, "value"),
-                f"{found.fields['z']:+.2f}",
-                probability(found.fields["p_adjusted"]),
-                "yes" if found.fields["significant"] else "no",
-                str(len(found.echoes) or ""),
-            ]
-            for found in self._scan.worst[:most]
-        ]
-        return ["group", "size", measure.name, "z", "p_adjusted", "significant", "echoes"], rows
+        header = ["group", "size", measure.name, "z", "p_adjusted", "significant", "echoes"]
+        if self._has_others_alike:
+            header.insert(3, "others_alike")
+        rows = []
+        for found in self._scan.worst[:most]:
+            cells = {
+                "group": found.group.conditions,
+                "size": f"{found.fields['size']:,}",
+                measure.name: measure.show_with_limits(found.fields, "value"),
+                "others_alike": "" if found.others_alike is None else measure.show(found.others_alike),
+                "z": f"{found.fields['z']:+.2f}",
+                "p_adjusted": shown_p(self._scan, found),
+                "significant": "yes" if found.fields["significant"] else "no",
+                "echoes": str(len(found.echoes) or ""),
+            }
+            rows.append([cells[name] for name in header])
+        return header, rows
 
     def _below(self) -> list[str]:
         best = [
             f"Best treated: {found.group.conditions}, {self._scan.measure.show(found.fields['value'])} of"
-            f" {found.fields['size']:,} (p_adjusted {probability(found.fields['p_adjusted'])})"
+            f" {found.fields['size']:,} (p_adjusted {shown_p(self._scan, found)})"
             for found in self._scan.best[:SHOWN_BEST]
             if found.fields["significant"]
         ]

@@ -81,7 +81,8 @@ def scan(
         str | None, flag("--budget", "N|Ns", "For dpso: evaluations or seconds; else 20 rounds.")
     ] = None,
     sensitive: Annotated[
-        str | None, flag("--sensitive", "A,B", "Name proxies for these; else for the audit's own.")
+        str | None,
+        flag("--sensitive", "A,B", "Lead with these, and name their proxies; else the audit's own."),
     ] = None,
     model: flags.Model = None,
     where: flags.Where = None,

@@ -78,6 +78,7 @@ class SearchOptions:
     seed: int = 0
     method: str = "exact"
     budget: Budget | None = None
+    sensitive: tuple[str, ...] = ()  # in place of the audit's own
 
     def __post_init__(self) -> None:
         if self.method not in ("exact", "dpso"):

@@ -1,58 +1,74 @@
 """The groups at both ends of a search, against everyone."""
 
+from typing import Any, NamedTuple
+
 from evenhand_dashboard.figures.group_intervals import ROW, interval_dots, upright, value_axis
 from evenhand_dashboard.figures.palette import COLOURS, Swatch, key_of
 from evenhand_dashboard.figures.theme import Figure, caption, figure, row_axis, row_height, text, wrapped
+from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.scan import Scan
 
 WORST, BEST = 6, 3
+MOST_LEADING = 4  # of the worst, which leaves room for the strongest of all
+LONGEST_NAME = 7  # that fits in the margin
 HARMED, FAVOURED = COLOURS[5], COLOURS[0]
 
 
+class _Section(NamedTuple):
+    title: str
+    colour: str
+    groups: list[Found]
+
+
 def search_results(scan: Scan) -> Figure:
-    worst, best = scan.harmed[:WORST], scan.best[:BEST][::-1]
-    listed = [*worst, *best]
-    rows = [(Swatch(f.group.conditions, HARMED if f in worst else FAVOURED), f.fields) for f in listed]
+    rows, listed, titles, dividers = [], list[Found](), [], []
+    for section in _sections(scan):
+        edge = len(listed) - 0.55
+        if listed:
+            dividers.append(_divider(edge))
+        place = {"xref": "paper", "xanchor": "left", "yanchor": "top", "align": "left"}
+        titles.append(caption(section.title, 1, edge, **place, font={"color": section.colour}))
+        listed += section.groups
+        rows += [(Swatch(found.group.conditions, section.colour), found.fields) for found in section.groups]
+
     dots = interval_dots(scan.measure, "value", rows)
     dots["customdata"] = [
         {"open": {"by": found.group.attributes, "group": key_of(found.group)}} for found in listed
     ]
     overall = scan.summary["overall"]
     ends = [overall, *(found.fields[f"value{end}"] for found in listed for end in ("", "_low", "_high"))]
-    sides = [
-        ("worst treated" if best else "furthest from everyone", HARMED, -0.75),
-        ("best treated", FAVOURED, len(worst) - 0.3),
-    ]
-    divider = {
-        "type": "line",
-        "xref": "paper",
-        "x0": 0,
-        "x1": 1,
-        "y0": len(worst) - 0.55,
-        "y1": len(worst) - 0.55,
-    }
     ticks = [wrapped(swatch.label, 36) for swatch, _ in rows]
+    everyone = f"everyone: {text(scan.measure.show(overall))}"
     return figure(
         [dots],
         row_height(ticks, ROW) * len(listed) + 84,
-        margin={"t": 22, "r": 84},
+        margin={"t": 22, "r": 96},
         xaxis=value_axis(scan.measure, ends) | {"nticks": 8},
         yaxis=row_axis(ticks) | {"range": [len(listed) - 0.6, -0.9]},
-        shapes=[upright(overall), *([divider | {"line": {"width": 1, "color": "#b9c1cb"}}] if best else [])],
-        annotations=[
-            caption(
-                f"everyone: {text(scan.measure.show(overall))}", overall, 1, yref="paper", yanchor="bottom"
-            ),
-            *(
-                caption(
-                    words.replace(" from", "<br>from"),
-                    1,
-                    y,
-                    xref="paper",
-                    xanchor="left",
-                    font={"color": colour},
-                )
-                for words, colour, y in sides[: 1 + bool(best)]
-            ),
-        ],
+        shapes=[upright(overall), *dividers],
+        annotations=[caption(everyone, overall, 1, yref="paper", yanchor="bottom"), *titles],
     )
+
+
+def _sections(scan: Scan) -> list[_Section]:
+    leading = [found for found in scan.harmed if found.leads][:MOST_LEADING]
+    others = [found for found in scan.harmed if found not in leading]
+    first_title = "sensitive<br>attributes"
+    if len(scan.sensitive) == 1 and len(scan.sensitive[0]) <= LONGEST_NAME:
+        first_title = f"gaps by {text(scan.sensitive[0])}"
+    second_title = "worst treated" if scan.measure.harm else "furthest<br>from everyone"
+    if leading:
+        # The strongest of all is next, even if it leads the table from too far down to be drawn there.
+        others.sort(key=lambda found: -abs(found.fields["z"]))
+        second_title = "strongest<br>of the rest"
+    sections = [
+        _Section(first_title, HARMED, leading),
+        _Section(second_title, HARMED, others[: WORST - len(leading)]),
+        _Section("best treated", FAVOURED, scan.best[:BEST][::-1]),
+    ]
+    return [section for section in sections if section.groups]
+
+
+def _divider(y: float) -> dict[str, Any]:
+    line = {"width": 1, "color": "#b9c1cb"}
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}

@@ -14,10 +14,12 @@ from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_warehouse.groups.attributes import opening
 from evenhand_warehouse.question import SearchOptions
+from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy, proxies
-from evenhand_warehouse.search.scan import Found, Scan, scan
+from evenhand_warehouse.search.scan import Scan, scan
+from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences, shown_p
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted, probability
+from evenhand_warehouse.wording import counted
 
 DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, 6)}
 FULL = "full"
@@ -25,10 +27,11 @@ LISTED, ECHOES_SHOWN = 10, 8
 
 
 def _options(analysis: Analysis) -> SearchOptions:
-    if analysis.view.text("depth") == FULL:
-        return SearchOptions(analysis.view.texts("over"), full=True, limit=LISTED)
-    depth = analysis.view.whole("depth", 1, len(DEPTHS)) or SearchOptions.depth
-    return SearchOptions(analysis.view.texts("over"), depth, limit=LISTED)
+    view = analysis.view
+    options = SearchOptions(view.texts("over"), limit=LISTED, sensitive=view.texts("sensitive"))
+    if view.text("depth") == FULL:
+        return replace(options, full=True)
+    return replace(options, depth=view.whole("depth", 1, len(DEPTHS)) or SearchOptions.depth)
 
 
 def _scan(analysis: Analysis) -> Scan:
@@ -38,19 +41,23 @@ def _scan(analysis: Analysis) -> Scan:
 
 def _draw_summary(analysis: Analysis) -> Drawn:
     found = _scan(analysis)
-    first, *rest = found.sentences()
+    first, *rest = sentences(found)
     link: list[Any] = (
         [" ", html.A("Open it in Explore", href=evidence_link(analysis, found.finding.group, found.measure))]
         if found.finding
         else []
     )
-    items = [html.Li([unbroken(first), *link], className="headline" if link else ""), *map(html.Li, rest)]
+    items = [
+        html.Li([unbroken(first), *link], className="headline" if link else ""),
+        *(html.Li(unbroken(sentence)) for sentence in rest),
+    ]
     return Drawn(html.Ul(items, className="findings"), warning_notes(found.warnings))
 
 
 def _summary_numbers(analysis: Analysis) -> list[dict[str, Any]]:
     summary = _scan(analysis).summary
-    return [summary | {end: summary[end] and summary[end]["value"] for end in ("lowest", "highest")}]
+    groups = ("lowest", "highest", "strongest")
+    return [summary | {name: summary[name] and summary[name]["value"] for name in groups}]
 
 
 SUMMARY = Panel(
@@ -63,6 +70,8 @@ SUMMARY = Panel(
         " shuffles. The gap by chance is the mean distance from lowest to highest in those shuffles.",
         "A flagged group shows a gap, and not its cause. Attributes that rightly bear on a decision will be"
         " flagged too: name only those that should not.",
+        "Groups that show a gap by a sensitive attribute come first. Such a group must differ both from"
+        " everyone and from the others who match it on its other attributes.",
     ],
     _draw_summary,
     _summary_numbers,
@@ -107,17 +116,21 @@ def _listing(name: str, title: str, help: str, *, worst: bool) -> Panel:
                 html.Summary(counted(len(echoes), "echo", "echoes")),
                 html.Ul([*(html.Li(link(e)) for e in echoes[:ECHOES_SHOWN]), *more]),
             ]
+            value: list[Any] = [result.measure.show(fields["value"])]
+            if found.others_alike is not None:
+                value += [html.Br(), html.Small(f"others alike {result.measure.show(found.others_alike)}")]
             return [
                 [link(found), html.Details(folded) if echoes else None],
                 f"{fields['size']:,}",
-                result.measure.show(fields["value"]),
+                value,
                 f"{fields['z']:+.1f}".replace("-", "−"),
-                probability(fields["p_adjusted"]),
+                shown_p(result, found),
                 html.B("flagged") if fields["significant"] else "could be chance",
             ]
 
         header = ["Group", "Size", result.measure.title, "z", "Adjusted p", "Verdict"]
-        return Drawn(plain_table(header, [cells(found) for found in listed]))
+        table = plain_table(header, [cells(found) for found in listed])
+        return Drawn(table, order_of_rows(result) if worst else None)
 
     def numbers(analysis: Analysis) -> list[dict[str, Any]]:
         result = _scan(analysis)
@@ -130,7 +143,13 @@ def _listing(name: str, title: str, help: str, *, worst: bool) -> Panel:
     return Panel(name, title, [help, echo], draw, numbers, "content")
 
 
-WORST = _listing("worst", "Worst treated", "From the strongest evidence of harm down.", worst=True)
+WORST = _listing(
+    "worst",
+    "Worst treated",
+    "Gaps by a sensitive attribute come first, and then the strongest evidence of harm."
+    f" “Others alike” is {OTHERS_ALIKE}",
+    worst=True,
+)
 BEST = _listing(
     "best", "Best treated", "The other end has a test of its own, and is never a finding.", worst=False
 )
@@ -167,6 +186,7 @@ def layout(run: Run) -> tuple[list[Any], list[Any]]:
     tools = [
         contrast.measure(),
         contrast.several("over", "Search over", "All that make sense"),
+        contrast.several("sensitive", "Sensitive attributes", "The audit's own"),
         controls.select("depth", "A group names up to", DEPTHS | {FULL: "Exactly all of them"}),
         contrast.min_size(),
     ]
@@ -177,7 +197,10 @@ def layout(run: Run) -> tuple[list[Any], list[Any]]:
 def settings(analysis: Analysis) -> Settings:
     options, run = _options(analysis), analysis.run
     over = [run.attribute(name, "Search over").name for name in options.over]
+    sensitive = [run.attribute(name, "Sensitive attributes").name for name in options.sensitive]
+    names = [attribute.name for attribute in run.manifest.attributes]
     return {
-        "over": {"value": over, "data": [attribute.name for attribute in run.manifest.attributes]},
+        "over": {"value": over, "data": names},
+        "sensitive": {"value": sensitive, "data": names},
         "depth": {"value": FULL if options.full else str(options.depth)},
     }

@@ -1,5 +1,6 @@
 """What chance alone would give: the most extreme group in each of many shuffles of the outcomes."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats, Tally
 
 SHUFFLES = 999
+LEAST_P = 1 / (1 + SHUFFLES)
 # A count of operations, not a time, so that the answer is the same on every machine.
 MOST_WORK_PER_SHUFFLE = 8_000_000
 BLOCK_ENTRIES = 1_000_000
@@ -41,11 +43,19 @@ class Chance:
         return (1 + as_extreme) / (1 + SHUFFLES)
 
     def bar(self, side: int) -> float:
-        """The evidence that it takes to be significant."""
+        """The evidence that chance passes one time in twenty."""
         extremes = self._extremes(side)
         if extremes is None:
             return float(-special.ndtri(ALPHA / self.searched / (1 if side else 2)))
         return float(np.quantile(extremes, 1 - ALPHA))
+
+    def needed(self, side: int) -> float:
+        """The evidence that a flagged group exceeds. `bar` lies a little below, between two shuffles."""
+        extremes = self._extremes(side)
+        if extremes is None:
+            return self.bar(side)
+        most_as_extreme = math.ceil(ALPHA * (1 + SHUFFLES)) - 2
+        return float(extremes[-1 - most_as_extreme]) + 1e-9
 
     def _extremes(self, side: int) -> Floats | None:
         if self.lowest_z is None or self.highest_z is None:

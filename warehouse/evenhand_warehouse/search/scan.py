@@ -1,28 +1,27 @@
 """`scan`: the worst- and best-treated groups, with evidence that allows for how many were looked at."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.groups import attributes, findings
+from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Group, count_cells
-from evenhand_warehouse.groups.estimates import plain, rate_or_mean
+from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
-from evenhand_warehouse.groups.strength import Strength, verdict
 from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import SearchOptions
-from evenhand_warehouse.search import echoes
-from evenhand_warehouse.search.chance import Chance, by_chance
-from evenhand_warehouse.search.space import Space, explore, z_scores
+from evenhand_warehouse.search.chance import by_chance
+from evenhand_warehouse.search.hidden_gaps import Threshold, thresholds
+from evenhand_warehouse.search.listing import End, Found
+from evenhand_warehouse.search.sensitive import SensitiveGaps
+from evenhand_warehouse.search.space import explore, z_scores
 from evenhand_warehouse.search.swarm import fly
-from evenhand_warehouse.statistics import intervals
-from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.wording import counted, percent
 
@@ -30,25 +29,24 @@ SIDES = {"low": -1, "high": 1, None: 0}
 
 
 @dataclass(frozen=True)
-class Found:
-    group: Group
-    fields: dict[str, Any]
-    echoes: list["Found"] = field(default_factory=list)
-
-    def as_dict(self) -> dict[str, Any]:
-        return {"group": self.group.as_dict(), **self.fields}
-
-
-@dataclass(frozen=True)
 class Scan:
     outcomes: Outcomes
     measure: Measure
     over: tuple[str, ...]
+    sensitive: tuple[str, ...]  # the attributes whose gaps come first, if any do
     worst: list[Found]
     best: list[Found]  # none when the measure has no direction
-    finding: Found | None  # the strongest flagged group with no missing value, listed or not
+    strongest: Found | None  # of the flagged groups, listed or not
+    strongest_known: Found | None  # of those with no missing value
+    thresholds: list[Threshold]  # only when there is no finding
+    shuffled: bool
     summary: dict[str, Any]
     warnings: list[str]
+
+    @property
+    def finding(self) -> Found | None:
+        """The clearest gap by a sensitive attribute, or else the strongest group with no missing value."""
+        return self.worst[0] if self.worst[0].leads else self.strongest_known
 
     @property
     def harmed(self) -> list[Found]:
@@ -63,42 +61,10 @@ class Scan:
             rows.append(
                 flatten(
                     {name: named.get(name) for name in self.over},
-                    found.fields | {"echoes": len(found.echoes)},
+                    found.fields | {"echoes": len(found.echoes)} | found.sensitive_fields,
                 )
             )
         return rows
-
-    def sentences(self) -> list[str]:
-        show, summary = self.measure.show, self.summary
-        searched = f"{counted(summary['searched'], 'group')} searched"
-        if self.finding is None:
-            said = [
-                f"Of the {searched}, none with known attributes stands out from chance. That does not show"
-                f" that groups are treated alike."
-            ]
-        else:
-            fields = self.finding.fields
-            ratio = float(findings.parity(self.measure, fields["value"], fields["everyone_else"]))
-            strength = findings.strength_of(ratio, detected=True) or Strength.HEADLINE
-            said = [
-                f"Of the {searched}, the evidence is strongest for {self.outcomes.nouns} with"
-                f" {self.finding.group.description}: their {self.measure.words} is {show(fields['value'])},"
-                f" against {show(fields['everyone_else'])} for everyone else."
-                f" {verdict(self.outcomes, strength, fields['p_adjusted'])}"
-            ]
-        if (first := self.worst[0]).fields["significant"] and None in first.group.values:
-            said.append(
-                f"The strongest evidence of all is for {first.group.description}, at"
-                f" {show(first.fields['value'])}. Find out why that is missing."
-            )
-        if summary["gap"] is not None:
-            luck = summary["gap_by_chance"]
-            said.append(
-                f"Groups run from {show(summary['lowest']['value'])} to {show(summary['highest']['value'])},"
-                f" a gap of {self.measure.show_gap(summary['gap'])}."
-                + ("" if luck is None else f" Chance alone would give about {self.measure.show_gap(luck)}.")
-            )
-        return said
 
 
 def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
@@ -143,16 +109,28 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
             + " They may have missed an extreme, which --method exact --full cannot."
             * (reach["covered"] < 1)
         )
-    listed = _Listing(space, measure, chance, z_scores(space.tally, tally.pooled()), options.limit)
-    side = SIDES[measure.harm]
-    worst = listed.end(side, warnings)
-    best = [found for found in listed.end(-side, []) if found.fields["z"] * side < 0] if side else []
-    strongest = next((index for index in listed.order(side) if not space.incomplete[index]), None)
-    finding = None if strongest is None else listed.found(strongest, side)
+    sensitive = _sensitive(outcomes, options, cells.attributes)
+    side, z = SIDES[measure.harm], z_scores(space.tally, tally.pooled())
+    gaps = None
+    if sensitive:
+        positions = frozenset(map(cells.attributes.index, sensitive))
+        gaps = SensitiveGaps(space, tally, positions, z, both_sides=not side, min_size=question.min_size)
+    harmed = End(space, measure, chance, z, side, gaps)
+    worst, unlisted = harmed.rows(options.limit)
+    if unlisted:
+        why = "but not listed" if worst[0].leads else "on weaker evidence"
+        warnings.append(f"{counted(unlisted, 'more group is', 'more groups are')} flagged {why}.")
+    best = []
+    if side:
+        favoured, _ = End(space, measure, chance, z, -side, None).rows(options.limit)
+        best = [found for found in favoured if found.fields["z"] * side < 0]
+    strongest, strongest_known = harmed.strongest(known=False), harmed.strongest(known=True)
+    if strongest_known and _can_lead(options) and not (options.sensitive or run.manifest.sensitive):
+        warnings += _undeclared(cells.attributes, strongest_known.group)
 
     means = np.where(space.incomplete, np.nan, space.tally.mean)
     ends = [] if np.isnan(means).all() else [int(np.nanargmin(means)), int(np.nanargmax(means))]
-    lowest, highest = [listed.found(end, side).as_dict() for end in ends] if ends else (None, None)
+    lowest, highest = [found.as_dict() for found in harmed.found(ends)] if ends else (None, None)
     summary = {
         "measure": measure.name,
         "searched": len(space.subset),
@@ -163,9 +141,50 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         "gap_by_chance": chance.gap,
         "method": f"{'dpso' if swarm else 'exact search'}, {chance.method}",
         **reach,
+        "strongest": strongest.as_dict() if strongest else None,
     }
-    flagged = finding if finding and finding.fields["significant"] else None
-    return Scan(outcomes, measure, cells.attributes, worst, best, flagged, summary, warnings)
+    return Scan(
+        outcomes=outcomes,
+        measure=measure,
+        over=cells.attributes,
+        sensitive=sensitive,
+        worst=worst,
+        best=best,
+        strongest=strongest,
+        strongest_known=strongest_known,
+        thresholds=[] if strongest_known else thresholds(space, measure, chance.needed(side)),
+        shuffled=chance.lowest_z is not None,
+        summary=summary,
+        warnings=warnings,
+    )
+
+
+def _can_lead(options: SearchOptions) -> bool:
+    """In a full search every group names every attribute, so none can come first for that."""
+    return not options.full and options.method == "exact"
+
+
+def _sensitive(outcomes: Outcomes, options: SearchOptions, over: tuple[str, ...]) -> tuple[str, ...]:
+    """The sensitive attributes that are searched, unless there are no others for them to come before."""
+    run = outcomes.run
+    asked = [run.attribute(name, "--sensitive").name for name in options.sensitive]
+    searched = tuple(name for name in dict.fromkeys(asked or run.manifest.sensitive) if name in over)
+    return searched if _can_lead(options) and len(searched) < len(over) else ()
+
+
+def _undeclared(over: tuple[str, ...], finding: Group) -> list[str]:
+    """A name is no ground to reorder findings, since `account_age` has "age" in it. It is ground to ask."""
+    guessed = []
+    for name in over:
+        words = re.split(r"[\W_]+", name.lower())
+        if any(word in attributes.USUALLY_SENSITIVE for word in words):
+            guessed.append(name)
+    if not guessed or set(guessed).issuperset(finding.attributes):
+        return []
+    return [
+        "This audit names no sensitive attribute, so none comes first. To see gaps by"
+        f" {listing(guessed)} first, name them with --sensitive."
+    ]
 
 
 def _sensible(outcomes: Outcomes, warnings: list[str]) -> list[Attribute]:
@@ -190,66 +209,3 @@ def _sensible(outcomes: Outcomes, warnings: list[str]) -> list[Attribute]:
             f"{outcomes.run.entry.audit} has no attribute that is searched unasked. {remedy}."
         )
     return [attribute for attribute in manifest.attributes if attribute.name not in reasons]
-
-
-@dataclass(frozen=True)
-class _Listing:
-    space: Space
-    measure: Measure
-    chance: Chance
-    z: Floats
-    limit: int
-
-    def evidence(self, side: int) -> Floats:
-        return self.z * side if side else np.abs(self.z)
-
-    def order(self, side: int) -> Integers:
-        """From the strongest evidence on that side down. Of equals, the simplest comes first."""
-        depth = np.array([len(subset) for subset in self.space.subsets])[self.space.subset]
-        return np.lexsort((depth, -self.evidence(side).round(9)))
-
-    def end(self, side: int, warnings: list[str]) -> list[Found]:
-        space, evidence, order = self.space, self.evidence(side), self.order(side)
-        flagged = int((self.chance.p_adjusted(evidence, side) <= intervals.ALPHA).sum())
-        cells = space.cells[self.measure]
-        leaders = echoes.fold(
-            space, cells, order[:flagged], evidence, bar=self.chance.bar(side), limit=self.limit
-        )
-        leaders = dict(list(leaders.items())[: self.limit])
-        if unlisted := flagged - sum(1 + len(folded) for folded in leaders.values()):
-            warnings.append(
-                f"{counted(unlisted, 'more group is', 'more groups are')} flagged on weaker evidence."
-            )
-        else:
-            leaders |= {group: [] for group in order[flagged : flagged + self.limit - len(leaders)].tolist()}
-        return [
-            replace(self.found(group, side), echoes=self.all_found(folded, side))
-            for group, folded in leaders.items()
-        ]
-
-    def found(self, index: int, side: int) -> Found:
-        return self.all_found([index], side)[0]
-
-    def all_found(self, groups: list[int], side: int) -> list[Found]:
-        own, z = self.space.tally[groups], self.z[groups]
-        value, low, high = rate_or_mean(self.measure, own)
-        p_adjusted = self.chance.p_adjusted(z * side if side else np.abs(z), side)
-        columns = {
-            "size": own.count.astype(int).tolist(),
-            "value": plain(value),
-            "value_low": plain(low),
-            "value_high": plain(high),
-            "everyone_else": plain((self.everyone - own).mean),
-            "z": plain(z),
-            "p_adjusted": p_adjusted.tolist(),
-            "significant": (p_adjusted <= intervals.ALPHA).tolist(),
-        }
-        rows = zip(*columns.values(), strict=True)
-        return [
-            Found(self.space.group(group), dict(zip(columns, row, strict=True)))
-            for group, row in zip(groups, rows, strict=True)
-        ]
-
-    @cached_property
-    def everyone(self) -> Tally:
-        return self.space.cells[self.measure].pooled()

@@ -50,6 +50,11 @@ class Space:
         return np.flatnonzero(alike)
 
     @cached_property
+    def depths(self) -> Integers:
+        """How many attributes each group names."""
+        return np.asarray(np.array([len(subset) for subset in self.subsets])[self.subset])
+
+    @cached_property
     def _columns(self) -> list[Integers]:
         # Narrow and contiguous, which is many times as quick to compare.
         return [column.astype(np.min_scalar_type(column.max())) for column in self.cells.codes.T]

@@ -1,0 +1,156 @@
+"""What a search found, in words."""
+
+from evenhand_warehouse.groups import findings
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.strength import Strength
+from evenhand_warehouse.search.chance import LEAST_P
+from evenhand_warehouse.search.hidden_gaps import Threshold
+from evenhand_warehouse.search.listing import Found
+from evenhand_warehouse.search.scan import Scan
+from evenhand_warehouse.wording import counted, probability
+
+OTHERS_ALIKE = "the value for others who match the group on all but its sensitive attributes."
+
+
+def sentences(scan: Scan) -> list[str]:
+    """The first is about `scan.finding`, or says that there is none."""
+    if scan.finding is None:
+        said = [_nothing_flagged(scan), *_what_could_hide(scan)]
+    elif scan.finding.leads:
+        said = _sensitive_first(scan, scan.finding)
+    else:
+        said = _strongest_first(scan, scan.finding)
+    if scan.strongest and None in scan.strongest.group.values:
+        said.append(
+            f"The strongest evidence of all is for {scan.strongest.group.description}, at"
+            f" {scan.measure.show(scan.strongest.fields['value'])}. Find out why that is missing."
+        )
+    if scan.summary["gap"] is not None:
+        said.append(_range(scan))
+    return said
+
+
+def order_of_rows(scan: Scan) -> str | None:
+    """Says so if the rows do not simply run from the strongest evidence down."""
+    leading = sum(found.leads for found in scan.worst)
+    if not leading:
+        return None
+    first = "row is the clearest gap" if leading == 1 else f"{leading:,} rows are the clearest gaps"
+    rest = " The rest run from the strongest evidence down." if leading < len(scan.worst) else ""
+    return f"The first {first} by {_either(scan.sensitive)}.{rest}"
+
+
+def shown_p(scan: Scan, found: Found) -> str:
+    """A group's p-value, as tables and sentences print it."""
+    p_adjusted = found.fields["p_adjusted"]
+    if scan.shuffled and p_adjusted <= LEAST_P:  # no shuffle was as extreme, so this is only a bound
+        return f"≤ {LEAST_P:g}"
+    return probability(p_adjusted)
+
+
+def _verdict(scan: Scan, found: Found) -> str:
+    """Of a flagged group."""
+    ratio = float(findings.parity(scan.measure, found.fields["value"], found.fields["everyone_else"]))
+    if findings.strength_of(ratio, detected=True) is Strength.SMALL:
+        return f"The gap is detectable but small ({_p_is(scan, found)})."
+    return f"{scan.outcomes.chance} ({_p_is(scan, found)})."
+
+
+def _p_is(scan: Scan, found: Found) -> str:
+    shown = shown_p(scan, found)
+    return f"p = {shown}" if shown[0].isdigit() else f"p {shown}"
+
+
+def _against_everyone_else(scan: Scan, found: Found) -> str:
+    show = scan.measure.show
+    return (
+        f"{scan.outcomes.nouns} with {found.group.description}: their {scan.measure.words} is"
+        f" {show(found.fields['value'])}, against {show(found.fields['everyone_else'])} for everyone else."
+        f" {_verdict(scan, found)}"
+    )
+
+
+def _sensitive_first(scan: Scan, finding: Found) -> list[str]:
+    said = [
+        f"Of the {_searched(scan)}, those that show a gap by {_either(scan.sensitive)} come first. The"
+        f" clearest is for {_against_everyone_else(scan, finding)}",
+        *_against_others_alike(scan, finding),
+    ]
+    strongest = scan.strongest_known
+    if strongest and strongest.group != finding.group:
+        said.append(
+            f"Over all attributes, the evidence is strongest for {_against_everyone_else(scan, strongest)}"
+        )
+        said += _against_others_alike(scan, strongest)
+    return said
+
+
+def _strongest_first(scan: Scan, finding: Found) -> list[str]:
+    said = [
+        f"Of the {_searched(scan)}, the evidence is strongest for {_against_everyone_else(scan, finding)}",
+        *_against_others_alike(scan, finding),
+    ]
+    if scan.sensitive:
+        said.append(
+            f"No flagged group shows a gap by {_either(scan.sensitive)} beyond what its other attributes"
+            " give. That does not show that there is none."
+        )
+    return said
+
+
+def _against_others_alike(scan: Scan, found: Found) -> list[str]:
+    """What the sensitive attributes add, in a group that names others too."""
+    conditions = found.group.as_dict()
+    named = tuple(name for name in conditions if name in scan.sensitive)
+    context = {name: value for name, value in conditions.items() if name not in scan.sensitive}
+    if not named or not context:
+        return []
+    others = f"other {scan.outcomes.nouns} with {Group(tuple(context), tuple(context.values())).description}"
+    if found.others_alike is None:
+        return [f"There are too few {others} to tell whether {_either(named)} adds to that gap."]
+    theirs = f"For {others}, the {scan.measure.words} is {scan.measure.show(found.others_alike)}"
+    if found.sensitive_gap:
+        return [f"{theirs}, so there is a gap by {_either(named)} even among them."]
+    return [f"{theirs}. The search cannot show that {_either(named)} adds to the gap."]
+
+
+def _nothing_flagged(scan: Scan) -> str:
+    return (
+        f"Of the {_searched(scan)}, none with known attributes stands out from chance. That does not show"
+        " that groups are treated alike."
+    )
+
+
+def _what_could_hide(scan: Scan) -> list[str]:
+    overall = f"The {scan.measure.words} over everyone is {scan.measure.show(scan.summary['overall'])}."
+    each = [_to_be_flagged(scan, threshold) for threshold in scan.thresholds]
+    return [" ".join([overall, *each])]
+
+
+def _to_be_flagged(scan: Scan, threshold: Threshold) -> str:
+    values = []
+    if threshold.at_most is not None:
+        values.append(f"{scan.measure.show(threshold.at_most)} or less")
+    if threshold.at_least is not None:
+        values.append(f"{scan.measure.show(threshold.at_least)} or more")
+    if not values:
+        return f"A group of {threshold.size:,} could not have been flagged, however it was treated."
+    return f"A group of {threshold.size:,} would have been flagged only at {', or '.join(values)}."
+
+
+def _range(scan: Scan) -> str:
+    measure, summary = scan.measure, scan.summary
+    lowest, highest = (measure.show(summary[end]["value"]) for end in ("lowest", "highest"))
+    said = f"Groups run from {lowest} to {highest}, a gap of {measure.show_gap(summary['gap'])}."
+    if summary["gap_by_chance"] is not None:
+        said += f" Chance alone would give about {measure.show_gap(summary['gap_by_chance'])}."
+    return said
+
+
+def _searched(scan: Scan) -> str:
+    return f"{counted(scan.summary['searched'], 'group')} searched"
+
+
+def _either(names: tuple[str, ...]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
