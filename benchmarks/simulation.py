@@ -1,6 +1,6 @@
 """Whether the statistics keep their promises: how often they raise a false alarm, and hold the truth."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +19,8 @@ RATES = np.linspace(0.2, 0.5, len(SIZES))
 MEANS = np.linspace(0.7, 1.2, len(SIZES))
 TINY_STRATA = 300
 AMOUNTS = {"task": "regression"}
+
+Coverage = Callable[[evenhand.Groups], dict[str, float]]
 
 
 class Case(NamedTuple):
@@ -50,29 +52,23 @@ def _cases() -> Iterator[Case]:
         ("Very unequal groups, rates of 30%", 0.3, VERY_UNEQUAL_SIZES, {}),
         ("Very unequal groups, rates of 1%", 0.01, VERY_UNEQUAL_SIZES, {}),
     ):
-        yield Case(
-            name,
-            partial(_equal_rates, rate, sizes),
-            partial(_judge_equal_rates, np.full(len(sizes), rate)),
-            options,
-        )
-    yield Case("Tiny strata, rates around 30%", partial(_tiny_strata, 0.3), _judge_strata, {})
-    yield Case("Tiny strata, rates around 2%", partial(_tiny_strata, 0.02), _judge_strata, {})
-    yield Case("Tiny strata, skewed amounts", _amounts_in_tiny_strata, _judge_strata, AMOUNTS)
+        coverage = partial(_coverage_of_rates, np.full(len(sizes), rate))
+        yield Case(name, partial(_equal_rates, rate, sizes), partial(_judge_equal_groups, coverage), options)
     for name, sizes in (
         ("Equal skewed amounts", SIZES),
         ("Very unequal groups, skewed amounts", VERY_UNEQUAL_SIZES),
     ):
         means = np.ones(len(sizes))
-        yield Case(name, partial(_amounts, sizes, means), partial(_judge_equal_amounts, means), AMOUNTS)
+        coverage = partial(_coverage_of_means, means)
+        yield Case(name, partial(_amounts, sizes, means), partial(_judge_equal_groups, coverage), AMOUNTS)
+    yield Case("Tiny strata, rates around 30%", partial(_tiny_strata, 0.3), _judge_strata, {})
+    yield Case("Tiny strata, rates around 2%", partial(_tiny_strata, 0.02), _judge_strata, {})
+    yield Case("Tiny strata, skewed amounts", _amounts_in_tiny_strata, _judge_strata, AMOUNTS)
     yield Case("Weights that follow the outcome", _drawn_by_outcome, _judge_scan, {"weight": "w"})
-    yield Case("Rates from 20% to 50%", _unequal_rates, partial(_judge_rate_coverage, RATES), {})
-    yield Case(
-        "Skewed amounts that differ",
-        partial(_amounts, SIZES, MEANS),
-        partial(_judge_mean_coverage, MEANS),
-        AMOUNTS,
-    )
+    judge = partial(_judge_unequal_groups, partial(_coverage_of_rates, RATES))
+    yield Case("Rates from 20% to 50%", _unequal_rates, judge, {})
+    judge = partial(_judge_unequal_groups, partial(_coverage_of_means, MEANS))
+    yield Case("Skewed amounts that differ", partial(_amounts, SIZES, MEANS), judge, AMOUNTS)
     for name, measure, task in (
         ("rates", "selection_rate", "classification"),
         ("skewed amounts", "mean_prediction", "regression"),
@@ -153,21 +149,18 @@ def _judge_scan(audit: evenhand.Audit, where: str) -> dict[str, float]:
 
 
 def _judge_strata(audit: evenhand.Audit, where: str) -> dict[str, float]:
-    rows = list(audit.groups("team", within="b", where=where))
+    return _alarms_in_strata(audit.groups("team", within="b", where=where))
 
+
+def _alarms_in_strata(groups: evenhand.Groups) -> dict[str, float]:
     def any_significant(field: str) -> bool:
-        return any(row[field] is not None and row[field] < 0.05 for row in rows)
+        return any(row[field] is not None and row[field] < 0.05 for row in groups)
 
     return {
         "false alarms, like with like": any_significant("adjusted_ratio_p_value"),
         "false alarms, within_p_adjusted": any_significant("within_p_adjusted"),
         "false alarms, strata disagree": any_significant("within_homogeneity_p"),
     }
-
-
-def _judge_alarms(audit: evenhand.Audit, where: str) -> dict[str, float]:
-    found = {"false alarms, findings": any(map(claims_a_gap, audit.groups("team", where=where).findings))}
-    return found | _judge_strata(audit, where) | _judge_scan(audit, where)
 
 
 def _holds(figures: dict[str, Any], name: str, truth: float) -> bool:
@@ -185,30 +178,30 @@ def _comparisons_hold(groups: evenhand.Groups, truths: np.ndarray) -> bool:
     return True
 
 
-def _judge_rate_coverage(rates: np.ndarray, audit: evenhand.Audit, where: str) -> dict[str, float]:
-    groups = audit.groups("team", where=where)
+def _coverage_of_rates(rates: np.ndarray, groups: evenhand.Groups) -> dict[str, float]:
     rows = list(zip(groups, rates, strict=True))
+    impact_ratios_hold = all(_holds(row, "impact_ratio", rate / rates.max()) for row, rate in rows)
     return {
         "coverage of a rate": float(np.mean([_holds(row, "selection_rate", rate) for row, rate in rows])),
         "coverage of all comparisons at once": _comparisons_hold(groups, rates),
-        "coverage of all impact ratios at once": all(
-            _holds(row, "impact_ratio", rate / rates.max()) for row, rate in rows
-        ),
+        "coverage of all impact ratios at once": impact_ratios_hold,
         "coverage of the gap": _holds(groups.summary, "demographic_parity_difference", np.ptp(rates)),
     }
 
 
-def _judge_mean_coverage(means: np.ndarray, audit: evenhand.Audit, where: str) -> dict[str, float]:
-    groups = audit.groups("team", where=where)
+def _coverage_of_means(means: np.ndarray, groups: evenhand.Groups) -> dict[str, float]:
     return {
         "coverage of all comparisons at once": _comparisons_hold(groups, means),
         "coverage of the gap": _holds(groups.summary, "gap", np.ptp(means)),
     }
 
 
-def _judge_equal_rates(rates: np.ndarray, audit: evenhand.Audit, where: str) -> dict[str, float]:
-    return _judge_alarms(audit, where) | _judge_rate_coverage(rates, audit, where)
+def _judge_unequal_groups(coverage: Coverage, audit: evenhand.Audit, where: str) -> dict[str, float]:
+    return coverage(audit.groups("team", where=where))
 
 
-def _judge_equal_amounts(means: np.ndarray, audit: evenhand.Audit, where: str) -> dict[str, float]:
-    return _judge_alarms(audit, where) | _judge_mean_coverage(means, audit, where)
+def _judge_equal_groups(coverage: Coverage, audit: evenhand.Audit, where: str) -> dict[str, float]:
+    groups = audit.groups("team", within="b", where=where)
+    without_strata = [sentence for sentence in groups.findings if "the same b" not in sentence]
+    alarms = {"false alarms, findings": any(map(claims_a_gap, without_strata))}
+    return alarms | _alarms_in_strata(groups) | _judge_scan(audit, where) | coverage(groups)

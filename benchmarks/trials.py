@@ -1,4 +1,4 @@
-"""Puts many generated data sets through the public API. They are stored in batches, and picked by a filter."""
+"""Puts many generated data sets through the public API. They are stored in batches."""
 
 import logging
 from collections.abc import Callable

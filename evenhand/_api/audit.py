@@ -12,6 +12,7 @@ from evenhand._api.options import Asking, Rules, Texts
 from evenhand._api.rows import Rows, from_records
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.question import DEFAULT_SUPPRESS, Budget, Question, SearchOptions
+from evenhand_warehouse.readable import readable
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
@@ -43,7 +44,7 @@ class Audit:
         self.notes: list[str] = list(run.manifest.provenance.notes)
 
     def __repr__(self) -> str:
-        return (
+        return readable(
             f"<{self.kind} audit {self._run.entry.reference}: {counted(self.subjects, 'subject')};"
             f" models {', '.join(self.models)}; attributes {', '.join(self.attributes) or 'none'}>"
         )

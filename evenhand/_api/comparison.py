@@ -5,6 +5,7 @@ from typing import Any
 from evenhand._api.rows import Rows, from_records
 from evenhand_warehouse.groups import comparison
 from evenhand_warehouse.groups.choice import Choice
+from evenhand_warehouse.readable import readable
 
 
 class Comparison(Rows):
@@ -48,7 +49,7 @@ class Comparison(Rows):
         return ["model", *(measure.name for measure in self._shown), "frontier", *["flags"] * flagged], rows
 
     def _text(self, most: int | None) -> str:
-        return super()._text(most) if len(self) else "\n".join(self._above()[:-1])
+        return super()._text(most) if len(self) else "\n".join(map(readable, self._above()[:-1]))
 
     def _above(self) -> list[str]:
         return [self._compared.heading, *([self.answer] if self.answer else []), ""]

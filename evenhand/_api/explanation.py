@@ -12,6 +12,7 @@ from evenhand_warehouse.ranking.selection import Selection
 from evenhand_warehouse.ranking.why import cut_offs, flows, gaps
 from evenhand_warehouse.ranking.why.exhibit import DoesNotHoldError, Exhibit
 from evenhand_warehouse.ranking.why.individuals import Individuals
+from evenhand_warehouse.readable import readable
 from evenhand_warehouse.wording import rounded
 
 SHOWN_ROWS = 20
@@ -140,7 +141,7 @@ class Explanation(Rows):
             lines += aligned([column.name for column in exhibit.columns], rows[:limit]) if rows else []
             lines += [f"… and {len(rows) - limit:,} more"] if limit and len(rows) > limit else []
             lines += exhibit.remarks
-        return "\n".join(lines)
+        return "\n".join(map(readable, lines))
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"

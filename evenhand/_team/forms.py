@@ -119,7 +119,7 @@ EXPERIMENT = Form(
         Field("bin", "Bins", "lines", "One to a line, like age=25,45.", rare=True),
         Field("merge", "Merges", "lines", "One to a line, like race=Asian+Other.", rare=True),
         Field("binary", "One against the rest", "lines", "One to a line, like race=White.", rare=True),
-        Field("min_size", "Small is under", "whole", "Smaller groups set no gap.", usual="20", rare=True),
+        Field("min_size", "Minimum group size", "whole", "Smaller groups set no gap.", usual="20", rare=True),
         Field("use_sensitive", "Sensitive attributes are features too", "tick", rare=True),
         TASK,
         *READING,

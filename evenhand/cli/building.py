@@ -62,7 +62,7 @@ def classify(
     data: Annotated[str | None, flag("--data", "FILE", "A table with a row for each person.")] = None,
     dataset: flags.Dataset = None,
     prediction: Annotated[
-        list[str] | None, flag("--prediction", "COL", "A model's decisions. Repeat it for more.")
+        list[str] | None, flag("--prediction", "COL", "Decisions, by people or a model. Repeat it for more.")
     ] = None,
     score: Annotated[
         list[str] | None, flag("--score", "COL", "A model's scores, higher being more likely positive.")

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -12,6 +13,10 @@ from tests.formats.freeze import answers
 from tests.team.conftest import applicants
 
 SENTENCES = {"findings", "warnings", "remarks", "undefined", "absent"}
+# Format 1's answers were frozen before two rates were compared by mid-p limits, and two groups were one test.
+BY_AN_EARLIER_METHOD = {
+    1: r"(within_)?p_adjusted|(impact_ratio|gap|demographic_parity_ratio|\w+_difference)_(low|high)",
+}
 
 
 def leaves(value, path=()):
@@ -26,6 +31,10 @@ def leaves(value, path=()):
     }
 
 
+def without_fields(figures, pattern):
+    return {path: figure for path, figure in figures.items() if not re.fullmatch(pattern, str(path[-1]))}
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_warehouse_of_every_format_opens_whole_and_takes_new_runs(tmp_path, version):
     kept = Path(__file__).with_name(str(version))
@@ -34,9 +43,10 @@ def test_a_warehouse_of_every_format_opens_whole_and_takes_new_runs(tmp_path, ve
         leaves(json.loads((kept / "answers.json").read_text("utf-8"))),
         leaves(answers(warehouse)),
     )
-    assert {path: found[path] for path in expected} == pytest.approx(
-        expected
-    )  # later versions may add fields
+    assert expected.keys() <= found.keys()  # later versions may add fields
+    if version in BY_AN_EARLIER_METHOD:
+        expected = without_fields(expected, BY_AN_EARLIER_METHOD[version])
+    assert {path: found[path] for path in expected} == pytest.approx(expected)
     assert warehouse.classify("hiring", data=applicants(), prediction="hired").run == 4
     assert list(warehouse.verify()) == []
 

@@ -136,3 +136,12 @@ def test_a_download_of_labels_has_whole_values(odd, warehouse):
 def test_a_figure_holds_no_long_value(odd):
     shown = json.loads(to_json_plotly(odd.groups().plot()))["layout"]
     assert "word " * 100 not in json.dumps(shown)
+
+
+def test_an_audits_repr_holds_no_control_character(odd):
+    assert CONTROL.findall(repr(odd)) == []
+
+
+def test_a_report_spells_out_controls_in_names(odd, tmp_path):
+    page = odd.report(output=tmp_path / "r.html").read_text("utf-8")
+    assert CONTROL.findall(page.partition("<main>")[2].partition("</main>")[0]) == []

@@ -158,6 +158,10 @@ def test_a_remedy_that_rewrites_features_takes_categories(warehouse):
     assert audit.models == ["calmon"]
 
 
+def test_an_order_holds_in_a_column_that_is_named_as_categorical(warehouse):
+    assert values_of(trained(warehouse, categorical="band"), "band") == [*BANDS, None]
+
+
 def test_a_test_file_of_text_takes_the_training_tables_order(warehouse, tmp_path):
     people().rename(columns={"prediction": "hired"}).to_csv(tmp_path / "test.csv", index=False)
     assert values_of(trained(warehouse, test=tmp_path / "test.csv"), "band") == [*BANDS, None]
@@ -168,8 +172,8 @@ def test_an_experiments_merged_groups_keep_the_order(warehouse):
     assert values_of(audit, "band_group") == ["young", "grown", None]
 
 
-def test_items_can_be_grouped_by_categories(warehouse):
+def test_items_keep_their_order(warehouse):
     shop = make_shop()
     shop["items"]["band"] = pd.Categorical(BANDS * 10, BANDS, ordered=True)
     audit = warehouse.recommend("a", **shop, models="popular")
-    assert {row["band"] for row in audit.items(by="band")} == set(BANDS)
+    assert [row["band"] for row in audit.items(by="band")] == BANDS

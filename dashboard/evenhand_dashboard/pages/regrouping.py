@@ -19,7 +19,7 @@ RULES = {
     "bin": "Bins",
     "merge": "Merge",
     "binary": "Against the rest",
-    "reference": "Against",
+    "reference": "Reference group",
 }
 
 

@@ -10,6 +10,7 @@ from evenhand_dashboard.door.sessions import visitor
 from evenhand_dashboard.figures.theme import FONT
 from evenhand_dashboard.pages import home, masthead, parts, sharing, tabs
 from evenhand_dashboard.pages.panels import explain
+from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.pages.team import data, jobs, new_audit, removed
 from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import Workshop
@@ -95,4 +96,5 @@ def register(app: Dash, store: Store, workshop: Workshop) -> None:
 
     @app.callback(Output("page", "children"), Input("address", "data"), prevent_initial_call=True)
     def open_page(address: dict[str, Any]) -> list[Any]:
-        return page_for(store, workshop, View.from_query(address["query"]))
+        page = page_for(store, workshop, View.from_query(address["query"]))
+        return list(with_readable_text(page))

@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from evenhand_dashboard.figures.theme import CONFIG
 from evenhand_dashboard.report.document import Report
+from evenhand_warehouse.readable import escaped, readable
 
 DRAW = """for (const place of document.querySelectorAll("[data-figure]")) {
   const { data, layout, config } = JSON.parse(place.dataset.figure);
@@ -24,6 +25,7 @@ def as_html(report: Report) -> bytes:
     environment.filters["figure"] = lambda figure: to_json_plotly(
         figure | {"config": CONFIG | {"staticPlot": True}}
     )
+    environment.filters |= {"readable": readable, "escaped": escaped}
     template = environment.from_string(Path(__file__).with_name("report.html").read_text("utf-8"))
     allowed = " ".join(f"'sha256-{digest}'" for digest in digests) or "'none'"
     return template.render(report=report, scripts=scripts, allowed=allowed).encode()

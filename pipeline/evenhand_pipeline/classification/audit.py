@@ -139,7 +139,7 @@ def _outcome_columns(
             )
         (scores if by_score else predictions).append(usual)
         notes.append(
-            f"{usual.where} was taken for the model's output. Choose another with --prediction or --score."
+            f"{usual.where} was taken for the outcome to audit. Choose another with --prediction or --score."
         )
     models = [column.index for column in (*scores, *predictions)]
     if len(set(models)) < len(models):

@@ -47,7 +47,7 @@ def _refuse_what_only_some_skip(data: Table, decisions: Sequence[Column], undeci
         lacking, having = (decisions[int(pick(undecided[:, rows[0]]))] for pick in (np.argmax, np.argmin))
         raise data.fault(
             int(rows[0]),
-            f"{lacking.name} has no decision, and {having.name} has one. The models differ so in"
+            f"{lacking.name} has no decision, and {having.name} has one. The columns differ so in"
             f" {counted(len(rows), 'row')}, and --exclude would hide whom one of them skips. Write what"
-            " happens to those people, or audit each model by itself.",
+            " happens to those people, or audit each column by itself.",
         )

@@ -19,6 +19,7 @@ from evenhand_pipeline.experiments.sources import Source
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column, Table, with_notes_of
+from evenhand_warehouse.categories import without_categories
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups.attributes import MOST_USEFUL_VALUES
 from evenhand_warehouse.statistics.tally import Floats
@@ -75,7 +76,8 @@ def read_examples(source: Source, task: str) -> Examples:
     codes = _named(options.categorical, attributes, data, "--categorical", absent=True)
     restored = given_types(data, {name: attributes[name] for name in features}, codes)
     for name in codes:
-        attributes[name] = attributes[name].cast(pa.string())
+        if not pa.types.is_string(without_categories(attributes[name]).type):
+            attributes[name] = attributes[name].cast(pa.string())
     groups = make_groups(attributes, sensitive, options, len(data), notes)
     if "test" in tables:
         _refuse_new_groups(groups, len(data), tables["test"])

@@ -139,7 +139,7 @@ def _paths(value, path):
 
 
 def sql_views(warehouse):
-    for view in warehouse.sql("SELECT schema, name FROM (SHOW ALL TABLES)"):
+    for view in warehouse.sql("SELECT schema, name FROM (SHOW ALL TABLES) WHERE name[1] <> '_'"):
         name = "{schema}.{name}".format(**view)
         for column in warehouse.sql(f"SELECT column_name, column_type FROM (DESCRIBE {name})"):
             yield "sql {}: {column_name} {column_type}".format(name, **column)

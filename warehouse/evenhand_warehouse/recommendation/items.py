@@ -147,9 +147,11 @@ def _item_groups(outcomes: "Outcomes", facet: str, condition: str) -> ItemGroups
     }
     columns = {"value": table["value"].to_pylist(), "items": plain(sums["items"], whole=True)}
     columns |= {name: plain(values) for name, values in figures.items()}
-    rows = sorted(
-        (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)), key=_order
-    )
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    rows.sort(key=_order)
+    if declared := outcomes.run.manifest.orders.get(f"items.{column}"):
+        places = {value: place for place, value in enumerate(declared)}
+        rows.sort(key=lambda row: places.get(row["value"], len(places)))
     return ItemGroups(
         facet, [row | {"value": None if row["value"] is None else label_of(row["value"])} for row in rows]
     )

@@ -75,7 +75,7 @@ def _draw_spread(analysis: Analysis) -> Drawn:
     if measure.form is Form.RATE:
         return Drawn(
             None,
-            f"Each user's {measure.words} is 0 or 1, so it has no spread to show. Choose another measure.",
+            f"The {measure.words} counts users, so it has no spread to show. Choose another measure.",
         )
     if not any(_spreads(analysis)):
         return Drawn(None, f"There is no {measure.words} to show, since {measure.undefined}.")
