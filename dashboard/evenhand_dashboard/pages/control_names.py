@@ -18,6 +18,7 @@ NAMES = {
     "--positive": "Positive value",
     "--prediction": "Decisions",
     "--reference": "Reference group",
+    "--sensitive": "Sensitive attributes",
     "--test": "Held-out items",
     "--where": "Filter",
     "--within": "Compare within",

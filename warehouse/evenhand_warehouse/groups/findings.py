@@ -14,7 +14,6 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping, Partition
 from evenhand_warehouse.groups.strength import (
     LARGE_RATIO,
-    NEGLIGIBLE_RATIO,
     Finding,
     Strength,
     Topic,
@@ -23,7 +22,7 @@ from evenhand_warehouse.groups.strength import (
 )
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MOST_GROUPS
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.statistics.intervals import ALPHA
 
 ALPHA_OF_THE_UNASKED = 0.01
@@ -136,11 +135,3 @@ def _nothing_to_compare(outcomes: Outcomes) -> str:
         f"No two groups are large enough to compare on the {outcomes.tested.words}, so nothing can be said"
         " either way."
     )
-
-
-def parity(measure: Measure, own: float, other: float) -> float:
-    return 0 if measure.signed else closeness(own, other)
-
-
-def strength_of(ratio: float, *, detected: bool) -> Strength | None:
-    return Strength.HEADLINE if ratio < NEGLIGIBLE_RATIO else Strength.SMALL

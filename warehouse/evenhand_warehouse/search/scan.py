@@ -40,6 +40,7 @@ class Scan:
     strongest_known: Found | None  # of those with no missing value
     thresholds: list[Threshold]  # only when there is no finding
     shuffled: bool
+    deviation: float  # the standard deviation of everyone's values
     summary: dict[str, Any]
     warnings: list[str]
 
@@ -153,6 +154,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         strongest=strongest,
         strongest_known=strongest_known,
         thresholds=[] if strongest_known else thresholds(space, measure, chance.needed(side)),
+        deviation=float(np.sqrt(tally.pooled().variance)),
         shuffled=chance.lowest_z is not None,
         summary=summary,
         warnings=warnings,

@@ -1,8 +1,7 @@
 """What a search found, in words."""
 
-from evenhand_warehouse.groups import findings
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.strength import Strength
+from evenhand_warehouse.groups.strength import Strength, strength_of_a_real_gap
 from evenhand_warehouse.search.chance import LEAST_P
 from evenhand_warehouse.search.hidden_gaps import Threshold
 from evenhand_warehouse.search.listing import Found
@@ -50,8 +49,8 @@ def shown_p(scan: Scan, found: Found) -> str:
 
 def _verdict(scan: Scan, found: Found) -> str:
     """Of a flagged group."""
-    ratio = float(findings.parity(scan.measure, found.fields["value"], found.fields["everyone_else"]))
-    if findings.strength_of(ratio, detected=True) is Strength.SMALL:
+    own, other = found.fields["value"], found.fields["everyone_else"]
+    if strength_of_a_real_gap(scan.measure, own, other, deviation=scan.deviation) is Strength.SMALL:
         return f"The gap is detectable but small ({_p_is(scan, found)})."
     return f"{scan.outcomes.chance} ({_p_is(scan, found)})."
 
@@ -62,11 +61,12 @@ def _p_is(scan: Scan, found: Found) -> str:
 
 
 def _against_everyone_else(scan: Scan, found: Found) -> str:
-    show = scan.measure.show
+    measure, fields = scan.measure, found.fields
+    members = counted(fields["size"], scan.outcomes.noun, scan.outcomes.nouns)
     return (
-        f"{scan.outcomes.nouns} with {found.group.description}: their {scan.measure.words} is"
-        f" {show(found.fields['value'])}, against {show(found.fields['everyone_else'])} for everyone else."
-        f" {_verdict(scan, found)}"
+        f"{scan.outcomes.nouns} with {found.group.description}: their {measure.words} is"
+        f" {measure.show_with_limits(fields, 'value')}, against {measure.show(fields['everyone_else'])} for"
+        f" everyone else. {_verdict(scan, found)} It rests on {members}."
     )
 
 

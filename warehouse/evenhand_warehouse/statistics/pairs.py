@@ -16,7 +16,8 @@ from evenhand_warehouse.statistics.intervals import Estimate, near_mid_p
 from evenhand_warehouse.statistics.tally import Floats, Tally, divide
 
 FURTHEST_Z = 20.0  # a p-value beyond it is under 1e-88, and is not sought more exactly
-HALVINGS = 26
+Z_TOLERANCE = 1e-8
+MOST_STEPS = 100
 MOST_EXACT_QUANTILES = 10_000
 
 
@@ -112,20 +113,31 @@ class TwoRates(Pair):
 
     def level_at_parity(self, least: Floats) -> Floats:
         furthest = np.minimum(-special.ndtri(least / 2), FURTHEST_Z)
-        sought = np.flatnonzero(self._reaches_parity(furthest))
-        pair = TwoRates(self.own[sought], self.other[sought])
-        clear, reaching = np.zeros(len(sought)), furthest[sought]
-        for _ in range(HALVINGS if len(sought) else 0):
-            middle = (clear + reaching) / 2
-            reaches = pair._reaches_parity(middle)
-            clear, reaching = np.where(reaches, clear, middle), np.where(reaches, middle, reaching)
+        sought = np.flatnonzero(self._past_parity(furthest) > 0)
         levels = least.copy()
-        levels[sought] = 2 * special.ndtr(-clear)
+        if len(sought):
+            z = TwoRates(self.own[sought], self.other[sought])._z_at_parity(furthest[sought])
+            levels[sought] = 2 * special.ndtr(-z)
         return levels
 
-    def _reaches_parity(self, z: Floats) -> Floats:
+    def _past_parity(self, z: Floats) -> Floats:
+        """How far the difference's interval, at so many standard errors, reaches beyond 0."""
         _, low, high = self.difference(special.ndtr(-z))
-        return np.asarray((low <= 0) & (high >= 0))
+        return np.asarray(np.minimum(-low, high))
+
+    def _z_at_parity(self, far: Floats) -> Floats:
+        """By false position, which is quick since an interval widens almost in proportion to z."""
+        near = z = np.zeros(len(far))
+        short, past = np.minimum(self._past_parity(near), 0), self._past_parity(far)
+        for _ in range(MOST_STEPS):
+            previous, z = z, near + (far - near) * np.nan_to_num(divide(short, short - past))
+            if np.abs(z - previous).max() < Z_TOLERANCE:
+                break
+            reached = self._past_parity(z)
+            is_past = reached > 0
+            near, short = np.where(is_past, near, z), np.where(is_past, short, reached)
+            far, past = np.where(is_past, z, far), np.where(is_past, reached, past)
+        return z
 
 
 class Errors(NamedTuple):
