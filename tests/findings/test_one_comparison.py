@@ -199,7 +199,8 @@ def test_decisions_are_not_called_a_model(warehouse, report_text):
     ("column", "options", "words"),
     [
         ("Approved", {}, "30.0% were approved"),
-        ("y", {}, "30.0% had a yes for “y”"),
+        ("callback", {}, "30.0% had a yes for “callback”"),
+        ("y_pred", {}, "30.0% were selected"),
         ("hired", {"positive": "false"}, "61.3% had the decision “false”"),
         ("flagged", {"adverse": True}, "38.7% were flagged"),
     ],

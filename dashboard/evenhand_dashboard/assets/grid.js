@@ -42,7 +42,7 @@
         accentColor: "#22508f",
         borderColor: "#e3e7ec",
         headerBackgroundColor: "#f4f6f8",
-        cellHorizontalPadding: 5,
+        cellHorizontalPadding: 3,
         wrapperBorderRadius: 4,
       }),
 

@@ -18,7 +18,7 @@ from evenhand_warehouse.disclosure.hiring import where_ratios_differ
 from evenhand_warehouse.disclosure.margins import impact_ratio_among, impact_ratios
 from evenhand_warehouse.groups import columns
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.strength import Finding, Topic
+from evenhand_warehouse.groups.strength import Finding, Strength, Topic
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Measure
@@ -45,11 +45,12 @@ def findings_panel(
     """`remarks` are a kind's own items, which follow the findings."""
 
     def draw(analysis: Analysis) -> Drawn:
-        outcomes, in_view, folded = analysis.outcomes, [], []
+        outcomes, in_view, folded = analysis.outcomes, list[Any](), list[Any]()
         for topic in Topic:
-            items = [_item(analysis, finding) for finding in analysis.findings if finding.topic is topic]
-            in_view += items[:MOST_IN_VIEW]
-            folded += items[MOST_IN_VIEW:]
+            for place, finding in enumerate(each for each in analysis.findings if each.topic is topic):
+                # A remark is the answer for the groups that were asked about, so it is never folded.
+                is_in_view = place < MOST_IN_VIEW or finding.strength is Strength.REMARK
+                (in_view if is_in_view else folded).append(_item(analysis, finding))
         figures = [
             html.Span(
                 [f"{m.title} ", html.B(m.show(analysis.summary[m.name]))],
@@ -179,7 +180,7 @@ def _width(measure: Measure, table: GroupTable) -> int:
     """Room for the longest figure and interval in the column, and for the longest word of its heading."""
     cells = [_cell(table, row, measure) for row in table.rows[:200]]
     figures, intervals = (max(map(len, lines)) for lines in zip(*cells, strict=True))
-    return round(max(6 * figures, 5.2 * intervals, 5.8 * max(map(len, measure.title.split()))) + 12)
+    return round(max(6 * figures, 5.2 * intervals, 5.8 * max(map(len, measure.title.split()))) + 8)
 
 
 def _cell(table: GroupTable, row: GroupRow, measure: Measure) -> list[str]:

@@ -28,7 +28,7 @@ def showing(analysis: Analysis) -> Any:
 def _gap(analysis: Analysis, cells: Cells) -> tuple[float | None, str]:
     measure = analysis.outcomes.tested
     gap = estimates.plain(estimates.gap(cells, measure, analysis.question.min_size))[0]
-    return gap, "–" if gap is None else measure.show_gap(gap)
+    return gap, measure.as_difference().show_bare(gap).removeprefix("+")
 
 
 CHOICE = attribute_choice.panel(
@@ -74,7 +74,7 @@ PANELS = (CHOICE, FINDINGS, DOTS)
 def sidebar(run: Run, model: Panel, *more_controls: Any) -> list[Any]:
     title = model_noun(run).capitalize()
     chooser = controls.select("model", title, [each.label for each in run.manifest.models])
-    bars = html.P("Bars: highest group minus lowest.", className="note")
+    bars = html.P("Bars: highest group minus lowest, in points for a rate.", className="note")
     return [
         replace(model, title=title).card(above=[chooser, *more_controls]),
         attribute_choice.card(CHOICE, run, bars),

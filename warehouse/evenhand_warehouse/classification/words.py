@@ -33,6 +33,9 @@ HARMFUL = {
     "terminated",
 }
 
+# Names of columns that say nothing of what was decided.
+NONDESCRIPT = {"decision", "label", "outcome", "pred", "prediction", "result", "target", "y", "y_pred"}
+
 
 class OutcomeWords(NamedTuple):
     title: str  # what is measured, for a heading
@@ -60,9 +63,8 @@ def outcome_words(manifest: Manifest, model: Model, what_if: float | None) -> Ou
         title = f"{model.label} at {cut} or more (what-if), which is {direction}"
         return OutcomeWords(title, f"would score {cut} or more", f"would score under {cut}")
     if manifest.is_experiment:
-        done = "flagged" if adverse else "selected"
         title = f"the predictions of {model.label}, where a yes is {direction}"
-        return OutcomeWords(title, f"were {done}", f"were not {done}")
+        return _selected_or_flagged(title, adverse=adverse)
     if is_cut_at_the_median(manifest, model):
         title = f"{model.label} above its median of {exact(threshold)}, which is {direction}"
         return OutcomeWords(title, "scored above the median", "scored at or below the median")
@@ -71,6 +73,11 @@ def outcome_words(manifest: Manifest, model: Model, what_if: float | None) -> Ou
         title = f"{model.label} at {cut} or more, which is {direction}"
         return OutcomeWords(title, f"scored {cut} or more", f"scored under {cut}")
     return _of_decisions(manifest, model.label)
+
+
+def _selected_or_flagged(title: str, *, adverse: bool) -> OutcomeWords:
+    done = "flagged" if adverse else "selected"
+    return OutcomeWords(title, f"were {done}", f"were not {done}")
 
 
 def _of_decisions(manifest: Manifest, column: str) -> OutcomeWords:
@@ -93,6 +100,8 @@ def _of_decisions(manifest: Manifest, column: str) -> OutcomeWords:
             f" {'without' if adverse else 'with'} --adverse."
         )
         return OutcomeWords(title, f"were {name}", f"were not {name}", doubt)
+    if positive is None and name in NONDESCRIPT:
+        return _selected_or_flagged(title, adverse=adverse)
     if positive is None:
         return OutcomeWords(title, f"had a yes for “{column}”", f"had a no for “{column}”")
     return OutcomeWords(title, f"had the decision “{positive}”", "had another decision")

@@ -100,7 +100,7 @@ def _what_is_not_shown(outcomes: Outcomes, alike: LikeWithLike, same: str) -> li
             f" {outcomes.nouns} with {sentences.reference_of(compared)} by more than chance, on average."
         )
         if alike.uneven.any():  # then a bound on the average would reassure falsely
-            sentence += " But that average hides gaps that differ, and some may be large: see the warning."
+            sentence += " But that average hides gaps that differ, and some of them may be large."
         else:
             sentence += f" {sentences.what_is_ruled_out(compared)}"
     return [Finding(sentence, Strength.REMARK, Topic.LIKE_WITH_LIKE)]

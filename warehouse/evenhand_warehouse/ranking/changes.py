@@ -122,6 +122,9 @@ def _rank_finding(
     ]
     figures = {"size": float(moves.ranks.count[group]), "value": shift}
     said.append(change.verdict(selection, group))
+    _, own_low, own_high = intervals.student(cells[SHIFT][group])
+    if not change.significant[group] and own_low * own_high > 0:
+        said.append("The table's narrower interval takes the group by itself.")
     figures |= change.figures(group)
     return Finding(" ".join(said), change.strength(group), Topic.CHANGE, cells.group(group), SHIFT, figures)
 

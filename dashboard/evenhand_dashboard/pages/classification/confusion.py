@@ -29,9 +29,7 @@ def _draw(analysis: Analysis) -> Drawn:
     counts, palette, matrices = _counts(analysis), analysis.palette, []
     for index in palette.rows():
         swatch, (_, *four) = palette.swatches[index], counts[index].values()
-        rows = [
-            html.Tr([html.Td(), html.Th("Predicted yes", scope="col"), html.Th("Predicted no", scope="col")])
-        ]
+        rows = [html.Tr([html.Td(), html.Th("Decided yes", scope="col"), html.Th("Decided no", scope="col")])]
         for truth, pair in (("Truly yes", four[:2]), ("Truly no", four[2:])):
             shares = [count / sum(pair) if sum(pair) else None for count in pair]
             cells = [
@@ -61,7 +59,7 @@ PANEL = Panel(
     "confusion",
     "Right and wrong, by group",
     [
-        "Each group's confusion matrix: a row is what was true, and a column is what was predicted."
+        "Each group's confusion matrix: a row is what was true, and a column is what was decided."
         " Percentages are of the row, so the top right is the false negative rate, and the bottom left the"
         " false positive rate."
     ],
