@@ -18,7 +18,7 @@ def what_was_judged(verdict: Verdict) -> str:
     change, factor = measure.as_difference().show_estimate(*figure), verdict.requirement.factor
     if factor == 1:
         return f"{_movement(verdict)}: {change}"
-    return f"{_movement(verdict)}: {change} against {factor:g} × {measure.show(verdict.before)}"
+    return f"{_movement(verdict)}; against {factor:g} × {measure.show(verdict.before)} that is {change}"
 
 
 def why_it_passed(verdicts: Sequence[Verdict]) -> str:

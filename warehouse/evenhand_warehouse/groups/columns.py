@@ -49,7 +49,7 @@ def explanation(table: GroupTable) -> str:
     compared, outcomes = table.compared, table.outcomes
     if compared.reference is None or not len(compared.groups):
         return "No two groups can be compared. Intervals are 95%."
-    reference = table.rows[compared.reference].group.label
+    reference = f"{outcomes.nouns} with {sentences.reference_of(compared)}"
     said = [f"Each group's {compared.measure.words} is compared with that of {reference}{_why(table)}."]
     if outcomes.shares_ties and compared.measure.value != table.tested.value:
         said.append("The comparison shares out tied places, so it goes by the expected count.")
@@ -59,15 +59,13 @@ def explanation(table: GroupTable) -> str:
         )
     said.append("Intervals are 95%.")
     if len(compared.groups) > 1:
-        said.append(
-            f"Those of the comparisons, and p, allow for there being {compared.family.groups:,} groups."
-        )
+        said.append(f"The comparisons allow for chance among all {compared.family.groups:,} groups.")
     return " ".join([*said, *_about_the_impact_ratio(table)])
 
 
 def _why(table: GroupTable) -> str:
     if table.reference is not None:
-        return ", the reference that was asked for"
+        return ", the chosen reference"
     if table.compared.measure.harm is None:
         return ", the largest group"
     return ", the group that does best once chance is allowed for"
