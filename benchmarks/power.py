@@ -32,6 +32,9 @@ CASES = {
     "A minority is favoured, so the majority is harmed": Case(
         (100, 300, 300, 300), (0.47, 0.3, 0.3, 0.3), 0.82
     ),
+    "Two large groups differ, beside four small ones": Case(
+        (10_000, 5_000, *(30,) * 4), (0.3, 0.25, *(0.3,) * 4), 0.97
+    ),
 }
 
 

@@ -77,6 +77,23 @@ def test_words_p_values_and_intervals_agree(warehouse, task, adverse, weight):
     assert verdicts == {True, False}
 
 
+def test_the_summary_and_the_four_fifths_lines_agree_with_the_rows(warehouse):
+    random, checked = np.random.default_rng(0), 0
+    tables = [random_table(random, "classification").assign(table=n) for n in range(3 * TABLES_IN_AN_AUDIT)]
+    audit = warehouse.classify("a", data=pd.concat(tables, ignore_index=True), prediction="y")
+    for table in range(len(tables)):
+        result = audit.groups("team", where=f"table={table}")
+        if any(row["significant"] for row in result):
+            assert result.summary["demographic_parity_difference_low"] > 0
+        for row in result:
+            if row["ratio"] is not None and row["ratio"] == row["impact_ratio"] < 0.8:
+                high = min(row["ratio_high"], 1)
+                assert row["impact_ratio_high"] == pytest.approx(high)
+                assert f"{RATIO.show(row['ratio'])}, upper limit {RATIO.show(high)})" in str(result)
+                checked += 1
+    assert checked >= 10
+
+
 @pytest.mark.parametrize("family", [Family(2, False), Family(6, False), Family(6, True), Family(3, True, 50)])
 def test_they_agree_as_printed_on_every_small_table(family):
     yes, other_yes = (counts.ravel().astype(float) for counts in np.meshgrid(range(26), range(0, 61, 2)))

@@ -31,6 +31,11 @@ def test_a_group_too_small_to_judge_is_named_if_it_is_beyond_the_limit(decisions
     assert "Beyond the limit, but not judged: sex=x (0.20)" in check.answer
 
 
+def test_the_only_known_group_is_not_passed_on_its_ratio_to_itself(decisions):
+    check = decisions("sex", [("f", 1000, 400), ("Unknown", 500, 400)]).check("sex", require=RULE)
+    assert [row["verdict"] for row in check] == ["skipped", "pass"]
+
+
 def test_the_gate_prints_the_interval_of_the_group_table(decisions):
     audit = decisions("sex", [("f", 300, 90), ("m", 300, 116)])
     verdict, row = audit.check("sex", require=RULE)[0], audit.groups("sex")[0]

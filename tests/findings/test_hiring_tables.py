@@ -62,6 +62,17 @@ def test_the_table_and_the_report_each_say_why_their_ratios_differ(decisions, re
     assert "so their ratios differ from these" in report_text(audit, template="hiring", suppress=0)
 
 
+def test_that_note_tells_nothing_of_the_hidden(decisions, report_text):
+    known = [
+        (sex, *race) for sex in "fm" for race in (("White", 200, 60), ("Black", 200, 50), ("Other", 30, 5))
+    ]
+    audits = [decisions("sex,race", [*known, ("f", "Asian", 4, hired)]) for hired in (0, 4)]
+    assert (
+        len({report_text(audit, template="hiring", min_size=1).count("ratios differ") for audit in audits})
+        == 1
+    )
+
+
 def test_neither_says_so_where_they_agree(decisions, report_text):
     audit = decisions(
         "sex,race", [(s, *race) for s in "fm" for race in (("White", 100, 60), ("Asian", 100, 30))]

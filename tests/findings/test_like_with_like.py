@@ -100,6 +100,17 @@ def test_a_gap_reverses_only_by_more_than_chance(decisions, lead, reverses):
     assert any("reverses" in warning for warning in result.warnings) == reverses
 
 
+def test_a_reference_that_is_worse_off_in_every_stratum_is_said_to_be(decisions):
+    counts = [("x", "f", 900, 540), ("y", "f", 100, 10), ("x", "m", 100, 80), ("y", "m", 900, 270)]
+    findings = decisions("dept,sex", counts).groups("sex", within="dept").findings
+    assert findings[-1].endswith("So it is those with sex “f” who are worse off.")
+
+
+def test_a_report_has_no_figure_that_rests_on_one_match(decisions, report_text):
+    audit = decisions("dept,sex", [("x", "f", 300, 90), ("y", "f", 1, 1), ("y", "m", 300, 150)])
+    assert "there is too little to compare" in report_text(audit, "sex", within="dept")
+
+
 def test_a_stratum_counts_by_its_weight(warehouse):
     depts = [("a", 10, [10] * 50), ("b", 50, [1] * 45 + [91] * 5)]
     rows = [

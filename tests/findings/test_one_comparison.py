@@ -122,6 +122,22 @@ def test_a_small_lucky_group_is_not_the_reference_and_a_note_says_who_is_highest
     assert "so it compares with lucky" in str(result)
 
 
+def test_one_lucky_group_among_several_does_not_hide_a_certain_gap(decisions):
+    counts = [("a", 10_000, 4800), ("b", 10_000, 4300), ("lucky", 30, 20), *((t, 1000, 470) for t in "xyz")]
+    row = row_of(decisions("team", counts).groups("team"), team="b")
+    assert (row["compared_with"], row["significant"]) == ("team=a", True)
+
+
+def test_a_gap_between_two_other_groups_is_not_passed_over(decisions):
+    audit = decisions("team", [("few", 20, 10), ("a", 2000, 1100), ("b", 2000, 900)])
+    assert "Two of the other groups do differ" in audit.groups("team", reference="team=few").findings[0]
+
+
+def test_groups_that_are_all_unknown_are_not_called_too_small(decisions):
+    [finding] = decisions("sex", [("Unknown", 500, 100), ("Not recorded", 500, 200)]).groups("sex").findings
+    assert "none is the reference" in finding
+
+
 def test_where_a_yes_harms_the_reference_has_the_fewest(decisions):
     blue = row_of(decisions("team", THREE_TEAMS, adverse=True).groups("team"), team="red")
     assert (blue["compared_with"], blue["ratio"]) == ("team=blue", pytest.approx(2))

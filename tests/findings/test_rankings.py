@@ -35,14 +35,27 @@ def low_at_the_bottom(warehouse):
 
 
 def test_a_group_that_loses_rank_is_named_with_its_size_and_interval(two_models, nodes):
-    cohort = nodes[(nodes["team"] == "b") & ((nodes["old_rank"] <= 100) | (nodes["new_rank"] <= 100))]
-    gains = cohort["old_rank"] - cohort["new_rank"]
-    low, high = stats.ttest_1samp(gains, 0).confidence_interval(0.95**0.5)
+    cohort = nodes[(nodes["old_rank"] <= 100) | (nodes["new_rank"] <= 100)]
+    others, own = (team["old_rank"] - team["new_rank"] for _, team in cohort.groupby("team"))
+    limits = np.array(
+        [stats.ttest_ind(own, others, equal_var=equal).confidence_interval() for equal in (True, False)]
+    )
     expected = (
-        f"nodes with team “b” lose rank: they move {gains.mean():.1f} places on average ({low:.1f} to"
-        f" {high:.1f}). That rests on {len(cohort)} nodes"
+        f"nodes with team “b” lose rank: they move {own.mean():.1f} places on average. That rests on"
+        f" {len(own)} nodes in the top 100 of either model. The other {len(others)} move"
+        f" {others.mean():+.1f}: a difference of {own.mean() - others.mean():.1f} ({limits.min():.1f} to"
+        f" {limits.max():.1f})."
     )
     assert expected.replace("-", "−") in " ".join(changes(two_models.groups("team", top=100)))
+
+
+@pytest.mark.parametrize("cohort", ["either", "selected"])
+def test_a_change_that_is_blind_to_the_groups_blames_none(warehouse, nodes, cohort):
+    nodes["new"] = nodes["old"] - 5 * (np.random.default_rng(1).random(len(nodes)) < 0.2)
+    audit = warehouse.rank("g", scores=nodes[["team", "old", "new"]], score=["old", "new"])
+    said = changes(audit.groups("team", top=100, cohort=cohort))
+    assert said
+    assert all("could be chance" in sentence for sentence in said)
 
 
 def test_those_pushed_out_are_counted_whatever_the_cohort(two_models, nodes):
@@ -61,9 +74,7 @@ def test_the_order_of_a_tie_makes_nobody_gain(warehouse):
         "old": [1.0] * 400,
         "new": np.random.default_rng(0).random(400),
     }
-    said = changes(
-        warehouse.rank("g", scores=nodes, score=["old", "new"]).groups("team", top=100, cohort="all")
-    )
+    said = changes(warehouse.rank("g", scores=nodes, score=["old", "new"]).groups("team", top=100))
     assert said
     assert all("could be chance" in sentence and "shared out" in sentence for sentence in said)
 

@@ -208,7 +208,7 @@ def test_hidden_members_do_not_put_a_group_under_four_fifths(warehouse, tmp_path
         r"(?:guideline,|four fifths:)[^<]*", text.partition("By race")[2].partition("Summary")[0]
     )
     assert said == [
-        "guideline, even allowing for chance: black (impact ratio at most 0.34).",
+        "guideline, even allowing for chance: black (impact ratio at most 0.34, upper limit 0.55).",
         "four fifths: mixed.",
     ]
     assert "of 47" in text
@@ -243,9 +243,11 @@ def test_the_strength_of_a_verdict_and_a_finding_allow_for_the_hidden(warehouse,
     cells = {(sex, race): cell for sex in "fm" for race, cell in (("white", (150, 300)), ("black", (2, 12)))}
     people = by_sex_and_race(cells | {("x", "black"): (4, 4), ("y", "black"): (4, 4)})
     audit = warehouse.classify("a", data=people, prediction="hired")
-    assert "could be chance: black (impact ratio 0.75)" in page(audit, tmp_path, "sex,race", suppress=0)
+    assert "could be chance: black (impact ratio 0.75, upper limit 1.00)" in page(
+        audit, tmp_path, "sex,race", suppress=0
+    )
     text = html.unescape(page(audit, tmp_path, "sex,race"))
-    assert "could be chance: black (impact ratio at most 0.75)" in text
+    assert "could be chance: black (impact ratio at most 0.75, upper limit 1.00)" in text
     assert re.search("“black”[^<]* It leaves out 8 of that group's 32 members", text)
 
 

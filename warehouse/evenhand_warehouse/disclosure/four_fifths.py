@@ -43,7 +43,8 @@ def under_four_fifths(large: Mapping[Group, Ratio]) -> list[str]:
 
 def _named(group: Group, ratio: Ratio) -> str:
     at_most = "at most " if ratio.least < ratio.most else ""
-    return f"{group.label} (impact ratio {at_most}{IMPACT_RATIO.show(ratio.most)})"
+    most, high = IMPACT_RATIO.show(ratio.most), IMPACT_RATIO.show(ratio.high)
+    return f"{group.label} (impact ratio {at_most}{most}, upper limit {high})"
 
 
 def _under(ratio: float) -> bool:

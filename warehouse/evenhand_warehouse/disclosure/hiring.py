@@ -12,9 +12,8 @@ from evenhand_warehouse.disclosure.overlapping import showable
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group, distinct_rows
-from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.reference import unidentified
+from evenhand_warehouse.groups.reference import best_off, comparable, unidentified
 from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupTable, asked_cells
 from evenhand_warehouse.measures.declaration import Measure
@@ -56,10 +55,10 @@ def where_ratios_differ(table: GroupTable) -> list[str]:
     highest = estimates.highest(cells[measure], _with_a_ratio(cells, LEAST_SHARE))
     if highest is None or reference is None or cells[measure].mean[highest] == cells[measure].mean[reference]:
         return []
+    upshot = "so their ratios differ from these" if len(table.compared.groups) else "so they do have ratios"
     return [
-        f"A report's hiring-audit tables compare with {cells.group(highest).label}, so their ratios differ"
-        " from these. They follow New York's rule, which takes the best rate of any category with 2% of the"
-        " people."
+        f"A report's hiring-audit tables compare with {cells.group(highest).label}, {upshot}. They follow New"
+        " York's rule, which takes the best rate of any category with 2% of the people."
     ]
 
 
@@ -162,9 +161,9 @@ def _table(
             outcome, note = dict.fromkeys(outcome), "hidden"
         rows[cells.group(int(index))] = {"applicants": int(cells.sizes[index]), **outcome, "note": note}
     highest = estimates.highest(tally, with_a_ratio & shown)
-    usual = Compared.of(
-        cells, outcomes.default_measure, min_size=outcomes.question.min_size, named=None
-    ).reference
+    # Among those shown, or the note that follows from it would tell of the hidden.
+    rate = outcomes.default_measure
+    usual = best_off(cells, rate, comparable(cells, rate, outcomes.question.min_size) & (shown | unknown))
     return HiringTable(
         attributes=cells.attributes,
         rows=rows,

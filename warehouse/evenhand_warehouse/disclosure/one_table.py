@@ -6,9 +6,8 @@ import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
-from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.reference import named_reference
+from evenhand_warehouse.groups.reference import best_off, comparable, named_reference
 from evenhand_warehouse.groups.table import asked_cells
 from evenhand_warehouse.kinds import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
@@ -41,9 +40,9 @@ def suppress(outcomes: Outcomes, least: int) -> Suppression:
     hidden, eligible = cells.sizes < least, cells.eligible(outcomes.question.min_size)
     reference, large = named_reference(cells, outcomes.question), np.flatnonzero(eligible & ~hidden)
     means = cells[outcomes.tested].mean[large], cells[outcomes.default_measure].mean[large]
-    compared_with = Compared.of(
-        cells, outcomes.tested_without_ties, min_size=outcomes.question.min_size, named=reference
-    ).reference
+    tested, compared_with = outcomes.tested_without_ties, reference
+    if reference is None:
+        compared_with = best_off(cells, tested, comparable(cells, tested, outcomes.question.min_size))
     needed = {
         compared_with,
         *(large[np.argsort(each)][end] for each in means for end in (0, -1) if len(large)),

@@ -14,6 +14,7 @@ from evenhand_warehouse.gate.paired import paired_changes, too_few_to_show_a_los
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.reference import possible_references
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
 from evenhand_warehouse.kinds import MEASURED_AGAINST_A_BASE, outcomes_of
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
@@ -215,8 +216,11 @@ def _subjects(
 
 def _alone(table: GroupTable, measure: Measure) -> int | None:
     """The one large group's ratio to itself would pass any rule, and hide that nothing was judged."""
-    eligible = table.cells.eligible(table.outcomes.question.min_size)
-    return int(eligible.argmax()) if measure.form is Form.RATIO and eligible.sum() == 1 else None
+    cells, min_size = table.cells, table.outcomes.question.min_size
+    # A group such as "Unknown" is judged against the others, and they are not judged against it.
+    goes_by_the_highest = table.reference is None and measure != WITHIN_RATIO
+    rivals = possible_references(cells, min_size) if goes_by_the_highest else cells.eligible(min_size)
+    return int(rivals.argmax()) if measure.form is Form.RATIO and rivals.sum() == 1 else None
 
 
 def _why_not(row: GroupRow, requirement: Requirement, outcomes: Outcomes) -> str | None:

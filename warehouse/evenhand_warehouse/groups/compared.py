@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand_warehouse.groups import estimates, strength
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.groups.reference import best_off, unidentified
+from evenhand_warehouse.groups.reference import best_off, comparable
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family
@@ -33,13 +33,12 @@ class Compared:
         cls, cells: Cells, measure: Measure, *, min_size: int, named: int | None, strictness: float = 1
     ) -> Self:
         """Small groups, and those with a missing value, stand on neither side."""
-        tally = cells[measure]
-        comparable = cells.eligible(min_size) & estimates.measurable(tally, measure)
-        reference = best_off(tally, measure, comparable & ~unidentified(cells)) if named is None else named
-        if reference is None or not comparable[reference]:
+        tally, candidates = cells[measure], comparable(cells, measure, min_size)
+        reference = best_off(cells, measure, candidates) if named is None else named
+        if reference is None or not candidates[reference]:
             groups = np.zeros(0, np.int64)
         else:
-            groups = np.flatnonzero(comparable & (np.arange(len(comparable)) != reference))
+            groups = np.flatnonzero(candidates & (np.arange(len(candidates)) != reference))
         family = Family(len(groups) + 1, all_pairs=named is None, strictness=strictness)
         pair = estimates.pairing(measure)(tally[groups], tally[np.full(len(groups), reference or 0)])
         return cls(cells, measure, reference, groups, family, pair, Contrast.of(pair, family))

@@ -80,11 +80,6 @@ def p_values(measure: Measure, own: Tally, other: Tally) -> Floats:
     return (significance.rates_differ if measure.form is Form.RATE else significance.means_differ)(own, other)
 
 
-def measurable(tally: Tally, measure: Measure) -> Flags:
-    """The groups whose value has an interval. A mean needs two members for one."""
-    return (tally.weight > 0) & ((tally.effective > 1) | (measure.form is Form.RATE))
-
-
 def gap(cells: Cells, measure: Measure, min_size: int, alpha: float = intervals.ALPHA) -> tuple[float, ...]:
     """Highest minus lowest among the eligible groups, with its limits."""
     tally = cells[measure][cells.eligible(min_size) & (cells[measure].weight > 0)]

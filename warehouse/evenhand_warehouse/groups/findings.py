@@ -7,11 +7,12 @@ unasked is held to a stricter level, so that all of it adds only one false alarm
 import math
 from collections.abc import Sequence
 
-from evenhand_warehouse.groups import attributes, like_with_like, sentences
+from evenhand_warehouse.groups import attributes, estimates, like_with_like, sentences
 from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping, Partition
+from evenhand_warehouse.groups.reference import comparable
 from evenhand_warehouse.groups.strength import (
     LARGE_RATIO,
     Finding,
@@ -82,13 +83,20 @@ def _real_gaps(outcomes: Outcomes, compared: Compared, allowing_for: str = "") -
 def _what_is_not_shown(outcomes: Outcomes, compared: Compared) -> list[Finding]:
     """What is ruled out if no harm was found, and the largest gap that chance could have made."""
     if not compared.tested.any():
-        return [Finding(_nothing_to_compare(outcomes), Strength.REMARK, Topic.GAP)]
+        return [Finding(_nothing_to_compare(outcomes, compared), Strength.REMARK, Topic.GAP)]
     said, significant = [], compared.contrast.significant
-    if not (significant & (compared.harm > 0)).any():
+    if not significant.any():
         others = f"{outcomes.nouns} with {sentences.reference_of(compared)}"
         is_worse = "is worse than" if compared.measure.harm else "differs from"
         lead = f"No group's {compared.measure.words} {is_worse} that of {others} by more than chance."
-        said.append(Finding(f"{lead} {sentences.what_is_ruled_out(compared)}", Strength.REMARK, Topic.GAP))
+        sentence = f"{lead} {sentences.what_is_ruled_out(compared)}"
+        _, least_gap, _ = estimates.gap(compared.cells, compared.measure, outcomes.question.min_size)
+        if least_gap > 0:
+            sentence += (
+                " Two of the other groups do differ from each other by more than chance. Choose one of them"
+                " as the reference to see that."
+            )
+        said.append(Finding(sentence, Strength.REMARK, Topic.GAP))
     unclear = [
         place
         for place in compared.surest_harm_first()
@@ -115,8 +123,10 @@ def _finding(outcomes: Outcomes, compared: Compared, place: int, allowing_for: s
     ]
     if strength is Strength.UNCLEAR:
         said.append(f"There are too few {outcomes.nouns} to tell.")
-    elif aside := outcomes.aside(cells, measure, group):
-        said.append(aside)
+    else:
+        said += filter(
+            None, [sentences.who_is_worse_off(compared, place), outcomes.aside(cells, measure, group)]
+        )
     own, other = compared.values(place)
     figures = {
         "size": float(cells[measure].count[group]),
@@ -128,10 +138,20 @@ def _finding(outcomes: Outcomes, compared: Compared, place: int, allowing_for: s
     return Finding(" ".join(said), strength, Topic.GAP, cells.group(group), measure, figures)
 
 
-def _nothing_to_compare(outcomes: Outcomes) -> str:
+def _nothing_to_compare(outcomes: Outcomes, compared: Compared) -> str:
     if not outcomes.run.manifest.attributes:
         return "This audit has no attributes, so there are no groups to compare."
+    measure = compared.measure
+    if comparable(compared.cells, measure, outcomes.question.min_size).sum() < 2:
+        return (
+            f"No two groups are large enough to compare on the {measure.words}, so nothing can be said either"
+            " way."
+        )
+    if compared.reference is None:
+        return (
+            "Nobody knows who is in any of the groups, so none is the reference. Choose one to compare them."
+        )
     return (
-        f"No two groups are large enough to compare on the {outcomes.tested.words}, so nothing can be said"
-        " either way."
+        f"The reference group has too few members who count toward the {measure.words}, so nothing is"
+        " compared. Choose another."
     )

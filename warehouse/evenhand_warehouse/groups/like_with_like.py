@@ -62,6 +62,7 @@ def _finding(outcomes: Outcomes, alike: LikeWithLike, place: int, same: str) -> 
         f" {measure.words} of those with {group.description} is"
         f" {gap}{sentences.in_their_favour(compared, place)}.",
         verdict(outcomes, strength, p_adjusted, allowing_for),
+        sentences.who_is_worse_off(compared, place),
     ]
     matched, members = int(alike.matched[place]), int(compared.cells[measure].count[index])
     said.append(f"It rests on {matched:,} of that group's {members:,}." if matched < members else "")
@@ -91,7 +92,7 @@ def _what_is_not_shown(outcomes: Outcomes, alike: LikeWithLike, same: str) -> li
         sentence = (
             f"Among those with {same} there is too little to compare, so nothing can be said either way."
         )
-    elif (compared.contrast.significant & (compared.harm > 0)).any():
+    elif compared.contrast.significant.any():
         return []
     else:
         is_worse = "is worse than" if compared.measure.harm else "differs from"
@@ -103,4 +104,8 @@ def _what_is_not_shown(outcomes: Outcomes, alike: LikeWithLike, same: str) -> li
             sentence += " But that average hides gaps that differ, and some of them may be large."
         else:
             sentence += f" {sentences.what_is_ruled_out(compared)}"
+        matched = int(alike.matched.sum())
+        members = int(compared.cells[compared.measure].count[compared.groups].sum())
+        if matched < members:
+            sentence += f" That rests on {matched:,} of the {members:,} outside the reference group."
     return [Finding(sentence, Strength.REMARK, Topic.LIKE_WITH_LIKE)]

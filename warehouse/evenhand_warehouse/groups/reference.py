@@ -10,7 +10,8 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.no_answer import says_nothing
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics import intervals
-from evenhand_warehouse.statistics.tally import Flags, Tally
+from evenhand_warehouse.statistics.families import all_pairs_tail
+from evenhand_warehouse.statistics.tally import Flags
 
 
 def written(group: Group) -> str:
@@ -58,15 +59,24 @@ def possible_references(cells: Cells, min_size: int) -> Flags:
     return cells.eligible(min_size) & ~unidentified(cells)
 
 
-def best_off(tally: Tally, measure: Measure, candidates: Flags) -> int | None:
-    """The candidate whose value is best even at the worse end of its interval.
+def comparable(cells: Cells, measure: Measure, min_size: int) -> Flags:
+    """The eligible groups whose value has an interval. A mean needs two members for one."""
+    tally = cells[measure]
+    has_an_interval = (tally.weight > 0) & ((tally.effective > 1) | (measure.form is Form.RATE))
+    return np.asarray(cells.eligible(min_size) & has_an_interval)
 
-    So a small group that was lucky is not chosen. Of equals, and where no end is better, it is the largest.
+
+def best_off(cells: Cells, measure: Measure, among: Flags) -> int | None:
+    """The group whose value is best even at the worse end of its interval.
+
+    That interval allows for the number of groups, or among several small ones some lucky one would be chosen,
+    and nobody could be shown to differ from it. Of equals, and where no end is better, it is the largest.
     """
-    groups = np.flatnonzero(candidates)
+    groups = np.flatnonzero(among & ~unidentified(cells))
     if not len(groups):
         return None
-    own = tally[groups]
-    _, low, high = intervals.near_mid_p(own) if measure.form is Form.RATE else intervals.student(own)
+    own, tail = cells[measure][groups], all_pairs_tail(int(among.sum()))
+    limits = intervals.near_mid_p if measure.form is Form.RATE else intervals.student
+    _, low, high = limits(own, tail)
     assured = {"low": low, "high": -high, None: np.zeros(len(groups))}[measure.harm]
     return int(groups[np.lexsort((-own.count, -assured))[0]])

@@ -59,6 +59,13 @@ def in_their_favour(compared: Compared, place: int) -> str:
     return ", in their favour" if compared.harm[place] < 0 else ""
 
 
+def who_is_worse_off(compared: Compared, place: int) -> str:
+    """Says so if it is the reference, which a reader would take for the group that does well."""
+    if compared.contrast.significant[place] and compared.harm[place] < 0:
+        return f"So it is those with {reference_of(compared)} who are worse off."
+    return ""
+
+
 def what_is_ruled_out(compared: Compared) -> str:
     """How large a gap the evidence still allows."""
     measure, ratio, harm = compared.measure, compared.worst_ratio, compared.worst_harm
@@ -71,12 +78,12 @@ def what_is_ruled_out(compared: Compared) -> str:
         subject = f"none of the {len(tested):,} groups compared with them has {_with_article(measure)}"
     side = {"low": "below", "high": "above", None: "from"}[measure.harm]
     if harm <= 0 and measure.harm:
-        return f"With 95% confidence, {subject} {side} theirs."
+        return f"With 95% confidence (one-sided), {subject} {side} theirs."
     if goes_by_ratio(measure) and ratio:
         bound = f"{side} {RATIO.show(ratio)} times theirs"
     else:
         bound = f"more than {replace(measure, signed=False).show_gap(harm)} {side} theirs"
-    return f"With 95% confidence, {subject} {bound}. A gap up to that size could be hiding."
+    return f"With 95% confidence (one-sided), {subject} {bound}. A gap up to that size could be hiding."
 
 
 def at(estimate: Estimate, place: int) -> tuple[float, float, float]:

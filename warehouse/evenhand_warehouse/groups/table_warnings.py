@@ -66,8 +66,8 @@ def _set_aside(outcomes: Outcomes, cells: Cells) -> list[str]:
     unknown = np.flatnonzero(unidentified(cells) & cells.eligible(least))
     if len(unknown) and outcomes.question.reference is None:
         warnings.append(
-            "Tested, but not taken as the reference, since nobody knows who is in it:"
-            f" {_labels(cells, unknown, 3)}."
+            f"Nobody knows who is in {_labels(cells, unknown, 3)}, so such a group is not taken as the"
+            " reference. It is still compared, and counts in the summary's gaps."
         )
     return warnings
 

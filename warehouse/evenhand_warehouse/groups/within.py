@@ -57,6 +57,7 @@ class Stratified:
     cells: Cells  # one for each stratum of each group
     group: Integers
     stratum: Integers
+    private_under: int  # no figure may rest on fewer people on either side
 
     def name_of(self, stratum: int) -> Group:
         whole = self.cells.group(int(np.argmax(self.stratum == stratum)))
@@ -70,7 +71,7 @@ class Stratified:
     def like_with_like(self, compared: Compared) -> LikeWithLike:
         measure = compared.measure
         tally, is_rate = self.cells[measure], measure.form is Form.RATE
-        strata = self._strata(tally, compared.reference).only(compared.groups)
+        strata = self._without_the_private(self._strata(tally, compared.reference)).only(compared.groups)
         if is_rate:
             strata = strata.without(_shut_out(strata, compared.pair.gap))
             remade = compared.remade(strata.as_rates(), strata.rates_p())
@@ -85,6 +86,7 @@ class Stratified:
         whole, strata = tally.added_up(self.group), self._strata(tally, reference)
         crude = whole.mean - (whole.everyone_else() if reference is None else whole[reference]).mean
         unmatched = whole.count - strata.add(strata.own.count)
+        strata = self._without_the_private(strata)
         if is_rate:
             strata = strata.without(_shut_out(strata, crude))
         difference = strata.difference()
@@ -106,6 +108,10 @@ class Stratified:
         p_adjusted = holm_against_the_rest(p_value, whole)
         turned = (crude * difference < 0) & (p_adjusted < ALPHA)
         return AgainstTheRest(Estimate(*ratio), difference, p_value, p_adjusted, unmatched, turned)
+
+    def _without_the_private(self, strata: Strata) -> Strata:
+        fewest = np.minimum(strata.add(strata.own.count), strata.add(strata.other.count))
+        return strata.without(fewest < self.private_under)
 
     def _strata(self, tally: Tally, reference: int | None) -> Strata:
         """Each group beside the reference, or else beside everyone else."""
@@ -150,4 +156,4 @@ def stratify(outcomes: Outcomes, cells: Cells, measures: Sequence[Measure]) -> S
     strata = [Grouping(run, question).of(attribute, bin_unasked=False) for attribute in attributes]
     fine = count_cells(outcomes, [*cells.partitions, *strata], measures, most=None)
     group, stratum = (distinct_rows(codes)[1] for codes in np.hsplit(fine.codes, [len(cells.partitions)]))
-    return Stratified(tuple(a.name for a in attributes), fine, group, stratum)
+    return Stratified(tuple(a.name for a in attributes), fine, group, stratum, question.private_under)

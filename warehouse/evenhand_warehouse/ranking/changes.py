@@ -10,9 +10,10 @@ from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic, verdict
 from evenhand_warehouse.measures.ranking import BASE_SELECTED, SELECTED, SELECTION_RATE, SHIFT
 from evenhand_warehouse.statistics import intervals
-from evenhand_warehouse.statistics.contrasts import stretched
+from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family
 from evenhand_warehouse.statistics.intervals import ALPHA, Estimate
+from evenhand_warehouse.statistics.pairs import TwoMeans
 from evenhand_warehouse.statistics.tally import Flags, Floats, Tally, divide
 from evenhand_warehouse.store.manifest import Model
 from evenhand_warehouse.wording import counted
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 GAIN, LOSS = 1, -1
 NOISE = 1e-9
+COHORTS_WITH_WHOLE_TIES = {"either": "share_now + share_then > 0", "selected": "share_now > 0", "all": "true"}
 
 
 @dataclass(frozen=True)
@@ -36,25 +38,20 @@ class _Moves:
 
 @dataclass(frozen=True)
 class _Change:
-    """Each group's own change, tested against none."""
+    """For each group: the figure that is tested against 0, and the test."""
 
     estimate: Estimate
-    p_value: Floats
     p_adjusted: Floats
     tested: int
 
-    @property
-    def significant(self) -> Flags:
-        return self.p_adjusted < ALPHA
-
-    def worth_saying(self, side: int, eligible: Flags) -> list[int]:
-        """The groups that moved to that side by more than chance, or else the one that did most clearly."""
-        movers = np.flatnonzero(eligible & (self.estimate.value * side > NOISE))
-        movers = movers[np.lexsort((-side * self.estimate.value[movers], self.p_value[movers]))].tolist()
-        return [group for group in movers if self.significant[group]] or movers[:1]
-
     def strength(self, group: int) -> Strength:
-        return Strength.HEADLINE if self.significant[group] else Strength.UNCLEAR
+        return Strength.HEADLINE if self.p_adjusted[group] < ALPHA else Strength.UNCLEAR
+
+    def worth_saying(self, movers: Flags, doubt: Floats) -> list[int]:
+        """The movers whose change is more than chance, or else the one with least `doubt`."""
+        groups = np.flatnonzero(movers)
+        in_order = groups[np.lexsort((-np.abs(self.estimate.value[groups]), doubt[groups]))].tolist()
+        return [group for group in in_order if self.strength(group) is Strength.HEADLINE] or in_order[:1]
 
     def verdict(self, selection: "Selection", group: int) -> str:
         if np.isnan(self.p_adjusted[group]):
@@ -68,28 +65,39 @@ class _Change:
 
 def changes(selection: "Selection", cells: Cells) -> list[Finding]:
     eligible = cells.eligible(selection.question.min_size)
-    if selection.model == selection.base or not cells.attributes or not eligible.any():
+    if selection.model == selection.base or len(cells.sizes) < 2 or not eligible.any():
         return []
-    moves = _count_moves(selection, cells)
+    moves, found = _count_moves(selection, cells), []
     in_rank, in_places = _in_rank(moves.ranks, eligible), _in_places(moves.places, eligible)
-    found = []
     for side in (GAIN, LOSS):
-        for group in in_rank.worth_saying(side, eligible):
+        # To rise by less than the others is no gain over them.
+        movers = eligible & (side * moves.ranks.mean > NOISE) & ~(side * in_rank.estimate.value < 0)
+        for group in in_rank.worth_saying(movers, doubt=_inconsistency(moves.ranks)):
             found.append(_rank_finding(selection, cells, moves, in_rank, group))
     for side in (LOSS, GAIN):
-        for group in in_places.worth_saying(side, eligible):
+        movers = eligible & (side * in_places.estimate.value > NOISE)
+        for group in in_places.worth_saying(movers, doubt=in_places.p_adjusted):
             found.append(_places_finding(selection, cells, moves, in_places, group))
     return found
 
 
 def _in_rank(gains: Tally, eligible: Flags) -> _Change:
-    """By Student's t. A few nodes that happen to move alike are no surer than the toss of so many coins."""
-    tested = eligible & (gains.count > 1)
-    family = Family(int(tested.sum()) + 1, all_pairs=False)
+    """Each group's mean move against that of the rest of the cohort.
+
+    It is not set against 0, since a cohort that is picked by rank moves as a whole, whoever is in it.
+    """
+    others = gains.everyone_else()
+    tested = eligible & (gains.count > 1) & (others.count > 1)
+    comparisons = 1 if np.count_nonzero(gains.count) == 2 else int(tested.sum())  # two groups are one test
+    contrast = Contrast.of(TwoMeans.of(gains, others), Family(comparisons + 1, all_pairs=False))
+    return _Change(contrast.difference, np.where(tested, contrast.p_adjusted, np.nan), comparisons)
+
+
+def _inconsistency(gains: Tally) -> Floats:
+    """How little a group's members agree in their move: Student's p, but no less than a sign test's."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        t = np.where(gains.total != 0, np.abs(gains.mean) / np.sqrt(gains.variance / gains.count), 0)
-    p_value = np.maximum(2 * special.stdtr(gains.count - 1, -t), 2 * 0.5**gains.count)
-    return _tested(intervals.student(gains, family.tail), np.where(tested, p_value, np.nan), family)
+        t = np.abs(gains.mean) / np.sqrt(gains.variance / gains.count)
+    return np.asarray(np.fmax(2 * special.stdtr(gains.count - 1, -t), 2 * 0.5**gains.count))
 
 
 def _in_places(changes: Tally, eligible: Flags) -> _Change:
@@ -98,33 +106,29 @@ def _in_places(changes: Tally, eligible: Flags) -> _Change:
     estimate = intervals.paired_rates(changes, 1, family.tail)
     centre, reach = (estimate.high + estimate.low) / 2, (estimate.high - estimate.low) / 2
     p_value = 2 * special.ndtr(special.ndtri(family.tail) * divide(np.abs(centre), reach))
-    return _tested(estimate, np.where(eligible, p_value, np.nan), family)
-
-
-def _tested(estimate: Estimate, p_value: Floats, family: Family) -> _Change:
-    p_adjusted = family.adjusted(p_value)
-    estimate = stretched(estimate, to=0, where=~(p_adjusted < ALPHA))
-    return _Change(estimate, p_value, p_adjusted, family.groups - 1)
+    return _Change(estimate, family.adjusted(p_value), family.groups - 1)
 
 
 def _rank_finding(
     selection: "Selection", cells: Cells, moves: _Moves, change: _Change, group: int
 ) -> Finding:
-    shift, low, high = (float(figures[group]) for figures in change.estimate)
-    nodes = counted(int(moves.ranks.count[group]), "node")
-    limits = SHIFT.show_limits(low, high)
-    shared_out = not np.isclose(shift, cells[SHIFT].mean[group])
+    own, others, as_listed = moves.ranks[group], moves.ranks.everyone_else()[group], cells[SHIFT][group]
+    shift = float(own.mean)
+    is_as_listed = own.count == as_listed.count and np.isclose(shift, as_listed.mean)
     said = [
         f"{_from_base_to_model(selection)}, nodes with {cells.group(group).description}"
         f" {'gain' if shift > 0 else 'lose'} rank: they move {SHIFT.show(shift)} places on average"
-        f"{f' ({limits})' if limits else ''}{', with tied places shared out' if shared_out else ''}.",
-        f"That rests on {nodes}{_of_the_cohort(selection)}.",
+        f"{'' if is_as_listed else ', with tied places shared out'}.",
+        f"That rests on {counted(int(own.count), 'node')}{_of_the_cohort(selection)}.",
     ]
-    figures = {"size": float(moves.ranks.count[group]), "value": shift}
+    if others.count:
+        difference = SHIFT.show_estimate(*(float(figures[group]) for figures in change.estimate))
+        said.append(
+            f"The other {int(others.count):,} move {SHIFT.show(float(others.mean))}: a difference of"
+            f" {difference}."
+        )
     said.append(change.verdict(selection, group))
-    _, own_low, own_high = intervals.student(cells[SHIFT][group])
-    if not change.significant[group] and own_low * own_high > 0:
-        said.append("The table's narrower interval takes the group by itself.")
+    figures = {"size": float(own.count), "value": shift, "other_side": float(others.mean)}
     figures |= change.figures(group)
     return Finding(" ".join(said), change.strength(group), Topic.CHANGE, cells.group(group), SHIFT, figures)
 
@@ -174,14 +178,19 @@ def _count_moves(selection: "Selection", cells: Cells) -> _Moves:
             FROM ({selection.sql("*")}) nodes
             LEFT JOIN ({_ties(selection, selection.model)}) now ON nodes.score = now.tied_score
             LEFT JOIN ({_ties(selection, selection.base)}) was ON nodes.base_score = was.tied_score
+        ), shares AS (
+            SELECT *,
+                {_share_inside(selection, "now")} AS share_now,
+                {_share_inside(selection, "then")} AS share_then
+            FROM spans
         ), moves AS (
             SELECT {keys}, selected, base_selected,
-                CASE WHEN in_cohort THEN places_gained
+                CASE WHEN {COHORTS_WITH_WHOLE_TIES[selection.cohort]} THEN places_gained
                     + coalesce((first_then + last_then) / 2 - base_rank, 0)
                     - coalesce((first_now + last_now) / 2 - rank, 0)
                 END AS gain,
-                {_share_inside(selection, "now")} - {_share_inside(selection, "then")} AS change
-            FROM spans
+                share_now - share_then AS change
+            FROM shares
         )
         SELECT COLUMNS('^key'),
             count(gain) AS cohort, sum(gain) AS gains, sum(gain * gain) AS squared_gains,

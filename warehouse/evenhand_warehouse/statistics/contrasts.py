@@ -36,8 +36,8 @@ class Contrast:
         excludes_parity = (difference.low > 0) | (difference.high < 0)
         significant = (p_adjusted < ALPHA) & excludes_parity
         return cls(
-            ratio=stretched(ratio, to=1, where=~significant),
-            difference=stretched(difference, to=0, where=~significant),
+            ratio=_stretched(ratio, to=1, where=~significant),
+            difference=_stretched(difference, to=0, where=~significant),
             p_value=p_value,
             p_adjusted=np.where(significant, p_adjusted, np.maximum(p_adjusted, ALPHA)),
             significant=significant,
@@ -46,7 +46,7 @@ class Contrast:
         )
 
 
-def stretched(estimate: Estimate, *, to: float, where: Flags) -> Estimate:
+def _stretched(estimate: Estimate, *, to: float, where: Flags) -> Estimate:
     value, low, high = estimate
     return Estimate(
         value, np.where(where, np.minimum(low, to), low), np.where(where, np.maximum(high, to), high)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from evenhand_warehouse.statistics.families import all_pairs_tail
-from evenhand_warehouse.statistics.intervals import ALPHA, Interval, clopper_pearson
+from evenhand_warehouse.statistics.intervals import ALPHA, Interval, clopper_pearson, near_mid_p
 from evenhand_warehouse.statistics.pairs import Pair, TwoRates
 from evenhand_warehouse.statistics.tally import Flags, Integers, Tally
 
@@ -52,26 +52,30 @@ def largest_distance(tally: Tally, eligible: Flags, alpha: float = ALPHA) -> tup
 def ratio_to_highest(tally: Tally, others: Tally, rivals: Integers, tail: float) -> Interval:
     """The limits of each rate over the highest true rate among the `rivals`, whichever of them has it.
 
-    The rivals' rates are taken from `others`.
+    The rivals' rates are taken from `others`. Any rival could have the highest, so the lower limit is the
+    least against them all. Any one gives an upper limit, and it is taken from the two that tables compare
+    with: the highest, and the one with the highest lower limit.
     """
     groups = np.arange(len(tally.count))
     low, high = np.full((2, len(groups)), np.nan)
+    rates, least_rates, _ = near_mid_p(others[rivals], tail)
+    strongest = {int(rates.argmax()), int(least_rates.argmax())}
     for block in _blocks(groups[tally.weight > 0]):
         _, lows, highs = TwoRates(tally[block[:, None]], others[rivals]).ratio(tail)
         itself = block[:, None] == rivals
         lows[itself] = highs[itself] = 1
-        low[block], high[block] = lows.min(axis=1), highs.min(axis=1)
-        # A limit stays clear of parity only if the exact test agrees.
         for row, group in enumerate(block):
-            own = tally[[group]]
-            if low[group] > 1 and not _differ(TwoRates(own, others[rivals[[lows[row].argmin()]]]), tail):
+            own, nearest = tally[[group]], int(lows[row].argmin())
+            low[group] = lows[row, nearest]
+            # A limit stays clear of parity only if the exact test agrees.
+            if low[group] > 1 and not _differ(TwoRates(own, others[rivals[[nearest]]]), tail):
                 low[group] = 1
-            if high[group] < 1:
-                high[group] = 1
-                for column in np.argsort(highs[row])[: np.count_nonzero(highs[row] < 1)]:
-                    if _differ(TwoRates(own, others[rivals[[column]]]), tail):
-                        high[group] = highs[row, column]
-                        break
+            high[group] = 1 if itself[row].any() else np.inf
+            for rival in strongest:
+                limit = highs[row, rival]
+                if limit < 1 and not _differ(TwoRates(own, others[rivals[[rival]]]), tail):
+                    limit = 1
+                high[group] = min(high[group], limit)
     return Interval(low, high)
 
 
