@@ -19,7 +19,8 @@ NO_AND_YES = [
     ("liked", "no", "yes"),
     ("rating", "0", "3"),
     ("rating", "-1", ""),
-    ("score", "0", "2"),
+    ("score", "0", "1"),
+    ("relevance_score", "0", "3"),
 ]
 
 
@@ -113,6 +114,13 @@ def test_a_note_counts_the_users_with_no_relevant_item(judge):
         ({"kept": ["no", "yes"]}, {"rating": "kept"}, ["b"]),
         ({"score": [-0.5, 0.5]}, {}, ["a", "b"]),
         ({"rating": ["PG", "R"]}, {}, ["a", "b"]),
+        ({"relevance": [0, 1], "score": [87, 12]}, {}, ["b"]),
+        ({"relevance": [0, 1], "clicks": [1, 1]}, {}, ["b"]),
+        ({"label": [0, 1], "clicked": [1, 0]}, {}, ["b"]),
+        ({"label": [1, 0], "relevance": [0, 1]}, {}, ["b"]),
+        ({"label": ["Decca", "Stax"], "clicked": [0, 1]}, {}, ["b"]),
+        ({"clicked": [1, 0], "purchased": [0, 1]}, {"rating": "purchased"}, ["b"]),
+        ({"relevance": [1, 0], "label": [0, 1]}, {"rating": "label"}, ["b"]),
     ],
 )
 def test_ratings_and_judgements_together(judge, warehouse, columns, options, held):
@@ -120,20 +128,93 @@ def test_ratings_and_judgements_together(judge, warehouse, columns, options, hel
     assert [row["item"] for row in warehouse.sql("FROM r.held_out ORDER BY item")] == held
 
 
-def test_a_label_of_names_is_no_judgement(judge, warehouse):
-    judge({"user": ["u1"] * 3, "item": ["a", "b", "d"], "label": ["Decca", "Motown", "Stax"]})
-    assert len(warehouse.sql("FROM r.held_out")) == 3
+def test_a_test_files_relevance_is_read_where_only_the_history_has_ratings(warehouse):
+    history = {"user": ["u1", "u2", "u2"], "item": ["c", "a", "b"], "rating": [5, 5, 5]}
+    test = rows_of_u1(relevance=[0, 1])
+    warehouse.recommend("r", interactions=history, test=test, min_rating=4, models="popular")
+    assert [row["item"] for row in warehouse.sql("FROM r.held_out")] == ["b"]
 
 
-def test_a_yes_and_no_under_another_name_is_pointed_out(judge):
-    assert "whatever its kept" in " ".join(judge(rows_of_u1(kept=[0, 1])).notes)
+@pytest.fixture
+def learn(warehouse):
+    """u1's history is a, b and c."""
+
+    def audit(columns, **options):
+        history = pd.DataFrame({"user": "u1", "item": ["a", "b", "c"], **columns})
+        test = {"user": ["u1"], "item": ["d"]}
+        return warehouse.recommend("r", interactions=history, test=test, models="popular", **options)
+
+    return audit
+
+
+# The last column of each is the one that is not read.
+UNREAD = [
+    ({"purchased": [1, 1, 1], "clicked": [0, 1, 0]}, {"rating": "purchased"}),
+    ({"rating": [4, 5, 5], "liked": [None, None, "yes"]}, {"min_rating": 4}),
+    ({"rating": [4, 5, 5], "liked": [None, None, "yes"]}, {}),
+    ({"rating": [3, 4, 5], "label": [0, 1, 1]}, {"min_rating": 3}),
+    ({"plays": [3, 4, 5], "rating": [1, 2, 3]}, {"rating": "plays"}),
+    ({"label": [1, 1, 1], "clicked": [0, 1, 0]}, {}),
+    ({"watched": ["2024-01-03"] * 3}, {}),
+    ({"watched": pd.to_datetime(["2024-01-03"] * 3)}, {}),
+    ({"label": ["Sony", "EMI", "EMI"]}, {}),
+    ({"label": ["Sony", "EMI", "300"]}, {}),
+    ({"label": ["good", "bad", "neutral"]}, {}),
+    ({"label": [["x"], ["y"], []]}, {}),
+    ({"label": [np.nan] * 3}, {}),
+    ({"grade": [0, 1, 3]}, {}),
+    ({"y": [-4, 0, 1]}, {}),
+    ({"reward": [0, 0.5, 1]}, {}),
+    ({"interaction": [np.nan, 1, 0]}, {}),
+    ({"interaction": ["2", "maybe", "0.0"]}, {}),
+    ({"rating": [3, 3, 3], "interaction": [0, 1, 1]}, {}),
+    ({"kept": ["No", "Yes", None]}, {}),
+    ({"kept": [False, True, True]}, {}),
+    ({"vote": [-1, 1, 1]}, {}),
+]
+
+
+@pytest.mark.parametrize(("columns", "options"), UNREAD)
+def test_a_column_that_is_not_read_drops_no_row(learn, warehouse, columns, options):
+    learn(columns, **options)
+    assert len(warehouse.sql("FROM r.training")) == 3
+
+
+@pytest.mark.parametrize(("columns", "options"), UNREAD)
+def test_a_note_names_a_column_that_is_not_read(learn, columns, options):
+    assert f"whatever its {list(columns)[-1]}." in " ".join(learn(columns, **options).notes)
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({"purchased": [0, 1, 2]}, {"time": "purchased"}),
+        ({"bought": [0, 5, 9]}, {"price": "bought"}),
+        ({"price": [0, 5, 9], "sex": ["F", "M", "F"], "seconds": [1, 2, 3]}, {}),
+        ({"": [0, 1, 2]}, {}),
+    ],
+)
+def test_a_column_with_another_meaning_is_left_alone(learn, warehouse, columns, options):
+    notes = " ".join(learn(columns, **options).notes)
+    assert (len(warehouse.sql("FROM r.training")), "whatever its" in notes) == (3, False)
+
+
+def test_a_note_counts_the_blank_ratings_that_stay(learn):
+    notes = learn({"kept": [0, 1, None]}, rating="kept").notes
+    assert "1 row has no number, yes or no in kept" in " ".join(notes)
+
+
+def test_too_few_positives_are_traced_to_their_column(warehouse):
+    log = pd.DataFrame({"user": "u1", "item": range(9), "liked": ["yes"] + [None] * 8})
+    with pytest.raises(EvenhandError, match="Going by liked, 8 of 9 rows were left out"):
+        warehouse.recommend("r", interactions=log)
 
 
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
         ({"relevance": ["yes", "maybe"]}, 'row 2: relevance is "maybe"'),
-        ({"label": ["bad", "good"]}, 'row 1: label is "bad"'),
+        ({"label": ["0", "maybe"]}, 'row 2: label is "maybe"'),
         ({"relevance": [0, 0]}, "no row is a positive, going by relevance"),
     ],
 )

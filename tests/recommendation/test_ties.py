@@ -10,6 +10,7 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
+from evenhand import EvenhandError
 from evenhand_pipeline.recommendation import diversity, serving
 from evenhand_pipeline.recommendation.history import Sources, read_history
 from evenhand_pipeline.recommendation.models import RECOMMENDERS
@@ -163,6 +164,38 @@ def test_users_whom_a_reranker_leaves_alone_keep_their_measures(alike):
 def test_a_row_given_twice_is_no_tie_with_itself(alike):
     lists = both_items().assign(score=[0.9, 0.1] * 40)
     assert [row["ndcg"] for row in alike(lists=pd.concat([lists, lists])).groups("side")] == [1, 0]
+
+
+def ranked_lists(ranks, **columns):
+    own = pd.DataFrame({"item": range(1, len(ranks) + 1), "rank": ranks, **columns})
+    return pd.concat([own.assign(user=f"u{n}") for n in range(40)])
+
+
+STACKS = {
+    "alike": ranked_lists([*range(1, 11)] * 2),
+    "with rows dropped": ranked_lists([*range(1, 11)] * 2).sample(frac=0.85, random_state=0),
+    "short, with rows dropped": ranked_lists([1, 2] * 2).sample(frac=0.85, random_state=0),
+    "one from 0": ranked_lists([*range(10), *range(1, 11)]),
+    "with their own scores": ranked_lists([1, 2, 3] * 2, score=[9, 8, 7, 0.3, 0.2, 0.1]),
+}
+
+
+@pytest.mark.parametrize("stack", STACKS)
+def test_two_models_lists_are_not_taken_for_ties(alike, stack):
+    with pytest.raises(EvenhandError, match="call their column model"):
+        alike(lists=STACKS[stack])
+
+
+@pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.parametrize("method", ["min", "max", "average"])
+def test_each_numbering_of_ties_is_read(alike, method, start):
+    ranks = stats.rankdata([1, 1, 2, 2, 2, 3], method) - 1 + start
+    assert [row["ndcg"] for row in alike(lists=ranked_lists(ranks)).groups("side")] == [0.5, 0.5]
+
+
+def test_equal_scores_show_that_dense_ranks_are_ties(alike):
+    lists = ranked_lists([1, 1, 2, 2], score=[9, 9, 4, 4])
+    assert [row["ndcg"] for row in alike(lists=lists).groups("side")] == [0.5, 0.5]
 
 
 def test_a_sample_of_a_long_tie_has_its_diversity(warehouse):

@@ -1,36 +1,36 @@
 """Which rows of a file of interactions are positives, going by its ratings and judgements."""
 
-import re
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from evenhand_pipeline.classification.yes_no import NO, YES, plain_spelling, plain_values
 from evenhand_pipeline.reading import casts
-from evenhand_pipeline.reading.attributes import visible
-from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_pipeline.recommendation.columns import USUAL, Chosen
+from evenhand_pipeline.recommendation.judgements import (
+    checked_grades,
+    grades_of,
+    guessed_judgements,
+    holds_a_no,
+    is_a_judgements_name,
+    stated_judgements,
+)
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.statistics.tally import Flags, Floats
+from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.wording import counted, exact
 
-# Columns that say whether a row is a positive, with or without "is_" before their names.
-JUDGEMENTS = (
-    *("relevance", "rel", "relevant", "label", "judgement", "judgment", "positive"),
-    *("click", "clicked", "clicks", "like", "liked", "watched", "purchased", "bought", "converted"),
-)
-# These may mean something else, so they count only if they hold nothing but grades, or yes and no.
-POSSIBLE_JUDGEMENTS = ("score", "grade", "target", "y", "feedback", "response", "reward")
-FOR = (*YES, "relevant", "positive", "like", "liked", "click", "clicked")
-AGAINST = (*NO, "irrelevant", "not relevant", "non-relevant", "negative", "dislike", "disliked", "skipped")
-GRADES = dict.fromkeys(FOR, 1.0) | dict.fromkeys(AGAINST, 0.0)
+OTHER_ROLES = ("id", "item", "time", "price", "categories", "provider")
+
+
+@dataclass(frozen=True, eq=False)
+class Positives:
+    rows: Flags
+    going_by: list[str]  # the names of the columns that decided
 
 
 def positives_of(
     logs: list[Table], chosen: Chosen, min_rating: float | None, notes: list[str]
-) -> list[Flags]:
+) -> list[Positives]:
     """Flags the positive rows of the interactions, and of any test file after them."""
     ratings = [log.usual_column([chosen.rating or "rating"]) for log in logs]
     if not any(ratings):
@@ -40,28 +40,59 @@ def positives_of(
                 f"{logs[0].name} has no ratings for --min-rating. Name them with --rating, from:"
                 f" {listing(logs[0].names)}."
             )
-    return [_positives(log, rating, min_rating, notes) for log, rating in zip(logs, ratings, strict=True)]
+    by_flag = chosen.rating is not None or min_rating is not None
+    found = []
+    for log, rating in zip(logs, ratings, strict=True):
+        spare = _spare_columns(log, chosen, rating)
+        judgements = _judgements(spare, rating, by_flag=by_flag, is_test=log is not logs[0])
+        found.append(_positives(log, rating, judgements, min_rating=min_rating, notes=notes))
+        read = {column.index for column in judgements}
+        _note_unread(log, [column for column in spare if column.index not in read], notes)
+    return found
 
 
-def _positives(log: Table, rating: Column | None, min_rating: float | None, notes: list[str]) -> Flags:
+def _spare_columns(log: Table, chosen: Chosen, rating: Column | None) -> list[Column]:
+    """The columns that have no role, by a flag or by their usual name. One with no name is a row number."""
+    taken = [rating]
+    for role in OTHER_ROLES:
+        name = getattr(chosen, role)
+        taken.append(log.usual_column([name, *USUAL[role]] if name else USUAL[role]))
+    indices = {column.index for column in taken if column}
+    return [column for column in log.columns if column.name and column.index not in indices]
+
+
+def _judgements(spare: list[Column], rating: Column | None, *, by_flag: bool, is_test: bool) -> list[Column]:
+    """Chooses the columns that decide beside any rating. `by_flag` says that a flag asked for ratings."""
+    if by_flag and rating:
+        # The flags decide alone, but what a test file calls irrelevant is never a hit.
+        if is_test and not stated_judgements([rating]):
+            return stated_judgements(spare)
+        return []
+    if stated := stated_judgements(spare):
+        return stated
+    if by_flag or rating:
+        return []
+    return guessed_judgements(spare)
+
+
+def _positives(
+    log: Table, rating: Column | None, judgements: list[Column], *, min_rating: float | None, notes: list[str]
+) -> Positives:
     """A row must pass on its rating, and on at least one of its judgements."""
     kept = np.ones(len(log), bool)
     if rating and min_rating is not None:
         kept &= _rated_enough(rating, min_rating, notes)
-    elif rating := rating or log.usual_column(USUAL["rating"]):
-        kept &= _rated_above_zero(rating, notes)
-    others = [column for column in log.columns if rating is None or column.index != rating.index]
-    if judgements := [column for column in others if _is_a_judgement(column)]:
+    elif rating:
+        kept &= _rated_above_zero(rating, notes, judged=bool(judgements))
+    if judgements:
         kept &= _judged_above_zero(judgements, notes)
-    elif rating is None:
-        _note_unread_flags(others, notes)
+    names = [column.name for column in (rating, *judgements) if column]
     if not kept.any():
-        columns = [column.name for column in (rating, *judgements) if column]
         raise EvenhandError(
-            f"{log.name}: no row is a positive, going by {listing(columns)}. A positive has a yes or a number"
+            f"{log.name}: no row is a positive, going by {listing(names)}. A positive has a yes or a number"
             " above 0. If a column means something else, rename it."
         )
-    return kept
+    return Positives(kept, names)
 
 
 def _rated_enough(rating: Column, min_rating: float, notes: list[str]) -> Flags:
@@ -77,21 +108,28 @@ def _rated_enough(rating: Column, min_rating: float, notes: list[str]) -> Flags:
     return kept
 
 
-def _rated_above_zero(rating: Column, notes: list[str]) -> Flags:
+def _rated_above_zero(rating: Column, notes: list[str], *, judged: bool) -> Flags:
     """A row without a rating is still an interaction, and so stays."""
-    against = _grades(rating)[0] <= 0
+    grades = grades_of(rating)[0]
+    against = grades <= 0
     which = "every row"
     if against.any():
         which = f"{counted(int(against.sum()), 'row')} rated 0 or less, or no, left out, and every other row"
+    if judged:
+        which += " that is judged above 0"
+    unrated = ""
+    if count := int(np.isnan(grades).sum()):
+        unrated = f", though {counted(count, 'row has', 'rows have')} no number, yes or no in {rating.name}"
     notes.append(
-        f"{rating.table.name}: {which} counts as a positive. To go by {rating.name}, give --min-rating."
+        f"{rating.table.name}: {which} counts as a positive{unrated}. To go by {rating.name}, give"
+        " --min-rating."
     )
     return ~against
 
 
 def _judged_above_zero(judgements: list[Column], notes: list[str]) -> Flags:
     log, names = judgements[0].table, " or ".join(column.name for column in judgements)
-    best = np.fmax.reduce([_checked_grades(column) for column in judgements])
+    best = np.fmax.reduce([checked_grades(column) for column in judgements])
     kept: Flags = best > 0
     blank = int(np.isnan(best).sum())
     if left_out := int((~kept).sum()):
@@ -99,7 +137,7 @@ def _judged_above_zero(judgements: list[Column], notes: list[str]) -> Flags:
         notes.append(
             f"{log.name}: {counted(left_out, 'row')} left out{blanks}, since a positive has a yes or a number"
             f" above 0 in {names}. A model may recommend such an item to that user, and that counts as a"
-            " miss."
+            " miss. To keep those rows, rename or remove the column."
         )
     if len(np.unique(best[kept])) > 1:
         notes.append(
@@ -109,54 +147,12 @@ def _judged_above_zero(judgements: list[Column], notes: list[str]) -> Flags:
     return kept
 
 
-def _is_a_judgement(column: Column) -> bool:
-    name = re.sub(r"^is[_ ]?", "", column.name.strip().casefold())
-    if name in POSSIBLE_JUDGEMENTS:
-        grades, unclear = _grades(column)
-        given = grades[~np.isnan(grades)]
-        return bool(len(given) and not unclear.any() and (given % 1 == 0).all())
-    if name == "label" and np.isnan(_grades(column)[0]).all():
-        return bool(pc.count_distinct(casts.as_text(column)).as_py() <= 2)  # or they are names, of brands
-    return name in JUDGEMENTS
-
-
-def _grades(column: Column) -> tuple[Floats, Flags]:
-    """Reads numbers as they are, yes as 1, no as 0 and all else as NaN, and flags what was not a blank."""
-    encoded = casts.as_text(column).fill_null("").dictionary_encode()
-    spellings = plain_values(column, visible(encoded.dictionary))
-    grades = np.array([_grade(spelling) for spelling in spellings])
-    unclear = np.isnan(grades) & np.array([bool(spelling) for spelling in spellings])
-    codes = encoded.indices.to_numpy()
-    return grades[codes], unclear[codes]
-
-
-def _grade(spelling: str | None) -> float:
-    if spelling and re.match(NUMBER, spelling):
-        return float(spelling)
-    return GRADES.get(spelling or "", np.nan)
-
-
-def _checked_grades(column: Column) -> Floats:
-    grades, unclear = _grades(column)
-    if unclear.any():
-        row = int(unclear.argmax())
-        raise column.table.fault(
-            row,
-            f'{column.name} is "{column.values[row]}", which does not say whether the row is a positive.'
-            " Write a number, or yes or no. If the column means something else, rename it.",
+def _note_unread(log: Table, unread: list[Column], notes: list[str]) -> None:
+    """Names the columns that might have been meant to say which rows are positives."""
+    names = [column.name for column in unread if is_a_judgements_name(column.name) or holds_a_no(column)]
+    if names:
+        notes.append(
+            f"{log.name}: a row can count as a positive whatever its {listing(names, most=len(names))}. If"
+            " such a column says which rows are positives, name it with --rating. It must hold numbers, or"
+            " yes and no."
         )
-    return grades
-
-
-def _note_unread_flags(columns: list[Column], notes: list[str]) -> None:
-    """Names the columns of yes and no that could be judgements under another name."""
-    keys = (*USUAL["id"], *USUAL["item"], *USUAL["time"])
-    for column in columns:
-        if column.name.casefold() in keys or pa.types.is_nested(column.values.type):
-            continue
-        answers = {plain_spelling(str(answer)) for answer in pc.unique(column.values)[:3].to_pylist()}
-        if {GRADES.get(answer) for answer in answers} == {0, 1}:
-            notes.append(
-                f"{column.table.name}: every row counts as a positive, whatever its {column.name}. If that"
-                " column says which rows are, name it with --rating."
-            )

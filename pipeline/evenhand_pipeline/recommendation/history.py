@@ -18,7 +18,7 @@ from evenhand_pipeline.reading.times import as_times
 from evenhand_pipeline.recommendation import splits
 from evenhand_pipeline.recommendation.catalogue import PRICE_REMEDY, Catalogue, read_catalogue
 from evenhand_pipeline.recommendation.columns import Chosen, read_rows
-from evenhand_pipeline.recommendation.feedback import positives_of
+from evenhand_pipeline.recommendation.feedback import Positives, positives_of
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.recommendation.facets import tiers_of
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
@@ -95,10 +95,10 @@ def read_history(sources: Sources, notes: list[str]) -> History:
     shape, log = (len(users), len(catalogue.ids)), logs[0]
     split, times = _split_by(log, sources, notes)
     positives = positives_of(logs, chosen, sources.min_rating, notes)
-    rows, pairs = _distinct(log, positives[0], who[0], what[0], times=times, notes=notes)
+    rows, pairs = _distinct(log, positives[0].rows, who[0], what[0], times=times, notes=notes)
     if "test" in tables:
         held = np.zeros(len(rows), bool)
-        tested = _distinct(logs[1], positives[1], who[1], what[1], times=None, notes=notes)[0]
+        tested = _distinct(logs[1], positives[1].rows, who[1], what[1], times=None, notes=notes)[0]
         _note_users_without_positives(logs[1], who[1], tested, notes)
         held_out = _matrix(who[1][tested], what[1][tested], shape)
     else:
@@ -108,10 +108,7 @@ def read_history(sources: Sources, notes: list[str]) -> History:
         )
         held_out = _matrix(who[0][rows[held]], what[0][rows[held]], shape)
     if not held_out.nnz:
-        raise EvenhandError(
-            f"{log.name}: no user has enough positives to hold any out. Give more, or --test, or --split"
-            f" leave-one-out."
-        )
+        raise _too_few_positives(log, positives[0])
     training = _matrix(who[0][rows[~held]], what[0][rows[~held]], shape)
     if again := training.multiply(held_out).nnz:
         notes.append(
@@ -170,6 +167,19 @@ def _distinct(
     pairs = np.full(len(log), -1)
     pairs[rows] = place
     return rows[first], pairs
+
+
+def _too_few_positives(log: Table, positives: Positives) -> EvenhandError:
+    message = (
+        f"{log.name}: no user has enough positives to hold any out. Give more, or --test, or --split"
+        " leave-one-out."
+    )
+    if left_out := int((~positives.rows).sum()):
+        message += (
+            f" Going by {listing(positives.going_by)}, {left_out:,} of {counted(len(log), 'row')} were left"
+            " out. If a column means something else, rename it."
+        )
+    return EvenhandError(message)
 
 
 def _note_users_without_positives(test: Table, users: Any, positives: Integers, notes: list[str]) -> None:

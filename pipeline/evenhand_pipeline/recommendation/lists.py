@@ -114,7 +114,7 @@ def _model(
     ranks = None if ranks is None else ranks[order]
     starts = np.searchsorted(who, np.arange(len(history.users) + 1))
     if ranks is not None:
-        _refuse_stacked_models(place, who, ranks, scores)
+        _refuse_stacked_models(place, who, ranks, scores=scores)
     if scores is not None and ((np.diff(scores) > 0) & (np.diff(who) == 0)).any():
         notes.append(f"{place}: its scores are not in the order of its ranks, so only the ranks are used.")
         scores = None
@@ -172,21 +172,30 @@ def _users_who_skip_ranks(who: Integers, ranks: Floats, places: Integers, shown:
     return len(np.unique(who[shown & (ranks - last_places > 1)]))
 
 
-def _refuse_stacked_models(place: str, who: Integers, ranks: Floats, scores: Floats | None) -> None:
-    """Refuses ranks like 1, 1, 2, 2, 3, which are several models' lists and no ties."""
-    firsts, sizes = np.unique(_number_runs(who, ranks), return_index=True, return_counts=True)[1:]
-    owners, same_user = who[firsts], np.diff(who[firsts]) == 0
-    unlike_a_stack = same_user & ((np.diff(ranks[firsts]) != 1) | (np.diff(sizes) > 0))
-    doubled_again = same_user & (sizes[1:] > 1)
-    stacked = np.setdiff1d(owners[1:][doubled_again], owners[1:][unlike_a_stack])
-    doubled = (np.diff(ranks) == 0) & (np.diff(who) == 0) & np.isin(who[1:], stacked)
-    if scores is not None:
-        doubled &= np.diff(scores) != 0
-    if doubled.sum() > max(len(who) / 3, 10):
+def _refuse_stacked_models(place: str, who: Integers, ranks: Floats, *, scores: Floats | None) -> None:
+    """Refuses lists in which many ranks repeat, unless the scores or the numbering show them to be ties."""
+    repeated = (np.diff(ranks) == 0) & (np.diff(who) == 0)
+    if repeated.sum() <= max(len(who) / 3, 10):
+        return
+    if scores is not None and (np.diff(scores)[repeated] == 0).all():
+        return
+    if not _numbered_as_ties(who, ranks):
         raise EvenhandError(
             f"{place}: most of its ranks are given twice to a user. If it holds several models, call their"
-            " column model. If they are ties, number them like 1, 1, 3, 3."
+            " column model. If they are ties, number them like 1, 1, 3, 3, or give them equal scores."
         )
+
+
+def _numbered_as_ties(who: Integers, ranks: Floats) -> bool:
+    """Whether every tie has the first, the last or the mean of its places, counted from 0 or from 1."""
+    ties = _number_runs(who, ranks)
+    list_starts = np.searchsorted(who, who)
+    first = np.searchsorted(ties, ties) - list_starts
+    last = first + np.bincount(ties)[ties] - 1
+    for places in (first, last, (first + last) / 2):
+        if np.array_equal(ranks, places) or np.array_equal(ranks, places + 1):
+            return True
+    return False
 
 
 def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, notes: list[str]) -> None:
