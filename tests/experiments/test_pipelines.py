@@ -8,7 +8,7 @@ from fairlearn.preprocessing import CorrelationRemover
 from fairlearn.reductions import DemographicParity, ExponentiatedGradient
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_selector, make_column_transformer
-from sklearn.ensemble import AdaBoostClassifier, VotingClassifier
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, VotingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -149,6 +149,21 @@ def test_weights_reach_an_estimator_that_has_no_routing(predicted):
     with sklearn.config_context(enable_metadata_routing=True):
         scores = predicted({"name": "reweighing", "base": base})
     assert scores == scores_by_hand(base, last__sample_weight=WEIGHTS)
+
+
+def test_bagging_draws_its_rows_by_the_weights(predicted):
+    base = pipeline(BaggingClassifier(LogisticRegression(), n_estimators=3, random_state=0))
+    scores = predicted({"name": "reweighing", "base": base})
+    assert scores == scores_by_hand(base, last__sample_weight=WEIGHTS)
+
+
+@pytest.mark.parametrize("wrap", [lambda bagging: bagging, pipeline])
+@pytest.mark.parametrize(
+    "inner", [LogisticRegression(), make_pipeline(StandardScaler(), LogisticRegression())]
+)
+def test_bagging_without_replacement_is_refused(predicted, wrap, inner):
+    with pytest.raises(EvenhandError, match="Give it bootstrap=True"):
+        predicted({"name": "reweighing", "base": wrap(BaggingClassifier(inner, bootstrap=False))})
 
 
 def test_a_search_without_a_pipeline_takes_weights(predicted):

@@ -78,6 +78,8 @@ def _fault(part: Any, *, routed: bool) -> str | None:
             if hasattr(estimator, "fit_resample"):
                 return f'the step "{step}" of its base changes which rows there are. Remove that step'
         return None
+    if isinstance(part, BaggingClassifier) and not part.bootstrap:
+        return f"{name} follows weights only when it draws rows with replacement. Give it bootstrap=True"
     if "sample_weight" in parameters_of(part.fit):
         if _declines_weights(part):
             return f"{name} declines sample_weight. Call its set_fit_request(sample_weight=True)"
@@ -107,7 +109,7 @@ def _learners(model: Any) -> Iterator[Any]:
 def _held_by(model: Any) -> list[Any]:
     if _is_pipeline(model):
         return [part for part in model.steps[-1][1:] if hasattr(part, "fit")]
-    if not _is_scikit_learns(model) or isinstance(model, BaggingClassifier):  # it can sample by weight
+    if not _is_scikit_learns(model) or isinstance(model, BaggingClassifier):  # it draws rows by weight
         return []
     parameters = model.get_params(deep=False)
     return list(_predictors_among([parameters.get(key) for key in HOLDERS]))
