@@ -7,7 +7,6 @@ import pyarrow as pa
 from evenhand._api.rows import Rows
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import where_ratios_differ
-from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups import columns, findings
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable
@@ -73,7 +72,7 @@ class Groups(Rows):
             for measure in table.outcomes.summary_measures
             if table.outcomes.worth_showing(measure)
         ]
-        verdicts = four_fifths.under_four_fifths(impact_ratios(table, table.cells))
+        verdicts = four_fifths.verdicts(table, table.cells)
         notes = [columns.explanation(table), *where_ratios_differ(table), *self._about_dashes()]
         return ["", *notes, "", *summary, "", *self.findings, *verdicts]
 
@@ -86,7 +85,9 @@ class Groups(Rows):
             for reason in dict.fromkeys(row.undefined.get(column.name) for row in rows):
                 if reason:
                     names_by_reason.setdefault(reason, []).append(_heading(column))
-        return [f"– under {', '.join(names)} is undefined: {why}." for why, names in names_by_reason.items()]
+        return [
+            f"A dash under {', '.join(names)} means that {why}." for why, names in names_by_reason.items()
+        ]
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         table = self._groups

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from evenhand_warehouse.measures.comparison import RATIO
 from tests.browser.reading import arrives, click, column, marks, parameters, places
 from tests.browser.serving import serving
 
@@ -59,8 +60,9 @@ def test_the_reference_and_strata_are_chosen_and_kept_across_tabs(visit, audit):
     for tab in ("Compare", "Explore"):
         page.get_by_role("link", name=tab, exact=True).click()
         expect(page.locator("[aria-current=true]")).to_have_text(tab)
-    for field in ("impact_ratio", "within_ratio"):
-        expect(column(page, field)).to_have_text([f"{row[field]:.2f}" for row in groups])
+    for field, of_the_reference in (("ratio", "reference"), ("adjusted_ratio", "")):
+        shown = [of_the_reference if row["difference"] == 0 else RATIO.show(row[field]) for row in groups]
+        expect(column(page, field)).to_have_text(shown)
     expect(page.get_by_role("textbox", name="Reference group")).to_have_value("woman · age 18 to 29")
 
 
@@ -120,5 +122,13 @@ def test_the_table_names_those_under_four_fifths_and_keeps_its_letters_legible(v
     warehouse.classify("a", data=people)
     with serving(warehouse.folder) as server:
         table = visit('audit=a&by=team&group=["b"]', server).locator("#groups")
-        expect(table).to_contain_text("under four fifths, with all of its interval: team b, 0.40.")
+        expect(table).to_contain_text("even allowing for chance: team b (impact ratio 0.40,")
         expect(table.locator(".ag-cell .badge").first).to_have_css("color", "rgb(255, 255, 255)")
+
+
+def test_further_findings_open_with_a_click(visit, audit):
+    panel = visit(DEMO).locator("#outcome-findings")
+    third = panel.get_by_text(audit.groups().findings[2].partition(":")[0])
+    expect(third).to_be_hidden()
+    panel.get_by_text("more findings").click()
+    expect(third).to_be_visible()

@@ -89,7 +89,8 @@ def test_the_summary_and_the_four_fifths_lines_agree_with_the_rows(warehouse):
             if row["ratio"] is not None and row["ratio"] == row["impact_ratio"] < 0.8:
                 high = min(row["ratio_high"], 1)
                 assert row["impact_ratio_high"] == pytest.approx(high)
-                assert f"{RATIO.show(row['ratio'])}, upper limit {RATIO.show(high)})" in str(result)
+                limit = f", upper limit {RATIO.show(high)}" if row["significant"] else ""
+                assert f"{row['team']} (impact ratio {RATIO.show(row['ratio'])}{limit})" in str(result)
                 checked += 1
     assert checked >= 10
 

@@ -36,6 +36,32 @@ def test_the_only_known_group_is_not_passed_on_its_ratio_to_itself(decisions):
     assert [row["verdict"] for row in check] == ["skipped", "pass"]
 
 
+def test_a_pass_on_gaps_that_cancel_says_so(decisions):
+    counts = [
+        ("eng", "m", 500, 300),
+        ("eng", "f", 500, 150),
+        ("care", "m", 500, 150),
+        ("care", "f", 500, 300),
+    ]
+    check = decisions("dept,sex", counts).check("sex", within="dept", require="within_ratio>=0.8")
+    assert "Judged only on average, over strata whose gaps differ: sex=" in check.answer
+
+
+def test_a_rare_harm_is_not_cleared_by_the_impact_ratio_in_silence(decisions):
+    audit = decisions("sex", [("f", 1000, 100), ("m", 1000, 20)], adverse=True)
+    for result in (audit.check("sex", require=RULE), audit.groups("sex")):
+        assert "compares the shares who were spared the harmful outcome" in str(result)
+
+
+def test_a_reference_that_is_not_the_highest_gives_no_all_clear(decisions):
+    audit, low = decisions("sex", [("f", 1000, 300), ("m", 1000, 600)]), {"reference": "sex=f"}
+    for result in (audit.check("sex", require=RULE, **low), audit.groups("sex", **low)):
+        assert ("so this is not its test" in str(result), "None of the groups" in str(result)) == (
+            True,
+            False,
+        )
+
+
 def test_the_gate_prints_the_interval_of_the_group_table(decisions):
     audit = decisions("sex", [("f", 300, 90), ("m", 300, 116)])
     verdict, row = audit.check("sex", require=RULE)[0], audit.groups("sex")[0]

@@ -51,7 +51,8 @@ def test_the_exact_test_is_that_of_every_way_to_deal_the_yeses(decisions):
 def test_strata_that_disagree_are_named_with_their_rates(decisions):
     [warning] = decisions("dept,sex", OPPOSITE).groups("sex", reference="sex=m", within="dept").warnings
     assert (
-        "In dept “eng” their selection rate is 30.0% against 60.0%, and in dept “care” it is 60.0%" in warning
+        "“eng” their selection rate is 30.0% against 60.0% for those with sex “m”, and in dept “care”"
+        in warning
     )
 
 

@@ -243,11 +243,9 @@ def test_the_strength_of_a_verdict_and_a_finding_allow_for_the_hidden(warehouse,
     cells = {(sex, race): cell for sex in "fm" for race, cell in (("white", (150, 300)), ("black", (2, 12)))}
     people = by_sex_and_race(cells | {("x", "black"): (4, 4), ("y", "black"): (4, 4)})
     audit = warehouse.classify("a", data=people, prediction="hired")
-    assert "could be chance: black (impact ratio 0.75, upper limit 1.00)" in page(
-        audit, tmp_path, "sex,race", suppress=0
-    )
+    assert "could be chance: black (impact ratio 0.75)" in page(audit, tmp_path, "sex,race", suppress=0)
     text = html.unescape(page(audit, tmp_path, "sex,race"))
-    assert "could be chance: black (impact ratio at most 0.75, upper limit 1.00)" in text
+    assert "could be chance: black (impact ratio at most 0.75)" in text
     assert re.search("“black”[^<]* It leaves out 8 of that group's 32 members", text)
 
 
@@ -269,5 +267,5 @@ def test_a_ratio_under_four_fifths_says_whether_it_could_be_chance(warehouse, tm
         ("f", "few"): (7, 20),
     }
     text = page(warehouse.classify("a", data=by_sex_and_race(cells), prediction="hired"), tmp_path, "race")
-    for words in ("allowing for chance: far (", "under the guideline: near (", "could be chance: few ("):
+    for words in ("allowing for chance: far (", "may be above 0.80: near (", "could be chance: few ("):
         assert words in text

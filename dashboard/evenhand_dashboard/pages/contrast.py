@@ -12,9 +12,9 @@ from evenhand_warehouse.groups.reference import written
 
 HELP = (
     "Reference group: the one that every ratio, test and finding compares with. Unless you choose it, it is"
-    " the group that does best once chance is allowed for. Compare within: also compare only people who share"
-    " those attributes, such as the job applied for. Holding alike something that bias has itself shaped"
-    " hides that bias."
+    " the group with the best result that we can be sure of. Compare within: also compare only people who"
+    " share those attributes, such as the job applied for. Holding alike something that bias has itself"
+    " shaped hides that bias."
 )
 MOST_OFFERED = 200
 

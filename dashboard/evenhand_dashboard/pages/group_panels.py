@@ -15,7 +15,7 @@ from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import where_ratios_differ
-from evenhand_warehouse.disclosure.margins import impact_ratio_among, impact_ratios
+from evenhand_warehouse.disclosure.margins import impact_ratio_among
 from evenhand_warehouse.groups import columns
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic
@@ -171,7 +171,7 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         for index, (row, swatch) in enumerate(zip(table.rows, palette.swatches, strict=True))
     ]
     how = counted(len(rows), "group") + ("; scroll the table for more." if len(rows) > GRID_ROWS else ".")
-    verdicts = four_fifths.under_four_fifths(impact_ratios(table, table.cells))
+    verdicts = four_fifths.verdicts(table, table.cells)
     notes = [f"{how} {columns.explanation(table)}", *where_ratios_differ(table), *verdicts]
     return Drawn((headings, rows), [html.P(note) for note in notes])
 

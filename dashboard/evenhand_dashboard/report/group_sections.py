@@ -10,7 +10,7 @@ from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.report.document import Options, Section, Table
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import where_ratios_differ
-from evenhand_warehouse.disclosure.margins import impact_ratio_among, impact_ratios
+from evenhand_warehouse.disclosure.margins import impact_ratio_among
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import columns, findings
@@ -171,7 +171,7 @@ def _groups(title: str, table: GroupTable, everyone: Cells, charted: Sequence[Me
     key = KEY
     if len(palette.rows(ROWS_IN_A_CHART)) < len(table.rows):
         key += " A chart has only the largest groups, and those that stand out most."
-    verdicts = four_fifths.under_four_fifths(impact_ratios(table, everyone))
+    verdicts = four_fifths.verdicts(table, everyone)
     return Section(
         title, verdicts, figures, tables, [columns.explanation(table), *where_ratios_differ(table), key]
     )

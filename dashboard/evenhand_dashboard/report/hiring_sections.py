@@ -98,7 +98,8 @@ def _alerts(tables: list[HiringTable], least: int) -> list[str]:
 
 def _section(table: HiringTable, terms: Terms) -> Section:
     rows = [
-        [group.label, f"{fields['applicants']:,}", *_cells(fields)] for group, fields in table.rows.items()
+        [group.label, f"{fields['applicants']:,}", *_cells(fields, is_reference=group == table.reference)]
+        for group, fields in table.rows.items()
     ]
     records = [flatten(group.as_dict(), _record(fields, terms)) for group, fields in table.rows.items()]
     header = [" · ".join(table.attributes), "Applicants", terms.count, terms.rate, IMPACT_RATIO.title, "Note"]
@@ -115,11 +116,11 @@ def _section(table: HiringTable, terms: Terms) -> Section:
     )
 
 
-def _cells(fields: dict[str, Any]) -> list[str]:
+def _cells(fields: dict[str, Any], *, is_reference: bool) -> list[str]:
     if fields["selected"] is None:
         return ["hidden", "hidden", "hidden", ""]
-    figures = [stacked(measure, fields) for measure in (SELECTION_RATE, IMPACT_RATIO)]
-    return [f"{fields['selected']:,}", *figures, fields["note"]]
+    ratio = f"{IMPACT_RATIO.show(1)}\nreference" if is_reference else stacked(IMPACT_RATIO, fields)
+    return [f"{fields['selected']:,}", stacked(SELECTION_RATE, fields), ratio, fields["note"]]
 
 
 def _record(fields: dict[str, Any], terms: Terms) -> dict[str, Any]:
@@ -134,10 +135,16 @@ def _notes(table: HiringTable) -> list[str]:
         notes = ["No category can be the reference, so there are no ratios."]
     else:
         notes = [f"Ratios compare with {table.reference.label}."]
+    compared = sum(fields["impact_ratio"] is not None for fields in table.rows.values())
+    if compared > 2:
+        notes.append(
+            f"The ratios' intervals are widened to allow for chance among all {compared} categories. A test"
+            " of one pair alone could find a gap where they reach 1."
+        )
     if table.differs:
         notes.append(
-            "The dashboard and the standard report compare with another category, the one that does best once"
-            " chance is allowed for, so their ratios differ from these."
+            "The dashboard and the standard report compare with another category, the one with the best rate"
+            " that we can be sure of, so their ratios differ from these."
         )
     if table.lost:
         notes.append("A hidden category may have a higher rate, which would lower every ratio.")

@@ -12,6 +12,7 @@ from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.gate.earlier import Pair, against_a_run, against_the_base
 from evenhand_warehouse.gate.paired import paired_changes, too_few_to_show_a_loss
 from evenhand_warehouse.gate.requirements import Requirement
+from evenhand_warehouse.groups import impact_ratio
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import possible_references
@@ -28,6 +29,7 @@ from evenhand_warehouse.store.run import Run
 FAIL_ON = ("breach", "estimate", "inconclusive")
 ROUNDING_NOISE = 1e-15
 ALONE = "it could be compared only with itself"
+UNEVEN = "an average of gaps that differ between strata"
 
 
 class Figure(NamedTuple):
@@ -48,6 +50,7 @@ class Verdict:
     lost: bool = False  # it was judged before, and cannot be now
     after: float | None = None
     size: int | None = None
+    uneven: bool = False  # the figure is an average over strata that disagree
 
     @property
     def beyond_the_limit(self) -> bool:
@@ -116,11 +119,20 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
 
 def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
     measure, model = requirement.rule.measure, table.outcomes.model.label
-    verdicts = [
-        replace(_verdict(requirement, model, group, _figure(measure, fields), why), size=fields.get("size"))
-        for group, (fields, why) in _subjects(requirement, table).items()
-    ]
-    return Judged(verdicts, list(table.warnings), table.outcomes.heading, table.outcomes.shares_ties)
+    verdicts = []
+    for group, (fields, why) in _subjects(requirement, table).items():
+        verdict = _verdict(requirement, model, group, _figure(measure, fields), why)
+        if measure == WITHIN_RATIO and not why and _strata_disagree(fields):
+            verdict = replace(verdict, uneven=True, reason=UNEVEN)
+        verdicts.append(replace(verdict, size=fields.get("size")))
+    warnings = table.warnings
+    if measure.form is Form.RATIO and measure in table.outcomes.measures:
+        warnings += impact_ratio.cautions(table, measure)
+    return Judged(verdicts, warnings, table.outcomes.heading, table.outcomes.shares_ties)
+
+
+def _strata_disagree(fields: Mapping[str, Any]) -> bool:
+    return fields["within_homogeneity_p"] is not None and fields["within_homogeneity_p"] < ALPHA
 
 
 def comparable(requirement: Requirement, pair: Pair) -> int:

@@ -33,6 +33,8 @@ def why_it_passed(verdicts: Sequence[Verdict]) -> str:
         said.append(f"{figures} inside the limit, but too unsure to show that the rule is met.")
     if unjudged := [verdict for verdict in verdicts if _is_beyond_but_skipped(verdict)]:
         said.append(f"Beyond the limit, but not judged: {_named(unjudged)}.")
+    if uneven := [verdict for verdict in verdicts if verdict.uneven]:
+        said.append(f"Judged only on average, over strata whose gaps differ: {_named(uneven)}.")
     return " ".join(said)
 
 

@@ -4,8 +4,7 @@ It shows one comparison. The fields that compare with anyone else are for progra
 """
 
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups import estimates, sentences
-from evenhand_warehouse.groups.reference import possible_references
+from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -60,7 +59,7 @@ def explanation(table: GroupTable) -> str:
     said.append("Intervals are 95%.")
     if len(compared.groups) > 1:
         said.append(f"The comparisons allow for chance among all {compared.family.groups:,} groups.")
-    return " ".join([*said, *_about_the_impact_ratio(table)])
+    return " ".join(said)
 
 
 def _why(table: GroupTable) -> str:
@@ -68,34 +67,4 @@ def _why(table: GroupTable) -> str:
         return ", the chosen reference"
     if table.compared.measure.harm is None:
         return ", the largest group"
-    return ", the group that does best once chance is allowed for"
-
-
-def _about_the_impact_ratio(table: GroupTable) -> list[str]:
-    """Why it is not the ratio in the table, if both are of the same decision."""
-    outcomes, said = table.outcomes, []
-    for ratio in outcomes.measures:
-        if (
-            ratio.form is not Form.RATIO
-            or not ratio.harm
-            or table.tested.name != outcomes.default_measure.name
-        ):
-            continue
-        if ratio.harm != table.tested.harm:
-            said.append(f"The {ratio.words} is of the favourable outcome, so it is not the ratio here.")
-        other = _highest(table, outcomes.without_ties(ratio))
-        if other is not None and other != table.compared.reference:
-            said.append(
-                f"The {ratio.words} goes by the best rate, even one that may be luck, so it compares with"
-                f" {table.cells.group(other).label} and is not the ratio here."
-            )
-    return said
-
-
-def _highest(table: GroupTable, ratio: Measure) -> int | None:
-    """The row that a ratio to the highest rate compares with."""
-    tally, reference = table.cells[ratio], table.compared.reference
-    if table.reference is not None:
-        return table.reference
-    highest = estimates.highest(tally, possible_references(table.cells, table.outcomes.question.min_size))
-    return reference if highest is not None and tally.mean[highest] == tally.mean[reference] else highest
+    return ", the group with the best result that we can be sure of"

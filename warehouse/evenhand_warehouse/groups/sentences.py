@@ -10,6 +10,8 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.wording import counted
 
+ONE_SIDED = "(That bound is one-sided, so it is tighter than the table's intervals.)"
+
 
 def goes_by_ratio(measure: Measure) -> bool:
     """Whether a gap is best said as a ratio. One of amounts would mislead if they were logarithms."""
@@ -39,7 +41,10 @@ def both_sides(outcomes: Outcomes, compared: Compared, place: int) -> str:
     else:
         sides = f"Of {members} with {description}, {own} {words.outcome}, against {other} of {others}"
     gap = ratio_of(compared, place) or difference_of(compared, place)
-    return f"{sides}: {gap}{in_their_favour(compared, place)}."
+    upshot = in_their_favour(compared, place)
+    if measure.harm and compared.harm[place] > 0 and measure.name != outcomes.default_measure.name:
+        upshot = ", to their disadvantage"  # which way an error rate hurts is not plain
+    return f"{sides}: {gap}{upshot}."
 
 
 def ratio_of(compared: Compared, place: int) -> str:
@@ -78,12 +83,12 @@ def what_is_ruled_out(compared: Compared) -> str:
         subject = f"none of the {len(tested):,} groups compared with them has {_with_article(measure)}"
     side = {"low": "below", "high": "above", None: "from"}[measure.harm]
     if harm <= 0 and measure.harm:
-        return f"With 95% confidence (one-sided), {subject} {side} theirs."
+        return f"With 95% confidence, {subject} {side} theirs. {ONE_SIDED}"
     if goes_by_ratio(measure) and ratio:
         bound = f"{side} {RATIO.show(ratio)} times theirs"
     else:
         bound = f"more than {replace(measure, signed=False).show_gap(harm)} {side} theirs"
-    return f"With 95% confidence (one-sided), {subject} {bound}. A gap up to that size could be hiding."
+    return f"With 95% confidence, {subject} {bound}. A gap up to that size could be hiding. {ONE_SIDED}"
 
 
 def at(estimate: Estimate, place: int) -> tuple[float, float, float]:

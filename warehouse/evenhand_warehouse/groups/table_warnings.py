@@ -7,6 +7,7 @@ from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import unidentified
+from evenhand_warehouse.groups.sentences import reference_of
 from evenhand_warehouse.groups.within import LikeWithLike, Stratified
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.statistics.tally import Integers
@@ -103,7 +104,8 @@ def _extreme_strata(outcomes: Outcomes, stratified: Stratified, alike: LikeWithL
         f" {measure.show(float(strata.other.mean[entry]))}"
         for entry in ends
     )
-    return f" In {lower} their {measure.words} is {low}, and in {higher} it is {high}."
+    others = f"for those with {reference_of(alike.compared)}"
+    return f" In {lower} their {measure.words} is {low} {others}, and in {higher} it is {high}."
 
 
 def _labels(cells: Cells, groups: Integers, most: int) -> str:

@@ -148,6 +148,8 @@ def _places_finding(
         f"{'With tied places shared out, their' if shared_out else 'Their'} selection rate changes by"
         f" {SELECTION_RATE.as_difference().show_estimate(value, low, high)}.",
     ]
+    if selection.default_measure.harm == "high":
+        said.append("To have more places there is worse.")
     figures = {"size": float(cells.sizes[group]), "value": value}
     said.append(change.verdict(selection, group))
     figures |= change.figures(group)

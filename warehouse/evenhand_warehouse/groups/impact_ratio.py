@@ -1,0 +1,44 @@
+"""What a reader must be told of the impact ratio, wherever it is not simply the table's own ratio."""
+
+from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups.reference import possible_references
+from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.measures.declaration import Measure
+
+
+def highest_beside(table: GroupTable, ratio: Measure, row: int | None) -> int | None:
+    """The group with the highest rate, if that is higher than the row's."""
+    tally = table.cells[table.outcomes.without_ties(ratio)]
+    highest = estimates.highest(tally, possible_references(table.cells, table.outcomes.question.min_size))
+    if highest is None or row is None or tally.mean[highest] <= tally.mean[row]:
+        return None
+    return highest
+
+
+def cautions(table: GroupTable, ratio: Measure) -> list[str]:
+    """Why a ratio near 1 may be no all-clear."""
+    said = []
+    if ratio.harm and ratio.harm != table.outcomes.default_measure.harm:
+        said.append(
+            f"The {ratio.words} compares the shares who were spared the harmful outcome. Where the harm is"
+            " rare, it stays near 1 even if one group suffers it many times as often."
+        )
+    highest = highest_beside(table, ratio, table.reference)
+    if ratio.harm and table.reference is not None and highest is not None:
+        said.append(
+            f"The {ratio.words} is taken against {table.cells.group(table.reference).label}, the chosen"
+            " reference. The four-fifths guideline goes by the best rate, which is that of"
+            f" {table.cells.group(highest).label}, so this is not its test."
+        )
+    return said
+
+
+def other_reference(table: GroupTable, ratio: Measure) -> list[str]:
+    """Whom it compares with, if that is not the table's reference."""
+    highest = highest_beside(table, ratio, table.compared.reference)
+    if table.reference is not None or highest is None:
+        return []
+    return [
+        f"The {ratio.words} goes by the best rate, even one that may be luck, so it compares with"
+        f" {table.cells.group(highest).label} and not with the table's reference."
+    ]
