@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from evenhand import EvenhandError
+from tests.team.conftest import app_of
 
 SMALL_BUT_BEST = [(sex, *race) for sex in ("f", "m") for race in (("White", 50, 23), ("Asian", 9, 8))]
 RARE_AND_BEST = [(sex, *race) for sex in ("f", "m") for race in (("White", 500, 200), ("Asian", 5, 4))]
@@ -42,6 +43,13 @@ def test_the_two_per_cent_rule_can_be_switched_off(decisions, by_race, all_categ
 def test_the_report_says_how_to_make_it_again_without_the_rule(decisions, report_text):
     text = report_text(decisions("sex,race", RARE_AND_BEST), template="hiring", all_categories=True)
     assert "--all-categories --output" in text
+
+
+@pytest.mark.parametrize(("ticked", "reference"), [(0, "White"), (1, "Asian")])
+def test_the_dashboards_report_has_the_same_switch(decisions, ticked, reference):
+    client = app_of(decisions("sex,race", RARE_AND_BEST)._store).server.test_client()
+    page = client.get(f"/report.html?audit=a&hiring=1&suppress=0&all_categories={ticked}").text
+    assert f"Ratios compare with {reference}." in page
 
 
 def test_the_standard_report_has_no_such_rule(decisions, report_text):

@@ -161,6 +161,11 @@ def test_no_finding_says_what_is_ruled_out(decisions):
     assert "of those with sex “f” is not below 0.86 times theirs" in result.findings[0]
 
 
+def test_with_nobody_selected_in_a_group_nothing_is_ruled_out(decisions):
+    findings = decisions("sex", [("f", 20, 0), ("m", 100, 6)]).groups("sex").findings
+    assert "no size of gap is ruled out" in findings[0]
+
+
 def test_where_a_yes_harms_it_is_a_high_ratio_that_is_ruled_out(decisions):
     result = decisions("sex", [("f", 300, 174), ("m", 300, 180)], adverse=True).groups("sex")
     assert result.summary["ratio_ruled_out"] == pytest.approx(

@@ -41,7 +41,7 @@ def menu(run: Run) -> Any:
         run.manifest.kind != "recommendation" and run.manifest.facts.get("task") != "regression"
     )
     boxes = [
-        html.P("One file with findings, figures and method, of what this page is showing."),
+        html.P("One file with findings, figures and method, for the ticked attributes and this view."),
         *([hiring, all_categories] if counts_selections else []),
         *[dmc.Checkbox(label="Add a row for each individual", id="individuals", size="xs")]
         * visitor().is_analyst,

@@ -26,7 +26,7 @@ from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.wording import counted
 
 TITLE = "Fairness audit"
-COLUMNS_ON_A_PAGE, ROWS_IN_A_CHART = 8, 20
+COLUMNS_ON_A_PAGE, ROWS_IN_A_CHART = 7, 20
 MEASURES_OF_A_MODEL = 6
 MOST_INDIVIDUALS = {".html": 10_000, ".xlsx": 1_000_000}
 METHOD = (

@@ -80,10 +80,12 @@ def what_is_ruled_out(compared: Compared) -> str:
             f"the {measure.words} of those with {compared.cells.group(int(tested[0])).description} is not"
         )
     else:
-        subject = f"none of the {len(tested):,} groups compared with them has {_with_article(measure)}"
+        subject = f"no group that was compared with them has {_with_article(measure)}"
     side = {"low": "below", "high": "above", None: "from"}[measure.harm]
     if harm <= 0 and measure.harm:
         return f"With 95% confidence, {subject} {side} theirs. {ONE_SIDED}"
+    if goes_by_ratio(measure) and ratio == 0:
+        return f"But no size of gap is ruled out: some group's {measure.words} could be as low as 0."
     if goes_by_ratio(measure) and ratio:
         bound = f"{side} {RATIO.show(ratio)} times theirs"
     else:

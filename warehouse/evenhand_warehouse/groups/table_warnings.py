@@ -67,8 +67,8 @@ def _set_aside(outcomes: Outcomes, cells: Cells) -> list[str]:
     unknown = np.flatnonzero(unidentified(cells) & cells.eligible(least))
     if len(unknown) and outcomes.question.reference is None:
         warnings.append(
-            f"Nobody knows who is in {_labels(cells, unknown, 3)}, so such a group is not taken as the"
-            " reference. It is still compared, and counts in the summary's gaps."
+            f"Not taken as the reference, for want of a known answer: {_labels(cells, unknown, 3)}. Such a"
+            " group is still compared, and counts in the summary's gaps."
         )
     return warnings
 
