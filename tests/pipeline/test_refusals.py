@@ -28,13 +28,38 @@ def test_a_bare_refusal_is_missing_in_a_question_about_the_person(refusal):
     assert read("sex", ["a", refusal]) == ["a", None]
 
 
-@pytest.mark.parametrize("name", ["Race/Ethnicity", "veteran_status", "EEOGender", "hasDisability", "RACE1"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Race/Ethnicity",
+        "veteran_status",
+        "EEOGender",
+        "hasDisability",
+        "RACE1",
+        "applicant_sex",
+        "self_identified_gender_identity",
+        "Hispanic or Latino",
+        "Q4. What is your age?",
+    ],
+)
 def test_a_question_about_the_person_is_known_by_its_name(name):
     assert read(name, ["a", "Declined"]) == ["a", None]
 
 
-def test_a_question_about_the_person_is_known_by_its_answers():
-    assert read("q7", ["Male", "Female", "Refused"]) == ["Male", "Female", None]
+@pytest.mark.parametrize("answers", [["Male", "Female"], ["M", "F", "X", "Unknown"], ["White", "Asian"]])
+def test_a_question_about_the_person_is_known_by_its_answers(answers):
+    assert read("q7", [*answers, "Refused"]) == [*answers, None]
+
+
+@pytest.mark.parametrize(
+    "values", [["Provided", "Not provided"], ["Declared", "Undeclared"], ["Yes, disclosed", "Not disclosed"]]
+)
+def test_the_opposite_of_an_answer_is_an_answer(values):
+    assert read("disability", values) == values
+
+
+def test_one_refusal_is_not_the_opposite_of_another():
+    assert read("sex", ["a", "Not disclosed", "Undisclosed"]) == ["a", None, None]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +70,14 @@ def test_a_question_about_the_person_is_known_by_its_answers():
         ("call", ["Spoke", "No answer"]),
         ("disability_claim", ["Approved", "Declined"]),
         ("breath_test", ["Passed", "Refused to provide a sample"]),
+        ("disability_accommodation", ["Pending", "Not provided"]),
+        ("income_proof", ["Payslip", "Not provided"]),
+        ("disability_income", ["Paid", "Withheld"]),
+        ("military_leave", ["Taken", "Declined"]),
+        ("education_major", ["Biology", "Undeclared"]),
+        ("pregnancy_test", ["Negative", "Refused"]),
+        ("grade", ["A", "F", "M", "Withheld"]),
+        ("car_colour", ["White", "Black", "Not stated"]),
         ("conflict", ["Disclosed", "Not disclosed"]),
     ],
 )

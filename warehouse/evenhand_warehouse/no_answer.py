@@ -4,6 +4,7 @@ The patterns match the whole of a value's `plain_words`.
 """
 
 import re
+from collections.abc import Iterable
 
 _WHO = r"((i|id|im|i am|i would|would|(the )?(applicant|candidate|employee|patient|client|respondent)) )?"
 _WILL_NOT = (
@@ -33,8 +34,12 @@ _REFUSAL = re.compile(
 )
 # Elsewhere these can be what happened: an offer is declined, and a driver refuses to give a sample.
 _REFUSAL_IF_ASKED = re.compile(
-    rf"{_REFUSING} .*"
-    rf"|{_WHO}({_SUBJECT} )?(declined?|declines|refused?|refusal|withheld|opt(ed)? out|prefer not)"
+    rf"(no )?{_REFUSING}(?! (as|with) )( .*)?"
+    rf"|{_WHO}{_WILL_NOT}( to)? (id|be (identified|classified|categori[sz]ed|recorded))"
+    rf"|{_WHO}((prefer|prefers|choose|chooses|chose|rather) not( to)?|(do not|dont) (wish|want) to)"
+    rf"|{_WHO}(wish|wishes|prefer|prefers) to (remain|stay) anonymous"
+    r"|asked (but |and )?(declined|refused|no answer|not answered|did not answer)( to answer)?|pnt[sad]"
+    rf"|{_WHO}({_SUBJECT} )?(declined?|declines|refused?|refusal|withheld|opt(ed)? out)"
     rf"|{_WHO}(did not|didnt) {_TELL}"
     rf"|({_SUBJECT} )?not (stated|provided|given|answered|declared|self identified)"
     r"|not stated person asked but declined.*|no (answer|response|reply)|unanswered|unstated|undeclared"
@@ -44,20 +49,25 @@ _UNKNOWN = re.compile(
     r"(unknown|unk|unspecified|unrecorded|unreported|unavailable|undetermined|unidentified|missing|blank|n a"
     r"|not (known|specified|recorded|reported|available|applicable|collected|captured|asked|determined"
     r"|identified|indicated|obtained)|(i )?(do not|dont) know|unable to (determine|obtain|answer)"
-    r"|no (data|information|info)|unbekannt|inconnue?|desconocid[oa])"
+    r"|asked but unknown|no (data|information|info)|unbekannt|inconnue?|desconocid[oa])"
     rf"( {_SUBJECT})?"
 )
+_NEGATED = re.compile(r"\b(?:not |non ?|un)(?:self )?(?P<done>\w+ed|given)$")
 
 # Every refusal holds one of these, so a reader need not judge the other values one by one.
-REFUSAL_HINT = r"(?i)(^|[^a-z])(no|un|pas|opt)|(do|does|did)n|declin|refus|withheld|angabe"
+REFUSAL_HINT = (
+    r"No|Un|Opt|Pas|(?i:(^|[^a-z])(no|un|pas|opt|pnt)|(do|does|did)n|declin|refus|withheld|anonym|angabe)"
+)
 
 
 def plain_words(value: str) -> str:
     """Returns a value's words in lower case, without punctuation, a leading code or a closing remark.
 
-    "7 - Don’t know (United States)" gives "dont know".
+    "7 - Don’t know (United States)" and "DontKnow" both give "dont know".
     """
-    text = re.sub(r"['’‘`´ʼ]", "", value.casefold())
+    text = re.sub(r"['’‘`´ʼ]", "", value)
+    # A capital starts a word, but not in "UnKnown".
+    text = re.sub(r"(?<=[a-z])(?<![Uu]n)(?=[A-Z])|(?<=\bI)(?=[A-Z][a-z])", " ", text).casefold()
     text = re.sub(r"(?<=[\w.]) \([^()]*\)\s*$", "", text)
     words = " ".join(re.findall(r"[^\W_]+", text))
     return re.sub(r"^[0-9]+ ", "", words)
@@ -85,6 +95,15 @@ def says_nothing(value: str) -> bool:
     parts = re.split(r"(?i)[/,;]| or ", value)
     parts = [part for part in parts if plain_words(part) != "other"]
     return bool(parts) and all(_is_unknown_or_refusal(part) for part in parts)
+
+
+def negates_an_answer(value: str, answers: Iterable[str]) -> bool:
+    """Says whether a value is the opposite of another in its column, as "Not provided" is of "Provided"."""
+    negated = _NEGATED.search(plain_words(value))
+    if not negated:
+        return False
+    alike = [answer for answer in answers if negated["done"] in plain_words(answer).split()]
+    return not all(says_nothing(answer) for answer in alike)
 
 
 def _is_unknown_or_refusal(value: str) -> bool:

@@ -6,27 +6,46 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import conventions
-from evenhand_warehouse.no_answer import REFUSAL_HINT, is_refusal, plain_words
+from evenhand_warehouse.no_answer import (
+    REFUSAL_HINT,
+    is_refusal,
+    negates_an_answer,
+    plain_words,
+    says_nothing,
+)
 
 LONGEST_REFUSAL = 200
 
-# A word of a column's name, if people were asked it about themselves.
-PERSONAL_NAME = re.compile(
-    r"\b(sex|sexual\w*|gender\w*|transgender|pronouns?|orientation|lgbt\w*|race\w*|racial|ethnic\w*|hispanic"
-    r"|latin[oax]|indigenous|caste|disab\w+|veterans?|vet|military|religio\w+|faith|marital|pregnan\w+|age"
-    r"|nationality|citizenship|language|education|income|eeoc?)\b"
+# What people are asked about themselves. With its wrappers, it must be the whole of a column's name:
+# "disability_accommodation" and "income_proof" record what happened.
+_QUESTION = (
+    r"(sex|gender|sex gender|gender sex|transgender|pronouns?|sexuality|(sexual )?orientation|lgbt\w*"
+    r"|races?|racial|ethnic(ity)?|race ethnic(ity)?|ethnicity race|indigenous|caste"
+    r"|(hispanic|latin[oax]|hispanic latin[oax])( ethnicity)?|disability|disabilities|disabled"
+    r"|veterans?|vet|military|military veteran|religion|religious|faith|religion belief|marital"
+    r"|pregnant|pregnancy|age|nationality|citizenship|language|education|income)"
 )
-# Answers that show such a question, whatever its column is called.
+_BEFORE = (
+    r"(applicant|candidate|employee|patient|client|respondent|borrower|customer|student|user|person|co"
+    r"|self|identified|reported|declared|described|id|eeoc?|demographics?|voluntary|derived"
+    r"|protected|legal|birth|primary|preferred|highest|household|annual|what|is|are|has|have|do|you|your|a|q)"
+)
+_AFTER = (
+    r"(status|identity|identification|self|identified|reported|id|eeoc?|group|category|band|bracket|range"
+    r"|level|origin|background|affiliation|belief|code|desc|description|label|flag|assigned|at|birth)"
+)
+PERSONAL_NAME = re.compile(rf"({_BEFORE} )*{_QUESTION}( {_AFTER})*")
+# Answers that show such a question, whatever its column is called. Cars too are white and black.
 PERSONAL_ANSWERS = (
     {"male", "female"},
     {"man", "woman"},
     {"men", "women"},
-    {"m", "f"},
-    {"white", "black"},
     {"white", "asian"},
+    {"white", "hispanic"},
     {"white", "black or african american"},
 )
-# Beside one of these, as in "disability_claim", "Declined" is what was decided.
+SEX_CODES = {"m", "f", "x", "u", "o", "nb", "other", ""}
+# Beside one of these, "Declined" is what was decided.
 DECISIONS = {"accept", "accepted", "approve", "approved", "granted", "offered", "hired", "agreed", "awarded"}
 MOST_ANSWERS = 1_000
 
@@ -42,20 +61,26 @@ def find_refusals(name: str, spellings: pa.Array) -> pa.Array:
     answers = {plain_words(spelling) for spelling in spellings[:MOST_ANSWERS].drop_null().to_pylist()}
     asked = _asks_about_the_person(name, answers)
     kept = {plain_words(word) for word in conventions.current().not_missing}
-    if "disclosed" in answers:  # the column says whether something was disclosed
-        kept |= {"not disclosed", "undisclosed"}
-    refusals = [
-        spelling
-        for spelling in candidates
-        if is_refusal(spelling, asked=asked) and plain_words(spelling) not in kept
-    ]
+    refusals = []
+    for spelling in candidates:
+        if not is_refusal(spelling, asked=asked) or plain_words(spelling) in kept:
+            continue
+        if not negates_an_answer(spelling, answers):
+            refusals.append(spelling)
     return pc.is_in(spellings, pa.array(refusals, pa.string()))
 
 
 def _asks_about_the_person(name: str, answers: set[str]) -> bool:
     if answers & DECISIONS:
         return False
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]|[0-9])|_", " ", name)
-    if PERSONAL_NAME.search(spaced.casefold()):
+    if PERSONAL_NAME.fullmatch(_words_of_a_name(name)):
+        return True
+    if {"m", "f"} <= answers and all(says_nothing(answer) for answer in answers - SEX_CODES):
         return True
     return any(usual <= answers for usual in PERSONAL_ANSWERS)
+
+
+def _words_of_a_name(name: str) -> str:
+    """Drops numbers and joining words: "EEORaceOrEthnicity2" gives "eeo race ethnicity"."""
+    spaced = re.sub(r"(?<=[A-Z])(?=[A-Z][a-z])|[0-9]+", " ", name)
+    return " ".join(word for word in plain_words(spaced).split() if word not in {"and", "or"})
