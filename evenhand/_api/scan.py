@@ -8,6 +8,7 @@ from evenhand_warehouse.search import scan
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy
 from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences, shown_p
+from evenhand_warehouse.wording import probability
 
 SHOWN_BEST = 3
 
@@ -15,7 +16,8 @@ SHOWN_BEST = 3
 class Scan(Rows):
     """Groups from the strongest evidence of harm down, with `summary`, `findings`, `best` and `proxies`.
 
-    Those that show a gap by a sensitive attribute come before the rest, and have `leads` true.
+    Those that show a gap by a sensitive attribute come before the rest, and have `leads` true. Their test
+    is `p_alike`, against `others_alike`, while `z`, `p_adjusted` and `significant` are against everyone.
     In a table, an attribute that a group does not name is empty, and a missing value is `(missing)`.
     """
 
@@ -61,24 +63,28 @@ class Scan(Rows):
             lines.append(order)
         if self._has_others_alike:
             lines.append(f"others_alike: {OTHERS_ALIKE}")
+            lines.append(
+                "p_alike tests the gap from them. z, p_adjusted and significant are against everyone."
+            )
         return [*lines, ""]
 
     @property
     def _has_others_alike(self) -> bool:
-        return any(found.others_alike is not None for found in self._scan.worst)
+        return any(found.alike for found in self._scan.worst)
 
     def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
         measure = self._scan.measure
         header = ["group", "size", measure.name, "z", "p_adjusted", "significant", "echoes"]
         if self._has_others_alike:
-            header.insert(3, "others_alike")
+            header[3:3] = ["others_alike", "p_alike"]
         rows = []
         for found in self._scan.worst[:most]:
             cells = {
                 "group": found.group.conditions,
                 "size": f"{found.fields['size']:,}",
                 measure.name: measure.show_with_limits(found.fields, "value"),
-                "others_alike": "" if found.others_alike is None else measure.show(found.others_alike),
+                "others_alike": measure.show(found.alike.value) if found.alike else "",
+                "p_alike": probability(found.alike.p_adjusted) if found.alike else "",
                 "z": f"{found.fields['z']:+.2f}",
                 "p_adjusted": shown_p(self._scan, found),
                 "significant": "yes" if found.fields["significant"] else "no",

@@ -85,7 +85,7 @@ def test_a_group_that_only_rides_on_another_attribute_does_not_lead(warehouse, s
     frame = people(seed)
     result = decide(warehouse, frame, 0.8 - 0.4 * (frame["savings"] == "none"), seed=seed).scan()
     assert leading(result) == []
-    assert "No flagged group shows a gap by sex" in result.findings[1]
+    assert "The search cannot show a gap by sex" in result.findings[1]
 
 
 def test_a_strongest_group_that_names_sex_by_luck_is_no_evidence_about_it(warehouse):
@@ -97,7 +97,7 @@ def test_a_strongest_group_that_names_sex_by_luck_is_no_evidence_about_it(wareho
     frame = pd.DataFrame(rows, columns=["savings", "sex", "y"])
     result = warehouse.classify("d", data=frame, prediction="y", sensitive="sex").scan()
     assert "savings “none” and sex “f”" in result.findings[0]
-    assert "is 30.0%. The search cannot show that sex adds to the gap." in result.findings[1]
+    assert "is 30.0%. The test for a gap by sex cannot rule out chance" in result.findings[1]
 
 
 def test_one_case_among_a_few_others_makes_no_gap_by_sex(warehouse):
@@ -115,7 +115,77 @@ def test_a_gap_in_one_team_leads_with_that_team_and_the_others_in_it(warehouse):
     men = audit.groups("sex", where="team=w")[1]
     assert leading(result) == [{"team": "w", "sex": "f"}]
     assert result[0]["others_alike"] == pytest.approx(men["selection_rate"])
-    assert f"{men['selection_rate']:.1%}, so there is a gap by sex even among them" in result.findings[1]
+    assert f"against {men['selection_rate']:.1%} for other people with team “w”." in result.findings[0]
+
+
+def counted(warehouse, counts, **options):
+    """Each pair of a job and a sex has so many selected, of so many."""
+    rows = []
+    for (job, sex), (selected, size) in counts.items():
+        rows += [(job, sex, person < selected) for person in range(size)]
+    frame = pd.DataFrame(rows, columns=["job", "sex", "y"])
+    return warehouse.classify("d", data=frame, prediction="y", sensitive="sex").scan(**options)
+
+
+SENIOR_WOMEN = {
+    ("senior", "f"): (135, 300),
+    ("senior", "m"): (252, 300),
+    ("junior", "f"): (810, 2700),
+    ("junior", "m"): (810, 2700),
+}
+
+
+def test_a_group_that_does_better_than_most_leads_if_those_alike_do_better_still(warehouse):
+    first = rows_of(counted(warehouse, SENIOR_WOMEN))[0]
+    assert first["group"] == {"job": "senior", "sex": "f"}
+    assert (first["leads"], first["p_alike"] < 0.001, first["significant"]) == (True, True, False)
+
+
+def test_the_sentence_of_a_lead_has_its_own_comparison_and_says_why_it_has_no_flag(warehouse):
+    first, second, *_ = counted(warehouse, SENIOR_WOMEN).findings
+    assert "84.0% for other people with job “senior”. That is unlikely to be chance (p < 0.001)." in first
+    assert second.startswith("That group is not flagged")
+
+
+def test_the_plot_fills_the_dot_of_a_lead_and_marks_its_others(warehouse):
+    figure = counted(warehouse, SENIOR_WOMEN).plot()
+    assert figure.data[0].marker.color[0] != "white"
+    assert [note.x for note in figure.layout.annotations if (note.text, note.y) == ("◆", 0)] == [0.84]
+
+
+def test_a_group_leads_though_none_is_flagged(warehouse):
+    counts = {("a", "f"): (50, 100), ("a", "m"): (22, 25), ("b", "f"): (470, 1000), ("b", "m"): (470, 1000)}
+    result = counted(warehouse, counts)
+    assert result.summary["strongest"] is None
+    assert leading(result) == [{"job": "a", "sex": "f"}]
+
+
+def by_sex(warehouse, counts):
+    in_each_job = {}
+    for sex, count in counts.items():
+        in_each_job |= {("a", sex): count, ("b", sex): count}
+    return counted(warehouse, in_each_job)
+
+
+@pytest.mark.parametrize("unknown", ["Unknown", None])
+def test_people_of_unknown_sex_neither_hide_a_gap_nor_come_before_it(warehouse, unknown):
+    result = by_sex(warehouse, {"f": (530, 1000), "m": (600, 1000), unknown: (60, 200)})
+    assert leading(result)[0] == {"sex": "f"}
+    assert "against 60.0% for other people with a known sex." in result.findings[0]
+
+
+def test_favoured_people_of_unknown_sex_make_no_gap_by_sex(warehouse):
+    assert leading(by_sex(warehouse, {"f": (500, 1000), "m": (500, 1000), "Unknown": (900, 1000)})) == []
+
+
+def test_a_lead_of_unknown_sex_is_not_passed_off_as_a_gap_between_the_sexes(warehouse):
+    result = by_sex(warehouse, {"f": (500, 1000), "m": (500, 1000), "Unknown": (60, 200)})
+    assert "The search shows no gap between the known values" in result.findings[1]
+
+
+def test_the_opposite_of_an_answer_is_a_known_value(warehouse):
+    result = by_sex(warehouse, {"Disclosed": (300, 1000), "Not disclosed": (500, 1000)})
+    assert leading(result) == [{"sex": "Disclosed"}]
 
 
 def test_a_wider_gap_in_a_part_keeps_its_own_row(warehouse):

@@ -6,7 +6,7 @@ from evenhand_dashboard.figures.group_intervals import ROW, interval_dots, uprig
 from evenhand_dashboard.figures.palette import COLOURS, Swatch, key_of
 from evenhand_dashboard.figures.theme import Figure, caption, figure, row_axis, row_height, text, wrapped
 from evenhand_warehouse.search.listing import Found
-from evenhand_warehouse.search.scan import Scan
+from evenhand_warehouse.search.scan import SIDES, Scan
 
 WORST, BEST = 6, 3
 MOST_LEADING = 4  # of the worst, which leaves room for the strongest of all
@@ -29,7 +29,7 @@ def search_results(scan: Scan) -> Figure:
         place = {"xref": "paper", "xanchor": "left", "yanchor": "top", "align": "left"}
         titles.append(caption(section.title, 1, edge, **place, font={"color": section.colour}))
         listed += section.groups
-        rows += [(Swatch(found.group.conditions, section.colour), found.fields) for found in section.groups]
+        rows += [(Swatch(found.group.conditions, section.colour), _drawn(found)) for found in section.groups]
 
     dots = interval_dots(scan.measure, "value", rows)
     dots["customdata"] = [
@@ -37,6 +37,11 @@ def search_results(scan: Scan) -> Figure:
     ]
     overall = scan.summary["overall"]
     ends = [overall, *(found.fields[f"value{end}"] for found in listed for end in ("", "_low", "_high"))]
+    others = {}
+    for row, found in enumerate(listed):
+        if found.alike and found.alike.significant:
+            others[row] = found.alike.value
+    ends += others.values()
     ticks = [wrapped(swatch.label, 36) for swatch, _ in rows]
     everyone = f"everyone: {text(scan.measure.show(overall))}"
     return figure(
@@ -46,8 +51,30 @@ def search_results(scan: Scan) -> Figure:
         xaxis=value_axis(scan.measure, ends) | {"nticks": 8},
         yaxis=row_axis(ticks) | {"range": [len(listed) - 0.6, -0.9]},
         shapes=[upright(overall), *dividers],
-        annotations=[caption(everyone, overall, 1, yref="paper", yanchor="bottom"), *titles],
+        annotations=[
+            caption(everyone, overall, 1, yref="paper", yanchor="bottom"),
+            *titles,
+            *_diamonds(others),
+        ],
     )
+
+
+def _drawn(found: Found) -> dict[str, Any]:
+    """A dot is filled for a gap from the others alike too, flagged or not."""
+    if found.alike and found.alike.significant:
+        return found.fields | {"significant": True}
+    return found.fields
+
+
+def _diamonds(others: dict[int, float]) -> list[dict[str, Any]]:
+    """Marks, in each of these rows, the value for the others alike."""
+    if not others:
+        return []
+    key = caption("◆ others alike", 1, 1, xref="paper", yref="paper", xanchor="left", yanchor="bottom")
+    return [
+        key,
+        *(caption("◆", value, row, xanchor="center", yanchor="middle") for row, value in others.items()),
+    ]
 
 
 def _sections(scan: Scan) -> list[_Section]:
@@ -59,7 +86,7 @@ def _sections(scan: Scan) -> list[_Section]:
     second_title = "worst treated" if scan.measure.harm else "furthest<br>from everyone"
     if leading:
         # The strongest of all is next, even if it leads the table from too far down to be drawn there.
-        others.sort(key=lambda found: -abs(found.fields["z"]))
+        others.sort(key=lambda found: -_evidence(scan, found))
         second_title = "strongest<br>of the rest"
     sections = [
         _Section(first_title, HARMED, leading),
@@ -67,6 +94,12 @@ def _sections(scan: Scan) -> list[_Section]:
         _Section("best treated", FAVOURED, scan.best[:BEST][::-1]),
     ]
     return [section for section in sections if section.groups]
+
+
+def _evidence(scan: Scan, found: Found) -> float:
+    """Of harm, against everyone."""
+    side = SIDES[scan.measure.harm]
+    return float(found.fields["z"] * side if side else abs(found.fields["z"]))
 
 
 def _divider(y: float) -> dict[str, Any]:

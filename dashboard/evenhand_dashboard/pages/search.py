@@ -19,7 +19,7 @@ from evenhand_warehouse.search.proxies import Proxy, proxies
 from evenhand_warehouse.search.scan import Scan, scan
 from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences, shown_p
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.wording import counted, p_is
 
 DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, 6)}
 FULL = "full"
@@ -70,8 +70,8 @@ SUMMARY = Panel(
         " shuffles. The gap by chance is the mean distance from lowest to highest in those shuffles.",
         "A flagged group shows a gap, and not its cause. Attributes that rightly bear on a decision will be"
         " flagged too: name only those that should not.",
-        "Groups that show a gap by a sensitive attribute come first. Such a group must differ both from"
-        " everyone and from the others who match it on its other attributes.",
+        "Groups that show a gap by a sensitive attribute come first. Such a group has a test of its own,"
+        " against the others who match it on its other attributes, so it need not be flagged.",
     ],
     _draw_summary,
     _summary_numbers,
@@ -91,12 +91,30 @@ ENDS = Panel(
         "The groups with the strongest evidence at each end. A filled dot is more than chance would give in a"
         " search this wide, and a hollow one is not. Click a dot to open its group in Explore.",
         "The lines are each group's own 95% interval. They take no account of the search, so go by the dots.",
+        "A gap by a sensitive attribute is measured from its diamond: the others who match the group on its"
+        " other attributes.",
     ],
     lambda analysis: Drawn(
         search_results(_scan(analysis)), "Filled: more than chance. Hollow: could be chance."
     ),
     _both_ends,
 )
+
+
+def _value(result: Scan, found: Found) -> list[Any]:
+    lines: list[Any] = [result.measure.show(found.fields["value"])]
+    if found.alike:
+        lines.append(html.Small(f"others alike {result.measure.show(found.alike.value)}"))
+        lines.append(html.Small(p_is(found.alike.p_adjusted)))
+    return lines
+
+
+def _verdict(found: Found) -> Any:
+    if found.fields["significant"]:
+        return html.B("flagged")
+    if found.alike and found.alike.significant:
+        return [html.B("gap from"), html.Br(), html.B("others alike")]
+    return "could be chance"
 
 
 def _listing(name: str, title: str, help: str, *, worst: bool) -> Panel:
@@ -116,16 +134,13 @@ def _listing(name: str, title: str, help: str, *, worst: bool) -> Panel:
                 html.Summary(counted(len(echoes), "echo", "echoes")),
                 html.Ul([*(html.Li(link(e)) for e in echoes[:ECHOES_SHOWN]), *more]),
             ]
-            value: list[Any] = [result.measure.show(fields["value"])]
-            if found.others_alike is not None:
-                value += [html.Br(), html.Small(f"others alike {result.measure.show(found.others_alike)}")]
             return [
                 [link(found), html.Details(folded) if echoes else None],
                 f"{fields['size']:,}",
-                value,
+                _value(result, found),
                 f"{fields['z']:+.1f}".replace("-", "−"),
                 shown_p(result, found),
-                html.B("flagged") if fields["significant"] else "could be chance",
+                _verdict(found),
             ]
 
         header = ["Group", "Size", result.measure.title, "z", "Adjusted p", "Verdict"]
@@ -147,7 +162,8 @@ WORST = _listing(
     "worst",
     "Worst treated",
     "Gaps by a sensitive attribute come first, and then the strongest evidence of harm."
-    f" “Others alike” is {OTHERS_ALIKE}",
+    f" “Others alike” is {OTHERS_ALIKE} The p under it tests that gap, while z, the adjusted p and “flagged”"
+    " are against everyone.",
     worst=True,
 )
 BEST = _listing(

@@ -9,29 +9,44 @@ import numpy as np
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimates import plain, rate_or_mean
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.search import echoes
+from evenhand_warehouse.search import echoes, sensitive
 from evenhand_warehouse.search.chance import Chance
-from evenhand_warehouse.search.sensitive import SensitiveGaps
+from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.search.space import Space
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
 
 
 @dataclass(frozen=True)
+class Alike:
+    """A group against the others who match it on all but its sensitive attributes."""
+
+    value: float  # of those others
+    p_adjusted: float
+    only_known: bool  # some were left out, because a sensitive value of theirs is not known
+    unidentified: bool  # the group's own sensitive value says nothing, as "Unknown" does
+
+    @property
+    def significant(self) -> bool:
+        return self.p_adjusted < ALPHA
+
+
+@dataclass(frozen=True)
 class Found:
     group: Group
-    fields: dict[str, Any]
+    fields: dict[str, Any]  # against everyone
     echoes: list["Found"] = field(default_factory=list)
-    sensitive_gap: bool = False  # it is flagged, and its other conditions do not account for that
-    leads: bool = False  # it is listed first, for such a gap
-    others_alike: float | None = None  # the measure for the others who meet those other conditions
+    alike: Alike | None = None
+    leads: bool = False  # it is listed first, for a gap from the others alike
 
     def as_dict(self) -> dict[str, Any]:
         return {"group": self.group.as_dict(), **self.fields}
 
     @property
     def sensitive_fields(self) -> dict[str, Any]:
-        return {"leads": self.leads, "others_alike": self.others_alike}
+        if not self.alike:
+            return {"leads": self.leads, "others_alike": None, "p_alike": None}
+        return {"leads": self.leads, "others_alike": self.alike.value, "p_alike": self.alike.p_adjusted}
 
 
 @dataclass(frozen=True)
@@ -43,19 +58,19 @@ class End:
     chance: Chance
     z: Floats
     side: int
-    gaps: SensitiveGaps | None
+    alike: OthersAlike | None
 
     def rows(self, limit: int) -> tuple[list[Found], int]:
         """Up to `limit` rows, and how many flagged groups are neither a row nor the echo of one."""
         bar = self.chance.bar(self.side)
         cells = self.space.cells[self.measure]
         ordinary = echoes.fold(self.space, cells, self._flagged, self._evidence, bar=bar, limit=limit)
-        leading = self.gaps.fold(self._sensitive_gaps, limit) if self.gaps else {}
-        leading, ordinary = _share_out(leading, ordinary)
+        leading, ordinary = _share_out(self._leading(limit), ordinary)
 
         # The strongest group of all keeps a row, unless there is only one.
         leaders = list(leading)[:limit]
-        if leading and limit > 1 and self._flagged[0] not in leaders:
+        flagged = len(self._flagged)
+        if leading and flagged and limit > 1 and self._flagged[0] not in leaders:
             strongest = int(self._flagged[0])
             leaders = leaders[: limit - 1]
             if strongest in leading:
@@ -63,12 +78,15 @@ class End:
         rows = {group: leading[group] for group in leaders}
         rows |= dict(list(ordinary.items())[: limit - len(rows)])
 
-        flagged = len(self._flagged)
-        unlisted = flagged - sum(1 + len(folded) for folded in rows.values())
+        placed = list(set(rows).union(*rows.values()))
+        unlisted = flagged - int(np.isin(self._flagged, placed).sum())
         if not unlisted:
-            rows |= {group: [] for group in self._order[flagged : flagged + limit - len(rows)].tolist()}
+            unflagged = [
+                group for group in self._order[flagged : flagged + limit].tolist() if group not in rows
+            ]
+            rows |= {group: [] for group in unflagged[: limit - len(rows)]}
         listed = [
-            replace(self._in_context(group), echoes=self.found(folded), leads=group in leading)
+            replace(self._in_context(group), echoes=self.found(folded), leads=group in leaders)
             for group, folded in rows.items()
         ]
         return listed, unlisted
@@ -98,13 +116,26 @@ class End:
             for group, row in zip(groups, rows, strict=True)
         ]
 
+    def _leading(self, limit: int) -> dict[int, list[int]]:
+        """The gaps by a sensitive attribute. A leader need not be flagged, but an echo always is."""
+        if not self.alike:
+            return {}
+        leading = {}
+        for group, folded in sensitive.fold(self.alike, limit).items():
+            leading[group] = [echo for echo in folded if self._p_adjusted[echo] < ALPHA]
+        return leading
+
     def _in_context(self, group: int) -> Found:
         [found] = self.found([group])
-        if not self.gaps:
+        if not self.alike or not self.alike.tested[group]:
             return found
-        return replace(
-            found, sensitive_gap=group in self._sensitive_gaps, others_alike=self.gaps.others_alike(group)
+        alike = Alike(
+            value=float(self.alike.tally[group].mean),
+            p_adjusted=float(self.alike.p_adjusted[group]),
+            only_known=self.alike.leaves_out_unknowns(group),
+            unidentified=bool(self.alike.unidentified[group]),
         )
+        return replace(found, alike=alike)
 
     @cached_property
     def _evidence(self) -> Floats:
@@ -122,10 +153,6 @@ class End:
     @cached_property
     def _flagged(self) -> Integers:
         return self._order[: np.count_nonzero(self._p_adjusted < ALPHA)]
-
-    @cached_property
-    def _sensitive_gaps(self) -> dict[int, float]:
-        return self.gaps.shown_by(self._flagged) if self.gaps else {}
 
     @cached_property
     def _everyone(self) -> Tally:

@@ -19,7 +19,7 @@ from evenhand_warehouse.question import SearchOptions
 from evenhand_warehouse.search.chance import by_chance
 from evenhand_warehouse.search.hidden_gaps import Threshold, thresholds
 from evenhand_warehouse.search.listing import End, Found
-from evenhand_warehouse.search.sensitive import SensitiveGaps
+from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.search.space import explore, z_scores
 from evenhand_warehouse.search.swarm import fly
 from evenhand_warehouse.store.manifest import Attribute
@@ -52,7 +52,8 @@ class Scan:
     @property
     def harmed(self) -> list[Found]:
         """With few groups, `worst` runs on into those that are favoured. This stops before them."""
-        return [found for found in self.worst if found.fields["z"] * SIDES[self.measure.harm] >= 0]
+        side = SIDES[self.measure.harm]
+        return [found for found in self.worst if found.leads or found.fields["z"] * side >= 0]
 
     def flat_rows(self, listed: list[Found]) -> list[dict[str, Any]]:
         """An attribute that a group does not name is None, so a missing value is spelled out."""
@@ -112,11 +113,11 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         )
     sensitive = _sensitive(outcomes, options, cells.attributes)
     side, z = SIDES[measure.harm], z_scores(space.tally, tally.pooled())
-    gaps = None
+    alike = None
     if sensitive:
         positions = frozenset(map(cells.attributes.index, sensitive))
-        gaps = SensitiveGaps(space, tally, positions, z, both_sides=not side, min_size=question.min_size)
-    harmed = End(space, measure, chance, z, side, gaps)
+        alike = OthersAlike(space, tally, positions, side=side, min_size=question.min_size)
+    harmed = End(space, measure, chance, z, side, alike)
     worst, unlisted = harmed.rows(options.limit)
     if unlisted:
         why = "but not listed" if worst[0].leads else "on weaker evidence"

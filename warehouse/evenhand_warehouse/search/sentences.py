@@ -4,19 +4,21 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.strength import Strength, strength_of_a_real_gap
 from evenhand_warehouse.search.chance import LEAST_P
 from evenhand_warehouse.search.hidden_gaps import Threshold
-from evenhand_warehouse.search.listing import Found
+from evenhand_warehouse.search.listing import Alike, Found
 from evenhand_warehouse.search.scan import Scan
-from evenhand_warehouse.wording import counted, probability
+from evenhand_warehouse.wording import counted, p_is, probability
 
-OTHERS_ALIKE = "the value for others who match the group on all but its sensitive attributes."
+OTHERS_ALIKE = (
+    "the value for others who match the group on all but its sensitive attributes, where those are known."
+)
 
 
 def sentences(scan: Scan) -> list[str]:
     """The first is about `scan.finding`, or says that there is none."""
     if scan.finding is None:
         said = [_nothing_flagged(scan), *_what_could_hide(scan)]
-    elif scan.finding.leads:
-        said = _sensitive_first(scan, scan.finding)
+    elif scan.finding.leads and scan.finding.alike:
+        said = _sensitive_first(scan, scan.finding, scan.finding.alike)
     else:
         said = _strongest_first(scan, scan.finding)
     if scan.strongest and None in scan.strongest.group.values:
@@ -47,12 +49,12 @@ def shown_p(scan: Scan, found: Found) -> str:
     return probability(p_adjusted)
 
 
-def _verdict(scan: Scan, found: Found) -> str:
-    """Of a flagged group."""
-    own, other = found.fields["value"], found.fields["everyone_else"]
+def _verdict(scan: Scan, found: Found, *, other: float, p: str) -> str:
+    """Of a gap that is more than chance."""
+    own = found.fields["value"]
     if strength_of_a_real_gap(scan.measure, own, other, deviation=scan.deviation) is Strength.SMALL:
-        return f"The gap is detectable but small ({_p_is(scan, found)})."
-    return f"{scan.outcomes.chance} ({_p_is(scan, found)})."
+        return f"The gap is detectable but small ({p})."
+    return f"{scan.outcomes.chance} ({p})."
 
 
 def _p_is(scan: Scan, found: Found) -> str:
@@ -60,22 +62,35 @@ def _p_is(scan: Scan, found: Found) -> str:
     return f"p = {shown}" if shown[0].isdigit() else f"p {shown}"
 
 
-def _against_everyone_else(scan: Scan, found: Found) -> str:
+def _gap(scan: Scan, found: Found, *, others: str, other: float, p: str) -> str:
+    """A group against `others`, whose value is `other`."""
     measure, fields = scan.measure, found.fields
     members = counted(fields["size"], scan.outcomes.noun, scan.outcomes.nouns)
     return (
         f"{scan.outcomes.nouns} with {found.group.description}: their {measure.words} is"
-        f" {measure.show_with_limits(fields, 'value')}, against {measure.show(fields['everyone_else'])} for"
-        f" everyone else. {_verdict(scan, found)} It rests on {members}."
+        f" {measure.show_with_limits(fields, 'value')}, against {measure.show(other)} for {others}."
+        f" {_verdict(scan, found, other=other, p=p)} It rests on {members}."
     )
 
 
-def _sensitive_first(scan: Scan, finding: Found) -> list[str]:
+def _against_everyone_else(scan: Scan, found: Found) -> str:
+    other = found.fields["everyone_else"]
+    return _gap(scan, found, others="everyone else", other=other, p=_p_is(scan, found))
+
+
+def _sensitive_first(scan: Scan, finding: Found, alike: Alike) -> list[str]:
+    gap = _gap(scan, finding, others=_others(scan, finding), other=alike.value, p=p_is(alike.p_adjusted))
     said = [
         f"Of the {_searched(scan)}, those that show a gap by {_either(scan.sensitive)} come first. The"
-        f" clearest is for {_against_everyone_else(scan, finding)}",
-        *_against_others_alike(scan, finding),
+        f" clearest is for {gap}"
     ]
+    if not finding.fields["significant"]:
+        said.append(_why_not_flagged(scan, finding))
+    if alike.unidentified:
+        said.append(
+            f"That group's {_either(_named(scan, finding))} may simply not be known. The search shows no gap"
+            " between the known values, which does not show that there is none."
+        )
     strongest = scan.strongest_known
     if strongest and strongest.group != finding.group:
         said.append(
@@ -92,26 +107,57 @@ def _strongest_first(scan: Scan, finding: Found) -> list[str]:
     ]
     if scan.sensitive:
         said.append(
-            f"No flagged group shows a gap by {_either(scan.sensitive)} beyond what its other attributes"
-            " give. That does not show that there is none."
+            f"The search cannot show a gap by {_either(scan.sensitive)} when it compares each group with the"
+            " others who match it on its other attributes. That does not show that there is none."
         )
     return said
 
 
+def _why_not_flagged(scan: Scan, found: Found) -> str:
+    """Of a group that leads, and whose row nonetheless says that it is not significant."""
+    return (
+        f"That group is not flagged, because a flag comes from another test: against everyone else, at"
+        f" {scan.measure.show(found.fields['everyone_else'])}, and allowing for every group searched"
+        f" ({_p_is(scan, found)})."
+    )
+
+
 def _against_others_alike(scan: Scan, found: Found) -> list[str]:
-    """What the sensitive attributes add, in a group that names others too."""
-    conditions = found.group.as_dict()
-    named = tuple(name for name in conditions if name in scan.sensitive)
-    context = {name: value for name, value in conditions.items() if name not in scan.sensitive}
-    if not named or not context:
+    """What the sensitive attributes add to a group's gap from everyone else."""
+    named, alike = _named(scan, found), found.alike
+    if not named:
         return []
-    others = f"other {scan.outcomes.nouns} with {Group(tuple(context), tuple(context.values())).description}"
-    if found.others_alike is None:
-        return [f"There are too few {others} to tell whether {_either(named)} adds to that gap."]
-    theirs = f"For {others}, the {scan.measure.words} is {scan.measure.show(found.others_alike)}"
-    if found.sensitive_gap:
-        return [f"{theirs}, so there is a gap by {_either(named)} even among them."]
-    return [f"{theirs}. The search cannot show that {_either(named)} adds to the gap."]
+    others = _others(scan, found)
+    if not alike:
+        return [f"There are too few {others} to tell whether that is a gap by {_either(named)}."]
+    if alike.significant and named == found.group.attributes and not alike.only_known:
+        return []  # the others are everyone else
+    theirs = f"For {others}, the {scan.measure.words} is {scan.measure.show(alike.value)}"
+    p = p_is(alike.p_adjusted)
+    if not alike.significant:
+        return [f"{theirs}. The test for a gap by {_either(named)} cannot rule out chance ({p})."]
+    if alike.unidentified:
+        return [f"{theirs}, so there is a gap from them too ({p})."]
+    return [f"{theirs}, so there is a gap by {_either(named)} even among them ({p})."]
+
+
+def _named(scan: Scan, found: Found) -> tuple[str, ...]:
+    """The sensitive attributes that a group names."""
+    return tuple(name for name in found.group.attributes if name in scan.sensitive)
+
+
+def _others(scan: Scan, found: Found) -> str:
+    """Describes the others who are like a group."""
+    named = _named(scan, found)
+    context = {name: value for name, value in found.group.as_dict().items() if name not in named}
+    conditions = []
+    if context:
+        conditions.append(Group(tuple(context), tuple(context.values())).description)
+    if not found.alike or found.alike.only_known:
+        conditions += [f"a known {name}" for name in named]
+    if not conditions:
+        return "everyone else"
+    return f"other {scan.outcomes.nouns} with {' and '.join(conditions)}"
 
 
 def _nothing_flagged(scan: Scan) -> str:
