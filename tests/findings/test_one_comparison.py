@@ -186,6 +186,11 @@ def test_unknown_is_still_tested_and_gated(decisions):
     assert not audit.check("sex", require="impact_ratio>=0.8")
 
 
+def test_the_opposite_of_an_answer_is_an_answer(decisions):
+    audit = decisions("proof", [("Provided", 200, 60), ("Not provided", 200, 160)])
+    assert row_of(audit.groups("proof"), proof="Provided")["compared_with"] == "proof=Not provided"
+
+
 def test_unknown_can_be_named_as_the_reference(decisions):
     audit = decisions("sex", [("m", 200, 100), ("Unknown", 200, 20)])
     assert row_of(audit.groups("sex", reference="sex=Unknown"), sex="m")["ratio"] == pytest.approx(5)

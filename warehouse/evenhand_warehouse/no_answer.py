@@ -4,7 +4,7 @@ The patterns match the whole of a value's `plain_words`.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _WHO = r"((i|id|im|i am|i would|would|(the )?(applicant|candidate|employee|patient|client|respondent)) )?"
 _WILL_NOT = (
@@ -104,6 +104,11 @@ def negates_an_answer(value: str, answers: Iterable[str]) -> bool:
         return False
     alike = [answer for answer in answers if negated["done"] in plain_words(answer).split()]
     return not all(says_nothing(answer) for answer in alike)
+
+
+def unanswered(values: Sequence[str]) -> list[bool]:
+    """Says of each of a column's values whether it stands for no answer there."""
+    return [says_nothing(value) and not negates_an_answer(value, values) for value in values]
 
 
 def _is_unknown_or_refusal(value: str) -> bool:

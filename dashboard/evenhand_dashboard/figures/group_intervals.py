@@ -44,19 +44,17 @@ def group_intervals(
         marks = _marks(table, measure)
         values = [fields.get(measure.name + end) for fields in rows for end in ("", "_low", "_high")]
         domain = [column / len(measures) + 0.02, (column + 1) / len(measures) - 0.02]
-        axes[name.replace("x", "xaxis")] = value_axis(measure, [*values, *marks.values()]) | {
-            "domain": domain,
-            "anchor": "y",
-        }
+        own_axis = value_axis(measure, [*values, *marks.values()])
+        axes[name.replace("x", "xaxis")] = own_axis | {"domain": domain, "anchor": "y"}
         if height > TALL:
             above = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "yshift": 16}
             captions.append(caption(f"<b>{measure.title}</b>", sum(domain) / 2, 1, xanchor="center", **above))
         for words, value in marks.items():
             lines.append(upright(value, name))
+            above_the_line = {"xref": name, "yref": "paper", "yanchor": "bottom"}
+            inwards = _inwards(value, own_axis["range"])
             captions.append(
-                caption(
-                    f"{words}: {measure.show(value)}", value, 1, xref=name, yref="paper", yanchor="bottom"
-                )
+                caption(f"{words}: {measure.show(value)}", value, 1, xanchor=inwards, **above_the_line)
             )
         captions += [
             caption("undefined", sum(domain) / 2, place, xref="paper", font={"size": 11, "color": MUTED})
@@ -72,6 +70,14 @@ def group_intervals(
         annotations=captions,
         **axes,
     )
+
+
+def _inwards(value: float, ends: Sequence[float]) -> str:
+    """The anchor that keeps a caption near an axis's end from running into the next chart's."""
+    place = (value - ends[0]) / (ends[1] - ends[0])
+    if place < 0.25:
+        return "left"
+    return "right" if place > 0.75 else "center"
 
 
 def _marks(table: GroupTable, measure: Measure) -> dict[str, float]:

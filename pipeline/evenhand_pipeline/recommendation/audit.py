@@ -208,13 +208,15 @@ def _tie_notes(named: Named, served: Served) -> list[str]:
             f"{named.label}: its base has ties for {users}. It re-ranks one order for each user, drawn from"
             " --seed."
         ]
-    exception = ""
-    if served.ndcg_goes_by_ids:
-        exception = f", but for NDCG, which that would move by under {NEGLIGIBLE_MEAN} on average"
+    measured = "Their measures are averages over every order of the tie."
+    if served.goes_by_ids:
+        measured = (
+            "Their measures go by the order of the ids, since averaging over every order would move none by"
+            f" {NEGLIGIBLE_MEAN} on average."
+        )
     return [
-        f"{named.label}: items tie for a place in the list for {users}. Their measures are averages over"
-        f" every order of the tie{exception}. The stored lists and the items' exposure take one order for"
-        " each user, drawn from --seed."
+        f"{named.label}: items tie for a place in the list for {users}. {measured} The stored lists and the"
+        " items' exposure take one order for each user, drawn from --seed."
     ]
 
 

@@ -19,7 +19,8 @@ from evenhand_pipeline.recommendation.user_measures import Judge
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Flags, Floats
 
-# What ties may do to NDCG and still be negligible: to the sum over all users, and to their mean.
+# What ties may do to a measure and still be negligible: to the sum over all users, and to their mean.
+# The first keeps any group of 20 from moving by more than 0.005.
 NEGLIGIBLE_SUM, NEGLIGIBLE_MEAN = 0.1, 0.0001
 
 
@@ -43,8 +44,8 @@ class Served:
     lists: Any
     measures: dict[str, Floats]
     tied: Flags  # items tie for a place in the user's list, before any re-ranking
-    ndcg_in_order_of_ids: Floats
-    ndcg_goes_by_ids: bool = False
+    in_order_of_ids: dict[str, Floats]  # the measures if ties were settled that way
+    goes_by_ids: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,12 @@ def serve(
 
 
 def _judged(judge: Judge, contenders: Contenders, auc: Floats) -> Served:
+    measures, tied = judge.measure(contenders), contenders.tied_users
     return Served(
         lists=contenders.lists.astype(np.int32),
-        measures=judge.measure(contenders) | {"auc": auc},
-        tied=contenders.tied_users,
-        ndcg_in_order_of_ids=judge.ndcg_in_order_of_ids(contenders),
+        measures=measures | {"auc": auc},
+        tied=tied,
+        in_order_of_ids=judge.measure(contenders.in_order_of_ids()) if tied.any() else measures,
     )
 
 
@@ -105,27 +107,31 @@ def _reranked(base: Served, batch: _Batch, change: Change, judge: Judge) -> Serv
         lists=lists,
         measures=measures | {"auc": np.full(len(users), np.nan)},
         tied=base.tied,
-        ndcg_in_order_of_ids=np.where(changed, own["ndcg"], base.ndcg_in_order_of_ids),
+        in_order_of_ids={name: np.where(changed, own[name], base.in_order_of_ids[name]) for name in own},
     )
 
 
 def _joined(batches: Sequence[Served]) -> Served:
-    """Joins one model's batches. Where ties make a negligible difference, NDCG is as other tools give it."""
-    measures = {}
-    for name in batches[0].measures:
-        measures[name] = np.concatenate([batch.measures[name] for batch in batches])
-    in_order_of_ids = np.concatenate([batch.ndcg_in_order_of_ids for batch in batches])
-    differences = np.abs(measures["ndcg"] - in_order_of_ids)
-    negligible = bool(0 < differences.sum() < NEGLIGIBLE_SUM and differences.mean() < NEGLIGIBLE_MEAN)
-    if negligible:
-        measures["ndcg"] = in_order_of_ids
+    """Joins one model's batches. Where ties hardly matter, its measures are as other tools give them."""
+    measures = _concatenated([batch.measures for batch in batches])
+    in_order_of_ids = _concatenated([batch.in_order_of_ids for batch in batches])
+    negligible = all(_is_negligible(measures[name], values) for name, values in in_order_of_ids.items())
     return Served(
         lists=np.vstack([batch.lists for batch in batches]),
-        measures=measures,
+        measures=measures | in_order_of_ids if negligible else measures,
         tied=np.concatenate([batch.tied for batch in batches]),
-        ndcg_in_order_of_ids=in_order_of_ids,
-        ndcg_goes_by_ids=negligible,
+        in_order_of_ids=in_order_of_ids,
+        goes_by_ids=negligible,
     )
+
+
+def _concatenated(batches: Sequence[dict[str, Floats]]) -> dict[str, Floats]:
+    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
+
+
+def _is_negligible(averaged: Floats, in_order_of_ids: Floats) -> bool:
+    differences = np.nan_to_num(np.abs(averaged - in_order_of_ids))
+    return bool(differences.sum() < NEGLIGIBLE_SUM and differences.mean() < NEGLIGIBLE_MEAN)
 
 
 def _lots(history: History, protocol: Protocol, block: slice) -> Lots:

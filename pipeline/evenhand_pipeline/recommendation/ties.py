@@ -88,6 +88,13 @@ class Contenders:
     def tied_users(self) -> Flags:
         return np.bincount(self.rows[~self.tie_starts], minlength=len(self.users)) > 0
 
+    def in_order_of_ids(self) -> "Contenders":
+        """The lists of a tool that settles each tie by the items' ids."""
+        items, shown = self.items[np.lexsort((self.items, self.ties))], self.places < self.k
+        lists = np.full((len(self.users), self.k), EMPTY)
+        lists[self.rows[shown], self.places[shown]] = items[shown]
+        return Contenders.of_lists(self.users, lists)
+
     def tie_totals(self, values: Any) -> Floats:
         """For each entry, the sum of the values in its tie."""
         return np.bincount(self.ties, values).astype(float)[self.ties]

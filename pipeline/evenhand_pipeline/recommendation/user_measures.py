@@ -57,11 +57,6 @@ class Judge:
             "popularity_lift": popularity - self.taste[contenders.users],
         }
 
-    def ndcg_in_order_of_ids(self, contenders: Contenders) -> Floats:
-        """Gives the NDCG that tools report which settle a tie by the items' ids."""
-        order = np.lexsort((contenders.items, contenders.ties))
-        return self._ndcg(contenders, self._hits(contenders)[order])
-
     def _hits(self, contenders: Contenders) -> Flags:
         users = contenders.users[contenders.rows]
         return holds(self.history.held_out, users, contenders.items[:, None])[:, 0]

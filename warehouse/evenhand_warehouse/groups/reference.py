@@ -7,7 +7,7 @@ import numpy as np
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.no_answer import says_nothing
+from evenhand_warehouse.no_answer import unanswered
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics import intervals
 from evenhand_warehouse.statistics.families import all_pairs_tail
@@ -50,7 +50,7 @@ def unidentified(cells: Cells) -> Flags:
     """The groups with a value such as "Unknown". They are tested, but are the reference only if named."""
     found = np.zeros(len(cells.sizes), bool)
     for position, partition in enumerate(cells.partitions):
-        levels = np.array([says_nothing(level.label or "") for level in partition.levels])
+        levels = np.array(unanswered([level.label or "" for level in partition.levels]))
         found |= levels[cells.codes[:, position]]
     return found & ~cells.incomplete
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from evenhand_warehouse.groups.cells import distinct_rows
-from evenhand_warehouse.no_answer import negates_an_answer, says_nothing
+from evenhand_warehouse.no_answer import unanswered
 from evenhand_warehouse.search.space import Space, z_scores
 from evenhand_warehouse.statistics.significance import means_differ
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
@@ -127,11 +127,8 @@ class OthersAlike:
         cells, found = self.space.cells, {}
         for position in self.positions:
             labels = [level.label or "" for level in cells.partitions[position].levels]
-            unknown = [
-                not label or (says_nothing(label) and not negates_an_answer(label, labels))
-                for label in labels
-            ]
-            found[position] = np.array(unknown)[cells.codes[:, position]]
+            unknown = np.array([not label for label in labels]) | unanswered(labels)
+            found[position] = unknown[cells.codes[:, position]]
         return found
 
     @cached_property
