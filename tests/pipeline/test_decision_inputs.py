@@ -124,7 +124,7 @@ def test_people_with_no_decision_can_be_left_out_and_faults_keep_their_lines(war
     groups = audit.groups("sex")
     assert [(row["size"], row["selected"]) for row in groups] == [(1, 1), (2, 1)]
     assert any("3 rows left out, having no decision: 2 withdrew, 1 (blank)" in note for note in audit.notes)
-    assert "Left out, having no decision: 3 people with Withdrew, (blank)." in str(groups)
+    assert "3 people had no decision, and the audit leaves them out." in str(groups)
     with pytest.raises(EvenhandError, match="line 7"):
         warehouse.classify("a", data=write("d.csv", rows.format("x")), **asked)
 
