@@ -201,7 +201,7 @@ PANELS = (SUMMARY, ENDS, WORST, BEST, PROXIES)
 def layout(run: Run) -> tuple[list[Any], list[Any]]:
     tools = [
         contrast.measure(),
-        contrast.several("over", "Search over", "All that make sense"),
+        contrast.several("over", "Search over", "All useful ones"),
         contrast.several("sensitive", "Sensitive attributes", "The audit's own"),
         controls.select("depth", "A group names up to", DEPTHS | {FULL: "Exactly all of them"}),
         contrast.min_size(),
