@@ -52,7 +52,10 @@ def of_rates(strata: Strata) -> Agreement:
     expected += (skew * divide(add(moments.third), total) - divide(add(weight * moments.fourth), total)) / 2
     normal_part = add(weighted**2) - 2 * divide(add(weighted**2 * variance), total)
     normal_part += divide(add(weighted * variance), total) ** 2
-    spread = 2 * normal_part + add(weight**2 * moments.fourth) - skew**2 * total
+    own_share = np.nan_to_num(divide(variance, total[strata.comparison]))
+    fitted_weight = weight * (1 - 2 * own_share) + add(weight * own_share**2)[strata.comparison]
+    spread = 2 * normal_part + add(fitted_weight**2 * moments.fourth)
+    spread -= divide(add(fitted_weight * moments.third) ** 2, total)
 
     can_tell = (spread > LEAST_SCORE_VARIANCE) & (expected > 0) & (add(variance > 0) > 1)
     scale = np.where(can_tell, divide(spread, expected), np.nan)
