@@ -59,4 +59,5 @@ def _side_by_side(
         [taken] = seconds(search, rounds=3)
         result = f"{taken:.2f} s; met {covered:.0%} of {truth['groups']:,} groups"
         result += f"; missed an extreme in {missed} of {seeds} runs"
-        yield Line(f"{name}: {method}", result, "no miss" * (method == "exact"), not missed)
+        target = "no miss" if method == "exact" else ""
+        yield Line(f"{name}: {method}", result, target, not missed)

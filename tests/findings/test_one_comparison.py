@@ -8,7 +8,11 @@ import pandas as pd
 import pytest
 from scipy import optimize, stats
 
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.pages import history
+from evenhand_dashboard.state import View
 from tests.findings.conftest import people_from, row_of
+from tests.recommendation.conftest import make_shop
 
 THREE_TEAMS = [("red", 1000, 600), ("green", 1000, 450), ("blue", 1000, 300)]
 TWO_SEXES = [("f", 300, 90), ("m", 300, 116)]
@@ -210,6 +214,18 @@ def test_a_gap_of_rates_is_in_points(decisions):
     assert "demographic_parity_difference: 30.0 points (" in str(
         decisions("team", THREE_TEAMS).groups("team")
     )
+
+
+def test_so_is_a_recommenders_gap_in_hit_rate(warehouse):
+    printed = str(warehouse.recommend("shop", **make_shop()).groups("team", measure="hit_rate", min_size=5))
+    [gap] = [line for line in printed.splitlines() if line.startswith("gap: ")]
+    assert " points (" in gap
+
+
+def test_and_the_gap_of_each_run_in_the_history_tab(decisions):
+    decisions("team", THREE_TEAMS)
+    analysis = Analysis(decisions("team", THREE_TEAMS)._store, View.from_query("audit=a&by=team"))
+    assert str(history._draw_table(analysis)).count("30.0 points (") == 2
 
 
 def test_decisions_are_not_called_a_model(warehouse, report_text):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from evenhand_warehouse.classification import words
 from evenhand_warehouse.classification.outcomes import classification_outcomes, require_models
-from evenhand_warehouse.classification.words import are_plain_decisions
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.question import Question
@@ -27,8 +27,8 @@ def outcomes_of(run: Run, question: Question) -> Outcomes:
 
 
 def model_noun(run: Run) -> str:
-    """What made the outcomes. Yeses and noes that were handed over may be people's, and no model's."""
-    return "decision" if are_plain_decisions(run.manifest) else "model"
+    """The `model_noun` of the run's outcomes, for a page that is laid out before anything is asked."""
+    return words.model_noun(run.manifest)
 
 
 def each_model(run: Run, question: Question) -> dict[str, Outcomes]:

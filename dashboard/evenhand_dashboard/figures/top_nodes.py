@@ -45,10 +45,9 @@ def top_nodes(
     ends = [math.log10(max(ranks)) + 0.08, math.log10(min(ranks)) - 0.08]
     few = list(range(min(ranks), max(ranks) + 1)) if max(ranks) - min(ranks) < 15 else None
     ticks = TICKS if ends[0] - ends[1] > 0.9 else few
-    names = [
-        f"{n + 1}" + f"  {text(model, 96 // len(models))}" * (len(models) <= 8)
-        for n, model in enumerate(models)
-    ]
+    names = [str(number) for number in range(1, len(models) + 1)]
+    if len(models) <= 8:  # more would leave no room for their labels
+        names = [f"{number}  {text(model, 96 // len(models))}" for number, model in enumerate(models, 1)]
     return figure(
         traces,
         420,

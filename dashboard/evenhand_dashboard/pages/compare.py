@@ -29,8 +29,8 @@ def _draw_chart(analysis: Analysis) -> Drawn:
     compared, axes = analysis.comparison, _axes(analysis)
     notes = [html.P(f"{measure.title}: {measure.meaning}") for measure in axes]
     if len(compared.summaries) == 1:
-        lone = f"This audit has one {model_noun(analysis.run)}."
-        notes.insert(0, html.P(f"{lone} Build it with more, to see what each gains and costs."))
+        lone = f"There is no other {model_noun(analysis.run)} to compare with."
+        notes.insert(0, html.P(f"{lone} Build the audit with more, to see what each gains and costs."))
     if absent := [
         model for model, summary in compared.summaries.items() if any(summary[m.name] is None for m in axes)
     ]:

@@ -1,6 +1,7 @@
 """History: the current groups across the audit's runs, and how each run was made."""
 
 import shlex
+from dataclasses import replace
 from typing import Any
 
 from dash import html
@@ -54,7 +55,7 @@ def _draw_table(analysis: Analysis) -> Drawn:
         tested = "" if fields["p_adjusted"] is None else f" ({p_is(fields['p_adjusted'])})"
         return [
             measure.show_with_limits(fields, "value"),
-            html.Small(f"of {fields['size']:,}{', small' * fields['small']}"),
+            html.Small(f"of {fields['size']:,}{', small' if fields['small'] else ''}"),
             html.Small(
                 change_in_words(measure, fields) + tested, className="marked" if fields["significant"] else ""
             ),
@@ -63,13 +64,14 @@ def _draw_table(analysis: Analysis) -> Drawn:
     rows = [
         [g.label, *(cell(each.fields.get(g)) for each in found.snapshots)] for g in found.groups[:MOST_ROWS]
     ]
-    gaps = [measure.show_with_limits(each.gap, "gap").replace("+", "") for each in found.snapshots]
+    gap = replace(measure.as_difference(), signed=False)
+    gaps = [gap.show_with_limits(each.gap, "gap") for each in found.snapshots]
     header = [[f"Run {each.entry.number}", html.Small(each.model)] for each in found.snapshots]
     table = plain_table([measure.title, *header], [*rows, ["Highest group minus lowest", *gaps]])
-    cut = f"The first {MOST_ROWS} groups are shown, and the CSV has all. " * (len(found.groups) > MOST_ROWS)
-    return Drawn(
-        table, f"{cut}In brackets: the 95% interval, and the adjusted p of the change since the run before."
-    )
+    note = "In brackets: the 95% interval, and the adjusted p of the change since the run before."
+    if len(found.groups) > MOST_ROWS:
+        note = f"The first {MOST_ROWS} groups are shown, and the CSV has all. {note}"
+    return Drawn(table, note)
 
 
 def story(run: Run, *, folded: bool = False) -> list[Any]:
@@ -97,7 +99,7 @@ def _draw_runs(analysis: Analysis) -> Drawn:
             "Remove", about=entry.reference, action="remove", kind="run", key=entry.reference
         )
         return [
-            [link, html.Small("open now" * (entry == analysis.run.entry))],
+            [link, html.Small("open now" if entry == analysis.run.entry else "")],
             [parts.when(entry.created), html.Small(entry.author)],
             html.Div(how, className="note"),
             *[remove] * visitor().is_analyst,

@@ -45,9 +45,9 @@ CHOICE = attribute_choice.panel(
 def _draw_dots(analysis: Analysis) -> Drawn:
     outcomes, palette = analysis.outcomes, analysis.palette
     measures = outcomes.charted_measures
-    note = "Only the coloured groups are drawn, and those that stand out most. Pin others in the table." * (
-        len(palette.rows()) < len(palette.swatches)
-    )
+    note = ""
+    if len(palette.rows()) < len(palette.swatches):
+        note = "Only the coloured groups are drawn, and those that stand out most. Pin others in the table."
     chart = group_intervals(analysis.table, measures, palette)
     return Drawn(chart, f"{scroll_hint(chart)} {note}".strip())
 

@@ -166,7 +166,7 @@ class Decisions(Predictions):
         self.trade_off = ("accuracy" if self.labelled else "selection_rate", "demographic_parity_difference")
         self.threshold: float | None = self.model.facts["threshold"]
         self.scored = self.threshold is not None
-        self.model_noun = "decision" if words.are_plain_decisions(run.manifest) else "model"
+        self.model_noun = words.model_noun(run.manifest)
         if question.threshold is None:
             self._warn_of_the_outcome()
             at_the_median = any(words.is_cut_at_the_median(run.manifest, m) for m in run.manifest.models)

@@ -44,11 +44,12 @@ class OutcomeWords(NamedTuple):
     doubt: str = ""  # a warning, where the outcome's name goes against how it is counted
 
 
-def are_plain_decisions(manifest: Manifest) -> bool:
-    """Whether the audit has only yeses and noes that it was given, which people may well have made."""
+def model_noun(manifest: Manifest) -> str:
+    """What made the outcomes. Yeses and noes that were handed over may be people's, and no model's."""
     if manifest.facts.get("task") != "classification" or manifest.is_experiment:
-        return False
-    return all(model.facts["threshold"] is None for model in manifest.models)
+        return "model"
+    has_scores = any(model.facts["threshold"] is not None for model in manifest.models)
+    return "model" if has_scores else "decision"
 
 
 def is_cut_at_the_median(manifest: Manifest, model: Model) -> bool:

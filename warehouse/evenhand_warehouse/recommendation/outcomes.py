@@ -38,9 +38,11 @@ class Lists(Outcomes):
         # That those who like niche items are shown more of them is no news, so popularity is left out.
         named = ("ndcg", "diversity", tested.name)
         self.finding_measures = tuple(m for m in self.measures if m.name in named and m.name not in undefined)
-        titles = {GAP: f"Gap in {tested.words}", WORST_GROUP: f"Worst group's {tested.words}"}
         like_tested = {
-            m: replace(m, title=title, proportion=tested.percentage) for m, title in titles.items()
+            GAP: replace(GAP, title=f"Gap in {tested.words}", points=tested.percentage),
+            WORST_GROUP: replace(
+                WORST_GROUP, title=f"Worst group's {tested.words}", proportion=tested.percentage
+            ),
         }
         self.summary_measures = tuple(like_tested.get(m, m) for m in recommendation.SUMMARY_MEASURES)
         self.warnings += self._gaps_in_the_data()
