@@ -16,7 +16,7 @@ from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_warehouse.groups.cells import count_cells, key_columns
 from evenhand_warehouse.groups.partitions import Grouping
-from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.question import Question, SearchOptions
 from evenhand_warehouse.search.space import explore, z_scores
 

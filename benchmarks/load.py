@@ -15,7 +15,7 @@ import evenhand
 from benchmarks.timing import Line
 from tests.browser.serving import serving
 
-CLIENTS, ROWS, LEAST_SECONDS, MOST_SECONDS = 20, 300_000, 15, 240
+CLIENTS, ROWS, LEAST_SECONDS, MAX_SECONDS = 20, 300_000, 15, 240
 PASSWORD = "only for this run"
 
 
@@ -40,7 +40,7 @@ def run(scratch: Path) -> Iterator[Line]:
 
         def client(number: int) -> list[tuple[float, str, int]]:
             random, answers = np.random.default_rng(number), []
-            while (spent := time.monotonic() - start) < MOST_SECONDS and (
+            while (spent := time.monotonic() - start) < MAX_SECONDS and (
                 spent < LEAST_SECONDS or not answers or answers[-1][2] == ROWS
             ):
                 answers.append(_ask(sessions[number], address, float(random.random()), truth))

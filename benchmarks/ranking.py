@@ -8,7 +8,7 @@ from scipy import sparse
 
 from benchmarks import data
 from benchmarks.timing import Line, command, peer, ratio, seconds, within
-from evenhand_pipeline.ranking.models.pagerank import walk
+from evenhand_pipeline.kinds.ranking.models.pagerank import walk
 
 NODES = 1_000_000
 

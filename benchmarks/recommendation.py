@@ -9,7 +9,7 @@ import numpy as np
 
 import evenhand
 from benchmarks.timing import Line, seconds
-from evenhand_pipeline.datasets.generated_shop import PROFILE, ShopRecipe, generate_shop
+from evenhand_pipeline.kinds.recommendation.generator import PROFILE, ShopRecipe, generate_shop
 
 SEEDS, USERS = 20, 1_000_000
 

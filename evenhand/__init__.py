@@ -14,16 +14,16 @@ if TYPE_CHECKING:
         generate_table,
         models,
     )
-    from evenhand._api.check import Check
-    from evenhand._api.comparison import Comparison
-    from evenhand._api.explanation import Explanation
-    from evenhand._api.groups import Groups
-    from evenhand._api.history import History
-    from evenhand._api.items import Items
-    from evenhand._api.rows import Rows
-    from evenhand._api.scan import Scan
-    from evenhand._api.trials import Trials
     from evenhand._api.warehouse import Warehouse, open
+    from evenhand._kinds.classification.trials import Trials
+    from evenhand._kinds.ranking.explanation import Explanation
+    from evenhand._kinds.recommendation.items import Items
+    from evenhand._results.check import Check
+    from evenhand._results.comparison import Comparison
+    from evenhand._results.groups import Groups
+    from evenhand._results.history import History
+    from evenhand._results.rows import Rows
+    from evenhand._results.scan import Scan
 
 __all__ = [
     "Audit",
@@ -48,23 +48,23 @@ __all__ = [
 
 # Imported on first use, so that `evenhand --help` does not wait for numpy and Arrow.
 _HOMES = {
-    "Audit": "audit",
-    "Check": "check",
-    "Comparison": "comparison",
-    "Explanation": "explanation",
-    "Groups": "groups",
-    "History": "history",
-    "Items": "items",
-    "Rows": "rows",
-    "Scan": "scan",
-    "Trials": "trials",
-    "Warehouse": "warehouse",
-    "datasets": "catalogues",
-    "generate_graph": "catalogues",
-    "generate_interactions": "catalogues",
-    "generate_table": "catalogues",
-    "models": "catalogues",
-    "open": "warehouse",
+    "Audit": "_api.audit",
+    "Check": "_results.check",
+    "Comparison": "_results.comparison",
+    "Explanation": "_kinds.ranking.explanation",
+    "Groups": "_results.groups",
+    "History": "_results.history",
+    "Items": "_kinds.recommendation.items",
+    "Rows": "_results.rows",
+    "Scan": "_results.scan",
+    "Trials": "_kinds.classification.trials",
+    "Warehouse": "_api.warehouse",
+    "datasets": "_api.catalogues",
+    "generate_graph": "_api.catalogues",
+    "generate_interactions": "_api.catalogues",
+    "generate_table": "_api.catalogues",
+    "models": "_api.catalogues",
+    "open": "_api.warehouse",
 }
 
 
@@ -73,7 +73,7 @@ def __getattr__(name: str) -> Any:
         return import_module("importlib.metadata").version("evenhand")
     if name not in _HOMES:
         raise AttributeError(f"module 'evenhand' has no attribute {name!r}")
-    return getattr(import_module(f"evenhand._api.{_HOMES[name]}"), name)
+    return getattr(import_module(f"evenhand.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

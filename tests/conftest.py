@@ -1,4 +1,6 @@
+import html
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +11,7 @@ from filelock import FileLock
 
 import evenhand
 from evenhand._api.demo import build_demo
+from tests.support import applicants, people_from
 
 SLOW_FIXTURES = {"browser", "built", "command", "dask", "data", "demo", "slow_job"}
 
@@ -74,3 +77,31 @@ def command(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def store(warehouse):
+    warehouse.classify("hiring", data=applicants(), prediction="hired", sensitive="sex")
+    return warehouse._store
+
+
+@pytest.fixture
+def decisions(warehouse):
+    def build(names, counts, **options):
+        return warehouse.classify(
+            "a", data=people_from(names.split(","), counts), prediction="hired", **options
+        )
+
+    return build
+
+
+@pytest.fixture
+def report_text(tmp_path):
+    """The words of an HTML report, on one line."""
+
+    def write(audit, by=None, **options):
+        page = audit.report(by, output=tmp_path / "report.html", **options).read_text("utf-8")
+        body = re.sub(r"(?s)<(script|style|title).*?</\1>", "", page)
+        return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", body)).split())
+
+    return write

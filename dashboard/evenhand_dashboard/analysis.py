@@ -14,7 +14,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.strength import Finding
 from evenhand_warehouse.groups.table import GroupTable, group_table
-from evenhand_warehouse.kinds import each_model, outcomes_of
+from evenhand_warehouse.kind import each_model, outcomes_of
 from evenhand_warehouse.store.folder import Store
 
 T = TypeVar("T")

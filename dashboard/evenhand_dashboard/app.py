@@ -4,11 +4,11 @@ from pathlib import Path
 
 from dash import Dash
 
-from evenhand_dashboard.door import oidc, sign_in
-from evenhand_dashboard.door.guard import Guard
-from evenhand_dashboard.door.site import Site
+from evenhand_dashboard.auth import oidc, sign_in
+from evenhand_dashboard.auth.guard import Guard
+from evenhand_dashboard.auth.site import Site
+from evenhand_dashboard.kinds.ranking import selecting
 from evenhand_dashboard.pages import controls, panels, regrouping, reporting, shell, sql, tabs
-from evenhand_dashboard.pages.ranking import selecting
 from evenhand_dashboard.pages.team import actions, data, jobs, new_audit
 from evenhand_dashboard.workshop import Workshop
 from evenhand_warehouse.store.folder import Store

@@ -10,7 +10,7 @@ from typing import Any
 import waitress
 
 from evenhand_dashboard.app import create_app
-from evenhand_dashboard.door.site import Site
+from evenhand_dashboard.auth.site import Site
 from evenhand_dashboard.workshop import Workshop
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.store.folder import Store

@@ -7,7 +7,7 @@ from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups.attributes import opening
+from evenhand_warehouse.groups.attributes import default_attributes
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.run import Run
 
@@ -66,7 +66,7 @@ class View:
 
     def question(self, run: Run) -> Question:
         # An empty `by` is the choice of no attributes; no `by` at all is no choice yet.
-        by = self.texts("by") if "by" in dict(self.pairs) else opening(run.manifest)
+        by = self.texts("by") if "by" in dict(self.pairs) else default_attributes(run.manifest)
         if len(by) == 1 and by[0] not in (attribute.name for attribute in run.manifest.attributes):
             by = tuple(by[0].split(","))  # as on the command line
         return Question(

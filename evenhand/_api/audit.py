@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from evenhand._api import options
 from evenhand._api.options import Asking, Rules, Texts
-from evenhand._api.rows import Rows, from_records
+from evenhand._results.rows import Rows, from_records
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.question import DEFAULT_SUPPRESS, Budget, Question, SearchOptions
 from evenhand_warehouse.readable import readable
@@ -18,14 +18,14 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
 if TYPE_CHECKING:
-    from evenhand._api.check import Check
-    from evenhand._api.comparison import Comparison
-    from evenhand._api.explanation import Explanation
-    from evenhand._api.groups import Groups
-    from evenhand._api.history import History
-    from evenhand._api.items import Items
-    from evenhand._api.scan import Scan
-    from evenhand._api.trials import Trials
+    from evenhand._kinds.classification.trials import Trials
+    from evenhand._kinds.ranking.explanation import Explanation
+    from evenhand._kinds.recommendation.items import Items
+    from evenhand._results.check import Check
+    from evenhand._results.comparison import Comparison
+    from evenhand._results.groups import Groups
+    from evenhand._results.history import History
+    from evenhand._results.scan import Scan
     from evenhand_warehouse.gate.verdicts import Judged
 
 
@@ -66,9 +66,9 @@ class Audit:
         The options are those of `evenhand groups`. Rules may also be dictionaries, such as
         `bin={"age": [25, 45]}` or `reference={"race": "White"}`.
         """
-        from evenhand._api.groups import Groups
+        from evenhand._results.groups import Groups
         from evenhand_warehouse.groups.table import group_table
-        from evenhand_warehouse.kinds import outcomes_of
+        from evenhand_warehouse.kind import outcomes_of
 
         question = self._contrast(by, measure, model, reference, within, **asked)
         return Groups(group_table(outcomes_of(self._run, replace(question, divergence=divergence))))
@@ -93,9 +93,9 @@ class Audit:
 
         Groups that show a gap by a `sensitive` attribute, or else by one of the audit's own, come first.
         """
-        from evenhand._api.scan import Scan
-        from evenhand_warehouse.groups.attributes import opening
-        from evenhand_warehouse.kinds import outcomes_of
+        from evenhand._results.scan import Scan
+        from evenhand_warehouse.groups.attributes import default_attributes
+        from evenhand_warehouse.kind import outcomes_of
         from evenhand_warehouse.search.proxies import proxies
         from evenhand_warehouse.search.scan import scan
 
@@ -111,7 +111,7 @@ class Audit:
             **numbers,
         )
         outcomes = outcomes_of(self._run, replace(options.question(asked), measure=measure, model=model))
-        named = proxies(outcomes, search.sensitive or opening(self._run.manifest))
+        named = proxies(outcomes, search.sensitive or default_attributes(self._run.manifest))
         return Scan(scan(outcomes, search), named)
 
     @options.also_taking(Asking)
@@ -130,10 +130,10 @@ class Audit:
         `require` keeps the models that meet each rule, such as `"demographic_parity_difference<=0.05"`, and
         `best` the best of them on a measure. `models` narrows them first.
         """
-        from evenhand._api.comparison import Comparison
+        from evenhand._results.comparison import Comparison
         from evenhand_warehouse.groups.choice import choose_model
         from evenhand_warehouse.groups.comparison import compare, of_fairness
-        from evenhand_warehouse.kinds import each_model, outcomes_of
+        from evenhand_warehouse.kind import each_model, outcomes_of
 
         question = replace(options.question(asked), by=self._by(by))
         fairness = measure and of_fairness(measure, outcomes_of(self._run, replace(question, threshold=None)))
@@ -146,8 +146,8 @@ class Audit:
 
     def trials(self, model: str | None = None) -> "Trials":
         """An experiment's means and spreads over folds and seeds, by data set, model, fraction and split."""
-        from evenhand._api.trials import Trials
-        from evenhand_warehouse.experiments.trials import summarise_trials
+        from evenhand._kinds.classification.trials import Trials
+        from evenhand_warehouse.kinds.classification.experiments.trials import summarise_trials
 
         summary = summarise_trials(self._run)
         return Trials(summary if model is None else summary.of_model(model, "--model"))
@@ -159,8 +159,8 @@ class Audit:
 
         `where` keeps the lists and the history of only some users.
         """
-        from evenhand._api.items import Items
-        from evenhand_warehouse.recommendation.outcomes import Lists
+        from evenhand._kinds.recommendation.items import Items
+        from evenhand_warehouse.kinds.recommendation.outcomes import Lists
 
         if self.kind != "recommendation":
             raise EvenhandError(f"{self.name} is a {self.kind} audit, and only a recommender has items.")
@@ -177,8 +177,8 @@ class Audit:
         cohort: str = "either",
     ) -> Rows:
         """The fewest runs of consecutive ranks in the selection whose scores span at most `delta`."""
-        from evenhand_warehouse.ranking.clusters import Cluster, clusters
-        from evenhand_warehouse.ranking.selection import Selection
+        from evenhand_warehouse.kinds.ranking.clusters import Cluster, clusters
+        from evenhand_warehouse.kinds.ranking.selection import Selection
 
         if self.kind != "ranking":
             raise EvenhandError(f"{self.name} is a {self.kind} audit, and only a ranking has clusters.")
@@ -207,17 +207,17 @@ class Audit:
         **asked: Unpack[Asking],
     ) -> "Explanation":
         """Why a ranking treats the groups of `by` as it does, or where a `node`'s score comes from."""
-        from evenhand._api.explanation import Explanation
-        from evenhand_warehouse.groups.attributes import opening
+        from evenhand._kinds.ranking.explanation import Explanation
+        from evenhand_warehouse.groups.attributes import default_attributes
         from evenhand_warehouse.groups.table import group_table
-        from evenhand_warehouse.ranking.clusters import readable_delta
-        from evenhand_warehouse.ranking.selection import Selection
+        from evenhand_warehouse.kinds.ranking.clusters import readable_delta
+        from evenhand_warehouse.kinds.ranking.selection import Selection
 
         if self.kind != "ranking":
             raise EvenhandError(
                 f"{self.name} is a {self.kind} audit, and only a ranking is explained. Try `scan`."
             )
-        if node is None or by or opening(self._run.manifest):
+        if node is None or by or default_attributes(self._run.manifest):
             question = self._contrast(by, measure, model, reference, within, **asked)
         else:
             question = replace(options.question(asked), model=model)
@@ -245,8 +245,8 @@ class Audit:
 
         `over` judges a rule against the base on every group that up to `depth` of those attributes make.
         """
-        from evenhand._api.check import Check
         from evenhand._api.check_spec import read_checks
+        from evenhand._results.check import Check
         from evenhand_warehouse.gate.verdicts import FAIL_ON
 
         named = {
@@ -277,9 +277,9 @@ class Audit:
         **asked: Unpack[Asking],
     ) -> "History":
         """This run's groups across all the audit's runs, with the changes that exceed chance."""
-        from evenhand._api.history import History
+        from evenhand._results.history import History
         from evenhand_warehouse.history import history
-        from evenhand_warehouse.kinds import outcomes_of
+        from evenhand_warehouse.kind import outcomes_of
 
         outcomes = outcomes_of(self._run, self._contrast(by, measure, model, **asked))
         return History(history(self._store, outcomes), outcomes)
@@ -373,6 +373,6 @@ class Audit:
         )
 
     def _by(self, by: Texts | None) -> tuple[str, ...]:
-        from evenhand_warehouse.groups.attributes import required
+        from evenhand_warehouse.groups.attributes import attributes_to_group_by
 
-        return required(self._run, options.names(by, self.attributes))
+        return attributes_to_group_by(self._run, options.names(by, self.attributes))

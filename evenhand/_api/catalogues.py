@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from evenhand._api import options
-from evenhand._api.rows import Rows, from_records
-from evenhand_pipeline.datasets.generated_graph import GraphRecipe
-from evenhand_pipeline.datasets.generated_shop import ShopRecipe
-from evenhand_pipeline.datasets.generated_table import TableRecipe
+from evenhand._results.rows import Rows, from_records
+from evenhand_pipeline.kinds.classification.generator import TableRecipe
+from evenhand_pipeline.kinds.ranking.generator import GraphRecipe
+from evenhand_pipeline.kinds.recommendation.generator import ShopRecipe
 
 
 def models() -> Rows:
     """The built-in and installed models, with their parameters and defaults."""
     from evenhand_pipeline import installed
-    from evenhand_pipeline.experiments.models import LEARNERS
-    from evenhand_pipeline.ranking.models import RANKERS
-    from evenhand_pipeline.recommendation.models import RECOMMENDERS
+    from evenhand_pipeline.kinds.classification.experiments.models import LEARNERS
+    from evenhand_pipeline.kinds.ranking.models import RANKERS
+    from evenhand_pipeline.kinds.recommendation.models import RECOMMENDERS
     from evenhand_pipeline.specs import describe
 
     tables: dict[str, Any] = {"rank": RANKERS, "experiment": LEARNERS, "recommend": RECOMMENDERS}
@@ -47,7 +47,8 @@ def generate_graph(
     disparity: float = GraphRecipe.disparity,
 ) -> dict[str, Path]:
     """Writes a generated network as CSV, and returns the paths of its `nodes` and `edges`."""
-    from evenhand_pipeline.datasets import generated_graph, saving
+    from evenhand_pipeline.datasets import saving
+    from evenhand_pipeline.kinds.ranking import generator as generated_graph
 
     tables = generated_graph.generate_graph(GraphRecipe(rows, seed, links, homophily, disparity))
     return dict(zip(tables, saving.save_tables(Path(folder), tables), strict=True))
@@ -65,7 +66,8 @@ def generate_table(
     proxy: float | None = None,
 ) -> dict[str, Path]:
     """Writes FairnessEval's generated table as CSV, and returns its path as `data`."""
-    from evenhand_pipeline.datasets import generated_table, saving
+    from evenhand_pipeline.datasets import saving
+    from evenhand_pipeline.kinds.classification import generator as generated_table
 
     names, chosen = (
         options.names(sensitive) or TableRecipe.sensitive,
@@ -85,7 +87,8 @@ def generate_interactions(
     disparity: float = ShopRecipe.disparity,
 ) -> dict[str, Path]:
     """Writes a generated shop of `rows` users as CSV, and returns its `interactions`, `users` and `items`."""
-    from evenhand_pipeline.datasets import generated_shop, saving
+    from evenhand_pipeline.datasets import saving
+    from evenhand_pipeline.kinds.recommendation import generator as generated_shop
 
     tables = generated_shop.generate_shop(ShopRecipe(rows, seed, items, attributes, disparity))
     return dict(zip(tables, saving.save_tables(Path(folder), tables), strict=True))

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from evenhand._api.warehouse import Warehouse, logger
-from evenhand_pipeline.classification import audit as classification
-from evenhand_pipeline.datasets.generated_graph import GraphRecipe, generate_graph
-from evenhand_pipeline.datasets.generated_lending import generate_lending
-from evenhand_pipeline.datasets.generated_shop import ShopRecipe, generate_shop
-from evenhand_pipeline.datasets.generated_table import TableRecipe, generate_table
 from evenhand_pipeline.datasets.public import DATASETS
-from evenhand_pipeline.experiments.plan import read_plan
-from evenhand_pipeline.ranking.audit import Plan, draft_ranking
-from evenhand_pipeline.ranking.network import Sources
-from evenhand_pipeline.recommendation import audit as recommendation
-from evenhand_pipeline.recommendation import history
+from evenhand_pipeline.kinds.classification import audit as classification
+from evenhand_pipeline.kinds.classification.experiments.plan import read_plan
+from evenhand_pipeline.kinds.classification.generated_lending import generate_lending
+from evenhand_pipeline.kinds.classification.generator import TableRecipe, generate_table
+from evenhand_pipeline.kinds.ranking.audit import Plan, draft_ranking
+from evenhand_pipeline.kinds.ranking.generator import GraphRecipe, generate_graph
+from evenhand_pipeline.kinds.ranking.network import Sources
+from evenhand_pipeline.kinds.recommendation import audit as recommendation
+from evenhand_pipeline.kinds.recommendation import history
+from evenhand_pipeline.kinds.recommendation.generator import ShopRecipe, generate_shop
 from evenhand_warehouse.errors import EvenhandError
 
 MADE_BY = ("evenhand", "demo", "--no-serve")

@@ -11,7 +11,7 @@ from evenhand._api import options
 from evenhand._api.audit import Audit
 from evenhand._api.commands import command
 from evenhand._api.options import Reading, Rules, Texts
-from evenhand._api.rows import Rows, from_records
+from evenhand._results.rows import Rows, from_records
 from evenhand_pipeline import cluster, progress
 from evenhand_pipeline.reading import conventions
 from evenhand_warehouse.readable import escaped, readable
@@ -19,7 +19,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.writing import Draft
 
 if TYPE_CHECKING:
-    from evenhand_pipeline.experiments.plan import Plan as ExperimentPlan
+    from evenhand_pipeline.kinds.classification.experiments.plan import Plan as ExperimentPlan
 
 logger = logging.getLogger("evenhand")
 
@@ -89,9 +89,9 @@ class Warehouse:
         """
         made_by = command("rank", name, locals())
         from evenhand_pipeline.datasets.public import dataset_for
-        from evenhand_pipeline.ranking.audit import Plan, draft_ranking, with_dataset
-        from evenhand_pipeline.ranking.edges import EdgeColumns
-        from evenhand_pipeline.ranking.network import Sources
+        from evenhand_pipeline.kinds.ranking.audit import Plan, draft_ranking, with_dataset
+        from evenhand_pipeline.kinds.ranking.edges import EdgeColumns
+        from evenhand_pipeline.kinds.ranking.network import Sources
 
         self._store.catalog.check_name(name, "ranking")
         columns = EdgeColumns(source, target, weight)
@@ -132,8 +132,13 @@ class Warehouse:
         A table is a path, or a pandas, Polars or Arrow table. `attributes` is joined to `data` by id.
         """
         made_by = command("classify", name, locals())
-        from evenhand_pipeline.classification.audit import Options, Plan, draft_classification, with_dataset
         from evenhand_pipeline.datasets.public import dataset_for
+        from evenhand_pipeline.kinds.classification.audit import (
+            Options,
+            Plan,
+            draft_classification,
+            with_dataset,
+        )
 
         self._store.catalog.check_name(name, "classification")
         cut, wanted = tuple(map(str, options.several(threshold))), options.one(positive, "--positive")
@@ -194,7 +199,7 @@ class Warehouse:
             if key not in ("self", "name", "spec", "reading", "scheduler")
         }
         given |= {key: value for key, value in reading.items() if value is not False}
-        from evenhand_pipeline.experiments.plan import read_plan
+        from evenhand_pipeline.kinds.classification.experiments.plan import read_plan
 
         self._store.catalog.check_name(name, "classification")
         made_by = command("experiment", name, {"spec": spec} | given)
@@ -239,10 +244,10 @@ class Warehouse:
         """
         made_by = command("recommend", name, locals())
         from evenhand_pipeline.datasets.public import dataset_for
-        from evenhand_pipeline.recommendation.audit import Plan, draft_recommendation, with_dataset
-        from evenhand_pipeline.recommendation.columns import Chosen
-        from evenhand_pipeline.recommendation.history import Sources
-        from evenhand_warehouse.kinds import each_model
+        from evenhand_pipeline.kinds.recommendation.audit import Plan, draft_recommendation, with_dataset
+        from evenhand_pipeline.kinds.recommendation.columns import Chosen
+        from evenhand_pipeline.kinds.recommendation.history import Sources
+        from evenhand_warehouse.kind import each_model
         from evenhand_warehouse.question import Question
 
         self._store.catalog.check_name(name, "recommendation")
@@ -303,9 +308,9 @@ class Warehouse:
     def _experiment(
         self, name: str, plan: "ExperimentPlan", made_by: Sequence[str], origin: str = "", spec: Any = None
     ) -> Audit:
-        from evenhand_pipeline.experiments.audit import audit_names, draft_experiment
-        from evenhand_pipeline.experiments.running import run_trials
-        from evenhand_pipeline.experiments.schedule import schedule
+        from evenhand_pipeline.kinds.classification.experiments.audit import audit_names, draft_experiment
+        from evenhand_pipeline.kinds.classification.experiments.running import run_trials
+        from evenhand_pipeline.kinds.classification.experiments.schedule import schedule
         from evenhand_pipeline.reading.files import load
 
         written = [] if spec is None else [load(spec, "--spec").as_input("plan")]

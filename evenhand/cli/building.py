@@ -112,7 +112,7 @@ def build(verb: str, context: typer.Context) -> None:
 def announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Format) -> None:
     import pyarrow.compute as pc
 
-    from evenhand_warehouse.groups.attributes import opening
+    from evenhand_warehouse.groups.attributes import default_attributes
 
     trained = audit._run.manifest.is_experiment
     names = [row["audit"].lower() for row in audit.trials()] if trained else [audit.name.lower()]
@@ -120,7 +120,7 @@ def announce(opened: "Warehouse", audit: "Audit", folder: str | None, output: Fo
     if origin := audit._run.manifest.provenance.origin:
         say(origin)
     there = ["--warehouse", folder] if folder else []
-    by = ",".join(opening(audit._run.manifest))
+    by = ",".join(default_attributes(audit._run.manifest))
     commands = [["groups", audit.name, "--by", by], ["scan", audit.name]] if by else []
     commands += [["compare", audit.name]] if by and len(audit.models) > 1 else []
     commands += [["explain", audit.name]] * bool(by and audit.kind == "ranking")

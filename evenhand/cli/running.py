@@ -55,9 +55,9 @@ def serve(
 ) -> None:
     """Serve the dashboard, and run the jobs that are started in it."""
     from evenhand._api.options import names
-    from evenhand._team.supervisor import supervising
-    from evenhand._team.workshop import Workshop
-    from evenhand_dashboard.door.site import Provider, Site
+    from evenhand._jobs.supervisor import supervising
+    from evenhand._jobs.workshop import Workshop
+    from evenhand_dashboard.auth.site import Provider, Site
     from evenhand_dashboard.server import listen
     from evenhand_pipeline import extras
 

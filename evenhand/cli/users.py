@@ -54,7 +54,7 @@ def remove(name: Name, warehouse: flags.Folder = None) -> None:
 @user.command("list")
 def list_users(warehouse: flags.Folder = None, output: flags.Output = Format.TABLE) -> None:
     """List the accounts."""
-    from evenhand._api.rows import from_records
+    from evenhand._results.rows import from_records
 
     accounts = [{"name": a.name, "role": a.role} for a in evenhand.open(warehouse)._store.accounts.all()]
     show(evenhand.Rows(from_records(accounts, ["name", "role"])), output)

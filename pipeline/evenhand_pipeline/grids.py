@@ -11,7 +11,7 @@ from typing import Any
 from evenhand_pipeline.specs import Spec, guess_type
 from evenhand_warehouse.errors import TooLargeError
 
-MOST_POINTS = 10_000
+MAX_POINTS = 10_000
 PLUS = r"(?<![0-9.][eE])\+"  # not that of 1e+3
 
 
@@ -45,9 +45,9 @@ def spread(spec: Spec, objects: Mapping[str, Any], single: Collection[str]) -> l
         tried[key] = [
             (_as_text(each), each) for each in (values if isinstance(values, list) and values else [values])
         ]
-    if (count := math.prod(map(len, tried.values()))) > MOST_POINTS:
+    if (count := math.prod(map(len, tried.values()))) > MAX_POINTS:
         raise TooLargeError(
-            f"{spec.place} makes {count:,} models, and the limit is {MOST_POINTS:,}. Try fewer values."
+            f"{spec.place} makes {count:,} models, and the limit is {MAX_POINTS:,}. Try fewer values."
         )
     varied = [key for key, values in tried.items() if len(values) > 1]
     stem, shown = (spec.name, list(tried)) if spec.label == spec.text else (spec.label, varied)

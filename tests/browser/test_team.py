@@ -15,8 +15,8 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import give_up
 from tests.browser.serving import free_port, serving, settle
-from tests.team.conftest import PASSWORD, applicants
-from tests.team.test_jobs import until
+from tests.interface.test_jobs import until
+from tests.support import PASSWORD, applicants
 
 NGINX = Path("/usr/sbin/nginx")
 MANUAL = Path(__file__).parents[2] / "docs" / "server.md"

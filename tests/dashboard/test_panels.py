@@ -13,15 +13,15 @@ from plotly.io.json import to_json_plotly
 
 import evenhand
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.door.sessions import OWNER
+from evenhand_dashboard.auth.sessions import OWNER
 from evenhand_dashboard.figures.theme import wrapped
 from evenhand_dashboard.pages import tabs
 from evenhand_dashboard.pages.shell import page_for
 from evenhand_dashboard.state import View
-from evenhand_warehouse.measures.recommendation import NDCG
+from evenhand_warehouse.kinds.recommendation.measures import NDCG
 from evenhand_warehouse.store.folder import Store
-from tests.recommendation.conftest import make_shop
-from tests.team.conftest import app_of
+from tests.pipeline.kinds.recommendation.conftest import make_shop
+from tests.support import app_of
 
 MARKUP = "<img src=x>"
 

@@ -13,8 +13,8 @@ import pandas as pd
 
 import evenhand
 from evenhand_warehouse.store.manifest import FORMAT_VERSION
-from tests.recommendation.conftest import make_shop
-from tests.team.conftest import PASSWORD, applicants
+from tests.pipeline.kinds.recommendation.conftest import make_shop
+from tests.support import PASSWORD, applicants
 
 QUESTIONS = {
     "hiring@1": ["groups"],

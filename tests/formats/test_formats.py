@@ -10,7 +10,7 @@ import pytest
 import evenhand
 from evenhand_warehouse.store.manifest import FORMAT_VERSION
 from tests.formats.freeze import answers
-from tests.team.conftest import applicants
+from tests.support import applicants
 
 SENTENCES = {"findings", "warnings", "remarks", "undefined", "absent"}
 # Format 1's answers were frozen before two rates were compared by mid-p limits, and two groups were one test.

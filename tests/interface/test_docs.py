@@ -14,7 +14,10 @@ import typer.main
 
 import evenhand
 from evenhand.cli import app
-from evenhand_warehouse.measures import classification, ranking, recommendation, regression
+from evenhand_warehouse.kinds.classification import measures as classification
+from evenhand_warehouse.kinds.classification import regression_measures as regression
+from evenhand_warehouse.kinds.ranking import measures as ranking
+from evenhand_warehouse.kinds.recommendation import measures as recommendation
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

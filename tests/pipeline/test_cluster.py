@@ -11,12 +11,12 @@ from scipy import sparse
 
 from evenhand import EvenhandError
 from evenhand_pipeline import cluster
-from evenhand_pipeline.ranking import products
-from evenhand_pipeline.recommendation import serving
+from evenhand_pipeline.kinds.ranking import products
+from evenhand_pipeline.kinds.recommendation import serving
 from tests.browser.serving import free_port
-from tests.pipeline.test_rankers import random_network
-from tests.recommendation.conftest import make_shop
-from tests.team.conftest import applicants
+from tests.pipeline.kinds.ranking.test_rankers import random_network
+from tests.pipeline.kinds.recommendation.conftest import make_shop
+from tests.support import applicants
 
 OWN = """
 class Older:

@@ -11,9 +11,9 @@ import pytest
 
 import evenhand
 from evenhand import EvenhandError
-from evenhand_pipeline.datasets import fairrankvis
 from evenhand_pipeline.datasets.download import Download
 from evenhand_pipeline.datasets.public import DATASETS
+from evenhand_pipeline.kinds.ranking import fairrankvis
 
 
 def cached_result(scores):

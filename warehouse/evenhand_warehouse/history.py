@@ -13,7 +13,7 @@ from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells, flatten
-from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.significance import holm, odds_ratios_differ
@@ -21,7 +21,7 @@ from evenhand_warehouse.statistics.tally import Tally
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 
-MOST_RUNS = 20
+MAX_RUNS = 20
 EVERYONE = Group((), ())
 METHOD = (
     "Each run is tested against the one before it, and the p-values allow for every group and run here. The"
@@ -72,9 +72,9 @@ def history(store: Store, asked: Outcomes) -> History:
         asked.question, bin=across_runs.bins_of(run, asked.question), reference=None, within=()
     )
     entries = store.catalog.history(run.entry.audit)
-    near = sorted(entries, key=lambda entry: abs(entry.number - run.entry.number))[:MOST_RUNS]
-    warnings = [f"Only the {MOST_RUNS} runs nearest to {run.entry.reference} are shown."] * (
-        len(entries) > MOST_RUNS
+    near = sorted(entries, key=lambda entry: abs(entry.number - run.entry.number))[:MAX_RUNS]
+    warnings = [f"Only the {MAX_RUNS} runs nearest to {run.entry.reference} are shown."] * (
+        len(entries) > MAX_RUNS
     )
     cells = asked_cells(asked)
     snapshots = [_snapshot(asked, cells)]

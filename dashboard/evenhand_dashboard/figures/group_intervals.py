@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand_dashboard.figures.palette import MOST_ROWS, Palette, Swatch
+from evenhand_dashboard.figures.palette import MAX_ROWS, Palette, Swatch
 from evenhand_dashboard.figures.theme import (
     INK,
     MUTED,
@@ -27,7 +27,7 @@ KEY = "A line is the 95% interval and a hollow dot a small group. Colours and le
 
 
 def group_intervals(
-    table: GroupTable, measures: Sequence[Measure], palette: Palette, most: int = MOST_ROWS
+    table: GroupTable, measures: Sequence[Measure], palette: Palette, most: int = MAX_ROWS
 ) -> Figure:
     shown = palette.rows(most)
     ticks = [palette.swatches[index].tick for index in shown]

@@ -25,7 +25,7 @@ COLOURS = (
 DARK = {"#0072b2", "#332288", "#882255"}
 LETTERS = "ABCDEFGHIJ"
 FADED = 0.2
-MOST_ROWS = 60
+MAX_ROWS = 60
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Palette:
     def by_group(self, table: GroupTable) -> dict[Group, Swatch]:
         return {row.group: swatch for row, swatch in zip(table.rows, self.swatches, strict=True)}
 
-    def rows(self, most: int = MOST_ROWS) -> list[int]:
+    def rows(self, most: int = MAX_ROWS) -> list[int]:
         """The groups that get a row in a chart: all, or if too many, the coloured and the most notable."""
         few, notable = len(self.swatches) <= most, self.notable[: len(COLOURS)]
         return [n for n, swatch in enumerate(self.swatches) if few or swatch.letter or n in notable]

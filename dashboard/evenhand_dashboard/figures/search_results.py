@@ -9,7 +9,7 @@ from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.scan import SIDES, Scan
 
 WORST, BEST = 6, 3
-MOST_LEADING = 4  # of the worst, which leaves room for the strongest of all
+MAX_LEADING = 4  # of the worst, which leaves room for the strongest of all
 LONGEST_NAME = 7  # that fits in the margin
 HARMED, FAVOURED = COLOURS[5], COLOURS[0]
 
@@ -78,7 +78,7 @@ def _diamonds(others: dict[int, float]) -> list[dict[str, Any]]:
 
 
 def _sections(scan: Scan) -> list[_Section]:
-    leading = [found for found in scan.harmed if found.leads][:MOST_LEADING]
+    leading = [found for found in scan.harmed if found.leads][:MAX_LEADING]
     others = [found for found in scan.harmed if found not in leading]
     first_title = "sensitive<br>attributes"
     if len(scan.sensitive) == 1 and len(scan.sensitive[0]) <= LONGEST_NAME:

@@ -14,7 +14,7 @@ Trace = dict[str, Any]
 
 FONT = '-apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif'
 INK, MUTED, RULE, PALE, GREY, ACCENT = "#1d2733", "#5a6675", "#e3e7ec", "#f4f6f8", "#b9c1cb", "#22508f"
-LABEL_LENGTH, MOST_LINES = 26, 4
+LABEL_LENGTH, MAX_LINES = 26, 4
 
 # Plotly's toolbar has a button that would send the chart, and the people in it, to another host.
 CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False, "showTips": False}
@@ -41,11 +41,11 @@ def wrapped(label: str, width: int = LABEL_LENGTH, *, may_widen: bool = True) ->
     lines = _lines(label, width)
     if len(lines) > 2 and may_widen:
         lines = _lines(label, width := width * 3 // 2)
-    if len(lines) > MOST_LINES:
+    if len(lines) > MAX_LINES:
         lines = textwrap.wrap(label, width)  # fuller lines, though a long word is broken
-    if len(lines) > MOST_LINES:
+    if len(lines) > MAX_LINES:
         parts = label.split(" · ")
-        each = max(MOST_LINES // len(parts), 1)
+        each = max(MAX_LINES // len(parts), 1)
         lines = []
         for part in parts:
             own = textwrap.wrap(part, width)

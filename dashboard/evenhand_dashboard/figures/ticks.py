@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand_warehouse.measures.declaration import Measure
 
-MOST_TICKS = 6
+MAX_TICKS = 6
 
 
 def title_of(measure: Measure) -> str:
@@ -17,7 +17,7 @@ def ticks_of(measure: Measure, low: float, high: float, *, plain_format: str = "
     if not measure.points:
         return {"tickformat": ".2~%" if measure.percentage else plain_format}
     # Plotly can multiply by 100 only by adding a per cent sign, so these ticks are written out.
-    least_step = 100 * (high - low) / (MOST_TICKS - 1) or 1
+    least_step = 100 * (high - low) / (MAX_TICKS - 1) or 1
     magnitude = 10 ** math.floor(math.log10(least_step))
     step = next(magnitude * factor for factor in (1, 2, 5, 10) if magnitude * factor >= least_step)
     points = [n * step for n in range(math.floor(100 * low / step), math.ceil(100 * high / step) + 1)]

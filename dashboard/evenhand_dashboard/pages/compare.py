@@ -8,14 +8,15 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.trade_off import trade_off
-from evenhand_dashboard.pages import controls, trials
+from evenhand_dashboard.kinds.classification import trials
+from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import short_interval, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.comparison import flags_in
-from evenhand_warehouse.kinds import model_noun
+from evenhand_warehouse.kind import model_noun
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import exact

@@ -16,7 +16,7 @@ HELP = (
     " share those attributes, such as the job applied for. Holding alike something that bias has itself"
     " shaped hides that bias."
 )
-MOST_OFFERED = 200
+MAX_OFFERED = 200
 
 
 def measure() -> Any:
@@ -48,7 +48,7 @@ def settings(analysis: Analysis) -> Settings:
     groups = [
         row.group
         for n, row in enumerate(table.rows)
-        if eligible[n] and (n < MOST_OFFERED or n == table.reference)
+        if eligible[n] and (n < MAX_OFFERED or n == table.reference)
     ]
     measures = [m for m in analysis.outcomes.measures if m.testable and m.value]
     return {

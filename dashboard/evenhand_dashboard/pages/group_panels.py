@@ -31,7 +31,7 @@ FINDINGS_HELP = (
     "A finding shows a gap. It does not show its cause, and no finding does not show that groups are treated"
     " alike. Small groups, and groups with a missing value, never make one.",
 )
-MOST_IN_VIEW = 2  # findings on each topic; the others are a click away
+MAX_IN_VIEW = 2  # findings on each topic; the others are a click away
 FINDING_FIGURES = ("size", "value", "other_side", "p_adjusted", "comparisons")
 GROUPS_HELP = (
     "Click a row, or press Enter on it, to follow that group in the other views. Pin groups to choose which"
@@ -49,7 +49,7 @@ def findings_panel(
         for topic in Topic:
             for place, finding in enumerate(each for each in analysis.findings if each.topic is topic):
                 # A remark is the answer for the groups that were asked about, so it is never folded.
-                is_in_view = place < MOST_IN_VIEW or finding.strength is Strength.REMARK
+                is_in_view = place < MAX_IN_VIEW or finding.strength is Strength.REMARK
                 (in_view if is_in_view else folded).append(_item(analysis, finding))
         figures = [
             html.Span(

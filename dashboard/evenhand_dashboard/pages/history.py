@@ -7,7 +7,7 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.figures.run_history import run_history
 from evenhand_dashboard.pages import contrast, parts
 from evenhand_dashboard.pages.controls import Settings
@@ -20,7 +20,7 @@ from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, p_is
 
-MOST_ROWS = 200
+MAX_ROWS = 200
 
 
 def _history(analysis: Analysis) -> History:
@@ -62,15 +62,15 @@ def _draw_table(analysis: Analysis) -> Drawn:
         ]
 
     rows = [
-        [g.label, *(cell(each.fields.get(g)) for each in found.snapshots)] for g in found.groups[:MOST_ROWS]
+        [g.label, *(cell(each.fields.get(g)) for each in found.snapshots)] for g in found.groups[:MAX_ROWS]
     ]
     gap = replace(measure.as_difference(), signed=False)
     gaps = [gap.show_with_limits(each.gap, "gap") for each in found.snapshots]
     header = [[f"Run {each.entry.number}", html.Small(each.model)] for each in found.snapshots]
     table = plain_table([measure.title, *header], [*rows, ["Highest group minus lowest", *gaps]])
     note = "In brackets: the 95% interval, and the adjusted p of the change since the run before."
-    if len(found.groups) > MOST_ROWS:
-        note = f"The first {MOST_ROWS} groups are shown, and the CSV has all. {note}"
+    if len(found.groups) > MAX_ROWS:
+        note = f"The first {MAX_ROWS} groups are shown, and the CSV has all. {note}"
     return Drawn(table, note)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts, sharing
 from evenhand_dashboard.pages.group_panels import unbroken
 from evenhand_dashboard.pages.panels import explain

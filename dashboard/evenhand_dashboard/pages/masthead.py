@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import html
 
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import history, parts, reporting, sharing, tabs
 from evenhand_dashboard.pages.panels import aria, popover
 from evenhand_dashboard.state import View

@@ -13,7 +13,7 @@ from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.kinds import model_noun
+from evenhand_warehouse.kind import model_noun
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 

@@ -9,8 +9,8 @@ import flask
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.door.guard import refusal
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.guard import refusal
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.downloads import attachment
 from evenhand_dashboard.pages.panels import explain, popover

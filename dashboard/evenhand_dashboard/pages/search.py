@@ -12,7 +12,7 @@ from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import evidence_link, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
-from evenhand_warehouse.groups.attributes import opening
+from evenhand_warehouse.groups.attributes import default_attributes
 from evenhand_warehouse.question import SearchOptions
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy, proxies
@@ -172,7 +172,7 @@ BEST = _listing(
 
 
 def _proxies(analysis: Analysis) -> list[Proxy]:
-    names = analysis.question.by or opening(analysis.run.manifest)
+    names = analysis.question.by or default_attributes(analysis.run.manifest)
     return analysis.remember("proxies", lambda: proxies(analysis.outcomes, names))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import html
 
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.panels import popover
 from evenhand_dashboard.state import View

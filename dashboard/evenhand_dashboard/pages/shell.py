@@ -6,7 +6,7 @@ from uuid import uuid4
 import dash_mantine_components as dmc
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.figures.theme import FONT
 from evenhand_dashboard.pages import home, masthead, parts, sharing, tabs
 from evenhand_dashboard.pages.panels import explain

@@ -8,8 +8,8 @@ import dash_mantine_components as dmc
 import flask
 from dash import Dash, Input, Output, dcc, html
 
-from evenhand_dashboard.door.guard import refusal
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.guard import refusal
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts, sharing
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import GRID_OPTIONS, aria, explain, popover
@@ -25,7 +25,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
-ROW, MOST_AUDITS = 26, 30
+ROW, MAX_AUDITS = 26, 30
 
 
 def layout(store: Store, run: Run, view: View) -> Any:
@@ -94,7 +94,7 @@ def _schemas(store: Store, run: Run) -> list[Any]:
         ]
 
     others = []
-    for entry in [entry for entry in store.latest() if entry != run.entry][:MOST_AUDITS]:
+    for entry in [entry for entry in store.latest() if entry != run.entry][:MAX_AUDITS]:
         try:
             content = described(store.open(entry), f"{quoting.identifier(entry.audit)}.")
         except EvenhandError as error:

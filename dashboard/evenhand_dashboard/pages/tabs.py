@@ -5,13 +5,13 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.sessions import visitor
+from evenhand_dashboard.kinds.classification import page as classification
+from evenhand_dashboard.kinds.ranking import page as ranking
+from evenhand_dashboard.kinds.recommendation import page as recommendation
 from evenhand_dashboard.pages import compare, contrast, group_panels, history, search, sql
-from evenhand_dashboard.pages.classification import page as classification
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import aria
-from evenhand_dashboard.pages.ranking import page as ranking
-from evenhand_dashboard.pages.recommendation import page as recommendation
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run

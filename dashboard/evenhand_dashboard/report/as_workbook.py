@@ -11,8 +11,8 @@ from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.readable import escaped, readable, shortened
 
 WIDTH, LINE = 120, 15
-MOST_CHARACTERS = 32_767  # in one cell of Excel's
-TOO_LONG = f" (shortened: a cell holds {MOST_CHARACTERS:,} characters, and CSV has the whole)"
+MAX_CHARACTERS = 32_767  # in one cell of Excel's
+TOO_LONG = f" (shortened: a cell holds {MAX_CHARACTERS:,} characters, and CSV has the whole)"
 
 
 def as_workbook(report: Report) -> bytes:
@@ -48,7 +48,7 @@ def as_workbook(report: Report) -> bytes:
 
 def _fitting(text: str) -> str:
     """Returns text whole if a cell can hold it. The library would cut it without a word."""
-    if len(text.encode("utf-16-le", "surrogatepass")) <= 2 * MOST_CHARACTERS:  # Excel counts UTF-16 units
+    if len(text.encode("utf-16-le", "surrogatepass")) <= 2 * MAX_CHARACTERS:  # Excel counts UTF-16 units
         return text
     return shortened(text) + TOO_LONG
 

@@ -9,9 +9,9 @@ from evenhand_dashboard.report import group_sections, hiring_sections
 from evenhand_dashboard.report.document import Options, Report, Section, Table
 from evenhand_warehouse.disclosure.hiring import sex_and_race
 from evenhand_warehouse.errors import EvenhandError, choose, listing
-from evenhand_warehouse.groups.attributes import required
+from evenhand_warehouse.groups.attributes import attributes_to_group_by
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.database import now
 from evenhand_warehouse.store.run import Run
@@ -34,7 +34,9 @@ def compose(run: Run, question: Question, options: Options) -> Report:
     if template != "hiring" and options.all_categories:
         raise EvenhandError("--all-categories is for --template hiring. Add that, or leave it out.")
     by = question.by or (sex_and_race(run) if template == "hiring" else ())
-    outcomes = outcomes_of(run, replace(question, by=required(run, by), private_under=options.suppress))
+    outcomes = outcomes_of(
+        run, replace(question, by=attributes_to_group_by(run, by), private_under=options.suppress)
+    )
     alerts, sections = TEMPLATES[template].sections(outcomes, options)
     if options.individuals:
         sections.append(group_sections.individuals(outcomes, options.suppress, options.suffix))

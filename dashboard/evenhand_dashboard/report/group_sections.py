@@ -20,7 +20,7 @@ from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import written
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, flatten, group_table
-from evenhand_warehouse.kinds import each_model, outcomes_of
+from evenhand_warehouse.kind import each_model, outcomes_of
 from evenhand_warehouse.measures.comparison import P_VALUE
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.wording import counted
@@ -28,7 +28,7 @@ from evenhand_warehouse.wording import counted
 TITLE = "Fairness audit"
 COLUMNS_ON_A_PAGE, ROWS_IN_A_CHART = 7, 20
 MEASURES_OF_A_MODEL = 6
-MOST_INDIVIDUALS = {".html": 10_000, ".xlsx": 1_000_000}
+MAX_INDIVIDUALS = {".html": 10_000, ".xlsx": 1_000_000}
 METHOD = (
     "Each table compares its groups with one reference group. A group's ratio, difference, p-value and"
     " finding all come from that one comparison. The intervals and p allow for the number of groups in the"
@@ -73,9 +73,9 @@ def sections(everyone: Outcomes, options: Options) -> tuple[list[str], list[Sect
 
 def individuals(everyone: Outcomes, least: int, suffix: str) -> Section:
     _, outcomes = _shown(everyone, least)
-    if outcomes.size > MOST_INDIVIDUALS[suffix]:
+    if outcomes.size > MAX_INDIVIDUALS[suffix]:
         raise EvenhandError(
-            f"--individuals: such a file takes {MOST_INDIVIDUALS[suffix]:,} rows, and there are"
+            f"--individuals: such a file takes {MAX_INDIVIDUALS[suffix]:,} rows, and there are"
             f" {outcomes.size:,}. Narrow them with --where, or use `evenhand export`."
         )
     attributes = [outcomes.run.attribute(name, "--by") for name in outcomes.question.by]

@@ -5,7 +5,6 @@ from typing import Any
 
 from evenhand_dashboard.report.document import Options, Section, Table
 from evenhand_dashboard.report.group_sections import stacked
-from evenhand_warehouse.classification.outcomes import Decisions
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import HiringTable, hiring_tables
 from evenhand_warehouse.disclosure.margins import Ratio
@@ -13,7 +12,8 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import flatten
-from evenhand_warehouse.measures.ranking import IMPACT_RATIO, SELECTION_RATE
+from evenhand_warehouse.kinds.classification.outcomes import Decisions
+from evenhand_warehouse.kinds.ranking.measures import IMPACT_RATIO, SELECTION_RATE
 from evenhand_warehouse.wording import counted
 
 TITLE = "Hiring audit"

@@ -6,8 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evenhand_pipeline.datasets import acs, compas, fairrankvis, movielens, uci
 from evenhand_pipeline.datasets.download import Download, data_folder, fetch
+from evenhand_pipeline.kinds.classification.datasets import acs, compas, uci
+from evenhand_pipeline.kinds.ranking import fairrankvis
+from evenhand_pipeline.kinds.recommendation import movielens
 from evenhand_pipeline.reading.files import File
 from evenhand_warehouse.errors import EvenhandError, choose
 

@@ -18,7 +18,7 @@ from evenhand_pipeline.reading.refusals import find_refusals
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.categories import as_categories
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.groups.values import MOST_GROUPS
+from evenhand_warehouse.groups.values import MAX_GROUPS
 from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.wording import counted, personal
 
@@ -54,7 +54,7 @@ def _as_declared(column: Column, values: pa.Array) -> pa.Array:
 
     # A category's first row shows what became of it: it may be respelled, or missing.
     order = values.take(pc.index_in(declared, column.values))
-    if pa.types.is_string(declared.type) and len(declared) <= MOST_GROUPS:
+    if pa.types.is_string(declared.type) and len(declared) <= MAX_GROUPS:
         order = pc.coalesce(order, visible(declared))  # a test file or another run may have the unused ones
     return as_categories(values, order)
 
@@ -128,7 +128,7 @@ def visible(text: pa.Array) -> pa.Array:
 
 
 def _one_spelling(column: Column, values: pa.Array, counts: Any, notes: list[str]) -> pa.Array:
-    if pc.count_distinct(values).as_py() > MOST_GROUPS:  # names or codes, not categories
+    if pc.count_distinct(values).as_py() > MAX_GROUPS:  # names or codes, not categories
         return values
     totals, alike = Counter[str](), defaultdict[str, list[str]](list)
     for spelling, count in zip(values.to_pylist(), counts, strict=True):

@@ -47,7 +47,7 @@ PERSONAL_ANSWERS = (
 SEX_CODES = {"m", "f", "x", "u", "o", "nb", "other", ""}
 # Beside one of these, "Declined" is what was decided.
 DECISIONS = {"accept", "accepted", "approve", "approved", "granted", "offered", "hired", "agreed", "awarded"}
-MOST_ANSWERS = 1_000
+MAX_ANSWERS = 1_000
 
 
 def find_refusals(name: str, spellings: pa.Array) -> pa.Array:
@@ -58,7 +58,7 @@ def find_refusals(name: str, spellings: pa.Array) -> pa.Array:
     if not candidates:
         return pa.repeat(False, len(spellings))
 
-    answers = {plain_words(spelling) for spelling in spellings[:MOST_ANSWERS].drop_null().to_pylist()}
+    answers = {plain_words(spelling) for spelling in spellings[:MAX_ANSWERS].drop_null().to_pylist()}
     asked = _asks_about_the_person(name, answers)
     kept = {plain_words(word) for word in conventions.current().not_missing}
     refusals = []

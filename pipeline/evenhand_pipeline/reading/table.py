@@ -11,14 +11,14 @@ from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
 from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.store.manifest import Input
 
-MOST_COLUMNS = 10_000
+MAX_COLUMNS = 10_000
 LONGEST_FIELD = 1_000_000
 
 
 def require_few_columns(name: str, count: int) -> None:
-    if count > MOST_COLUMNS:
+    if count > MAX_COLUMNS:
         raise TooLargeError(
-            f"{name} has {count:,} columns, and the limit is {MOST_COLUMNS:,}. Keep those that the audit"
+            f"{name} has {count:,} columns, and the limit is {MAX_COLUMNS:,}. Keep those that the audit"
             " needs."
         )
 

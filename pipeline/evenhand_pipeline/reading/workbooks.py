@@ -19,7 +19,7 @@ from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
 from evenhand_warehouse.wording import exact
 
 STARTS = (*ZIP, b"\xd0\xcf\x11\xe0")
-MOST_CELLS = 100_000_000
+MAX_CELLS = 100_000_000
 
 Rows = list[list[str]]
 
@@ -82,10 +82,10 @@ def _refuse_vast_sheets(file: File) -> None:
         for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
             if corner := re.search(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"', archive.open(name).read(4096)):
                 columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(corner[1])))
-                if columns * int(corner[2]) > MOST_CELLS:
+                if columns * int(corner[2]) > MAX_CELLS:
                     raise TooLargeError(
                         f"{file.name}: a sheet reaches to the cell {(corner[1] + corner[2]).decode()}, and"
-                        f" the limit is {MOST_CELLS:,} cells. Delete stray cells, or save it as CSV."
+                        f" the limit is {MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
                     )
 
 

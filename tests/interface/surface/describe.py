@@ -16,7 +16,7 @@ import typer.main
 
 import evenhand
 from evenhand.cli import app
-from tests.team.conftest import applicants
+from tests.support import applicants
 
 PINNED = Path(__file__).with_name("released.txt")
 ROOT = Path(__file__).parents[3]
@@ -146,9 +146,9 @@ def sql_views(warehouse):
 
 
 def routes(warehouse):
-    from evenhand._team.workshop import Workshop
+    from evenhand._jobs.workshop import Workshop
     from evenhand_dashboard.app import create_app
-    from evenhand_dashboard.door.site import Site
+    from evenhand_dashboard.auth.site import Site
 
     server = create_app(warehouse._store, Workshop(warehouse._store), Site()).server
     for rule in server.url_map.iter_rules():

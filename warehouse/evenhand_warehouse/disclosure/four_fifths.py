@@ -9,7 +9,7 @@ from evenhand_warehouse.groups import impact_ratio
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.measures.ranking import IMPACT_RATIO
+from evenhand_warehouse.kinds.ranking.measures import IMPACT_RATIO
 
 METHOD = (
     "United States agencies generally take an impact ratio under four fifths as evidence of adverse impact"
@@ -21,7 +21,7 @@ SURELY, SHORT_OF_PARITY, PERHAPS_CHANCE = EVIDENCE = (
     "by a gap that is unlikely to be chance, though the true ratio may be above 0.80",
     "but it could be chance",
 )
-MOST_NAMED = 8
+MAX_NAMED = 8
 
 
 def verdicts(table: GroupTable, everyone: Cells) -> list[str]:
@@ -40,12 +40,12 @@ def under_four_fifths(large: Mapping[Group, Ratio], *, may_clear: bool = True) -
     said = []
     for words in EVIDENCE:
         named = [_named(group, ratio) for group, ratio in under.items() if _evidence(ratio.high) == words]
-        if len(named) > MOST_NAMED:
-            named[MOST_NAMED:] = [f"and {len(named) - MOST_NAMED:,} more"]
+        if len(named) > MAX_NAMED:
+            named[MAX_NAMED:] = [f"and {len(named) - MAX_NAMED:,} more"]
         if named:
             said.append(f"Below the four-fifths guideline, {words}: {'; '.join(named)}.")
     if unsettled := [g.label for g, ratio in large.items() if _under(ratio.least) and g not in under]:
-        names = listing(unsettled, MOST_NAMED)
+        names = listing(unsettled, MAX_NAMED)
         said.append(f"No verdict, since the hidden could put it on either side of four fifths: {names}.")
     compared = sum(not math.isnan(ratio.most) for ratio in large.values())
     if may_clear and compared > 1 and not said:

@@ -22,7 +22,7 @@ from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.store.run import Run
 
 LEAST_SHARE = 0.02
-MOST_CELLS = 100
+MAX_CELLS = 100
 PLACE = "--template hiring"
 USUAL = ({"sex", "gender"}, {"race", "ethnicity", "ethnic"})
 
@@ -71,8 +71,8 @@ def hiring_tables(outcomes: Outcomes, least: int, *, all_categories: bool) -> li
             f"{PLACE} needs two attributes, sex and race. Group by those two, from:"
             f" {listing(a.name for a in outcomes.run.manifest.attributes)}."
         )
-    if len(cells.sizes) > MOST_CELLS:
-        raise EvenhandError(f"{PLACE}: there are over {MOST_CELLS} categories. Join some with --merge.")
+    if len(cells.sizes) > MAX_CELLS:
+        raise EvenhandError(f"{PLACE}: there are over {MAX_CELLS} categories. Join some with --merge.")
     margins = [(0,), (1,), (0, 1)]
     parts = [cells.margin(*positions) for positions in margins]
     members = [distinct_rows(cells.codes[:, list(positions)])[1] for positions in margins]

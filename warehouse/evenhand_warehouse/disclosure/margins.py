@@ -10,8 +10,8 @@ from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.reference import unidentified
 from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.kinds.ranking.measures import IMPACT_RATIO
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.measures.ranking import IMPACT_RATIO
 from evenhand_warehouse.statistics.tally import divide
 
 

@@ -9,7 +9,7 @@ from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import best_off, comparable, named_reference
 from evenhand_warehouse.groups.table import asked_cells
-from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
 
 REMEDY = "Merge the smallest groups with others, or set suppress to 0 for a private copy."

@@ -9,7 +9,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.statistics.tally import Flags, Floats
 
-MOST_SECONDS = 30
+MAX_SECONDS = 30
 
 
 def showable(
@@ -19,7 +19,7 @@ def showable(
     protected, shown = rows[rows @ sizes < least], np.zeros(len(rows), bool)
     if sizes.min() >= least:
         return ~shown
-    deadline = time.monotonic() + MOST_SECONDS
+    deadline = time.monotonic() + MAX_SECONDS
 
     def show(some: Sequence[int]) -> None:
         """All at once if that is safe, as it mostly is, and else by halves."""

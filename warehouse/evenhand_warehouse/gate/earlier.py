@@ -13,7 +13,7 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import unidentified, written
 from evenhand_warehouse.groups.table import GroupTable, group_table
-from evenhand_warehouse.kinds import outcomes_of
+from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store

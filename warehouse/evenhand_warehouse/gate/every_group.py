@@ -12,7 +12,7 @@ from evenhand_warehouse.gate.verdicts import Judged, candidate, comparable, of_t
 from evenhand_warehouse.question import Question, SearchOptions
 from evenhand_warehouse.store.run import Run
 
-MOST_GROUPINGS = 200
+MAX_GROUPINGS = 200
 
 
 def judge_every_group(
@@ -46,9 +46,9 @@ def _groupings(run: Run, search: SearchOptions) -> list[tuple[str, ...]]:
     if not over:
         raise EvenhandError("--over: name the attributes that should not matter, like gender,age,region.")
     depths = range(1, min(search.depth, len(over)) + 1)
-    if (count := sum(comb(len(over), depth) for depth in depths)) > MOST_GROUPINGS:
+    if (count := sum(comb(len(over), depth) for depth in depths)) > MAX_GROUPINGS:
         raise TooLargeError(
-            f"--over makes {count:,} combinations of attributes, and the limit is {MOST_GROUPINGS}. Name"
+            f"--over makes {count:,} combinations of attributes, and the limit is {MAX_GROUPINGS}. Name"
             " fewer, or lower --depth."
         )
     return [by for depth in depths for by in combinations(over, depth)]

@@ -17,7 +17,7 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import possible_references
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
-from evenhand_warehouse.kinds import MEASURED_AGAINST_A_BASE, outcomes_of
+from evenhand_warehouse.kind import MEASURED_AGAINST_A_BASE, outcomes_of
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.question import Question

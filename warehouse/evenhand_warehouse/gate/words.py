@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evenhand_warehouse.gate.verdicts import Verdict
 from evenhand_warehouse.wording import counted
 
-MOST_NAMED = 5
+MAX_NAMED = 5
 
 
 def what_was_judged(verdict: Verdict) -> str:
@@ -61,9 +61,9 @@ def _named(verdicts: Sequence[Verdict]) -> str:
         by_rule.setdefault(verdict.requirement.text, []).append(verdict)
     said = []
     for rule, own in by_rule.items():
-        named = [_group_and_figure(verdict) for verdict in own[:MOST_NAMED]]
-        if len(own) > MOST_NAMED:
-            named.append(f"{len(own) - MOST_NAMED:,} more")
+        named = [_group_and_figure(verdict) for verdict in own[:MAX_NAMED]]
+        if len(own) > MAX_NAMED:
+            named.append(f"{len(own) - MAX_NAMED:,} more")
         said.append(f"{' and '.join(named)}, on {rule}")
     return "; ".join(said)
 

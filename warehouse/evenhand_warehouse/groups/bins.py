@@ -11,7 +11,7 @@ from evenhand_warehouse.groups.values import parse_number
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 
-MOST_BINS = 100
+MAX_BINS = 100
 
 
 def edges_for(run: Run, attribute: Attribute, rule: str) -> list[float]:
@@ -21,13 +21,13 @@ def edges_for(run: Run, attribute: Attribute, rule: str) -> list[float]:
         raise EvenhandError(f"{place}: {attribute.name} holds text. Join its values with --merge.")
     if quantiles := re.fullmatch(r"[qQ]([0-9]{1,9})", rule):
         count = int(quantiles[1])
-        if not 2 <= count <= MOST_BINS:
-            raise EvenhandError(f"{place}: ask for q2 to q{MOST_BINS}.")
+        if not 2 <= count <= MAX_BINS:
+            raise EvenhandError(f"{place}: ask for q2 to q{MAX_BINS}.")
         key = ("quantiles", attribute.column, count)
         return run.remember(key, lambda: _quantile_edges(run, attribute, count))
     edges = [parse_number(edge, place) for edge in rule.split(",")]
-    if edges != sorted(set(edges)) or len(edges) >= MOST_BINS:
-        raise EvenhandError(f"{place}: give fewer than {MOST_BINS} edges, each above the one before.")
+    if edges != sorted(set(edges)) or len(edges) >= MAX_BINS:
+        raise EvenhandError(f"{place}: give fewer than {MAX_BINS} edges, each above the one before.")
     return edges
 
 

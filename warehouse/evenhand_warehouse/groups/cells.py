@@ -11,7 +11,7 @@ import pyarrow as pa
 from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Partition
-from evenhand_warehouse.groups.values import MISSING, MOST_GROUPS
+from evenhand_warehouse.groups.values import MAX_GROUPS, MISSING
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.readable import shortened, shown_for
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally
@@ -119,7 +119,7 @@ def count_cells(
     outcomes: Outcomes,
     partitions: Sequence[Partition],
     measures: Iterable[Measure],
-    most: int | None = MOST_GROUPS,
+    most: int | None = MAX_GROUPS,
 ) -> Cells:
     # A yes or no is its own square, which saves a sum.
     parts = [part for measure in measures for part in measure.parts or [measure] if part.value]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.values import (
+    MAX_GROUPS,
     MISSING,
-    MOST_GROUPS,
     distinct_values,
     label_of,
     parse_number,
@@ -44,7 +44,7 @@ def _condition(run: Run, condition: str) -> str:
 def _is_one_of(run: Run, attribute: Attribute, text: str, place: str) -> str:
     if attribute.numeric:
         values = [value.strip() for value in re.split(r"(?<![eE])\+", text)]
-    elif attribute.distinct > MOST_GROUPS:
+    elif attribute.distinct > MAX_GROUPS:
         values = [text, *text.split("+")]
     else:
         values = split_values(text, [*map(label_of, distinct_values(run, attribute)), MISSING], place)

@@ -22,7 +22,7 @@ from evenhand_warehouse.groups.strength import (
     verdict,
 )
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.groups.values import MOST_GROUPS
+from evenhand_warehouse.groups.values import MAX_GROUPS
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.statistics.intervals import ALPHA
 
@@ -36,7 +36,7 @@ def attribute_cells(outcomes: Outcomes) -> list[Cells]:
     # Several share a pass over the rows, for as long as they make few cells together.
     batches: list[list[Partition]] = []
     for partition in map(grouping.of, attributes.useful(outcomes.run.manifest)):
-        if not batches or math.prod(len(p.levels) for p in (*batches[-1], partition)) > MOST_GROUPS:
+        if not batches or math.prod(len(p.levels) for p in (*batches[-1], partition)) > MAX_GROUPS:
             batches.append([])
         batches[-1].append(partition)
     counted_together = (count_cells(outcomes, batch, measures) for batch in batches)
@@ -62,7 +62,7 @@ def _unasked(table: GroupTable, singles: Sequence[Cells]) -> list[Compared]:
         (table.cells, table.reference, measure) for measure in measures if measure.name != table.tested.name
     ]
     for cells in sorted(singles, key=lambda cells: cells.attributes[0] not in asked):
-        is_worth_trying = cells.attributes[0] in asked or outcomes.could_be_news(
+        is_worth_trying = cells.attributes[0] in asked or outcomes.is_tried_unasked(
             cells.partitions[0].attribute
         )
         if is_worth_trying and set(cells.attributes) != asked:

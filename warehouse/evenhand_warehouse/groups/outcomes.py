@@ -104,7 +104,7 @@ class Outcomes(ABC):
         """Who gains and who loses from the base to the model, where the question has a base."""
         return []
 
-    def could_be_news(self, attribute: Attribute) -> bool:
+    def is_tried_unasked(self, attribute: Attribute) -> bool:
         """Whether to try it unasked. That nodes of high degree rank high is no finding."""
         return not attribute.derived
 

@@ -24,7 +24,7 @@ from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import exact
 
-MOST_UNBINNED_VALUES = 20
+MAX_UNBINNED_VALUES = 20
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Grouping:
     def of(self, attribute: Attribute, *, bin_unasked: bool = True) -> Partition:
         if attribute.name in self._custom:
             return self._custom[attribute.name]
-        if not (attribute.is_amount and bin_unasked) or attribute.distinct <= MOST_UNBINNED_VALUES:
+        if not (attribute.is_amount and bin_unasked) or attribute.distinct <= MAX_UNBINNED_VALUES:
             return _cut(self._run, attribute, "none")
         note = (
             f"{attribute.name} has {attribute.distinct:,} values and no bins, so it is cut at its quartiles."

@@ -13,7 +13,7 @@ from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.statistics.tally import Integers
 from evenhand_warehouse.wording import counted, p_is
 
-MOST_UNEVEN_GROUPS = 3
+MAX_UNEVEN_GROUPS = 3
 
 
 def about_the_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
@@ -41,13 +41,13 @@ def about_the_strata(
         warnings.append(f"Among those with the same {attributes}, the gap reverses for: {groups}.")
 
     uneven = sorted(np.flatnonzero(alike.uneven).tolist(), key=lambda place: alike.homogeneity_p[place])
-    for place in uneven[:MOST_UNEVEN_GROUPS]:
+    for place in uneven[:MAX_UNEVEN_GROUPS]:
         warnings.append(
             f"The gap for {outcomes.nouns} with {cells.group(int(crude.groups[place])).description} is not"
             f" the same in every {attributes} ({p_is(alike.homogeneity_p[place])}), so their like-with-like"
             f" figure is an average that can hide it.{_extreme_strata(outcomes, stratified, alike, place)}"
         )
-    if more := uneven[MOST_UNEVEN_GROUPS:]:
+    if more := uneven[MAX_UNEVEN_GROUPS:]:
         warnings.append(
             f"The gap also varies with {attributes} for: {_labels(cells, crude.groups[more], 5)}."
         )

@@ -11,7 +11,7 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import exact
 
 MISSING = "(missing)"
-MOST_GROUPS = 5_000
+MAX_GROUPS = 5_000
 
 Value = str | float
 
@@ -29,10 +29,10 @@ def natural_order(text: str) -> tuple[list[str | int], str]:
 
 
 def distinct_values(run: Run, attribute: Attribute) -> list[Value]:
-    if attribute.distinct > MOST_GROUPS:
+    if attribute.distinct > MAX_GROUPS:
         remedy = "Give it bins with --bin." if attribute.numeric else "Choose another attribute."
         raise TooLargeError(
-            f"{attribute.name} has {attribute.distinct:,} values, and the limit is {MOST_GROUPS:,}. {remedy}"
+            f"{attribute.name} has {attribute.distinct:,} values, and the limit is {MAX_GROUPS:,}. {remedy}"
         )
 
     def fetch() -> list[Value]:

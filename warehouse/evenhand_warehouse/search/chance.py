@@ -17,7 +17,7 @@ from evenhand_warehouse.statistics.tally import Floats, Tally
 SHUFFLES = 999
 LEAST_P = 1 / (1 + SHUFFLES)
 # A count of operations, not a time, so that the answer is the same on every machine.
-MOST_WORK_PER_SHUFFLE = 8_000_000
+MAX_WORK_PER_SHUFFLE = 8_000_000
 BLOCK_ENTRIES = 1_000_000
 
 
@@ -70,7 +70,7 @@ def by_chance(outcomes: Outcomes, measure: Measure, space: Space, seed: int) -> 
     yes_or_no = measure.form is Form.RATE and not outcomes.weight
     yes_or_no = yes_or_no and not outcomes.shares_ties
     drawing = 100 * len(cells.count) if yes_or_no else 25 * cells.count.sum()
-    if space.membership is None or space.membership.nnz + 40 * searched + drawing > MOST_WORK_PER_SHUFFLE:
+    if space.membership is None or space.membership.nnz + 40 * searched + drawing > MAX_WORK_PER_SHUFFLE:
         return Chance(searched)
     random = np.random.default_rng(seed)
     draw = _draw_counts(cells, random) if yes_or_no else _permute_rows(outcomes, measure, space, random)

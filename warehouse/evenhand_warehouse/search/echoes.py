@@ -5,8 +5,8 @@ import numpy as np
 from evenhand_warehouse.search.space import Space, distinct_parts
 from evenhand_warehouse.statistics.tally import NOISE, Floats, Integers, Tally
 
-MOST_CELL_VISITS = 300_000_000
-MOST_EXAMINED = 3_000
+MAX_CELL_VISITS = 300_000_000
+MAX_EXAMINED = 3_000
 FEWEST_LEADERS = 100  # however few are listed, so that a shorter list has the same echoes
 SHARE_KEPT = 2 / 3  # a group that keeps this much of its evidence is no echo
 
@@ -39,7 +39,7 @@ def fold(
 
 
 def most_examined(space: Space) -> int:
-    return min(MOST_EXAMINED, MOST_CELL_VISITS // len(space.cells.sizes))
+    return min(MAX_EXAMINED, MAX_CELL_VISITS // len(space.cells.sizes))
 
 
 class _Strata:

@@ -9,7 +9,7 @@ from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 
-MOST_NAMED = 5
+MAX_NAMED = 5
 WEAKEST = 0.1
 
 
@@ -30,7 +30,7 @@ def proxies(outcomes: Outcomes, sensitive: tuple[str, ...]) -> list[Proxy]:
         )
         each = [Proxy(target.name, cells.attributes[1], cramers_v(cells)) for cells in pairs]
         found += sorted((p for p in each if p.association >= WEAKEST), key=lambda p: -p.association)[
-            :MOST_NAMED
+            :MAX_NAMED
         ]
     return found
 

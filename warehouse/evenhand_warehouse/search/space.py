@@ -14,9 +14,9 @@ from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.question import SearchOptions
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
-MOST_VISITS = 3_000_000_000  # of a cell, over all the sets of attributes
-MOST_SEARCHED = 5_000_000
-MOST_MEMBERSHIPS = 6_000_000  # past this there are too many to shuffle, so they are not kept
+MAX_VISITS = 3_000_000_000  # of a cell, over all the sets of attributes
+MAX_SEARCHED = 5_000_000
+MAX_MEMBERSHIPS = 6_000_000  # past this there are too many to shuffle, so they are not kept
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def explore(cells: Cells, tally: Tally, options: SearchOptions, min_size: int) -
     sets = (
         width if options.full else sum(comb(width, size) for size in range(1, min(options.depth, width) + 1))
     )
-    if sets * max(len(cells.sizes), 10_000) > MOST_VISITS:
+    if sets * max(len(cells.sizes), 10_000) > MAX_VISITS:
         raise _too_large(f"{sets:,} sets of attributes")
     subsets, examples, tallies, incomplete = [], [], [], []
     memberships: list[tuple[Integers, Integers]] = []
@@ -109,12 +109,12 @@ def explore(cells: Cells, tally: Tally, options: SearchOptions, min_size: int) -
         sums = [np.bincount(group, part if len(rows) == len(part) else part[rows]) for part in parts]
         tallies.append(Tally(*(sums[place].astype(float) for place in places)))
         incomplete.append((cells.codes[example][:, subset] == missing[list(subset)]).any(axis=1))
-        if (kept := kept + len(rows)) <= MOST_MEMBERSHIPS:
+        if (kept := kept + len(rows)) <= MAX_MEMBERSHIPS:
             memberships.append((group + searched, rows))
-        if (searched := searched + len(example)) > MOST_SEARCHED:
-            raise _too_large(f"over {MOST_SEARCHED:,} groups")
+        if (searched := searched + len(example)) > MAX_SEARCHED:
+            raise _too_large(f"over {MAX_SEARCHED:,} groups")
     membership = None
-    if 0 < kept <= MOST_MEMBERSHIPS:
+    if 0 < kept <= MAX_MEMBERSHIPS:
         entries = tuple(np.concatenate(part) for part in zip(*memberships, strict=True))
         membership = sparse.csr_array((np.ones(kept), entries), shape=(searched, len(cells.sizes)))
     return Space(

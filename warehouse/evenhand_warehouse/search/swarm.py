@@ -14,7 +14,7 @@ from evenhand_warehouse.search.space import Space
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
 ROUNDS = 20
-FEWEST_PARTICLES, MOST_PARTICLES, PARTICLES_PER_POINT = 50, 100_000, 0.005
+FEWEST_PARTICLES, MAX_PARTICLES, PARTICLES_PER_POINT = 50, 100_000, 0.005
 WANDER, PULL, FASTEST = 0.09, 2, 2
 
 
@@ -33,7 +33,7 @@ def fly(space: Space, sizes: Floats, budget: Budget | None, seed: int) -> Flight
     points, tops = codes[space.example], codes.max(axis=0)
     values = np.append(np.where(space.incomplete, np.nan, space.tally.mean), np.nan)
     size = int(
-        min(max(FEWEST_PARTICLES, PARTICLES_PER_POINT * math.prod(map(len, marginals))), MOST_PARTICLES)
+        min(max(FEWEST_PARTICLES, PARTICLES_PER_POINT * math.prod(map(len, marginals))), MAX_PARTICLES)
     )
     locate = _locator(points, tops)
 

@@ -1,7 +1,7 @@
 """Queries to start from, written for one run."""
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.groups.attributes import opening
+from evenhand_warehouse.groups.attributes import default_attributes
 from evenhand_warehouse.sql.views import KINDS
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
@@ -11,7 +11,7 @@ def examples(run: Run, earlier: Entry | None) -> dict[str, str]:
     """By title. The run's own views need no schema before their names."""
     manifest, labels = run.manifest, run.entry.models or ("",)
     first, last = (quoting.text(label)[1:-1] for label in (labels[0], labels[-1]))
-    by = "".join(f"subjects.{quoting.identifier(name)}, " for name in opening(manifest))
+    by = "".join(f"subjects.{quoting.identifier(name)}, " for name in default_attributes(manifest))
     kind = KINDS[manifest.kind]
     view, outcome, figures = kind.EXAMPLE
     found = {

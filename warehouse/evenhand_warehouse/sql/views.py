@@ -13,10 +13,10 @@ import pyarrow.dataset
 import pyarrow.parquet
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.classification import views as classification
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.ranking import views as ranking
-from evenhand_warehouse.recommendation import views as recommendation
+from evenhand_warehouse.kinds.classification import views as classification
+from evenhand_warehouse.kinds.ranking import views as ranking
+from evenhand_warehouse.kinds.recommendation import views as recommendation
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.progress_bar import without_progress_bar

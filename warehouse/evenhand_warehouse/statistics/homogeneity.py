@@ -9,7 +9,7 @@ from evenhand_warehouse.statistics.pairs import TwoMeans
 from evenhand_warehouse.statistics.stratified import Strata
 from evenhand_warehouse.statistics.tally import NOISE, Floats, divide
 
-MOST_NEWTON_STEPS = 30
+MAX_NEWTON_STEPS = 30
 LEAST_SCORE_VARIANCE = 0.25  # under it, as among matched pairs, the strata cannot show that they differ
 
 
@@ -126,7 +126,7 @@ def _at_the_common_odds_ratio(strata: Strata, counts: _PossibleCounts, yes: Floa
     log_odds_ratio = np.nan_to_num(np.log((for_the_group + NOISE) / (against + NOISE)))
     # With every stratum at one extreme, the odds ratio is 0 or infinite and there is nothing to fit.
     finite = (strata.add(yes - counts.least) > 0) & (strata.add(counts.most - yes) > 0)
-    for _ in range(MOST_NEWTON_STEPS):
+    for _ in range(MAX_NEWTON_STEPS):
         moments = counts.moments(log_odds_ratio[strata.comparison])
         step = np.nan_to_num(divide(strata.add(yes - moments.mean), strata.add(moments.variance))) * finite
         if np.abs(step).max() < 1e-7:

@@ -17,8 +17,8 @@ from evenhand_warehouse.statistics.tally import Floats, Tally, divide
 
 FURTHEST_Z = 20.0  # a p-value beyond it is under 1e-88, and is not sought more exactly
 Z_TOLERANCE = 1e-8
-MOST_STEPS = 100
-MOST_EXACT_QUANTILES = 10_000
+MAX_STEPS = 100
+MAX_EXACT_QUANTILES = 10_000
 
 
 class Sides(NamedTuple):
@@ -129,7 +129,7 @@ class TwoRates(Pair):
         """By false position, which is quick since an interval widens almost in proportion to z."""
         near = z = np.zeros(len(far))
         short, past = np.minimum(self._past_parity(near), 0), self._past_parity(far)
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             previous, z = z, near + (far - near) * np.nan_to_num(divide(short, short - past))
             if np.abs(z - previous).max() < Z_TOLERANCE:
                 break
@@ -211,7 +211,7 @@ class TwoMeans(Pair):
 
 
 def _critical_t(freedom: Floats, tail: float) -> Floats:
-    if freedom.size <= MOST_EXACT_QUANTILES:
+    if freedom.size <= MAX_EXACT_QUANTILES:
         return np.asarray(-special.stdtrit(freedom, tail))
     # Every pair of thousands of groups would take minutes, and the quantile is smooth in 1 / freedom.
     inverses = np.linspace(1e-12, 1, 2001)

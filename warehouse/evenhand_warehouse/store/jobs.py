@@ -10,7 +10,7 @@ from evenhand_warehouse.store.database import Database, now
 
 State = Literal["waiting", "running", "cancelling", "done", "failed", "cancelled"]
 UNFINISHED = ("waiting", "running", "cancelling")
-MOST_WAITING = 50
+MAX_WAITING = 50
 LOG_SHOWN = 30_000
 COLUMNS = "id, name, author, created, state, message, done, finished, request"
 
@@ -45,8 +45,8 @@ class Jobs:
         raise EvenhandError(f"There is no job {job_id}. It may have been removed.")
 
     def add(self, name: str, request: dict[str, Any], author: str) -> int:
-        if len(self.unfinished()) >= MOST_WAITING:
-            raise EvenhandError(f"{MOST_WAITING} jobs are waiting already. Cancel one, or try again later.")
+        if len(self.unfinished()) >= MAX_WAITING:
+            raise EvenhandError(f"{MAX_WAITING} jobs are waiting already. Cancel one, or try again later.")
         [(job_id,)] = self._database.change(
             "INSERT INTO jobs (name, request, author, created, state, message)"
             " VALUES (?, ?, ?, ?, 'waiting', '') RETURNING id",

@@ -17,7 +17,7 @@ from evenhand_warehouse.categories import declared_order, is_categorical, withou
 from evenhand_warehouse.store.manifest import Attribute, Manifest, Model, Provenance, StoredFile
 
 LIBRARIES = ("evenhand", "numpy", "scipy", "pyarrow")
-MOST_LISTED_VALUES = 60
+MAX_LISTED_VALUES = 60
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def _plain_table(table: pa.Table) -> tuple[pa.Table, dict[str, list[Any]]]:
 def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Attribute:
     distinct = without_categories(pc.unique(values)).drop_null()
     order = declared_order(values)
-    listed = tuple(distinct.to_pylist()) if 0 < len(distinct) <= MOST_LISTED_VALUES else None
+    listed = tuple(distinct.to_pylist()) if 0 < len(distinct) <= MAX_LISTED_VALUES else None
     return Attribute(
         name=name,
         column=column,

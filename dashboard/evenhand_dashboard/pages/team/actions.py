@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from dash import Dash, Input, Output, html, no_update
 
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts, sharing
 from evenhand_dashboard.pages.panels import explain
 from evenhand_warehouse.errors import EvenhandError, listing

@@ -6,8 +6,8 @@ from typing import Any
 import flask
 from dash import html
 
-from evenhand_dashboard.door.guard import refusal
-from evenhand_dashboard.door.sessions import visitor
+from evenhand_dashboard.auth.guard import refusal
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.readable_text import with_readable_text

@@ -1,0 +1,119 @@
+"""The check before every request. What is not listed here is denied."""
+
+import hashlib
+import hmac
+from urllib.parse import urlencode
+
+import flask
+from dash import Dash
+
+from evenhand_dashboard.auth.sessions import OWNER, SESSION_SECONDS, Session, Sessions
+from evenhand_dashboard.auth.site import Site
+from evenhand_warehouse.store.folder import Store
+
+OPEN_TO_ALL = {"healthz", "sign_in", "oidc_start", "oidc_finish"}
+CALLBACKS = "/_dash-update-component"
+LARGEST_REQUEST = 10**6  # an upload sets its own limit
+# Dash's components and Plotly write styles into the page, so those cannot be forbidden.
+POLICY = (
+    "default-src 'none'; script-src 'self' {}; style-src 'self' 'unsafe-inline'; img-src 'self' data:;"
+    " font-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def refusal(status: int, message: str) -> flask.Response:
+    return flask.Response(message, status, mimetype="text/plain")
+
+
+class Guard:
+    def __init__(self, store: Store, site: Site) -> None:
+        self.store = store
+        self.site = site
+        self.sessions = Sessions(store.accounts)
+        # Browsers share cookies among a host's ports, so each warehouse has its own names.
+        tag = hashlib.sha256(bytes(store.folder)).hexdigest()[:8]
+        self.session_cookie, self.csrf_cookie = f"evenhand_{tag}", f"evenhand_{tag}_csrf"
+        self._closed = site.shared or site.provider is not None or bool(store.accounts.all())
+        self._for_viewers: set[str] = set()
+
+    @property
+    def closed(self) -> bool:
+        """Once closed it stays so, or removing the last account would let everyone in."""
+        self._closed = self._closed or bool(self.store.accounts.all())
+        return self._closed
+
+    def watch(self, app: Dash) -> None:
+        """Viewers may use the routes and callbacks that exist now. Later ones are for analysts."""
+        self._for_viewers = {*app.server.view_functions, *app.callback_map}
+        app.server.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+        app.server.before_request(self._check)
+
+        def add_headers(response: flask.Response) -> flask.Response:
+            response.headers["Content-Security-Policy"] = POLICY.format(" ".join(app.csp_hashes()))
+            response.headers["X-Content-Type-Options"] = "nosniff"
+            response.headers["Referrer-Policy"] = "strict-origin"
+            is_code = flask.request.path.startswith(("/_dash-component-suites/", "/assets/"))
+            if not (is_code and response.status_code in (200, 304)):
+                response.headers["Cache-Control"] = "no-store"
+            return response
+
+        app.server.after_request(add_headers)
+
+    def redirect(self, path: str, query: str = "") -> flask.Response:
+        """Always to a path of this site."""
+        location = f"{self.site.prefix}/{path}{'?' * bool(query)}{query}"
+        return flask.Response(status=303, headers={"Location": location})
+
+    def admit(self, session: Session, query: str) -> flask.Response:
+        self.sessions.end(flask.request.cookies.get(self.session_cookie, ""))
+        response = self.redirect("", query)
+        for name, value in ((self.session_cookie, session.key), (self.csrf_cookie, session.csrf_token)):
+            response.set_cookie(
+                name,
+                value,
+                max_age=SESSION_SECONDS,
+                path=f"{self.site.prefix}/",
+                secure=self.site.secure,
+                httponly=name == self.session_cookie,
+                samesite="Lax",
+            )
+        return response
+
+    def _check(self) -> flask.Response | None:
+        request = flask.request
+        if not self.site.answers_to(request.headers.get("Host", "")):
+            return refusal(400, "This server does not go by that name. Start it with --public-url.")
+        changes = request.method not in ("GET", "HEAD", "OPTIONS")
+        if changes and not self._comes_from_here():
+            return refusal(403, "That request came from another site.")
+        if request.endpoint in OPEN_TO_ALL:
+            return None
+        if not self.closed:
+            flask.g.person = OWNER
+            return None
+        session = self.sessions.find(request.cookies.get(self.session_cookie, ""))
+        if session is None:
+            if request.path == "/" and not changes:
+                wanted = request.query_string.decode(errors="replace")
+                return self.redirect("sign-in", urlencode({"next": wanted}) if wanted else "")
+            return refusal(401, "Sign in first.")
+        token = request.headers.get("X-CSRFToken", "")
+        if changes and not hmac.compare_digest(token.encode(), session.csrf_token.encode()):
+            return refusal(403, "That request lacks its token. Reload the page.")
+        if not (session.person.is_analyst or self._is_for_viewers()):
+            return refusal(403, "Only an analyst may do that.")
+        flask.g.person = session.person
+        return None
+
+    def _comes_from_here(self) -> bool:
+        request = flask.request
+        if (origin := request.headers.get("Origin")) is not None:
+            return origin.lower() in (self.site.origin, f"http://{request.headers['Host'].lower()}")
+        return request.headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
+
+    def _is_for_viewers(self) -> bool:
+        request = flask.request
+        if request.endpoint != CALLBACKS:
+            return request.endpoint in self._for_viewers
+        body = request.get_json(silent=True)
+        return isinstance(body, dict) and str(body.get("output")) in self._for_viewers

@@ -1,0 +1,70 @@
+"""Signing in with a password, and signing out."""
+
+import logging
+import secrets
+from functools import cache
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
+
+import flask
+from werkzeug.security import check_password_hash
+
+from evenhand_dashboard.auth.guard import Guard
+from evenhand_dashboard.auth.sessions import ATTEMPT_SECONDS, Attempts, Person
+from evenhand_warehouse.store.accounts import hash_password
+
+logger = logging.getLogger("evenhand")
+
+
+def wanted_query() -> str:
+    """Where to go afterwards. It is only ever a query, so it cannot lead to another site."""
+    return urlencode(parse_qsl(flask.request.values.get("next", ""), keep_blank_values=True))
+
+
+def page(guard: Guard, status: int = 200, message: str = "") -> flask.Response:
+    text = flask.render_template_string(
+        Path(__file__).with_name("sign_in.html").read_text("utf-8"),
+        prefix=guard.site.prefix,
+        provider=guard.site.provider is not None,
+        passwords=guard.site.provider is None or guard.store.accounts.all(),
+        next=wanted_query(),
+        name=flask.request.form.get("name", ""),
+        message=message,
+    )
+    return flask.Response(text, status)
+
+
+@cache
+def _nobodys_hash() -> str:
+    """An unknown name takes as long to refuse as a known one."""
+    return hash_password(secrets.token_urlsafe())
+
+
+def register(server: flask.Flask, guard: Guard) -> None:
+    attempts = Attempts()
+
+    @server.route("/sign-in", methods=["GET", "POST"])
+    def sign_in() -> flask.Response:
+        request = flask.request
+        if not guard.closed:
+            return guard.redirect("", wanted_query())
+        if request.method != "POST":
+            return page(guard)
+        name, address = request.form.get("name", "").strip().lower()[:200], request.remote_addr or ""
+        if not attempts.allow(name, address):
+            return page(guard, 429, f"Too many attempts. Try again in {ATTEMPT_SECONDS // 60} minutes.")
+        account, unknown = guard.store.accounts.find(name), _nobodys_hash()
+        fits = check_password_hash(
+            account.password_hash if account else unknown, request.form.get("password", "")
+        )
+        if not (account and fits):
+            logger.warning("A sign-in from %s failed.", address)
+            return page(guard, 401, "That name and password do not match.")
+        attempts.forgive(name, address)
+        session = guard.sessions.start(Person(account.name, account.role), account.password_hash)
+        return guard.admit(session, wanted_query())
+
+    @server.post("/sign-out")
+    def sign_out() -> flask.Response:
+        guard.sessions.end(flask.request.cookies.get(guard.session_cookie, ""))
+        return flask.Response(status=204)

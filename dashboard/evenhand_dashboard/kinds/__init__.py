@@ -1,0 +1,1 @@
+"""Each kind's own page and figures, if it has any."""

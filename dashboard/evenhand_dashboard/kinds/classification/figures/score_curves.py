@@ -1,0 +1,142 @@
+"""A line for each group: the distribution of its scores, its ROC, and its calibration."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from evenhand_dashboard.figures.group_intervals import upright
+from evenhand_dashboard.figures.palette import Palette, Swatch
+from evenhand_dashboard.figures.theme import GREY, Figure, Trace, axis, caption, figure, text
+from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.kinds.classification.curves import ScoreCurves
+from evenhand_warehouse.wording import percent, rounded
+
+HEIGHT = 270
+DIAGONAL = {
+    "type": "line",
+    "x0": 0,
+    "y0": 0,
+    "x1": 1,
+    "y1": 1,
+    "line": {"color": GREY, "width": 1},
+    "layer": "below",
+}
+
+
+def drawn_groups(table: GroupTable, palette: Palette) -> list[tuple[int, Swatch]]:
+    """The coloured ones. A small group's curve would be mostly noise, so it is drawn only when followed."""
+    return [
+        (index, swatch)
+        for index, swatch in enumerate(palette.swatches)
+        if swatch.letter and (not table.rows[index].fields["small"] or index == palette.followed)
+    ]
+
+
+def _line(swatch: Swatch, x: Sequence[float], y: Sequence[float], hover: list[str]) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": list(x),
+        "y": list(y),
+        "opacity": swatch.opacity,
+        "line": {"color": swatch.colour, "width": 1.8},
+        "hovertext": [f"<b>{text(swatch.label, 50)}</b><br>{words}" for words in hover],
+        "hoverinfo": "text",
+    }
+
+
+def _letter(swatch: Swatch, x: float, y: float) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "markers+text",
+        "name": "letter",
+        "x": [x],
+        "y": [y],
+        "opacity": swatch.opacity,
+        "marker": {"size": 13, "symbol": "square", "color": swatch.colour},
+        "text": [swatch.letter],
+        "textfont": {"size": 9, "color": swatch.ink},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _lettered(lines: list[tuple[Swatch, Trace]]) -> list[Trace]:
+    """Each line carries its letter at a place of its own, so that letters seldom meet."""
+    letters = []
+    for number, (swatch, line) in enumerate(lines):
+        if line["x"]:
+            at = int((number + 0.5) / len(lines) * len(line["x"]))
+            letters.append(_letter(swatch, line["x"][at], line["y"][at]))
+    return [line for _, line in lines] + letters
+
+
+def _threshold(value: float) -> dict[str, Any]:
+    mark = caption(f"threshold {rounded(value)}", value, 1, yref="paper", yanchor="bottom")
+    return {"margin": {"t": 20, "r": 12}, "annotations": [mark]}
+
+
+def distributions(curves: ScoreCurves, groups: list[tuple[int, Swatch]], threshold: float) -> Figure:
+    centres, lines = curves.centres.tolist(), []
+    for index, swatch in groups:
+        shares = np.nan_to_num(curves.shares[index]).tolist()
+        hover = [
+            f"{percent(share)} score about {rounded(x)}" for x, share in zip(centres, shares, strict=True)
+        ]
+        lines.append((swatch, _line(swatch, centres, shares, hover)))
+    return figure(
+        _lettered(lines),
+        HEIGHT,
+        xaxis=axis("Score"),
+        yaxis=axis("Share of the group", tickformat=".0%", rangemode="tozero"),
+        shapes=[upright(threshold)],
+        **_threshold(threshold),
+    )
+
+
+def roc(curves: ScoreCurves, groups: list[tuple[int, Swatch]], table: GroupTable) -> Figure:
+    lines, points = [], []
+    for index, swatch in groups:
+        fpr, tpr = (rates.tolist() for rates in curves.roc[index])
+        hover = [f"{percent(b)} true positives at {percent(a)} false" for a, b in zip(fpr, tpr, strict=True)]
+        if fpr:
+            lines.append(_line(swatch, fpr, tpr, hover))
+            points.append(_letter(swatch, table.rows[index].fields["fpr"], table.rows[index].fields["tpr"]))
+    rate: dict[str, Any] = {"tickformat": ".0%", "range": [-0.02, 1.02]}
+    return figure(
+        [*lines, *points],
+        HEIGHT,
+        margin={"t": 20, "r": 16},
+        xaxis=axis("False positive rate", **rate),
+        yaxis=axis("True positive rate", **rate),
+        shapes=[DIAGONAL],
+    )
+
+
+def calibration(
+    curves: ScoreCurves,
+    groups: list[tuple[int, Swatch]],
+    threshold: float,
+    *,
+    probabilities: bool,
+    least: int,
+) -> Figure:
+    lines = []
+    for index, swatch in groups:
+        outcomes = curves.outcomes[index]
+        enough = (outcomes.count >= least) & (outcomes.weight > 0)
+        x, y = curves.mean_scores[index][enough].tolist(), outcomes.mean[enough].tolist()
+        hover = [
+            f"{percent(rate)} of {count:,.0f} scoring about {rounded(score)} were positive"
+            for score, rate, count in zip(x, y, outcomes.count[enough], strict=True)
+        ]
+        lines.append((swatch, _line(swatch, x, y, hover)))
+    return figure(
+        _lettered(lines),
+        HEIGHT,
+        xaxis=axis("Score"),
+        yaxis=axis("Share truly positive", tickformat=".0%", range=[-0.02, 1.02]),
+        shapes=[upright(threshold), *([DIAGONAL] if probabilities else [])],
+        **_threshold(threshold),
+    )

@@ -1,0 +1,1 @@
+"""This kind's own figures. Like the shared ones, they need no Dash."""

@@ -1,0 +1,74 @@
+"""The page, FairRankVis's views linked, and the sidebar that its other tabs share."""
+
+from typing import Any
+
+from dash import html
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.kinds.ranking import answers, attributes, moves, selecting, trade_offs, why
+from evenhand_dashboard.pages import contrast, group_panels
+from evenhand_dashboard.pages.controls import Settings
+from evenhand_warehouse.kinds.ranking.measures import GROUP_MEASURES
+from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import counted
+
+
+def _movement(analysis: Analysis) -> list[Any]:
+    selection, summary = answers.selection(analysis), analysis.summary
+    if selection.base == selection.model:
+        return []
+    sentence = (
+        f"{selection.model.label} and {selection.base.label} share {counted(summary['overlap'], 'node')} in"
+        f" {selection.name}. Under {selection.model.label}, {summary['promoted']:,} rank higher,"
+        f" {summary['demoted']:,} lower and {summary['unchanged']:,} the same. "
+    )
+    link = analysis.view.changed({"promoted": "1", "demoted": "1"}).link + "#rank-mapping"
+    return [html.Li([sentence, html.A("See who moves", href=link)])]
+
+
+FINDINGS = group_panels.findings_panel(
+    "findings",
+    [
+        "Chance means attributes shuffled over this fixed network. Linked nodes rise together, so a finding"
+        " may not hold in another network."
+    ],
+    _movement,
+)
+
+COMPARING = trade_offs.PANELS
+PANELS = (
+    FINDINGS,
+    selecting.PANEL,
+    attributes.CHOICE,
+    attributes.SETS,
+    attributes.HISTOGRAMS,
+    moves.MAPPING,
+    moves.PROPORTION,
+    moves.GROUP_SHIFT,
+    *why.PANELS,
+    *COMPARING,
+)
+
+
+def sidebar(run: Run) -> list[Any]:
+    return [selecting.card(run), attributes.choice_card(run)]
+
+
+def explore(run: Run) -> tuple[list[Any], list[Any]]:
+    charts = html.Div([moves.proportion_card(), moves.shift_card()], className="column")
+    beside = [FINDINGS.card(), html.Div([moves.mapping_card(), charts], className="moves")]
+    sets = html.Div([attributes.SETS.card(), attributes.HISTOGRAMS.card()], className="pair")
+    return beside, [
+        why.pair(why.NODE_SOURCES, why.NODE_RANKS),
+        group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()),
+        why.CUT_OFFS.card(),
+        why.pair(why.FLOWS, why.HOMOPHILY),
+        why.pair(why.LIKE_DEGREE, why.ORDER),
+        why.pair(why.MOVERS, why.PAIRS),
+        sets,
+    ]
+
+
+def settings(analysis: Analysis) -> Settings:
+    divergence = {"value": answers.selection(analysis).divergence}
+    return {**selecting.settings(analysis), **moves.settings(analysis), "divergence": divergence}

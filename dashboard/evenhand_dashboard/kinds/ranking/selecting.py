@@ -1,0 +1,116 @@
+"""The Selection panel: which two models, and which ranks."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, State, html
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.kinds.ranking import answers
+from evenhand_dashboard.kinds.ranking.figures.score_histogram import score_histogram
+from evenhand_dashboard.pages import controls
+from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.regrouping import send
+from evenhand_dashboard.state import View
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.kinds.ranking.clusters import round_numbers
+from evenhand_warehouse.kinds.ranking.scores import ranks_between
+from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import counted, rounded
+
+
+def _draw(analysis: Analysis) -> Drawn:
+    extent = answers.extent(analysis)
+    summary = f"{counted(extent.nodes, 'node')} of {analysis.outcomes.size:,} selected"
+    if extent.edges is not None:
+        summary += f", with {counted(extent.edges, 'edge')} among them"
+    if extent.low is not None and extent.high is not None:
+        summary += f". Scores {rounded(extent.low, 4)} to {rounded(extent.high, 4)}"
+    return Drawn(score_histogram(answers.histogram(analysis)), f"{summary}.")
+
+
+def _numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    found = answers.histogram(analysis)
+    columns = (found.edges[:-1], found.edges[1:], found.nodes, found.selected)
+    names = ("low", "high", "nodes", "selected")
+    return [
+        dict(zip(names, row, strict=True))
+        for row in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+
+
+PANEL = Panel(
+    "selection",
+    "Selection",
+    [
+        "The selection is a range of ranks under the model. The base's selection is the same ranks under the"
+        " base. Every other view is about these nodes.",
+        "The histogram shows the model's scores, with the selected nodes dark. Drag across it, move the"
+        " slider or type the ranks: the three stay in step.",
+    ],
+    _draw,
+    _numbers,
+)
+
+
+def card(run: Run) -> Any:
+    labels = [model.label for model in run.manifest.models]
+    slider = dmc.RangeSlider(
+        id=controls.control("rank_slider"),
+        min=0,
+        step=1,
+        minRange=0,
+        size="sm",
+        label={"function": "stopLabel", "options": {"control": "rank_slider"}},
+        thumbFromLabel="First rank",
+        thumbToLabel="Last rank",
+    )
+    numbers = [
+        controls.number("first", "From rank"),
+        controls.number("last", "To rank"),
+        controls.number("bins", "Bars"),
+    ]
+    models = [controls.select("base", "Base", labels), controls.select("model", "Model", labels)]
+    return PANEL.card(
+        above=[html.Div(models, className="row" if max(map(len, labels)) <= 12 else "stack")],
+        below=[
+            html.Div(id="brush-note", className="note", role="status"),
+            slider,
+            html.Div(numbers, className="row"),
+        ],
+    )
+
+
+def settings(analysis: Analysis) -> Settings:
+    selection = answers.selection(analysis)
+    ranked = selection.model.facts["scored"]
+    stops = {int(number) for number in round_numbers(1, ranked)} | {ranked}
+    return {
+        "base": {"value": selection.base.label},
+        "model": {"value": selection.model.label},
+        "first": {"value": selection.first, "min": 1, "max": ranked},
+        "last": {"value": selection.last, "min": 1, "max": ranked},
+        "rank_slider": controls.slider_settings(sorted(stops), (selection.first, selection.last)),
+        "bins": {"value": answers.bins(analysis), "min": 2, "max": answers.MAX_BINS},
+    }
+
+
+def register(app: Dash, store: Store) -> None:
+    @app.callback(
+        Output("brush-note", "children"),
+        Input({"figure": PANEL.name}, "selectedData"),
+        State("query", "data"),
+        prevent_initial_call=True,
+    )
+    def select_brushed(brush: dict[str, Any] | None, query: str) -> str | None:
+        try:
+            low, high = sorted(map(float, (brush or {})["range"]["x"]))
+            first, last = ranks_between(answers.selection(Analysis(store, View.from_query(query))), low, high)
+        except (KeyError, TypeError, ValueError):  # a click, or a brush that was cleared
+            return None
+        except EvenhandError as error:
+            return str(error)
+        send({"ranks": f"{first}:{last}"})
+        return None

@@ -1,0 +1,41 @@
+"""The page, and the sidebar that its other tabs share."""
+
+from typing import Any
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.kinds.recommendation import items, users
+from evenhand_dashboard.pages import group_panels, outcome_panels
+from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_warehouse.kinds.recommendation.measures import GROUP_MEASURES
+from evenhand_warehouse.store.run import Run
+
+MODEL = Panel(
+    "recommender",
+    "Model",
+    [
+        "Some of each user's interactions were held out, and a model's list is judged by how many of them"
+        " it finds. That shows how well it foresees what people did, which is not all that they might have"
+        " liked."
+    ],
+    lambda analysis: Drawn(None, outcome_panels.showing(analysis)),
+    lambda analysis: [analysis.summary],
+    "content",
+)
+PANELS = (MODEL, *outcome_panels.PANELS, users.HEAT, users.SPREAD, items.SHOWN, *items.EXPOSURES)
+
+
+def sidebar(run: Run) -> list[Any]:
+    return outcome_panels.sidebar(run, MODEL)
+
+
+def explore(run: Run) -> tuple[list[Any], list[Any]]:
+    return outcome_panels.leading_cards(), [
+        group_panels.groups_card(GROUP_MEASURES),
+        users.cards(run),
+        *items.cards(run),
+    ]
+
+
+def settings(analysis: Analysis) -> Settings:
+    return outcome_panels.settings(analysis) | users.settings(analysis) | items.settings(analysis)

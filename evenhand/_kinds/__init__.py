@@ -1,0 +1,1 @@
+"""Each kind's own verbs and their results, if it has any."""

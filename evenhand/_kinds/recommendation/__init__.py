@@ -1,0 +1,1 @@
+"""A recommender's own verbs."""

@@ -1,0 +1,1 @@
+"""What builds each kind of audit, a folder to a kind."""

@@ -1,0 +1,15 @@
+"""The built-in recommenders and re-rankers."""
+
+from evenhand_pipeline.kinds.recommendation.models.baselines import Als, Ease, ItemKnn, Popular
+from evenhand_pipeline.kinds.recommendation.models.calibrate import Calibrate
+from evenhand_pipeline.kinds.recommendation.models.exposure import Exposure
+from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Reranker
+
+RECOMMENDERS: dict[str, type[Recommender | Reranker]] = {
+    "popular": Popular,
+    "itemknn": ItemKnn,
+    "ease": Ease,
+    "als": Als,
+    "calibrate": Calibrate,
+    "exposure": Exposure,
+}
