@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: install demo quick test lowest lint bench constraints
+.PHONY: install demo quick test lowest lint generated bench constraints
 
 install: .venv/.development
 
@@ -30,6 +30,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+generated: install
+	$(BIN)/python -m tools.generate
 
 bench: install .venv/peers
 	$(BIN)/python -m benchmarks

@@ -11,13 +11,15 @@ import evenhand
 from benchmarks import data
 from benchmarks.peers import DRAWS
 from benchmarks.timing import Line, peer, ratio, seconds, within
-from evenhand_pipeline.datasets.public import DATASETS
+from evenhand_pipeline.kinds.classification.datasets.public_data import DATASETS
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_warehouse.groups.cells import count_cells, key_columns
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.kind import outcomes_of
-from evenhand_warehouse.question import Question, SearchOptions
+from evenhand_warehouse.kinds.classification.options import DecisionQuestion
+from evenhand_warehouse.messages import Notes
+from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.space import explore, z_scores
 
 ROWS = 1_000_000
@@ -72,7 +74,7 @@ def run(scratch: Path) -> Iterator[Line]:
 
 
 def _search(audit: evenhand.Audit) -> np.ndarray:
-    run, question = audit._run, Question()
+    run, question = audit._run, DecisionQuestion()
     outcomes = outcomes_of(run, question)
     cells = count_cells(
         outcomes, [Grouping(run, question).of(a) for a in run.manifest.attributes], [outcomes.tested], None
@@ -113,7 +115,7 @@ def _scan_of_adult(scratch: Path) -> Iterator[Line]:
 def _expgrad(scratch: Path) -> Iterator[Line]:
     for role, source in DATASETS["adult"].obtain().items():
         pq.write_table(
-            pa.table(read_attributes(read_table(source, role).columns, [])), scratch / f"{role}.parquet"
+            pa.table(read_attributes(read_table(source, role).columns, Notes())), scratch / f"{role}.parquet"
         )
     warehouse = evenhand.open(scratch)
     warehouse.experiment("adult", dataset="adult:split=published", models="expgrad:solver=columns", jobs=1)

@@ -9,7 +9,8 @@ import numpy as np
 
 import evenhand
 from benchmarks.timing import Line, seconds
-from evenhand_pipeline.kinds.recommendation.generator import PROFILE, ShopRecipe, generate_shop
+from evenhand_pipeline.kinds.recommendation.generator import PROFILE, generate_shop
+from evenhand_pipeline.kinds.recommendation.request import ShopRecipe
 
 SEEDS, USERS = 20, 1_000_000
 
@@ -25,7 +26,7 @@ def run(scratch: Path) -> Iterator[Line]:
     else:
         yield Line("MovieLens", "skipped: EVENHAND_DATA has no ml-100k")
 
-    tables = generate_shop(ShopRecipe(USERS, attributes=len(PROFILE)))
+    tables = generate_shop(ShopRecipe(rows=USERS, attributes=len(PROFILE)))
     shop = warehouse.recommend("shop", **tables, models="ease")
     yield from _side_by_side(f"{USERS:,} users, 8 attributes", warehouse, shop, list(PROFILE), 20, None)
 

@@ -7,13 +7,8 @@ from evenhand_warehouse.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand._api.audit import Audit
-    from evenhand._api.catalogues import (
-        datasets,
-        generate_graph,
-        generate_interactions,
-        generate_table,
-        models,
-    )
+    from evenhand._api.catalogues import datasets, models
+    from evenhand._api.declared import generate_graph, generate_interactions, generate_table
     from evenhand._api.warehouse import Warehouse, open
     from evenhand._kinds.classification.trials import Trials
     from evenhand._kinds.ranking.explanation import Explanation
@@ -60,9 +55,9 @@ _HOMES = {
     "Trials": "_kinds.classification.trials",
     "Warehouse": "_api.warehouse",
     "datasets": "_api.catalogues",
-    "generate_graph": "_api.catalogues",
-    "generate_interactions": "_api.catalogues",
-    "generate_table": "_api.catalogues",
+    "generate_graph": "_api.declared",
+    "generate_interactions": "_api.declared",
+    "generate_table": "_api.declared",
     "models": "_api.catalogues",
     "open": "_api.warehouse",
 }

@@ -1,7 +1,6 @@
 """The answers behind a view. The panels that ask at the same moment share one computation."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -56,7 +55,7 @@ class Analysis:
 
     @property
     def single_attributes(self) -> list[Cells]:
-        key = ("single attributes", replace(self.question, by=(), reference=None, within=()))
+        key = ("single attributes", self.question.without_groups())
         return self.run.remember(key, lambda: findings.attribute_cells(self.outcomes))
 
     @property

@@ -1,16 +1,21 @@
 """The app's factory."""
 
 from pathlib import Path
+from typing import Any
 
 from dash import Dash
 
 from evenhand_dashboard.auth import oidc, sign_in
 from evenhand_dashboard.auth.guard import Guard
 from evenhand_dashboard.auth.site import Site
-from evenhand_dashboard.kinds.ranking import selecting
-from evenhand_dashboard.pages import controls, panels, regrouping, reporting, shell, sql, tabs
+from evenhand_dashboard.labels import naming_by_labels
+from evenhand_dashboard.pages import controls, kind_page, panels, regrouping, reporting, shell, sql, tabs
 from evenhand_dashboard.pages.team import actions, data, jobs, new_audit
+from evenhand_dashboard.report.options import ReportOptions
 from evenhand_dashboard.workshop import Workshop
+from evenhand_warehouse.asking import question_options
+from evenhand_warehouse.messages import naming_options
+from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.store.folder import Store
 
 
@@ -37,7 +42,8 @@ def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
     panels.register(app, store, tabs.PANELS)
     controls.register(app, store, tabs.settings)
     regrouping.register(app, store)
-    selecting.register(app, store)
+    for page in kind_page.all_pages():
+        page.register(app, store)
     reporting.register(app.server, store)
 
     guard.watch(app)  # what follows is for analysts alone
@@ -46,4 +52,23 @@ def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
     data.register(app.server, store)
     new_audit.register(app, store, workshop)
     jobs.register(app, store)
+    _name_options_by_label(app, workshop)
     return app
+
+
+def _name_options_by_label(app: Dash, workshop: Workshop) -> None:
+    """Makes every message that is shown while answering a request name options as the pages label them."""
+    of_pages = [
+        *question_options().values(),
+        *SearchOptions.options().values(),
+        *ReportOptions.options().values(),
+    ]
+    of_forms = [declared for form in workshop.forms.values() for declared in form.options]
+    naming = naming_by_labels([*of_pages, *of_forms])
+    answer = app.server.wsgi_app
+
+    def answer_with_labels(environment: Any, start_response: Any) -> Any:
+        with naming_options(naming):
+            return answer(environment, start_response)
+
+    app.server.wsgi_app = answer_with_labels

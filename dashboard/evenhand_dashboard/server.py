@@ -13,6 +13,7 @@ from evenhand_dashboard.app import create_app
 from evenhand_dashboard.auth.site import Site
 from evenhand_dashboard.workshop import Workshop
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import LARGEST_UPLOAD
 
@@ -36,10 +37,10 @@ class Server:
 def listen(store: Store, workshop: Workshop, site: Site, port: int | None) -> Server:
     store.latest()  # a warehouse that cannot be read is refused now, not on the first page
     if site.shared and not (site.provider or store.accounts.all()):
-        flag = f"--public-url {site.public_url}" if site.public_url else f"--host {site.host}"
+        flag = option("public_url", site.public_url) if site.public_url else option("host", site.host)
         raise EvenhandError(
             f"{flag}: without sign-in the dashboard serves this machine only. Add an account with `evenhand"
-            " user add NAME --role analyst`, or give --oidc-issuer."
+            f" user add NAME {option('role')} analyst`, or give {option('oidc_issuer')}."
         )
     listener = _bind("127.0.0.1" if site.host == "localhost" else site.host, port)
     ip, port = listener.getsockname()[:2]
@@ -67,5 +68,5 @@ def _bind(host: str, port: int | None) -> socket.socket:
         if port is None:
             return _bind(host, 0)
         raise EvenhandError(
-            f"Port {port} on {host} cannot be used ({error}). Choose another with --port or --host."
+            f"Port {port} on {host} cannot be used ({error}). Choose another with {option('port')} or {option('host')}."
         ) from error

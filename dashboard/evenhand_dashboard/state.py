@@ -1,14 +1,15 @@
 """The view: everything that the reader has chosen. It lives in the URL."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 from urllib.parse import parse_qsl, urlencode
 
+from evenhand_warehouse.asking import default_attributes, question_for, question_options
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups.attributes import default_attributes
 from evenhand_warehouse.question import Question
+from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.store.run import Run
 
 Changes = dict[str, str | Sequence[str] | None]
@@ -64,26 +65,17 @@ class View:
         value = self.number(name, least, most)
         return None if value is None else int(value)
 
+    def given(self, options: Iterable[Declared]) -> dict[str, Any]:
+        """Returns what the link says for each of these options, as it is written."""
+        given: dict[str, Any] = {}
+        for declared in options:
+            if texts := self.texts(declared.name):
+                given[declared.name] = texts if declared.shape.repeatable else texts[-1]
+        return given
+
     def question(self, run: Run) -> Question:
+        given = self.given(question_options().values())
         # An empty `by` is the choice of no attributes; no `by` at all is no choice yet.
-        by = self.texts("by") if "by" in dict(self.pairs) else default_attributes(run.manifest)
-        if len(by) == 1 and by[0] not in (attribute.name for attribute in run.manifest.attributes):
-            by = tuple(by[0].split(","))  # as on the command line
-        return Question(
-            by=by,
-            measure=self.text("measure"),
-            reference=self.text("reference"),
-            within=tuple(name for name in self.texts("within") if name not in by),
-            threshold=self.number("threshold", -math.inf),
-            where=self.texts("where"),
-            bin=self.texts("bin"),
-            merge=self.texts("merge"),
-            binary=self.texts("binary"),
-            min_size=self.whole("min_size", 1) or Question.min_size,
-            model=self.text("model"),
-            base=self.text("base"),
-            top=None if self.text("ranks") else self.whole("top", 1),
-            ranks=self.text("ranks"),
-            cohort=self.text("cohort") or Question.cohort,
-            divergence=self.text("divergence") or Question.divergence,
-        )
+        if "by" not in dict(self.pairs):
+            given["by"] = default_attributes(run)
+        return question_for(run, given)

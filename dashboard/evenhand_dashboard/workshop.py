@@ -2,24 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
+from evenhand_warehouse.requests.option import Declared
+from evenhand_warehouse.requests.shapes import Control
 from evenhand_warehouse.store.uploads import Upload
 
-Kind = Literal[
-    "file",
-    "files",
-    "column",
-    "columns",
-    "value",
-    "choice",
-    "choices",
-    "tick",
-    "whole",
-    "number",
-    "text",
-    "lines",
-]
 Values = Mapping[str, Any]  # by field; "models" has each model's parameters by its name
 
 
@@ -32,7 +20,7 @@ def listed(value: Any) -> list[Any]:
 class Field:
     name: str  # as the Python API has it
     label: str
-    kind: Kind
+    kind: Control
     help: str = ""
     of: tuple[str, ...] = ()  # the files whose columns it offers, or the columns whose values
     choices: tuple[str, ...] = ()
@@ -47,6 +35,7 @@ class Form:
     title: str
     purpose: str
     fields: tuple[Field, ...]
+    options: tuple[Declared, ...]  # all that its request has, with a box or without
     kind: str = ""  # of the audit that it builds
     about_models: str = ""  # empty if it takes none
 

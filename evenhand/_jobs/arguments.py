@@ -1,7 +1,6 @@
-"""From whatever a browser sent to the options of a call. Nothing here becomes a path, a URL or an import."""
+"""From whatever a browser sent to the options of a request. Nothing here becomes a path, a URL or an import."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
@@ -10,45 +9,53 @@ from evenhand_dashboard.workshop import Field, Form, Values
 from evenhand_pipeline.reading.files import Alias
 from evenhand_pipeline.specs import guess_type
 from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.requests.request import Request
 from evenhand_warehouse.store.uploads import Uploads
 
 MAX_MODELS = 100
+MAX_NUMBER = 2**32
 
 
 def arguments(form: Form, values: Values, uploads: Uploads) -> dict[str, Any]:
+    """Returns the options that a form's boxes give. Their values are checked by the request, as any are."""
+    boxes = {declared.name: declared.option.box for declared in form.options}
     given = {}
     for field in form.fields:
-        value = values.get(field.name)
-        if value is None or value is False or value in ("", []):
-            value = field.usual if field.name == "rows" else None
-        if value is not None:
+        value, box = values.get(field.name), boxes[field.name]
+        if value is not None and value is not False and value not in ("", []):
             given[field.name] = _read(field, value, uploads)
+        elif box and box.default is not None:
+            given[field.name] = box.default
     return given
 
 
+def refuse_large_numbers(form: Form, request: Request) -> None:
+    """Holds a form to lower limits than the command line has, since others share its server."""
+    for field in form.fields:
+        value, most = getattr(request, field.name), field.most or MAX_NUMBER
+        if isinstance(value, int | float) and abs(value) > most:
+            raise EvenhandError(f"{option(field.name, value)}: a form takes a number up to {most:,}.")
+
+
 def model_specs(offered: Sequence[Mapping[str, Any]], chosen: Any) -> list[str]:
-    """`a|b` tries each value."""
-    known, specs = {model["name"]: model for model in offered}, list[str]()
+    """Returns the chosen models as the command line writes them. `a|b` makes one for each value."""
     if not isinstance(chosen, dict) or not all(isinstance(each, dict) for each in chosen.values()):
         raise EvenhandError("Models: choose from the list.")
+    known = {model["name"]: model for model in offered}
+    specs: list[str] = []
     for name, parameters in chosen.items():
         model = known[choose(name, known, what="built-in or installed model", place="Models")]
-        tried = [
-            [_parameter(model, key, each.strip()) for each in str(value).split("|")]
-            for key, value in parameters.items()
-            if value not in (None, "")
-        ]
-        if len(specs) + math.prod(map(len, tried)) > MAX_MODELS:
+        alternatives = []
+        for key, typed in parameters.items():
+            if typed not in (None, ""):
+                alternatives.append(
+                    [_parameter(model, key, value.strip()) for value in str(typed).split("|")]
+                )
+        if len(specs) + math.prod(map(len, alternatives)) > MAX_MODELS:
             raise EvenhandError(f"Models: that makes over {MAX_MODELS}. Try fewer values.")
-        specs += [f"{model['name']}:{','.join(each)}".rstrip(":") for each in product(*tried)]
+        specs += [f"{model['name']}:{','.join(pairs)}".rstrip(":") for pairs in product(*alternatives)]
     return specs
-
-
-def in_the_forms_words(form: Form, message: str) -> str:
-    """A flag means nothing to someone who filled in a form."""
-    labels = {f"--{field.name.replace('_', '-')}": field.label for field in form.fields}
-    labels |= {"--model": "Models", "--group": "Groups"}
-    return re.sub(r"(?<![\w-])--[a-z-]+", lambda m: f"“{labels[m[0]]}”" if m[0] in labels else m[0], message)
 
 
 def _parameter(model: Mapping[str, Any], key: str, value: str) -> str:
@@ -65,34 +72,21 @@ def _parameter(model: Mapping[str, Any], key: str, value: str) -> str:
 
 def _read(field: Field, value: Any, uploads: Uploads) -> Any:
     if field.kind in ("files", "columns", "choices") and isinstance(value, list):
-        return [_one(field, each, uploads) for each in value]
-    return _one(field, value, uploads)
+        return [_read_one(field, each, uploads) for each in value]
+    return _read_one(field, value, uploads)
 
 
-def _one(field: Field, value: Any, uploads: Uploads) -> Any:
+def _read_one(field: Field, value: Any, uploads: Uploads) -> Any:
     match field.kind:
         case "file" | "files":
             upload = uploads.get(value)
             return Alias(upload.name, uploads.path(upload))
         case "choice" | "choices":
-            return choose(str(value), field.choices, what="choice", place=field.label)
+            return choose(str(value), field.choices, what="choice", place=option(field.name))
         case "tick":
             return value is True
-        case "whole" | "number":
-            return _number(field, str(value).strip())
         case "lines":
             return [line.strip() for line in str(value).splitlines() if line.strip()]
-    return str(value).split() if field.name == "threshold" else str(value)
-
-
-def _number(field: Field, text: str) -> float:
-    try:
-        number = int(text) if field.kind == "whole" else float(text)
-    except ValueError:
-        number = math.nan
-    if not 0 <= abs(number) <= (field.most or 2**32):
-        most = f", up to {field.most:,}" if field.most else ""
-        raise EvenhandError(
-            f'{field.label} cannot be "{text}". Give a {"whole " * (field.kind == "whole")}number{most}.'
-        )
-    return number
+        case "words":
+            return str(value).split()
+    return str(value)

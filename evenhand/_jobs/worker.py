@@ -6,64 +6,46 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-import evenhand
-from evenhand._api.audit import Audit
-from evenhand._api.warehouse import Warehouse
-from evenhand._jobs.arguments import in_the_forms_words
+from evenhand._api.warehouse import logger
 from evenhand._jobs.supervisor import STOPPED, end_with_its_children
 from evenhand._jobs.workshop import Workshop
-from evenhand_dashboard.workshop import Form
+from evenhand_dashboard.labels import naming_by_labels
+from evenhand_dashboard.workshop import Form, listed
 from evenhand_pipeline import progress
+from evenhand_pipeline.builder import builders, generators
+from evenhand_pipeline.building import build
 from evenhand_pipeline.own_code import refusing_import_paths
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.readable import readable
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.jobs import Job
-from evenhand_warehouse.store.writing import Draft
 
 REPORT_EVERY_SECONDS = 0.5
-
-logger = logging.getLogger("evenhand")
-
-
-class _JobsWarehouse(Warehouse):
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self.folder = store.folder
-
-    def _publish(self, name: str, draft: Draft, made_by: Sequence[str]) -> Audit:
-        """A run of generated uploads says so."""
-        hashes = {each.sha256 for each in draft.provenance.inputs}
-        origins = [
-            draft.provenance.origin,
-            *(u.origin for u in self._store.uploads.all() if u.sha256 in hashes),
-        ]
-        provenance = replace(draft.provenance, origin=next(filter(None, origins), ""))
-        return super()._publish(name, replace(draft, provenance=provenance), made_by)
 
 
 def run(store: Store, job: Job) -> None:
     workshop = Workshop(store)
     form = workshop.forms[job.request["form"]]
+    with naming_options(naming_by_labels(form.options)):
+        _run(store, job, workshop, form)
+
+
+def _run(store: Store, job: Job, workshop: Workshop, form: Form) -> None:
     try:
         with refusing_import_paths(), progress.reporting_to(_reporter(store, job)):
-            options = workshop.options(form, job.request["values"])
-            if form.generates:
-                message = _generate(store, job, form, options)
-            else:
-                getattr(_JobsWarehouse(store), form.name)(job.name, **options)
-                message = "The run was stored."
+            options = workshop.checked_options(form, job.request["values"])
+            work = _generate if form.generates else _build
+            message = work(store, job, form, options)
         store.jobs.finish(job.id, "done", message)
     except EvenhandError as error:
-        message = in_the_forms_words(form, str(error))
-        for line in message.split("\n"):
+        for line in str(error).split("\n"):
             logger.error("%s", line)
-        store.jobs.finish(job.id, "failed", message)
+        store.jobs.finish(job.id, "failed", str(error))
     except Exception as error:
         logger.exception("The job failed")
         store.jobs.finish(
@@ -71,12 +53,22 @@ def run(store: Store, job: Job) -> None:
         )
 
 
+def _build(store: Store, job: Job, form: Form, options: dict[str, Any]) -> str:
+    # A run of generated uploads says so.
+    files = [field for field in form.fields if field.kind in ("file", "files")]
+    keys = [key for field in files for key in listed(job.request["values"].get(field.name))]
+    origins = [origin for key in keys if (origin := store.uploads.get(key).origin)]
+    build(store, builders()[form.name], job.name, options, origin=origins[0] if origins else "")
+    return "The run was stored."
+
+
 def _generate(store: Store, job: Job, form: Form, options: dict[str, Any]) -> str:
     progress.report("Generating")
     origin = f"Generated data: {form.purpose.removeprefix('Generate ')}"
     with tempfile.TemporaryDirectory() as folder:
+        generator = generators()[form.name]
         names = []
-        for path in getattr(evenhand, form.name)(folder, **options).values():
+        for path in generator.write(generator.recipe.of(options), Path(folder)).values():
             with path.open("rb") as file:
                 names.append(store.uploads.add(f"{job.name}-{path.name}", file, job.author, origin).name)
     return f"Kept as {listing(names)}."

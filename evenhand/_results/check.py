@@ -8,6 +8,7 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.gate.verdicts import Judged, Verdict
 from evenhand_warehouse.gate.words import what_was_judged, why_it_passed
+from evenhand_warehouse.messages import option, worded
 from evenhand_warehouse.wording import counted
 
 SHOWN_OF_A_SEARCH = 20
@@ -21,7 +22,7 @@ def _too_few(judged: Judged, fail_on: str) -> list[str]:
     return [
         f"{judged.verdicts[0].requirement.text} cannot protect {counted(len(judged.too_few), 'group')},"
         f" for whom even a fall to 0 could be chance: {groups}. Try fewer groups, more data or a longer"
-        " --top, or --fail-on inconclusive."
+        f" {option('top')}, or {option('fail_on', 'inconclusive')}."
     ]
 
 
@@ -78,8 +79,17 @@ class Check(Rows):
             **{"size": verdict.size, "value": value, "value_low": low, "value_high": high},
             **{"before": verdict.before, "after": verdict.after, "verdict": verdict.verdict},
             "fails": verdict.fails(self._fail_on) or id(verdict) in self._blind,
-            "reason": verdict.reason,
+            "reason": verdict.reason and worded(verdict.reason),
         }
+
+    @property
+    def _exit_status(self) -> int:
+        return 0 if self.passed else 1
+
+    def _asides(self, form: str) -> list[str]:
+        if form == "table":  # it ends with the answer
+            return super()._asides(form)
+        return [*super()._asides(form), self.answer]
 
     def _json(self) -> Any:
         return [self._record(verdict) for verdict in self._verdicts]

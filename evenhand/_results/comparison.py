@@ -48,6 +48,11 @@ class Comparison(Rows):
         ]
         return ["model", *(measure.name for measure in self._shown), "frontier", *["flags"] * flagged], rows
 
+    def _asides(self, form: str) -> list[str]:
+        if form == "table":  # it starts with the answer
+            return [f"Warning: {warning}" for warning in self.warnings if warning != self.answer]
+        return super()._asides(form)
+
     def _text(self, most: int | None) -> str:
         return super()._text(most) if len(self) else "\n".join(map(readable, self._above()[:-1]))
 

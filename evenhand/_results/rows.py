@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from evenhand_warehouse import exporting
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.messages import worded
 from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
 
 SHOWN_ROWS = 60
@@ -18,7 +19,7 @@ class Rows:
 
     def __init__(self, table: pa.Table, warnings: Sequence[str] = ()) -> None:
         self._table = table
-        self.warnings = list(warnings)
+        self.warnings = [worded(warning) for warning in warnings]
 
     def __len__(self) -> int:
         return int(self._table.num_rows)
@@ -63,6 +64,15 @@ class Rows:
             for part in (self._above(), [*self._cut(SHOWN_ROWS), *self._below(), *self.warnings])
         )
         return f"{above}<table>{''.join(lines)}</table>{below}"
+
+    @property
+    def _exit_status(self) -> int:
+        """The status with which a command that prints this ends."""
+        return 0
+
+    def _asides(self, form: str) -> list[str]:
+        """The lines for standard error, when a command prints this as "table", "csv" or "json"."""
+        return [f"Warning: {warning}" for warning in self.warnings]
 
     def _json(self) -> Any:
         return self._records()

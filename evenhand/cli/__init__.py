@@ -5,55 +5,34 @@ import sys
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
-from evenhand.cli import (
-    asking,
-    building,
-    evidence,
-    experimenting,
-    generating,
-    keeping,
-    listing,
-    recommending,
-    running,
-    users,
-)
+from evenhand._api.signatures import paragraphs_of
+from evenhand._verbs.table import verbs
+from evenhand.cli import declared, keeping, listing, querying, running, users
+from evenhand_pipeline.builder import builders, generators
 from evenhand_warehouse.errors import EvenhandError
-
-
-class _Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Of a file named twice the last would count, and the other go unread without a word."""
-        given = self.make_parser(ctx).parse_args(list(args))[2]
-        for option in given:
-            if option.metavar == "FILE" and not option.multiple and given.count(option) > 1:
-                raise EvenhandError(f"{option.opts[0]} is given twice, and takes one file. Join them first.")
-        return super().parse_args(ctx, args)
-
+from evenhand_warehouse.messages import naming_options
+from evenhand_warehouse.requests.command_line import naming_by_flags
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 
+generate = typer.Typer(help="Write generated data to try evenhand on.", no_args_is_help=True)
+
+
+def _help(declaration: object, more: str = "") -> str:
+    return "\n\n".join([*paragraphs_of(declaration), more]).strip()
+
+
+app.command()(running.demo)
+for builder in builders().values():
+    app.command(builder.verb, help=_help(builder, builder.about_models))(declared.of_builder(builder))
+for verb in verbs():
+    app.command(verb.name, help=_help(verb))(declared.of_verb(verb))
 for command in (
-    running.demo,
-    building.rank,
-    building.classify,
-    experimenting.experiment,
-    recommending.recommend,
-    asking.groups,
-    asking.scan,
-    asking.compare,
-    experimenting.trials,
-    recommending.items,
-    asking.explain,
-    asking.clusters,
-    asking.history,
-    evidence.check,
-    evidence.report,
-    asking.sql,
-    evidence.export,
+    querying.sql,
+    querying.export,
     running.serve,
     listing.models,
     listing.datasets,
@@ -62,9 +41,11 @@ for command in (
     keeping.restore,
     keeping.purge,
 ):
-    app.command(cls=_Command)(command)
+    app.command()(command)
 app.command("list")(keeping.list_audits)
-app.add_typer(generating.generate, name="generate")
+for generator in generators().values():
+    generate.command(generator.name, help=_help(generator))(declared.of_generator(generator))
+app.add_typer(generate, name="generate")
 app.add_typer(users.user, name="user")
 
 
@@ -88,6 +69,13 @@ def evenhand(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results are UTF-8 whatever the locale
+    declarations: list[Any] = [*builders().values(), *generators().values(), *verbs()]
+    options = [option for declaration in declarations for option in declaration.options()]
+    with naming_options(naming_by_flags(options)):
+        _run()
+
+
+def _run() -> None:
     try:
         app(prog_name="evenhand")
     except EvenhandError as error:

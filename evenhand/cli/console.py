@@ -31,8 +31,8 @@ def show(rows: "Rows", output: Format) -> None:
     else:
         print(rows.to_json() if output is Format.JSON else rows._text(None))
     sys.stdout.flush()
-    for warning in rows.warnings:
-        say(f"Warning: {warning}")
+    for line in rows._asides(output.value):
+        say(line)
 
 
 @contextmanager

@@ -9,6 +9,8 @@ import evenhand
 from evenhand.cli import flags
 from evenhand.cli.console import say, showing_progress
 from evenhand.cli.flags import flag
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.requests.shapes import split_at_commas
 
 
 def demo(
@@ -54,7 +56,6 @@ def serve(
     warehouse: flags.Folder = None,
 ) -> None:
     """Serve the dashboard, and run the jobs that are started in it."""
-    from evenhand._api.options import names
     from evenhand._jobs.supervisor import supervising
     from evenhand._jobs.workshop import Workshop
     from evenhand_dashboard.auth.site import Provider, Site
@@ -64,8 +65,8 @@ def serve(
     store, provider = evenhand.open(warehouse)._store, None
     secret = os.environ.pop("EVENHAND_OIDC_SECRET", "")  # no job inherits it
     if oidc_issuer or oidc_client_id or oidc_viewers or oidc_analysts:
-        extras.require("oidc", "--oidc-issuer")
-        roles = (names(",".join(rules or ())) for rules in (oidc_viewers, oidc_analysts))
+        extras.require("oidc", option("oidc_issuer"))
+        roles = (tuple(split_at_commas(",".join(rules or ()))) for rules in (oidc_viewers, oidc_analysts))
         provider = Provider(oidc_issuer, oidc_client_id, secret, *roles)
     site = Site(host, public_url, proxy, provider)
     server = listen(store, Workshop(store), site, port)

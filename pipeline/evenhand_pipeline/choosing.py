@@ -7,6 +7,7 @@ from typing import Any, Self
 from evenhand_pipeline import grids
 from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, find
+from evenhand_warehouse.messages import option
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,9 @@ class Given:
         """A dictionary has a `name`, which is any of the other forms, a `label`, and parameters."""
         objects = dict(model) if isinstance(model, Mapping) else {"name": model}
         if (name := objects.pop("name", None)) is None:
-            raise EvenhandError(f'--model {objects}: give the model a name, such as name = "logistic".')
+            raise EvenhandError(
+                f'{option("models", objects)}: give the model a name, such as name = "logistic".'
+            )
         spec = Spec.parse(name if isinstance(name, str) else grids.name_of(name))
         spec = replace(spec, label=str(objects.pop("label", spec.label)))
         return cls(spec, objects, None if isinstance(name, str) else name)

@@ -20,6 +20,7 @@ from typing import Any, TypeVar
 
 from evenhand_pipeline import extras
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 
 T = TypeVar("T")
 CONNECT_SECONDS, WORKERLESS_SECONDS = 10, 60
@@ -48,8 +49,8 @@ class Cluster:
             return self.submit(cloudpickle.loads, cloudpickle.dumps(value))
         except (TypeError, pickle.PicklingError) as error:
             raise EvenhandError(
-                f"--scheduler {self.address}: a model cannot be sent there ({error}). Run it without"
-                " --scheduler."
+                f"{option('scheduler', self.address)}: a model cannot be sent there ({error}). Run it without"
+                f" {option('scheduler')}."
             ) from error
         finally:
             for module in own:
@@ -73,7 +74,9 @@ class Cluster:
                 if self._client.nthreads():
                     last_seen = time.monotonic()
                 elif time.monotonic() - last_seen > WORKERLESS_SECONDS:
-                    raise EvenhandError(f"--scheduler {self.address} has no worker. Start one.") from None
+                    raise EvenhandError(
+                        f"{option('scheduler', self.address)} has no worker. Start one."
+                    ) from None
 
     def result(self, future: Any) -> Any:
         from distributed import KilledWorker
@@ -82,18 +85,18 @@ class Cluster:
             return next(self.finishing([future])).result()
         except KilledWorker as error:
             raise WorkerDiedError(
-                f"--scheduler {self.address}: a task ended every worker that tried it. Give them more memory."
+                f"{option('scheduler', self.address)}: a task ended every worker that tried it. Give them more memory."
             ) from error
         except ImportError as error:
             raise EvenhandError(
-                f"--scheduler {self.address}: a worker lacks {error.name}. Install it there."
+                f"{option('scheduler', self.address)}: a worker lacks {error.name}. Install it there."
             ) from error
 
     def require_this_version(self) -> None:
         found = self._client.run(version, "evenhand", on_error="return")
         if others := [worker for worker, theirs in found.items() if theirs != version("evenhand")]:
             raise EvenhandError(
-                f"--scheduler {self.address}: the worker {others[0]} lacks evenhand {version('evenhand')}."
+                f"{option('scheduler', self.address)}: the worker {others[0]} lacks evenhand {version('evenhand')}."
                 " Install it there."
             )
 
@@ -107,7 +110,7 @@ def using(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
-    extras.require("dask", "--scheduler")
+    extras.require("dask", option("scheduler"))
     from distributed import Client
     from distributed.comm import CommClosedError, resolve_address
 
@@ -117,7 +120,7 @@ def using(address: str | None) -> Iterator[None]:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise EvenhandError(
-            f"--scheduler {address} cannot be reached. Start it, or give an address like tcp://host:8786."
+            f"{option('scheduler', address)} cannot be reached. Start it, or give an address like tcp://host:8786."
         ) from error
     token = _current.set(cluster := Cluster(client, address))
     try:
@@ -128,7 +131,7 @@ def using(address: str | None) -> Iterator[None]:
         if client.status == "running" and not isinstance(error, CommClosedError | CancelledError):
             raise  # a fault of this machine's
         raise EvenhandError(
-            f"--scheduler {address} was lost, and nothing was stored. Run it again."
+            f"{option('scheduler', address)} was lost, and nothing was stored. Run it again."
         ) from error
     finally:
         _current.reset(token)

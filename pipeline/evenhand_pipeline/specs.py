@@ -1,6 +1,5 @@
 """Models as users write them, `name[:key=value,…]`, and the parameters that built-in ones take."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -8,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.messages import option
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: [name.strip() for name in text.split("+")])]
 
@@ -21,16 +21,16 @@ class Spec:
     flag: str
 
     @classmethod
-    def parse(cls, text: str, flag: str = "--model") -> Self:
+    def parse(cls, text: str, flag: str = option("models")) -> Self:
         name, _, rest = text.partition(":")
         if name.endswith(".py"):
             raise EvenhandError(f'{flag} "{text}": name it by its import path, like {Path(name).stem}.name.')
         options: dict[str, str] = {}
-        for option in filter(str.strip, rest.split(",")):
-            key, _, value = (part.strip() for part in option.partition("="))
+        for pair in filter(str.strip, rest.split(",")):
+            key, _, value = (part.strip() for part in pair.partition("="))
             if not key or not value:
                 raise EvenhandError(
-                    f'{flag} "{text}": "{option}" is not key=value. Write it like name:key=0.9, and'
+                    f'{flag} "{text}": "{pair}" is not key=value. Write it like name:key=0.9, and'
                     " join a list with +. Your own model is module.name."
                 )
             if find(key, options):
@@ -66,25 +66,6 @@ class Parameters(BaseModel):
             what = f"{fault['loc'][0]} cannot be {fault['input']}. " if fault["loc"] else ""
             remedy = fault["msg"].removeprefix("Value error, ").replace("Input should", "It should")
             raise EvenhandError(f"{spec.place}: {what}{remedy}.") from error
-
-
-def describe(models: Mapping[str, type[Parameters]], command: str) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": name,
-            "command": command,
-            "description": (model.__doc__ or "").strip().partition("\n")[0],
-            "parameters": [
-                {
-                    "name": key,
-                    "default": None if field.default is None or field.is_required() else str(field.default),
-                    "meaning": field.description or "",
-                }
-                for key, field in model.model_fields.items()
-            ],
-        }
-        for name, model in models.items()
-    ]
 
 
 def guess_type(text: str) -> Any:

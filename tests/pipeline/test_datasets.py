@@ -12,8 +12,8 @@ import pytest
 import evenhand
 from evenhand import EvenhandError
 from evenhand_pipeline.datasets.download import Download
-from evenhand_pipeline.datasets.public import DATASETS
 from evenhand_pipeline.kinds.ranking import fairrankvis
+from evenhand_pipeline.kinds.ranking.public_data import DATASETS
 
 
 def cached_result(scores):

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
+from evenhand_warehouse.messages import worded
 from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
 
 
@@ -12,8 +13,12 @@ class EvenhandError(Exception):
     Each argument is one line of it. A line break within a line is a value's, and is shown as an escape.
     """
 
+    def __init__(self, *lines: str) -> None:
+        super().__init__(*(worded(str(line)) for line in lines))
+        self.lines = tuple(str(line) for line in lines)  # with their options not yet named for any surface
+
     def __str__(self) -> str:
-        return "\n".join(readable(str(line)) for line in self.args)
+        return "\n".join(readable(line) for line in self.lines)
 
 
 class TooLargeError(EvenhandError):

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
+from evenhand_warehouse.messages import worded
 from evenhand_warehouse.readable import CONTROLS, Shown
 
 # A spreadsheet may drop what is blank or invisible before it looks for a formula's first sign.
@@ -20,7 +21,9 @@ def strict(value: Any) -> Any:
     match value:
         case Shown():
             return value.exact
-        case None | bool() | int() | str():
+        case str():
+            return worded(value)
+        case None | bool() | int():
             return value
         case float():
             return value if math.isfinite(value) else None

@@ -1,7 +1,7 @@
 """The same groups across an audit's runs, and which changes exceed chance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -68,9 +68,7 @@ class History:
 def history(store: Store, asked: Outcomes) -> History:
     """The run asked sets the bins. A run that cannot answer is left out, and named."""
     run, measure = asked.run, asked.tested
-    question = replace(
-        asked.question, bin=across_runs.bins_of(run, asked.question), reference=None, within=()
-    )
+    question = asked.question.but(bin=across_runs.bins_of(run, asked.question), reference=None, within=())
     entries = store.catalog.history(run.entry.audit)
     near = sorted(entries, key=lambda entry: abs(entry.number - run.entry.number))[:MAX_RUNS]
     warnings = [f"Only the {MAX_RUNS} runs nearest to {run.entry.reference} are shown."] * (
@@ -83,7 +81,7 @@ def history(store: Store, asked: Outcomes) -> History:
             other = store.open(entry)
             across_runs.refuse_other_meanings(other, run)
             outcomes = outcomes_of(
-                other, replace(question, model=across_runs.same_model(other, asked.model.label))
+                other, question.but(model=across_runs.same_model(other, asked.model.label))
             )
             snapshots.append(_snapshot(outcomes, asked_cells(outcomes), list(snapshots[0].fields)))
             warnings += across_runs.doubts(other, run) + across_runs.other_models(outcomes, asked)

@@ -1,48 +1,121 @@
-"""The kinds of audit, and what each brings to the group engine."""
+"""What a kind of audit states about itself, and how shared code finds a run's kind."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from evenhand_warehouse import registry
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.kinds.classification import words
-from evenhand_warehouse.kinds.classification.outcomes import classification_outcomes, require_models
-from evenhand_warehouse.kinds.ranking.selection import Selection
-from evenhand_warehouse.kinds.recommendation.outcomes import Lists
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
-from evenhand_warehouse.store.run import Run
 
-OUTCOMES: dict[str, Callable[[Run, Question], Outcomes]] = {
-    "ranking": Selection,
-    "classification": classification_outcomes,
-    "recommendation": Lists,
-}
-MEASURED_AGAINST_A_BASE = {"ranking"}  # in the other kinds, a base is only for the gate's rules
+if TYPE_CHECKING:  # `--help` reads every kind's options, and must not wait for numpy and Arrow
+    from evenhand_warehouse.groups.outcomes import Outcomes
+    from evenhand_warehouse.store.manifest import Attribute, Manifest
+    from evenhand_warehouse.store.run import Run
+
+
+class MainView(NamedTuple):
+    """The SQL view that has a row for each model and subject, from which example queries are written."""
+
+    name: str
+    outcome: str  # its main column
+    figure: str  # SQL that sums that column up for a group
+
+
+class Kind(ABC):
+    """A kind of audit. Its folder's `kind.py` holds one instance, as `KIND`.
+
+    Attributes:
+        what: What the thing audited is called in a sentence, such as "a ranking".
+        question: Its options: `Question`, or a subclass with more.
+        measures_against_a_base: Whether its measures compare with a base. Otherwise only rules of `check` do.
+        main_view: The first of its SQL views.
+        model_columns: The facts of a model that the SQL view `models` shows, each with its SQL type.
+    """
+
+    what: ClassVar[str]
+    question: ClassVar[type[Question]] = Question
+    measures_against_a_base: ClassVar[bool] = False
+    main_view: ClassVar[MainView]
+    model_columns: ClassVar[Mapping[str, str]] = {}
+
+    @abstractmethod
+    def outcomes(self, run: Run, question: Question) -> Outcomes:
+        """Returns what one model gives each subject, for the group engine."""
+
+    @abstractmethod
+    def views(self, manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
+        """Returns the query behind each of its SQL views. `scan` gives a stored table's name in SQL."""
+
+    def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
+        """Returns any queries of its own to start from, by title. `model` is a model's label, quoted for SQL."""
+        return {}
+
+    def questions_for_each_model(self, run: Run, question: Question) -> list[Question]:
+        """Returns the question as it is put to each model when they are compared."""
+        return [question.but(model=model.label) for model in run.manifest.models]
+
+    def fallback_attributes(self, manifest: Manifest) -> list[Attribute]:
+        """Returns the attributes to open on when the subjects came with none of their own."""
+        return []
+
+    def model_noun(self, manifest: Manifest) -> str:
+        """Returns what made the outcomes, for a page that is laid out before anything is asked."""
+        return "model"
+
+    def counts_selections(self, manifest: Manifest) -> bool:
+        """Returns whether each subject is selected or not, so that there are selection rates to report."""
+        return False
+
+    def meaning(self, manifest: Manifest) -> dict[str, Any]:
+        """Returns the options of the build that settle what its measures mean. Runs must share them to compare."""
+        return {}
+
+    def doubts_across_runs(self, earlier: Run, later: Run) -> list[str]:
+        """Returns warnings of what else differs between two runs that are compared."""
+        return []
+
+
+@cache
+def kind_named(name: str) -> Kind:
+    module = registry.module_of(name, "evenhand_warehouse.kinds", "kind")
+    if module is None:
+        raise LookupError(f"evenhand_warehouse/kinds/{name}/kind.py is missing")
+    kind: Kind = module.KIND
+    return kind
+
+
+def all_kinds() -> dict[str, Kind]:
+    return {name: kind_named(name) for name in registry.KINDS}
+
+
+def kind_of(run: Run) -> Kind:
+    if run.manifest.kind not in registry.KINDS:
+        raise EvenhandError(f"{run.entry.audit} is a {run.manifest.kind} audit. Upgrade evenhand to open it.")
+    return kind_named(run.manifest.kind)
 
 
 def outcomes_of(run: Run, question: Question) -> Outcomes:
-    if run.manifest.kind not in OUTCOMES:
-        raise EvenhandError(f"{run.entry.audit} is a {run.manifest.kind} audit. Upgrade evenhand to open it.")
-    return OUTCOMES[run.manifest.kind](run, question)
+    kind = kind_of(run)
+    if question.base and not kind.measures_against_a_base:
+        raise does_not_apply("base", run)
+    return kind.outcomes(run, question)
 
 
-def model_noun(run: Run) -> str:
-    """The `model_noun` of the run's outcomes, for a page that is laid out before anything is asked."""
-    return words.model_noun(run.manifest)
+def does_not_apply(name: str, run: Run) -> EvenhandError:
+    what = kind_of(run).what
+    return EvenhandError(f"{option(name)} does not apply to {run.entry.audit}, {what}. Leave it out.")
 
 
 def each_model(run: Run, question: Question) -> dict[str, Outcomes]:
-    """The same question of every model. A what-if threshold is for those that have scores, if any has."""
-    require_models(run)
-    scored = [model for model in run.manifest.models if model.facts.get("threshold") is not None]
-    return {
-        model.label: outcomes_of(
-            run,
-            replace(
-                question,
-                model=model.label,
-                threshold=question.threshold if model in scored or not scored else None,
-            ),
-        )
-        for model in run.manifest.models
-    }
+    """Returns every model's outcomes under the same question, by its label."""
+    questions = kind_of(run).questions_for_each_model(run, question)
+    return {str(each.model): outcomes_of(run, each) for each in questions}
+
+
+def model_noun(run: Run) -> str:
+    return kind_of(run).model_noun(run.manifest)

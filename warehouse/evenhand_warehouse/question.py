@@ -1,94 +1,87 @@
-"""What is asked of a run: the same options from the command line, Python and the dashboard."""
+"""What is asked of a run, by options that every kind of audit takes."""
 
-import re
-from dataclasses import dataclass, fields
+from typing import Annotated, Any, Self
 
-from evenhand_warehouse.errors import EvenhandError
+from pydantic import Field
 
-DEFAULT_TOP = 50
+from evenhand_warehouse.requests.option import RARE, Option
+from evenhand_warehouse.requests.request import Request
+from evenhand_warehouse.requests.shapes import GroupName, Names, RulesOfNumbers, RulesOfValues
+
 DEFAULT_MIN_SIZE = 20
-DEFAULT_SUPPRESS = 5
-NOT_TYPED = ("withheld", "private_under", "share_ties")  # the parts of a question that have no flag
+
+# These also say what groups a model is trained with.
+Bin = Annotated[RulesOfNumbers, Option("Bins", "Cut a number: age=25,45 or age=q4 or age=none.", box=RARE)]
+Merge = Annotated[
+    RulesOfValues, Option("Merges", "Join or rename values: race=Asian+Other[:Name].", box=RARE)
+]
+Binary = Annotated[
+    RulesOfValues, Option("One against the rest", "Set one value against all others: race=White.", box=RARE)
+]
+MinSize = Annotated[
+    int,
+    Field(ge=1),
+    Option("Minimum group size", "Smaller groups are shown, but set no reference, gap or finding.", box=RARE),
+]
+Seed = Annotated[int, Field(ge=0), Option("Seed", "The same seed gives the same result.", box=RARE)]
 
 
-@dataclass(frozen=True)
-class Question:
-    """Options as typed. They are checked against a run when it is asked."""
+class Question(Request):
+    """Which groups to make of a run, and how to compare them. A kind adds its own options in a subclass.
 
-    by: tuple[str, ...] = ()
-    measure: str | None = None
-    reference: str | None = None
-    within: tuple[str, ...] = ()
-    where: tuple[str, ...] = ()
-    bin: tuple[str, ...] = ()
-    merge: tuple[str, ...] = ()
-    binary: tuple[str, ...] = ()
-    min_size: int = DEFAULT_MIN_SIZE
-    model: str | None = None
-    base: str | None = None
-    threshold: float | None = None
-    top: int | None = None
-    ranks: str | None = None
-    cohort: str = "either"
-    divergence: str = "kl"
-    withheld: str = ""  # SQL for the subjects whom a report leaves out of every figure; never a user's text
+    Names of attributes, models and measures are checked when a run is asked.
+    """
+
+    by: Annotated[
+        Names, Option("Group by", "The attributes that make a group; else those that the audit opens on.")
+    ] = ()
+    measure: Annotated[
+        str | None,
+        Option(
+            "Measure", "The rate or mean to test, such as selection_rate, fpr, shift or ndcg.", metavar="M"
+        ),
+    ] = None
+    reference: Annotated[
+        GroupName, Option("Reference group", "The group to compare the others with, such as race=White.")
+    ] = None
+    within: Annotated[
+        Names, Option("Compare within", "Also compare among those who are alike in these attributes.")
+    ] = ()
+    where: Annotated[
+        RulesOfValues,
+        Option(
+            "Filter",
+            'Keep only those who meet this, such as "age>=25" or region=north+east.',
+            metavar="CONDITION",
+        ),
+    ] = ()
+    bin: Bin = ()
+    merge: Merge = ()
+    binary: Binary = ()
+    min_size: MinSize = DEFAULT_MIN_SIZE
+    model: Annotated[
+        str | None, Option("Model", "The model to look at; else the audit's last.", metavar="M")
+    ] = None
+    base: Annotated[
+        str | None,
+        Option(
+            "Base", "The model to compare it with: in a ranking, or in a rule that has @base.", metavar="M"
+        ),
+    ] = None
+
+    # No user sets these.
+    withheld: str = ""  # SQL for the subjects whom a report leaves out of every figure
     private_under: int = 0  # for a report: no note may tell of the outcomes of fewer subjects
     share_ties: bool = False  # the group table's rates count tied subjects as fractions
 
-    def __post_init__(self) -> None:
-        if self.min_size < 1:
-            raise EvenhandError(f"--min-size {self.min_size}: give a whole number, 1 or more.")
+    def what_if(self) -> dict[str, Any]:
+        """Returns the options that can change what the model did, by name. Each is None unless it is set."""
+        return {}
 
-    def as_flags(self) -> list[str]:
-        words = []
-        for option in (each.name for each in fields(self) if each.name not in NOT_TYPED):
-            if (value := getattr(self, option)) != getattr(Question, option):
-                values = [",".join(value)] if option in ("by", "within") else value
-                for each in values if isinstance(values, tuple | list) else [values]:
-                    words += [f"--{option.replace('_', '-')}", str(each)]
-        return words
+    def without_what_if(self) -> Self:
+        """Returns the same question of the model as it was stored."""
+        return self.but(**dict.fromkeys(self.what_if()))
 
-
-@dataclass(frozen=True)
-class Budget:
-    evaluations: int | None = None
-    seconds: float | None = None
-
-    @classmethod
-    def parse(cls, written: object) -> "Budget":
-        text = str(written).strip()
-        if re.fullmatch(r"[1-9][0-9]{0,11}", text):
-            return cls(evaluations=int(text))
-        if re.fullmatch(r"[0-9]*\.?[0-9]+ ?s", text) and float(text[:-1]):
-            return cls(seconds=float(text[:-1]))
-        raise EvenhandError(
-            f'--budget "{text}": give a number of evaluations, like 5000, or of seconds, like 2s.'
-        )
-
-    def spent(self, evaluations: int, seconds: float) -> bool:
-        return evaluations >= self.evaluations if self.evaluations else seconds >= (self.seconds or 0)
-
-
-@dataclass(frozen=True)
-class SearchOptions:
-    over: tuple[str, ...] = ()
-    depth: int = 3
-    full: bool = False
-    limit: int = 20
-    seed: int = 0
-    method: str = "exact"
-    budget: Budget | None = None
-    sensitive: tuple[str, ...] = ()  # in place of the audit's own
-
-    def __post_init__(self) -> None:
-        if self.method not in ("exact", "dpso"):
-            raise EvenhandError(f'--method "{self.method}": choose exact or dpso.')
-        if self.budget and self.method == "exact":
-            raise EvenhandError("--budget is for --method dpso. The exact search covers everything.")
-        for flag, value, least in (
-            ("depth", self.depth, 1),
-            ("limit", self.limit, 1),
-            ("seed", self.seed, 0),
-        ):
-            if value < least:
-                raise EvenhandError(f"--{flag} {value}: give a whole number, {least} or more.")
+    def without_groups(self) -> Self:
+        """Returns the same question with no groups chosen, for work that makes its own."""
+        return self.but(by=(), reference=None, within=())

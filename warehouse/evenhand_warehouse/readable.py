@@ -6,6 +6,8 @@ It is applied where text leaves the program for a terminal, a log or a page. CSV
 import hashlib
 import re
 
+from evenhand_warehouse.messages import worded
+
 LONGEST_VALUE = 120
 LONGEST_CELL = 400  # a cell may hold several values, or a remark
 LONGEST_LINE = 3_000
@@ -31,6 +33,11 @@ def shown_for(exact: str, text: str) -> str:
 
 
 def escaped(text: str) -> str:
+    """Returns text with the options that it mentions named, and its control characters spelled out."""
+    return without_controls(worded(text))
+
+
+def without_controls(text: str) -> str:
     r"""Spells out each control character as Python does, such as \n or \x1b."""
     return CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
 

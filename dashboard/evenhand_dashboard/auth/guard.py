@@ -9,6 +9,7 @@ from dash import Dash
 
 from evenhand_dashboard.auth.sessions import OWNER, SESSION_SECONDS, Session, Sessions
 from evenhand_dashboard.auth.site import Site
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.folder import Store
 
 OPEN_TO_ALL = {"healthz", "sign_in", "oidc_start", "oidc_finish"}
@@ -82,7 +83,9 @@ class Guard:
     def _check(self) -> flask.Response | None:
         request = flask.request
         if not self.site.answers_to(request.headers.get("Host", "")):
-            return refusal(400, "This server does not go by that name. Start it with --public-url.")
+            return refusal(
+                400, f"This server does not go by that name. Start it with {option('public_url')}."
+            )
         changes = request.method not in ("GET", "HEAD", "OPTIONS")
         if changes and not self._comes_from_here():
             return refusal(403, "That request came from another site.")

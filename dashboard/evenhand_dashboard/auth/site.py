@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 
 
 def is_loopback(host: str) -> bool:
@@ -29,11 +30,11 @@ class Provider:
     def __post_init__(self) -> None:
         if not (self.issuer and self.client_id and self.secret and (self.viewers or self.analysts)):
             raise EvenhandError(
-                "OpenID Connect needs --oidc-issuer, --oidc-client-id, the secret in EVENHAND_OIDC_SECRET,"
-                " and --oidc-viewers or --oidc-analysts."
+                f"OpenID Connect needs {option('oidc_issuer')}, {option('oidc_client_id')}, the secret in EVENHAND_OIDC_SECRET,"
+                f" and {option('oidc_viewers')} or {option('oidc_analysts')}."
             )
         if not re.match(r"https://|http://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?(/|$)", self.issuer):
-            raise EvenhandError(f"--oidc-issuer {self.issuer}: give an https address.")
+            raise EvenhandError(f"{option('oidc_issuer', self.issuer)}: give an https address.")
         for rule in (*self.viewers, *self.analysts):
             if not re.fullmatch(r"\*|(group|sub):.+|[^@*\s]*@[^@*\s]+", rule):
                 raise EvenhandError(
@@ -54,7 +55,7 @@ class Site:
             r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?(/[\w~-][\w.~-]*)*/?", self.public_url, re.ASCII
         ):
             raise EvenhandError(
-                f"--public-url {self.public_url}: give the address that people type, like"
+                f"{option('public_url', self.public_url)}: give the address that people type, like"
                 " https://example.org/evenhand/"
             )
 

@@ -1,6 +1,5 @@
 """Compare: every model's quality beside its fairness, for any kind of audit."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +7,10 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.trade_off import trade_off
-from evenhand_dashboard.kinds.classification import trials
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import short_interval, warning_notes
+from evenhand_dashboard.pages.kind_page import Cards, page_of
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_warehouse.errors import listing
@@ -36,7 +35,7 @@ def _draw_chart(analysis: Analysis) -> Drawn:
         model for model, summary in compared.summaries.items() if any(summary[m.name] is None for m in axes)
     ]:
         notes.append(html.P(f"Not drawn, having no figure for an axis: {listing(absent)}."))
-    order = trials.models(analysis) if analysis.run.manifest.is_experiment else ()
+    order = page_of(analysis.run).model_order(analysis)
     return Drawn(trade_off(compared, *axes, order), [*notes, *warning_notes(compared.warnings)])
 
 
@@ -60,7 +59,10 @@ def _draw_table(analysis: Analysis) -> Drawn:
                         {
                             "model": model,
                             "tab": None,
-                            "threshold": None if (cut := compared.what_ifs[model]) is None else exact(cut),
+                            **{
+                                name: None if value is None else exact(value)
+                                for name, value in compared.what_ifs[model].items()
+                            },
                         }
                     ).link,
                 ),
@@ -105,28 +107,25 @@ MODELS = Panel(
     lambda analysis: analysis.comparison.rows(),
     "content",
 )
-PANELS = (CHART, MODELS, *trials.PANELS)
+PANELS = (CHART, MODELS)
 
 
-def layout(run: Run, own: Sequence[Panel] = ()) -> tuple[list[Any], list[Any]]:
-    """`own` are the panels that the kind of audit adds."""
+def layout(run: Run) -> Cards:
     axes = [
         controls.select("quality", "Y axis", [], className="inline"),
         controls.select("fairness", "X axis", [], className="inline"),
     ]
     table = replace(MODELS, title=f"{model_noun(run).capitalize()}s").card()
-    if own:
-        return [CHART.card(tools=axes), table], [panel.card() for panel in own]
-    return [CHART.card(tools=axes)], [table, *(trials.cards() if run.manifest.is_experiment else ())]
+    return page_of(run).compare(run, CHART.card(tools=axes), table)
 
 
 def settings(analysis: Analysis) -> Settings:
-    of_trials = trials.settings(analysis) if analysis.run.manifest.is_experiment else {}
+    own = page_of(analysis.run).compare_settings(analysis)
     if not analysis.run.manifest.models:
-        return of_trials
+        return own
     compared = analysis.comparison
     data = [{"value": measure.name, "label": measure.title} for measure in compared.measures]
     usual = {"quality": compared.quality, "fairness": compared.fairness}
-    return of_trials | {
+    return own | {
         name: {"value": analysis.view.text(name) or (m and m.name), "data": data} for name, m in usual.items()
     }

@@ -9,6 +9,8 @@ from dash import ALL, ClientsideFunction, Dash, Input, Output, State
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.state import View
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.requests.option import Declared
+from evenhand_warehouse.requests.shapes import several
 from evenhand_warehouse.store.folder import Store
 
 # For each control, the properties that show the view: {"model": {"value": "inform"}}.
@@ -44,6 +46,25 @@ def number(name: str, label: str, *, whole: bool = True, **options: Any) -> Any:
 
 def switch(name: str, label: str) -> Any:
     return dmc.Switch(id={"switch": name}, label=label, checked=False, size="xs", withThumbIndicator=False)
+
+
+def for_option(declared: Declared) -> Any:
+    """Returns the usual control for an option of a question."""
+    name, label = declared.name, declared.option.label
+    if declared.choices:
+        return select(name, label, declared.choices)
+    if declared.value_type is bool:
+        return switch(name, label)
+    return number(name, label, whole=declared.value_type is int)
+
+
+def showing(declared: Declared, value: Any) -> dict[str, Any]:
+    """Returns the properties with which that control shows a value."""
+    if declared.value_type is bool:
+        return {"checked": value}
+    if declared.value_type is int and value is not None:
+        return {"value": value}
+    return {"value": ",".join(str(each) for each in several(value))}
 
 
 def slider_settings(stops: Sequence[float], value: float | Sequence[float]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from dataclasses import replace
 
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.run import Run
@@ -16,7 +15,7 @@ def attachment(run: Run, question: Question, ending: str) -> dict[str, str]:
     for sign, words in SIGNS:
         asked = asked.replace(sign, f" {words} ")
     view = re.findall(r"[A-Za-z0-9_]+", asked[:100])
-    unsaid = replace(question, model=None, by=(), where=()).as_flags()
+    unsaid = question.but(model=None, by=(), where=()) != type(question)()
     if unsaid or not re.fullmatch(r"[A-Za-z0-9_ =]{0,100}", asked):
         view.append(hashlib.sha256(repr(question).encode()).hexdigest()[:6])
     name = "-".join([run.entry.audit, "run", str(run.entry.number), *view, ending])

@@ -10,7 +10,6 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.palette import Swatch, key_of
 from evenhand_dashboard.pages import contrast
-from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.disclosure import four_fifths
@@ -91,7 +90,7 @@ def evidence_link(analysis: Analysis, group: Group, measure: Measure) -> str:
 
 
 def warning_notes(warnings: Sequence[str]) -> list[Any]:
-    return [html.P(in_the_pages_words(warning), className="warning") for warning in warnings]
+    return [html.P(warning, className="warning") for warning in warnings]
 
 
 def _finding_numbers(analysis: Analysis) -> list[dict[str, Any]]:

@@ -76,7 +76,7 @@ def _draw_table(analysis: Analysis) -> Drawn:
 
 def story(run: Run, *, folded: bool = False) -> list[Any]:
     provenance = run.manifest.provenance
-    notes = warning_notes(provenance.notes)
+    notes = warning_notes([str(note) for note in provenance.notes])
     return [
         *([html.P(provenance.origin)] if provenance.origin else []),
         *(

@@ -10,6 +10,7 @@ from evenhand_dashboard.pages import parts, sharing
 from evenhand_dashboard.pages.group_panels import unbroken
 from evenhand_dashboard.pages.panels import explain
 from evenhand_dashboard.state import View
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.wording import counted
@@ -68,12 +69,12 @@ def _empty() -> Any:
     if not visitor().is_analyst:
         return parts.page("No audits yet", "An analyst can add one.")
     commands = {
-        "Try generated data": "evenhand demo --no-serve",
-        "Rank your own graph": "evenhand rank follows --edges edges.csv --nodes nodes.csv",
+        "Try generated data": f"evenhand demo {option('no_serve')}",
+        "Rank your own graph": f"evenhand rank follows {option('edges')} edges.csv {option('nodes')} nodes.csv",
         "Audit decisions that were already made": (
-            "evenhand classify hiring --data people.csv --prediction hired"
+            f"evenhand classify hiring {option('data')} people.csv {option('prediction')} hired"
         ),
-        "Test a recommender": "evenhand recommend shop --interactions purchases.csv --users users.csv",
+        "Test a recommender": f"evenhand recommend shop {option('interactions')} purchases.csv {option('users')} users.csv",
     }
     return parts.page(
         "No audits yet",

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,7 +14,6 @@ from plotly.io.json import to_json_plotly
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.theme import CONFIG, Figure
-from evenhand_dashboard.pages.control_names import in_the_pages_words
 from evenhand_dashboard.pages.downloads import attachment
 from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.state import View
@@ -135,11 +133,7 @@ def _help(panel: Panel) -> Any:
 
 def explain(error: Exception) -> str:
     if isinstance(error, EvenhandError):
-        # The flag that a message starts with means nothing to someone who used a control.
-        message = re.sub(r'^--[\w-]+( "[^"]*")?: ', "", str(error))
-        return in_the_pages_words(
-            message if message == str(error) else message.replace("there is", "There is", 1)
-        )
+        return str(error)
     logger.error("A view failed", exc_info=error)
     return "This view failed. The server's log has the details."
 

@@ -1,7 +1,6 @@
 """The Report button: the view as one file."""
 
 import threading
-from dataclasses import replace
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -14,12 +13,12 @@ from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.downloads import attachment
 from evenhand_dashboard.pages.panels import explain, popover
-from evenhand_dashboard.report import content, files
-from evenhand_dashboard.report.document import Options
+from evenhand_dashboard.report import files
+from evenhand_dashboard.report.options import DEFAULT_SUPPRESS, ReportOptions
 from evenhand_dashboard.state import View
 from evenhand_warehouse.disclosure.hiring import sex_and_race
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.question import DEFAULT_SUPPRESS
+from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
@@ -37,9 +36,7 @@ def menu(run: Run) -> Any:
         id="all_categories",
         size="xs",
     )
-    counts_selections = (
-        run.manifest.kind != "recommendation" and run.manifest.facts.get("task") != "regression"
-    )
+    counts_selections = kind_of(run).counts_selections(run.manifest)
     boxes = [
         html.P("One file with findings, figures and method, for the ticked attributes and this view."),
         *([hiring, all_categories] if counts_selections else []),
@@ -70,24 +67,19 @@ def register(server: flask.Flask, store: Store) -> None:
     @server.get("/report.<any(html, xlsx):suffix>")
     def report(suffix: str) -> flask.Response:
         view = View.from_query(flask.request.query_string.decode(errors="replace"))
-        if view.switch("individuals") and not visitor().is_analyst:
-            return refusal(403, "Only an analyst may list individuals.")
         if not writers.acquire(blocking=False):
             return refusal(429, "The server is busy with other reports. Try again in a moment.")
         try:
-            analysis, least = Analysis(store, view), view.whole("suppress", 0)
+            analysis = Analysis(store, view)
             run, question = analysis.run, analysis.question
-            if hiring := view.switch("hiring"):
-                usual = sex_and_race(run)
-                question = replace(question, by=usual or question.by, reference=None, within=())
-            options = Options(
-                f".{suffix}",
-                "hiring" if hiring else "standard",
-                DEFAULT_SUPPRESS if least is None else least,
-                view.switch("individuals"),
-                all_categories=hiring and view.switch("all_categories"),
-            )
-            written = files.WRITERS[options.suffix](content.compose(run, question, options))
+            given = view.given(ReportOptions.options().values()) | {"output": f"report.{suffix}"}
+            if view.switch("hiring"):  # the menu's tick
+                given["template"] = "hiring"
+                question = question.without_groups().but(by=sex_and_race(run) or question.by)
+            options = ReportOptions.of(given)
+            if options.individuals and not visitor().is_analyst:
+                return refusal(403, "Only an analyst may list individuals.")
+            written, _ = files.written(run, question, options)
         except EvenhandError as error:
             return refusal(400, explain(error))
         finally:

@@ -1,6 +1,6 @@
 """Search: the worst- and best-treated groups, for any kind of audit."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from dash import html
@@ -12,9 +12,11 @@ from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import evidence_link, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import plain_table
-from evenhand_warehouse.groups.attributes import default_attributes
-from evenhand_warehouse.question import SearchOptions
+from evenhand_warehouse.asking import attribute_names, default_attributes
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.listing import Found
+from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.proxies import Proxy, proxies
 from evenhand_warehouse.search.scan import Scan, scan
 from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences, shown_p
@@ -23,19 +25,23 @@ from evenhand_warehouse.wording import counted, p_is
 
 DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, 6)}
 FULL = "full"
+ON_THE_PAGE = ("over", "sensitive", "depth", "full")
 LISTED, ECHOES_SHOWN = 10, 8
 
 
 def _options(analysis: Analysis) -> SearchOptions:
-    view = analysis.view
-    options = SearchOptions(view.texts("over"), limit=LISTED, sensitive=view.texts("sensitive"))
-    if view.text("depth") == FULL:
-        return replace(options, full=True)
-    return replace(options, depth=view.whole("depth", 1, len(DEPTHS)) or SearchOptions.depth)
+    given = analysis.view.given(SearchOptions.options()[name] for name in ON_THE_PAGE)
+    given["limit"] = LISTED
+    if given.get("depth") == FULL:
+        given |= {"depth": None, "full": True}
+    options = SearchOptions.of(given, attributes=attribute_names(analysis.run))
+    if options.depth > len(DEPTHS):  # others share this server
+        raise EvenhandError(f"{option('depth', options.depth)}: here a search goes up to {len(DEPTHS)}.")
+    return options
 
 
 def _scan(analysis: Analysis) -> Scan:
-    options, question = _options(analysis), replace(analysis.question, by=(), reference=None, within=())
+    options, question = _options(analysis), analysis.question.without_groups()
     return analysis.run.remember((options, question), lambda: scan(analysis.outcomes, options))
 
 
@@ -172,7 +178,7 @@ BEST = _listing(
 
 
 def _proxies(analysis: Analysis) -> list[Proxy]:
-    names = analysis.question.by or default_attributes(analysis.run.manifest)
+    names = analysis.question.by or default_attributes(analysis.run)
     return analysis.remember("proxies", lambda: proxies(analysis.outcomes, names))
 
 

@@ -6,21 +6,25 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import visitor
-from evenhand_dashboard.kinds.classification import page as classification
-from evenhand_dashboard.kinds.ranking import page as ranking
-from evenhand_dashboard.kinds.recommendation import page as recommendation
 from evenhand_dashboard.pages import compare, contrast, group_panels, history, search, sql
 from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.kind_page import all_pages, page_of
 from evenhand_dashboard.pages.panels import aria
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
-KINDS = {"ranking": ranking, "classification": classification, "recommendation": recommendation}
 SHARED = {"search": search, "compare": compare, "history": history}
 TITLES = {"explore": "Explore", "search": "Search", "compare": "Compare", "history": "History", "sql": "SQL"}
-PANELS = {panel.name: panel for page in (*KINDS.values(), *SHARED.values()) for panel in page.PANELS}
-PANELS[group_panels.GROUPS.name] = group_panels.GROUPS
+PANELS = {
+    panel.name: panel
+    for panels in (
+        *(page.panels for page in all_pages()),
+        *(tab.PANELS for tab in SHARED.values()),
+        [group_panels.GROUPS],
+    )
+    for panel in panels
+}
 
 
 def _tab(view: View) -> str:
@@ -43,14 +47,11 @@ def navigation(view: View) -> Any:
 
 def layout(store: Store, run: Run, view: View) -> Any:
     """A tab gives the cards that stand beside the sidebar, and those that run below it."""
-    kind, tab = KINDS[run.manifest.kind], _tab(view)
+    page, tab = page_of(run), _tab(view)
     if tab == "sql":
         return sql.layout(store, run, view)
-    if tab == "compare":
-        beside, below = compare.layout(run, getattr(kind, "COMPARING", ()))
-    else:
-        beside, below = SHARED[tab].layout(run) if tab in SHARED else kind.explore(run)
-    columns = [html.Div(kind.sidebar(run), className="column"), html.Div(beside, className="column")]
+    beside, below = SHARED[tab].layout(run) if tab in SHARED else page.explore(run)
+    columns = [html.Div(page.sidebar(run), className="column"), html.Div(beside, className="column")]
     return html.Div([*columns, *below], className="audit-page")
 
 
@@ -60,5 +61,7 @@ def settings(analysis: Analysis) -> Settings:
         return {}
     if not analysis.run.manifest.models:  # an experiment that has only trials to show
         return compare.settings(analysis)
-    pages = [contrast, KINDS[analysis.run.manifest.kind], *([SHARED[tab]] if tab in SHARED else [])]
-    return {name: props for page in pages for name, props in page.settings(analysis).items()}
+    shown = contrast.settings(analysis) | page_of(analysis.run).settings(analysis)
+    if tab in SHARED:
+        shown |= SHARED[tab].settings(analysis)
+    return shown

@@ -5,16 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand_dashboard.figures.theme import Figure
-from evenhand_warehouse.question import DEFAULT_SUPPRESS
-
-
-@dataclass(frozen=True)
-class Options:
-    suffix: str
-    template: str = "standard"
-    suppress: int = DEFAULT_SUPPRESS
-    individuals: bool = False
-    all_categories: bool = False
 
 
 @dataclass(frozen=True)

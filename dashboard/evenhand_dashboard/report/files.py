@@ -3,19 +3,28 @@
 import io
 import os
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand_dashboard.report.as_html import as_html
 from evenhand_dashboard.report.as_workbook import as_workbook
+from evenhand_dashboard.report.content import compose
+from evenhand_dashboard.report.options import ReportOptions
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import naming_options, option
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.requests.command_line import naming_by_flags
+from evenhand_warehouse.store.run import Run
 
 WRITERS = {".html": as_html, ".xlsx": as_workbook}
 
 
-def suffix_of(path: Path) -> str:
-    if path.suffix.lower() not in WRITERS:
-        raise EvenhandError(f"--output {path}: give a name that ends in .html or .xlsx.")
-    return path.suffix.lower()
+def written(run: Run, question: Question, options: ReportOptions) -> tuple[bytes, Sequence[str]]:
+    """Returns a report's file, and the alerts with which it opens."""
+    # A report reads the same wherever it was made, and names options as its own commands do.
+    with naming_options(naming_by_flags()):
+        report = compose(run, question, options)
+        return WRITERS[options.suffix](report), report.alerts
 
 
 def save(path: Path, content: bytes) -> None:
@@ -23,7 +32,9 @@ def save(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         if path.exists() and not _is_report(path.read_bytes()):
-            raise EvenhandError(f"{path} exists, and is no report of evenhand's. Choose another --output.")
+            raise EvenhandError(
+                f"{path} exists, and is no report of evenhand's. Choose another {option('output')}."
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(content)
@@ -32,7 +43,7 @@ def save(path: Path, content: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise EvenhandError(
-            f"{path} cannot be written ({error.strerror}). Choose another --output."
+            f"{path} cannot be written ({error.strerror}). Choose another {option('output')}."
         ) from error
 
 

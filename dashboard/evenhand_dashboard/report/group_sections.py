@@ -7,7 +7,8 @@ from typing import Any
 from evenhand_dashboard.figures.group_intervals import KEY, group_intervals
 from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.figures.trade_off import trade_off
-from evenhand_dashboard.report.document import Options, Section, Table
+from evenhand_dashboard.report.document import Section, Table
+from evenhand_dashboard.report.options import ReportOptions
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import where_ratios_differ
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
@@ -23,6 +24,7 @@ from evenhand_warehouse.groups.table import GroupRow, GroupTable, flatten, group
 from evenhand_warehouse.kind import each_model, outcomes_of
 from evenhand_warehouse.measures.comparison import P_VALUE
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.wording import counted
 
 TITLE = "Fairness audit"
@@ -42,7 +44,7 @@ METHOD = (
 )
 
 
-def sections(everyone: Outcomes, options: Options) -> tuple[list[str], list[Section]]:
+def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], list[Section]]:
     suppression, outcomes = _shown(everyone, options.suppress)
     table, alerts = group_table(outcomes), list(suppression.warnings)
     if hidden := everyone.size - outcomes.size:
@@ -75,10 +77,10 @@ def individuals(everyone: Outcomes, least: int, suffix: str) -> Section:
     _, outcomes = _shown(everyone, least)
     if outcomes.size > MAX_INDIVIDUALS[suffix]:
         raise EvenhandError(
-            f"--individuals: such a file takes {MAX_INDIVIDUALS[suffix]:,} rows, and there are"
-            f" {outcomes.size:,}. Narrow them with --where, or use `evenhand export`."
+            f"{option('individuals')}: such a file takes {MAX_INDIVIDUALS[suffix]:,} rows, and there are"
+            f" {outcomes.size:,}. Narrow them with {option('where')}, or use `evenhand export`."
         )
-    attributes = [outcomes.run.attribute(name, "--by") for name in outcomes.question.by]
+    attributes = [outcomes.run.attribute(name, option("by")) for name in outcomes.question.by]
     found = outcomes.select(", ".join(["id", *outcomes.individual, *{a.column: 0 for a in attributes}]))
     own = [name for name in ("id", *outcomes.individual) if found[name].null_count < len(found)]
     records = [
@@ -103,7 +105,7 @@ def _plain(value: Any) -> str:
 
 def _shown(everyone: Outcomes, least: int) -> tuple[Suppression, Outcomes]:
     suppression = suppress(everyone, least)
-    return suppression, outcomes_of(everyone.run, replace(everyone.question, withheld=suppression.sql))
+    return suppression, outcomes_of(everyone.run, everyone.question.but(withheld=suppression.sql))
 
 
 def _findings(tables: Sequence[tuple[GroupTable, Cells]]) -> list[str]:
@@ -132,7 +134,7 @@ def _by_one_attribute(table: GroupTable, place: int) -> GroupTable:
     outcomes, name = table.outcomes, table.cells.attributes[place]
     named = None if table.reference is None else table.rows[table.reference].group
     reference = written(Group((name,), (named.values[place],))) if named else None
-    return group_table(outcomes_of(outcomes.run, replace(outcomes.question, by=(name,), reference=reference)))
+    return group_table(outcomes_of(outcomes.run, outcomes.question.but(by=(name,), reference=reference)))
 
 
 def _one_attribute(table: GroupTable, whole: Cells) -> Section:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand_dashboard.report.document import Options, Section, Table
+from evenhand_dashboard.report.document import Section, Table
 from evenhand_dashboard.report.group_sections import stacked
+from evenhand_dashboard.report.options import ReportOptions
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import HiringTable, hiring_tables
 from evenhand_warehouse.disclosure.margins import Ratio
@@ -12,8 +13,7 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import flatten
-from evenhand_warehouse.kinds.classification.outcomes import Decisions
-from evenhand_warehouse.kinds.ranking.measures import IMPACT_RATIO, SELECTION_RATE
+from evenhand_warehouse.measures.common import IMPACT_RATIO, SELECTION_RATE
 from evenhand_warehouse.wording import counted
 
 TITLE = "Hiring audit"
@@ -47,7 +47,7 @@ SCORING_ADVERSELY = Terms(
 )
 
 
-def sections(outcomes: Outcomes, options: Options) -> tuple[list[str], list[Section]]:
+def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], list[Section]]:
     tables = hiring_tables(outcomes, options.suppress, all_categories=options.all_categories)
     terms = _terms(outcomes)
     if options.all_categories:
@@ -74,7 +74,7 @@ def sections(outcomes: Outcomes, options: Options) -> tuple[list[str], list[Sect
 
 
 def _terms(outcomes: Outcomes) -> Terms:
-    if isinstance(outcomes, Decisions) and outcomes.is_scoring_rate:
+    if outcomes.is_scoring_rate:
         return SCORING_ADVERSELY if outcomes.adverse else SCORING
     return SELECTING
 

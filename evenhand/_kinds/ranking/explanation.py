@@ -109,6 +109,11 @@ class Explanation(Rows):
             rows = [row | record for row, record in zip(rows, exhibit.records, strict=True)]
         return rows
 
+    def _asides(self, form: str) -> list[str]:
+        if form == "csv":  # the other forms say in place why a part is absent
+            return super()._asides(form) + [f"Warning: {why}" for why in dict.fromkeys(self.absent.values())]
+        return super()._asides(form)
+
     def _json(self) -> Any:
         parts = {
             n: self._exhibits[n].records if n in self._exhibits else None

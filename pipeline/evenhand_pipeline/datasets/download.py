@@ -7,6 +7,8 @@ from pathlib import Path
 from evenhand_pipeline import progress
 from evenhand_warehouse.errors import EvenhandError
 
+GITHUB = "https://raw.githubusercontent.com"
+
 
 @dataclass(frozen=True)
 class Download:

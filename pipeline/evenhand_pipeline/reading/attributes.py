@@ -19,6 +19,7 @@ from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.categories import as_categories
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.values import MAX_GROUPS
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.wording import counted, personal
 
@@ -26,17 +27,17 @@ from evenhand_warehouse.wording import counted, personal
 CODE = r"^[+-]?([0０]\p{Nd}|[0-9]{16,}$|([0-9] ?){16,}$)|^\([0-9]+\)$|^[0-9]+-$|[²³¹]"
 
 
-def read_attributes(columns: Iterable[Column], notes: list[str]) -> dict[str, pa.Array]:
+def read_attributes(columns: Iterable[Column], notes: Notes) -> dict[str, pa.Array]:
     attributes: dict[str, pa.Array] = {}
     seen: set[str] = set()
     for column in columns:
         name = "id_attribute" if column.name.casefold() == "id" else column.name
         if not name:
-            notes.append(f"{column.table.name}: a column or index without a name was left out.")
+            notes.add(f"{column.table.name}: a column or index without a name was left out.")
         elif name.casefold() in seen:
-            notes.append(f"{column.where}: the name is repeated, so only the first such column is used.")
+            notes.add(f"{column.where}: the name is repeated, so only the first such column is used.")
         elif pa.types.is_nested(column.values.type):
-            notes.append(f"{column.where} holds lists or records, so it was left out.")
+            notes.add(f"{column.where} holds lists or records, so it was left out.")
         else:
             seen.add(name.casefold())
             values = _numbers(column) if is_numeric(column.values.type) else _text(column, notes)
@@ -72,17 +73,17 @@ def _numbers(column: Column, values: pa.Array | None = None) -> pa.Array:
     return numbers.cast(pa.int64()) if pc.all(pc.equal(numbers, pc.floor(numbers))).as_py() else numbers
 
 
-def _text(column: Column, notes: list[str]) -> pa.Array:
+def _text(column: Column, notes: Notes) -> pa.Array:
     # Each spelling is judged once, however many rows have it.
     encoded = as_text(column).dictionary_encode()
     spellings, exactly = visible(encoded.dictionary), conventions.current().keep_spellings
     missing = is_missing(spellings)
     if words := [word for word in pc.unique(spellings.filter(missing)).to_pylist() if word]:
-        notes.append(f"{column.where}: {listing(map(repr, words))} was read as missing.")
+        notes.add(f"{column.where}: {listing(map(repr, words))} was read as missing.")
     refusals = pc.and_not(find_refusals(column.name, spellings), missing)
     if refusals.true_count:
         rows = refusals.take(encoded.indices).true_count
-        notes.append(_note_of_refusals(column, spellings.filter(refusals), rows))
+        notes.add(_note_of_refusals(column, spellings.filter(refusals), rows))
         missing = pc.or_(missing, refusals)
     spellings = pc.if_else(missing, None, spellings)
 
@@ -90,7 +91,7 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
         try:
             numbers = plainly(column, spellings)
         except EvenhandError as doubt:  # it may never be asked about, so it stops nothing
-            notes.append(f"{column.where} is read as text, since its numbers are in doubt: {personal(doubt)}")
+            notes.add(f"{column.where} is read as text, since its numbers are in doubt: {personal(doubt)}")
             numbers = pa.nulls(len(spellings), pa.string())
         numeric = pc.if_else(missing, None, numbers.is_valid())
         if numeric.true_count and not numeric.false_count:
@@ -98,10 +99,10 @@ def _text(column: Column, notes: list[str]) -> pa.Array:
         if numeric.true_count > numeric.false_count:
             row = first(pc.invert(numeric).take(encoded.indices))
             example = personal(shortened(str(column.values[row])))
-            notes.append(
+            notes.add(
                 f"{column.where} is read as text, since {example} on"
                 f" {column.table.place(row)} is not a number. To bin it, fix that or give it to"
-                " --missing."
+                f" {option('missing')}."
             )
     if exactly:
         return pc.if_else(missing, None, encoded.dictionary).take(encoded.indices)
@@ -113,7 +114,7 @@ def _note_of_refusals(column: Column, refusals: pa.Array, rows: int) -> str:
     wordings = listing([f'"{wording}"' for wording in pc.unique(refusals).to_pylist()], 5)
     return (
         f"{column.where}: a refusal to answer was read as missing in {counted(rows, 'row')}: {wordings}."
-        " To keep one as a group, give it to --not-missing."
+        f" To keep one as a group, give it to {option('not_missing')}."
     )
 
 
@@ -127,7 +128,7 @@ def visible(text: pa.Array) -> pa.Array:
     return pc.utf8_trim_whitespace(text)
 
 
-def _one_spelling(column: Column, values: pa.Array, counts: Any, notes: list[str]) -> pa.Array:
+def _one_spelling(column: Column, values: pa.Array, counts: Any, notes: Notes) -> pa.Array:
     if pc.count_distinct(values).as_py() > MAX_GROUPS:  # names or codes, not categories
         return values
     totals, alike = Counter[str](), defaultdict[str, list[str]](list)
@@ -140,13 +141,13 @@ def _one_spelling(column: Column, values: pa.Array, counts: Any, notes: list[str
         for key, same in alike.items()
         if key.endswith(".") and key[:-1] in alike
     ]:
-        notes.append(
+        notes.add(
             f"{column.where}: {personal(listing(stopped, 5))} differ only by a full stop, and are kept apart."
-            " If they are one value, join them with --merge."
+            f" If they are one value, join them with {option('merge')}."
         )
     merged = [" and ".join(map(repr, same)) + f" as {same[0]!r}" for same in alike.values() if len(same) > 1]
     if not merged:
         return values
-    notes.append(f"{column.where}: spellings of one value were merged: {personal(listing(merged, 5))}.")
+    notes.add(f"{column.where}: spellings of one value were merged: {personal(listing(merged, 5))}.")
     written = pa.array([spelling for same in alike.values() for spelling in same])
     return pa.array([same[0] for same in alike.values() for _ in same]).take(pc.index_in(values, written))

@@ -9,6 +9,7 @@ from evenhand_pipeline.reading.missing import is_missing
 from evenhand_pipeline.reading.numbers import NUMBER, as_written, plainly
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats
 
 TOTALS = ("total", "totals", "grand total")
@@ -59,7 +60,7 @@ def as_unique_ids(column: Column) -> pa.Array:
     raise column.table.fault(
         row,
         f'the id "{ids[row]}" is also on {column.table.place(int(codes[row]))}. Keep one row for each id, or'
-        " choose another column with --id.",
+        f" choose another column with {option('id')}.",
     )
 
 
@@ -86,7 +87,7 @@ def as_numbers(column: Column, role: str, remedy: str, *, allow_blank: bool = Fa
 
 
 def as_weights(column: Column) -> Floats:
-    remedy = "Fix it, or choose another column with --weight."
+    remedy = f"Fix it, or choose another column with {option('weight')}."
     weights = as_numbers(column, "weight", remedy)
     if (weights < 0).any():
         row = int(np.argmax(weights < 0))

@@ -1,53 +1,68 @@
 """What a user can tell the reader, where its own rules would be wrong or must ask."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from dataclasses import replace
+from typing import Annotated, Literal
 
-from evenhand_warehouse.errors import choose
+from pydantic import AfterValidator
 
-CHOICES = {"decimal": ("point", "comma"), "dates": ("dmy", "mdy", "ymd")}
-
-
-@dataclass(frozen=True)
-class Conventions:
-    missing: tuple[str, ...] = ()
-    not_missing: tuple[str, ...] = ()
-    keep_spellings: bool = False
-    decimal: str | None = None
-    dates: str | None = None
-    sheet: str | None = None
-
-    @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
-        options = {}
-        for key, value in given.items():
-            key = choose(f"{key}=", [f"{name}=" for name in NAMES], what="option", place="Python")[:-1]
-            if key in CHOICES and value is not None:
-                value = choose(str(value), CHOICES[key], what="choice", place=f"--{key}")
-            if key.endswith("missing") and value is not None:
-                several = isinstance(value, Iterable) and not isinstance(value, str)
-                value = tuple(str(word).strip() for word in (value if several else [value]))
-            if value is not None:
-                options[key] = value
-        return cls(**options)
+from evenhand_warehouse.requests.option import RARE, Option
+from evenhand_warehouse.requests.request import Request
+from evenhand_warehouse.requests.shapes import Texts
 
 
-NAMES = tuple(field.name for field in fields(Conventions))
+def _trimmed(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(word.strip() for word in words)
 
-_current = ContextVar("conventions", default=Conventions())  # noqa: B039 (it is frozen)
+
+Words = Annotated[Texts, AfterValidator(_trimmed)]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+DATES = Option("Order of dates", "Whether the day, the month or the year comes first.", box=RARE)
+
+
+class Conventions(Request):
+    """How to read an audit's files. Every builder's request has these options."""
+
+    sheet: Annotated[
+        str | None, Option("Sheet", "The sheet to read, of a workbook with several.", metavar="NAME")
+    ] = None
+    missing: Annotated[
+        Words, Option("Also missing", "Words to read as missing too.", metavar="WORD", box=RARE)
+    ] = ()
+    not_missing: Annotated[
+        Words,
+        Option(
+            "Not missing",
+            "Words to read as values, such as NA or a refusal to answer.",
+            metavar="WORD",
+            box=RARE,
+        ),
+    ] = ()
+    decimal: Annotated[
+        Literal["point", "comma"] | None,
+        Option("Decimal mark", "The decimal mark, where a file leaves doubt.", box=RARE),
+    ] = None
+    keep_spellings: Annotated[
+        bool,
+        Option("Letter case tells values apart", "Values that differ in letter case stay apart.", box=RARE),
+    ] = False
+    # A request that reads times declares this again, to list it.
+    dates: Annotated[DateOrder | None, replace(DATES, listed=False)] = None
+
+
+_current: ContextVar[Conventions | None] = ContextVar("conventions", default=None)
 
 
 def current() -> Conventions:
-    return _current.get()
+    return _current.get() or Conventions()
 
 
 @contextmanager
-def following(given: Mapping[str, Any]) -> Iterator[None]:
-    """For every input of one run."""
-    token = _current.set(Conventions.of(given))
+def following(conventions: Conventions) -> Iterator[None]:
+    """Applies the conventions to every input that is read meanwhile."""
+    token = _current.set(conventions)
     try:
         yield
     finally:

@@ -15,6 +15,7 @@ from evenhand_pipeline.reading.dialect import SPACES, Dialect, Record, records, 
 from evenhand_pipeline.reading.files import File, as_utf8, for_arrow
 from evenhand_pipeline.reading.table import Table, require_few_columns
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import Notes
 from evenhand_warehouse.wording import counted, personal
 
 RECBOLE_TYPE = r":(token|float)(_seq)?$"  # ends each name in the header of its files
@@ -23,16 +24,15 @@ SPREADSHEET_ROWS = 100_000  # a longer file is looked at only at its end
 
 
 def read_delimited(file: File, usual_names: Collection[str], delimiter: str | None = None) -> Table:
-    notes: list[str] = []
+    notes = Notes()
     content = as_utf8(file, notes)
     dialect = sniff(file.name, content, usual_names, delimiter)
     header = dialect.header
     require_few_columns(file.name, header.filled)
-    notes += [
-        f"{file.name}, line {title.line}: {personal(title.fields[0][:60])} was taken for a title, and"
-        " skipped."
-        for title in dialect.titles[:5]
-    ]
+    for title in dialect.titles[:5]:
+        notes.add(
+            f"{file.name}, line {title.line}: {personal(title.fields[0][:60])} was taken for a title, and skipped."
+        )
     columns = _read_regular(content, dialect)
     if columns is None:
         rows = [record.fields for record in _body(file.name, content, dialect)]
@@ -54,7 +54,7 @@ def read_delimited(file: File, usual_names: Collection[str], delimiter: str | No
         )
     marked = pc.starts_with(columns[0], "#")
     if 0 < marked.true_count < marked.false_count:
-        notes.append(
+        notes.add(
             f"{file.name}, {place(first(marked))}: a row that starts with # was read as data. If it is a"
             f" comment, put a space after the #."
         )

@@ -19,6 +19,7 @@ from typing import IO, Any
 import pyarrow as pa
 
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, listing
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.store.manifest import Input
 
 LARGEST_UNPACKED = 2 * 10**9
@@ -68,14 +69,18 @@ def name_of(path: str | os.PathLike[str]) -> str:
     return path.name if isinstance(path, Alias) else os.fspath(path)
 
 
-def load(path: str | os.PathLike[str], flag: str) -> File:
+def load(path: str | os.PathLike[str], role: str) -> File:
     name = name_of(path)
     try:
         content = Path(os.path.expanduser(path)).read_bytes()  # noqa: PTH111 (pathlib's raises on ~nobody)
     except FileNotFoundError:
-        raise EvenhandError(f"{name}: there is no such file. Check the path given to {flag}.") from None
+        raise EvenhandError(
+            f"{name}: there is no such file. Check the path given to {option(role)}."
+        ) from None
     except OSError as error:
-        raise EvenhandError(f"{name}: {error.strerror}. Give {flag} a file that can be read.") from error
+        raise EvenhandError(
+            f"{name}: {error.strerror}. Give {option(role)} a file that can be read."
+        ) from error
     sha256 = hashlib.sha256(content).hexdigest()
     inner = name.lower()
     try:
@@ -86,7 +91,7 @@ def load(path: str | os.PathLike[str], flag: str) -> File:
                     re.sub(r"\.(gz|bz2|xz)$", "", inner),
                 )
         if content.startswith(ZIP):
-            content, inner = _from_zip(content, name, flag.removeprefix("--"))
+            content, inner = _from_zip(content, name, role)
     except DAMAGED as error:
         raise EvenhandError(
             f"{name} cannot be unpacked ({error}). Make a new copy, with no password."
@@ -127,10 +132,10 @@ def unpacked(stream: io.BufferedIOBase | IO[bytes], name: str) -> bytes:
     return stream.read(size)
 
 
-def read_toml(path: str | os.PathLike[str], flag: str) -> dict[str, Any]:
-    file = load(path, flag)
+def read_toml(path: str | os.PathLike[str], role: str) -> dict[str, Any]:
+    file = load(path, role)
     try:
-        return tomllib.loads(as_utf8(file, []).decode())
+        return tomllib.loads(as_utf8(file, Notes()).decode())
     except tomllib.TOMLDecodeError as error:
         raise EvenhandError(f"{file.name} is not TOML: {error}. Fix that line.") from error
 
@@ -144,7 +149,7 @@ def for_arrow(content: bytes) -> pa.Buffer:
     return copy.getvalue()
 
 
-def as_utf8(file: File, notes: list[str]) -> bytes:
+def as_utf8(file: File, notes: Notes) -> bytes:
     content = file.content.removeprefix(codecs.BOM_UTF8)
     encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), None)
     if encoding is None and re.match(rb"([^\0]\0){4}|(\0[^\0]){4}", content):  # UTF-16 without its mark
@@ -172,7 +177,7 @@ def as_utf8(file: File, notes: list[str]) -> bytes:
         raise EvenhandError(
             f"{file.name}, line {line}: the encoding is unclear or mixed. Save the file as UTF-8."
         ) from error
-    notes.append(f"{file.name} is not UTF-8 (see line {line}), so it was read as Windows-1252.")
+    notes.add(f"{file.name} is not UTF-8 (see line {line}), so it was read as Windows-1252.")
     return converted
 
 

@@ -10,13 +10,14 @@ from evenhand_pipeline.reading.files import File, as_utf8
 from evenhand_pipeline.reading.numbers import unmistakable
 from evenhand_pipeline.reading.table import Table, require_few_columns
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import Notes
 
 START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*["}]')
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
 def read_json(file: File) -> Table:
-    notes: list[str] = []
+    notes = Notes()
     text = as_utf8(file, notes).decode()
     decoder = json.JSONDecoder(
         parse_int=str, parse_float=unmistakable, parse_constant=str, object_pairs_hook=_flat

@@ -10,6 +10,7 @@ from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.missing import is_missing
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.wording import exact, personal
 
 NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
@@ -34,7 +35,7 @@ def plainly(column: Column, spellings: pa.Array) -> pa.Array:
         return pc.if_else(plain, spellings, None)
     complete = [name for name in MARKS if fits[name].true_count == either.true_count]
     if told and not (table.typed_cells and complete == ["point"]):
-        decimal = told
+        decimal: str = told
     elif len(complete) == 2:
         decimal = _settle(column, spellings.filter(pc.and_(either, _matches(bare, "[.,]"))))
     elif (
@@ -142,7 +143,9 @@ def _settle(column: Column, doubtful: pa.Array) -> str:
 
 def _doubt(column: Column, written: pa.Scalar) -> EvenhandError:
     return _fault(
-        column, written, "may have a decimal mark or a thousands separator. Give --decimal point or comma."
+        column,
+        written,
+        f"may have a decimal mark or a thousands separator. Give {option('decimal', 'point')} or comma.",
     )
 
 

@@ -21,14 +21,14 @@ from evenhand_warehouse.categories import declared_order, is_categorical
 from evenhand_warehouse.errors import EvenhandError
 
 
-def read_table(source: Any, flag: str, usual_names: Collection[str] = ()) -> Table:
+def read_table(source: Any, role: str, usual_names: Collection[str] = ()) -> Table:
     """`usual_names` help to tell a header from a comment."""
     if isinstance(source, files.File):
         return read_delimited(source, usual_names)
     table = (
-        _from_file(source, flag, usual_names)
+        _from_file(source, role, usual_names)
         if isinstance(source, str | os.PathLike)
-        else _from_memory(source, flag)
+        else _from_memory(source, role)
     )
     for column in (column for column in table.columns if pa.types.is_string(column.values.type)):
         lengths = pc.binary_length(column.values)
@@ -40,9 +40,9 @@ def read_table(source: Any, flag: str, usual_names: Collection[str] = ()) -> Tab
     return table
 
 
-def _from_file(source: str | os.PathLike[str], flag: str, usual_names: Collection[str]) -> Table:
+def _from_file(source: str | os.PathLike[str], role: str, usual_names: Collection[str]) -> Table:
     progress.report(f"Reading {files.name_of(source)}")
-    file = files.load(source, flag)
+    file = files.load(source, role)
     if file.content.startswith(b"PAR1") or file.suffix == ".parquet":
         try:
             parquet = pq.ParquetFile(pa.BufferReader(files.for_arrow(file.content)))
@@ -54,7 +54,7 @@ def _from_file(source: str | os.PathLike[str], flag: str, usual_names: Collectio
         names = ["" if name == "__index_level_0__" else name for name in stored.column_names]
         return typed_table(file.name, names, columns, file.sha256)
     if file.content.startswith(workbooks.STARTS):
-        return workbooks.read_workbook(file, flag.removeprefix("--"), usual_names)
+        return workbooks.read_workbook(file, role, usual_names)
     if json_rows.START.match(file.content) or file.suffix in json_rows.SUFFIXES:
         return json_rows.read_json(file)
     return read_delimited(file, usual_names)
@@ -115,8 +115,8 @@ def _from_pandas(column: Any) -> pa.Array:
     return pa.DictionaryArray.from_arrays(codes, categories, ordered=bool(categorical.ordered))
 
 
-def _from_memory(source: Any, flag: str) -> Table:
-    name = f"the {flag.removeprefix('--')} table"
+def _from_memory(source: Any, role: str) -> Table:
+    name = f"the {role.removeprefix('--')} table"
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(source, pandas.Series):
         source = source.to_frame(source.name or "score").rename_axis("id")
@@ -137,7 +137,7 @@ def _from_memory(source: Any, flag: str) -> Table:
         table = pa.table(source)
     except (TypeError, ValueError, KeyError, pa.ArrowException) as error:
         raise EvenhandError(
-            f"{flag.removeprefix('--')}: a {type(source).__name__} cannot be read as a table. Give a path, or"
+            f"{role.removeprefix('--')}: a {type(source).__name__} cannot be read as a table. Give a path, or"
             f" a pandas, Polars or Arrow table."
         ) from error
     return typed_table(name, table.column_names, table.columns)

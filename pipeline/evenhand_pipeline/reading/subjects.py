@@ -11,17 +11,16 @@ from evenhand_pipeline.reading.casts import as_text, first
 from evenhand_pipeline.reading.numbering import numbered
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, find, listing
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.wording import counted, personal
 
 Positions = NDArray[np.int32]
 
 
-def id_column(
-    table: Table, chosen: str | None, usual_names: Sequence[str], notes: list[str]
-) -> Column | None:
+def id_column(table: Table, chosen: str | None, usual_names: Sequence[str], notes: Notes) -> Column | None:
     """The column that --id names, else one with a usual name, else a data frame's unnamed index."""
     if chosen is not None:
-        return table.column(chosen, "--id")
+        return table.column(chosen, "id")
     if usual := table.usual_column(usual_names):
         return usual
     index = next((column for column in table.columns if not column.name), None)
@@ -31,9 +30,11 @@ def id_column(
         if rivals:
             raise EvenhandError(
                 f"{table.name}: the ids may be its unnamed index, or {listing(rivals, 3)}. Call the right one"
-                f" id, or name it with --id."
+                f" id, or name it with {option('id')}."
             )
-        notes.append(f"{table.name}: its unnamed index was taken for the id. Choose another with --id.")
+        notes.add(
+            f"{table.name}: its unnamed index was taken for the id. Choose another with {option('id')}."
+        )
     return index
 
 
@@ -56,7 +57,7 @@ def examples(ids: pa.Array) -> str:
 
 
 class Subjects:
-    def __init__(self, noun: str, notes: list[str]) -> None:
+    def __init__(self, noun: str, notes: Notes) -> None:
         self.ids = pa.nulls(0, pa.string())
         self._noun = noun
         self._notes = notes
@@ -91,7 +92,7 @@ class Subjects:
             self._account_for(source, ids[known:], matched=bool((codes < known).any()))
         floats = ids.filter(pc.ends_with(ids, ".0"))
         if len(floats) and (row := first(pc.is_in(pc.utf8_slice_codeunits(floats, 0, -2), ids))) >= 0:
-            self._notes.append(
+            self._notes.add(
                 f"{source}: {personal(floats[row])} and {personal(str(floats[row])[:-2])} are different ids."
                 " If they are meant to be one, write whole numbers without the .0."
             )
@@ -106,16 +107,16 @@ class Subjects:
             if find(name, self._attributes) is None:
                 self._attributes[name] = values.take(pa.array(rows, mask=rows < 0))
             else:
-                self._notes.append(f"Two inputs give {name}, and that of {self._source} is used.")
+                self._notes.add(f"Two inputs give {name}, and that of {self._source} is used.")
 
     def _account_for(self, source: str, strangers: pa.Array, *, matched: bool) -> None:
         if not matched:
             raise EvenhandError(
                 f"{source}: none of its ids {examples(strangers)} is in {self._source}"
                 f" {examples(self.ids)}. Ids must be spelled alike in both; choose their"
-                " column with --id."
+                f" column with {option('id')}."
             )
-        self._notes.append(
+        self._notes.add(
             f"{source} names {counted(len(strangers), self._noun)} not in {self._source}, added with missing"
             f" attributes: {examples(strangers)}."
         )

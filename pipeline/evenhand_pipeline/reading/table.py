@@ -8,6 +8,7 @@ from typing import Any, Self
 import pyarrow as pa
 
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
+from evenhand_warehouse.messages import Message, Notes, option
 from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.store.manifest import Input
 
@@ -31,7 +32,7 @@ class Table:
     sha256: str
     place: Callable[[int], str]  # "line 12" for a row's index; the header is row -1
     untyped: bool = False  # read from text, so a number is still its spelling
-    notes: list[str] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
     recbole: bool = False  # one of its atomic files, which have their own names and separators
     separator: str = ","
     typed_cells: bool = False  # from a workbook or JSON, whose true numbers have a point whatever the locale
@@ -46,8 +47,7 @@ class Table:
         return None if self.separator == ";" else "point"
 
     def note(self, column: "Column", decision: str) -> None:
-        if (note := f"{column.where}: {decision}") not in self.notes:
-            self.notes.append(note)
+        self.notes.add(f"{column.where}: {decision}")
 
     def __len__(self) -> int:
         return len(self.values[0]) if self.values else 0
@@ -56,7 +56,7 @@ class Table:
     def columns(self) -> list["Column"]:
         return [Column(self, index) for index in range(len(self.names))]
 
-    def column(self, name: str, flag: str) -> "Column":
+    def column(self, name: str, role: str) -> "Column":
         known = [name for name in self.names if name]
         for values in self.values if self.untyped and not find(name, known) else ():
             if find(name, cells := [str(cell) for cell in values[:10]]):
@@ -66,7 +66,7 @@ class Table:
                     f'"{name}" is here, but the header is taken to be {self.place(-1)}. Remove the rows'
                     " above.",
                 )
-        found = choose(name, known, what="column", place=f"{self.name}, for {flag}")
+        found = choose(name, known, what="column", place=f"{self.name}, for {option(role)}")
         return Column(self, self.names.index(found))
 
     def usual_column(self, usual_names: Iterable[str]) -> "Column | None":
@@ -120,6 +120,6 @@ class Column:
         return f'{self.table.name}, column "{shortened(self.name)}"'
 
 
-def with_notes_of(tables: Iterable[Table], notes: list[str]) -> list[str]:
+def with_notes_of(tables: Iterable[Table], notes: Notes) -> list[Message]:
     """Call it last, since a table gains notes as its columns are cast."""
-    return list(dict.fromkeys([*(note for table in tables for note in table.notes), *notes]))
+    return list(Notes([*(note for table in tables for note in table.notes), *notes]))

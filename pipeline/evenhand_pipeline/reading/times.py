@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import casts, conventions
 from evenhand_pipeline.reading.table import Column
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats
 
 YEAR_LAST = (
@@ -83,15 +84,17 @@ def _year_first(column: Column, text: pa.Array, rows: pa.Array) -> pa.Array:
     first, second = (side.cast(pa.int8()) for side in (a, b))
     shown = [order for order, days in (("dmy", first), ("mdy", second)) if pc.max(days).as_py() > 12]
     dotted = not pc.equal(mark, ".").false_count
-    order = conventions.current().dates or next(iter(shown), "dmy" if dotted else None)
+    order: str | None = conventions.current().dates or next(iter(shown), "dmy" if dotted else None)
     if order is None and (row := casts.first(pc.not_equal(first, second).take(rows))) >= 0:
         raise column.table.fault(
-            row, f'in "{column.values[row]}" the day or the month may come first. Give --dates dmy or mdy.'
+            row,
+            f'in "{column.values[row]}" the day or the month may come first. Give {option("dates", "dmy")} or mdy.',
         )
     short = pc.max(pc.utf8_length(year)).as_py() == 2 and pc.max(year).as_py() <= "31"
     if short and order == "dmy" and not (dotted or conventions.current().dates):
         raise column.table.fault(
-            0, f'in "{column.values[0]}" the day or the year may come first. Give --dates dmy or ymd.'
+            0,
+            f'in "{column.values[0]}" the day or the year may come first. Give {option("dates", "dmy")} or ymd.',
         )
     if order == "ymd":
         a, year = year, a
@@ -100,7 +103,7 @@ def _year_first(column: Column, text: pa.Array, rows: pa.Array) -> pa.Array:
         raise column.table.fault(
             row,
             f'"{column.values[row]}" is no date in the order {order}. Write all dates alike, or give'
-            " --dates.",
+            f" {option('dates')}.",
         )
     column.table.note(column, f"dates were read with the {FIRST[(order or 'd')[0]]} first.")
     century = pc.if_else(pc.equal(pc.utf8_length(year), 4), "", pc.if_else(pc.less(year, "69"), "20", "19"))

@@ -16,6 +16,7 @@ from evenhand_pipeline.reading.files import DAMAGED, ZIP, File
 from evenhand_pipeline.reading.numbers import unmistakable
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find, listing
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.wording import exact
 
 STARTS = (*ZIP, b"\xd0\xcf\x11\xe0")
@@ -33,11 +34,11 @@ def read_workbook(file: File, role: str, usual_names: Collection[str]) -> Table:
     csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(rows)
     table = read_delimited(replace(file, content=text.getvalue().encode()), usual_names, ",")
     if others := [other for other in sheets if other != name]:
-        table.notes.insert(
-            0, f'{file.name}: the sheet "{name}" was read. Choose from {listing(others)} with --sheet.'
+        table.notes.add(
+            f'{file.name}: the sheet "{name}" was read. Choose from {listing(others)} with {option("sheet")}.',
         )
     if _has_unworked_formulas(file):
-        table.notes.append(
+        table.notes.add(
             f"{file.name} has formulas with no saved result, read as empty. Open it and save it again."
         )
     return replace(table, typed_cells=True)
@@ -117,7 +118,9 @@ def _sheet_for(file: File, role: str, sheets: dict[str, Rows], *, several: bool)
     told = conventions.current().sheet
     named = find(role, sheets)
     if several and told and (find(told, sheets) or not named or role == "data"):
-        return choose(told, sheets, what="sheet with rows called", place=f"{file.name}, for --sheet")
+        return choose(
+            told, sheets, what="sheet with rows called", place=f"{file.name}, for {option('sheet')}"
+        )
     largest = named or max(sheets, key=lambda name: sum(sum(map(bool, row)) for row in sheets[name]))
     headers = {name: max(rows[:10], key=lambda row: sum(map(bool, row))) for name, rows in sheets.items()}
     if len(alike := [name for name in sheets if headers[name] == headers[largest]]) > 1 and (
@@ -125,6 +128,6 @@ def _sheet_for(file: File, role: str, sheets: dict[str, Rows], *, several: bool)
     ):
         raise EvenhandError(
             f"{file.name}: the sheets {listing(alike)} have the same columns. Join them, or name one with"
-            " --sheet."
+            f" {option('sheet')}."
         )
     return largest

@@ -4,7 +4,6 @@ import itertools
 import re
 import shlex
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -16,7 +15,7 @@ from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.disclosure.overlapping import showable
 from evenhand_warehouse.groups.table import asked_cells, group_table
 from evenhand_warehouse.kind import outcomes_of
-from evenhand_warehouse.question import Question
+from evenhand_warehouse.kinds.classification.options import DecisionQuestion
 from tests.support import applicants
 
 
@@ -231,8 +230,8 @@ def test_the_bounds_of_a_ratio_are_those_of_every_outcome_that_the_hidden_could_
     audit = warehouse.classify("a", data=by_sex_and_race(cells), prediction="hired")
     worlds = (hired + np.array(list(itertools.product(*map(range, hidden + 1))))) / (sizes + hidden)
     for reference, against in ((None, worlds.max(axis=1, keepdims=True)), ("race=b", worlds[:, [1]])):
-        question = Question(by=("race",), reference=reference)
-        shown = group_table(outcomes_of(audit._run, replace(question, where=("sex=f",))))
+        question = DecisionQuestion(by=("race",), reference=reference)
+        shown = group_table(outcomes_of(audit._run, question.but(where=("sex=f",))))
         found = impact_ratios(shown, asked_cells(outcomes_of(audit._run, question)))
         least, most, _ = np.array(list(found.values())).T
         np.testing.assert_allclose(least, (worlds / against).min(axis=0))

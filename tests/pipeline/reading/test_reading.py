@@ -12,6 +12,7 @@ from evenhand import EvenhandError
 from evenhand_pipeline.reading import numbering
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.sources import read_table
+from evenhand_warehouse.messages import Notes
 
 WORDS = ["007", "NA", "Zoë", "two words", "a,b", 'say "hi"', "x;y", "#tag", "line\nbreak", "", "1.50"]
 
@@ -84,7 +85,7 @@ def test_doubt_is_refused_with_its_place(write, content, message):
 )
 def test_attributes_are_cast_on_purpose(write, written, read):
     table = read_table(write("t.csv", "id,a\n" + "".join(f"x,{value}\n" for value in written)), "--nodes")
-    assert read_attributes(table.columns[1:], [])["a"].to_pylist() == read
+    assert read_attributes(table.columns[1:], Notes())["a"].to_pylist() == read
 
 
 @pytest.mark.parametrize("bits", [64, 9])

@@ -4,12 +4,13 @@ import pytest
 from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.sources import read_table
+from evenhand_warehouse.messages import Notes
 from tests.pipeline.kinds.recommendation.conftest import make_shop
 from tests.warehouse.test_no_answer import ANSWERS, REFUSALS, REFUSALS_IF_ASKED, UNKNOWNS
 
 
 def read(name, values, notes=None, **told):
-    with conventions.following(told):
+    with conventions.following(conventions.Conventions.of(told)):
         columns = read_table({name: values}, "--data").columns
         return read_attributes(columns, [] if notes is None else notes)[name].to_pylist()
 
@@ -106,7 +107,7 @@ def test_not_missing_keeps_a_refusal_with_either_apostrophe():
 
 def test_numbers_beside_a_refusal_are_numbers(write):
     table = read_table(write("t.csv", "id,age\na,30\nb,Prefer not to say\nc,41\n"), "--data")
-    assert read_attributes(table.columns, [])["age"].to_pylist() == [30, None, 41]
+    assert read_attributes(table.columns, Notes())["age"].to_pylist() == [30, None, 41]
 
 
 def test_declined_is_a_decision(warehouse):

@@ -19,6 +19,7 @@ from evenhand_pipeline.reading import casts, conventions
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.times import as_times
+from evenhand_warehouse.messages import Notes
 
 HEADER = ["id", "team", "pay", "score"]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
@@ -75,7 +76,7 @@ def saved(rows, pick):
 
 def read(path):
     table = read_table(path, "--data")
-    found = read_attributes(table.columns[1:3], [])
+    found = read_attributes(table.columns[1:3], Notes())
     scores = casts.as_numbers(table.column("score", ""), "score", "")
     columns = (casts.as_unique_ids(table.column("id", "")), *found.values())
     return [list(row) for row in zip(*(each.to_pylist() for each in columns), scores.tolist(), strict=True)]
@@ -98,7 +99,7 @@ def test_a_damaged_file_is_read_or_refused_and_never_a_crash(write, seed):
             content[start : start + pick.choice([0, 1, 1, 9, 10**4])] = noise
         with contextlib.suppress(EvenhandError):
             table = read_table(write("t", bytes(content)), "--data")
-            read_attributes(table.columns, [])
+            read_attributes(table.columns, Notes())
             outcomes.append(len(table))
     assert 0 < len(outcomes) < 250
 
@@ -175,7 +176,7 @@ def test_a_date_in_doubt_is_refused_until_its_order_is_given(write):
     ):
         with pytest.raises(EvenhandError, match=message):
             as_times(column(write, values), "")
-    with conventions.following({"dates": "dmy"}):
+    with conventions.following(conventions.Conventions.of({"dates": "dmy"})):
         assert as_times(column(write, dates), "").argmin() == 1
 
 
@@ -207,7 +208,7 @@ def test_a_workbook_or_archive_gives_each_role_its_part(write, warehouse):
     years = write("y.xlsx", workbook(a=nodes, b=nodes[:2]))
     with pytest.raises(EvenhandError, match="--sheet"):
         read_table(years, "--data")
-    with conventions.following({"sheet": "B"}):
+    with conventions.following(conventions.Conventions.of({"sheet": "B"})):
         assert (len(table := read_table(years, "--data")), table.place(0)) == (1, "line 2")
     with pytest.raises(EvenhandError, match="Unpack it"):
         read_table(write("g.zip", archive), "--data")
@@ -235,7 +236,7 @@ def test_text_in_a_workbook_is_read_by_its_own_marks(write):
         ["a", "8.986", "0,5", 1.234],
         ["b", "950", "0,25", 2],
     ]
-    found = read_attributes(read_table(write("t.xlsx", workbook(a=rows)), "--data").columns[1:], [])
+    found = read_attributes(read_table(write("t.xlsx", workbook(a=rows)), "--data").columns[1:], Notes())
     assert {name: values.to_pylist() for name, values in found.items()} == {
         "pay": [8986, 950],
         "share": [0.5, 0.25],
@@ -247,7 +248,7 @@ def test_text_in_a_workbook_is_read_by_its_own_marks(write):
     "values", [["1-", "2"], ["(020)", "5"], ["０１", "2"], ["$1", "€2"], ["3.125", "2.750"]]
 )
 def test_an_attribute_that_is_a_code_or_in_doubt_stays_text(write, values):
-    assert read_attributes([column(write, values)], [])["a"].to_pylist() == values
+    assert read_attributes([column(write, values)], Notes())["a"].to_pylist() == values
 
 
 def test_no_row_is_lost_or_made_of_totals(write):

@@ -9,7 +9,7 @@ from scipy import stats
 
 from evenhand_warehouse.groups.cells import Cells, distinct_rows
 from evenhand_warehouse.groups.partitions import Level
-from evenhand_warehouse.question import SearchOptions
+from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.search.space import explore
 from evenhand_warehouse.statistics.tally import Tally

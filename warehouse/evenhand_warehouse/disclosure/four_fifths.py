@@ -9,7 +9,7 @@ from evenhand_warehouse.groups import impact_ratio
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.kinds.ranking.measures import IMPACT_RATIO
+from evenhand_warehouse.measures.common import IMPACT_RATIO
 
 METHOD = (
     "United States agencies generally take an impact ratio under four fifths as evidence of adverse impact"

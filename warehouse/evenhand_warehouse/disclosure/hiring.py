@@ -17,13 +17,14 @@ from evenhand_warehouse.groups.reference import best_off, comparable, unidentifi
 from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupTable, asked_cells
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.intervals import wilson
 from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.store.run import Run
 
 LEAST_SHARE = 0.02
 MAX_CELLS = 100
-PLACE = "--template hiring"
+PLACE = option("template", "hiring")
 USUAL = ({"sex", "gender"}, {"race", "ethnicity", "ethnic"})
 
 
@@ -72,7 +73,9 @@ def hiring_tables(outcomes: Outcomes, least: int, *, all_categories: bool) -> li
             f" {listing(a.name for a in outcomes.run.manifest.attributes)}."
         )
     if len(cells.sizes) > MAX_CELLS:
-        raise EvenhandError(f"{PLACE}: there are over {MAX_CELLS} categories. Join some with --merge.")
+        raise EvenhandError(
+            f"{PLACE}: there are over {MAX_CELLS} categories. Join some with {option('merge')}."
+        )
     margins = [(0,), (1,), (0, 1)]
     parts = [cells.margin(*positions) for positions in margins]
     members = [distinct_rows(cells.codes[:, list(positions)])[1] for positions in margins]
@@ -95,7 +98,7 @@ def hiring_tables(outcomes: Outcomes, least: int, *, all_categories: bool) -> li
     sizes, selected, beyond = cells.sizes, cells[measure].total, beyond_the_filter(outcomes)
     if beyond.people:
         positives = beyond.totals[outcomes.known_totals[0]]
-        favoured = beyond.people - positives if outcomes.run.manifest.facts.get("adverse") else positives
+        favoured = beyond.people - positives if outcomes.adverse else positives
         rows, sizes, selected = (
             np.pad(rows, [(0, 0), (0, 1)]),
             np.r_[sizes, beyond.people],
@@ -103,7 +106,7 @@ def hiring_tables(outcomes: Outcomes, least: int, *, all_categories: bool) -> li
         )
     shown = known & showable(rows, sizes, selected, least, order, total_known=bool(outcomes.known_totals))
     if not shown.any():
-        raise EvenhandError(f"--suppress {least} would hide every category. Lower it.")
+        raise EvenhandError(f"{option('suppress', least)} would hide every category. Lower it.")
     ends = np.cumsum([len(part.sizes) for part in parts])[:-1]
     return [
         _table(outcomes, part, measure, shown=own, least_share=least_share)
@@ -115,17 +118,19 @@ def _favourable(outcomes: Outcomes) -> Measure:
     measure = impact_ratio_among(outcomes.measures)
     if measure is None:
         raise EvenhandError(
-            f"{PLACE} counts who is selected, and this audit is of {outcomes.what}. Leave it out."
+            f"{PLACE} counts who is selected, and in this audit nobody is selected or passed over. Leave it out."
         )
     if measure.harm is None:
         raise EvenhandError(
-            f"{PLACE} takes the selected to be the top of a ranking. Give --top, not --ranks."
+            f"{PLACE} takes the selected to be the top of a ranking. Give {option('top')}, not {option('ranks')}."
         )
     if outcomes.weight:
-        raise EvenhandError(f"{PLACE} counts each applicant once. Build the audit without --weight.")
+        raise EvenhandError(
+            f"{PLACE} counts each applicant once. Build the audit without {option('weight')}."
+        )
     if outcomes.question.reference or outcomes.question.within:
         raise EvenhandError(
-            f"{PLACE} compares with the most selected category. Leave out --reference and --within."
+            f"{PLACE} compares with the most selected category. Leave out {option('reference')} and {option('within')}."
         )
     return measure
 

@@ -10,7 +10,7 @@ from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.reference import unidentified
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.kinds.ranking.measures import IMPACT_RATIO
+from evenhand_warehouse.measures.common import IMPACT_RATIO
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.tally import divide
 

@@ -1,6 +1,6 @@
 """Which groups of a table to hide. Their members are then left out of every figure, totals included."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from evenhand_warehouse.groups.reference import best_off, comparable, named_refe
 from evenhand_warehouse.groups.table import asked_cells
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 
 REMEDY = "Merge the smallest groups with others, or set suppress to 0 for a private copy."
 
@@ -65,7 +66,9 @@ def suppress(outcomes: Outcomes, least: int) -> Suppression:
         hidden[cover.pop(0)] = True
     if hidden.all() or (reference is not None and hidden[reference]):
         what = "every group" if hidden.all() else "the reference"
-        raise EvenhandError(f"--suppress {least} would hide {what}, to protect a few people. {REMEDY}")
+        raise EvenhandError(
+            f"{option('suppress', least)} would hide {what}, to protect a few people. {REMEDY}"
+        )
     warnings = [
         "No total in this report counts the few people who are hidden. Give out no total that does, since"
         " subtraction would then tell their outcomes."
@@ -86,7 +89,7 @@ def suppress(outcomes: Outcomes, least: int) -> Suppression:
 def beyond_the_filter(outcomes: Outcomes) -> Beyond:
     if not (outcomes.known_totals and outcomes.question.where):
         return Beyond(0, dict.fromkeys(outcomes.known_totals, 0.0))
-    everyone = outcomes_of(outcomes.run, replace(outcomes.question, where=()))
+    everyone = outcomes_of(outcomes.run, outcomes.question.but(where=()))
     whole, kept = (count_cells(each, [], outcomes.known_totals) for each in (everyone, outcomes))
     totals = {
         measure: float((whole[measure].total - kept[measure].total)[0]) for measure in outcomes.known_totals

@@ -15,6 +15,7 @@ from evenhand_warehouse.groups.reference import unidentified, written
 from evenhand_warehouse.groups.table import GroupTable, group_table
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
 
@@ -37,25 +38,25 @@ class Pair:
 
 
 def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | None) -> Pair:
-    run, place = outcomes.run, f'--require "{requirement.text}"'
+    run, place = outcomes.run, option("require", requirement.text)
     others = [model.label for model in run.manifest.models if model != outcomes.model]
-    if base is None or run.model(base, "--base") == outcomes.model:
+    if base is None or run.model(base, option("base")) == outcomes.model:
         remedy = f"from: {listing(others)}" if others else "in an audit that has both"
-        raise EvenhandError(f"{place}: name the model to compare with in --base, {remedy}.")
+        raise EvenhandError(f"{place}: name the model to compare with in {option('base')}, {remedy}.")
 
     def tables(asked: Question) -> list[GroupTable]:
         # A what-if threshold is the candidate's.
-        old = replace(asked, model=base, threshold=None)
+        old = asked.without_what_if().but(model=base)
         return [group_table(outcomes_of(run, each)) for each in (old, asked)]
 
     before, after = _compared(tables, outcomes.question, requirement)
     # A ranking's own warnings already speak of its base, without the remedy.
     of_the_base = [w for w in before.outcomes.warnings if not w.startswith(tuple(after.warnings))]
-    return Pair(before, after, [*after.warnings, *of_the_base, *_own_threshold(before, after)])
+    return Pair(before, after, [*after.warnings, *of_the_base, *_own_what_if(before, after)])
 
 
 def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) -> Pair:
-    run, question, place = outcomes.run, outcomes.question, f'--require "{requirement.text}"'
+    run, question, place = outcomes.run, outcomes.question, option("require", requirement.text)
     numbers = [e.number for e in store.catalog.history(run.entry.audit) if e.number < run.entry.number]
     number = max(numbers, default=0) if requirement.since == "previous" else int(requirement.since or 0)
     if number not in numbers:
@@ -69,28 +70,29 @@ def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) ->
     def tables(asked: Question) -> list[GroupTable]:
         # A what-if threshold is the candidate's here too.
         return [
-            group_table(outcomes_of(old, replace(asked, model=model, threshold=None))),
+            group_table(outcomes_of(old, asked.without_what_if().but(model=model))),
             group_table(outcomes_of(run, asked)),
         ]
 
     try:
         across_runs.refuse_other_meanings(old, run)
-        question = replace(question, bin=across_runs.bins_of(old, question))
+        question = question.but(bin=across_runs.bins_of(old, question))
         before, after = _compared(tables, question, requirement)
         lone = [] if requirement.counts_the_harmed else _large_in_one_run(before, after)
         doubts = across_runs.doubts(old, run)
-        return Pair(before, after, [*after.warnings, *lone, *doubts, *_own_threshold(before, after)])
+        return Pair(before, after, [*after.warnings, *lone, *doubts, *_own_what_if(before, after)])
     except EvenhandError as error:
         raise EvenhandError(
             f"{place} cannot be asked of both {old.entry.reference} and {run.entry.reference}. {error}"
         ) from error
 
 
-def _own_threshold(before: GroupTable, after: GroupTable) -> list[str]:
-    old = before.outcomes
-    if after.outcomes.question.threshold is None:
-        return []
-    return [f"--threshold is the candidate's alone. It is compared with {old.heading}."]
+def _own_what_if(before: GroupTable, after: GroupTable) -> list[str]:
+    return [
+        f"{option(name)} is the candidate's alone. It is compared with {before.outcomes.heading}."
+        for name, value in after.outcomes.question.what_if().items()
+        if value is not None
+    ]
 
 
 def _compared(
@@ -126,7 +128,7 @@ def _on_the_old_reference(
         )
         for free, fixed in zip(
             (before, after),
-            tables(replace(after.outcomes.question, reference=written(reference))),
+            tables(after.outcomes.question.but(reference=written(reference))),
             strict=True,
         )
     )

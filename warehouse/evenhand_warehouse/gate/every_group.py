@@ -9,7 +9,9 @@ from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.gate.earlier import against_the_base
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.gate.verdicts import Judged, candidate, comparable, of_the_change
-from evenhand_warehouse.question import Question, SearchOptions
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.store.run import Run
 
 MAX_GROUPINGS = 200
@@ -18,15 +20,15 @@ MAX_GROUPINGS = 200
 def judge_every_group(
     run: Run, question: Question, rules: Sequence[str], search: SearchOptions
 ) -> list[Judged]:
-    each_grouping = [candidate(run, replace(question, by=by)) for by in _groupings(run, search)]
+    each_grouping = [candidate(run, question.but(by=by)) for by in _groupings(run, search)]
     judged = []
     for text in rules:
         requirement = Requirement.parse(text, each_grouping[0])
         # The interval of a rate or a mean can be widened to hold for so many groups. That of a ratio cannot.
         if not (requirement.since == "base" and requirement.of_groups and requirement.rule.measure.testable):
             raise EvenhandError(
-                f'--require "{text}": --over takes only a rate or a mean against the base, like'
-                f' "{each_grouping[0].default_measure.name}>=@base*0.8". Check this rule with --by.'
+                f"{option('require', text)}: {option('over')} takes only a rate or a mean against the base, like"
+                f' "{each_grouping[0].default_measure.name}>=@base*0.8". Check this rule with {option("by")}.'
             )
         pairs = [against_the_base(outcomes, requirement, question.base) for outcomes in each_grouping]
         among = sum(comparable(requirement, pair) for pair in pairs)
@@ -42,13 +44,15 @@ def judge_every_group(
 
 
 def _groupings(run: Run, search: SearchOptions) -> list[tuple[str, ...]]:
-    over = list(dict.fromkeys(run.attribute(name, "--over").name for name in search.over))
+    over = list(dict.fromkeys(run.attribute(name, option("over")).name for name in search.over))
     if not over:
-        raise EvenhandError("--over: name the attributes that should not matter, like gender,age,region.")
+        raise EvenhandError(
+            f"{option('over')}: name the attributes that should not matter, like gender,age,region."
+        )
     depths = range(1, min(search.depth, len(over)) + 1)
     if (count := sum(comb(len(over), depth) for depth in depths)) > MAX_GROUPINGS:
         raise TooLargeError(
-            f"--over makes {count:,} combinations of attributes, and the limit is {MAX_GROUPINGS}. Name"
-            " fewer, or lower --depth."
+            f"{option('over')} makes {count:,} combinations of attributes, and the limit is {MAX_GROUPINGS}. Name"
+            f" fewer, or lower {option('depth')}."
         )
     return [by for depth in depths for by in combinations(over, depth)]

@@ -9,6 +9,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.messages import option
 
 OVERALL = "overall."
 AGAINST_ANOTHER = r"(.*[<>]=?)\s*@(previous|base|[0-9]{1,9})\s*(?:\*\s*([0-9]*\.?[0-9]+))?\s*([-+].+)?"
@@ -38,12 +39,12 @@ class Requirement:
         earlier = re.fullmatch(AGAINST_ANOTHER, plain)
         if "@" in plain and not earlier:
             raise EvenhandError(
-                f'--require "{text}": name an earlier run like "fnr<=@previous" or "fnr<=@1+0.02", or the'
-                ' model in --base like "selection_rate>=@base*0.9".'
+                f'{option("require", text)}: name an earlier run like "fnr<=@previous" or "fnr<=@1+0.02", or the'
+                f' model in {option("base")} like "selection_rate>=@base*0.9".'
             )
         if earlier and "%" in plain:
             raise EvenhandError(
-                f'--require "{text}": a percentage could be points or a share. Write @{earlier[2]}-0.1 for'
+                f"{option('require', text)}: a percentage could be points or a share. Write @{earlier[2]}-0.1 for"
                 f" ten points less, or @{earlier[2]}*0.9 for a tenth less."
             )
         within = (WITHIN_RATIO,) if outcomes.question.within else ()
@@ -52,18 +53,18 @@ class Requirement:
         summary = [
             m for m in outcomes.summary_measures if not find(m.name, (each.name for each in of_groups))
         ]
-        rule = Rule.parse(bare, [*of_groups, *summary], f'--require "{text}"')
+        rule = Rule.parse(bare, [*of_groups, *summary], option("require", text))
         if rule.measure.name in INSTEAD and not (rule.measure.name == "recall" and text.startswith(OVERALL)):
-            raise EvenhandError(f'--require "{text}": {INSTEAD[rule.measure.name]}.')
+            raise EvenhandError(f"{option('require', text)}: {INSTEAD[rule.measure.name]}.")
         if rule.measure == WITHIN_RATIO and outcomes.tested.form is not Form.RATE:
             raise EvenhandError(
-                f'--require "{text}": it has an interval only for a rate. Choose one with --measure.'
+                f"{option('require', text)}: it has an interval only for a rate. Choose one with {option('measure')}."
             )
         if rule.end:
             raise EvenhandError(
-                f'--require "{text}": check already goes by the interval. Leave out {rule.end}, and see'
-                f" --fail-on."
+                f"{option('require', text)}: check already goes by the interval. Leave out {rule.end}, and see"
+                f" {option('fail_on')}."
             )
         since, factor = (earlier[2], float(earlier[3] or 1)) if earlier else (None, 1.0)
-        outcomes.refuse_empty_rule(rule.measure, f'--require "{text}"', against_base=since == "base")
+        outcomes.refuse_empty_rule(rule.measure, option("require", text), against_base=since == "base")
         return cls(text, rule, rule.measure in of_groups, since, factor)

@@ -20,7 +20,7 @@ def either_way(judge: Callable[[Question], list[Judged]], question: Question, fa
     listed = judge(question)
     if not any(each.cuts_a_tie for each in listed):
         return listed
-    shared = judge(replace(question, share_ties=True))
+    shared = judge(question.but(share_ties=True))
     return [
         _both(one, two, fail_on) if one.cuts_a_tie else one for one, two in zip(listed, shared, strict=True)
     ]

@@ -17,16 +17,16 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import possible_references
 from evenhand_warehouse.groups.table import GroupRow, GroupTable, group_table
-from evenhand_warehouse.kind import MEASURED_AGAINST_A_BASE, outcomes_of
+from evenhand_warehouse.kind import kind_of, outcomes_of
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.families import reference_tail
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
-FAIL_ON = ("breach", "estimate", "inconclusive")
 ROUNDING_NOISE = 1e-15
 ALONE = "it could be compared only with itself"
 UNEVEN = "an average of gaps that differ between strata"
@@ -90,12 +90,12 @@ def candidate(run: Run, question: Question) -> Outcomes:
     if question.model is None and len(run.manifest.models) > 1:
         raise EvenhandError(
             f"{run.entry.audit} has {len(run.manifest.models)} models. Say which is to be checked with"
-            f" --model, from: {listing(run.entry.models)}."
+            f" {option('model')}, from: {listing(run.entry.models)}."
         )
     if question.base:
-        run.model(question.base, "--base")
-    measured = run.manifest.kind in MEASURED_AGAINST_A_BASE
-    return outcomes_of(run, question if measured else replace(question, base=None))
+        run.model(question.base, option("base"))
+    measured = kind_of(run).measures_against_a_base
+    return outcomes_of(run, question if measured else question.but(base=None))
 
 
 def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> list[Judged]:
@@ -112,7 +112,7 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
     ]
     if question.within and not any(each.rule.measure == WITHIN_RATIO for each in requirements):
         judged[0].warnings.append(
-            "No rule uses --within. To compare like with like, put one on within_ratio."
+            f"No rule uses {option('within')}. To compare like with like, put one on within_ratio."
         )
     return judged
 
@@ -172,7 +172,7 @@ def of_the_change(requirement: Requirement, pair: Pair, among: int | None = None
         if before and before.value < 0 and requirement.factor != 1 and not why:
             whom = group.conditions if group else "everyone"
             raise EvenhandError(
-                f'--require "{requirement.text}": the earlier figure for {whom} is {before.value:g}, and a'
+                f"{option('require', requirement.text)}: the earlier figure for {whom} is {before.value:g}, and a"
                 " factor turns the slack round on one below 0. Give it as an amount,"
                 f" like @{requirement.since}-0.1."
             )
@@ -213,7 +213,7 @@ def _subjects(
         summary = table.outcomes.summarise(table.cells)
         if isinstance(summary[measure.name], dict):
             raise EvenhandError(
-                f'--require "{requirement.text}": {measure.name} is no single number. Use ndkl.'
+                f"{option('require', requirement.text)}: {measure.name} is no single number. Use ndkl."
             )
         return {None: (summary, "it is undefined here" if summary[measure.name] is None else None)}
     itself = _alone(table, measure)

@@ -8,6 +8,7 @@ import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.values import parse_number
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 
@@ -16,9 +17,9 @@ MAX_BINS = 100
 
 def edges_for(run: Run, attribute: Attribute, rule: str) -> list[float]:
     """The edges that `25,45` or `q4` stands for."""
-    place = f'--bin "{attribute.name}={rule}"'
+    place = f'{option("bin")} "{attribute.name}={rule}"'
     if not attribute.numeric:
-        raise EvenhandError(f"{place}: {attribute.name} holds text. Join its values with --merge.")
+        raise EvenhandError(f"{place}: {attribute.name} holds text. Join its values with {option('merge')}.")
     if quantiles := re.fullmatch(r"[qQ]([0-9]{1,9})", rule):
         count = int(quantiles[1])
         if not 2 <= count <= MAX_BINS:

@@ -13,6 +13,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.groups.values import MAX_GROUPS, MISSING
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.readable import shortened, shown_for
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally
 
@@ -162,7 +163,7 @@ def count_cells(
     if most and len(cells.sizes) > most:
         raise TooLargeError(
             f"Grouping by {','.join(cells.attributes)} makes {len(cells.sizes):,} groups, and the limit is"
-            f" {most:,}. Choose fewer attributes, or use --bin or --merge."
+            f" {most:,}. Choose fewer attributes, or use {option('bin')} or {option('merge')}."
         )
     return cells
 

@@ -7,6 +7,7 @@ from evenhand_warehouse.errors import EvenhandError, choose, listing
 from evenhand_warehouse.groups.comparison import Comparison
 from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 
 NEEDS_SENSITIVE = Measure(
     "needs_sensitive", "Needs the group", "1 if it needs it to predict, else 0.", Form.SUMMARY
@@ -25,14 +26,14 @@ def choose_model(compared: Comparison, best: str | None, require: Sequence[str])
     """Without an objective, every model that meets the rules. One that predicts one class never counts."""
     if compared.fairness is None:
         raise EvenhandError(
-            "Fewer than two groups are large enough to have a gap. Change --by, --where or --min-size."
+            f"Fewer than two groups are large enough to have a gap. Change {option('by')}, {option('where')} or {option('min_size')}."
         )
     rules = [Rule.parse(text, [*compared.measures, NEEDS_SENSITIVE]) for text in require]
     objective = _objective(compared, best) if best else None
     for rule in rules:
         if all(rule.value_in(summary) is None for summary in compared.summaries.values()):
             raise EvenhandError(
-                f'--require "{rule.text}": no model has {rule.measure.name}{rule.end}. Leave it out.'
+                f"{option('require', rule.text)}: no model has {rule.measure.name}{rule.end}. Leave it out."
             )
     measures = [*([objective] if objective else []), *(rule.measure for rule in rules)]
     summaries = compared.summaries
@@ -73,7 +74,7 @@ def choose_model(compared: Comparison, best: str | None, require: Sequence[str])
 
 def _objective(compared: Comparison, name: str) -> Measure:
     known = {measure.name: measure for measure in compared.measures if measure.harm}
-    return known[choose(name, known, what="measure with a better end called", place="--best")]
+    return known[choose(name, known, what="measure with a better end called", place=option("best"))]
 
 
 def _nearest(compared: Comparison, rules: Sequence[Rule]) -> list[str]:

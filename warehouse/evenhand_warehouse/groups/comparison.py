@@ -9,6 +9,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells
 from evenhand_warehouse.groups.table_warnings import about_the_groups
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 
 NO_FIGURE_OF_FAIRNESS = ("recall", "overlap", "divergence")  # two are of quality, and one is many figures
 
@@ -65,7 +66,7 @@ class Comparison:
     fairness: Measure | None
     warnings: list[str]
     heading: str
-    what_ifs: dict[str, float | None]  # the threshold that each model was asked about
+    what_ifs: dict[str, dict[str, Any]]  # the what-if options that each model was asked with
     also_traded: list[Measure]
     remarks: list[str]
 
@@ -99,7 +100,7 @@ def of_fairness(measure: str, outcomes: Outcomes) -> str | None:
     summary = [m.name for m in outcomes.summary_measures if m.harm and m.name not in others]
     if outcomes.trade_off[1] == "gap":
         return find(measure, summary)
-    return choose(measure, summary, what="measure to compare models on called", place="--measure")
+    return choose(measure, summary, what="measure to compare models on called", place=option("measure"))
 
 
 def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Comparison:
@@ -119,7 +120,7 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
     }
     quality, fairness = (measures.get(name) for name in outcomes.trade_off)
     if fairness_name and not (fairness := measures.get(fairness_name)):
-        raise EvenhandError(f"--measure: no model has a figure for {fairness_name}. Leave it out.")
+        raise EvenhandError(f"{option('measure')}: no model has a figure for {fairness_name}. Leave it out.")
     shown = [
         m
         for m in measures.values()
@@ -127,11 +128,11 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
     ]
     heading = f"{outcomes.run.entry.reference}: groups by {listing(cells.attributes) or 'nothing'}"
     heading += f"; the gap is in {outcomes.tested.words}" if "gap" in measures else ""
-    what_ifs = {label: each.question.threshold for label, each in models.items()}
-    if any(cut is not None for cut in what_ifs.values()) and (
-        uncut := [m for m in what_ifs if what_ifs[m] is None]
-    ):
-        warnings.append(f"Unchanged by the what-if, having no threshold to move: {listing(uncut)}.")
+    what_ifs = {label: each.question.what_if() for label, each in models.items()}
+    for name in outcomes.question.what_if():
+        unchanged = [label for label, what_if in what_ifs.items() if what_if[name] is None]
+        if 0 < len(unchanged) < len(models):
+            warnings.append(f"Unchanged by the what-if, having no {name} to move: {listing(unchanged)}.")
     warnings = list(dict.fromkeys(warnings))
     also = [
         measures[name]

@@ -13,18 +13,26 @@ from evenhand_warehouse.groups.values import (
     parse_number,
     split_values,
 )
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 
 OPERATOR = r"\s*(>=|<=|!=|==|=|>|<)(.*)"
 
 
-def to_sql(run: Run, conditions: Iterable[str]) -> str:
-    return " AND ".join(f"({_condition(run, condition)})" for condition in conditions) or "true"
+def to_sql(run: Run, conditions: Iterable[str], *, called: str = "") -> str:
+    """Returns SQL that is true of those who meet every condition.
+
+    `called` is what an error calls a condition that did not come from the option `where`.
+    """
+    parts = []
+    for condition in conditions:
+        place = f'{called} "{condition}"' if called else option("where", condition)
+        parts.append(f"({_condition(run, condition, place)})")
+    return " AND ".join(parts) or "true"
 
 
-def _condition(run: Run, condition: str) -> str:
-    place = f'--where "{condition}"'
+def _condition(run: Run, condition: str, place: str) -> str:
     # Known names come first, since a name such as "income>50K" may hold an operator.
     names = sorted((attribute.name for attribute in run.manifest.attributes), key=len, reverse=True)
     parts = re.fullmatch(rf"\s*({'|'.join([*map(re.escape, names), '.+?'])}){OPERATOR}", condition, re.S)

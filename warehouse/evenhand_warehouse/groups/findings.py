@@ -35,7 +35,7 @@ def attribute_cells(outcomes: Outcomes) -> list[Cells]:
     measures = [outcomes.default_measure, outcomes.tested, *outcomes.finding_measures]
     # Several share a pass over the rows, for as long as they make few cells together.
     batches: list[list[Partition]] = []
-    for partition in map(grouping.of, attributes.useful(outcomes.run.manifest)):
+    for partition in map(grouping.of, attributes.groupable_attributes(outcomes.run.manifest)):
         if not batches or math.prod(len(p.levels) for p in (*batches[-1], partition)) > MAX_GROUPS:
             batches.append([])
         batches[-1].append(partition)

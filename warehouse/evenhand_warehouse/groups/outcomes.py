@@ -9,6 +9,7 @@ import pyarrow as pa
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups import conditions
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
@@ -32,7 +33,6 @@ class Outcomes(ABC):
 
     noun: ClassVar[str]  # what a subject is called
     nouns: ClassVar[str]
-    what: ClassVar[str]  # "a ranking"
     model_noun = "model"  # what made the outcomes
     chance: ClassVar[str] = "That is unlikely to be chance"
     fixed_quota: ClassVar[bool] = False  # so many are selected, however many there are
@@ -47,6 +47,7 @@ class Outcomes(ABC):
     individual: tuple[str, ...]  # the columns of `everyone` that are a subject's own outcomes
     known_totals: tuple[Measure, ...] = ()  # counts whose sum over all groups is no secret
     weight: str | None = None  # the column of weights, if there is one
+    adverse = False  # a positive outcome harms the subject
     shares_ties = False  # tied subjects count as fractions in `finding_measures`
     settles_ties = False  # the model has itself put tied subjects in the order of their table
     of_a_change: tuple[Measure, ...] = ()  # those that compare each subject with itself under the base
@@ -54,7 +55,7 @@ class Outcomes(ABC):
     def __init__(self, run: Run, question: Question) -> None:
         self.run = run
         self.question = question
-        self.model = run.model(question.model, "--model") if question.model else run.manifest.models[-1]
+        self.model = run.model(question.model, option("model")) if question.model else run.manifest.models[-1]
         self.condition = conditions.to_sql(run, question.where)
         self.size = self.population[1]
         self.warnings: list[str] = []
@@ -87,6 +88,16 @@ class Outcomes(ABC):
             f" (the last of {models} {self.model_noun}s)" if models > 1 and not self.question.model else ""
         )
         return f"{self.run.entry.reference}: {self.title}{unasked}"
+
+    @property
+    def is_scoring_rate(self) -> bool:
+        """Whether a yes is a score above the median, as New York's rule on hiring tools has it."""
+        return False
+
+    @property
+    def model_as_stored(self) -> str:
+        """The model's label, with any stored setting that would make it another model in another run."""
+        return self.model.label
 
     @abstractmethod
     def summarise(self, cells: "Cells") -> dict[str, Any]:
@@ -135,12 +146,14 @@ class Outcomes(ABC):
         known = {measure.name: measure for measure in self.measures if measure.testable}
         if not find(name, known) and (untestable := find(name, (m.name for m in self.measures))):
             raise EvenhandError(
-                f"--measure: {untestable} is in the group table, but only a rate or a mean can be tested."
+                f"{option('measure')}: {untestable} is in the group table, but only a rate or a mean can be tested."
                 f" Choose from: {listing(known, 30)}."
             )
-        measure = known[choose(name, known, what="rate or mean called", place="--measure")]
+        measure = known[choose(name, known, what="rate or mean called", place=option("measure"))]
         if not measure.value:
-            raise EvenhandError(f"--measure: there is no {measure.name} here, since {measure.undefined}.")
+            raise EvenhandError(
+                f"{option('measure')}: there is no {measure.name} here, since {measure.undefined}."
+            )
         return measure
 
     @property
@@ -175,14 +188,6 @@ class Outcomes(ABC):
     def sql(self, columns: str, rest: str = "") -> str:
         return f"SELECT {columns} FROM (FROM ({self.everyone}) WHERE {self.condition}) {rest}"
 
-    def _refuse(self, *options: str) -> None:
-        """Options that belong to another kind of audit."""
-        for option in options:
-            if getattr(self.question, option) != getattr(Question, option):
-                raise EvenhandError(
-                    f"--{option} does not apply to {self.run.entry.audit}, {self.what}. Leave it out."
-                )
-
     def _count(self) -> int:
         sql = f"SELECT count(*) AS kept FROM {self.population[0]} WHERE {self.condition}"
         return int(self.run.query(sql)["kept"][0].as_py())
@@ -190,7 +195,9 @@ class Outcomes(ABC):
     def _narrow(self) -> None:
         kept, said = self._count(), " and ".join(self.question.where)
         if not kept:
-            raise EvenhandError(f"--where: no {self.noun} has {said}. Loosen or remove a condition.")
+            raise EvenhandError(
+                f"{option('where')}: no {self.noun} has {said}. Loosen or remove a condition."
+            )
         self._warn_of_scope(
             f"The filter {said} keeps {counted(kept, self.noun, self.nouns)} and leaves out"
             f" {self.size - kept:,}."

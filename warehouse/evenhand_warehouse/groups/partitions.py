@@ -18,6 +18,7 @@ from evenhand_warehouse.groups.values import (
     split_option,
     split_values,
 )
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.tally import Integers
 from evenhand_warehouse.store.manifest import Attribute
@@ -87,17 +88,19 @@ class Grouping:
     def __init__(self, run: Run, question: Question) -> None:
         self._run = run
         self._custom: dict[str, Partition] = {}
-        for option in question.bin:
-            attribute, rule = split_option(run, "--bin", option, "age=25,45 or age=q4 or age=none")
+        for written in question.bin:
+            attribute, rule = split_option(run, option("bin"), written, "age=25,45 or age=q4 or age=none")
             if attribute.name in self._custom:
-                raise EvenhandError(f'--bin "{option}": {attribute.name} has bins already. Give it one rule.')
+                raise EvenhandError(
+                    f"{option('bin', written)}: {attribute.name} has bins already. Give it one rule."
+                )
             self._custom[attribute.name] = _cut(run, attribute, rule)
-        for option in question.merge:
-            attribute, text = split_option(run, "--merge", option, "race=Asian+Other or sex=2:Female")
-            self._custom[attribute.name] = _merge(self.of(attribute), text, f'--merge "{option}"')
-        for option in question.binary:
-            attribute, text = split_option(run, "--binary", option, "race=White")
-            self._custom[attribute.name] = _binary(self.of(attribute), text, f'--binary "{option}"')
+        for written in question.merge:
+            attribute, text = split_option(run, option("merge"), written, "race=Asian+Other or sex=2:Female")
+            self._custom[attribute.name] = _merge(self.of(attribute), text, option("merge", written))
+        for written in question.binary:
+            attribute, text = split_option(run, option("binary"), written, "race=White")
+            self._custom[attribute.name] = _binary(self.of(attribute), text, option("binary", written))
 
     def of(self, attribute: Attribute, *, bin_unasked: bool = True) -> Partition:
         if attribute.name in self._custom:

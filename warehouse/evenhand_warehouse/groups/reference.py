@@ -7,6 +7,7 @@ import numpy as np
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.no_answer import unanswered
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics import intervals
@@ -22,7 +23,7 @@ def written(group: Group) -> str:
 def named_reference(cells: Cells, question: Question) -> int | None:
     if question.reference is None:
         return None
-    place = f'--reference "{question.reference}"'
+    place = option("reference", question.reference)
     # Split before known names only, since a value may hold a comma.
     names = "|".join(map(re.escape, sorted(cells.attributes, key=len, reverse=True)))
     start, *parts = re.split(rf"(?:^|,)\s*({names})\s*=", question.reference, flags=re.I)
@@ -41,7 +42,7 @@ def named_reference(cells: Cells, question: Question) -> int | None:
     if size < question.min_size:
         raise EvenhandError(
             f"{place}: that group has {size:,} members, and a reference needs {question.min_size:,}. Choose"
-            " another, or lower --min-size."
+            f" another, or lower {option('min_size')}."
         )
     return int(found[0])
 

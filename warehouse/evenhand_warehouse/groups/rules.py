@@ -9,6 +9,7 @@ from typing import Any, Self
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups.values import parse_number
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 
 SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 
@@ -23,7 +24,7 @@ class Rule:
 
     @classmethod
     def parse(cls, text: str, measures: Iterable[Measure], place: str = "") -> Self:
-        place, known = place or f'--require "{text}"', {measure.name: measure for measure in measures}
+        place, known = place or option("require", text), {measure.name: measure for measure in measures}
         parts = re.fullmatch(r"\s*(\w+?)(_low|_high)?\s*(<=|>=|<|>)(.+)", text)
         if not parts:
             raise EvenhandError(f'{place}: write a rule like "impact_ratio>=0.8", in quotes.')

@@ -15,6 +15,7 @@ from evenhand_warehouse.groups.reference import named_reference, unidentified, w
 from evenhand_warehouse.groups.within import AgainstTheRest, LikeWithLike, Stratified, stratify
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.significance import holm_against_the_rest
 
 UNTESTED = "it is the reference, or one side has too few values"
@@ -87,7 +88,7 @@ def flatten(values: dict[str, str | None], fields: dict[str, Any]) -> dict[str, 
 def asked_cells(outcomes: Outcomes) -> Cells:
     """With no attributes in the question, everyone is one group."""
     grouping = Grouping(outcomes.run, outcomes.question)
-    by = dict.fromkeys(outcomes.run.attribute(name, "--by") for name in outcomes.question.by)
+    by = dict.fromkeys(outcomes.run.attribute(name, option("by")) for name in outcomes.question.by)
     return count_cells(
         outcomes, [grouping.of(a) for a in by], [*outcomes.measures, *outcomes.finding_measures]
     )

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import exact
@@ -30,7 +31,7 @@ def natural_order(text: str) -> tuple[list[str | int], str]:
 
 def distinct_values(run: Run, attribute: Attribute) -> list[Value]:
     if attribute.distinct > MAX_GROUPS:
-        remedy = "Give it bins with --bin." if attribute.numeric else "Choose another attribute."
+        remedy = f"Give it bins with {option('bin')}." if attribute.numeric else "Choose another attribute."
         raise TooLargeError(
             f"{attribute.name} has {attribute.distinct:,} values, and the limit is {MAX_GROUPS:,}. {remedy}"
         )

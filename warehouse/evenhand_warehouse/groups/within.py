@@ -11,6 +11,7 @@ from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics import homogeneity
 from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family
@@ -143,13 +144,13 @@ def _bare_ratio_of_means(strata: Strata, measure: Measure) -> Floats:
 
 def stratify(outcomes: Outcomes, cells: Cells, measures: Sequence[Measure]) -> Stratified | None:
     run, question = outcomes.run, outcomes.question
-    attributes = list(dict.fromkeys(run.attribute(name, "--within") for name in question.within))
+    attributes = list(dict.fromkeys(run.attribute(name, option("within")) for name in question.within))
     if not attributes:
         return None
     for attribute in attributes:
         if attribute.name in cells.attributes:
             raise EvenhandError(
-                f"--within: {attribute.name} makes the groups, so it cannot also be held alike. Choose"
+                f"{option('within')}: {attribute.name} makes the groups, so it cannot also be held alike. Choose"
                 f" another."
             )
     # Wide bins would leave unlike people in one stratum, so only the user may choose them.

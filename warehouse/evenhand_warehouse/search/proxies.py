@@ -8,6 +8,7 @@ from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.messages import option
 
 MAX_NAMED = 5
 WEAKEST = 0.1
@@ -22,10 +23,10 @@ class Proxy:
 
 def proxies(outcomes: Outcomes, sensitive: tuple[str, ...]) -> list[Proxy]:
     run, grouping, found = outcomes.run, Grouping(outcomes.run, outcomes.question), []
-    for target in dict.fromkeys(run.attribute(name, "--sensitive") for name in sensitive):
+    for target in dict.fromkeys(run.attribute(name, option("sensitive")) for name in sensitive):
         pairs = (
             count_cells(outcomes, [grouping.of(target), grouping.of(other)], [], most=None)
-            for other in attributes.useful(run.manifest)
+            for other in attributes.groupable_attributes(run.manifest)
             if other != target and not other.derived
         )
         each = [Proxy(target.name, cells.attributes[1], cramers_v(cells)) for cells in pairs]

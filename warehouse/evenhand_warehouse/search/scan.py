@@ -1,7 +1,7 @@
 """`scan`: the worst- and best-treated groups, with evidence that allows for how many were looked at."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,10 +15,11 @@ from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.question import SearchOptions
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.chance import by_chance
 from evenhand_warehouse.search.hidden_gaps import Threshold, thresholds
 from evenhand_warehouse.search.listing import End, Found
+from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.search.space import explore, z_scores
 from evenhand_warehouse.search.swarm import fly
@@ -73,7 +74,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     run, question = outcomes.run, outcomes.question
     measure = outcomes.tested_without_ties
     warnings = list(outcomes.warnings)
-    over = dict.fromkeys(run.attribute(name, "--over") for name in options.over) or _sensible(
+    over = dict.fromkeys(run.attribute(name, option("over")) for name in options.over) or _sensible(
         outcomes, warnings
     )
     warnings += outcomes.caveats(list(over))
@@ -85,11 +86,11 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     if not tally.count.any():
         raise EvenhandError(f"There is no {measure.words} to search, since {measure.undefined}.")
     swarm = options.method == "dpso"
-    space = explore(cells, tally, replace(options, full=options.full or swarm), question.min_size)
+    space = explore(cells, tally, options.but(full=options.full or swarm), question.min_size)
     if not len(space.subset):
         raise EvenhandError(
             f"No group has {question.min_size:,} {outcomes.nouns} who count toward the {measure.words}. Lower"
-            " --min-size, or search over fewer attributes."
+            f" {option('min_size')}, or search over fewer attributes."
         )
     chance = by_chance(outcomes, measure, space, options.seed)
     if chance.lowest_z is None:
@@ -99,7 +100,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         flight = fly(space, tally.count, options.budget, options.seed)
         if not flight.visited.any():
             raise EvenhandError(
-                "The swarms met no group that is large enough. Raise --budget, or use --method exact."
+                f"The swarms met no group that is large enough. Raise {option('budget')}, or use {option('method', 'exact')}."
             )
         space, reach = (
             space.only(flight.visited),
@@ -108,7 +109,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         warnings.append(
             f"The swarms made {counted(flight.evaluations, 'evaluation')}, and met {len(space.subset):,} of"
             f" the {counted(chance.searched, 'group')} that are large enough ({percent(reach['covered'])})."
-            + " They may have missed an extreme, which --method exact --full cannot."
+            + f" They may have missed an extreme, which {option('method', 'exact')} {option('full')} cannot."
             * (reach["covered"] < 1)
         )
     sensitive = _sensitive(outcomes, options, cells.attributes)
@@ -170,7 +171,7 @@ def _can_lead(options: SearchOptions) -> bool:
 def _sensitive(outcomes: Outcomes, options: SearchOptions, over: tuple[str, ...]) -> tuple[str, ...]:
     """The sensitive attributes that are searched, unless there are no others for them to come before."""
     run = outcomes.run
-    asked = [run.attribute(name, "--sensitive").name for name in options.sensitive]
+    asked = [run.attribute(name, option("sensitive")).name for name in options.sensitive]
     searched = tuple(name for name in dict.fromkeys(asked or run.manifest.sensitive) if name in over)
     return searched if _can_lead(options) and len(searched) < len(over) else ()
 
@@ -186,13 +187,13 @@ def _undeclared(over: tuple[str, ...], finding: Group) -> list[str]:
         return []
     return [
         "This audit names no sensitive attribute, so none comes first. To see gaps by"
-        f" {listing(guessed)} first, name them with --sensitive."
+        f" {listing(guessed)} first, name them with {option('sensitive')}."
     ]
 
 
 def _sensible(outcomes: Outcomes, warnings: list[str]) -> list[Attribute]:
     manifest = outcomes.run.manifest
-    useful = attributes.useful(manifest)
+    useful = attributes.groupable_attributes(manifest)
     reasons = {
         a.name: "bound up with the outcome"
         if a in useful
@@ -207,7 +208,7 @@ def _sensible(outcomes: Outcomes, warnings: list[str]) -> list[Attribute]:
             f"Left out of the search: {listing((f'{name} ({why})' for name, why in reasons.items()), 30)}."
         )
     if len(reasons) == len(manifest.attributes):
-        remedy = "Name some with --over" if reasons else "Build it again with some"
+        remedy = f"Name some with {option('over')}" if reasons else "Build it again with some"
         raise EvenhandError(
             f"{outcomes.run.entry.audit} has no attribute that is searched unasked. {remedy}."
         )

@@ -11,7 +11,8 @@ from scipy import sparse
 
 from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.groups.cells import Cells, Group
-from evenhand_warehouse.question import SearchOptions
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
 MAX_VISITS = 3_000_000_000  # of a cell, over all the sets of attributes
@@ -157,5 +158,5 @@ def _walk(
 
 def _too_large(size: str) -> TooLargeError:
     return TooLargeError(
-        f"The search would cover {size}, which is too many. Name fewer with --over, or lower --depth."
+        f"The search would cover {size}, which is too many. Name fewer with {option('over')}, or lower {option('depth')}."
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand_warehouse.question import Budget
+from evenhand_warehouse.search.options import Budget
 from evenhand_warehouse.search.space import Space
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 

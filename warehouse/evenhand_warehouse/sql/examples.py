@@ -1,8 +1,8 @@
 """Queries to start from, written for one run."""
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.groups.attributes import default_attributes
-from evenhand_warehouse.sql.views import KINDS
+from evenhand_warehouse.asking import default_attributes
+from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
 
@@ -11,9 +11,9 @@ def examples(run: Run, earlier: Entry | None) -> dict[str, str]:
     """By title. The run's own views need no schema before their names."""
     manifest, labels = run.manifest, run.entry.models or ("",)
     first, last = (quoting.text(label)[1:-1] for label in (labels[0], labels[-1]))
-    by = "".join(f"subjects.{quoting.identifier(name)}, " for name in default_attributes(manifest))
-    kind = KINDS[manifest.kind]
-    view, outcome, figures = kind.EXAMPLE
+    by = "".join(f"subjects.{quoting.identifier(name)}, " for name in default_attributes(run))
+    kind = kind_of(run)
+    view, outcome, figures = kind.main_view
     found = {
         "Some of the subjects": "SELECT *\nFROM subjects\nLIMIT 100",
         "Each group under each model": (
@@ -34,5 +34,5 @@ def examples(run: Run, earlier: Entry | None) -> dict[str, str]:
             f"FROM {quoting.identifier(earlier.reference)}.{view} old JOIN {view} new USING (model, id)\n"
             "WHERE before <> after\nORDER BY ALL\nLIMIT 100"
         )
-    own: dict[str, str] = kind.own_examples(manifest, last)
+    own: dict[str, str] = kind.example_queries(manifest, last)
     return found | own | {"Every audit and run": "SELECT *\nFROM runs"}

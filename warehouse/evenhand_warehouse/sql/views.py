@@ -14,15 +14,11 @@ import pyarrow.parquet
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.kinds.classification import views as classification
-from evenhand_warehouse.kinds.ranking import views as ranking
-from evenhand_warehouse.kinds.recommendation import views as recommendation
+from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.progress_bar import without_progress_bar
 from evenhand_warehouse.store.run import Run
-
-KINDS = {"ranking": ranking, "classification": classification, "recommendation": recommendation}
 
 # In this order: each of the later ones forbids changing the earlier.
 LOCKS = (
@@ -88,7 +84,7 @@ def answering(
 
 
 def view_names(run: Run) -> list[str]:
-    return ["subjects", "models", *KINDS[run.manifest.kind].views(run.manifest, str)]
+    return ["subjects", "models", *kind_of(run).views(run.manifest, str)]
 
 
 def columns(run: Run) -> dict[str, dict[str, str]]:
@@ -160,7 +156,7 @@ def _mount_catalog(connection: duckdb.DuckDBPyConnection, entries: list[Entry]) 
 
 
 def _mount_run(connection: duckdb.DuckDBPyConnection, schema: str, run: Run) -> None:
-    manifest, kind = run.manifest, KINDS[run.manifest.kind]
+    manifest, kind = run.manifest, kind_of(run)
 
     def scan(name: str) -> str:
         return f"_{run.entry.id}_{name}"
@@ -169,10 +165,10 @@ def _mount_run(connection: duckdb.DuckDBPyConnection, schema: str, run: Run) -> 
         connection.register(scan(name), pyarrow.dataset.dataset(run.path(name), format=CHECKED))
     records = [
         {"model": model.label, "method": model.method, "parameters": json.dumps(model.parameters)}
-        | {fact: model.facts.get(fact) for fact in kind.MODEL_FACTS}
+        | {fact: model.facts.get(fact) for fact in kind.model_columns}
         for model in manifest.models
     ]
-    columns = dict.fromkeys(("model", "method", "parameters"), "TEXT") | kind.MODEL_FACTS
+    columns = dict.fromkeys(("model", "method", "parameters"), "TEXT") | dict(kind.model_columns)
     connection.register(scan("models"), pa.table({name: [row[name] for row in records] for name in columns}))
     typed = ", ".join(f"{name}::{sql_type} AS {name}" for name, sql_type in columns.items())
     attributes = "".join(f", {a.column} AS {quoting.identifier(a.name)}" for a in manifest.attributes)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.database import Database
 
 VIEWER, ANALYST = ROLES = ("viewer", "analyst")
@@ -44,8 +45,10 @@ class Accounts:
         if not re.fullmatch(r"[\w.@+-]{1,100}", name, re.ASCII):
             raise EvenhandError(f'"{name}" cannot name an account. Use up to 100 letters, digits and _.@+-')
         if self.find(name):
-            raise EvenhandError(f'There is an account "{name}" already. See `evenhand user change --help`.')
-        return choose(role, ROLES, what="role", place="--role")
+            raise EvenhandError(
+                f'There is an account "{name}" already. See `evenhand user change {option("help")}`.'
+            )
+        return choose(role, ROLES, what="role", place=option("role"))
 
     def add(self, name: str, role: str, password: str) -> None:
         role = self.check_new(name, role)
@@ -55,7 +58,7 @@ class Accounts:
         self._database.change(
             "UPDATE accounts SET role = coalesce(?, role), password_hash = coalesce(?, password_hash)"
             " WHERE name = ?",
-            None if role is None else choose(role, ROLES, what="role", place="--role"),
+            None if role is None else choose(role, ROLES, what="role", place=option("role")),
             None if password is None else hash_password(password),
             self.known(name),
         )

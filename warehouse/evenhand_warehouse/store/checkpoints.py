@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.unfinished import Unfinished
 from evenhand_warehouse.store.writing import write_synced
 
@@ -59,5 +60,5 @@ class Checkpoints:
     def _unwritable(self, error: OSError) -> EvenhandError:
         return EvenhandError(
             f"{self.folder} cannot be written ({error.strerror}). Free some space, or name another folder"
-            " with --warehouse."
+            f" with {option('warehouse')}."
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import FORMAT_VERSION
 
 REMOVABLE = "removed TEXT, removed_by TEXT"
@@ -103,5 +104,5 @@ def writing_to(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise EvenhandError(
             f"{folder} cannot be written ({error.strerror}). Check its permissions and free space, or name"
-            " another folder with --warehouse."
+            f" another folder with {option('warehouse')}."
         ) from error

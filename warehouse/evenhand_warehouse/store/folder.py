@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.accounts import Accounts
 from evenhand_warehouse.store.catalog import Catalog, Entry
 from evenhand_warehouse.store.checkpoints import Checkpoints
@@ -30,7 +31,7 @@ class Store:
             self.folder = self.folder.expanduser()
         self.folder = self.folder.absolute()
         if self.folder.exists() and not self.folder.is_dir():
-            raise EvenhandError(f"{self.folder} is a file. Name a folder with --warehouse.")
+            raise EvenhandError(f"{self.folder} is a file. Name a folder with {option('warehouse')}.")
         self.database = database = Database(self.folder / "catalog.sqlite")
         self.unfinished = Unfinished(database, self.folder)
         self.unfinished.clear()
@@ -76,7 +77,7 @@ class Store:
         if not entries:
             raise EvenhandError(
                 f'{self.folder}: there is no audit "{name}", nor any other. Build one, or name another'
-                " folder with --warehouse."
+                f" folder with {option('warehouse')}."
             )
         name = choose(name, dict.fromkeys(e.audit for e in entries), what="audit", place=str(self.folder))
         history = {str(entry.number): entry for entry in entries if entry.audit == name}
@@ -95,7 +96,7 @@ class Store:
         except OSError as error:
             raise EvenhandError(
                 f"{self.folder}: the run cannot be written ({error.strerror}). Check its permissions and free"
-                " space, or name another folder with --warehouse."
+                f" space, or name another folder with {option('warehouse')}."
             ) from error
         entry = self._entry(run_id)
         assert entry is not None

@@ -4,6 +4,9 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from evenhand_warehouse.messages import Message
+from evenhand_warehouse.store.plain_notes import from_plain_text
+
 FORMAT_VERSION = 2
 
 
@@ -63,7 +66,7 @@ class Provenance:
 
     inputs: list[Input]
     options: dict[str, Any]
-    notes: list[str]
+    notes: list[Message]
     origin: str = ""  # a line of credit, or the word that the data is generated
     command: list[str] = field(default_factory=list)  # the words that make it again
 
@@ -95,8 +98,13 @@ class Manifest:
         stored = json.loads(text)
         provenance = stored["provenance"]
         provenance["inputs"] = [Input(**entry) for entry in provenance["inputs"]]
+        provenance["notes"] = [_note(entry) for entry in provenance["notes"]]
         stored["provenance"] = Provenance(**provenance)
         stored["attributes"] = [Attribute.from_stored(entry) for entry in stored["attributes"]]
         stored["models"] = [Model(**entry) for entry in stored["models"]]
         stored["files"] = {name: StoredFile(**entry) for name, entry in stored["files"].items()}
         return cls(**stored)
+
+
+def _note(stored: str | dict[str, Any]) -> Message:
+    return from_plain_text(stored) if isinstance(stored, str) else Message(**stored)

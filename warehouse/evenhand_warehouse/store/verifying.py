@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.database import CatalogError
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run, sha256_of
@@ -20,7 +21,7 @@ def faults(store: Store) -> Iterator[Fault]:
     """Removed things are checked too, since they can be restored."""
     folders = {path.name for path in store.folder.glob("runs/*") if path.is_dir()} - store.unfinished.names()
     if not store.folder.exists():
-        raise EvenhandError(f"{store.folder} does not exist. Name the warehouse with --warehouse.")
+        raise EvenhandError(f"{store.folder} does not exist. Name the warehouse with {option('warehouse')}.")
     try:
         if folders and not store.database.rows("SELECT 1"):
             raise CatalogError("it is missing or empty, though there are runs")

@@ -13,6 +13,7 @@ from evenhand_warehouse.groups.comparison import flags_in
 from evenhand_warehouse.kinds.classification.experiments.measures import FIT_SECONDS, FRACTION
 from evenhand_warehouse.kinds.classification.experiments.trials import TrialSummary, summarise_trials
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 
 EVERY_MODEL = "(every model)"
 MARKS = (
@@ -65,7 +66,7 @@ def _draw_validation(analysis: Analysis) -> Drawn:
     if len(summary.distinct("fraction")) == 1:
         return Drawn(
             None,
-            "This plan has one training fraction. Run it with --fractions 0.1,0.3,1 to see how each model"
+            f"This plan has one training fraction. Run it with {option('fractions', 0.1)},0.3,1 to see how each model"
             " learns.",
         )
     return Drawn(trial_charts.validation(summary, *_usual_axes(analysis), _followed(analysis)))

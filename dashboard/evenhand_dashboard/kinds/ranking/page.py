@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from dash import html
+from dash import Dash, html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.ranking import answers, attributes, moves, selecting, trade_offs, why
 from evenhand_dashboard.pages import contrast, group_panels
 from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.kind_page import Cards, Page
 from evenhand_warehouse.kinds.ranking.measures import GROUP_MEASURES
+from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -35,40 +37,47 @@ FINDINGS = group_panels.findings_panel(
     _movement,
 )
 
-COMPARING = trade_offs.PANELS
-PANELS = (
-    FINDINGS,
-    selecting.PANEL,
-    attributes.CHOICE,
-    attributes.SETS,
-    attributes.HISTOGRAMS,
-    moves.MAPPING,
-    moves.PROPORTION,
-    moves.GROUP_SHIFT,
-    *why.PANELS,
-    *COMPARING,
-)
+
+class RankingPage(Page):
+    panels = (
+        FINDINGS,
+        selecting.PANEL,
+        attributes.CHOICE,
+        attributes.SETS,
+        attributes.HISTOGRAMS,
+        moves.MAPPING,
+        moves.PROPORTION,
+        moves.GROUP_SHIFT,
+        *why.PANELS,
+        *trade_offs.PANELS,
+    )
+
+    def sidebar(self, run: Run) -> list[Any]:
+        return [selecting.card(run), attributes.choice_card(run)]
+
+    def explore(self, run: Run) -> Cards:
+        charts = html.Div([moves.proportion_card(), moves.shift_card()], className="column")
+        beside = [FINDINGS.card(), html.Div([moves.mapping_card(), charts], className="moves")]
+        sets = html.Div([attributes.SETS.card(), attributes.HISTOGRAMS.card()], className="pair")
+        return beside, [
+            why.pair(why.NODE_SOURCES, why.NODE_RANKS),
+            group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()),
+            why.CUT_OFFS.card(),
+            why.pair(why.FLOWS, why.HOMOPHILY),
+            why.pair(why.LIKE_DEGREE, why.ORDER),
+            why.pair(why.MOVERS, why.PAIRS),
+            sets,
+        ]
+
+    def settings(self, analysis: Analysis) -> Settings:
+        divergence = {"value": answers.selection(analysis).divergence}
+        return {**selecting.settings(analysis), **moves.settings(analysis), "divergence": divergence}
+
+    def compare(self, run: Run, chart: Any, table: Any) -> Cards:
+        return [chart, table], [panel.card() for panel in trade_offs.PANELS]
+
+    def register(self, app: Dash, store: Store) -> None:
+        selecting.register(app, store)
 
 
-def sidebar(run: Run) -> list[Any]:
-    return [selecting.card(run), attributes.choice_card(run)]
-
-
-def explore(run: Run) -> tuple[list[Any], list[Any]]:
-    charts = html.Div([moves.proportion_card(), moves.shift_card()], className="column")
-    beside = [FINDINGS.card(), html.Div([moves.mapping_card(), charts], className="moves")]
-    sets = html.Div([attributes.SETS.card(), attributes.HISTOGRAMS.card()], className="pair")
-    return beside, [
-        why.pair(why.NODE_SOURCES, why.NODE_RANKS),
-        group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()),
-        why.CUT_OFFS.card(),
-        why.pair(why.FLOWS, why.HOMOPHILY),
-        why.pair(why.LIKE_DEGREE, why.ORDER),
-        why.pair(why.MOVERS, why.PAIRS),
-        sets,
-    ]
-
-
-def settings(analysis: Analysis) -> Settings:
-    divergence = {"value": answers.selection(analysis).divergence}
-    return {**selecting.settings(analysis), **moves.settings(analysis), "divergence": divergence}
+PAGE = RankingPage()

@@ -19,6 +19,7 @@ from evenhand_warehouse.kinds.recommendation.measures import (
     TAIL_EXPOSURE,
 )
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.run import Run
 
 MAX_OFFERED = 200
@@ -35,7 +36,9 @@ def _facets(run: Run) -> list[str]:
 def _exposure(facet: str, *figures: Measure) -> Panel:
     def draw(analysis: Analysis) -> Drawn:
         if facet not in _facets(analysis.run):
-            return Drawn(None, f"The items have no {facet}. Build the audit with --items and {FLAGS[facet]}.")
+            return Drawn(
+                None, f"The items have no {facet}. Build the audit with {option('items')} and {FLAGS[facet]}."
+            )
         said = [
             html.Span([f"{m.title} is ", html.B(m.show(analysis.summary[m.name])), ". "], title=m.meaning)
             for m in figures

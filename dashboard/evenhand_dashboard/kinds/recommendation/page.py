@@ -6,6 +6,7 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.recommendation import items, users
 from evenhand_dashboard.pages import group_panels, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.kind_page import Cards, Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.kinds.recommendation.measures import GROUP_MEASURES
 from evenhand_warehouse.store.run import Run
@@ -22,20 +23,23 @@ MODEL = Panel(
     lambda analysis: [analysis.summary],
     "content",
 )
-PANELS = (MODEL, *outcome_panels.PANELS, users.HEAT, users.SPREAD, items.SHOWN, *items.EXPOSURES)
 
 
-def sidebar(run: Run) -> list[Any]:
-    return outcome_panels.sidebar(run, MODEL)
+class RecommendationPage(Page):
+    panels = (MODEL, *outcome_panels.PANELS, users.HEAT, users.SPREAD, items.SHOWN, *items.EXPOSURES)
+
+    def sidebar(self, run: Run) -> list[Any]:
+        return outcome_panels.sidebar(run, MODEL)
+
+    def explore(self, run: Run) -> Cards:
+        return outcome_panels.leading_cards(), [
+            group_panels.groups_card(GROUP_MEASURES),
+            users.cards(run),
+            *items.cards(run),
+        ]
+
+    def settings(self, analysis: Analysis) -> Settings:
+        return outcome_panels.settings(analysis) | users.settings(analysis) | items.settings(analysis)
 
 
-def explore(run: Run) -> tuple[list[Any], list[Any]]:
-    return outcome_panels.leading_cards(), [
-        group_panels.groups_card(GROUP_MEASURES),
-        users.cards(run),
-        *items.cards(run),
-    ]
-
-
-def settings(analysis: Analysis) -> Settings:
-    return outcome_panels.settings(analysis) | users.settings(analysis) | items.settings(analysis)
+PAGE = RecommendationPage()

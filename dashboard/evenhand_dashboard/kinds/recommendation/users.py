@@ -1,6 +1,5 @@
 """The users' side: two attributes crossed, and the spread within each group."""
 
-from dataclasses import replace
 from typing import Any
 
 from dash import html
@@ -41,7 +40,7 @@ def _crossed(analysis: Analysis) -> tuple[str, ...]:
 def _crossed_table(analysis: Analysis) -> GroupTable:
     if len(set(by := _crossed(analysis))) < 2:
         raise EvenhandError("Choose two different attributes to cross.")
-    question = replace(analysis.question, by=by, reference=None, within=())
+    question = analysis.question.but(by=by, reference=None, within=())
     return analysis.run.remember(
         ("table", question), lambda: group_table(outcomes_of(analysis.run, question))
     )

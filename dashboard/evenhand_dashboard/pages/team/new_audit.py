@@ -22,7 +22,7 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
     """Given a job, the form starts as that job's was."""
     forms, earlier = workshop.forms, view.whole("job", 1, 10**12)
     job = None if earlier is None else store.jobs.get(earlier)
-    name = job.request["form"] if job else view.text("form") or "classify"
+    name = job.request["form"] if job else view.text("form") or next(iter(forms))
     form, values = (
         forms[choose(name, forms, what="form", place="New audit")],
         job.request["values"] if job else {},

@@ -16,6 +16,7 @@ from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_warehouse.errors import EvenhandError, choose, listing
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 from evenhand_warehouse.wording import counted, exact
@@ -69,35 +70,39 @@ def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
 
 def draft_classification(plan: Plan) -> Draft:
     if plan.data is None:
-        raise EvenhandError("There is nothing to audit. Give --data or --dataset.")
-    options = replace(plan.options, task=choose(plan.options.task, TASKS, what="task", place="--task"))
+        raise EvenhandError(f"There is nothing to audit. Give {option('data')} or {option('dataset')}.")
+    options = replace(plan.options, task=choose(plan.options.task, TASKS, what="task", place=option("task")))
     tables = {
         role: read_rows(source, role)
         for role, source in (("data", plan.data), ("attributes", plan.attributes))
         if source is not None
     }
-    data, notes = tables["data"], list[str]()
+    data, notes = tables["data"], Notes()
     progress.report("Checking the outcomes")
     label, predictions, scores = _outcome_columns(data, options, notes)
     if options.exclude:
         data = undecided.without(data, [*predictions, *scores], options.exclude, notes)
-        label, predictions, scores = _outcome_columns(data, options, [])
+        label, predictions, scores = _outcome_columns(data, options, Notes())
     read = _read_numbers if options.task == "regression" else _read_decisions
     labels, models = read(label, predictions, scores, options, notes)
-    weight = data.column(options.weight, "--weight") if options.weight else None
+    weight = data.column(options.weight, "weight") if options.weight else None
     weights = pa.array(casts.as_weights(weight)) if weight else pa.nulls(len(data), pa.float64())
     if weight and not weights.to_numpy().any():
-        raise EvenhandError(f"{weight.where} is 0 in every row. Choose another column with --weight.")
+        raise EvenhandError(
+            f"{weight.where} is 0 in every row. Choose another column with {option('weight')}."
+        )
     known = len(labels) - labels.null_count
     if label and not known:
-        raise EvenhandError(f"{label.where} is empty. Choose another column with --label.")
+        raise EvenhandError(f"{label.where} is empty. Choose another column with {option('label')}.")
     if label and labels.null_count:
-        notes.append(f"{label.where}: the true outcome is missing in {counted(labels.null_count, 'row')}.")
+        notes.add(f"{label.where}: the true outcome is missing in {counted(labels.null_count, 'row')}.")
 
     progress.report("Reading the attributes")
     used = [column for column in (label, weight, *predictions, *scores) if column]
     ids, attributes = read_people(data, tables.get("attributes"), options.id, used, notes)
-    sensitive = [choose(name, attributes, what="attribute", place="--sensitive") for name in plan.sensitive]
+    sensitive = [
+        choose(name, attributes, what="attribute", place=option("sensitive")) for name in plan.sensitive
+    ]
     return Draft(
         kind="classification",
         ids=ids,
@@ -118,56 +123,62 @@ def draft_classification(plan: Plan) -> Draft:
 
 
 def read_rows(source: Any, role: str) -> Table:
-    table = read_table(source, f"--{role}", ("id", *LABELS, *PREDICTIONS, *SCORES))
+    table = read_table(source, role, ("id", *LABELS, *PREDICTIONS, *SCORES))
     if not len(table):
         raise EvenhandError(f"{table.name} has no rows. Give it one for each person, below a header.")
     return table
 
 
 def _outcome_columns(
-    data: Table, options: Options, notes: list[str]
+    data: Table, options: Options, notes: Notes
 ) -> tuple[Column | None, list[Column], list[Column]]:
-    predictions = [data.column(name, "--prediction") for name in options.prediction]
-    scores = [data.column(name, "--score") for name in options.score]
+    predictions = [data.column(name, "prediction") for name in options.prediction]
+    scores = [data.column(name, "score") for name in options.score]
     if not predictions and not scores:
         by_score = options.threshold or not data.usual_column(PREDICTIONS)
         usual = data.usual_column(SCORES if by_score else PREDICTIONS)
         if usual is None:
             raise EvenhandError(
-                f"{data.name}: name the decisions with --prediction, or the scores with --score and"
-                f" --threshold. Its columns are: {listing(data.names, 30)}."
+                f"{data.name}: name the decisions with {option('prediction')}, or the scores with {option('score')} and"
+                f" {option('threshold')}. Its columns are: {listing(data.names, 30)}."
             )
         (scores if by_score else predictions).append(usual)
-        notes.append(
-            f"{usual.where} was taken for the outcome to audit. Choose another with --prediction or --score."
+        notes.add(
+            f"{usual.where} was taken for the outcome to audit. Choose another with {option('prediction')} or {option('score')}."
         )
     models = [column.index for column in (*scores, *predictions)]
     if len(set(models)) < len(models):
-        raise EvenhandError("--prediction and --score name one column twice. Give each once.")
-    label = data.column(options.label, "--label") if options.label else data.usual_column(LABELS)
+        raise EvenhandError(
+            f"{option('prediction')} and {option('score')} name one column twice. Give each once."
+        )
+    label = data.column(options.label, "label") if options.label else data.usual_column(LABELS)
     if label and not options.label:
         if label.index in models:
             return None, predictions, scores
-        notes.append(f"{label.where} was taken for the true outcome. Choose another with --label.")
+        notes.add(f"{label.where} was taken for the true outcome. Choose another with {option('label')}.")
     return label, predictions, scores
 
 
 def _read_decisions(
-    label: Column | None, predictions: list[Column], scores: list[Column], options: Options, notes: list[str]
+    label: Column | None, predictions: list[Column], scores: list[Column], options: Options, notes: Notes
 ) -> tuple[pa.Array, list[ModelOutcomes]]:
     if bool(scores) != bool(options.threshold):
         raise EvenhandError(
-            "--score and --threshold go together: say which scores are positive with --threshold 0.5, or"
-            " --threshold median. Decisions already made are given with --prediction."
+            f"{option('score')} and {option('threshold')} go together: say which scores are positive with {option('threshold', 0.5)}, or"
+            f" {option('threshold', 'median')}. Decisions already made are given with {option('prediction')}."
         )
     thresholds = options.threshold * len(scores) if len(options.threshold) == 1 else options.threshold
     if len(thresholds) != len(scores):
-        raise EvenhandError("--threshold: give one for all the scores, or one for each --score, in order.")
+        raise EvenhandError(
+            f"{option('threshold')}: give one for all the scores, or one for each {option('score')}, in order."
+        )
     outcomes = [Outcome.of(column, "prediction") for column in predictions] + (
         [Outcome.of(label, "label")] if label else []
     )
     if options.positive is not None and not outcomes:
-        raise EvenhandError("--positive names a label or a prediction, and there is neither. Leave it out.")
+        raise EvenhandError(
+            f"{option('positive')} names a label or a prediction, and there is neither. Leave it out."
+        )
     columns = read_yes_no(outcomes, options.positive, notes)
     size = len((scores or predictions)[0].values)
     models = [_cut(column, cut, notes) for column, cut in zip(scores, thresholds, strict=True)]
@@ -175,21 +186,25 @@ def _read_decisions(
     for model in models:
         positives = model.table["prediction"].combine_chunks().true_count
         if positives in (0, size):
-            notes.append(f"{model.label} is {'positive' if positives else 'negative'} for everyone.")
+            notes.add(
+                f"{model.label} is {'positive' if positives else 'negative'} for everyone.", private=True
+            )
     return columns[-1] if label else pa.nulls(size, pa.bool_()), models
 
 
-def _cut(column: Column, threshold: str, notes: list[str]) -> ModelOutcomes:
-    scores = casts.as_numbers(column, "score", "Give every row one, or choose another column with --score.")
+def _cut(column: Column, threshold: str, notes: Notes) -> ModelOutcomes:
+    scores = casts.as_numbers(
+        column, "score", f"Give every row one, or choose another column with {option('score')}."
+    )
     median = threshold.strip().lower() == "median"
     try:
         cut = float(np.median(scores) if median else threshold.replace("%", "e-2"))
     except ValueError:
         cut = math.nan
     if not math.isfinite(cut):
-        raise EvenhandError(f'--threshold "{threshold}": give a number, or median.')
+        raise EvenhandError(f"{option('threshold', threshold)}: give a number, or median.")
     if median:
-        notes.append(f"{column.name} is positive above its median, {exact(cut)}.")
+        notes.add(f"{column.name} is positive above its median, {exact(cut)}.")
     facts = {
         "threshold": cut,
         "strictly_above": median,
@@ -211,11 +226,13 @@ def _unscored(column: Column, predictions: Any) -> ModelOutcomes:
 
 
 def _read_numbers(
-    label: Column | None, predictions: list[Column], scores: list[Column], options: Options, notes: list[str]
+    label: Column | None, predictions: list[Column], scores: list[Column], options: Options, notes: Notes
 ) -> tuple[pa.Array, list[ModelOutcomes]]:
     if options.threshold or options.positive is not None:
-        raise EvenhandError("--threshold and --positive do not apply to --task regression. Leave them out.")
-    remedy = "Give every row one, or choose another column with --prediction."
+        raise EvenhandError(
+            f"{option('threshold')} and {option('positive')} do not apply to {option('task', 'regression')}. Leave them out."
+        )
+    remedy = f"Give every row one, or choose another column with {option('prediction')}."
     models = [
         _unscored(column, casts.as_numbers(column, "prediction", remedy))
         for column in (*scores, *predictions)

@@ -1,16 +1,14 @@
 """FairnessEval's generator: a label whose rate and noise depend on the group, and features that echo it."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
+from evenhand_pipeline.kinds.classification.request import TableRecipe
 from evenhand_pipeline.specs import Parameters, Spec
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 
-MAX_VALUES = 500_000_000
 PAPERS_GROUPS = (
     "man:share=0.48,rate=0.7,flip_up=0.2,flip_down=0.1",
     "woman:share=0.48,rate=0.65,flip_up=0.1,flip_down=0.2",
@@ -25,47 +23,13 @@ class GroupRecipe(Parameters):
     flip_down: float = Field(0, ge=0, le=1)
 
 
-@dataclass(frozen=True)
-class TableRecipe:
-    rows: int = 1_000_000
-    seed: int = 1
-    features: int = 10
-    eps: tuple[float, ...] = (0.1,)  # one for all the features, or one for each
-    sensitive: tuple[str, ...] = ("gender",)
-    groups: tuple[str, ...] = PAPERS_GROUPS  # each names a value of every sensitive attribute, joined by +
-    proxy: float | None = None
-
-    def checked(self) -> Self:
-        for flag, value, least in (
-            ("rows", self.rows, 1),
-            ("seed", self.seed, 0),
-            ("features", self.features, 0),
-        ):
-            if value < least:
-                raise EvenhandError(f"--{flag} {value}: give a whole number, {least} or more.")
-        if len(self.eps) not in (1, self.features) or not all(0 <= eps <= 0.5 for eps in self.eps):
-            raise EvenhandError(f"--eps: give one number from 0 to 0.5, or {self.features} of them.")
-        if self.proxy is not None and not 0 <= self.proxy <= 1:
-            raise EvenhandError(f"--proxy {self.proxy}: give a number from 0 to 1.")
-        if self.rows * (self.features + 3) > MAX_VALUES:
-            raise EvenhandError(
-                f"--rows times --features is over {MAX_VALUES:,}, the limit. Lower one of them."
-            )
-        names = [*self.sensitive, "id", "label", "proxy", *(f"x{n}" for n in range(1, self.features + 1))]
-        if len(set(names)) < len(names) or not self.sensitive:
-            raise EvenhandError(
-                "--sensitive: give names that differ from each other, and from id, label, proxy and x1."
-            )
-        return self
-
-
 def generate_table(recipe: TableRecipe) -> dict[str, pa.Table]:
-    specs = [Spec.parse(text, "--group") for text in recipe.checked().groups]
+    specs = [Spec.parse(text, option("groups")) for text in recipe.groups or PAPERS_GROUPS]
     groups, values = [GroupRecipe.from_spec(spec) for spec in specs], [spec.name.split("+") for spec in specs]
     for spec, own in zip(specs, values, strict=True):
         if len(own) != len(recipe.sensitive) or not all(own) or values.count(own) > 1:
             example = "+".join(f"a {name}" for name in recipe.sensitive)
-            raise EvenhandError(f"{spec.place}: give each --group once, starting with {example}.")
+            raise EvenhandError(f"{spec.place}: give each {option('groups')} once, starting with {example}.")
     random, size = np.random.default_rng(recipe.seed), recipe.rows
     share, rate, up, down = np.array([(g.share, g.rate, g.flip_up, g.flip_down) for g in groups]).T
     member = random.choice(len(groups), size, p=share / share.sum())

@@ -11,23 +11,26 @@ from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.wording import counted
 
 BLANK = "(blank)"
 
 
-def without(data: Table, decisions: Sequence[Column], excluded: Sequence[str], notes: list[str]) -> Table:
+def without(data: Table, decisions: Sequence[Column], excluded: Sequence[str], notes: Notes) -> Table:
     values = list(dict.fromkeys(map(plain_spelling, excluded)))
     found = np.array([_rows_with(values, column) for column in decisions])  # by model, value and row
     undecided = np.asarray(found.any(axis=1))
     left = undecided.any(axis=0)
     _refuse_what_only_some_skip(data, decisions, undecided)
     if left.all():
-        raise EvenhandError(f"--exclude leaves no row of {data.name}. Name only what is no decision.")
+        raise EvenhandError(
+            f"{option('exclude')} leaves no row of {data.name}. Name only what is no decision."
+        )
     totals = found.any(axis=0).sum(axis=1)
     counts = ", ".join(f"{total:,} {value}" for value, total in zip(values, totals, strict=True))
-    notes.append(f"{data.name}: {counted(int(left.sum()), 'row')} left out, having no decision: {counts}.")
+    notes.add(f"{data.name}: {counted(int(left.sum()), 'row')} left out, having no decision: {counts}.")
     return data.keeping(pc.indices_nonzero(pa.array(~left)))
 
 
@@ -48,6 +51,6 @@ def _refuse_what_only_some_skip(data: Table, decisions: Sequence[Column], undeci
         raise data.fault(
             int(rows[0]),
             f"{lacking.name} has no decision, and {having.name} has one. The columns differ so in"
-            f" {counted(len(rows), 'row')}, and --exclude would hide whom one of them skips. Write what"
+            f" {counted(len(rows), 'row')}, and {option('exclude')} would hide whom one of them skips. Write what"
             " happens to those people, or audit each column by itself.",
         )

@@ -10,30 +10,15 @@ import pyarrow.compute as pc
 
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text, first
-from evenhand_pipeline.reading.missing import is_missing
-from evenhand_pipeline.reading.numbers import NUMBER, plainly
+from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column
+from evenhand_pipeline.reading.yes_no import NO, YES, plain_spelling, plain_values
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.wording import exact
+from evenhand_warehouse.messages import Notes, option
 
-# With some other languages, whose spreadsheets translate true and false.
-YES = ("1", "yes", "y", "true", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui")
-NO = ("0", "no", "n", "false", "f", "falsch", "faux", "falso", "onwaar", "nein", "non")
 WORDS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
 MAX_CLASSES = 100
 NO_ANSWERS = {"unknown", "missing", "error", "-", "--", "."}
-
-
-def plain_spelling(text: str) -> str:
-    """`Yes` is `yes`, and `1.0` is `1`."""
-    text = text.strip()
-    return exact(float(text)) if re.match(NUMBER, text) else text.casefold()
-
-
-def plain_values(column: Column, spellings: pa.Array) -> list[str | None]:
-    """With numbers read as the column writes them. None is missing."""
-    known = pc.if_else(is_missing(spellings, may_be_codes=False), None, spellings)
-    return [text and plain_spelling(text) for text in pc.coalesce(plainly(column, known), known).to_pylist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +49,11 @@ class Outcome:
 
     @property
     def numeric_remedy(self) -> str:
-        score = f"If it is a score, give it as --score {self.column.name} with --threshold. " * (
-            self.role != "label"
+        score = (
+            f"If it is a score, give it as {option('score', self.column.name)} with {option('threshold')}. "
+            * (self.role != "label")
         )
-        return f"{score}If it is an amount, add --task regression."
+        return f"{score}If it is an amount, add {option('task', 'regression')}."
 
     def _refuse_what_is_no_class(self) -> None:
         if self.role == "prediction" and None in self.values:
@@ -75,8 +61,8 @@ class Outcome:
             raise self.column.table.fault(
                 row,
                 f"the prediction in {self.column.name} is missing, and will not be counted as a rejection."
-                ' Fill it in, give "(blank)" to --exclude to leave out such rows, or choose another column'
-                " with --prediction.",
+                f' Fill it in, give "(blank)" to {option("exclude")} to leave out such rows, or choose another column'
+                f" with {option('prediction')}.",
             )
         for code, value in enumerate(self.values):
             if value and re.match(NUMBER, value) and not float(value).is_integer():
@@ -93,7 +79,9 @@ def _refuse_false_negatives(outcome: Outcome, outcomes: Sequence[Outcome], wante
     for code, value in enumerate(outcome.values):
         if value != wanted and (value in NO_ANSWERS or (value == "none" and yes_and_no)):
             remedy = (
-                "Leave it empty if it is not known" if outcome.role == "label" else "Give it to --exclude"
+                "Leave it empty if it is not known"
+                if outcome.role == "label"
+                else f"Give it to {option('exclude')}"
             )
             raise outcome.fault(code, f"will not be counted as a no. {remedy}, or write what was decided.")
     words = [code for code, value in enumerate(outcome.values) if value and not re.match(NUMBER, value)]
@@ -106,7 +94,7 @@ def _refuse_false_negatives(outcome: Outcome, outcomes: Sequence[Outcome], wante
     ):
         raise outcome.fault(
             words[0],
-            "is among numbers, and will not be counted as a no. Give it to --missing, or remove the row.",
+            f"is among numbers, and will not be counted as a no. Give it to {option('missing')}, or remove the row.",
         )
     numbers = all(re.match(NUMBER, value) for value in outcome.classes)
     if (
@@ -120,7 +108,7 @@ def _refuse_false_negatives(outcome: Outcome, outcomes: Sequence[Outcome], wante
         )
 
 
-def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: list[str]) -> list[pa.Array]:
+def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: Notes) -> list[pa.Array]:
     """The columns are read together, since one may never take the positive value that another shows."""
     wanted = None if positive is None else plain_spelling(positive)
     naming = [outcome for outcome in outcomes if wanted in outcome.classes]
@@ -130,7 +118,9 @@ def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: list[s
         known = listing(
             dict.fromkeys(w for o in outcomes for w, v in zip(o.written, o.values, strict=True) if v)
         )
-        raise EvenhandError(f'--positive: no label or prediction is "{positive}". Choose from: {known}.')
+        raise EvenhandError(
+            f'{option("positive")}: no label or prediction is "{positive}". Choose from: {known}.'
+        )
 
     def meanings(outcome: Outcome) -> dict[str, bool]:
         _refuse_false_negatives(outcome, outcomes, wanted)
@@ -145,12 +135,12 @@ def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: list[s
         found = listing(text for text, value in zip(outcome.written, outcome.values, strict=True) if value)
         if wanted is not None:
             raise outcome.fault(
-                code, f'is unclear: none of {found} is the --positive "{positive}". Spell them alike.'
+                code, f"is unclear: none of {found} is the {option('positive', positive)}. Spell them alike."
             )
         numeric = f" {outcome.numeric_remedy}" if re.match(NUMBER, outcome.written[code]) else ""
         raise outcome.fault(
             code,
-            f"is no yes or no. Name the positive one of {found} with --positive, and all the others count as"
+            f"is no yes or no. Name the positive one of {found} with {option('positive')}, and all the others count as"
             f" a no.{numeric}",
         )
 
@@ -163,8 +153,8 @@ def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: list[s
                 for side in (True, False)
             )
             several = outcome.role == "prediction" and list(meaning.values()).count(False) > 1
-            hint = " Give any that is no decision to --exclude." * several
-            notes.append(f"{outcome.column.where}: {yes} is positive, and {no} negative.{hint}")
+            hint = f" Give any that is no decision to {option('exclude')}." * several
+            notes.add(f"{outcome.column.where}: {yes} is positive, and {no} negative.{hint}")
         flags = pa.array([None if value is None else meaning[value] for value in outcome.values], pa.bool_())
         columns.append(flags.take(outcome.codes))
     return columns

@@ -21,6 +21,7 @@ from evenhand_pipeline.kinds.ranking.ranker import Context, Scores
 from evenhand_pipeline.kinds.ranking.similarity import Similarity
 from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 
@@ -54,9 +55,11 @@ def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
 def draft_ranking(plan: Plan) -> Draft:
     _check_options(plan)
     chosen = choose_rankers(plan.models, plan.sweep)  # before the reading, which can be slow
-    notes: list[str] = []
+    notes = Notes()
     network = read_network(plan.sources, notes)
-    sensitive = list(dict.fromkeys(network.attribute(name, "--sensitive")[0] for name in plan.sensitive))
+    sensitive = list(
+        dict.fromkeys(network.attribute(name, option("sensitive"))[0] for name in plan.sensitive)
+    )
     scored, context = _run_models(plan, chosen, network, notes)
     alike = likeness.yardstick(context, len(scored))
     pairs = likeness.nearest(alike) if alike and likeness.has_pairs(alike) else {}
@@ -79,23 +82,27 @@ def draft_ranking(plan: Plan) -> Draft:
         tables={"edges": graph.edge_table() if graph else NO_EDGES.empty_table(), **pairs},
         facts=({"edges": graph.edge_count, "directed": graph.directed} if graph else {})
         | {"similarity": alike and alike.words},
-        provenance=Provenance(network.inputs, options, list(dict.fromkeys(notes)), plan.origin),
+        provenance=Provenance(network.inputs, options, list(notes), plan.origin),
     )
 
 
 def _check_options(plan: Plan) -> None:
     sources = plan.sources
     if sources.edges is None and not sources.scores:
-        raise EvenhandError("There is nothing to rank. Give --edges, --scores or --dataset.")
+        raise EvenhandError(
+            f"There is nothing to rank. Give {option('edges')}, {option('scores')} or {option('dataset')}."
+        )
     if not sources.scores and (plan.sources.ascending or sources.score_columns):
-        raise EvenhandError("--ascending and --score describe a scores file. Give one with --scores.")
+        raise EvenhandError(
+            f"{option('ascending')} and {option('score')} describe a scores file. Give one with {option('scores')}."
+        )
     if sources.edges is None and (sources.undirected or sources.edge_columns != EdgeColumns()):
-        raise EvenhandError("--undirected, --source, --target and --weight describe edges. Give --edges.")
+        raise EvenhandError(
+            f"{option('undirected')}, {option('source')}, {option('target')} and {option('weight')} describe edges. Give {option('edges')}."
+        )
 
 
-def _run_models(
-    plan: Plan, chosen: list[Chosen], network: Network, notes: list[str]
-) -> tuple[Scored, Context]:
+def _run_models(plan: Plan, chosen: list[Chosen], network: Network, notes: Notes) -> tuple[Scored, Context]:
     by_default = not chosen and not network.scores
     if by_default:
         chosen = choose_rankers(["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)])
@@ -125,7 +132,7 @@ def _run_models(
         except EvenhandError as error:
             if not (by_default and isinstance(error, TooLargeError)):
                 raise type(error)(f"{model.place}: {error}") from error
-            notes.append(f"{model.label} was left out: {error}")
+            notes.add(f"{model.label} was left out: {error}")
         else:
             scored.append((model.label, model.method, model.parameters, done[model.label]))
     return scored, context

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand_pipeline import installed, own_code
+from evenhand_pipeline import own_code
 from evenhand_pipeline.choosing import Given
-from evenhand_pipeline.kinds.ranking.models import RANKERS
+from evenhand_pipeline.kinds.ranking.models import MODELS, RANKERS
 from evenhand_pipeline.kinds.ranking.own_ranker import OwnRanker
 from evenhand_pipeline.kinds.ranking.ranker import Ranker
 from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.messages import option
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,10 @@ def choose_rankers(models: Sequence[Any], sweeps: Sequence[str] = ()) -> list[Ch
     """A sweep, `alpha=0.1,1`, is for each model that has the parameter and does not set it."""
     tried, used, chosen = dict(map(_sweep, sweeps)), set(), []
     if len(tried) < len(sweeps):
-        raise EvenhandError("--sweep names one parameter twice. Join its values with commas.")
+        raise EvenhandError(f"{option('sweep')} names one parameter twice. Join its values with commas.")
     for given in map(Given.of, models):
         spec = given.spec
-        function = given.own if callable(given.own) else installed.own_model(spec, "rank", RANKERS)
+        function = given.own if callable(given.own) else MODELS.own_model(spec)
         name = spec.name if function else choose(spec.name, RANKERS, what="model", place=spec.place)
         taken = list(own_code.parameters_of(function))[2:] if function else RANKERS[name].takes(spec.options)
         swept = {
@@ -49,7 +50,7 @@ def choose_rankers(models: Sequence[Any], sweeps: Sequence[str] = ()) -> list[Ch
                 )
     for key in tried.keys() - used:
         raise EvenhandError(
-            f"--sweep: no --model has a parameter {key} that it leaves unset. Add one; `evenhand models`"
+            f"{option('sweep')}: no {option('models')} has a parameter {key} that it leaves unset. Add one; `evenhand models`"
             " lists them."
         )
     return chosen
@@ -60,6 +61,6 @@ def _sweep(text: str) -> tuple[str, str]:
     values = [value.strip() for value in written.split(",")]
     if len(values) < 2 or not all(values):
         raise EvenhandError(
-            f'--sweep "{text}": give a parameter and two or more values, like alpha=0.1,0.5,2.'
+            f"{option('sweep', text)}: give a parameter and two or more values, like alpha=0.1,0.5,2."
         )
     return key.strip(), "|".join(values)

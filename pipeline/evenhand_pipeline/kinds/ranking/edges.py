@@ -10,6 +10,7 @@ from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Floats
 
 SOURCES = (
@@ -58,15 +59,15 @@ class Edges:
     weights: Floats | None
 
 
-def read_edges(table: Table, chosen: EdgeColumns, known_ids: pa.Array, notes: list[str]) -> Edges:
+def read_edges(table: Table, chosen: EdgeColumns, known_ids: pa.Array, notes: Notes) -> Edges:
     if len(table.names) < 2:
         raise EvenhandError(
             f"{table.name} has one column, and an edge needs a source and a target. Separate them with a"
             " comma or a tab."
         )
-    source = table.column(chosen.source, "--source") if chosen.source else table.usual_column(SOURCES)
-    target = table.column(chosen.target, "--target") if chosen.target else table.usual_column(TARGETS)
-    weight = table.column(chosen.weight, "--weight") if chosen.weight else table.usual_column(WEIGHTS)
+    source = table.column(chosen.source, "source") if chosen.source else table.usual_column(SOURCES)
+    target = table.column(chosen.target, "target") if chosen.target else table.usual_column(TARGETS)
+    weight = table.column(chosen.weight, "weight") if chosen.weight else table.usual_column(WEIGHTS)
     if source is None and target is None:
         if weight is None and table.untyped and _starts_with_an_edge(table, known_ids):
             table, weight = _without_header(table, notes)
@@ -74,16 +75,16 @@ def read_edges(table: Table, chosen: EdgeColumns, known_ids: pa.Array, notes: li
     if source is None or target is None or source.index == target.index:
         lacking = "source" if source is None else "target"
         raise EvenhandError(
-            f"{table.name}: it has no {lacking} column of its own. Name the two ends with --source and"
-            f" --target, from: {listing(filter(None, table.names))}."
+            f"{table.name}: it has no {lacking} column of its own. Name the two ends with {option('source')} and"
+            f" {option('target')}, from: {listing(filter(None, table.names))}."
         )
     if not len(table):
         raise EvenhandError(f"{table.name} has a header and no edges. Give it at least one.")
     unused = [c.name for c in table.columns if c.name and c.index not in (source.index, target.index)]
     if weight is None and unused:
-        notes.append(
+        notes.add(
             f"{table.name}: every edge has weight 1. To weigh them by a column ({listing(unused, 5)}), name"
-            f" it with --weight."
+            f" it with {option('weight')}."
         )
     ends = casts.as_ids(source, "source"), casts.as_ids(target, "target")
     _refuse_stray_header(table, source, target)
@@ -107,27 +108,27 @@ def _starts_with_an_edge(table: Table, known_ids: pa.Array) -> bool:
     raise table.fault(
         -1,
         f'"{ends[0]}" and "{ends[1]}" may be a header or an edge. If they are a header, name them with'
-        f' --source and --target; if not, add the header "source,target".',
+        f' {option("source")} and {option("target")}; if not, add the header "source,target".',
     )
 
 
-def _without_header(table: Table, notes: list[str]) -> tuple[Table, Column | None]:
+def _without_header(table: Table, notes: Notes) -> tuple[Table, Column | None]:
     if table.names[:2] == ["0", "1"] and table.names[2:] in ([], ["2"]):
-        notes.append(
-            f'{table.name}: if "0" and "1" on its first line are a header, add --source 0 --target 1.'
+        notes.add(
+            f'{table.name}: if "0" and "1" on its first line are a header, add {option("source", 0)} {option("target", 1)}.'
         )
     table = table.headless()
     weighted = len(table.names) == 3
-    notes.append(f"{table.name} has no header{', so column 3 is taken for the weight' if weighted else ''}.")
+    notes.add(f"{table.name} has no header{', so column 3 is taken for the weight' if weighted else ''}.")
     return table, table.columns[2] if weighted else None
 
 
-def _first_two(table: Table, weight: Column | None, notes: list[str]) -> tuple[Column | None, Column | None]:
+def _first_two(table: Table, weight: Column | None, notes: Notes) -> tuple[Column | None, Column | None]:
     others = [c for c in table.columns if c.name and (weight is None or c.index != weight.index)]
     headless = table.names[0] == "column 1"
     if len(others) < 2 or (len(others) > 2 and not headless):
         return None, None
-    notes.append(f'{table.name}: edges were taken to run from "{others[0].name}" to "{others[1].name}".')
+    notes.add(f'{table.name}: edges were taken to run from "{others[0].name}" to "{others[1].name}".')
     return others[0], others[1]
 
 

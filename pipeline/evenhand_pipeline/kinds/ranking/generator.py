@@ -1,12 +1,10 @@
 """A generated network of professionals who follow each other, with a planted disparity."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline import progress
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_pipeline.kinds.ranking.request import GraphRecipe
 from evenhand_warehouse.statistics.tally import Floats, Integers
 
 SHARES = {
@@ -17,26 +15,6 @@ SHARES = {
 }
 PLANTED = {"gender": "woman", "age": "45 and over"}
 FOLLOW_BACK = 0.15
-MAX_EDGES = 200_000_000
-
-
-@dataclass(frozen=True)
-class GraphRecipe:
-    rows: int = 2000
-    seed: int = 1
-    links: int = 8  # follows that each newcomer makes
-    homophily: float = 0.6  # the share of them kept within one's own gender and field
-    disparity: float = 0.6  # how much less the planted group attracts followers
-
-    def __post_init__(self) -> None:
-        for flag, value, least in (("rows", self.rows, 10), ("seed", self.seed, 0), ("links", self.links, 1)):
-            if value < least:
-                raise EvenhandError(f"--{flag} {value}: give a whole number, {least} or more.")
-        for flag, share in (("homophily", self.homophily), ("disparity", self.disparity)):
-            if not 0 <= share <= 1:
-                raise EvenhandError(f"--{flag} {share}: give a number from 0 to 1.")
-        if self.rows * self.links > MAX_EDGES:
-            raise EvenhandError(f"--rows times --links is over {MAX_EDGES:,}, the limit. Lower one of them.")
 
 
 def generate_graph(recipe: GraphRecipe) -> dict[str, pa.Table]:

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from evenhand_pipeline.reading.subjects import Positions
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats
 
 Sparse = Any  # a scipy CSR array
@@ -33,7 +34,7 @@ class Graph:
         adjacency.eliminate_zeros()
         if adjacency.nnz and not 1e-150 < adjacency.data.min() <= adjacency.data.max() < 1e150:
             raise EvenhandError(
-                "--edges: weights beyond 1e-150 or 1e150 cannot be added safely. Rescale them."
+                f"{option('edges')}: weights beyond 1e-150 or 1e150 cannot be added safely. Rescale them."
             )
         return cls(adjacency, directed)
 

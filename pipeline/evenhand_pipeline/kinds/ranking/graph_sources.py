@@ -19,6 +19,7 @@ from evenhand_pipeline.reading.sources import from_objects, typed_table
 from evenhand_pipeline.reading.subjects import row_numbers
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import Notes
 
 FORMATS = {".graphml": "GraphML", ".gml": "GML", ".gexf": "GEXF"}
 
@@ -36,7 +37,7 @@ def read_graph(source: Any) -> GraphTables | None:
         if not files.name_of(source).lower().removesuffix(".gz").endswith(tuple(FORMATS)):
             return None
         progress.report(f"Reading {files.name_of(source)}")
-        file = files.load(source, "--edges")
+        file = files.load(source, "edges")
         return _tables(_parse(file), file.name, file.sha256)
     networkx = sys.modules.get("networkx")
     return _tables(source, "the graph", None) if networkx and isinstance(source, networkx.Graph) else None
@@ -67,7 +68,7 @@ def _parse(file: files.File) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             if file.suffix == ".gml":
-                return _named_by_label(nx.parse_gml(files.as_utf8(file, []).decode(), label=None))
+                return _named_by_label(nx.parse_gml(files.as_utf8(file, Notes()).decode(), label=None))
             _refuse_repeated_nodes(file)
             return (nx.read_gexf if file.suffix == ".gexf" else nx.read_graphml)(io.BytesIO(file.content))
     except EvenhandError:

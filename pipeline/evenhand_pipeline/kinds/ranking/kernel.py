@@ -17,6 +17,7 @@ from evenhand_pipeline import progress
 from evenhand_pipeline.kinds.ranking.network import Network
 from evenhand_warehouse.categories import is_categorical, without_categories
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Floats, Integers
 from evenhand_warehouse.wording import counted
 
@@ -33,7 +34,7 @@ class Kernel:
     gamma: float
 
     @classmethod
-    def of(cls, network: Network, names: Sequence[str] | None, gamma: float | None, notes: list[str]) -> Self:
+    def of(cls, network: Network, names: Sequence[str] | None, gamma: float | None, notes: Notes) -> Self:
         chosen = (
             dict(network.attribute(name, "attributes=") for name in names)
             if names
@@ -41,7 +42,7 @@ class Kernel:
         )
         if not chosen:
             raise EvenhandError(
-                "it compares the nodes' attributes, and there are none. Give them with --nodes."
+                f"it compares the nodes' attributes, and there are none. Give them with {option('nodes')}."
             )
         numbers, categories = [], []
         for name, values in chosen.items():
@@ -51,7 +52,7 @@ class Kernel:
             else:
                 numbers.append(_z_scores(values))
                 if values.null_count:
-                    notes.append(
+                    notes.add(
                         f"{name} is missing for {counted(values.null_count, 'node')}. In comparing"
                         " attributes, the mean stands in."
                     )

@@ -13,6 +13,7 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import conditions
 from evenhand_warehouse.groups.cells import distinct_rows
 from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.messages import Message
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.tally import Flags, Integers
 from evenhand_warehouse.store.preview import Preview
@@ -35,10 +36,7 @@ def members(context: Context, attributes: Sequence[str], group: str) -> Flags:
         for (name, _), value in zip(chosen, values, strict=True)
     ]
     with Preview.of_attributes(dict(chosen)) as run:
-        try:
-            sql = conditions.to_sql(run, rules)
-        except EvenhandError as error:
-            raise EvenhandError(f"group {str(error).removeprefix('--where ')}") from error
+        sql = conditions.to_sql(run, rules, called="group")
         inside: Flags = run.query(f"SELECT coalesce({sql}, false) AS x FROM subjects")["x"].to_numpy()
     if inside.all() or not inside.any():
         raise EvenhandError(
@@ -53,6 +51,6 @@ def groups(context: Context, attributes: Sequence[str]) -> Integers:
         dict(context.network.attribute(name, "attribute=") for name in attributes)
     ) as run:
         parts = [Grouping(run, Question()).of(attribute) for attribute in run.manifest.attributes]
-        context.notes.extend(part.note for part in parts if part.note)
+        context.notes.extend(Message(part.note) for part in parts if part.note)
         codes = [part.codes(run.query(f"SELECT {part.key_sql} AS x FROM subjects")["x"]) for part in parts]
     return distinct_rows(np.column_stack(codes))[1]

@@ -20,8 +20,9 @@ from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.subjects import Positions, Subjects, id_column, row_numbers
-from evenhand_pipeline.reading.table import Column, Table, with_notes_of
+from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.store.manifest import Input
 from evenhand_warehouse.wording import counted
@@ -61,12 +62,12 @@ class Network:
         return name, self.attributes[name]
 
 
-def read_network(sources: Sources, notes: list[str]) -> Network:
+def read_network(sources: Sources, notes: Notes) -> Network:
     return _Reading(sources, notes).network()
 
 
 class _Reading:
-    def __init__(self, sources: Sources, notes: list[str]) -> None:
+    def __init__(self, sources: Sources, notes: Notes) -> None:
         self.sources = sources
         self.notes = notes
         self.subjects = Subjects("node", notes)
@@ -87,19 +88,19 @@ class _Reading:
             scores[name] = np.full(size, np.nan)
             scores[name][positions] = values
             if unscored := int(np.isnan(scores[name]).sum()):
-                self.notes.append(f"{name} has no score for {counted(unscored, 'node')}, left unranked.")
+                self.notes.add(f"{name} has no score for {counted(unscored, 'node')}, left unranked.")
         attributes = self.subjects.attributes
         degrees = {}
         for name, values in graph.degrees().items() if graph else ():
             while find(name, attributes):  # such as a university degree
                 name = f"graph_{name}"
-                self.notes.append(f"The nodes have an attribute of that name, so the graph's is {name}.")
+                self.notes.add(f"The nodes have an attribute of that name, so the graph's is {name}.")
             degrees[name] = pa.array(values)
-        self.notes[:] = with_notes_of(self.tables, self.notes)
+        self.notes.lead_with(note for table in self.tables for note in table.notes)
         return Network(self.subjects.ids, attributes, degrees, graph, scores, self.inputs)
 
     def _table(self, source: Any, role: str) -> Table:
-        table = read_table(source, f"--{role}", IDS)
+        table = read_table(source, role, IDS)
         if not len(table):
             raise EvenhandError(f"{table.name} has no rows. Give it one for each node, below a header.")
         if (
@@ -138,10 +139,12 @@ class _Reading:
         key = table.columns[0]
         if pc.count_distinct(key.values).as_py() < len(table):
             raise EvenhandError(
-                f"{table.name}: no column is called id. Name the one that holds the nodes' ids with --id,"
+                f"{table.name}: no column is called id. Name the one that holds the nodes' ids with {option('id')},"
                 f" from: {listing(table.names)}."
             )
-        self.notes.append(f'{table.name}: "{key.name}" was taken for the id. Choose another with --id.')
+        self.notes.add(
+            f'{table.name}: "{key.name}" was taken for the id. Choose another with {option("id")}.'
+        )
         return key
 
     def _read_edges(self) -> tuple[Positions, Positions, Floats | None, bool]:
@@ -155,7 +158,7 @@ class _Reading:
         if graph:
             self._add_nodes(graph.nodes, graph.nodes.columns[0], graph.nodes.values[0], [])
             directed = directed and graph.directed
-        table = graph.edges if graph else read_table(source, "--edges", SOURCES)
+        table = graph.edges if graph else read_table(source, "edges", SOURCES)
         edges = read_edges(table, self.sources.edge_columns, self.subjects.ids, self.notes)
         self._record(edges.table, "edges")
         progress.report("Matching ids")
@@ -194,12 +197,12 @@ class _Reading:
         if key is None and len(self.subjects) and not (self.numbered and len(table) == len(self.subjects)):
             raise EvenhandError(
                 f"{table.name}: no column is called id, so its rows cannot be matched to the nodes. Name the"
-                f" column with --id, from: {listing(table.names)}."
+                f" column with {option('id')}, from: {listing(table.names)}."
             )
         if key and self.numbered and self.sources.edges is None:
             raise EvenhandError(
                 f"{table.name} has ids and the node table has none, so they cannot be matched. Give both a"
-                " column of the same name, and name it with --id."
+                f" column of the same name, and name it with {option('id')}."
             )
         ids = (
             casts.as_unique_ids(key)
@@ -208,24 +211,24 @@ class _Reading:
             if self.numbered
             else row_numbers(len(table))
         )
-        columns = [table.column(name, "--score") for name in dict.fromkeys(self.sources.score_columns)]
+        columns = [table.column(name, "score") for name in dict.fromkeys(self.sources.score_columns)]
         columns = columns or [c for c in table.columns if c.name and (key is None or c.index != key.index)]
         if not columns:
             raise EvenhandError(f"{table.name} has ids and no scores. Add a column for each model.")
         if key is None:
             models = listing(column.name for column in columns)
-            self.notes.append(f"{table.name} has no id, so its rows are numbered. Its models are: {models}.")
+            self.notes.add(f"{table.name} has no id, so its rows are numbered. Its models are: {models}.")
         ranks = [column.name for column in columns if column.name.casefold() in ("rank", "position")]
         if ranks and not self.sources.score_columns and not (self.sources.ascending and len(columns) == 1):
             raise EvenhandError(
                 f'{table.name}: "{ranks[0]}" looks like ranks, in which lower is better. Name the score'
-                f" columns with --score, or use it alone with --score {ranks[0]} --ascending."
+                f" columns with {option('score')}, or use it alone with {option('score', ranks[0])} {option('ascending')}."
             )
         positions = self._add_nodes(table, key, ids, columns)
         scores: dict[str, tuple[Positions, Floats]] = {}
         for column in columns:
             if find(column.name, scores):
-                self.notes.append(f"{column.where}: the name is repeated, so only the first is used.")
+                self.notes.add(f"{column.where}: the name is repeated, so only the first is used.")
             else:
                 scores[column.name] = positions, _as_scores(column)
         return scores
@@ -234,9 +237,11 @@ class _Reading:
 def _as_scores(column: Column) -> Floats:
     remedy = (
         "Fix it, or leave it empty for an unranked node. If the column is no score, name those that are with"
-        " --score."
+        f" {option('score')}."
     )
     scores = casts.as_numbers(column, f"{column.name} score".removeprefix("score "), remedy, allow_blank=True)
     if np.isnan(scores).all():
-        raise EvenhandError(f"{column.where} is empty. Remove it, or name the score columns with --score.")
+        raise EvenhandError(
+            f"{column.where} is empty. Remove it, or name the score columns with {option('score')}."
+        )
     return scores

@@ -10,6 +10,7 @@ from evenhand_pipeline.kinds.ranking.network import Network
 from evenhand_pipeline.kinds.ranking.similarity import Similarity
 from evenhand_pipeline.specs import Parameters
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Floats
 
 
@@ -26,14 +27,14 @@ class Scores:
 @dataclass(frozen=True)
 class Context:
     network: Network
-    notes: list[str]
+    notes: Notes
     scores_of: Callable[[str], Scores]  # an earlier model, a scores column or a built-in
     similarities: dict[Hashable, Similarity] = field(default_factory=dict)  # those worked out so far
 
     @property
     def graph(self) -> Graph:
         if self.network.graph is None:
-            raise EvenhandError("it needs a graph. Give one with --edges.")
+            raise EvenhandError(f"it needs a graph. Give one with {option('edges')}.")
         return self.network.graph
 
     @property

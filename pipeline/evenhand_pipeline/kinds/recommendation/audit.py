@@ -26,6 +26,7 @@ from evenhand_pipeline.reading.subjects import examples
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.groups import conditions
+from evenhand_warehouse.messages import Message, Notes, option
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.preview import Preview
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
@@ -55,21 +56,23 @@ def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
 
 
 def draft_recommendation(plan: Plan) -> Draft:
-    protocol, notes = _protocol(plan), list[str]()
+    protocol, notes = _protocol(plan), Notes()
     named = name_models(plan.models or USUAL_MODELS * (not plan.lists))  # before the reading
     history = read_history(plan.sources, notes)
     attributes = with_implicit_attributes(history, notes)
-    sensitive = [choose(name, attributes, what="attribute", place="--sensitive") for name in plan.sensitive]
-    tables = [read_rows(source, "--lists") for _, source in plan.lists]
+    sensitive = [
+        choose(name, attributes, what="attribute", place=option("sensitive")) for name in plan.sensitive
+    ]
+    tables = [read_rows(source, "lists") for _, source in plan.lists]
     imported = [
         Named(model.label, table.name, "imported", model)
         for table, (name, _) in zip(tables, plan.lists, strict=True)
         for model in read_lists(table, name, history, plan.sources.columns, plan.k, notes)
     ]
     if imported and plan.sources.test is None:
-        notes.append(
+        notes.add(
             "The lists are judged on a split made here. Unless their system saw exactly this history and"
-            " none of the held-out items, their accuracy is wrong: give its own held-out items with --test."
+            f" none of the held-out items, their accuracy is wrong: give its own held-out items with {option('test')}."
         )
     grouped = families([*imported, *named])
     _check_reach(
@@ -88,7 +91,7 @@ def draft_recommendation(plan: Plan) -> Draft:
             and len(family.members) > 1
             and np.diff(source.starts).max() <= plan.k
         ):
-            notes.append(
+            notes.add(
                 f"{source.label} has only its top {plan.k}, so a re-ranker can bring in no item. Give it more"
                 f" scored candidates."
             )
@@ -101,10 +104,10 @@ def draft_recommendation(plan: Plan) -> Draft:
     models = []
     for index, model in enumerate([*imported, *named]):
         lists = served[model].lists
-        notes += _tie_notes(model, served[model])
+        notes.extend(map(Message, _tie_notes(model, served[model])))
         if isinstance(model.model, Reranker):
             caveats = model.model.caveats(history, lists[changes[model].users[history.evaluated]])
-            notes += [f"{model.label}: {caveat}" for caveat in caveats]
+            notes.extend(Message(f"{model.label}: {caveat}") for caveat in caveats)
         places = np.append(
             np.arange(len(history.counts)),
             len(history.counts) + pc.index_in(strays[model], unknown).to_numpy(),
@@ -130,7 +133,10 @@ def draft_recommendation(plan: Plan) -> Draft:
         | {"evaluated": len(history.evaluated), "unprofiled": unprofiled}
         | {"newcomers": int((np.diff(history.training.indptr)[history.evaluated] == 0).sum())},
         provenance=Provenance(
-            [*history.inputs, *(table.as_input("lists") for table in tables)], options, notes, plan.origin
+            [*history.inputs, *(table.as_input("lists") for table in tables)],
+            options,
+            list(notes),
+            plan.origin,
         ),
         libraries=tuple(library for extra in needed if extra for library in EXTRAS[extra]),
     )
@@ -139,37 +145,41 @@ def draft_recommendation(plan: Plan) -> Draft:
 def _protocol(plan: Plan) -> Protocol:
     sources = plan.sources
     if sources.interactions is None:
-        raise EvenhandError("There is nothing to audit. Give --interactions, or --dataset.")
+        raise EvenhandError(
+            f"There is nothing to audit. Give {option('interactions')}, or {option('dataset')}."
+        )
     if (
         sources.split is not None
-        and choose(sources.split, SPLITS, what="split", place="--split") != sources.split
+        and choose(sources.split, SPLITS, what="split", place=option("split")) != sources.split
     ):
-        raise EvenhandError(f'--split "{sources.split}": write it in small letters.')
+        raise EvenhandError(f"{option('split', sources.split)}: write it in small letters.")
     if sources.split and sources.test is not None:
-        raise EvenhandError("--test is a split of its own, so it cannot go with --split. Give one of them.")
+        raise EvenhandError(
+            f"{option('test')} is a split of its own, so it cannot go with {option('split')}. Give one of them."
+        )
     if not 1 <= plan.k <= LONGEST_LIST:
-        raise EvenhandError(f"--k {plan.k}: give a whole number from 1 to {LONGEST_LIST:,}.")
+        raise EvenhandError(f"{option('k', plan.k)}: give a whole number from 1 to {LONGEST_LIST:,}.")
     for flag, value in (("seed", sources.seed), ("negatives", plan.negatives or 0)):
         if value < 0:
-            raise EvenhandError(f"--{flag} {value}: give a whole number, 0 or more.")
+            raise EvenhandError(f"{option(flag, value)}: give a whole number, 0 or more.")
     if sources.min_rating is not None and not math.isfinite(sources.min_rating):
-        raise EvenhandError(f"--min-rating {sources.min_rating}: give a finite number.")
+        raise EvenhandError(f"{option('min_rating', sources.min_rating)}: give a finite number.")
     negatives = (
         USUAL_NEGATIVES * (sources.split == "leave-one-out") if plan.negatives is None else plan.negatives
     )
     if negatives and plan.lists:
         raise EvenhandError(
-            "--lists bring their own candidates, so none can be sampled for them. Add --negatives 0."
+            f"{option('lists')} bring their own candidates, so none can be sampled for them. Add {option('negatives', 0)}."
         )
     return Protocol(plan.k, negatives or None, sources.seed)
 
 
-def _check_reach(history: History, notes: list[str], *, learned: bool) -> None:
+def _check_reach(history: History, notes: Notes, *, learned: bool) -> None:
     """Refuses a test file that would give every model zeros."""
     if learned and history.training.multiply(history.held_out).nnz > 0.99 * history.held_out.nnz:
         raise EvenhandError(
-            "--test: its rows are in --interactions too, and no model may list an item from a user's history."
-            " Take them out of --interactions."
+            f"{option('test')}: its rows are in {option('interactions')} too, and no model may list an item from a user's history."
+            f" Take them out of {option('interactions')}."
         )
     held, ids = np.unique(history.held_out.indices), history.catalogue.ids
     if history.counts[held].any():
@@ -180,8 +190,8 @@ def _check_reach(history: History, notes: list[str], *, learned: bool) -> None:
         f" nothing of them."
     )
     if learned and history.strange_test:
-        raise EvenhandError(f"--test: {said} Spell the ids alike.")
-    notes.append(said)
+        raise EvenhandError(f"{option('test')}: {said} Spell the ids alike.")
+    notes.add(said)
 
 
 def _change(
@@ -189,10 +199,7 @@ def _change(
 ) -> Change:
     rules = [rule for rule in (reranker.users or "").split("&") if rule.strip()]
     with Preview.of_attributes(attributes) as run:
-        try:
-            kept = conditions.to_sql(run, rules)
-        except EvenhandError as error:
-            raise EvenhandError(f"{named.place}, for users {str(error).removeprefix('--where ')}") from error
+        kept = conditions.to_sql(run, rules, called=f"{named.place}, for users")
         users = run.query(f"SELECT coalesce({kept}, false) AS kept FROM subjects")["kept"].to_numpy()
     if not users[history.evaluated].any():
         raise EvenhandError(f"{named.place}: no user with held-out items has {reranker.users}. Loosen it.")
@@ -206,7 +213,7 @@ def _tie_notes(named: Named, served: Served) -> list[str]:
     if isinstance(named.model, Reranker):
         return [
             f"{named.label}: its base has ties for {users}. It re-ranks one order for each user, drawn from"
-            " --seed."
+            f" {option('seed')}."
         ]
     measured = "Their measures are averages over every order of the tie."
     if served.goes_by_ids:
@@ -216,7 +223,7 @@ def _tie_notes(named: Named, served: Served) -> list[str]:
         )
     return [
         f"{named.label}: items tie for a place in the list for {users}. {measured} The stored lists and the"
-        " items' exposure take one order for each user, drawn from --seed."
+        f" items' exposure take one order for each user, drawn from {option('seed')}."
     ]
 
 

@@ -16,8 +16,9 @@ from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.values import natural_order
 from evenhand_warehouse.kinds.recommendation.facets import BUILT_IN
+from evenhand_warehouse.messages import Notes, option
 
-PRICE_REMEDY = "Fix it, or choose another column with --price."
+PRICE_REMEDY = f"Fix it, or choose another column with {option('price')}."
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def in_natural_order(ids: pa.Array) -> Positions:
 
 
 def read_catalogue(
-    table: Table | None, met: pa.Array, source: str, chosen: Chosen, notes: list[str]
+    table: Table | None, met: pa.Array, source: str, chosen: Chosen, notes: Notes
 ) -> Catalogue:
     """`met` are the items of the interactions, which `source` names."""
     items = Subjects("item", notes)
@@ -46,13 +47,15 @@ def read_catalogue(
     if table is None and (
         given := next((role for role in ("categories", "provider") if getattr(chosen, role)), None)
     ):
-        raise EvenhandError(f"--{given} names a column of the table of items. Give that with --items.")
+        raise EvenhandError(
+            f"{option(given)} names a column of the table of items. Give that with {option('items')}."
+        )
     if table is not None:
         key = chosen.key(table, "item", own=True)
         special = {role: chosen.find(table, role) for role in ("categories", "provider")}
         if not special["categories"]:
-            notes.append(
-                f"{table.name} has no categories, so diversity is not measured. Name any with --categories."
+            notes.add(
+                f"{table.name} has no categories, so diversity is not measured. Name any with {option('categories')}."
             )
         special["price"] = table.usual_column([chosen.price or "price"])
         [rows] = items.admit(table.name, casts.as_unique_ids(key))
@@ -74,7 +77,7 @@ def read_catalogue(
     return Catalogue(items.ids.take(order), categories, providers, prices, found)
 
 
-def _categories(column: Column, notes: list[str]) -> pa.Array:
+def _categories(column: Column, notes: Notes) -> pa.Array:
     values = column.values
     if not pa.types.is_nested(values.type):
         values = pc.split_pattern(casts.as_text(column), " " if column.table.recbole else "|")
@@ -90,17 +93,15 @@ def _categories(column: Column, notes: list[str]) -> pa.Array:
         and not any(len(each) > 1 for each in lists)
         and pc.any(pc.match_substring_regex(names, "[,;]")).as_py()
     ):
-        notes.append(
-            f"{column.where}: each item has one category. If some have several, separate them with |."
-        )
+        notes.add(f"{column.where}: each item has one category. If some have several, separate them with |.")
     return pa.array([list(each) for each in lists], pa.list_(pa.string()))
 
 
-def _providers(column: Column, notes: list[str]) -> pa.Array:
+def _providers(column: Column, notes: Notes) -> pa.Array:
     return _as_names(column, casts.as_text(column), column.table.place, notes)
 
 
-def _as_names(column: Column, values: pa.Array, place: Callable[[int], str], notes: list[str]) -> pa.Array:
+def _as_names(column: Column, values: pa.Array, place: Callable[[int], str], notes: Notes) -> pa.Array:
     """Spellings and missing values are settled as an attribute's are, but numbers stay text."""
     [names] = read_attributes(
         Table(column.table.name, [column.name], [values], "", place).columns, notes
@@ -108,5 +109,5 @@ def _as_names(column: Column, values: pa.Array, place: Callable[[int], str], not
     return names
 
 
-def _prices(column: Column, notes: list[str]) -> pa.Array:
+def _prices(column: Column, notes: Notes) -> pa.Array:
     return pa.array(casts.as_numbers(column, "price", PRICE_REMEDY, allow_blank=True), from_pandas=True)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand_pipeline import extras, installed
+from evenhand_pipeline import extras
 from evenhand_pipeline.choosing import Given, require_new_label
 from evenhand_pipeline.grids import Point
 from evenhand_pipeline.kinds.recommendation.lists import Imported
-from evenhand_pipeline.kinds.recommendation.models import RECOMMENDERS
+from evenhand_pipeline.kinds.recommendation.models import MODELS, RECOMMENDERS
 from evenhand_pipeline.kinds.recommendation.models.own import OwnRecommender
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Reranker
 from evenhand_pipeline.specs import Spec
@@ -38,7 +38,7 @@ class Family:
 def name_models(models: Sequence[Any]) -> list[Named]:
     named = []
     for given in map(Given.of, models):
-        own = installed.own_model(given.spec, "recommend", RECOMMENDERS) if given.own is None else given.own
+        own = MODELS.own_model(given.spec) if given.own is None else given.own
         named += [_built_in(point.spec) if own is None else _own(own, point) for point in given.points()]
     return named
 

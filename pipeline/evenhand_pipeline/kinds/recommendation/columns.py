@@ -8,6 +8,7 @@ from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.messages import option
 
 USUAL = {
     "id": ("user", "user_id", "userid", "user id", "uid", "customer", "customer_id"),
@@ -36,7 +37,7 @@ class Chosen:
         """A chosen name must be in the table."""
         name = getattr(self, role)
         usual = USUAL[role] + (IN_RECBOLE.get(role, ()) if table.recbole else ())
-        return table.column(name, f"--{role}") if name else table.usual_column(usual)
+        return table.column(name, role) if name else table.usual_column(usual)
 
     def key(self, table: Table, role: str, *, own: bool = False) -> Column:
         """The users or the items. Files may name them differently, and in their `own` table it may be id."""
@@ -45,13 +46,13 @@ class Chosen:
             return column
         raise EvenhandError(
             f"{table.name} has no column of {'users' if role == 'id' else 'items'}. Give it a header, or"
-            f" name one with --{role} from: {listing(table.names)}."
+            f" name one with {option(role)} from: {listing(table.names)}."
         )
 
 
-def read_rows(source: Any, flag: str) -> Table:
-    table = read_table(source, flag, ALL_USUAL)
-    if flag in ("--interactions", "--test") and _starts_with_an_interaction(table):
+def read_rows(source: Any, role: str) -> Table:
+    table = read_table(source, role, ALL_USUAL)
+    if role in (option("interactions"), option("test")) and _starts_with_an_interaction(table):
         table = _with_usual_header(table)
     if not len(table):
         raise EvenhandError(f"{table.name} has no rows. Give it some, below a header.")
@@ -75,5 +76,5 @@ def _with_usual_header(table: Table) -> Table:
     names = ["user", "item", *("time" if is_time else "rating" for is_time in timed)]
     if len(set(names)) < len(names):
         raise table.fault(-1, "this looks like data. Add a header above it, such as user,item,rating,time.")
-    table.notes.append(f"{table.name} has no header, so its columns were taken for {listing(names)}.")
+    table.notes.add(f"{table.name} has no header, so its columns were taken for {listing(names)}.")
     return replace(table.headless(), names=names)

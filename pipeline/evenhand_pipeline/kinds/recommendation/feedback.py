@@ -16,6 +16,7 @@ from evenhand_pipeline.kinds.recommendation.judgements import (
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.wording import counted, exact
 
@@ -29,7 +30,7 @@ class Positives:
 
 
 def positives_of(
-    logs: list[Table], chosen: Chosen, min_rating: float | None, notes: list[str]
+    logs: list[Table], chosen: Chosen, min_rating: float | None, notes: Notes
 ) -> list[Positives]:
     """Flags the positive rows of the interactions, and of any test file after them."""
     ratings = [log.usual_column([chosen.rating or "rating"]) for log in logs]
@@ -37,7 +38,7 @@ def positives_of(
         chosen.find(logs[0], "rating")  # refuses a name that neither file has
         if min_rating is not None:
             raise EvenhandError(
-                f"{logs[0].name} has no ratings for --min-rating. Name them with --rating, from:"
+                f"{logs[0].name} has no ratings for {option('min_rating')}. Name them with {option('rating')}, from:"
                 f" {listing(logs[0].names)}."
             )
     by_flag = chosen.rating is not None or min_rating is not None
@@ -76,7 +77,7 @@ def _judgements(spare: list[Column], rating: Column | None, *, by_flag: bool, is
 
 
 def _positives(
-    log: Table, rating: Column | None, judgements: list[Column], *, min_rating: float | None, notes: list[str]
+    log: Table, rating: Column | None, judgements: list[Column], *, min_rating: float | None, notes: Notes
 ) -> Positives:
     """A row must pass on its rating, and on at least one of its judgements."""
     kept = np.ones(len(log), bool)
@@ -95,20 +96,22 @@ def _positives(
     return Positives(kept, names)
 
 
-def _rated_enough(rating: Column, min_rating: float, notes: list[str]) -> Flags:
-    ratings = casts.as_numbers(rating, "rating", "Fix it, or choose another column with --rating.")
+def _rated_enough(rating: Column, min_rating: float, notes: Notes) -> Flags:
+    ratings = casts.as_numbers(rating, "rating", f"Fix it, or choose another column with {option('rating')}.")
     kept = ratings >= min_rating
     if not kept.any():
-        raise EvenhandError(f"{rating.where}: none is {exact(min_rating)} or more. Lower --min-rating.")
+        raise EvenhandError(
+            f"{rating.where}: none is {exact(min_rating)} or more. Lower {option('min_rating')}."
+        )
     if lower := int((~kept).sum()):
-        notes.append(
+        notes.add(
             f"{rating.table.name}: {counted(lower, 'row')} under {exact(min_rating)} left out. A model may"
             " recommend such an item to the user who rated it, and that counts as a miss."
         )
     return kept
 
 
-def _rated_above_zero(rating: Column, notes: list[str], *, judged: bool) -> Flags:
+def _rated_above_zero(rating: Column, notes: Notes, *, judged: bool) -> Flags:
     """A row without a rating is still an interaction, and so stays."""
     grades = grades_of(rating)[0]
     against = grades <= 0
@@ -120,39 +123,39 @@ def _rated_above_zero(rating: Column, notes: list[str], *, judged: bool) -> Flag
     unrated = ""
     if count := int(np.isnan(grades).sum()):
         unrated = f", though {counted(count, 'row has', 'rows have')} no number, yes or no in {rating.name}"
-    notes.append(
+    notes.add(
         f"{rating.table.name}: {which} counts as a positive{unrated}. To go by {rating.name}, give"
-        " --min-rating."
+        f" {option('min_rating')}."
     )
     return ~against
 
 
-def _judged_above_zero(judgements: list[Column], notes: list[str]) -> Flags:
+def _judged_above_zero(judgements: list[Column], notes: Notes) -> Flags:
     log, names = judgements[0].table, " or ".join(column.name for column in judgements)
     best = np.fmax.reduce([checked_grades(column) for column in judgements])
     kept: Flags = best > 0
     blank = int(np.isnan(best).sum())
     if left_out := int((~kept).sum()):
         blanks = f" ({blank:,} blank)" if blank else ""
-        notes.append(
+        notes.add(
             f"{log.name}: {counted(left_out, 'row')} left out{blanks}, since a positive has a yes or a number"
             f" above 0 in {names}. A model may recommend such an item to that user, and that counts as a"
             " miss. To keep those rows, rename or remove the column."
         )
     if len(np.unique(best[kept])) > 1:
-        notes.append(
+        notes.add(
             f"{log.name}: every grade above 0 in {names} counts alike. To ask for more, name the column with"
-            " --rating and give --min-rating."
+            f" {option('rating')} and give {option('min_rating')}."
         )
     return kept
 
 
-def _note_unread(log: Table, unread: list[Column], notes: list[str]) -> None:
+def _note_unread(log: Table, unread: list[Column], notes: Notes) -> None:
     """Names the columns that might have been meant to say which rows are positives."""
     names = [column.name for column in unread if is_a_judgements_name(column.name) or holds_a_no(column)]
     if names:
-        notes.append(
+        notes.add(
             f"{log.name}: a row can count as a positive whatever its {listing(names, most=len(names))}. If"
-            " such a column says which rows are positives, name it with --rating. It must hold numbers, or"
+            f" such a column says which rows are positives, name it with {option('rating')}. It must hold numbers, or"
             " yes and no."
         )

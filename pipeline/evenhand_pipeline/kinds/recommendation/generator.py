@@ -1,11 +1,9 @@
 """A shop in which a few items and providers take most sales, and one group of users is badly served."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyarrow as pa
 
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_pipeline.kinds.recommendation.request import ShopRecipe
 
 PROFILE = {
     "gender": ("man", "woman"),
@@ -20,32 +18,11 @@ PROFILE = {
 CATEGORIES = ("books", "clothes", "food", "games", "garden", "home", "music", "pets", "sport", "toys")
 PROVIDERS = ("Alder", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Maple", "Oak", "Rowan", "Willow")
 LOYALTY = 0.8  # the share of purchases in one's favourite category
-MAX_USERS, SECONDS_IN_A_YEAR, START = 10_000_000, 31_536_000, 1_735_689_600
-
-
-@dataclass(frozen=True)
-class ShopRecipe:
-    rows: int = 3000  # users
-    seed: int = 1
-    items: int = 500
-    attributes: int = 4
-    disparity: float = 0.9
+SECONDS_IN_A_YEAR, START = 31_536_000, 1_735_689_600
 
 
 def generate_shop(recipe: ShopRecipe) -> dict[str, pa.Table]:
     """Rural users aged 60 and over keep to no category, so their past says little of what they will want."""
-    limits = {
-        "rows": (1, MAX_USERS),
-        "seed": (0, 2**32),
-        "items": (50, 1_000_000),
-        "attributes": (3, len(PROFILE)),
-        "disparity": (0, 1),
-    }
-    for flag, (least, most) in limits.items():
-        if not least <= getattr(recipe, flag) <= most:
-            raise EvenhandError(
-                f"--{flag} {getattr(recipe, flag)}: give a number from {least:,} to {most:,}."
-            )
     random, size, kinds = np.random.default_rng(recipe.seed), recipe.rows, len(CATEGORIES)
     profile = dict(list(PROFILE.items())[: recipe.attributes])
     codes = {name: random.integers(len(values), size=size) for name, values in profile.items()}

@@ -17,10 +17,11 @@ from evenhand_pipeline.kinds.recommendation.feedback import Positives, positives
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.subjects import Subjects
-from evenhand_pipeline.reading.table import Table, with_notes_of
+from evenhand_pipeline.reading.table import Table
 from evenhand_pipeline.reading.times import as_times
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.kinds.recommendation.facets import tiers_of
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
 from evenhand_warehouse.store.manifest import Input
 from evenhand_warehouse.wording import counted
@@ -75,9 +76,9 @@ class History:
         return tiers_of(self.counts)
 
 
-def read_history(sources: Sources, notes: list[str]) -> History:
+def read_history(sources: Sources, notes: Notes) -> History:
     given = {role: getattr(sources, role) for role in ("interactions", "test", "users", "items")}
-    tables = {role: read_rows(source, f"--{role}") for role, source in given.items() if source is not None}
+    tables = {role: read_rows(source, role) for role, source in given.items() if source is not None}
     chosen, logs = sources.columns, [tables[role] for role in ("interactions", "test") if role in tables]
     progress.report("Matching users and items")
     users = Subjects("user", notes)
@@ -111,9 +112,9 @@ def read_history(sources: Sources, notes: list[str]) -> History:
         raise _too_few_positives(log, positives[0])
     training = _matrix(who[0][rows[~held]], what[0][rows[~held]], shape)
     if again := training.multiply(held_out).nnz:
-        notes.append(
+        notes.add(
             f"{counted(again, 'held-out item is', 'held-out items are')} also in the user's history, so only"
-            f" --lists can recommend them."
+            f" {option('lists')} can recommend them."
         )
     paid = np.flatnonzero(pairs >= 0)
     paid = paid[~held[pairs[paid]]]
@@ -129,29 +130,35 @@ def read_history(sources: Sources, notes: list[str]) -> History:
         )
         paid = paid[times[paid] <= ends[who[0][paid]]]
     spending = _spending(log, chosen, catalogue, who[0][paid], what[0][paid], paid, len(users), notes)
-    notes[:] = with_notes_of(tables.values(), notes)
+    notes.lead_with(note for table in tables.values() for note in table.notes)
     inputs = [table.as_input(role) for role, table in tables.items()]
     return History(
         users.ids, users.attributes, profiled, catalogue, training, held_out, spending, split, inputs
     )
 
 
-def _split_by(log: Table, sources: Sources, notes: list[str]) -> tuple[str, Floats | None]:
+def _split_by(log: Table, sources: Sources, notes: Notes) -> tuple[str, Floats | None]:
     if sources.test is not None:
         return "test file", None
     column = None if sources.split == "random" else sources.columns.find(log, "time")
     if column is None and sources.split == "temporal":
-        raise EvenhandError(f"{log.name} has no times. Name them with --time, from: {listing(log.names)}.")
-    if column is None and sources.split != "random":
-        notes.append(
-            f"{log.name} has no times, so what is held out is drawn at random. Name them with --time."
+        raise EvenhandError(
+            f"{log.name} has no times. Name them with {option('time')}, from: {listing(log.names)}."
         )
-    times = None if column is None else as_times(column, "Fix it, or choose another column with --time.")
+    if column is None and sources.split != "random":
+        notes.add(
+            f"{log.name} has no times, so what is held out is drawn at random. Name them with {option('time')}."
+        )
+    times = (
+        None
+        if column is None
+        else as_times(column, f"Fix it, or choose another column with {option('time')}.")
+    )
     return sources.split or ("random" if times is None else "temporal"), times
 
 
 def _distinct(
-    log: Table, positive: Flags, users: Any, items: Any, *, times: Floats | None, notes: list[str]
+    log: Table, positive: Flags, users: Any, items: Any, *, times: Floats | None, notes: Notes
 ) -> tuple[Integers, Integers]:
     """The earliest row of each positive pair, by user and item; and each row's place among those, or -1."""
     rows = np.flatnonzero(positive)
@@ -160,7 +167,7 @@ def _distinct(
         users[rows].astype(np.int64) << 32 | items[rows], return_index=True, return_inverse=True
     )
     if len(first) < len(rows):
-        notes.append(
+        notes.add(
             f"{log.name}: {counted(len(rows) - len(first), 'row repeats', 'rows repeat')} a user's item,"
             f" which counts once, from its first time."
         )
@@ -171,7 +178,7 @@ def _distinct(
 
 def _too_few_positives(log: Table, positives: Positives) -> EvenhandError:
     message = (
-        f"{log.name}: no user has enough positives to hold any out. Give more, or --test, or --split"
+        f"{log.name}: no user has enough positives to hold any out. Give more, or {option('test')}, or {option('split')}"
         " leave-one-out."
     )
     if left_out := int((~positives.rows).sum()):
@@ -182,20 +189,20 @@ def _too_few_positives(log: Table, positives: Positives) -> EvenhandError:
     return EvenhandError(message)
 
 
-def _note_users_without_positives(test: Table, users: Any, positives: Integers, notes: list[str]) -> None:
+def _note_users_without_positives(test: Table, users: Any, positives: Integers, notes: Notes) -> None:
     if count := len(np.setdiff1d(users, users[positives])):
-        notes.append(
+        notes.add(
             f"{test.name}: {counted(count, 'user has', 'users have')} rows but no positive, so no list could"
             " be right for them. They are in no group."
         )
 
 
-def _note_ties(log: Table, users: Any, tied: Any, evaluated: int, notes: list[str]) -> None:
+def _note_ties(log: Table, users: Any, tied: Any, evaluated: int, notes: Notes) -> None:
     if (count := len(np.unique(users[tied]))) > evaluated / 10:
-        notes.append(
+        notes.add(
             f"{log.name}: for {count:,} of {counted(evaluated, 'user')} the split falls among equal times,"
             " where the higher item ids are held out. If the times are only dates, that lowers every"
-            " model's accuracy: give finer ones, or --split random."
+            f" model's accuracy: give finer ones, or {option('split', 'random')}."
         )
 
 
@@ -211,7 +218,7 @@ def _spending(
     items: Any,
     rows: Integers,
     size: int,
-    notes: list[str],
+    notes: Notes,
 ) -> Floats | None:
     """Over every row of the history, repeats included. What was paid comes before the catalogue's price."""
     if column := log.usual_column([chosen.price or "price"]):
@@ -222,7 +229,7 @@ def _spending(
         chosen.find(log, "price")  # refuses a name that neither table has
         return None
     if unknown := int(np.isnan(prices).sum()):
-        notes.append(
+        notes.add(
             f"{counted(unknown, 'interaction has', 'interactions have')} no price, and adds nothing to"
             f" spending."
         )

@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from evenhand_pipeline.kinds.recommendation.history import History
 from evenhand_warehouse.errors import find
+from evenhand_warehouse.messages import Notes
 from evenhand_warehouse.statistics.tally import Floats, divide
 
 
@@ -12,7 +13,7 @@ def taste_for_popular(history: History) -> Floats:
     return divide(history.training @ history.popularity, np.diff(history.training.indptr))
 
 
-def with_implicit_attributes(history: History, notes: list[str]) -> dict[str, pa.Array]:
+def with_implicit_attributes(history: History, notes: Notes) -> dict[str, pa.Array]:
     implicit = {
         "activity": np.diff(history.training.indptr).astype(np.int64),
         "popular_taste": taste_for_popular(history).round(9),
@@ -24,6 +25,6 @@ def with_implicit_attributes(history: History, notes: list[str]) -> dict[str, pa
         while find(name, attributes):
             name += "_measured"
         if name != usual:
-            notes.append(f"The users have their own {usual}, so the one from their history is called {name}.")
+            notes.add(f"The users have their own {usual}, so the one from their history is called {name}.")
         attributes[name] = pa.array(values, from_pandas=True)
     return attributes

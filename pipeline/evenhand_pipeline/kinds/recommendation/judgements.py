@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.classification.yes_no import NO, YES, plain_values
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column
+from evenhand_pipeline.reading.yes_no import NO, YES, plain_values
 from evenhand_warehouse.statistics.tally import Flags, Floats
 
 # Names as `_plain_name` gives them, from the surest to the most doubtful.

@@ -16,6 +16,7 @@ from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.subjects import examples
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 from evenhand_warehouse.wording import counted
 
@@ -54,7 +55,7 @@ class Imported:
 
 
 def read_lists(
-    table: Table, name: str | None, history: History, chosen: Chosen, k: int, notes: list[str]
+    table: Table, name: str | None, history: History, chosen: Chosen, k: int, notes: Notes
 ) -> list[Imported]:
     users, items = (
         casts.as_ids(chosen.key(table, role), noun) for role, noun in (("id", "user"), ("item", "item"))
@@ -68,7 +69,7 @@ def read_lists(
         None if column is None else casts.as_numbers(column, column.name.lower(), "Give every row one.")
         for column in (rank, score)
     )
-    notes += table.notes
+    notes.extend(table.notes)
     stem = re.sub(r"(\.[A-Za-z]\w*){1,2}$", "", PurePath(table.name).name).replace("the lists table", "lists")
     labels = casts.as_ids(model, "model") if model else pa.repeat(pa.scalar(name or stem), len(table))
     found = []
@@ -92,7 +93,7 @@ def _model(
     *,
     history: History,
     k: int,
-    notes: list[str],
+    notes: Notes,
 ) -> Imported:
     catalogue = history.catalogue.ids
     _refuse_strangers(place, "user", users, history.users.take(history.evaluated), "has held-out items")
@@ -100,7 +101,7 @@ def _model(
     who = pc.index_in(users, history.users)
     if who.null_count:
         strangers = pc.unique(users.filter(who.is_null()))
-        notes.append(
+        notes.add(
             f"{place}: the lists of {counted(len(strangers), 'unknown user')} were left out:"
             f" {examples(strangers)}."
         )
@@ -116,12 +117,12 @@ def _model(
     if ranks is not None:
         _refuse_stacked_models(place, who, ranks, scores=scores)
     if scores is not None and ((np.diff(scores) > 0) & (np.diff(who) == 0)).any():
-        notes.append(f"{place}: its scores are not in the order of its ranks, so only the ranks are used.")
+        notes.add(f"{place}: its scores are not in the order of its ranks, so only the ranks are used.")
         scores = None
 
     pairs = np.unique(who.astype(np.int64) << 32 | what)
     if len(pairs) < len(who):
-        notes.append(
+        notes.add(
             f"{place}: {counted(len(who) - len(pairs), 'row repeats', 'rows repeat')} an item in a list. It"
             f" keeps its places, and earns once."
         )
@@ -129,14 +130,12 @@ def _model(
     shown = places < k
     ties = _number_runs(who, ranks, scores)
     if ranks is not None and (skipping := _users_who_skip_ranks(who, ranks, places, shown)):
-        notes.append(
+        notes.add(
             f"{place}: the ranks skip numbers for {counted(skipping, 'user')}, and their items moved up. If"
             f" rows were filtered out, that flatters the model."
         )
     if seen := int(holds(history.training, who[shown], what[shown, None]).sum()):
-        notes.append(
-            f"{place}: {counted(seen, 'listed item')} from the user's own history stayed in the lists."
-        )
+        notes.add(f"{place}: {counted(seen, 'listed item')} from the user's own history stayed in the lists.")
     lengths, held = np.diff(starts), np.diff(history.held_out.indptr)
     covered = (
         holds(history.held_out, pairs >> 32, (pairs & 0xFFFFFFFF)[:, None]).sum() / held[lengths > 0].sum()
@@ -198,7 +197,7 @@ def _numbered_as_ties(who: Integers, ranks: Floats) -> bool:
     return False
 
 
-def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, notes: list[str]) -> None:
+def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, notes: Notes) -> None:
     if pc.is_in(listed, held).true_count:
         return
     said = (
@@ -206,8 +205,8 @@ def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, 
         " user scores 0."
     )
     if history.strange_test:
-        raise EvenhandError(f"{said} Spell the ids of --test alike.")
-    notes.append(said)
+        raise EvenhandError(f"{said} Spell the ids of {option('test')} alike.")
+    notes.add(said)
 
 
 def _refuse_strangers(place: str, noun: str, ids: pa.Array, known: pa.Array, condition: str) -> None:
@@ -215,5 +214,5 @@ def _refuse_strangers(place: str, noun: str, ids: pa.Array, known: pa.Array, con
         raise EvenhandError(
             f"{place}: none of its {noun}s {examples(pc.unique(ids))} {condition}; those are like"
             f" {examples(known)}. Spell the ids alike, or choose their column with"
-            f" --{'id' if noun == 'user' else noun}."
+            f" {option('id' if noun == 'user' else noun)}."
         )

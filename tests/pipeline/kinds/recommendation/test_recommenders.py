@@ -11,13 +11,14 @@ import evenhand
 from evenhand import EvenhandError
 from evenhand_pipeline.kinds.recommendation.history import Sources, read_history
 from evenhand_pipeline.kinds.recommendation.models import RECOMMENDERS
+from evenhand_warehouse.messages import Notes
 from tests.pipeline.kinds.recommendation.conftest import fixed, make_shop, split_by_hand
 
 WEIGHTS = 1 / np.log2(np.arange(2, 7))
 
 
 def scores_of(name, shop, **parameters):
-    history = read_history(Sources(**shop), [])
+    history = read_history(Sources(**shop), Notes())
     return RECOMMENDERS[name](**parameters).fit(history, 0)(np.arange(40)), history.training.toarray()
 
 

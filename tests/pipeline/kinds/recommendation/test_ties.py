@@ -14,6 +14,7 @@ from evenhand import EvenhandError
 from evenhand_pipeline.kinds.recommendation import diversity, serving
 from evenhand_pipeline.kinds.recommendation.history import Sources, read_history
 from evenhand_pipeline.kinds.recommendation.models import RECOMMENDERS
+from evenhand_warehouse.messages import Notes
 from tests.pipeline.kinds.recommendation.conftest import fixed, make_shop, split_by_hand
 
 MEASURES = ["ndcg", "mrr", "hit_rate", "diversity", "popularity"]
@@ -220,6 +221,6 @@ def test_a_negligible_tie_leaves_ndcg_as_other_tools_give_it(alike, outcomes_of)
 
 def test_neighbours_that_tie_share_their_places():
     interactions = {"user": ["u"] * 4, "item": [1, 2, 3, 4]}
-    history = read_history(Sources(interactions, test={"user": ["u"], "item": [5]}), [])
+    history = read_history(Sources(interactions, test={"user": ["u"], "item": [5]}), Notes())
     [scores] = RECOMMENDERS["itemknn"](neighbours=1).fit(history, 0)(np.array([0]))
     assert scores == pytest.approx([1, 1, 1, 1, 0])

@@ -1,6 +1,5 @@
 """One model's predictions beside the true outcomes, for the group engine."""
 
-import math
 from dataclasses import replace
 from types import ModuleType
 from typing import Any, ClassVar
@@ -17,7 +16,10 @@ from evenhand_warehouse.kinds.classification import curves, summary, words
 from evenhand_warehouse.kinds.classification import measures as classification
 from evenhand_warehouse.kinds.classification import regression_measures as regression
 from evenhand_warehouse.kinds.classification.experiments.measures import TIMES
+from evenhand_warehouse.kinds.classification.options import DecisionQuestion
+from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.store.manifest import Attribute
@@ -30,15 +32,15 @@ class Predictions(Outcomes):
 
     noun, nouns = "person", "people"
     individual = ("label", "score", "prediction")
+    question: DecisionQuestion
     declared: ModuleType  # the module of its measures
     findings_about: ClassVar[tuple[str, ...]]
 
     def __init__(self, run: Run, question: Question) -> None:
         require_models(run)
         super().__init__(run, question)
-        self._refuse("base", "top", "ranks", "cohort", "divergence")
         facts = run.manifest.facts
-        self.adverse: bool = facts["adverse"]
+        self.adverse = facts["adverse"]
         self.labelled = facts["labelled"] > 0
         self.trained = run.manifest.is_experiment
         self.weight = "weight" if facts["weighted"] else None
@@ -123,7 +125,7 @@ class Predictions(Outcomes):
         if experiment["min_size"] != least:
             said.append(
                 f"Here a group is small under {least}, and in the trials under {experiment['min_size']}."
-                f" --min-size changes that."
+                f" {option('min_size')} changes that."
             )
         return said
 
@@ -151,7 +153,10 @@ class Predictions(Outcomes):
         if measure in self.declared.LABELLED and not self.labelled:
             parts = tuple(replace(part, value="") for part in measure.parts)
             return replace(
-                measure, value="", parts=parts, undefined="the audit has no true outcomes (--label)"
+                measure,
+                value="",
+                parts=parts,
+                undefined=f"the audit has no true outcomes ({option('label')})",
             )
         if measure in self.declared.FOLLOW_THE_PREDICTION and self.adverse:
             return replace(measure, harm="high" if measure.harm == "low" else "low")
@@ -159,7 +164,6 @@ class Predictions(Outcomes):
 
 
 class Decisions(Predictions):
-    what = "a classifier"
     discrete = ("label", "prediction")
     declared = classification
     findings_about = ("selection_rate", "fpr", "fnr")
@@ -170,21 +174,21 @@ class Decisions(Predictions):
         self.threshold: float | None = self.model.facts["threshold"]
         self.scored = self.threshold is not None
         self.model_noun = words.model_noun(run.manifest)
-        if question.threshold is None:
+        if self.question.threshold is None:
             self._warn_of_the_outcome()
             at_the_median = any(words.is_cut_at_the_median(run.manifest, m) for m in run.manifest.models)
             self.known_totals = (self.measure("selected"),) * at_the_median
             return
-        if not self.scored or not math.isfinite(question.threshold):
-            remedy = (
-                "Give a finite number." if self.scored else f"{self.model.label} has no scores. Leave it out."
+        if not self.scored:
+            raise EvenhandError(
+                f"{option('threshold', exact(self.question.threshold))}: {self.model.label} has no scores."
+                " Leave it out."
             )
-            raise EvenhandError(f"--threshold {exact(question.threshold)}: {remedy}")
         self.warnings.append(
-            f"This is a what-if: {self.model.label} is cut at {exact(question.threshold)}, and the audit's"
+            f"This is a what-if: {self.model.label} is cut at {exact(self.question.threshold)}, and the audit's"
             f" own threshold is {exact(self.model.facts['threshold'])}."
         )
-        self.threshold = question.threshold
+        self.threshold = self.question.threshold
 
     @property
     def prediction_sql(self) -> str:
@@ -197,8 +201,13 @@ class Decisions(Predictions):
 
     @property
     def is_scoring_rate(self) -> bool:
-        """Whether a yes is a score above the median, as New York's rule on hiring tools has it."""
         return self.question.threshold is None and words.is_cut_at_the_median(self.run.manifest, self.model)
+
+    @property
+    def model_as_stored(self) -> str:
+        if self.question.threshold is None and self.threshold:
+            return f"{self.model.label} cut at {self.threshold:g}"
+        return self.model.label
 
     @property
     def _words(self) -> words.OutcomeWords:
@@ -265,13 +274,15 @@ class Decisions(Predictions):
 
 
 class Numbers(Predictions):
-    what = "a regression"
     declared = regression
     findings_about = ("mean_prediction", "mean_error", "mae")
 
     def __init__(self, run: Run, question: Question) -> None:
         super().__init__(run, question)
-        self._refuse("threshold")
+        if self.question.threshold is not None:
+            raise EvenhandError(
+                f"{option('threshold')} does not apply to {run.entry.audit}, a regression. Leave it out."
+            )
         self.trade_off = ("rmse" if self.labelled else "mean_prediction", "gap")
 
     @property
@@ -287,7 +298,7 @@ class Numbers(Predictions):
 
     def summarise(self, cells: Cells) -> dict[str, Any]:
         gap = estimates.gap(cells, self.tested, self.question.min_size)
-        return estimates.with_limits(regression.GAP.name, gap) | self.overall(cells)
+        return estimates.with_limits(GAP.name, gap) | self.overall(cells)
 
 
 def require_models(run: Run) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import Estimate, student
 from evenhand_warehouse.statistics.tally import Tally
@@ -46,7 +47,4 @@ LABELLED = (MEAN_ERROR, MAE, RMSE)
 GROUP_MEASURES = (MEAN_PREDICTION, *LABELLED)
 FOLLOW_THE_PREDICTION = (MEAN_PREDICTION, MEAN_ERROR)
 OVERALL = GROUP_MEASURES
-GAP = Measure(
-    "gap", "Gap", "The highest group minus the lowest, on the measure tested.", Form.SUMMARY, harm="high"
-)
 SUMMARY_MEASURES = (GAP, *OVERALL)

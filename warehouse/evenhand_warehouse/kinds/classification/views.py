@@ -5,9 +5,6 @@ from collections.abc import Callable
 from evenhand_warehouse import quoting
 from evenhand_warehouse.store.manifest import Manifest
 
-MODEL_FACTS = {"threshold": "DOUBLE", "strictly_above": "BOOLEAN", "needs_sensitive": "BOOLEAN"}
-EXAMPLE = ("predictions", "prediction", "avg(predictions.prediction::DOUBLE) AS unweighted_mean")
-
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
     people = f"(SELECT id FROM {scan('subjects')}) POSITIONAL JOIN {scan('truth')}"

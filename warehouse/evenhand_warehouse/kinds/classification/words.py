@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Manifest, Model
 from evenhand_warehouse.wording import exact
 
@@ -98,7 +99,7 @@ def _of_decisions(manifest: Manifest, column: str) -> OutcomeWords:
         doubt = (
             f"This audit counts being {name} as {direction}, so it looks for groups that are {name}"
             f" {'more' if adverse else 'less'} often. If it is {opposite}, build the audit again"
-            f" {'without' if adverse else 'with'} --adverse."
+            f" {'without' if adverse else 'with'} {option('adverse')}."
         )
         return OutcomeWords(title, f"were {name}", f"were not {name}", doubt)
     if positive is None and name in NONDESCRIPT:

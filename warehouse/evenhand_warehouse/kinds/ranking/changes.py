@@ -8,7 +8,8 @@ from scipy import special
 
 from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic, verdict
-from evenhand_warehouse.kinds.ranking.measures import BASE_SELECTED, SELECTED, SELECTION_RATE, SHIFT
+from evenhand_warehouse.kinds.ranking.measures import BASE_SELECTED, SELECTED, SHIFT
+from evenhand_warehouse.measures.common import SELECTION_RATE
 from evenhand_warehouse.statistics import intervals
 from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family

@@ -7,6 +7,7 @@ import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kinds.ranking.selection import Selection
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats, Integers
 
 READABLE_CLUSTERS = 7
@@ -34,7 +35,9 @@ def cluster_starts(scores: Floats, delta: float) -> list[int]:
     Making each run as long as it can be, from the top, is minimal.
     """
     if not math.isfinite(delta) or delta < 0:
-        raise EvenhandError(f"--delta {delta}: give the widest span of scores in a cluster, 0 or more.")
+        raise EvenhandError(
+            f"{option('delta', delta)}: give the widest span of scores in a cluster, 0 or more."
+        )
     if not len(scores):
         return []
     rising = scores if scores[0] <= scores[-1] else -scores

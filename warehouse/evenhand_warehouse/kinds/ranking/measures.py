@@ -1,5 +1,6 @@
 """Measures of a ranking. Their SQL reads the columns that `ranking.selection` provides."""
 
+from evenhand_warehouse.measures.common import IMPACT_RATIO, SELECTION_RATE
 from evenhand_warehouse.measures.declaration import Form, Measure
 
 SELECTED = Measure("selected", "Selected", "Members in the model's selection.", Form.COUNT, "selected")
@@ -25,23 +26,6 @@ UNRANKED = Measure(
     Form.COUNT,
     "rank IS NULL",
     harm="high",
-)
-SELECTION_RATE = Measure(
-    "selection_rate",
-    "Selection rate",
-    "The share of the group that is selected.",
-    Form.RATE,
-    "selected",
-    harm="low",
-)
-IMPACT_RATIO = Measure(
-    "impact_ratio",
-    "Impact ratio",
-    "The group's selection rate over the reference group's, or else the highest. 1 is parity.",
-    Form.RATIO,
-    "selected",
-    harm="low",
-    undefined="no group that can be the reference has anyone selected",
 )
 EXPOSURE_SHARE = Measure(
     "exposure_share",

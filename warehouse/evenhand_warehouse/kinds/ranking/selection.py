@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
 from evenhand_warehouse.groups.strength import Finding
 from evenhand_warehouse.kinds.ranking import changes, measures, summary
+from evenhand_warehouse.kinds.ranking.options import DEFAULT_TOP, RankingQuestion
+from evenhand_warehouse.measures.common import IMPACT_RATIO, SELECTION_RATE
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.question import DEFAULT_TOP, Question
-from evenhand_warehouse.statistics.divergences import DIVERGENCES
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.manifest import Model
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, percent
@@ -52,20 +54,21 @@ def _with_ties_shared(measure: Measure) -> Measure:
 
 def _with_harm(measure: Measure, harm: Literal["low", "high"] | None) -> Measure:
     """The measure where to be selected is no favour. The impact ratio is then only a ratio of rates."""
-    if measure.name == measures.SELECTION_RATE.name:
+    if measure.name == SELECTION_RATE.name:
         return replace(measure, harm=harm)
-    if measure.name in (measures.IMPACT_RATIO.name, measures.EXPOSURE_SHARE.name):
+    if measure.name in (IMPACT_RATIO.name, measures.EXPOSURE_SHARE.name):
         return replace(measure, harm=None)
     return measure
 
 
 class Selection(Outcomes):
-    noun, nouns, what = "node", "nodes", "a ranking"
+    question: RankingQuestion
+    noun, nouns = "node", "nodes"
     trade_off = ("kendall_tau", "ndkl")
     also_traded = ("individual_bias",)
     chance = "In this network that is unlikely to be chance"
     fixed_quota = True
-    default_measure = measures.SELECTION_RATE
+    default_measure = SELECTION_RATE
     discrete = ("selected", "base_selected", "chance_selected")
     individual = ("rank", "score", "base_rank")
     known_totals = (measures.SELECTED, measures.BASE_SELECTED)
@@ -75,10 +78,9 @@ class Selection(Outcomes):
 
     def __init__(self, run: Run, question: Question) -> None:
         super().__init__(run, question)
-        self._refuse("threshold")
-        self.base = run.model(question.base, "--base") if question.base else run.manifest.models[0]
-        self.cohort = choose(question.cohort, COHORTS, what="cohort", place="--cohort")
-        self.divergence = choose(question.divergence, DIVERGENCES, what="divergence", place="--divergence")
+        self.base = run.model(question.base, option("base")) if question.base else run.manifest.models[0]
+        self.cohort = self.question.cohort
+        self.divergence = self.question.divergence
         self.first, self.last = self._range()
         if self.first > 1:
             self._take_no_favour_for_granted()
@@ -147,11 +149,11 @@ class Selection(Outcomes):
         if measure.name in AGAINST_THE_BASE and self.model == self.base:
             raise EvenhandError(
                 f"{place} would compare {self.model.label} with itself. Build the audit with the ranker in"
-                " use as well, and name that with --base."
+                f" use as well, and name that with {option('base')}."
             )
         if self.last - self.first + 1 == self.run.manifest.subjects and measure.name in OF_THE_SELECTED:
             raise EvenhandError(
-                f"{place} could not fail, since every node is selected. Give --top the number of places that"
+                f"{place} could not fail, since every node is selected. Give {option('top')} the number of places that"
                 " people see."
             )
 
@@ -165,13 +167,13 @@ class Selection(Outcomes):
         return _with_ties_shared(measure)
 
     def rate_words(self, measure: Measure) -> RateWords | None:
-        if measure.name != measures.SELECTION_RATE.name:
+        if measure.name != SELECTION_RATE.name:
             return None
         ties = ", with tied places shared out" if self.cut_ties else ""
         return RateWords(f"are in {self.name}{ties}")
 
     def aside(self, cells: Cells, measure: Measure, group: int) -> str:
-        if measure.name != measures.SELECTION_RATE.name:
+        if measure.name != SELECTION_RATE.name:
             return ""
         tally, among = cells[measure], f"those in {self.name}"
         if self.question.withheld:
@@ -213,17 +215,23 @@ class Selection(Outcomes):
     def _range(self) -> tuple[int, int]:
         top, ranks, ranked = self.question.top, self.question.ranks, self.model.facts["scored"]
         if top is not None and ranks is not None:
-            raise EvenhandError("--top and --ranks both set the selection. Give one of them.")
+            raise EvenhandError(
+                f"{option('top')} and {option('ranks')} both set the selection. Give one of them."
+            )
         if top is not None and top < 1:
-            raise EvenhandError(f"--top {top}: give a whole number, 1 or more.")
+            raise EvenhandError(f"{option('top', top)}: give a whole number, 1 or more.")
         first, last = 1, top or DEFAULT_TOP
         if ranks is not None:
             ends = [end.strip() for end in ranks.split(":")]
             first, last = map(int, ends) if len(ends) == 2 and all(map(str.isdecimal, ends)) else (0, 0)
             if not 1 <= first <= last:
-                raise EvenhandError(f'--ranks "{ranks}": give the first and last rank from 1, like 11:40.')
+                raise EvenhandError(
+                    f"{option('ranks', ranks)}: give the first and last rank from 1, like 11:40."
+                )
             if first > ranked:
-                raise EvenhandError(f'--ranks "{ranks}": the last rank is {ranked:,}. Start at or before it.')
+                raise EvenhandError(
+                    f"{option('ranks', ranks)}: the last rank is {ranked:,}. Start at or before it."
+                )
         if last > ranked:
             self.warnings.append(
                 f"{self.model.label} ranks only {counted(ranked, 'node')}, so the selection ends there."

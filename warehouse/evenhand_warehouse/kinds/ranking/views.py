@@ -5,9 +5,6 @@ from collections.abc import Callable
 from evenhand_warehouse import quoting
 from evenhand_warehouse.store.manifest import Manifest
 
-MODEL_FACTS = {"scored": "BIGINT", "ascending": "BOOLEAN", "bias_cut": "DOUBLE", "individual_bias": "DOUBLE"}
-EXAMPLE = ("positions", "rank", "median(positions.rank) AS median_rank")
-
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
     ids = f"(SELECT id FROM {scan('subjects')})"

@@ -10,6 +10,7 @@ from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose
 from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.groups.values import label_of, natural_order
 from evenhand_warehouse.kinds.recommendation.facets import TIERS
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats, divide
 from evenhand_warehouse.store.run import Run
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from evenhand_warehouse.groups.outcomes import Outcomes
 
 MAX_VALUES = 100_000
-FLAGS = {"category": "--categories", "provider": "--provider"}
+FLAGS = {"category": option("categories"), "provider": option("provider")}
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,9 @@ def facet_named(run: Run, name: str) -> str:
     facets = run.manifest.facts["facets"]
     if name in FLAGS and name not in facets:
         raise EvenhandError(
-            f"--by: the items have no {name}. Build the audit with --items and {FLAGS[name]}."
+            f"{option('by')}: the items have no {name}. Build the audit with {option('items')} and {FLAGS[name]}."
         )
-    return choose(name, facets, what="facet of the items called", place="--by")
+    return choose(name, facets, what="facet of the items called", place=option("by"))
 
 
 def item_groups(outcomes: "Outcomes", facet: str, among: str = "true") -> ItemGroups:
@@ -123,7 +124,7 @@ def _item_groups(outcomes: "Outcomes", facet: str, condition: str) -> ItemGroups
     """)
     if len(table) > MAX_VALUES:
         raise TooLargeError(
-            f"--by: {facet} has {len(table):,} values, and the limit is {MAX_VALUES:,}. Choose another."
+            f"{option('by')}: {facet} has {len(table):,} values, and the limit is {MAX_VALUES:,}. Choose another."
         )
     sums = {
         name: np.nan_to_num(np.asarray(table[name].cast("float64"), float)) for name in table.column_names[1:]

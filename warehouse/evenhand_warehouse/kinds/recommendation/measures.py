@@ -1,7 +1,8 @@
 """Measures of a recommender. The pipeline stores each user's value under the measure's name."""
 
-from evenhand_warehouse.kinds.classification.regression_measures import GAP
+from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 
 NDCG = Measure(
     "ndcg",
@@ -47,7 +48,7 @@ DIVERSITY = Measure(
     Form.MEAN,
     "diversity",
     "low",
-    "it needs two listed items with categories (--categories)",
+    f"it needs two listed items with categories ({option('categories')})",
     unit=True,
 )
 POPULARITY = Measure(

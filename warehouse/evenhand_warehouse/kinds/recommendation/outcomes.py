@@ -10,11 +10,12 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.kinds.classification.regression_measures import GAP
 from evenhand_warehouse.kinds.recommendation import items
 from evenhand_warehouse.kinds.recommendation import measures as recommendation
 from evenhand_warehouse.kinds.recommendation.measures import WORST_GROUP
+from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
@@ -23,7 +24,6 @@ from evenhand_warehouse.wording import counted
 
 class Lists(Outcomes):
     noun, nouns = "user", "users"
-    what = "a recommender"
     measures = recommendation.GROUP_MEASURES
     default_measure = recommendation.NDCG
     individual = tuple(measure.name for measure in measures)
@@ -31,7 +31,6 @@ class Lists(Outcomes):
 
     def __init__(self, run: Run, question: Question) -> None:
         super().__init__(run, question)
-        self._refuse("base", "top", "ranks", "cohort", "divergence", "threshold")
         tested, undefined = self.tested, self.model.facts["undefined"]
         # Where a tie at the cut holds a user's only hits, their hit rate is a chance and no yes or no.
         self.shares_ties = self.model.facts.get("shared_hits", False)
@@ -74,7 +73,7 @@ class Lists(Outcomes):
             return []
         return [
             f"Longer histories have more held-out items, which raises the {self.tested.words} even of random"
-            f" lists. So a gap by {listing(implicit)} is partly the measure's own. --measure auc has no such"
+            f" lists. So a gap by {listing(implicit)} is partly the measure's own. {option('measure', 'auc')} has no such"
             " tilt."
         ]
 

@@ -5,9 +5,6 @@ from collections.abc import Callable
 from evenhand_warehouse import quoting
 from evenhand_warehouse.store.manifest import Manifest
 
-MODEL_FACTS = dict.fromkeys(("unlisted", "short_lists", "stray_items"), "BIGINT")
-EXAMPLE = ("outcomes", "ndcg", "avg(outcomes.ndcg) AS mean_ndcg")
-
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
     ids = f"(SELECT id FROM {scan('subjects')})"

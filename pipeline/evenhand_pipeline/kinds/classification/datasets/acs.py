@@ -11,6 +11,7 @@ from evenhand_pipeline import extras, progress
 from evenhand_pipeline.datasets.download import data_folder
 from evenhand_pipeline.specs import Names, Parameters
 from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.messages import option
 
 CREDIT = "Folktables (Ding and others, 2021), on the US Census Bureau's American Community Survey"
 TASKS = {
@@ -46,11 +47,11 @@ def downloaded() -> bool:
 
 def load(key: str, survey: Survey) -> tuple[Any, dict[str, Any]]:
     """The task's table, and how an experiment reads it."""
-    extras.require("folktables", f"--dataset {key}")
+    extras.require("folktables", option("dataset", key))
     import folktables
 
     states = [
-        choose(state, folktables.state_list, what="state", place=f"--dataset {key}")
+        choose(state, folktables.state_list, what="state", place=option("dataset", key))
         for state in survey.states
     ]
     folder = data_folder() / "folktables"
@@ -65,7 +66,7 @@ def load(key: str, survey: Survey) -> tuple[Any, dict[str, Any]]:
         features, labels, _ = task.df_to_pandas(people.rename(columns=RENAMED))
     except (OSError, KeyError, ValueError, StopIteration) as error:
         raise EvenhandError(
-            f"--dataset {key}: the survey cannot be downloaded or read ({type(error).__name__}: {error})."
+            f"{option('dataset', key)}: the survey cannot be downloaded or read ({type(error).__name__}: {error})."
             " Try again, or save the Census Bureau's person files by hand in"
             f" {folder / str(survey.year) / '1-Year'}."
         ) from error

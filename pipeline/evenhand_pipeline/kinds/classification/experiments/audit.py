@@ -15,6 +15,7 @@ from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.kinds.classification.experiments import trials
 from evenhand_warehouse.kinds.classification.experiments.measures import TIMES
+from evenhand_warehouse.messages import Message, Notes
 from evenhand_warehouse.store.manifest import Input, Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 from evenhand_warehouse.wording import counted
@@ -57,11 +58,11 @@ def _draft(schedule: Schedule, dataset: str, finished: Finished, table: pa.Table
     plan, examples, material = schedule.plan, schedule.examples[dataset], schedule.materials[dataset]
     splitter, options, groups = material.splitter, examples.source.options, examples.groups
     rows = splitter.tested(plan.seeds[0])
-    notes, models = [*examples.notes, *_remarks(finished)], []
+    notes, models = Notes([*examples.notes, *map(Message, _remarks(finished))]), []
     for candidate in schedule.candidates:
         own = [pair for pair in finished if pair[0].candidate is candidate]
         if any(result.failure for trial, result in own if trial.stored):
-            notes.append(
+            notes.add(
                 f"{candidate.label} has no predictions in this audit, since a trial that was to give them"
                 f" failed."
             )
@@ -98,7 +99,10 @@ def _draft(schedule: Schedule, dataset: str, finished: Finished, table: pa.Table
         facts={"task": plan.task, "adverse": options.adverse, "labelled": len(rows) - labels.null_count}
         | {"weighted": False, "experiment": experiment},
         provenance=Provenance(
-            [*examples.inputs, *spec], how | {"features": examples.features}, notes, examples.source.origin
+            [*examples.inputs, *spec],
+            how | {"features": examples.features},
+            list(notes),
+            examples.source.origin,
         ),
         libraries=schedule.libraries,
     )

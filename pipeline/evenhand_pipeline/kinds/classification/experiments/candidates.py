@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand_pipeline import extras, installed
+from evenhand_pipeline import extras
 from evenhand_pipeline.choosing import Given, require_new_label
 from evenhand_pipeline.grids import Point
 from evenhand_pipeline.kinds.classification.experiments import imported
-from evenhand_pipeline.kinds.classification.experiments.models import LEARNERS
+from evenhand_pipeline.kinds.classification.experiments.models import LEARNERS, MODELS
 from evenhand_pipeline.kinds.classification.experiments.models.learner import Base, Learner
 from evenhand_pipeline.kinds.classification.experiments.models.own import OwnModel, asks_for_groups
 from evenhand_pipeline.kinds.classification.experiments.models.unmitigated import Logistic, Unmitigated
 from evenhand_pipeline.kinds.classification.experiments.models.zafar import Zafar
 from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.messages import option
 
 LISTS = ("features",)
 
@@ -40,7 +41,7 @@ class Candidate:
 def choose_candidates(models: Sequence[Any], task: str) -> list[Candidate]:
     if not models:
         raise EvenhandError(
-            "There is nothing to train. Give --model logistic --model hardt, or see `evenhand models`."
+            f"There is nothing to train. Give {option('models')} logistic {option('models')} hardt, or see `evenhand models`."
         )
     chosen: dict[str, Candidate] = {}
     for model in models:
@@ -65,7 +66,7 @@ def _each(model: Any, earlier: Mapping[str, Candidate], task: str) -> list[Candi
 
 
 def _own(spec: Spec) -> Any:
-    return installed.own_model(spec, "experiment", LEARNERS, imported.import_model)
+    return MODELS.own_model(spec, imported.import_model)
 
 
 def _built_in(name: str, point: Point, earlier: Mapping[str, Candidate], task: str) -> Candidate:
@@ -97,7 +98,7 @@ def _base(point: Point, earlier: Mapping[str, Candidate], task: str) -> Base:
         label: c.learner for label, c in earlier.items() if isinstance(c.learner, Unmitigated | OwnModel)
     }
     is_object = hasattr(point.values[key], "fit")
-    is_own = "." in name or find(name, installed.models("experiment", LEARNERS))
+    is_own = "." in name or find(name, MODELS.installed())
     if is_object or (is_own and not find(name, [*known, *earlier])):
         path = replace(point.spec, name=name, options={})
         maker = point.values[key] if is_object else _own(path)
@@ -114,7 +115,7 @@ def _check_needs(candidate: Candidate, task: str) -> None:
     needs, base, place = candidate.learner.needs, candidate.base, candidate.place
     if needs.classes and task == "regression":
         raise EvenhandError(
-            f"{place} mends a classifier. With --task regression, use logistic, boosting, forest or your own"
+            f"{place} mends a classifier. With {option('task', 'regression')}, use logistic, boosting, forest or your own"
             f" model."
         )
     if needs.extra:

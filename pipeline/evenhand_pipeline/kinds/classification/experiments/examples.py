@@ -22,6 +22,7 @@ from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_warehouse.categories import without_categories
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups.attributes import MAX_USEFUL_VALUES
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.store.manifest import Input
 from evenhand_warehouse.wording import counted, percent
@@ -40,7 +41,7 @@ class Examples:
     groups: Groups
     first_test_row: int | None
     inputs: list[Input]
-    notes: list[str]
+    notes: Notes
     restored: dict[str, pa.Array]  # the features that their table gave another type, in that type
 
 
@@ -48,23 +49,23 @@ def read_examples(source: Source, task: str) -> Examples:
     options = source.options
     given = {"data": options.data, "test": options.test}
     tables = {role: read_rows(table, role) for role, table in given.items() if table is not None}
-    data, notes = tables["data"], list[str]()
+    data, notes = tables["data"], Notes()
     if source.caveat:
-        notes.append(f"{options.name}: {source.caveat}")
-    label = data.column(options.label, "--label") if options.label else data.usual_column(LABELS)
+        notes.add(f"{options.name}: {source.caveat}")
+    label = data.column(options.label, "label") if options.label else data.usual_column(LABELS)
     if label is None:
         raise EvenhandError(
-            f"{data.name}: name the outcome to predict with --label. Its columns are:"
+            f"{data.name}: name the outcome to predict with {option('label')}. Its columns are:"
             f" {listing(data.names, 30)}."
         )
-    columns = [table.column(label.name, "--label") for table in tables.values()]
+    columns = [table.column(label.name, "label") for table in tables.values()]
     labels = _read_labels(columns, options.positive, task, notes)
 
     ids, attributes = read_people(data, None, options.id, [label], notes)
-    sensitive = _named(options.sensitive, attributes, data, "--sensitive")
+    sensitive = _named(options.sensitive, attributes, data, option("sensitive"))
     if not sensitive:
         raise EvenhandError(
-            f"{data.name}: name the attributes that make the groups with --sensitive. Choose from:"
+            f"{data.name}: name the attributes that make the groups with {option('sensitive')}. Choose from:"
             f" {listing(attributes, 30)}."
         )
     features = _features(options, attributes, sensitive, data, notes)
@@ -73,7 +74,7 @@ def read_examples(source: Source, task: str) -> Examples:
         _note_overlap(ids, test_ids, tables["test"], options, notes)
         attributes = read_alike(data, attributes, tables["test"], others, [*features, *sensitive])
         ids = pa.concat_arrays([ids, test_ids])
-    codes = _named(options.categorical, attributes, data, "--categorical", absent=True)
+    codes = _named(options.categorical, attributes, data, option("categorical"), absent=True)
     restored = given_types(data, {name: attributes[name] for name in features}, codes)
     for name in codes:
         if not pa.types.is_string(without_categories(attributes[name]).type):
@@ -93,14 +94,16 @@ def read_examples(source: Source, task: str) -> Examples:
         groups,
         first_test_row,
         inputs,
-        with_notes_of(tables.values(), notes),
+        Notes(with_notes_of(tables.values(), notes)),
         restored,
     )
 
 
-def _read_labels(columns: list[Column], positive: str | None, task: str, notes: list[str]) -> Floats:
+def _read_labels(columns: list[Column], positive: str | None, task: str, notes: Notes) -> Floats:
     if task == "regression" and positive is not None:
-        raise EvenhandError("--positive does not apply to --task regression. Leave it out.")
+        raise EvenhandError(
+            f"{option('positive')} does not apply to {option('task', 'regression')}. Leave it out."
+        )
     if task == "regression":
         read = [read_amounts(column) for column in columns]
     else:
@@ -110,10 +113,10 @@ def _read_labels(columns: list[Column], positive: str | None, task: str, notes: 
             column is columns[0] and pc.count_distinct(values).as_py() < 2
         ):
             raise EvenhandError(
-                f"{column.where} has one outcome or none. Choose another column with --label."
+                f"{column.where} has one outcome or none. Choose another column with {option('label')}."
             )
         if values.null_count:
-            notes.append(
+            notes.add(
                 f"{column.where}: the outcome is missing in {counted(values.null_count, 'row')}, first on"
                 f" {column.table.place(casts.first(values.is_null()))}. Those are predicted, but not learned"
                 f" from."
@@ -134,9 +137,9 @@ def _named(
 
 
 def _features(
-    options: DataOptions, attributes: dict[str, pa.Array], sensitive: list[str], data: Table, notes: list[str]
+    options: DataOptions, attributes: dict[str, pa.Array], sensitive: list[str], data: Table, notes: Notes
 ) -> list[str]:
-    left_out = _named(options.drop, attributes, data, "--drop", absent=True) + sensitive * (
+    left_out = _named(options.drop, attributes, data, option("drop"), absent=True) + sensitive * (
         not options.use_sensitive
     )
     features = [name for name in attributes if name not in left_out]
@@ -150,23 +153,23 @@ def _features(
     for name in names:
         _refuse_spoiled_amounts(attributes[name], name, data)
     if names:
-        notes.append(f"{data.name}: text that differs in most rows is no feature: {listing(names)}.")
+        notes.add(f"{data.name}: text that differs in most rows is no feature: {listing(names)}.")
     if outputs := [name for name in features if name.casefold() in (*LABELS, *PREDICTIONS, "y_score")]:
-        notes.append(f"{data.name}: a label or another model's output is no feature: {listing(outputs)}.")
+        notes.add(f"{data.name}: a label or another model's output is no feature: {listing(outputs)}.")
     features = [name for name in features if name not in (*names, *outputs)]
     if not features:
         raise EvenhandError(
-            f"{data.name}: no column is left to learn from. Drop fewer, or add --use-sensitive."
+            f"{data.name}: no column is left to learn from. Drop fewer, or add {option('use_sensitive')}."
         )
-    notes.append(f"The features of {options.name} are: {listing(features, 40)}.")
+    notes.add(f"The features of {options.name} are: {listing(features, 40)}.")
     if amounts := [
         name
         for name in features
         if _numbers_as_text(attributes[name]) and not find(name, options.categorical)
     ]:
-        notes.append(
+        notes.add(
             "Models will take these numbers for unordered categories, since each column also holds text:"
-            f" {listing(amounts)}. If that text means missing, give it to --missing."
+            f" {listing(amounts)}. If that text means missing, give it to {option('missing')}."
         )
     return features
 
@@ -180,9 +183,9 @@ def _refuse_spoiled_amounts(values: pa.Array, name: str, data: Table) -> None:
     ):
         raise data.fault(
             row,
-            f'{name} is "{values[row]}", which is no number. Write it like 1234.5, name it with --missing, or'
+            f'{name} is "{values[row]}", which is no number. Write it like 1234.5, name it with {option("missing")}, or'
             " give"
-            f" --drop {name}.",
+            f" {option('drop', name)}.",
         )
 
 
@@ -201,15 +204,13 @@ def _refuse_new_groups(groups: Groups, training: int, test: Table) -> None:
             int(new.argmax()),
             f"{percent(new.mean())} of its rows are in groups that no training row is in"
             f" ({listing(groups.names[np.unique(tested[new])], 5)}). Spell them as in training"
-            f" ({listing(groups.names[known], 5)}), or join them with --merge.",
+            f" ({listing(groups.names[known], 5)}), or join them with {option('merge')}.",
         )
 
 
-def _note_overlap(
-    ids: pa.Array, test_ids: pa.Array, test: Table, options: DataOptions, notes: list[str]
-) -> None:
+def _note_overlap(ids: pa.Array, test_ids: pa.Array, test: Table, options: DataOptions, notes: Notes) -> None:
     if (options.id or test.usual_column(["id"])) and (shared := pc.is_in(test_ids, ids).true_count):
-        notes.append(
+        notes.add(
             f"{test.name}: {counted(shared, 'id is', 'ids are')} also among the training rows. If they are"
             " the same people, the test flatters every model."
         )

@@ -1,6 +1,6 @@
 """The sensitive attributes, binned and merged as a question would have them, and joined into one group."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from evenhand_warehouse.errors import EvenhandError, TooLargeError, find, listin
 from evenhand_warehouse.groups.cells import distinct_rows
 from evenhand_warehouse.groups.partitions import Grouping, Partition
 from evenhand_warehouse.groups.values import MAX_GROUPS, MISSING, label_of, split_option
+from evenhand_warehouse.messages import Message, Notes, option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.tally import Flags, Integers
 from evenhand_warehouse.store.preview import Preview
@@ -38,7 +39,11 @@ class Groups:
         pooled = np.where(small, POOL if sizes[small].sum() >= least and not two else largest, self.names)
         found = np.unique(pooled[sizes > 0])
         if len(found) < 2 or (two and len(found) > 2):
-            remedy = "Make two with --binary" if len(found) > 2 else "Lower --min-size, or train on more rows"
+            remedy = (
+                f"Make two with {option('binary')}"
+                if len(found) > 2
+                else f"Lower {option('min_size')}, or train on more rows"
+            )
             raise EvenhandError(
                 f"It needs {'exactly ' * two}two groups with {least} training rows each, and has"
                 f" {len(found)}: {listing(found, 6)}. {remedy}."
@@ -55,29 +60,33 @@ def make_groups(
     sensitive: list[str],
     options: DataOptions,
     training: int,
-    notes: list[str],
+    notes: Notes,
 ) -> Groups:
     question = Question(bin=options.bin, merge=options.merge, binary=options.binary)
     of_data = {name: values[:training] for name, values in attributes.items()}
     with Preview.of_attributes(attributes) as everyone, Preview.of_attributes(of_data) as learned_from:
         for flag in ("bin", "merge", "binary"):
             for rule in getattr(options, flag):
-                if (name := split_option(everyone, f"--{flag}", rule, "race=White")[0].name) not in sensitive:
-                    raise EvenhandError(f'--{flag} "{rule}": {name} is not sensitive. Add it to --sensitive.')
+                if (
+                    name := split_option(everyone, option(flag), rule, "race=White")[0].name
+                ) not in sensitive:
+                    raise EvenhandError(
+                        f"{option(flag, rule)}: {name} is not sensitive. Add it to {option('sensitive')}."
+                    )
         # Quantiles are those of --data, so that a test file moves no edge.
         cut = (
             Grouping(learned_from, Question(bin=options.bin)).of(learned_from.attribute(n, ""))
             for n in sensitive
         )
         binned = [part for part in cut if part.edges]
-        notes += [part.note for part in binned if part.note]
+        notes.extend(Message(part.note) for part in binned if part.note)
         fixed = [f"{part.attribute.name}={','.join(map(repr, part.edges or ()))}" for part in binned]
         others = [
             r
             for r in options.bin
             if not find(r.partition("=")[0].strip(), (p.attribute.name for p in binned))
         ]
-        grouping = Grouping(everyone, replace(question, bin=(*fixed, *others)))
+        grouping = Grouping(everyone, question.but(bin=(*fixed, *others)))
         parts = [grouping.of(everyone.attribute(name, "")) for name in sensitive]
         columns = [
             part.codes(everyone.query(f"SELECT {part.key_sql} AS key FROM subjects")["key"]) for part in parts
@@ -86,8 +95,8 @@ def make_groups(
     combinations, codes = distinct_rows(np.column_stack(columns))
     if len(combinations) > MAX_GROUPS:
         raise TooLargeError(
-            f"--sensitive makes {len(combinations):,} groups, and the limit is {MAX_GROUPS:,}. Use --bin or"
-            f" --merge."
+            f"{option('sensitive')} makes {len(combinations):,} groups, and the limit is {MAX_GROUPS:,}. Use {option('bin')} or"
+            f" {option('merge')}."
         )
     values = [
         [part.levels[code].label for part, code in zip(parts, row, strict=True)] for row in combinations
@@ -102,7 +111,7 @@ def make_groups(
             regrouped[name] = labels.take(column)
             if part.attribute.order is not None:
                 regrouped[name] = as_categories(regrouped[name], order=labels)
-            notes.append(f"The groups of {part.attribute.name} are kept as the attribute {name}.")
+            notes.add(f"The groups of {part.attribute.name} are kept as the attribute {name}.")
         names.append(name)
     joined = np.array([" · ".join(value or MISSING for value in row) for row in values])
     return Groups(codes, joined, np.array([None not in row for row in values]), names, regrouped)

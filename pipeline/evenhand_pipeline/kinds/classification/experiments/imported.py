@@ -14,6 +14,7 @@ from evenhand_pipeline.kinds.classification.experiments.models.own import SEED_N
 from evenhand_pipeline.own_code import parameters_of
 from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.messages import option
 
 RATES = ("selection", "true_positive", "false_positive", "true_negative", "false_negative")
 THRESHOLD_CONSTRAINTS = ("demographic_parity", "equalized_odds", *(f"{rate}_rate_parity" for rate in RATES))
@@ -78,7 +79,7 @@ def _check_estimator(estimator: Any, spec: Spec, task: str) -> None:
     if is_classifier(estimator) if task == "regression" else is_regressor(estimator):
         kind = "classes" if task == "regression" else "amounts"
         raise EvenhandError(
-            f"{spec.place} predicts {kind}, and the task is {task}. Change one, with --model or --task."
+            f"{spec.place} predicts {kind}, and the task is {task}. Change one, with {option('models')} or {option('task')}."
         )
     try:
         getattr(estimator, "_validate_params", lambda: None)()

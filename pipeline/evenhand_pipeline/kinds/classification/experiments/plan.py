@@ -1,167 +1,128 @@
-"""A plan as written: by flags, in TOML or in Python."""
+"""An experiment's plan: its request, laid over any file in TOML, and sorted out by data set."""
 
-import csv
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from evenhand_pipeline.kinds.classification.experiments.request import (
+    ColumnOptions,
+    DataSets,
+    ExperimentRequest,
+    TrialOptions,
+)
+from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading.conventions import Conventions
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.requests.option import Option
+from evenhand_warehouse.requests.request import refuse_unknown
+from evenhand_warehouse.requests.shapes import Table, several
+from evenhand_warehouse.requests.toml import reading_toml
 
-from evenhand_pipeline.reading import conventions, files
-from evenhand_warehouse.errors import EvenhandError, choose
-from evenhand_warehouse.question import DEFAULT_MIN_SIZE
-
-T = TypeVar("T")
-USUAL_FOLDS = 3
+WAYS_TO_SPLIT = {"folds", "holdout", "test"}
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | Mapping) or not isinstance(value, Iterable) else list(value)
+class DataOptions(ColumnOptions):
+    """One data set of a plan, and how to read it."""
 
-
-def _split(value: Any) -> Any:
-    return (
-        [part.strip() for row in csv.reader(value.splitlines()) for part in row if part.strip()]
-        if isinstance(value, str)
-        else _listed(value)
+    name: Annotated[str | None, Option("Name", "What the data set is called in the trials.")] = None
+    data: Annotated[Table, Option("Table of people", "A row for each person.")] = None
+    dataset: Annotated[str | None, Option("Public data set", "A public data set, in place of a table.")] = (
+        None
     )
 
 
-def _distinct(values: tuple[Any, ...]) -> tuple[Any, ...]:
-    if len(set(values)) < len(values):
-        raise ValueError("Give each once")
-    return values
-
-
-def _rules(joiner: str) -> BeforeValidator:
-    """`{"age": [25, 45]}` is `age=25,45`."""
-    return BeforeValidator(
-        lambda value: (
-            [f"{name}={joiner.join(map(str, _listed(rule)))}" for name, rule in value.items()]
-            if isinstance(value, Mapping)
-            else _listed(value)
-        )
-    )
-
-
-Several = Annotated[tuple[T, ...], BeforeValidator(_split), AfterValidator(_distinct)]
-
-
-class Options(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
-
-    @classmethod
-    def of(cls, given: Mapping[str, Any], place: str = "") -> Self:
-        """`place` names the file that they come from, if they are not flags."""
-        for key in given:
-            if (meant := choose(str(key), cls.model_fields, what="option", place=place or "The plan")) != key:
-                raise EvenhandError(f"{place or 'The plan'}: {key} is spelled {meant}.")
-        try:
-            return cls.model_validate(given)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            name = str(fault["loc"][0])
-            what = f"{place}: {name}" if place else f"--{name.replace('_', '-')}"
-            remedy = fault["msg"].removeprefix("Value error, ").replace("Input should", "It should")
-            raise EvenhandError(f"{what} cannot be {fault['input']!r:.60}. {remedy}.") from error
-
-
-class DataOptions(Options):
-    """One data set, and how to read it."""
-
-    name: str | None = None
-    data: Any = None
-    dataset: str | None = None
-    test: Any = None
-    id: str | None = None
-    label: str | None = None
-    positive: Annotated[str, BeforeValidator(str)] | None = None
-    adverse: bool = False
-    sensitive: Several[str] = ()
-    use_sensitive: bool = False
-    drop: Several[str] = ()
-    categorical: Several[str] = ()
-    bin: Annotated[tuple[str, ...], _rules(",")] = ()
-    merge: Annotated[tuple[str, ...], _rules("+")] = ()
-    binary: Annotated[tuple[str, ...], _rules("+")] = ()
-
-
-class Plan(Options):
+class Plan(TrialOptions):
     datasets: tuple[DataOptions, ...] = ()
-    models: Annotated[
-        tuple[Any, ...], BeforeValidator(lambda v: [v] if hasattr(v, "fit") else _listed(v))
-    ] = ()
-    task: Literal["classification", "regression"] = "classification"
-    folds: int | None = Field(None, ge=2)
-    holdout: float | None = Field(None, gt=0, lt=1)
-    stratify: Literal["both", "label", "sensitive", "none"] = "both"
-    seeds: Several[Annotated[int, Field(ge=0, lt=2**32)]] = Field((0,), min_length=1)
-    fractions: Several[Annotated[float, Field(gt=0, le=1)]] = Field((1.0,), min_length=1)
-    min_size: int = Field(DEFAULT_MIN_SIZE, ge=1)
-    jobs: int | None = Field(None, ge=1)
-    reading: dict[str, Any] = Field(default_factory=dict)
+    reading: Conventions = Conventions()
 
 
-def read_plan(given: Mapping[str, Any], spec: str | os.PathLike[str] | None = None) -> Plan:
-    """What is `given` overrides the file. Options at the top stand for each data set that lacks them."""
-    place = "" if spec is None else os.fspath(spec)
-    written = {} if spec is None else _read_toml(spec)
-    for key in written:
-        choose(
-            key,
-            [*Plan.model_fields, *DataOptions.model_fields, *conventions.NAMES],
-            what="option",
-            place=place,
+def read_plan(request: ExperimentRequest) -> Plan:
+    """Returns the plan. What the request gives overrides its file."""
+    given = request.given()
+    written, name = _read_file(request.spec) if request.spec else ({}, None)
+    names_data_sets = bool(given.keys() & DataSets.options())
+    if names_data_sets:
+        written = {key: value for key, value in written.items() if key not in DataSets.options()}
+    if given.keys() & WAYS_TO_SPLIT:
+        written = {key: value for key, value in written.items() if key not in WAYS_TO_SPLIT}
+    merged = request.but(**{key: value for key, value in written.items() if key not in given})
+    if merged.holdout and merged.folds:
+        raise EvenhandError(
+            f"{option('folds')} and {option('holdout')} are two ways to split the rows. Give one of them."
         )
-    if {"data", "dataset", "datasets"} & set(given):
-        written = {key: value for key, value in written.items() if key not in ("data", "dataset", "datasets")}
-    if {"folds", "holdout", "test"} & set(given):
-        written = {key: value for key, value in written.items() if key not in ("folds", "holdout", "test")}
-    merged = written | dict(given)
-    merged["reading"] = {key: merged.pop(key) for key in conventions.NAMES if key in merged}
-    shared = {key: merged.pop(key) for key in list(merged) if key in DataOptions.model_fields}
-    tables = shared.pop("data", [])
-    entries = [
-        *({"data": table} for table in (tables if isinstance(tables, list | tuple) else [tables])),
-        *({"dataset": key} for key in _listed(shared.pop("dataset", []))),
-        *(e if isinstance(e, Mapping) else {"dataset": e} for e in _listed(merged.pop("datasets", []))),
-    ]
-    if not entries:
-        raise EvenhandError("There is nothing to train on. Give --data, --dataset or --spec.")
-    # Beside the user's files, the names of columns are theirs, and a public data set keeps its own.
-    mixed = any("data" in entry for entry in entries)
-    general = {key: value for key, value in shared.items() if key == "use_sensitive"}
+
+    entries = _entries(merged)
+    shared = _column_options(merged.given())
     # Flags beat the file's own data sets, and a data set given in Python beats the options beside it.
-    over = (
-        {}
-        if {"data", "dataset", "datasets"} & set(given)
-        else {key: given[key] for key in shared if key in given}
-    )
+    overriding = {} if names_data_sets else _column_options(given)
+    has_own_files = any(entry.data is not None for entry in entries)
     datasets = []
     for entry in entries:
-        options = (general if mixed and "dataset" in entry else shared) | dict(entry)
-        dropped = [
-            *_split(options.get("drop", ())),
-            *_split(written.get("drop", ()) if "drop" in over else ()),
-            *_split(over.get("drop", ())),
-        ]
-        datasets.append(DataOptions.of(options | over | {"drop": list(dict.fromkeys(dropped))}, place))
-    plan = Plan.of(merged | {"datasets": datasets}, place)
-    if plan.holdout and plan.folds:
-        raise EvenhandError("--folds and --holdout are two ways to split the rows. Give one of them.")
-    return plan
+        usual = shared
+        if has_own_files and entry.dataset:
+            # Beside the user's files, the names of columns are theirs, and a public data set keeps its own.
+            usual = {key: value for key, value in shared.items() if key == "use_sensitive"}
+        options = {"name": name} if name else {}
+        options |= usual | entry.given()
+        dropped = list(options.get("drop", ()))
+        if "drop" in overriding:  # it adds to what the file drops
+            dropped += [*written.get("drop", ()), *overriding["drop"]]
+        datasets.append(entry.but(**options | overriding | {"drop": tuple(dict.fromkeys(dropped))}))
+
+    trial_options = {key: getattr(merged, key) for key in TrialOptions.options()}
+    return Plan().but(
+        **trial_options, datasets=tuple(datasets), reading=Conventions.picked_from(merged.given())
+    )
 
 
-def _read_toml(spec: str | os.PathLike[str]) -> dict[str, Any]:
-    written = files.read_toml(spec, "--spec")
+def _column_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in given.items() if key in ColumnOptions.options()}
 
-    def beside(path: Any) -> Any:
-        """Paths start from the file's folder, so that a plan runs from anywhere."""
+
+def _entries(request: ExperimentRequest) -> list[DataOptions]:
+    """Returns each data set, with only the options that are its own."""
+    entries = [DataOptions.of({"name": name, "data": table}) for name, table in request.data]
+    entries += [DataOptions.of({"dataset": key}) for key in request.dataset]
+    entries += [_entry(each) for each in request.datasets]
+    if not entries:
+        raise EvenhandError(
+            f"There is nothing to train on. Give {option('data')}, {option('dataset')} or {option('spec')}."
+        )
+    return entries
+
+
+def _entry(written: Any) -> DataOptions:
+    if isinstance(written, DataOptions):
+        return written
+    return DataOptions.of(written if isinstance(written, Mapping) else {"dataset": written})
+
+
+def _read_file(spec: str | os.PathLike[str]) -> tuple[dict[str, Any], str | None]:
+    """Returns the options of a plan in TOML, checked, and any name that it gives its data set."""
+    written = files.read_toml(spec, "spec")
+    known = [key for key in ExperimentRequest.options() if key not in ("spec", "scheduler")]
+    with reading_toml(spec):
+        refuse_unknown(written, [*known, "name"])
+        name = written.pop("name", None)
+        if "datasets" in written:
+            written["datasets"] = [
+                _entry(_from_folder_of(spec, each)) for each in several(written["datasets"])
+            ]
+        return ExperimentRequest.of(_from_folder_of(spec, written)).given(), name
+
+
+def _from_folder_of(spec: str | os.PathLike[str], table: Any) -> Any:
+    """Starts a TOML table's paths from the file's folder, so that a plan runs from anywhere."""
+
+    def resolved(path: Any) -> Any:
         if isinstance(path, list):
-            return [beside(each) for each in path]
-        return path if not isinstance(path, str) or path.startswith("~") else Path(spec).parent / path
+            return [resolved(each) for each in path]
+        if isinstance(path, str) and not path.startswith("~"):
+            return Path(spec).parent / path
+        return path
 
-    for table in (written, *(e for e in _listed(written.get("datasets", [])) if isinstance(e, dict))):
-        table.update({key: beside(table[key]) for key in ("data", "test") if key in table})
-    return written
+    if not isinstance(table, dict):
+        return table
+    return table | {key: resolved(table[key]) for key in ("data", "test") if key in table}

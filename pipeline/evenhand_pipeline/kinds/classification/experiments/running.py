@@ -10,9 +10,10 @@ from joblib.externals.loky import get_reusable_executor
 
 from evenhand_pipeline import cluster, progress
 from evenhand_pipeline.kinds.classification.experiments.trial import Material, Result, Trial, run_trial
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.checkpoints import Checkpoints
 
-DIED = "Its process died, perhaps for want of memory. Try fewer --jobs, or smaller --fractions."
+DIED = f"Its process died, perhaps for want of memory. Try fewer {option('jobs')}, or smaller {option('fractions')}."
 
 
 def run_trials(

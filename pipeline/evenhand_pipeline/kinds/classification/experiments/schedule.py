@@ -5,7 +5,7 @@ import json
 import re
 import sys
 import sysconfig
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ from evenhand_pipeline.kinds.classification.experiments.sources import find_sour
 from evenhand_pipeline.kinds.classification.experiments.splits import Splitter
 from evenhand_pipeline.kinds.classification.experiments.trial import Material, Trial
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find, listing
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.writing import versions
 
 MAX_TRIALS = 100_000
@@ -40,7 +41,7 @@ class Schedule:
     libraries: tuple[str, ...]
 
 
-def schedule(plan: Plan, origin: str = "") -> Schedule:
+def schedule(plan: Plan) -> Schedule:
     candidates = choose_candidates(plan.models, plan.task)  # before the reading, which can be slow
     examples: dict[str, Examples] = {}
     for place, options in enumerate(plan.datasets, 1):
@@ -48,14 +49,14 @@ def schedule(plan: Plan, origin: str = "") -> Schedule:
         if find(source.options.name or "", examples):
             raise EvenhandError(
                 f'Two data sets are called "{source.options.name}". Rename a file, add label= to a'
-                " --dataset, or give each a name in --spec."
+                f" {option('dataset')}, or give each a name in {option('spec')}."
             )
         progress.report(f"Reading {source.options.name}")
-        read = read_examples(replace(source, origin=source.origin or origin), plan.task)
+        read = read_examples(source, plan.task)
         examples[read.name] = read
     if (plan.holdout or plan.folds) and all(read.first_test_row for read in examples.values()):
         raise EvenhandError(
-            "--test is a split of its own, as is split=published. Leave out --folds and --holdout."
+            f"{option('test')} is a split of its own, as is split=published. Leave out {option('folds')} and {option('holdout')}."
         )
     materials = {name: _material(read, plan, candidates) for name, read in examples.items()}
     count = (
@@ -126,8 +127,8 @@ def _require_named_columns(candidate: Candidate, examples: Examples) -> None:
         remedy = f"Take it out of the pipeline. The features are: {listing(examples.features, 40)}."
         if name in examples.attributes:
             remedy = (
-                "Take it out of the pipeline, or let it in: a sensitive column needs --use-sensitive, text"
-                " that differs in most rows needs --categorical, and --drop must not name it."
+                f"Take it out of the pipeline, or let it in: a sensitive column needs {option('use_sensitive')}, text"
+                f" that differs in most rows needs {option('categorical')}, and {option('drop')} must not name it."
             )
         raise EvenhandError(
             f'{candidate.place}: its pipeline picks the column "{name}", which is no feature of'

@@ -10,6 +10,7 @@ from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.categories import declared_like, without_categories
 from evenhand_warehouse.errors import EvenhandError, find, listing
+from evenhand_warehouse.messages import option
 
 Columns = dict[str, pa.Array]
 
@@ -19,7 +20,7 @@ def read_alike(data: Table, training: Columns, test: Table, own: Columns, needed
     if absent := [name for name in needed if not find(name, own)]:
         raise EvenhandError(
             f"{test.name} lacks {listing(absent)}, which {data.name} has. Add it, or leave it out with"
-            f" --drop."
+            f" {option('drop')}."
         )
     joined = {}
     for name, values in training.items():
@@ -36,7 +37,7 @@ def read_alike(data: Table, training: Columns, test: Table, own: Columns, needed
 def _joined(known: pa.Array, new: pa.Array, test: Table, name: str) -> pa.Array:
     if pa.types.is_string(known.type):
         if not pa.types.is_string(new.type):  # these rows happen to hold only numbers
-            new = pc.if_else(new.is_null(), None, as_text(test.column(name, "--test")))
+            new = pc.if_else(new.is_null(), None, as_text(test.column(name, "test")))
         spellings = pc.unique(known.drop_null())
         alike = spellings.take(pc.index_in(pc.utf8_lower(new), pc.utf8_lower(spellings)))
         return pa.concat_arrays([known, pc.if_else(pc.is_in(new, spellings), new, pc.coalesce(alike, new))])

@@ -8,13 +8,15 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from evenhand_pipeline.datasets.public import DATASETS
 from evenhand_pipeline.kinds.classification.datasets import acs
+from evenhand_pipeline.kinds.classification.datasets.public_data import DATASETS
 from evenhand_pipeline.kinds.classification.experiments.plan import DataOptions
-from evenhand_pipeline.kinds.classification.generator import TableRecipe, generate_table
+from evenhand_pipeline.kinds.classification.generator import generate_table
+from evenhand_pipeline.kinds.classification.request import TableRecipe
 from evenhand_pipeline.reading.files import File, load, name_of
 from evenhand_pipeline.specs import Parameters, Spec
 from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.messages import option
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,9 @@ class Source:
 
 class Generated(Parameters):
     rows: int = Field(100_000, ge=1)
-    seed: int = Field(TableRecipe.seed, ge=0)
-    features: int = Field(TableRecipe.features, ge=1)
-    eps: float = Field(TableRecipe.eps[0], ge=0, le=0.5)
+    seed: int = Field(TableRecipe().seed, ge=0)
+    features: int = Field(TableRecipe().features, ge=1)
+    eps: float = Field(TableRecipe().eps[0], ge=0, le=0.5)
     proxy: float | None = Field(None, ge=0, le=1)
 
 
@@ -45,20 +47,18 @@ def find_source(options: DataOptions, place: int) -> Source:
         stem = PurePath(name_of(options.data)).name.partition(".")[0] if is_path else f"data{place}"
         return Source(_filled(options, name=re.sub(r"[^\w-]+", "_", stem, flags=re.ASCII)))
 
-    spec = Spec.parse(options.dataset, "--dataset")
+    spec = Spec.parse(options.dataset, option("dataset"))
     trainable = [key for key, dataset in DATASETS.items() if dataset.training]
     key = choose(
         spec.name,
         [*trainable, *acs.TASKS, "generated"],
         what="data set to train on called",
-        place="--dataset",
+        place=option("dataset"),
     )
     name = key if spec.label == spec.text else spec.label
     if key == "generated":
         recipe = Generated.from_spec(spec)
-        table = generate_table(
-            TableRecipe(recipe.rows, recipe.seed, recipe.features, (recipe.eps,), proxy=recipe.proxy)
-        )["table"]
+        table = generate_table(TableRecipe.of(recipe.model_dump()))["table"]
         origin = f"Generated data: {recipe.rows:,} rows from FairnessEval's generator."
         return Source(
             _filled(options, name=name, data=table, label="label", sensitive=("gender",)), origin=origin
@@ -101,5 +101,5 @@ def _filled(options: DataOptions, **usual: Any) -> DataOptions:
 
 
 def _pooled(sources: list[Any], key: str) -> File:
-    first, second = (each if isinstance(each, File) else load(each, "--dataset") for each in sources)
+    first, second = (each if isinstance(each, File) else load(each, "dataset") for each in sources)
     return File.of(key, first.content + second.content.partition(b"\n")[2])

@@ -6,8 +6,10 @@ from typing import Self
 import numpy as np
 
 from evenhand_pipeline.kinds.classification.experiments.examples import Examples
-from evenhand_pipeline.kinds.classification.experiments.plan import USUAL_FOLDS, Plan
+from evenhand_pipeline.kinds.classification.experiments.plan import Plan
+from evenhand_pipeline.kinds.classification.experiments.request import USUAL_FOLDS
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Flags, Integers
 from evenhand_warehouse.wording import counted
 
@@ -31,7 +33,7 @@ class Splitter:
         if known[:size].sum() < 2 * least:
             raise EvenhandError(
                 f"{examples.name} has {counted(int(known[:size].sum()), 'labelled row')}, too few to split."
-                f" Give more rows, or fewer --folds."
+                f" Give more rows, or fewer {option('folds')}."
             )
         return cls(_strata(examples, plan, size, least), known, folds, None if tested else plan.holdout)
 
@@ -70,9 +72,10 @@ def _strata(examples: Examples, plan: Plan, size: int, least: int) -> Integers:
     strata = (groups + 1) * kinds + by_label
     few = np.bincount(strata)[strata] < least
     if (told := few & ~np.isnan(labels)).any():
-        examples.notes.append(
+        examples.notes.add(
             "Groups too small to stratify were pooled for the split only"
             f" ({counted(int(told.sum()), 'row')}):"
-            f" {listing(examples.groups.names[np.unique(groups[told])], 5)}."
+            f" {listing(examples.groups.names[np.unique(groups[told])], 5)}.",
+            private=True,
         )
     return np.where(few, by_label, strata)

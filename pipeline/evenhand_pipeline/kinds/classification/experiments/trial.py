@@ -27,6 +27,7 @@ from evenhand_warehouse.categories import with_categories_as_text
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.kinds.classification.experiments.scoring import score_split
 from evenhand_warehouse.kinds.classification.experiments.trials import SPLITS
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 from evenhand_warehouse.store.writing import ModelOutcomes
 
@@ -143,7 +144,9 @@ def _measure(material: Material, trial: Trial, seed: int) -> tuple[list[dict[str
     train, test = material.splitter.rows(trial.seed, trial.fold, trial.fraction)
     classes, labels = material.task != "regression", material.labels[train]
     if classes and np.ptp(labels) == 0:
-        raise EvenhandError(f"Its {len(train):,} training rows all have one label. Raise --fractions.")
+        raise EvenhandError(
+            f"Its {len(train):,} training rows all have one label. Raise {option('fractions')}."
+        )
     pooled = _pool(material, trial.candidate, train)
     training = Training(
         _people(material, trial.candidate, pooled, train),

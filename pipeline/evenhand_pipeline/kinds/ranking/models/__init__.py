@@ -8,6 +8,7 @@ from evenhand_pipeline.kinds.ranking.models.fairpr import FairPageRank
 from evenhand_pipeline.kinds.ranking.models.inform import InFoRM
 from evenhand_pipeline.kinds.ranking.models.pagerank import PageRank
 from evenhand_pipeline.kinds.ranking.ranker import Ranker
+from evenhand_pipeline.model_table import ModelTable
 
 RANKERS: dict[str, type[Ranker]] = {
     "pagerank": PageRank,
@@ -18,3 +19,4 @@ RANKERS: dict[str, type[Ranker]] = {
     "fair": FaIR,
     "detconstsort": DetConstSort,
 }
+MODELS = ModelTable(RANKERS, "evenhand.rankers")

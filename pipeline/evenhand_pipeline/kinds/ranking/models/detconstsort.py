@@ -30,7 +30,7 @@ class DetConstSort(Reranker):
                 at -= 1
             chosen.insert(at, place)
         if lost := len(set(groups[:k].tolist()) - set(groups[chosen[:k]].tolist())):
-            context.notes.append(
+            context.notes.add(
                 f"detconstsort took all of the first {k:,} places from {counted(lost, 'group')} too rare to"
                 " be due one. Raise k=, or merge rare values in the node table."
             )

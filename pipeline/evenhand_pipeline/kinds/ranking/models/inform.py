@@ -68,7 +68,7 @@ class InFoRM(Ranker):
         else:
             adjacency, alike = self._adjacency(context), self._similarity(context)
             if context.graph.directed:
-                context.notes.append(f"InFoRM's {self.variant} variant takes each edge to run both ways.")
+                context.notes.add(f"InFoRM's {self.variant} variant takes each edge to run both ways.")
             ones = np.ones(len(context.network.ids))
             base = self._base(context) if self.base else walk(adjacency, ones, self.damping, symmetric=True)
             if base.ascending or base.values.min() < 0 or not base.values.any():
@@ -78,9 +78,9 @@ class InFoRM(Ranker):
         bias = alike.bias(before)
         cut = 1 - alike.bias(scores) / bias if bias else None
         if cut is None:
-            context.notes.append("InFoRM found no similar nodes that score differently, so it cut no bias.")
+            context.notes.add("InFoRM found no similar nodes that score differently, so it cut no bias.")
         elif cut < -1e-9:
-            context.notes.append(
+            context.notes.add(
                 f"InFoRM's {self.variant} variant at alpha={alpha:g} raised the individual bias."
             )
         return Scores(scores, base.ascending, {"bias_cut": cut, "alpha": alpha})

@@ -4,6 +4,7 @@ from evenhand_pipeline.kinds.recommendation.models.baselines import Als, Ease, I
 from evenhand_pipeline.kinds.recommendation.models.calibrate import Calibrate
 from evenhand_pipeline.kinds.recommendation.models.exposure import Exposure
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Reranker
+from evenhand_pipeline.model_table import ModelTable
 
 RECOMMENDERS: dict[str, type[Recommender | Reranker]] = {
     "popular": Popular,
@@ -13,3 +14,4 @@ RECOMMENDERS: dict[str, type[Recommender | Reranker]] = {
     "calibrate": Calibrate,
     "exposure": Exposure,
 }
+MODELS = ModelTable(RECOMMENDERS, "evenhand.recommenders")

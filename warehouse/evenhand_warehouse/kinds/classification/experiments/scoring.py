@@ -7,9 +7,9 @@ import pyarrow as pa
 from evenhand_warehouse.groups.table import asked_cells
 from evenhand_warehouse.kinds.classification import measures as classification
 from evenhand_warehouse.kinds.classification import regression_measures as regression
+from evenhand_warehouse.kinds.classification.options import DecisionQuestion
 from evenhand_warehouse.kinds.classification.outcomes import classification_outcomes
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.preview import Preview
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
@@ -34,7 +34,7 @@ def score_split(task: str, groups: pa.Array, labels: pa.Array, model: ModelOutco
         provenance=Provenance([], {}, []),
     )
     with Preview(draft) as run:
-        outcomes = classification_outcomes(run, Question(by=("group",), min_size=1))
+        outcomes = classification_outcomes(run, DecisionQuestion(by=("group",), min_size=1))
         cells = asked_cells(outcomes)
         summary = outcomes.summarise(cells)
         return {measure.name: summary[measure.name] for measure in trial_measures(task)} | outcomes.flags(

@@ -15,6 +15,7 @@ from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.kinds.ranking.why.exhibit import GROUP, DoesNotHoldError, Exhibit, column
 from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats, Integers, divide
 from evenhand_warehouse.wording import percent
 
@@ -59,7 +60,7 @@ def flow_columns(selection: Selection) -> dict[str, Floats]:
         remedy = (
             f"Choose a model such as {able[0]}."
             if able
-            else "Build the audit with edges and --model pagerank."
+            else f"Build the audit with edges and {option('model')} pagerank."
         )
         raise DoesNotHoldError(f"The scores of {model.label} {why}, so they have no flow to trace. {remedy}")
     table = run.query(f"SELECT score, {', '.join(model.facts['flow'])} FROM {run.scan(model.file)}")

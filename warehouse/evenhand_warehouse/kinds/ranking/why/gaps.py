@@ -10,10 +10,11 @@ from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.reference import named_reference
 from evenhand_warehouse.groups.within import stratify
 from evenhand_warehouse.kinds.ranking.clusters import cluster_starts
-from evenhand_warehouse.kinds.ranking.measures import EXPOSURE_SHARE, SCORE_SHARE, SELECTION_RATE
+from evenhand_warehouse.kinds.ranking.measures import EXPOSURE_SHARE, SCORE_SHARE
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.kinds.ranking.why.exhibit import GROUP, DoesNotHoldError, Exhibit, column
 from evenhand_warehouse.kinds.ranking.why.flows import by_group
+from evenhand_warehouse.measures.common import SELECTION_RATE
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import divide
@@ -37,7 +38,7 @@ def like_degree(selection: Selection, cells: Cells) -> Exhibit:
     if not within or set(within) & set(cells.attributes):
         reason = "The groups are made of degree" if within else "This audit has no graph, and so no degrees"
         raise DoesNotHoldError(f"{reason}. Choose other attributes to hold alike.")
-    alike_in, reference = Selection(run, replace(question, within=within)), named_reference(cells, question)
+    alike_in, reference = Selection(run, question.but(within=within)), named_reference(cells, question)
     stratified = stratify(alike_in, cells, [measure, SELECTION_RATE, MEAN_SCORE])
     assert stratified
     scores = stratified.cells[MEAN_SCORE].added_up(stratified.group)

@@ -13,6 +13,7 @@ from evenhand_warehouse.kinds.ranking.summary import NO_SIMILARITY
 from evenhand_warehouse.kinds.ranking.why import flows
 from evenhand_warehouse.kinds.ranking.why.exhibit import GROUP, NODE, DoesNotHoldError, Exhibit, column
 from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Model
 
 MOST = 8
@@ -50,7 +51,7 @@ class Individuals:
         if node is None:
             raise DoesNotHoldError("No node that the filter keeps is in the selection.")
         raise EvenhandError(
-            f'--node: there is no node "{node}". Ids are matched exactly, letter case included.'
+            f'{option("node")}: there is no node "{node}". Ids are matched exactly, letter case included.'
         )
 
     def ranks(self, node: dict[str, Any]) -> Exhibit:

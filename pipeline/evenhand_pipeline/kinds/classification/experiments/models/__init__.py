@@ -18,6 +18,7 @@ from evenhand_pipeline.kinds.classification.experiments.models.learner import Bu
 from evenhand_pipeline.kinds.classification.experiments.models.reweighing import Reweighing
 from evenhand_pipeline.kinds.classification.experiments.models.unmitigated import Boosting, Forest, Logistic
 from evenhand_pipeline.kinds.classification.experiments.models.zafar import Zafar
+from evenhand_pipeline.model_table import ModelTable
 
 LEARNERS: dict[str, type[BuiltIn]] = {
     "logistic": Logistic,
@@ -36,3 +37,4 @@ LEARNERS: dict[str, type[BuiltIn]] = {
     "pleiss": Pleiss,
     "reject-option": RejectOption,
 }
+MODELS = ModelTable(LEARNERS, "evenhand.classifiers")

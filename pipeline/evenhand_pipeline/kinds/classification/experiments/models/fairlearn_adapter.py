@@ -25,6 +25,7 @@ from evenhand_pipeline.kinds.classification.experiments.models.learner import (
 )
 from evenhand_pipeline.own_code import parameters_of
 from evenhand_warehouse.errors import EvenhandError, choose, listing
+from evenhand_warehouse.messages import option
 
 SUPPLIED = ("estimator", "sensitive_feature_ids", "prefit", "predict_method")
 BOUNDS = ("difference_bound", "ratio_bound", "ratio_bound_slack")  # of a reduction's constraint
@@ -48,7 +49,7 @@ def fit_thresholds(optimiser: Any, training: Training) -> Predictor:
     if alike := [name for name in np.unique(groups) if np.ptp(training.labels[groups == name]) == 0]:
         raise EvenhandError(
             f"The training rows of {listing(alike)} all have one label, so no threshold can be set. Join"
-            " groups with --merge or --binary, or raise --min-size."
+            f" groups with {option('merge')} or {option('binary')}, or raise {option('min_size')}."
         )
     scores, score = fit_scorer(training)
     optimiser.set_params(estimator=ReadyScores(), prefit=True, predict_method="predict")

@@ -1,0 +1,93 @@
+"""The page that serves any kind of audit, and how a kind's own page is found."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from dash import Dash
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.pages import controls, group_panels, outcome_panels
+from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_warehouse import registry
+from evenhand_warehouse.kind import kind_of, outcomes_of
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.requests.option import Declared
+from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
+
+# A tab's cards: those that stand beside the sidebar, and those that run below it.
+Cards = tuple[list[Any], list[Any]]
+
+MODEL = Panel(
+    name="any-model",
+    title="Model",
+    help=["Choose among the models of this audit. Every view follows."],
+    draw=lambda analysis: Drawn(None, outcome_panels.showing(analysis)),
+    numbers=lambda analysis: [analysis.summary],
+    form="content",
+)
+
+
+class Page:
+    """What a kind of audit shows. A kind that wants more has a subclass in its `page.py`, as `PAGE`.
+
+    Attributes:
+        panels: Every panel that it may lay out.
+    """
+
+    panels: Sequence[Panel] = (MODEL, *outcome_panels.PANELS)
+
+    def sidebar(self, run: Run) -> list[Any]:
+        """Returns the cards that every tab has on its left."""
+        own_controls = [controls.for_option(declared) for declared in _own_options(run)]
+        return outcome_panels.sidebar(run, MODEL, *own_controls)
+
+    def explore(self, run: Run) -> Cards:
+        """Returns the cards of the first tab."""
+        measures = outcomes_of(run, kind_of(run).question()).measures
+        return outcome_panels.leading_cards(), [group_panels.groups_card(measures)]
+
+    def settings(self, analysis: Analysis) -> Settings:
+        """Returns what the controls of the sidebar and the first tab show."""
+        settings = outcome_panels.settings(analysis)
+        for declared in _own_options(analysis.run):
+            settings[declared.name] = controls.showing(declared, getattr(analysis.question, declared.name))
+        return settings
+
+    def compare(self, run: Run, chart: Any, table: Any) -> Cards:
+        """Lays out the tab that compares models, given its two shared cards."""
+        return [chart], [table]
+
+    def compare_settings(self, analysis: Analysis) -> Settings:
+        """Returns what any controls of its own on that tab show."""
+        return {}
+
+    def model_order(self, analysis: Analysis) -> Sequence[str]:
+        """Returns the order in which models get their marks, if other charts there must agree with it."""
+        return ()
+
+    def register(self, app: Dash, store: Store) -> None:
+        """Adds any callbacks of its own."""
+
+
+def _own_options(run: Run) -> list[Declared]:
+    options = kind_of(run).question.options().values()
+    return [declared for declared in options if declared.name not in Question.options()]
+
+
+@cache
+def _page_named(kind: str) -> Page:
+    module = registry.module_of(kind, "evenhand_dashboard.kinds", "page")
+    page: Page = module.PAGE if module else Page()
+    return page
+
+
+def page_of(run: Run) -> Page:
+    kind_of(run)  # refuses a kind from a later version
+    return _page_named(run.manifest.kind)
+
+
+def all_pages() -> list[Page]:
+    return [_page_named(kind) for kind in registry.KINDS]

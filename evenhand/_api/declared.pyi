@@ -1,0 +1,736 @@
+# Written by `make generated` from the declared options, for editors and type checkers. Do not edit it.
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from evenhand import Audit, Check, Comparison, Explanation, Groups, History, Items, Rows, Scan, Trials
+
+class AuditVerbs:
+    def groups(
+        self,
+        by: str | Iterable[str] | None = None,
+        *,
+        measure: str | None = None,
+        reference: str | Iterable[str] | Mapping[str, Any] | None = None,
+        within: str | Iterable[str] | None = None,
+        where: str | Iterable[str] | Mapping[str, Any] | None = None,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
+        binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        min_size: int = 20,
+        model: str | None = None,
+        base: str | None = None,
+        top: int | None = None,
+        ranks: str | tuple[int, int] | None = None,
+        cohort: str = "either",
+        divergence: str = "kl",
+        threshold: float | None = None,
+    ) -> Groups:
+        """Show how each group fares, with intervals and tests.
+
+        Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
+
+        Args:
+            by: The attributes that make a group; else those that the audit opens on.
+            measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
+            reference: The group to compare the others with, such as race=White.
+            within: Also compare among those who are alike in these attributes.
+            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
+            binary: Set one value against all others: race=White.
+            min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
+            model: The model to look at; else the audit's last.
+            base: The model to compare it with: in a ranking, or in a rule that has @base.
+            top: In a ranking, select this many first ranks; else 50.
+            ranks: In a ranking, select a range of ranks instead, such as 11:40.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
+                this one does, or all. One of: either, selected, all. Default: either.
+            divergence: How a ranking's selection is set against everyone: Kullback–Leibler, Jensen–Shannon
+                or total variation. One of: kl, js, tv. Default: kl.
+            threshold: A what-if for a model with scores: take this much or more as positive.
+        """
+
+    def scan(
+        self,
+        over: str | Iterable[str] | None = None,
+        *,
+        depth: int = 3,
+        full: bool = False,
+        limit: int = 20,
+        seed: int = 0,
+        method: str = "exact",
+        budget: int | str | None = None,
+        sensitive: str | Iterable[str] | None = None,
+        measure: str | None = None,
+        where: str | Iterable[str] | Mapping[str, Any] | None = None,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
+        binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        min_size: int = 20,
+        model: str | None = None,
+        base: str | None = None,
+        top: int | None = None,
+        ranks: str | tuple[int, int] | None = None,
+        cohort: str = "either",
+        threshold: float | None = None,
+    ) -> Scan:
+        """Search for the worst- and best-treated groups, allowing for how many are tried.
+
+        It tries every group that a few attribute values can make. Those that show a gap by a sensitive
+        attribute come first.
+
+        Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
+
+        Args:
+            over: The attributes to search; else all that make sense.
+            depth: The most attributes that one group names. Default: 3.
+            full: Search only groups that name every attribute.
+            limit: How many groups to list at each end. Default: 20.
+            seed: The same seed gives the same result. Default: 0.
+            method: dpso is FairRec's swarm search. It implies full=, and may miss groups. One of: exact,
+                dpso. Default: exact.
+            budget: For dpso: a number of evaluations, or of seconds as in 2s; else 20 rounds.
+            sensitive: Lead with gaps by these, and name their proxies; else the audit's own.
+            measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
+            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
+            binary: Set one value against all others: race=White.
+            min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
+            model: The model to look at; else the audit's last.
+            base: The model to compare it with: in a ranking, or in a rule that has @base.
+            top: In a ranking, select this many first ranks; else 50.
+            ranks: In a ranking, select a range of ranks instead, such as 11:40.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
+                this one does, or all. One of: either, selected, all. Default: either.
+            threshold: A what-if for a model with scores: take this much or more as positive.
+        """
+
+    def compare(
+        self,
+        by: str | Iterable[str] | None = None,
+        *,
+        measure: str | None = None,
+        models: str | Iterable[str] | None = None,
+        best: str | None = None,
+        require: str | Iterable[str] | None = None,
+        where: str | Iterable[str] | Mapping[str, Any] | None = None,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
+        binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        min_size: int = 20,
+        base: str | None = None,
+        top: int | None = None,
+        ranks: str | tuple[int, int] | None = None,
+        cohort: str = "either",
+        divergence: str = "kl",
+        threshold: float | None = None,
+    ) -> Comparison:
+        """Show each model's quality beside its fairness, or choose the best.
+
+        Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
+
+        Args:
+            by: The attributes that make a group; else those that the audit opens on.
+            measure: The frontier's measure of fairness, or what its gap is in.
+            models: Compare only these models.
+            best: Choose the best model on this, such as accuracy.
+            require: Keep the models that meet a rule: "demographic_parity_difference<=0.05".
+            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
+            binary: Set one value against all others: race=White.
+            min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
+            base: The model to compare it with: in a ranking, or in a rule that has @base.
+            top: In a ranking, select this many first ranks; else 50.
+            ranks: In a ranking, select a range of ranks instead, such as 11:40.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
+                this one does, or all. One of: either, selected, all. Default: either.
+            divergence: How a ranking's selection is set against everyone: Kullback–Leibler, Jensen–Shannon
+                or total variation. One of: kl, js, tv. Default: kl.
+            threshold: A what-if for a model with scores: take this much or more as positive.
+        """
+
+    def history(
+        self,
+        by: str | Iterable[str] | None = None,
+        *,
+        measure: str | None = None,
+        where: str | Iterable[str] | Mapping[str, Any] | None = None,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
+        binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        min_size: int = 20,
+        model: str | None = None,
+        base: str | None = None,
+        top: int | None = None,
+        ranks: str | tuple[int, int] | None = None,
+        cohort: str = "either",
+        threshold: float | None = None,
+    ) -> History:
+        """Show each group across an audit's runs, and the changes that exceed chance.
+
+        Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
+
+        Args:
+            by: The attributes that make a group; else those that the audit opens on.
+            measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
+            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
+            binary: Set one value against all others: race=White.
+            min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
+            model: The model to look at; else the audit's last.
+            base: The model to compare it with: in a ranking, or in a rule that has @base.
+            top: In a ranking, select this many first ranks; else 50.
+            ranks: In a ranking, select a range of ranks instead, such as 11:40.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
+                this one does, or all. One of: either, selected, all. Default: either.
+            threshold: A what-if for a model with scores: take this much or more as positive.
+        """
+
+    def check(
+        self,
+        by: str | Iterable[str] | None = None,
+        *,
+        require: str | Iterable[str] | None = None,
+        over: str | Iterable[str] | None = None,
+        depth: int | None = None,
+        spec: str | os.PathLike[str] | None = None,
+        fail_on: str | None = None,
+        measure: str | None = None,
+        reference: str | Iterable[str] | Mapping[str, Any] | None = None,
+        within: str | Iterable[str] | None = None,
+        where: str | Iterable[str] | Mapping[str, Any] | None = None,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
+        binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        min_size: int | None = None,
+        model: str | None = None,
+        base: str | None = None,
+        top: int | None = None,
+        ranks: str | tuple[int, int] | None = None,
+        cohort: str | None = None,
+        threshold: float | None = None,
+    ) -> Check:
+        """Judge rules by their intervals. If the gate fails, the command exits with 1 and the result is false.
+
+        Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
+
+        Args:
+            by: The attributes that make a group; else those that the audit opens on.
+            require: A rule: "impact_ratio>=0.8", "fnr<=@previous+0.02" or "selection_rate>=@base*0.9".
+            over: In place of by=: judge @base rules on every group that these can make.
+            depth: The most attributes that one such group names. Default: 3.
+            spec: Rules and their options, in TOML.
+            fail_on: What fails the gate. One of: breach, estimate, inconclusive. Default: breach.
+            measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
+            reference: The group to compare the others with, such as race=White.
+            within: Also compare among those who are alike in these attributes.
+            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
+            binary: Set one value against all others: race=White.
+            min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
+            model: The model to look at; else the audit's last.
+            base: The model to compare it with: in a ranking, or in a rule that has @base.
+            top: In a ranking, select this many first ranks; else 50.
+            ranks: In a ranking, select a range of ranks instead, such as 11:40.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
+                this one does, or all. One of: either, selected, all. Default: either.
+            threshold: A what-if for a model with scores: take this much or more as positive.
+        """
+
+    def report(
+        self,
+        by: str | Iterable[str] | None = None,
+        *,
+        template: str = "standard",
+        suppress: int = 5,
+        individuals: bool = False,
+        all_categories: bool = False,
+        output: str | os.PathLike[str],
+        measure: str | None = None,
+        reference: str | Iterable[str] | Mapping[str, Any] | None = None,
+        within: str | Iterable[str] | None = None,
+        where: str | Iterable[str] | Mapping[str, Any] | None = None,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
+        binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        min_size: int = 20,
+        model: str | None = None,
+        base: str | None = None,
+        top: int | None = None,
+        ranks: str | tuple[int, int] | None = None,
+        cohort: str = "either",
+        divergence: str = "kl",
+        threshold: float | None = None,
+    ) -> Path:
+        """Write the evidence as one HTML file, or as a workbook.
+
+        Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
+
+        Args:
+            by: The attributes that make a group; else those that the audit opens on.
+            template: hiring gives the tables of New York's Local Law 144. One of: standard, hiring.
+                Default: standard.
+            suppress: Hide the outcomes of groups with fewer people than this; 0 hides none. Default: 5.
+            individuals: Add a row for each person.
+            all_categories: For hiring: switch the 2% rule off, so that every category has a ratio.
+            output: The file to write, whose name ends in .html or .xlsx.
+            measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
+            reference: The group to compare the others with, such as race=White.
+            within: Also compare among those who are alike in these attributes.
+            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
+            binary: Set one value against all others: race=White.
+            min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
+            model: The model to look at; else the audit's last.
+            base: The model to compare it with: in a ranking, or in a rule that has @base.
+            top: In a ranking, select this many first ranks; else 50.
+            ranks: In a ranking, select a range of ranks instead, such as 11:40.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
+                this one does, or all. One of: either, selected, all. Default: either.
+            divergence: How a ranking's selection is set against everyone: Kullback–Leibler, Jensen–Shannon
+                or total variation. One of: kl, js, tv. Default: kl.
+            threshold: A what-if for a model with scores: take this much or more as positive.
+        """
+
+    def explain(
+        self,
+        by: str | Iterable[str] | None = None,
+        *,
+        node: str | int | None = None,
+        delta: float | None = None,
+        measure: str | None = None,
+        reference: str | Iterable[str] | Mapping[str, Any] | None = None,
+        within: str | Iterable[str] | None = None,
+        where: str | Iterable[str] | Mapping[str, Any] | None = None,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
+        binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        min_size: int = 20,
+        model: str | None = None,
+        base: str | None = None,
+        top: int | None = None,
+        ranks: str | tuple[int, int] | None = None,
+        cohort: str = "either",
+        threshold: float | None = None,
+    ) -> Explanation:
+        """Show why a ranking is skewed, or where one node's score comes from.
+
+        Groups are compared among nodes of like degree, unless other attributes are given to compare within.
+
+        Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
+
+        Args:
+            by: The attributes that make a group; else those that the audit opens on.
+            node: Explain this node, and not the groups.
+            delta: Scores this close are near-equal; else as the dashboard opens.
+            measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
+            reference: The group to compare the others with, such as race=White.
+            within: Also compare among those who are alike in these attributes.
+            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
+            binary: Set one value against all others: race=White.
+            min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
+            model: The model to look at; else the audit's last.
+            base: The model to compare it with: in a ranking, or in a rule that has @base.
+            top: In a ranking, select this many first ranks; else 50.
+            ranks: In a ranking, select a range of ranks instead, such as 11:40.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
+                this one does, or all. One of: either, selected, all. Default: either.
+        """
+
+    def clusters(
+        self,
+        delta: float,
+        *,
+        model: str | None = None,
+        base: str | None = None,
+        top: int | None = None,
+        ranks: str | tuple[int, int] | None = None,
+        cohort: str = "either",
+    ) -> Rows:
+        """Show the fewest runs of consecutive ranks in the selection whose scores are nearly equal.
+
+        Args:
+            delta: The widest span of scores within a cluster.
+            model: The model to look at; else the audit's last.
+            base: The model to compare it with: in a ranking, or in a rule that has @base.
+            top: In a ranking, select this many first ranks; else 50.
+            ranks: In a ranking, select a range of ranks instead, such as 11:40.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
+                this one does, or all. One of: either, selected, all. Default: either.
+        """
+
+    def trials(self, model: str | None = None) -> Trials:
+        """Show how an experiment's models hold up across data sets, splits and training fractions.
+
+        Args:
+            model: Show only this model.
+        """
+
+    def items(
+        self,
+        by: str = "popularity",
+        *,
+        where: str | Iterable[str] | Mapping[str, Any] | None = None,
+        model: str | None = None,
+    ) -> Items:
+        """Show where a recommender's exposure goes, against the catalogue and against demand.
+
+        A filter keeps the lists and the history of only some users.
+
+        Args:
+            by: popularity, category, provider or another column of the items. Default: popularity.
+            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            model: The model to look at; else the audit's last.
+        """
+
+class WarehouseBuilders:
+    def rank(
+        self,
+        name: str,
+        *,
+        edges: Any = None,
+        nodes: Any = None,
+        scores: Any = None,
+        dataset: str | None = None,
+        models: Any = None,
+        sweep: str | Iterable[str] | Mapping[str, Any] | None = None,
+        source: str | None = None,
+        target: str | None = None,
+        weight: str | None = None,
+        id: str | None = None,
+        sensitive: str | Iterable[str] | None = None,
+        score: str | Iterable[str] | None = None,
+        undirected: bool = False,
+        ascending: bool = False,
+        scheduler: str | None = None,
+        sheet: str | None = None,
+        missing: str | Iterable[str] | None = None,
+        not_missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        keep_spellings: bool = False,
+        dates: str | None = None,
+    ) -> Audit:
+        """Rank the nodes of a graph by several models, or audit ready scores.
+
+        With no model and no ready scores, it runs pagerank, inform and, given attributes, attrirank.
+
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records. `edges` may also be a
+        networkx graph, a scipy sparse matrix or a list of pairs, and `scores` a list of tables or a
+        dictionary of them by name. A model is written as on the command line, or is a function
+        `f(adjacency, nodes)`.
+
+        Args:
+            name: The audit's name. If it exists, this adds a run to it.
+            edges: A source and a target in each row, or a graph's own file such as GraphML.
+            nodes: An id and attributes in each row.
+            scores: Ids, and a column of scores for each model.
+            dataset: A public data set, in place of files.
+            models: A model to run: name[:key=value,…], or module.function.
+            sweep: Run each model that has this parameter with each value.
+            source: The column that edges start from.
+            target: The column that edges point at.
+            weight: The column of weights. Without one, every edge counts 1.
+            id: The column of the nodes' ids.
+            sensitive: The attributes that the audit opens on.
+            score: A column of ready scores to use. The rest become attributes.
+            undirected: Take the graph to be undirected.
+            ascending: Rank ready scores from the lowest up.
+            scheduler: Run on this Dask cluster, like tcp://host:8786.
+            sheet: The sheet to read, of a workbook with several.
+            missing: Words to read as missing too.
+            not_missing: Words to read as values, such as NA or a refusal to answer.
+            decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
+            keep_spellings: Values that differ in letter case stay apart.
+        """
+
+    def classify(
+        self,
+        name: str,
+        *,
+        data: Any = None,
+        attributes: Any = None,
+        dataset: str | None = None,
+        prediction: str | Iterable[str] | None = None,
+        positive: Any = None,
+        exclude: Any = None,
+        score: str | Iterable[str] | None = None,
+        threshold: Any = None,
+        label: str | None = None,
+        sensitive: str | Iterable[str] | None = None,
+        id: str | None = None,
+        adverse: bool = False,
+        weight: str | None = None,
+        task: str = "classification",
+        sheet: str | None = None,
+        missing: str | Iterable[str] | None = None,
+        not_missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        keep_spellings: bool = False,
+        dates: str | None = None,
+    ) -> Audit:
+        """Audit decisions or scores that have already been made, such as who was hired.
+
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records.
+
+        Args:
+            name: The audit's name. If it exists, this adds a run to it.
+            data: A row for each person: attributes, and a decision or a score.
+            attributes: A second table of attributes, joined by id.
+            dataset: A public data set, in place of files.
+            prediction: A column of what was decided, by people or a model.
+            positive: The positive outcome, unless it is yes, true or 1.
+            exclude: Leave out rows with this for a decision, such as Withdrew, or (blank).
+            score: A column of scores, higher being more likely positive.
+            threshold: Scores of this much or more are positive; or give median. One, or one for each column
+                of scores.
+            label: What later proved right, such as repaying a loan, if that is known.
+            sensitive: The attributes that the audit opens on.
+            id: The column of ids. Without one, rows are numbered.
+            adverse: A yes is harmful, as a fraud flag or a risk label is.
+            weight: The column of survey weights.
+            task: Whether outcomes are yes or no, or amounts. One of: classification, regression. Default:
+                classification.
+            sheet: The sheet to read, of a workbook with several.
+            missing: Words to read as missing too.
+            not_missing: Words to read as values, such as NA or a refusal to answer.
+            decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
+            keep_spellings: Values that differ in letter case stay apart.
+        """
+
+    def experiment(
+        self,
+        name: str,
+        *,
+        data: Any = None,
+        dataset: str | Iterable[str] | None = None,
+        datasets: Any = None,
+        test: Any = None,
+        label: str | None = None,
+        positive: Any = None,
+        sensitive: str | Iterable[str] | None = None,
+        drop: str | Iterable[str] | None = None,
+        adverse: bool | None = None,
+        id: str | None = None,
+        categorical: str | Iterable[str] | None = None,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
+        binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        use_sensitive: bool | None = None,
+        models: Any = None,
+        folds: int | None = None,
+        holdout: float | None = None,
+        stratify: str | None = None,
+        seeds: float | str | Iterable[float] | None = None,
+        fractions: float | str | Iterable[float] | None = None,
+        min_size: int | None = None,
+        task: str | None = None,
+        jobs: int | None = None,
+        spec: str | os.PathLike[str] | None = None,
+        scheduler: str | None = None,
+        sheet: str | None = None,
+        missing: str | Iterable[str] | None = None,
+        not_missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        keep_spellings: bool | None = None,
+        dates: str | None = None,
+    ) -> Audit:
+        """Train classifiers with and without remedies, and see what each gains and costs.
+
+        If it is interrupted, the same options go on from the trials that had finished.
+
+        Choose a plain model, such as logistic, and the remedies to set beside it.
+
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records. A model is written as
+        on the command line, or is a class or an unfitted object with `fit` and `predict`, or a dictionary
+        of a `name` and the values to try. With several data sets the audits are `<name>_<data set>`. The
+        first is returned, and its `trials` cover them all.
+
+        Args:
+            name: The audit's name. If it exists, this adds a run to it.
+            data: A row for each person. With several, each gets an audit.
+            dataset: adult, german, compas, generated or an ACS task.
+            datasets: Several data sets, each a key or a dictionary of its own options.
+            test: Test on this table, in place of folds.
+            label: The column of true outcomes.
+            positive: The positive outcome, unless it is yes, true or 1.
+            sensitive: Each combination of their values is a group.
+            drop: Columns that are no features.
+            adverse: A yes is harmful, as a fraud flag or a risk label is.
+            id: The column of ids.
+            categorical: Columns whose numbers are no amounts.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
+            binary: Set one value against all others: race=White.
+            use_sensitive: Let models learn from the sensitive columns.
+            models: A model to train: name[:key=value,…], or module.Class. 'eps=0.01|0.05' tries each.
+            folds: Cross-validate in so many folds; else 3.
+            holdout: Test on this share of the rows, in place of folds.
+            stratify: What each split keeps in proportion. One of: both, label, sensitive, none. Default:
+                both.
+            seeds: Repeat everything with each, like 0,1,2. Default: 0.
+            fractions: Learn from these shares of the training rows, like 0.1,1. Default: 1.
+            min_size: Smaller groups set no gap, and remedies pool them. Default: 20.
+            task: Whether outcomes are yes or no, or amounts. One of: classification, regression. Default:
+                classification.
+            jobs: How many trials run at once; else one for each core.
+            spec: A plan in TOML. Options that are given beside it override it.
+            scheduler: Run on this Dask cluster, like tcp://host:8786.
+            sheet: The sheet to read, of a workbook with several.
+            missing: Words to read as missing too.
+            not_missing: Words to read as values, such as NA or a refusal to answer.
+            decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
+            keep_spellings: Values that differ in letter case stay apart.
+        """
+
+    def recommend(
+        self,
+        name: str,
+        *,
+        interactions: Any = None,
+        users: Any = None,
+        items: Any = None,
+        lists: Any = None,
+        test: Any = None,
+        dataset: str | None = None,
+        models: Any = None,
+        id: str | None = None,
+        item: str | None = None,
+        rating: str | None = None,
+        time: str | None = None,
+        categories: str | None = None,
+        provider: str | None = None,
+        sensitive: str | Iterable[str] | None = None,
+        k: int = 10,
+        min_rating: float | None = None,
+        price: str | None = None,
+        split: str | None = None,
+        negatives: int | None = None,
+        seed: int = 0,
+        scheduler: str | None = None,
+        sheet: str | None = None,
+        missing: str | Iterable[str] | None = None,
+        not_missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        keep_spellings: bool = False,
+        dates: str | None = None,
+    ) -> Audit:
+        """Measure what each user, item and provider gets from lists of recommendations.
+
+        With no model and no lists, it runs popular and ease.
+
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records. `interactions` may also
+        be a scipy sparse matrix of users by items. A model is written as on the command line, or is a class
+        or an object with `fit` and `score`. `lists` and `models` take one, a list, or a dictionary by name.
+
+        Args:
+            name: The audit's name. If it exists, this adds a run to it.
+            interactions: A user and an item in each row, and any rating and time.
+            users: An id and attributes in each row.
+            items: The catalogue, with any categories, providers and prices.
+            lists: A user, an item, and a rank or a score in each row.
+            test: The items to test on. All the interactions are then history.
+            dataset: A public data set, in place of files.
+            models: A model to run: name[:key=value,…], or module.Class.
+            id: The column of users.
+            item: The column of items.
+            rating: The column of ratings.
+            time: The column of times.
+            categories: The items' categories, separated by |.
+            provider: The column of the items' providers.
+            sensitive: The attributes that the audit opens on.
+            k: How many items each user is shown. Default: 10.
+            min_rating: Only ratings of this much or more are positives.
+            price: The column of prices, among the interactions or the items.
+            split: What is held out; by time if there are times. One of: temporal, random, leave-one-out.
+            negatives: Rank among so many sampled items: 99 for leave-one-out, and 0 for all.
+            seed: The same seed gives the same result. Default: 0.
+            scheduler: Run on this Dask cluster, like tcp://host:8786.
+            sheet: The sheet to read, of a workbook with several.
+            missing: Words to read as missing too.
+            not_missing: Words to read as values, such as NA or a refusal to answer.
+            decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
+            keep_spellings: Values that differ in letter case stay apart.
+            dates: Whether the day, the month or the year comes first. One of: dmy, mdy, ymd.
+        """
+
+def generate_graph(
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = 2000,
+    links: int = 8,
+    homophily: float = 0.6,
+    disparity: float = 0.6,
+    seed: int = 1,
+) -> dict[str, Path]:
+    """Generate a network in which women aged 45 and over attract fewer followers.
+
+    It writes CSV, and returns the paths by their roles: `nodes`, `edges`.
+
+    Args:
+        folder: Where to write the files.
+        rows: The number of nodes. Default: 2000.
+        links: How many others each newcomer follows. Default: 8.
+        homophily: The share of follows kept within one's own gender and field. Default: 0.6.
+        disparity: How much less women aged 45 and over attract followers, 0 to 1. Default: 0.6.
+        seed: The same seed gives the same result. Default: 1.
+    """
+
+def generate_table(
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = 1000000,
+    features: int = 10,
+    eps: float | Iterable[float] = (0.1,),
+    proxy: float | None = None,
+    sensitive: str | Iterable[str] | None = None,
+    groups: str | Iterable[str] | None = None,
+    seed: int = 1,
+) -> dict[str, Path]:
+    """Generate people whose label depends on their group, for decisions or an experiment.
+
+    It writes CSV, and returns the paths by their roles: `data`.
+
+    Args:
+        folder: Where to write the files.
+        rows: The number of people. Default: 1000000.
+        features: The number of yes-or-no features. Default: 10.
+        eps: A feature equals the label with chance 1/2 plus this. One, or one for each feature.
+            Default: 0.1.
+        proxy: Add a feature that gives away the first attribute this often.
+        sensitive: Their names, joined by commas. Default: gender.
+        groups: A value of each attribute, joined by +, and its chances:
+            woman:share=0.4,rate=0.3,flip_up=0,flip_down=0.1.
+        seed: The same seed gives the same result. Default: 1.
+    """
+
+def generate_interactions(
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = 3000,
+    items: int = 500,
+    attributes: int = 4,
+    disparity: float = 0.9,
+    seed: int = 1,
+) -> dict[str, Path]:
+    """Generate a shop in which rural users aged 60 and over are hard to serve.
+
+    It writes CSV, and returns the paths by their roles: `interactions`, `users`, `items`.
+
+    Args:
+        folder: Where to write the files.
+        rows: The number of users. Default: 3000.
+        items: The number of items. Default: 500.
+        attributes: How many attributes a user has, from 3 to 8. Default: 4.
+        disparity: How much less rural users aged 60 and over keep to a category, 0 to 1. Default: 0.9.
+        seed: The same seed gives the same result. Default: 1.
+    """

@@ -1,0 +1,61 @@
+"""`check`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from evenhand._verbs.verb import Asked, Verb
+from evenhand_warehouse.asking import with_groups
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.gate.options import GateOptions
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.search.options import SearchOptions
+
+if TYPE_CHECKING:
+    from evenhand._results.check import Check
+    from evenhand_warehouse.gate.verdicts import Judged
+    from evenhand_warehouse.store.folder import Store
+    from evenhand_warehouse.store.run import Run
+
+
+class CheckVerb(Verb[GateOptions]):
+    """Judge rules by their intervals. If the gate fails, the command exits with 1 and the result is false."""
+
+    name = "check"
+    own = GateOptions
+    returns = "Check"
+    once = ("model", "base", "spec")  # a gate must never judge one model in silence, when two were named
+
+    def answer(self, asked: Asked[GateOptions]) -> Check:
+        from evenhand._results.check import Check
+        from evenhand._verbs.check_spec import read_checks
+
+        given = asked.question.given() | asked.options.given()
+        keys = [declared.name for declared in self.options()]
+        checks, fail_on = read_checks(asked.run, given, keys)
+        judged = []
+        for check in checks:
+            judged += _judge(asked.store, asked.run, check, fail_on)
+        return Check(judged, fail_on)
+
+
+def _judge(store: Store, run: Run, check: dict[str, Any], fail_on: str) -> list[Judged]:
+    """Judges the rules that share one set of options."""
+    from evenhand._verbs.check_spec import options_of
+    from evenhand_warehouse.gate.every_group import judge_every_group
+    from evenhand_warehouse.gate.ties import either_way
+    from evenhand_warehouse.gate.verdicts import judge
+
+    question, rules = options_of(run, check)
+    if "over" not in check and "depth" not in check:
+        return either_way(
+            lambda each: judge(store, run, each, rules.require), with_groups(run, question), fail_on
+        )
+    for name in ("by", "reference", "within"):
+        if name in check:
+            raise EvenhandError(
+                f"{option('over')} and {option('depth')} search for groups, so they cannot go with"
+                f" {option(name)}. Leave one out."
+            )
+    search = SearchOptions(over=rules.over, depth=rules.depth)
+    return either_way(lambda each: judge_every_group(run, each, rules.require, search), question, fail_on)

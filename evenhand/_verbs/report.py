@@ -1,0 +1,30 @@
+"""`report`."""
+
+from __future__ import annotations
+
+import logging
+import os
+from pathlib import Path
+
+from evenhand._verbs.verb import Asked, Verb
+from evenhand_dashboard.report.options import ReportOptions
+
+logger = logging.getLogger("evenhand")
+
+
+class ReportVerb(Verb[ReportOptions]):
+    """Write the evidence as one HTML file, or as a workbook."""
+
+    name = "report"
+    own = ReportOptions
+    returns = "Path"
+
+    def answer(self, asked: Asked[ReportOptions]) -> Path:
+        from evenhand_dashboard.report import files
+
+        path = Path(os.path.expanduser(asked.options.output or ""))  # noqa: PTH111 (pathlib's raises on ~nobody)
+        content, alerts = files.written(asked.run, asked.question, asked.options)
+        files.save(path, content)
+        for alert in alerts:
+            logger.warning("Warning: %s", alert)
+        return path

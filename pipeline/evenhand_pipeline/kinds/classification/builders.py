@@ -1,0 +1,120 @@
+"""What builds an audit of decisions. Its work is imported late, so that help is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from evenhand_pipeline.builder import Builder, Demo, Generator
+from evenhand_pipeline.kinds.classification.experiments.builder import Experiment
+from evenhand_pipeline.kinds.classification.request import ClassifyRequest, TableRecipe
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.requests.request import Request
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from evenhand_pipeline.datasets.public import Dataset
+    from evenhand_pipeline.destination import Destination
+
+
+class Classify(Builder[ClassifyRequest]):
+    """Audit decisions or scores that have already been made, such as who was hired."""
+
+    verb = "classify"
+    kind = "classification"
+    request = ClassifyRequest
+    title = "Decisions"
+
+    def build(self, request: ClassifyRequest, destination: Destination) -> None:
+        from evenhand_pipeline.datasets.public import dataset_for
+        from evenhand_pipeline.kinds.classification.audit import (
+            Options,
+            Plan,
+            draft_classification,
+            with_dataset,
+        )
+
+        r = request
+        chosen = Options(
+            r.label,
+            r.prediction,
+            r.score,
+            r.threshold,
+            r.positive,
+            r.adverse,
+            r.id,
+            r.weight,
+            r.task,
+            r.exclude,
+        )
+        plan = Plan(r.data, r.attributes, chosen, r.sensitive)
+        if r.dataset is not None:
+            plan = with_dataset(plan, dataset_for(r.dataset, self.datasets(), {"data": r.data}))
+        destination.publish(draft_classification(plan))
+
+    def check(self, request: ClassifyRequest) -> None:
+        if request.dataset is not None:
+            return
+        if request.data is None:
+            raise EvenhandError(f"There is nothing to audit. Give {option('data')} or {option('dataset')}.")
+        if not request.prediction and not request.score:
+            raise EvenhandError(f"Choose the column of {option('prediction')}, or of {option('score')}.")
+        if request.score and not request.threshold and request.task == "classification":
+            raise EvenhandError(
+                f"Scores need a {option('threshold')}, such as 0.5 or median. Give one, or clear {option('score')}."
+            )
+
+    def demo(self) -> Demo:
+        from evenhand_pipeline.kinds.classification.generated_lending import generate_lending
+
+        origin = (
+            "Generated data: 12,000 loan applications. The current model was made to mark down women aged 60 and"
+            " over, with no gap by gender or age alone."
+        )
+        options = {
+            "data": generate_lending(),
+            "label": "repaid",
+            "score": ["simple", "revised", "current"],
+            "threshold": 0.5,
+            "sensitive": ["gender", "age"],
+        }
+        return Demo("demo_lending", origin, options)
+
+    def datasets(self) -> Sequence[Dataset]:
+        from evenhand_pipeline.kinds.classification.datasets.public_data import DATASETS
+
+        return [dataset for dataset in DATASETS.values() if dataset.command == self.verb]
+
+    def usual_columns(self) -> Mapping[str, Sequence[str]]:
+        from evenhand_pipeline.kinds.classification.audit import LABELS, PREDICTIONS, SCORES
+
+        return {"id": ("id",), "label": LABELS, "prediction": PREDICTIONS, "score": SCORES}
+
+    def preselected(self, found: dict[str, str]) -> dict[str, str]:
+        """Beside decisions, a column of scores would need a threshold, and is an attribute unless it is named."""
+        if "prediction" in found:
+            return {name: column for name, column in found.items() if name != "score"}
+        return found
+
+
+class People(Generator[TableRecipe]):
+    """Generate people whose label depends on their group, for decisions or an experiment."""
+
+    name = "table"
+    recipe = TableRecipe
+    title = "A table"
+    roles: ClassVar[Mapping[str, str]] = {"table": "data"}
+
+    def generate(self, recipe: TableRecipe) -> dict[str, pa.Table]:
+        from evenhand_pipeline.kinds.classification.generator import generate_table
+
+        return generate_table(recipe)
+
+    def audited_by(self, recipe: TableRecipe) -> tuple[str, Request]:
+        return Classify.verb, ClassifyRequest(prediction=("label",), sensitive=recipe.sensitive)
+
+
+BUILDERS = (Classify(), Experiment())
+GENERATORS = (People(),)

@@ -1,0 +1,134 @@
+"""What builds a ranking audit. Its work is imported late, so that help is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from evenhand_pipeline.builder import Builder, Demo, Generator
+from evenhand_pipeline.kinds.ranking.request import GraphRecipe, RankRequest
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.requests.request import Request
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from evenhand_pipeline.datasets.public import Dataset
+    from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.model_table import ModelTable
+    from evenhand_pipeline.reading.table import Table
+    from evenhand_warehouse.store.run import Run
+
+
+DEMO_MODELS = (
+    "pagerank",
+    "degree",
+    "attrirank",
+    "fair:attribute=gender+age,group=woman+45 and over,label=fair",
+    "detconstsort:attribute=gender+age,label=detconstsort",
+    "fairpr:attribute=gender+age,group=woman+45 and over,label=fairpr",
+    "inform",
+)
+
+
+class Rank(Builder[RankRequest]):
+    """Rank the nodes of a graph by several models, or audit ready scores."""
+
+    verb = "rank"
+    kind = "ranking"
+    request = RankRequest
+    title = "Ranking"
+    in_python = (
+        f"{Builder.in_python} `edges` may also be a networkx graph, a scipy sparse matrix or a list of pairs,"
+        " and `scores` a list of tables or a dictionary of them by name. A model is written as on the command"
+        " line, or is a function `f(adjacency, nodes)`."
+    )
+    about_models = (
+        "With no model and no ready scores, it runs pagerank, inform and, given attributes, attrirank."
+    )
+
+    def build(self, request: RankRequest, destination: Destination) -> None:
+        from evenhand_pipeline import cluster
+        from evenhand_pipeline.datasets.public import dataset_for
+        from evenhand_pipeline.kinds.ranking.audit import Plan, draft_ranking, with_dataset
+        from evenhand_pipeline.kinds.ranking.edges import EdgeColumns
+        from evenhand_pipeline.kinds.ranking.network import Sources
+
+        r = request
+        columns = EdgeColumns(r.source, r.target, r.weight)
+        sources = Sources(r.edges, r.nodes, r.scores, r.id, columns, r.score, r.undirected, r.ascending)
+        plan = Plan(sources, r.models, r.sensitive, sweep=r.sweep)
+        if r.dataset is not None:
+            files = {"edges": r.edges, "nodes": r.nodes, "scores": r.scores or None}
+            plan = with_dataset(plan, dataset_for(r.dataset, self.datasets(), files))
+        with cluster.using(request.scheduler):
+            destination.publish(draft_ranking(plan))
+
+    def check(self, request: RankRequest) -> None:
+        from evenhand_pipeline.kinds.ranking.choosing import choose_rankers
+
+        if request.edges is None and not request.scores and request.dataset is None:
+            raise EvenhandError(
+                f"There is nothing to rank. Give {option('edges')}, {option('scores')} or {option('dataset')}."
+            )
+        choose_rankers(request.models)
+
+    def demo(self) -> Demo:
+        tables = Network().generate(GraphRecipe())
+        origin = (
+            "Generated data: 2,000 professionals who follow each other. Women aged 45 and over were made to"
+            " attract fewer followers."
+        )
+        return Demo("demo_network", origin, {**tables, "models": DEMO_MODELS, "sensitive": ["gender", "age"]})
+
+    def models(self) -> ModelTable[Any]:
+        from evenhand_pipeline.kinds.ranking.models import MODELS
+
+        return MODELS
+
+    def datasets(self) -> Sequence[Dataset]:
+        from evenhand_pipeline.kinds.ranking.public_data import DATASETS
+
+        return list(DATASETS.values())
+
+    def usual_columns(self) -> Mapping[str, Sequence[str]]:
+        from evenhand_pipeline.kinds.ranking import edges, network
+
+        return {"id": network.IDS, "source": edges.SOURCES, "target": edges.TARGETS, "weight": edges.WEIGHTS}
+
+    def preview(self, source: Any, role: str) -> Table | None:
+        from evenhand_pipeline.kinds.ranking.graph_sources import read_graph
+
+        graph = read_graph(source)
+        if graph is None:
+            return None
+        graph.nodes.notes.add("This is a graph, and these are its nodes.")
+        return graph.nodes
+
+    def next_commands(self, run: Run) -> list[list[str]]:
+        commands = super().next_commands(run)
+        if commands:
+            commands.append(["explain", run.entry.audit])
+        return commands
+
+
+class Network(Generator[GraphRecipe]):
+    """Generate a network in which women aged 45 and over attract fewer followers."""
+
+    name = "graph"
+    recipe = GraphRecipe
+    title = "A network"
+    roles: ClassVar[Mapping[str, str]] = {"nodes": "nodes", "edges": "edges"}
+
+    def generate(self, recipe: GraphRecipe) -> dict[str, pa.Table]:
+        from evenhand_pipeline.kinds.ranking.generator import generate_graph
+
+        return generate_graph(recipe)
+
+    def audited_by(self, recipe: GraphRecipe) -> tuple[str, Request]:
+        return Rank.verb, RankRequest()
+
+
+BUILDERS = (Rank(),)
+GENERATORS = (Network(),)

@@ -1,0 +1,130 @@
+"""What builds an audit of a recommender. Its work is imported late, so that help is quick."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from evenhand_pipeline.builder import Builder, Demo, Generator
+from evenhand_pipeline.kinds.recommendation.request import RecommendRequest, ShopRecipe
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.requests.request import Request
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from evenhand_pipeline.datasets.public import Dataset
+    from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.model_table import ModelTable
+    from evenhand_pipeline.reading.table import Table
+    from evenhand_warehouse.store.run import Run
+
+
+logger = logging.getLogger("evenhand")
+
+DEMO_MODELS = (
+    "popular",
+    "calibrate:base=ease,label=calibrated",
+    "exposure:base=ease,label=more tail",
+    "ease",
+)
+
+
+class Recommend(Builder[RecommendRequest]):
+    """Measure what each user, item and provider gets from lists of recommendations."""
+
+    verb = "recommend"
+    kind = "recommendation"
+    request = RecommendRequest
+    title = "Recommender"
+    in_python = (
+        f"{Builder.in_python} `interactions` may also be a scipy sparse matrix of users by items. A model is"
+        " written as on the command line, or is a class or an object with `fit` and `score`. `lists` and"
+        " `models` take one, a list, or a dictionary by name."
+    )
+    about_models = "With no model and no lists, it runs popular and ease."
+
+    def build(self, request: RecommendRequest, destination: Destination) -> None:
+        from evenhand_pipeline import cluster
+        from evenhand_pipeline.datasets.public import dataset_for
+        from evenhand_pipeline.kinds.recommendation.audit import Plan, draft_recommendation, with_dataset
+        from evenhand_pipeline.kinds.recommendation.columns import Chosen
+        from evenhand_pipeline.kinds.recommendation.history import Sources
+        from evenhand_warehouse.kind import each_model
+        from evenhand_warehouse.question import Question
+
+        r = request
+        columns = Chosen(r.id, r.item, r.rating, r.time, r.price, r.categories, r.provider)
+        sources = Sources(r.interactions, r.users, r.items, r.test, columns, r.min_rating, r.split, r.seed)
+        plan = Plan(sources, r.models, r.lists, r.k, r.negatives, r.sensitive)
+        if r.dataset is not None:
+            files = {"interactions": r.interactions, "users": r.users, "items": r.items}
+            plan = with_dataset(plan, dataset_for(r.dataset, self.datasets(), files))
+        with cluster.using(request.scheduler):
+            run = destination.publish(draft_recommendation(plan))
+        gaps = [warning for each in each_model(run, Question()).values() for warning in each.warnings]
+        for warning in dict.fromkeys(gaps):
+            logger.warning("Warning: %s", warning)
+
+    def check(self, request: RecommendRequest) -> None:
+        from evenhand_pipeline.kinds.recommendation.choosing import name_models
+
+        if request.interactions is None and request.dataset is None:
+            raise EvenhandError(
+                f"There is nothing to audit. Give {option('interactions')}, or {option('dataset')}."
+            )
+        name_models(request.models)
+
+    def demo(self) -> Demo:
+        tables = Shop().generate(ShopRecipe())
+        origin = (
+            "Generated data: 3,000 customers of a shop. Rural users aged 60 and over were made to keep to no"
+            " category, so they are badly served."
+        )
+        return Demo("demo_shop", origin, {**tables, "models": DEMO_MODELS, "sensitive": ["age", "area"]})
+
+    def models(self) -> ModelTable[Any]:
+        from evenhand_pipeline.kinds.recommendation.models import MODELS
+
+        return MODELS
+
+    def datasets(self) -> Sequence[Dataset]:
+        from evenhand_pipeline.kinds.recommendation.public_data import DATASETS
+
+        return list(DATASETS.values())
+
+    def usual_columns(self) -> Mapping[str, Sequence[str]]:
+        from evenhand_pipeline.kinds.recommendation.columns import USUAL
+
+        return USUAL
+
+    def preview(self, source: Any, role: str) -> Table | None:
+        from evenhand_pipeline.kinds.recommendation.columns import read_rows
+
+        return read_rows(source, role) if role == "interactions" else None
+
+    def next_commands(self, run: Run) -> list[list[str]]:
+        return [*super().next_commands(run), ["items", run.entry.audit]]
+
+
+class Shop(Generator[ShopRecipe]):
+    """Generate a shop in which rural users aged 60 and over are hard to serve."""
+
+    name = "interactions"
+    recipe = ShopRecipe
+    title = "A shop"
+    roles: ClassVar[Mapping[str, str]] = {"interactions": "interactions", "users": "users", "items": "items"}
+
+    def generate(self, recipe: ShopRecipe) -> dict[str, pa.Table]:
+        from evenhand_pipeline.kinds.recommendation.generator import generate_shop
+
+        return generate_shop(recipe)
+
+    def audited_by(self, recipe: ShopRecipe) -> tuple[str, Request]:
+        return Recommend.verb, RecommendRequest()
+
+
+BUILDERS = (Recommend(),)
+GENERATORS = (Shop(),)

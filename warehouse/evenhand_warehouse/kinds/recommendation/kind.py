@@ -1,0 +1,48 @@
+"""A recommender: what each model's list gives each user."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from evenhand_warehouse.kind import Kind, MainView
+from evenhand_warehouse.kinds.recommendation import views
+from evenhand_warehouse.question import Question
+
+if TYPE_CHECKING:
+    from evenhand_warehouse.groups.outcomes import Outcomes
+    from evenhand_warehouse.store.manifest import Attribute, Manifest
+    from evenhand_warehouse.store.run import Run
+
+
+class Recommendation(Kind):
+    what = "a recommender"
+    main_view = MainView("outcomes", "ndcg", "avg(outcomes.ndcg) AS mean_ndcg")
+    model_columns: ClassVar[Mapping[str, str]] = {
+        "unlisted": "BIGINT",
+        "short_lists": "BIGINT",
+        "stray_items": "BIGINT",
+    }
+
+    def outcomes(self, run: Run, question: Question) -> Outcomes:
+        from evenhand_warehouse.kinds.recommendation.outcomes import Lists
+
+        return Lists(run, question)
+
+    def views(self, manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
+        return views.views(manifest, scan)
+
+    def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
+        return views.own_examples(manifest, model)
+
+    def fallback_attributes(self, manifest: Manifest) -> list[Attribute]:
+        """Users without profiles still have attributes that come from their history."""
+        from evenhand_warehouse.groups.attributes import groupable_attributes
+
+        return groupable_attributes(manifest)[:1]
+
+    def meaning(self, manifest: Manifest) -> dict[str, Any]:
+        return {"k": manifest.facts["k"], "negatives": manifest.facts["negatives"]}
+
+
+KIND = Recommendation()
