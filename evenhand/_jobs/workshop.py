@@ -3,7 +3,10 @@
 import re
 import threading
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
+
+from cachetools import LRUCache, cachedmethod
 
 from evenhand._api.catalogues import models
 from evenhand._jobs import arguments, sampling
@@ -15,7 +18,6 @@ from evenhand_pipeline.own_code import refusing_import_paths
 from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.store.folder import Store
-from evenhand_warehouse.store.memo import Memo
 from evenhand_warehouse.store.uploads import Upload
 
 
@@ -24,7 +26,8 @@ class Workshop:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._memo = Memo(256)
+        self._samples: LRUCache[Any, Sample] = LRUCache(256)
+        self._sampling = threading.Condition()  # those who ask for one sample at once wait for one reading
         self._readers = threading.Semaphore(2)
 
     @property
@@ -34,16 +37,12 @@ class Workshop:
     def models(self, form: Form) -> Sequence[Mapping[str, Any]]:
         if not form.about_models:
             return []
-        known = self._memo.get("models", lambda: list(models()))
+        known = self._all_models
         return [model for model in known if model["command"] == form.name]
 
     def sample(self, upload: Upload, role: str = "data", sheet: str | None = None) -> Sample:
-        def read() -> Sample:
-            with self._readers:
-                return sampling.sample_of(upload.name, self._store.uploads.path(upload), role, sheet)
-
         try:
-            return self._memo.get((upload.id, role, sheet), read)
+            return self._read_sample(upload, role, sheet)
         except EvenhandError as error:  # not remembered, since the server may only have been busy
             return Sample(fault=str(error))
 
@@ -100,6 +99,15 @@ class Workshop:
         with refusing_import_paths():
             builder.check(request)
         return given
+
+    @cached_property
+    def _all_models(self) -> list[dict[str, Any]]:
+        return list(models())
+
+    @cachedmethod(lambda self: self._samples, condition=lambda self: self._sampling)
+    def _read_sample(self, upload: Upload, role: str, sheet: str | None) -> Sample:
+        with self._readers:
+            return sampling.sample_of(upload.name, self._store.uploads.path(upload), role, sheet)
 
     def _columns_offered(self, field: Field, values: Values) -> list[str]:
         columns: list[str] = []

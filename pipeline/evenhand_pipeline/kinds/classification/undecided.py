@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.classification.yes_no import plain_spelling, plain_values
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.table import Column, Table
+from evenhand_pipeline.reading.yes_no import plain_spelling, plain_values
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags
