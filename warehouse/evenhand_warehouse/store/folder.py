@@ -14,7 +14,7 @@ from evenhand_warehouse.store.catalog import Catalog, Entry
 from evenhand_warehouse.store.checkpoints import Checkpoints
 from evenhand_warehouse.store.database import Database
 from evenhand_warehouse.store.jobs import Jobs
-from evenhand_warehouse.store.memo import Memo
+from evenhand_warehouse.store.remembering import Remembering
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.store.trash import Trash
 from evenhand_warehouse.store.unfinished import Unfinished
@@ -23,9 +23,12 @@ from evenhand_warehouse.store.views import SavedViews
 from evenhand_warehouse.store.writing import Draft, write_run
 
 
-class Store:
+class Store(Remembering):
+    MAX_REMEMBERED = 32  # open runs
+
     def __init__(self, folder: str | os.PathLike[str] | None = None, *, job: int | None = None) -> None:
         """`job` is the one that new runs are put down to."""
+        super().__init__()
         self.folder = Path(folder or os.environ.get("EVENHAND_WAREHOUSE") or "audits")
         with suppress(RuntimeError):  # no such user, so the tilde is part of the name
             self.folder = self.folder.expanduser()
@@ -42,7 +45,6 @@ class Store:
         self.views = SavedViews(database)
         self.trash = Trash(database, self.folder)
         self.checkpoints = Checkpoints(self.folder / "checkpoints", self.unfinished)
-        self._opened = Memo(32)
 
     def latest(self) -> list[Entry]:
         """The latest run of each audit."""
@@ -84,7 +86,7 @@ class Store:
         return [history[choose(number, history, what="run", place=reference)]]
 
     def open(self, entry: Entry) -> Run:
-        return self._opened.get(entry.id, lambda: Run(entry, self.folder / "runs" / entry.id))
+        return self.remember(entry.id, lambda: Run(entry, self.folder / "runs" / entry.id))
 
     def publish(self, name: str, draft: Draft) -> Run:
         """Adds a run to an audit's history. Until the last step nothing of it is visible."""

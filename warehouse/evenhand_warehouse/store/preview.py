@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.manifest import Provenance
-from evenhand_warehouse.store.memo import Memo
 from evenhand_warehouse.store.progress_bar import without_progress_bar
+from evenhand_warehouse.store.remembering import Remembering
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.store.writing import Draft, lay_out
 
@@ -24,7 +24,7 @@ class Preview(Run):
     def __init__(self, draft: Draft) -> None:
         self.manifest, tables = lay_out(draft)
         self.entry = Entry("", "the draft", draft.kind, 0, "", len(draft.ids), ())
-        self._memo = Memo(256)
+        Remembering.__init__(self)
         self._database = _database().cursor()  # what it registers, no other cursor sees
         without_progress_bar(self._database)
         for name, table in tables.items():

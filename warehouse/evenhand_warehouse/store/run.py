@@ -2,9 +2,8 @@
 
 import glob
 import hashlib
-from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -13,20 +12,20 @@ from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.manifest import Attribute, Manifest, Model
-from evenhand_warehouse.store.memo import Memo
 from evenhand_warehouse.store.progress_bar import without_progress_bar
+from evenhand_warehouse.store.remembering import Remembering
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-T = TypeVar("T")
 
+class Run(Remembering):
+    """A run never changes, so whatever is worked out from it can be remembered."""
 
-class Run:
     def __init__(self, entry: Entry, folder: Path) -> None:
+        super().__init__()
         self.entry = entry
         self.folder = folder
-        self._memo = Memo(256)
         try:
             stored = (folder / "manifest.json").read_bytes()
         except OSError as error:
@@ -55,10 +54,6 @@ class Run:
                 return cursor.sql(sql).to_arrow_table()
             except duckdb.IOException as error:
                 raise self._damaged(str(error).splitlines()[0]) from error
-
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """A run never changes, so neither does anything worked out from it."""
-        return self._memo.get(key, compute)
 
     def attribute(self, name: str, place: str) -> Attribute:
         known = {attribute.name: attribute for attribute in self.manifest.attributes}
