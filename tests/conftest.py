@@ -2,8 +2,6 @@ import html
 import os
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,9 +9,9 @@ from filelock import FileLock
 
 import evenhand
 from evenhand._api.demo import build_demo
-from tests.support import applicants, people_from
+from tests.support import applicants, command_in, people_from
 
-SLOW_FIXTURES = {"browser", "built", "command", "dask", "data", "demo", "slow_job"}
+SLOW_FIXTURES = {"browser", "built", "built_command", "command", "dask", "data", "demo", "slow_job"}
 
 
 def pytest_collection_modifyitems(items):
@@ -65,18 +63,7 @@ def write(tmp_path):
 @pytest.fixture
 def command(tmp_path):
     """Runs evenhand in the test's folder, whose ./audits is the `warehouse` fixture."""
-    environment = {name: value for name, value in os.environ.items() if name != "EVENHAND_WAREHOUSE"}
-
-    def run(*words, status=0, stdin=""):
-        program = [Path(sys.executable).with_name("evenhand"), *map(str, words)]
-        done = subprocess.run(
-            program, cwd=tmp_path, env=environment, input=stdin, capture_output=True, encoding="utf-8"
-        )
-        assert done.returncode == status, done.stderr
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
+    return command_in(tmp_path)
 
 
 @pytest.fixture

@@ -1,5 +1,10 @@
 """Small tables of people, and other helpers that many tests share."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -37,3 +42,19 @@ def people_from(names, counts):
 def row_of(result, **values):
     [row] = [row for row in result if all(row[name] == value for name, value in values.items())]
     return row
+
+
+def command_in(folder):
+    """Returns a function that runs the installed command in that folder."""
+    environment = {name: value for name, value in os.environ.items() if name != "EVENHAND_WAREHOUSE"}
+
+    def run(*words, status=0, stdin=""):
+        program = [Path(sys.executable).with_name("evenhand"), *map(str, words)]
+        done = subprocess.run(
+            program, cwd=folder, env=environment, input=stdin, capture_output=True, encoding="utf-8"
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run

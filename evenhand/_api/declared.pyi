@@ -345,6 +345,7 @@ class AuditVerbs:
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
                 this one does, or all. One of: either, selected, all. Default: either.
+            threshold: Not used here.
         """
 
     def clusters(
@@ -451,6 +452,7 @@ class WarehouseBuilders:
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
             keep_spellings: Values that differ in letter case stay apart.
+            dates: Not used here.
         """
 
     def classify(
@@ -505,6 +507,7 @@ class WarehouseBuilders:
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
             keep_spellings: Values that differ in letter case stay apart.
+            dates: Not used here.
         """
 
     def experiment(
@@ -590,6 +593,7 @@ class WarehouseBuilders:
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
             keep_spellings: Values that differ in letter case stay apart.
+            dates: Not used here.
         """
 
     def recommend(

@@ -13,6 +13,7 @@ from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.requests.request import refuse_unknown
 
 DOCSTRING_WIDTH = 100
+UNUSED = "Not used here."
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ class Function:
     def docstring(self) -> str:
         paragraphs = [textwrap.fill(" ".join(text.split()), DOCSTRING_WIDTH) for text in self.about if text]
         meanings = {each.name: each.help for each in self.leading if each.help}
-        meanings |= {each.name: worded(meaning_of(each)) for each in self.options if each.option.listed}
+        for declared in self.options:
+            meanings[declared.name] = worded(meaning_of(declared)) if declared.option.listed else UNUSED
         return "\n\n".join([*paragraphs, _section("Args", meanings)])
 
     def _parameter(self, declared: Declared) -> Parameter:

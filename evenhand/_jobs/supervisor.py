@@ -15,7 +15,8 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.jobs import Jobs
 
-POLL_SECONDS, RETRY_SECONDS = 0.3, 30
+POLL_SECONDS = 0.3
+RETRY_SECONDS = 30
 WORKER = (sys.executable, "-P", "-X", "utf8", "-m", "evenhand._jobs.worker")
 STOPPED = "The server stopped while this ran, and nothing was stored. Run it again."
 DIED = "Its worker died, perhaps for lack of memory, and nothing was stored. The log may say more."
@@ -25,6 +26,7 @@ logger = logging.getLogger("evenhand")
 
 @contextmanager
 def supervising(store: Store) -> Iterator[None]:
+    """Runs the warehouse's jobs in the background, until the block ends."""
     stop = threading.Event()
     thread = threading.Thread(target=_watch, args=(store, stop), daemon=True)
     thread.start()
@@ -58,7 +60,8 @@ def _work_through(store: Store, stop: threading.Event) -> None:
         if not stop.is_set() and jobs.start(job.id):
             command = [*WORKER, str(store.folder), str(job.id)]
             _run(command, jobs, job.id, stop)
-            jobs.finish(job.id, "failed", STOPPED if stop.is_set() else DIED)  # unless it has had its say
+            # This changes nothing if the worker has already said how the job ended.
+            jobs.finish(job.id, "failed", STOPPED if stop.is_set() else DIED)
 
 
 def _run(command: list[str], jobs: Jobs, job_id: int, stop: threading.Event) -> None:
@@ -77,7 +80,7 @@ def _run(command: list[str], jobs: Jobs, job_id: int, stop: threading.Event) -> 
 
 
 def end_with_its_children(worker: int) -> None:
-    """An experiment has workers of its own."""
+    """Kills a worker, and any processes that its builder has started."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/T", "/F", "/PID", str(worker)], capture_output=True)
     else:

@@ -29,6 +29,7 @@ REPORT_EVERY_SECONDS = 0.5
 
 
 def run(store: Store, job: Job) -> None:
+    """Does a job, and records how it ended."""
     workshop = Workshop(store)
     form = workshop.forms[job.request["form"]]
     with naming_options(naming_by_labels(form.options)):

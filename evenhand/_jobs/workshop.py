@@ -16,7 +16,7 @@ from evenhand_dashboard.workshop import Field, Form, Sample, Values, listed
 from evenhand_pipeline.builder import builders, generators
 from evenhand_pipeline.own_code import refusing_import_paths
 from evenhand_warehouse.errors import EvenhandError, find
-from evenhand_warehouse.messages import naming_options
+from evenhand_warehouse.requests.surfaces import on_surface
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import Upload
 
@@ -81,11 +81,8 @@ class Workshop:
             raise EvenhandError(
                 f'"{name}" cannot name its files. Use up to 60 letters, digits, spaces, _ and -.'
             )
-        with naming_options(naming_by_labels(form.options)):
-            try:
-                self.checked_options(form, values)
-            except EvenhandError as error:  # worded now, since this form's labels are its own
-                raise EvenhandError(*error.args) from error
+        with on_surface(naming_by_labels(form.options)):
+            self.checked_options(form, values)
 
     def checked_options(self, form: Form, values: Values) -> dict[str, Any]:
         """Returns a form's options, having refused what can be told without reading its files."""

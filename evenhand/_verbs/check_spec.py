@@ -11,7 +11,7 @@ from evenhand_warehouse.gate.options import GateOptions, RuleOptions
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.request import refuse_unknown
-from evenhand_warehouse.requests.toml import reading_toml
+from evenhand_warehouse.requests.surfaces import reading_toml
 from evenhand_warehouse.store.run import Run
 
 Options = dict[str, Any]

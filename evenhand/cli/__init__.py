@@ -2,11 +2,10 @@
 
 import io
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from evenhand._api.signatures import paragraphs_of
 from evenhand._verbs.table import verbs
 from evenhand.cli import declared, keeping, listing, querying, running, users
 from evenhand_pipeline.builder import builders, generators
@@ -14,23 +13,7 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.requests.command_line import naming_by_flags
 
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
-)
-
-generate = typer.Typer(help="Write generated data to try evenhand on.", no_args_is_help=True)
-
-
-def _help(declaration: object, more: str = "") -> str:
-    return "\n\n".join([*paragraphs_of(declaration), more]).strip()
-
-
-app.command()(running.demo)
-for builder in builders().values():
-    app.command(builder.verb, help=_help(builder, builder.about_models))(declared.of_builder(builder))
-for verb in verbs():
-    app.command(verb.name, help=_help(verb))(declared.of_verb(verb))
-for command in (
+WRITTEN_BY_HAND = (
     querying.sql,
     querying.export,
     running.serve,
@@ -40,13 +23,41 @@ for command in (
     keeping.remove,
     keeping.restore,
     keeping.purge,
-):
-    app.command()(command)
-app.command("list")(keeping.list_audits)
-for generator in generators().values():
-    generate.command(generator.name, help=_help(generator))(declared.of_generator(generator))
-app.add_typer(generate, name="generate")
-app.add_typer(users.user, name="user")
+)
+
+
+def create_app(only: str | None = None) -> typer.Typer:
+    """Returns the command line.
+
+    Args:
+        only: The command that is about to run. The others are then listed, but spared the making of their flags.
+    """
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
+    app.callback()(evenhand)
+    app.command()(running.demo)
+    for name, builder in builders().items():
+        command = declared.of_builder(builder) if only in (None, name) else _not_run
+        app.command(name, help=declared.help_of(builder, builder.about_models))(command)
+    for verb in verbs():
+        command = declared.of_verb(verb) if only in (None, verb.name) else _not_run
+        app.command(verb.name, help=declared.help_of(verb))(command)
+    for command in WRITTEN_BY_HAND:
+        app.command()(command)
+    app.command("list")(keeping.list_audits)
+
+    generate = typer.Typer(help="Write generated data to try evenhand on.", no_args_is_help=True)
+    for generator in generators().values():
+        command = declared.of_generator(generator) if only in (None, "generate") else _not_run
+        generate.command(generator.name, help=declared.help_of(generator))(command)
+    app.add_typer(generate, name="generate")
+    app.add_typer(users.user, name="user")
+    return app
+
+
+def _not_run() -> None:
+    raise AssertionError("this command was only to be listed")
 
 
 def _show_version(asked: bool) -> None:
@@ -57,7 +68,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def evenhand(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -69,21 +79,17 @@ def evenhand(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results are UTF-8 whatever the locale
-    declarations: list[Any] = [*builders().values(), *generators().values(), *verbs()]
-    options = [option for declaration in declarations for option in declaration.options()]
-    with naming_options(naming_by_flags(options)):
-        _run()
+    words = [word for word in sys.argv[1:] if not word.startswith("-")]
+    app = create_app(only=words[0] if words else "")
+    with naming_options(naming_by_flags()):
+        try:
+            app(prog_name="evenhand")
+        except EvenhandError as error:
+            _fail(str(error))
+        except MemoryError:
+            _fail("there is not enough memory. Use fewer columns or rows, or a larger machine.")
 
 
-def _run() -> None:
-    try:
-        app(prog_name="evenhand")
-    except EvenhandError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
-    except MemoryError:
-        print(
-            "Error: there is not enough memory. Use fewer columns or rows, or a larger machine.",
-            file=sys.stderr,
-        )
-        sys.exit(2)
+def _fail(message: str) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(2)

@@ -28,8 +28,10 @@ def show(rows: "Rows", output: Format) -> None:
         if sys.stdout.isatty():  # a file or a pipe gets the exact text
             text = "\n".join(escaped(line) for line in text.split("\n"))
         sys.stdout.write(text)
+    elif output is Format.JSON:
+        print(rows.to_json())
     else:
-        print(rows.to_json() if output is Format.JSON else rows._text(None))
+        print(rows._text(None))
     sys.stdout.flush()
     for line in rows._asides(output.value):
         say(line)
@@ -37,7 +39,8 @@ def show(rows: "Rows", output: Format) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    with _bar() if sys.stderr.isatty() else _log() as listener, progress.reporting_to(listener):
+    display = _bar if sys.stderr.isatty() else _log
+    with display() as listener, progress.reporting_to(listener):
         yield
 
 
@@ -54,25 +57,35 @@ def _bar() -> Iterator[progress.Listener]:
     )
     with rich.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=None, done="")
-        yield lambda step, done: bar.update(
-            task, description=readable(step), done="" if done is None else f"{done:.0%}"
-        )
+
+        def listen(step: str, done: float | None) -> None:
+            bar.update(task, description=readable(step), done=_percentage(done))
+
+        yield listen
+
+
+def _percentage(done: float | None) -> str:
+    if done is None:
+        return ""
+    return f"{done:.0%}"
 
 
 @contextmanager
 def _log() -> Iterator[progress.Listener]:
     """Where there is no terminal: a line now and then, so that quick commands print none."""
-    latest, finished = "", threading.Event()
+    latest = ""
+    finished = threading.Event()
 
     def listen(step: str, done: float | None) -> None:
         nonlocal latest
-        latest = f"{step}…" if done is None else f"{step}… {done:.0%}"
+        latest = f"{step}… {_percentage(done)}".rstrip()
 
     def write() -> None:
         written = ""
         while not finished.wait(LOG_EVERY_SECONDS):
             if latest != written:
-                say(written := latest)
+                written = latest
+                say(written)
 
     writer = threading.Thread(target=write, daemon=True)
     writer.start()

@@ -7,6 +7,7 @@ from typing import Any
 import typer
 
 import evenhand
+from evenhand._api.signatures import paragraphs_of
 from evenhand._verbs.verb import Verb
 from evenhand.cli import flags
 from evenhand.cli.console import say, show, showing_progress, suggest
@@ -18,6 +19,11 @@ from evenhand_warehouse.requests.command_line import flags_of
 
 Command = Callable[..., None]
 Given = dict[str, Any]
+
+
+def help_of(declaration: object, more: str = "") -> str:
+    """Returns the help of a verb, a builder or a generator: its docstring, and any further paragraph."""
+    return "\n\n".join([*paragraphs_of(declaration), more]).strip()
 
 
 def of_verb(verb: Verb[Any]) -> Command:

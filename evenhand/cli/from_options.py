@@ -13,6 +13,7 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import naming_options, worded
 from evenhand_warehouse.requests.command_line import naming_by_flags
 from evenhand_warehouse.requests.option import Declared
+from evenhand_warehouse.requests.surfaces import on_surface
 
 
 def with_flags(
@@ -27,6 +28,7 @@ def with_flags(
         once: Those whose flag is refused if it is given twice. That always holds for one that takes one file.
     """
     offered = [declared for declared in options if not declared.option.python_only]
+    naming = naming_by_flags(options)
     single = {each.name for each in offered if each.name in once or each.shape.control == "file"}
     own = [
         each.replace(kind=Parameter.KEYWORD_ONLY) for each in list(signature(work).parameters.values())[1:]
@@ -40,9 +42,10 @@ def with_flags(
                 given[declared.name] = _as_given(
                     declared, values[declared.name], once=declared.name in single
                 )
-        work(given, **{each.name: values[each.name] for each in own})
+        with on_surface(naming):
+            work(given, **{each.name: values[each.name] for each in own})
 
-    with naming_options(naming_by_flags(offered)):
+    with naming_options(naming):
         flags = [_parameter(declared, once=declared.name in single) for declared in offered]
     context = Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)
     parameters = [context, *flags, *own]

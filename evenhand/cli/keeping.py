@@ -65,5 +65,8 @@ def purge(
     store = evenhand.open(warehouse)._store
     purged = store.trash.purge(name)
     say(f"Deleted for good: {listing(each.name for each in purged) or 'nothing'}.")
-    if purged and (uploads := store.uploads.all()):
-        say(f"Uploads stay until they are removed on the Data page: {listing(u.name for u in uploads)}.")
+    uploads = store.uploads.all()
+    if purged and uploads:
+        say(
+            f"Uploads stay until they are removed on the Data page: {listing(upload.name for upload in uploads)}."
+        )

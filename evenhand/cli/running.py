@@ -62,12 +62,14 @@ def serve(
     from evenhand_dashboard.server import listen
     from evenhand_pipeline import extras
 
-    store, provider = evenhand.open(warehouse)._store, None
+    store = evenhand.open(warehouse)._store
+    provider = None
     secret = os.environ.pop("EVENHAND_OIDC_SECRET", "")  # no job inherits it
     if oidc_issuer or oidc_client_id or oidc_viewers or oidc_analysts:
         extras.require("oidc", option("oidc_issuer"))
-        roles = (tuple(split_at_commas(",".join(rules or ()))) for rules in (oidc_viewers, oidc_analysts))
-        provider = Provider(oidc_issuer, oidc_client_id, secret, *roles)
+        viewers = tuple(split_at_commas(",".join(oidc_viewers or ())))
+        analysts = tuple(split_at_commas(",".join(oidc_analysts or ())))
+        provider = Provider(oidc_issuer, oidc_client_id, secret, viewers, analysts)
     site = Site(host, public_url, proxy, provider)
     server = listen(store, Workshop(store), site, port)
     if site.shared and not site.secure:

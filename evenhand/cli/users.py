@@ -25,7 +25,7 @@ def add(name: Name, role: Annotated[str, ROLE], piped: Piped = False, warehouse:
     store = evenhand.open(warehouse)._store
     role = store.accounts.check_new(name, role)
     store.accounts.add(name, role, _password(piped))
-    say(f"{name} can sign in to {store.folder} as {'an' if role == 'analyst' else 'a'} {role}.")
+    say(f"{name} can sign in to {store.folder}, with the role {role}.")
 
 
 @user.command()
@@ -40,7 +40,11 @@ def change(
     if not (role or password or piped):
         raise EvenhandError("There is nothing to change. Give --role, --password or --password-stdin.")
     accounts = evenhand.open(warehouse)._store.accounts
-    accounts.change(accounts.known(name), role, _password(piped) if password or piped else None)
+    account = accounts.known(name)
+    new_password = None
+    if password or piped:
+        new_password = _password(piped)
+    accounts.change(account, role, new_password)
     say(f"Changed {name}.")
 
 
@@ -65,6 +69,7 @@ def _password(piped: bool) -> str:
         return sys.stdin.readline().rstrip("\r\n")
     if not sys.stdin.isatty():
         raise EvenhandError("There is no terminal to ask for a password in. Pipe it, with --password-stdin.")
-    if (password := getpass.getpass("Password: ")) != getpass.getpass("Again: "):
+    password = getpass.getpass("Password: ")
+    if password != getpass.getpass("Again: "):
         raise EvenhandError("The two passwords differ. Try again.")
     return password

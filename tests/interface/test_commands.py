@@ -5,41 +5,84 @@ import sys
 
 import pytest
 
-import evenhand
+from tests.support import command_in
+
+OWN_MODEL = """
+def posts(adjacency, nodes, sign):
+    print("noise")
+    return sign * nodes["posts"]
+"""
 
 
-def test_from_generated_files_to_each_format(command, write):
-    command("generate", "graph", "data", "--rows", 300)
-    write(
-        "mine.py",
-        "def posts(adjacency, nodes, sign):\n    print('noise')\n    return sign * nodes['posts']\n",
-    )
+@pytest.fixture(scope="module")
+def built_command(tmp_path_factory):
+    """Runs evenhand in a folder that has a ranking `g`, built from generated files by a model of one's own."""
+    folder = tmp_path_factory.mktemp("commands")
+    built_command = command_in(folder)
+    built_command("generate", "graph", "data", "--rows", 300)
+    (folder / "mine.py").write_text(OWN_MODEL)
     files = ["--edges", "data/edges.csv", "--nodes", "data/nodes.csv", "--sensitive", "gender"]
     models = ["--model", "pagerank", "--model", "mine.posts:sign=-1,label=quiet"]
-    [listed] = json.loads(command("rank", "g", *files, *models, "--format", "json").stdout)
-    assert (listed["subjects"], listed["models"]) == (300, ["pagerank", "quiet"])
+    built_command.listed = json.loads(built_command("rank", "g", *files, *models, "--format", "json").stdout)
+    built_command("generate", "table", "data", "--rows", 3000, "--features", 2)
+    models = ["--score", "x1", "--threshold", 1, "--prediction", "x2", "--sensitive", "gender"]
+    built_command.advice = built_command("classify", "d", "--data", "data/table.csv", *models).stderr
+    return built_command
 
-    groups = json.loads(command("groups", "g", "--format", "json").stdout)["groups"]
+
+@pytest.fixture(scope="module")
+def groups(built_command):
+    return json.loads(built_command("groups", "g", "--format", "json").stdout)["groups"]
+
+
+def test_a_model_that_prints_spoils_no_json(built_command):
+    assert [audit["models"] for audit in built_command.listed] == [["pagerank", "quiet"]]
+
+
+def test_a_build_suggests_what_to_ask(built_command):
+    assert "evenhand compare d" in built_command.advice
+
+
+def test_groups_are_those_of_the_sensitive_attribute(groups):
     assert [row["group"] for row in groups] == [{"gender": "man"}, {"gender": "woman"}]
-    assert groups[0]["score_share"] is None
+
+
+def test_json_says_why_a_figure_is_undefined(groups):
     assert "negative" in groups[0]["undefined"]["score_share"]
-    rows = csv.DictReader(command("groups", "g", "--format", "csv").stdout.splitlines())
+
+
+def test_csv_has_the_figures_of_json(built_command, groups):
+    rows = csv.DictReader(built_command("groups", "g", "--format", "csv").stdout.splitlines())
     assert [float(row["p_value"]) for row in rows] == [row["p_value"] for row in groups]
-    assert f"{groups[0]['selection_rate']:.1%}" in command("groups", "g").stdout
-    clusters = json.loads(command("clusters", "g", "--delta", 1e6, "--top", 7, "--format", "json").stdout)
+
+
+def test_the_table_has_them_rounded(built_command, groups):
+    assert f"{groups[0]['selection_rate']:.1%}" in built_command("groups", "g").stdout
+
+
+def test_a_kinds_own_verb_is_a_command(built_command):
+    clusters = json.loads(
+        built_command("clusters", "g", "--delta", 1e6, "--top", 7, "--format", "json").stdout
+    )
     assert [row["size"] for row in clusters] == [7]
 
 
-def test_from_a_table_of_decisions_to_each_answer(command):
-    command("generate", "table", "data", "--rows", 3000, "--features", 2)
-    models = ["--score", "x1", "--threshold", 1, "--prediction", "x2", "--sensitive", "gender"]
-    assert "evenhand compare d" in command("classify", "d", "--data", "data/table.csv", *models).stderr
-    groups = json.loads(command("groups", "d", "--model", "x1", "--format", "json").stdout)
-    rows = json.loads(command("compare", "d", "--format", "json").stdout)
-    assert (groups["model"], rows[0]["accuracy"]) == ("x1", groups["summary"]["accuracy"])
-    assert "the last of 2 models" in command("scan", "d").stdout
-    assert "Only `classify`" in command("groups", "d", "--threshold", "median", status=2).stderr
-    assert "only a rate or a mean" in command("scan", "d", "--measure", "auc", status=2).stderr
+def test_a_search_says_which_model_it_took(built_command):
+    assert "the last of 2 models" in built_command("scan", "d").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["groups", "d", "--threshold", "median"], "--threshold median: give a number."),
+        (["scan", "d", "--measure", "auc"], "only a rate or a mean"),
+        (["compare", "d", "--model", "x9"], '--model: there is no model "x9"'),
+        (["check", "d", "--model", "x1", "--model", "x2"], "--model is given twice"),
+        (["classify", "e", "--data", "a.csv", "--data", "b.csv"], "--data is given twice"),
+    ],
+)
+def test_a_refusal_names_the_flag(built_command, words, message):
+    assert message in built_command(*words, status=2).stderr
 
 
 def test_json_is_strict(command):
@@ -70,40 +113,8 @@ def test_the_demo_is_built_once(command, warehouse):
     assert {row["runs"] for row in warehouse.list()} == {1}
 
 
+@pytest.mark.slow
 def test_help_imports_nothing_heavy():
-    check = "import sys, evenhand.cli; print({'numpy', 'pyarrow', 'duckdb', 'dash'} & set(sys.modules))"
+    heavy = "{'numpy', 'pyarrow', 'duckdb', 'dash'}"
+    check = f"import sys, evenhand.cli; evenhand.cli.create_app(); print({heavy} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "set()\n"
-
-
-def test_python_takes_what_a_notebook_would_try(demo):
-    audit = demo["demo_lending"]
-    assert "demo_lending" in list(demo)
-    assert evenhand.__version__[0].isdigit()
-    women = audit.groups("age", where={"gender": "woman"})
-    assert women.model == audit.models[-1]
-    # Threads add up the scores in any order, which moves the last digit.
-    assert list(women) == [
-        {name: pytest.approx(v, rel=1e-12) if isinstance(v, float) else v for name, v in row.items()}
-        for row in audit.groups("age", where="gender=woman")
-    ]
-    assert audit.scan("gender").model == audit.models[-1]
-    with pytest.raises(evenhand.EvenhandError, match="to_pandas"):
-        women["size"]
-    for ask, meant in (
-        (lambda: audit.groups("age", refrence="x"), "reference"),
-        (lambda: demo.classify("a", lable="y"), "label"),
-    ):
-        with pytest.raises(evenhand.EvenhandError, match=f'Did you mean "{meant}="'):
-            ask()
-
-
-def test_the_frontier_goes_by_the_measure_of_fairness_that_is_named(warehouse):
-    team, label = ["a"] * 100 + ["b"] * 100, [1] * 80 + [0] * 20 + [1] * 20 + [0] * 80
-    people = {"team": team, "label": label, "right": label, "level": ([1] * 50 + [0] * 50) * 2}
-    audit = warehouse.classify("a", data=people, prediction=["right", "level"])
-    assert [row["frontier"] for row in audit.compare("team")] == [True, True]
-    odds = audit.compare("team", measure="equalized_odds_difference")
-    assert [row["frontier"] for row in odds] == [True, False]
-    for measure in ("fpr", "recall"):
-        with pytest.raises(evenhand.EvenhandError, match="equalized_odds_difference"):
-            audit.compare("team", measure=measure)

@@ -13,7 +13,7 @@ import pytest
 import typer.main
 
 import evenhand
-from evenhand.cli import app
+from evenhand.cli import create_app as create_command_line
 from evenhand_warehouse.kinds.classification import measures as classification
 from evenhand_warehouse.kinds.classification import regression_measures as regression
 from evenhand_warehouse.kinds.ranking import measures as ranking
@@ -77,7 +77,7 @@ def test_links_lead_somewhere():
 
 def test_nothing_is_undocumented():
     names = [f"`{name}" for name in evenhand.__all__]
-    for name, command in commands(typer.main.get_command(app)):
+    for name, command in commands(typer.main.get_command(create_command_line())):
         names += [
             f"`{name}",
             *(f"`{flag}" for parameter in command.params for flag in parameter.opts if flag[0] == "-"),
@@ -86,7 +86,7 @@ def test_nothing_is_undocumented():
     source = "".join(path.read_text("utf-8") for package in packages for path in package.rglob("*.py"))
     names += [f"`{setting}`" for setting in re.findall(r"EVENHAND_[A-Z_]+", source)]
     names += [
-        f"`{name}`" for kind in (evenhand.Warehouse, evenhand.Audit) for name in vars(kind) if name[0] != "_"
+        f"`{name}`" for kind in (evenhand.Warehouse, evenhand.Audit) for name in dir(kind) if name[0] != "_"
     ]
     for model in evenhand.models():
         names += [f"`{model['name']}`", *(parameter["name"] for parameter in model["parameters"])]

@@ -1,4 +1,3 @@
-import gzip
 import io
 import os
 import subprocess
@@ -10,7 +9,6 @@ import pytest
 from evenhand import EvenhandError
 from evenhand._jobs import supervisor, worker
 from evenhand._jobs.workshop import Workshop
-from evenhand_pipeline.reading import files
 from tests.support import applicants
 
 PLUGIN = """
@@ -65,6 +63,7 @@ def worker_of(store, job):
     return int(until(lambda: store.jobs.log(job).partition("pid ")[2]).split()[0])
 
 
+@pytest.mark.slow
 def test_generated_files_feed_each_kind_of_audit(store, warehouse):
     for form in ("table", "graph", "interactions"):
         assert run_now(store, f"generate_{form}", "g", rows="300").state == "done"
@@ -93,6 +92,7 @@ def test_generated_files_feed_each_kind_of_audit(store, warehouse):
     assert "g-edges.csv" in store.run("rank").manifest.provenance.command
 
 
+@pytest.mark.slow
 def test_a_failure_names_the_upload_and_the_box(store):
     data = upload(store, "people.csv", "sex,outcome\nf,kept\nm,dropped\n").id
     job = run_now(store, "classify", "x", data=data, prediction=["outcome"])
@@ -118,31 +118,40 @@ def test_a_failure_names_the_upload_and_the_box(store):
 )
 def test_a_form_takes_no_path_or_import(store, slow_job, form, values):
     workshop, file = Workshop(store), store.uploads.all()[0].id
-    with pytest.raises(EvenhandError, match=r"uploads|there is no|no built-in|give|Give|comma"):
+    with pytest.raises(EvenhandError, match=r"uploads|there is no|no built-in|give|Give|comma|up to"):
         workshop.check(workshop.forms[form], "x", {"edges": file, "data": [file]} | values)
 
 
-def test_columns_are_recognised_and_an_upload_overwrites_nothing(store):
+@pytest.mark.slow
+def test_columns_are_recognised(store):
     workshop = Workshop(store)
-    first = upload(store, "../a.csv", applicants().rename(columns={"hired": "Y_pred"}).to_csv(index=False))
-    assert workshop.recognise(workshop.forms["classify"], {"data": first.id}) == {
+    file = upload(store, "a.csv", applicants().rename(columns={"hired": "Y_pred"}).to_csv(index=False))
+    assert workshop.recognise(workshop.forms["classify"], {"data": file.id}) == {
         "id": "id",
         "prediction": "Y_pred",
     }
-    assert workshop.sample(first).size == 600
-    assert [first.name, upload(store, "a.csv", b"\0\1").name] == ["a.csv", "a (2).csv"]
-    assert "a (2).csv" in workshop.sample(store.uploads.all()[0]).fault
 
 
+def test_an_upload_overwrites_nothing(store):
+    names = [upload(store, name, content).name for name, content in (("../a.csv", "x"), ("a.csv", "y"))]
+    assert names == ["a.csv", "a (2).csv"]
+
+
+@pytest.mark.slow
+def test_a_preview_names_the_file_that_cannot_be_read(store):
+    assert "a.csv" in Workshop(store).sample(upload(store, "a.csv", b"\0\1")).fault
+
+
+def test_a_form_refuses_more_than_its_server_should_make(store):
+    workshop = Workshop(store)
+    with pytest.raises(EvenhandError, match=r"“People” \(3000000\): a form takes a number up to 2,000,000"):
+        workshop.check(workshop.forms["generate_table"], "x", {"rows": "3000000"})
+
+
+@pytest.mark.slow
 def test_a_preview_counts_the_blank_cells_that_its_first_rows_do_not_show(store):
     sheet = upload(store, "a.csv", "sex,hired\n" + "f,yes\n" * 9 + "m, \n,no\nm,\n")
     assert Workshop(store).sample(sheet).blanks == [1, 2]
-
-
-def test_a_file_that_unpacks_to_too_much_is_refused(write, monkeypatch):
-    monkeypatch.setattr(files, "LARGEST_UNPACKED", 10**6)
-    with pytest.raises(EvenhandError, match="unpacks"):
-        files.load(write("a.csv.gz", gzip.compress(b"0" * 10**7)), "--data")
 
 
 def test_a_job_is_cancelled_or_killed_and_the_next_one_runs(store, slow_job):

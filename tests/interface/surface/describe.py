@@ -9,13 +9,12 @@ import re
 import shutil
 import tempfile
 import tomllib
-import typing
 from pathlib import Path
 
 import typer.main
 
 import evenhand
-from evenhand.cli import app
+from evenhand.cli import create_app as create_command_line
 from tests.support import applicants
 
 PINNED = Path(__file__).with_name("released.txt")
@@ -50,7 +49,7 @@ OPEN_ENDED = {"group", "undefined", "absent", "divergence", "parameters"}
 
 
 def commands(group=None, prefix="evenhand"):
-    group = group or typer.main.get_command(app)
+    group = group or typer.main.get_command(create_command_line())
     yield f"command {prefix}"
     arguments = [each for each in group.params if each.param_type_name == "argument"]
     for position, argument in enumerate(arguments, 1):
@@ -91,10 +90,6 @@ def python_names():
 def _signature(name, function):
     yield f"python {name}"
     for position, parameter in enumerate(inspect.signature(function).parameters.values()):
-        if parameter.kind is parameter.VAR_KEYWORD:
-            [shared] = typing.get_args(parameter.annotation)
-            yield from (f"python {name}: takes {keyword}=" for keyword in shared.__annotations__)
-            continue
         if parameter.name == "self":
             continue
         yield f"python {name}: takes {parameter.name}="
