@@ -34,9 +34,9 @@ from evenhand import {results}
 PAGE_START = """\
 # Options
 
-`make generated` writes this page from the options' declarations. An option has one name, which is its keyword in
-Python, its key in a TOML file and its parameter in a link. The same values are accepted everywhere.
-[The reference](reference.md) has the other commands.
+`make generated` writes this page from the options' declarations. An option has one name, which is its
+keyword in Python, its key in a TOML file and its parameter in a link. The same values are accepted
+everywhere. Its label is what the dashboard calls it. [The reference](reference.md) has the other commands.
 """
 
 

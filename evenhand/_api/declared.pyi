@@ -46,10 +46,10 @@ class AuditVerbs:
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: In a ranking, select this many first ranks; else 50.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
-            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
-                this one does, or all. One of: either, selected, all. Default: either.
-            divergence: How a ranking's selection is set against everyone: Kullback–Leibler, Jensen–Shannon
-                or total variation. One of: kl, js, tv. Default: kl.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those
+                whom this one does, or all. One of: either, selected, all. Default: either.
+            divergence: How a ranking's selection is set against everyone: Kullback–Leibler,
+                Jensen–Shannon or total variation. One of: kl, js, tv. Default: kl.
             threshold: A what-if for a model with scores: take this much or more as positive.
         """
 
@@ -90,8 +90,8 @@ class AuditVerbs:
             full: Search only groups that name every attribute.
             limit: How many groups to list at each end. Default: 20.
             seed: The same seed gives the same result. Default: 0.
-            method: dpso is FairRec's swarm search. It implies full=, and may miss groups. One of: exact,
-                dpso. Default: exact.
+            method: dpso is FairRec's swarm search. It implies full=, and may miss groups. One of:
+                exact, dpso. Default: exact.
             budget: For dpso: a number of evaluations, or of seconds as in 2s; else 20 rounds.
             sensitive: Lead with gaps by these, and name their proxies; else the audit's own.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
@@ -104,8 +104,8 @@ class AuditVerbs:
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: In a ranking, select this many first ranks; else 50.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
-            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
-                this one does, or all. One of: either, selected, all. Default: either.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those
+                whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: A what-if for a model with scores: take this much or more as positive.
         """
 
@@ -147,10 +147,10 @@ class AuditVerbs:
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: In a ranking, select this many first ranks; else 50.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
-            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
-                this one does, or all. One of: either, selected, all. Default: either.
-            divergence: How a ranking's selection is set against everyone: Kullback–Leibler, Jensen–Shannon
-                or total variation. One of: kl, js, tv. Default: kl.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those
+                whom this one does, or all. One of: either, selected, all. Default: either.
+            divergence: How a ranking's selection is set against everyone: Kullback–Leibler,
+                Jensen–Shannon or total variation. One of: kl, js, tv. Default: kl.
             threshold: A what-if for a model with scores: take this much or more as positive.
         """
 
@@ -187,8 +187,8 @@ class AuditVerbs:
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: In a ranking, select this many first ranks; else 50.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
-            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
-                this one does, or all. One of: either, selected, all. Default: either.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those
+                whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: A what-if for a model with scores: take this much or more as positive.
         """
 
@@ -216,7 +216,8 @@ class AuditVerbs:
         cohort: str | None = None,
         threshold: float | None = None,
     ) -> Check:
-        """Judge rules by their intervals. If the gate fails, the command exits with 1 and the result is false.
+        """Judge rules by their intervals. If the gate fails, the command exits with 1 and the result is
+        false.
 
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 
@@ -239,8 +240,8 @@ class AuditVerbs:
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: In a ranking, select this many first ranks; else 50.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
-            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
-                this one does, or all. One of: either, selected, all. Default: either.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those
+                whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: A what-if for a model with scores: take this much or more as positive.
         """
 
@@ -293,10 +294,10 @@ class AuditVerbs:
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: In a ranking, select this many first ranks; else 50.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
-            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
-                this one does, or all. One of: either, selected, all. Default: either.
-            divergence: How a ranking's selection is set against everyone: Kullback–Leibler, Jensen–Shannon
-                or total variation. One of: kl, js, tv. Default: kl.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those
+                whom this one does, or all. One of: either, selected, all. Default: either.
+            divergence: How a ranking's selection is set against everyone: Kullback–Leibler,
+                Jensen–Shannon or total variation. One of: kl, js, tv. Default: kl.
             threshold: A what-if for a model with scores: take this much or more as positive.
         """
 
@@ -323,7 +324,8 @@ class AuditVerbs:
     ) -> Explanation:
         """Show why a ranking is skewed, or where one node's score comes from.
 
-        Groups are compared among nodes of like degree, unless other attributes are given to compare within.
+        Groups are compared among nodes of like degree, unless other attributes are given to compare
+        within.
 
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 
@@ -343,8 +345,8 @@ class AuditVerbs:
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: In a ranking, select this many first ranks; else 50.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
-            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
-                this one does, or all. One of: either, selected, all. Default: either.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those
+                whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: Not used here.
         """
 
@@ -366,8 +368,8 @@ class AuditVerbs:
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: In a ranking, select this many first ranks; else 50.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
-            cohort: In a ranking, whose moves make the shift: those whom either model selects, those whom
-                this one does, or all. One of: either, selected, all. Default: either.
+            cohort: In a ranking, whose moves make the shift: those whom either model selects, those
+                whom this one does, or all. One of: either, selected, all. Default: either.
         """
 
     def trials(self, model: str | None = None) -> Trials:
@@ -425,8 +427,8 @@ class WarehouseBuilders:
 
         With no model and no ready scores, it runs pagerank, inform and, given attributes, attrirank.
 
-        A table is a path, or a pandas, Polars or Arrow table, or a list of records. `edges` may also be a
-        networkx graph, a scipy sparse matrix or a list of pairs, and `scores` a list of tables or a
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records. `edges` may also be
+        a networkx graph, a scipy sparse matrix or a list of pairs, and `scores` a list of tables or a
         dictionary of them by name. A model is written as on the command line, or is a function
         `f(adjacency, nodes)`.
 
@@ -493,15 +495,15 @@ class WarehouseBuilders:
             positive: The positive outcome, unless it is yes, true or 1.
             exclude: Leave out rows with this for a decision, such as Withdrew, or (blank).
             score: A column of scores, higher being more likely positive.
-            threshold: Scores of this much or more are positive; or give median. One, or one for each column
-                of scores.
+            threshold: Scores of this much or more are positive; or give median. One, or one for each
+                column of scores.
             label: What later proved right, such as repaying a loan, if that is known.
             sensitive: The attributes that the audit opens on.
             id: The column of ids. Without one, rows are numbered.
             adverse: A yes is harmful, as a fraud flag or a risk label is.
             weight: The column of survey weights.
-            task: Whether outcomes are yes or no, or amounts. One of: classification, regression. Default:
-                classification.
+            task: Whether outcomes are yes or no, or amounts. One of: classification, regression.
+                Default: classification.
             sheet: The sheet to read, of a workbook with several.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
@@ -553,10 +555,10 @@ class WarehouseBuilders:
 
         Choose a plain model, such as logistic, and the remedies to set beside it.
 
-        A table is a path, or a pandas, Polars or Arrow table, or a list of records. A model is written as
-        on the command line, or is a class or an unfitted object with `fit` and `predict`, or a dictionary
-        of a `name` and the values to try. With several data sets the audits are `<name>_<data set>`. The
-        first is returned, and its `trials` cover them all.
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records. A model is written
+        as on the command line, or is a class or an unfitted object with `fit` and `predict`, or a
+        dictionary of a `name` and the values to try. With several data sets the audits are
+        `<name>_<data set>`. The first is returned, and its `trials` cover them all.
 
         Args:
             name: The audit's name. If it exists, this adds a run to it.
@@ -578,13 +580,13 @@ class WarehouseBuilders:
             models: A model to train: name[:key=value,…], or module.Class. 'eps=0.01|0.05' tries each.
             folds: Cross-validate in so many folds; else 3.
             holdout: Test on this share of the rows, in place of folds.
-            stratify: What each split keeps in proportion. One of: both, label, sensitive, none. Default:
-                both.
+            stratify: What each split keeps in proportion. One of: both, label, sensitive, none.
+                Default: both.
             seeds: Repeat everything with each, like 0,1,2. Default: 0.
             fractions: Learn from these shares of the training rows, like 0.1,1. Default: 1.
             min_size: Smaller groups set no gap, and remedies pool them. Default: 20.
-            task: Whether outcomes are yes or no, or amounts. One of: classification, regression. Default:
-                classification.
+            task: Whether outcomes are yes or no, or amounts. One of: classification, regression.
+                Default: classification.
             jobs: How many trials run at once; else one for each core.
             spec: A plan in TOML. Options that are given beside it override it.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
@@ -632,9 +634,10 @@ class WarehouseBuilders:
 
         With no model and no lists, it runs popular and ease.
 
-        A table is a path, or a pandas, Polars or Arrow table, or a list of records. `interactions` may also
-        be a scipy sparse matrix of users by items. A model is written as on the command line, or is a class
-        or an object with `fit` and `score`. `lists` and `models` take one, a list, or a dictionary by name.
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records. `interactions` may
+        also be a scipy sparse matrix of users by items. A model is written as on the command line, or
+        is a class or an object with `fit` and `score`. `lists` and `models` take one, a list, or a
+        dictionary by name.
 
         Args:
             name: The audit's name. If it exists, this adds a run to it.
@@ -655,7 +658,8 @@ class WarehouseBuilders:
             k: How many items each user is shown. Default: 10.
             min_rating: Only ratings of this much or more are positives.
             price: The column of prices, among the interactions or the items.
-            split: What is held out; by time if there are times. One of: temporal, random, leave-one-out.
+            split: What is held out; by time if there are times. One of: temporal, random, leave-one-
+                out.
             negatives: Rank among so many sampled items: 99 for leave-one-out, and 0 for all.
             seed: The same seed gives the same result. Default: 0.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
@@ -735,6 +739,7 @@ def generate_interactions(
         rows: The number of users. Default: 3000.
         items: The number of items. Default: 500.
         attributes: How many attributes a user has, from 3 to 8. Default: 4.
-        disparity: How much less rural users aged 60 and over keep to a category, 0 to 1. Default: 0.9.
+        disparity: How much less rural users aged 60 and over keep to a category, 0 to 1. Default:
+            0.9.
         seed: The same seed gives the same result. Default: 1.
     """

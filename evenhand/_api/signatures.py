@@ -12,7 +12,7 @@ from evenhand_warehouse.messages import worded
 from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.requests.request import refuse_unknown
 
-DOCSTRING_WIDTH = 100
+DOCSTRING_WIDTH = 96
 UNUSED = "Not used here."
 
 
@@ -49,7 +49,7 @@ class Function:
     first: str | None = None
 
     def calling(self, work: Callable[..., Any]) -> Callable[..., Any]:
-        """Returns the function. It calls `work` with the leading arguments, and a dictionary of the options."""
+        """Returns the function. It calls `work` with the leading arguments, and the options by name."""
         signature = self.signature()
         own_name = self.name.rpartition(".")[2]
 

@@ -90,7 +90,7 @@ class Warehouse(WarehouseBuilders):
         return Rows(from_records(self._store.audits(), ["name", "kind"]))
 
     def verify(self) -> Rows:
-        """Checks every stored file against its hash. It returns a row for each fault, and none if all is well."""
+        """Checks every stored file against its hash. It returns a row for each fault, if any."""
         from evenhand_warehouse.store.verifying import Fault, faults
 
         records = [asdict(fault) for fault in faults(self._store)]

@@ -1,4 +1,4 @@
-"""From whatever a browser sent to the options of a request. Nothing here becomes a path, a URL or an import."""
+"""From what a browser sent to the options of a request. Nothing here becomes a path, a URL or an import."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -41,8 +41,8 @@ def read_checks(run: Run, given: Options, keys: Collection[str]) -> tuple[list[O
         top, blocks = _read_file(run, spec, [key for key in keys if key != "spec"])
     if "by" in given and "over" in top:
         raise EvenhandError(
-            f"{option('by')} would cancel the search that over asks for in {spec}. Put that rule in a [[check]],"
-            f" or leave out {option('by')}."
+            f"{option('by')} would cancel the search that over asks for in {spec}. Put that rule in a"
+            f" [[check]], or leave out {option('by')}."
         )
     shared = _overridden(top, given)
     fail_on = GateOptions.of({"fail_on": shared.pop("fail_on", None)}).fail_on

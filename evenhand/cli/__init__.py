@@ -30,7 +30,7 @@ def create_app(only: str | None = None) -> typer.Typer:
     """Returns the command line.
 
     Args:
-        only: The command that is about to run. The others are then listed, but spared the making of their flags.
+        only: The command that is about to run. The others are then only listed, which is quicker.
     """
     app = typer.Typer(
         no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False

@@ -67,6 +67,5 @@ def purge(
     say(f"Deleted for good: {listing(each.name for each in purged) or 'nothing'}.")
     uploads = store.uploads.all()
     if purged and uploads:
-        say(
-            f"Uploads stay until they are removed on the Data page: {listing(upload.name for upload in uploads)}."
-        )
+        names = listing(upload.name for upload in uploads)
+        say(f"Uploads stay until they are removed on the Data page: {names}.")

@@ -75,7 +75,7 @@ class Builder(ABC, Generic[R]):
         """Returns its audit in the demo."""
 
     def check(self, request: R) -> None:
-        """Refuses what can be seen to be wrong without reading a file, so that a form starts no job for it."""
+        """Refuses what is wrong on its face, with no file read, so that a form starts no job for it."""
 
     def models(self) -> ModelTable[Any] | None:
         """Returns the models that it can run, if it runs any."""

@@ -16,7 +16,7 @@ def posts(adjacency, nodes, sign):
 
 @pytest.fixture(scope="module")
 def built_command(tmp_path_factory):
-    """Runs evenhand in a folder that has a ranking `g`, built from generated files by a model of one's own."""
+    """Runs evenhand in a folder that has a ranking `g` and decisions `d`, built from generated files."""
     folder = tmp_path_factory.mktemp("commands")
     built_command = command_in(folder)
     built_command("generate", "graph", "data", "--rows", 300)

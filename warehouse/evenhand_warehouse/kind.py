@@ -52,7 +52,7 @@ class Kind(ABC):
         """Returns the query behind each of its SQL views. `scan` gives a stored table's name in SQL."""
 
     def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
-        """Returns any queries of its own to start from, by title. `model` is a model's label, quoted for SQL."""
+        """Returns any queries of its own to start from, by title. `model` is a label, quoted for SQL."""
         return {}
 
     def questions_for_each_model(self, run: Run, question: Question) -> list[Question]:
@@ -72,7 +72,7 @@ class Kind(ABC):
         return False
 
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
-        """Returns the options of the build that settle what its measures mean. Runs must share them to compare."""
+        """Returns the build's options that settle what measures mean. Runs must share them to compare."""
         return {}
 
     def doubts_across_runs(self, earlier: Run, later: Run) -> list[str]:

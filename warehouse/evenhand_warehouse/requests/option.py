@@ -118,7 +118,7 @@ class Declared:
 
 
 def _value_type(annotation: Any) -> tuple[Any, list[Any]]:
-    """Returns the type of one value, as `int` is of `int | None` and `tuple[int, ...]`, and its constraints."""
+    """Returns the type of one value, as `int` is of `int | None` or `tuple[int, ...]`, and its limits."""
     if get_origin(annotation) in (Union, UnionType):
         return _value_type(next(each for each in get_args(annotation) if each is not NoneType))
     if get_origin(annotation) is tuple:

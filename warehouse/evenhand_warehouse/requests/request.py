@@ -35,7 +35,7 @@ class Request(BaseModel):
 
         Args:
             given: Values by the option's name: text as it was typed, or Python's own. None is no value.
-            attributes: The names of the run's attributes, if it is known, so that one with a comma stays whole.
+            attributes: The run's attributes, if they are known, so that a name with a comma stays whole.
 
         Raises:
             EvenhandError: For an unknown option or a bad value.
@@ -63,7 +63,7 @@ class Request(BaseModel):
         return {name: getattr(self, name) for name in self.options() if name in self.model_fields_set}
 
     def but(self, **changes: Any) -> Self:
-        """Returns a copy with some fields changed. The new values are the program's own, and are not checked."""
+        """Returns a copy with some fields changed. They are the program's own values, and are not checked."""
         unknown = changes.keys() - type(self).model_fields.keys()
         if unknown:
             raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")

@@ -35,7 +35,8 @@ class Waiting(Kind):
     def views(self, manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
         ids = f"(SELECT id FROM {scan('subjects')})"
         of_each_model = [
-            f"SELECT {quoting.text(model.label)} AS model, id, minutes FROM {ids} POSITIONAL JOIN {scan(model.file)}"
+            f"SELECT {quoting.text(model.label)} AS model, id, minutes"
+            f" FROM {ids} POSITIONAL JOIN {scan(model.file)}"
             for model in manifest.models
         ]
         return {"waits": " UNION ALL ".join(of_each_model)}
