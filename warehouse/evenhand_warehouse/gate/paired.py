@@ -1,24 +1,26 @@
 """The change between two models of one run, taken subject by subject."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from evenhand_warehouse import quoting
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
-from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.quoting import number
 from evenhand_warehouse.statistics import intervals
 
 
-class _BothModels(Outcomes):
+class _BothModels(Observations):
     """Each subject's value on one measure, as `now_value` and `base_value`."""
 
-    def __init__(self, before: Outcomes, after: Outcomes, measure: Measure) -> None:
-        self.noun, self.nouns, self.weight = after.noun, after.nouns, after.weight  # type: ignore[misc]
+    def __init__(self, before: Observations, after: Observations, measure: Measure) -> None:
+        self.noun = after.noun
+        self.nouns = after.nouns
+        self.weight = after.weight
         self._sql = f"""
             FROM (SELECT *, ({measure.value})::DOUBLE AS now_value FROM ({after.everyone}))
             POSITIONAL JOIN (SELECT ({measure.value})::DOUBLE AS base_value FROM ({before.everyone}))
@@ -29,43 +31,59 @@ class _BothModels(Outcomes):
     def everyone(self) -> str:
         return self._sql
 
-    @property
-    def title(self) -> str:
-        return "a change"
-
-    def summarise(self, cells: Cells) -> dict[str, Any]:
-        return {}
-
 
 def paired_changes(
-    before: GroupTable, after: GroupTable, measure: Measure, factor: float, tail: float
+    before: GroupTable, after: GroupTable, requirement: Requirement, tail: float
 ) -> dict[Group | None, tuple[float, float, float]]:
-    """With its limits, for each group whose measure counts the same members under both. None is everyone."""
-    change = replace(measure, form=Form.MEAN, value=f"now_value - {number(factor)} * base_value")
+    """Returns the change in a rule's measure, and its limits, by group. None is everyone.
+
+    A group is left out unless its measure counts the same members under both models.
+
+    Args:
+        before: The base's table.
+        after: The candidate's, on the same groups.
+        requirement: A rule on a rate or a mean.
+        tail: The chance that is left beyond each limit.
+    """
+    measure = requirement.rule.measure
+    factor = requirement.factor
+    change = replace(measure, form=Form.MEAN, value=f"now_value - {quoting.number(factor)} * base_value")
     either = replace(change, value="coalesce(now_value, base_value)")
     both = _BothModels(before.outcomes, after.outcomes, measure)
-    cells = count_cells(both, after.cells.partitions, [change, either])
-    found: dict[Group | None, tuple[float, float, float]] = {}
-    for part, groups in ((cells, [row.group for row in after.rows]), (cells.margin(), [None])):
-        tally = part[change]
-        is_rate = measure.form is Form.RATE
-        figures = np.array(
-            intervals.paired_rates(tally, factor, tail) if is_rate else intervals.student(tally, tail)
-        )
-        same_members = (tally.count == part[either].count) & np.isfinite(figures).all(axis=0)
-        found |= {groups[n]: tuple(figures[:, n].tolist()) for n in np.flatnonzero(same_members)}
-    return found
+
+    changes = {}
+    for cells, groups in _groups_and_everyone(count_cells(both, after.cells.partitions, [change, either])):
+        tally = cells[change]
+        if measure.form is Form.RATE:
+            estimate = intervals.paired_rates(tally, factor, tail)
+        else:
+            estimate = intervals.student(tally, tail)
+        same_members = tally.count == cells[either].count
+        figures = np.array(estimate)
+        for index in np.flatnonzero(same_members & np.isfinite(figures).all(axis=0)):
+            value, low, high = figures[:, index].tolist()
+            changes[groups[index]] = (value, low, high)
+    return changes
 
 
 def too_few_to_show_a_loss(before: GroupTable, requirement: Requirement, tail: float) -> set[Group | None]:
-    """The groups whose rate could fall to 0, and its interval still reach the rule's limit."""
-    rule, factor = requirement.rule, requirement.factor
+    """Returns the groups whose rate could fall to 0, and its interval still reach the rule's limit."""
+    rule = requirement.rule
+    factor = requirement.factor
     if rule.measure.form is not Form.RATE or not rule.sign.startswith(">"):
         return set()
-    found: set[Group | None] = set()
-    for part, groups in ((before.cells, [row.group for row in before.rows]), (before.cells.margin(), [None])):
-        held = part[rule.measure]
+    too_few = set()
+    for cells, groups in _groups_and_everyone(before.cells):
+        held = cells[rule.measure]
         all_lost = replace(held, total=-factor * held.total, squares=factor**2 * held.squares)
-        kindest = intervals.paired_rates(all_lost, factor, tail).high
-        found |= {group for group, end in zip(groups, kindest.tolist(), strict=True) if rule.allows(end)}
-    return found
+        upper_limits = intervals.paired_rates(all_lost, factor, tail).high
+        for group, upper_limit in zip(groups, upper_limits.tolist(), strict=True):
+            if rule.allows(upper_limit):
+                too_few.add(group)
+    return too_few
+
+
+def _groups_and_everyone(cells: Cells) -> Iterator[tuple[Cells, list[Group | None]]]:
+    """Yields the cells with their groups, and then everyone as one cell, whose group is None."""
+    yield cells, [cells.group(index) for index in range(len(cells.sizes))]
+    yield cells.margin(), [None]

@@ -154,7 +154,7 @@ def of_the_change(requirement: Requirement, pair: Pair, among: int | None = None
         else special.ndtri(reference_tail(compared)) / special.ndtri(ALPHA / 2)
     )
     paired = (
-        paired_changes(earlier, table, measure, requirement.factor, reference_tail(compared))
+        paired_changes(earlier, table, requirement, reference_tail(compared))
         if requirement.since == "base" and measure.testable and measure.value
         else {}
     )

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand_warehouse.errors import TooLargeError
-from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.groups.values import MAX_GROUPS, MISSING
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -117,7 +117,7 @@ def key_columns(partitions: Sequence[Partition]) -> str:
 
 
 def count_cells(
-    outcomes: Outcomes,
+    outcomes: Observations,
     partitions: Sequence[Partition],
     measures: Iterable[Measure],
     most: int | None = MAX_GROUPS,

@@ -1,12 +1,11 @@
 """A measure's value and interval for each group, whatever its form."""
 
 import math
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics import extremes, intervals, significance
 from evenhand_warehouse.statistics.contrasts import Contrast
@@ -15,16 +14,27 @@ from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.statistics.pairs import TwoMeans, TwoRates
 from evenhand_warehouse.statistics.tally import Flags, Floats, Tally, divide
 
+# What follows a measure's name in the fields for its value, its lower limit and its upper limit.
 ENDS = ("", "_low", "_high")
 
 
-def estimate(outcomes: Outcomes, cells: Cells, measure: Measure) -> tuple[Floats, ...]:
-    """The values, then their lower and upper limits if the measure has them. Ratios are `ratios`."""
+class HasWholeColumns(Protocol):
+    """Whatever can work out the measures that do not add up. Every `Outcomes` is one."""
+
+    def whole_column(self, measure: Measure, cells: Cells) -> Estimate: ...
+
+
+def estimate(outcomes: HasWholeColumns, cells: Cells, measure: Measure) -> tuple[Floats, ...]:
+    """Returns each group's value, then the lower and upper limits if the measure has them.
+
+    A ratio needs a reference, so it comes from `ratios`.
+    """
     match measure.form:
         case Form.RATE | Form.MEAN:
             return rate_or_mean(measure, cells[measure])
         case Form.SHARE:
-            return (divide(cells[measure].total, cells[measure].total.sum()),)
+            totals = cells[measure].total
+            return (divide(totals, totals.sum()),)
         case Form.WHOLE:
             return outcomes.whole_column(measure, cells)
         case Form.DERIVED if measure.formula:
@@ -33,15 +43,21 @@ def estimate(outcomes: Outcomes, cells: Cells, measure: Measure) -> tuple[Floats
 
 
 def rate_or_mean(measure: Measure, tally: Tally) -> Estimate:
+    """Returns a rate with Wilson's interval, or a mean with Student's."""
     if measure.form is Form.RATE:
         return intervals.wilson(tally)
     mean = intervals.student(tally)
-    return Estimate(*np.clip(mean, 0, 1)) if measure.unit else mean
+    if measure.unit:
+        return Estimate(*np.clip(mean, 0, 1))
+    return mean
 
 
 def highest(tally: Tally, eligible: Flags) -> int | None:
+    """Returns the eligible group with the highest rate, or None if none has a rate above 0."""
     rates = np.where(eligible, np.nan_to_num(tally.mean), 0)
-    return int(rates.argmax()) if rates.any() else None
+    if not rates.any():
+        return None
+    return int(rates.argmax())
 
 
 def ratios(
@@ -52,44 +68,64 @@ def ratios(
     rivals: Flags | None = None,
     others: Tally | None = None,
 ) -> Estimate:
-    """Each rate over the reference's, or else over the highest of the `rivals`, which are the eligible.
+    """Returns each group's rate over the reference's, or else over the highest.
 
-    The rates to compare with are taken from `others`, if it is given.
+    Args:
+        tally: Each group's totals.
+        eligible: The groups that the intervals must hold for, all at once.
+        reference: The group that the user named, if any.
+        rivals: The groups that may be the highest, if not all of the eligible may.
+        others: The totals to take the rate below the line from, if not from `tally`.
     """
     eligible = eligible & (tally.weight > 0)
-    rivals = eligible if rivals is None else eligible & rivals
-    others = tally if others is None else others
-    against = highest(others, rivals) if reference is None else reference
+    if rivals is None:
+        rivals = eligible
+    rivals = rivals & eligible
+    if others is None:
+        others = tally
+
+    against = reference
+    if against is None:
+        against = highest(others, rivals)
     if against is None or not others.total[against]:
         return Estimate(*np.full((3, len(eligible)), np.nan))
+
+    groups = int(eligible.sum())
     if reference is None:
-        tail = all_pairs_tail(int(eligible.sum()))
-        low, high = extremes.ratio_to_highest(tally, others, np.flatnonzero(rivals), tail)
+        low, high = extremes.ratio_to_highest(tally, others, np.flatnonzero(rivals), all_pairs_tail(groups))
     else:
         pair = TwoRates(tally, others[[reference] * len(eligible)])
-        _, low, high = Contrast.of(pair, Family(int(eligible.sum()), all_pairs=False)).ratio
-        low[reference] = high[reference] = 1
+        _, low, high = Contrast.of(pair, Family(groups, all_pairs=False)).ratio
+        low[reference] = 1
+        high[reference] = 1
     return Estimate(tally.mean / others.mean[against], low, high)
 
 
 def pairing(measure: Measure) -> extremes.Pairing:
-    return TwoRates if measure.form is Form.RATE else TwoMeans.of
+    """Returns what sets two tallies of this measure side by side."""
+    if measure.form is Form.RATE:
+        return TwoRates
+    return TwoMeans.of
 
 
 def p_values(measure: Measure, own: Tally, other: Tally) -> Floats:
-    return (significance.rates_differ if measure.form is Form.RATE else significance.means_differ)(own, other)
+    """Tests whether two sides differ, with no allowance for the number of tests."""
+    if measure.form is Form.RATE:
+        return significance.rates_differ(own, other)
+    return significance.means_differ(own, other)
 
 
 def gap(cells: Cells, measure: Measure, min_size: int, alpha: float = intervals.ALPHA) -> tuple[float, ...]:
-    """Highest minus lowest among the eligible groups, with its limits."""
-    tally = cells[measure][cells.eligible(min_size) & (cells[measure].weight > 0)]
+    """Returns the highest value minus the lowest among the eligible groups, and its limits."""
+    has_a_value = cells[measure].weight > 0
+    tally = cells[measure][cells.eligible(min_size) & has_a_value]
     if len(tally.count) < 2:
-        return (math.nan,) * 3
+        return math.nan, math.nan, math.nan
     return extremes.largest_gap(tally, pairing(measure), alpha)
 
 
 def plain(values: Any, *, whole: bool = False) -> list[Any]:
-    """As Python's own numbers, with None for undefined."""
+    """Returns numbers as Python's own, with None for undefined. With `whole`, as `int` if all can be."""
     values = np.asarray(values, float)
     if whole and np.array_equal(values, np.rint(values)):
         return [int(value) for value in values]
@@ -97,4 +133,5 @@ def plain(values: Any, *, whole: bool = False) -> list[Any]:
 
 
 def with_limits(name: str, figures: Any) -> dict[str, float | None]:
+    """Returns one value, and its limits if it has them, as fields: `name`, `name_low` and `name_high`."""
     return {name + end: value for end, value in zip(ENDS, plain(np.ravel(figures)), strict=False)}

@@ -1,24 +1,25 @@
-"""What a kind of audit brings to the group engine."""
+"""What a kind of audit brings to the group engine: its measures, and the words for them."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
-
-import pyarrow as pa
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
-from evenhand_warehouse.groups import conditions
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.observations import Observations
+from evenhand_warehouse.groups.strength import Finding
+from evenhand_warehouse.measures.common import GAP
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
+from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted
 
-if TYPE_CHECKING:
-    from evenhand_warehouse.groups.cells import Cells
-    from evenhand_warehouse.groups.strength import Finding
-    from evenhand_warehouse.statistics.intervals import Estimate
+MAX_CHARTED_MEASURES = 3
 
 
 class RateWords(NamedTuple):
@@ -28,182 +29,234 @@ class RateWords(NamedTuple):
     among: str = ""  # "whose true outcome is negative"
 
 
-class Outcomes(ABC):
-    """Each subject's attributes beside its outcomes, for the models and subjects that a question names."""
+class Outcomes(Observations):
+    """What one model gives each subject, with the measures that sum it up for a group.
 
-    noun: ClassVar[str]  # what a subject is called
-    nouns: ClassVar[str]
-    model_noun = "model"  # what made the outcomes
-    chance: ClassVar[str] = "That is unlikely to be chance"
-    fixed_quota: ClassVar[bool] = False  # so many are selected, however many there are
+    A kind must give five things: `noun`, `nouns`, `measures`, `everyone` and `title`.
 
-    measures: tuple[Measure, ...]  # the group table's columns
-    summary_measures: tuple[Measure, ...]
-    default_measure: Measure
-    finding_measures: tuple[Measure, ...]  # the rates and means that findings may be about
-    trade_off: tuple[str, str]  # the summary's usual measures of quality and of fairness
-    also_traded: tuple[str, ...] = ()  # others that decide the frontier, where every model has them
-    discrete: tuple[str, ...] = ()  # the columns of `everyone` that have only a few values
-    individual: tuple[str, ...]  # the columns of `everyone` that are a subject's own outcomes
-    known_totals: tuple[Measure, ...] = ()  # counts whose sum over all groups is no secret
-    weight: str | None = None  # the column of weights, if there is one
-    adverse = False  # a positive outcome harms the subject
-    shares_ties = False  # tied subjects count as fractions in `finding_measures`
-    settles_ties = False  # the model has itself put tied subjects in the order of their table
-    of_a_change: tuple[Measure, ...] = ()  # those that compare each subject with itself under the base
+        class Waits(Outcomes):
+            noun = "patient"
+            nouns = "patients"
+            measures = (Measure("wait", "Wait", "The mean wait in days.", Form.MEAN, "days", harm="high"),)
+
+            @property
+            def everyone(self) -> str:
+                return f"FROM {self.run.scan('subjects')} POSITIONAL JOIN {self.run.scan(self.model.file)}"
+
+            @property
+            def title(self) -> str:
+                return f"waits under {self.model.label}"
+
+    All else has a default, here or in `Observations`. To replace an attribute or a cached property, assign
+    it in the class, or in `__init__` once that of this class has run.
+
+    Attributes:
+        measures: The group table's columns. At least one must be a rate or a mean.
+        model: The model that the question names, or else the run's last.
+        model_noun: What made the outcomes, in a sentence.
+        also_traded: Names of summary measures that decide the frontier beside those of `trade_off`, where
+            every model has them.
+        known_totals: Counts whose sum over all groups is no secret, so that a report must hide enough groups
+            to stop subtraction.
+        of_a_change: Measures that compare each subject with itself under the base. A gate judges them even
+            for a group with a missing value.
+        adverse: Whether a positive outcome harms the subject.
+        fixed_quota: Whether so many are selected, however many subjects there are.
+        settles_ties: Whether the model is a re-ranker that has put tied subjects in the order of their table.
+    """
+
+    measures: tuple[Measure, ...]
+    model_noun = "model"
+    also_traded: tuple[str, ...] = ()
+    known_totals: tuple[Measure, ...] = ()
+    of_a_change: tuple[Measure, ...] = ()
+    adverse = False
+    fixed_quota: ClassVar[bool] = False
+    settles_ties = False
 
     def __init__(self, run: Run, question: Question) -> None:
-        self.run = run
-        self.question = question
-        self.model = run.model(question.model, option("model")) if question.model else run.manifest.models[-1]
-        self.condition = conditions.to_sql(run, question.where)
-        self.size = self.population[1]
-        self.warnings: list[str] = []
-        self.scope: list[str] = []  # the warnings that say who is counted, with which a report opens
-        if question.where:
-            self._narrow()
-        if question.withheld:
-            self.condition += f" AND NOT coalesce({question.withheld}, false)"
-            self.size = self._count()
-
-    @property
-    def population(self) -> tuple[str, int]:
-        """A table in SQL of the subjects who count, and their number."""
-        return self.run.scan("subjects"), self.run.manifest.subjects
-
-    @property
-    @abstractmethod
-    def everyone(self) -> str:
-        """SQL for one row per subject: its attributes, and the columns that the measures read."""
+        if question.model:
+            self.model = run.model(question.model, option("model"))
+        else:
+            self.model = run.manifest.models[-1]
+        super().__init__(run, question)
 
     @property
     @abstractmethod
     def title(self) -> str:
-        """What is being measured, in a line."""
+        """What is being measured, in a line that names the model: "the top 10 of pagerank"."""
+
+    # Which measure is used for what.
+
+    @cached_property
+    def default_measure(self) -> Measure:
+        """The measure that is tested unless the question names another: the first rate or mean."""
+        for measure in self.measures:
+            if measure.testable:
+                return measure
+        raise TypeError(f"{type(self).__name__}.measures needs a rate or a mean")
+
+    @cached_property
+    def finding_measures(self) -> tuple[Measure, ...]:
+        """The rates and means that findings may be about: the default and the one tested."""
+        return tuple(dict.fromkeys([self.default_measure, self.tested]))
 
     @property
-    def heading(self) -> str:
-        models = len(self.run.manifest.models)
-        unasked = (
-            f" (the last of {models} {self.model_noun}s)" if models > 1 and not self.question.model else ""
-        )
-        return f"{self.run.entry.reference}: {self.title}{unasked}"
+    def worth_charting(self) -> tuple[Measure, ...]:
+        """The measures that may be drawn beside the one tested."""
+        return self.finding_measures
+
+    @cached_property
+    def individual(self) -> tuple[str, ...]:
+        """The columns of `everyone` that a list of individuals shows: all that `subjects` does not have."""
+        of_subjects = self.run.query(f"FROM {self.run.scan('subjects')} LIMIT 0").column_names
+        return tuple(name for name in self.select("*", "LIMIT 0").column_names if name not in of_subjects)
+
+    def worth_showing(self, measure: Measure) -> bool:
+        """Returns False for a column that says nothing in this audit. JSON and CSV still have it."""
+        return True
+
+    def without_ties(self, measure: Measure) -> Measure:
+        """Returns the measure with tied places shared out: its namesake in `finding_measures`, if any."""
+        for namesake in self.finding_measures:
+            if namesake.name == measure.name:
+                return namesake
+        return measure
+
+    def whole_column(self, measure: Measure, cells: Cells) -> Estimate:
+        """Returns each group's value on a measure of `Form.WHOLE`. A kind that has one must override it."""
+        raise NotImplementedError(measure.name)
+
+    # The summary, and the comparison of models.
+
+    @cached_property
+    def summary_measures(self) -> tuple[Measure, ...]:
+        """The figures that belong to no one group: the gap, and everyone's rates and means.
+
+        A kind that replaces these must also override `summarise`.
+        """
+        gap = replace(GAP, title=f"Gap in {self.tested.words}", points=self.tested.percentage)
+        return (gap, *self._overall_measures)
+
+    @cached_property
+    def trade_off(self) -> tuple[str, str]:
+        """The names of the summary measures that models are compared on: one of quality, one of fairness."""
+        return self.default_measure.name, GAP.name
+
+    def summarise(self, cells: Cells) -> dict[str, Any]:
+        """Returns each of `summary_measures` by name, with any limits as `<name>_low` and `<name>_high`.
+
+        An undefined figure is None.
+        """
+        gap = estimates.gap(cells, self.tested, self.question.min_size)
+        figures = estimates.with_limits(GAP.name, gap)
+        everyone = cells.margin()
+        for measure in self._overall_measures:
+            figures |= estimates.with_limits(measure.name, estimates.estimate(self, everyone, measure))
+        return figures
+
+    def worth_comparing(self, measure: Measure) -> bool:
+        """Returns whether a summary measure earns a column in the table of models."""
+        return self.worth_showing(measure)
+
+    def flags(self, cells: Cells) -> dict[str, bool]:
+        """Returns what to know of the model before choosing it, by the names in `comparison.FLAGS`."""
+        return {}
+
+    def remarks_on(self, summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
+        """Returns sentences on what stands out among the models, given each one's summary by its label."""
+        return []
+
+    # Findings and warnings.
+
+    def rate_words(self, measure: Measure) -> RateWords | None:
+        """Returns how a sentence says a rate, if there are plainer words for it than its name."""
+        return None
+
+    def aside(self, cells: Cells, measure: Measure, group: int) -> str:
+        """Returns any sentence that should follow a finding about the group in that row of the cells."""
+        return ""
+
+    def changes(self, cells: Cells) -> list[Finding]:
+        """Returns findings on who gains and who loses from the base to the model."""
+        return []
+
+    def is_tried_unasked(self, attribute: Attribute) -> bool:
+        """Returns whether findings may be about an attribute that the question does not name.
+
+        One that was derived from the model's own input is not tried, since a gap by it is no news.
+        """
+        return not attribute.derived
+
+    def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
+        """Returns warnings that hold when groups are made of these attributes."""
+        return []
 
     @property
     def is_scoring_rate(self) -> bool:
         """Whether a yes is a score above the median, as New York's rule on hiring tools has it."""
         return False
 
+    # The gate, and other runs.
+
+    def refuse_empty_rule(self, measure: Measure, place: str, *, against_base: bool) -> None:
+        """Raises `EvenhandError` for a rule of a gate that could not fail, whatever the model did.
+
+        Args:
+            measure: What the rule puts a limit on.
+            place: The rule as an error names it.
+            against_base: Whether the limit is on the change from the base.
+        """
+
     @property
     def model_as_stored(self) -> str:
         """The model's label, with any stored setting that would make it another model in another run."""
         return self.model.label
 
-    @abstractmethod
-    def summarise(self, cells: "Cells") -> dict[str, Any]:
-        """The figures that belong to no one group."""
+    # What follows from the above. A kind does not override these.
 
-    def rate_words(self, measure: Measure) -> RateWords | None:
-        """How a sentence says a rate, if there are plainer words for it than its name."""
-        return None
-
-    def aside(self, cells: "Cells", measure: Measure, group: int) -> str:
-        """Any sentence that should follow a finding about this group."""
-        return ""
-
-    def changes(self, cells: "Cells") -> list["Finding"]:
-        """Who gains and who loses from the base to the model, where the question has a base."""
-        return []
-
-    def is_tried_unasked(self, attribute: Attribute) -> bool:
-        """Whether to try it unasked. That nodes of high degree rank high is no finding."""
-        return not attribute.derived
-
-    def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
-        """What to know when groups are made of these."""
-        return []
-
-    def refuse_empty_rule(self, measure: Measure, place: str, *, against_base: bool) -> None:  # noqa: B027
-        """A rule that could not fail, whatever the model did."""
-
-    def flags(self, cells: "Cells") -> dict[str, bool]:
-        """What to know of the model before choosing it, by the names in `comparison.FLAGS`."""
-        return {}
-
-    def remarks_on(self, summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
-        """What stands out when the models are set side by side."""
-        return []
-
-    def whole_column(self, measure: Measure, cells: "Cells") -> "Estimate":
-        """Each group's value on a measure that does not add up."""
-        raise NotImplementedError(measure.name)
+    @property
+    def heading(self) -> str:
+        """The run and the title, with a word on the choice of model if the question left it open."""
+        heading = f"{self.run.entry.reference}: {self.title}"
+        models = len(self.run.manifest.models)
+        if models > 1 and not self.question.model:
+            heading += f" (the last of {models} {self.model_noun}s)"
+        return heading
 
     @property
     def tested(self) -> Measure:
-        return self.testable(self.question.measure) if self.question.measure else self.default_measure
-
-    def testable(self, name: str) -> Measure:
-        known = {measure.name: measure for measure in self.measures if measure.testable}
-        if not find(name, known) and (untestable := find(name, (m.name for m in self.measures))):
-            raise EvenhandError(
-                f"{option('measure')}: {untestable} is in the group table, but only a rate or a mean can be tested."
-                f" Choose from: {listing(known, 30)}."
-            )
-        measure = known[choose(name, known, what="rate or mean called", place=option("measure"))]
-        if not measure.value:
-            raise EvenhandError(
-                f"{option('measure')}: there is no {measure.name} here, since {measure.undefined}."
-            )
-        return measure
-
-    @property
-    def charted_measures(self) -> tuple[Measure, ...]:
-        """Those that are drawn side by side, the one tested first."""
-        return (self.tested, *(m for m in self.worth_charting if m.name != self.tested.name))[:3]
-
-    @property
-    def worth_charting(self) -> tuple[Measure, ...]:
-        return self.finding_measures
+        """The rate or mean on which groups are compared."""
+        if self.question.measure:
+            return self.testable(self.question.measure)
+        return self.default_measure
 
     @property
     def tested_without_ties(self) -> Measure:
-        """The order in which tied subjects are listed must decide no test."""
+        """The same with tied places shared out, since the order of tied subjects must decide no test."""
         return self.without_ties(self.tested)
 
-    def without_ties(self, measure: Measure) -> Measure:
-        return next((m for m in self.finding_measures if m.name == measure.name), measure)
+    @property
+    def charted_measures(self) -> tuple[Measure, ...]:
+        """The measures that are drawn side by side, the one tested first."""
+        others = [measure for measure in self.worth_charting if measure.name != self.tested.name]
+        return (self.tested, *others)[:MAX_CHARTED_MEASURES]
 
-    def worth_comparing(self, measure: Measure) -> bool:
-        """Whether a measure of the summary earns a column in the table of models."""
-        return self.worth_showing(measure)
-
-    def worth_showing(self, measure: Measure) -> bool:
-        """False for a column that could only repeat another here. JSON and CSV still have it."""
-        return True
-
-    def select(self, columns: str, rest: str = "") -> pa.Table:
-        """Queries the subjects that `--where` keeps."""
-        return self.run.query(self.sql(columns, rest))
-
-    def sql(self, columns: str, rest: str = "") -> str:
-        return f"SELECT {columns} FROM (FROM ({self.everyone}) WHERE {self.condition}) {rest}"
-
-    def _count(self) -> int:
-        sql = f"SELECT count(*) AS kept FROM {self.population[0]} WHERE {self.condition}"
-        return int(self.run.query(sql)["kept"][0].as_py())
-
-    def _narrow(self) -> None:
-        kept, said = self._count(), " and ".join(self.question.where)
-        if not kept:
+    def testable(self, name: str) -> Measure:
+        """Returns the rate or mean of that name, or refuses a name that cannot be tested here."""
+        place = option("measure")
+        known = {measure.name: measure for measure in self.measures if measure.testable}
+        in_the_table = find(name, [measure.name for measure in self.measures])
+        if in_the_table and not find(name, known):
             raise EvenhandError(
-                f"{option('where')}: no {self.noun} has {said}. Loosen or remove a condition."
+                f"{place}: {in_the_table} is in the group table, but only a rate or a mean can be tested."
+                f" Choose from: {listing(known, 30)}."
             )
-        self._warn_of_scope(
-            f"The filter {said} keeps {counted(kept, self.noun, self.nouns)} and leaves out"
-            f" {self.size - kept:,}."
-        )
-        self.size = kept
+        measure = known[choose(name, known, what="rate or mean called", place=place)]
+        if not measure.value:
+            raise EvenhandError(f"{place}: there is no {measure.name} here, since {measure.undefined}.")
+        return measure
 
-    def _warn_of_scope(self, warning: str) -> None:
-        self.warnings.append(warning)
-        self.scope.append(warning)
+    @property
+    def _overall_measures(self) -> list[Measure]:
+        return [measure for measure in self.measures if measure.testable or measure.form is Form.DERIVED]

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.tally import Tally
 from evenhand_warehouse.wording import p_is
@@ -17,6 +17,8 @@ LARGE_RATIO = 0.8
 
 
 class Strength(IntEnum):
+    """How much a finding claims, in the order in which findings are listed."""
+
     HEADLINE = 0
     SMALL = 1  # more than chance, but close to parity
     REMARK = 2  # it claims no gap, as when it says what is ruled out
@@ -24,6 +26,8 @@ class Strength(IntEnum):
 
 
 class Topic(IntEnum):
+    """What a finding is about, in the order in which findings are listed."""
+
     GAP = 0  # between groups
     LIKE_WITH_LIKE = 1
     CHANGE = 2  # from one model to another
@@ -31,12 +35,19 @@ class Topic(IntEnum):
 
 @dataclass(frozen=True)
 class Finding:
+    """What the evidence supports saying.
+
+    Attributes:
+        group: Whom it is about, or None if it is about all the groups.
+        figures: Its numbers, for programs: size, value, other_side, p_adjusted and comparisons.
+    """
+
     sentence: str
     strength: Strength
     topic: Topic
-    group: Group | None = None  # None where it is about all the groups
+    group: Group | None = None
     measure: Measure | None = None
-    figures: dict[str, float] = field(default_factory=dict)  # size, value, other_side and p_adjusted
+    figures: dict[str, float] = field(default_factory=dict)
 
     @property
     def order(self) -> tuple[Topic, Strength]:
@@ -44,23 +55,31 @@ class Finding:
 
 
 def closeness(own: float, other: float) -> float:
-    """The smaller value over the larger: 1 for equals, and 0 or less where one is 0 or their signs differ."""
+    """Returns the smaller value over the larger: 1 for equals, 0 if one is 0, and below 0 if signs differ."""
     if own == other:
         return 1.0
-    return float(np.sign(own * other)) * min(abs(own), abs(other)) / max(abs(own), abs(other))
+    smaller, larger = sorted([abs(own), abs(other)])
+    return float(np.sign(own * other)) * smaller / larger
 
 
 def standard_deviation(own: Tally, other: Tally) -> float:
-    """Of the values inside two sides, each of which is one entry."""
+    """Returns the pooled standard deviation of the values inside two groups."""
     squares = np.nansum([(side.effective - 1) * side.variance for side in (own, other)])
-    return float(np.sqrt(squares / max(float(np.sum(own.effective + other.effective)) - 2, 1)))
+    freedom = float(np.sum(own.effective + other.effective)) - 2
+    return float(np.sqrt(squares / max(freedom, 1)))
 
 
 def strength_of_a_real_gap(measure: Measure, own: float, other: float, *, deviation: float) -> Strength:
-    """Whether a gap that is more than chance is also small. It must be small however it is looked at.
+    """Says whether a gap that is more than chance is also small. It must be small however it is looked at.
 
     A rate of 99% against 96% is four times as many turned down. Logarithms of pay that differ by 4% are pay
-    that differs by 40%, which their standard `deviation` gives away.
+    that differs by 40%, which their standard deviation gives away.
+
+    Args:
+        measure: What the gap is in.
+        own: The group's value.
+        other: That of the other side.
+        deviation: The standard deviation of the values inside the two sides.
     """
     if measure.signed or closeness(own, other) < NEGLIGIBLE_RATIO:
         return Strength.HEADLINE
@@ -68,14 +87,25 @@ def strength_of_a_real_gap(measure: Measure, own: float, other: float, *, deviat
         is_small = closeness(1 - own, 1 - other) >= NEGLIGIBLE_RATIO
     else:
         is_small = abs(own - other) < NEGLIGIBLE_DEVIATIONS * deviation
-    return Strength.SMALL if is_small else Strength.HEADLINE
+    if is_small:
+        return Strength.SMALL
+    return Strength.HEADLINE
 
 
-def verdict(outcomes: Outcomes, strength: Strength, p_adjusted: float, allowing_for: str = "") -> str:
-    """`allowing_for` names what p is corrected for, where a reader would not assume it."""
-    p = f"{p_is(p_adjusted)}, allowing for {allowing_for}" if allowing_for else p_is(p_adjusted)
+def verdict(outcomes: Observations, strength: Strength, p_adjusted: float, allowing_for: str = "") -> str:
+    """Returns the sentence that says whether a gap could be chance.
+
+    Args:
+        outcomes: The rows that the gap was found in.
+        strength: That of the finding.
+        p_adjusted: Its p-value, corrected for all that was tested.
+        allowing_for: What that is corrected for, where a reader would not assume it.
+    """
+    evidence = p_is(p_adjusted)
+    if allowing_for:
+        evidence += f", allowing for {allowing_for}"
     if strength is Strength.HEADLINE:
-        return f"{outcomes.chance} ({p})."
+        return f"{outcomes.chance} ({evidence})."
     if strength is Strength.SMALL:
-        return f"The gap is detectable but small ({p})."
-    return f"That could be chance ({p})."
+        return f"The gap is detectable but small ({evidence})."
+    return f"That could be chance ({evidence})."

@@ -1,0 +1,106 @@
+"""The rows that a question is asked of: all that it takes to count them into cells."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import pyarrow as pa
+
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups import conditions
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import counted
+
+
+class Observations(ABC):
+    """One row for each subject, as SQL, narrowed to those whom a question keeps.
+
+    Rows are taken to be independent. A subclass must give `noun`, `nouns` and `everyone`.
+
+    Attributes:
+        noun: What one subject is called, such as "person".
+        nouns: What several are called.
+        chance: How a finding says that a gap is more than chance.
+        weight: The column of `everyone` that holds weights, if there is one.
+        discrete: The columns of `everyone` that have only a few values. Naming them only speeds up counting.
+        shares_ties: Whether tied subjects count as fractions, so that a rate is not of yeses and noes alone.
+        run: The run that is asked.
+        question: What is asked of it.
+        condition: SQL that is true of the subjects whom the question keeps.
+        size: Their number.
+        warnings: What a reader must know of any figure from these rows. A subclass may add to it.
+        scope: Those of the warnings that say who is counted, with which a report opens.
+    """
+
+    noun: str
+    nouns: str
+    chance: ClassVar[str] = "That is unlikely to be chance"
+    weight: str | None = None
+    discrete: tuple[str, ...] = ()
+    shares_ties = False
+
+    def __init__(self, run: Run, question: Question) -> None:
+        self.run = run
+        self.question = question
+        self.condition = conditions.to_sql(run, question.where)
+        _, self.size = self.population
+        self.warnings: list[str] = []
+        self.scope: list[str] = []
+        if question.where:
+            self._apply_filter()
+        if question.withheld:
+            self.condition += f" AND NOT coalesce({question.withheld}, false)"
+            self.size = self._count_kept()
+
+    @property
+    @abstractmethod
+    def everyone(self) -> str:
+        """SQL for one row per subject: the columns of the table `subjects`, and those that measures read.
+
+        It must give the rows in the same order for every model, so that two models can be set side by side.
+        """
+
+    @property
+    def population(self) -> tuple[str, int]:
+        """A table in SQL of the subjects who count, and their number.
+
+        Override it if `everyone` leaves some subjects out. It is read before a subclass's `__init__` goes on.
+        """
+        return self.run.scan("subjects"), self.run.manifest.subjects
+
+    def select(self, columns: str, rest: str = "") -> pa.Table:
+        """Runs the query that `sql` writes."""
+        return self.run.query(self.sql(columns, rest))
+
+    def sql(self, columns: str, rest: str = "") -> str:
+        """Returns a query of the subjects whom the question keeps.
+
+        Args:
+            columns: What follows SELECT.
+            rest: Any clauses that follow FROM, such as "GROUP BY ALL".
+        """
+        return f"SELECT {columns} FROM (FROM ({self.everyone}) WHERE {self.condition}) {rest}"
+
+    def _count_kept(self) -> int:
+        table, _ = self.population
+        rows = self.run.query(f"SELECT count(*) AS kept FROM {table} WHERE {self.condition}")
+        return int(rows["kept"][0].as_py())
+
+    def _apply_filter(self) -> None:
+        kept = self._count_kept()
+        filter_text = " and ".join(self.question.where)
+        if not kept:
+            raise EvenhandError(
+                f"{option('where')}: no {self.noun} has {filter_text}. Loosen or remove a condition."
+            )
+        self._warn_of_scope(
+            f"The filter {filter_text} keeps {counted(kept, self.noun, self.nouns)} and leaves out"
+            f" {self.size - kept:,}."
+        )
+        self.size = kept
+
+    def _warn_of_scope(self, warning: str) -> None:
+        """Adds a warning that says who is counted. Subclasses may call it."""
+        self.warnings.append(warning)
+        self.scope.append(warning)
