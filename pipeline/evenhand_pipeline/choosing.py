@@ -12,27 +12,42 @@ from evenhand_warehouse.messages import option
 
 @dataclass(frozen=True)
 class Given:
+    """A model as the user gave it, in one form whichever way it came.
+
+    Attributes:
+        spec: Its name, its label, and any parameters that were written as text.
+        objects: The parameters of a dictionary, as Python's own values.
+        own: The user's code if it came as itself, and None if it came by name.
+    """
+
     spec: Spec
-    objects: dict[str, Any]  # a dictionary's parameters
-    own: Any  # the user's code, if it came as itself and not by name
+    objects: dict[str, Any]
+    own: Any
 
     @classmethod
     def of(cls, model: Any) -> Self:
-        """A dictionary has a `name`, which is any of the other forms, a `label`, and parameters."""
+        """Takes any form. A dictionary has a `name`, in any of the other forms, a `label`, and parameters."""
         objects = dict(model) if isinstance(model, Mapping) else {"name": model}
-        if (name := objects.pop("name", None)) is None:
-            raise EvenhandError(
-                f'{option("models", objects)}: give the model a name, such as name = "logistic".'
-            )
-        spec = Spec.parse(name if isinstance(name, str) else grids.name_of(name))
-        spec = replace(spec, label=str(objects.pop("label", spec.label)))
-        return cls(spec, objects, None if isinstance(name, str) else name)
+        name_or_code = objects.pop("name", None)
+        if name_or_code is None:
+            raise EvenhandError(f'{option("models")}: give the model a name. {objects} has no key "name".')
+
+        if isinstance(name_or_code, str):
+            spec = Spec.parse(name_or_code)
+            own = None
+        else:
+            spec = Spec.parse(grids.name_of(name_or_code))
+            own = name_or_code
+        label = str(objects.pop("label", spec.label))
+        return cls(replace(spec, label=label), objects, own)
 
     def points(self, single: Collection[str] = ()) -> list[grids.Point]:
+        """Returns a model for each combination of the values to try. `single` is as in `grids.spread`."""
         return grids.spread(self.spec, self.objects, single)
 
 
 def require_new_label(label: str, place: str, taken: Iterable[str]) -> None:
+    """Refuses a label that is among those `taken`, in any letter case. `place` begins the message."""
     if find(label, taken):
         raise EvenhandError(
             f'{place}: another model is called "{label}". Remove one, rename it with label= or rename its'

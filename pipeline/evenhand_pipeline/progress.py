@@ -7,6 +7,8 @@ from typing import Protocol
 
 
 class Listener(Protocol):
+    """Is told of each step, as a progress bar or a job's record is."""
+
     def __call__(self, step: str, done: float | None) -> None:
         """`done` runs from 0 to 1, and is None when the step cannot tell."""
 
@@ -16,6 +18,7 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 @contextmanager
 def reporting_to(listener: Listener) -> Iterator[None]:
+    """Sends whatever is reported meanwhile to the listener."""
     token = _listener.set(listener)
     try:
         yield
@@ -24,12 +27,14 @@ def reporting_to(listener: Listener) -> Iterator[None]:
 
 
 def report(step: str, done: float | None = None) -> None:
+    """Says what is being done, and what share of it is done if that is known."""
     if listener := _listener.get():
         listener(step, done)
 
 
 def blocks(step: str, total: int, size: int) -> Iterator[slice]:
-    """Slices that cover `total` rows, reporting each."""
-    for start in range(0, total, max(size, 1)):
+    """Yields slices of `size` rows that cover `total` rows, and reports each as part of the step."""
+    size = max(size, 1)
+    for start in range(0, total, size):
         report(step, start / total)
-        yield slice(start, min(start + max(size, 1), total))
+        yield slice(start, min(start + size, total))

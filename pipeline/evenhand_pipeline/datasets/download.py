@@ -8,10 +8,13 @@ from evenhand_pipeline import progress
 from evenhand_warehouse.errors import EvenhandError
 
 GITHUB = "https://raw.githubusercontent.com"
+TIMEOUT_SECONDS = 30
 
 
 @dataclass(frozen=True)
 class Download:
+    """A published file, and the hash that it must have."""
+
     url: str
     sha256: str
 
@@ -21,6 +24,7 @@ class Download:
 
 
 def data_folder() -> Path:
+    """Returns where data sets are kept: in EVENHAND_DATA, or else in the user's cache."""
     if chosen := os.environ.get("EVENHAND_DATA"):
         return Path(chosen).expanduser()
     import pooch
@@ -29,7 +33,7 @@ def data_folder() -> Path:
 
 
 def fetch(download: Download, folder: Path) -> Path:
-    """A file that is already there is used as it is."""
+    """Downloads a file into a folder, and returns its path. One that is already there is used as it is."""
     path = folder / download.name
     if path.exists():
         return path
@@ -39,9 +43,12 @@ def fetch(download: Download, folder: Path) -> Path:
     pooch.get_logger().setLevel("WARNING")
     by_hand = f"Try again, or save it by hand as {path}, or set EVENHAND_DATA to another folder."
     try:
-        downloader = pooch.HTTPDownloader(timeout=30)
         pooch.retrieve(
-            download.url, f"sha256:{download.sha256}", download.name, folder, downloader=downloader
+            url=download.url,
+            known_hash=f"sha256:{download.sha256}",
+            fname=download.name,
+            path=folder,
+            downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS),
         )
     except OSError as error:
         raise EvenhandError(

@@ -10,6 +10,7 @@ from evenhand_warehouse.errors import EvenhandError
 
 
 def save_files(folder: Path, files: dict[str, bytes]) -> list[Path]:
+    """Writes each content under its name, and returns the paths. Refuses to replace a different file."""
     paths = {folder / name: content for name, content in files.items()}
     try:
         for path, content in paths.items():
@@ -29,14 +30,13 @@ def save_files(folder: Path, files: dict[str, bytes]) -> list[Path]:
 
 
 def save_tables(folder: Path, tables: dict[str, pa.Table]) -> list[Path]:
-    """As CSV."""
+    """Writes each table as `<name>.csv`, and returns the paths."""
+    unquoted = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
     files = {}
     for name, table in tables.items():
         rows = pa.BufferOutputStream()
         try:
-            pyarrow.csv.write_csv(
-                table, rows, pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
-            )
+            pyarrow.csv.write_csv(table, rows, unquoted)
         except pa.ArrowInvalid as error:
             raise EvenhandError(
                 "A name to generate holds a comma, a quotation mark or a line break. Remove it."
