@@ -3,84 +3,57 @@
 from collections import Counter
 from typing import Any
 
-from evenhand._results.rows import Rows, from_records
+from evenhand._results.printing import Printout
+from evenhand._results.rows import FormattedRows, from_records
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.exporting import strict
-from evenhand_warehouse.gate.verdicts import Judged, Verdict
-from evenhand_warehouse.gate.words import what_was_judged, why_it_passed
+from evenhand_warehouse.gate.verdicts import Judged
+from evenhand_warehouse.gate.words import why_it_passed
 from evenhand_warehouse.messages import option, worded
+from evenhand_warehouse.tables.verdicts import Ruling, format_verdicts
 from evenhand_warehouse.wording import counted
 
-SHOWN_OF_A_SEARCH = 20
+MAX_PRINTED_OF_A_SEARCH = 20
 WORST_FIRST = ("breach", "inconclusive", "pass", "skipped")
 
 
-def _too_few(judged: Judged, fail_on: str) -> list[str]:
-    if not judged.too_few or fail_on != "breach":
-        return []
-    groups = listing([f"({group.conditions})" if group else "everyone" for group in judged.too_few], 3)
-    return [
-        f"{judged.verdicts[0].requirement.text} cannot protect {counted(len(judged.too_few), 'group')},"
-        f" for whom even a fall to 0 could be chance: {groups}. Try fewer groups, more data or a longer"
-        f" {option('top')}, or {option('fail_on', 'inconclusive')}."
-    ]
+class Check(FormattedRows):
+    """A row for each rule and group, with its verdict. It is true if the gate passes.
 
+    `Audit.check` returns it.
 
-class Check(Rows):
-    """A verdict for each rule and group. `passed` is False if the gate fails, and `answer` says why."""
+    Attributes:
+        passed: Whether the gate passes.
+        answer: Why it passed or failed, and how many verdicts there are of each sort.
+        warnings: What to know before relying on the verdicts.
+    """
 
     def __init__(self, judged: list[Judged], fail_on: str) -> None:
-        self._fail_on = fail_on
-        self._blind = {id(verdict) for each in judged if each.blind for verdict in each.verdicts}
-        self._verdicts: list[Verdict] = []
-        self._shown: list[Verdict] = []
-        for each in judged:
-            verdicts = sorted(each.verdicts, key=self._worst_first) if each.searched else each.verdicts
-            self._verdicts += verdicts
-            self._shown += verdicts[: SHOWN_OF_A_SEARCH if each.searched else None]
-        self._headings = list(dict.fromkeys(each.heading for each in judged))
-        records = [
-            self._record(verdict) | {"group": verdict.group and verdict.group.conditions}
-            for verdict in self._verdicts
-        ]
-        warnings = [warning for each in judged for warning in (*each.warnings, *_too_few(each, fail_on))]
+        self._rulings: list[Ruling] = []
+        self._printed: list[Ruling] = []
+        warnings = []
+        for rule in judged:
+            # A rule that judged nobody fails, or it would pass whatever the model did.
+            is_blind = rule.blind
+            rulings = [Ruling(verdict, verdict.fails(fail_on) or is_blind) for verdict in rule.verdicts]
+            if rule.searched:
+                rulings.sort(key=lambda ruling: _worst_first(ruling, fail_on))
+                self._printed += rulings[:MAX_PRINTED_OF_A_SEARCH]
+            else:
+                self._printed += rulings
+            self._rulings += rulings
+            warnings += [*rule.warnings, *_unprotected(rule, fail_on)]
+        records = [_flat_record(ruling) for ruling in self._rulings]
         super().__init__(from_records(records), list(dict.fromkeys(warnings)))
-        failing = dict.fromkeys(v.requirement.text for v in self._verdicts if v.fails(fail_on))
-        faults = [f"{rule} is not {'shown to be ' * (fail_on == 'inconclusive')}met" for rule in failing]
-        faults += [
-            f"{each.verdicts[0].requirement.text} could not be judged" for each in judged if each.blind
-        ]
-        counts = Counter(verdict.verdict for verdict in self._verdicts)
-        tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
-        self.passed: bool = not faults
-        lead = f"Failed: {'; '.join(faults)}." if faults else why_it_passed(self._verdicts)
-        self.answer: str = f"{lead} Of {counted(len(records), 'verdict')}: {tally}."
+        self._headings = list(dict.fromkeys(rule.heading for rule in judged))
 
-    def _worst_first(self, verdict: Verdict) -> tuple[bool, int, float]:
-        """Last by the interval's kinder end, which is the strength of the evidence of harm."""
-        place = not verdict.fails(self._fail_on), WORST_FIRST.index(verdict.verdict)
-        if verdict.verdict == "skipped" or verdict.figure is None:
-            return *place, not verdict.lost
-        value, low, high = verdict.figure
-        if verdict.requirement.rule.sign.startswith(">"):
-            return *place, value if high is None else high
-        return *place, -(value if low is None else low)
+        faults = _faults(judged, fail_on)
+        self.passed: bool = not faults
+        self.answer: str = worded(_answer(self._rulings, faults))
 
     def __bool__(self) -> bool:
-        """So that `assert audit.check(...)` is a gate, and no count of rows."""
+        """Returns `passed`, so that `assert audit.check(...)` is a gate and no count of rows."""
         return self.passed
-
-    def _record(self, verdict: Verdict) -> dict[str, Any]:
-        value, low, high = strict(list(verdict.figure or (None,) * 3))
-        return {
-            "rule": verdict.requirement.text,
-            "model": verdict.model,
-            "group": verdict.group and verdict.group.as_dict(),
-            **{"size": verdict.size, "value": value, "value_low": low, "value_high": high},
-            **{"before": verdict.before, "after": verdict.after, "verdict": verdict.verdict},
-            "fails": verdict.fails(self._fail_on) or id(verdict) in self._blind,
-            "reason": verdict.reason and worded(verdict.reason),
-        }
 
     @property
     def _exit_status(self) -> int:
@@ -92,23 +65,87 @@ class Check(Rows):
         return [*super()._asides(form), self.answer]
 
     def _json(self) -> Any:
-        return [self._record(verdict) for verdict in self._verdicts]
+        return [_record(ruling) for ruling in self._rulings]
 
-    def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
-        rows = []
-        for verdict in self._shown[:most]:
-            record, figure = self._record(verdict), what_was_judged(verdict)
-            group = verdict.group.conditions if verdict.group else "overall"
-            remark = ": ".join(filter(None, ["FAILS" * record["fails"], verdict.reason]))
-            rows.append([record["rule"], group, figure, verdict.verdict, remark])
-        return ["rule", "group", "value", "verdict", "note"], rows
+    def _format(self) -> Printout:
+        table = format_verdicts(self._printed)
+        return Printout(above=[*self._headings, ""], table=table, below=["", self.answer])
 
-    def _cut(self, most: int | None) -> list[str]:
-        shown = len(self._shown[:most])
-        return [f"{cut}, which CSV and JSON have" for cut in super()._cut(shown)]
+    def _rows_left_out(self, max_rows: int | None) -> list[str]:
+        printed = len(self._printed[:max_rows])
+        return [f"{line}, which CSV and JSON have" for line in super()._rows_left_out(printed)]
 
-    def _above(self) -> list[str]:
-        return [*self._headings, ""]
 
-    def _below(self) -> list[str]:
-        return ["", self.answer]
+def _worst_first(ruling: Ruling, fail_on: str) -> tuple[bool, int, float]:
+    """Returns a key that sorts by failure, then by verdict, and then by the strength of the evidence."""
+    verdict = ruling.verdict
+    passes = not verdict.fails(fail_on)
+    severity = WORST_FIRST.index(verdict.verdict)
+    if verdict.verdict == "skipped" or verdict.figure is None:
+        return passes, severity, not verdict.lost
+    # The evidence of harm is strongest where even the kinder end of the interval is bad.
+    value, low, high = verdict.figure
+    if verdict.requirement.rule.sign.startswith(">"):
+        kinder_end = value if high is None else high
+        return passes, severity, kinder_end
+    kinder_end = value if low is None else low
+    return passes, severity, -kinder_end
+
+
+def _unprotected(rule: Judged, fail_on: str) -> list[str]:
+    """Returns a warning of the groups that are too small ever to breach the rule, if there are any."""
+    if not rule.too_few or fail_on != "breach":
+        return []
+    names = [f"({group.conditions})" if group else "everyone" for group in rule.too_few]
+    return [
+        f"{_text_of(rule)} cannot protect {counted(len(names), 'group')}, for whom even a fall to 0 could be"
+        f" chance: {listing(names, 3)}. Try fewer groups, more data or a longer {option('top')}, or"
+        f" {option('fail_on', 'inconclusive')}."
+    ]
+
+
+def _faults(judged: list[Judged], fail_on: str) -> list[str]:
+    """Returns each reason why the gate fails."""
+    failing = [rule for rule in judged if any(verdict.fails(fail_on) for verdict in rule.verdicts)]
+    unmet = "is not shown to be met" if fail_on == "inconclusive" else "is not met"
+    faults = list(dict.fromkeys(f"{_text_of(rule)} {unmet}" for rule in failing))
+    return faults + [f"{_text_of(rule)} could not be judged" for rule in judged if rule.blind]
+
+
+def _answer(rulings: list[Ruling], faults: list[str]) -> str:
+    verdicts = [ruling.verdict for ruling in rulings]
+    counts = Counter(verdict.verdict for verdict in verdicts)
+    tally = ", ".join(f"{count:,} {name}" for name, count in counts.items())
+    lead = f"Failed: {'; '.join(faults)}." if faults else why_it_passed(verdicts)
+    return f"{lead} Of {counted(len(verdicts), 'verdict')}: {tally}."
+
+
+def _text_of(rule: Judged) -> str:
+    return rule.verdicts[0].requirement.text
+
+
+def _record(ruling: Ruling) -> dict[str, Any]:
+    verdict = ruling.verdict
+    value, low, high = strict(verdict.figure or (None, None, None))  # an open end is None too
+    return {
+        "rule": verdict.requirement.text,
+        "model": verdict.model,
+        "group": verdict.group.as_dict() if verdict.group else None,
+        "size": verdict.size,
+        "value": value,
+        "value_low": low,
+        "value_high": high,
+        "before": verdict.before,
+        "after": verdict.after,
+        "verdict": verdict.verdict,
+        "fails": ruling.fails,
+        "reason": strict(verdict.reason),
+    }
+
+
+def _flat_record(ruling: Ruling) -> dict[str, Any]:
+    """Returns the record with its group as text, for CSV and Arrow."""
+    record = _record(ruling)
+    if group := ruling.verdict.group:
+        record["group"] = group.conditions
+    return record

@@ -4,129 +4,88 @@ from typing import Any
 
 import pyarrow as pa
 
-from evenhand._results.rows import Rows
-from evenhand_warehouse.disclosure import four_fifths
-from evenhand_warehouse.disclosure.hiring import where_ratios_differ
+from evenhand._results.printing import Printout, notes_of
+from evenhand._results.rows import FormattedRows
 from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups import columns, findings
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable
-from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Measure
-
-# A table is read by people, and "adjusted" would mean two things in it.
-SHORT_HEADINGS = {
-    "comparison_p_adjusted": "p",
-    "adjusted_ratio": "like_with_like_ratio",
-    "adjusted_difference": "like_with_like_difference",
-    "adjusted_ratio_p_value": "like_with_like_p",
-}
+from evenhand_warehouse.messages import worded
+from evenhand_warehouse.tables.groups import format_groups
+from evenhand_warehouse.tables.summary import summary_figures, summary_lines
 
 
-class Groups(Rows):
-    """One row for each group, with the audit's `summary`, `findings` and `warnings`."""
+class Groups(FormattedRows):
+    """A row for each group: its size, its measures with their intervals, and its gap from the reference.
+
+    `Audit.groups` returns it.
+
+    Attributes:
+        model: The label of the model that was measured.
+        summary: The figures that belong to no one group, by name.
+        findings: What the evidence supports saying, the weightiest first.
+        warnings: What to know before relying on the figures.
+    """
 
     def __init__(self, table: GroupTable) -> None:
-        super().__init__(_typed(table), table.warnings)
+        super().__init__(_as_arrow(table), table.warnings)
         self._groups = table
         self.model: str = table.outcomes.model.label
         self.summary: dict[str, Any] = table.summary()
-        self.findings: list[str] = [finding.sentence for finding in findings.find(table)]
+        self.findings: list[str] = [worded(finding.sentence) for finding in findings.find(table)]
 
     def plot(self, measure: str | None = None) -> Any:
-        """A Plotly figure of each group's value and interval, by default on the measure tested."""
+        """Returns a Plotly figure of each group's value and interval.
+
+        Args:
+            measure: The name of a column that has an interval. By default it is the measure tested.
+        """
         from evenhand_dashboard.figures.group_intervals import KEY, group_intervals
         from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.palette import Palette
 
         table = self._groups
+        drawn = self._with_an_interval(measure) if measure else table.tested
+        return titled(group_intervals(table, [drawn], Palette.of(table)), table.outcomes.heading, KEY)
+
+    def _with_an_interval(self, name: str) -> Measure:
+        table = self._groups
         measures = [*columns.shown(table), *table.outcomes.measures, WITHIN_RATIO]
-        drawable = {m.name: m for m in measures if f"{m.name}_low" in table.rows[0].fields}
-        shown = (
-            drawable[choose(measure, drawable, what="measure with an interval", place="plot")]
-            if measure
-            else table.tested
-        )
-        return titled(group_intervals(table, [shown], Palette.of(table)), table.outcomes.heading, KEY)
+        fields = table.rows[0].fields
+        drawable = {measure.name: measure for measure in measures if f"{measure.name}_low" in fields}
+        return drawable[choose(name, drawable, what="measure with an interval", place="plot")]
 
     def _json(self) -> Any:
-        rows = [
-            {
-                "group": row.group.as_dict(),
-                **row.fields,
-                COMPARED_WITH: row.compared_with.as_dict() if row.compared_with else None,
-                "undefined": row.undefined,
-            }
-            for row in self._groups.rows
-        ]
-        rest = {"summary": self.summary, "findings": self.findings, "warnings": self.warnings}
-        return {"model": self._groups.outcomes.model.label, "groups": rows, **rest}
+        return {
+            "model": self.model,
+            "groups": [_as_json(row) for row in self._groups.rows],
+            "summary": self.summary,
+            "findings": self.findings,
+            "warnings": self.warnings,
+        }
 
-    def _above(self) -> list[str]:
-        return [self._groups.outcomes.heading, ""]
-
-    def _below(self) -> list[str]:
-        table = self._groups
-        summary = [
-            f"{measure.name}: {_figure(measure, self.summary)}"
-            for measure in table.outcomes.summary_measures
-            if table.outcomes.worth_showing(measure)
-        ]
-        verdicts = four_fifths.verdicts(table, table.cells)
-        notes = [columns.explanation(table), *where_ratios_differ(table), *self._about_dashes()]
-        return ["", *notes, "", *summary, "", *self.findings, *verdicts]
-
-    def _about_dashes(self) -> list[str]:
-        """Why figures are undefined, with the columns that share a reason named together."""
-        table, names_by_reason = self._groups, dict[str, list[str]]()
-        comparing = columns.comparing(table)
-        for column in columns.shown(table):
-            rows = [row for row in table.rows if not (row.is_reference and column in comparing)]
-            for reason in dict.fromkeys(row.undefined.get(column.name) for row in rows):
-                if reason:
-                    names_by_reason.setdefault(reason, []).append(_heading(column))
-        return [
-            f"A dash under {', '.join(names)} means that {why}." for why, names in names_by_reason.items()
-        ]
-
-    def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
-        table = self._groups
-        shown = columns.shown(table)
-        header = [*table.cells.attributes, "size", *map(_heading, shown)]
-        rows = [
-            [
-                *(value or MISSING for value in row.group.values),
-                f"{row.fields['size']:,}{' small' if row.fields['small'] else ''}",
-                *(self._cell(row, column) for column in shown),
-            ]
-            for row in table.rows[:most]
-        ]
-        return header, rows
-
-    def _cell(self, row: GroupRow, column: Measure) -> str:
-        """A terminal has room for the intervals of only what is tested and compared."""
-        table = self._groups
-        figure, limits = columns.cell(table, row, column)
-        is_in_full = column == table.tested or column in columns.comparing(table)
-        return f"{figure} ({limits})" if limits and is_in_full else figure
+    def _format(self) -> Printout:
+        outcomes = self._groups.outcomes
+        table = format_groups(self._groups)
+        summary = summary_lines(summary_figures(outcomes, self.summary))
+        below = ["", *notes_of(table), "", *summary, "", *self.findings, *table.conclusions]
+        return Printout(above=[outcomes.heading, ""], table=table, below=below)
 
 
-def _heading(column: Measure) -> str:
-    return SHORT_HEADINGS.get(column.name, column.name)
+def _as_json(row: GroupRow) -> dict[str, Any]:
+    reference = row.compared_with.as_dict() if row.compared_with else None
+    return {"group": row.group.as_dict(), **row.fields, COMPARED_WITH: reference, "undefined": row.undefined}
 
 
-def _typed(table: GroupTable) -> pa.Table:
-    """A column of nothing but undefined values still has its type."""
-    rows, typed = table.flat_rows(), {}
-    for place, name in enumerate(rows[0]):
+def _as_arrow(table: GroupTable) -> pa.Table:
+    """Returns the rows, in which even a column of nothing but undefined values has its type."""
+    rows = table.flat_rows()
+    arrays = {}
+    for position, name in enumerate(rows[0]):
         values = pa.array([row[name] for row in rows])
-        is_text = place < len(table.cells.attributes) or name == COMPARED_WITH
-        typed[name] = values.cast("string" if is_text else "float64") if values.type == pa.null() else values
-    return pa.table(typed)
-
-
-def _figure(measure: Measure, summary: dict[str, Any]) -> str:
-    value = summary[measure.name]
-    if isinstance(value, dict):
-        return ", ".join(f"{name} {measure.show(part)}" for name, part in value.items())
-    return "undefined" if value is None else measure.show_with_limits(summary)
+        if values.type == pa.null():
+            is_text = position < len(table.cells.attributes) or name == COMPARED_WITH
+            values = values.cast("string" if is_text else "float64")
+        arrays[name] = values
+    return pa.table(arrays)

@@ -1,69 +1,84 @@
 """A table of results, in each of the forms that it leaves in."""
 
-import html
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
 
+from evenhand._results.printing import Printout, aligned, html_paragraphs, html_table
 from evenhand_warehouse import exporting
-from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import worded
-from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
+from evenhand_warehouse.readable import readable
+from evenhand_warehouse.tables.records import format_records
 
-SHOWN_ROWS = 60
+MAX_ROWS_IN_REPR = 60
 
 
 class Rows:
-    """Rows of results. Iterate over them as dictionaries, or convert them."""
+    """Rows of results. Print them, iterate over them as dictionaries, convert them or pickle them.
+
+    Args:
+        table: The rows.
+        warnings: What to know before relying on them.
+
+    Attributes:
+        warnings: What to know before relying on the rows, a sentence or two each.
+    """
 
     def __init__(self, table: pa.Table, warnings: Sequence[str] = ()) -> None:
         self._table = table
-        self.warnings = [worded(warning) for warning in warnings]
+        self.warnings: list[str] = [worded(warning) for warning in warnings]
 
     def __len__(self) -> int:
+        """Returns the number of rows."""
         return int(self._table.num_rows)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
+        """Yields each row as a dictionary by column. An undefined figure is None."""
         yield from self._records()
 
     def __getitem__(self, row: int) -> dict[str, Any]:
+        """Returns one row as a dictionary by column.
+
+        Args:
+            row: Its position, from 0.
+        """
         if isinstance(row, str):
             raise EvenhandError(f'Rows are indexed by number. For a column, use .to_pandas()["{row}"].')
         return self._records()[row]
 
     def to_arrow(self) -> pa.Table:
+        """Returns the rows as an Arrow table, with every column at full precision."""
         return self._table
 
     def to_pandas(self) -> Any:
+        """Returns the rows as a pandas DataFrame, with every column at full precision."""
         return self._table.to_pandas()
 
     def to_json(self) -> str:
+        """Returns strict JSON, as the command prints it. An undefined figure is null."""
         return exporting.to_json(self._json())
 
     def to_csv(self) -> str:
+        """Returns the rows as CSV under a header. An undefined figure is empty."""
         return exporting.to_csv(self._table.column_names, self._records())
 
     def __str__(self) -> str:
-        return self._warned(self._text(None))
+        """Returns the whole result as a terminal shows it, and then its warnings."""
+        return self._with_warnings(self._text(None))
 
     def __repr__(self) -> str:
-        return self._warned(self._text(SHOWN_ROWS))
-
-    def _warned(self, text: str) -> str:
-        return "\n".join([text, *(readable(f"Warning: {warning}") for warning in self.warnings)])
+        """Returns the same as `str`, but with only the first 60 rows."""
+        return self._with_warnings(self._text(MAX_ROWS_IN_REPR))
 
     def _repr_html_(self) -> str:
-        header, rows = _shortened_cells(*self._cells(SHOWN_ROWS))
-        lines = [
-            "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row) + "</tr>"
-            for tag, row in [("th", header), *(("td", row) for row in rows)]
-        ]
-        above, below = (
-            "".join(f"<p>{html.escape(readable(line))}</p>" for line in part if line)
-            for part in (self._above(), [*self._cut(SHOWN_ROWS), *self._below(), *self.warnings])
-        )
-        return f"{above}<table>{''.join(lines)}</table>{below}"
+        printout = self._printout(MAX_ROWS_IN_REPR)
+        below = [*self._rows_left_out(MAX_ROWS_IN_REPR), *printout.below, *self.warnings]
+        table = html_table(printout.table, MAX_ROWS_IN_REPR)
+        return html_paragraphs(printout.above) + table + html_paragraphs(below)
 
     @property
     def _exit_status(self) -> int:
@@ -71,67 +86,72 @@ class Rows:
         return 0
 
     def _asides(self, form: str) -> list[str]:
-        """The lines for standard error, when a command prints this as "table", "csv" or "json"."""
+        """Returns the lines for standard error, when a command prints this as "table", "csv" or "json"."""
         return [f"Warning: {warning}" for warning in self.warnings]
 
+    def _text(self, max_rows: int | None) -> str:
+        """Returns the result as a terminal shows it, without its warnings."""
+        printout = self._printout(max_rows)
+        above = [readable(line) for line in printout.above]
+        below = [readable(line) for line in (*self._rows_left_out(max_rows), *printout.below)]
+        return "\n".join([*above, *aligned(printout.table, max_rows), *below])
+
+    def _with_warnings(self, text: str) -> str:
+        warnings = [readable(f"Warning: {warning}") for warning in self.warnings]
+        return "\n".join([text, *warnings])
+
     def _json(self) -> Any:
+        """Returns what `to_json` writes."""
         return self._records()
 
-    def _records(self, most: int | None = None) -> list[dict[str, Any]]:
+    def _records(self, max_rows: int | None = None) -> list[dict[str, Any]]:
         try:
-            records: list[dict[str, Any]] = self._table.slice(0, most).to_pylist()
+            records: list[dict[str, Any]] = self._table.slice(0, max_rows).to_pylist()
         except (OverflowError, ValueError) as error:
             raise EvenhandError(f"A value cannot be shown ({error}). Cast it to VARCHAR.") from error
         return records
 
-    def _above(self) -> list[str]:
-        return []
+    def _printout(self, max_rows: int | None) -> Printout:
+        """Returns what is printed. Rows after `max_rows` need not be formatted."""
+        table = format_records(self._table.column_names, self._records(max_rows))
+        return Printout(above=[], table=table, below=[])
 
-    def _below(self) -> list[str]:
-        return []
-
-    def _cells(self, most: int | None) -> tuple[list[str], list[list[str]]]:
-        rows = self._records(most)
-        return self._table.column_names, [[_cell(value) for value in row.values()] for row in rows]
-
-    def _cut(self, most: int | None) -> list[str]:
-        return [f"… and {len(self) - most:,} more rows"] if most is not None and len(self) > most else []
-
-    def _text(self, most: int | None) -> str:
-        above = map(readable, self._above())
-        below = map(readable, [*self._cut(most), *self._below()])
-        return "\n".join([*above, *aligned(*self._cells(most)), *below])
+    def _rows_left_out(self, max_rows: int | None) -> list[str]:
+        """Returns a line that says how many rows are not printed, if any are not."""
+        if max_rows is None or len(self) <= max_rows:
+            return []
+        return [f"… and {len(self) - max_rows:,} more rows"]
 
 
-def aligned(header: list[str], rows: list[list[str]]) -> list[str]:
-    header, rows = _shortened_cells(header, rows)
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return [
-        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        for row in (header, ["-" * width for width in widths], *rows)
-    ]
+class FormattedRows(Rows, ABC):
+    """Rows that print as a table of their own. They are formatted when first printed or pickled."""
 
+    @abstractmethod
+    def _format(self) -> Printout:
+        """Returns the whole table, and the lines that go with it."""
 
-def _shortened_cells(header: list[str], rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
-    def in_row(cells: list[str]) -> list[str]:
-        return [shortened(cell, LONGEST_CELL) for cell in cells]
+    @cached_property
+    def _formatted(self) -> Printout:
+        return self._format()
 
-    return in_row(header), [in_row(row) for row in rows]
+    def _printout(self, max_rows: int | None) -> Printout:
+        return self._formatted
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Formatting may query the run, which may be gone by the time that this is unpickled.
+        return {"_formatted": self._formatted} | self.__dict__
 
 
 def from_records(records: Sequence[dict[str, Any]], names: Sequence[str] = ()) -> pa.Table:
-    """`names` are the columns to show when there are no records."""
-    return pa.table(
-        {name: [record[name] for record in records] for name in (records[0] if records else names)}
-    )
+    """Returns records as an Arrow table.
 
-
-def _cell(value: Any) -> str:
-    value = exporting.strict(value)
-    if isinstance(value, list):
-        return listing(map(_cell, value))
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.6g}"
-    return "" if value is None else str(value)
+    Args:
+        records: The rows, which all have the same keys.
+        names: The columns to have if there are no records.
+    """
+    if records:
+        names = list(records[0])
+    columns = {}
+    for name in names:
+        columns[name] = [record[name] for record in records]
+    return pa.table(columns)

@@ -2,14 +2,20 @@
 (() => {
   const element = (...parts) => window.React.createElement(...parts);
 
-  // A row has three lines. A long label shares them among its parts, or groups would read alike once cut.
+  const LINES_IN_A_ROW = 3;
+  const LONG_LABEL = 40; // characters
+
+  // A long label shares the row's lines among its parts, or groups would read alike once cut.
   const inParts = (label) => {
     const parts = label.split(/(?<= · )/);
-    if (label.length < 40 || parts.length > 3) return [label];
-    const longest = parts.reduce((best, part, n) => (part.length > parts[best].length ? n : best), 0);
-    return parts.map((part, n) =>
-      element("span", { className: "part", style: { WebkitLineClamp: n === longest ? 4 - parts.length : 1 } }, part),
-    );
+    if (label.length < LONG_LABEL || parts.length > LINES_IN_A_ROW) return [label];
+    const lengths = parts.map((part) => part.length);
+    const longest = lengths.indexOf(Math.max(...lengths));
+    const spareLines = LINES_IN_A_ROW - parts.length;
+    return parts.map((part, position) => {
+      const lines = position === longest ? 1 + spareLines : 1;
+      return element("span", { className: "part", style: { WebkitLineClamp: lines } }, part);
+    });
   };
 
   window.dashAgGridComponentFunctions = {
@@ -25,9 +31,12 @@
       ),
 
     Figure: ({ data, colDef: { field } }) => {
-      const [figure, below] = data.shown[field] ?? [];
-      const title = data.undefined[field] && `Undefined: ${data.undefined[field]}.`;
-      return element("span", { className: "figure", title }, element("span", null, figure), below && element("small", null, below));
+      const [figure, secondLine] = data.shown[field] ?? [];
+      const reason = data.undefined[field];
+      const title = reason ? `Undefined: ${reason}.` : undefined;
+      const lines = [element("span", null, figure)];
+      if (secondLine) lines.push(element("small", null, secondLine));
+      return element("span", { className: "figure", title }, ...lines);
     },
   };
 

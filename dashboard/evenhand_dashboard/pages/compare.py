@@ -9,15 +9,17 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.group_panels import short_interval, warning_notes
+from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.kind_page import Cards, page_of
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_dashboard.pages.tables import plain_table
+from evenhand_dashboard.pages.tables import notes_on_screen, result_table
+from evenhand_dashboard.state import Changes
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups.comparison import flags_in
 from evenhand_warehouse.kind import model_noun
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.tables.models import format_models
+from evenhand_warehouse.tables.table import Cell, Medium
 from evenhand_warehouse.wording import exact
 
 
@@ -26,62 +28,47 @@ def _axes(analysis: Analysis) -> tuple[Measure, Measure]:
 
 
 def _draw_chart(analysis: Analysis) -> Drawn:
-    compared, axes = analysis.comparison, _axes(analysis)
-    notes = [html.P(f"{measure.title}: {measure.meaning}") for measure in axes]
+    compared = analysis.comparison
+    quality, fairness = _axes(analysis)
+    notes = []
     if len(compared.summaries) == 1:
-        lone = f"There is no other {model_noun(analysis.run)} to compare with."
-        notes.insert(0, html.P(f"{lone} Build the audit with more, to see what each gains and costs."))
-    if absent := [
-        model for model, summary in compared.summaries.items() if any(summary[m.name] is None for m in axes)
-    ]:
-        notes.append(html.P(f"Not drawn, having no figure for an axis: {listing(absent)}."))
-    order = page_of(analysis.run).model_order(analysis)
-    return Drawn(trade_off(compared, *axes, order), [*notes, *warning_notes(compared.warnings)])
+        notes.append(
+            f"There is no other {model_noun(analysis.run)} to compare with. Build the audit with more, to see"
+            " what each gains and costs."
+        )
+    notes += [f"{measure.title}: {measure.meaning}" for measure in (quality, fairness)]
+    undrawn = [
+        model
+        for model, summary in compared.summaries.items()
+        if summary[quality.name] is None or summary[fairness.name] is None
+    ]
+    if undrawn:
+        notes.append(f"Not drawn, having no figure for an axis: {listing(undrawn)}.")
+    figure = trade_off(compared, quality, fairness, page_of(analysis.run).model_order(analysis))
+    return Drawn(figure, [*(html.P(note) for note in notes), *warning_notes(compared.warnings)])
 
 
 def _draw_table(analysis: Analysis) -> Drawn:
     compared = analysis.comparison
-    frontier = (
-        compared.frontier(*_axes(analysis), *compared.also_traded)
-        if compared.quality and compared.fairness
-        else {}
-    )
+    axes = None
+    if compared.quality and compared.fairness:
+        axes = _axes(analysis)
+    table = format_models(compared, noun=model_noun(analysis.run), axes=axes).on(Medium.SCREEN)
+    links = [_model_link(analysis, cell) for cell in table.column("model").cells]
+    return Drawn(result_table(table, {"model": links}), " ".join(notes_on_screen(table)))
 
-    def cell(measure: Measure, summary: dict[str, Any]) -> list[Any]:
-        return [measure.show(summary[measure.name]), html.Small(short_interval(measure, summary))]
 
-    rows = [
-        [
-            [
-                html.A(
-                    model,
-                    href=analysis.view.changed(
-                        {
-                            "model": model,
-                            "tab": None,
-                            **{
-                                name: None if value is None else exact(value)
-                                for name, value in compared.what_ifs[model].items()
-                            },
-                        }
-                    ).link,
-                ),
-                html.Small(", ".join(flags_in(summary)), className="flag"),
-            ],
-            *(cell(measure, summary) for measure in compared.shown),
-            {True: "yes", False: "no", None: "–"}[frontier.get(model)],
-        ]
-        for model, summary in compared.summaries.items()
-    ]
-    titles = [html.Span(measure.title, title=measure.meaning) for measure in compared.shown]
-    also = [
-        f"A chart's frontier goes by its two axes. This one counts {measure.words} too, so it holds more"
-        " models."
-        for measure in compared.also_traded
-    ]
-    return Drawn(
-        plain_table([model_noun(analysis.run).capitalize(), *titles, "On the frontier"], rows), " ".join(also)
-    )
+def _model_link(analysis: Analysis, model: Cell) -> list[Any]:
+    """Returns a link that explores the model with the what-ifs that it was compared with, and its flags."""
+    changes: Changes = {"model": model.value, "tab": None}
+    for name, value in analysis.comparison.what_ifs[model.value].items():
+        changes[name] = None if value is None else exact(value)
+    link = html.A(model.text, href=analysis.view.changed(changes).link)
+    return [link, html.Small(", ".join(model.marks), className="flag")]
+
+
+def _numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    return analysis.comparison.rows()
 
 
 CHART = Panel(
@@ -93,8 +80,8 @@ CHART = Panel(
         "The frontier goes by the estimates. Where the 95% intervals overlap widely, the data cannot tell"
         " them apart. A ranking has no true answer, so its quality is how close it stays to the base.",
     ],
-    _draw_chart,
-    lambda analysis: analysis.comparison.rows(),
+    draw=_draw_chart,
+    numbers=_numbers,
 )
 MODELS = Panel(
     "models",
@@ -103,9 +90,9 @@ MODELS = Panel(
         "Each one's summary on the same groups, with 95% intervals in grey. Hover over a heading for its"
         " meaning."
     ],
-    _draw_table,
-    lambda analysis: analysis.comparison.rows(),
-    "content",
+    draw=_draw_table,
+    numbers=_numbers,
+    form="content",
 )
 PANELS = (CHART, MODELS)
 
@@ -120,12 +107,15 @@ def layout(run: Run) -> Cards:
 
 
 def settings(analysis: Analysis) -> Settings:
-    own = page_of(analysis.run).compare_settings(analysis)
+    """Returns the value and the choices of each control on this tab."""
+    settings = dict(page_of(analysis.run).compare_settings(analysis))
     if not analysis.run.manifest.models:
-        return own
+        return settings
     compared = analysis.comparison
-    data = [{"value": measure.name, "label": measure.title} for measure in compared.measures]
-    usual = {"quality": compared.quality, "fairness": compared.fairness}
-    return own | {
-        name: {"value": analysis.view.text(name) or (m and m.name), "data": data} for name, m in usual.items()
-    }
+    choices = [{"value": measure.name, "label": measure.title} for measure in compared.measures]
+    for axis, default in (("quality", compared.quality), ("fairness", compared.fairness)):
+        chosen = analysis.view.text(axis)
+        if chosen is None and default is not None:
+            chosen = default.name
+        settings[axis] = {"value": chosen, "data": choices}
+    return settings

@@ -13,112 +13,142 @@ from evenhand_dashboard.pages import contrast, parts
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_dashboard.pages.tables import plain_table
+from evenhand_dashboard.pages.tables import notes_on_screen, plain_table
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.history import METHOD, History, change_in_words, history
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.history import METHOD, History, history
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted, p_is
+from evenhand_warehouse.tables.history import format_gaps, format_history
+from evenhand_warehouse.tables.table import Cell, Medium, Table
+from evenhand_warehouse.wording import counted
 
 MAX_ROWS = 200
+MAX_LINES = 11  # the coloured groups, and everyone
+
+
+def _runs(analysis: Analysis) -> tuple[Entry, ...]:
+    return tuple(analysis.store.catalog.history(analysis.run.entry.audit))
 
 
 def _history(analysis: Analysis) -> History:
-    entries = tuple(analysis.store.catalog.history(analysis.run.entry.audit))
-    return analysis.remember(("history", entries), lambda: history(analysis.store, analysis.outcomes))
+    key = ("history", _runs(analysis))
+    return analysis.remember(key, lambda: history(analysis.store, analysis.outcomes))
 
 
 def _draw_chart(analysis: Analysis) -> Drawn:
-    found = _history(analysis)
-    marked = sum(bool(fields["significant"]) for _, fields in found.points())
-    said = (
-        f"{counted(marked, 'change exceeds', 'changes exceed')} chance."
-        if marked
-        else "No change exceeds chance."
-    )
-    if len(found.snapshots) == 1:
-        said = (
+    across_runs = _history(analysis)
+    notes = [html.P(_headline(across_runs), className="found")]
+    if len(across_runs.groups) > MAX_LINES:
+        notes.append(html.P("Only the coloured groups are drawn. Pin others in Explore."))
+    figure = run_history(across_runs, analysis.palette.by_group(analysis.table))
+    return Drawn(figure, [*notes, *warning_notes(across_runs.warnings)])
+
+
+def _headline(across_runs: History) -> str:
+    if len(across_runs.snapshots) == 1:
+        return (
             "There is one run to show. Build the audit again under the same name, and each run is added here."
         )
-    figure = run_history(found, analysis.palette.by_group(analysis.table))
-    some = [html.P("Only the coloured groups are drawn. Pin others in Explore.")] * (len(found.groups) > 11)
-    return Drawn(figure, [html.P(said, className="found"), *some, *warning_notes(found.warnings)])
+    changes = [fields for _, fields in across_runs.points() if fields["significant"]]
+    if not changes:
+        return "No change exceeds chance."
+    return f"{counted(len(changes), 'change exceeds', 'changes exceed')} chance."
 
 
 def _draw_table(analysis: Analysis) -> Drawn:
-    found = _history(analysis)
-    measure = found.measure
+    across_runs = _history(analysis)
+    table = format_history(replace(across_runs, groups=across_runs.groups[:MAX_ROWS])).on(Medium.SCREEN)
+    header: list[Any] = [table.column("value").title]
+    for snapshot in across_runs.snapshots:
+        header.append([f"Run {snapshot.entry.number}", html.Small(snapshot.model)])
+    rows = _runs_side_by_side(table, [snapshot.entry.number for snapshot in across_runs.snapshots])
+    gaps = format_gaps(across_runs)
+    rows.append([gaps.title, *(cell.with_interval for cell in gaps.cells)])
+    notes = notes_on_screen(table)
+    if len(across_runs.groups) > MAX_ROWS:
+        notes.insert(0, f"The first {MAX_ROWS} groups are shown, and the CSV has all.")
+    return Drawn(plain_table(header, rows), " ".join(notes))
 
-    def cell(fields: dict[str, Any] | None) -> Any:
-        if fields is None:
-            return "nobody"
-        tested = "" if fields["p_adjusted"] is None else f" ({p_is(fields['p_adjusted'])})"
-        return [
-            measure.show_with_limits(fields, "value"),
-            html.Small(f"of {fields['size']:,}{', small' if fields['small'] else ''}"),
-            html.Small(
-                change_in_words(measure, fields) + tested, className="marked" if fields["significant"] else ""
-            ),
-        ]
 
-    rows = [
-        [g.label, *(cell(each.fields.get(g)) for each in found.snapshots)] for g in found.groups[:MAX_ROWS]
-    ]
-    gap = replace(measure.as_difference(), signed=False)
-    gaps = [gap.show_with_limits(each.gap, "gap") for each in found.snapshots]
-    header = [[f"Run {each.entry.number}", html.Small(each.model)] for each in found.snapshots]
-    table = plain_table([measure.title, *header], [*rows, ["Highest group minus lowest", *gaps]])
-    note = "In brackets: the 95% interval, and the adjusted p of the change since the run before."
-    if len(found.groups) > MAX_ROWS:
-        note = f"The first {MAX_ROWS} groups are shown, and the CSV has all. {note}"
-    return Drawn(table, note)
+def _runs_side_by_side(table: Table, run_numbers: list[int]) -> list[list[Any]]:
+    """Turns a row for each group and run into a row for each group, with a cell for each run."""
+    rows: dict[Group, list[Any]] = {}
+    for group, run, size, value, change in table.rows:
+        if group.value not in rows:
+            rows[group.value] = [group.text, *("nobody" for _ in run_numbers)]
+        rows[group.value][1 + run_numbers.index(run.value)] = _in_one_run(value, size, change)
+    return list(rows.values())
+
+
+def _in_one_run(value: Cell, size: Cell, change: Cell) -> list[Any]:
+    members = ", ".join([f"of {size.text}", *size.marks])
+    class_name = "marked" if change.stands_out else ""
+    return [value.with_interval, html.Small(members), html.Small(change.text, className=class_name)]
 
 
 def story(run: Run, *, folded: bool = False) -> list[Any]:
+    """Returns how a run was made: its origin, its inputs, its command and its notes.
+
+    Args:
+        run: The run.
+        folded: Whether its notes are a click away.
+    """
     provenance = run.manifest.provenance
+    paragraphs: list[Any] = []
+    if provenance.origin:
+        paragraphs.append(html.P(provenance.origin))
+    for file in provenance.inputs:
+        rows = counted(file.rows, "row")
+        paragraphs.append(
+            html.P(f"{file.role.capitalize()}: {file.name}, {rows}, SHA-256 {file.sha256[:12]}…")
+        )
+    if provenance.command:
+        paragraphs.append(html.Code(shlex.join(provenance.command)))
     notes = warning_notes([str(note) for note in provenance.notes])
-    return [
-        *([html.P(provenance.origin)] if provenance.origin else []),
-        *(
-            html.P(f"{i.role.capitalize()}: {i.name}, {counted(i.rows, 'row')}, SHA-256 {i.sha256[:12]}…")
-            for i in provenance.inputs
-        ),
-        *([html.Code(shlex.join(provenance.command))] if provenance.command else []),
-        *([html.Details([html.Summary(counted(len(notes), "note")), *notes])] if folded and notes else notes),
-    ]
+    if folded and notes:
+        return [*paragraphs, html.Details([html.Summary(counted(len(notes), "note")), *notes])]
+    return paragraphs + notes
 
 
 def _draw_runs(analysis: Analysis) -> Drawn:
-    def row(entry: Entry) -> list[Any]:
-        try:
-            how = story(analysis.store.open(entry), folded=True)
-        except EvenhandError as error:
-            how = [parts.failure(str(error))]
-        link = html.A(f"Run {entry.number}", href=analysis.view.changed({"audit": entry.reference}).link)
+    header = ["Run", "Made", "How"]
+    if visitor().is_analyst:
+        header.append("Remove")
+    rows = [_run_row(analysis, entry) for entry in reversed(_runs(analysis))]
+    return Drawn(plain_table(header, rows, prose=True))
+
+
+def _run_row(analysis: Analysis, entry: Entry) -> list[Any]:
+    try:
+        how = story(analysis.store.open(entry), folded=True)
+    except EvenhandError as error:
+        how = [parts.failure(str(error))]
+    link = html.A(f"Run {entry.number}", href=analysis.view.changed({"audit": entry.reference}).link)
+    state = "open now" if entry == analysis.run.entry else ""
+    row: list[Any] = [
+        [link, html.Small(state)],
+        [parts.when(entry.created), html.Small(entry.author)],
+        html.Div(how, className="note"),
+    ]
+    if visitor().is_analyst:
         remove = parts.button(
             "Remove", about=entry.reference, action="remove", kind="run", key=entry.reference
         )
-        return [
-            [link, html.Small("open now" if entry == analysis.run.entry else "")],
-            [parts.when(entry.created), html.Small(entry.author)],
-            html.Div(how, className="note"),
-            *[remove] * visitor().is_analyst,
-        ]
-
-    rows = [row(entry) for entry in reversed(analysis.store.catalog.history(analysis.run.entry.audit))]
-    return Drawn(plain_table(["Run", "Made", "How", *["Remove"] * visitor().is_analyst], rows, prose=True))
+        row.append(remove)
+    return row
 
 
 def _run_numbers(analysis: Analysis) -> list[dict[str, Any]]:
     return [
         {
-            "run": e.number,
-            "created": e.created,
-            "author": e.author,
-            "subjects": e.subjects,
-            "models": e.models,
+            "run": entry.number,
+            "created": entry.created,
+            "author": entry.author,
+            "subjects": entry.subjects,
+            "models": entry.models,
         }
-        for e in analysis.store.catalog.history(analysis.run.entry.audit)
+        for entry in _runs(analysis)
     ]
 
 
@@ -131,17 +161,19 @@ CHART = Panel(
     "across-runs",
     "Groups across runs",
     ["A line is a group, with 95% intervals. A triangle marks a change that exceeds chance.", BINS, METHOD],
-    _draw_chart,
-    _numbers,
+    draw=_draw_chart,
+    numbers=_numbers,
 )
-CHANGES = Panel("changes-by-run", "Changes", [BINS, METHOD], _draw_table, _numbers, "content")
+CHANGES = Panel(
+    "changes-by-run", "Changes", [BINS, METHOD], draw=_draw_table, numbers=_numbers, form="content"
+)
 RUNS = Panel(
     "runs",
     "How each run was made",
     ["A run never changes. Its inputs' hashes tell whether a file is the one that it was made from."],
-    _draw_runs,
-    _run_numbers,
-    "content",
+    draw=_draw_runs,
+    numbers=_run_numbers,
+    form="content",
 )
 PANELS = (CHART, CHANGES, RUNS)
 

@@ -19,11 +19,39 @@ from evenhand_dashboard.state import View
 from evenhand_warehouse.disclosure.hiring import sex_and_race
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kind import kind_of
+from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
+MAX_WRITERS = 2  # the server's other threads are for pages
+
 
 def menu(run: Run) -> Any:
+    """Returns the Report button, with the options that this run and this visitor can have."""
+    controls: list[Any] = [
+        html.P("One file with findings, figures and method, for the ticked attributes and this view.")
+    ]
+    if kind_of(run).counts_selections(run.manifest):
+        controls += _hiring_boxes()
+    if visitor().is_analyst:
+        controls.append(dmc.Checkbox(label="Add a row for each individual", id="individuals", size="xs"))
+    suppress = dmc.TextInput(
+        label="Suppress: hide the outcomes of groups under",
+        description="Others may be hidden with them, so a report's ratios can differ from this page's."
+        " For a private copy, as for counsel, give 0.",
+        name="suppress",
+        value=str(DEFAULT_SUPPRESS),
+        size="xs",
+    )
+    downloads = [
+        parts.button("Download HTML", style="primary", report="html"),
+        parts.button("Download a workbook", style="secondary", report="xlsx"),
+    ]
+    controls += [suppress, html.Div(downloads, className="toolbar")]
+    return popover(html.Button("Report", className="plain"), controls)
+
+
+def _hiring_boxes() -> list[Any]:
     hiring = dmc.Checkbox(
         label="Hiring-audit tables, by sex and race",
         description="Only what New York's Local Law 144 asks for: no other attribute, findings or strata.",
@@ -36,33 +64,12 @@ def menu(run: Run) -> Any:
         id="all_categories",
         size="xs",
     )
-    counts_selections = kind_of(run).counts_selections(run.manifest)
-    boxes = [
-        html.P("One file with findings, figures and method, for the ticked attributes and this view."),
-        *([hiring, all_categories] if counts_selections else []),
-        *[dmc.Checkbox(label="Add a row for each individual", id="individuals", size="xs")]
-        * visitor().is_analyst,
-        dmc.TextInput(
-            label="Suppress: hide the outcomes of groups under",
-            description="Others may be hidden with them, so a report's ratios can differ from this page's."
-            " For a private copy, as for counsel, give 0.",
-            name="suppress",
-            value=str(DEFAULT_SUPPRESS),
-            size="xs",
-        ),
-        html.Div(
-            [
-                parts.button("Download HTML", style="primary", report="html"),
-                parts.button("Download a workbook", style="secondary", report="xlsx"),
-            ],
-            className="toolbar",
-        ),
-    ]
-    return popover(html.Button("Report", className="plain"), boxes)
+    return [hiring, all_categories]
 
 
 def register(server: flask.Flask, store: Store) -> None:
-    writers = threading.Semaphore(2)  # the other threads are for pages
+    """Serves /report.html and /report.xlsx, whose parameters are a view's and a report's options."""
+    writers = threading.Semaphore(MAX_WRITERS)
 
     @server.get("/report.<any(html, xlsx):suffix>")
     def report(suffix: str) -> flask.Response:
@@ -70,21 +77,39 @@ def register(server: flask.Flask, store: Store) -> None:
         if not writers.acquire(blocking=False):
             return refusal(429, "The server is busy with other reports. Try again in a moment.")
         try:
-            analysis = Analysis(store, view)
-            run, question = analysis.run, analysis.question
-            given = view.given(ReportOptions.options().values()) | {"output": f"report.{suffix}"}
-            if view.switch("hiring"):  # the menu's tick
-                given["template"] = "hiring"
-                question = question.without_groups().but(by=sex_and_race(run) or question.by)
-            options = ReportOptions.of(given)
-            if options.individuals and not visitor().is_analyst:
-                return refusal(403, "Only an analyst may list individuals.")
-            written, _ = files.written(run, question, options)
+            return _download(store, view, suffix)
         except EvenhandError as error:
             return refusal(400, explain(error))
         finally:
             writers.release()
-        # The copy for counsel must not be taken for the one to publish.
-        private = "-PRIVATE" * (options.individuals or options.suppress < DEFAULT_SUPPRESS)
-        headers = attachment(run, question, f"{options.template}{private}.{suffix}")
-        return flask.Response(written, mimetype="application/octet-stream", headers=headers)
+
+
+def _download(store: Store, view: View, suffix: str) -> flask.Response:
+    given = view.given(ReportOptions.options().values()) | {"output": f"report.{suffix}"}
+    if view.switch("hiring"):  # the menu's tick
+        given["template"] = "hiring"
+    options = ReportOptions.of(given)
+    if options.individuals and not visitor().is_analyst:
+        return refusal(403, "Only an analyst may list individuals.")
+
+    analysis = Analysis(store, view)
+    question = _question(analysis, options)
+    content, _ = files.written(analysis.run, question, options)
+    name: str = options.template
+    if options.individuals or options.suppress < DEFAULT_SUPPRESS:
+        name += "-PRIVATE"  # the copy for counsel must not be taken for the one to publish
+    headers = attachment(analysis.run, question, f"{name}.{suffix}")
+    return flask.Response(content, mimetype="application/octet-stream", headers=headers)
+
+
+def _question(analysis: Analysis, options: ReportOptions) -> Question:
+    """Returns the view's question. The hiring tables are by sex and race, if it is clear which those are."""
+    question = analysis.question
+    if options.template != "hiring":
+        return question
+    by = sex_and_race(analysis.run) or question.by
+    if analysis.view.switch("hiring"):  # the tick sets aside how the page behind it is grouped
+        return question.without_groups().but(by=by)
+    if analysis.view.texts("by"):  # a link that names the template does just as the command would
+        return question
+    return question.but(by=by)

@@ -11,59 +11,69 @@ from evenhand_dashboard.pages import contrast, controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import evidence_link, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_dashboard.pages.tables import plain_table
+from evenhand_dashboard.pages.tables import result_table
 from evenhand_warehouse.asking import attribute_names, default_attributes
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.proxies import Proxy, proxies
 from evenhand_warehouse.search.scan import Scan, scan
-from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences, shown_p
+from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted, p_is
+from evenhand_warehouse.tables.search import format_proxies, format_search
+from evenhand_warehouse.wording import counted
 
-DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, 6)}
+MAX_DEPTH = 5  # others share this server
+DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, MAX_DEPTH + 1)}
 FULL = "full"
 ON_THE_PAGE = ("over", "sensitive", "depth", "full")
-LISTED, ECHOES_SHOWN = 10, 8
+MAX_LISTED = 10
+MAX_ECHOES = 8
+ABOUT_ECHOES = (
+    "An echo is a flagged group that overlaps a stronger one and adds little to it. Size counts those in"
+    " the measure's denominator, and z is the distance from everyone in standard errors."
+)
 
 
 def _options(analysis: Analysis) -> SearchOptions:
     given = analysis.view.given(SearchOptions.options()[name] for name in ON_THE_PAGE)
-    given["limit"] = LISTED
+    given["limit"] = MAX_LISTED
     if given.get("depth") == FULL:
         given |= {"depth": None, "full": True}
     options = SearchOptions.of(given, attributes=attribute_names(analysis.run))
-    if options.depth > len(DEPTHS):  # others share this server
-        raise EvenhandError(f"{option('depth', options.depth)}: here a search goes up to {len(DEPTHS)}.")
+    if options.depth > MAX_DEPTH:
+        raise EvenhandError(f"{option('depth', options.depth)}: here a search goes up to {MAX_DEPTH}.")
     return options
 
 
 def _scan(analysis: Analysis) -> Scan:
-    options, question = _options(analysis), analysis.question.without_groups()
-    return analysis.run.remember((options, question), lambda: scan(analysis.outcomes, options))
+    options = _options(analysis)
+    key = (options, analysis.question.without_groups())
+    return analysis.run.remember(key, lambda: scan(analysis.outcomes, options))
 
 
 def _draw_summary(analysis: Analysis) -> Drawn:
-    found = _scan(analysis)
-    first, *rest = sentences(found)
-    link: list[Any] = (
-        [" ", html.A("Open it in Explore", href=evidence_link(analysis, found.finding.group, found.measure))]
-        if found.finding
-        else []
-    )
-    items = [
-        html.Li([unbroken(first), *link], className="headline" if link else ""),
-        *(html.Li(unbroken(sentence)) for sentence in rest),
-    ]
-    return Drawn(html.Ul(items, className="findings"), warning_notes(found.warnings))
+    search = _scan(analysis)
+    first, *rest = [unbroken(sentence) for sentence in sentences(search)]
+    if search.finding:
+        link = evidence_link(analysis, search.finding.group, search.measure)
+        lead = html.Li([first, " ", html.A("Open it in Explore", href=link)], className="headline")
+    else:
+        lead = html.Li(first)
+    items = [lead, *(html.Li(sentence) for sentence in rest)]
+    return Drawn(html.Ul(items, className="findings"), warning_notes(search.warnings))
 
 
 def _summary_numbers(analysis: Analysis) -> list[dict[str, Any]]:
-    summary = _scan(analysis).summary
-    groups = ("lowest", "highest", "strongest")
-    return [summary | {name: summary[name] and summary[name]["value"] for name in groups}]
+    """Returns the summary as one row, in which each group stands as its value."""
+    summary = dict(_scan(analysis).summary)
+    for name in ("lowest", "highest", "strongest"):
+        if summary[name] is not None:
+            summary[name] = summary[name]["value"]
+    return [summary]
 
 
 SUMMARY = Panel(
@@ -79,15 +89,19 @@ SUMMARY = Panel(
         "Groups that show a gap by a sensitive attribute come first. Such a group has a test of its own,"
         " against the others who match it on its other attributes, so it need not be flagged.",
     ],
-    _draw_summary,
-    _summary_numbers,
-    "content",
+    draw=_draw_summary,
+    numbers=_summary_numbers,
+    form="content",
 )
 
 
-def _both_ends(analysis: Analysis) -> list[dict[str, Any]]:
-    found = _scan(analysis)
-    return found.flat_rows([*found.harmed, *found.best])
+def _draw_both_ends(analysis: Analysis) -> Drawn:
+    return Drawn(search_results(_scan(analysis)), "Filled: more than chance. Hollow: could be chance.")
+
+
+def _both_ends_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    search = _scan(analysis)
+    return search.flat_rows([*search.harmed, *search.best])
 
 
 ENDS = Panel(
@@ -100,80 +114,75 @@ ENDS = Panel(
         "A gap by a sensitive attribute is measured from its diamond: the others who match the group on its"
         " other attributes.",
     ],
-    lambda analysis: Drawn(
-        search_results(_scan(analysis)), "Filled: more than chance. Hollow: could be chance."
-    ),
-    _both_ends,
+    draw=_draw_both_ends,
+    numbers=_both_ends_numbers,
 )
 
 
-def _value(result: Scan, found: Found) -> list[Any]:
-    lines: list[Any] = [result.measure.show(found.fields["value"])]
-    if found.alike:
-        lines.append(html.Small(f"others alike {result.measure.show(found.alike.value)}"))
-        lines.append(html.Small(p_is(found.alike.p_adjusted)))
-    return lines
+def _draw_worst(analysis: Analysis) -> Drawn:
+    search = _scan(analysis)
+    return _listing(analysis, search.harmed, order_of_rows(search))
 
 
-def _verdict(found: Found) -> Any:
-    if found.fields["significant"]:
-        return html.B("flagged")
-    if found.alike and found.alike.significant:
-        return [html.B("gap from"), html.Br(), html.B("others alike")]
-    return "could be chance"
+def _draw_best(analysis: Analysis) -> Drawn:
+    return _listing(analysis, _scan(analysis).best)
 
 
-def _listing(name: str, title: str, help: str, *, worst: bool) -> Panel:
-    def draw(analysis: Analysis) -> Drawn:
-        result = _scan(analysis)
-        if not (listed := result.harmed if worst else result.best):
-            undirected = f"The {result.measure.words} has no better end, so both ends are in the other list."
-            return Drawn(None, "No group is on this side of everyone." if result.measure.harm else undirected)
-
-        def link(found: Found) -> Any:
-            return html.A(found.group.conditions, href=evidence_link(analysis, found.group, result.measure))
-
-        def cells(found: Found) -> list[Any]:
-            fields, echoes = found.fields, found.echoes
-            more = [html.Li(f"and {len(echoes) - ECHOES_SHOWN:,} more")] if len(echoes) > ECHOES_SHOWN else []
-            folded = [
-                html.Summary(counted(len(echoes), "echo", "echoes")),
-                html.Ul([*(html.Li(link(e)) for e in echoes[:ECHOES_SHOWN]), *more]),
-            ]
-            return [
-                [link(found), html.Details(folded) if echoes else None],
-                f"{fields['size']:,}",
-                _value(result, found),
-                f"{fields['z']:+.1f}".replace("-", "−"),
-                shown_p(result, found),
-                _verdict(found),
-            ]
-
-        header = ["Group", "Size", result.measure.title, "z", "Adjusted p", "Verdict"]
-        table = plain_table(header, [cells(found) for found in listed])
-        return Drawn(table, order_of_rows(result) if worst else None)
-
-    def numbers(analysis: Analysis) -> list[dict[str, Any]]:
-        result = _scan(analysis)
-        return result.flat_rows(result.harmed if worst else result.best)
-
-    echo = (
-        "An echo is a flagged group that overlaps a stronger one and adds little to it. Size counts those in"
-        " the measure's denominator, and z is the distance from everyone in standard errors."
-    )
-    return Panel(name, title, [help, echo], draw, numbers, "content")
+def _listing(analysis: Analysis, listed: list[Found], note: str | None = None) -> Drawn:
+    search = _scan(analysis)
+    if listed:
+        links = [_with_echoes(analysis, found, search.measure) for found in listed]
+        return Drawn(result_table(format_search(search, listed), {"group": links}), note)
+    if search.measure.harm:
+        return Drawn(None, "No group is on this side of everyone.")
+    return Drawn(None, f"The {search.measure.words} has no better end, so both ends are in the other list.")
 
 
-WORST = _listing(
+def _with_echoes(analysis: Analysis, found: Found, measure: Measure) -> list[Any]:
+    """Returns a link to the group, with links to its echoes folded under it."""
+
+    def link(group: Group) -> Any:
+        return html.A(group.conditions, href=evidence_link(analysis, group, measure))
+
+    if not found.echoes:
+        return [link(found.group)]
+    items = [html.Li(link(echo.group)) for echo in found.echoes[:MAX_ECHOES]]
+    if len(found.echoes) > MAX_ECHOES:
+        items.append(html.Li(f"and {len(found.echoes) - MAX_ECHOES:,} more"))
+    count = html.Summary(counted(len(found.echoes), "echo", "echoes"))
+    return [link(found.group), html.Details([count, html.Ul(items)])]
+
+
+def _worst_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    search = _scan(analysis)
+    return search.flat_rows(search.harmed)
+
+
+def _best_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    search = _scan(analysis)
+    return search.flat_rows(search.best)
+
+
+WORST = Panel(
     "worst",
     "Worst treated",
-    "Gaps by a sensitive attribute come first, and then the strongest evidence of harm."
-    f" “Others alike” is {OTHERS_ALIKE} The p under it tests that gap, while z, the adjusted p and “flagged”"
-    " are against everyone.",
-    worst=True,
+    [
+        "Gaps by a sensitive attribute come first, and then the strongest evidence of harm."
+        f" “Others alike” is {OTHERS_ALIKE} The p under it tests that gap, while z, the adjusted p and"
+        " “flagged” are against everyone.",
+        ABOUT_ECHOES,
+    ],
+    draw=_draw_worst,
+    numbers=_worst_numbers,
+    form="content",
 )
-BEST = _listing(
-    "best", "Best treated", "The other end has a test of its own, and is never a finding.", worst=False
+BEST = Panel(
+    "best",
+    "Best treated",
+    ["The other end has a test of its own, and is never a finding.", ABOUT_ECHOES],
+    draw=_draw_best,
+    numbers=_best_numbers,
+    form="content",
 )
 
 
@@ -183,10 +192,10 @@ def _proxies(analysis: Analysis) -> list[Proxy]:
 
 
 def _draw_proxies(analysis: Analysis) -> Drawn:
-    rows = [[proxy.attribute, proxy.sensitive, f"{proxy.association:.2f}"] for proxy in _proxies(analysis)]
-    if not rows:
+    hints = _proxies(analysis)
+    if not hints:
         return Drawn(None, "No other attribute on its own says much about those ticked under Attributes.")
-    return Drawn(plain_table(["Attribute", "Hints at", "Association"], rows))
+    return Drawn(result_table(format_proxies(hints)))
 
 
 PROXIES = Panel(
@@ -196,9 +205,9 @@ PROXIES = Panel(
         "The attributes most associated with those that you ticked (Cramér's V: 0 is unrelated, and 1 gives"
         " it away). A model that never sees a sensitive attribute can still treat people by it through these."
     ],
-    _draw_proxies,
-    lambda analysis: [asdict(proxy) for proxy in _proxies(analysis)],
-    "content",
+    draw=_draw_proxies,
+    numbers=lambda analysis: [asdict(proxy) for proxy in _proxies(analysis)],
+    form="content",
 )
 
 PANELS = (SUMMARY, ENDS, WORST, BEST, PROXIES)
@@ -217,12 +226,14 @@ def layout(run: Run) -> tuple[list[Any], list[Any]]:
 
 
 def settings(analysis: Analysis) -> Settings:
-    options, run = _options(analysis), analysis.run
-    over = [run.attribute(name, "Search over").name for name in options.over]
-    sensitive = [run.attribute(name, "Sensitive attributes").name for name in options.sensitive]
-    names = [attribute.name for attribute in run.manifest.attributes]
+    """Returns the value and the choices of each control on this tab."""
+    run = analysis.run
+    options = _options(analysis)
+    over = [run.attribute(name, option("over")).name for name in options.over]
+    sensitive = [run.attribute(name, option("sensitive")).name for name in options.sensitive]
+    depth = FULL if options.full else str(options.depth)
     return {
-        "over": {"value": over, "data": names},
-        "sensitive": {"value": sensitive, "data": names},
-        "depth": {"value": FULL if options.full else str(options.depth)},
+        "over": {"value": over, "data": attribute_names(run)},
+        "sensitive": {"value": sensitive, "data": attribute_names(run)},
+        "depth": {"value": depth},
     }

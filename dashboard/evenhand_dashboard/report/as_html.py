@@ -8,10 +8,12 @@ import jinja2
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from evenhand_dashboard.figures.theme import CONFIG
+from evenhand_dashboard.figures.theme import CONFIG, Figure
 from evenhand_dashboard.report.document import Report
 from evenhand_warehouse.readable import escaped, readable
+from evenhand_warehouse.tables.table import Medium
 
+TEMPLATE = Path(__file__).with_name("report.html")
 DRAW = """for (const place of document.querySelectorAll("[data-figure]")) {
   const { data, layout, config } = JSON.parse(place.dataset.figure);
   Plotly.newPlot(place, data, { ...layout, width: 680 }, config);
@@ -19,13 +21,24 @@ DRAW = """for (const place of document.querySelectorAll("[data-figure]")) {
 
 
 def as_html(report: Report) -> bytes:
-    scripts = [get_plotlyjs(), DRAW] if any(section.figures for section in report.sections) else []
-    digests = (base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts)
+    scripts = []
+    allowed_scripts = "'none'"
+    if any(section.figures for section in report.sections):
+        scripts = [get_plotlyjs(), DRAW]
+        allowed_scripts = " ".join(_hash_source(script) for script in scripts)
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["figure"] = lambda figure: to_json_plotly(
-        figure | {"config": CONFIG | {"staticPlot": True}}
-    )
-    environment.filters |= {"readable": readable, "escaped": escaped}
-    template = environment.from_string(Path(__file__).with_name("report.html").read_text("utf-8"))
-    allowed = " ".join(f"'sha256-{digest}'" for digest in digests) or "'none'"
-    return template.render(report=report, scripts=scripts, allowed=allowed).encode()
+    environment.filters |= {"readable": readable, "escaped": escaped, "figure": _static_figure}
+    template = environment.from_string(TEMPLATE.read_text("utf-8"))
+    page = template.render(report=report, medium=Medium.PRINT, scripts=scripts, allowed=allowed_scripts)
+    return page.encode()
+
+
+def _hash_source(script: str) -> str:
+    """Returns what lets this one script run under the page's Content Security Policy."""
+    digest = hashlib.sha256(script.encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
+
+
+def _static_figure(figure: Figure) -> str:
+    config = CONFIG | {"staticPlot": True}
+    return str(to_json_plotly(figure | {"config": config}))

@@ -2,16 +2,24 @@
 
 import io
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import xlsxwriter
 
-from evenhand_dashboard.report.document import Report, Table
+from evenhand_dashboard.report.document import Report
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.readable import escaped, readable, shortened
 
-WIDTH, LINE = 120, 15
-MAX_CHARACTERS = 32_767  # in one cell of Excel's
+PROSE_WIDTH = 120  # characters
+LINE_HEIGHT = 15  # points
+NUMBER_WIDTH = 8
+MAX_COLUMN_WIDTH = 66
+MAX_ROWS_MEASURED = 200
+# Excel's own limits.
+MAX_CHARACTERS = 32_767
+MAX_SHEET_NAME = 31
+NOT_IN_A_SHEET_NAME = re.compile(r"[][:*?/\\'\x00-\x1f]")
 TOO_LONG = f" (shortened: a cell holds {MAX_CHARACTERS:,} characters, and CSV has the whole)"
 
 
@@ -19,31 +27,61 @@ def as_workbook(report: Report) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"title": report.title, "category": "evenhand"})
-        bold, prose = (
-            book.add_format({"bold": b, "text_wrap": True, "valign": "top"}) for b in (True, False)
-        )
-        words = book.add_worksheet("Report")
-        lines = [(readable(report.title), bold), *((readable(line), prose) for line in report.about)]
+        bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+        plain = book.add_format({"text_wrap": True, "valign": "top"})
+        first_sheet = book.add_worksheet("Report")
+
+        lines = [(readable(report.title), bold)]
+        lines += [(readable(line), plain) for line in report.about]
         lines += [(readable(line), bold) for line in report.alerts]
         for section in report.sections:
-            said = [
-                *map(readable, section.paragraphs),
-                *map(escaped, section.commands),  # whole, so that they can be run
-                *map(readable, section.notes),
-            ]
+            lines += [("", plain), (readable(section.title), bold)]
             if section.tables:
-                # Excel allows a sheet 31 characters, and not these.
-                name = re.sub(r"[][:*?/\\'\x00-\x1f]", " ", f"{len(book.worksheets())} {section.title}")[
-                    :31
-                ].strip()
-                _write_table(book.add_worksheet(name), section.tables[0], bold)
-                said.insert(0, f"See the sheet “{name}”.")
-            lines += [("", prose), (readable(section.title), bold), *((line, prose) for line in said)]
-        words.set_column(0, 0, WIDTH)
-        for row, (line, style) in enumerate(lines):
-            words.write_string(row, 0, _fitting(line), style)
-            words.set_row(row, LINE * (len(line) // WIDTH + 1))
+                name = _sheet_name(len(book.worksheets()), section.title)
+                _write_records(book.add_worksheet(name), section.records, bold)
+                lines.append((f"See the sheet “{name}”.", plain))
+            lines += [(readable(line), plain) for line in section.paragraphs]
+            lines += [(escaped(line), plain) for line in section.commands]  # whole, so that they can be run
+            lines += [(readable(line), plain) for line in section.notes]
+        _write_lines(first_sheet, lines)
     return content.getvalue()
+
+
+def _sheet_name(number: int, title: str) -> str:
+    name = NOT_IN_A_SHEET_NAME.sub(" ", f"{number} {title}")
+    return name[:MAX_SHEET_NAME].strip()
+
+
+def _write_lines(sheet: Any, lines: Sequence[tuple[str, Any]]) -> None:
+    """Writes each line with its format in a row that is tall enough for it."""
+    sheet.set_column(0, 0, PROSE_WIDTH)
+    for row, (line, style) in enumerate(lines):
+        sheet.write_string(row, 0, _fitting(line), style)
+        sheet.set_row(row, LINE_HEIGHT * (len(line) // PROSE_WIDTH + 1))
+
+
+def _write_records(sheet: Any, records: Sequence[dict[str, Any]], bold: Any) -> None:
+    """Writes each value by its type. The library's own `write` takes some text for a formula or a link."""
+    sheet.freeze_panes(1, 0)
+    if not records:
+        return
+    for column, name in enumerate(records[0]):
+        sheet.write_string(0, column, _fitting(name), bold)
+        values = [strict(record[name]) for record in records]
+        for row, value in enumerate(values, start=1):
+            if isinstance(value, bool):
+                sheet.write_boolean(row, column, value)
+            elif isinstance(value, int | float):
+                sheet.write_number(row, column, value)
+            elif value is not None:
+                sheet.write_string(row, column, _fitting(value))
+        sheet.set_column(column, column, _width(name, values))
+
+
+def _width(name: str, values: Sequence[Any]) -> int:
+    lengths = [len(value) for value in values[:MAX_ROWS_MEASURED] if isinstance(value, str)]
+    longest = max(len(name), NUMBER_WIDTH, *lengths)
+    return min(longest, MAX_COLUMN_WIDTH) + 3
 
 
 def _fitting(text: str) -> str:
@@ -51,20 +89,3 @@ def _fitting(text: str) -> str:
     if len(text.encode("utf-16-le", "surrogatepass")) <= 2 * MAX_CHARACTERS:  # Excel counts UTF-16 units
         return text
     return shortened(text) + TOO_LONG
-
-
-def _write_table(sheet: Any, table: Table, bold: Any) -> None:
-    """Never the library's `write`, which takes some text for a formula or a link."""
-    for column, name in enumerate(table.records[0] if table.records else ()):
-        sheet.write_string(0, column, _fitting(name), bold)
-        values = [strict(record[name]) for record in table.records]
-        for row, value in enumerate(values, 1):
-            if isinstance(value, bool):
-                sheet.write_boolean(row, column, value)
-            elif isinstance(value, int | float):
-                sheet.write_number(row, column, value)
-            elif value is not None:
-                sheet.write_string(row, column, _fitting(value))
-        longest = max(len(text) for text in (name, "0.123456", *values[:200]) if isinstance(text, str))
-        sheet.set_column(column, column, min(longest, 66) + 3)
-    sheet.freeze_panes(1, 0)

@@ -28,7 +28,7 @@ def written(run: Run, question: Question, options: ReportOptions) -> tuple[bytes
 
 
 def save(path: Path, content: bytes) -> None:
-    """Replaces an earlier report and no other file, since a workbook may be the audit's own input."""
+    """Writes a report. It replaces an earlier one and no other file, since a workbook may be an input."""
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         if path.exists() and not _is_report(path.read_bytes()):
@@ -48,7 +48,11 @@ def save(path: Path, content: bytes) -> None:
 
 
 def _is_report(content: bytes) -> bool:
+    """Returns whether a file bears evenhand's mark, or is empty and so has nothing to lose."""
+    if not content:
+        return True
     try:
-        return b"<cp:category>evenhand<" in zipfile.ZipFile(io.BytesIO(content)).read("docProps/core.xml")
-    except (zipfile.BadZipFile, KeyError):
-        return not content or b'<meta name="generator" content="evenhand">' in content[:200]
+        properties = zipfile.ZipFile(io.BytesIO(content)).read("docProps/core.xml")
+    except (zipfile.BadZipFile, KeyError):  # it is no workbook
+        return b'<meta name="generator" content="evenhand">' in content[:200]
+    return b"<cp:category>evenhand<" in properties

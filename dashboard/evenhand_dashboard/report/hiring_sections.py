@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand_dashboard.report.document import Section, Table
-from evenhand_dashboard.report.group_sections import stacked
+from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_warehouse.disclosure import four_fifths
-from evenhand_warehouse.disclosure.hiring import HiringTable, hiring_tables
-from evenhand_warehouse.disclosure.margins import Ratio
+from evenhand_warehouse.disclosure.hiring import Category, HiringTable, hiring_tables
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import flatten
-from evenhand_warehouse.measures.common import IMPACT_RATIO, SELECTION_RATE
+from evenhand_warehouse.tables.hiring import format_hiring, note_on
 from evenhand_warehouse.wording import counted
 
 TITLE = "Hiring audit"
@@ -21,7 +19,13 @@ TITLE = "Hiring audit"
 
 @dataclass(frozen=True)
 class Terms:
-    """The rule's words, which differ for a tool that selects and one that scores."""
+    """The rule's words, which differ for a tool that selects and one that scores.
+
+    Attributes:
+        count: The heading of those with the favourable outcome.
+        rate: The heading of their share of a category.
+        meaning: What that share is.
+    """
 
     count: str
     rate: str
@@ -48,6 +52,7 @@ SCORING_ADVERSELY = Terms(
 
 
 def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], list[Section]]:
+    """Returns the alerts with which the report opens, and its sections."""
     tables = hiring_tables(outcomes, options.suppress, all_categories=options.all_categories)
     terms = _terms(outcomes)
     if options.all_categories:
@@ -74,21 +79,26 @@ def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], lis
 
 
 def _terms(outcomes: Outcomes) -> Terms:
-    if outcomes.is_scoring_rate:
-        return SCORING_ADVERSELY if outcomes.adverse else SCORING
-    return SELECTING
+    if not outcomes.is_scoring_rate:
+        return SELECTING
+    if outcomes.adverse:
+        return SCORING_ADVERSELY
+    return SCORING
 
 
-def _alerts(tables: list[HiringTable], least: int) -> list[str]:
+def _alerts(tables: list[HiringTable], suppress: int) -> list[str]:
+    hidden: list[Category] = []
+    for table in tables:
+        hidden += [category for category in table.categories if category.is_hidden]
     alerts = []
-    if hidden := sum(fields["note"] == "hidden" for table in tables for fields in table.rows.values()):
+    if hidden:
         alerts.append(
-            f"The outcomes of {counted(hidden, 'category', 'categories')} are hidden: those with under"
-            f" {least} applicants, and enough others that subtracting one table from another gives no such"
+            f"The outcomes of {counted(len(hidden), 'category', 'categories')} are hidden: those with under"
+            f" {suppress} applicants, and enough others that subtracting one table from another gives no such"
             " few away. Local Law 144 asks for every category's rate, so a copy for that must be made with"
             " suppress at 0."
         )
-    if lost := [group.label for table in tables for group in table.lost]:
+    if lost := [category.group.label for category in hidden if category.is_large]:
         alerts.append(
             "This report is incomplete. Among the hidden are categories that should have a ratio:"
             f" {listing(lost)}."
@@ -97,56 +107,19 @@ def _alerts(tables: list[HiringTable], least: int) -> list[str]:
 
 
 def _section(table: HiringTable, terms: Terms) -> Section:
-    rows = [
-        [group.label, f"{fields['applicants']:,}", *_cells(fields, is_reference=group == table.reference)]
-        for group, fields in table.rows.items()
-    ]
-    records = [flatten(group.as_dict(), _record(fields, terms)) for group, fields in table.rows.items()]
-    header = [" · ".join(table.attributes), "Applicants", terms.count, terms.rate, IMPACT_RATIO.title, "Note"]
-    ratios = {
-        group: Ratio(fields["impact_ratio"], fields["impact_ratio"], fields["impact_ratio_high"] or 1)
-        for group, fields in table.rows.items()
-        if fields["impact_ratio"] is not None
-    }
+    formatted = format_hiring(table, count_title=terms.count, rate_title=terms.rate)
     return Section(
         f"By {' and '.join(table.attributes)}",
-        four_fifths.under_four_fifths(ratios),
-        tables=[Table(header, rows, records)],
-        notes=_notes(table),
+        paragraphs=formatted.conclusions,
+        tables=[formatted],
+        records=[_record(category, terms) for category in table.categories],
+        notes=[note.text for note in formatted.notes],
     )
 
 
-def _cells(fields: dict[str, Any], *, is_reference: bool) -> list[str]:
-    if fields["selected"] is None:
-        return ["hidden", "hidden", "hidden", ""]
-    ratio = f"{IMPACT_RATIO.show(1)}\nreference" if is_reference else stacked(IMPACT_RATIO, fields)
-    return [f"{fields['selected']:,}", stacked(SELECTION_RATE, fields), ratio, fields["note"]]
-
-
-def _record(fields: dict[str, Any], terms: Terms) -> dict[str, Any]:
-    """A workbook always has `selection_rate`, since programs read it."""
-    if terms is SELECTING:
-        return fields
-    return fields | {f"scoring_rate{end}": fields[f"selection_rate{end}"] for end in ENDS}
-
-
-def _notes(table: HiringTable) -> list[str]:
-    if table.reference is None:
-        notes = ["No category can be the reference, so there are no ratios."]
-    else:
-        notes = [f"Ratios compare with {table.reference.label}."]
-    compared = sum(fields["impact_ratio"] is not None for fields in table.rows.values())
-    if compared > 2:
-        notes.append(
-            f"The ratios' intervals are widened to allow for chance among all {compared} categories. A test"
-            " of one pair alone could find a gap where they reach 1."
-        )
-    if table.differs:
-        notes.append(
-            "The dashboard and the standard report compare with another category, the one with the best rate"
-            " that we can be sure of, so their ratios differ from these."
-        )
-    if table.lost:
-        notes.append("A hidden category may have a higher rate, which would lower every ratio.")
-    unknown = counted(table.unknown, "applicant")
-    return [*notes, f"Unknown {' or '.join(table.attributes)}, and so not in this table: {unknown}."]
+def _record(category: Category, terms: Terms) -> dict[str, Any]:
+    fields = {"applicants": category.applicants, **category.figures, "note": note_on(category)}
+    if terms is not SELECTING:  # it keeps `selection_rate` too, since programs read that
+        for end in ENDS:
+            fields[f"scoring_rate{end}"] = fields[f"selection_rate{end}"]
+    return flatten(category.group.as_dict(), fields)

@@ -15,6 +15,8 @@ DEFAULT_SUPPRESS = 5
 
 
 class ReportOptions(Request):
+    """What a report holds and hides, and where it is written."""
+
     template: Annotated[
         Literal["standard", "hiring"],
         Option("Template", "hiring gives the tables of New York's Local Law 144."),
@@ -33,6 +35,7 @@ class ReportOptions(Request):
 
     @property
     def suffix(self) -> str:
+        """The form to write it in: ".html" or ".xlsx"."""
         return PurePath(self.output or "").suffix.lower()
 
     @model_validator(mode="after")

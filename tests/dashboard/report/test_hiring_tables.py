@@ -53,7 +53,7 @@ def test_the_dashboards_report_has_the_same_switch(decisions, ticked, reference)
 
 
 def test_the_standard_report_has_no_such_rule(decisions, report_text):
-    with pytest.raises(EvenhandError, match="is for --template hiring"):
+    with pytest.raises(EvenhandError, match='is for template="hiring"'):
         report_text(decisions("sex,race", RARE_AND_BEST), all_categories=True)
 
 
@@ -103,5 +103,5 @@ def test_a_score_cut_at_the_median_is_a_scoring_rate(scored, report_text, templa
 
 def test_the_bottom_of_a_ranking_has_no_hiring_tables(warehouse, report_text):
     nodes = {"sex": ["f", "m"] * 50, "race": ["a"] * 50 + ["b"] * 50, "m": range(100)}
-    with pytest.raises(EvenhandError, match="Give --top"):
+    with pytest.raises(EvenhandError, match="Give top="):
         report_text(warehouse.rank("g", scores=nodes, score="m"), template="hiring", ranks="51:100")

@@ -159,7 +159,14 @@ def test_no_hidden_count_follows_from_the_overlapping_tables(seed):
     rows = np.array(
         [*(cells // 3 == n for n in range(2)), *(cells % 3 == n for n in range(3)), *np.eye(6, dtype=bool)]
     )
-    shown = showable(rows, sizes.astype(float), selected.astype(float), 3, range(len(rows)), total_known=True)
+    shown = showable(
+        rows,
+        sizes=sizes.astype(float),
+        selected=selected.astype(float),
+        min_people=3,
+        order=range(len(rows)),
+        total_known=True,
+    )
     known = np.vstack([rows[shown], np.ones(6, int)])
     worlds = np.array(list(itertools.product(*(range(size + 1) for size in sizes))))
     fitting = worlds[(worlds @ known.T == known @ selected).all(axis=1)]

@@ -16,52 +16,80 @@ METHOD = (
     " (29 CFR 1607.4(D)). It is a rule of thumb: a smaller gap can matter, and among few people a larger one"
     " can be chance."
 )
-SURELY, SHORT_OF_PARITY, PERHAPS_CHANCE = EVIDENCE = (
-    "even allowing for chance",
-    "by a gap that is unlikely to be chance, though the true ratio may be above 0.80",
-    "but it could be chance",
-)
+# How sure it is that a ratio is under four fifths, from the surest down.
+SURELY = "even allowing for chance"
+SHORT_OF_PARITY = "by a gap that is unlikely to be chance, though the true ratio may be above 0.80"
+PERHAPS_CHANCE = "but it could be chance"
 MAX_NAMED = 8
 
 
 def verdicts(table: GroupTable, everyone: Cells) -> list[str]:
-    """For a group table, after whatever they must be read with. `everyone` has the hidden too."""
-    ratio, large = impact_ratio_among(table.outcomes.measures), impact_ratios(table, everyone)
-    if ratio is None or not large:
+    """Returns the verdicts on a group table, after any cautions that they must be read with.
+
+    Args:
+        table: The table of those who are shown.
+        everyone: The same groups with any hidden members too.
+    """
+    measure = impact_ratio_among(table.outcomes.measures)
+    ratios = impact_ratios(table, everyone)
+    if measure is None or not ratios:
         return []
-    is_the_guidelines_test = impact_ratio.highest_beside(table, ratio, table.reference) is None
-    said = under_four_fifths(large, may_clear=is_the_guidelines_test)
-    return [*impact_ratio.cautions(table, ratio), *impact_ratio.other_reference(table, ratio), *said]
+    is_the_guidelines_test = impact_ratio.highest_beside(table, measure, table.reference) is None
+    return [
+        *impact_ratio.cautions(table, measure),
+        *impact_ratio.other_reference(table, measure),
+        *under_four_fifths(ratios, may_clear=is_the_guidelines_test),
+    ]
 
 
-def under_four_fifths(large: Mapping[Group, Ratio], *, may_clear: bool = True) -> list[str]:
-    """A sentence for each strength of evidence, and one for the groups that the hidden could tip."""
-    under = {group: ratio for group, ratio in large.items() if _under(ratio.most)}
-    said = []
-    for words in EVIDENCE:
-        named = [_named(group, ratio) for group, ratio in under.items() if _evidence(ratio.high) == words]
-        if len(named) > MAX_NAMED:
-            named[MAX_NAMED:] = [f"and {len(named) - MAX_NAMED:,} more"]
-        if named:
-            said.append(f"Below the four-fifths guideline, {words}: {'; '.join(named)}.")
-    if unsettled := [g.label for g, ratio in large.items() if _under(ratio.least) and g not in under]:
-        names = listing(unsettled, MAX_NAMED)
-        said.append(f"No verdict, since the hidden could put it on either side of four fifths: {names}.")
-    compared = sum(not math.isnan(ratio.most) for ratio in large.values())
-    if may_clear and compared > 1 and not said:
+def under_four_fifths(ratios: Mapping[Group, Ratio], *, may_clear: bool = True) -> list[str]:
+    """Returns a sentence for each strength of evidence, and one for the groups that the hidden could tip.
+
+    Args:
+        ratios: Those of the groups that are large enough for a verdict.
+        may_clear: Whether to say so if no group is under four fifths.
+    """
+    names_by_evidence: dict[str, list[str]] = {SURELY: [], SHORT_OF_PARITY: [], PERHAPS_CHANCE: []}
+    unsettled = []
+    for group, ratio in ratios.items():
+        if _is_under(ratio.at_most):
+            names_by_evidence[_evidence(ratio)].append(_with_its_ratio(group, ratio))
+        elif _is_under(ratio.at_least):
+            unsettled.append(group.label)
+
+    sentences = []
+    for evidence, names in names_by_evidence.items():
+        if len(names) > MAX_NAMED:
+            names[MAX_NAMED:] = [f"and {len(names) - MAX_NAMED:,} more"]
+        if names:
+            sentences.append(f"Below the four-fifths guideline, {evidence}: {'; '.join(names)}.")
+    if unsettled:
+        sentences.append(
+            "No verdict, since the hidden could put it on either side of four fifths:"
+            f" {listing(unsettled, MAX_NAMED)}."
+        )
+    compared = sum(not math.isnan(ratio.at_most) for ratio in ratios.values())
+    if may_clear and compared > 1 and not sentences:
         return ["None of the groups compared has an impact ratio below the four-fifths guideline."]
-    return said
+    return sentences
 
 
-def _named(group: Group, ratio: Ratio) -> str:
-    at_most = "at most " if ratio.least < ratio.most else ""
-    limit = f", upper limit {IMPACT_RATIO.show(ratio.high)}" if ratio.high < 1 else ""
-    return f"{group.label} (impact ratio {at_most}{IMPACT_RATIO.show(ratio.most)}{limit})"
+def _with_its_ratio(group: Group, ratio: Ratio) -> str:
+    figures = IMPACT_RATIO.show(ratio.at_most)
+    if ratio.at_least < ratio.at_most:
+        figures = f"at most {figures}"
+    if ratio.upper_limit < 1:
+        figures += f", upper limit {IMPACT_RATIO.show(ratio.upper_limit)}"
+    return f"{group.label} (impact ratio {figures})"
 
 
-def _under(ratio: float) -> bool:
-    return round(ratio, 12) < LARGE_RATIO
+def _is_under(ratio: float) -> bool:
+    return round(ratio, 12) < LARGE_RATIO  # exactly four fifths may come out as 0.7999…
 
 
-def _evidence(high: float) -> str:
-    return SURELY if high < LARGE_RATIO else SHORT_OF_PARITY if high < 1 else PERHAPS_CHANCE
+def _evidence(ratio: Ratio) -> str:
+    if ratio.upper_limit < LARGE_RATIO:
+        return SURELY
+    if ratio.upper_limit < 1:
+        return SHORT_OF_PARITY
+    return PERHAPS_CHANCE

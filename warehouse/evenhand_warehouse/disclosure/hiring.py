@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
-from evenhand_warehouse.disclosure.one_table import beyond_the_filter
+from evenhand_warehouse.disclosure.one_table import filtered_out
 from evenhand_warehouse.disclosure.overlapping import showable
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
@@ -19,42 +19,86 @@ from evenhand_warehouse.groups.table import GroupTable, asked_cells
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.intervals import wilson
-from evenhand_warehouse.statistics.tally import Flags
+from evenhand_warehouse.statistics.tally import Flags, Floats
 from evenhand_warehouse.store.run import Run
 
-LEAST_SHARE = 0.02
+MIN_SHARE = 0.02  # of all applicants, for a category to have a ratio
 MAX_CELLS = 100
-PLACE = option("template", "hiring")
-USUAL = ({"sex", "gender"}, {"race", "ethnicity", "ethnic"})
+HIRING = option("template", "hiring")
+WORDS_FOR_SEX = {"sex", "gender"}
+WORDS_FOR_RACE = {"race", "ethnicity", "ethnic"}
+TABLES = ((0,), (1,), (0, 1))  # the positions of each table's attributes
+
+# How much a row is wanted where not all can be shown, from the most wanted down.
+A_REFERENCE = 0
+WORSE_BY_ONE_ATTRIBUTE = 1
+WORSE_BY_BOTH = 2
+ANY_OTHER = 3
+
+
+@dataclass(frozen=True)
+class Category:
+    """One row of a table.
+
+    Attributes:
+        group: Whom it counts.
+        applicants: How many they are.
+        figures: `selected`, and `selection_rate` and `impact_ratio` with their limits. Hidden ones are None.
+        is_large: Whether it has enough of the applicants for a ratio.
+        is_hidden: Whether its outcomes are hidden.
+    """
+
+    group: Group
+    applicants: int
+    figures: dict[str, Any]
+    is_large: bool
+    is_hidden: bool
 
 
 @dataclass(frozen=True)
 class HiringTable:
+    """One of the three tables.
+
+    Attributes:
+        attributes: What it is by.
+        categories: Its rows.
+        unknown: How many applicants are in none of them.
+        reference: The category with the highest rate, of those that are large and shown.
+        has_its_own_reference: Whether the group table of these attributes has another.
+    """
+
     attributes: tuple[str, ...]
-    rows: dict[Group, dict[str, Any]]
+    categories: list[Category]
     unknown: int
     reference: Group | None
-    lost: list[Group]  # hidden, though they would have a ratio
-    differs: bool  # the other tables of these groups have another reference
+    has_its_own_reference: bool
 
 
 def sex_and_race(run: Run) -> tuple[str, ...]:
-    """The attributes with those names, if there is no doubt."""
+    """Returns the attributes that are named as sex and race are, or none if there is any doubt."""
     names = [attribute.name for attribute in run.manifest.attributes]
-    found = [[name for name in names if usual & _words_in(name)] for usual in USUAL]
-    return tuple(each[0] for each in found) if all(len(each) == 1 for each in found) else ()
+    sexes = [name for name in names if _words_in(name) & WORDS_FOR_SEX]
+    races = [name for name in names if _words_in(name) & WORDS_FOR_RACE]
+    if len(sexes) == 1 and len(races) == 1:
+        return sexes[0], races[0]
+    return ()
 
 
 def where_ratios_differ(table: GroupTable) -> list[str]:
-    """For a table by sex or race: that the hiring tables have another reference, if they do."""
-    outcomes, cells, reference = table.outcomes, table.cells, table.compared.reference
+    """Returns a note for a group table by sex or race, if the hiring tables have another reference."""
+    outcomes = table.outcomes
+    cells = table.cells
     measure = impact_ratio_among(outcomes.measures)
-    by_sex_or_race = all(_words_in(name) & set.union(*USUAL) for name in cells.attributes)
-    is_same_question = table.reference is None and table.tested.name == outcomes.default_measure.name
-    if not (measure and measure.harm and by_sex_or_race and is_same_question) or outcomes.weight:
+    if measure is None or measure.harm is None or outcomes.weight:
         return []
-    highest = estimates.highest(cells[measure], _with_a_ratio(cells, LEAST_SHARE))
-    if highest is None or reference is None or cells[measure].mean[highest] == cells[measure].mean[reference]:
+    if not all(_words_in(name) & (WORDS_FOR_SEX | WORDS_FOR_RACE) for name in cells.attributes):
+        return []
+    if table.reference is not None or table.tested.name != outcomes.default_measure.name:
+        return []
+    tally = cells[measure]
+    highest = estimates.highest(tally, _is_large(cells, MIN_SHARE))
+    reference = table.compared.reference
+    if highest is None or reference is None or tally.mean[highest] == tally.mean[reference]:
         return []
     upshot = "so their ratios differ from these" if len(table.compared.groups) else "so they do have ratios"
     return [
@@ -63,74 +107,79 @@ def where_ratios_differ(table: GroupTable) -> list[str]:
     ]
 
 
-def hiring_tables(outcomes: Outcomes, least: int, *, all_categories: bool) -> list[HiringTable]:
-    """`least` is the size under which outcomes are hidden. `all_categories` sets the 2% rule aside."""
-    least_share = 0 if all_categories else LEAST_SHARE
-    measure, cells = _favourable(outcomes), asked_cells(outcomes)
+def hiring_tables(outcomes: Outcomes, min_people: int, *, all_categories: bool) -> list[HiringTable]:
+    """Returns the tables by sex, by race and by both.
+
+    Args:
+        outcomes: Everyone's outcomes, under a question that groups them by sex and race.
+        min_people: The fewest people whose outcomes may be told.
+        all_categories: Whether even a category with under 2% of the applicants has a ratio.
+
+    Raises:
+        EvenhandError: If the rule cannot be applied to this audit or question, or nothing can be shown.
+    """
+    measure = _favourable(outcomes)
+    cells = asked_cells(outcomes)
     if len(cells.attributes) != 2:
+        names = listing(attribute.name for attribute in outcomes.run.manifest.attributes)
         raise EvenhandError(
-            f"{PLACE} needs two attributes, sex and race. Group by those two, from:"
-            f" {listing(a.name for a in outcomes.run.manifest.attributes)}."
+            f"{HIRING} needs two attributes, sex and race. Group by those two, from: {names}."
         )
     if len(cells.sizes) > MAX_CELLS:
         raise EvenhandError(
-            f"{PLACE}: there are over {MAX_CELLS} categories. Join some with {option('merge')}."
+            f"{HIRING}: there are over {MAX_CELLS} categories. Join some with {option('merge')}."
         )
-    margins = [(0,), (1,), (0, 1)]
-    parts = [cells.margin(*positions) for positions in margins]
-    members = [distinct_rows(cells.codes[:, list(positions)])[1] for positions in margins]
-    rows = np.vstack([each == np.arange(each.max() + 1)[:, None] for each in members])
-    known = ~np.concatenate([_unknown(part) for part in parts])
-    rates = rows @ cells[measure].total / (rows @ cells.sizes)
-    highest = [estimates.highest(part[measure], _with_a_ratio(part, least_share)) for part in parts]
-    best = np.concatenate(
-        [
-            np.full(len(p.sizes), 0 if n is None else p[measure].mean[n])
-            for p, n in zip(parts, highest, strict=True)
-        ]
+    min_share = 0 if all_categories else MIN_SHARE
+    margins = [cells.margin(*positions) for positions in TABLES]
+
+    # The rows of all three tables are judged together, since one can be subtracted from another.
+    rows = np.vstack([_cells_in_each_row(cells, positions) for positions in TABLES])
+    known = ~np.concatenate([_is_unknown(margin) for margin in margins])
+    urgency = np.concatenate([_urgency(margin, measure, min_share) for margin in margins])
+    row_sizes = rows @ cells.sizes
+    order = sorted(np.flatnonzero(known).tolist(), key=lambda row: (urgency[row], -row_sizes[row]))
+    rows, sizes, selected = _with_the_filtered_out(outcomes, rows, cells.sizes, cells[measure].total)
+    shown = known & showable(
+        rows,
+        sizes=sizes,
+        selected=selected,
+        min_people=min_people,
+        order=order,
+        total_known=bool(outcomes.known_totals),
     )
-    large = np.concatenate([_with_a_ratio(part, least_share) for part in parts])
-    # First the references, which every ratio needs, and then the categories that fare much worse: those of
-    # sex or race alone before those of both.
-    worse = rates + (np.arange(len(rates)) >= len(rates) - len(cells.sizes))
-    urgency = np.where(large & (rates == best), -1, np.where(large & (rates < LARGE_RATIO * best), worse, 3))
-    order = sorted(np.flatnonzero(known).tolist(), key=lambda row: (urgency[row], -(rows[row] @ cells.sizes)))
-    sizes, selected, beyond = cells.sizes, cells[measure].total, beyond_the_filter(outcomes)
-    if beyond.people:
-        positives = beyond.totals[outcomes.known_totals[0]]
-        favoured = beyond.people - positives if outcomes.adverse else positives
-        rows, sizes, selected = (
-            np.pad(rows, [(0, 0), (0, 1)]),
-            np.r_[sizes, beyond.people],
-            np.r_[selected, favoured],
-        )
-    shown = known & showable(rows, sizes, selected, least, order, total_known=bool(outcomes.known_totals))
     if not shown.any():
-        raise EvenhandError(f"{option('suppress', least)} would hide every category. Lower it.")
-    ends = np.cumsum([len(part.sizes) for part in parts])[:-1]
-    return [
-        _table(outcomes, part, measure, shown=own, least_share=least_share)
-        for part, own in zip(parts, np.split(shown, ends), strict=True)
-    ]
+        raise EvenhandError(f"{option('suppress', min_people)} would hide every category. Lower it.")
+
+    tables = []
+    start = 0
+    for margin in margins:
+        end = start + len(margin.sizes)
+        tables.append(_table(outcomes, margin, measure, shown=shown[start:end], min_share=min_share))
+        start = end
+    return tables
 
 
 def _favourable(outcomes: Outcomes) -> Measure:
+    """Returns the measure that counts the favourable outcome, or refuses what the rule cannot cover."""
     measure = impact_ratio_among(outcomes.measures)
     if measure is None:
         raise EvenhandError(
-            f"{PLACE} counts who is selected, and in this audit nobody is selected or passed over. Leave it out."
+            f"{HIRING} counts who is selected, and in this audit nobody is selected or passed over. Leave it"
+            " out."
         )
     if measure.harm is None:
         raise EvenhandError(
-            f"{PLACE} takes the selected to be the top of a ranking. Give {option('top')}, not {option('ranks')}."
+            f"{HIRING} takes the selected to be those at the top. Give {option('top')}, not"
+            f" {option('ranks')}."
         )
     if outcomes.weight:
         raise EvenhandError(
-            f"{PLACE} counts each applicant once. Build the audit without {option('weight')}."
+            f"{HIRING} counts each applicant once. Build the audit without {option('weight')}."
         )
     if outcomes.question.reference or outcomes.question.within:
         raise EvenhandError(
-            f"{PLACE} compares with the most selected category. Leave out {option('reference')} and {option('within')}."
+            f"{HIRING} compares with the most selected category. Leave out {option('reference')} and"
+            f" {option('within')}."
         )
     return measure
 
@@ -139,41 +188,93 @@ def _words_in(name: str) -> set[str]:
     return set(re.split(r"[\W_]+", name.lower()))
 
 
-def _unknown(cells: Cells) -> Flags:
+def _is_unknown(cells: Cells) -> Flags:
     return cells.incomplete | unidentified(cells)
 
 
-def _with_a_ratio(cells: Cells, least_share: float) -> Flags:
-    """The rule goes by a share of all applicants, and knows no minimum number."""
-    return np.asarray(~_unknown(cells) & (cells.sizes / cells.sizes.sum() >= least_share))
+def _is_large(cells: Cells, min_share: float) -> Flags:
+    """Returns which categories have a ratio. The rule goes by a share, and knows no minimum number."""
+    shares = cells.sizes / cells.sizes.sum()
+    return np.asarray(~_is_unknown(cells) & (shares >= min_share))
+
+
+def _cells_in_each_row(cells: Cells, positions: tuple[int, ...]) -> Flags:
+    """Returns, for each row of the table by these attributes, which of the cells it adds up."""
+    categories, row_of_each_cell = distinct_rows(cells.codes[:, list(positions)])
+    return np.asarray(row_of_each_cell == np.arange(len(categories))[:, np.newaxis])
+
+
+def _urgency(cells: Cells, measure: Measure, min_share: float) -> Floats:
+    """Returns how much each row of one table is wanted. The lowest number comes first.
+
+    First come the references, which every ratio needs. Then come the categories that are under four fifths
+    of theirs, by their rates.
+    """
+    rates = cells[measure].total / cells.sizes
+    large = _is_large(cells, min_share)
+    highest = estimates.highest(cells[measure], large)
+    best_rate = 0 if highest is None else rates[highest]
+    worse = WORSE_BY_ONE_ATTRIBUTE if len(cells.attributes) == 1 else WORSE_BY_BOTH
+    urgency = np.full(len(rates), float(ANY_OTHER))
+    fares_worse = large & (rates < LARGE_RATIO * best_rate)
+    urgency[fares_worse] = worse + rates[fares_worse]
+    urgency[large & (rates == best_rate)] = A_REFERENCE
+    return urgency
+
+
+def _with_the_filtered_out(
+    outcomes: Outcomes, rows: Flags, sizes: Floats, selected: Floats
+) -> tuple[Flags, Floats, Floats]:
+    """Adds a cell that is in no row, for those whom the filter leaves out but a known total counts."""
+    outside = filtered_out(outcomes)
+    if not outside.people:
+        return rows, sizes, selected
+    positives = outside.totals[outcomes.known_totals[0]]
+    favoured = outside.people - positives if outcomes.adverse else positives
+    in_no_row = np.zeros((len(rows), 1), bool)
+    return np.hstack([rows, in_no_row]), np.append(sizes, outside.people), np.append(selected, favoured)
 
 
 def _table(
-    outcomes: Outcomes, cells: Cells, measure: Measure, *, shown: Flags, least_share: float
+    outcomes: Outcomes, cells: Cells, measure: Measure, *, shown: Flags, min_share: float
 ) -> HiringTable:
-    tally, with_a_ratio, unknown = cells[measure], _with_a_ratio(cells, least_share), _unknown(cells)
-    rates, ratios = np.array(wilson(tally)), np.array(estimates.ratios(tally, with_a_ratio & shown, None))
-    ratios[:, ~with_a_ratio] = np.nan
-    rows = {}
-    for index in np.flatnonzero(~unknown):
-        outcome = {
+    tally = cells[measure]
+    large = _is_large(cells, min_share)
+    unknown = _is_unknown(cells)
+    # Each has a row for the values and for either limit, and a column for each category.
+    rates = np.array(wilson(tally))
+    ratios = np.array(estimates.ratios(tally, large & shown, None))
+    ratios[:, ~large] = np.nan
+
+    categories = []
+    for index in np.flatnonzero(~unknown).tolist():
+        figures = {
             "selected": int(tally.total[index]),
             **estimates.with_limits("selection_rate", rates[:, index]),
             **estimates.with_limits("impact_ratio", ratios[:, index]),
         }
-        note = "" if with_a_ratio[index] else "under 2%"
         if not shown[index]:
-            outcome, note = dict.fromkeys(outcome), "hidden"
-        rows[cells.group(int(index))] = {"applicants": int(cells.sizes[index]), **outcome, "note": note}
-    highest = estimates.highest(tally, with_a_ratio & shown)
-    # Among those shown, or the note that follows from it would tell of the hidden.
+            figures = dict.fromkeys(figures)
+        category = Category(
+            group=cells.group(index),
+            applicants=int(cells.sizes[index]),
+            figures=figures,
+            is_large=bool(large[index]),
+            is_hidden=not shown[index],
+        )
+        categories.append(category)
+
+    highest = estimates.highest(tally, large & shown)
+    # The group table's reference is sought among those shown, or the note on it would tell of the hidden.
     rate = outcomes.default_measure
-    usual = best_off(cells, rate, comparable(cells, rate, outcomes.question.min_size) & (shown | unknown))
+    surest = best_off(cells, rate, comparable(cells, rate, outcomes.question.min_size) & (shown | unknown))
+    references_differ = (
+        highest is not None and surest is not None and tally.mean[highest] != tally.mean[surest]
+    )
     return HiringTable(
         attributes=cells.attributes,
-        rows=rows,
+        categories=categories,
         unknown=int(cells.sizes[unknown].sum()),
         reference=None if highest is None else cells.group(highest),
-        lost=[cells.group(int(index)) for index in np.flatnonzero(with_a_ratio & ~shown)],
-        differs=None not in (highest, usual) and bool(tally.mean[highest] != tally.mean[usual]),
+        has_its_own_reference=bool(references_differ),
     )

@@ -12,86 +12,153 @@ from evenhand_warehouse.groups.table import asked_cells
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.statistics.tally import Flags
 
 REMEDY = "Merge the smallest groups with others, or set suppress to 0 for a private copy."
 
 
 @dataclass(frozen=True)
 class Suppression:
-    everyone: Cells  # for the sizes of the groups, and never for their outcomes
+    """What a report hides of one table.
+
+    Attributes:
+        everyone: All the groups. They are for their sizes, and never for their outcomes.
+        hidden: The groups whose outcomes are hidden.
+        sql: A condition that is true of their members.
+        warnings: What the hiding costs the reader, or fails to protect.
+    """
+
+    everyone: Cells
     hidden: list[Group]
-    sql: str  # true of their members
+    sql: str
     warnings: list[str]
 
 
 @dataclass(frozen=True)
-class Beyond:
-    """Those whom a filter leaves out, where a known total would tell of them."""
+class FilteredOut:
+    """Those whom a filter leaves out, where a total that is no secret would tell of them.
+
+    Attributes:
+        people: How many they are.
+        totals: Their part of each such total.
+    """
 
     people: int
     totals: dict[Measure, float]
 
 
-def suppress(outcomes: Outcomes, least: int) -> Suppression:
-    """Groups under `least`, and others until subtraction from a total reaches no fewer people than that.
+def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
+    """Hides the small groups, and others until subtraction from a total reaches no small number of people.
+
+    This is the primary and complementary suppression of statistical disclosure control.
+
+    Args:
+        outcomes: Everyone's outcomes, under the question that makes the groups.
+        min_people: The fewest people whose outcomes may be told.
+
+    Raises:
+        EvenhandError: If that would hide every group, or the reference that was chosen.
+    """
+    cells = asked_cells(outcomes)
+    outside = filtered_out(outcomes)
+    reference = named_reference(cells, outcomes.question)
+    hidden = cells.sizes < min_people
+
+    cover = _possible_cover(outcomes, cells, hidden=hidden, reference=reference)
+    cover_is_enough = cells.sizes[cover].sum() + cells.sizes[hidden].sum() >= min_people
+    if cover_is_enough or outcomes.known_totals:
+        for index in cover:
+            if not _is_exposed(cells, hidden, outside=outside, min_people=min_people):
+                break
+            hidden[index] = True
+
+    refusal = f"{option('suppress', min_people)} would hide"
+    if hidden.all():
+        raise EvenhandError(f"{refusal} every group, to protect a few people. {REMEDY}")
+    if reference is not None and hidden[reference]:
+        raise EvenhandError(f"{refusal} the reference, to protect a few people. {REMEDY}")
+
+    warnings = []
+    if _is_exposed(cells, hidden, outside=outside, min_people=min_people):
+        warnings.append(
+            "No total in this report counts the few people who are hidden. Give out no total that does, since"
+            " subtraction would then tell their outcomes."
+        )
+    if lost := _groups_among(cells, hidden & cells.eligible(outcomes.question.min_size)):
+        names = listing([group.label for group in lost], 5)
+        warnings.append(
+            f"This report is incomplete. It hides {names}, though large enough to have a finding, so that the"
+            f" outcomes of fewer than {min_people} people stay private. Any gap there is not reported."
+            f" {REMEDY}"
+        )
+    hidden_groups = _groups_among(cells, hidden)
+    return Suppression(cells, hidden=hidden_groups, sql=_members_sql(cells, hidden), warnings=warnings)
+
+
+def filtered_out(outcomes: Outcomes) -> FilteredOut:
+    """Returns those whom the filter leaves out. They count as nobody unless some total is known."""
+    known_totals = outcomes.known_totals
+    if not (known_totals and outcomes.question.where):
+        return FilteredOut(0, dict.fromkeys(known_totals, 0.0))
+    everyone = outcomes_of(outcomes.run, outcomes.question.but(where=()))
+    whole = count_cells(everyone, [], known_totals)
+    kept = count_cells(outcomes, [], known_totals)
+    totals = {measure: float(whole[measure].total[0] - kept[measure].total[0]) for measure in known_totals}
+    return FilteredOut(everyone.size - outcomes.size, totals)
+
+
+def _possible_cover(outcomes: Outcomes, cells: Cells, *, hidden: Flags, reference: int | None) -> list[int]:
+    """Returns the groups that may be hidden along with the small ones, the least missed first.
 
     The groups that set the gap go only if the total is no secret, since hiding them could hide the harm.
     """
-    cells, beyond = asked_cells(outcomes), beyond_the_filter(outcomes)
-    hidden, eligible = cells.sizes < least, cells.eligible(outcomes.question.min_size)
-    reference, large = named_reference(cells, outcomes.question), np.flatnonzero(eligible & ~hidden)
-    means = cells[outcomes.tested].mean[large], cells[outcomes.default_measure].mean[large]
-    tested, compared_with = outcomes.tested_without_ties, reference
+    eligible = cells.eligible(outcomes.question.min_size)
+    cover = np.flatnonzero(~hidden).tolist()
+    if not outcomes.known_totals:
+        spared = _setting_the_gap(outcomes, cells, among=eligible & ~hidden, reference=reference)
+        cover = [index for index in cover if index not in spared]
+    return sorted(cover, key=lambda index: (index == reference, eligible[index], cells.sizes[index]))
+
+
+def _setting_the_gap(outcomes: Outcomes, cells: Cells, *, among: Flags, reference: int | None) -> set[int]:
+    """Returns the reference, and the lowest and highest groups on the tested and the default measure."""
     if reference is None:
-        compared_with = best_off(cells, tested, comparable(cells, tested, outcomes.question.min_size))
-    needed = {
-        compared_with,
-        *(large[np.argsort(each)][end] for each in means for end in (0, -1) if len(large)),
-    }
-    cover = sorted(
-        (n for n in np.flatnonzero(~hidden) if outcomes.known_totals or n not in needed),
-        key=lambda n: (n == reference, eligible[n], cells.sizes[n]),
-    )
-
-    def exposed() -> bool:
-        people = cells.sizes[hidden].sum() + beyond.people
-        totals = [cells[m].total[hidden].sum() + beyond.totals[m] for m in outcomes.known_totals]
-        # With none of them selected, or all, a total tells of each.
-        return (hidden.any() or 0 < beyond.people < least) and (
-            people < least or bool({0, people} & set(totals))
-        )
-
-    spare = cells.sizes[cover].sum() + cells.sizes[hidden].sum() >= least or bool(outcomes.known_totals)
-    while spare and cover and exposed():
-        hidden[cover.pop(0)] = True
-    if hidden.all() or (reference is not None and hidden[reference]):
-        what = "every group" if hidden.all() else "the reference"
-        raise EvenhandError(
-            f"{option('suppress', least)} would hide {what}, to protect a few people. {REMEDY}"
-        )
-    warnings = [
-        "No total in this report counts the few people who are hidden. Give out no total that does, since"
-        " subtraction would then tell their outcomes."
-    ] * bool(exposed())
-    if lost := [cells.group(int(n)).label for n in np.flatnonzero(hidden & eligible)]:
-        warnings.append(
-            f"This report is incomplete. It hides {listing(lost, 5)}, though large enough to have a finding,"
-            f" so that the outcomes of fewer than {least} people stay private. Any gap there is not reported."
-            f" {REMEDY}"
-        )
-    sql = " OR ".join(
-        " AND ".join(f"({part.holds_sql(code)})" for part, code in zip(cells.partitions, codes, strict=True))
-        for codes in cells.codes[hidden]
-    )
-    return Suppression(cells, [cells.group(int(n)) for n in np.flatnonzero(hidden)], sql, warnings)
+        tested = outcomes.tested_without_ties
+        reference = best_off(cells, tested, comparable(cells, tested, outcomes.question.min_size))
+    groups = set()
+    if reference is not None:
+        groups.add(reference)
+    candidates = np.flatnonzero(among)
+    if len(candidates):
+        for measure in (outcomes.tested, outcomes.default_measure):
+            lowest_first = candidates[np.argsort(cells[measure].mean[candidates])]
+            groups |= {int(lowest_first[0]), int(lowest_first[-1])}
+    return groups
 
 
-def beyond_the_filter(outcomes: Outcomes) -> Beyond:
-    if not (outcomes.known_totals and outcomes.question.where):
-        return Beyond(0, dict.fromkeys(outcomes.known_totals, 0.0))
-    everyone = outcomes_of(outcomes.run, outcomes.question.but(where=()))
-    whole, kept = (count_cells(each, [], outcomes.known_totals) for each in (everyone, outcomes))
-    totals = {
-        measure: float((whole[measure].total - kept[measure].total)[0]) for measure in outcomes.known_totals
-    }
-    return Beyond(everyone.size - outcomes.size, totals)
+def _is_exposed(cells: Cells, hidden: Flags, *, outside: FilteredOut, min_people: int) -> bool:
+    """Returns whether a total, less the groups that are shown, would tell of a few people's outcomes."""
+    needs_protecting = hidden.any() or 0 < outside.people < min_people
+    if not needs_protecting:
+        return False
+    people = cells.sizes[hidden].sum() + outside.people
+    if people < min_people:
+        return True
+    for measure, total_outside in outside.totals.items():
+        selected = cells[measure].total[hidden].sum() + total_outside
+        if selected in (0, people):  # with none of them selected, or all, the total tells of each
+            return True
+    return False
+
+
+def _groups_among(cells: Cells, chosen: Flags) -> list[Group]:
+    return [cells.group(int(index)) for index in np.flatnonzero(chosen)]
+
+
+def _members_sql(cells: Cells, hidden: Flags) -> str:
+    """Returns a condition that is true of the members of the hidden groups."""
+    of_each_group = []
+    for codes in cells.codes[hidden]:
+        values = zip(cells.partitions, codes, strict=True)
+        of_each_group.append(" AND ".join(f"({partition.holds_sql(code)})" for partition, code in values))
+    return " OR ".join(of_each_group)

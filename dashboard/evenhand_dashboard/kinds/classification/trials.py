@@ -8,9 +8,9 @@ from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_dashboard.pages.tables import plain_table
-from evenhand_warehouse.groups.comparison import flags_in
+from evenhand_dashboard.pages.tables import result_table
 from evenhand_warehouse.kinds.classification.experiments.measures import FIT_SECONDS, FRACTION
+from evenhand_warehouse.kinds.classification.experiments.trial_table import format_splits_side_by_side
 from evenhand_warehouse.kinds.classification.experiments.trials import TrialSummary, summarise_trials
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
@@ -31,65 +31,62 @@ def _summary(analysis: Analysis) -> TrialSummary:
 
 
 def models(analysis: Analysis) -> list[str]:
+    """Returns the models' labels, in the order of the plan."""
     return _summary(analysis).distinct("model")
 
 
-def _usual_axes(analysis: Analysis) -> tuple[Measure, Measure]:
-    summary, view = _summary(analysis), analysis.view
-    return summary.dimension(view.text("quality"), summary.quality), summary.dimension(
-        view.text("fairness"), summary.fairness
-    )
+def _quality_and_fairness(analysis: Analysis) -> tuple[Measure, Measure]:
+    summary = _summary(analysis)
+    quality = summary.dimension(analysis.view.text("quality"), summary.quality)
+    fairness = summary.dimension(analysis.view.text("fairness"), summary.fairness)
+    return quality, fairness
 
 
 def _free_axes(analysis: Analysis) -> tuple[Measure, Measure]:
-    """It opens on a hyperparameter, if one was varied: the other charts show the rest."""
-    summary, view = _summary(analysis), analysis.view
-    last = list(summary.dimensions.values())[-1]
-    return summary.dimension(view.text("x"), FIT_SECONDS if last == FRACTION else last), summary.dimension(
-        view.text("y"), summary.fairness
-    )
+    """Returns the X and Y of any two dimensions. X opens on a hyperparameter, if one was varied."""
+    summary = _summary(analysis)
+    default_x = list(summary.dimensions.values())[-1]
+    if default_x == FRACTION:  # none was varied, and another chart has the fraction
+        default_x = FIT_SECONDS
+    x_axis = summary.dimension(analysis.view.text("x"), default_x)
+    y_axis = summary.dimension(analysis.view.text("y"), summary.fairness)
+    return x_axis, y_axis
 
 
-def _followed(analysis: Analysis) -> str | None:
+def _validated_model(analysis: Analysis) -> str | None:
     chosen = analysis.view.text("validate")
-    return None if chosen == EVERY_MODEL else chosen
+    if chosen == EVERY_MODEL:
+        return None
+    return chosen
 
 
 def _draw_selection(analysis: Analysis) -> Drawn:
     summary = _summary(analysis)
-    largest = f" Trained on {FRACTION.show(max(summary.distinct('fraction')))} of the training rows."
-    return Drawn(trial_charts.selection(summary, *_usual_axes(analysis)), f"{summary.about}{largest} {FIXED}")
+    figure = trial_charts.selection(summary, *_quality_and_fairness(analysis))
+    largest = FRACTION.show(max(summary.distinct("fraction")))
+    return Drawn(figure, f"{summary.about} Trained on {largest} of the training rows. {FIXED}")
 
 
 def _draw_validation(analysis: Analysis) -> Drawn:
     summary = _summary(analysis)
     if len(summary.distinct("fraction")) == 1:
-        return Drawn(
-            None,
-            f"This plan has one training fraction. Run it with {option('fractions', 0.1)},0.3,1 to see how each model"
-            " learns.",
-        )
-    return Drawn(trial_charts.validation(summary, *_usual_axes(analysis), _followed(analysis)))
+        advice = f"Run it with {option('fractions', '0.1,0.3,1')} to see how each model learns."
+        return Drawn(None, f"This plan has one training fraction. {advice}")
+    quality, fairness = _quality_and_fairness(analysis)
+    return Drawn(trial_charts.validation(summary, quality, fairness, _validated_model(analysis)))
+
+
+def _draw_any_two(analysis: Analysis) -> Drawn:
+    return Drawn(trial_charts.any_two(_summary(analysis), *_free_axes(analysis)))
 
 
 def _draw_table(analysis: Analysis) -> Drawn:
     summary = _summary(analysis)
-    shown = summary.of_model(model, "Model") if (model := _followed(analysis)) else summary
-    measures = [m for m in _usual_axes(analysis) if m in summary.measures]
-    pairs = list(zip(shown.rows[::2], shown.rows[1::2], strict=True))
-    rows = [
-        [
-            test["model"],
-            *(test["dataset"], FRACTION.show(test["fraction"]), summary.counted(test)),
-            *(measure.show_with_spread(row) for measure in measures for row in (train, test)),
-            FIT_SECONDS.show(test["fit_seconds"]),
-            ", ".join(flags_in(test)),
-        ]
-        for train, test in pairs
-    ]
-    titles = [f"{measure.title}, {split}" for measure in measures for split in ("train", "test")]
-    header = ["Model", "Data set", "Fraction", "Trials", *titles, FIT_SECONDS.title, "Flags"]
-    return Drawn(plain_table(header, rows), warning_notes(shown.warnings))
+    if model := _validated_model(analysis):
+        summary = summary.of_model(model, "Model")
+    measures = [measure for measure in _quality_and_fairness(analysis) if measure in summary.measures]
+    table = format_splits_side_by_side(summary, measures)
+    return Drawn(result_table(table), warning_notes(summary.warnings))
 
 
 def _numbers(analysis: Analysis) -> list[dict[str, Any]]:
@@ -105,16 +102,16 @@ SELECTION = Panel(
         " is on the frontier, and a cross predicts one class.",
         FIXED,
     ],
-    _draw_selection,
-    _numbers,
+    draw=_draw_selection,
+    numbers=_numbers,
     role="trials",
 )
 VALIDATION = Panel(
     "trial-validation",
     "Validating: by training fraction",
     [MARKS, "Where a line has levelled off, more training rows would change little.", FIXED],
-    _draw_validation,
-    _numbers,
+    draw=_draw_validation,
+    numbers=_numbers,
     role="trials",
 )
 ANY_TWO = Panel(
@@ -126,8 +123,8 @@ ANY_TWO = Panel(
         " fraction, unless the fraction is on an axis.",
         FIXED,
     ],
-    lambda analysis: Drawn(trial_charts.any_two(_summary(analysis), *_free_axes(analysis))),
-    _numbers,
+    draw=_draw_any_two,
+    numbers=_numbers,
     role="trials",
 )
 TABLE = Panel(
@@ -138,9 +135,9 @@ TABLE = Panel(
         " has each trial.",
         FIXED,
     ],
-    _draw_table,
-    _numbers,
-    "content",
+    draw=_draw_table,
+    numbers=_numbers,
+    form="content",
 )
 PANELS = (SELECTION, VALIDATION, ANY_TWO, TABLE)
 
@@ -158,15 +155,13 @@ def cards() -> list[Any]:
 
 
 def settings(analysis: Analysis) -> Settings:
-    summary = _summary(analysis)
-    data = [{"value": name, "label": measure.title} for name, measure in summary.dimensions.items()]
+    """Returns the value and the choices of each of these cards' controls."""
+    dimensions = _summary(analysis).dimensions
+    choices = [{"value": name, "label": measure.title} for name, measure in dimensions.items()]
+    x_axis, y_axis = _free_axes(analysis)
+    validated = _validated_model(analysis) or EVERY_MODEL
     return {
-        "validate": {
-            "value": _followed(analysis) or EVERY_MODEL,
-            "data": [EVERY_MODEL, *summary.distinct("model")],
-        },
-        **{
-            side: {"value": measure.name, "data": data}
-            for side, measure in zip("xy", _free_axes(analysis), strict=True)
-        },
+        "validate": {"value": validated, "data": [EVERY_MODEL, *models(analysis)]},
+        "x": {"value": x_axis.name, "data": choices},
+        "y": {"value": y_axis.name, "data": choices},
     }

@@ -7,6 +7,7 @@ from typing import Any
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.tables.table import Cell, Note, Table, estimate_cell, measure_column, text_cell
 
 
 class DoesNotHoldError(EvenhandError):
@@ -15,26 +16,52 @@ class DoesNotHoldError(EvenhandError):
 
 @dataclass(frozen=True)
 class Exhibit:
+    """The figures of one explanation.
+
+    Attributes:
+        records: One for each row. A value is a number, text, a `Group` or None.
+        columns: The fields of the records that are worth showing to people.
+        remarks: What the figures say, or how to read them.
+    """
+
     records: list[dict[str, Any]]
-    columns: Sequence[Measure]  # those worth printing
+    columns: Sequence[Measure]
     remarks: Sequence[str] = ()
 
-    def cells(self) -> list[list[str]]:
-        return [[_shown(column, record) for column in self.columns] for record in self.records]
+    def formatted(self) -> Table:
+        """Returns it as people read it."""
+        columns = []
+        for measure in self.columns:
+            cells = [_cell(measure, record) for record in self.records]
+            columns.append(measure_column(measure, cells))
+        return Table(columns, [Note(remark) for remark in self.remarks])
 
     def flat_rows(self) -> list[dict[str, Any]]:
-        return [{k: v.conditions if isinstance(v, Group) else v for k, v in r.items()} for r in self.records]
+        """Returns the records with each group as text, for CSV and Arrow."""
+        return [_flat(record) for record in self.records]
 
 
 def column(name: str, title: str, meaning: str = "", form: Form = Form.SUMMARY, **style: Any) -> Measure:
+    """Declares a column of an exhibit. The arguments are those of `Measure`."""
     return Measure(name, title, meaning, form, **style)
 
 
-GROUP, NODE = column("group", "Group"), column("id", "Node")
+GROUP = column("group", "Group")
+NODE = column("id", "Node")
 
 
-def _shown(column: Measure, record: dict[str, Any]) -> str:
-    value = record[column.name]
+def _cell(measure: Measure, record: dict[str, Any]) -> Cell:
+    value = record[measure.name]
     if isinstance(value, Group):
-        return value.label
-    return value if isinstance(value, str) else column.show_with_limits(record)
+        return Cell(value, value.label)
+    if isinstance(value, str):
+        return text_cell(value)
+    return estimate_cell(measure, record)
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    flat = dict(record)
+    for name, value in record.items():
+        if isinstance(value, Group):
+            flat[name] = value.conditions
+    return flat

@@ -1,0 +1,177 @@
+"""The standard report: findings, each group's figures, the models side by side, and the method."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from evenhand_dashboard.figures.trade_off import trade_off
+from evenhand_dashboard.report.document import Section
+from evenhand_dashboard.report.group_sections import (
+    Breakdown,
+    by_each_attribute,
+    groups_section,
+    one_attribute_section,
+)
+from evenhand_dashboard.report.options import ReportOptions
+from evenhand_warehouse.disclosure import four_fifths
+from evenhand_warehouse.disclosure.margins import impact_ratio_among
+from evenhand_warehouse.disclosure.one_table import Suppression, suppress
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups import columns, findings
+from evenhand_warehouse.groups.comparison import compare
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
+from evenhand_warehouse.kind import each_model, outcomes_of
+from evenhand_warehouse.measures.declaration import UNDEFINED
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.tables.groups import WholeGroup, whole_groups
+from evenhand_warehouse.tables.models import format_models
+from evenhand_warehouse.tables.records import format_records
+from evenhand_warehouse.tables.summary import SummaryFigure, summary_figures, summary_table
+from evenhand_warehouse.wording import counted
+
+TITLE = "Fairness audit"
+MAX_MEASURES_OF_A_MODEL = 6
+MAX_INDIVIDUALS = {".html": 10_000, ".xlsx": 1_000_000}
+METHOD = (
+    "Each table compares its groups with one reference group. A group's ratio, difference, p-value and"
+    " finding all come from that one comparison. The intervals and p allow for the number of groups in the"
+    " table, so where groups are treated alike, about one table in twenty will still have a finding. A"
+    " finding on another measure than the one tested is held to a stricter level.",
+    "A rate has Wilson's interval. Two rates are compared by their mid-p limits, combined by Zou and Donner's"
+    " method, and by the exact mid-p test. A mean has Student's interval, and two means are compared by the"
+    " more cautious of Welch's and Student's methods.",
+    "A finding shows a gap. It does not show its cause, and the absence of one does not show that groups are"
+    " treated alike. A dash is a figure that is undefined, which is not the same as 0.",
+)
+
+
+def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], list[Section]]:
+    """Returns the alerts with which the report opens, and its sections."""
+    suppression = suppress(everyone, options.suppress)
+    outcomes = _without_the_hidden(everyone, suppression)
+    alerts = list(suppression.warnings)
+    if hidden := everyone.size - outcomes.size:
+        alerts.append(
+            f"The outcomes of {counted(len(suppression.hidden), 'group')}"
+            f" ({counted(hidden, outcomes.noun, outcomes.nouns)}) are hidden: those with under"
+            f" {options.suppress} members, and any others that it takes to stop subtraction giving them away."
+            f" Every figure and finding leaves them out, and is of the other {outcomes.size:,}, so it can"
+            " differ from the dashboard's. A private copy, with suppress at 0, counts all."
+        )
+    table = group_table(outcomes)
+    together = Breakdown(table, suppression.everyone)
+    singles = by_each_attribute(together)
+    summary = outcomes.summarise(table.cells)
+    figures = summary_figures(outcomes, summary)
+    return alerts, [
+        Section("Findings", _findings([*singles, together]), notes=_warnings(table, singles)),
+        groups_section("Groups", together, outcomes.charted_measures),
+        *(one_attribute_section(single) for single in singles),
+        _summary(summary, figures),
+        *_models(outcomes),
+        _method(table, figures),
+    ]
+
+
+def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
+    """Returns a row for each subject who is not hidden, with its attributes and its own outcomes."""
+    outcomes = _without_the_hidden(everyone, suppress(everyone, options.suppress))
+    max_rows = MAX_INDIVIDUALS[options.suffix]
+    if outcomes.size > max_rows:
+        raise EvenhandError(
+            f"{option('individuals')}: such a file takes {max_rows:,} rows, and there are"
+            f" {outcomes.size:,}. Narrow them with {option('where')}, or use `evenhand export`."
+        )
+    attributes = [outcomes.run.attribute(name, option("by")) for name in outcomes.question.by]
+    attribute_columns = dict.fromkeys(attribute.column for attribute in attributes)
+    subjects = outcomes.select(", ".join(["id", *outcomes.individual, *attribute_columns]))
+    filled = [name for name in ("id", *outcomes.individual) if subjects[name].null_count < len(subjects)]
+    records = []
+    for subject in subjects.to_pylist():
+        values = {attribute.name: subject[attribute.column] for attribute in attributes}
+        records.append(flatten(values, {name: subject[name] for name in filled}))
+    # A workbook shows the records alone, and may have a million of them.
+    printed = records if options.suffix == ".html" else []
+    table = format_records(list(records[0]), printed, missing=UNDEFINED)
+    return Section("Individuals", tables=[table], records=records, prose=True)
+
+
+def _without_the_hidden(everyone: Outcomes, suppression: Suppression) -> Outcomes:
+    return outcomes_of(everyone.run, everyone.question.but(withheld=suppression.sql))
+
+
+def _findings(breakdowns: Sequence[Breakdown]) -> list[str]:
+    """Returns the findings of every table, the weightiest first."""
+    ordered = []
+    for table, everyone in breakdowns:
+        groups = {whole.group: whole for whole in whole_groups(table, everyone)}
+        for finding in findings.find(table):
+            sentence = finding.sentence
+            if finding.group is not None:
+                sentence += _about_hidden_members(groups[finding.group])
+            elif len(breakdowns) > 1:
+                sentence = f"By {' and '.join(table.cells.attributes)}: {sentence}"
+            ordered.append((finding.order, sentence))
+    ordered.sort(key=lambda pair: pair[0])
+    return [sentence for _, sentence in ordered]
+
+
+def _about_hidden_members(whole: WholeGroup) -> str:
+    """Returns a sentence to add to a finding, if some members of its group are hidden."""
+    if not whole.hidden:
+        return ""
+    return (
+        f" It leaves out {whole.hidden:,} of that group's {whole.size:,} members, whose hidden outcomes could"
+        " change it."
+    )
+
+
+def _warnings(table: GroupTable, singles: Sequence[Breakdown]) -> list[str]:
+    """Returns the tables' warnings, less those of scope, with which the report has opened."""
+    warnings = list(table.warnings)
+    for single in singles:
+        warnings += single.table.warnings_of_strata
+    return [warning for warning in warnings if warning not in table.outcomes.scope]
+
+
+def _summary(summary: dict[str, Any], figures: list[SummaryFigure]) -> Section:
+    records = []
+    for figure in figures:
+        low = summary.get(f"{figure.measure.name}_low")
+        high = summary.get(f"{figure.measure.name}_high")
+        records.append({"measure": figure.name, "value": figure.cell.value, "low": low, "high": high})
+    return Section("Summary", tables=[summary_table(figures)], records=records)
+
+
+def _models(outcomes: Outcomes) -> list[Section]:
+    """Returns a section that sets the models side by side, if there are several and they can be compared."""
+    if len(outcomes.run.manifest.models) < 2:
+        return []
+    compared = compare(each_model(outcomes.run, outcomes.question))
+    if not (compared.quality and compared.fairness):
+        return []
+    noun = outcomes.model_noun
+    quality, fairness = compared.axes()
+    measures = list(dict.fromkeys([quality, fairness, *compared.shown]))[:MAX_MEASURES_OF_A_MODEL]
+    section = Section(
+        f"{noun.capitalize()}s",
+        paragraphs=[f"Every {noun} of the run, on the same groups."],
+        figures=[trade_off(compared, quality, fairness)],
+        tables=[format_models(compared, noun=noun, measures=measures)],
+        records=[_single_values(row) for row in compared.rows()],
+    )
+    return [section]
+
+
+def _single_values(row: dict[str, Any]) -> dict[str, Any]:
+    """Returns a row without the measures that have several parts, which no one cell can hold."""
+    return {name: value for name, value in row.items() if not isinstance(value, dict)}
+
+
+def _method(table: GroupTable, summary: list[SummaryFigure]) -> Section:
+    paragraphs = list(METHOD)
+    if impact_ratio_among(table.outcomes.measures):
+        paragraphs.append(four_fifths.METHOD)
+    measures = [*columns.shown(table), *(figure.measure for figure in summary)]
+    meanings = dict.fromkeys(f"{measure.title}: {measure.meaning}" for measure in measures)
+    return Section("Method", paragraphs, notes=list(meanings))

@@ -1,0 +1,119 @@
+"""Formats the group table."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from evenhand_warehouse.disclosure import four_fifths
+from evenhand_warehouse.disclosure.hiring import where_ratios_differ
+from evenhand_warehouse.groups import columns
+from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.groups.values import MISSING
+from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.tables.table import (
+    Cell,
+    Column,
+    Medium,
+    Note,
+    Table,
+    count_cell,
+    estimate_cell,
+    measure_column,
+)
+
+HIDDEN = Cell(None, "hidden")
+# A table is read by people, and "adjusted" would mean two things in it.
+SHORT_NAMES = {
+    "comparison_p_adjusted": "p",
+    "adjusted_ratio": "like_with_like_ratio",
+    "adjusted_difference": "like_with_like_difference",
+    "adjusted_ratio_p_value": "like_with_like_p",
+}
+
+
+class WholeGroup(NamedTuple):
+    """A group, of whose members a report may hide some or all."""
+
+    group: Group
+    size: int  # with the hidden
+    row: GroupRow | None  # the figures of those who are shown, if anybody is
+
+    @property
+    def hidden(self) -> int:
+        """How many of its members are hidden."""
+        if self.row is None:
+            return self.size
+        return self.size - int(self.row.fields["size"])
+
+
+def whole_groups(table: GroupTable, everyone: Cells | None = None) -> list[WholeGroup]:
+    """Returns every group in order, hidden or not. The arguments are those of `format_groups`."""
+    if everyone is None:
+        return [WholeGroup(row.group, row.fields["size"], row) for row in table.rows]
+    rows = {row.group: row for row in table.rows}
+    groups = []
+    for index, size in enumerate(everyone.sizes):
+        group = everyone.group(index)
+        groups.append(WholeGroup(group, int(size), rows.get(group)))
+    return groups
+
+
+def format_groups(table: GroupTable, everyone: Cells | None = None) -> Table:
+    """Returns a row for each group: its name, its size, and the measures that are worth showing.
+
+    Args:
+        table: The figures of the subjects who are shown.
+        everyone: The same groups with those whom a report hides. Of them, only the sizes are shown.
+    """
+    groups = whole_groups(table, everyone)
+    sizes = Column("size", "Size", [_size(whole) for whole in groups], "Members of the group.")
+    measures = [_measured(table, groups, measure) for measure in columns.shown(table)]
+    notes = [columns.explanation(table), *where_ratios_differ(table)]
+    return Table(
+        columns=[*_names(table.cells.attributes, groups), sizes, *measures],
+        notes=[Note(text) for text in notes],
+        conclusions=four_fifths.verdicts(table, everyone or table.cells),
+    )
+
+
+def _names(attributes: tuple[str, ...], groups: list[WholeGroup]) -> list[Column]:
+    """Returns one column of labels for a page, and a column for each attribute for a terminal."""
+    labels = [Cell(whole.group, whole.group.label) for whole in groups]
+    names = [Column("label", " · ".join(attributes) or "Group", labels, media=Medium.PAGES)]
+    for position, attribute in enumerate(attributes):
+        values = [whole.group.values[position] for whole in groups]
+        cells = [Cell(value, value or MISSING) for value in values]
+        names.append(Column(attribute, attribute, cells, media=Medium.TEXT))
+    return names
+
+
+def _size(whole: WholeGroup) -> Cell:
+    if whole.row is None:
+        return count_cell(whole.size)
+    marks = []
+    if whole.hidden:
+        marks.append(f"of {whole.size:,}")
+    if whole.row.fields["small"]:
+        marks.append("small")
+    return count_cell(whole.row.fields["size"], *marks)
+
+
+def _measured(table: GroupTable, groups: list[WholeGroup], measure: Measure) -> Column:
+    comparing = columns.comparing(table)
+    compares = measure in comparing
+    cells = []
+    for whole in groups:
+        row = whole.row
+        if row is None:
+            cells.append(HIDDEN)
+            continue
+        if compares and row.is_reference:  # it is named once, and is not compared with itself
+            text = "reference" if measure == comparing[0] else ""
+            cell = Cell(row.fields[measure.name], text)
+        else:
+            cell = estimate_cell(measure, row.fields)
+        if reason := row.undefined.get(measure.name):
+            cell = cell._replace(why_undefined=reason)
+        cells.append(cell)
+    column = measure_column(measure, cells, intervals_in_text=compares or measure == table.tested)
+    return replace(column, short_name=SHORT_NAMES.get(measure.name, ""))

@@ -1,0 +1,64 @@
+"""Formats the groups across an audit's runs."""
+
+from dataclasses import replace
+from typing import Any
+
+from evenhand_warehouse.history import METHOD, History, change_in_words
+from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.tables.table import Cell, Column, Medium, Note, Table, estimate_cell, size_cell
+from evenhand_warehouse.wording import p_is, probability
+
+IN_BRACKETS = "In brackets: the 95% interval, and the adjusted p of the change since the run before."
+
+
+def format_history(history: History) -> Table:
+    """Returns a row for each group and run: its size, its value, and its change since the run before."""
+    measure = history.measure
+    points = history.points()
+    groups = [group for group, _ in points]
+    records = [fields for _, fields in points]
+
+    conditions = [Cell(group, group.conditions or "everyone") for group in groups]
+    labels = [Cell(group, group.label) for group in groups]
+    runs = [Cell(fields["run"], str(fields["run"])) for fields in records]
+    sizes = [size_cell(fields["size"], small=fields["small"]) for fields in records]
+    values = [estimate_cell(measure, fields, "value") for fields in records]
+    changes = [_change(measure, fields) for fields in records]
+    tested_changes = [_tested_change(measure, fields) for fields in records]
+    p_values = [_p_value(fields["p_adjusted"]) for fields in records]
+    columns = [
+        Column("group", "Group", conditions, media=Medium.TEXT),
+        Column("group", "Group", labels, media=Medium.SCREEN),
+        Column("run", "Run", runs),
+        Column("size", "Size", sizes),
+        Column("value", measure.title, values, short_name=measure.name),
+        Column("change", "Change", changes, media=Medium.TEXT),
+        Column("change", "Change", tested_changes, media=Medium.SCREEN),
+        Column("p_adjusted", "Adjusted p", p_values, media=Medium.TEXT),
+    ]
+    return Table(columns, [Note(METHOD, Medium.TEXT), Note(IN_BRACKETS, Medium.SCREEN)])
+
+
+def format_gaps(history: History) -> Column:
+    """Returns each run's gap between the groups, in the order of the runs."""
+    gap = replace(history.measure.as_difference(), signed=False)
+    cells = [estimate_cell(gap, snapshot.gap, "gap") for snapshot in history.snapshots]
+    return Column("gap", "Highest group minus lowest", cells)
+
+
+def _change(measure: Measure, fields: dict[str, Any]) -> Cell:
+    return Cell(fields["change"], change_in_words(measure, fields), stands_out=bool(fields["significant"]))
+
+
+def _tested_change(measure: Measure, fields: dict[str, Any]) -> Cell:
+    """Returns the change with its p-value, if it was tested."""
+    change = _change(measure, fields)
+    if fields["p_adjusted"] is None:
+        return change
+    return change._replace(text=f"{change.text} ({p_is(fields['p_adjusted'])})")
+
+
+def _p_value(p: float | None) -> Cell:
+    if p is None:
+        return Cell(None, "")
+    return Cell(p, probability(p))

@@ -1,0 +1,118 @@
+"""Formats the groups that a search lists, and the proxies beside them."""
+
+from collections.abc import Sequence
+
+from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.search.listing import Found
+from evenhand_warehouse.search.proxies import Proxy
+from evenhand_warehouse.search.scan import Scan
+from evenhand_warehouse.search.sentences import OTHERS_ALIKE, shown_p
+from evenhand_warehouse.tables.table import (
+    Cell,
+    Column,
+    Medium,
+    Note,
+    Table,
+    count_cell,
+    estimate_cell,
+    text_cell,
+    yes_or_no_cell,
+)
+from evenhand_warehouse.wording import p_is, probability
+
+EMPTY = Cell(None, "")
+ABOUT_OTHERS_ALIKE = (
+    Note(f"others_alike: {OTHERS_ALIKE}", Medium.TEXT),
+    Note("p_alike tests the gap from them. z, p_adjusted and significant are against everyone.", Medium.TEXT),
+)
+
+
+def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
+    """Returns a row for each group: its size, its value and the evidence.
+
+    Args:
+        scan: The search.
+        listed: The groups to show, such as `scan.worst` or `scan.best`.
+    """
+    measure = scan.measure
+    names = [Cell(found.group, found.group.conditions) for found in listed]
+    sizes = [count_cell(found.fields["size"]) for found in listed]
+    values = [estimate_cell(measure, found.fields, "value") for found in listed]
+    # On the screen a chart beside the table has the intervals, so the others alike take their place.
+    values_in_context = [_in_context(measure, found) for found in listed]
+    columns = [
+        Column("group", "Group", names),
+        Column("size", "Size", sizes),
+        Column(measure.name, measure.title, values, media=Medium.TEXT),
+        Column(measure.name, measure.title, values_in_context, media=Medium.SCREEN),
+    ]
+    evidence = _evidence(scan, listed)
+    if any(found.alike for found in listed):
+        return Table([*columns, *_others_alike(measure, listed), *evidence], ABOUT_OTHERS_ALIKE)
+    return Table([*columns, *evidence])
+
+
+def format_proxies(proxies: Sequence[Proxy]) -> Table:
+    """Returns a row for each attribute that hints at a sensitive one."""
+    associations = [Cell(proxy.association, f"{proxy.association:.2f}") for proxy in proxies]
+    return Table(
+        [
+            Column("attribute", "Attribute", [text_cell(proxy.attribute) for proxy in proxies]),
+            Column("sensitive", "Hints at", [text_cell(proxy.sensitive) for proxy in proxies]),
+            Column("association", "Association", associations),
+        ]
+    )
+
+
+def _in_context(measure: Measure, found: Found) -> Cell:
+    value = found.fields["value"]
+    if not found.alike:
+        return Cell(value, measure.show(value))
+    marks = (f"others alike {measure.show(found.alike.value)}", p_is(found.alike.p_adjusted))
+    return Cell(value, measure.show(value), marks=marks)
+
+
+def _others_alike(measure: Measure, listed: Sequence[Found]) -> list[Column]:
+    values = []
+    p_values = []
+    for found in listed:
+        if alike := found.alike:
+            values.append(Cell(alike.value, measure.show(alike.value)))
+            p_values.append(Cell(alike.p_adjusted, probability(alike.p_adjusted)))
+        else:
+            values.append(EMPTY)
+            p_values.append(EMPTY)
+    return [
+        Column("others_alike", "Others alike", values, media=Medium.TEXT),
+        Column("p_alike", "p, against them", p_values, media=Medium.TEXT),
+    ]
+
+
+def _evidence(scan: Scan, listed: Sequence[Found]) -> list[Column]:
+    """Returns the columns of the test against everyone."""
+    z_scores = [found.fields["z"] for found in listed]
+    short_z_scores = [Cell(z, f"{z:+.1f}".replace("-", "−")) for z in z_scores]
+    p_values = [Cell(found.fields["p_adjusted"], shown_p(scan, found)) for found in listed]
+    significant = [yes_or_no_cell(found.fields["significant"]) for found in listed]
+    return [
+        Column("z", "z", [Cell(z, f"{z:+.2f}") for z in z_scores], media=Medium.TEXT),
+        Column("z", "z", short_z_scores, media=Medium.SCREEN),
+        Column("p_adjusted", "Adjusted p", p_values),
+        Column("significant", "Significant", significant, media=Medium.TEXT),
+        Column("verdict", "Verdict", [_verdict(found) for found in listed], media=Medium.SCREEN),
+        Column("echoes", "Echoes", [_echoes(found) for found in listed], media=Medium.TEXT),
+    ]
+
+
+def _verdict(found: Found) -> Cell:
+    if found.fields["significant"]:
+        return Cell(True, "flagged", stands_out=True)
+    if found.alike and found.alike.significant:
+        return Cell(False, "gap from others alike", stands_out=True)
+    return Cell(False, "could be chance")
+
+
+def _echoes(found: Found) -> Cell:
+    if not found.echoes:
+        return EMPTY
+    return Cell(len(found.echoes), str(len(found.echoes)))

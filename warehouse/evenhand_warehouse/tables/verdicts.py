@@ -1,0 +1,45 @@
+"""Formats the gate's verdicts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from evenhand_warehouse.gate.verdicts import Verdict
+from evenhand_warehouse.gate.words import what_was_judged
+from evenhand_warehouse.tables.table import Cell, Column, Table, text_cell
+
+
+class Ruling(NamedTuple):
+    """A verdict, and whether it fails the gate."""
+
+    verdict: Verdict
+    fails: bool
+
+
+def format_verdicts(rulings: Sequence[Ruling]) -> Table:
+    """Returns a row for each rule and group: the figure that was judged, the verdict, and any reason."""
+    verdicts = [ruling.verdict for ruling in rulings]
+    figures = [Cell(verdict.figure, what_was_judged(verdict)) for verdict in verdicts]
+    return Table(
+        [
+            Column("rule", "Rule", [text_cell(verdict.requirement.text) for verdict in verdicts]),
+            Column("group", "Group", [_group(verdict) for verdict in verdicts]),
+            Column("value", "Value", figures),
+            Column("verdict", "Verdict", [text_cell(verdict.verdict) for verdict in verdicts]),
+            Column("note", "Note", [_note(ruling) for ruling in rulings]),
+        ]
+    )
+
+
+def _group(verdict: Verdict) -> Cell:
+    if verdict.group is None:
+        return Cell(None, "overall")
+    return Cell(verdict.group, verdict.group.conditions)
+
+
+def _note(ruling: Ruling) -> Cell:
+    parts = []
+    if ruling.fails:
+        parts.append("FAILS")
+    if ruling.verdict.reason:
+        parts.append(ruling.verdict.reason)
+    return text_cell(": ".join(parts))
