@@ -1,21 +1,25 @@
 """Writes a small warehouse of generated data, and its answers, for all later versions to open.
 
-Run it once for each new format: python -m tests.formats.freeze. Never run it again for a released one.
+Run it once for each new layout: python -m tests.formats.freeze NAME, where the name starts with the format's
+number. Never replace a sample.
 """
 
 import io
 import json
+import sys
 from pathlib import Path
+from unittest import mock
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
 import evenhand
-from evenhand_warehouse.store.manifest import FORMAT_VERSION
+from evenhand_warehouse.store import parts
 from tests.pipeline.kinds.recommendation.conftest import make_shop
 from tests.support import PASSWORD, applicants
 
+ROWS_PER_PART = 50  # so that most tables have several
 QUESTIONS = {
     "hiring@1": ["groups"],
     "hiring": ["groups", "history"],
@@ -61,9 +65,8 @@ def staff():
     )
 
 
-def freeze(folder):
-    folder.mkdir()
-    warehouse = evenhand.open(folder / "warehouse")
+def fill(warehouse):
+    """Builds an audit of each kind, and one of everything else that a warehouse keeps."""
     for seed in range(3):
         warehouse.classify(
             "hiring", data=applicants(90, seed), score="age", threshold=40, label="hired", sensitive="sex"
@@ -81,13 +84,21 @@ def freeze(folder):
     shop["items"]["size"] = pd.Categorical(["small", "large"] * 15, ["small", "large"], ordered=True)
     warehouse.recommend("shop", **shop | {"models": "popular", "sensitive": "team"})
     warehouse.classify("staff", data=staff(), prediction="promoted", sensitive="grade,dept")
+    warehouse.classify("nobody", data=applicants(60, rates=(0, 0)), prediction="hired")  # for a private note
     store = warehouse._store
     store.uploads.add("a.csv", io.BytesIO(b"id\n1\n"), "analyst")
     store.views.add("Saved", "", store.entries("hiring@1")[0], "?audit=hiring%401", "analyst")
     store.accounts.add("analyst", "analyst", PASSWORD)
     store.jobs.cancel(store.jobs.add("later", {"form": "generate_table", "values": {}}, "analyst"), "analyst")
+    return warehouse
+
+
+def freeze(folder):
+    folder.mkdir()
+    with mock.patch.object(parts, "ROWS_PER_PART", ROWS_PER_PART):
+        warehouse = fill(evenhand.open(folder / "warehouse"))
     (folder / "answers.json").write_text(json.dumps(answers(warehouse), ensure_ascii=False) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
-    freeze(Path(__file__).with_name(str(FORMAT_VERSION)))
+    freeze(Path(__file__).with_name(sys.argv[1]))

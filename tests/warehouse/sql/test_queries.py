@@ -24,7 +24,9 @@ def ask(store, sql, form="grid", **limits):
     answer = Queries(store, Limits(**limits)).run(sql, form, store.entries("hiring")[-1], "ana")
     with answer.file:
         content = answer.file.read()
-    return ({c["name"]: c["values"] for c in json.loads(content)} if form == "grid" else content), answer.cuts
+    if form == "grid":
+        content = {column["name"]: column["values"] for column in json.loads(content)}
+    return content, answer.cuts
 
 
 def test_a_query_joins_audits_and_reaches_earlier_runs(store, warehouse):
@@ -38,7 +40,8 @@ def test_a_query_joins_audits_and_reaches_earlier_runs(store, warehouse):
 
 def test_a_query_reads_no_other_file_and_changes_nothing(store, write):
     store.accounts.add("ana", "analyst", PASSWORD)
-    own, secret = store.run("hiring").path("subjects"), write("secret.txt", "secret")
+    [own] = store.run("hiring").paths("subjects")
+    secret = write("secret.txt", "secret")
     before = {path: path.read_bytes() for path in store.folder.parent.rglob("*") if path.is_file()}
     for sql in (
         f"FROM read_text('{secret}')",
@@ -58,7 +61,8 @@ def test_a_query_reads_no_other_file_and_changes_nothing(store, write):
 
 
 def test_an_endless_query_is_stopped_and_stalls_nobody(store):
-    queries, home = Queries(store, Limits(seconds=8)), store.entries("hiring")[-1]
+    queries = Queries(store, Limits(seconds=8))
+    home = store.entries("hiring")[-1]
     client = app_of(store).server.test_client()
     with ThreadPoolExecutor() as pool:
         endless = pool.submit(queries.run, ENDLESS, "grid", home, "ana")
@@ -81,9 +85,19 @@ def test_one_huge_value_meets_the_memory_cap(store):
 def test_a_result_says_how_it_was_cut(store):
     values, cuts = ask(store, "SELECT range AS n, repeat('x', 500) AS s, 2**60::BIGINT FROM range(5000)")
     assert len(values["n"]) == 1000
-    assert ["1,000" in cuts[0], "200 characters" in cuts[1]] == [True, True]
+    assert cuts == [
+        "There are more rows than these first 1,000.",
+        "Values of over 200 characters are shortened.",
+    ]
+
+
+def test_a_download_says_how_it_was_cut(store):
     content, cuts = ask(store, "FROM range(50)", "parquet", saved_rows=10)
-    assert (pq.read_table(io.BytesIO(content)).num_rows, len(cuts)) == (10, 1)
+    assert pq.read_table(io.BytesIO(content)).num_rows == 10
+    assert cuts == ["There are more rows than these first 10."]
+
+
+def test_a_view_can_be_described(store):
     assert "id" in ask(store, "DESCRIBE subjects")[0]["column_name"]
 
 

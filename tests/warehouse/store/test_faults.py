@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -31,9 +32,11 @@ def step(*_):
         os.kill(os.getpid(), signal.{signal})
 class Connection(sqlite3.Connection):
     def execute(self, sql, *values):
-        sql == "COMMIT" and step()
+        if sql == "COMMIT":
+            step()
         result = super().execute(sql, *values)
-        sql == "COMMIT" and step()
+        if sql == "COMMIT":
+            step()
         return result
 os.fsync = lambda descriptor: (step(), sync(descriptor))
 sqlite3.connect = lambda *words, **options: connect(*words, **options, factory=Connection)
@@ -56,9 +59,9 @@ def python(folder, code, **options):
 
 def finished(folder, code):
     with python(folder, code) as process:
-        said = process.communicate()[1]
-    assert "Traceback" not in said, said
-    return process.returncode, said
+        errors = process.communicate()[1]
+    assert "Traceback" not in errors, errors
+    return process.returncode, errors
 
 
 @pytest.fixture
@@ -70,11 +73,11 @@ def built(warehouse, write):
 def whole_runs(folder):
     warehouse = evenhand.open(folder)
     runs = [row["run"] for row in warehouse.sql("FROM runs")]
-    assert (list(warehouse.verify()), list(folder.glob("unfinished/*"))) == ([], [])
+    assert list(warehouse.verify()) == []
+    assert list(folder.glob("unfinished/*")) == []
     assert len(list(folder.glob("runs/*"))) == len(runs)
-    assert all(
-        [row["selected"] for row in warehouse[f"a@{run}"].groups("team")] == [2000] * 2 for run in runs
-    )
+    for run in runs:
+        assert [row["selected"] for row in warehouse[f"a@{run}"].groups("team")] == [2000] * 2
     return len(runs)
 
 
@@ -95,20 +98,20 @@ def test_a_writer_is_killed_at_each_step_of_publishing(built):
 @pytest.mark.parametrize(("step", "runs"), [(1, 1), (7, 1), (8, 2)])
 def test_ctrl_c_leaves_nothing_half_done(built, step, runs):
     assert finished(built.parent, AT_STEP.format(step=step, signal="SIGINT") + BUILD)[0] == 130
-    assert (len(list(built.glob("runs/*"))), whole_runs(built)) == (runs, runs)
+    assert len(list(built.glob("runs/*"))) == runs  # before any other command has cleared up
+    assert whole_runs(built) == runs
 
 
 @pytest.mark.parametrize("failing", ["the run", "the catalog"])
 def test_a_full_disk_is_named_and_harms_nothing(built, write, failing):
     if failing == "the catalog":
         write("t.csv", "team,hired\na,1\nb,0\n")
-    status, said = finished(built.parent, f"resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)); {BUILD}")
-    assert (status, f"{failing} cannot be" in said, "free space" in said, whole_runs(built)) == (
-        2,
-        True,
-        True,
-        1,
+    status, errors = finished(
+        built.parent, f"resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)); {BUILD}"
     )
+    assert status == 2
+    assert re.search(f"{failing} cannot be.*free space", errors)
+    assert whole_runs(built) == 1
 
 
 def test_two_writers_beside_a_reader(built):
@@ -116,10 +119,11 @@ def test_two_writers_beside_a_reader(built):
     with python(built.parent, code) as first, python(built.parent, code) as second:
         while first.poll() is None or second.poll() is None:
             assert [row["selected"] for row in evenhand.open(built)["a"].groups("team")] == [2000] * 2
-    assert (first.returncode, second.returncode, whole_runs(built)) == (0, 0, 25)
+    assert first.returncode == second.returncode == 0
+    assert whole_runs(built) == 25
 
 
-@pytest.mark.parametrize("name", ["model0.parquet", "manifest.json"])
+@pytest.mark.parametrize("name", ["model0.0.parquet", "manifest.json"])
 def test_one_flipped_bit_is_noticed_and_spoils_no_other_run(built, warehouse, command, name):
     command("verify")
     [path] = built.glob(f"runs/*/{name}")
@@ -139,7 +143,8 @@ def test_runs_that_a_lost_catalog_listed_are_never_taken_for_debris(built, wareh
     (built / "catalog.sqlite").unlink()
     assert [row["kind"] for row in evenhand.open(built).verify()] == ["catalog"]
     evenhand.open(built).classify("a", data=built.parent / "t.csv", prediction="hired")
-    assert ([row["kind"] for row in warehouse.verify()], len(list(built.glob("runs/*")))) == (["folder"], 2)
+    assert [row["kind"] for row in warehouse.verify()] == ["folder"]
+    assert len(list(built.glob("runs/*"))) == 2
 
 
 def test_a_newer_format_is_refused_untouched(built, command):

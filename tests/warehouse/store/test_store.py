@@ -3,7 +3,6 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import pyarrow.parquet as pq
 import pytest
 
 import evenhand
@@ -14,15 +13,34 @@ def build(warehouse, name="g", size=3):
     return warehouse.rank(name, scores={"Rank": ["x"] * size, "m": range(size)}, score="m")
 
 
-def test_a_second_run_adds_to_the_history(warehouse):
+@pytest.fixture(scope="module")
+def two_runs(tmp_path_factory):
+    warehouse = evenhand.open(tmp_path_factory.mktemp("two_runs"))
     build(warehouse, "Hiring", 3)
     build(warehouse, "hiring", 5)
-    assert [warehouse[name].subjects for name in ("HIRING", "hiring@1", "hiring@2")] == [5, 3, 5]
-    assert [(row["name"], row["runs"]) for row in warehouse.list()] == [("Hiring", 2)]
-    assert [row["subjects"] for row in warehouse.sql("FROM runs ORDER BY run")] == [3, 5]
-    assert list(warehouse.sql('SELECT count(Rank) AS n FROM "hiring@1".subjects')) == [{"n": 3}]
+    return warehouse
+
+
+@pytest.mark.parametrize(("reference", "subjects"), [("HIRING", 5), ("hiring@1", 3), ("hiring@2", 5)])
+def test_a_run_is_found_in_any_letter_case(two_runs, reference, subjects):
+    assert two_runs[reference].subjects == subjects
+
+
+def test_a_second_run_adds_to_the_audit_of_the_first(two_runs):
+    assert [(row["name"], row["runs"]) for row in two_runs.list()] == [("Hiring", 2)]
+
+
+def test_sql_lists_every_run(two_runs):
+    assert [row["subjects"] for row in two_runs.sql("FROM runs ORDER BY run")] == [3, 5]
+
+
+def test_sql_reaches_an_earlier_run(two_runs):
+    assert list(two_runs.sql('SELECT count(Rank) AS n FROM "hiring@1".subjects')) == [{"n": 3}]
+
+
+def test_a_run_that_is_not_there_is_refused(two_runs):
     with pytest.raises(EvenhandError, match='no run "3"'):
-        warehouse["hiring@3"]
+        two_runs["hiring@3"]
 
 
 def test_writers_at_once_each_get_a_run(warehouse):
@@ -37,13 +55,15 @@ def test_bad_names_are_refused(warehouse, name):
         build(warehouse, name)
 
 
-def test_a_warehouse_that_is_not_there_is_empty_and_stays_so(warehouse):
-    assert (list(warehouse.list()), list(warehouse.sql("FROM audits"))) == ([], [])
+@pytest.mark.parametrize("ask", [lambda opened: opened.list(), lambda opened: opened.sql("FROM audits")])
+def test_a_warehouse_that_is_not_there_is_empty_and_stays_so(warehouse, ask):
+    assert list(ask(warehouse)) == []
     assert not warehouse.folder.exists()
 
 
 def test_a_failed_write_leaves_no_trace(warehouse, monkeypatch):
     build(warehouse)
+    folders = list(warehouse.folder.glob("runs/*"))
 
     def full_disk(descriptor):
         raise OSError(28, "No space left on device")
@@ -51,18 +71,17 @@ def test_a_failed_write_leaves_no_trace(warehouse, monkeypatch):
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(EvenhandError, match="No space left"):
         build(warehouse)
-    assert (warehouse["g"].run, len(list((warehouse.folder / "runs").iterdir()))) == (1, 1)
+    assert warehouse["g"].run == 1
+    assert list(warehouse.folder.glob("runs/*")) == folders
 
 
-def test_a_short_file_is_noticed_and_spoils_no_other_audit(warehouse):
+@pytest.mark.parametrize("sql", ["FROM whole.positions", "FROM (SHOW ALL TABLES) WHERE name = 'positions'"])
+def test_a_damaged_run_spoils_no_other_audit(warehouse, sql):
     build(warehouse, "broken")
-    [path] = warehouse.folder.rglob("model0.parquet")
-    pq.write_table(pq.ParquetFile(path).read().slice(1), path)
-    build(warehouse, "whole")
-    reopened = evenhand.open(warehouse.folder)
-    with pytest.raises(EvenhandError, match="broken@1 is damaged"):
-        reopened.sql("FROM broken.positions")
-    assert len(reopened.sql("FROM whole.positions")) == 3
+    [path] = warehouse.folder.rglob("model0.0.parquet")
+    path.unlink()
+    build(warehouse, "whole", size=1)
+    assert len(evenhand.open(warehouse.folder).sql(sql)) == 1
 
 
 def test_it_opens_after_a_move_to_an_awkward_path(warehouse, tmp_path):
@@ -78,22 +97,3 @@ def test_a_newer_format_is_refused(warehouse):
         catalog.execute("PRAGMA user_version = 99")
     with pytest.raises(EvenhandError, match="format 99"):
         build(warehouse)
-
-
-@pytest.mark.parametrize(
-    "query", ["COPY (SELECT 1) TO '{}'", "FROM read_text('{}')", "SET enable_external_access = true"]
-)
-def test_sql_touches_no_file(warehouse, write, query):
-    path = write("own.csv", "kept")
-    with pytest.raises(EvenhandError, match="The query failed"):
-        warehouse.sql(query.format(path))
-    assert path.read_text() == "kept"
-
-
-def test_sql_keeps_scores_beside_their_ids_across_row_groups(warehouse):
-    build(warehouse, size=400_000)
-    assert len(warehouse.sql("FROM g.positions WHERE id::INT - 1 != score")) == 0
-
-
-def test_columns_of_one_name_are_all_kept(warehouse):
-    assert list(warehouse.sql("SELECT 1 AS a, 2 AS a, 3 AS a_1")) == [{"a": 1, "a_2": 2, "a_1": 3}]

@@ -17,10 +17,13 @@ class Limits:
     at_once: int = 2
 
     def __str__(self) -> str:
-        return (
+        text = (
             f"A query gets {self.seconds:g} seconds and {self.megabytes:,} MB of memory. The first"
             f" {self.shown_rows:,} rows are shown, and a download holds up to {self.saved_rows:,}."
-        ) + " The memory cap needs Linux, so here only DuckDB's own holds." * (sys.platform != "linux")
+        )
+        if sys.platform != "linux":
+            text += " The memory cap needs Linux, so here only DuckDB's own holds."
+        return text
 
     @property
     def too_slow(self) -> str:

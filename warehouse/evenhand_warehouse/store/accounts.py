@@ -7,8 +7,11 @@ from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.database import Database
 
-VIEWER, ANALYST = ROLES = ("viewer", "analyst")
-SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 1000
+VIEWER = "viewer"
+ANALYST = "analyst"
+ROLES = (VIEWER, ANALYST)
+MIN_PASSWORD_LENGTH = 8
+MAX_PASSWORD_LENGTH = 1000
 
 
 @dataclass(frozen=True)
@@ -19,12 +22,13 @@ class Account:
 
 
 def hash_password(password: str) -> str:
+    """Returns a salted hash of a password, or refuses one that is too short or too long."""
     from werkzeug.security import generate_password_hash
 
-    if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
+    if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
         raise EvenhandError(
-            f"A password needs {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters. A few unrelated words"
-            " make a good one."
+            f"A password needs {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH:,} characters. A few unrelated"
+            " words make a good one."
         )
     return generate_password_hash(password, "scrypt")
 
@@ -38,10 +42,14 @@ class Accounts:
         return [Account(*row) for row in rows]
 
     def find(self, name: str) -> Account | None:
-        return next((account for account in self.all() if account.name.lower() == name.lower()), None)
+        """Returns the account of a name, in any letter case."""
+        for account in self.all():
+            if account.name.lower() == name.lower():
+                return account
+        return None
 
     def check_new(self, name: str, role: str) -> str:
-        """Returns the role as it is stored."""
+        """Refuses a name or role that a new account could not have. Returns the role as it is stored."""
         if not re.fullmatch(r"[\w.@+-]{1,100}", name, re.ASCII):
             raise EvenhandError(f'"{name}" cannot name an account. Use up to 100 letters, digits and _.@+-')
         if self.find(name):
@@ -55,11 +63,17 @@ class Accounts:
         self._database.change("INSERT INTO accounts VALUES (?, ?, ?)", name, role, hash_password(password))
 
     def change(self, name: str, role: str | None, password: str | None) -> None:
+        """Changes an account's role, its password or both. None leaves either as it is."""
+        if role is not None:
+            role = choose(role, ROLES, what="role", place=option("role"))
+        password_hash = None
+        if password is not None:
+            password_hash = hash_password(password)
         self._database.change(
             "UPDATE accounts SET role = coalesce(?, role), password_hash = coalesce(?, password_hash)"
             " WHERE name = ?",
-            None if role is None else choose(role, ROLES, what="role", place=option("role")),
-            None if password is None else hash_password(password),
+            role,
+            password_hash,
             self.known(name),
         )
 
@@ -67,5 +81,6 @@ class Accounts:
         self._database.change("DELETE FROM accounts WHERE name = ?", self.known(name))
 
     def known(self, name: str) -> str:
+        """Returns an account's name as it is stored, or refuses."""
         names = [account.name for account in self.all()]
         return choose(name, names, what="account", place=str(self._database.path.parent))

@@ -1,9 +1,9 @@
 """The list of runs. A run exists once its row is committed here, and not before."""
 
-import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.store.database import Database, now
@@ -32,25 +32,26 @@ class Entry:
         return f"{self.audit}@{self.number}"
 
 
+COLUMNS = [column.name for column in fields(Entry)]
+
+
 class Catalog:
+    """The runs of a warehouse. Those that it adds are put down to `job`."""
+
     def __init__(self, database: Database, job: int | None = None) -> None:
         self._database = database
         self._job = job
 
     def entries(self, *, removed_too: bool = False) -> list[Entry]:
-        """Every run that has not been removed, by audit and then oldest first."""
-        rows = self._database.rows(
-            "SELECT models, author, job, manifest_sha256, id, audit, kind, number, created, subjects FROM"
-            f" runs WHERE {'purged' if removed_too else 'removed'} IS NULL ORDER BY audit, number"
-        )
-        return [
-            Entry(
-                run_id, audit, kind, number, created, subjects, tuple(json.loads(models)), author, job, sha256
-            )
-            for models, author, job, sha256, run_id, audit, kind, number, created, subjects in rows
-        ]
+        """Returns every run that has not been removed, by audit and then oldest first."""
+        condition = "removed IS NULL"
+        if removed_too:
+            condition = "purged IS NULL"
+        sql = f"SELECT {', '.join(COLUMNS)} FROM runs WHERE {condition} ORDER BY audit, number"
+        return [_read_entry(row) for row in self._database.rows(sql)]
 
     def history(self, name: str) -> list[Entry]:
+        """Returns an audit's runs, oldest first."""
         return [entry for entry in self.entries() if entry.audit.lower() == name.lower()]
 
     def check_name(self, name: str, kind: str) -> None:
@@ -63,20 +64,37 @@ class Catalog:
             if entry.kind != kind:
                 raise EvenhandError(f'"{entry.audit}" is a {entry.kind} audit. Choose another name.')
 
-    def add(self, name: str, run_id: str, manifest: Manifest) -> None:
-        models = json.dumps([model.label for model in manifest.models])
-        sha256 = hashlib.sha256(manifest.to_json().encode()).hexdigest()
+    def add(self, name: str, manifest: Manifest, *, run_id: str, manifest_sha256: str) -> Entry:
+        """Commits a run whose folder is written, as the next of its audit, and returns its entry."""
         with self._database.transaction() as connection:
             self.check_name(name, manifest.kind)  # again, now that no other writer can take it
-            connection.execute(
-                """
+            # An audit keeps the letter case of its first run.
+            [row] = connection.execute(
+                f"""
                 INSERT INTO runs
                     (id, audit, kind, number, created, subjects, models, job, manifest_sha256, author)
-                SELECT ?1, coalesce(min(audit), ?2), ?3, count(*) + 1, ?4, ?5, ?6, ?7, ?8,
-                    (SELECT author FROM jobs WHERE id = ?7)
-                FROM runs WHERE audit = ?2
+                SELECT :id, coalesce(min(audit), :audit), :kind, count(*) + 1, :created, :subjects, :models,
+                    :job, :manifest_sha256, (SELECT author FROM jobs WHERE id = :job)
+                FROM runs WHERE audit = :audit
+                RETURNING {", ".join(COLUMNS)}
                 """,
-                (run_id, name, manifest.kind, now(), manifest.subjects, models, self._job, sha256),
-            )
+                {
+                    "id": run_id,
+                    "audit": name,
+                    "kind": manifest.kind,
+                    "created": now(),
+                    "subjects": manifest.subjects,
+                    "models": json.dumps([model.label for model in manifest.models]),
+                    "job": self._job,
+                    "manifest_sha256": manifest_sha256,
+                },
+            ).fetchall()
             # An earlier evenhand cannot read this run. Until one is added, a warehouse keeps its format.
             connection.execute(f"PRAGMA user_version = {manifest.format}")
+        return _read_entry(row)
+
+
+def _read_entry(row: tuple[Any, ...]) -> Entry:
+    values = dict(zip(COLUMNS, row, strict=True))
+    values["models"] = tuple(json.loads(values["models"]))
+    return Entry(**values)

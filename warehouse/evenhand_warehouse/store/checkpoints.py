@@ -12,11 +12,13 @@ import pyarrow.parquet as pq
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.store.disk import write_synced
 from evenhand_warehouse.store.unfinished import Unfinished
-from evenhand_warehouse.store.writing import write_synced
 
 
 class Checkpoints:
+    """Each is a table and some facts that JSON can hold, under a key that names the work."""
+
     def __init__(self, folder: Path, unfinished: Unfinished) -> None:
         self._unfinished = unfinished
         self.folder = folder
@@ -29,19 +31,20 @@ class Checkpoints:
             raise self._unwritable(error) from error
 
     def load(self, key: str) -> tuple[Any, pa.Table] | None:
-        """None if there is none, or if it is damaged: the work can be done again."""
+        """Returns the facts and table that were saved. A damaged one is missing: its work is done again."""
         try:
             with pq.ParquetFile(self._path(key), page_checksum_verification=True) as file:
                 table = file.read()
-            return json.loads(table.schema.metadata[b"facts"]), table.replace_schema_metadata()
+            facts = json.loads(table.schema.metadata[b"facts"])
+            return facts, table.replace_schema_metadata()
         except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
             return None
 
     def save(self, key: str, facts: Any, table: pa.Table) -> None:
+        """Keeps a finished piece of work, whole or not at all."""
+        with_facts = table.replace_schema_metadata({"facts": json.dumps(facts)})
         sink = pa.BufferOutputStream()
-        pq.write_table(
-            table.replace_schema_metadata({"facts": json.dumps(facts)}), sink, write_page_checksum=True
-        )
+        pq.write_table(with_facts, sink, write_page_checksum=True)
         try:
             with self._unfinished.writing("checkpoints", uuid.uuid4().hex) as partial:
                 write_synced(partial, memoryview(sink.getvalue()))

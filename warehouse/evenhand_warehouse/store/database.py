@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.messages import option
+from evenhand_warehouse.store.disk import writing_to
 from evenhand_warehouse.store.manifest import FORMAT_VERSION
 
 REMOVABLE = "removed TEXT, removed_by TEXT"
@@ -42,26 +42,33 @@ class CatalogError(EvenhandError):
 
 
 def now(timespec: str = "seconds") -> str:
+    """Returns the time in UTC as the catalog keeps it, such as 2026-01-31T09:30:00Z."""
     return datetime.now(UTC).isoformat(timespec=timespec).replace("+00:00", "Z")
 
 
 class Database:
+    """Connects for each use, so that threads and processes can share it."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        """A warehouse that does not exist yet has none, and asking does not create it."""
+        """Returns a query's rows. A warehouse that does not exist yet has none, and is not created."""
         if not self.path.exists():
             return []
         with self._connect() as connection:
-            return connection.execute(sql, parameters).fetchall() if self._version(connection) else []
+            if self._version(connection) == 0:  # its tables are not made yet
+                return []
+            return connection.execute(sql, parameters).fetchall()
 
     def change(self, sql: str, *parameters: object) -> list[Any]:
+        """Runs one statement in a transaction of its own, and returns any rows that it gives."""
         with self.transaction() as connection:
             return connection.execute(sql, parameters).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Yields the only connection that may write. Its changes are committed if the block ends well."""
         with self._connect(create=True) as connection:
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("BEGIN IMMEDIATE")
@@ -88,6 +95,7 @@ class Database:
             ) from error
 
     def _version(self, connection: sqlite3.Connection) -> int:
+        """Returns the warehouse's format, or 0 for an empty file. Refuses a later format than ours."""
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT_VERSION:
             raise EvenhandError(
@@ -95,14 +103,3 @@ class Database:
                 f" format {FORMAT_VERSION}. Upgrade evenhand to open it."
             )
         return version
-
-
-@contextmanager
-def writing_to(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise EvenhandError(
-            f"{folder} cannot be written ({error.strerror}). Check its permissions and free space, or name"
-            f" another folder with {option('warehouse')}."
-        ) from error

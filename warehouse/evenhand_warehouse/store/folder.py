@@ -22,35 +22,43 @@ from evenhand_warehouse.store.uploads import Uploads
 from evenhand_warehouse.store.views import SavedViews
 from evenhand_warehouse.store.writing import Draft, write_run
 
+DEFAULT_FOLDER = "audits"
+
 
 class Store(Remembering):
+    """A warehouse folder. Nothing is created until something is stored."""
+
     MAX_REMEMBERED = 32  # open runs
 
     def __init__(self, folder: str | os.PathLike[str] | None = None, *, job: int | None = None) -> None:
-        """`job` is the one that new runs are put down to."""
+        """Opens the folder, and clears up after any writer that was killed.
+
+        Args:
+            folder: Without it, the one that EVENHAND_WAREHOUSE names, or else ./audits.
+            job: The job that new runs are put down to.
+        """
         super().__init__()
-        self.folder = Path(folder or os.environ.get("EVENHAND_WAREHOUSE") or "audits")
-        with suppress(RuntimeError):  # no such user, so the tilde is part of the name
-            self.folder = self.folder.expanduser()
-        self.folder = self.folder.absolute()
+        self.folder = _locate(folder)
         if self.folder.exists() and not self.folder.is_dir():
             raise EvenhandError(f"{self.folder} is a file. Name a folder with {option('warehouse')}.")
-        self.database = database = Database(self.folder / "catalog.sqlite")
-        self.unfinished = Unfinished(database, self.folder)
+        self.database = Database(self.folder / "catalog.sqlite")
+        self.unfinished = Unfinished(self.database, self.folder)
         self.unfinished.clear()
-        self.catalog = Catalog(database, job)
-        self.accounts = Accounts(database)
-        self.uploads = Uploads(database, self.folder / "uploads", self.unfinished)
-        self.jobs = Jobs(database, self.folder / "jobs")
-        self.views = SavedViews(database)
-        self.trash = Trash(database, self.folder)
+        self.catalog = Catalog(self.database, job)
+        self.accounts = Accounts(self.database)
+        self.uploads = Uploads(self.database, self.folder / "uploads", self.unfinished)
+        self.jobs = Jobs(self.database, self.folder / "jobs")
+        self.views = SavedViews(self.database)
+        self.trash = Trash(self.database, self.folder)
         self.checkpoints = Checkpoints(self.folder / "checkpoints", self.unfinished)
 
     def latest(self) -> list[Entry]:
-        """The latest run of each audit."""
-        return list({entry.audit: entry for entry in self.catalog.entries()}.values())
+        """Returns the latest run of each audit."""
+        latest_by_audit = {entry.audit: entry for entry in self.catalog.entries()}
+        return list(latest_by_audit.values())
 
     def audits(self) -> list[dict[str, Any]]:
+        """Returns a row that sums up each audit."""
         runs = Counter(entry.audit for entry in self.catalog.entries())
         return [
             {
@@ -65,27 +73,33 @@ class Store(Remembering):
         ]
 
     def run(self, reference: str) -> Run:
-        """`NAME` is an audit's latest run, and `NAME@2` its second."""
+        """Opens a run. `NAME` is an audit's latest, and `NAME@2` its second."""
         return self.open(self.entries(reference)[-1])
 
     def entries(self, reference: str) -> list[Entry]:
-        """Every run of `NAME`, or the one that `NAME@2` is."""
-        name, _, number = reference.partition("@")
+        """Returns every run of `NAME`, or the one that `NAME@2` is."""
         entries = self.catalog.entries()
-        if found := [e for e in entries if reference.lower() in (e.audit.lower(), e.reference.lower())]:
-            return found
+        wanted = reference.lower()
+        matches = [entry for entry in entries if wanted in (entry.audit.lower(), entry.reference.lower())]
+        if matches:
+            return matches
+
         if absence := self.trash.explain_absence(reference):
             raise EvenhandError(absence)
+        name, _, number = reference.partition("@")
         if not entries:
             raise EvenhandError(
                 f'{self.folder}: there is no audit "{name}", nor any other. Build one, or name another'
                 f" folder with {option('warehouse')}."
             )
-        name = choose(name, dict.fromkeys(e.audit for e in entries), what="audit", place=str(self.folder))
+        # One of these two refuses, and lists the choices.
+        audits = dict.fromkeys(entry.audit for entry in entries)
+        name = choose(name, audits, what="audit", place=str(self.folder))
         history = {str(entry.number): entry for entry in entries if entry.audit == name}
         return [history[choose(number, history, what="run", place=reference)]]
 
     def open(self, entry: Entry) -> Run:
+        """Opens a run that the catalog lists."""
         return self.remember(entry.id, lambda: Run(entry, self.folder / "runs" / entry.id))
 
     def publish(self, name: str, draft: Draft) -> Run:
@@ -94,15 +108,20 @@ class Store(Remembering):
         run_id = uuid.uuid4().hex
         try:
             with self.unfinished.writing("runs", run_id) as folder:
-                self.catalog.add(name, run_id, write_run(folder, draft))
+                manifest, manifest_sha256 = write_run(folder, draft)
+                entry = self.catalog.add(name, manifest, run_id=run_id, manifest_sha256=manifest_sha256)
         except OSError as error:
             raise EvenhandError(
                 f"{self.folder}: the run cannot be written ({error.strerror}). Check its permissions and free"
                 f" space, or name another folder with {option('warehouse')}."
             ) from error
-        entry = self._entry(run_id)
-        assert entry is not None
         return self.open(entry)
 
-    def _entry(self, run_id: str) -> Entry | None:
-        return next((entry for entry in self.catalog.entries() if entry.id == run_id), None)
+
+def _locate(folder: str | os.PathLike[str] | None) -> Path:
+    if not folder:
+        folder = os.environ.get("EVENHAND_WAREHOUSE") or DEFAULT_FOLDER
+    path = Path(folder)
+    with suppress(RuntimeError):  # no such user, so the tilde is part of the name
+        path = path.expanduser()
+    return path.absolute()

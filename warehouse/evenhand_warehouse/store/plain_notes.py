@@ -9,21 +9,27 @@ from evenhand_warehouse.messages import Message, option
 
 PRIVATE = re.compile(r" for everyone\.$|too small to stratify")
 ADVICE = re.compile(r"(?<=\.) [A-Z][^.]* --[a-z][^.]*\.$")  # a last sentence that names a flag
-# A flag, unless it stands in quotation marks, where it is a user's own text.
-FLAG = re.compile(r"\"[^\"]*\"|‹.*›|(?<![\w-])--([a-z][a-z-]*)")
+QUOTED = r'"[^"]*"|‹.*›'  # a user's own text, in which nothing is a flag
+FLAG = r"(?<![\w-])--(?P<flag>[a-z][a-z-]*)(?: (?P<value>random|[01])\b)?"  # no note gave another value
+QUOTED_OR_FLAG = re.compile(f"{QUOTED}|{FLAG}")
 
 
 def from_plain_text(note: str) -> Message:
     """Returns the note with its advice set apart, and as private as it always was."""
-    text, advice = note, ""
-    if found := ADVICE.search(note):
-        text, advice = note[: found.start()], found[0].lstrip()
+    text = note
+    advice = ""
+    if last_sentence := ADVICE.search(note):
+        text = note[: last_sentence.start()]
+        advice = last_sentence[0].lstrip()
     return Message(_with_mentions(text), _with_mentions(advice), private=bool(PRIVATE.search(note)))
 
 
 def _with_mentions(text: str) -> str:
-    def mention(found: re.Match[str]) -> str:
-        flag = found[1]
-        return option(flag.replace("-", "_")) if flag else found[0]
+    """Returns the text with a mention of an option in place of each flag."""
 
-    return FLAG.sub(mention, text)
+    def mention(match: re.Match[str]) -> str:
+        if match["flag"] is None:
+            return match[0]
+        return option(match["flag"].replace("-", "_"), match["value"])
+
+    return QUOTED_OR_FLAG.sub(mention, text)

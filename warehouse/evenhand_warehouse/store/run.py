@@ -3,97 +3,116 @@
 import glob
 import hashlib
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.catalog import Entry
-from evenhand_warehouse.store.manifest import Attribute, Manifest, Model
-from evenhand_warehouse.store.progress_bar import without_progress_bar
+from evenhand_warehouse.store.connections import new_cursor
+from evenhand_warehouse.store.disk import sha256_of
+from evenhand_warehouse.store.manifest import MANIFEST_FILE, Attribute, Manifest, Model, Part
+from evenhand_warehouse.store.parts import looks_like
 from evenhand_warehouse.store.remembering import Remembering
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+
+class DamagedRunError(EvenhandError):
+    """A run's file is missing, or is not the one that was stored. `fault` says which, without the advice."""
+
+    def __init__(self, *lines: str, fault: str = "") -> None:
+        super().__init__(*lines)
+        self.fault = fault
 
 
 class Run(Remembering):
-    """A run never changes, so whatever is worked out from it can be remembered."""
+    """A run never changes, so whatever is worked out from it can be remembered.
+
+    Opening it checks its manifest's hash and each part's footer. A part's hash is checked when it is first
+    scanned. A pickled run holds no rows, and reads the same folder again.
+    """
 
     def __init__(self, entry: Entry, folder: Path) -> None:
         super().__init__()
         self.entry = entry
         self.folder = folder
-        try:
-            stored = (folder / "manifest.json").read_bytes()
-        except OSError as error:
-            raise self._damaged(f"{folder / 'manifest.json'} cannot be read") from error
-        if hashlib.sha256(stored).hexdigest() != entry.manifest_sha256:
-            raise self._damaged(f"{folder / 'manifest.json'} is not the file that was stored")
-        self.manifest = Manifest.from_json(stored.decode())
-        for name in self.manifest.files:
-            self._check_file(name)
+        self.manifest = self._read_manifest()
+        for parts in self.manifest.tables.values():
+            for part in parts:
+                self._check_footer(part)
 
-    def path(self, name: str) -> Path:
-        return self.folder / f"{name}.parquet"
+    def paths(self, name: str) -> list[Path]:
+        """Returns the files of a table's parts, in the order of their rows."""
+        return [self.folder / part.file for part in self.manifest.tables[name]]
 
-    def scan(self, name: str) -> str:
-        """One of the run's files, as a table in SQL."""
-        self.remember(("whole", name), lambda: self.check_hash(name))
-        pattern = quoting.text(glob.escape(str(self.path(name))))
-        return f"read_parquet({pattern}, hive_partitioning = false)"
+    def scan(self, name: str, part: int | None = None) -> str:
+        """Returns SQL for the rows of a stored table, in their order.
+
+        Args:
+            name: The table's name, such as "subjects".
+            part: The number of the one part to read, from 0. Without it, all are read.
+        """
+        parts = self.manifest.tables[name]
+        if part is not None:
+            parts = [parts[part]]
+        self.remember(("hashes", name, part), lambda: self._check_hashes(parts))
+        # The files are listed, since a pattern would put part 10 before part 2.
+        files = ", ".join(quoting.text(glob.escape(str(self.folder / stored.file))) for stored in parts)
+        return f"read_parquet([{files}], hive_partitioning = false)"
 
     def query(self, sql: str) -> pa.Table:
+        """Runs SQL that evenhand wrote. Users' own SQL goes through `sql/`, which can open no file."""
         import duckdb
 
-        # A cursor for each query: threads that share a connection get each other's results.
-        with self.remember("database", _connect).cursor() as cursor:
+        with new_cursor() as cursor:
             try:
                 return cursor.sql(sql).to_arrow_table()
             except duckdb.IOException as error:
                 raise self._damaged(str(error).splitlines()[0]) from error
 
     def attribute(self, name: str, place: str) -> Attribute:
+        """Returns the attribute of a name, or refuses. `place` says where the name was given."""
         known = {attribute.name: attribute for attribute in self.manifest.attributes}
         return known[choose(name, known, what="attribute", place=place)]
 
     def model(self, label: str, place: str) -> Model:
+        """Returns the model of a label, or refuses. `place` says where the label was given."""
         known = {model.label: model for model in self.manifest.models}
         return known[choose(label, known, what="model", place=place)]
 
-    def check_hash(self, name: str) -> None:
-        """DuckDB would read a flipped bit as another number."""
-        if sha256_of(self.path(name)) != self.manifest.files[name].sha256:
-            raise self._damaged(f"{self.path(name)} is not the file that was stored")
+    def check_table(self, name: str) -> None:
+        """Reads every byte of a table's parts, and refuses if any has changed."""
+        self._check_hashes(self.manifest.tables[name])
 
-    def _check_file(self, name: str) -> None:
-        # POSITIONAL JOIN pads a short file in silence.
-        path, expected = self.path(name), self.manifest.files[name]
+    def _read_manifest(self) -> Manifest:
+        path = self.folder / MANIFEST_FILE
         try:
-            found = (pq.read_metadata(path).num_rows, path.stat().st_size)
+            content = path.read_bytes()
+        except OSError as error:
+            raise self._damaged(f"{path} cannot be read") from error
+        if hashlib.sha256(content).hexdigest() != self.entry.manifest_sha256:
+            raise self._damaged(f"{path} is not the file that was stored")
+        return Manifest.from_json(content.decode())
+
+    def _check_hashes(self, parts: list[Part]) -> None:
+        # DuckDB would read a flipped bit as another number.
+        for part in parts:
+            path = self.folder / part.file
+            if sha256_of(path) != part.sha256:
+                raise self._damaged(f"{path} is not the file that was stored")
+
+    def _check_footer(self, part: Part) -> None:
+        # POSITIONAL JOIN pads a short file in silence.
+        path = self.folder / part.file
+        try:
+            as_stored = looks_like(path, part)
         except (OSError, pa.ArrowException) as error:
             raise self._damaged(f"{path} cannot be read") from error
-        if found != (expected.rows, expected.size):
+        if not as_stored:
             raise self._damaged(f"{path} is not the file that was stored")
 
-    def _damaged(self, fault: str) -> EvenhandError:
-        return EvenhandError(
+    def _damaged(self, fault: str) -> DamagedRunError:
+        return DamagedRunError(
             f"The run {self.entry.reference} is damaged: {fault}. Restore it from a backup, or run the"
-            " audit again."
+            " audit again.",
+            fault=fault,
         )
-
-
-def sha256_of(path: Path) -> str | None:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None
-
-
-def _connect() -> "DuckDBPyConnection":
-    import duckdb
-
-    return without_progress_bar(duckdb.connect(config={"autoinstall_known_extensions": False}))

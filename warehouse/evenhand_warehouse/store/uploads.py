@@ -5,17 +5,17 @@ import os
 import re
 import uuid
 from dataclasses import astuple, dataclass
-from itertools import count
 from pathlib import Path
 from typing import IO
 
 from evenhand_warehouse.errors import EvenhandError, find
-from evenhand_warehouse.store.database import Database, now, writing_to
+from evenhand_warehouse.store.database import Database, now
+from evenhand_warehouse.store.disk import sync_folder, writing_to
 from evenhand_warehouse.store.unfinished import Unfinished
-from evenhand_warehouse.store.writing import sync_folder
 
 LARGEST_UPLOAD = 500 * 10**6
-LONGEST_NAME = 120
+MAX_NAME_LENGTH = 120
+BLOCK_BYTES = 2**20
 COLUMNS = "id, name, size, sha256, origin, author, created"
 
 
@@ -37,7 +37,7 @@ class Uploads:
         self.folder = folder
 
     def all(self) -> list[Upload]:
-        """The newest first."""
+        """Returns those that were not removed, the newest first."""
         rows = self._database.rows(f"SELECT {COLUMNS} FROM uploads WHERE removed IS NULL ORDER BY rowid DESC")
         return [Upload(*row) for row in rows]
 
@@ -51,27 +51,45 @@ class Uploads:
         return self.folder / upload.id
 
     def add(self, name: str, content: IO[bytes], author: str, origin: str = "") -> Upload:
-        """Overwrites nothing: other content under a name that is taken becomes `name (2)`."""
+        """Keeps a file, and overwrites nothing: other content under a name that is taken becomes `name (2)`.
+
+        Args:
+            name: The file's name, as the browser gave it.
+            content: Its bytes.
+            author: Who sent it.
+            origin: The word that the data is generated, if it is.
+        """
         name = _tidy(name)
         with writing_to(self.folder), self._unfinished.writing("uploads", uuid.uuid4().hex) as path:
             size, sha256 = self._receive(content, path, name)
             with self._database.transaction() as connection:
-                for same in self.all():
-                    if (same.name, same.sha256) == (name, sha256) and self.path(same).exists():
-                        return same
+                for earlier in self.all():
+                    if earlier.name == name and earlier.sha256 == sha256 and self.path(earlier).exists():
+                        return earlier
                 taken = [row[0] for row in connection.execute("SELECT name FROM uploads")]
-                upload = Upload(path.name, _unused(name, taken), size, sha256, origin, author, now())
+                upload = Upload(
+                    id=path.name,
+                    name=_unused(name, taken),
+                    size=size,
+                    sha256=sha256,
+                    origin=origin,
+                    author=author,
+                    created=now(),
+                )
                 connection.execute(
                     f"INSERT INTO uploads ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(upload)
                 )
             return upload
 
     def _receive(self, content: IO[bytes], path: Path, name: str) -> tuple[int, str]:
-        digest, size = hashlib.sha256(), 0
+        """Copies the content to the path and syncs it. Returns its size and hash."""
+        digest = hashlib.sha256()
+        size = 0
         with path.open("xb") as file:
-            while block := content.read(2**20):
+            while block := content.read(BLOCK_BYTES):
                 digest.update(block)
-                if (size := size + file.write(block)) > LARGEST_UPLOAD:
+                size += file.write(block)
+                if size > LARGEST_UPLOAD:
                     raise EvenhandError(
                         f"{name} is over {LARGEST_UPLOAD / 1e6:,.0f} MB. Pack it with gzip, or build its"
                         " audit from the command line."
@@ -85,14 +103,19 @@ class Uploads:
 
 
 def _tidy(name: str) -> str:
-    """It is only ever shown, and never part of a path."""
-    name = "".join(filter(str.isprintable, re.split(r"[/\\]", name)[-1])).strip()
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise EvenhandError(f"A file's name needs 1 to {LONGEST_NAME} characters. Rename it.")
+    """Returns a file's name without folders or control characters. It is only shown, and never in a path."""
+    without_folders = re.split(r"[/\\]", name)[-1]
+    name = "".join(character for character in without_folders if character.isprintable()).strip()
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise EvenhandError(f"A file's name needs 1 to {MAX_NAME_LENGTH} characters. Rename it.")
     return name
 
 
 def _unused(name: str, taken: list[str]) -> str:
+    """Returns the name, or the first of `name (2)`, `name (3)` and so on that is not taken."""
     stem, dot, endings = name.partition(".")
-    names = (name if number == 1 else f"{stem} ({number}){dot}{endings}" for number in count(1))
-    return next(each for each in names if not find(each, taken))
+    number = 1
+    while find(name, taken):
+        number += 1
+        name = f"{stem} ({number}){dot}{endings}"
+    return name

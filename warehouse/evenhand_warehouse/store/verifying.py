@@ -5,45 +5,59 @@ from dataclasses import dataclass
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.readable import readable
+from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.database import CatalogError
+from evenhand_warehouse.store.disk import sha256_of
 from evenhand_warehouse.store.folder import Store
-from evenhand_warehouse.store.run import Run, sha256_of
+from evenhand_warehouse.store.run import DamagedRunError, Run
 
 
 @dataclass(frozen=True)
 class Fault:
-    kind: str
+    kind: str  # "catalog", "run", "upload" or "folder"
     name: str
     fault: str
 
 
 def faults(store: Store) -> Iterator[Fault]:
-    """Removed things are checked too, since they can be restored."""
-    folders = {path.name for path in store.folder.glob("runs/*") if path.is_dir()} - store.unfinished.names()
+    """Yields whatever is damaged or out of place. Removed things are checked too: they can be restored."""
     if not store.folder.exists():
         raise EvenhandError(f"{store.folder} does not exist. Name the warehouse with {option('warehouse')}.")
+    # The folders are listed before the catalog is read, so that a run stored meanwhile is no stray.
+    folders = {path.name for path in store.folder.glob("runs/*") if path.is_dir()}
+    folders -= store.unfinished.names()
+    database = store.database
     try:
-        if folders and not store.database.rows("SELECT 1"):
+        if folders and not database.rows("SELECT 1"):
             raise CatalogError("it is missing or empty, though there are runs")
-        said = [line for (line,) in store.database.rows("PRAGMA integrity_check") if line != "ok"]
-        yield from (Fault("catalog", store.database.path.name, line) for line in said)
+        for (line,) in database.rows("PRAGMA integrity_check"):
+            if line != "ok":
+                yield Fault("catalog", database.path.name, line)
         entries = store.catalog.entries(removed_too=True)
-        uploads = store.database.rows("SELECT id, name, sha256 FROM uploads")
-        folders -= {run_id for (run_id,) in store.database.rows("SELECT id FROM runs")}
+        uploads = database.rows("SELECT id, name, sha256 FROM uploads")
+        listed_runs = {run_id for (run_id,) in database.rows("SELECT id FROM runs")}
     except CatalogError as error:
-        yield Fault("catalog", store.database.path.name, str(error))
+        yield Fault("catalog", database.path.name, str(error))
         return
+
     for entry in entries:
-        try:
-            run = Run(entry, store.folder / "runs" / entry.id)
-            for name in run.manifest.files:
-                run.check_hash(name)
-        except EvenhandError as error:
-            yield Fault(
-                "run", entry.reference, str(error).partition("damaged: ")[2].partition(". Restore")[0]
-            )
-    for key, name, sha256 in uploads:
-        if sha256_of(store.uploads.folder / key) != sha256:
-            yield Fault("upload", name, f"{store.uploads.folder / key} is not the file that was stored")
-    for name in sorted(folders):
+        if damage := _damage_to(store, entry):
+            yield Fault("run", entry.reference, damage)
+    for upload_id, name, sha256 in uploads:
+        path = store.uploads.folder / upload_id
+        if sha256_of(path) != sha256:
+            yield Fault("upload", name, f"{path} is not the file that was stored")
+    for name in sorted(folders - listed_runs):
         yield Fault("folder", f"runs/{name}", "the catalog does not list it, and may be older than the runs")
+
+
+def _damage_to(store: Store, entry: Entry) -> str | None:
+    """Returns the first fault in a run's files. It is opened afresh, so that no earlier check is trusted."""
+    try:
+        run = Run(entry, store.folder / "runs" / entry.id)
+        for name in run.manifest.tables:
+            run.check_table(name)
+    except DamagedRunError as error:
+        return readable(error.fault)
+    return None

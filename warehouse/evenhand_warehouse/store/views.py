@@ -26,7 +26,7 @@ class SavedViews:
         self._database = database
 
     def all(self) -> list[SavedView]:
-        """The newest first. Those of a removed run go, and come back, with it."""
+        """Returns them, the newest first. Those of a removed run go, and come back, with it."""
         rows = self._database.rows("""
             SELECT views.id, name, note, link, views.author, views.created, audit || '@' || number
             FROM views JOIN runs ON runs.id = run
@@ -35,13 +35,29 @@ class SavedViews:
         return [SavedView(*row) for row in rows]
 
     def add(self, title: str, note: str, run: Entry, link: str, author: str) -> None:
-        title, note = " ".join(title.split()), note.strip()
+        """Saves a view.
+
+        Args:
+            title: What it is listed as.
+            note: Any words on what it shows.
+            run: The run that it is of.
+            link: The address of the page, from its question mark on.
+            author: Who saves it.
+        """
+        title = " ".join(title.split())
+        note = note.strip()
         if not title:
             raise EvenhandError("Give it a title.")
-        for (what, most), text in zip(LONGEST.items(), (title, note, link), strict=True):
-            if len(text) > most:
-                raise EvenhandError(f"The {what} is over {most:,} characters. Shorten it.")
+        for what, text in {"title": title, "note": note, "link": link}.items():
+            if len(text) > LONGEST[what]:
+                raise EvenhandError(f"The {what} is over {LONGEST[what]:,} characters. Shorten it.")
         self._database.change(
             "INSERT INTO views (id, name, note, run, link, author, created) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(uuid.uuid4().hex, title, note, run.id, link, author, now()),
+            uuid.uuid4().hex,
+            title,
+            note,
+            run.id,
+            link,
+            author,
+            now(),
         )

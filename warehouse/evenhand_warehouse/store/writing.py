@@ -1,20 +1,21 @@
-"""Writes a run's folder, and syncs it to disk."""
+"""Lays a finished run out as tables and a manifest, and writes its folder."""
 
 import hashlib
-import os
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from importlib.metadata import version
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from evenhand_warehouse.categories import declared_order, is_categorical, without_categories
-from evenhand_warehouse.store.manifest import Attribute, Manifest, Model, Provenance, StoredFile
+from evenhand_warehouse.store.disk import sync_folder, write_synced
+from evenhand_warehouse.store.manifest import MANIFEST_FILE, Attribute, Manifest, Model, Provenance
+from evenhand_warehouse.store.parts import Rows, pieces_of, write_parts
 
 LIBRARIES = ("evenhand", "numpy", "scipy", "pyarrow")
 MAX_LISTED_VALUES = 60
@@ -33,7 +34,20 @@ class ModelOutcomes:
 
 @dataclass(frozen=True)
 class Draft:
-    """A finished run that is not stored yet."""
+    """A finished run that is not stored yet.
+
+    Attributes:
+        kind: The name of its kind of audit.
+        ids: Each subject's id.
+        attributes: Each attribute's values, in the subjects' order.
+        derived: The names of the attributes that the build worked out, and did not read.
+        sensitive: The names of the sensitive attributes.
+        models: Each model's outcomes.
+        tables: Whatever else the kind keeps, such as edges. Batches are read once, as they are written.
+        facts: Whatever else the kind records, as JSON can hold it.
+        provenance: How it was made.
+        libraries: Those whose versions are recorded, beside the ones that every run uses.
+    """
 
     kind: str
     ids: pa.Array
@@ -41,50 +55,66 @@ class Draft:
     derived: frozenset[str]
     sensitive: list[str]
     models: list[ModelOutcomes]
-    tables: dict[str, pa.Table]  # whatever else the kind keeps, such as edges
+    tables: Mapping[str, Rows]
     facts: dict[str, Any]
     provenance: Provenance
-    libraries: tuple[str, ...] = ()  # beside those that every run uses
+    libraries: tuple[str, ...] = ()
 
 
-def write_run(folder: Path, draft: Draft) -> Manifest:
+def write_run(folder: Path, draft: Draft) -> tuple[Manifest, str]:
+    """Writes a run into a new folder and syncs it. Returns its manifest, and the hash of that file."""
     manifest, tables = lay_out(draft)
     folder.mkdir(parents=True)
-    manifest = replace(
-        manifest,
-        files={name: _write_table(folder / f"{name}.parquet", table) for name, table in tables.items()},
-        libraries=versions(draft.libraries),
-    )
-    write_synced(folder / "manifest.json", manifest.to_json().encode())
-    for parent in (folder, folder.parent, folder.parent.parent):
-        sync_folder(parent)
-    return manifest
+    parts = {name: write_parts(folder, name, rows) for name, rows in tables.items()}
+    manifest = replace(manifest, tables=parts, libraries=versions(draft.libraries))
+    content = manifest.to_json().encode()
+    write_synced(folder / MANIFEST_FILE, content)
+    for changed in (folder, folder.parent, folder.parent.parent):
+        sync_folder(changed)
+    return manifest, hashlib.sha256(content).hexdigest()
 
 
 def versions(libraries: Iterable[str]) -> dict[str, str]:
-    return {"python": platform.python_version()} | {name: version(name) for name in (*LIBRARIES, *libraries)}
+    """Returns the versions of Python, of the libraries that every run uses, and of these."""
+    by_name = {"python": platform.python_version()}
+    for name in (*LIBRARIES, *libraries):
+        by_name[name] = _version(name)
+    return by_name
 
 
-def lay_out(draft: Draft) -> tuple[Manifest, dict[str, pa.Table]]:
-    """The tables by name, and a manifest that lacks only what writing them adds."""
-    attributes = [
-        _describe(name, f"a{index}", values, derived=name in draft.derived)
-        for index, (name, values) in enumerate(draft.attributes.items())
-    ]
-    columns = {
-        attribute.column: without_categories(draft.attributes[attribute.name]) for attribute in attributes
-    }
-    tables = {"subjects": pa.table({"id": draft.ids, **columns})}
-    orders: dict[str, list[Any]] = {}
-    for name, table in draft.tables.items():
-        tables[name], own_orders = _plain_table(table)
-        orders |= {f"{name}.{column}": order for column, order in own_orders.items()}
+@cache
+def _version(library: str) -> str:
+    return metadata.version(library)  # which parses the library's whole description
+
+
+def lay_out(draft: Draft) -> tuple[Manifest, dict[str, Rows]]:
+    """Returns a manifest that lacks only what writing adds, and the tables to write by name."""
+    attributes = []
+    subjects = {"id": draft.ids}
+    for index, (name, values) in enumerate(draft.attributes.items()):
+        column = f"a{index}"
+        attributes.append(_describe(name, column, values, derived=name in draft.derived))
+        subjects[column] = without_categories(values)
+    tables: dict[str, Rows] = {"subjects": pa.table(subjects)}
+
+    orders = {}
+    for name, rows in draft.tables.items():
+        if isinstance(rows, pa.Table):
+            tables[name], column_orders = _take_out_categories(rows)
+            for column, order in column_orders.items():
+                orders[f"{name}.{column}"] = order
+        else:
+            tables[name] = _refusing_categories(rows)
+
     models = []
     for index, model in enumerate(draft.models):
         if model.table.num_rows != len(draft.ids):
             raise ValueError(f"{model.label} does not have one row for each subject")
-        tables[f"model{index}"] = model.table
-        models.append(Model(model.label, f"model{index}", model.method, model.parameters, model.facts))
+        name = f"model{index}"
+        tables[name] = model.table
+        models.append(
+            Model(model.label, file=name, method=model.method, parameters=model.parameters, facts=model.facts)
+        )
 
     manifest = Manifest(
         kind=draft.kind,
@@ -94,29 +124,43 @@ def lay_out(draft: Draft) -> tuple[Manifest, dict[str, pa.Table]]:
         sensitive=draft.sensitive,
         facts=draft.facts,
         provenance=draft.provenance,
-        files={},
+        tables={},
         libraries={},
         orders=orders,
     )
     return manifest, tables
 
 
-def _plain_table(table: pa.Table) -> tuple[pa.Table, dict[str, list[Any]]]:
+def _take_out_categories(table: pa.Table) -> tuple[pa.Table, dict[str, list[Any]]]:
     """Returns a table with plain values for its categories, and the order of each column that had one."""
     orders = {}
     for index, column in enumerate(table.schema):
-        if pa.types.is_dictionary(column.type):
-            values = table[index].combine_chunks()
-            table = table.set_column(index, column.name, without_categories(values))
-            if (order := declared_order(values)) is not None:
-                orders[column.name] = order.to_pylist()
+        if not pa.types.is_dictionary(column.type):
+            continue
+        values = table[index].combine_chunks()
+        table = table.set_column(index, column.name, without_categories(values))
+        order = declared_order(values)
+        if order is not None:
+            orders[column.name] = order.to_pylist()
     return table, orders
+
+
+def _refusing_categories(batches: Rows) -> Iterator[pa.Table]:
+    """Passes on batches of plain values. No one batch can tell the order of a whole column's categories."""
+    for piece in pieces_of(batches):
+        if any(pa.types.is_dictionary(column.type) for column in piece.schema):
+            raise ValueError("A table that has categories must be given whole, and not in batches")
+        yield piece
 
 
 def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Attribute:
     distinct = without_categories(pc.unique(values)).drop_null()
+    listed = None
+    if 0 < len(distinct) <= MAX_LISTED_VALUES:
+        listed = tuple(distinct.to_pylist())
     order = declared_order(values)
-    listed = tuple(distinct.to_pylist()) if 0 < len(distinct) <= MAX_LISTED_VALUES else None
+    if order is not None:
+        order = tuple(order.to_pylist())
     return Attribute(
         name=name,
         column=column,
@@ -126,34 +170,5 @@ def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Att
         derived=derived,
         values=listed,
         categorical=is_categorical(values),
-        order=None if order is None else tuple(order.to_pylist()),
+        order=order,
     )
-
-
-def _write_table(path: Path, table: pa.Table) -> StoredFile:
-    sink = pa.BufferOutputStream()
-    repeating = [
-        column.name for column in table.schema if pa.types.is_string(column.type) and column.name != "id"
-    ]
-    # Small row groups let DuckDB scan in parallel, and skip by rank.
-    pq.write_table(table, sink, row_group_size=122_880, use_dictionary=repeating, write_page_checksum=True)
-    content = memoryview(sink.getvalue())
-    write_synced(path, content)
-    return StoredFile(table.num_rows, len(content), hashlib.sha256(content).hexdigest())
-
-
-def write_synced(path: Path, content: bytes | memoryview) -> None:
-    with path.open("xb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def sync_folder(folder: Path) -> None:
-    if os.name != "posix":  # Windows cannot open a folder to sync it
-        return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
