@@ -5,33 +5,52 @@ import logging
 import pickle
 import re
 
+import numpy as np
 import openpyxl
 import pytest
 from plotly.io.json import to_json_plotly
 
+import evenhand
 from evenhand import EvenhandError
 from evenhand.cli import console
 from evenhand.cli.flags import Format
 from evenhand_dashboard.figures import theme
 from evenhand_warehouse.exporting import to_csv
 from evenhand_warehouse.readable import escaped, readable, shortened
-from tests.dashboard.test_panels import app_of
+from tests.support import app_of
 
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 LONG = ["word " * 4_000 + letter + " word" * 4_000 for letter in "ab"]
 VALUES = ["a\r=1+1", "red\x1b[31m", "two\nlines", "c1\x9b2J", "turn\u202eback", *LONG]
-NAME, MODEL = "te\x1b[2Jam", "hi\x07\nred"
+NAME = "te\x1b[2Jam"
+MODEL = "hi\x07\nred"
 
 
-@pytest.fixture
-def odd(warehouse):
-    teams = [value for value in VALUES for _ in range(60)]
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    return evenhand.open(tmp_path_factory.mktemp("odd") / "audits")
+
+
+@pytest.fixture(scope="module")
+def odd(shared):
+    teams = np.repeat(np.array(VALUES, object), 30).tolist()
     hired = [team not in LONG and row % 6 > 0 for row, team in enumerate(teams)]
-    return warehouse.classify("odd", data={NAME: teams, MODEL: hired}, prediction=MODEL, sensitive=[NAME])
+    return shared.classify("odd", data={NAME: teams, MODEL: hired}, prediction=MODEL, sensitive=[NAME])
 
 
-def answer(audit, verb):
-    return audit.check(require="impact_ratio>=0.8") if verb == "check" else getattr(audit, verb)()
+@pytest.fixture(scope="module")
+def answers(odd):
+    return {
+        "groups": odd.groups(),
+        "scan": odd.scan(),
+        "history": odd.history(),
+        "check": odd.check(require="impact_ratio>=0.8"),
+    }
+
+
+@pytest.fixture(scope="module")
+def report(odd, shared):
+    return odd.report(output=shared.folder.parent / "r.html").read_text("utf-8")
 
 
 def rows_of(text):
@@ -48,32 +67,33 @@ def test_a_formula_in_a_download_gains_an_apostrophe(value):
     assert rows_of(to_csv([value], [{value: value}], for_spreadsheet=True)) == [[f"'{value}"]] * 2
 
 
-def test_a_results_csv_has_whole_values(odd):
-    assert {row[0] for row in rows_of(odd.groups().to_csv())} == {NAME, *VALUES}
+def test_a_results_csv_has_whole_values(answers):
+    assert {row[0] for row in rows_of(answers["groups"].to_csv())} == {NAME, *VALUES}
 
 
-def test_the_gates_csv_has_whole_conditions(odd):
-    header, *rows = rows_of(answer(odd, "check").to_csv())
+def test_the_gates_csv_has_whole_conditions(answers):
+    header, *rows = rows_of(answers["check"].to_csv())
     assert {row[header.index("group")] for row in rows} == {f"{NAME}={value}" for value in VALUES}
 
 
-def test_json_has_whole_values(odd):
-    assert {row["group"][NAME] for row in json.loads(odd.groups().to_json())["groups"]} == set(VALUES)
+def test_json_has_whole_values(answers):
+    assert {row["group"][NAME] for row in json.loads(answers["groups"].to_json())["groups"]} == set(VALUES)
 
 
 @pytest.mark.parametrize("verb", ["groups", "scan", "history", "check"])
 @pytest.mark.parametrize("form", ["__str__", "__repr__", "_repr_html_", "to_json"])
-def test_no_result_holds_a_control_character(odd, verb, form):
-    assert CONTROL.findall(getattr(answer(odd, verb), form)()) == []
+def test_no_result_holds_a_control_character(answers, verb, form):
+    assert CONTROL.findall(getattr(answers[verb], form)()) == []
 
 
 @pytest.mark.parametrize("verb", ["groups", "scan", "history", "check"])
-def test_no_result_floods_the_terminal(odd, verb):
-    assert max(map(len, str(answer(odd, verb)).splitlines())) < 1_000
+def test_no_result_floods_the_terminal(answers, verb):
+    assert max(map(len, str(answers[verb]).splitlines())) < 1_000
 
 
-def test_a_line_break_in_a_value_is_shown_as_an_escape(odd, warehouse):
-    assert "two\\nlines" in str(warehouse.sql("FROM odd.subjects")).split()
+@pytest.mark.slow  # SQL runs in a process of its own
+def test_a_line_break_in_a_value_is_shown_as_an_escape(odd, shared):
+    assert "two\\nlines" in str(shared.sql("FROM odd.subjects")).split()
 
 
 def test_controls_are_spelled_as_python_spells_them():
@@ -96,9 +116,10 @@ def test_an_error_breaks_only_between_its_lines():
     assert str(error) == "a\\nb\\x1b\nc"
 
 
-def test_an_error_in_sql_still_points_at_its_place(odd, warehouse):
+@pytest.mark.slow  # SQL runs in a process of its own
+def test_an_error_in_sql_still_points_at_its_place(odd, shared):
     with pytest.raises(EvenhandError, match=r"\n +\^"):
-        warehouse.sql("SELECT FROM WHERE odd.subjects")
+        shared.sql("SELECT FROM WHERE odd.subjects")
 
 
 @pytest.mark.usefixtures("warehouse")
@@ -112,9 +133,9 @@ def test_notes_and_hints_on_the_command_line_hold_no_control_character(command, 
     assert CONTROL.findall(command("classify", "a", "--data", path).stderr) == []
 
 
-def test_csv_on_a_terminal_holds_no_control_character(odd, capsys, monkeypatch):
+def test_csv_on_a_terminal_holds_no_control_character(answers, capsys, monkeypatch):
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
-    console.show(odd.groups(), Format.CSV)
+    console.show(answers["groups"], Format.CSV)
     assert CONTROL.findall(capsys.readouterr().out) == []
 
 
@@ -124,17 +145,17 @@ def test_a_workbook_says_which_cells_could_not_hold_their_value(odd, tmp_path):
     assert len([cell for cell in cells if "a cell holds 32,767 characters" in cell]) == len(LONG)
 
 
-def test_a_reports_groups_are_shortened(odd, tmp_path):
-    assert "word " * 100 not in odd.report(output=tmp_path / "r.html").read_text("utf-8")
+def test_a_reports_groups_are_shortened(report):
+    assert "word " * 100 not in report
 
 
-def test_a_download_of_labels_has_whole_values(odd, warehouse):
-    client = app_of(warehouse._store).server.test_client()
+def test_a_download_of_labels_has_whole_values(odd, shared):
+    client = app_of(shared._store).server.test_client()
     assert LONG[0] in client.get("/numbers/findings.csv?audit=odd").text
 
 
-def test_a_figure_holds_no_long_value(odd):
-    shown = json.loads(to_json_plotly(odd.groups().plot()))["layout"]
+def test_a_figure_holds_no_long_value(answers):
+    shown = json.loads(to_json_plotly(answers["groups"].plot()))["layout"]
     assert "word " * 100 not in json.dumps(shown)
 
 
@@ -142,6 +163,5 @@ def test_an_audits_repr_holds_no_control_character(odd):
     assert CONTROL.findall(repr(odd)) == []
 
 
-def test_a_report_spells_out_controls_in_names(odd, tmp_path):
-    page = odd.report(output=tmp_path / "r.html").read_text("utf-8")
-    assert CONTROL.findall(page.partition("<main>")[2].partition("</main>")[0]) == []
+def test_a_report_spells_out_controls_in_names(report):
+    assert CONTROL.findall(report.partition("<main>")[2].partition("</main>")[0]) == []

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -26,11 +27,15 @@ def as_html(report: Report) -> bytes:
     if any(section.figures for section in report.sections):
         scripts = [get_plotlyjs(), DRAW]
         allowed_scripts = " ".join(_hash_source(script) for script in scripts)
+    page = _template().render(report=report, medium=Medium.PRINT, scripts=scripts, allowed=allowed_scripts)
+    return page.encode()
+
+
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"readable": readable, "escaped": escaped, "figure": _static_figure}
-    template = environment.from_string(TEMPLATE.read_text("utf-8"))
-    page = template.render(report=report, medium=Medium.PRINT, scripts=scripts, allowed=allowed_scripts)
-    return page.encode()
+    return environment.from_string(TEMPLATE.read_text("utf-8"))
 
 
 def _hash_source(script: str) -> str:
