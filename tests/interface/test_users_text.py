@@ -20,7 +20,7 @@ from evenhand_warehouse.readable import escaped, readable, shortened
 from tests.support import app_of
 
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-LONG = ["word " * 4_000 + letter + " word" * 4_000 for letter in "ab"]
+LONG = ["word " * 400 + letter + " word" * 400 for letter in "ab"]
 VALUES = ["a\r=1+1", "red\x1b[31m", "two\nlines", "c1\x9b2J", "turn\u202eback", *LONG]
 NAME = "te\x1b[2Jam"
 MODEL = "hi\x07\nred"
@@ -139,10 +139,12 @@ def test_csv_on_a_terminal_holds_no_control_character(answers, capsys, monkeypat
     assert CONTROL.findall(capsys.readouterr().out) == []
 
 
-def test_a_workbook_says_which_cells_could_not_hold_their_value(odd, tmp_path):
-    book = openpyxl.load_workbook(odd.report(output=tmp_path / "r.xlsx"))
+def test_a_workbook_says_which_cells_could_not_hold_their_value(warehouse, tmp_path):
+    data = {"team": ["x" * 32_768, "x" * 32_767], "hired": [True, False]}
+    audit = warehouse.classify("a", data=data, prediction="hired")
+    book = openpyxl.load_workbook(audit.report("team", output=tmp_path / "r.xlsx", suppress=0))
     cells = {str(cell) for sheet in book for row in sheet.values for cell in row}
-    assert len([cell for cell in cells if "a cell holds 32,767 characters" in cell]) == len(LONG)
+    assert len([cell for cell in cells if "a cell holds 32,767 characters" in cell]) == 1
 
 
 def test_a_reports_groups_are_shortened(report):

@@ -2,14 +2,18 @@
 
 import html
 import re
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 
+from evenhand_dashboard.report import as_html
+
 
 def page(audit, by=None, **options):
     """The HTML of a report, without its scripts."""
-    path = audit.report(by, output=audit._store.folder.parent / "r.html", **options)
+    with mock.patch.object(as_html, "get_plotlyjs", return_value=""):  # its five megabytes take a while
+        path = audit.report(by, output=audit._store.folder.parent / "r.html", **options)
     return path.read_text("utf-8").partition("</main>")[0]
 
 

@@ -86,7 +86,7 @@ def test_hiding_every_group_is_refused(known_total):
 
 def test_hiding_the_chosen_reference_is_refused(no_cover):
     with pytest.raises(EvenhandError, match="would hide the reference"):
-        page(no_cover, "team", reference="team=x")
+        page(no_cover, "team", reference="team=x", min_size=1)
 
 
 @pytest.fixture(scope="module")

@@ -11,10 +11,11 @@ from evenhand_dashboard.state import View
 from tests.dashboard.report.reading import page, sheets
 
 
-def in_a_terminal(result, position=0):
-    """The rows of one of a result's printed tables, cut where the rule under its headings is."""
-    lines = [*result._text(None).splitlines(), ""]
-    rule = [number for number, line in enumerate(lines) if re.fullmatch("-[- ]+", line)][position]
+def in_a_terminal(result, after=""):
+    """The rows of the first table that is printed after some words, cut where its rule is."""
+    text = result._text(None)
+    lines = text[text.index(after) :].splitlines()
+    rule = next(number for number, line in enumerate(lines) if re.fullmatch("-[- ]+", line))
     spans = [dashes.span() for dashes in re.finditer("-+", lines[rule])]
 
     def cells(line):
@@ -199,7 +200,6 @@ def test_the_page_of_trials_has_the_terminals_cells_with_the_splits_side_by_side
 
 
 def test_an_explanations_panel_has_the_terminals_cells(stored, results):
-    # Homophily is the second table, since this model passes no score along edges.
-    printed = [list(row.values()) for row in in_a_terminal(results["Explanation"], position=1)]
+    printed = [list(row.values()) for row in in_a_terminal(results["Explanation"], after="(homophily)")]
     for text, lines in cell_by_cell(printed, on_a_page(stored, "homophily", "audit=network")):
         assert text == lines[-1]  # a group's name follows its letter
