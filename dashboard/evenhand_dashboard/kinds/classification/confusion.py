@@ -5,54 +5,66 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.palette import translucent
+from evenhand_dashboard.figures.palette import Swatch, translucent
 from evenhand_dashboard.pages.group_panels import badge
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.kinds.classification.measures import FPR
 
+MAX_OPACITY = 0.4  # of a cell's colour, which its text must stay readable on
+
 
 def _counts(analysis: Analysis) -> list[dict[str, Any]]:
-    positives, negatives = (analysis.table.cells[analysis.outcomes.testable(name)] for name in ("tpr", "fpr"))
+    """Returns the four counts of each group."""
+    positives = analysis.table.cells[analysis.outcomes.testable("tpr")]
+    negatives = analysis.table.cells[analysis.outcomes.testable("fpr")]
+    false_negatives = positives.complement().total
+    true_negatives = negatives.complement().total
     return [
         {
             "group": row.group.description,
             "true_positives": float(positives.total[index]),
-            "false_negatives": float(positives.complement().total[index]),
+            "false_negatives": float(false_negatives[index]),
             "false_positives": float(negatives.total[index]),
-            "true_negatives": float(negatives.complement().total[index]),
+            "true_negatives": float(true_negatives[index]),
         }
         for index, row in enumerate(analysis.table.rows)
     ]
 
 
+def _row(truth: str, counts: list[float], swatch: Swatch) -> html.Tr:
+    """Returns a row of a matrix, with each cell shaded by its share of the row."""
+    total = sum(counts)
+    cells = []
+    for count in counts:
+        share = count / total if total else None
+        background = translucent(swatch.colour, MAX_OPACITY * (share or 0))
+        cells.append(
+            html.Td([f"{count:,.0f}", html.Small(FPR.show(share))], style={"background": background})
+        )
+    return html.Tr([html.Th(truth, scope="row"), *cells])
+
+
+def _matrix(counts: dict[str, Any], swatch: Swatch, *, followed: bool) -> html.Table:
+    name = html.Span(swatch.label, title=swatch.label)
+    caption = html.Caption(html.Span([badge(swatch), name], className="entry"))
+    rows = [
+        html.Tr([html.Td(), html.Th("Decided yes", scope="col"), html.Th("Decided no", scope="col")]),
+        _row("Truly yes", [counts["true_positives"], counts["false_negatives"]], swatch),
+        _row("Truly no", [counts["false_positives"], counts["true_negatives"]], swatch),
+    ]
+    classes = "matrix followed" if followed else "matrix"
+    return html.Table([caption, html.Tbody(rows)], className=classes)
+
+
 def _draw(analysis: Analysis) -> Drawn:
-    counts, palette, matrices = _counts(analysis), analysis.palette, []
-    for index in palette.rows():
-        swatch, (_, *four) = palette.swatches[index], counts[index].values()
-        rows = [html.Tr([html.Td(), html.Th("Decided yes", scope="col"), html.Th("Decided no", scope="col")])]
-        for truth, pair in (("Truly yes", four[:2]), ("Truly no", four[2:])):
-            shares = [count / sum(pair) if sum(pair) else None for count in pair]
-            cells = [
-                html.Td(
-                    [f"{count:,.0f}", html.Small(FPR.show(share))],
-                    style={"background": translucent(swatch.colour, 0.4 * (share or 0))},
-                )
-                for count, share in zip(pair, shares, strict=True)
-            ]
-            rows.append(html.Tr([html.Th(truth, scope="row"), *cells]))
-        title = html.Caption(
-            html.Span([badge(swatch), html.Span(swatch.label, title=swatch.label)], className="entry")
-        )
-        matrices.append(
-            html.Table(
-                [title, html.Tbody(rows)],
-                className="matrix followed" if index == palette.followed else "matrix",
-            )
-        )
-    return Drawn(
-        html.Div(matrices, className="matrices"),
-        "The counts are weighted." if analysis.outcomes.weight else None,
-    )
+    counts = _counts(analysis)
+    palette = analysis.palette
+    matrices = [
+        _matrix(counts[index], palette.swatches[index], followed=index == palette.followed)
+        for index in palette.rows()
+    ]
+    note = "The counts are weighted." if analysis.outcomes.weight else None
+    return Drawn(html.Div(matrices, className="matrices"), note)
 
 
 PANEL = Panel(

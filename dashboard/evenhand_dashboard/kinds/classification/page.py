@@ -1,4 +1,4 @@
-"""The page, and the sidebar that its other tabs share."""
+"""The page of an audit of decisions, and the sidebar that its other tabs share."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,21 +11,16 @@ from evenhand_dashboard.pages import group_panels, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Cards, Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_warehouse.kinds.classification import measures as classification
-from evenhand_warehouse.kinds.classification import regression_measures as regression
+from evenhand_warehouse.kinds.classification.facts import RunFacts, any_model_has_scores
+from evenhand_warehouse.kinds.classification.measure_sets import MEASURE_SETS
 from evenhand_warehouse.store.run import Run
 
 
 def _draw_model(analysis: Analysis) -> Drawn:
     lines = [outcome_panels.showing(analysis)]
     if analysis.question.what_if()["threshold"] is not None:
-        lines.append(
-            html.P(
-                html.A(
-                    "Back to the audit's own threshold", href=analysis.view.changed({"threshold": None}).link
-                )
-            )
-        )
+        link = analysis.view.changed({"threshold": None}).link
+        lines.append(html.P(html.A("Back to the audit's own threshold", href=link)))
     return Drawn(None, lines)
 
 
@@ -43,8 +38,8 @@ MODEL = Panel(
 )
 
 
-def _has_scores(run: Run) -> bool:
-    return any(model.facts["threshold"] is not None for model in run.manifest.models)
+def _is_experiment(run: Run) -> bool:
+    return RunFacts.of(run.manifest).is_experiment
 
 
 class ClassificationPage(Page):
@@ -59,16 +54,18 @@ class ClassificationPage(Page):
     )
 
     def sidebar(self, run: Run) -> list[Any]:
-        return outcome_panels.sidebar(run, MODEL, scores.threshold_controls() if _has_scores(run) else None)
+        threshold = scores.threshold_controls() if any_model_has_scores(run.manifest) else None
+        return outcome_panels.sidebar(run, MODEL, threshold)
 
     def explore(self, run: Run) -> Cards:
-        facts = run.manifest.facts
-        numbers = facts["task"] == "regression"
-        below = [group_panels.groups_card((regression if numbers else classification).GROUP_MEASURES)]
-        if _has_scores(run):
-            curves = [scores.DISTRIBUTIONS, *([scores.ROC, scores.CALIBRATION] if facts["labelled"] else [])]
+        facts = RunFacts.of(run.manifest)
+        below = [group_panels.groups_card(MEASURE_SETS[facts.task].of_groups)]
+        if any_model_has_scores(run.manifest):
+            curves = [scores.DISTRIBUTIONS]
+            if facts.labelled:
+                curves += [scores.ROC, scores.CALIBRATION]
             below.append(html.Div([panel.card() for panel in curves], className="pair"))
-        if facts["labelled"] and not numbers:
+        if facts.labelled and not facts.is_regression:
             below.append(confusion.PANEL.card())
         return outcome_panels.leading_cards(), below
 
@@ -76,13 +73,20 @@ class ClassificationPage(Page):
         return outcome_panels.settings(analysis) | scores.settings(analysis)
 
     def compare(self, run: Run, chart: Any, table: Any) -> Cards:
-        return [chart], [table, *(trials.cards() if run.manifest.is_experiment else ())]
+        below = [table]
+        if _is_experiment(run):
+            below += trials.cards()
+        return [chart], below
 
     def compare_settings(self, analysis: Analysis) -> Settings:
-        return trials.settings(analysis) if analysis.run.manifest.is_experiment else {}
+        if _is_experiment(analysis.run):
+            return trials.settings(analysis)
+        return {}
 
     def model_order(self, analysis: Analysis) -> Sequence[str]:
-        return trials.models(analysis) if analysis.run.manifest.is_experiment else ()
+        if _is_experiment(analysis.run):
+            return trials.models(analysis)
+        return ()
 
 
 PAGE = ClassificationPage()

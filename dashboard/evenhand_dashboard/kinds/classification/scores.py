@@ -1,7 +1,7 @@
 """The panels for a model with scores: its threshold, and the curves that the threshold moves along."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import dash_mantine_components as dmc
 import numpy as np
@@ -16,53 +16,107 @@ from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kinds.classification.curves import ScoreCurves, score_curves
-from evenhand_warehouse.kinds.classification.outcomes import Decisions
+from evenhand_warehouse.kinds.classification.decisions import Decisions
+from evenhand_warehouse.statistics.tally import Floats
 
 DRAWN = "Only coloured groups are drawn, and a small one only while you follow it."
+NO_SCORES = "These decisions came without scores, so they have no such view."
+
+Groups = list[tuple[int, Swatch]]  # each one's row in the group table, and how it is drawn
 
 
-def _scored(analysis: Analysis) -> tuple[Decisions, ScoreCurves, float]:
-    outcomes = analysis.outcomes
-    if not isinstance(outcomes, Decisions) or outcomes.threshold is None:
-        raise EvenhandError("These decisions came without scores, so they have no such view.")
-    return outcomes, score_curves(outcomes, analysis.table.cells), outcomes.threshold
+class Scored(NamedTuple):
+    """The model in view, where it has scores."""
+
+    curves: ScoreCurves
+    threshold: float
+    probabilities: bool
+
+
+def _scored(analysis: Analysis) -> Scored | None:
+    decisions = analysis.outcomes
+    if not isinstance(decisions, Decisions) or decisions.threshold is None:
+        return None
+    curves = score_curves(decisions, analysis.table.cells)
+    return Scored(curves, decisions.threshold, decisions.model_facts.probabilities)
 
 
 def _panel(
     name: str,
     title: str,
     help: str,
-    chart: Callable[[Analysis, list[tuple[int, Swatch]]], Figure],
-    columns: Callable[[ScoreCurves, int], dict[str, Any]],
+    *,
+    chart: Callable[[Analysis, Scored, Groups], Figure],
+    columns: Callable[[ScoreCurves, int], dict[str, Floats]],
     note: str = "",
 ) -> Panel:
+    """Returns a panel that draws a curve for each group.
+
+    Args:
+        name: Its id.
+        title: Its heading.
+        help: What it shows.
+        chart: Draws it.
+        columns: Gives one group's numbers, for a download.
+        note: What is said below it, in which `{min_size}` stands for the minimum group size.
+    """
+
     def draw(analysis: Analysis) -> Drawn:
-        try:
-            _scored(analysis)
-        except EvenhandError as error:
-            return Drawn(None, str(error))
-        groups = figures.drawn_groups(analysis.table, analysis.palette)
-        drawn = chart(analysis, groups)
-        if any(trace["x"] for trace in drawn["data"]):
-            return Drawn(drawn, note.format(least=analysis.question.min_size))
-        return Drawn(None, f"No group has enough people for this view. {DRAWN}")
+        scored = _scored(analysis)
+        if scored is None:
+            return Drawn(None, NO_SCORES)
+        figure = chart(analysis, scored, figures.drawn_groups(analysis.table, analysis.palette))
+        if not any(trace["x"] for trace in figure["data"]):
+            return Drawn(None, f"No group has enough people for this view. {DRAWN}")
+        return Drawn(figure, note.format(min_size=analysis.question.min_size))
 
     def numbers(analysis: Analysis) -> list[dict[str, Any]]:
-        curves = _scored(analysis)[1]
-        return [
-            {"group": row.group.description} | dict(zip(own, values, strict=True))
-            for index, row in enumerate(analysis.table.rows)
-            for own in [columns(curves, index)]
-            for values in np.array(list(own.values())).T.tolist()
-        ]
+        scored = _scored(analysis)
+        if scored is None:
+            raise EvenhandError(NO_SCORES)
+        records = []
+        for index, row in enumerate(analysis.table.rows):
+            curve = columns(scored.curves, index)
+            for point in np.column_stack(list(curve.values())).tolist():
+                records.append({"group": row.group.description} | dict(zip(curve, point, strict=True)))
+        return records
 
     return Panel(name, title, [help, DRAWN], draw, numbers)
 
 
-def _calibration(analysis: Analysis, groups: list[tuple[int, Swatch]]) -> Figure:
-    decisions, curves, threshold = _scored(analysis)
-    probabilities, least = decisions.model.facts["probabilities"], analysis.question.min_size
-    return figures.calibration(curves, groups, threshold, probabilities=probabilities, least=least)
+def _distributions_chart(analysis: Analysis, scored: Scored, groups: Groups) -> Figure:
+    return figures.distributions(scored.curves, groups, scored.threshold)
+
+
+def _distribution_columns(curves: ScoreCurves, group: int) -> dict[str, Floats]:
+    return {"score": curves.centres, "share": curves.shares[group]}
+
+
+def _roc_chart(analysis: Analysis, scored: Scored, groups: Groups) -> Figure:
+    return figures.roc(scored.curves, groups, analysis.table)
+
+
+def _roc_columns(curves: ScoreCurves, group: int) -> dict[str, Floats]:
+    fpr, tpr = curves.roc[group]
+    return {"fpr": fpr, "tpr": tpr}
+
+
+def _calibration_chart(analysis: Analysis, scored: Scored, groups: Groups) -> Figure:
+    return figures.calibration(
+        scored.curves,
+        groups,
+        scored.threshold,
+        probabilities=scored.probabilities,
+        least=analysis.question.min_size,
+    )
+
+
+def _calibration_columns(curves: ScoreCurves, group: int) -> dict[str, Floats]:
+    return {
+        "mean_score": curves.mean_scores[group],
+        "size": curves.outcomes.count[group],
+        "share_positive": curves.outcomes.mean[group],
+    }
 
 
 DISTRIBUTIONS = _panel(
@@ -70,8 +124,8 @@ DISTRIBUTIONS = _panel(
     "Scores by group",
     "The share of each group at each score. Those at or to the right of the threshold are predicted"
     " positive.",
-    lambda analysis, groups: figures.distributions(_scored(analysis)[1], groups, _scored(analysis)[2]),
-    lambda curves, group: {"score": curves.centres, "share": curves.shares[group]},
+    chart=_distributions_chart,
+    columns=_distribution_columns,
 )
 ROC = _panel(
     "roc",
@@ -79,8 +133,8 @@ ROC = _panel(
     "Each curve is a group's true against false positive rate at every threshold, and its letter is where the"
     " present threshold puts it. A higher curve is a better-informed score. Letters far apart mean that one"
     " threshold treats the groups differently, even if the curves are alike.",
-    lambda analysis, groups: figures.roc(_scored(analysis)[1], groups, analysis.table),
-    lambda curves, group: {"fpr": curves.roc[group][0], "tpr": curves.roc[group][1]},
+    chart=_roc_chart,
+    columns=_roc_columns,
 )
 CALIBRATION = _panel(
     "calibration",
@@ -88,17 +142,14 @@ CALIBRATION = _panel(
     "How often the outcome was truly positive at each score. Where lines lie together, a score means the same"
     " in every group. Probabilities should follow the diagonal. Points that would rest on a small group are"
     " left out.",
-    _calibration,
-    lambda curves, group: {
-        "mean_score": curves.mean_scores[group],
-        "size": curves.outcomes.count[group],
-        "share_positive": curves.outcomes.mean[group],
-    },
-    "A point needs {least:,} people.",
+    chart=_calibration_chart,
+    columns=_calibration_columns,
+    note="A point needs {min_size:,} people.",
 )
 
 
-def threshold_controls() -> Any:
+def threshold_controls() -> html.Div:
+    """Returns a box and a slider, either of which sets a what-if threshold."""
     slider = dmc.Slider(
         id=controls.control("threshold_slider"),
         min=0,
@@ -114,14 +165,15 @@ def threshold_controls() -> Any:
 
 
 def settings(analysis: Analysis) -> Settings:
-    try:
-        _, curves, threshold = _scored(analysis)
-    except EvenhandError:
+    """Returns the state of the threshold's controls, which are disabled for a model with no scores."""
+    scored = _scored(analysis)
+    if scored is None:
         return {
             "threshold": {"value": "", "disabled": True},
             "threshold_slider": {"value": 0, "stops": [0], "disabled": True},
         }
+    slider = controls.slider_settings(scored.curves.stops, scored.threshold)
     return {
-        "threshold": {"value": threshold, "min": -1e300, "disabled": False},
-        "threshold_slider": controls.slider_settings(curves.stops, threshold) | {"disabled": False},
+        "threshold": {"value": scored.threshold, "min": -1e300, "disabled": False},
+        "threshold_slider": slider | {"disabled": False},
     }

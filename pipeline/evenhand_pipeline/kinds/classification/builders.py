@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from evenhand_pipeline.builder import Builder, Demo, Generator
 from evenhand_pipeline.kinds.classification.experiments.builder import Experiment
-from evenhand_pipeline.kinds.classification.request import ClassifyRequest, TableRecipe
+from evenhand_pipeline.kinds.classification.request import (
+    LABELS,
+    PREDICTIONS,
+    SCORES,
+    ClassifyRequest,
+    TableRecipe,
+)
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.requests.request import Request
@@ -26,33 +32,20 @@ class Classify(Builder[ClassifyRequest]):
     kind = "classification"
     request = ClassifyRequest
     title = "Decisions"
+    in_python = (
+        f"{Builder.in_python} Two pandas frames that have no column of ids are joined by their index, if it"
+        " has the same labels in both."
+    )
 
     def build(self, request: ClassifyRequest, destination: Destination) -> None:
         from evenhand_pipeline.datasets.public import dataset_for
-        from evenhand_pipeline.kinds.classification.audit import (
-            Options,
-            Plan,
-            draft_classification,
-            with_dataset,
-        )
+        from evenhand_pipeline.kinds.classification.audit import draft_classification, draft_public_data
 
-        r = request
-        chosen = Options(
-            r.label,
-            r.prediction,
-            r.score,
-            r.threshold,
-            r.positive,
-            r.adverse,
-            r.id,
-            r.weight,
-            r.task,
-            r.exclude,
-        )
-        plan = Plan(r.data, r.attributes, chosen, r.sensitive)
-        if r.dataset is not None:
-            plan = with_dataset(plan, dataset_for(r.dataset, self.datasets(), {"data": r.data}))
-        destination.publish(draft_classification(plan))
+        if request.dataset is None:
+            destination.publish(draft_classification(request))
+        else:
+            dataset = dataset_for(request.dataset, self.datasets(), {"data": request.data})
+            destination.publish(draft_public_data(request, dataset))
 
     def check(self, request: ClassifyRequest) -> None:
         if request.dataset is not None:
@@ -63,15 +56,16 @@ class Classify(Builder[ClassifyRequest]):
             raise EvenhandError(f"Choose the column of {option('prediction')}, or of {option('score')}.")
         if request.score and not request.threshold and request.task == "classification":
             raise EvenhandError(
-                f"Scores need a {option('threshold')}, such as 0.5 or median. Give one, or clear {option('score')}."
+                f"Scores need a {option('threshold')}, such as 0.5 or median. Give one, or clear"
+                f" {option('score')}."
             )
 
     def demo(self) -> Demo:
         from evenhand_pipeline.kinds.classification.generated_lending import generate_lending
 
         origin = (
-            "Generated data: 12,000 loan applications. The current model was made to mark down women aged 60 and"
-            " over, with no gap by gender or age alone."
+            "Generated data: 12,000 loan applications. The current model was made to mark down women aged 60"
+            " and over, with no gap by gender or age alone."
         )
         options = {
             "data": generate_lending(),
@@ -88,18 +82,16 @@ class Classify(Builder[ClassifyRequest]):
         return [dataset for dataset in DATASETS.values() if dataset.command == self.verb]
 
     def usual_columns(self) -> Mapping[str, Sequence[str]]:
-        from evenhand_pipeline.kinds.classification.audit import LABELS, PREDICTIONS, SCORES
-
         return {"id": ("id",), "label": LABELS, "prediction": PREDICTIONS, "score": SCORES}
 
     def preselected(self, found: dict[str, str]) -> dict[str, str]:
-        """Beside decisions, a column of scores would need a threshold, and is an attribute unless it is named."""
+        """Leaves out scores that stand beside decisions, since they would need a threshold."""
         if "prediction" in found:
             return {name: column for name, column in found.items() if name != "score"}
         return found
 
 
-class People(Generator[TableRecipe]):
+class TableGenerator(Generator[TableRecipe]):
     """Generate people whose label depends on their group, for decisions or an experiment."""
 
     name = "table"
@@ -117,4 +109,4 @@ class People(Generator[TableRecipe]):
 
 
 BUILDERS = (Classify(), Experiment())
-GENERATORS = (People(),)
+GENERATORS = (TableGenerator(),)

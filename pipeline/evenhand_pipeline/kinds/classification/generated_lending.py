@@ -12,32 +12,33 @@ VALUES = {
     "channel": ("branch", "broker", "online"),
 }
 OCCUPATIONS = ("care", "education", "office", "trades", "transport")
-OCCUPATION_SHARES = np.array(
-    [[0.05, 0.1, 0.3, 0.35, 0.2], [0.3, 0.25, 0.35, 0.05, 0.05]]
-)  # a proxy for gender
-# By gender and age. Each row and column sums to 0, so neither attribute shows a gap alone.
+# Among men and among women, so that occupation is a proxy for gender.
+OCCUPATION_SHARES = np.array([[0.05, 0.1, 0.3, 0.35, 0.2], [0.3, 0.25, 0.35, 0.05, 0.05]])
+# In log odds, by gender and age. Each row and column sums to 0, so neither attribute shows a gap alone.
 TILT = 0.2 * np.array([[-1, -1, -1, 3], [1, 1, 1, -3]])
 
 
 def generate_lending() -> pa.Table:
-    """`current` has the disparity and `revised` has not; `simple` knows less of each applicant."""
+    """Returns applicants, whether each repaid, and three models' scores.
+
+    `current` has the disparity and `revised` has not. `simple` knows less of each applicant.
+    """
     random = np.random.default_rng(1)
     codes = {name: random.integers(len(values), size=SIZE) for name, values in VALUES.items()}
-    occupation = (random.random((SIZE, 1)) > OCCUPATION_SHARES.cumsum(axis=1)[codes["gender"], :-1]).sum(
-        axis=1
-    )
-    plain, subtle = random.normal(size=(2, SIZE))
-    odds = 0.2 + plain + subtle
-    scores = {
-        "simple": 0.17 + 0.85 * plain,
-        "revised": odds,
-        "current": odds + TILT[codes["gender"], codes["age"]],
+    columns = {name: pa.array(values).take(codes[name]) for name, values in VALUES.items()}
+
+    cumulative_shares = OCCUPATION_SHARES.cumsum(axis=1)[codes["gender"], :-1]
+    occupation = (random.random((SIZE, 1)) > cumulative_shares).sum(axis=1)
+    columns["occupation"] = pa.array(OCCUPATIONS).take(occupation)
+
+    plain_merit, subtle_merit = random.normal(size=(2, SIZE))
+    true_log_odds = 0.2 + plain_merit + subtle_merit
+    columns["repaid"] = random.random(SIZE) < special.expit(true_log_odds)
+    log_odds_by_model = {
+        "simple": 0.17 + 0.85 * plain_merit,
+        "revised": true_log_odds,
+        "current": true_log_odds + TILT[codes["gender"], codes["age"]],
     }
-    return pa.table(
-        {
-            **{name: pa.array(values).take(codes[name]) for name, values in VALUES.items()},
-            "occupation": pa.array(OCCUPATIONS).take(occupation),
-            "repaid": random.random(SIZE) < special.expit(odds),
-            **{name: special.expit(score).round(3) for name, score in scores.items()},
-        }
-    )
+    for model, log_odds in log_odds_by_model.items():
+        columns[model] = special.expit(log_odds).round(3)
+    return pa.table(columns)

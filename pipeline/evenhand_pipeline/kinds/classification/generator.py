@@ -17,33 +17,51 @@ PAPERS_GROUPS = (
 
 
 class GroupRecipe(Parameters):
+    """One group's size and labels."""
+
     share: float = Field(1, gt=0)  # shares are scaled to sum 1
     rate: float = Field(0.5, ge=0, le=1)  # P(Y = 1), before any flip
     flip_up: float = Field(0, ge=0, le=1)  # the chance that a 0 becomes 1
-    flip_down: float = Field(0, ge=0, le=1)
+    flip_down: float = Field(0, ge=0, le=1)  # the chance that a 1 becomes 0
 
 
 def generate_table(recipe: TableRecipe) -> dict[str, pa.Table]:
+    """Returns a table of people, by the name of its file."""
     specs = [Spec.parse(text, option("groups")) for text in recipe.groups or PAPERS_GROUPS]
-    groups, values = [GroupRecipe.from_spec(spec) for spec in specs], [spec.name.split("+") for spec in specs]
-    for spec, own in zip(specs, values, strict=True):
-        if len(own) != len(recipe.sensitive) or not all(own) or values.count(own) > 1:
-            example = "+".join(f"a {name}" for name in recipe.sensitive)
-            raise EvenhandError(f"{spec.place}: give each {option('groups')} once, starting with {example}.")
-    random, size = np.random.default_rng(recipe.seed), recipe.rows
-    share, rate, up, down = np.array([(g.share, g.rate, g.flip_up, g.flip_down) for g in groups]).T
-    member = random.choice(len(groups), size, p=share / share.sum())
-    label = random.random(size) < rate[member]
-    label ^= random.random(size) < np.where(label, down[member], up[member])
+    groups = [GroupRecipe.from_spec(spec) for spec in specs]
+    group_values = _values_of_groups(specs, recipe.sensitive)
+    shares = np.array([group.share for group in groups])
+    rates = np.array([group.rate for group in groups])
+    flips_up = np.array([group.flip_up for group in groups])
+    flips_down = np.array([group.flip_down for group in groups])
+
+    random = np.random.default_rng(recipe.seed)
+    size = recipe.rows
+    group_of = random.choice(len(groups), size, p=shares / shares.sum())
+    label = random.random(size) < rates[group_of]
+    flipped = random.random(size) < np.where(label, flips_down[group_of], flips_up[group_of])
+    label ^= flipped
 
     columns = {"id": np.arange(1, size + 1)}
-    columns |= {
-        name: pa.array(own).take(member)
-        for name, own in zip(recipe.sensitive, zip(*values, strict=True), strict=True)
-    }
+    for position, attribute in enumerate(recipe.sensitive):
+        columns[attribute] = pa.array([values[position] for values in group_values]).take(group_of)
     for number, eps in enumerate(np.resize(recipe.eps, recipe.features), 1):
-        columns[f"x{number}"] = (label == (random.random(size) < 0.5 + eps)).astype(np.int8)
+        equals_label = random.random(size) < 0.5 + eps
+        columns[f"x{number}"] = (label == equals_label).astype(np.int8)
     if recipe.proxy is not None:  # the first attribute's code, or else that of someone at random
-        codes = np.unique([own[0] for own in values], return_inverse=True)[1][member]
-        columns["proxy"] = np.where(random.random(size) < recipe.proxy, codes, random.permutation(codes))
-    return {"table": pa.table(columns | {"label": label.astype(np.int8)})}
+        _, code_of_group = np.unique([values[0] for values in group_values], return_inverse=True)
+        codes = code_of_group[group_of]
+        gives_away = random.random(size) < recipe.proxy
+        columns["proxy"] = np.where(gives_away, codes, random.permutation(codes))
+    columns["label"] = label.astype(np.int8)
+    return {"table": pa.table(columns)}
+
+
+def _values_of_groups(specs: list[Spec], attributes: tuple[str, ...]) -> list[list[str]]:
+    """Returns each group's value of each attribute."""
+    group_values = [spec.name.split("+") for spec in specs]
+    for spec, values in zip(specs, group_values, strict=True):
+        if len(values) != len(attributes) or not all(values) or group_values.count(values) > 1:
+            example = "+".join(f"a {name}" for name in attributes)
+            raise EvenhandError(f"{spec.place}: give each group once, starting with {example}.")
+    return group_values

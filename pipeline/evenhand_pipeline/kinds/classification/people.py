@@ -1,72 +1,68 @@
-"""The people of a table of decisions: their ids, and their attributes from it and from a second file."""
+"""The people of a table: their ids, and their attributes from it and from any second table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evenhand_pipeline.kinds.classification.joining import Join
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
-from evenhand_pipeline.reading.subjects import examples, row_numbers
+from evenhand_pipeline.reading.subjects import row_numbers
 from evenhand_pipeline.reading.table import Column, Table
-from evenhand_warehouse.errors import EvenhandError, find, listing
-from evenhand_warehouse.messages import Notes, option
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.errors import find
+from evenhand_warehouse.messages import Notes
 
 
-def read_people(
-    data: Table, second: Table | None, chosen_id: str | None, used: Sequence[Column], notes: Notes
-) -> tuple[pa.Array, dict[str, pa.Array]]:
-    """`used` are the columns of outcomes, which are no attributes under any repeat of their names."""
-    name = chosen_id or ("id" if second is None else _shared_id(data, second))
-    key = data.column(name, "id") if chosen_id or second else data.usual_column([name])
-    ids = casts.as_unique_ids(key) if key else _rows_in_the_file(data)
-    taken = {column.name.casefold() for column in (key, *used) if column}
-    attributes = read_attributes([c for c in data.columns if c.name.casefold() not in taken], notes)
-    if second is None:
-        return ids, attributes
+class People(NamedTuple):
+    ids: pa.Array
+    attributes: dict[str, pa.Array]
 
-    other_ids = casts.as_unique_ids(second.column(name, "id"))
-    rows = pc.index_in(ids, other_ids)
-    if rows.null_count == len(ids):
-        raise EvenhandError(
-            f"{second.name}: none of its ids {examples(other_ids)} is in {data.name} {examples(ids)}."
-            f" Ids must be spelled alike in both; choose their column with {option('id')}."
-        )
-    unmatched = (
-        (data, second, ids.filter(rows.is_null()), "kept with missing attributes"),
-        (second, data, other_ids.filter(pc.invert(pc.is_in(other_ids, ids))), "left out"),
-    )
-    for own, other, lone, fate in unmatched:
-        if len(lone):
-            notes.add(
-                f"{own.name}: {counted(len(lone), 'row')} unmatched in {other.name}, {fate}:"
-                f" {examples(lone)}."
-            )
-    for attribute, values in read_attributes(
-        [c for c in second.columns if c.name.casefold() not in taken], notes
-    ).items():
-        if find(attribute, attributes):
-            notes.add(f"Both files give {attribute}, and that of {data.name} is used.")
+
+def id_column(data: Table, name: str | None) -> Column | None:
+    """Returns the column of that name, or else any that is called id."""
+    if name:
+        return data.column(name, "id")
+    return data.usual_column(["id"])
+
+
+def read_people(data: Table, ids: Column | None, *, not_attributes: Sequence[Column], notes: Notes) -> People:
+    """Reads each row's id and attributes.
+
+    Args:
+        data: A row for each person.
+        ids: Its column of ids. Without one, a person's id is the number of their row.
+        not_attributes: Its columns of outcomes. Others of the same name are no attributes either.
+        notes: Gathers what was decided about the columns.
+    """
+    names = [column.name for column in not_attributes]
+    if ids is None:
+        return People(_row_numbers(data), _attributes_other_than(names, data, notes))
+    return People(casts.as_unique_ids(ids), _attributes_other_than([ids.name, *names], data, notes))
+
+
+def read_joined_people(data: Table, join: Join, *, not_attributes: Sequence[Column], notes: Notes) -> People:
+    """Like `read_people`, and adds the attributes that only the second table has."""
+    people = read_people(data, id_column(data, join.id_name), not_attributes=not_attributes, notes=notes)
+    rows = join.matching_rows(data, people.ids, notes)
+    names = [join.id_name or "id", *(column.name for column in not_attributes)]
+    for name, values in _attributes_other_than(names, join.second, notes).items():
+        if find(name, people.attributes):
+            notes.add(f"Both files give {name}, and that of {data.name} is used.")
         else:
-            attributes[attribute] = values.take(rows)
-    return ids, attributes
+            people.attributes[name] = values.take(rows)
+    return people
 
 
-def _rows_in_the_file(data: Table) -> pa.Array:
-    return row_numbers(len(data)) if data.kept is None else pc.add(data.kept, 1).cast(pa.string())
+def _attributes_other_than(names: Collection[str], table: Table, notes: Notes) -> dict[str, pa.Array]:
+    left_out = {name.casefold() for name in names}
+    columns = [column for column in table.columns if column.name.casefold() not in left_out]
+    return read_attributes(columns, notes)
 
 
-def _shared_id(data: Table, second: Table) -> str:
-    shared = [name for name in data.names if name and find(name, second.names)]
-    likely = (
-        [find("id", shared) or ""]
-        if find("id", shared)
-        else [n for n in shared if n.lower().endswith(("_id", " id"))]
-    )
-    if len(likely) != 1:
-        raise EvenhandError(
-            f"{second.name} is joined to {data.name} by id. Name a column that both have with {option('id')}; they"
-            f" share: {listing(shared) or 'none'}."
-        )
-    return likely[0]
+def _row_numbers(data: Table) -> pa.Array:
+    """Returns each row's number in the table as it was given, before any row was left out."""
+    if data.kept is None:
+        return row_numbers(len(data))
+    return pc.add(data.kept, 1).cast(pa.string())

@@ -1,13 +1,14 @@
 """The options that build an audit of decisions, and those that generate a table of people."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from evenhand_pipeline.options import DatasetKey, sensitive_among
 from evenhand_pipeline.reading.conventions import Conventions
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.kinds.classification.facts import Task
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Seed
 from evenhand_warehouse.requests.option import RARE, Box, Option
@@ -24,11 +25,16 @@ from evenhand_warehouse.requests.shapes import (
     Values,
 )
 
+# The names by which columns are found when no option names them.
+LABELS = ("label", "y_true")
+PREDICTIONS = ("prediction", "y_pred")
+SCORES = ("score", "y_score")
+
 MAX_GENERATED_VALUES = 500_000_000
 
 # An experiment has these too.
-Task = Annotated[
-    Literal["classification", "regression"],
+TaskOption = Annotated[
+    Task,
     Option("Task", "Whether outcomes are yes or no, or amounts.", box=RARE),
 ]
 Adverse = Annotated[
@@ -43,6 +49,8 @@ def positive_among(*columns: str) -> Option:
 
 
 class ClassifyRequest(Conventions):
+    """The options of an audit of decisions or scores that have already been made."""
+
     data: Annotated[
         Table, Option("Table of people", "A row for each person: attributes, and a decision or a score.")
     ] = None
@@ -66,7 +74,8 @@ class ClassifyRequest(Conventions):
         Values,
         Option(
             "Threshold",
-            "Scores of this much or more are positive; or give median. One, or one for each column of scores.",
+            "Scores of this much or more are positive; or give median. One, or one for each column of"
+            " scores.",
             metavar="X|median",
             box=Box(control="words"),
         ),
@@ -87,10 +96,12 @@ class ClassifyRequest(Conventions):
     weight: Annotated[
         Column, Option("Weight", "The column of survey weights.", box=Box(of=("data",), rare=True))
     ] = None
-    task: Task = "classification"
+    task: TaskOption = "classification"
 
 
 class TableRecipe(Request):
+    """The options of a generated table of people."""
+
     rows: Annotated[
         int, Field(ge=1), Option("People", "The number of people.", box=Box(default=20_000, most=2_000_000))
     ] = 1_000_000
@@ -118,7 +129,8 @@ class TableRecipe(Request):
         Texts,
         Option(
             "Groups",
-            "A value of each attribute, joined by +, and its chances: woman:share=0.4,rate=0.3,flip_up=0,flip_down=0.1.",
+            "A value of each attribute, joined by +, and its chances:"
+            " woman:share=0.4,rate=0.3,flip_up=0,flip_down=0.1.",
             metavar="SPEC",
             flag="group",
         ),
@@ -133,13 +145,14 @@ class TableRecipe(Request):
             )
         if self.rows * (self.features + 3) > MAX_GENERATED_VALUES:
             raise EvenhandError(
-                f"{option('rows')} times {option('features')} is over {MAX_GENERATED_VALUES:,}, the limit. Lower"
-                " one of them."
+                f"{option('rows')} times {option('features')} is over {MAX_GENERATED_VALUES:,}, the limit."
+                " Lower one of them."
             )
         features = [f"x{number}" for number in range(1, self.features + 1)]
         names = [*self.sensitive, "id", "label", "proxy", *features]
         if len(set(names)) < len(names) or not self.sensitive:
             raise EvenhandError(
-                f"{option('sensitive')}: give names that differ from each other, and from id, label, proxy and x1."
+                f"{option('sensitive')}: give names that differ from each other, and from id, label, proxy"
+                " and x1."
             )
         return self

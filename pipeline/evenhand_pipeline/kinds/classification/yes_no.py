@@ -1,9 +1,9 @@
 """Columns of outcomes as yes or no. A value whose meaning is unclear is refused, never taken for a no."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,44 +16,77 @@ from evenhand_pipeline.reading.yes_no import NO, YES, plain_spelling, plain_valu
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes, option
 
-WORDS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
-MAX_CLASSES = 100
+IS_YES = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
 NO_ANSWERS = {"unknown", "missing", "error", "-", "--", "."}
+MAX_CLASSES = 100
+MAX_SPELLINGS = 10 * MAX_CLASSES
+
+Role = Literal["label", "prediction"]
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class ClassColumn:
+    """A column of a few distinct values.
+
+    Attributes:
+        column: As it was read.
+        role: What it holds.
+        codes: Each row's index into the two lists.
+        spellings: Its distinct values, as they are written.
+        values: The same in their plain spelling. None is missing.
+    """
+
     column: Column
-    role: str  # "label" or "prediction"
-    codes: pa.Array  # of each row, into the two lists
-    written: list[str]
-    values: list[str | None]  # plainly spelled; None is missing
+    role: Role
+    codes: pa.Array
+    spellings: list[str]
+    values: list[str | None]
 
     @classmethod
-    def of(cls, column: Column, role: str) -> Self:
+    def of(cls, column: Column, role: Role) -> Self:
+        """Reads a column, and refuses one of scores or amounts, or with a missing prediction."""
         encoded = as_text(column).fill_null("").dictionary_encode()
-        spellings = visible(encoded.dictionary[: 10 * MAX_CLASSES])
-        outcome = cls(column, role, encoded.indices, spellings.to_pylist(), plain_values(column, spellings))
-        outcome._refuse_what_is_no_class()
-        return outcome
+        spellings = visible(encoded.dictionary[:MAX_SPELLINGS])
+        class_column = cls(
+            column=column,
+            role=role,
+            codes=encoded.indices,
+            spellings=spellings.to_pylist(),
+            values=plain_values(column, spellings),
+        )
+        class_column._refuse_what_is_no_class()
+        return class_column
 
     @property
     def classes(self) -> set[str]:
         return {value for value in self.values if value is not None}
 
-    def fault(self, code: int, message: str) -> EvenhandError:
-        row = first(pc.equal(self.codes, code))
-        return self.column.table.fault(
-            row, f'the {self.role} "{self.written[code]}" in {self.column.name} {message}'
-        )
+    @property
+    def written_classes(self) -> list[str]:
+        return [spelling for spelling, value in zip(self.spellings, self.values, strict=True) if value]
 
     @property
-    def numeric_remedy(self) -> str:
-        score = (
-            f"If it is a score, give it as {option('score', self.column.name)} with {option('threshold')}. "
-            * (self.role != "label")
+    def first_unclear(self) -> int:
+        """The code of the first value that is no word for yes or no, or else of the first value."""
+        for code, value in enumerate(self.values):
+            if value and value not in IS_YES:
+                return code
+        return 0
+
+    @property
+    def advice_on_numbers(self) -> str:
+        as_amount = f"If it is an amount, add {option('task', 'regression')}."
+        if self.role == "label":
+            return as_amount
+        as_score = f"If it is a score, give it as {option('score', self.column.name)}"
+        return f"{as_score} with {option('threshold')}. {as_amount}"
+
+    def fault(self, code: int, message: str) -> EvenhandError:
+        """Returns an error about a value, placed at the first row that has it."""
+        row = first(pc.equal(self.codes, code))
+        return self.column.table.fault(
+            row, f'the {self.role} "{self.spellings[code]}" in {self.column.name} {message}'
         )
-        return f"{score}If it is an amount, add {option('task', 'regression')}."
 
     def _refuse_what_is_no_class(self) -> None:
         if self.role == "prediction" and None in self.values:
@@ -61,100 +94,165 @@ class Outcome:
             raise self.column.table.fault(
                 row,
                 f"the prediction in {self.column.name} is missing, and will not be counted as a rejection."
-                f' Fill it in, give "(blank)" to {option("exclude")} to leave out such rows, or choose another column'
-                f" with {option('prediction')}.",
+                f' Fill it in, give "(blank)" to {option("exclude")} to leave out such rows, or choose'
+                f" another column with {option('prediction')}.",
             )
         for code, value in enumerate(self.values):
-            if value and re.match(NUMBER, value) and not float(value).is_integer():
-                raise self.fault(code, f"is no yes or no. {self.numeric_remedy}")
-        if len(self.classes) > MAX_CLASSES or len(self.values) == 10 * MAX_CLASSES:
+            if value and _is_number(value) and not float(value).is_integer():
+                raise self.fault(code, f"is no yes or no. {self.advice_on_numbers}")
+        if len(self.classes) > MAX_CLASSES or len(self.values) == MAX_SPELLINGS:
             raise self.fault(
-                0, f"is one of over {MAX_CLASSES} values, too many to be classes. {self.numeric_remedy}"
+                0, f"is one of over {MAX_CLASSES} values, too many to be classes. {self.advice_on_numbers}"
             )
 
 
-def _refuse_false_negatives(outcome: Outcome, outcomes: Sequence[Outcome], wanted: str | None) -> None:
-    """--positive makes every other value a no, which these must not become."""
-    yes_and_no = {WORDS.get(value) for value in outcome.classes} >= {True, False}
-    for code, value in enumerate(outcome.values):
-        if value != wanted and (value in NO_ANSWERS or (value == "none" and yes_and_no)):
-            remedy = (
-                "Leave it empty if it is not known"
-                if outcome.role == "label"
-                else f"Give it to {option('exclude')}"
-            )
-            raise outcome.fault(code, f"will not be counted as a no. {remedy}, or write what was decided.")
-    words = [code for code, value in enumerate(outcome.values) if value and not re.match(NUMBER, value)]
-    if (
-        wanted
-        and re.match(NUMBER, wanted)
-        and len(outcome.classes) - len(words) >= 2
-        and words
-        and not outcome.classes <= set(WORDS)
-    ):
-        raise outcome.fault(
-            words[0],
-            f"is among numbers, and will not be counted as a no. Give it to {option('missing')}, or remove the row.",
-        )
-    numbers = all(re.match(NUMBER, value) for value in outcome.classes)
-    if (
-        numbers
-        and len(outcome.classes) > 2
-        and any(o.role == "label" and len(o.classes) == 2 for o in outcomes)
-    ):
-        code = next(code for code, value in enumerate(outcome.values) if value and value not in WORDS)
-        raise outcome.fault(
-            code, f"is one of {len(outcome.classes)} numbers, and the label has two. {outcome.numeric_remedy}"
-        )
+@dataclass(frozen=True)
+class _Positive:
+    """The value that the user named as the positive one.
+
+    Attributes:
+        written: As they wrote it.
+        value: In its plain spelling.
+        vocabulary: Every class of the columns in which it occurs.
+    """
+
+    written: str
+    value: str
+    vocabulary: set[str]
 
 
-def read_yes_no(outcomes: Sequence[Outcome], positive: str | None, notes: Notes) -> list[pa.Array]:
-    """The columns are read together, since one may never take the positive value that another shows."""
-    wanted = None if positive is None else plain_spelling(positive)
-    naming = [outcome for outcome in outcomes if wanted in outcome.classes]
-    vocabulary = set().union(*(outcome.classes for outcome in naming))
-    all_yes_no = all(outcome.classes <= set(WORDS) for outcome in outcomes)
-    if wanted is not None and not naming and not (wanted in WORDS and all_yes_no):
-        known = listing(
-            dict.fromkeys(w for o in outcomes for w, v in zip(o.written, o.values, strict=True) if v)
-        )
+def read_yes_no(columns: Sequence[ClassColumn], positive: str | None, notes: Notes) -> list[pa.Array]:
+    """Returns each column as true, false, or null where it is missing.
+
+    The columns are read together, since one may never take the positive value that another shows.
+
+    Args:
+        columns: Of predictions and labels.
+        positive: The value that is a yes. Without it, every value must be a word for yes or no.
+        notes: Is told which values were taken for which.
+    """
+    named = None if positive is None else _find_positive(positive, columns)
+    label_is_binary = any(column.role == "label" and len(column.classes) == 2 for column in columns)
+    answers = []
+    for column in columns:
+        _refuse_no_answers(column, named)
+        if named:
+            _refuse_words_among_numbers(column, named)
+        if label_is_binary:
+            _refuse_scores(column)
+        if named:
+            is_yes = _meanings_beside(named, column)
+            _note_meanings(column, is_yes, notes)
+        else:
+            is_yes = _plain_meanings(column)
+        by_code = [None if value is None else is_yes[value] for value in column.values]
+        answers.append(pa.array(by_code, pa.bool_()).take(column.codes))
+    return answers
+
+
+def _is_number(text: str) -> bool:
+    return re.match(NUMBER, text) is not None
+
+
+def _are_yes_or_no(values: Collection[str]) -> bool:
+    return all(value in IS_YES for value in values)
+
+
+def _find_positive(written: str, columns: Sequence[ClassColumn]) -> _Positive:
+    value = plain_spelling(written)
+    vocabulary: set[str] = set()
+    for column in columns:
+        if value in column.classes:
+            vocabulary |= column.classes
+    # Among words for yes and no, any such word will do: "true" names "1".
+    has_a_synonym = value in IS_YES and all(_are_yes_or_no(column.classes) for column in columns)
+    if not vocabulary and not has_a_synonym:
+        choices = []
+        for column in columns:
+            choices += column.written_classes
         raise EvenhandError(
-            f'{option("positive")}: no label or prediction is "{positive}". Choose from: {known}.'
+            f'{option("positive")}: no label or prediction is "{written}". Choose from:'
+            f" {listing(dict.fromkeys(choices))}."
+        )
+    return _Positive(written, value, vocabulary)
+
+
+def _plain_meanings(column: ClassColumn) -> dict[str, bool]:
+    """Returns whether each class is a yes, when no value is named as positive."""
+    if _are_yes_or_no(column.classes):
+        return {value: IS_YES[value] for value in column.classes}
+    code = column.first_unclear
+    message = (
+        f"is no yes or no. Name the positive one of {listing(column.written_classes)} with"
+        f" {option('positive')}, and all the others count as a no."
+    )
+    if _is_number(column.spellings[code]):
+        message += f" {column.advice_on_numbers}"
+    raise column.fault(code, message)
+
+
+def _meanings_beside(positive: _Positive, column: ClassColumn) -> dict[str, bool]:
+    """Returns whether each class is a yes, given the value that is named as positive."""
+    classes = column.classes
+    if _are_yes_or_no({*classes, positive.value, *positive.vocabulary}):
+        return {value: IS_YES[value] == IS_YES[positive.value] for value in classes}
+    if classes and classes <= positive.vocabulary:
+        return {value: value == positive.value for value in classes}
+    # Where the positive value is a word for no, such as 0, another column's yes could mean either.
+    if _are_yes_or_no(classes) and positive.value not in NO:
+        return {value: IS_YES[value] for value in classes}
+    raise column.fault(
+        column.first_unclear,
+        f"is unclear: none of {listing(column.written_classes)} is the positive value,"
+        f" {option('positive', positive.written)}. Spell them alike.",
+    )
+
+
+def _note_meanings(column: ClassColumn, is_yes: dict[str, bool], notes: Notes) -> None:
+    yeses = sorted(value for value in is_yes if is_yes[value])
+    noes = sorted(value for value in is_yes if not is_yes[value])
+    advice = ""
+    if column.role == "prediction" and len(noes) > 1:
+        advice = f"Give any that is no decision to {option('exclude')}."
+    notes.add(
+        f"{column.column.where}: {listing(yeses) or 'nothing'} is positive, and"
+        f" {listing(noes) or 'nothing'} negative.",
+        advice=advice,
+    )
+
+
+def _refuse_no_answers(column: ClassColumn, positive: _Positive | None) -> None:
+    """Refuses a word such as "unknown", which naming a positive value would turn into a no."""
+    no_answers = set(NO_ANSWERS)
+    if column.classes.intersection(YES) and column.classes.intersection(NO):
+        no_answers.add("none")  # elsewhere it may be what was decided
+    if positive:
+        no_answers.discard(positive.value)
+    remedy = f"Give it to {option('exclude')}"
+    if column.role == "label":
+        remedy = "Leave it empty if it is not known"
+    for code, value in enumerate(column.values):
+        if value in no_answers:
+            raise column.fault(code, f"will not be counted as a no. {remedy}, or write what was decided.")
+
+
+def _refuse_words_among_numbers(column: ClassColumn, positive: _Positive) -> None:
+    """Refuses a stray word in a column whose classes are numbers, which would turn into a no."""
+    if not _is_number(positive.value) or _are_yes_or_no(column.classes):
+        return
+    words = [code for code, value in enumerate(column.values) if value and not _is_number(value)]
+    if words and len(column.classes) - len(words) >= 2:
+        raise column.fault(
+            words[0],
+            f"is among numbers, and will not be counted as a no. Give it to {option('missing')}, or remove"
+            " the row.",
         )
 
-    def meanings(outcome: Outcome) -> dict[str, bool]:
-        _refuse_false_negatives(outcome, outcomes, wanted)
-        yes_no = outcome.classes <= set(WORDS)
-        if yes_no and (wanted is None or (wanted in WORDS and vocabulary <= set(WORDS))):
-            return {value: WORDS[value] == WORDS[wanted or "yes"] for value in outcome.classes}
-        if outcome in naming or (outcome.classes and outcome.classes <= vocabulary):
-            return {value: value == wanted for value in outcome.classes}
-        if yes_no and WORDS.get(wanted or "", True):  # beside --positive 0, a yes could mean either
-            return {value: WORDS[value] for value in outcome.classes}
-        code = next((code for code, value in enumerate(outcome.values) if value and value not in WORDS), 0)
-        found = listing(text for text, value in zip(outcome.written, outcome.values, strict=True) if value)
-        if wanted is not None:
-            raise outcome.fault(
-                code, f"is unclear: none of {found} is the {option('positive', positive)}. Spell them alike."
-            )
-        numeric = f" {outcome.numeric_remedy}" if re.match(NUMBER, outcome.written[code]) else ""
-        raise outcome.fault(
-            code,
-            f"is no yes or no. Name the positive one of {found} with {option('positive')}, and all the others count as"
-            f" a no.{numeric}",
-        )
 
-    columns = []
-    for outcome in outcomes:
-        meaning = meanings(outcome)
-        if wanted is not None:
-            yes, no = (
-                listing(sorted(v for v in meaning if meaning[v] == side)) or "nothing"
-                for side in (True, False)
-            )
-            several = outcome.role == "prediction" and list(meaning.values()).count(False) > 1
-            hint = f" Give any that is no decision to {option('exclude')}." * several
-            notes.add(f"{outcome.column.where}: {yes} is positive, and {no} negative.{hint}")
-        flags = pa.array([None if value is None else meaning[value] for value in outcome.values], pa.bool_())
-        columns.append(flags.take(outcome.codes))
-    return columns
+def _refuse_scores(column: ClassColumn) -> None:
+    """Refuses several whole numbers beside a label of two, since they are probably a score."""
+    if len(column.classes) > 2 and all(_is_number(value) for value in column.classes):
+        raise column.fault(
+            column.first_unclear,
+            f"is one of {len(column.classes)} numbers, and the label has two. {column.advice_on_numbers}",
+        )

@@ -1,1 +1,1 @@
-"""Questions that only a classifier, or a regression, can answer."""
+"""Questions that only decisions, or predicted amounts, can answer."""

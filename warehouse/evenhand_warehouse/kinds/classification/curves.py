@@ -5,112 +5,165 @@ None of it depends on the threshold, so it is worked out once and kept.
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import special
 
 from evenhand_warehouse.groups.cells import Cells, key_columns
-from evenhand_warehouse.statistics.intervals import ALPHA, Estimate
-from evenhand_warehouse.statistics.tally import Floats, Tally, divide
+from evenhand_warehouse.kinds.classification.predictions import Predictions
+from evenhand_warehouse.kinds.classification.roc import Roc, roc_of
+from evenhand_warehouse.statistics.intervals import Estimate
+from evenhand_warehouse.statistics.tally import Floats, Integers, Tally, divide
 
-if TYPE_CHECKING:
-    from evenhand_warehouse.kinds.classification.outcomes import Decisions
-
-HISTOGRAM_BINS, CALIBRATION_BINS, ROC_POINTS, STOPS = 20, 10, 80, 50
+HISTOGRAM_BINS = 20
+CALIBRATION_BINS = 10
+MAX_STOPS = 50
 
 
 @dataclass(frozen=True)
 class ScoreCurves:
+    """Each table here has a row for each group, and a column for each bin.
+
+    Attributes:
+        auc: Of each group.
+        centres: Of the histogram's bins.
+        shares: Of each group in each of the histogram's bins.
+        roc: Each group's false and true positive rates.
+        mean_scores: Of each group in each tenth of the scores.
+        outcomes: The true outcomes of each group in each tenth of the scores.
+        stops: The thresholds worth trying.
+    """
+
     auc: Estimate
-    centres: Floats  # of the histogram's bins
-    shares: Floats  # of each group in each bin
-    roc: list[tuple[Floats, Floats]]  # each group's false and true positive rates
-    mean_scores: Floats  # of each group in each tenth of the scores
-    outcomes: Tally  # the same shape
-    stops: list[float]  # thresholds worth trying
+    centres: Floats
+    shares: Floats
+    roc: list[tuple[Floats, Floats]]
+    mean_scores: Floats
+    outcomes: Tally
+    stops: list[float]
 
 
-def score_curves(decisions: "Decisions", cells: Cells) -> ScoreCurves:
+@dataclass(frozen=True)
+class _Scores:
+    """Everyone's scores, in order of their group and then of their score."""
+
+    group_count: int
+    groups: Integers
+    scores: Floats
+    labels: Floats  # NaN where the true outcome is not known
+    weights: Floats
+    rising: Floats  # all of the scores, whatever their group
+    distinct: Floats
+
+    @property
+    def are_few(self) -> bool:
+        """Whether each distinct score can have a bin of its own."""
+        return len(self.distinct) <= HISTOGRAM_BINS
+
+    def cells(self, cuts: Floats) -> Integers:
+        """Returns each person's place in a flat table of groups by the bins between `cuts`."""
+        return self.groups * (len(cuts) + 1) + np.searchsorted(cuts, self.scores, side="right")
+
+    def totals(self, values: Floats, cells: Integers, bin_count: int) -> Floats:
+        """Returns the sum of the people's `values` in each group and bin."""
+        sums = np.bincount(cells, values, self.group_count * bin_count)
+        return sums.astype(float).reshape(self.group_count, bin_count)
+
+
+def score_curves(decisions: Predictions, cells: Cells) -> ScoreCurves:
+    """Returns the curves of a model that has scores, for the groups of `cells`."""
     key = ("curves", decisions.model.file, decisions.condition, cells.partitions)
     return decisions.run.remember(key, lambda: _compute(decisions, cells))
 
 
-def _compute(decisions: "Decisions", cells: Cells) -> ScoreCurves:
+def _compute(decisions: Predictions, cells: Cells) -> ScoreCurves:
+    people = _read_scores(decisions, cells)
+    rocs = _rocs(people)
+    centres, shares = _histogram(people, probabilities=decisions.model_facts.probabilities)
+    mean_scores, outcomes = _calibration(people)
+    return ScoreCurves(
+        auc=Estimate(*np.array([roc.auc for roc in rocs]).T),
+        centres=centres,
+        shares=shares,
+        roc=[(roc.false_positive_rates, roc.true_positive_rates) for roc in rocs],
+        mean_scores=mean_scores,
+        outcomes=outcomes,
+        stops=_stops(people),
+    )
+
+
+def _read_scores(decisions: Predictions, cells: Cells) -> _Scores:
     rows = decisions.select(
         f"{key_columns(cells.partitions)}, score, label::INT AS label, coalesce(weight, 1) AS weight"
     )
-    group, size = cells.locate(rows), len(cells.sizes)
-    score, label, weight = (np.asarray(rows[name], float) for name in ("score", "label", "weight"))
-    order = np.argsort(score)
-    ranked = score[order]
-    distinct = ranked[np.r_[True, np.diff(ranked) > 0]]
-    order = order[np.argsort(group[order].astype(np.uint16), kind="stable")]
-    group, score, label, weight = group[order], score[order], label[order], weight[order]
-
-    spans = [slice(*ends) for ends in pairwise(np.searchsorted(group, np.arange(size + 1)))]
-    ranking = [_ranking(score[span], label[span], weight[span]) for span in spans]
-
-    def table(bins: Floats, count: int, values: Floats) -> Floats:
-        return (
-            np.bincount(group * count + bins.astype(int), values, size * count)
-            .astype(float)
-            .reshape(size, count)
-        )
-
-    few = len(distinct) <= HISTOGRAM_BINS
-    # The outer bins take in the furthest hundredths, or one outlier would flatten the picture.
-    ends = np.quantile(ranked, [0.01, 0.99]) if not decisions.model.facts["probabilities"] else (0, 1)
-    edges = np.linspace(*ends, HISTOGRAM_BINS + 1)  # type: ignore[call-overload]
-    centres = distinct if few else (edges[1:] + edges[:-1]) / 2
-    held = table(
-        np.searchsorted(distinct[1:] if few else edges[1:-1], score, side="right").astype(float),
-        len(centres),
-        weight,
-    )
-
-    deciles = np.unique(np.quantile(ranked, np.arange(1, CALIBRATION_BINS) / CALIBRATION_BINS))
-    cuts = distinct[1:] if few else deciles
-    tenth, known, yes = (
-        np.searchsorted(cuts, score, side="right").astype(float),
-        ~np.isnan(label),
-        weight * (label == 1),
-    )
-    parts = (known * 1.0, yes, yes, weight * known, weight**2 * known)
-    outcomes = Tally(*(table(tenth, len(cuts) + 1, part) for part in parts))
-    quantiles = np.quantile(ranked, np.linspace(0, 1, STOPS + 1))
-    stops = distinct if len(distinct) <= STOPS else np.unique([float(f"{value:.3g}") for value in quantiles])
-    return ScoreCurves(
-        auc=Estimate(*np.array([auc for auc, _ in ranking]).T),
-        centres=centres,
-        shares=divide(held, held.sum(axis=1, keepdims=True)),
-        roc=[roc for _, roc in ranking],
-        mean_scores=divide(table(tenth, len(cuts) + 1, weight * known * score), outcomes.weight),
-        outcomes=outcomes,
-        stops=stops.tolist(),
+    groups = cells.locate(rows)
+    scores = np.asarray(rows["score"], float)
+    by_score = np.argsort(scores)
+    rising = scores[by_score]
+    # numpy sorts 16-bit numbers by radix, which is several times as fast.
+    order = by_score[np.argsort(groups[by_score].astype(np.uint16), kind="stable")]
+    return _Scores(
+        group_count=len(cells.sizes),
+        groups=groups[order],
+        scores=scores[order],
+        labels=np.asarray(rows["label"], float)[order],
+        weights=np.asarray(rows["weight"], float)[order],
+        rising=rising,
+        distinct=rising[np.r_[True, np.diff(rising) > 0]],
     )
 
 
-def _ranking(
-    score: Floats, label: Floats, weight: Floats
-) -> tuple[tuple[float, float, float], tuple[Floats, Floats]]:
-    """One group's AUC with DeLong's limits, and its ROC. Scores rise, and a tie counts a half."""
-    positive, negative = weight * (label == 1), weight * (label == 0)
-    if not positive.any() or not negative.any():
-        return (np.nan, np.nan, np.nan), (np.array([]), np.array([]))
-    positive, negative = positive / positive.sum(), negative / negative.sum()
-    tie = np.cumsum(np.r_[0, np.diff(score) > 0])
-    ups, downs = np.bincount(tie, positive), np.bincount(tie, negative)
-    beats, beaten = (np.cumsum(downs) - downs / 2)[tie], (1 - np.cumsum(ups) + ups / 2)[tie]
-    auc = float(np.clip(positive @ beats, 0, 1))
-    variance = sum(
-        divide(share**2 @ (placed - auc) ** 2, np.round(1 - share @ share, 12))
-        for share, placed in ((positive, beats), (negative, beaten))
+def _rocs(people: _Scores) -> list[Roc]:
+    starts = np.searchsorted(people.groups, np.arange(people.group_count + 1))
+    return [
+        roc_of(people.scores[start:end], people.labels[start:end], people.weights[start:end])
+        for start, end in pairwise(starts)
+    ]
+
+
+def _histogram(people: _Scores, *, probabilities: bool) -> tuple[Floats, Floats]:
+    """Returns the centres of the bins, and each group's share in each."""
+    if people.are_few:
+        centres = people.distinct
+        cuts = people.distinct[1:]
+    else:
+        lowest, highest = 0.0, 1.0
+        if not probabilities:
+            # The outer bins take in the furthest hundredths, or one outlier would flatten the picture.
+            lowest, highest = np.quantile(people.rising, [0.01, 0.99])
+        edges = np.linspace(lowest, highest, HISTOGRAM_BINS + 1)
+        centres = (edges[1:] + edges[:-1]) / 2
+        cuts = edges[1:-1]
+    weights = people.totals(people.weights, people.cells(cuts), len(centres))
+    return centres, divide(weights, weights.sum(axis=1, keepdims=True))
+
+
+def _calibration(people: _Scores) -> tuple[Floats, Tally]:
+    """Returns the mean score and the true outcomes of each group in each tenth, among the labelled."""
+    if people.are_few:
+        cuts = people.distinct[1:]
+    else:
+        cuts = np.unique(np.quantile(people.rising, np.arange(1, CALIBRATION_BINS) / CALIBRATION_BINS))
+    cells = people.cells(cuts)
+
+    def totals(values: Floats) -> Floats:
+        return people.totals(values, cells, len(cuts) + 1)
+
+    labelled = (~np.isnan(people.labels)).astype(float)
+    weights = people.weights * labelled
+    positives = totals(people.weights * (people.labels == 1))
+    outcomes = Tally(
+        count=totals(labelled),
+        total=positives,
+        squares=positives,  # 0 and 1 are their own squares
+        weight=totals(weights),
+        weight_squares=totals(weights**2),
     )
-    low = high = np.nan
-    if variance > 1e-20:  # perfect separation, or a side of one, shows no spread to judge by
-        reach = special.ndtri(1 - ALPHA / 2) * np.sqrt(variance) / (auc * (1 - auc))
-        low, high = special.expit(special.logit(auc) + np.array([-reach, reach]))
-    fpr, tpr = (np.r_[0, np.cumsum(shares[::-1])] for shares in (downs, ups))
-    kept = np.unique(np.minimum(np.searchsorted(fpr + tpr, np.linspace(0, 2, ROC_POINTS)), len(fpr) - 1))
-    return (auc, low, high), (fpr[kept], tpr[kept])
+    return divide(totals(weights * people.scores), outcomes.weight), outcomes
+
+
+def _stops(people: _Scores) -> list[float]:
+    """Returns every distinct score if they are few, or else quantiles to three digits."""
+    if len(people.distinct) <= MAX_STOPS:
+        return [float(score) for score in people.distinct]
+    quantiles = np.quantile(people.rising, np.linspace(0, 1, MAX_STOPS + 1))
+    return sorted({float(f"{quantile:.3g}") for quantile in quantiles})

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand_warehouse.kind import Kind, MainView
 from evenhand_warehouse.kinds.classification import views, words
+from evenhand_warehouse.kinds.classification.facts import ModelFacts, RunFacts, any_model_has_scores
 from evenhand_warehouse.kinds.classification.options import DecisionQuestion
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
@@ -38,43 +39,48 @@ class Classification(Kind):
         return views.views(manifest, scan)
 
     def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
-        return views.own_examples(manifest, model)
+        return views.example_queries(manifest)
 
     def questions_for_each_model(self, run: Run, question: Question) -> list[Question]:
-        """A what-if threshold is for the models that have scores, if any has."""
+        """Returns a question for each model. A what-if threshold is for those with scores, if any has."""
         from evenhand_warehouse.kinds.classification.outcomes import require_models
 
         require_models(run)
-        scored = [model for model in run.manifest.models if model.facts["threshold"] is not None]
+        some_have_scores = any_model_has_scores(run.manifest)
         questions = []
         for model in run.manifest.models:
-            own = question if model in scored or not scored else question.without_what_if()
-            questions.append(own.but(model=model.label))
+            models_question = question.but(model=model.label)
+            if some_have_scores and not ModelFacts.of(model).has_scores:
+                models_question = models_question.without_what_if()
+            questions.append(models_question)
         return questions
 
     def model_noun(self, manifest: Manifest) -> str:
         return words.model_noun(manifest)
 
     def counts_selections(self, manifest: Manifest) -> bool:
-        return bool(manifest.facts["task"] != "regression")
+        return not RunFacts.of(manifest).is_regression
 
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
-        return {"task": manifest.facts["task"], "adverse": manifest.facts["adverse"]}
+        facts = RunFacts.of(manifest)
+        return {"task": facts.task, "adverse": facts.adverse}
 
     def doubts_across_runs(self, earlier: Run, later: Run) -> list[str]:
-        then, now = earlier.manifest, later.manifest
-        earlier_name, later_name = earlier.entry.reference, later.entry.reference
+        earlier_name = earlier.entry.reference
+        later_name = later.entry.reference
         doubts = []
         for name in ("label", "positive", "exclude"):
-            if then.provenance.options.get(name) != now.provenance.options.get(name):
+            if earlier.manifest.provenance.options.get(name) != later.manifest.provenance.options.get(name):
                 doubts.append(f"{earlier_name} had another {option(name)}. Make sure that it meant the same.")
-        excluded_then, excluded_now = then.facts.get("excluded", 0), now.facts.get("excluded", 0)
-        if excluded_then != excluded_now:
+
+        earlier_facts = RunFacts.of(earlier.manifest)
+        later_facts = RunFacts.of(later.manifest)
+        if earlier_facts.excluded != later_facts.excluded:
             doubts.append(
-                f"Left out for having no decision: {excluded_then:,} in {earlier_name} and {excluded_now:,} in"
-                f" {later_name}. No rate counts them."
+                f"Left out for having no decision: {earlier_facts.excluded:,} in {earlier_name} and"
+                f" {later_facts.excluded:,} in {later_name}. No rate counts them."
             )
-        if then.facts["weighted"] != now.facts["weighted"]:
+        if earlier_facts.weighted != later_facts.weighted:
             doubts.append(f"Only one of {earlier_name} and {later_name} is weighted.")
         return doubts
 

@@ -3,26 +3,32 @@
 from collections.abc import Callable
 
 from evenhand_warehouse import quoting
+from evenhand_warehouse.kinds.classification.facts import RunFacts
 from evenhand_warehouse.store.manifest import Manifest
 
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
+    """Returns the query behind each view. `scan` gives a stored table's name in SQL."""
+    queries = {"predictions": _predictions(manifest, scan)}
+    if experiment := RunFacts.of(manifest).experiment:
+        dataset = quoting.text(experiment.dataset)
+        queries["trials"] = f"SELECT * EXCLUDE (audit) FROM {scan('trials')} WHERE dataset = {dataset}"
+    return queries
+
+
+def _predictions(manifest: Manifest, scan: Callable[[str], str]) -> str:
     people = f"(SELECT id FROM {scan('subjects')}) POSITIONAL JOIN {scan('truth')}"
-    predictions = " UNION ALL ".join(
+    if not manifest.models:  # every one failed, so the view has its columns and no rows
+        columns = "'' AS model, id, label, weight AS score, label AS prediction, weight"
+        return f"SELECT {columns} FROM {people} LIMIT 0"
+    return " UNION ALL ".join(
         f"SELECT {quoting.text(model.label)} AS model, id, label, score, prediction, weight"
         f" FROM {people} POSITIONAL JOIN {scan(model.file)}"
         for model in manifest.models
     )
-    none = (
-        f"SELECT '' AS model, id, label, weight AS score, label AS prediction, weight FROM {people} LIMIT 0"
-    )
-    found = {"predictions": predictions or none}
-    if experiment := manifest.facts.get("experiment"):
-        own = quoting.text(experiment["dataset"])
-        found["trials"] = f"SELECT * EXCLUDE (audit) FROM {scan('trials')} WHERE dataset = {own}"
-    return found
 
 
-def own_examples(manifest: Manifest, model: str) -> dict[str, str]:
-    slowest = "SELECT *\nFROM trials\nWHERE split = 'test'\nORDER BY fit_seconds DESC"
-    return {"The slowest trials": slowest} if manifest.is_experiment else {}
+def example_queries(manifest: Manifest) -> dict[str, str]:
+    if not RunFacts.of(manifest).is_experiment:
+        return {}
+    return {"The slowest trials": "SELECT *\nFROM trials\nWHERE split = 'test'\nORDER BY fit_seconds DESC"}

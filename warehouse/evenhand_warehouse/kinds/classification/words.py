@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from evenhand_warehouse.kinds.classification.facts import ModelFacts, RunFacts, any_model_has_scores
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Manifest, Model
 from evenhand_warehouse.wording import exact
@@ -46,35 +47,44 @@ class OutcomeWords(NamedTuple):
 
 
 def model_noun(manifest: Manifest) -> str:
-    """What made the outcomes. Yeses and noes that were handed over may be people's, and no model's."""
-    if manifest.facts.get("task") != "classification" or manifest.is_experiment:
+    """Returns what made the outcomes. Decisions that were handed over may be people's, and no model's."""
+    facts = RunFacts.of(manifest)
+    if facts.is_regression or facts.is_experiment or any_model_has_scores(manifest):
         return "model"
-    has_scores = any(model.facts["threshold"] is not None for model in manifest.models)
-    return "model" if has_scores else "decision"
+    return "decision"
+
+
+def direction(*, adverse: bool) -> str:
+    """Returns what a yes, or a higher amount, is for the person."""
+    return "harmful" if adverse else "favourable"
 
 
 def is_cut_at_the_median(manifest: Manifest, model: Model) -> bool:
-    return bool(model.facts["strictly_above"]) and not manifest.is_experiment
+    """Of the scores that are handed over, only those cut at their median must be strictly above the cut."""
+    return bool(ModelFacts.of(model).strictly_above) and not RunFacts.of(manifest).is_experiment
 
 
 def outcome_words(manifest: Manifest, model: Model, what_if: float | None) -> OutcomeWords:
-    adverse, threshold = manifest.facts["adverse"], model.facts["threshold"]
-    direction = "harmful" if adverse else "favourable"
+    """Returns the words for a model's yes and no. `what_if` is any threshold in place of the stored one."""
+    facts = RunFacts.of(manifest)
+    effect = direction(adverse=facts.adverse)
     if what_if is not None:
         cut = exact(what_if)
-        title = f"{model.label} at {cut} or more (what-if), which is {direction}"
+        title = f"{model.label} at {cut} or more (what-if), which is {effect}"
         return OutcomeWords(title, f"would score {cut} or more", f"would score under {cut}")
-    if manifest.is_experiment:
-        title = f"the predictions of {model.label}, where a yes is {direction}"
-        return _selected_or_flagged(title, adverse=adverse)
+    if facts.is_experiment:
+        title = f"the predictions of {model.label}, where a yes is {effect}"
+        return _selected_or_flagged(title, adverse=facts.adverse)
+
+    threshold = ModelFacts.of(model).threshold
+    if threshold is None:
+        return _of_decisions(model.label, manifest.provenance.options.get("positive"), facts)
+    cut = exact(threshold)
     if is_cut_at_the_median(manifest, model):
-        title = f"{model.label} above its median of {exact(threshold)}, which is {direction}"
+        title = f"{model.label} above its median of {cut}, which is {effect}"
         return OutcomeWords(title, "scored above the median", "scored at or below the median")
-    if threshold is not None:
-        cut = exact(threshold)
-        title = f"{model.label} at {cut} or more, which is {direction}"
-        return OutcomeWords(title, f"scored {cut} or more", f"scored under {cut}")
-    return _of_decisions(manifest, model.label)
+    title = f"{model.label} at {cut} or more, which is {effect}"
+    return OutcomeWords(title, f"scored {cut} or more", f"scored under {cut}")
 
 
 def _selected_or_flagged(title: str, *, adverse: bool) -> OutcomeWords:
@@ -82,28 +92,45 @@ def _selected_or_flagged(title: str, *, adverse: bool) -> OutcomeWords:
     return OutcomeWords(title, f"were {done}", f"were not {done}")
 
 
-def _of_decisions(manifest: Manifest, column: str) -> OutcomeWords:
-    adverse, positive = manifest.facts["adverse"], manifest.provenance.options.get("positive")
-    direction, opposite = ("harmful", "favourable") if adverse else ("favourable", "harmful")
+def _of_decisions(column: str, positive: str | None, facts: RunFacts) -> OutcomeWords:
+    """Words a column of decisions by its positive value, or else by its own name."""
+    effect = direction(adverse=facts.adverse)
     decisions = f"the decisions in “{column}”"
-    if positive is not None and manifest.facts["labelled"]:  # the value may be the true outcome's
-        title = f"{decisions}, where a positive one is {direction}"
-        return OutcomeWords(title, f"had the {direction} decision", f"had the {opposite} decision")
+    if positive is not None and facts.labelled:  # the value may be the true outcome's
+        title = f"{decisions}, where a positive one is {effect}"
+        opposite = direction(adverse=not facts.adverse)
+        return OutcomeWords(title, f"had the {effect} decision", f"had the {opposite} decision")
 
-    name = re.sub(r"^(was|is|got)[ _]", "", (column if positive is None else positive).strip().casefold())
-    counted_as = "a yes" if positive is None else f"“{positive}”"
-    title = f"{decisions}, where {counted_as} is {direction}"
-    if name in (HARMFUL if adverse else FAVOURABLE):
-        return OutcomeWords(decisions, f"were {name}", f"were not {name}")
-    if name in HARMFUL | FAVOURABLE:
-        doubt = (
-            f"This audit counts being {name} as {direction}, so it looks for groups that are {name}"
-            f" {'more' if adverse else 'less'} often. If it is {opposite}, build the audit again"
-            f" {'without' if adverse else 'with'} {option('adverse')}."
-        )
-        return OutcomeWords(title, f"were {name}", f"were not {name}", doubt)
-    if positive is None and name in NONDESCRIPT:
-        return _selected_or_flagged(title, adverse=adverse)
     if positive is None:
-        return OutcomeWords(title, f"had a yes for “{column}”", f"had a no for “{column}”")
-    return OutcomeWords(title, f"had the decision “{positive}”", "had another decision")
+        done = _participle(column)
+        title = f"{decisions}, where a yes is {effect}"
+    else:
+        done = _participle(positive)
+        title = f"{decisions}, where “{positive}” is {effect}"
+
+    if done in HARMFUL | FAVOURABLE:
+        if (done in HARMFUL) == facts.adverse:  # the word itself says which way it counts
+            return OutcomeWords(decisions, f"were {done}", f"were not {done}")
+        return OutcomeWords(title, f"were {done}", f"were not {done}", _doubt(done, adverse=facts.adverse))
+    if positive is not None:
+        return OutcomeWords(title, f"had the decision “{positive}”", "had another decision")
+    if done in NONDESCRIPT:
+        return _selected_or_flagged(title, adverse=facts.adverse)
+    return OutcomeWords(title, f"had a yes for “{column}”", f"had a no for “{column}”")
+
+
+def _participle(name: str) -> str:
+    """Returns "hired" for "Was_Hired"."""
+    return re.sub(r"^(was|is|got)[ _]", "", name.strip().casefold())
+
+
+def _doubt(done: str, *, adverse: bool) -> str:
+    if adverse:
+        return (
+            f"This audit counts being {done} as harmful, so it looks for groups that are {done} more often."
+            f" If it is favourable, build the audit again without {option('adverse')}."
+        )
+    return (
+        f"This audit counts being {done} as favourable, so it looks for groups that are {done} less often."
+        f" If it is harmful, build the audit again with {option('adverse')}."
+    )

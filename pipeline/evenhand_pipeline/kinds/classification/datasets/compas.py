@@ -9,8 +9,17 @@ from evenhand_warehouse.errors import EvenhandError
 
 FILE = "defendants.csv"
 ATTRIBUTES = (
-    *("sex", "age", "age_cat", "race", "juv_fel_count", "juv_misd_count", "juv_other_count", "priors_count"),
-    *("days_b_screening_arrest", "c_charge_degree", "c_charge_desc"),
+    "sex",
+    "age",
+    "age_cat",
+    "race",
+    "juv_fel_count",
+    "juv_misd_count",
+    "juv_other_count",
+    "priors_count",
+    "days_b_screening_arrest",
+    "c_charge_degree",
+    "c_charge_desc",
 )
 # They restate the score or the outcome, so a search would find only them.
 RESTATEMENTS = ("is_recid", "score_text", "v_decile_score", "v_score_text")
@@ -19,14 +28,14 @@ COLUMNS = ("id", *ATTRIBUTES, *RESTATEMENTS, "decile_score", "two_year_recid")
 
 
 def convert(paths: Sequence[Path]) -> dict[str, bytes]:
-    """The original has two column names twice, and the first of each counts."""
+    """Returns the table with only `COLUMNS`. The original has two names twice, and the first counts."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
     try:
-        header, *rows = filter(None, csv.reader(io.StringIO(paths[0].read_text("utf-8"))))
-        places = [header.index(name) for name in COLUMNS]
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(
-            [row[place] for place in places] for row in (header, *rows)
-        )
+        rows = [row for row in csv.reader(io.StringIO(paths[0].read_text("utf-8"))) if row]
+        positions = [rows[0].index(name) for name in COLUMNS]
+        for row in rows:
+            writer.writerow([row[position] for position in positions])
     except (ValueError, IndexError) as error:
         raise EvenhandError(
             f"{paths[0]} is not as ProPublica published it ({error}). Delete it to download again."

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from evenhand_pipeline.builder import Builder, Demo
 from evenhand_pipeline.kinds.classification.experiments.request import ExperimentRequest
-from evenhand_pipeline.kinds.classification.request import TableRecipe
+from evenhand_pipeline.kinds.classification.request import LABELS, TableRecipe
 
 if TYPE_CHECKING:
     from evenhand_pipeline.datasets.public import Dataset
     from evenhand_pipeline.destination import Destination
     from evenhand_pipeline.model_table import ModelTable
     from evenhand_warehouse.store.run import Run
-
-
-logger = logging.getLogger("evenhand")
 
 DEMO_MODELS = ("hardt", "zafar:eps=0.01+0.2", "reweighing", "logistic")  # an audit opens on its last model
 
@@ -41,33 +37,9 @@ class Experiment(Builder[ExperimentRequest]):
     about_models = "Choose a plain model, such as logistic, and the remedies to set beside it."
 
     def build(self, request: ExperimentRequest, destination: Destination) -> None:
-        from evenhand_pipeline import cluster
-        from evenhand_pipeline.kinds.classification.experiments.audit import audit_names, draft_experiment
-        from evenhand_pipeline.kinds.classification.experiments.plan import read_plan
-        from evenhand_pipeline.kinds.classification.experiments.running import run_trials
-        from evenhand_pipeline.kinds.classification.experiments.schedule import schedule
-        from evenhand_pipeline.reading import conventions
-        from evenhand_pipeline.reading.files import load
+        from evenhand_pipeline.kinds.classification.experiments.experiment import run_experiment
 
-        plan = read_plan(request)
-        name, store = destination.name, destination.store
-        with conventions.following(plan.reading), cluster.using(request.scheduler):
-            written = [] if request.spec is None else [load(request.spec, "spec").as_input("plan")]
-            planned = schedule(plan)
-            for audit in audit_names(name, planned).values():
-                store.catalog.check_name(audit, self.kind)
-            try:
-                results, resumed = run_trials(planned.trials, planned.materials, store.checkpoints, plan.jobs)
-            except KeyboardInterrupt:
-                logger.warning("Interrupted. The finished trials are kept: run the same plan again to go on.")
-                raise
-            if resumed:
-                logger.warning(
-                    "Note: %s of %s trials were kept from an earlier attempt.", resumed, len(results)
-                )
-            for audit, draft in draft_experiment(name, planned, results, written).items():
-                destination.publish(draft, audit)
-        store.checkpoints.discard(results)
+        run_experiment(request, destination)
 
     def check(self, request: ExperimentRequest) -> None:
         from evenhand_pipeline.kinds.classification.experiments.candidates import choose_candidates
@@ -83,8 +55,8 @@ class Experiment(Builder[ExperimentRequest]):
             rows=4_000, features=6, eps=(0.2,), groups=("man:rate=0.6", "woman:rate=0.35"), proxy=0.7
         )
         origin = (
-            "Generated data: 4,000 applicants. Men were made likelier to have a positive label, and one feature"
-            " hints at gender."
+            "Generated data: 4,000 applicants. Men were made likelier to have a positive label, and one"
+            " feature hints at gender."
         )
         options = {
             "data": {"applicants": generate_table(recipe)["table"]},
@@ -109,27 +81,12 @@ class Experiment(Builder[ExperimentRequest]):
     def describe_datasets(self) -> list[dict[str, Any]]:
         from evenhand_pipeline.kinds.classification.datasets import acs
 
-        rows = super().describe_datasets()
-        for key, (_, description) in acs.TASKS.items():
-            rows.append(
-                {
-                    "key": key,
-                    "command": self.verb,
-                    "downloaded": acs.downloaded(),
-                    "terms": "public domain",
-                    "description": description,
-                    "credit": acs.CREDIT,
-                    "caveat": None,
-                }
-            )
-        return rows
+        return [*super().describe_datasets(), *acs.describe_tasks(self.verb)]
 
     def options_for(self, dataset: Dataset) -> dict[str, Any]:
         return {"dataset": dataset.key, "models": DEMO_MODELS}
 
     def usual_columns(self) -> Mapping[str, Sequence[str]]:
-        from evenhand_pipeline.kinds.classification.audit import LABELS
-
         return {"id": ("id",), "label": LABELS}
 
     def next_commands(self, run: Run) -> list[list[str]]:

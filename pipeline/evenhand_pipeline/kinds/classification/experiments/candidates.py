@@ -1,7 +1,7 @@
 """A plan's models, found and checked before anything trains."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evenhand_pipeline import extras
@@ -10,124 +10,172 @@ from evenhand_pipeline.grids import Point
 from evenhand_pipeline.kinds.classification.experiments import imported
 from evenhand_pipeline.kinds.classification.experiments.models import LEARNERS, MODELS
 from evenhand_pipeline.kinds.classification.experiments.models.learner import Base, Learner
-from evenhand_pipeline.kinds.classification.experiments.models.own import OwnModel, asks_for_groups
+from evenhand_pipeline.kinds.classification.experiments.models.own import OwnModel
 from evenhand_pipeline.kinds.classification.experiments.models.unmitigated import Logistic, Unmitigated
 from evenhand_pipeline.kinds.classification.experiments.models.zafar import Zafar
-from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.kinds.classification.facts import Task
 from evenhand_warehouse.messages import option
 
-LISTS = ("features",)
+# The built-in models' parameters for which a list is one value, and not several to try.
+LIST_PARAMETERS = ("features",)
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """One model to train: a point of a grid.
+
+    Attributes:
+        label: Its name in the audit.
+        place: Where it was given, for a refusal.
+        method: A built-in's name, or the name of the user's code.
+        parameters: As a manifest records them.
+        learner: What trains it.
+        base: The unmitigated model that it builds on, if it is a remedy.
+    """
+
     label: str
     place: str
     method: str
     parameters: dict[str, Any]
     learner: Learner
-    base: Base = Logistic()  # noqa: RUF009 (it is frozen)
+    base: Base = field(default_factory=Logistic)
+
+    @property
+    def own_models(self) -> list[OwnModel]:
+        """The user's code in it, alone or as the base."""
+        return [model for model in (self.learner, self.base) if isinstance(model, OwnModel)]
 
     @property
     def frame_reader(self) -> OwnModel | None:
-        """The user's model, alone or as the base, if it takes the data frame as it was given."""
-        for model in (self.learner, self.base):
-            if isinstance(model, OwnModel) and not model.encoded:
-                return model
-        return None
+        """The user's model, if it takes the data frame as it was given."""
+        return next((model for model in self.own_models if not model.encoded), None)
 
 
-def choose_candidates(models: Sequence[Any], task: str) -> list[Candidate]:
+def choose_candidates(models: Sequence[Any], task: Task) -> list[Candidate]:
+    """Returns a candidate for each point of each model's grid, or refuses one that could not be trained."""
     if not models:
         raise EvenhandError(
-            f"There is nothing to train. Give {option('models')} logistic {option('models')} hardt, or see `evenhand models`."
+            f"There is nothing to train. Give a model, such as {option('models', 'logistic')}, or see"
+            " `evenhand models`."
         )
     chosen: dict[str, Candidate] = {}
     for model in models:
-        for candidate in _each(model, chosen, task):
+        for candidate in _grid_of(model, chosen, task):
             require_new_label(candidate.label, candidate.place, chosen)
             _check_needs(candidate, task)
             chosen[candidate.label] = candidate
     return list(chosen.values())
 
 
-def _each(model: Any, earlier: Mapping[str, Candidate], task: str) -> list[Candidate]:
-    given = Given.of(model)
-    spec, maker = given.spec, _own(given.spec) if given.own is None else given.own
-    if maker is not None:
-        return [_imported(point, maker, earlier, task) for point in given.points()]
-    name = choose(spec.name, LEARNERS, what="model", place=spec.place)
-    single = [key for key in LEARNERS[name].model_fields if key not in LISTS]
-    objects = {
-        key: tuple(v) if key in LISTS and isinstance(v, list) else v for key, v in given.objects.items()
-    }
-    return [_built_in(name, point, earlier, task) for point in replace(given, objects=objects).points(single)]
+def _grid_of(model: Any, earlier: Mapping[str, Candidate], task: Task) -> list[Candidate]:
+    found = MODELS.find(model, imported.import_model)
+    if found.own is not None:
+        return [_imported(point, found.own, earlier=earlier, task=task) for point in found.given.points()]
+    points = _built_in_points(found.given, found.name)
+    return [_built_in(point, found.name, earlier=earlier, task=task) for point in points]
 
 
-def _own(spec: Spec) -> Any:
-    return MODELS.own_model(spec, imported.import_model)
+def _built_in_points(given: Given, name: str) -> list[Point]:
+    objects = dict(given.objects)
+    for key in LIST_PARAMETERS:
+        if isinstance(objects.get(key), list):
+            objects[key] = tuple(objects[key])
+    single_valued = [key for key in LEARNERS[name].model_fields if key not in LIST_PARAMETERS]
+    return replace(given, objects=objects).points(single_valued)
 
 
-def _built_in(name: str, point: Point, earlier: Mapping[str, Candidate], task: str) -> Candidate:
+def _built_in(point: Point, name: str, *, earlier: Mapping[str, Candidate], task: Task) -> Candidate:
     spec = point.spec
-    given = {key: text for key, text in spec.options.items() if point.values[key] is not None}
-    learner = LEARNERS[name].from_spec(replace(spec, options=given))
+    options = {key: text for key, text in spec.options.items() if point.values[key] is not None}
+    learner = LEARNERS[name].from_spec(replace(spec, options=options))
     base = _base(point, earlier, task)
     if isinstance(learner, Zafar) and not isinstance(base, Logistic):
         raise EvenhandError(f"{spec.place}: zafar is a logistic regression. For another base, use expgrad.")
-    return Candidate(spec.label, spec.place, name, learner.model_dump(mode="json"), learner, base)
+    return Candidate(
+        label=spec.label,
+        place=spec.place,
+        method=name,
+        parameters=learner.model_dump(mode="json"),
+        learner=learner,
+        base=base,
+    )
 
 
-def _imported(point: Point, maker: Any, earlier: Mapping[str, Candidate], task: str) -> Candidate:
-    spec, plain = point.spec, point.recorded
-    if not imported.is_a_librarys_remedy(maker):
-        return Candidate(
-            spec.label, spec.place, spec.name, plain, imported.own_model(maker, point.values, spec, task)
-        )
-    learner = imported.librarys_remedy(maker, {k: v for k, v in point.values.items() if k != "base"}, spec)
-    return Candidate(spec.label, spec.place, spec.name, plain, learner, _base(point, earlier, task))
+def _imported(point: Point, maker: Any, *, earlier: Mapping[str, Candidate], task: Task) -> Candidate:
+    spec = point.spec
+    learner: Learner
+    base: Base = Logistic()
+    if imported.is_a_librarys_remedy(maker):
+        parameters = {key: value for key, value in point.values.items() if key != "base"}
+        learner = imported.librarys_remedy(maker, parameters, spec)
+        base = _base(point, earlier, task)
+    else:
+        learner = imported.own_model(maker, point.values, spec=spec, task=task)
+    return Candidate(
+        label=spec.label,
+        place=spec.place,
+        method=spec.name,
+        parameters=point.recorded,
+        learner=learner,
+        base=base,
+    )
 
 
-def _base(point: Point, earlier: Mapping[str, Candidate], task: str) -> Base:
-    if (key := find("base", point.values)) is None:
+def _base(point: Point, earlier: Mapping[str, Candidate], task: Task) -> Base:
+    """Returns the model that a remedy's `base` names: a built-in, an earlier one, or the user's code."""
+    key = find("base", point.values)
+    if key is None:
         return Logistic()
-    name, place = point.spec.options[key], f"{point.spec.place}, for base"
-    known: dict[str, Any] = {each: kind() for each, kind in LEARNERS.items() if issubclass(kind, Unmitigated)}
-    known |= {
-        label: c.learner for label, c in earlier.items() if isinstance(c.learner, Unmitigated | OwnModel)
-    }
-    is_object = hasattr(point.values[key], "fit")
-    is_own = "." in name or find(name, MODELS.installed())
-    if is_object or (is_own and not find(name, [*known, *earlier])):
-        path = replace(point.spec, name=name, options={})
-        maker = point.values[key] if is_object else _own(path)
-        known[name] = _imported(Point(path, {}), maker, {}, task).learner
-    base = known[choose(name, known, what="unmitigated model", place=place)]
-    if not isinstance(base, Unmitigated | OwnModel) or asks_for_groups(
-        getattr(getattr(base, "maker", None), "fit", None)
-    ):
-        raise EvenhandError(f"{place}: {name} uses the groups itself. Choose an unmitigated model.")
-    return base
+    name = point.spec.options[key]
+    place = f"{point.spec.place}, for base"
+    known = _possible_bases(earlier)
+
+    spec = replace(point.spec, name=name, options={})
+    maker = None
+    if hasattr(point.values[key], "fit"):
+        maker = point.values[key]
+    elif not find(name, [*known, *earlier]) and ("." in name or find(name, MODELS.installed())):
+        maker = MODELS.own_model(spec, imported.import_model)
+    if maker is None:
+        base = known[choose(name, known, what="unmitigated model", place=place)]
+    else:
+        base = _imported(Point(spec, {}), maker, earlier={}, task=task).learner
+
+    if isinstance(base, Unmitigated) or (isinstance(base, OwnModel) and not base.learns_from_groups):
+        return base
+    raise EvenhandError(f"{place}: {name} uses the groups itself. Choose an unmitigated model.")
 
 
-def _check_needs(candidate: Candidate, task: str) -> None:
-    needs, base, place = candidate.learner.needs, candidate.base, candidate.place
+def _possible_bases(earlier: Mapping[str, Candidate]) -> dict[str, Learner]:
+    bases: dict[str, Learner] = {}
+    for name, model in LEARNERS.items():
+        if issubclass(model, Unmitigated):
+            bases[name] = model()
+    for label, candidate in earlier.items():
+        if isinstance(candidate.learner, Unmitigated | OwnModel):
+            bases[label] = candidate.learner
+    return bases
+
+
+def _check_needs(candidate: Candidate, task: Task) -> None:
+    needs = candidate.learner.needs
+    place = candidate.place
     if needs.classes and task == "regression":
         raise EvenhandError(
-            f"{place} mends a classifier. With {option('task', 'regression')}, use logistic, boosting, forest or your own"
-            f" model."
+            f"{place} mends a classifier. With {option('task', 'regression')}, use logistic, boosting, forest"
+            " or your own model."
         )
     if needs.extra:
         extras.require(needs.extra, place)
-    if needs.numbers and not base.encoded:
+    if needs.numbers and not candidate.base.encoded:
         raise EvenhandError(
             f"{place} replaces the columns with new ones, which its base would not know. Give it a built-in"
             " base, or a library's estimator outside any Pipeline."
         )
-    if not isinstance(base, OwnModel):
+    if not isinstance(candidate.base, OwnModel):
         return
-    specimen = base.specimen(place)
+    specimen = candidate.base.specimen(place)
     if not hasattr(specimen, "fit"):
         raise EvenhandError(f"{place}: its base needs the methods fit(X, y) and predict(X).")
     if needs.weights:

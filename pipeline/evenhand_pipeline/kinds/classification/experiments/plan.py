@@ -1,7 +1,14 @@
-"""An experiment's plan: its request, laid over any file in TOML, and sorted out by data set."""
+"""An experiment's plan: its request, laid over any file in TOML, and sorted out by data set.
+
+An option of a data set can be given in three places. From the strongest to the weakest:
+
+1. In the request, if the data sets are the file's. `drop` then adds to what the file drops.
+2. In the data set's own entry.
+3. At the top of the file; or in the request, if that names the data sets itself.
+"""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,64 +35,75 @@ class DataOptions(ColumnOptions):
 
     name: Annotated[str | None, Option("Name", "What the data set is called in the trials.")] = None
     data: Annotated[Table, Option("Table of people", "A row for each person.")] = None
-    dataset: Annotated[str | None, Option("Public data set", "A public data set, in place of a table.")] = (
-        None
-    )
+    dataset: Annotated[str | None, Option("Public data set", "In place of a table.")] = None
+
+    def recorded(self) -> dict[str, Any]:
+        """Returns the options without the tables, which a run records as its inputs."""
+        return self.model_dump(exclude={"data", "test"})
 
 
 class Plan(TrialOptions):
+    """What to train, with each data set's options settled."""
+
     datasets: tuple[DataOptions, ...] = ()
     reading: Conventions = Conventions()
 
+    def recorded(self) -> dict[str, Any]:
+        """Returns how the trials are split and measured, and those of the reader's options that are set."""
+        options = self.model_dump(exclude={"datasets", "models", "jobs"})
+        return options | {"reading": self.reading.model_dump(exclude_defaults=True)}
+
 
 def read_plan(request: ExperimentRequest) -> Plan:
-    """Returns the plan. What the request gives overrides its file."""
+    """Returns the plan that a request and its file make together."""
     given = request.given()
-    written, name = _read_file(request.spec) if request.spec else ({}, None)
+    written = _read_file(request.spec) if request.spec else {}
     names_data_sets = bool(given.keys() & DataSets.options())
     if names_data_sets:
-        written = {key: value for key, value in written.items() if key not in DataSets.options()}
+        written = _without(DataSets.options(), written)
     if given.keys() & WAYS_TO_SPLIT:
-        written = {key: value for key, value in written.items() if key not in WAYS_TO_SPLIT}
-    merged = request.but(**{key: value for key, value in written.items() if key not in given})
-    if merged.holdout and merged.folds:
+        written = _without(WAYS_TO_SPLIT, written)
+    options = written | given
+    if options.get("holdout") and options.get("folds"):
         raise EvenhandError(
             f"{option('folds')} and {option('holdout')} are two ways to split the rows. Give one of them."
         )
 
-    entries = _entries(merged)
-    shared = _column_options(merged.given())
-    # Flags beat the file's own data sets, and a data set given in Python beats the options beside it.
-    overriding = {} if names_data_sets else _column_options(given)
+    defaults = _only([*ColumnOptions.options(), "name"], options)
+    overrides = {} if names_data_sets else _only(ColumnOptions.options(), given)
+    entries = _entries(options)
     has_own_files = any(entry.data is not None for entry in entries)
     datasets = []
     for entry in entries:
-        usual = shared
         if has_own_files and entry.dataset:
             # Beside the user's files, the names of columns are theirs, and a public data set keeps its own.
-            usual = {key: value for key, value in shared.items() if key == "use_sensitive"}
-        options = {"name": name} if name else {}
-        options |= usual | entry.given()
-        dropped = list(options.get("drop", ()))
-        if "drop" in overriding:  # it adds to what the file drops
-            dropped += [*written.get("drop", ()), *overriding["drop"]]
-        datasets.append(entry.but(**options | overriding | {"drop": tuple(dict.fromkeys(dropped))}))
+            settled = _only(["use_sensitive"], defaults) | entry.given()
+        else:
+            settled = defaults | entry.given()
+        dropped = list(settled.get("drop", ()))
+        if "drop" in overrides:
+            dropped += [*written.get("drop", ()), *overrides["drop"]]
+        settled |= overrides
+        settled["drop"] = tuple(dict.fromkeys(dropped))
+        datasets.append(entry.but(**settled))
 
-    trial_options = {key: getattr(merged, key) for key in TrialOptions.options()}
-    return Plan().but(
-        **trial_options, datasets=tuple(datasets), reading=Conventions.picked_from(merged.given())
-    )
-
-
-def _column_options(given: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in given.items() if key in ColumnOptions.options()}
+    trial_options = _only(TrialOptions.options(), options)
+    return Plan().but(**trial_options, datasets=tuple(datasets), reading=Conventions.picked_from(options))
 
 
-def _entries(request: ExperimentRequest) -> list[DataOptions]:
+def _only(names: Collection[str], options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in names}
+
+
+def _without(names: Collection[str], options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name not in names}
+
+
+def _entries(options: Mapping[str, Any]) -> list[DataOptions]:
     """Returns each data set, with only the options that are its own."""
-    entries = [DataOptions.of({"name": name, "data": table}) for name, table in request.data]
-    entries += [DataOptions.of({"dataset": key}) for key in request.dataset]
-    entries += [_entry(each) for each in request.datasets]
+    entries = [DataOptions.of({"name": name, "data": table}) for name, table in options.get("data", ())]
+    entries += [_entry(key) for key in options.get("dataset", ())]
+    entries += [_entry(entry) for entry in options.get("datasets", ())]
     if not entries:
         raise EvenhandError(
             f"There is nothing to train on. Give {option('data')}, {option('dataset')} or {option('spec')}."
@@ -93,36 +111,39 @@ def _entries(request: ExperimentRequest) -> list[DataOptions]:
     return entries
 
 
-def _entry(written: Any) -> DataOptions:
-    if isinstance(written, DataOptions):
-        return written
-    return DataOptions.of(written if isinstance(written, Mapping) else {"dataset": written})
+def _entry(entry: Any) -> DataOptions:
+    """Checks a data set that is given as its key, or as a dictionary of its options."""
+    if isinstance(entry, DataOptions):
+        return entry
+    if isinstance(entry, Mapping):
+        return DataOptions.of(entry)
+    return DataOptions.of({"dataset": entry})
 
 
-def _read_file(spec: str | os.PathLike[str]) -> tuple[dict[str, Any], str | None]:
-    """Returns the options of a plan in TOML, checked, and any name that it gives its data set."""
+def _read_file(spec: str | os.PathLike[str]) -> dict[str, Any]:
+    """Returns the checked options of a plan in TOML. Beside a request's, it may give a data set's `name`."""
     written = files.read_toml(spec, "spec")
-    known = [key for key in ExperimentRequest.options() if key not in ("spec", "scheduler")]
+    folder = Path(spec).parent
+    known = _without(["spec", "scheduler"], ExperimentRequest.options())
     with reading_toml(spec):
         refuse_unknown(written, [*known, "name"])
-        name = written.pop("name", None)
+        name = DataOptions.of({"name": written.pop("name", None)}).given()
         if "datasets" in written:
-            written["datasets"] = [
-                _entry(_from_folder_of(spec, each)) for each in several(written["datasets"])
-            ]
-        return ExperimentRequest.of(_from_folder_of(spec, written)).given(), name
+            entries = several(written["datasets"])
+            written["datasets"] = [_entry(_with_paths_from(folder, entry)) for entry in entries]
+        return ExperimentRequest.of(_with_paths_from(folder, written)).given() | name
 
 
-def _from_folder_of(spec: str | os.PathLike[str], table: Any) -> Any:
+def _with_paths_from(folder: Path, table: Any) -> Any:
     """Starts a TOML table's paths from the file's folder, so that a plan runs from anywhere."""
-
-    def resolved(path: Any) -> Any:
-        if isinstance(path, list):
-            return [resolved(each) for each in path]
-        if isinstance(path, str) and not path.startswith("~"):
-            return Path(spec).parent / path
-        return path
-
     if not isinstance(table, dict):
         return table
-    return table | {key: resolved(table[key]) for key in ("data", "test") if key in table}
+    return table | {key: _path_from(folder, table[key]) for key in ("data", "test") if key in table}
+
+
+def _path_from(folder: Path, path: Any) -> Any:
+    if isinstance(path, list):
+        return [_path_from(folder, member) for member in path]
+    if isinstance(path, str) and not path.startswith("~"):
+        return folder / path
+    return path

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from evenhand_pipeline.kinds.classification.request import Adverse, Task, positive_among
+from evenhand_pipeline.kinds.classification.request import Adverse, TaskOption, positive_among
 from evenhand_pipeline.options import Scheduler
 from evenhand_pipeline.reading.conventions import Conventions
 from evenhand_warehouse.question import DEFAULT_MIN_SIZE, Bin, Binary, Merge, MinSize
@@ -25,7 +25,7 @@ from evenhand_warehouse.requests.shapes import (
     several,
 )
 
-USUAL_FOLDS = 3
+DEFAULT_FOLDS = 3
 
 
 class ColumnOptions(Request):
@@ -78,7 +78,7 @@ class TrialOptions(Request):
         int | None,
         Field(ge=2),
         Option(
-            "Folds", f"Cross-validate in so many folds; else {USUAL_FOLDS}.", metavar="K", box=Box(most=100)
+            "Folds", f"Cross-validate in so many folds; else {DEFAULT_FOLDS}.", metavar="K", box=Box(most=100)
         ),
     ] = None
     holdout: Annotated[
@@ -107,7 +107,7 @@ class TrialOptions(Request):
     min_size: Annotated[
         MinSize, Option("Minimum group size", "Smaller groups set no gap, and remedies pool them.", box=RARE)
     ] = DEFAULT_MIN_SIZE
-    task: Task = "classification"
+    task: TaskOption = "classification"
     jobs: Annotated[
         int | None,
         Field(ge=1),

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from evenhand_pipeline.datasets.public import Dataset
 from evenhand_pipeline.kinds.classification.datasets import acs
 from evenhand_pipeline.kinds.classification.datasets.public_data import DATASETS
 from evenhand_pipeline.kinds.classification.experiments.plan import DataOptions
@@ -21,13 +22,28 @@ from evenhand_warehouse.messages import option
 
 @dataclass(frozen=True)
 class Source:
-    options: DataOptions  # with a name, and tables that can be read
+    """A data set that is ready to be read.
+
+    Attributes:
+        options: With its name, and tables that the reader takes.
+        derived: The attributes that are searched only when asked for.
+        origin: Its line of credit.
+        caveat: Any known fault of it.
+    """
+
+    options: DataOptions
     derived: frozenset[str] = frozenset()
     origin: str = ""
     caveat: str = ""
 
+    @property
+    def name(self) -> str:
+        return self.options.name or "data"
+
 
 class Generated(Parameters):
+    """The parameters of the data set `generated`."""
+
     rows: int = Field(100_000, ge=1)
     seed: int = Field(TableRecipe().seed, ge=0)
     features: int = Field(TableRecipe().features, ge=1)
@@ -36,70 +52,85 @@ class Generated(Parameters):
 
 
 class Published(Parameters):
+    """The parameters of a public data set."""
+
     split: Literal["pooled", "published"] = "pooled"
 
 
-def find_source(options: DataOptions, place: int) -> Source:
+def find_source(options: DataOptions, number: int) -> Source:
+    """Fetches or generates a data set if need be. `number` is its place in the plan, from 1."""
     if (options.data is None) == (options.dataset is None):
-        raise EvenhandError(f"Data set {place} of the plan needs either data or dataset. Give one of them.")
+        raise EvenhandError(f"Data set {number} of the plan needs either data or dataset. Give one of them.")
     if options.dataset is None:
-        is_path = isinstance(options.data, str | os.PathLike)
-        stem = PurePath(name_of(options.data)).name.partition(".")[0] if is_path else f"data{place}"
-        return Source(_filled(options, name=re.sub(r"[^\w-]+", "_", stem, flags=re.ASCII)))
+        return Source(_with_defaults(options, name=_name_of_table(options.data, number)))
 
     spec = Spec.parse(options.dataset, option("dataset"))
     trainable = [key for key, dataset in DATASETS.items() if dataset.training]
-    key = choose(
-        spec.name,
-        [*trainable, *acs.TASKS, "generated"],
-        what="data set to train on called",
-        place=option("dataset"),
-    )
-    name = key if spec.label == spec.text else spec.label
+    keys = [*trainable, *acs.TASKS, "generated"]
+    key = choose(spec.name, keys, what="data set to train on called", place=option("dataset"))
+    is_labelled = spec.label != spec.text
+    options = _with_defaults(options, name=spec.label if is_labelled else key)
     if key == "generated":
-        recipe = Generated.from_spec(spec)
-        table = generate_table(TableRecipe.of(recipe.model_dump()))["table"]
-        origin = f"Generated data: {recipe.rows:,} rows from FairnessEval's generator."
-        return Source(
-            _filled(options, name=name, data=table, label="label", sensitive=("gender",)), origin=origin
-        )
+        return _generated(options, spec)
     if key in acs.TASKS:
         survey = acs.Survey.from_spec(spec)
-        table, usual = acs.load(key, survey)
-        return Source(_filled(options, name=name, data=table, **usual), origin=acs.origin(key, survey))
+        table, defaults = acs.load(key, survey)
+        return Source(_with_defaults(options, data=table, **defaults), origin=acs.origin(key, survey))
+    return _public(options, spec, DATASETS[key])
 
-    dataset = DATASETS[key]
-    assert dataset.training is not None
-    published = Published.from_spec(spec).split == "published"
-    if published and "test" not in dataset.files:
-        raise EvenhandError(f"{spec.place}: {key} has no published split. Leave split out.")
-    tables = dataset.obtain()
-    data = (
-        _pooled([tables["data"], tables["test"]], key)
-        if "test" in tables and not published
-        else tables["data"]
-    )
-    usual = dataset.training | {"sensitive": dataset.sensitive, "test": tables["test"] if published else None}
+
+def _name_of_table(table: Any, number: int) -> str:
+    """Returns a file's stem, in the letters that an audit's name may have."""
+    if not isinstance(table, str | os.PathLike):
+        return f"data{number}"
+    stem = PurePath(name_of(table)).name.partition(".")[0]
+    return re.sub(r"[^\w-]+", "_", stem, flags=re.ASCII)
+
+
+def _generated(options: DataOptions, spec: Spec) -> Source:
+    recipe = TableRecipe.of(Generated.from_spec(spec).model_dump())
+    table = generate_table(recipe)["table"]
     return Source(
-        _filled(options, name=name, data=data, **usual),
+        _with_defaults(options, data=table, label="label", sensitive=recipe.sensitive),
+        origin=f"Generated data: {recipe.rows:,} rows from FairnessEval's generator.",
+    )
+
+
+def _public(options: DataOptions, spec: Spec, dataset: Dataset) -> Source:
+    keeps_its_split = Published.from_spec(spec).split == "published"
+    if keeps_its_split and "test" not in dataset.files:
+        raise EvenhandError(f"{spec.place}: {dataset.key} has no published split. Leave split out.")
+    tables = dataset.obtain()
+    if "test" in tables and not keeps_its_split:
+        tables = {"data": _pooled(tables["data"], tables["test"], dataset.key)}
+    assert dataset.training is not None
+    return Source(
+        _with_defaults(options, **tables, **dataset.training, sensitive=dataset.sensitive),
         derived=dataset.derived,
         origin=dataset.origin,
         caveat=dataset.caveat,
     )
 
 
-def _filled(options: DataOptions, **usual: Any) -> DataOptions:
-    """A data set's own options fill in what the user left out. What it drops stays dropped."""
-    if options.label and usual.get("label") and options.label.casefold() != usual["label"].casefold():
-        usual = {key: value for key, value in usual.items() if key not in ("positive", "adverse")}
-    chosen = {key: value for key, value in usual.items() if key not in options.model_fields_set}
-    lists = {
-        key: tuple(dict.fromkeys((*usual.get(key, ()), *getattr(options, key))))
-        for key in ("drop", "categorical")
-    }
-    return options.model_copy(update=chosen | lists)
+def _with_defaults(options: DataOptions, **defaults: Any) -> DataOptions:
+    """Fills in what the user left out with a data set's own options. Their lists of columns add up."""
+    if options.label and options.label.casefold() != defaults.get("label", options.label).casefold():
+        # These describe the data set's own label, and the user has chosen another.
+        defaults.pop("positive", None)
+        defaults.pop("adverse", None)
+    changes = {name: value for name, value in defaults.items() if name not in options.given()}
+    changes["drop"] = tuple(dict.fromkeys([*defaults.get("drop", ()), *options.drop]))
+    changes["categorical"] = tuple(dict.fromkeys([*defaults.get("categorical", ()), *options.categorical]))
+    return options.but(**changes)
 
 
-def _pooled(sources: list[Any], key: str) -> File:
-    first, second = (each if isinstance(each, File) else load(each, "dataset") for each in sources)
-    return File.of(key, first.content + second.content.partition(b"\n")[2])
+def _pooled(training: Any, test: Any, name: str) -> File:
+    """Returns two files of CSV as one, with one header."""
+    _, _, test_rows = _content(test).partition(b"\n")
+    return File.of(name, _content(training) + test_rows)
+
+
+def _content(source: Any) -> bytes:
+    if isinstance(source, File):
+        return source.content
+    return load(source, "dataset").content

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from evenhand_pipeline.kinds.classification.experiments.models import LEARNERS
-from evenhand_pipeline.kinds.classification.experiments.models.learner import People, Training
+from evenhand_pipeline.kinds.classification.experiments.models.learner import Sample, Training
 
 
 def make_people(size, seed=0, groups=("a", "b")):
@@ -30,7 +30,7 @@ def train():
     """Fits a built-in model on a frame, and gives a function from a frame to what it predicts."""
 
     def as_people(frame):
-        return People(frame.drop(columns=["group", "y"]), frame["group"], frame["group"].to_numpy(str))
+        return Sample(frame.drop(columns=["group", "y"]), frame["group"], frame["group"].to_numpy(str))
 
     def fit(name, frame, seed=0, **parameters):
         training = Training(

@@ -1,1 +1,1 @@
-"""The trials of an experiment: how each is measured, and what they come to."""
+"""The trials of an experiment: what is stored of each, and what they come to."""

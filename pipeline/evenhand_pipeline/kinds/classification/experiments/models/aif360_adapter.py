@@ -6,13 +6,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from evenhand_pipeline.kinds.classification.experiments.models.fitting import (
     Encoder,
+    draw,
     encoding_for,
     fit_scorer,
     learn_encoding,
@@ -21,14 +21,16 @@ from evenhand_pipeline.kinds.classification.experiments.models.fitting import (
 )
 from evenhand_pipeline.kinds.classification.experiments.models.learner import (
     Needs,
-    People,
     Predicted,
     Predictor,
+    Sample,
     Training,
 )
+from evenhand_pipeline.kinds.classification.experiments.models.outputs import THRESHOLD
 from evenhand_pipeline.own_code import parameters_of
 
-GROUP = "privileged"
+GROUP = "privileged"  # the column that marks the privileged group
+# What to do in place of the algorithms that cannot run here.
 UNUSABLE = {
     "OptimPreproc": "Use calmon",
     "DisparateImpactRemover": "Use feld",
@@ -36,7 +38,8 @@ UNUSABLE = {
     "ARTClassifier": "Wrap it in a class of your own",
     "DeterministicReranking": "It is for rankings",
 }
-SUPPLIED: tuple[str, ...] = (
+# The parameters that the plan settles, and so no user may give.
+SUPPLIED = (
     "privileged_groups",
     "unprivileged_groups",
     "sensitive_attr",
@@ -44,14 +47,15 @@ SUPPLIED: tuple[str, ...] = (
     "estimator",
 )
 
-Protected = Callable[[People], dict[str, Any]]
+Protected = Callable[[Sample], dict[str, Any]]  # gives people's protected columns of 0 and 1, by name
 
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """AIF360 prints as it goes, and on import logs a warning for each of its extras."""
-    root, spare = logging.getLogger(), logging.NullHandler()
+    """Silences AIF360, which prints as it goes, and on import logs a warning for each of its extras."""
+    root = logging.getLogger()
     level = root.level
+    spare = logging.NullHandler()
     root.addHandler(spare)  # or its first message would configure the program's logging
     root.setLevel(logging.ERROR)
     try:
@@ -63,134 +67,181 @@ def quietly() -> Iterator[None]:
         root.removeHandler(spare)
 
 
-def dataset(features: Any, protected: dict[str, Any], labels: Any = None, scores: Any = None) -> Any:
-    import pandas as pd
-    from aif360.datasets import BinaryLabelDataset
-
-    frame = (
-        pd.DataFrame(features).add_prefix("x").assign(**protected, label=0.0 if labels is None else labels)
-    )
-    data = BinaryLabelDataset(df=frame, label_names=["label"], protected_attribute_names=list(protected))
-    if scores is not None:
-        data.scores = np.array(scores, float)[:, None]
-    return data
-
-
 @dataclass(frozen=True)
 class Aif360Model:
-    kind: type
+    """A class of `aif360.algorithms`, and the parameters that the user gave it."""
+
+    algorithm_class: type
     parameters: dict[str, Any]
 
     @property
     def family(self) -> str:
-        return self.kind.__module__.split(".")[2]
+        """preprocessing, inprocessing or postprocessing."""
+        return self.algorithm_class.__module__.split(".")[2]
+
+    @property
+    def settable(self) -> list[str]:
+        """The parameters that a user may give."""
+        return [name for name in parameters_of(self.algorithm_class) if name not in SUPPLIED]
+
+    @property
+    def takes_estimator(self) -> bool:
+        return "estimator" in parameters_of(self.algorithm_class)
 
     @property
     def needs(self) -> Needs:
-        taken = parameters_of(self.kind)
-        weights = self.family == "preprocessing" or "estimator" in taken
-        numbers = self.family == "preprocessing" and self.kind.__name__ != "Reweighing"
+        is_before = self.family == "preprocessing"
         return Needs(
-            "two", weights=weights, numbers=numbers, scores=self.family == "postprocessing", extra="aif360"
+            groups="two",
+            weights=is_before or self.takes_estimator,
+            numbers=is_before and self.algorithm_class.__name__ != "Reweighing",
+            scores=self.family == "postprocessing",
+            extra="aif360",
         )
 
     def fit(self, training: Training) -> Predictor:
-        groups = training.people.groups
-        # The privileged group is the one whose label is more often positive.
-        privileged = max(np.unique(groups), key=lambda name: training.labels[groups == name].mean())
+        protected = _marking_the_privileged(training)
+        estimator = training.estimator()
+        encode = None
+        if self.takes_estimator and not training.base.encoded:
+            estimator, encode = _by_row_number(estimator)
+        with quietly():
+            algorithm = self._make(estimator, training.seed)
+            if self.family == "preprocessing":
+                return _fit_before(algorithm, training, protected)
+            if self.family == "postprocessing":
+                return _fit_after(algorithm, training, protected)
+            return fit_during(algorithm, training, protected, encode=encode)
 
-        def protected(people: People) -> dict[str, Any]:
-            return {GROUP: membership(people.groups, [privileged])[:, 0]}
-
-        supplied = {
+    def _make(self, estimator: Any, seed: int) -> Any:
+        offered = {
             "privileged_groups": [{GROUP: 1}],
             "unprivileged_groups": [{GROUP: 0}],
             "sensitive_attr": GROUP,
             "sensitive_attribute": GROUP,
-            "estimator": training.estimator(),
+            "estimator": estimator,
             "constraints": "DemographicParity",
-            "seed": training.seed,
+            "seed": seed,
         }
-        taken = parameters_of(self.kind)
-        fit = {"preprocessing": _fit_before, "postprocessing": _fit_after}.get(self.family, fit_during)
-        if "estimator" in taken and not training.base.encoded:
-            supplied["estimator"], encode = _by_row_number(training.estimator())
-            fit = partial(fit_during, encode=encode)
-        with quietly():
-            algorithm = self.kind(**{n: v for n, v in supplied.items() if n in taken} | self.parameters)
-            return fit(algorithm, training, protected)
+        accepted = parameters_of(self.algorithm_class)
+        arguments = {name: value for name, value in offered.items() if name in accepted}
+        return self.algorithm_class(**(arguments | self.parameters))
+
+
+def _marking_the_privileged(training: Training) -> Protected:
+    """The privileged group is the one whose label is more often positive."""
+    groups = training.people.groups
+    privileged = max(np.unique(groups), key=lambda name: training.labels[groups == name].mean())
+    return lambda people: {GROUP: membership(people.groups, [privileged])[:, 0]}
+
+
+def _dataset(inputs: Any, protected: dict[str, Any], labels: Any = 0.0) -> Any:
+    """Returns AIF360's form of a matrix. Its features are x0, x1 and so on, and then the protected ones."""
+    import pandas as pd
+    from aif360.datasets import BinaryLabelDataset
+
+    frame = pd.DataFrame(inputs).add_prefix("x").assign(**protected, label=labels)
+    return BinaryLabelDataset(df=frame, label_names=["label"], protected_attribute_names=list(protected))
+
+
+def _no_columns(size: int) -> Any:
+    return np.empty((size, 0))
 
 
 def _by_row_number(estimator: Any) -> tuple[Any, Encoder]:
-    """AIF360 holds only numbers, so it is given each row's number, by which the estimator finds the row."""
+    """Returns an estimator that takes row numbers in place of a frame, and the encoder that gives them.
+
+    AIF360 holds only numbers. The estimator finds its rows in the frame that was last encoded.
+    """
     from evenhand_pipeline.kinds.classification.experiments.models.wrappers import ByRowNumber
 
-    current = {}
+    last_encoded: Any = None
 
     def encode(features: Any) -> Any:
-        current["features"] = features
+        nonlocal last_encoded
+        last_encoded = features
         return np.arange(len(features))[:, None]
 
     def look_up(numbered: Any) -> Any:
-        rows = current["features"].iloc[numbered["x0"].astype(int)]
-        return rows.assign(**{GROUP: numbered[GROUP].to_numpy()}) if GROUP in numbered else rows
+        rows = last_encoded.iloc[numbered["x0"].astype(int)]
+        if GROUP in numbered:
+            return rows.assign(**{GROUP: numbered[GROUP].to_numpy()})
+        return rows
 
     return ByRowNumber(estimator, look_up), encode
 
 
 def _fit_before(algorithm: Any, training: Training, protected: Protected) -> Predictor:
-    encode, features = encoding_for(training.base, training.people.features), training.people.features
-    # A base that takes the frame comes here only with a method that reads no feature.
-    numbers = encode(features) if training.base.encoded else np.empty((len(features), 0))
-    original = dataset(numbers, protected(training.people), training.labels)
+    """Fits the base on the rows as an algorithm weighs or changes them."""
+    encode = encoding_for(training.base, training.people.features)
+    inputs = encode(training.people.features)
+    # A base that takes the frame comes here only with an algorithm that reads no feature.
+    numbers = inputs if training.base.encoded else _no_columns(len(inputs))
+    original = _dataset(numbers, protected(training.people), training.labels)
     changed = algorithm.fit(original).transform(original)
-    only_weights = np.array_equal(changed.features, original.features)
-    fitted = training.estimator().fit(
-        encode(features) if only_weights else changed.features[:, :-1],
-        training.labels,
-        sample_weight=changed.instance_weights,
-    )
-    if only_weights:
-        return lambda people: predicted_by(fitted, encode(people.features))
+    if np.array_equal(changed.features, original.features):
+        weighted = training.estimator().fit(inputs, training.labels, sample_weight=changed.instance_weights)
+        return lambda people: predicted_by(weighted, encode(people.features))
 
-    def predict(people: People) -> Predicted:
-        inputs = algorithm.transform(dataset(encode(people.features), protected(people))).features[:, :-1]
-        return predicted_by(fitted, inputs, needs_sensitive=True)
+    without_group = changed.features[:, :-1]
+    fitted = training.estimator().fit(without_group, training.labels, sample_weight=changed.instance_weights)
+
+    def predict(people: Sample) -> Predicted:
+        transformed = algorithm.transform(_dataset(encode(people.features), protected(people)))
+        return predicted_by(fitted, transformed.features[:, :-1], needs_sensitive=True)
 
     return predict
 
 
 def fit_during(
-    algorithm: Any, training: Training, protected: Protected, encode: Encoder | None = None
+    algorithm: Any, training: Training, protected: Protected, *, encode: Encoder | None = None
 ) -> Predictor:
-    encode = encode or learn_encoding(training.people.features)
-    algorithm.fit(dataset(encode(training.people.features), protected(training.people), training.labels))
-    mixture = {"threshold": False} if "threshold" in parameters_of(algorithm.predict) else {}
+    """Fits an algorithm that is itself the model.
 
-    def predict(people: People) -> Predicted:
-        chances = algorithm.predict(
-            dataset(encode(people.features), protected(people)), **mixture
-        ).labels.ravel()
-        drawn = np.random.default_rng(training.seed).random(len(chances)) < chances if mixture else chances
-        return Predicted(drawn, needs_sensitive=True)  # AIF360 counts the group among the features
+    Args:
+        algorithm: An instance of a class in `aif360.algorithms.inprocessing`.
+        training: The rows to learn from.
+        protected: Gives the columns that mark the groups.
+        encode: What gives its inputs, if not the usual encoding.
+    """
+    encoder = encode or learn_encoding(training.people.features)
+    algorithm.fit(_dataset(encoder(training.people.features), protected(training.people), training.labels))
+    is_mixture = "threshold" in parameters_of(algorithm.predict)
+
+    def predict(people: Sample) -> Predicted:
+        rows = _dataset(encoder(people.features), protected(people))
+        if is_mixture:
+            chances = algorithm.predict(rows, threshold=False).labels.ravel()
+            decisions = draw(chances, training.seed)
+        else:
+            decisions = algorithm.predict(rows).labels.ravel()
+        return Predicted(decisions, needs_sensitive=True)  # AIF360 counts the group among the features
 
     return predict
 
 
 def _fit_after(algorithm: Any, training: Training, protected: Protected) -> Predictor:
-    def scored(people: People, scores: Any, labels: Any = None) -> Any:
-        labels = scores > 0.5 if labels is None else labels
-        return dataset(np.empty((len(scores), 0)), protected(people), labels, scores)
+    """Fits the base, and then an algorithm that changes its decisions."""
 
-    scores, score = fit_scorer(training)
-    algorithm.fit(scored(training.people, scores, training.labels), scored(training.people, scores))
-    if not all(0 <= getattr(algorithm, f"{side}_mix_rate", 0) <= 1 for side in ("priv", "unpriv")):
+    def scored(people: Sample, scores: Any, labels: Any) -> Any:
+        rows = _dataset(_no_columns(len(scores)), protected(people), labels)
+        rows.scores = np.array(scores, float)[:, None]
+        return rows
+
+    training_scores, score = fit_scorer(training)
+    truth = scored(training.people, training_scores, training.labels)
+    decided = scored(training.people, training_scores, training_scores > THRESHOLD)
+    algorithm.fit(truth, decided)
+    mix_rates = [getattr(algorithm, name, 0) for name in ("priv_mix_rate", "unpriv_mix_rate")]
+    if not all(0 <= rate <= 1 for rate in mix_rates):
         warnings.warn("The groups' costs cannot be evened while the scores stay calibrated.", stacklevel=1)
 
-    def predict(people: People) -> Predicted:
-        before = scored(people, score(people.features))
+    def predict(people: Sample) -> Predicted:
+        scores = score(people.features)
+        before = scored(people, scores, scores > THRESHOLD)
         after = algorithm.predict(before)
-        changed = None if np.array_equal(after.scores, before.scores) else after.scores.ravel()
-        return Predicted(after.labels.ravel(), changed, needs_sensitive=True)
+        if np.array_equal(after.scores, before.scores):  # they no longer say what is decided
+            return Predicted(after.labels.ravel(), needs_sensitive=True)
+        return Predicted(after.labels.ravel(), after.scores.ravel(), needs_sensitive=True)
 
     return predict

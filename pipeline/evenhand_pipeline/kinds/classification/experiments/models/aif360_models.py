@@ -13,12 +13,14 @@ from evenhand_pipeline.kinds.classification.experiments.models.learner import (
     Constrained,
     Mitigation,
     Needs,
-    People,
     Predictor,
+    Sample,
     Training,
 )
 
-AFTER_TRAINING = Needs("two", scores=True, extra="aif360")
+AFTER_TRAINING = Needs(groups="two", scores=True, extra="aif360")
+METRICS = {"dp": "Statistical parity difference", "eo": "Average odds difference"}
+FAIRNESS_DEFINITIONS = {"fpr": "FP", "fnr": "FN"}
 
 
 class Pleiss(Mitigation):
@@ -46,8 +48,7 @@ class RejectOption(Constrained):
         with quietly():
             from aif360.algorithms.postprocessing import RejectOptionClassification
 
-        gap = "Statistical parity difference" if self.constraint == "dp" else "Average odds difference"
-        limits = {"metric_name": gap, "metric_lb": -self.eps, "metric_ub": self.eps}
+        limits = {"metric_name": METRICS[self.constraint], "metric_lb": -self.eps, "metric_ub": self.eps}
         # Its own grid has 5,000 points, and takes minutes.
         grid = {
             "low_class_thresh": 0.05,
@@ -76,12 +77,14 @@ class Kearns(BuiltIn):
 
         names = np.unique(training.people.groups)
 
-        def protected(people: People) -> dict[str, Any]:
-            return {f"group{n}": column for n, column in enumerate(membership(people.groups, names).T)}
+        def protected(people: Sample) -> dict[str, Any]:
+            indicators = membership(people.groups, names).T
+            return {f"group{number}": indicator for number, indicator in enumerate(indicators)}
 
         game = GerryFairClassifier(
-            C=self.c, max_iters=self.rounds, gamma=self.eps, fairness_def=self.rate[:2].upper()
+            C=self.c, max_iters=self.rounds, gamma=self.eps, fairness_def=FAIRNESS_DEFINITIONS[self.rate]
         )
+        # It makes its auditor inside fit, from the class of that name in its module.
         original = gerryfair_classifier.Auditor
         gerryfair_classifier.Auditor = type("Auditor", (original,), {"update_costs": _update_costs})
         try:
@@ -90,11 +93,27 @@ class Kearns(BuiltIn):
             gerryfair_classifier.Auditor = original
 
 
-def _update_costs(auditor: Any, of_0: Any, of_1: Any, group: Any, c: float, turn: int, eps: float) -> Any:
-    """AIF360 0.6 charges everyone as if they were its first row, which evens nothing. This charges each."""
-    size, at_risk = len(auditor.y), np.asarray(auditor.y) == 0
-    members = np.ravel(group.func.predict(auditor.X_prime_0))
-    pull = group.disparity_direction * c * (members.mean() - members) * (abs(group.weighted_disparity) >= eps)
-    costs = np.array(of_1 if auditor.fairness_def == "FP" else of_0)
-    costs[at_risk] += (pull / size - (costs[at_risk] - 1 / size)) / turn
-    return (of_0, tuple(costs)) if auditor.fairness_def == "FP" else (tuple(costs), of_1)
+def _update_costs(
+    auditor: Any, costs_of_0: Any, costs_of_1: Any, group: Any, c: float, round_number: int, eps: float
+) -> tuple[Any, Any]:
+    """Returns each row's costs of a 0 and of a 1, once the auditor has found the worst-treated `group`.
+
+    It stands in for a method of AIF360 0.6, which charges every row as if it were the first, and so evens
+    nothing. The costs are averages over the rounds, as in fictitious play.
+    """
+    size = len(auditor.y)
+    at_risk = np.asarray(auditor.y) == 0  # for false negatives, the auditor has flipped the labels
+    is_member = np.ravel(group.func.predict(auditor.X_prime_0))
+    penalty = np.zeros(len(is_member))
+    if abs(group.weighted_disparity) >= eps:
+        penalty = group.disparity_direction * c * (is_member.mean() - is_member)
+
+    def averaged_in(costs: Any) -> tuple[float, ...]:
+        costs = np.array(costs)
+        mean_penalty = costs[at_risk] - 1 / size
+        costs[at_risk] += (penalty / size - mean_penalty) / round_number
+        return tuple(costs)
+
+    if auditor.fairness_def == "FP":
+        return costs_of_0, averaged_in(costs_of_1)
+    return averaged_in(costs_of_0), costs_of_1

@@ -4,31 +4,25 @@ The map has a row for every combination of values, so it takes a few features wi
 AIF360's own sampling fails on pandas 3, so the map is sampled here.
 """
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
+from evenhand_pipeline.kinds.classification.experiments.models import levels
 from evenhand_pipeline.kinds.classification.experiments.models.aif360_adapter import quietly
-from evenhand_pipeline.kinds.classification.experiments.models.fitting import (
-    Encoder,
-    learn_encoding,
-    numeric_columns,
-    predicted_by,
-)
+from evenhand_pipeline.kinds.classification.experiments.models.fitting import predicted_by
 from evenhand_pipeline.kinds.classification.experiments.models.learner import (
     Mitigation,
     Needs,
-    People,
     Predicted,
     Predictor,
+    Sample,
     Training,
 )
 from evenhand_pipeline.specs import Names
 from evenhand_warehouse.errors import EvenhandError
-
-LEVELS, USUAL_FEATURES = 4, 3
 
 
 class Calmon(Mitigation):
@@ -43,141 +37,78 @@ class Calmon(Mitigation):
     def fit(self, training: Training) -> Predictor:
         import pandas as pd
 
-        chosen, coarsen = self._learn_levels(training)
+        cuts = levels.learn_cuts(training.people.features, training.labels, self.features)
+        columns = [f"x{number}" for number in range(len(cuts))]
+
+        def coarsen(people: Sample) -> Any:
+            frame = pd.DataFrame({"group": people.groups})
+            for column, (name, cut) in zip(columns, cuts.items(), strict=True):
+                frame[column] = cut(people.features[name])
+            return frame
+
         rows = coarsen(training.people).assign(label=training.labels)
-        names, chances = list(rows.columns[1:-1]), self.learn_map(rows)
+        chances = self.learn_map(rows)
         random = np.random.default_rng(training.seed)
-        changed = sample(chances, rows, random)
+        changed = _draw_from(chances, rows, random)
         if training.base.encoded:
-            encode = _learn_one_hot(changed[names])
+            encode = levels.learn_one_hot(changed[columns])
         else:
-            encode = _learn_stand_ins(training.people.features, chosen, rows[names])
-        fitted = training.estimator().fit(encode(changed[names]), changed["label"])
+            encode = levels.learn_stand_ins(training.people.features, list(cuts), rows[columns])
+        fitted = training.estimator().fit(encode(changed[columns]), changed["label"])
+        chances_without_label = _averaged_over_labels(chances, rows, columns)
 
-        # A new person's label is not known, so the map is averaged over it. Unseen kinds of people stay.
-        counts = rows.value_counts().reindex(chances.index, fill_value=0)
-        joint = chances.T.groupby(names).sum().T.mul(counts, axis=0).groupby(["group", *names]).sum()
-        joint = joint[joint.sum(axis=1) > 0]
-
-        def predict(people: People) -> Predicted:
-            levels = coarsen(people)
-            seen = pd.MultiIndex.from_frame(levels).isin(joint.index)
-            levels.loc[seen, names] = sample(joint, levels[seen], random).to_numpy()
-            return predicted_by(fitted, encode(levels[names]), needs_sensitive=True)
+        def predict(people: Sample) -> Predicted:
+            coarse = coarsen(people)
+            # A combination that no training row had stays as it is.
+            seen = pd.MultiIndex.from_frame(coarse).isin(chances_without_label.index)
+            coarse.loc[seen, columns] = _draw_from(chances_without_label, coarse[seen], random).to_numpy()
+            return predicted_by(fitted, encode(coarse[columns]), needs_sensitive=True)
 
         return predict
 
     def learn_map(self, rows: Any) -> Any:
-        """From each group, features and label, the chance of each new features and label."""
+        """Returns the chance of each new features and label, for each group, features and label.
+
+        Args:
+            rows: A frame of `group`, then each feature's level, then `label`.
+        """
         with quietly():
             from aif360.algorithms.preprocessing.optim_preproc_helpers.opt_tools import OptTools
 
             tools = OptTools(rows, list(rows.columns))
             tools.set_features(["group"], list(rows.columns[1:-1]), ["label"])
-            # A step of one level, or a new label, costs 1. Two such are half as likely, and more are barred.
-            tools.set_distortion(
-                lambda old, new: sum((old[n] - new[n]) ** 2 for n in old), [0.99, 1.99, 2.99]
-            )
+            # A distortion of 1 or more has at most the chance `change`, of 2 half that, and of 3 none.
+            tools.set_distortion(_distortion, [0.99, 1.99, 2.99])
             try:
                 tools.optimize(self.eps, [self.change, self.change / 2, 0], verbose=False)
             except RuntimeError as error:
                 raise EvenhandError("No map is within both limits. Raise eps or change.") from error
         return tools.dfP.clip(lower=0)
 
-    def _learn_levels(self, training: Training) -> tuple[list[str], Callable[[People], Any]]:
-        """The features that are kept, and a function from people to their group and levels."""
-        import pandas as pd
 
-        features, labels = training.people.features, pd.Series(training.labels)
-        cuts = {name: _learn_cut(features[name], labels) for name in self.features or features.columns}
-        chosen = self.features or _most_telling(
-            {name: cut(features[name]) for name, cut in cuts.items()}, labels
-        )
-        return list(chosen), lambda people: pd.DataFrame(
-            {"group": people.groups}
-            | {f"x{n}": cuts[name](people.features[name]) for n, name in enumerate(chosen)}
-        )
+def _distortion(old: Mapping[str, int], new: Mapping[str, int]) -> int:
+    """A step of one level, or a new label, costs 1."""
+    return sum((old[name] - new[name]) ** 2 for name in old)
 
 
-def _learn_one_hot(levels: Any) -> Encoder:
-    encode = learn_encoding(levels.astype(str))
-    return lambda new: encode(new.astype(str))
+def _averaged_over_labels(chances: Any, rows: Any, columns: list[str]) -> Any:
+    """Returns the map for people whose label is not known. Its rows are counts, and need not sum to 1."""
+    counts = rows.value_counts().reindex(chances.index, fill_value=0)
+    to_features = chances.T.groupby(columns).sum().T
+    expected = to_features.mul(counts, axis=0).groupby(["group", *columns]).sum()
+    return expected[expected.sum(axis=1) > 0]
 
 
-def _learn_stand_ins(features: Any, chosen: list[str], levels: Any) -> Encoder:
-    """Turns levels into the columns as given: a typical value for each level, and one for the rest."""
+def _draw_from(chances: Any, rows: Any, random: np.random.Generator) -> Any:
+    """Returns a frame of what each row becomes, drawn in proportion to its row of the map."""
     import pandas as pd
 
-    everyones = {name: _typical_row(features[name]) for name in features.columns}
-    by_level = {
-        name: features[name].groupby(levels[column]).apply(_typical_row)
-        for name, column in zip(chosen, levels.columns, strict=True)
-    }
-
-    def stand_ins(new: Any) -> Any:
-        rows = {name: np.full(len(new), row) for name, row in everyones.items()}
-        for name, column in zip(chosen, new.columns, strict=True):
-            rows[name] = by_level[name].loc[new[column]].to_numpy()
-        return pd.DataFrame({name: features[name].loc[rows[name]].reset_index(drop=True) for name in rows})
-
-    return stand_ins
-
-
-def _typical_row(values: Any) -> Any:
-    """The row of the median number, or of the commonest category."""
-    known = values.dropna()
-    if known.empty:
-        return values.index[0]
-    if numeric_columns(known.to_frame()):
-        return known.sort_values().index[len(known) // 2]
-    return (known == known.value_counts().idxmax()).idxmax()
-
-
-def _most_telling(levels: dict[str, Any], labels: Any) -> list[str]:
-    """Each in turn adds the most to what those before it say of the label."""
-    from sklearn.metrics import mutual_info_score
-
-    chosen: list[str] = []
-    together = np.zeros(len(labels), int)
-    while len(chosen) < min(USUAL_FEATURES, len(levels)):
-        gains = {
-            n: mutual_info_score(together * LEVELS + levels[n], labels) for n in levels if n not in chosen
-        }
-        chosen.append(max(gains, key=gains.__getitem__))
-        together = together * LEVELS + levels[chosen[-1]]
-    return chosen
-
-
-def _learn_cut(values: Any, labels: Any) -> Callable[[Any], Any]:
-    """Levels of about equal size: of a number, or of categories in the order of their labels' rates."""
-    numeric = bool(numeric_columns(values.to_frame()))
-    rates = None if numeric else labels.groupby(_as_text(values)).mean()
-    usual = np.nan_to_num(values.median()) if numeric else labels.mean()
-
-    def scale(column: Any) -> Any:
-        return (
-            (column if rates is None else _as_text(column).map(rates)).astype(float).fillna(usual).to_numpy()
-        )
-
-    known = scale(values)
-    tops = np.unique(np.quantile(known, np.arange(1, LEVELS) / LEVELS, method="lower"))
-    # A top level that most people share must not swallow those below it.
-    below = known[known < known.max()]
-    tops = np.unique(np.minimum(tops, below.max())) if len(below) else tops[:0]
-    return lambda column: np.searchsorted(tops, scale(column))
-
-
-def _as_text(values: Any) -> Any:
-    return values.astype("string").fillna("")
-
-
-def sample(chances: Any, rows: Any, random: np.random.Generator) -> Any:
-    import pandas as pd
-
-    places = chances.index.get_indexer(pd.MultiIndex.from_frame(rows[list(chances.index.names)]))
-    totals = chances.to_numpy().cumsum(axis=1)
+    keys = pd.MultiIndex.from_frame(rows[list(chances.index.names)])
+    map_rows = chances.index.get_indexer(keys)
+    cumulative = chances.to_numpy().cumsum(axis=1)
     drawn = np.empty(len(rows), int)
-    for place in np.unique(places):
-        members = places == place
-        drawn[members] = np.searchsorted(totals[place], random.random(members.sum()) * totals[place, -1])
+    for map_row in np.unique(map_rows):
+        members = map_rows == map_row
+        points = random.random(members.sum()) * cumulative[map_row, -1]
+        drawn[members] = np.searchsorted(cumulative[map_row], points)
     return chances.columns[drawn].to_frame(index=False)

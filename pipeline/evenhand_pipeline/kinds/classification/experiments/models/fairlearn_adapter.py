@@ -2,6 +2,7 @@
 
 import inspect
 import warnings
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -18,20 +19,23 @@ from evenhand_pipeline.kinds.classification.experiments.models.fitting import (
 )
 from evenhand_pipeline.kinds.classification.experiments.models.learner import (
     Needs,
-    People,
     Predicted,
     Predictor,
+    Sample,
     Training,
 )
 from evenhand_pipeline.own_code import parameters_of
 from evenhand_warehouse.errors import EvenhandError, choose, listing
-from evenhand_warehouse.messages import option
 
+# The parameters that the plan settles, and so no user may give.
 SUPPLIED = ("estimator", "sensitive_feature_ids", "prefit", "predict_method")
 BOUNDS = ("difference_bound", "ratio_bound", "ratio_bound_slack")  # of a reduction's constraint
 
+Removal = Callable[[Sample], Any]  # gives people's features with the correlation removed
+
 
 def fit_estimator(estimator: Any, training: Training) -> Predictor:
+    """Fits an estimator that takes the groups in training, and not in predicting."""
     encode = encoding_for(training.base, training.people.features)
     estimator.fit(
         encode(training.people.features), training.labels, sensitive_features=training.people.groups
@@ -43,19 +47,21 @@ def fit_estimator(estimator: Any, training: Training) -> Predictor:
 
 
 def fit_thresholds(optimiser: Any, training: Training) -> Predictor:
+    """Fits the base, and then a `ThresholdOptimizer` on its scores."""
     from evenhand_pipeline.kinds.classification.experiments.models.wrappers import ReadyScores
 
     groups = training.people.groups
-    if alike := [name for name in np.unique(groups) if np.ptp(training.labels[groups == name]) == 0]:
+    with_one_label = [name for name in np.unique(groups) if np.ptp(training.labels[groups == name]) == 0]
+    if with_one_label:
         raise EvenhandError(
-            f"The training rows of {listing(alike)} all have one label, so no threshold can be set. Join"
-            f" groups with {option('merge')} or {option('binary')}, or raise {option('min_size')}."
+            f"The training rows of {listing(with_one_label)} all have one label, so no threshold can be set."
+            " Merge groups, or raise the minimum group size."
         )
     scores, score = fit_scorer(training)
     optimiser.set_params(estimator=ReadyScores(), prefit=True, predict_method="predict")
     optimiser.fit(scores[:, None], training.labels, sensitive_features=groups)
 
-    def predict(people: People) -> Predicted:
+    def predict(people: Sample) -> Predicted:
         drawn = optimiser.predict(
             score(people.features)[:, None], sensitive_features=people.groups, random_state=training.seed
         )
@@ -64,36 +70,52 @@ def fit_thresholds(optimiser: Any, training: Training) -> Predictor:
     return predict
 
 
-def learn_removal(remover: Any, training: People) -> Any:
-    encode, names = learn_encoding(training.features), np.unique(training.groups)[1:]
+def fit_remover(remover: Any, training: Training) -> Predictor:
+    """Fits the base on the features as a `CorrelationRemover` leaves them."""
+    if training.base.encoded:
+        remove = learn_removal(remover, training.people)
+    else:
+        remove = _learn_removal_in_place(remover, training.people)
+    fitted = training.estimator().fit(remove(training.people), training.labels)
+    return lambda people: predicted_by(fitted, remove(people), needs_sensitive=True)
 
-    def inputs(people: People) -> Any:
-        return np.hstack([membership(people.groups, names), encode(people.features)])
 
-    remover.set_params(sensitive_feature_ids=list(range(len(names)))).fit(inputs(training))
+def learn_removal(remover: Any, training: Sample) -> Removal:
+    """Returns what encodes people's features, and cleans every column of the matrix."""
+    encode = learn_encoding(training.features)
+    group_names = np.unique(training.groups)[1:]  # the first is implied by the others
+
+    def inputs(people: Sample) -> Any:
+        return np.hstack([membership(people.groups, group_names), encode(people.features)])
+
+    remover.set_params(sensitive_feature_ids=list(range(len(group_names))))
+    remover.fit(inputs(training))
     return lambda people: remover.transform(inputs(people))
 
 
-def learn_removal_in_place(remover: Any, training: People) -> Any:
-    """For a base that takes the frame: each numeric column is cleaned where it stands, and blanks stay."""
-    names, numbers = np.unique(training.groups)[1:], numeric_columns(training.features)
-    if others := [name for name in training.features.columns if name not in numbers]:
+def _learn_removal_in_place(remover: Any, training: Sample) -> Removal:
+    """Returns what cleans each numeric column of a frame where it stands. Blanks stay blank."""
+    group_names = np.unique(training.groups)[1:]
+    numbers = numeric_columns(training.features)
+    others = [name for name in training.features.columns if name not in numbers]
+    if others:
         warnings.warn(
             "Its base encodes the columns itself, so only the numbers lost their correlation with the"
             f" groups, and not: {listing(others)}.",
             stacklevel=1,
         )
 
-    def inputs(people: People, column: str) -> Any:
-        return np.c_[membership(people.groups, names), people.features[column].to_numpy(float)]
+    def inputs(people: Sample, column: str) -> Any:
+        return np.c_[membership(people.groups, group_names), people.features[column].to_numpy(float)]
 
-    remover.set_params(sensitive_feature_ids=list(range(len(names))))
+    remover.set_params(sensitive_feature_ids=list(range(len(group_names))))
     removers = {}
     for column in numbers:
-        if (known := training.features[column].notna().to_numpy()).any():
+        known = training.features[column].notna().to_numpy()
+        if known.any():
             removers[column] = deepcopy(remover).fit(inputs(training, column)[known])
 
-    def remove(people: People) -> Any:
+    def remove(people: Sample) -> Any:
         cleaned = people.features.copy()
         for column, fitted in removers.items():
             values = fitted.transform(np.nan_to_num(inputs(people, column)))[:, 0]
@@ -103,60 +125,68 @@ def learn_removal_in_place(remover: Any, training: People) -> Any:
     return remove
 
 
-def fit_remover(remover: Any, training: Training) -> Predictor:
-    learn = learn_removal if training.base.encoded else learn_removal_in_place
-    remove = learn(remover, training.people)
-    fitted = training.estimator().fit(remove(training.people), training.labels)
-    return lambda people: predicted_by(fitted, remove(people), needs_sensitive=True)
-
-
 def moment_named(parameters: dict[str, Any], place: str) -> Any:
-    """A reduction's `constraints` is the name of one of Fairlearn's."""
+    """Returns the class of Fairlearn's that a reduction's parameter `constraints` names."""
     from fairlearn import reductions
 
-    known = [
-        name for name in dir(reductions) if name.endswith(("Parity", "Odds")) and name != "UtilityParity"
-    ]
-    return getattr(
-        reductions,
-        choose(
-            str(parameters.get("constraints", "DemographicParity")), known, what="constraint", place=place
-        ),
-    )
+    moments = [name for name in dir(reductions) if name.endswith(("Parity", "Odds"))]
+    usable = [name for name in moments if name != "UtilityParity"]  # that is only their base class
+    name = str(parameters.get("constraints", "DemographicParity"))
+    return getattr(reductions, choose(name, usable, what="constraint", place=place))
 
 
 @dataclass(frozen=True)
 class FairlearnModel:
-    kind: type
+    """A class of Fairlearn's, and the parameters that the user gave it."""
+
+    estimator_class: type
     parameters: dict[str, Any]
 
     @property
     def family(self) -> str:
-        return self.kind.__module__.split(".")[1]
+        """preprocessing, reductions, adversarial or postprocessing."""
+        return self.estimator_class.__module__.split(".")[1]
+
+    @property
+    def settable(self) -> list[str]:
+        """The parameters that a user may give."""
+        names = [name for name in parameters_of(self.estimator_class) if name not in SUPPLIED]
+        if self.family == "reductions":
+            names += BOUNDS
+        return names
+
+    @property
+    def removes_correlation(self) -> bool:
+        return "sensitive_feature_ids" in parameters_of(self.estimator_class)
 
     @property
     def needs(self) -> Needs:
         return Needs(
             weights=self.family == "reductions",
             scores=self.family == "postprocessing",
-            numbers=self.family == "preprocessing"
-            and "sensitive_feature_ids" not in parameters_of(self.kind),
+            numbers=self.family == "preprocessing" and not self.removes_correlation,
             extra="adversarial" if self.family == "adversarial" else None,
         )
 
     def fit(self, training: Training) -> Predictor:
-        taken, given = inspect.signature(self.kind).parameters, dict(self.parameters)
-        if "random_state" in taken:
-            given.setdefault("random_state", training.seed)
-        if self.family == "reductions":
-            moment = moment_named(given, self.kind.__name__)
-            bounds = {name: given.pop(name) for name in BOUNDS if name in given}
-            given |= {"estimator": training.estimator(), "constraints": moment(**bounds)}
-            given.pop("sample_weight_name", None)  # the base takes them to its last step itself
-        if self.family == "adversarial":  # its layers must be lists
-            given |= {n: np.ravel(given.get(n, [])).tolist() for n in ("predictor_model", "adversary_model")}
+        estimator = self.estimator_class(**self._arguments(training))
         if self.family == "postprocessing":
-            return fit_thresholds(self.kind(**given), training)
-        return (fit_remover if "sensitive_feature_ids" in taken else fit_estimator)(
-            self.kind(**given), training
-        )
+            return fit_thresholds(estimator, training)
+        if self.removes_correlation:
+            return fit_remover(estimator, training)
+        return fit_estimator(estimator, training)
+
+    def _arguments(self, training: Training) -> dict[str, Any]:
+        arguments = dict(self.parameters)
+        if "random_state" in parameters_of(self.estimator_class):
+            arguments.setdefault("random_state", training.seed)
+        if self.family == "reductions":
+            moment = moment_named(arguments, self.estimator_class.__name__)
+            bounds = {name: arguments.pop(name) for name in BOUNDS if name in arguments}
+            arguments["constraints"] = moment(**bounds)
+            arguments["estimator"] = training.estimator()
+            arguments.pop("sample_weight_name", None)  # the base takes them to its last step itself
+        if self.family == "adversarial":
+            for name in ("predictor_model", "adversary_model"):  # its layers must be lists, even of one
+                arguments[name] = np.ravel(arguments.get(name, [])).tolist()
+        return arguments

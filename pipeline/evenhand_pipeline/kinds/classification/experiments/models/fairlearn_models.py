@@ -17,7 +17,7 @@ from evenhand_pipeline.kinds.classification.experiments.models.learner import (
     Training,
 )
 
-NAMES = {"dp": "demographic_parity", "eo": "equalized_odds"}
+CONSTRAINT_NAMES = {"dp": "demographic_parity", "eo": "equalized_odds"}
 
 
 class Correlation(Mitigation):
@@ -32,14 +32,19 @@ class Correlation(Mitigation):
 
 
 class Reduction(Constrained):
+    """A remedy that fits its base again and again, on reweighted rows."""
+
     needs: ClassVar[Needs] = Needs(weights=True)
 
     eps: float = Field(0.01, gt=0, lt=1, description="How far a group's rate may be from everyone's")
 
     def moment(self) -> Any:
+        """Returns the constraint as Fairlearn takes it."""
         from fairlearn.reductions import DemographicParity, EqualizedOdds
 
-        return (DemographicParity if self.constraint == "dp" else EqualizedOdds)(difference_bound=self.eps)
+        if self.constraint == "dp":
+            return DemographicParity(difference_bound=self.eps)
+        return EqualizedOdds(difference_bound=self.eps)
 
 
 class ExpGrad(Reduction):
@@ -52,7 +57,9 @@ class ExpGrad(Reduction):
 
     def fit(self, training: Training) -> Predictor:
         if self.solver == "columns":
-            from evenhand_pipeline.kinds.classification.experiments.models.columns import fit_mixture
+            from evenhand_pipeline.kinds.classification.experiments.models.column_generation import (
+                fit_mixture,
+            )
 
             return fit_mixture(training, by_label=self.constraint == "eo", eps=self.eps, rounds=self.rounds)
         from fairlearn.reductions import ExponentiatedGradient
@@ -75,7 +82,8 @@ class GridSearch(Reduction):
         predict = adapter.fit_estimator(search, training)
         # Fairlearn would choose by a blend of error and violation, whatever eps is.
         violations = search.gammas_.max().to_numpy()
-        search.best_idx_ = int(np.lexsort((search.objectives_, np.maximum(violations, self.eps)))[0])
+        excess = np.maximum(violations, self.eps)  # all that are within eps tie, and their errors decide
+        search.best_idx_ = int(np.lexsort((search.objectives_, excess))[0])
         if violations.min() > self.eps:
             warnings.warn(
                 "No point of the grid is within eps, so the nearest was taken. Raise points.", stacklevel=1
@@ -91,7 +99,9 @@ class Hardt(Constrained):
     def fit(self, training: Training) -> Predictor:
         from fairlearn.postprocessing import ThresholdOptimizer
 
-        return adapter.fit_thresholds(ThresholdOptimizer(constraints=NAMES[self.constraint]), training)
+        return adapter.fit_thresholds(
+            ThresholdOptimizer(constraints=CONSTRAINT_NAMES[self.constraint]), training
+        )
 
 
 class Adversarial(BuiltIn):
@@ -112,7 +122,7 @@ class Adversarial(BuiltIn):
             backend="torch",
             predictor_model=[self.hidden, "leaky_relu"],
             adversary_model=[6, "leaky_relu"],
-            constraints=NAMES[self.constraint],
+            constraints=CONSTRAINT_NAMES[self.constraint],
             alpha=self.alpha,
             epochs=self.epochs,
             learning_rate=self.learning_rate,

@@ -12,28 +12,38 @@ from evenhand_pipeline.kinds.classification.experiments.models.fitting import en
 from evenhand_pipeline.kinds.classification.experiments.models.learner import (
     UNMITIGATED,
     Needs,
-    People,
     Predicted,
     Predictor,
+    Sample,
     Training,
 )
 from evenhand_pipeline.own_code import parameters_of
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.kinds.classification.facts import Task
 
 SENSITIVE_NAMES = ("sensitive_features", "sensitive", "sensitive_attribute", "sensitive_attributes")
 SEED_NAMES = ("random_state", "seed")
-TAKE_NUMBERS = ("sklearn", "xgboost", "lightgbm", "catboost", "fairlearn")
+LIBRARIES_THAT_TAKE_NUMBERS = ("sklearn", "xgboost", "lightgbm", "catboost", "fairlearn")
 
 
-def asks_for_groups(method: Any) -> str | None:
+def _parameter_for_groups(method: Any) -> str | None:
+    """Returns the parameter by which a method asks for each person's group, if it has one."""
     if getattr(method, "__module__", "").startswith("fairlearn.reductions") and method.__name__ == "fit":
         return SENSITIVE_NAMES[0]  # among its **kwargs
-    return next((name for name in SENSITIVE_NAMES if name in parameters_of(method)), None)
+    parameters = parameters_of(method)
+    return next((name for name in SENSITIVE_NAMES if name in parameters), None)
 
 
 @dataclass(frozen=True)
 class OwnModel:
-    maker: Any  # a class, a function that makes a model, or an unfitted model to copy
+    """The user's model, alone or as a remedy's base.
+
+    Attributes:
+        maker: A class, a function that makes a model, or an unfitted model to copy.
+        parameters: What to make it with, or to set on the copy.
+    """
+
+    maker: Any
     parameters: dict[str, Any]
 
     @property
@@ -42,12 +52,18 @@ class OwnModel:
 
     @property
     def ready_made(self) -> bool:
+        """Whether `maker` is itself a model."""
         return not inspect.isclass(self.maker) and hasattr(self.maker, "fit")
 
     @property
+    def learns_from_groups(self) -> bool:
+        return _parameter_for_groups(getattr(self.maker, "fit", None)) is not None
+
+    @property
     def encoded(self) -> bool:
-        """A library's estimator cannot read text. A pipeline brings its own encoding."""
-        if getattr(self.maker, "__module__", "").partition(".")[0] not in TAKE_NUMBERS:
+        """Whether it needs a matrix of numbers, as a library's estimator does unless a pipeline encodes."""
+        library = getattr(self.maker, "__module__", "").partition(".")[0]
+        if library not in LIBRARIES_THAT_TAKE_NUMBERS:
             return False
         from sklearn.pipeline import Pipeline
 
@@ -64,40 +80,51 @@ class OwnModel:
             with own_code.running("it must give an unfitted model"):
                 return self.make(0)
         except EvenhandError as error:
-            raise EvenhandError(f"{place}: {error}") from error
+            first_line, *other_lines = error.lines
+            raise EvenhandError(f"{place}: {first_line}", *other_lines) from error
 
     def make(self, seed: int) -> Any:
-        if self.ready_made:
-            copy = deepcopy(self.maker)
-            return copy.set_params(**deepcopy(self.parameters)) if self.parameters else copy
-        seeds = {name: seed for name in SEED_NAMES if name in parameters_of(self.maker)}
-        return self.maker(**seeds | deepcopy(self.parameters))
+        """Returns a new, unfitted model."""
+        parameters = deepcopy(self.parameters)
+        if not self.ready_made:
+            seeds = {name: seed for name in SEED_NAMES if name in parameters_of(self.maker)}
+            return self.maker(**(seeds | parameters))
+        model = deepcopy(self.maker)
+        if parameters:
+            return model.set_params(**parameters)
+        return model
 
-    def estimator(self, task: str, seed: int) -> Any:
+    def estimator(self, task: Task, seed: int) -> Any:
+        """Returns the model as a remedy needs its base: one that can be cloned and given weights."""
         from evenhand_pipeline.kinds.classification.experiments.models.wrappers import OwnBase
 
         if self.encoded:
             model = self.make(seed)
-            if not {"estimator", "estimators"} & set(parameters_of(type(model))):  # weights reach it directly
+            holds_others = parameters_of(type(model)).keys() & {"estimator", "estimators"}
+            if not holds_others:  # so weights reach it directly
                 return model
         return OwnBase(partial(self.make, seed))
 
     def fit(self, training: Training) -> Predictor:
         import pandas as pd
 
-        model, encode = self.make(training.seed), encoding_for(self, training.people.features)
+        model = self.make(training.seed)
+        encode = encoding_for(self, training.people.features)
 
-        def call(method: Callable[..., Any], people: People, *labels: Any) -> Any:
-            name = asks_for_groups(method)
-            # Copies, so that a model cannot change what it is measured on.
-            return method(
-                encode(people.features.copy()), *labels, **({name: people.sensitive.copy()} if name else {})
-            )
+        def call(method: Callable[..., Any], people: Sample, *labels: Any) -> Any:
+            """Gives a method copies, so that the model cannot change what it is measured on."""
+            groups = {}
+            if parameter := _parameter_for_groups(method):
+                groups[parameter] = people.sensitive.copy()
+            return method(encode(people.features.copy()), *labels, **groups)
 
         call(model.fit, training.people, pd.Series(training.labels, name="label", copy=True))
-        scored = training.task != "regression" and hasattr(model, "predict_proba")
-        return lambda people: Predicted(
-            call(model.predict, people),
-            call(model.predict_proba, people) if scored else None,
-            needs_sensitive=bool(asks_for_groups(model.predict)),
-        )
+        has_scores = training.task == "classification" and hasattr(model, "predict_proba")
+        needs_sensitive = _parameter_for_groups(model.predict) is not None
+
+        def predict(people: Sample) -> Predicted:
+            predictions = call(model.predict, people)
+            scores = call(model.predict_proba, people) if has_scores else None
+            return Predicted(predictions, scores, needs_sensitive)
+
+        return predict

@@ -14,11 +14,16 @@ from evenhand_pipeline.kinds.classification.experiments.models.learner import (
 
 
 def independence_weights(groups: Any, labels: Any) -> Any:
-    def shares(keys: Any) -> Any:
-        return np.bincount(keys)[keys] / len(keys)
+    """Returns each row's weight."""
+    _, group_codes = np.unique(groups, return_inverse=True)
+    label_codes = np.asarray(labels, int)
+    cell_codes = 2 * group_codes + label_codes
+    return _share_alike(group_codes) * _share_alike(label_codes) / _share_alike(cell_codes)
 
-    codes, labels = np.unique(groups, return_inverse=True)[1], np.asarray(labels, int)
-    return shares(codes) * shares(labels) / shares(2 * codes + labels)
+
+def _share_alike(codes: Any) -> Any:
+    """Returns, for each row, the share of all rows that have its code."""
+    return np.bincount(codes)[codes] / len(codes)
 
 
 class Reweighing(Mitigation):
@@ -27,10 +32,8 @@ class Reweighing(Mitigation):
     needs: ClassVar[Needs] = Needs(weights=True)
 
     def fit(self, training: Training) -> Predictor:
-        features, weights = (
-            training.people.features,
-            independence_weights(training.people.groups, training.labels),
-        )
+        features = training.people.features
+        weights = independence_weights(training.people.groups, training.labels)
         encode = encoding_for(training.base, features)
         fitted = training.estimator().fit(encode(features), training.labels, sample_weight=weights)
         return lambda people: predicted_by(fitted, encode(people.features))

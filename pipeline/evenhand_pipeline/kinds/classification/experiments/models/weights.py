@@ -37,7 +37,7 @@ def fit_with_weights(model: Any, inputs: Any, labels: Any, weights: Any) -> None
 
     scikit-learn's global setting plays no part, since a trial in another process would not have it.
     """
-    if not (_is_pipeline(model) or _is_scikit_learns(model)):
+    if not isinstance(model, Pipeline) and not _is_scikit_learns(model):
         model.fit(inputs, labels, sample_weight=weights)
         return
     routed = _routes_weights(model)
@@ -49,7 +49,7 @@ def fit_with_weights(model: Any, inputs: Any, labels: Any, weights: Any) -> None
                 stacklevel=1,
             )
         for part in _learners(model):
-            if _is_pipeline(part) and not isinstance(part, WeightsToLastStep):
+            if isinstance(part, Pipeline) and not isinstance(part, WeightsToLastStep):
                 part.__class__ = _with_weights(part.__class__)
     with sklearn.config_context(enable_metadata_routing=routed):
         model.fit(inputs, labels, sample_weight=weights)
@@ -66,14 +66,10 @@ def require_weights(model: Any, place: str) -> None:
             )
 
 
-def _is_pipeline(model: Any) -> bool:
-    return isinstance(model, Pipeline)
-
-
 def _fault(part: Any, *, routed: bool) -> str | None:
-    """Why weights cannot pass through this part, and the remedy."""
+    """Returns why weights cannot pass through this part, and the remedy; or None if they can."""
     name = getattr(part, "__name__", type(part).__name__)
-    if _is_pipeline(part):
+    if isinstance(part, Pipeline):
         for step, estimator in part.steps:
             if hasattr(estimator, "fit_resample"):
                 return f'the step "{step}" of its base changes which rows there are. Remove that step'
@@ -107,8 +103,10 @@ def _learners(model: Any) -> Iterator[Any]:
 
 
 def _held_by(model: Any) -> list[Any]:
-    if _is_pipeline(model):
-        return [part for part in model.steps[-1][1:] if hasattr(part, "fit")]
+    """Returns the estimators to which a model hands its weights."""
+    if isinstance(model, Pipeline):
+        _, last_step = model.steps[-1]
+        return [last_step] if hasattr(last_step, "fit") else []  # it may be "passthrough"
     if not _is_scikit_learns(model) or isinstance(model, BaggingClassifier):  # it draws rows by weight
         return []
     parameters = model.get_params(deep=False)
@@ -116,22 +114,23 @@ def _held_by(model: Any) -> list[Any]:
 
 
 def _predictors_among(value: Any) -> Iterator[Any]:
+    """Yields the estimators in a parameter's value, however deep in lists and grids."""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list | tuple):
-        for each in value:
-            yield from _predictors_among(each)
+        for member in value:
+            yield from _predictors_among(member)
     elif hasattr(value, "fit") and hasattr(value, "predict"):
         yield value
 
 
 @cache
-def _with_weights(kind: type) -> type:
-    return type(kind.__name__, (WeightsToLastStep, kind), {})
+def _with_weights(pipeline_class: type) -> type:
+    return type(pipeline_class.__name__, (WeightsToLastStep, pipeline_class), {})
 
 
 def _routes_weights(model: Any) -> bool:
-    """Whether something in it asks for weights, and nothing that could take them leaves that unsaid."""
+    """Returns whether something in it asks for weights, and all that could take them say if they do."""
     requests = _requests(model)
     return True in requests and None not in requests
 
@@ -146,6 +145,7 @@ def _declines_weights(part: Any) -> bool:
 
 
 def _requests(model: Any) -> set[Any]:
+    """Returns all that its parts have said of weights in fitting: True, False, an alias, or None."""
     return set(_requests_within(_routing_of(model), "fit"))
 
 

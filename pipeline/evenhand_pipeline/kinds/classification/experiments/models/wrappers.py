@@ -13,7 +13,7 @@ from evenhand_pipeline.kinds.classification.experiments.models.weights import fi
 
 
 class ReadyScores(BaseEstimator):  # type: ignore[misc]
-    """Its one input is already the score."""
+    """An estimator whose one input is already the score."""
 
     def fit(self, X: Any, y: Any) -> Self:
         return self
@@ -32,8 +32,10 @@ class OwnBase(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.make = make
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        self.model_, self.classes_ = self.make(), np.array([0, 1])
-        inputs, labels = _frame(X), pd.Series(np.asarray(y))
+        self.model_ = self.make()
+        self.classes_ = np.array([0, 1])
+        inputs = _frame(X)
+        labels = pd.Series(np.asarray(y))
         if sample_weight is None:
             self.model_.fit(inputs, labels)
         else:
@@ -46,7 +48,7 @@ class OwnBase(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def predict_proba(self) -> Callable[[Any], Any]:
         model = self.model_ if hasattr(self, "model_") else self.make()
-        score = model.predict_proba  # without one, neither has this
+        score = model.predict_proba  # if it has none, the AttributeError says that this has none
         return lambda X: np.asarray(score(_frame(X)))
 
 
@@ -71,4 +73,5 @@ class ByRowNumber(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _frame(inputs: Any) -> Any:
+    """Returns a copy as a frame, with its rows numbered from 0."""
     return pd.DataFrame(inputs).reset_index(drop=True).copy()
