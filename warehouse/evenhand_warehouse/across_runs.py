@@ -10,11 +10,14 @@ from evenhand_warehouse.store.run import Run
 
 
 def same_model(run: Run, label: str) -> str | None:
-    """Of a run with one model there is no doubt, whatever it was called."""
-    return None if len(run.entry.models) == 1 else label
+    """Returns the model to ask of another run. Its only model is asked whatever it is called."""
+    if len(run.entry.models) == 1:
+        return None
+    return label
 
 
 def refuse_other_meanings(old: Run, run: Run) -> None:
+    """Refuses two runs that were built so differently that their measures do not mean the same."""
     kind = kind_of(run)
     old_meaning = kind.meaning(old.manifest)
     for name, value in kind.meaning(run.manifest).items():
@@ -23,10 +26,12 @@ def refuse_other_meanings(old: Run, run: Run) -> None:
 
 
 def doubts(old: Run, run: Run) -> list[str]:
+    """Returns warnings of what else differs between two runs."""
     return kind_of(run).doubts_across_runs(old, run)
 
 
 def other_models(old: Outcomes, new: Outcomes) -> list[str]:
+    """Returns a warning if two runs' outcomes are of different models."""
     if old.model_as_stored == new.model_as_stored:
         return []
     return [
@@ -36,11 +41,16 @@ def other_models(old: Outcomes, new: Outcomes) -> list[str]:
 
 
 def bins_of(run: Run, question: Question) -> tuple[str, ...]:
-    """The question's bins with their edges spelled out, since another run's quartiles are other groups."""
-    grouping, rules = Grouping(run, Question(bin=question.bin)), []
-    named = [rule.partition("=")[0].strip() for rule in question.bin]
-    for attribute in dict.fromkeys(run.attribute(name, option("by")) for name in (*question.by, *named)):
-        if attribute.numeric or find(attribute.name, named):
-            edges = grouping.of(attribute).edges
-            rules.append(f"{attribute.name}={','.join(map(repr, edges)) if edges else 'none'}")
+    """Returns the question's bins with their edges spelled out: another run's quartiles are other groups."""
+    grouping = Grouping(run, Question(bin=question.bin))
+    binned = [rule.partition("=")[0].strip() for rule in question.bin]
+    attributes = dict.fromkeys(run.attribute(name, option("by")) for name in (*question.by, *binned))
+    rules = []
+    for attribute in attributes:
+        if not attribute.numeric and not find(attribute.name, binned):
+            continue
+        if edges := grouping.of(attribute).edges:
+            rules.append(f"{attribute.name}={','.join(map(repr, edges))}")
+        else:
+            rules.append(f"{attribute.name}=none")
     return tuple(rules)

@@ -6,16 +6,21 @@ from collections.abc import Iterable
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
 
+MAX_CHOICES = 30
+
 
 class EvenhandError(Exception):
     """Bad input or usage. The message says where, what, and what to do.
 
     Each argument is one line of it. A line break within a line is a value's, and is shown as an escape.
+
+    Attributes:
+        lines: Those lines, with their options not yet named for any surface. Wrap an error by these.
     """
 
     def __init__(self, *lines: str) -> None:
         super().__init__(*(worded(str(line)) for line in lines))
-        self.lines = tuple(str(line) for line in lines)  # with their options not yet named for any surface
+        self.lines = tuple(str(line) for line in lines)
 
     def __str__(self) -> str:
         return "\n".join(readable(line) for line in self.lines)
@@ -26,28 +31,41 @@ class TooLargeError(EvenhandError):
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:
-    """Names joined for a message, cut short when there are many."""
-    every = list(names)
-    shown = [shortened(str(name), LONGEST_CELL) for name in every[:most]]
-    rest = f" and {len(every) - most:,} more" if len(every) > most else ""
-    return ", ".join(shown) + rest
+    """Returns names joined for a message. After the first `most`, the rest are only counted."""
+    all_names = list(names)
+    text = ", ".join(shortened(str(name), LONGEST_CELL) for name in all_names[:most])
+    if len(all_names) > most:
+        text += f" and {len(all_names) - most:,} more"
+    return text
 
 
 def find(name: str, known: Iterable[str]) -> str | None:
-    """The first known name spelled exactly so, or else in another letter case."""
+    """Returns the known name that is spelled exactly so, or else the first in another letter case."""
     names = list(known)
     if name in names:
         return name
-    return next((other for other in names if other.casefold() == name.casefold()), None)
+    for other in names:
+        if other.casefold() == name.casefold():
+            return other
+    return None
 
 
 def choose(name: str, known: Iterable[str], *, what: str, place: str) -> str:
-    """Like `find`, but refuses an unknown name and lists the choices."""
+    """Like `find`, but refuses an unknown name and lists the choices.
+
+    Args:
+        name: What the user wrote.
+        known: The names to choose from.
+        what: What one of them is, as it follows "there is no".
+        place: Where the user wrote it, with which the error starts.
+    """
     names = list(known)
-    found = find(name, names)
-    if found is not None:
-        return found
-    close = difflib.get_close_matches(name, names, n=1)
-    hint = f' Did you mean "{close[0]}"?' if close else ""
-    choices = f"Choose from: {listing(names, 30)}." if names else "There is none to choose from."
-    raise EvenhandError(f'{place}: there is no {what} "{name}".{hint} {choices}')
+    match = find(name, names)
+    if match is not None:
+        return match
+    message = f'{place}: there is no {what} "{name}".'
+    if close := difflib.get_close_matches(name, names, n=1):
+        message += f' Did you mean "{close[0]}"?'
+    if not names:
+        raise EvenhandError(f"{message} There is none to choose from.")
+    raise EvenhandError(f"{message} Choose from: {listing(names, MAX_CHOICES)}.")

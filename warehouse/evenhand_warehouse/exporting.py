@@ -17,7 +17,7 @@ FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[-=+@－＝＋＠]")
 
 
 def strict(value: Any) -> Any:
-    """The value in JSON's own types. An undefined or infinite number is None."""
+    """Returns the value in JSON's own types. An undefined or infinite number is None."""
     match value:
         case Shown():
             return value.exact
@@ -27,8 +27,10 @@ def strict(value: Any) -> Any:
             return value
         case float():
             return value if math.isfinite(value) else None
+        case Decimal() if value.as_tuple().exponent == 0:
+            return int(value)
         case Decimal():
-            return int(value) if value.as_tuple().exponent == 0 else float(value)
+            return float(value)
         case Mapping():
             return {str(key): strict(part) for key, part in value.items()}
         case list() | tuple():
@@ -58,7 +60,13 @@ class _Echo:
 
 
 def to_csv(names: Sequence[str], rows: Iterable[Mapping[str, Any]], *, for_spreadsheet: bool = False) -> str:
-    """For a spreadsheet, text that it would run as a formula gains an apostrophe."""
+    """Returns rows as CSV.
+
+    Args:
+        names: The columns, in order.
+        rows: Each row's values by column.
+        for_spreadsheet: Whether text that a spreadsheet would run as a formula gains an apostrophe.
+    """
 
     def cell(value: Any) -> Any:
         value = strict(value)

@@ -1,6 +1,6 @@
 """The same groups across an audit's runs, and which changes exceed chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -14,15 +14,19 @@ from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells, flatten
 from evenhand_warehouse.kind import outcomes_of
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.common import GAP, SELECTION_RATE
+from evenhand_warehouse.measures.declaration import NOISE, Measure
+from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.significance import holm, odds_ratios_differ
 from evenhand_warehouse.statistics.tally import Tally
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
 
 MAX_RUNS = 20
 EVERYONE = Group((), ())
+CHANGE_FIELDS = ("change", "p_value", "p_adjusted", "significant", "worse")
 METHOD = (
     "Each run is tested against the one before it, and the p-values allow for every group and run here. The"
     " test takes two runs for separate samples, so where they hold the same people it can miss a real change."
@@ -32,127 +36,206 @@ METHOD = (
 
 @dataclass(frozen=True)
 class Snapshot:
-    """One run."""
+    """One run's figures.
+
+    Attributes:
+        model: The label of the model that they are of.
+        fields: Those of each group and of `EVERYONE`: size, value, and the change since the run before.
+        tested: The totals of the groups that are large enough to test.
+        gap: The highest group minus the lowest, with its limits.
+    """
 
     entry: Entry
     model: str
     fields: dict[Group, dict[str, Any]]
-    tested: dict[Group, Tally]  # those that are large enough
+    tested: dict[Group, Tally]
     gap: dict[str, float | None]
 
 
 @dataclass(frozen=True)
 class History:
+    """One measure of the same groups in several runs.
+
+    Attributes:
+        groups: Everyone, then those of the run that was asked, then any that only other runs have.
+        snapshots: The runs, oldest first.
+    """
+
     measure: Measure
     attributes: tuple[str, ...]
-    groups: list[Group]  # everyone, those of the run asked, and any that only other runs have
+    groups: list[Group]
     snapshots: list[Snapshot]
     warnings: list[str]
 
     def points(self) -> list[tuple[Group, dict[str, Any]]]:
-        return [
-            (group, {"run": each.entry.number, "model": each.model} | each.fields[group])
-            for group in self.groups
-            for each in self.snapshots
-            if group in each.fields
-        ]
+        """Returns each group's fields in each run that has the group."""
+        points = []
+        for group in self.groups:
+            for snapshot in self.snapshots:
+                if group in snapshot.fields:
+                    run = {"run": snapshot.entry.number, "model": snapshot.model}
+                    points.append((group, run | snapshot.fields[group]))
+        return points
 
     def flat_rows(self) -> list[dict[str, Any]]:
-        nobody = dict.fromkeys(self.attributes)
+        """Returns the points with their attributes as columns, which are empty for everyone."""
+        no_values = dict.fromkeys(self.attributes)
         return [
-            flatten(nobody | group.as_dict(), {"everyone": group == EVERYONE} | fields)
+            flatten(no_values | group.as_dict(), {"everyone": group == EVERYONE} | fields)
             for group, fields in self.points()
         ]
 
 
 def history(store: Store, asked: Outcomes) -> History:
-    """The run asked sets the bins. A run that cannot answer is left out, and named."""
-    run, measure = asked.run, asked.tested
+    """Puts one run's question to the audit's other runs, and tests each against the one before.
+
+    The run that was asked sets the bins. A run that cannot answer is left out, and named in a warning.
+    """
+    run = asked.run
+    measure = asked.tested
     question = asked.question.but(bin=across_runs.bins_of(run, asked.question), reference=None, within=())
+    warnings = list(asked.warnings)
     entries = store.catalog.history(run.entry.audit)
-    near = sorted(entries, key=lambda entry: abs(entry.number - run.entry.number))[:MAX_RUNS]
-    warnings = [f"Only the {MAX_RUNS} runs nearest to {run.entry.reference} are shown."] * (
-        len(entries) > MAX_RUNS
-    )
+    if len(entries) > MAX_RUNS:
+        warnings.append(f"Only the {MAX_RUNS} runs nearest to {run.entry.reference} are shown.")
+
     cells = asked_cells(asked)
     snapshots = [_snapshot(asked, cells)]
-    for entry in (entry for entry in entries if entry in near and entry != run.entry):
+    for entry in _nearest_others(entries, run.entry):
         try:
-            other = store.open(entry)
-            across_runs.refuse_other_meanings(other, run)
-            outcomes = outcomes_of(
-                other, question.but(model=across_runs.same_model(other, asked.model.label))
-            )
-            snapshots.append(_snapshot(outcomes, asked_cells(outcomes), list(snapshots[0].fields)))
-            warnings += across_runs.doubts(other, run) + across_runs.other_models(outcomes, asked)
+            outcomes = _same_outcomes(store.open(entry), asked, question)
+            snapshots.append(_snapshot(outcomes, asked_cells(outcomes), spelled_like=snapshots[0].fields))
+            warnings += across_runs.doubts(outcomes.run, run) + across_runs.other_models(outcomes, asked)
         except EvenhandError as error:
-            warnings.append(f"{entry.reference} cannot be set beside {run.entry.reference}. {error}")
-    groups = list(dict.fromkeys(group for each in snapshots for group in each.fields))
-    snapshots.sort(key=lambda each: each.entry.number)
-    # A selection of fixed length is a smaller share of a larger network, whoever is in it.
-    relative = measure.name == "selection_rate" and asked.fixed_quota
-    relative &= len({each.fields[EVERYONE]["size"] for each in snapshots}) > 1
-    _test_changes(snapshots, measure, relative=relative)
-    warnings += [
-        "The runs differ in size, so what is tested is a change in a group's odds against the rest."
-    ] * relative
-    if lone := [g.label for g in groups if 0 < sum(g in each.tested for each in snapshots) < len(snapshots)]:
-        warnings.append(f"Absent or too small in some runs, and not tested there: {listing(lone, 5)}.")
-    return History(measure, cells.attributes, groups, snapshots, [*asked.warnings, *warnings])
+            lead = f"{entry.reference} cannot be set beside {run.entry.reference}."
+            warnings.append(" ".join([lead, *error.lines]))
+    groups = _groups_of(snapshots)
+    snapshots.sort(key=lambda snapshot: snapshot.entry.number)
 
-
-def _snapshot(outcomes: Outcomes, cells: Cells, spelled: Sequence[Group] = ()) -> Snapshot:
-    """`spelled` are another run's groups, which may be these in other letter case."""
-    measure = outcomes.tested_without_ties
-    least, fields, tested = outcomes.question.min_size, {}, {}
-    known = {group.conditions.casefold(): group for group in spelled}
-    for part in (cells.margin(), cells):
-        figures, eligible = np.array(estimates.rate_or_mean(measure, part[measure])), part.eligible(least)
-        for index, size in enumerate(part.sizes):
-            group = part.group(index)
-            group = known.get(group.conditions.casefold(), group)
-            fields[group] = {
-                "size": int(size),
-                "small": bool(size < least),
-                **estimates.with_limits("value", figures[:, index]),
-                **dict.fromkeys(("change", "p_value", "p_adjusted", "significant", "worse")),
-            }
-            if eligible[index]:
-                tested[group] = part[measure][[index]]
-    gap = estimates.with_limits("gap", estimates.gap(cells, measure, least))
-    return Snapshot(outcomes.run.entry, outcomes.model.label, fields, tested, gap)
-
-
-def _test_changes(snapshots: list[Snapshot], measure: Measure, *, relative: bool) -> None:
-    tests = []
-    for before, after in pairwise(snapshots):
-        for group, fields in after.fields.items():
-            if None in (earlier := before.fields.get(group, {}).get("value"), fields["value"]):
-                continue
-            same = abs(fields["value"] - earlier) <= 1e-12 * abs(fields["value"])  # but for rounding
-            fields["change"] = change = 0.0 if same else fields["value"] - earlier
-            if group in before.tested and group in after.tested:
-                now, then = after.tested[group], before.tested[group]
-                p = estimates.p_values(measure, now, then)[0]
-                if relative:
-                    change, p = odds_ratios_differ(
-                        now, after.tested[EVERYONE] - now, then, before.tested[EVERYONE] - then
-                    )
-                tests.append((fields, p))
-            fields["worse"] = measure.harm and bool(change < 0 if measure.harm == "low" else change > 0)
-    p_values = np.array([p for _, p in tests], float)
-    for (fields, p), adjusted in zip(tests, holm(p_values), strict=True):
-        if not np.isnan(p):
-            fields |= {
-                "p_value": float(p),
-                "p_adjusted": float(adjusted),
-                "significant": bool(adjusted < ALPHA),
-            }
+    # A fixed number selected is a smaller share of a larger run, whoever is among them.
+    sizes = {snapshot.fields[EVERYONE]["size"] for snapshot in snapshots}
+    by_odds = asked.fixed_quota and measure.name == SELECTION_RATE.name and len(sizes) > 1
+    if by_odds:
+        warnings.append(
+            "The runs differ in size, so what is tested is a change in a group's odds against the rest."
+        )
+    _fill_in_changes(snapshots, measure, by_odds=by_odds)
+    warnings += _untested_in_some(groups, snapshots)
+    return History(measure, cells.attributes, groups=groups, snapshots=snapshots, warnings=warnings)
 
 
 def change_in_words(measure: Measure, fields: dict[str, Any]) -> str:
-    if (change := fields["change"]) is None:
+    """Returns a point's change since the run before, such as "−3.1 points, worse", or nothing."""
+    change = fields["change"]
+    if change is None:
         return ""
-    sign = "+" if change > 0 else "−" if change < 0 else ""
-    verdict = {True: ", worse", False: ", better", None: ", changed"}[fields["worse"]]
-    return f"{sign}{measure.show_gap(change)}{verdict if fields['significant'] else ''}"
+    text = measure.show_gap(change)
+    if change > 0:
+        text = f"+{text}"
+    elif change < 0:
+        text = f"−{text}"
+
+    if not fields["significant"]:
+        return text
+    if fields["worse"] is None:
+        return f"{text}, changed"
+    if fields["worse"]:
+        return f"{text}, worse"
+    return f"{text}, better"
+
+
+def _nearest_others(entries: list[Entry], asked: Entry) -> list[Entry]:
+    nearest = sorted(entries, key=lambda entry: abs(entry.number - asked.number))[:MAX_RUNS]
+    return [entry for entry in entries if entry in nearest and entry != asked]
+
+
+def _same_outcomes(other: Run, asked: Outcomes, question: Question) -> Outcomes:
+    across_runs.refuse_other_meanings(other, asked.run)
+    model = across_runs.same_model(other, asked.model.label)
+    return outcomes_of(other, question.but(model=model))
+
+
+def _snapshot(outcomes: Outcomes, cells: Cells, spelled_like: Iterable[Group] = ()) -> Snapshot:
+    """Measures one run. A group that is one of `spelled_like` but for its letter case is taken for it."""
+    measure = outcomes.tested_without_ties
+    min_size = outcomes.question.min_size
+    spellings = {group.conditions.casefold(): group for group in spelled_like}
+    fields = {}
+    tested = {}
+    for part in (cells.margin(), cells):
+        figures = np.array(estimates.rate_or_mean(measure, part[measure]))
+        eligible = part.eligible(min_size)
+        for index, size in enumerate(part.sizes):
+            group = part.group(index)
+            group = spellings.get(group.conditions.casefold(), group)
+            fields[group] = {
+                "size": int(size),
+                "small": bool(size < min_size),
+                **estimates.with_limits("value", figures[:, index]),
+                **dict.fromkeys(CHANGE_FIELDS),
+            }
+            if eligible[index]:
+                tested[group] = part[measure][[index]]
+    gap = estimates.with_limits(GAP.name, estimates.gap(cells, measure, min_size))
+    return Snapshot(outcomes.run.entry, outcomes.model.label, fields=fields, tested=tested, gap=gap)
+
+
+def _groups_of(snapshots: list[Snapshot]) -> list[Group]:
+    groups: dict[Group, None] = {}
+    for snapshot in snapshots:
+        groups |= dict.fromkeys(snapshot.fields)
+    return list(groups)
+
+
+def _fill_in_changes(snapshots: list[Snapshot], measure: Measure, *, by_odds: bool) -> None:
+    """Sets the `CHANGE_FIELDS` of every point that has one before it, with Holm's correction over all."""
+    tested_points = []
+    p_values = []
+    for before, after in pairwise(snapshots):
+        for group, fields in after.fields.items():
+            earlier = before.fields.get(group, {}).get("value")
+            if earlier is None or fields["value"] is None:
+                continue
+            fields["change"] = _difference(fields["value"], earlier)
+            direction = fields["change"]
+            if group in before.tested and group in after.tested:
+                if by_odds:
+                    direction, p_value = _test_of_odds(before, after, group)
+                else:
+                    p_value = estimates.p_values(measure, after.tested[group], before.tested[group])[0]
+                tested_points.append(fields)
+                p_values.append(p_value)
+            if measure.harm:
+                fields["worse"] = bool(measure.merit(direction) < 0)
+
+    adjusted = holm(np.array(p_values, float))
+    for fields, p_value, p_adjusted in zip(tested_points, p_values, adjusted, strict=True):
+        if not np.isnan(p_value):
+            fields["p_value"] = float(p_value)
+            fields["p_adjusted"] = float(p_adjusted)
+            fields["significant"] = bool(p_adjusted < ALPHA)
+
+
+def _difference(value: float, earlier: float) -> float:
+    """Two values that differ only by rounding have none."""
+    if abs(value - earlier) <= NOISE * abs(value):
+        return 0.0
+    return value - earlier
+
+
+def _test_of_odds(before: Snapshot, after: Snapshot, group: Group) -> tuple[float, float]:
+    """Returns the change in a group's log odds ratio against the rest, and its p-value."""
+    now = after.tested[group]
+    then = before.tested[group]
+    return odds_ratios_differ(now, after.tested[EVERYONE] - now, then, before.tested[EVERYONE] - then)
+
+
+def _untested_in_some(groups: list[Group], snapshots: list[Snapshot]) -> list[str]:
+    labels = []
+    for group in groups:
+        is_tested = [group in snapshot.tested for snapshot in snapshots]
+        if any(is_tested) and not all(is_tested):
+            labels.append(group.label)
+    if not labels:
+        return []
+    return [f"Absent or too small in some runs, and not tested there: {listing(labels, 5)}."]

@@ -42,16 +42,18 @@ def without_controls(text: str) -> str:
     return CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
 
 
-def shortened(value: str, most: int = LONGEST_VALUE) -> str:
-    """Returns a value escaped, and without its middle if it has over `most` characters.
+def shortened(value: str, max_length: int = LONGEST_VALUE) -> str:
+    """Returns a value escaped, and without its middle if it has over `max_length` characters.
 
     A shortened value ends with a digest of the whole, so that two which differ anywhere can be told apart.
     """
     text = escaped(value)
-    if len(text) <= most:
+    if len(text) <= max_length:
         return text
     digest = hashlib.sha256(text.encode()).hexdigest()[:6]
-    return f"{text[: most // 3]}…{text[-(most // 7) :]} #{digest}"
+    start = text[: max_length // 3]
+    end = text[-(max_length // 7) :]
+    return f"{start}…{end} #{digest}"
 
 
 def readable(line: str) -> str:

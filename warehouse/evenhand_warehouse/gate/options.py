@@ -36,6 +36,8 @@ class RuleOptions(Request):
 
 
 class GateOptions(RuleOptions):
+    """Those, and the options that hold for a whole gate."""
+
     spec: Annotated[FilePath, Option("File of rules", "Rules and their options, in TOML.")] = None
     fail_on: Annotated[
         Literal["breach", "estimate", "inconclusive"], Option("Fail on", "What fails the gate.")

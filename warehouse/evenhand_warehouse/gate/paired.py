@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evenhand_warehouse import quoting
+from evenhand_warehouse.gate.readings import Figure
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.observations import Observations
@@ -33,8 +34,8 @@ class _BothModels(Observations):
 
 
 def paired_changes(
-    before: GroupTable, after: GroupTable, requirement: Requirement, tail: float
-) -> dict[Group | None, tuple[float, float, float]]:
+    before: GroupTable, after: GroupTable, requirement: Requirement, *, tail: float
+) -> dict[Group | None, Figure]:
     """Returns the change in a rule's measure, and its limits, by group. None is everyone.
 
     A group is left out unless its measure counts the same members under both models.
@@ -61,8 +62,7 @@ def paired_changes(
         same_members = tally.count == cells[either].count
         figures = np.array(estimate)
         for index in np.flatnonzero(same_members & np.isfinite(figures).all(axis=0)):
-            value, low, high = figures[:, index].tolist()
-            changes[groups[index]] = (value, low, high)
+            changes[groups[index]] = Figure(*figures[:, index].tolist())
     return changes
 
 

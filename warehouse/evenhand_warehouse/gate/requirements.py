@@ -2,69 +2,133 @@
 
 import re
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
-from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 
 OVERALL = "overall."
-AGAINST_ANOTHER = r"(.*[<>]=?)\s*@(previous|base|[0-9]{1,9})\s*(?:\*\s*([0-9]*\.?[0-9]+))?\s*([-+].+)?"
-INSTEAD = {
-    "worst_group": "it has no interval. Put the rule on the measure itself, which judges every group",
-    "recall": "write tpr for each group, or overall.recall for everyone",
+AGAINST_ANOTHER = re.compile(
+    r"(?P<measure_and_sign>.*[<>]=?)\s*"
+    r"@(?P<since>previous|base|[0-9]{1,9})\s*"
+    r"(?:\*\s*(?P<factor>[0-9]*\.?[0-9]+))?\s*"
+    r"(?P<slack>[-+].+)?"
+)
+# For measures that do not declare `no_rule_because` themselves.
+NO_RULE_BECAUSE = {
+    "worst_group": "it has no interval. Put the rule on the measure itself, which judges every group"
 }
 
 
 @dataclass(frozen=True)
 class Requirement:
+    """A rule, with whom it holds for and what it compares with.
+
+    Attributes:
+        text: The rule as it was written.
+        rule: Its limit. Against a run or a model, the limit is on the change.
+        of_groups: Whether it holds for each group, and not for the summary.
+        since: What it compares with: an earlier run's number, "previous" or "base". None is a number.
+        factor: The change is from so many times the earlier figure.
+    """
+
     text: str
-    rule: Rule  # against a run or a model, its limit is on the change
+    rule: Rule
     of_groups: bool
-    since: str | None  # an earlier run's number, "previous" or "base"
-    factor: float = 1  # the change is from so many times that figure
+    since: str | None
+    factor: float = 1
+
+    @property
+    def place(self) -> str:
+        """The rule as an error names it."""
+        return option("require", self.text)
+
+    @property
+    def against_the_base(self) -> bool:
+        return self.since == "base"
 
     @property
     def counts_the_harmed(self) -> bool:
-        """Such a count is exact, whoever they are and however few."""
+        """Whether it limits a count of those who suffer a harm, which is exact however small a group is."""
         return self.rule.measure.form is Form.COUNT and self.rule.measure.harm is not None
 
     @classmethod
     def parse(cls, text: str, outcomes: Outcomes) -> Self:
+        """Reads a rule on one of the measures of these outcomes, and refuses one that cannot be judged."""
         text = text.strip()
-        plain = text.removeprefix(OVERALL)
-        earlier = re.fullmatch(AGAINST_ANOTHER, plain)
-        if "@" in plain and not earlier:
-            raise EvenhandError(
-                f'{option("require", text)}: name an earlier run like "fnr<=@previous" or "fnr<=@1+0.02", or the'
-                f' model in {option("base")} like "selection_rate>=@base*0.9".'
-            )
-        if earlier and "%" in plain:
-            raise EvenhandError(
-                f"{option('require', text)}: a percentage could be points or a share. Write @{earlier[2]}-0.1 for"
-                f" ten points less, or @{earlier[2]}*0.9 for a tenth less."
-            )
-        within = (WITHIN_RATIO,) if outcomes.question.within else ()
-        of_groups = () if text.startswith(OVERALL) else (*outcomes.measures, *within)
-        bare = earlier[1] + (earlier[4] or "0").replace(" ", "") if earlier else plain
-        summary = [
-            m for m in outcomes.summary_measures if not find(m.name, (each.name for each in of_groups))
-        ]
-        rule = Rule.parse(bare, [*of_groups, *summary], option("require", text))
-        if rule.measure.name in INSTEAD and not (rule.measure.name == "recall" and text.startswith(OVERALL)):
-            raise EvenhandError(f"{option('require', text)}: {INSTEAD[rule.measure.name]}.")
-        if rule.measure == WITHIN_RATIO and outcomes.tested.form is not Form.RATE:
-            raise EvenhandError(
-                f"{option('require', text)}: it has an interval only for a rate. Choose one with {option('measure')}."
-            )
-        if rule.end:
-            raise EvenhandError(
-                f"{option('require', text)}: check already goes by the interval. Leave out {rule.end}, and see"
-                f" {option('fail_on')}."
-            )
-        since, factor = (earlier[2], float(earlier[3] or 1)) if earlier else (None, 1.0)
-        outcomes.refuse_empty_rule(rule.measure, option("require", text), against_base=since == "base")
-        return cls(text, rule, rule.measure in of_groups, since, factor)
+        place = option("require", text)
+        parts = _take_apart(text.removeprefix(OVERALL), place)
+
+        of_groups: list[Measure] = []
+        if not text.startswith(OVERALL):
+            of_groups += outcomes.measures
+            if outcomes.question.within:
+                of_groups.append(WITHIN_RATIO)
+        names = [measure.name for measure in of_groups]
+        of_the_summary = [measure for measure in outcomes.summary_measures if not find(measure.name, names)]
+
+        rule = Rule.parse(parts.rule, [*of_groups, *of_the_summary], place)
+        requirement = cls(
+            text=text, rule=rule, of_groups=rule.measure in of_groups, since=parts.since, factor=parts.factor
+        )
+        _refuse_what_cannot_be_judged(requirement, outcomes)
+        return requirement
+
+
+class _Parts(NamedTuple):
+    rule: str
+    since: str | None = None
+    factor: float = 1.0
+
+
+def _take_apart(text: str, place: str) -> _Parts:
+    """Turns `rate>=@base*0.9-0.1` into the rule `rate>=-0.1` on the change from 0.9 times the base."""
+    if "@" not in text:
+        return _Parts(text)
+    parts = AGAINST_ANOTHER.fullmatch(text)
+    if not parts:
+        raise EvenhandError(
+            f'{place}: name an earlier run like "fnr<=@previous" or "fnr<=@1+0.02", or the model in'
+            f' {option("base")} like "selection_rate>=@base*0.9".'
+        )
+    since = parts["since"]
+    if "%" in text:
+        raise EvenhandError(
+            f"{place}: a percentage could be points or a share. Write @{since}-0.1 for ten points less, or"
+            f" @{since}*0.9 for a tenth less."
+        )
+    slack = (parts["slack"] or "0").replace(" ", "")
+    return _Parts(parts["measure_and_sign"] + slack, since, float(parts["factor"] or 1))
+
+
+def _refuse_what_cannot_be_judged(requirement: Requirement, outcomes: Outcomes) -> None:
+    place = requirement.place
+    rule = requirement.rule
+    measure = rule.measure
+    if reason := NO_RULE_BECAUSE.get(measure.name, measure.no_rule_because):
+        raise EvenhandError(f"{place}: {reason}.")
+    if measure.testable and not requirement.of_groups and not requirement.text.startswith(OVERALL):
+        # It reads as a rule on each group, and would be judged for everyone alone.
+        raise EvenhandError(f"{place}: write {_ways_to_write(measure, outcomes)}.")
+    if measure == WITHIN_RATIO and outcomes.tested.form is not Form.RATE:
+        raise EvenhandError(
+            f"{place}: it has an interval only for a rate. Choose one with {option('measure')}."
+        )
+    if rule.end:
+        raise EvenhandError(
+            f"{place}: check already goes by the interval. Leave out {rule.end}, and see {option('fail_on')}."
+        )
+    outcomes.refuse_empty_rule(measure, place, against_base=requirement.against_the_base)
+
+
+def _ways_to_write(overall: Measure, outcomes: Outcomes) -> str:
+    """Names a rate or mean of the summary, and the same one in the group table if that has it."""
+    for_everyone = f"{OVERALL}{overall.name} for everyone"
+    for measure in outcomes.measures:
+        if measure.form is overall.form and measure.value == overall.value:
+            return f"{measure.name} for each group, or {for_everyone}"
+    return for_everyone

@@ -9,43 +9,52 @@ MAX_NAMED = 5
 
 
 def what_was_judged(verdict: Verdict) -> str:
-    """The figure, with the interval that the verdict goes by."""
-    measure, figure = verdict.requirement.rule.measure, verdict.figure
-    if figure is None:
+    """Returns the figure, with the interval that the verdict goes by."""
+    measure = verdict.requirement.rule.measure
+    if verdict.figure is None:
         return measure.show(None)
     if verdict.before is None:
-        return measure.show_estimate(*figure)
-    change, factor = measure.as_difference().show_estimate(*figure), verdict.requirement.factor
+        return measure.show_estimate(*verdict.figure)
+    change = measure.as_difference().show_estimate(*verdict.figure)
+    factor = verdict.requirement.factor
     if factor == 1:
         return f"{_movement(verdict)}: {change}"
     return f"{_movement(verdict)}; against {factor:g} × {measure.show(verdict.before)} that is {change}"
 
 
 def why_it_passed(verdicts: Sequence[Verdict]) -> str:
-    """Whether every rule was shown to be met, or the gate only failed to prove a breach."""
+    """Says whether every rule was shown to be met, or the gate only failed to prove a breach."""
     unproved = [verdict for verdict in verdicts if verdict.verdict == "inconclusive"]
     beyond = [verdict for verdict in unproved if verdict.beyond_the_limit]
-    said = ["Passed, but only because no breach was proved." if unproved else "Passed."]
+    unjudged = [verdict for verdict in verdicts if _is_beyond_but_skipped(verdict)]
+    uneven = [verdict for verdict in verdicts if verdict.uneven]
+
+    sentences = ["Passed."]
+    if unproved:
+        sentences = ["Passed, but only because no breach was proved."]
     if beyond:
-        said.append(f"Beyond the limit, though by what could be chance: {_named(beyond)}.")
-    if inside := len(unproved) - len(beyond):
-        figures = counted(inside, "estimate is", "estimates are")
-        said.append(f"{figures} inside the limit, but too unsure to show that the rule is met.")
-    if unjudged := [verdict for verdict in verdicts if _is_beyond_but_skipped(verdict)]:
-        said.append(f"Beyond the limit, but not judged: {_named(unjudged)}.")
-    if uneven := [verdict for verdict in verdicts if verdict.uneven]:
-        said.append(f"Judged only on average, over strata whose gaps differ: {_named(uneven)}.")
-    return " ".join(said)
+        sentences.append(f"Beyond the limit, though by what could be chance: {_named(beyond)}.")
+    if len(unproved) > len(beyond):
+        estimates = counted(len(unproved) - len(beyond), "estimate is", "estimates are")
+        sentences.append(f"{estimates} inside the limit, but too unsure to show that the rule is met.")
+    if unjudged:
+        sentences.append(f"Beyond the limit, but not judged: {_named(unjudged)}.")
+    if uneven:
+        sentences.append(f"Judged only on average, over strata whose gaps differ: {_named(uneven)}.")
+    return " ".join(sentences)
 
 
 def _movement(verdict: Verdict) -> str:
-    show = verdict.requirement.rule.measure.show
     assert verdict.before is not None
     assert verdict.after is not None
-    before, after = show(verdict.before), show(verdict.after)
+    measure = verdict.requirement.rule.measure
+    before = measure.show(verdict.before)
+    after = measure.show(verdict.after)
     if before == after:
         return f"stayed at {after}"
-    return f"{'fell' if verdict.after < verdict.before else 'rose'} from {before} to {after}"
+    if verdict.after < verdict.before:
+        return f"fell from {before} to {after}"
+    return f"rose from {before} to {after}"
 
 
 def _is_beyond_but_skipped(verdict: Verdict) -> bool:
@@ -55,17 +64,17 @@ def _is_beyond_but_skipped(verdict: Verdict) -> bool:
 
 
 def _named(verdicts: Sequence[Verdict]) -> str:
-    """The groups that are furthest beyond each rule's limit, with their figures."""
+    """Names the groups that are furthest from each rule's limit, with their figures."""
     by_rule: dict[str, list[Verdict]] = {}
     for verdict in sorted(verdicts, key=_distance_from_the_limit, reverse=True):
         by_rule.setdefault(verdict.requirement.text, []).append(verdict)
-    said = []
-    for rule, own in by_rule.items():
-        named = [_group_and_figure(verdict) for verdict in own[:MAX_NAMED]]
-        if len(own) > MAX_NAMED:
-            named.append(f"{len(own) - MAX_NAMED:,} more")
-        said.append(f"{' and '.join(named)}, on {rule}")
-    return "; ".join(said)
+    clauses = []
+    for rule, of_the_rule in by_rule.items():
+        names = [_group_and_figure(verdict) for verdict in of_the_rule[:MAX_NAMED]]
+        if len(of_the_rule) > MAX_NAMED:
+            names.append(f"{len(of_the_rule) - MAX_NAMED:,} more")
+        clauses.append(f"{' and '.join(names)}, on {rule}")
+    return "; ".join(clauses)
 
 
 def _distance_from_the_limit(verdict: Verdict) -> float:

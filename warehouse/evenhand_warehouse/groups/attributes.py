@@ -2,20 +2,18 @@
 
 import re
 
+from evenhand_warehouse.groups.partitions import MAX_UNBINNED_VALUES
 from evenhand_warehouse.store.manifest import Attribute, Manifest
 
 MAX_USEFUL_VALUES = 60
+MAX_OPENING_GROUPS = 12
+QUARTILES = 4
 USUALLY_SENSITIVE = ("gender", "sex", "race", "ethnicity", "age", "disability", "religion", "nationality")
 
 
 def groupable_attributes(manifest: Manifest) -> list[Attribute]:
-    """Attributes that divide the subjects, and are not names or other near-unique text."""
-    return [
-        attribute
-        for attribute in manifest.attributes
-        if attribute.distinct + bool(attribute.missing) > 1
-        and (attribute.is_amount or attribute.distinct <= MAX_USEFUL_VALUES)
-    ]
+    """Returns the attributes that divide the subjects, and are not names or other near-unique text."""
+    return [attribute for attribute in manifest.attributes if _is_groupable(attribute)]
 
 
 def likely_sensitive(manifest: Manifest) -> list[Attribute]:
@@ -25,19 +23,30 @@ def likely_sensitive(manifest: Manifest) -> list[Attribute]:
     """
 
     def preference(attribute: Attribute) -> tuple[int, bool, int]:
-        words = re.split(r"[\W_]+", attribute.name.lower())
-        usual = [place for place, word in enumerate(USUALLY_SENSITIVE) if word in words]
-        return (
-            min(usual, default=99),
-            2 * attribute.missing > manifest.subjects,
-            _width(attribute),
-        )
+        is_mostly_missing = 2 * attribute.missing > manifest.subjects
+        return _place_among_the_usual(attribute.name), is_mostly_missing, _group_count(attribute)
 
-    ranked = sorted((a for a in groupable_attributes(manifest) if not a.derived), key=preference)[:2]
-    if len(ranked) == 2 and (_width(ranked[0]) * _width(ranked[1]) > 12):
-        ranked.pop()
-    return ranked
+    candidates = [attribute for attribute in groupable_attributes(manifest) if not attribute.derived]
+    best = sorted(candidates, key=preference)[:2]
+    if len(best) == 2 and _group_count(best[0]) * _group_count(best[1]) > MAX_OPENING_GROUPS:
+        return best[:1]
+    return best
 
 
-def _width(attribute: Attribute) -> int:
-    return 4 if attribute.is_amount and attribute.distinct > 20 else attribute.distinct
+def _is_groupable(attribute: Attribute) -> bool:
+    divides = attribute.distinct > 1 or (attribute.distinct == 1 and attribute.missing > 0)
+    return divides and (attribute.is_amount or attribute.distinct <= MAX_USEFUL_VALUES)
+
+
+def _place_among_the_usual(name: str) -> int:
+    words = re.split(r"[\W_]+", name.lower())
+    for place, word in enumerate(USUALLY_SENSITIVE):
+        if word in words:
+            return place
+    return len(USUALLY_SENSITIVE)
+
+
+def _group_count(attribute: Attribute) -> int:
+    if attribute.is_amount and attribute.distinct > MAX_UNBINNED_VALUES:
+        return QUARTILES
+    return attribute.distinct

@@ -13,11 +13,12 @@ from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 
 MAX_BINS = 100
+MAX_DIGITS = 16
 
 
 def edges_for(run: Run, attribute: Attribute, rule: str) -> list[float]:
-    """The edges that `25,45` or `q4` stands for."""
-    place = f'{option("bin")} "{attribute.name}={rule}"'
+    """Returns the edges that a rule such as `25,45` or `q4` stands for."""
+    place = option("bin", f"{attribute.name}={rule}")
     if not attribute.numeric:
         raise EvenhandError(f"{place}: {attribute.name} holds text. Join its values with {option('merge')}.")
     if quantiles := re.fullmatch(r"[qQ]([0-9]{1,9})", rule):
@@ -37,16 +38,21 @@ def _quantile_edges(run: Run, attribute: Attribute, count: int) -> list[float]:
     values = np.sort(run.query(sql)["v"].to_numpy())
     if not len(values) or values[0] == values[-1]:
         return []
-    starts = np.searchsorted(values, np.quantile(values, np.arange(1, count) / count))
+    quantiles = np.quantile(values, np.arange(1, count) / count)
+    starts = np.searchsorted(values, quantiles)
     # A quantile at the minimum would leave its bin empty, so the minimum gets a bin to itself.
-    starts = np.maximum(starts, np.searchsorted(values, values[0], side="right"))
-    return [_tidy_edge(float(values[start - 1]), float(values[start])) for start in np.unique(starts)]
+    past_the_minimum = np.searchsorted(values, values[0], side="right")
+    starts = np.unique(np.maximum(starts, past_the_minimum))
+    return [_tidy_edge(float(values[start - 1]), float(values[start])) for start in starts]
 
 
 def _tidy_edge(below: float, above: float) -> float:
-    """A short number that cuts between two neighbouring values, so that labels are both brief and true."""
+    """Returns a short number that cuts between two neighbouring values, so that labels are brief and true."""
     if above.is_integer():
         return above
-    floor = Decimal(repr(math.nextafter(below, math.inf)))
-    candidates = (float(Context(digits, ROUND_CEILING).plus(floor)) for digits in range(1, 17))
-    return next((edge for edge in candidates if below < edge <= above), above)
+    lowest_edge = Decimal(repr(math.nextafter(below, math.inf)))
+    for digits in range(1, MAX_DIGITS + 1):
+        rounded_up = float(Context(digits, ROUND_CEILING).plus(lowest_edge))
+        if below < rounded_up <= above:
+            return rounded_up
+    return above

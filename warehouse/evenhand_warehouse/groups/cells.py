@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,13 +11,16 @@ import pyarrow as pa
 from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
+from evenhand_warehouse.groups.sums import Summand, add_up
 from evenhand_warehouse.groups.values import MAX_GROUPS, MISSING
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.readable import shortened, shown_for
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally
 
-BARE = r"([-+0-9.e ]|to|under|and over)+|.|yes|no|true|false|all|\(missing\)"
+# A value that says nothing by itself: a number, a bin, one letter, or a word such as "yes".
+BARE_VALUE = re.compile(r"([-+0-9.e ]|to|under|and over)+|.|yes|no|true|false|all|\(missing\)", re.I)
+MAX_KEY = 2**40  # one more column could make a larger key overflow
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,15 @@ class Group:
 
 
 def _label(pairs: list[tuple[str, str]]) -> str:
-    """A value that says nothing by itself, such as a number, follows its attribute's name."""
-    words = [f"{name} {value}" if re.fullmatch(BARE, value, re.I) else value for name, value in pairs]
-    return " · ".join(words) or "everyone"
+    if not pairs:
+        return "everyone"
+    words = []
+    for name, value in pairs:
+        if BARE_VALUE.fullmatch(value):
+            words.append(f"{name} {value}")
+        else:
+            words.append(value)
+    return " · ".join(words)
 
 
 def _description(pairs: list[tuple[str, str]]) -> str:
@@ -66,16 +75,26 @@ def _description(pairs: list[tuple[str, str]]) -> str:
 
 @dataclass(frozen=True)
 class Cells:
+    """The totals of each group that has members, in the order of the groups. `cells[measure]` is a tally.
+
+    Attributes:
+        partitions: How each attribute is divided.
+        codes: A row for each group, which has the code of its level in each partition.
+        sizes: The number of each group's members.
+        tallies: The totals, by what was added up.
+        weight: The column of weights that they were added up with, if any.
+    """
+
     partitions: tuple[Partition, ...]
-    codes: Integers  # a row for each group that has members, in order; a column for each partition
+    codes: Integers
     sizes: Floats
-    tallies: dict[tuple[str, str | None], Tally]  # by the SQL of the value, and of its weight
+    tallies: dict[Summand, Tally]
     weight: str | None
 
     def __getitem__(self, measure: Measure) -> Tally:
         if not measure.value:  # this audit cannot have it
             return Tally(*np.zeros((5, len(self.sizes))))
-        return self.tallies[_summed(measure, self.weight)]
+        return self.tallies[Summand.of(measure, self.weight)]
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -84,36 +103,33 @@ class Cells:
     @property
     def incomplete(self) -> Flags:
         """The groups that have a missing value."""
-        missing = [len(partition.levels) - 1 for partition in self.partitions]
-        return np.asarray((self.codes == missing).any(axis=1))
+        missing_codes = [len(partition.levels) - 1 for partition in self.partitions]
+        return np.asarray((self.codes == missing_codes).any(axis=1))
 
     def group(self, index: int) -> Group:
+        """Returns the group in one row."""
         pairs = zip(self.partitions, self.codes[index], strict=True)
         return Group(self.attributes, tuple(partition.levels[code].label for partition, code in pairs))
 
     def eligible(self, min_size: int) -> Flags:
-        """The groups that may be the reference, or set a headline gap."""
+        """Returns the groups that may be the reference, or set a headline gap."""
         return (self.sizes >= min_size) & ~self.incomplete
 
     def margin(self, *positions: int) -> Self:
-        """The cells of some of the attributes. With none, everyone is one cell."""
-        codes = self.codes[:, list(positions)]
-        distinct, groups = distinct_rows(codes)
-        tallies = {key: tally.added_up(groups) for key, tally in self.tallies.items()}
-        partitions = tuple(self.partitions[position] for position in positions)
-        return type(self)(
-            partitions, distinct, np.bincount(groups, self.sizes).astype(float), tallies, self.weight
+        """Returns the cells of the attributes at these positions. With none, everyone is one cell."""
+        codes, groups = distinct_rows(self.codes[:, list(positions)])
+        return replace(
+            self,
+            partitions=tuple(self.partitions[position] for position in positions),
+            codes=codes,
+            sizes=np.bincount(groups, self.sizes).astype(float),
+            tallies={summand: tally.added_up(groups) for summand, tally in self.tallies.items()},
         )
 
     def locate(self, keys: pa.Table) -> Integers:
-        """The group of each row of a query that selected `key_columns`."""
+        """Returns the group of each row of a query that selected `key_columns`."""
         _, groups = distinct_rows(np.vstack([self.codes, _codes(self.partitions, keys)]))
         return groups[len(self.codes) :]
-
-
-def key_columns(partitions: Sequence[Partition]) -> str:
-    keys = (f"{partition.key_sql} AS key{index}" for index, partition in enumerate(partitions))
-    return ", ".join(keys) or "NULL AS everyone"
 
 
 def count_cells(
@@ -122,44 +138,26 @@ def count_cells(
     measures: Iterable[Measure],
     most: int | None = MAX_GROUPS,
 ) -> Cells:
-    # A yes or no is its own square, which saves a sum.
-    parts = [part for measure in measures for part in measure.parts or [measure] if part.value]
-    squared = {_summed(p, outcomes.weight): p.form is Form.MEAN or outcomes.shares_ties for p in parts}
-    # Rows that agree on the few-valued columns are counted first, so that most sums run over those counts.
-    few = {name for value, _ in squared if _reads_only(value, outcomes.discrete) for name in _read_by(value)}
-    inner: dict[str, str] = {"count(*)": "n"}
+    """Counts the subjects whom a question keeps into cells.
 
-    def first(sql: str) -> str:
-        return inner.setdefault(sql, f"part{len(inner)}")
+    Args:
+        outcomes: The subjects' rows.
+        partitions: The attributes that make a group. With none, everyone is one group.
+        measures: Those that the cells must have totals for.
+        most: How many groups there may be, or None for no limit.
 
-    def five(value: str, weight: str | None) -> list[str]:
-        if not _reads_only(value, outcomes.discrete):
-            return [f"sum({first(sql)})" for sql in _sums(value, weight, squared=squared[value, weight])]
-        x = f"({value})::DOUBLE"
-        w, ww = (first(f"sum({weight})"), first(f"sum({weight} * {weight})")) if weight else ("n", "n")
-        return [
-            f"sum({sql})"
-            for sql in (f"n + 0 * {x}", f"{w} * {x}", f"{w} * {x} * {x}", f"{w} + 0 * {x}", f"{ww} + 0 * {x}")
-        ]
-
-    sums = {key: five(*key) for key in squared}
-    names = {
-        sql: f"sum{n}" for n, sql in enumerate(dict.fromkeys(sql for each in sums.values() for sql in each))
-    }
-    counted = [key_columns(partitions), *sorted(few), *(f"{sql} AS {name}" for sql, name in inner.items())]
-    keys = [f"key{index}" for index in range(len(partitions))]
-    columns = [*keys, "sum(n)::DOUBLE AS size", *(f"{sql}::DOUBLE AS {name}" for sql, name in names.items())]
-    rows = outcomes.run.query(
-        f"SELECT {', '.join(columns)} FROM ({outcomes.sql(', '.join(counted), 'GROUP BY ALL')}) GROUP BY ALL"
+    Raises:
+        TooLargeError: If there are more.
+    """
+    sums = add_up(outcomes, measures, _keys(partitions))
+    by_key = Cells(
+        partitions=tuple(partitions),
+        codes=_codes(partitions, sums.rows),
+        sizes=sums.sizes,
+        tallies=sums.tallies,
+        weight=outcomes.weight,
     )
-
-    def column(name: str) -> Floats:
-        values: Floats = np.nan_to_num(np.asarray(rows[name], float))
-        return values
-
-    tallies = {key: Tally(*(column(names[sql]) for sql in each)) for key, each in sums.items()}
-    stored = Cells(tuple(partitions), _codes(partitions, rows), column("size"), tallies, outcomes.weight)
-    cells = stored.margin(*range(len(partitions)))  # merged values meet here
+    cells = by_key.margin(*range(len(partitions)))  # this sorts them, and joins the keys of a merged level
     if most and len(cells.sizes) > most:
         raise TooLargeError(
             f"Grouping by {','.join(cells.attributes)} makes {len(cells.sizes):,} groups, and the limit is"
@@ -168,39 +166,29 @@ def count_cells(
     return cells
 
 
-def _read_by(value: str) -> list[str]:
-    """SQL's own words are in capitals, and a function's name counts as a column that is not few-valued."""
-    return re.findall(r"[a-z_][a-z_0-9]*", value)
+def key_columns(partitions: Sequence[Partition]) -> str:
+    """Returns the columns that a query must select for `Cells.locate` to place its rows."""
+    return ", ".join(f"{sql} AS {name}" for name, sql in _keys(partitions).items())
 
 
-def _reads_only(value: str, columns: Sequence[str]) -> bool:
-    return set(_read_by(value)) <= set(columns)
+def distinct_rows(codes: Integers) -> tuple[Integers, Integers]:
+    """Returns the distinct rows in order, and which each row is. np.unique(axis=0) is ten times slower."""
+    keys = np.zeros(len(codes), np.int64)
+    for column in codes.T:
+        if keys.max() > MAX_KEY:
+            _, keys = np.unique(keys, return_inverse=True)
+        keys = keys * (column.max() + 1) + column
+    _, first_rows, groups = np.unique(keys, return_index=True, return_inverse=True)
+    return codes[first_rows], groups
 
 
-def _summed(measure: Measure, weight: str | None) -> tuple[str, str | None]:
-    """Counts are of rows, whatever their weights."""
-    return measure.value, None if measure.form is Form.COUNT else weight
-
-
-def _sums(value: str, weight: str | None, *, squared: bool) -> list[str]:
-    """SQL for the five parts of a tally."""
-    x = f"({value})::DOUBLE"
-    count, wx = f"count({x})", f"{weight} * {x}" if weight else x
-    weights = [f"sum({w} + 0 * {x})" for w in (weight, f"{weight} * {weight}")] if weight else [count, count]
-    return [count, f"sum({wx})", f"sum({wx} * {x})" if squared else f"sum({wx})", *weights]
+def _keys(partitions: Sequence[Partition]) -> dict[str, str]:
+    """Returns SQL for each partition's key, by the name of its column."""
+    if not partitions:
+        return {"everyone": "NULL"}
+    return {f"key{index}": partition.key_sql for index, partition in enumerate(partitions)}
 
 
 def _codes(partitions: Sequence[Partition], keys: pa.Table) -> Integers:
     columns = [partition.codes(keys[f"key{index}"]) for index, partition in enumerate(partitions)]
     return np.array(columns, np.int64).reshape(len(partitions), keys.num_rows).T
-
-
-def distinct_rows(codes: Integers) -> tuple[Integers, Integers]:
-    """The distinct rows in order, and which each row is. np.unique(axis=0) is ten times slower."""
-    keys = np.zeros(len(codes), np.int64)
-    for column in codes.T:
-        if keys.max() > 2**40:  # renumbered, before the next column could overflow them
-            keys = np.unique(keys, return_inverse=True)[1]
-        keys = keys * (column.max() + 1) + column
-    _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
-    return codes[first], groups

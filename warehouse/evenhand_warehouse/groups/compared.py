@@ -5,9 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from evenhand_warehouse.groups import estimates, strength
-from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.reference import best_off, comparable
+from evenhand_warehouse.groups.strength import Strength, standard_deviation, strength_of_a_real_gap
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family
@@ -18,12 +19,20 @@ from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
 @dataclass(frozen=True)
 class Compared:
-    """Its arrays have a place for each of `groups`."""
+    """Some groups against a reference. Its arrays follow `groups`, and an index into them is a `place`.
+
+    Attributes:
+        reference: Its row in the cells, or None where no group can be one.
+        groups: The rows of those that are compared with it.
+        family: The tests that the intervals and p-values allow for.
+        pair: The two sides' values.
+        contrast: Their difference, ratio and test.
+    """
 
     cells: Cells
     measure: Measure
-    reference: int | None  # None where no group can be one
-    groups: Integers  # those that are compared with it
+    reference: int | None
+    groups: Integers
     family: Family
     pair: Pair
     contrast: Contrast
@@ -32,72 +41,119 @@ class Compared:
     def of(
         cls, cells: Cells, measure: Measure, *, min_size: int, named: int | None, strictness: float = 1
     ) -> Self:
-        """Small groups, and those with a missing value, stand on neither side."""
-        tally, candidates = cells[measure], comparable(cells, measure, min_size)
-        reference = best_off(cells, measure, candidates) if named is None else named
-        if reference is None or not candidates[reference]:
-            groups = np.zeros(0, np.int64)
-        else:
-            groups = np.flatnonzero(candidates & (np.arange(len(candidates)) != reference))
+        """Compares the groups. Small ones, and those with a missing value, stand on neither side.
+
+        Args:
+            cells: The groups' totals.
+            measure: A rate or a mean.
+            min_size: A group with fewer members is small.
+            named: The row of the reference that the user named. Without one, it is the group best off.
+            strictness: How many times stricter than usual the level is.
+        """
+        candidates = comparable(cells, measure, min_size)
+        reference = named
+        if reference is None:
+            reference = best_off(cells, measure, candidates)
+
+        groups = np.zeros(0, np.int64)
+        if reference is not None and candidates[reference]:
+            groups = np.flatnonzero(candidates)
+            groups = groups[groups != reference]
+        reference_for_each = np.array([reference] * len(groups), np.int64)
+
+        tally = cells[measure]
         family = Family(len(groups) + 1, all_pairs=named is None, strictness=strictness)
-        pair = estimates.pairing(measure)(tally[groups], tally[np.full(len(groups), reference or 0)])
-        return cls(cells, measure, reference, groups, family, pair, Contrast.of(pair, family))
+        pair = estimates.pairing(measure)(tally[groups], tally[reference_for_each])
+        return cls(
+            cells=cells,
+            measure=measure,
+            reference=reference,
+            groups=groups,
+            family=family,
+            pair=pair,
+            contrast=Contrast.of(pair, family),
+        )
 
     def remade(self, pair: Pair, test: Floats) -> Self:
-        """The same groups and reference, compared in another way."""
+        """Returns the same groups and reference, compared in another way. `test` has that way's p-values."""
         return replace(self, pair=pair, contrast=Contrast.of(pair, self.family, test))
 
     @property
     def tested(self) -> Flags:
+        """The groups that have a p-value."""
         return ~np.isnan(self.contrast.p_adjusted)
 
     @property
     def ratio(self) -> Estimate:
+        """Each group's value over the reference's."""
         return self._where_a_ratio_has_meaning(self.contrast.ratio)
 
     @property
     def harm(self) -> Floats:
         """How much worse off each group is than the reference. With no better end, how far from it."""
         gap = self.contrast.difference.value
-        return {"low": -gap, "high": gap, None: np.abs(gap)}[self.measure.harm]
+        if self.measure.harm == "low":
+            return -gap
+        if self.measure.harm == "high":
+            return gap
+        return np.abs(gap)
 
     @property
     def worst_ratio(self) -> float | None:
         """With 95% confidence, no group's ratio is worse than this."""
-        _, low, high = self._where_a_ratio_has_meaning(self.contrast.one_sided_ratio)
         if self.measure.harm is None or not self.tested.any():
             return None
+        _, low, high = self._where_a_ratio_has_meaning(self.contrast.one_sided_ratio)
         worst = low[self.tested].min() if self.measure.harm == "low" else high[self.tested].max()
-        return float(worst) if np.isfinite(worst) else None
+        if not np.isfinite(worst):
+            return None
+        return float(worst)
 
     @property
     def worst_harm(self) -> float:
-        """The same for `harm`."""
-        _, low, high = self.contrast.one_sided_difference
-        bounds = {"low": -low, "high": high, None: np.maximum(-low, high)}[self.measure.harm]
-        return float(bounds[self.tested].max())
+        """With 95% confidence, no group's `harm` is greater than this."""
+        _, greatest = self._limits_of_harm(self.contrast.one_sided_difference)
+        return float(greatest[self.tested].max())
+
+    def group(self, place: int) -> Group:
+        return self.cells.group(int(self.groups[place]))
+
+    def members(self, place: int) -> int:
+        """Returns how many of a group count toward the measure."""
+        return int(self.cells[self.measure].count[self.groups[place]])
 
     def values(self, place: int) -> tuple[float, float]:
-        """A group's value and the reference's."""
+        """Returns a group's value and the reference's."""
         own, other = self.pair.values
         return float(own[place]), float(other[place])
 
-    def strength(self, place: int) -> strength.Strength:
+    def figures(self, place: int, *, size: float) -> dict[str, float]:
+        """Returns the numbers of a finding about a group, which rests on `size` of its members."""
+        value, other_side = self.values(place)
+        return {
+            "size": size,
+            "value": value,
+            "other_side": other_side,
+            "p_adjusted": float(self.contrast.p_adjusted[place]),
+            "comparisons": len(self.groups),
+        }
+
+    def strength(self, place: int) -> Strength:
+        """Returns how much a finding about a group may claim."""
         if not self.contrast.significant[place]:
-            return strength.Strength.UNCLEAR
+            return Strength.UNCLEAR
         tally = self.cells[self.measure]
-        deviation = strength.standard_deviation(tally[self.groups[place]], tally[self.reference])
-        return strength.strength_of_a_real_gap(self.measure, *self.values(place), deviation=deviation)
+        deviation = standard_deviation(tally[self.groups[place]], tally[self.reference])
+        return strength_of_a_real_gap(self.measure, *self.values(place), deviation=deviation)
 
     def surest_harm_first(self) -> list[int]:
-        """The places of the groups that were tested, by the harm that is left at their kinder limit."""
-        _, low, high = self.contrast.difference
-        assured = {"low": -high, "high": low, None: np.maximum(low, -high)}[self.measure.harm]
-        order = np.lexsort((self.contrast.p_value, -assured))
-        return [int(place) for place in order if self.tested[place]]
+        """Returns the places of the groups that were tested, by the harm at their kinder limit."""
+        least_harm, _ = self._limits_of_harm(self.contrast.difference)
+        order = np.lexsort((self.contrast.p_value, -least_harm))  # the last key counts first
+        return [int(place) for place in order[self.tested[order]]]
 
     def column(self, figures: Floats, *, of_the_reference: float = np.nan) -> list[Any]:
-        """Figures for `groups` as a value for every row of the cells, with None where there is none."""
+        """Returns figures for `groups` as a value for every row of the cells, or None where there is none."""
         column = np.full(len(self.cells.sizes), np.nan)
         column[self.groups] = figures
         if np.isfinite(figures).any():
@@ -105,13 +161,22 @@ class Compared:
         return estimates.plain(column)
 
     def columns(self, ratio_name: str, difference_name: str) -> dict[str, list[Any]]:
-        """The ratio and the difference, with their limits."""
-        found = {}
+        """Returns the ratio and the difference, with their limits, as columns under these names."""
+        columns = {}
         for end, figures in zip(estimates.ENDS, self.ratio, strict=True):
-            found[ratio_name + end] = self.column(figures, of_the_reference=1)
+            columns[ratio_name + end] = self.column(figures, of_the_reference=1)
         for end, figures in zip(estimates.ENDS, self.contrast.difference, strict=True):
-            found[difference_name + end] = self.column(figures, of_the_reference=0)
-        return found
+            columns[difference_name + end] = self.column(figures, of_the_reference=0)
+        return columns
+
+    def _limits_of_harm(self, difference: Estimate) -> tuple[Floats, Floats]:
+        """Returns the least and the greatest `harm` that the limits of a difference allow."""
+        _, low, high = difference
+        if self.measure.harm == "low":
+            return -high, -low
+        if self.measure.harm == "high":
+            return low, high
+        return np.maximum(low, -high), np.maximum(-low, high)
 
     def _where_a_ratio_has_meaning(self, ratio: Estimate) -> Estimate:
         # A change, or an error, can be near 0 on either side, so one over another says nothing.

@@ -5,137 +5,175 @@ unasked is held to a stricter level, so that all of it adds only one false alarm
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from evenhand_warehouse.groups import attributes, estimates, like_with_like, sentences
+from evenhand_warehouse.groups import estimates, like_with_like, sentences
+from evenhand_warehouse.groups.attributes import groupable_attributes
 from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping, Partition
 from evenhand_warehouse.groups.reference import comparable
-from evenhand_warehouse.groups.strength import (
-    LARGE_RATIO,
-    Finding,
-    Strength,
-    Topic,
-    closeness,
-    verdict,
-)
+from evenhand_warehouse.groups.strength import LARGE_RATIO, Finding, Strength, Topic, closeness, verdict
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MAX_GROUPS
-from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
 
 ALPHA_OF_THE_UNASKED = 0.01
 
 
+class _Try(NamedTuple):
+    """A comparison that nobody asked for."""
+
+    cells: Cells
+    measure: Measure
+    named_reference: int | None = None
+
+
 def attribute_cells(outcomes: Outcomes) -> list[Cells]:
-    """The cells of each useful attribute on its own."""
+    """Returns the cells of each useful attribute on its own."""
     grouping = Grouping(outcomes.run, outcomes.question)
+    partitions = [grouping.of(attribute) for attribute in groupable_attributes(outcomes.run.manifest)]
     measures = [outcomes.default_measure, outcomes.tested, *outcomes.finding_measures]
-    # Several share a pass over the rows, for as long as they make few cells together.
+    singles = []
+    for batch in _batches(partitions):
+        cells = count_cells(outcomes, batch, measures)
+        singles += [cells.margin(position) for position in range(len(batch))]
+    return singles
+
+
+def _batches(partitions: Iterable[Partition]) -> list[list[Partition]]:
+    """Lets several share a pass over the rows, for as long as they make few cells together."""
     batches: list[list[Partition]] = []
-    for partition in map(grouping.of, attributes.groupable_attributes(outcomes.run.manifest)):
-        if not batches or math.prod(len(p.levels) for p in (*batches[-1], partition)) > MAX_GROUPS:
-            batches.append([])
-        batches[-1].append(partition)
-    counted_together = (count_cells(outcomes, batch, measures) for batch in batches)
-    return [cells.margin(place) for cells in counted_together for place in range(len(cells.partitions))]
+    for partition in partitions:
+        if batches and _possible_cells([*batches[-1], partition]) <= MAX_GROUPS:
+            batches[-1].append(partition)
+        else:
+            batches.append([partition])
+    return batches
+
+
+def _possible_cells(partitions: list[Partition]) -> int:
+    return math.prod(len(partition.levels) for partition in partitions)
 
 
 def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
-    """About the table's groups, and those of each attribute in `singles`. The lead comes first."""
-    outcomes, unasked = table.outcomes, _unasked(table, singles)
-    gaps = _real_gaps(outcomes, table.compared)
+    """Returns the findings, with the lead first.
+
+    Args:
+        table: The groups that were asked about.
+        singles: The cells of single attributes to try as well, as `attribute_cells` gives them.
+    """
+    outcomes = table.outcomes
+    unasked = _unasked(table, singles)
+    findings = _real_gaps(outcomes, table.compared)
     for compared in unasked:
-        gaps += _real_gaps(outcomes, compared, allowing_for="all that was tried")
-    gaps += _what_is_not_shown(outcomes, table.compared)
-    found = [*gaps, *like_with_like.find(table, unasked), *outcomes.changes(table.cells)]
-    return sorted(found, key=lambda finding: finding.order)
+        findings += _real_gaps(outcomes, compared, allowing_for=sentences.ALL_THAT_WAS_TRIED)
+    findings += _what_is_not_shown(outcomes, table.compared)
+    findings += like_with_like.find(table, unasked)
+    findings += outcomes.changes(table.cells)
+    return sorted(findings, key=lambda finding: finding.order)
 
 
 def _unasked(table: GroupTable, singles: Sequence[Cells]) -> list[Compared]:
-    """The table's groups on the other measures, and each single attribute on all of them."""
-    outcomes, asked = table.outcomes, set(table.cells.attributes)
-    measures = sorted(outcomes.finding_measures, key=lambda measure: measure.name != table.tested.name)
-    tries = [
-        (table.cells, table.reference, measure) for measure in measures if measure.name != table.tested.name
-    ]
-    for cells in sorted(singles, key=lambda cells: cells.attributes[0] not in asked):
-        is_worth_trying = cells.attributes[0] in asked or outcomes.is_tried_unasked(
-            cells.partitions[0].attribute
-        )
-        if is_worth_trying and set(cells.attributes) != asked:
-            tries += [(cells, None, measure) for measure in measures]
-    strictness = len(tries) * ALPHA / ALPHA_OF_THE_UNASKED
+    """Compares the table's groups on the other measures, and each single attribute on all of them."""
+    outcomes = table.outcomes
+    tested = [measure for measure in outcomes.finding_measures if measure.name == table.tested.name]
+    untested = [measure for measure in outcomes.finding_measures if measure.name != table.tested.name]
+    tries = [_Try(table.cells, measure, table.reference) for measure in untested]
+    for cells in _worth_trying(table, singles):
+        tries += [_Try(cells, measure) for measure in (*tested, *untested)]
+
+    strictness = len(tries) * ALPHA / ALPHA_OF_THE_UNASKED  # Bonferroni
     return [
         Compared.of(cells, measure, min_size=outcomes.question.min_size, named=named, strictness=strictness)
-        for cells, named, measure in tries
+        for cells, measure, named in tries
     ]
+
+
+def _worth_trying(table: GroupTable, singles: Sequence[Cells]) -> list[Cells]:
+    """Returns the table's own attributes if it has several, and then the others that the kind would try."""
+    of_the_table = []
+    others = []
+    for cells in singles:
+        attribute = cells.partitions[0].attribute
+        if attribute.name not in table.cells.attributes:
+            if table.outcomes.is_tried_unasked(attribute):
+                others.append(cells)
+        elif len(table.cells.attributes) > 1:
+            of_the_table.append(cells)
+    return of_the_table + others
 
 
 def _real_gaps(outcomes: Outcomes, compared: Compared, allowing_for: str = "") -> list[Finding]:
-    """One for every group that differs from the reference by more than chance, the harmed first."""
-    real = [place for place in compared.surest_harm_first() if compared.contrast.significant[place]]
-    return [_finding(outcomes, compared, place, allowing_for) for place in real]
+    """Returns one for every group that differs from the reference by more than chance, the harmed first."""
+    places = [place for place in compared.surest_harm_first() if compared.contrast.significant[place]]
+    return [_finding(outcomes, compared, place, allowing_for=allowing_for) for place in places]
 
 
 def _what_is_not_shown(outcomes: Outcomes, compared: Compared) -> list[Finding]:
-    """What is ruled out if no harm was found, and the largest gap that chance could have made."""
+    """Says what is ruled out if no gap was found, and names the first large gap that could be chance."""
     if not compared.tested.any():
         return [Finding(_nothing_to_compare(outcomes, compared), Strength.REMARK, Topic.GAP)]
-    said, significant = [], compared.contrast.significant
+    findings = []
+    significant = compared.contrast.significant
     if not significant.any():
-        others = f"{outcomes.nouns} with {sentences.reference_of(compared)}"
-        is_worse = "is worse than" if compared.measure.harm else "differs from"
-        lead = f"No group's {compared.measure.words} {is_worse} that of {others} by more than chance."
-        sentence = f"{lead} {sentences.what_is_ruled_out(compared)}"
-        _, least_gap, _ = estimates.gap(compared.cells, compared.measure, outcomes.question.min_size)
-        if least_gap > 0:
-            sentence += (
-                " Two of the other groups do differ from each other by more than chance. Choose one of them"
-                " as the reference to see that."
-            )
-        said.append(Finding(sentence, Strength.REMARK, Topic.GAP))
-    unclear = [
-        place
-        for place in compared.surest_harm_first()
-        if not significant[place] and compared.harm[place] > 0 and _is_large(compared, place)
-    ]
-    return said + [_finding(outcomes, compared, place) for place in unclear[:1]]
+        findings.append(Finding(_no_gap(outcomes, compared), Strength.REMARK, Topic.GAP))
+    for place in compared.surest_harm_first():
+        if not significant[place] and compared.harm[place] > 0 and _is_large(compared, place):
+            findings.append(_finding(outcomes, compared, place))
+            break
+    return findings
+
+
+def _no_gap(outcomes: Outcomes, compared: Compared) -> str:
+    sentence = (
+        f"No group's {sentences.is_worse_than_the_reference(outcomes, compared)}."
+        f" {sentences.what_is_ruled_out(compared)}"
+    )
+    _, lower_limit, _ = estimates.gap(compared.cells, compared.measure, outcomes.question.min_size)
+    if lower_limit > 0:
+        sentence += (
+            " Two of the other groups do differ from each other by more than chance. Choose one of them"
+            " as the reference to see that."
+        )
+    return sentence
 
 
 def _is_large(compared: Compared, place: int) -> bool:
-    measure, (own, other) = compared.measure, compared.values(place)
+    """Returns whether a gap is beyond four fifths, in the value or else in the share spared a harm."""
+    measure = compared.measure
     if measure.signed:
         return False
-    if measure.form is Form.RATE and measure.harm == "high" and closeness(1 - own, 1 - other) < LARGE_RATIO:
+    value, other_side = compared.values(place)
+    if closeness(value, other_side) < LARGE_RATIO:
         return True
-    return closeness(own, other) < LARGE_RATIO
+    is_rate_of_a_harm = measure.form is Form.RATE and measure.harm == "high"
+    return is_rate_of_a_harm and closeness(1 - value, 1 - other_side) < LARGE_RATIO
 
 
-def _finding(outcomes: Outcomes, compared: Compared, place: int, allowing_for: str = "") -> Finding:
-    cells, measure, group = compared.cells, compared.measure, int(compared.groups[place])
-    strength, p_adjusted = compared.strength(place), float(compared.contrast.p_adjusted[place])
-    said = [
+def _finding(outcomes: Outcomes, compared: Compared, place: int, *, allowing_for: str = "") -> Finding:
+    strength = compared.strength(place)
+    figures = compared.figures(place, size=float(compared.members(place)))
+    parts = [
         sentences.both_sides(outcomes, compared, place),
-        verdict(outcomes, strength, p_adjusted, allowing_for),
+        verdict(outcomes, strength, figures["p_adjusted"], allowing_for=allowing_for),
     ]
     if strength is Strength.UNCLEAR:
-        said.append(f"There are too few {outcomes.nouns} to tell.")
+        parts.append(f"There are too few {outcomes.nouns} to tell.")
     else:
-        said += filter(
-            None, [sentences.who_is_worse_off(compared, place), outcomes.aside(cells, measure, group)]
-        )
-    own, other = compared.values(place)
-    figures = {
-        "size": float(cells[measure].count[group]),
-        "value": own,
-        "other_side": other,
-        "p_adjusted": p_adjusted,
-        "comparisons": len(compared.groups),
-    }
-    return Finding(" ".join(said), strength, Topic.GAP, cells.group(group), measure, figures)
+        parts.append(sentences.who_is_worse_off(compared, place))
+        parts.append(outcomes.aside(compared.cells, compared.measure, int(compared.groups[place])))
+    return Finding(
+        sentences.paragraph(parts),
+        strength,
+        Topic.GAP,
+        group=compared.group(place),
+        measure=compared.measure,
+        figures=figures,
+    )
 
 
 def _nothing_to_compare(outcomes: Outcomes, compared: Compared) -> str:

@@ -7,7 +7,7 @@ from evenhand_warehouse.measures.declaration import Measure
 
 
 def highest_beside(table: GroupTable, ratio: Measure, row: int | None) -> int | None:
-    """The group with the highest rate, if that is higher than the row's."""
+    """Returns the group with the highest rate, if that is higher than the rate in `row`."""
     tally = table.cells[table.outcomes.without_ties(ratio)]
     highest = estimates.highest(tally, possible_references(table.cells, table.outcomes.question.min_size))
     if highest is None or row is None or tally.mean[highest] <= tally.mean[row]:
@@ -16,25 +16,27 @@ def highest_beside(table: GroupTable, ratio: Measure, row: int | None) -> int | 
 
 
 def cautions(table: GroupTable, ratio: Measure) -> list[str]:
-    """Why a ratio near 1 may be no all-clear."""
-    said = []
-    if ratio.harm and ratio.harm != table.outcomes.default_measure.harm:
-        said.append(
+    """Returns sentences on why a ratio near 1 may be no all-clear."""
+    if not ratio.harm:
+        return []
+    sentences = []
+    if ratio.harm != table.outcomes.default_measure.harm:
+        sentences.append(
             f"The {ratio.words} compares the shares who were spared the harmful outcome. Where the harm is"
             " rare, it stays near 1 even if one group suffers it many times as often."
         )
     highest = highest_beside(table, ratio, table.reference)
-    if ratio.harm and table.reference is not None and highest is not None:
-        said.append(
+    if table.reference is not None and highest is not None:
+        sentences.append(
             f"The {ratio.words} is taken against {table.cells.group(table.reference).label}, the chosen"
             " reference. The four-fifths guideline goes by the best rate, which is that of"
             f" {table.cells.group(highest).label}, so this is not its test."
         )
-    return said
+    return sentences
 
 
 def other_reference(table: GroupTable, ratio: Measure) -> list[str]:
-    """Whom it compares with, if that is not the table's reference."""
+    """Returns a sentence on whom the ratio compares with, if that is not the table's reference."""
     highest = highest_beside(table, ratio, table.compared.reference)
     if table.reference is not None or highest is None:
         return []

@@ -1,4 +1,7 @@
-"""What `--within` shows, in sentences."""
+"""Findings on what is left of a gap among those who are alike in other attributes.
+
+A `crude` comparison is the one without strata. `same` is what they share, as in "the same region".
+"""
 
 import math
 from collections.abc import Sequence
@@ -13,80 +16,102 @@ from evenhand_warehouse.groups.within import LikeWithLike, stratify
 
 
 def find(table: GroupTable, unasked: Sequence[Compared]) -> list[Finding]:
-    """For each group with a gap, before strata or after. `unasked` are the other tries of the findings."""
+    """Returns a finding for each group that has a gap, with strata or without.
+
+    Args:
+        table: The groups that were asked about.
+        unasked: The other comparisons that were tried. Those with a gap in the tested measure are stratified.
+    """
     if table.stratified is None or table.like_with_like is None:
         return []
-    outcomes, held_alike = table.outcomes, table.stratified.attributes
+    outcomes = table.outcomes
+    held_alike = table.stratified.attributes
     same = f"the same {listing(held_alike)}"
-    found = _of_each_gap(outcomes, table.compared, table.like_with_like, same)
-    found += _what_is_not_shown(outcomes, table.like_with_like, same)
+    findings = _of_each_gap(outcomes, table.compared, table.like_with_like, same=same)
+    findings += _what_is_not_shown(outcomes, table.like_with_like, same=same)
     for crude in unasked:
-        can_be_stratified = crude.measure.name == table.tested.name and not set(held_alike) & set(
-            crude.cells.attributes
-        )
-        if can_be_stratified and crude.contrast.significant.any():
+        has_a_gap = crude.measure.name == table.tested.name and crude.contrast.significant.any()
+        if has_a_gap and set(held_alike).isdisjoint(crude.cells.attributes):
             stratified = stratify(outcomes, crude.cells, [crude.measure])
             assert stratified
-            found += _of_each_gap(outcomes, crude, stratified.like_with_like(crude), same)
-    return found
+            findings += _of_each_gap(outcomes, crude, stratified.like_with_like(crude), same=same)
+    return findings
 
 
-def _of_each_gap(outcomes: Outcomes, crude: Compared, alike: LikeWithLike, same: str) -> list[Finding]:
-    compared, found = alike.compared, []
+def _of_each_gap(outcomes: Outcomes, crude: Compared, alike: LikeWithLike, *, same: str) -> list[Finding]:
+    compared = alike.compared
+    if not compared.tested.any():
+        return []
+    findings = []
     for place in compared.surest_harm_first():
         if compared.contrast.significant[place] or crude.contrast.significant[place]:
-            found.append(_finding(outcomes, alike, place, same))
+            findings.append(_finding(outcomes, alike, place, same=same))
     for place in crude.surest_harm_first():
-        if crude.contrast.significant[place] and not compared.tested[place] and compared.tested.any():
-            group = crude.cells.group(int(crude.groups[place]))
-            sentence = (
-                f"Too few {outcomes.nouns} with {group.description} can be compared with those with"
-                f" {sentences.reference_of(crude)} who have {same}, so nothing can be said of how much of"
-                " their gap is left."
-            )
-            found.append(Finding(sentence, Strength.UNCLEAR, Topic.LIKE_WITH_LIKE, group, crude.measure))
-    return found
+        if crude.contrast.significant[place] and not compared.tested[place]:
+            findings.append(_too_few_matched(outcomes, crude, place, same=same))
+    return findings
 
 
-def _finding(outcomes: Outcomes, alike: LikeWithLike, place: int, same: str) -> Finding:
+def _finding(outcomes: Outcomes, alike: LikeWithLike, place: int, *, same: str) -> Finding:
     compared = alike.compared
-    measure, index = compared.measure, int(compared.groups[place])
-    group, strength = compared.cells.group(index), compared.strength(place)
-    p_adjusted = float(compared.contrast.p_adjusted[place])
+    group = compared.group(place)
+    strength = compared.strength(place)
+    matched = int(alike.matched[place])
+    figures = compared.figures(place, size=matched)
+
     gap = _higher_or_lower(compared, place)
     if ratio := sentences.ratio_of(compared, place):
         gap += f": {ratio}"
-    allowing_for = "all that was tried" if compared.family.strictness > 1 else ""
-    said = [
+    allowing_for = sentences.ALL_THAT_WAS_TRIED if compared.family.strictness > 1 else ""
+    parts = [
         f"Compared with {outcomes.nouns} with {sentences.reference_of(compared)} who have {same}, the"
-        f" {measure.words} of those with {group.description} is"
+        f" {compared.measure.words} of those with {group.description} is"
         f" {gap}{sentences.in_their_favour(compared, place)}.",
-        verdict(outcomes, strength, p_adjusted, allowing_for),
+        verdict(outcomes, strength, figures["p_adjusted"], allowing_for=allowing_for),
         sentences.who_is_worse_off(compared, place),
     ]
-    matched, members = int(alike.matched[place]), int(compared.cells[measure].count[index])
-    said.append(f"It rests on {matched:,} of that group's {members:,}." if matched < members else "")
+    if matched < compared.members(place):
+        parts.append(f"It rests on {matched:,} of that group's {compared.members(place):,}.")
     if alike.uneven[place]:
-        said.append("It is an average of gaps that differ.")
-    own, other = compared.values(place)
-    figures = {"size": matched, "value": own, "other_side": other, "p_adjusted": p_adjusted}
-    figures["comparisons"] = len(compared.groups)
-    return Finding(" ".join(filter(None, said)), strength, Topic.LIKE_WITH_LIKE, group, measure, figures)
+        parts.append("It is an average of gaps that differ.")
+    return Finding(
+        sentences.paragraph(parts),
+        strength,
+        Topic.LIKE_WITH_LIKE,
+        group=group,
+        measure=compared.measure,
+        figures=figures,
+    )
+
+
+def _too_few_matched(outcomes: Outcomes, crude: Compared, place: int, *, same: str) -> Finding:
+    group = crude.group(place)
+    sentence = (
+        f"Too few {outcomes.nouns} with {group.description} can be compared with those with"
+        f" {sentences.reference_of(crude)} who have {same}, so nothing can be said of how much of"
+        " their gap is left."
+    )
+    return Finding(sentence, Strength.UNCLEAR, Topic.LIKE_WITH_LIKE, group=group, measure=crude.measure)
 
 
 def _higher_or_lower(compared: Compared, place: int) -> str:
+    """Returns a gap with its interval, as in "3.0 points lower (1.2 to 4.8 points)"."""
     gap, low, high = sentences.at(compared.contrast.difference, place)
     size = compared.measure.show_gap
     if gap == 0:
         return f"the same (from {size(low)} lower to {size(high)} higher)"
-    side, other_side = ("higher", "lower") if gap > 0 else ("lower", "higher")
-    nearest, furthest = (low, high) if gap > 0 else (-high, -low)
+    if gap > 0:
+        side, other_side = "higher", "lower"
+        nearest, furthest = low, high
+    else:
+        side, other_side = "lower", "higher"
+        nearest, furthest = -high, -low
     if nearest < 0:
         return f"{size(gap)} {side} (from {size(nearest)} {other_side} to {size(furthest)} {side})"
-    return f"{size(gap)} {side} ({size(nearest).removesuffix(' points')} to {size(furthest)})"
+    return f"{size(gap)} {side} ({compared.measure.show_bare_gap(nearest)} to {size(furthest)})"
 
 
-def _what_is_not_shown(outcomes: Outcomes, alike: LikeWithLike, same: str) -> list[Finding]:
+def _what_is_not_shown(outcomes: Outcomes, alike: LikeWithLike, *, same: str) -> list[Finding]:
     compared = alike.compared
     if not compared.tested.any() or math.isnan(compared.worst_harm):
         sentence = (
@@ -95,17 +120,20 @@ def _what_is_not_shown(outcomes: Outcomes, alike: LikeWithLike, same: str) -> li
     elif compared.contrast.significant.any():
         return []
     else:
-        is_worse = "is worse than" if compared.measure.harm else "differs from"
-        sentence = (
-            f"Among those with {same}, no group's {compared.measure.words} {is_worse} that of"
-            f" {outcomes.nouns} with {sentences.reference_of(compared)} by more than chance, on average."
-        )
-        if alike.uneven.any():  # then a bound on the average would reassure falsely
-            sentence += " But that average hides gaps that differ, and some of them may be large."
-        else:
-            sentence += f" {sentences.what_is_ruled_out(compared)}"
-        matched = int(alike.matched.sum())
-        members = int(compared.cells[compared.measure].count[compared.groups].sum())
-        if matched < members:
-            sentence += f" That rests on {matched:,} of the {members:,} outside the reference group."
+        sentence = _no_gap(outcomes, alike, same=same)
     return [Finding(sentence, Strength.REMARK, Topic.LIKE_WITH_LIKE)]
+
+
+def _no_gap(outcomes: Outcomes, alike: LikeWithLike, *, same: str) -> str:
+    compared = alike.compared
+    is_worse = sentences.is_worse_than_the_reference(outcomes, compared)
+    parts = [f"Among those with {same}, no group's {is_worse}, on average."]
+    if alike.uneven.any():  # then a bound on the average would reassure falsely
+        parts.append("But that average hides gaps that differ, and some of them may be large.")
+    else:
+        parts.append(sentences.what_is_ruled_out(compared))
+    matched = int(alike.matched.sum())
+    members = int(compared.cells[compared.measure].count[compared.groups].sum())
+    if matched < members:
+        parts.append(f"That rests on {matched:,} of the {members:,} outside the reference group.")
+    return sentences.paragraph(parts)

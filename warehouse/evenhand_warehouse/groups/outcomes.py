@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from evenhand_warehouse.errors import EvenhandError, choose, find, listing
+from evenhand_warehouse.errors import MAX_CHOICES, EvenhandError, choose, find, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.observations import Observations
@@ -250,7 +250,7 @@ class Outcomes(Observations):
         if in_the_table and not find(name, known):
             raise EvenhandError(
                 f"{place}: {in_the_table} is in the group table, but only a rate or a mean can be tested."
-                f" Choose from: {listing(known, 30)}."
+                f" Choose from: {listing(known, MAX_CHOICES)}."
             )
         measure = known[choose(name, known, what="rate or mean called", place=place)]
         if not measure.value:

@@ -1,4 +1,4 @@
-"""A limit on a measure, such as `demographic_parity_difference<=0.05`."""
+"""A limit on a measure, such as `impact_ratio>=0.8`."""
 
 import operator
 import re
@@ -12,38 +12,59 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 
 SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+RULE = re.compile(r"\s*(?P<measure>\w+?)(?P<end>_low|_high|)\s*(?P<sign><=|>=|<|>)(?P<limit>.+)")
+TRUSTED_DECIMALS = 12
 
 
 @dataclass(frozen=True)
 class Rule:
+    """A limit on a measure.
+
+    Attributes:
+        text: The rule as it was written.
+        end: "_low" or "_high" if the limit is on that end of the interval, and else empty.
+        sign: One of `SIGNS`.
+    """
+
     text: str
     measure: Measure
-    end: str  # "_low" or "_high" puts the limit on that end of the interval
+    end: str
     sign: str
     limit: float
 
     @classmethod
     def parse(cls, text: str, measures: Iterable[Measure], place: str = "") -> Self:
-        place, known = place or option("require", text), {measure.name: measure for measure in measures}
-        parts = re.fullmatch(r"\s*(\w+?)(_low|_high)?\s*(<=|>=|<|>)(.+)", text)
+        """Reads a rule on one of the measures. `place` is how an error names it, if not by its own text."""
+        if not place:
+            place = option("require", text)
+        parts = RULE.fullmatch(text)
         if not parts:
             raise EvenhandError(f'{place}: write a rule like "impact_ratio>=0.8", in quotes.')
-        measure = known[choose(parts[1], known, what="measure", place=place)]
-        written = parts[4].strip()
-        limit = parse_number(written.removesuffix("%"), place) / (100 if written.endswith("%") else 1)
-        if (
-            written.endswith("%")
-            and (measure.form is Form.COUNT or measure.signed)
-            and not measure.percentage
-        ):
-            raise EvenhandError(f"{place}: {measure.name} is no share. Leave out the %.")
-        if measure.percentage and abs(limit) > 1:
-            raise EvenhandError(f"{place}: {measure.name} is a share. Write 0.05, or 5%.")
-        return cls(text.strip(), measure, parts[2] or "", parts[3], limit)
+        known = {measure.name: measure for measure in measures}
+        measure = known[choose(parts["measure"], known, what="measure", place=place)]
+        limit = _limit(parts["limit"].strip(), measure, place)
+        return cls(text=text.strip(), measure=measure, end=parts["end"], sign=parts["sign"], limit=limit)
 
     def value_in(self, fields: Mapping[str, Any]) -> float | None:
+        """Returns the figure that the limit is on."""
         return fields.get(self.measure.name + self.end)
 
     def allows(self, value: float | None) -> bool:
-        """An undefined value meets no rule. Rounding noise decides nothing: 0.55 − 0.5 is 0.05."""
-        return value is not None and bool(SIGNS[self.sign](round(value - self.limit, 12), 0))
+        """Returns whether a value meets the rule. An undefined one never does."""
+        if value is None:
+            return False
+        # Rounding noise must decide nothing: 0.55 − 0.5 is 0.05.
+        excess = round(value - self.limit, TRUSTED_DECIMALS)
+        return bool(SIGNS[self.sign](excess, 0))
+
+
+def _limit(text: str, measure: Measure, place: str) -> float:
+    limit = parse_number(text.removesuffix("%"), place)
+    if text.endswith("%"):
+        is_count_or_change = measure.form is Form.COUNT or measure.signed
+        if is_count_or_change and not measure.percentage:
+            raise EvenhandError(f"{place}: {measure.name} is no share. Leave out the %.")
+        limit /= 100
+    if measure.percentage and abs(limit) > 1:
+        raise EvenhandError(f"{place}: {measure.name} is a share. Write 0.05, or 5%.")
+    return limit

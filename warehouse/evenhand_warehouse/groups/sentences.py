@@ -1,4 +1,4 @@
-"""A comparison in words."""
+"""A comparison in words. `place` is a group's index among those that are compared."""
 
 import math
 from dataclasses import replace
@@ -11,57 +11,70 @@ from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.wording import counted
 
 ONE_SIDED = "(That bound is one-sided, so it is tighter than the table's intervals.)"
+ALL_THAT_WAS_TRIED = "all that was tried"
+HARMFUL_SIDE = {"low": "below", "high": "above", None: "from"}
 
 
 def goes_by_ratio(measure: Measure) -> bool:
-    """Whether a gap is best said as a ratio. One of amounts would mislead if they were logarithms."""
+    """Returns whether a gap is best said as a ratio. One of amounts would mislead if they were logarithms."""
     return measure.form is Form.RATE or measure.unit
 
 
 def reference_of(compared: Compared) -> str:
+    """Returns the reference as it follows "those with"."""
     assert compared.reference is not None
     return compared.cells.group(compared.reference).description
 
 
 def both_sides(outcomes: Outcomes, compared: Compared, place: int) -> str:
-    """The two groups, their sizes and their values, and then the gap with its interval."""
-    measure, group = compared.measure, int(compared.groups[place])
-    tally, description = compared.cells[measure], compared.cells.group(group).description
-    members = counted(int(tally.count[group]), outcomes.noun, outcomes.nouns)
-    own, other = map(measure.show, compared.values(place))
-    others = f"{int(tally.count[compared.reference]):,} with {reference_of(compared)}"
-    words = outcomes.rate_words(measure)
-    if words is None:
-        sides = f"The {measure.words} is {own} for {members} with {description}, against {other} for {others}"
-    elif words.among:
-        sides = (
-            f"Of {members} with {description} {words.among}, {own} {words.outcome} (the {measure.words}),"
-            f" against {other} of {others}"
-        )
-    else:
-        sides = f"Of {members} with {description}, {own} {words.outcome}, against {other} of {others}"
-    gap = ratio_of(compared, place) or difference_of(compared, place)
+    """Returns a sentence with the two groups, their sizes and values, and the gap with its interval."""
+    measure = compared.measure
+    gap = ratio_of(compared, place)
+    if not gap:
+        gap = difference_of(compared, place)
     upshot = in_their_favour(compared, place)
     if measure.harm and compared.harm[place] > 0 and measure.name != outcomes.default_measure.name:
         upshot = ", to their disadvantage"  # which way an error rate hurts is not plain
-    return f"{sides}: {gap}{upshot}."
+    return f"{_sizes_and_values(outcomes, compared, place)}: {gap}{upshot}."
+
+
+def _sizes_and_values(outcomes: Outcomes, compared: Compared, place: int) -> str:
+    measure = compared.measure
+    members = counted(compared.members(place), outcomes.noun, outcomes.nouns)
+    group = f"{members} with {compared.group(place).description}"
+    reference = f"{int(compared.cells[measure].count[compared.reference]):,} with {reference_of(compared)}"
+    value, reference_value = map(measure.show, compared.values(place))
+
+    words = outcomes.rate_words(measure)
+    if words is None:
+        return f"The {measure.words} is {value} for {group}, against {reference_value} for {reference}"
+    if words.among:
+        return (
+            f"Of {group} {words.among}, {value} {words.outcome} (the {measure.words}), against"
+            f" {reference_value} of {reference}"
+        )
+    return f"Of {group}, {value} {words.outcome}, against {reference_value} of {reference}"
 
 
 def ratio_of(compared: Compared, place: int) -> str:
-    """Nothing, where a difference says it better."""
-    ratio = at(compared.ratio, place)
-    if not goes_by_ratio(compared.measure) or math.isnan(ratio[0]):
+    """Returns "a ratio of …" with its interval, or nothing where a difference says it better."""
+    ratio, low, high = at(compared.ratio, place)
+    if not goes_by_ratio(compared.measure) or math.isnan(ratio):
         return ""
-    return f"a ratio of {RATIO.show_estimate(*ratio)}"
+    return f"a ratio of {RATIO.show_estimate(ratio, low, high)}"
 
 
 def difference_of(compared: Compared, place: int) -> str:
+    """Returns "a difference of …" with its interval."""
     shown = compared.measure.as_difference().show_estimate(*at(compared.contrast.difference, place))
     return f"a difference of {shown}"
 
 
 def in_their_favour(compared: Compared, place: int) -> str:
-    return ", in their favour" if compared.harm[place] < 0 else ""
+    """Returns the end of a sentence about a group that does better than the reference, or nothing."""
+    if compared.harm[place] < 0:
+        return ", in their favour"
+    return ""
 
 
 def who_is_worse_off(compared: Compared, place: int) -> str:
@@ -71,33 +84,54 @@ def who_is_worse_off(compared: Compared, place: int) -> str:
     return ""
 
 
+def is_worse_than_the_reference(outcomes: Outcomes, compared: Compared) -> str:
+    """Returns what follows "No group's" where no gap is more than chance."""
+    measure = compared.measure
+    verb = "is worse than" if measure.harm else "differs from"
+    return (
+        f"{measure.words} {verb} that of {outcomes.nouns} with {reference_of(compared)} by more than chance"
+    )
+
+
 def what_is_ruled_out(compared: Compared) -> str:
-    """How large a gap the evidence still allows."""
-    measure, ratio, harm = compared.measure, compared.worst_ratio, compared.worst_harm
-    tested = compared.groups[compared.tested]
-    if len(tested) == 1:
-        subject = (
-            f"the {measure.words} of those with {compared.cells.group(int(tested[0])).description} is not"
-        )
-    else:
-        subject = f"no group that was compared with them has {_with_article(measure)}"
-    side = {"low": "below", "high": "above", None: "from"}[measure.harm]
-    if harm <= 0 and measure.harm:
+    """Says how large a gap the evidence still allows."""
+    measure = compared.measure
+    side = HARMFUL_SIDE[measure.harm]
+    subject = _none_of_the_tested(compared)
+    if measure.harm and compared.worst_harm <= 0:
         return f"With 95% confidence, {subject} {side} theirs. {ONE_SIDED}"
-    if goes_by_ratio(measure) and ratio == 0:
+
+    ratio = compared.worst_ratio
+    if ratio is None or not goes_by_ratio(measure):
+        bound = f"more than {replace(measure, signed=False).show_gap(compared.worst_harm)} {side} theirs"
+    elif ratio == 0:
         return f"But no size of gap is ruled out: some group's {measure.words} could be as low as 0."
-    if goes_by_ratio(measure) and ratio:
-        bound = f"{side} {RATIO.show(ratio)} times theirs"
     else:
-        bound = f"more than {replace(measure, signed=False).show_gap(harm)} {side} theirs"
+        bound = f"{side} {RATIO.show(ratio)} times theirs"
     return f"With 95% confidence, {subject} {bound}. A gap up to that size could be hiding. {ONE_SIDED}"
 
 
+def _none_of_the_tested(compared: Compared) -> str:
+    if compared.tested.sum() == 1:
+        group = compared.group(int(compared.tested.argmax()))
+        return f"the {compared.measure.words} of those with {group.description} is not"
+    return f"no group that was compared with them has {_with_article(compared.measure)}"
+
+
 def at(estimate: Estimate, place: int) -> tuple[float, float, float]:
+    """Returns one group's value and limits."""
     return float(estimate.value[place]), float(estimate.low[place]), float(estimate.high[place])
 
 
+def paragraph(sentences: list[str]) -> str:
+    """Joins sentences, leaving out the empty ones."""
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
 def _with_article(measure: Measure) -> str:
+    words = measure.words
     # Initials are read out, and the names of these letters start with a vowel.
-    vowels = "AEFHILMNORSX" if measure.words.isupper() else "aeiou"
-    return f"{'an' if measure.words[0] in vowels else 'a'} {measure.words}"
+    vowels = "AEFHILMNORSX" if words.isupper() else "aeiou"
+    if words[0] in vowels:
+        return f"an {words}"
+    return f"a {words}"

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Cells, key_columns
-from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.statistics.tally import Floats
 
 SHARES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
@@ -20,16 +21,18 @@ class Spread(NamedTuple):
     mean: float
 
 
-def spreads(outcomes: Outcomes, cells: Cells, measure: Measure) -> list[Spread | None]:
-    rows = outcomes.select(
-        f"{key_columns(cells.partitions)}, ({measure.value})::DOUBLE AS x", "WHERE x IS NOT NULL"
-    )
-    group = cells.locate(rows)
-    order = np.argsort(group, kind="stable")
-    parts = np.split(
-        np.asarray(rows["x"], float)[order], np.searchsorted(group[order], np.arange(1, len(cells.sizes)))
-    )
-    return [
-        Spread._make([*np.quantile(part, SHARES).tolist(), float(part.mean())]) if len(part) else None
-        for part in parts
-    ]
+def spreads(outcomes: Observations, cells: Cells, measure: Measure) -> list[Spread | None]:
+    """Returns the spread of each group's values, unweighted, or None for a group that has none."""
+    columns = f"{key_columns(cells.partitions)}, ({measure.value})::DOUBLE AS x"
+    rows = outcomes.select(columns, "WHERE x IS NOT NULL")
+    groups = cells.locate(rows)
+    order = np.argsort(groups, kind="stable")
+    values = np.asarray(rows["x"], float)[order]
+    starts = np.searchsorted(groups[order], np.arange(1, len(cells.sizes)))
+    return [_spread(of_one_group) for of_one_group in np.split(values, starts)]
+
+
+def _spread(values: Floats) -> Spread | None:
+    if not len(values):
+        return None
+    return Spread._make([*np.quantile(values, SHARES).tolist(), float(values.mean())])

@@ -17,15 +17,17 @@ from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.significance import holm_against_the_rest
+from evenhand_warehouse.statistics.tally import Floats
 
 UNTESTED = "it is the reference, or one side has too few values"
 COMPARED_WITH = "compared_with"
+# The fields that are undefined for the reference itself, or for a group that is not compared.
 COMPARING = {
-    "ratio",
-    "comparison_p_adjusted",
-    "adjusted_ratio",
-    "adjusted_difference",
-    "adjusted_ratio_p_value",
+    comparison.RATIO.name,
+    comparison.P_VALUE.name,
+    comparison.ADJUSTED_RATIO.name,
+    comparison.ADJUSTED_DIFFERENCE,
+    comparison.ADJUSTED_P_VALUE.name,
 }
 
 Columns = dict[str, list[Any]]
@@ -33,10 +35,18 @@ Columns = dict[str, list[Any]]
 
 @dataclass(frozen=True)
 class GroupRow:
+    """One group's figures.
+
+    Attributes:
+        compared_with: The reference, or None if the group is not compared.
+        fields: The figures by name. None is undefined.
+        undefined: Why a figure is undefined, by its name.
+    """
+
     group: Group
     compared_with: Group | None
-    fields: dict[str, Any]  # None is undefined
-    undefined: dict[str, str]  # why, by measure
+    fields: dict[str, Any]
+    undefined: dict[str, str]
 
     @property
     def is_reference(self) -> bool:
@@ -44,16 +54,27 @@ class GroupRow:
 
     @property
     def flat_fields(self) -> dict[str, Any]:
-        """With the reference as text, for CSV, Arrow and workbooks."""
-        return self.fields | {COMPARED_WITH: written(self.compared_with) if self.compared_with else None}
+        """The fields and the reference as text, for CSV, Arrow and workbooks."""
+        reference = written(self.compared_with) if self.compared_with else None
+        return self.fields | {COMPARED_WITH: reference}
 
 
 @dataclass(frozen=True)
 class GroupTable:
+    """The answer to a question about groups.
+
+    Attributes:
+        rows: One for each row of the cells.
+        reference: The row that the user named as the reference, if any. `compared` has the one in use.
+        compared: Each group against the reference, on the measure tested.
+        stratified: The groups in their strata, if the question has any.
+        like_with_like: The comparison inside those strata.
+    """
+
     outcomes: Outcomes
     cells: Cells
     rows: list[GroupRow]
-    reference: int | None  # the row that the user named
+    reference: int | None
     compared: Compared
     stratified: Stratified | None
     like_with_like: LikeWithLike | None
@@ -68,14 +89,16 @@ class GroupTable:
         return self.outcomes.tested
 
     def summary(self) -> dict[str, Any]:
+        """Returns the figures that belong to no one group."""
         return self.outcomes.summarise(self.cells) | {"ratio_ruled_out": self.compared.worst_ratio}
 
     def flat_rows(self) -> list[dict[str, Any]]:
+        """Returns the rows with their attributes as columns."""
         return [flatten(row.group.as_dict(), row.flat_fields) for row in self.rows]
 
 
 def flatten(values: dict[str, str | None], fields: dict[str, Any]) -> dict[str, Any]:
-    """With attributes as columns, for CSV and Arrow. One that clashes with a field is renamed."""
+    """Returns a group's values and its fields as one row. An attribute with a field's name is renamed."""
     flat: dict[str, Any] = {}
     for attribute, value in values.items():
         name = attribute
@@ -86,53 +109,79 @@ def flatten(values: dict[str, str | None], fields: dict[str, Any]) -> dict[str, 
 
 
 def asked_cells(outcomes: Outcomes) -> Cells:
-    """With no attributes in the question, everyone is one group."""
+    """Counts the groups that the question asks for. If it names no attributes, everyone is one group."""
     grouping = Grouping(outcomes.run, outcomes.question)
-    by = dict.fromkeys(outcomes.run.attribute(name, option("by")) for name in outcomes.question.by)
-    return count_cells(
-        outcomes, [grouping.of(a) for a in by], [*outcomes.measures, *outcomes.finding_measures]
-    )
+    attributes = dict.fromkeys(outcomes.run.attribute(name, option("by")) for name in outcomes.question.by)
+    partitions = [grouping.of(attribute) for attribute in attributes]
+    return count_cells(outcomes, partitions, [*outcomes.measures, *outcomes.finding_measures])
 
 
 def group_table(outcomes: Outcomes) -> GroupTable:
-    question, tested, cells = outcomes.question, outcomes.tested, asked_cells(outcomes)
-    named = named_reference(cells, question)
-    compared = Compared.of(cells, outcomes.tested_without_ties, min_size=question.min_size, named=named)
+    """Measures the groups that the question asks for, and compares them."""
+    tested = outcomes.tested
+    cells = asked_cells(outcomes)
+    named = named_reference(cells, outcomes.question)
+    compared = Compared.of(
+        cells, outcomes.tested_without_ties, min_size=outcomes.question.min_size, named=named
+    )
     stratified = stratify(outcomes, cells, [tested, compared.measure])
 
     columns = _measured(outcomes, cells, named) | _tested_against_the_rest(cells, tested, named)
-    explained = [*outcomes.measures, comparison.RATIO, comparison.difference_in(tested), comparison.P_VALUE]
-    reasons = {"p_value": UNTESTED}
-    like_with_like, warnings = None, []
-    if stratified:
-        columns |= _within_columns(stratified.against_the_rest(tested, named))
-        reasons["within_p_value"] = UNTESTED
-    columns |= _comparison_columns(compared)
     if stratified:
         like_with_like = stratified.like_with_like(compared)
-        columns |= _like_with_like_columns(like_with_like)
-        explained += [comparison.WITHIN_RATIO, comparison.ADJUSTED_RATIO, comparison.ADJUSTED_P_VALUE]
-        explained.append(comparison.adjusted_difference_in(tested))
-        warnings = table_warnings.about_the_strata(outcomes, compared, stratified, like_with_like)
-    reasons |= {measure.name: measure.undefined for measure in explained}
-    rows = _rows(compared, columns, reasons)
-    return GroupTable(outcomes, cells, rows, named, compared, stratified, like_with_like, warnings)
+        columns |= _within_columns(stratified.against_the_rest(tested, named))
+        columns |= _comparison_columns(compared) | _like_with_like_columns(like_with_like)
+        warnings = table_warnings.about_the_strata(
+            outcomes, crude=compared, stratified=stratified, alike=like_with_like
+        )
+    else:
+        like_with_like = None
+        columns |= _comparison_columns(compared)
+        warnings = []
+    return GroupTable(
+        outcomes=outcomes,
+        cells=cells,
+        rows=_rows(compared, columns, _why_undefined(outcomes, has_strata=stratified is not None)),
+        reference=named,
+        compared=compared,
+        stratified=stratified,
+        like_with_like=like_with_like,
+        warnings_of_strata=warnings,
+    )
+
+
+def _why_undefined(outcomes: Outcomes, *, has_strata: bool) -> dict[str, str]:
+    """Returns for each field the reason to give if it is undefined."""
+    tested = outcomes.tested
+    reasons = {"p_value": UNTESTED}
+    measures = [*outcomes.measures, comparison.RATIO, comparison.difference_in(tested), comparison.P_VALUE]
+    if has_strata:
+        reasons["within_p_value"] = UNTESTED
+        measures += [
+            comparison.WITHIN_RATIO,
+            comparison.ADJUSTED_RATIO,
+            comparison.ADJUSTED_P_VALUE,
+            comparison.adjusted_difference_in(tested),
+        ]
+    return reasons | {measure.name: measure.undefined for measure in measures}
 
 
 def _rows(compared: Compared, columns: Columns, reasons: dict[str, str]) -> list[GroupRow]:
-    cells, rows = compared.cells, []
+    cells = compared.cells
+    rows = []
     for index in range(len(cells.sizes)):
         fields = {name: values[index] for name, values in columns.items()}
-        undefined = {name: why for name, why in reasons.items() if fields[name] is None}
         compared_with = None
-        if compared.reference is not None and fields["difference"] is not None:
+        if compared.reference is not None and fields[comparison.DIFFERENCE] is not None:
             compared_with = cells.group(compared.reference)
+
+        undefined = {name: reason for name, reason in reasons.items() if fields[name] is None}
         for name in COMPARING & undefined.keys():
             if compared_with is None:
                 undefined[name] = comparison.NOT_COMPARED
             elif index == compared.reference:
                 undefined[name] = "it is the reference"
-        rows.append(GroupRow(cells.group(index), compared_with, fields, undefined))
+        rows.append(GroupRow(cells.group(index), compared_with, fields=fields, undefined=undefined))
     return rows
 
 
@@ -140,9 +189,11 @@ def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
     min_size = outcomes.question.min_size
     columns = {"size": plain(cells.sizes, whole=True), "small": (cells.sizes < min_size).tolist()}
     for measure in outcomes.measures:
+        figures: tuple[Floats, ...]
         if measure.form is Form.RATIO:
-            eligible, identified = cells.eligible(min_size), ~unidentified(cells)
-            figures: Any = estimates.ratios(cells[measure], eligible, named, rivals=identified)
+            figures = estimates.ratios(
+                cells[measure], cells.eligible(min_size), named, rivals=~unidentified(cells)
+            )
         else:
             figures = estimates.estimate(outcomes, cells, measure)
         for end, values in zip(ENDS, figures, strict=False):
@@ -151,9 +202,12 @@ def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
 
 
 def _tested_against_the_rest(cells: Cells, measure: Measure, named: int | None) -> Columns:
+    """Tests each group against the named reference, or else against everyone else."""
     tally = cells[measure]
-    p_values = estimates.p_values(measure, tally, tally.everyone_else() if named is None else tally[[named]])
-    if named is not None:
+    if named is None:
+        p_values = estimates.p_values(measure, tally, tally.everyone_else())
+    else:
+        p_values = estimates.p_values(measure, tally, tally[[named]])
         p_values[named] = np.nan
     return {"p_value": plain(p_values), "p_adjusted": plain(holm_against_the_rest(p_values, tally))}
 
@@ -162,7 +216,7 @@ def _comparison_columns(compared: Compared) -> Columns:
     significant = np.zeros(len(compared.cells.sizes), bool)
     significant[compared.groups] = compared.contrast.significant
     return {
-        **compared.columns(comparison.RATIO.name, "difference"),
+        **compared.columns(comparison.RATIO.name, comparison.DIFFERENCE),
         "comparison_p_value": compared.column(compared.contrast.p_value),
         comparison.P_VALUE.name: compared.column(compared.contrast.p_adjusted),
         "significant": significant.tolist(),
@@ -172,16 +226,17 @@ def _comparison_columns(compared: Compared) -> Columns:
 def _like_with_like_columns(alike: LikeWithLike) -> Columns:
     compared = alike.compared
     return {
-        **compared.columns(comparison.ADJUSTED_RATIO.name, "adjusted_difference"),
+        **compared.columns(comparison.ADJUSTED_RATIO.name, comparison.ADJUSTED_DIFFERENCE),
         comparison.ADJUSTED_P_VALUE.name: compared.column(compared.contrast.p_adjusted),
         "within_homogeneity_p": compared.column(alike.homogeneity_p),
     }
 
 
 def _within_columns(within: AgainstTheRest) -> Columns:
-    ratio = zip(ENDS, within.ratio, strict=True)
-    return {
-        **{comparison.WITHIN_RATIO.name + end: plain(values) for end, values in ratio},
+    columns = {}
+    for end, values in zip(ENDS, within.ratio, strict=True):
+        columns[comparison.WITHIN_RATIO.name + end] = plain(values)
+    return columns | {
         "within_difference": plain(within.difference),
         "within_p_value": plain(within.p_value),
         "within_p_adjusted": plain(within.p_adjusted),

@@ -17,96 +17,126 @@ MAX_UNEVEN_GROUPS = 3
 
 
 def about_the_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
+    """Returns the warnings of any table of these groups, the kind's own first."""
     return [
         *outcomes.warnings,
         *outcomes.caveats([partition.attribute for partition in cells.partitions]),
         *(partition.note for partition in cells.partitions if partition.note),
         *_set_aside(outcomes, cells),
-        *_thin(outcomes, cells),
+        *_not_the_reference(outcomes, cells),
+        *_thin_rates(outcomes, cells),
     ]
 
 
 def about_the_strata(
-    outcomes: Outcomes, crude: Compared, stratified: Stratified, alike: LikeWithLike
+    outcomes: Outcomes, *, crude: Compared, stratified: Stratified, alike: LikeWithLike
 ) -> list[str]:
-    cells, attributes, warnings = crude.cells, listing(stratified.attributes), []
-    if unmatched := int((cells[crude.measure].count[crude.groups] - alike.matched).sum()):
+    """Returns the warnings of a like-with-like comparison. `crude` is the same one without strata."""
+    attributes = listing(stratified.attributes)
+    warnings = []
+    unmatched = int((crude.cells[crude.measure].count[crude.groups] - alike.matched).sum())
+    if unmatched:
         warnings.append(
             f"{counted(unmatched, outcomes.noun, outcomes.nouns)} cannot be compared with members of the"
             f" reference group who have the same {attributes}, and the like-with-like figures leave them out."
         )
-    turned = alike.compared.contrast.significant & (crude.pair.gap * alike.compared.pair.gap < 0)
-    if turned.any():
-        groups = _labels(cells, crude.groups[turned], 5)
+    reverses = alike.compared.contrast.significant & (crude.pair.gap * alike.compared.pair.gap < 0)
+    if reverses.any():
+        groups = _labels(crude.cells, crude.groups[reverses], 5)
         warnings.append(f"Among those with the same {attributes}, the gap reverses for: {groups}.")
-
-    uneven = sorted(np.flatnonzero(alike.uneven).tolist(), key=lambda place: alike.homogeneity_p[place])
-    for place in uneven[:MAX_UNEVEN_GROUPS]:
-        warnings.append(
-            f"The gap for {outcomes.nouns} with {cells.group(int(crude.groups[place])).description} is not"
-            f" the same in every {attributes} ({p_is(alike.homogeneity_p[place])}), so their like-with-like"
-            f" figure is an average that can hide it.{_extreme_strata(outcomes, stratified, alike, place)}"
-        )
-    if more := uneven[MAX_UNEVEN_GROUPS:]:
-        warnings.append(
-            f"The gap also varies with {attributes} for: {_labels(cells, crude.groups[more], 5)}."
-        )
-    return warnings
+    return warnings + _uneven_gaps(outcomes, stratified, alike)
 
 
 def _set_aside(outcomes: Outcomes, cells: Cells) -> list[str]:
-    least, warnings = outcomes.question.min_size, []
-    kinds = {f"fewer than {least} members": cells.sizes < least, "a missing value": cells.incomplete}
-    for kind, groups in kinds.items():
+    min_size = outcomes.question.min_size
+    groups_by_reason = {
+        f"fewer than {min_size} members": cells.sizes < min_size,
+        "a missing value": cells.incomplete,
+    }
+    warnings = []
+    for reason, groups in groups_by_reason.items():
         if groups.any():
             members = counted(int(cells.sizes[groups].sum()), outcomes.noun, outcomes.nouns)
             warnings.append(
-                f"{counted(int(groups.sum()), 'group has', 'groups have')} {kind} ({members}): shown, but"
+                f"{counted(int(groups.sum()), 'group has', 'groups have')} {reason} ({members}): shown, but"
                 " never the reference, a headline gap or a finding."
             )
-    unknown = np.flatnonzero(unidentified(cells) & cells.eligible(least))
-    if len(unknown) and outcomes.question.reference is None:
-        warnings.append(
-            f"Not taken as the reference, for want of a known answer: {_labels(cells, unknown, 3)}. Such a"
-            " group is still compared, and counts in the summary's gaps."
-        )
     return warnings
 
 
-def _thin(outcomes: Outcomes, cells: Cells) -> list[str]:
-    least, warnings = outcomes.question.min_size, []
+def _not_the_reference(outcomes: Outcomes, cells: Cells) -> list[str]:
+    unknown = np.flatnonzero(unidentified(cells) & cells.eligible(outcomes.question.min_size))
+    if not len(unknown) or outcomes.question.reference is not None:
+        return []
+    return [
+        f"Not taken as the reference, for want of a known answer: {_labels(cells, unknown, 3)}. Such a"
+        " group is still compared, and counts in the summary's gaps."
+    ]
+
+
+def _thin_rates(outcomes: Outcomes, cells: Cells) -> list[str]:
+    """Warns of large groups that have few members in a rate's denominator."""
+    min_size = outcomes.question.min_size
+    warnings = []
     for measure in outcomes.finding_measures:
         counts = cells[measure].count
-        thin = np.flatnonzero(cells.eligible(least) & (counts > 0) & (counts < least))
+        thin = np.flatnonzero(cells.eligible(min_size) & (counts > 0) & (counts < min_size))
         if measure.form is Form.RATE and len(thin):
             warnings.append(
-                f"The {measure.words} rests on fewer than {least} {outcomes.nouns} in"
+                f"The {measure.words} rests on fewer than {min_size} {outcomes.nouns} in"
                 f" {_labels(cells, thin, 3)}, so go by its interval."
             )
     return warnings
 
 
-def _extreme_strata(outcomes: Outcomes, stratified: Stratified, alike: LikeWithLike, place: int) -> str:
-    """Names the strata that depart most from the common gap, one on each side."""
-    strata, private_under = alike.strata, outcomes.question.private_under
-    may_be_named = np.minimum(strata.own.count, strata.other.count) >= private_under
+def _uneven_gaps(outcomes: Outcomes, stratified: Stratified, alike: LikeWithLike) -> list[str]:
+    """Warns of the groups whose gap differs between strata, the clearest first."""
+    compared = alike.compared
+    attributes = listing(stratified.attributes)
+    p_values = alike.homogeneity_p
+    places = sorted(np.flatnonzero(alike.uneven).tolist(), key=lambda place: p_values[place])
+    warnings = []
+    for place in places[:MAX_UNEVEN_GROUPS]:
+        warning = (
+            f"The gap for {outcomes.nouns} with {compared.group(place).description} is not the same in every"
+            f" {attributes} ({p_is(p_values[place])}), so their like-with-like figure is an average that can"
+            " hide it."
+        )
+        if extremes := _extreme_strata(stratified, alike, place):
+            warning += f" {extremes}"
+        warnings.append(warning)
+    if the_rest := places[MAX_UNEVEN_GROUPS:]:
+        groups = _labels(compared.cells, compared.groups[the_rest], 5)
+        warnings.append(f"The gap also varies with {attributes} for: {groups}.")
+    return warnings
+
+
+def _extreme_strata(stratified: Stratified, alike: LikeWithLike, place: int) -> str:
+    """Names the strata that depart most from a group's common gap, one on each side."""
+    strata = alike.strata
+    measure = alike.compared.measure
+    may_be_named = np.minimum(strata.own.count, strata.other.count) >= stratified.private_under
     entries = np.flatnonzero((strata.comparison == place) & may_be_named)
     if len(entries) < 2:
         return ""
     departures = alike.agreement.departure[entries]
-    ends = entries[departures.argmin()], entries[departures.argmax()]
-    lower, higher = (stratified.name_of(int(strata.stratum[entry])).description for entry in ends)
-    measure = alike.compared.measure
-    if private_under > 1:  # with figures, the remaining strata could be found by subtraction
-        return f" Their {measure.words} compares lowest in {lower}, and highest in {higher}."
-    low, high = (
-        f"{measure.show(float(strata.own.mean[entry]))} against"
-        f" {measure.show(float(strata.other.mean[entry]))}"
-        for entry in ends
+    lowest = int(entries[departures.argmin()])
+    highest = int(entries[departures.argmax()])
+
+    def name(entry: int) -> str:
+        return stratified.name_of(int(strata.stratum[entry])).description
+
+    def values(entry: int) -> str:
+        value = measure.show(float(strata.own.mean[entry]))
+        return f"{value} against {measure.show(float(strata.other.mean[entry]))}"
+
+    if stratified.private_under > 1:  # with figures, the remaining strata could be found by subtraction
+        return f"Their {measure.words} compares lowest in {name(lowest)}, and highest in {name(highest)}."
+    return (
+        f"In {name(lowest)} their {measure.words} is {values(lowest)} for those with"
+        f" {reference_of(alike.compared)}, and in {name(highest)} it is {values(highest)}."
     )
-    others = f"for those with {reference_of(alike.compared)}"
-    return f" In {lower} their {measure.words} is {low} {others}, and in {higher} it is {high}."
 
 
-def _labels(cells: Cells, groups: Integers, most: int) -> str:
-    return listing((cells.group(int(group)).label for group in groups), most)
+def _labels(cells: Cells, groups: Integers, max_named: int) -> str:
+    return listing((cells.group(int(group)).label for group in groups), max_named)

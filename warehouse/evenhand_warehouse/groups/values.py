@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find
+from evenhand_warehouse.errors import MAX_CHOICES, EvenhandError, TooLargeError, choose, find, listing
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
@@ -14,63 +14,137 @@ from evenhand_warehouse.wording import exact
 MISSING = "(missing)"
 MAX_GROUPS = 5_000
 
+# How Python, numpy and pandas write a missing value.
+NAMES_OF_MISSING = (MISSING, "None", "nan", "<NA>", "NaT")
+TRUTH_AS_NUMBER = {"true": "1", "false": "0"}
+WHOLE_WITH_A_POINT = re.compile(r"(-?(?:0|[1-9][0-9]*))\.0+")
+
 Value = str | float
 
 
 def label_of(value: Value) -> str:
-    return value if isinstance(value, str) else exact(value)
+    """Returns a stored value as groups and options spell it."""
+    if isinstance(value, str):
+        return value
+    return exact(value)
 
 
 def natural_order(text: str) -> tuple[list[str | int], str]:
-    """Sorts "team 2" before "team 10", and the lowest bin first."""
+    """Returns a key that sorts "team 2" before "team 10", and the lowest bin first."""
     if re.fullmatch(r"under [-+0-9.e]+", text):
         return [], text
-    parts = re.split(r"([0-9]{1,18})", text.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], text
+    # The split gives words and digits by turns.
+    parts: list[str | int] = list(re.split(r"([0-9]{1,18})", text.casefold()))
+    parts[1::2] = [int(digits) for digits in parts[1::2]]
+    return parts, text
 
 
 def distinct_values(run: Run, attribute: Attribute) -> list[Value]:
+    """Returns the values that an attribute has, in order. Missing is not among them."""
     if attribute.distinct > MAX_GROUPS:
-        remedy = f"Give it bins with {option('bin')}." if attribute.numeric else "Choose another attribute."
+        remedy = "Choose another attribute."
+        if attribute.numeric:
+            remedy = f"Give it bins with {option('bin')}."
         raise TooLargeError(
             f"{attribute.name} has {attribute.distinct:,} values, and the limit is {MAX_GROUPS:,}. {remedy}"
         )
+    return run.remember(("values", attribute.column), lambda: _ordered_values(run, attribute))
 
-    def fetch() -> list[Value]:
+
+def _ordered_values(run: Run, attribute: Attribute) -> list[Any]:
+    values = attribute.values
+    if not values:
         sql = f"SELECT DISTINCT {attribute.column} AS v FROM {run.scan('subjects')} WHERE v IS NOT NULL"
-        values: list[Any] = list(attribute.values or run.query(sql)["v"].to_pylist())
-        if attribute.order is not None:
-            present = set(values)
-            return [value for value in attribute.order if value in present]
-        values.sort(key=None if attribute.numeric else natural_order)
-        return values
+        values = tuple(run.query(sql)["v"].to_pylist())
+    if attribute.order is not None:
+        present = set(values)
+        return [value for value in attribute.order if value in present]
+    if attribute.numeric:
+        return sorted(values)
+    return sorted(values, key=natural_order)
 
-    return run.remember(("values", attribute.column), fetch)
+
+def find_value(name: str, labels: Collection[str]) -> str | None:
+    """Returns the label that a user's name for a value stands for, or None.
+
+    A label that is spelled so, in any letter case, comes first. Otherwise `1.0` names `1` and `1` names
+    `1.0`; `True` and `1` name each other, as do `False` and `0`, if the attribute has no other values; and
+    `None` or `nan` names `MISSING`, if that is among the labels.
+    """
+    spelled_so = find(name, labels)
+    if spelled_so is not None:
+        return spelled_so
+    if name in NAMES_OF_MISSING:
+        return find(MISSING, labels)
+
+    plain_form = without_point_zero
+    if all(_as_0_or_1(label) in ("0", "1", MISSING) for label in labels):
+        plain_form = _as_0_or_1
+    wanted = plain_form(name)
+    matches = [label for label in labels if plain_form(label) == wanted]
+    if len(matches) != 1:
+        return None
+    return matches[0]
 
 
-def split_option(run: Run, flag: str, option: str, example: str) -> tuple[Attribute, str]:
-    """Takes `attribute=rest` apart."""
-    name, equals, rest = option.partition("=")
+def choose_value(name: str, labels: Collection[str], *, what: str, place: str) -> str:
+    """Like `find_value`, but refuses a name that stands for no label. The keywords are those of `choose`."""
+    label = find_value(name, labels)
+    if label is not None:
+        return label
+    if name in NAMES_OF_MISSING:
+        raise EvenhandError(
+            f"{place}: those with a missing value stay a group apart, and cannot be named here. Choose from:"
+            f" {listing(labels, MAX_CHOICES)}."
+        )
+    return choose(name, labels, what=what, place=place)
+
+
+def without_point_zero(name: str) -> str:
+    """Returns `1` for `1.0`, `1+2` for `1.0+2.0`, and any other name as it is."""
+    if ".0" not in name:
+        return name
+    pieces = name.split("+")
+    for index, piece in enumerate(pieces):
+        if whole := WHOLE_WITH_A_POINT.fullmatch(piece):
+            pieces[index] = whole[1]
+    return "+".join(pieces)
+
+
+def _as_0_or_1(name: str) -> str:
+    return TRUTH_AS_NUMBER.get(name.casefold(), without_point_zero(name))
+
+
+def split_option(run: Run, place: str, rule: str, example: str) -> tuple[Attribute, str]:
+    """Takes `attribute=rest` apart.
+
+    Args:
+        run: The run whose attribute it names.
+        place: The option, as an error names it.
+        rule: What the user wrote.
+        example: What an error offers in its place.
+    """
+    name, equals, rest = rule.partition("=")
     if not equals or not rest.strip():
-        raise EvenhandError(f'{flag} "{option}": write it like {flag} {example}.')
-    return run.attribute(name.strip(), f'{flag} "{option}"'), rest.strip()
+        raise EvenhandError(f"{place}: write it like {example}.")
+    return run.attribute(name.strip(), place), rest.strip()
 
 
 def split_values(text: str, known: Collection[str], place: str) -> list[str]:
-    """The known values in `a+b`. The longest match wins, since a value such as "65+" holds a plus itself."""
-    pieces, found = text.split("+"), []
+    """Returns the known labels that `a+b` names. The longest match wins, since "65+" holds a plus itself."""
+    pieces = text.split("+")
+    labels = []
     while pieces:
-        for end in range(len(pieces), 1, -1):
-            if find("+".join(pieces[:end]).strip(), known) is not None:
-                break
-        else:
-            end = 1
-        found.append(choose("+".join(pieces[:end]).strip(), known, what="value", place=place))
-        pieces = pieces[end:]
-    return found
+        length = len(pieces)
+        while length > 1 and find_value("+".join(pieces[:length]).strip(), known) is None:
+            length -= 1
+        labels.append(choose_value("+".join(pieces[:length]).strip(), known, what="value", place=place))
+        pieces = pieces[length:]
+    return labels
 
 
 def parse_number(text: str, place: str) -> float:
+    """Returns the finite number that a text spells, or refuses it."""
     try:
         number = float(text)
     except ValueError:

@@ -1,4 +1,4 @@
-"""`--within`: the same comparison among people who are alike in other attributes."""
+"""The same comparison inside strata: among subjects who are alike in other attributes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells, distinct_rows
 from evenhand_warehouse.groups.compared import Compared
-from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
@@ -23,108 +23,169 @@ from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally
 
 @dataclass(frozen=True)
 class LikeWithLike:
-    """A table's comparison, made again inside strata. Its arrays follow `compared.groups`."""
+    """A table's comparison, made again inside strata. Its arrays follow `compared.groups`.
+
+    Attributes:
+        matched: How many members have someone to be compared with.
+        agreement: The test of whether a group's gap is the same in every stratum.
+    """
 
     compared: Compared
     strata: Strata
-    matched: Floats  # members who have someone to be compared with
+    matched: Floats
     agreement: homogeneity.Agreement
 
     @property
     def homogeneity_p(self) -> Floats:
-        """Corrected for the number of groups, as the comparison is."""
+        """That test's p-value, corrected for the number of groups as the comparison is."""
         return Family(self.compared.family.groups, all_pairs=False).adjusted(self.agreement.p_value)
 
     @property
     def uneven(self) -> Flags:
+        """The groups whose gap differs between strata by more than chance."""
         return self.homogeneity_p < ALPHA
 
 
 @dataclass(frozen=True)
 class AgainstTheRest:
-    """Each group against everyone else, or against a named reference, inside strata."""
+    """Each group against everyone else, or against a named reference, inside strata.
 
-    ratio: Estimate  # of the favourable outcome
+    Attributes:
+        ratio: For a rate, it is that of the favourable outcome.
+        unmatched: How many members are in strata with nobody to compare with.
+        reversed: Whether strata turn the gap round, by more than chance.
+    """
+
+    ratio: Estimate
     difference: Floats
     p_value: Floats
     p_adjusted: Floats
-    unmatched: Floats  # members in strata with nobody to compare with
+    unmatched: Floats
     reversed: Flags
 
 
 @dataclass(frozen=True)
 class Stratified:
+    """A table's groups, each divided into strata.
+
+    Attributes:
+        attributes: Those that make a stratum.
+        cells: One for each stratum of each group.
+        group: The row in the table of each of those cells.
+        stratum: The number of each one's stratum.
+        private_under: No figure may rest on fewer subjects on either side.
+    """
+
     attributes: tuple[str, ...]
-    cells: Cells  # one for each stratum of each group
+    cells: Cells
     group: Integers
     stratum: Integers
-    private_under: int  # no figure may rest on fewer people on either side
+    private_under: int
 
     def name_of(self, stratum: int) -> Group:
-        whole = self.cells.group(int(np.argmax(self.stratum == stratum)))
-        return Group(self.attributes, whole.values[-len(self.attributes) :])
+        """Returns the values that make a stratum."""
+        first_cell = int(np.argmax(self.stratum == stratum))
+        values = self.cells.group(first_cell).values
+        return Group(self.attributes, values[-len(self.attributes) :])
 
     def within_reach(self, measure: Measure, reference: int | None) -> Floats:
-        """For each group, both sides' total in the strata where it has members and others to compare with."""
+        """Returns for each group both sides' total, in the strata where it has others to compare with."""
         strata = self._strata(self.cells[measure], reference)
         return strata.add(strata.own.total + strata.other.total)
 
     def like_with_like(self, compared: Compared) -> LikeWithLike:
-        measure = compared.measure
-        tally, is_rate = self.cells[measure], measure.form is Form.RATE
-        strata = self._without_the_private(self._strata(tally, compared.reference)).only(compared.groups)
-        if is_rate:
+        """Makes a comparison again, with the same groups and reference."""
+        strata = self._strata(self.cells[compared.measure], compared.reference)
+        strata = self._without_the_private(strata).only(compared.groups)
+        if compared.measure.form is Form.RATE:
             strata = strata.without(_shut_out(strata, compared.pair.gap))
             remade = compared.remade(strata.as_rates(), strata.rates_p())
+            agreement = homogeneity.of_rates(strata)
         else:
             means = strata.as_means()
             remade = compared.remade(means, means.test())
-        agreement = homogeneity.of_rates(strata) if is_rate else homogeneity.of_means(strata)
-        return LikeWithLike(remade, strata, strata.add(strata.own.count), agreement)
+            agreement = homogeneity.of_means(strata)
+        return LikeWithLike(remade, strata, matched=strata.add(strata.own.count), agreement=agreement)
 
     def against_the_rest(self, measure: Measure, reference: int | None) -> AgainstTheRest:
-        tally, is_rate = self.cells[measure], measure.form is Form.RATE
-        whole, strata = tally.added_up(self.group), self._strata(tally, reference)
-        crude = whole.mean - (whole.everyone_else() if reference is None else whole[reference]).mean
-        unmatched = whole.count - strata.add(strata.own.count)
+        """Compares each group with the reference in that row, or else with everyone else."""
+        by_group = self.cells[measure].added_up(self.group)
+        other_side = by_group.everyone_else() if reference is None else by_group[reference]
+        crude_gap = by_group.mean - other_side.mean
+
+        strata = self._strata(self.cells[measure], reference)
+        unmatched = by_group.count - strata.add(strata.own.count)
         strata = self._without_the_private(strata)
-        if is_rate:
-            strata = strata.without(_shut_out(strata, crude))
-        difference = strata.difference()
-        p_value = strata.rates_p() if is_rate else strata.normal_p(rates=False)
-        if is_rate:
-            favourable = strata.complement() if measure.harm == "high" else strata
-            # Two groups are one comparison. More, against the rest, are one each.
-            groups = len(crude) if reference is not None or len(crude) == 2 else len(crude) + 1
-            ratio = np.array(
-                Contrast.of(favourable.as_rates(), Family(groups, all_pairs=False), p_value).ratio
-            )
-            ratio[:, np.isnan(ratio[0])] = np.nan
+        if measure.form is Form.RATE:
+            strata = strata.without(_shut_out(strata, crude_gap))
+            p_value = strata.rates_p()
+            ratio = _ratio_of_rates(strata, measure, p_value, has_reference=reference is not None)
         else:
-            ratio = _bare_ratio_of_means(strata, measure)
+            p_value = strata.normal_p(rates=False)
+            ratio = _ratio_of_means(strata, measure)
+        difference = strata.difference()
+
         if reference is not None:
             unmatched[reference] = 0
             if np.isfinite(difference).any():
-                ratio[:, reference], difference[reference] = np.nan if measure.signed else 1, 0
-        p_adjusted = holm_against_the_rest(p_value, whole)
-        turned = (crude * difference < 0) & (p_adjusted < ALPHA)
-        return AgainstTheRest(Estimate(*ratio), difference, p_value, p_adjusted, unmatched, turned)
+                ratio[:, reference] = np.nan if measure.signed else 1
+                difference[reference] = 0
+        p_adjusted = holm_against_the_rest(p_value, by_group)
+        return AgainstTheRest(
+            ratio=Estimate(*ratio),
+            difference=difference,
+            p_value=p_value,
+            p_adjusted=p_adjusted,
+            unmatched=unmatched,
+            reversed=(crude_gap * difference < 0) & (p_adjusted < ALPHA),
+        )
 
     def _without_the_private(self, strata: Strata) -> Strata:
-        fewest = np.minimum(strata.add(strata.own.count), strata.add(strata.other.count))
-        return strata.without(fewest < self.private_under)
+        smaller_side = np.minimum(strata.add(strata.own.count), strata.add(strata.other.count))
+        return strata.without(smaller_side < self.private_under)
 
     def _strata(self, tally: Tally, reference: int | None) -> Strata:
-        """Each group beside the reference, or else beside everyone else."""
-        on_the_other_side = np.ones(len(self.group), bool) if reference is None else self.group == reference
-        others = tally.map(lambda part: part * on_the_other_side)
-        other = others.added_up(self.stratum)[self.stratum] - others
+        """Sets each cell beside the reference's in its stratum, or else beside the rest of its stratum."""
+        rivals = tally
+        if reference is not None:
+            is_the_reference = self.group == reference
+            rivals = tally.map(lambda part: part * is_the_reference)
+        # A cell is never its own other side.
+        other_side = rivals.added_up(self.stratum)[self.stratum] - rivals
         groups = int(self.group.max()) + 1
-        return Strata.matched(tally, other, comparison=self.group, stratum=self.stratum, of=groups)
+        return Strata.matched(tally, other_side, comparison=self.group, stratum=self.stratum, of=groups)
+
+
+def stratify(outcomes: Observations, cells: Cells, measures: Sequence[Measure]) -> Stratified | None:
+    """Counts the groups of `cells` again in the question's strata. Returns None if it has none."""
+    run = outcomes.run
+    question = outcomes.question
+    attributes = list(dict.fromkeys(run.attribute(name, option("within")) for name in question.within))
+    if not attributes:
+        return None
+    for attribute in attributes:
+        if attribute.name in cells.attributes:
+            raise EvenhandError(
+                f"{option('within')}: {attribute.name} makes the groups, so it cannot also be held alike."
+                " Choose another."
+            )
+    # Wide bins would leave unlike people in one stratum, so only the user may choose them.
+    grouping = Grouping(run, question)
+    partitions = [grouping.of(attribute, bin_unasked=False) for attribute in attributes]
+    finer = count_cells(outcomes, [*cells.partitions, *partitions], measures, most=None)
+    _, group = distinct_rows(finer.codes[:, : len(cells.partitions)])
+    _, stratum = distinct_rows(finer.codes[:, len(cells.partitions) :])
+    return Stratified(
+        attributes=tuple(attribute.name for attribute in attributes),
+        cells=finer,
+        group=group,
+        stratum=stratum,
+        private_under=question.private_under,
+    )
 
 
 def _shut_out(strata: Strata, crude_gap: Floats) -> Flags:
-    """The comparisons that have a gap, but whose strata hold only noes or only yeses.
+    """Returns the comparisons that have a gap, but whose strata hold only noes or only yeses.
 
     All who make the gap are then among the unmatched, and "no gap is left" would rest on none of them.
     """
@@ -134,27 +195,25 @@ def _shut_out(strata: Strata, crude_gap: Floats) -> Flags:
     return np.asarray(all_alike & (crude_gap != 0))
 
 
-def _bare_ratio_of_means(strata: Strata, measure: Measure) -> Floats:
-    own, other = strata.averaged(strata.own.mean), strata.averaged(strata.other.mean)
-    ratio = np.full((3, strata.comparisons), np.nan)
-    defined = (own > 0) & (other > 0) & (not measure.signed)
-    ratio[0, defined] = own[defined] / other[defined]
+def _ratio_of_rates(strata: Strata, measure: Measure, p_value: Floats, *, has_reference: bool) -> Floats:
+    """Returns three rows: the ratios of the favourable outcome, and their lower and upper limits."""
+    favourable = strata.complement() if measure.harm == "high" else strata
+    # Two groups are one comparison. More, against the rest, are one each, as if the rest were one group more.
+    groups = strata.comparisons
+    if not has_reference and groups != 2:
+        groups += 1
+    ratio = np.array(Contrast.of(favourable.as_rates(), Family(groups, all_pairs=False), p_value).ratio)
+    ratio[:, np.isnan(ratio[0])] = np.nan
     return ratio
 
 
-def stratify(outcomes: Outcomes, cells: Cells, measures: Sequence[Measure]) -> Stratified | None:
-    run, question = outcomes.run, outcomes.question
-    attributes = list(dict.fromkeys(run.attribute(name, option("within")) for name in question.within))
-    if not attributes:
-        return None
-    for attribute in attributes:
-        if attribute.name in cells.attributes:
-            raise EvenhandError(
-                f"{option('within')}: {attribute.name} makes the groups, so it cannot also be held alike. Choose"
-                f" another."
-            )
-    # Wide bins would leave unlike people in one stratum, so only the user may choose them.
-    strata = [Grouping(run, question).of(attribute, bin_unasked=False) for attribute in attributes]
-    fine = count_cells(outcomes, [*cells.partitions, *strata], measures, most=None)
-    group, stratum = (distinct_rows(codes)[1] for codes in np.hsplit(fine.codes, [len(cells.partitions)]))
-    return Stratified(tuple(a.name for a in attributes), fine, group, stratum, question.private_under)
+def _ratio_of_means(strata: Strata, measure: Measure) -> Floats:
+    """Returns the same three rows for a mean, whose limits are undefined."""
+    ratio = np.full((3, strata.comparisons), np.nan)
+    if measure.signed:
+        return ratio
+    group_means = strata.averaged(strata.own.mean)
+    other_means = strata.averaged(strata.other.mean)
+    defined = (group_means > 0) & (other_means > 0)
+    ratio[0, defined] = group_means[defined] / other_means[defined]
+    return ratio

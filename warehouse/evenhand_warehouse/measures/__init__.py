@@ -1,1 +1,1 @@
-"""Every measure, declared once: tables, menus, help and the docs all read these."""
+"""How a measure is declared, and those that kinds of audit share. A kind's own are in its folder."""

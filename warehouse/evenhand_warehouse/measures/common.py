@@ -1,4 +1,4 @@
-"""Measures that several kinds of audit have. Their SQL reads a column called `selected`."""
+"""Measures that several kinds of audit have. Those of groups read a column called `selected`."""
 
 from evenhand_warehouse.measures.declaration import Form, Measure
 
@@ -6,19 +6,24 @@ SELECTION_RATE = Measure(
     "selection_rate",
     "Selection rate",
     "The share of the group that is selected.",
-    Form.RATE,
-    "selected",
+    form=Form.RATE,
+    value="selected",
     harm="low",
 )
 IMPACT_RATIO = Measure(
     "impact_ratio",
     "Impact ratio",
     "The group's selection rate over the reference group's, or else the highest. 1 is parity.",
-    Form.RATIO,
-    "selected",
+    form=Form.RATIO,
+    value="selected",
     harm="low",
     undefined="no group that can be the reference has anyone selected",
 )
 GAP = Measure(
-    "gap", "Gap", "The highest group minus the lowest, on the measure tested.", Form.SUMMARY, harm="high"
+    "gap",
+    "Gap",
+    "The highest group minus the lowest, on the measure tested.",
+    form=Form.SUMMARY,
+    harm="high",
+    gap_in_tested=True,
 )

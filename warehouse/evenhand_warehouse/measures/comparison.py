@@ -7,11 +7,15 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 NOT_COMPARED = "the group is not compared, being small or incomplete, or there is no group to compare it with"
 UNMATCHED = "too few of its members have anyone alike to be compared with"
 
+# These two are shown in the units of the measure tested, so functions below make them.
+DIFFERENCE = "difference"
+ADJUSTED_DIFFERENCE = "adjusted_difference"
+
 RATIO = Measure(
     "ratio",
     "Ratio",
     "The group's value on the measure tested, over the reference group's. 1 is parity.",
-    Form.RATIO,
+    form=Form.RATIO,
     undefined="the reference's value is 0, or a value can be below 0",
 )
 P_VALUE = Measure(
@@ -19,7 +23,7 @@ P_VALUE = Measure(
     "p",
     "How often chance alone would put some group this far from the reference. It is under 0.05 just when the"
     " intervals of the ratio and the difference leave out parity.",
-    Form.P_VALUE,
+    form=Form.P_VALUE,
     undefined=NOT_COMPARED,
 )
 ADJUSTED_RATIO = Measure(
@@ -27,14 +31,14 @@ ADJUSTED_RATIO = Measure(
     "Ratio, like with like",
     "That ratio among those who are alike in the attributes that you compare within, averaged by Mantel and"
     " Haenszel's method.",
-    Form.RATIO,
+    form=Form.RATIO,
     undefined=UNMATCHED,
 )
 ADJUSTED_P_VALUE = Measure(
     "adjusted_ratio_p_value",
     "p, like with like",
     "The test of that comparison.",
-    Form.P_VALUE,
+    form=Form.P_VALUE,
     undefined=UNMATCHED,
 )
 WITHIN_RATIO = Measure(
@@ -42,15 +46,16 @@ WITHIN_RATIO = Measure(
     "Like with like",
     "The ratio on the measure tested against everyone else, or a named reference, inside strata and then"
     " averaged. For a rate it is that of the favourable outcome, so under 1 is worse.",
-    Form.RATIO,
+    form=Form.RATIO,
     undefined="no stratum has someone to compare with, the other side's value is 0, or a mean is not above 0",
 )
 
 
 def difference_in(tested: Measure) -> Measure:
+    """Returns the column of differences from the reference."""
     return replace(
         tested.as_difference(),
-        name="difference",
+        name=DIFFERENCE,
         title="Difference",
         meaning="The group's value on the measure tested, minus the reference group's.",
         form=Form.SUMMARY,
@@ -59,9 +64,10 @@ def difference_in(tested: Measure) -> Measure:
 
 
 def adjusted_difference_in(tested: Measure) -> Measure:
+    """Returns the column of like-with-like differences from the reference."""
     return replace(
         difference_in(tested),
-        name="adjusted_difference",
+        name=ADJUSTED_DIFFERENCE,
         title="Difference, like with like",
         meaning="That difference among those who are alike in the attributes that you compare within.",
         undefined=UNMATCHED,

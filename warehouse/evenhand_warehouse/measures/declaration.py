@@ -1,4 +1,4 @@
-"""What it takes to declare a measure."""
+"""What it takes to declare a measure, and how its values are shown."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -31,19 +31,44 @@ class Form(Enum):
 
 @dataclass(frozen=True)
 class Measure:
+    """A figure that an audit reports, for each group or in its summary.
+
+    Attributes:
+        name: Its field in results, and its name in options and rules.
+        title: Its heading in a table.
+        meaning: What it is, in a sentence or two for the reader.
+        form: How it adds up over a group.
+        value: SQL for one subject's value. Null leaves the subject out of the denominator. A rate or mean
+            that has no SQL cannot be had in this audit.
+        harm: Which end is the worse, or None if neither is.
+        undefined: Why a group may have no value, as it follows "since".
+        signed: Whether it is a change or an error, which is shown with its sign and has no ratio.
+        proportion: Whether it is shown as a percentage, as rates and shares always are.
+        points: Whether it is a difference of two percentages, shown in points.
+        unit: Whether it is a mean of values from 0 to 1, which its interval may not leave.
+        parts: The rates or means that a derived measure is made of.
+        formula: Makes a derived measure's estimate from the tallies of its parts.
+        gap_in_tested: Whether it is the gap between groups in whichever measure the question tests.
+        of_fairness: False for a summary measure that models must not be compared on as their fairness.
+        no_rule_because: If a gate must refuse any rule on it, why, and what to write instead.
+    """
+
     name: str
     title: str
     meaning: str
     form: Form
-    value: str = ""  # SQL over a subject's outcomes; null leaves the subject out of the denominator
+    value: str = ""
     harm: Literal["low", "high"] | None = None
     undefined: str = "nobody in the group counts toward it"
-    signed: bool = False  # a change, shown with its sign
-    proportion: bool = False  # shown as a percentage, as rates and shares always are
-    points: bool = False  # a difference of two percentages, shown in points
-    unit: bool = False  # a mean of values from 0 to 1, which its interval may not leave
+    signed: bool = False
+    proportion: bool = False
+    points: bool = False
+    unit: bool = False
     parts: tuple["Measure", ...] = ()
-    formula: Callable[..., "Estimate"] | None = None  # of the parts' tallies
+    formula: Callable[..., "Estimate"] | None = None
+    gap_in_tested: bool = False
+    of_fairness: bool = True
+    no_rule_because: str = ""
 
     @property
     def testable(self) -> bool:
@@ -57,19 +82,37 @@ class Measure:
     @property
     def words(self) -> str:
         """Its name inside a sentence."""
-        return self.title if self.title.isupper() else self.title[0].lower() + self.title[1:]
+        if self.title.isupper():
+            return self.title
+        return self.title[0].lower() + self.title[1:]
+
+    def merit(self, value: float) -> float:
+        """Returns a value with its sign set so that higher is better."""
+        if self.harm == "high":
+            return -value
+        return value
 
     def as_difference(self) -> Self:
-        """The measure of one value minus another: signed, and in points where values are percentages."""
+        """Returns the measure of one value minus another: signed, and in points if values are percentages."""
         return replace(self, signed=True, points=self.percentage)
 
     def show(self, value: float | None) -> str:
-        """A value as every table prints it."""
-        figure = self.show_bare(value)
-        return f"{figure} points" if self.points and figure != UNDEFINED else figure
+        """Returns a value as every table prints it."""
+        return self._with_unit(self.show_bare(value))
+
+    def show_bare(self, value: float | None) -> str:
+        """Returns a value without the word "points", for beside one that has it."""
+        if value is None or math.isnan(value):
+            return UNDEFINED
+        size = self._size(abs(value))
+        if value < 0:
+            return f"−{size}"
+        if value > 0 and self.signed:
+            return f"+{size}"
+        return size
 
     def show_limits(self, low: float | None, high: float | None) -> str:
-        """An interval, or nothing if it has no lower limit. One with no upper limit is open above."""
+        """Returns an interval, or nothing if it has no lower limit. One with no upper limit is open above."""
         if low is None or math.isnan(low):
             return ""
         if high is None or high == math.inf:
@@ -77,31 +120,39 @@ class Measure:
         return f"{self.show_bare(low)} to {self.show_bare(high)}"
 
     def show_estimate(self, value: float | None, low: float | None, high: float | None) -> str:
+        """Returns a value, with any interval in brackets."""
         limits = self.show_limits(low, high)
-        return f"{self.show(value)} ({limits})" if limits else self.show(value)
+        if not limits:
+            return self.show(value)
+        return f"{self.show(value)} ({limits})"
 
     def show_with_limits(self, fields: Mapping[str, Any], name: str | None = None) -> str:
-        name = name or self.name
+        """Like `show_estimate`, from a row's fields. `name` is the field's, if not the measure's own."""
+        if not name:
+            name = self.name
         return self.show_estimate(fields.get(name), fields.get(f"{name}_low"), fields.get(f"{name}_high"))
 
     def show_with_spread(self, fields: Mapping[str, Any]) -> str:
-        value, spread = fields[self.name], fields.get(f"{self.name}_sd")
-        if spread is None:
+        """Returns a value from a row's fields, ± its standard deviation if the row has `<name>_sd`."""
+        value = fields[self.name]
+        deviation = fields.get(f"{self.name}_sd")
+        if deviation is None:
             return self.show(value)
-        either_way = self.show_bare(spread).removeprefix("+").removesuffix("%")
-        return f"{self.show_bare(value)} ± {either_way}{' points' if self.points else ''}"
+        either_way = self.show_bare(deviation).removeprefix("+").removesuffix("%")
+        return self._with_unit(f"{self.show_bare(value)} ± {either_way}")
 
     def show_gap(self, gap: float) -> str:
-        """The size of a difference between two values."""
+        """Returns the size of a difference between two values, without its sign."""
         return replace(self, points=self.percentage).show(abs(gap)).removeprefix("+")
 
-    def show_bare(self, value: float | None) -> str:
-        """A value without the word "points", for beside one that has it."""
-        if value is None or math.isnan(value):
-            return UNDEFINED
-        if value < 0:
-            return f"−{self._size(-value)}"
-        return f"+{self._size(value)}" if self.signed and value > 0 else self._size(abs(value))
+    def show_bare_gap(self, gap: float) -> str:
+        """Like `show_gap`, without the word "points"."""
+        return replace(self, points=self.percentage).show_bare(abs(gap)).removeprefix("+")
+
+    def _with_unit(self, figure: str) -> str:
+        if self.points and figure != UNDEFINED:
+            return f"{figure} points"
+        return figure
 
     def _size(self, size: float) -> str:
         if math.isinf(size):
@@ -110,20 +161,33 @@ class Measure:
             return f"{size:,.1f}".removesuffix(".0")
         if self.form is Form.P_VALUE:
             return probability(size)
+        if self.points:
+            return _percentage(size).removesuffix("%")
         if self.percentage:
-            figure = f"{size:.1%}" if size == 0 or size >= 0.001 else percent(size)
-            return figure.removesuffix("%") if self.points else figure
+            return _percentage(size)
         if self.form is Form.RATIO:
             return _ratio(size)
         if self.signed:
-            return f"{size:,.1f}" if size == 0 or size >= 1 else rounded(size, 2, zeros=True)
+            return _change(size)
         if 0.999 < size < 1 - NOISE:  # 1 would claim that nothing differs
             return "0.999"
         return rounded(size, zeros=size != int(size))
 
 
+def _percentage(share: float) -> str:
+    if 0 < share < 0.001:
+        return percent(share)
+    return f"{share:.1%}"
+
+
+def _change(size: float) -> str:
+    if 0 < size < 1:
+        return rounded(size, 2, zeros=True)
+    return f"{size:,.1f}"
+
+
 def _ratio(ratio: float) -> str:
-    """Never rounded onto four fifths from below, or onto parity, since verdicts turn on those."""
+    """A ratio is never rounded onto four fifths from below, or onto parity, since verdicts turn on those."""
     if 0 < ratio < 0.01:
         return rounded(ratio, 1)
     for mark in (0.8, 1.0):

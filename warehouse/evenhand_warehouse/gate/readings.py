@@ -1,0 +1,123 @@
+"""What a rule is about in one group table: a figure for each group, or for the summary."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.gate.requirements import Requirement
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.reference import possible_references
+from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.measures.comparison import WITHIN_RATIO
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.statistics.intervals import ALPHA
+
+ALONE = "it could be compared only with itself"
+
+
+class Figure(NamedTuple):
+    """A value and its limits. An exact one, such as a count, has None for limits."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One group's figure on a rule's measure.
+
+    Attributes:
+        figure: None if it is undefined.
+        obstacle: Why the group cannot be judged, or None if it can.
+        size: The number of its members.
+        uneven: Whether the figure is an average over strata that disagree.
+    """
+
+    figure: Figure | None
+    obstacle: str | None = None
+    size: int | None = None
+    uneven: bool = False
+
+
+def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, Reading]:
+    """Returns the reading of each group, or for a rule on the summary one reading, whose group is None."""
+    if not requirement.of_groups:
+        return {None: _of_the_summary(requirement, table)}
+    measure = requirement.rule.measure
+    lone_row = _compared_only_with_itself(table, measure)
+    by_group: dict[Group | None, Reading] = {}
+    for index, row in enumerate(table.rows):
+        obstacle = ALONE if index == lone_row else _obstacle(row, requirement, table.outcomes)
+        by_group[row.group] = Reading(
+            figure=_figure(measure, row.fields),
+            obstacle=obstacle,
+            size=row.fields["size"],
+            uneven=measure == WITHIN_RATIO and not obstacle and _strata_disagree(row),
+        )
+    return by_group
+
+
+def _of_the_summary(requirement: Requirement, table: GroupTable) -> Reading:
+    measure = requirement.rule.measure
+    summary = table.outcomes.summarise(table.cells)
+    if isinstance(summary[measure.name], dict):
+        _, fairness = table.outcomes.trade_off
+        raise EvenhandError(f"{requirement.place}: {measure.name} is no single number. Use {fairness}.")
+    if summary[measure.name] is None:
+        return Reading(None, obstacle="it is undefined here")
+    return Reading(_figure(measure, summary))
+
+
+def _compared_only_with_itself(table: GroupTable, measure: Measure) -> int | None:
+    """Returns the row of a group whose ratio is to itself, which would pass any rule and judge nothing."""
+    if measure.form is not Form.RATIO:
+        return None
+    min_size = table.outcomes.question.min_size
+    if table.reference is None and measure != WITHIN_RATIO:
+        # A group such as "Unknown" is judged against the highest of the others, and is never that itself.
+        rivals = possible_references(table.cells, min_size)
+    else:
+        rivals = table.cells.eligible(min_size)
+    if rivals.sum() != 1:
+        return None
+    return int(rivals.argmax())
+
+
+def _obstacle(row: GroupRow, requirement: Requirement, outcomes: Outcomes) -> str | None:
+    measure = requirement.rule.measure
+    if requirement.counts_the_harmed:
+        return None
+    if row.fields["small"]:
+        return "it is small"
+    # Those with a missing value can be compared with themselves under the base, but not with other groups.
+    against_itself = requirement.against_the_base or measure in outcomes.of_a_change
+    if None in row.group.values and (measure.form is Form.RATIO or not against_itself):
+        return "it has a missing value"
+    if row.fields[measure.name] is None:
+        return measure.undefined
+    return None
+
+
+def _strata_disagree(row: GroupRow) -> bool:
+    p_value = row.fields["within_homogeneity_p"]
+    return p_value is not None and p_value < ALPHA
+
+
+def _figure(measure: Measure, fields: Mapping[str, Any]) -> Figure | None:
+    value = fields[measure.name]
+    if value is None:
+        return None
+    if f"{measure.name}_low" not in fields:
+        return Figure(value, None, None)
+    # A limit that is undefined rules nothing out.
+    low = fields[f"{measure.name}_low"]
+    if low is None:
+        low = -math.inf
+    high = fields[f"{measure.name}_high"]
+    if high is None:
+        high = math.inf
+    return Figure(value, low, high)
