@@ -1,5 +1,7 @@
 """The items' side: where exposure goes, for everyone and for one group of users."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 from dash import html
@@ -10,127 +12,143 @@ from evenhand_dashboard.kinds.recommendation.figures.item_shares import item_sha
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_warehouse.kinds.recommendation.items import FLAGS, ItemGroups, item_groups
+from evenhand_warehouse.kinds.recommendation.facets import OPTIONAL_FACETS, how_to_add
+from evenhand_warehouse.kinds.recommendation.facts import RunFacts
+from evenhand_warehouse.kinds.recommendation.items import ItemGroups, item_groups
 from evenhand_warehouse.kinds.recommendation.measures import (
+    CATALOGUE_SHARE,
     COVERAGE,
+    DEMAND_SHARE,
+    EXPOSURE_SHARE,
     GINI,
-    ITEM_MEASURES,
     PROVIDER_GINI,
     TAIL_EXPOSURE,
 )
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.run import Run
 
-MAX_OFFERED = 200
-TIERS = (
+MAX_OFFERED_GROUPS = 200
+ABOUT_TIERS = (
     "The head is the most popular items, with a fifth of all interactions. The tail is the least popular,"
     " with the last fifth."
 )
+ABOUT_CATEGORIES = "An item in several categories is shared out evenly."
 
 
-def _facets(run: Run) -> list[str]:
-    return [name for name in ("popularity", *FLAGS) if name in run.manifest.facts["facets"]]
+def _charted_facets(run: Run) -> list[str]:
+    facets = RunFacts.of(run.manifest).facets
+    return [name for name in ("popularity", *OPTIONAL_FACETS) if name in facets]
 
 
-def _exposure(facet: str, *figures: Measure) -> Panel:
+def _exposure_panel(facet: str, *, figures: Sequence[Measure] = (), more_help: Sequence[str] = ()) -> Panel:
+    """Returns the chart of exposure by a facet, with some figures of the summary below it."""
+
     def draw(analysis: Analysis) -> Drawn:
-        if facet not in _facets(analysis.run):
-            return Drawn(
-                None, f"The items have no {facet}. Build the audit with {option('items')} and {FLAGS[facet]}."
-            )
-        said = [
-            html.Span([f"{m.title} is ", html.B(m.show(analysis.summary[m.name])), ". "], title=m.meaning)
-            for m in figures
-        ]
-        return Drawn(item_shares(item_groups(analysis.outcomes, facet)), html.P(said) if said else None)
+        if facet not in _charted_facets(analysis.run):
+            return Drawn(None, f"The items have no {facet}. {how_to_add(facet)}")
+        chart = item_shares(item_groups(analysis.outcomes, facet))
+        if not figures:
+            return Drawn(chart)
+        return Drawn(chart, html.P([_figure_in_words(analysis, measure) for measure in figures]))
 
-    help = [f"{measure.title}: {measure.meaning}" for measure in (*ITEM_MEASURES[:3], *figures)]
-    more = {"popularity": [TIERS], "category": ["An item in several categories is shared out evenly."]}.get(
-        facet, []
-    )
+    explained = (EXPOSURE_SHARE, CATALOGUE_SHARE, DEMAND_SHARE, *figures)
+    meanings = [f"{measure.title}: {measure.meaning}" for measure in explained]
     return Panel(
-        f"exposure-{facet}",
-        f"Exposure by {facet}",
-        [*help, *more],
-        draw,
-        lambda analysis: item_groups(analysis.outcomes, facet).rows,
+        name=f"exposure-{facet}",
+        title=f"Exposure by {facet}",
+        help=[*meanings, *more_help],
+        draw=draw,
+        numbers=lambda analysis: item_groups(analysis.outcomes, facet).rows,
     )
 
 
-EXPOSURES = (
-    _exposure("popularity", COVERAGE, GINI, TAIL_EXPOSURE),
-    _exposure("category"),
-    _exposure("provider", PROVIDER_GINI),
+def _figure_in_words(analysis: Analysis, measure: Measure) -> Any:
+    figure = measure.show(analysis.summary[measure.name])
+    return html.Span([f"{measure.title} is ", html.B(figure), ". "], title=measure.meaning)
+
+
+BY_POPULARITY = _exposure_panel(
+    "popularity", figures=[COVERAGE, GINI, TAIL_EXPOSURE], more_help=[ABOUT_TIERS]
 )
+BY_CATEGORY = _exposure_panel("category", more_help=[ABOUT_CATEGORIES])
+BY_PROVIDER = _exposure_panel("provider", figures=[PROVIDER_GINI])
+EXPOSURES = (BY_POPULARITY, BY_CATEGORY, BY_PROVIDER)
 
 
-def _group(analysis: Analysis) -> int:
-    """The one followed, or else the worst served that is large enough."""
-    table = analysis.table
+def _chosen_group(analysis: Analysis) -> int:
+    """Returns the row of the group that is followed, or else of the worst served that is large enough."""
     if analysis.palette.followed is not None:
         return analysis.palette.followed
-    eligible, values = (
-        table.cells.eligible(analysis.question.min_size),
-        [row.fields[table.tested.name] for row in table.rows],
-    )
-    return min(
-        range(len(values)), key=lambda index: (not eligible[index], values[index] is None, values[index] or 0)
-    )
+    table = analysis.table
+    eligible = table.cells.eligible(analysis.question.min_size)
+
+    def worst_first(index: int) -> tuple[bool, float]:
+        value = table.rows[index].fields[table.tested.name]
+        if value is None:
+            return not eligible[index], math.inf
+        return not eligible[index], value
+
+    return min(range(len(table.rows)), key=worst_first)
 
 
-def _of_group(analysis: Analysis, facet: str) -> ItemGroups:
+def _chosen_facet(analysis: Analysis) -> str:
+    """Returns the facet that was chosen, or else category, provider or popularity: the first there is."""
+    if chosen := analysis.view.text("facet"):
+        return chosen
+    for facet in OPTIONAL_FACETS:
+        if facet in _charted_facets(analysis.run):
+            return facet
+    return "popularity"
+
+
+def _items_of_chosen_group(analysis: Analysis) -> ItemGroups:
     cells = analysis.table.cells
-    members = [
-        part.holds_sql(code)
-        for part, code in zip(cells.partitions, cells.codes[_group(analysis)], strict=True)
-    ]
-    return item_groups(analysis.outcomes, facet, " AND ".join(members) or "true")
-
-
-def _facet(analysis: Analysis) -> str:
-    return analysis.view.text("facet") or _facets(analysis.run)[:2][-1]
+    codes = cells.codes[_chosen_group(analysis)]
+    conditions = [partition.holds_sql(code) for partition, code in zip(cells.partitions, codes, strict=True)]
+    return item_groups(analysis.outcomes, _chosen_facet(analysis), among=" AND ".join(conditions) or "true")
 
 
 def _draw_shown(analysis: Analysis) -> Drawn:
-    swatch = analysis.palette.swatches[_group(analysis)]
-    return Drawn(shown_and_chosen(_of_group(analysis, _facet(analysis)), swatch.colour))
+    swatch = analysis.palette.swatches[_chosen_group(analysis)]
+    return Drawn(shown_and_chosen(_items_of_chosen_group(analysis), swatch.colour))
 
 
 SHOWN = Panel(
-    "shown-and-chosen",
-    "Shown, beside chosen",
-    [
+    name="shown-and-chosen",
+    title="Shown, beside chosen",
+    help=[
         "For one group of users: the share of exposure in their lists, beside the share of their own"
         " history. Where the two part, the group is being steered. It opens on the group that is lowest on"
         " the chosen measure.",
-        TIERS,
+        ABOUT_TIERS,
     ],
-    _draw_shown,
-    lambda analysis: _of_group(analysis, _facet(analysis)).rows,
+    draw=_draw_shown,
+    numbers=lambda analysis: _items_of_chosen_group(analysis).rows,
 )
 
 
 def cards(run: Run) -> list[Any]:
+    """Returns the four panels, in two rows."""
     tools = [
         controls.select("group", "Users", [], searchable=True),
-        controls.select("facet", "Items by", _facets(run)),
+        controls.select("facet", "Items by", _charted_facets(run)),
     ]
-    popularity, *others = EXPOSURES
-    pairs = (
-        [SHOWN.card(above=[html.Div(tools, className="row")]), popularity.card()],
-        [panel.card() for panel in others],
-    )
-    return [html.Div(pair, className="pair items") for pair in pairs]
+    shown = SHOWN.card(above=[html.Div(tools, className="row")])
+    return [
+        html.Div([shown, BY_POPULARITY.card()], className="pair items"),
+        html.Div([BY_CATEGORY.card(), BY_PROVIDER.card()], className="pair items"),
+    ]
 
 
 def settings(analysis: Analysis) -> Settings:
-    rows, chosen = analysis.table.rows, _group(analysis)
-    offered = [row.group for index, row in enumerate(rows) if index < MAX_OFFERED or index == chosen]
+    """Returns what the controls of these panels show."""
+    rows = analysis.table.rows
+    chosen = _chosen_group(analysis)
+    offered = [row.group for index, row in enumerate(rows) if index < MAX_OFFERED_GROUPS or index == chosen]
     return {
         "group": {
             "value": key_of(rows[chosen].group),
-            "data": [{"value": key_of(g), "label": g.label} for g in offered],
+            "data": [{"value": key_of(group), "label": group.label} for group in offered],
         },
-        "facet": {"value": _facet(analysis)},
+        "facet": {"value": _chosen_facet(analysis)},
     }

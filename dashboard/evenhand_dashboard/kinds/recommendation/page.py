@@ -12,31 +12,30 @@ from evenhand_warehouse.kinds.recommendation.measures import GROUP_MEASURES
 from evenhand_warehouse.store.run import Run
 
 MODEL = Panel(
-    "recommender",
-    "Model",
-    [
+    name="recommender",
+    title="Model",
+    help=[
         "Some of each user's interactions were held out, and a model's list is judged by how many of them"
         " it finds. That shows how well it foresees what people did, which is not all that they might have"
         " liked."
     ],
-    lambda analysis: Drawn(None, outcome_panels.showing(analysis)),
-    lambda analysis: [analysis.summary],
-    "content",
+    draw=lambda analysis: Drawn(None, outcome_panels.showing(analysis)),
+    numbers=lambda analysis: [analysis.summary],
+    form="content",
 )
 
 
 class RecommendationPage(Page):
+    """The groups of users first, and then the items."""
+
     panels = (MODEL, *outcome_panels.PANELS, users.HEAT, users.SPREAD, items.SHOWN, *items.EXPOSURES)
 
     def sidebar(self, run: Run) -> list[Any]:
         return outcome_panels.sidebar(run, MODEL)
 
     def explore(self, run: Run) -> Cards:
-        return outcome_panels.leading_cards(), [
-            group_panels.groups_card(GROUP_MEASURES),
-            users.cards(run),
-            *items.cards(run),
-        ]
+        below = [group_panels.groups_card(GROUP_MEASURES), users.cards(run), *items.cards(run)]
+        return outcome_panels.leading_cards(), below
 
     def settings(self, analysis: Analysis) -> Settings:
         return outcome_panels.settings(analysis) | users.settings(analysis) | items.settings(analysis)

@@ -19,26 +19,40 @@ from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.store.run import Run
 
-SIDES = ("cross", "with")
+SIDES = ("cross", "with")  # the controls that choose the heat map's two attributes
 
 
 def _crossed(analysis: Analysis) -> tuple[str, ...]:
-    """Those chosen, else those ticked, else the first that make sense."""
-    run, view = analysis.run, analysis.view
-    first, second = (view.text(side) and run.attribute(view.text(side) or "", "Cross").name for side in SIDES)
-    few_valued_first = sorted(
-        groupable_attributes(run.manifest), key=lambda a: not a.numeric and a.distinct > MAX_COLUMNS
-    )
-    spare = [
-        name
-        for name in dict.fromkeys([*analysis.table.cells.attributes, *(a.name for a in few_valued_first)])
-        if name not in (first, second)
-    ]
-    return tuple(filter(None, (name or (spare.pop(0) if spare else None) for name in (first, second))))
+    """Returns the heat map's attributes: those chosen for it, and the best of the rest where none is."""
+    chosen = {}
+    for side in SIDES:
+        if name := analysis.view.text(side):
+            chosen[side] = analysis.run.attribute(name, "Cross").name
+    spare = [name for name in _best_to_cross(analysis) if name not in chosen.values()]
+    crossed = []
+    for side in SIDES:
+        if side in chosen:
+            crossed.append(chosen[side])
+        elif spare:
+            crossed.append(spare.pop(0))
+    return tuple(crossed)
+
+
+def _best_to_cross(analysis: Analysis) -> list[str]:
+    """Returns the attributes that make the groups, then those that would fit the heat map, then the rest."""
+    fitting = []
+    too_many_values = []
+    for attribute in groupable_attributes(analysis.run.manifest):
+        if attribute.numeric or attribute.distinct <= MAX_COLUMNS:
+            fitting.append(attribute.name)
+        else:
+            too_many_values.append(attribute.name)
+    return list(dict.fromkeys([*analysis.table.cells.attributes, *fitting, *too_many_values]))
 
 
 def _crossed_table(analysis: Analysis) -> GroupTable:
-    if len(set(by := _crossed(analysis))) < 2:
+    by = _crossed(analysis)
+    if len(set(by)) < 2:
         raise EvenhandError("Choose two different attributes to cross.")
     question = analysis.question.but(by=by, reference=None, within=())
     return analysis.run.remember(
@@ -53,15 +67,15 @@ def _draw_heat(analysis: Analysis) -> Drawn:
 
 
 HEAT = Panel(
-    "heat-map",
-    "Two attributes",
-    [
+    name="heat-map",
+    title="Two attributes",
+    help=[
         "The chosen measure for each pair of values. The colours span only what is here, so a strong one"
         " need not be a large gap, or more than chance. Click a cell to make these the groups, and see"
         " their intervals and tests."
     ],
-    _draw_heat,
-    lambda analysis: _crossed_table(analysis).flat_rows(),
+    draw=_draw_heat,
+    numbers=lambda analysis: _crossed_table(analysis).flat_rows(),
 )
 
 
@@ -85,27 +99,30 @@ def _draw_spread(analysis: Analysis) -> Drawn:
     return Drawn(chart, f"{note} {scroll_hint(chart)}".strip())
 
 
+def _spread_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    pairs = zip(analysis.table.rows, _spreads(analysis), strict=True)
+    return [{"group": row.group.label, **spread._asdict()} for row, spread in pairs if spread]
+
+
 SPREAD = Panel(
-    "spread",
-    "Spread within each group",
-    [
+    name="spread",
+    title="Spread within each group",
+    help=[
         "A mean can hide that many members get nothing. A box that sits on 0 says that most lists in the"
         " group have no held-out item."
     ],
-    _draw_spread,
-    lambda analysis: [
-        {"group": row.group.label, **spread._asdict()}
-        for row, spread in zip(analysis.table.rows, _spreads(analysis), strict=True)
-        if spread
-    ],
+    draw=_draw_spread,
+    numbers=_spread_numbers,
 )
 
 
 def cards(run: Run) -> Any:
+    """Returns the two panels, side by side."""
     names = [attribute.name for attribute in run.manifest.attributes]
     tools = html.Div([controls.select(side, side.capitalize(), names) for side in SIDES], className="row")
     return html.Div([HEAT.card(above=[tools]), SPREAD.card()], className="pair")
 
 
 def settings(analysis: Analysis) -> Settings:
+    """Returns what the controls of these panels show."""
     return {side: {"value": name} for side, name in zip(SIDES, _crossed(analysis), strict=False)}

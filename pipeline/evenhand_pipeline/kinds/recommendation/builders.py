@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand_pipeline.builder import Builder, Demo, Generator
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest, ShopRecipe
-from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.messages import option
+from evenhand_warehouse.messages import worded
 from evenhand_warehouse.requests.request import Request
 
 if TYPE_CHECKING:
@@ -40,41 +39,24 @@ class Recommend(Builder[RecommendRequest]):
     request = RecommendRequest
     title = "Recommender"
     in_python = (
-        f"{Builder.in_python} `interactions` may also be a scipy sparse matrix of users by items. A model is"
-        " written as on the command line, or is a class or an object with `fit` and `score`. `lists` and"
-        " `models` take one, a list, or a dictionary by name."
+        f"{Builder.in_python} `interactions` and `test` may also be scipy sparse matrices of users by items."
+        " A model is written as on the command line, or is a class or an object with `fit` and `score`."
+        " `lists` and `models` take one, a list, or a dictionary by name."
     )
     about_models = "With no model and no lists, it runs popular and ease."
 
     def build(self, request: RecommendRequest, destination: Destination) -> None:
         from evenhand_pipeline import cluster
-        from evenhand_pipeline.datasets.public import dataset_for
-        from evenhand_pipeline.kinds.recommendation.audit import Plan, draft_recommendation, with_dataset
-        from evenhand_pipeline.kinds.recommendation.columns import Chosen
-        from evenhand_pipeline.kinds.recommendation.history import Sources
-        from evenhand_warehouse.kind import each_model
-        from evenhand_warehouse.question import Question
+        from evenhand_pipeline.kinds.recommendation.audit import draft_recommendation
 
-        r = request
-        columns = Chosen(r.id, r.item, r.rating, r.time, r.price, r.categories, r.provider)
-        sources = Sources(r.interactions, r.users, r.items, r.test, columns, r.min_rating, r.split, r.seed)
-        plan = Plan(sources, r.models, r.lists, r.k, r.negatives, r.sensitive)
-        if r.dataset is not None:
-            files = {"interactions": r.interactions, "users": r.users, "items": r.items}
-            plan = with_dataset(plan, dataset_for(r.dataset, self.datasets(), files))
         with cluster.using(request.scheduler):
-            run = destination.publish(draft_recommendation(plan))
-        gaps = [warning for each in each_model(run, Question()).values() for warning in each.warnings]
-        for warning in dict.fromkeys(gaps):
-            logger.warning("Warning: %s", warning)
+            run = destination.publish(draft_recommendation(request))
+        _warn_of_gaps_in_the_data(run)
 
     def check(self, request: RecommendRequest) -> None:
         from evenhand_pipeline.kinds.recommendation.choosing import name_models
 
-        if request.interactions is None and request.dataset is None:
-            raise EvenhandError(
-                f"There is nothing to audit. Give {option('interactions')}, or {option('dataset')}."
-            )
+        request.refuse_contradictions()
         name_models(request.models)
 
     def demo(self) -> Demo:
@@ -93,20 +75,32 @@ class Recommend(Builder[RecommendRequest]):
     def datasets(self) -> Sequence[Dataset]:
         from evenhand_pipeline.kinds.recommendation.public_data import DATASETS
 
-        return list(DATASETS.values())
+        return DATASETS
 
     def usual_columns(self) -> Mapping[str, Sequence[str]]:
-        from evenhand_pipeline.kinds.recommendation.columns import USUAL
+        from evenhand_pipeline.kinds.recommendation.columns import USUAL_NAMES
 
-        return USUAL
+        return USUAL_NAMES
 
     def preview(self, source: Any, role: str) -> Table | None:
-        from evenhand_pipeline.kinds.recommendation.columns import read_rows
+        from evenhand_pipeline.kinds.recommendation.tables import preview
 
-        return read_rows(source, role) if role == "interactions" else None
+        return preview(source, role)
 
     def next_commands(self, run: Run) -> list[list[str]]:
         return [*super().next_commands(run), ["items", run.entry.audit]]
+
+
+def _warn_of_gaps_in_the_data(run: Run) -> None:
+    """Logs what any question to the run would warn of, such as users with no list."""
+    from evenhand_warehouse.kind import each_model
+    from evenhand_warehouse.question import Question
+
+    warnings = []
+    for outcomes in each_model(run, Question()).values():
+        warnings += outcomes.warnings
+    for warning in dict.fromkeys(warnings):
+        logger.warning("Warning: %s", worded(warning))
 
 
 class Shop(Generator[ShopRecipe]):

@@ -2,112 +2,165 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.recommendation.columns import Chosen
+from evenhand_pipeline.kinds.recommendation import matrices
+from evenhand_pipeline.kinds.recommendation.columns import column_if_here, find_column, ids_and_other_columns
+from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.reading.sources import typed_table
 from evenhand_pipeline.reading.subjects import Positions, Subjects
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.values import natural_order
-from evenhand_warehouse.kinds.recommendation.facets import BUILT_IN
+from evenhand_warehouse.kinds.recommendation.facets import RESERVED_NAMES
 from evenhand_warehouse.messages import Notes, option
+from evenhand_warehouse.statistics.tally import Integers
 
 PRICE_REMEDY = f"Fix it, or choose another column with {option('price')}."
 
 
 @dataclass(frozen=True)
 class Catalogue:
-    ids: pa.Array
-    categories: pa.Array | None  # a list for each item
-    providers: pa.Array | None
-    prices: pa.Array | None
-    attributes: dict[str, pa.Array]  # the rest of the table of items
+    """Every item that can be recommended. Each array has an entry for each, null where it is not known.
 
-    def categories_each(self) -> Any:
-        return pc.list_value_length(self.categories).fill_null(0).to_numpy()
+    Attributes:
+        ids: The items.
+        attributes: The columns of the table of items, but for its ids, categories and providers.
+        categories: A list for each item, if the table has them.
+        providers: Their providers, if it has them.
+        prices: Their prices, if it has them.
+    """
+
+    ids: pa.Array
+    attributes: dict[str, pa.Array]
+    categories: pa.Array | None = None
+    providers: pa.Array | None = None
+    prices: pa.Array | None = None
+
+    def category_counts(self) -> Integers:
+        """Returns how many categories each item is in."""
+        return np.asarray(pc.list_value_length(self.categories).fill_null(0))
 
 
 def in_natural_order(ids: pa.Array) -> Positions:
+    """Returns the places of the ids, sorted so that 2 comes before 10."""
     texts = ids.to_pylist()
     return np.array(sorted(range(len(texts)), key=lambda place: natural_order(texts[place])), np.int32)
 
 
 def read_catalogue(
-    table: Table | None, met: pa.Array, source: str, chosen: Chosen, notes: Notes
+    table: Table | None, *, met: pa.Array, source: str, request: RecommendRequest, notes: Notes
 ) -> Catalogue:
-    """`met` are the items of the interactions, which `source` names."""
+    """Returns the items of the table, and any others that the interactions name.
+
+    Args:
+        table: The table of items, if there is one.
+        met: The item of each row of the interactions and of any test file.
+        source: The name of the interactions, for messages.
+        request: Says which columns to read.
+        notes: Where to say what was decided.
+    """
     items = Subjects("item", notes)
-    known: dict[str, pa.Array] = {}
-    if table is None and (
-        given := next((role for role in ("categories", "provider") if getattr(chosen, role)), None)
-    ):
-        raise EvenhandError(
-            f"{option(given)} names a column of the table of items. Give that with {option('items')}."
-        )
-    if table is not None:
-        key = chosen.key(table, "item", own=True)
-        special = {role: chosen.find(table, role) for role in ("categories", "provider")}
-        if not special["categories"]:
-            notes.add(
-                f"{table.name} has no categories, so diversity is not measured. Name any with {option('categories')}."
-            )
-        special["price"] = table.usual_column([chosen.price or "price"])
-        [rows] = items.admit(table.name, casts.as_unique_ids(key))
-        taken = {column.index for column in (key, special["categories"], special["provider"]) if column}
-        others = read_attributes([column for column in table.columns if column.index not in taken], notes)
-        columns = {
-            name + "_attribute" * (name.casefold() in BUILT_IN): values for name, values in others.items()
-        }
-        readers = {"categories": _categories, "provider": _providers, "price": _prices}
-        known = {role: readers[role](column, notes) for role, column in special.items() if column}
-        items.describe(rows, columns)
+    if table is None:
+        _refuse_columns_of_no_table(request)
+        if matrix_columns := matrices.matrix_size(request, "item"):
+            matrices.note_empty_columns(matrix_columns, met, notes)
+            met = pa.concat_arrays([matrices.every_id(matrix_columns), met])
+        items.admit(source, pc.unique(met))
+        return Catalogue(items.ids.take(in_natural_order(items.ids)), attributes={})
+
+    listed = _read_items(table, request, notes)
+    [places] = items.admit(table.name, listed.ids)
+    items.describe(places, listed.attributes)
     items.admit(source, pc.unique(met))
     order = in_natural_order(items.ids)
-    found = {name: values.take(order) for name, values in items.attributes.items()}
-    listed = pa.array(order, mask=order >= (0 if table is None else len(table)))
-    categories, providers, prices = (
-        known[role].take(listed) if role in known else None for role in ("categories", "provider", "price")
+    table_rows = pa.array(order, mask=order >= len(table))  # the table's items were admitted first
+
+    def reordered(values: pa.Array | None) -> pa.Array | None:
+        if values is None:
+            return None
+        return values.take(table_rows)
+
+    return Catalogue(
+        ids=items.ids.take(order),
+        attributes={name: values.take(order) for name, values in items.attributes.items()},
+        categories=reordered(listed.categories),
+        providers=reordered(listed.providers),
+        prices=reordered(listed.prices),
     )
-    return Catalogue(items.ids.take(order), categories, providers, prices, found)
 
 
-def _categories(column: Column, notes: Notes) -> pa.Array:
-    values = column.values
-    if not pa.types.is_nested(values.type):
-        values = pc.split_pattern(casts.as_text(column), " " if column.table.recbole else "|")
-    owners = pc.list_parent_indices(values).to_numpy()
-    flat = pc.list_flatten(values).cast(pa.string())
-    names = _as_names(column, flat, lambda row: column.table.place(int(owners[row])), notes)
-    lists: list[dict[str, None]] = [{} for _ in range(len(values))]
-    for owner, name in zip(owners, names.to_pylist(), strict=True):
-        if name is not None:
-            lists[owner][name] = None
-    if (
-        pc.count_distinct(names).as_py() > 1
-        and not any(len(each) > 1 for each in lists)
-        and pc.any(pc.match_substring_regex(names, "[,;]")).as_py()
-    ):
-        notes.add(f"{column.where}: each item has one category. If some have several, separate them with |.")
-    return pa.array([list(each) for each in lists], pa.list_(pa.string()))
+def _refuse_columns_of_no_table(request: RecommendRequest) -> None:
+    for role in ("categories", "provider"):
+        if getattr(request, role):
+            raise EvenhandError(
+                f"{option(role)} names a column of the table of items. Give that with {option('items')}."
+            )
 
 
-def _providers(column: Column, notes: Notes) -> pa.Array:
-    return _as_names(column, casts.as_text(column), column.table.place, notes)
+def _read_items(table: Table, request: RecommendRequest, notes: Notes) -> Catalogue:
+    """Returns the table's own items, in its order."""
+    ids, columns = ids_and_other_columns(table, "item", request, notes)
+    category_column = find_column(table, "categories", request)
+    provider_column = find_column(table, "provider", request)
+    if category_column is None:
+        notes.add(
+            f"{table.name} has no categories, so diversity is not measured.",
+            advice=f"Name any with {option('categories')}.",
+        )
+
+    taken = {column.index for column in (category_column, provider_column) if column}
+    other_columns = [column for column in columns if column.index not in taken]
+    attributes = {}
+    for name, values in read_attributes(other_columns, notes).items():
+        if name.casefold() in RESERVED_NAMES:
+            name += "_attribute"
+        attributes[name] = values
+
+    categories = providers = prices = None
+    if category_column:
+        categories = _read_categories(category_column, notes)
+    if provider_column:
+        providers = _as_names(provider_column, casts.as_text(provider_column), place=table.place, notes=notes)
+    if price_column := column_if_here(table, "price", request):
+        numbers = casts.as_numbers(price_column, "price", PRICE_REMEDY, allow_blank=True)
+        prices = pa.array(numbers, from_pandas=True)
+    return Catalogue(ids, attributes, categories=categories, providers=providers, prices=prices)
 
 
-def _as_names(column: Column, values: pa.Array, place: Callable[[int], str], notes: Notes) -> pa.Array:
-    """Spellings and missing values are settled as an attribute's are, but numbers stay text."""
-    [names] = read_attributes(
-        Table(column.table.name, [column.name], [values], "", place).columns, notes
-    ).values()
+def _read_categories(column: Column, notes: Notes) -> pa.Array:
+    """Returns a list of distinct categories for each row."""
+    table = column.table
+    lists = column.values
+    if not pa.types.is_nested(lists.type):
+        separator = " " if table.recbole else "|"
+        lists = pc.split_pattern(casts.as_text(column), separator)
+    rows = pc.list_parent_indices(lists).to_numpy()
+    spellings = pc.list_flatten(lists).cast(pa.string())
+    names = _as_names(column, spellings, place=lambda entry: table.place(int(rows[entry])), notes=notes)
+
+    categories: list[list[str]] = [[] for _ in range(len(lists))]
+    for row, name in zip(rows, names.to_pylist(), strict=True):
+        if name is not None and name not in categories[row]:
+            categories[row].append(name)
+
+    has_one_each = all(len(names_of_item) <= 1 for names_of_item in categories)
+    has_other_separators = pc.any(pc.match_substring_regex(names, "[,;]")).as_py()
+    if has_one_each and has_other_separators and pc.count_distinct(names).as_py() > 1:
+        notes.add(
+            f"{column.where}: each item has one category.",
+            advice="If some have several, separate them with |.",
+        )
+    return pa.array(categories, pa.list_(pa.string()))
+
+
+def _as_names(column: Column, spellings: pa.Array, *, place: Callable[[int], str], notes: Notes) -> pa.Array:
+    """Settles spellings and missing values as an attribute's are, but leaves numbers as text."""
+    table = typed_table(column.table.name, [column.name], [spellings], place=place)
+    [names] = read_attributes(table.columns, notes).values()
     return names
-
-
-def _prices(column: Column, notes: Notes) -> pa.Array:
-    return pa.array(casts.as_numbers(column, "price", PRICE_REMEDY, allow_blank=True), from_pandas=True)

@@ -6,102 +6,133 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand_pipeline import extras
-from evenhand_pipeline.choosing import Given, require_new_label
+from evenhand_pipeline.choosing import require_new_label
 from evenhand_pipeline.grids import Point
-from evenhand_pipeline.kinds.recommendation.lists import Imported
-from evenhand_pipeline.kinds.recommendation.models import MODELS, RECOMMENDERS
+from evenhand_pipeline.kinds.recommendation.models import MODELS
+from evenhand_pipeline.kinds.recommendation.models.imported import Imported
 from evenhand_pipeline.kinds.recommendation.models.own import OwnRecommender
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Reranker
 from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, choose, listing
 
-Source = Recommender | OwnRecommender | Imported
+DEFAULT_BASE = "ease"
 
 
-@dataclass(frozen=True, eq=False)
-class Named:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NamedModel:
+    """One of an audit's models.
+
+    Attributes:
+        label: What it is called in results.
+        place: How an error about it begins.
+        method: A built-in's name, an import path, or "imported".
+        model: What makes its lists.
+        parameters: As the run keeps them.
+    """
+
     label: str
     place: str
     method: str
-    model: Source | Reranker
+    model: Recommender | OwnRecommender | Imported | Reranker
     parameters: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def has_scores(self) -> bool:
+        """False for imported lists that have only ranks."""
+        return not isinstance(self.model, Imported) or self.model.scores is not None
 
 
 @dataclass(frozen=True)
 class Family:
     """A source of scores, and the audit's models that use it. It need not be among them itself."""
 
-    source: Named
-    members: list[Named]
+    source: NamedModel
+    members: list[NamedModel]
 
 
-def name_models(models: Sequence[Any]) -> list[Named]:
+def name_models(models: Sequence[Any]) -> list[NamedModel]:
+    """Finds the models as the user gave them, with one for each combination of values to try."""
     named = []
-    for given in map(Given.of, models):
-        own = MODELS.own_model(given.spec) if given.own is None else given.own
-        named += [_built_in(point.spec) if own is None else _own(own, point) for point in given.points()]
+    for model in models:
+        found = MODELS.find(model)
+        for point in found.given.points():
+            if found.own is None:
+                named.append(_built_in(found.name, point.spec))
+            else:
+                named.append(_users_own(found.own, point))
     return named
 
 
-def _built_in(spec: Spec) -> Named:
-    name = choose(spec.name, RECOMMENDERS, what="model", place=spec.place)
-    built = RECOMMENDERS[name].from_spec(spec)
-    if isinstance(built, Recommender) and built.extra:
-        extras.require(built.extra, spec.place)
-    return Named(spec.label, spec.place, name, built, built.model_dump(mode="json"))
+def _built_in(name: str, spec: Spec) -> NamedModel:
+    model = MODELS.built_in[name].from_spec(spec)
+    if isinstance(model, Recommender) and model.extra:
+        extras.require(model.extra, spec.place)
+    return NamedModel(
+        label=spec.label, place=spec.place, method=name, model=model, parameters=model.model_dump(mode="json")
+    )
 
 
-def _own(maker: Any, point: Point) -> Named:
+def _users_own(class_or_object: Any, point: Point) -> NamedModel:
     spec = point.spec
-    if not all(hasattr(maker, method) for method in ("fit", "score")) or (
-        spec.options and not inspect.isclass(maker)
-    ):
+    has_methods = hasattr(class_or_object, "fit") and hasattr(class_or_object, "score")
+    can_take_parameters = inspect.isclass(class_or_object)
+    if not has_methods or (spec.options and not can_take_parameters):
         raise EvenhandError(
             f"{spec.place}: give a class with the methods fit(interactions) and score(users)."
         )
-    return Named(spec.label, spec.place, spec.name, OwnRecommender(maker, point.values), point.recorded)
+    model = OwnRecommender(class_or_object, point.values)
+    return NamedModel(
+        label=spec.label, place=spec.place, method=spec.name, model=model, parameters=point.recorded
+    )
 
 
-def families(models: Sequence[Named]) -> list[Family]:
-    found: dict[str, Family] = {}
+def group_into_families(models: Sequence[NamedModel]) -> list[Family]:
+    """Puts each re-ranker with its base, so that the base scores the users only once."""
+    families: list[Family] = []
     labels: list[str] = []
     for named in models:
         require_new_label(named.label, named.place, labels)
         labels.append(named.label)
-        source = _base(named, found) if isinstance(named.model, Reranker) else named
-        key = source.label
-        if key in found and found[key].source.model != source.model:  # an unlisted base had this name
-            key = f"{key} {len(labels)}"
-        found.setdefault(key, Family(source, [])).members.append(named)
-    return list(found.values())
+        source = named
+        if isinstance(named.model, Reranker):
+            earlier = {family.source.label: family.source for family in families}
+            source = _base_of(named.model, named.place, earlier)
+            named.parameters["base"] = source.label
+        _family_of(source, families).members.append(named)
+    return families
 
 
-def _base(named: Named, earlier: dict[str, Family]) -> Named:
-    assert isinstance(named.model, Reranker)
-    sources = {family.source.label: family.source for family in earlier.values()}
-    scored = [
-        label
-        for label, s in sources.items()
-        if not isinstance(s.model, Imported) or s.model.scores is not None
-    ]
-    if named.model.base is None and sources and not scored:
+def _family_of(source: NamedModel, families: list[Family]) -> Family:
+    """Returns the family of a source, and adds it to `families` if it is new."""
+    for family in families:
+        # A label is not enough: another model may have the name of a base that is not in the audit.
+        if family.source.label == source.label and family.source.model == source.model:
+            return family
+    families.append(Family(source, []))
+    return families[-1]
+
+
+def _base_of(reranker: Reranker, place: str, earlier: dict[str, NamedModel]) -> NamedModel:
+    """Returns the model that it re-ranks: one of the `earlier` sources, or a built-in with its defaults."""
+    built_in = [name for name, model in MODELS.built_in.items() if issubclass(model, Recommender)]
+    choices = dict.fromkeys([*earlier, *built_in])
+    wanted = reranker.base or _default_base(place, earlier)
+    label = choose(wanted, choices, what="base with scores called", place=place)
+    if label not in earlier:
+        return _built_in(label, Spec.parse(label))
+    if not earlier[label].has_scores:
+        raise EvenhandError(f"{place} needs scores, and {label} has only ranks. Add a column called score.")
+    return earlier[label]
+
+
+def _default_base(place: str, earlier: dict[str, NamedModel]) -> str:
+    if not earlier:
+        return DEFAULT_BASE
+    with_scores = [label for label, source in earlier.items() if source.has_scores]
+    if not with_scores:
         raise EvenhandError(
-            f"{named.place} needs scores, and the lists have only ranks. Add a column called score."
+            f"{place} needs scores, and the lists have only ranks. Add a column called score."
         )
-    if named.model.base is None and len(scored) > 1:
-        raise EvenhandError(
-            f"{named.place}: say which model it re-ranks with base=, from: {listing(scored)}."
-        )
-    built_in = [name for name, kind in RECOMMENDERS.items() if issubclass(kind, Recommender)]
-    label = choose(
-        named.model.base or [*scored, "ease"][0],
-        dict.fromkeys([*sources, *built_in]),
-        what="base with scores called",
-        place=named.place,
-    )
-    if label in sources and label not in scored:
-        raise EvenhandError(
-            f"{named.place} needs scores, and {label} has only ranks. Add a column called score."
-        )
-    named.parameters["base"] = label
-    return sources.get(label) or _built_in(Spec.parse(label))
+    if len(with_scores) > 1:
+        raise EvenhandError(f"{place}: say which model it re-ranks with base=, from: {listing(with_scores)}.")
+    return with_scores[0]

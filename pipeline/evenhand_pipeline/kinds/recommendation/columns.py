@@ -1,16 +1,18 @@
-"""Finds the columns of a recommender's files, by the user's choice or by their usual names."""
+"""Finds the columns of a recommender's tables, by the user's choice or by their usual names.
 
-import re
-from dataclasses import dataclass, replace
-from typing import Any
+A column's role is the name of the option that chooses it.
+"""
 
-from evenhand_pipeline.reading.numbers import NUMBER
-from evenhand_pipeline.reading.sources import read_table
+import pyarrow as pa
+
+from evenhand_pipeline.kinds.recommendation import matrices
+from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
+from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.messages import option
+from evenhand_warehouse.messages import Notes, option
 
-USUAL = {
+USUAL_NAMES = {
     "id": ("user", "user_id", "userid", "user id", "uid", "customer", "customer_id"),
     "item": ("item", "item_id", "itemid", "item id", "iid", "movieid", "movie_id", "product", "product_id"),
     "rating": ("rating",),
@@ -19,62 +21,77 @@ USUAL = {
     "categories": ("categories", "category", "genres", "genre"),
     "provider": ("provider", "provider_id", "seller", "seller_id", "supplier"),
 }
-IN_RECBOLE = {"categories": ("class",)}
-ALL_USUAL = ("id", *(name for names in USUAL.values() for name in names))
+RECBOLE_NAMES = {"categories": ("class",)}
+KEY_ROLES = {"user": "id", "item": "item"}
 
 
-@dataclass(frozen=True)
-class Chosen:
-    id: str | None = None
-    item: str | None = None
-    rating: str | None = None
-    time: str | None = None
-    price: str | None = None
-    categories: str | None = None
-    provider: str | None = None
+def chosen_names(request: RecommendRequest) -> dict[str, str | None]:
+    """Returns the name that the user gave for each role, or None."""
+    return {role: getattr(request, role) for role in USUAL_NAMES}
 
-    def find(self, table: Table, role: str) -> Column | None:
-        """A chosen name must be in the table."""
-        name = getattr(self, role)
-        usual = USUAL[role] + (IN_RECBOLE.get(role, ()) if table.recbole else ())
-        return table.column(name, role) if name else table.usual_column(usual)
 
-    def key(self, table: Table, role: str, *, own: bool = False) -> Column:
-        """The users or the items. Files may name them differently, and in their `own` table it may be id."""
-        names = [*filter(None, [getattr(self, role)]), *USUAL[role], *(["id"] if own else [])]
-        if column := table.usual_column(names):
+def find_column(table: Table, role: str, request: RecommendRequest) -> Column | None:
+    """Returns the column that the user named, which must be there, or else any with a usual name."""
+    if name := getattr(request, role):
+        return table.column(name, role)
+    usual_names = USUAL_NAMES[role]
+    if table.recbole:
+        usual_names += RECBOLE_NAMES.get(role, ())
+    return table.usual_column(usual_names)
+
+
+def column_if_here(table: Table, role: str, request: RecommendRequest) -> Column | None:
+    """Like `find_column`, for a column that may be in another table instead."""
+    if name := getattr(request, role):
+        return table.usual_column([name])
+    return table.usual_column(USUAL_NAMES[role])
+
+
+def possible_names(role: str, request: RecommendRequest) -> list[str]:
+    """Returns any name that the user gave, and then the usual ones, since tables may differ."""
+    if name := getattr(request, role):
+        return [name, *USUAL_NAMES[role]]
+    return list(USUAL_NAMES[role])
+
+
+def ids_of(table: Table, noun: str, request: RecommendRequest) -> pa.Array:
+    """Returns the "user" or the "item" of each row of interactions or lists."""
+    column = table.usual_column(possible_names(KEY_ROLES[noun], request))
+    if column is None:
+        raise _no_ids(table, noun)
+    return casts.as_ids(column, noun)
+
+
+def ids_and_other_columns(
+    table: Table, noun: str, request: RecommendRequest, notes: Notes
+) -> tuple[pa.Array, list[Column]]:
+    """Returns the id of each row of the table of users or of items, and the columns that describe them."""
+    role = KEY_ROLES[noun]
+    key = table.usual_column([*possible_names(role, request), "id"])
+    matrix_size = matrices.matrix_size(request, noun)
+    if matrix_size is not None:
+        if key is None and getattr(request, role):
+            raise _no_ids(table, noun)
+        key = key or _unnamed_index(table)
+        ids = matrices.ids_in_matrix(table, key, noun=noun, size=matrix_size, notes=notes)
+    elif key is not None:
+        ids = casts.as_unique_ids(key)
+    else:
+        raise _no_ids(table, noun)
+    if key is None:
+        return ids, table.columns
+    return ids, [column for column in table.columns if column.index != key.index]
+
+
+def _unnamed_index(table: Table) -> Column | None:
+    for column in table.columns:
+        if not column.name:
             return column
-        raise EvenhandError(
-            f"{table.name} has no column of {'users' if role == 'id' else 'items'}. Give it a header, or"
-            f" name one with {option(role)} from: {listing(table.names)}."
-        )
+    return None
 
 
-def read_rows(source: Any, role: str) -> Table:
-    table = read_table(source, role, ALL_USUAL)
-    if role in (option("interactions"), option("test")) and _starts_with_an_interaction(table):
-        table = _with_usual_header(table)
-    if not len(table):
-        raise EvenhandError(f"{table.name} has no rows. Give it some, below a header.")
-    return table
-
-
-def _starts_with_an_interaction(table: Table) -> bool:
-    """As MovieLens's files do. 0, 1, 2 is the header that pandas gives unnamed columns."""
-    counted = table.names == [str(place) for place in range(len(table.names))]
-    numbers = any(re.match(NUMBER, name) for name in table.names)
-    return (
-        table.untyped
-        and 2 <= len(table.names) <= 4
-        and numbers
-        and not (counted or table.usual_column(ALL_USUAL))
+def _no_ids(table: Table, noun: str) -> EvenhandError:
+    return EvenhandError(
+        f"{table.name} has no column of {noun}s. Give it a header, or name one with"
+        f" {option(KEY_ROLES[noun])} from: {listing(table.names)}."
     )
-
-
-def _with_usual_header(table: Table) -> Table:
-    timed = [not re.fullmatch(r"-?[0-9]{1,3}([.,][0-9]+)?", name) for name in table.names[2:]]
-    names = ["user", "item", *("time" if is_time else "rating" for is_time in timed)]
-    if len(set(names)) < len(names):
-        raise table.fault(-1, "this looks like data. Add a header above it, such as user,item,rating,time.")
-    table.notes.add(f"{table.name} has no header, so its columns were taken for {listing(names)}.")
-    return replace(table.headless(), names=names)

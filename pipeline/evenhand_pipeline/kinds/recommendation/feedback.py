@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand_pipeline.kinds.recommendation.columns import USUAL, Chosen
+from evenhand_pipeline.kinds.recommendation.columns import column_if_here, find_column, possible_names
 from evenhand_pipeline.kinds.recommendation.judgements import (
     checked_grades,
     grades_of,
@@ -13,6 +13,7 @@ from evenhand_pipeline.kinds.recommendation.judgements import (
     is_a_judgements_name,
     stated_judgements,
 )
+from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
@@ -25,53 +26,56 @@ OTHER_ROLES = ("id", "item", "time", "price", "categories", "provider")
 
 @dataclass(frozen=True, eq=False)
 class Positives:
+    """Which rows of one table are positives, and the names of the columns that decided."""
+
     rows: Flags
-    going_by: list[str]  # the names of the columns that decided
+    going_by: list[str]
 
 
-def positives_of(
-    logs: list[Table], chosen: Chosen, min_rating: float | None, notes: Notes
-) -> list[Positives]:
+def positives_of(logs: list[Table], request: RecommendRequest, notes: Notes) -> list[Positives]:
     """Flags the positive rows of the interactions, and of any test file after them."""
-    ratings = [log.usual_column([chosen.rating or "rating"]) for log in logs]
+    interactions = logs[0]
+    ratings = [column_if_here(log, "rating", request) for log in logs]
     if not any(ratings):
-        chosen.find(logs[0], "rating")  # refuses a name that neither file has
-        if min_rating is not None:
+        find_column(interactions, "rating", request)  # refuses a name that neither file has
+        if request.min_rating is not None:
             raise EvenhandError(
-                f"{logs[0].name} has no ratings for {option('min_rating')}. Name them with {option('rating')}, from:"
-                f" {listing(logs[0].names)}."
+                f"{interactions.name} has no ratings for {option('min_rating')}. Name them with"
+                f" {option('rating')}, from: {listing(interactions.names)}."
             )
-    by_flag = chosen.rating is not None or min_rating is not None
-    found = []
+    ratings_asked_for = request.rating is not None or request.min_rating is not None
+    positives = []
     for log, rating in zip(logs, ratings, strict=True):
-        spare = _spare_columns(log, chosen, rating)
-        judgements = _judgements(spare, rating, by_flag=by_flag, is_test=log is not logs[0])
-        found.append(_positives(log, rating, judgements, min_rating=min_rating, notes=notes))
+        spare = _spare_columns(log, request, rating)
+        is_test = log is not interactions
+        judgements = _judgements(spare, rating, ratings_asked_for=ratings_asked_for, is_test=is_test)
+        positives.append(_positives(log, rating, judgements, min_rating=request.min_rating, notes=notes))
         read = {column.index for column in judgements}
         _note_unread(log, [column for column in spare if column.index not in read], notes)
-    return found
+    return positives
 
 
-def _spare_columns(log: Table, chosen: Chosen, rating: Column | None) -> list[Column]:
-    """The columns that have no role, by a flag or by their usual name. One with no name is a row number."""
-    taken = [rating]
+def _spare_columns(log: Table, request: RecommendRequest, rating: Column | None) -> list[Column]:
+    """The columns that have no role, by an option or by their usual name. An unnamed one is an index."""
+    with_roles = [rating]
     for role in OTHER_ROLES:
-        name = getattr(chosen, role)
-        taken.append(log.usual_column([name, *USUAL[role]] if name else USUAL[role]))
-    indices = {column.index for column in taken if column}
-    return [column for column in log.columns if column.name and column.index not in indices]
+        with_roles.append(log.usual_column(possible_names(role, request)))
+    taken = {column.index for column in with_roles if column}
+    return [column for column in log.columns if column.name and column.index not in taken]
 
 
-def _judgements(spare: list[Column], rating: Column | None, *, by_flag: bool, is_test: bool) -> list[Column]:
-    """Chooses the columns that decide beside any rating. `by_flag` says that a flag asked for ratings."""
-    if by_flag and rating:
-        # The flags decide alone, but what a test file calls irrelevant is never a hit.
+def _judgements(
+    spare: list[Column], rating: Column | None, *, ratings_asked_for: bool, is_test: bool
+) -> list[Column]:
+    """Chooses the columns that decide beside any rating."""
+    if ratings_asked_for and rating:
+        # The ratings decide alone, but what a test file calls irrelevant is never a hit.
         if is_test and not stated_judgements([rating]):
             return stated_judgements(spare)
         return []
     if stated := stated_judgements(spare):
         return stated
-    if by_flag or rating:
+    if ratings_asked_for or rating:
         return []
     return guessed_judgements(spare)
 
@@ -113,7 +117,7 @@ def _rated_enough(rating: Column, min_rating: float, notes: Notes) -> Flags:
 
 def _rated_above_zero(rating: Column, notes: Notes, *, judged: bool) -> Flags:
     """A row without a rating is still an interaction, and so stays."""
-    grades = grades_of(rating)[0]
+    grades = grades_of(rating)
     against = grades <= 0
     which = "every row"
     if against.any():
@@ -124,28 +128,31 @@ def _rated_above_zero(rating: Column, notes: Notes, *, judged: bool) -> Flags:
     if count := int(np.isnan(grades).sum()):
         unrated = f", though {counted(count, 'row has', 'rows have')} no number, yes or no in {rating.name}"
     notes.add(
-        f"{rating.table.name}: {which} counts as a positive{unrated}. To go by {rating.name}, give"
-        f" {option('min_rating')}."
+        f"{rating.table.name}: {which} counts as a positive{unrated}.",
+        advice=f"To go by {rating.name}, give {option('min_rating')}.",
     )
     return ~against
 
 
 def _judged_above_zero(judgements: list[Column], notes: Notes) -> Flags:
-    log, names = judgements[0].table, " or ".join(column.name for column in judgements)
+    log = judgements[0].table
+    names = " or ".join(column.name for column in judgements)
     best = np.fmax.reduce([checked_grades(column) for column in judgements])
     kept: Flags = best > 0
-    blank = int(np.isnan(best).sum())
-    if left_out := int((~kept).sum()):
-        blanks = f" ({blank:,} blank)" if blank else ""
+    if not kept.all():
+        left_out = f"{counted(int((~kept).sum()), 'row')} left out"
+        if blank := int(np.isnan(best).sum()):
+            left_out += f" ({blank:,} blank)"
         notes.add(
-            f"{log.name}: {counted(left_out, 'row')} left out{blanks}, since a positive has a yes or a number"
-            f" above 0 in {names}. A model may recommend such an item to that user, and that counts as a"
-            " miss. To keep those rows, rename or remove the column."
+            f"{log.name}: {left_out}, since a positive has a yes or a number above 0 in {names}. A model may"
+            " recommend such an item to that user, and that counts as a miss.",
+            advice="To keep those rows, rename or remove the column.",
         )
     if len(np.unique(best[kept])) > 1:
         notes.add(
-            f"{log.name}: every grade above 0 in {names} counts alike. To ask for more, name the column with"
-            f" {option('rating')} and give {option('min_rating')}."
+            f"{log.name}: every grade above 0 in {names} counts alike.",
+            advice=f"To ask for more, name the column with {option('rating')} and give"
+            f" {option('min_rating')}.",
         )
     return kept
 
@@ -155,7 +162,7 @@ def _note_unread(log: Table, unread: list[Column], notes: Notes) -> None:
     names = [column.name for column in unread if is_a_judgements_name(column.name) or holds_a_no(column)]
     if names:
         notes.add(
-            f"{log.name}: a row can count as a positive whatever its {listing(names, most=len(names))}. If"
-            f" such a column says which rows are positives, name it with {option('rating')}. It must hold numbers, or"
-            " yes and no."
+            f"{log.name}: a row can count as a positive whatever its {listing(names, len(names))}.",
+            advice=f"If such a column says which rows are positives, name it with {option('rating')}. It must"
+            " hold numbers, or yes and no.",
         )

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from evenhand_pipeline.kinds.recommendation.request import ShopRecipe
+from evenhand_warehouse.statistics.tally import Flags, Integers
 
 PROFILE = {
     "gender": ("man", "woman"),
@@ -18,45 +20,63 @@ PROFILE = {
 CATEGORIES = ("books", "clothes", "food", "games", "garden", "home", "music", "pets", "sport", "toys")
 PROVIDERS = ("Alder", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Maple", "Oak", "Rowan", "Willow")
 LOYALTY = 0.8  # the share of purchases in one's favourite category
-SECONDS_IN_A_YEAR, START = 31_536_000, 1_735_689_600
+MIN_PURCHASES = 6
+SECONDS_IN_A_YEAR = 31_536_000
+START_OF_2025 = 1_735_689_600
 
 
 def generate_shop(recipe: ShopRecipe) -> dict[str, pa.Table]:
-    """Rural users aged 60 and over keep to no category, so their past says little of what they will want."""
-    random, size, kinds = np.random.default_rng(recipe.seed), recipe.rows, len(CATEGORIES)
-    profile = dict(list(PROFILE.items())[: recipe.attributes])
-    codes = {name: random.integers(len(values), size=size) for name, values in profile.items()}
-    planted = (codes["age"] == PROFILE["age"].index("60 and over")) & (
-        codes["area"] == PROFILE["area"].index("rural")
-    )
+    """Returns the tables of interactions, users and items.
 
-    # Item n is in category n % kinds, and the lower its number the better it sells.
-    shelf = np.arange(recipe.items) // kinds
-    buyers = np.repeat(np.arange(size), 6 + random.poisson(random.gamma(3, 3, size)))
-    loyal = random.random(len(buyers)) < LOYALTY * (1 - recipe.disparity * planted[buyers])
-    category = np.where(
-        loyal, random.integers(kinds, size=size)[buyers], random.integers(kinds, size=len(buyers))
-    )
-    appeal = np.cumsum(1 / (np.arange(recipe.items // kinds) + 2.0))
-    bought = np.searchsorted(appeal, random.random(len(buyers)) * appeal[-1]) * kinds + category
-    pairs = np.unique(buyers * recipe.items + bought)
-    large = np.minimum(
-        shelf / shelf.max() * len(PROVIDERS) * random.uniform(0.3, 1.7, recipe.items), len(PROVIDERS) - 1
-    )
-    return {
-        "interactions": pa.table(
-            {"user": pairs // recipe.items + 1, "item": pairs % recipe.items + 1}
-            | {"timestamp": START + random.integers(SECONDS_IN_A_YEAR, size=len(pairs))}
-        ),
-        "users": pa.table(
-            {"user": np.arange(1, size + 1)} | {n: pa.array(profile[n]).take(codes[n]) for n in profile}
-        ),
-        "items": pa.table(
-            {
-                "item": np.arange(1, recipe.items + 1),
-                "category": pa.array(CATEGORIES).take(np.arange(recipe.items) % kinds),
-                "provider": pa.array(PROVIDERS).take(large.astype(int)),
-                "price": random.lognormal(3, 0.6, recipe.items).round(2),
-            }
-        ),
+    Rural users aged 60 and over keep to no category, so their past says little of what they will want.
+    Items stand on shelves with one of each category, and the lower the shelf the better they sell.
+    """
+    random = np.random.default_rng(recipe.seed)
+    users = {"user": np.arange(1, recipe.rows + 1)}
+    for name in list(PROFILE)[: recipe.attributes]:
+        values = PROFILE[name]
+        users[name] = pa.array(values).take(random.integers(len(values), size=recipe.rows))
+    is_planted = np.asarray(pc.and_(pc.equal(users["age"], "60 and over"), pc.equal(users["area"], "rural")))
+
+    buyers, bought = _purchases(recipe, is_planted, random)
+    providers = _providers(recipe.items, random)
+    times = START_OF_2025 + random.integers(SECONDS_IN_A_YEAR, size=len(buyers))
+    items = {
+        "item": np.arange(1, recipe.items + 1),
+        "category": pa.array(CATEGORIES).take(np.arange(recipe.items) % len(CATEGORIES)),
+        "provider": providers,
+        "price": random.lognormal(3, 0.6, recipe.items).round(2),
     }
+    return {
+        "interactions": pa.table({"user": buyers + 1, "item": bought + 1, "timestamp": times}),
+        "users": pa.table(users),
+        "items": pa.table(items),
+    }
+
+
+def _purchases(
+    recipe: ShopRecipe, is_planted: Flags, random: np.random.Generator
+) -> tuple[Integers, Integers]:
+    """Returns the user and the item of each distinct purchase, both counted from 0."""
+    counts = MIN_PURCHASES + random.poisson(random.gamma(3, 3, recipe.rows))
+    buyers = np.repeat(np.arange(recipe.rows), counts)
+
+    loyalty = np.where(is_planted, LOYALTY * (1 - recipe.disparity), LOYALTY)
+    is_loyal = random.random(len(buyers)) < loyalty[buyers]
+    favourites = random.integers(len(CATEGORIES), size=recipe.rows)
+    at_random = random.integers(len(CATEGORIES), size=len(buyers))
+    categories = np.where(is_loyal, favourites[buyers], at_random)
+
+    full_shelves = recipe.items // len(CATEGORIES)
+    cumulative_appeal = np.cumsum(1 / (np.arange(full_shelves) + 2.0))
+    shelves = np.searchsorted(cumulative_appeal, random.random(len(buyers)) * cumulative_appeal[-1])
+    bought = shelves * len(CATEGORIES) + categories
+    return np.divmod(np.unique(buyers * recipe.items + bought), recipe.items)
+
+
+def _providers(item_count: int, random: np.random.Generator) -> pa.Array:
+    """The first providers have most of the items that sell well."""
+    shelves = np.arange(item_count) // len(CATEGORIES)
+    by_shelf = shelves / shelves.max() * len(PROVIDERS)
+    with_noise = by_shelf * random.uniform(0.3, 1.7, item_count)
+    return pa.array(PROVIDERS).take(np.minimum(with_noise, len(PROVIDERS) - 1).astype(int))

@@ -1,218 +1,227 @@
-"""Lists, or scored candidates, that another system made."""
+"""Reads the lists that another system made, and says what is odd about them."""
 
+import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.kinds.recommendation.catalogue import in_natural_order
-from evenhand_pipeline.kinds.recommendation.columns import Chosen
+from evenhand_pipeline.kinds.recommendation.columns import KEY_ROLES, ids_of
 from evenhand_pipeline.kinds.recommendation.history import History
-from evenhand_pipeline.kinds.recommendation.scored import EMPTY, Scored, holds, repeats
+from evenhand_pipeline.kinds.recommendation.models.imported import Imported
+from evenhand_pipeline.kinds.recommendation.ranks import count_users_who_skip, look_stacked, number_ties
+from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
+from evenhand_pipeline.kinds.recommendation.scored import holds, pair_keys
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.subjects import examples
-from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes, option
-from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
+from evenhand_warehouse.statistics.tally import Floats, Integers
 from evenhand_warehouse.wording import counted
 
-RANKS, SCORES = ("rank", "position"), ("score", "prediction")
+RANK_NAMES = ("rank", "position")
+SCORE_NAMES = ("score", "prediction")
+SUFFIXES = re.compile(r"(\.[A-Za-z]\w*){1,2}$")  # .csv.gz, but not the .5 of als_0.5
 # Scores that leave out more held-out items than this were cut to the top, and would flatter the AUC.
 MAX_UNSCORED = 0.1
+UNKNOWN_USER = -1
 
 
-@dataclass(frozen=True, eq=False)
-class Imported:
-    """Each user's rows in order, from `starts[user]` on."""
+@dataclass(frozen=True, kw_only=True)
+class _Rows:
+    """Rows of lists. Users and items are ids as they were read, and numbers once they are matched."""
 
-    label: str
-    starts: Integers
-    items: Integers  # past the catalogue's, places in `strays`
-    standings: Floats  # falling along a list, and equal within a tie
+    users: Any
+    items: Any
+    ranks: Floats | None
     scores: Floats | None
-    strays: pa.Array
-    candidates: bool  # its scores cover the held-out items, so it has an AUC
 
-    def ranked(self, users: Integers) -> Scored:
-        """These users' rows, scored by their order."""
-        return self._batch(users, self.standings)
+    def take(self, rows: Integers) -> Self:
+        ranks = None if self.ranks is None else self.ranks[rows]
+        scores = None if self.scores is None else self.scores[rows]
+        return replace(
+            self, users=self.users.take(rows), items=self.items.take(rows), ranks=ranks, scores=scores
+        )
 
-    def distinct(self, users: Integers) -> Scored:
-        """These users' rows with their own scores, and each item only once."""
-        scored = self._batch(users, self.standings if self.scores is None else self.scores)
-        return scored.among(~repeats(scored.items))
 
-    def _batch(self, users: Integers, scores: Floats) -> Scored:
-        counts = np.diff(self.starts)[users]
-        places = np.arange(max(counts.max(), 1))
-        there = places < counts[:, None]
-        rows = np.where(there, self.starts[users, None] + places, 0)
-        return Scored(users, np.where(there, self.items[rows], EMPTY), np.where(there, scores[rows], -np.inf))
+def default_label(source: Any, table: Table) -> str:
+    """Returns what to call lists that were given no name: their file's name, or else "lists"."""
+    if isinstance(source, str | os.PathLike):
+        return SUFFIXES.sub("", PurePath(table.name).name)
+    return "lists"
 
 
 def read_lists(
-    table: Table, name: str | None, history: History, chosen: Chosen, k: int, notes: Notes
+    table: Table, label: str, *, history: History, request: RecommendRequest, notes: Notes
 ) -> list[Imported]:
-    users, items = (
-        casts.as_ids(chosen.key(table, role), noun) for role, noun in (("id", "user"), ("item", "item"))
-    )
-    rank, score, model = (table.usual_column(names) for names in (RANKS, SCORES, ["model"]))
-    if not (rank or score):
+    """Returns a model for each value of the table's column `model`, or else one that is called `label`."""
+    users = ids_of(table, "user", request)
+    items = ids_of(table, "item", request)
+    rank_column = table.usual_column(RANK_NAMES)
+    score_column = table.usual_column(SCORE_NAMES)
+    if rank_column is None and score_column is None:
         raise EvenhandError(
             f"{table.name} has no column called rank or score. Rename one of: {listing(table.names)}."
         )
-    ranks, scores = (
-        None if column is None else casts.as_numbers(column, column.name.lower(), "Give every row one.")
-        for column in (rank, score)
-    )
+    rows = _Rows(users=users, items=items, ranks=_numbers(rank_column), scores=_numbers(score_column))
     notes.extend(table.notes)
-    stem = re.sub(r"(\.[A-Za-z]\w*){1,2}$", "", PurePath(table.name).name).replace("the lists table", "lists")
-    labels = casts.as_ids(model, "model") if model else pa.repeat(pa.scalar(name or stem), len(table))
-    found = []
-    for label in pc.unique(labels).to_pylist():
-        rows = np.flatnonzero(pc.equal(labels, label).to_numpy(zero_copy_only=False))
-        place = f'{table.name}, model "{label}"' if model else table.name
-        own = (None if values is None else values[rows] for values in (ranks, scores))
-        found.append(
-            _model(label, place, users.take(rows), items.take(rows), *own, history=history, k=k, notes=notes)
+
+    model_column = table.usual_column(["model"])
+    if model_column is None:
+        return [_ListReader(table.name, history=history, k=request.k, notes=notes).read(label, rows)]
+    labels = casts.as_ids(model_column, "model")
+    models = []
+    for model_label in pc.unique(labels).to_pylist():
+        is_its_row = pc.equal(labels, model_label).to_numpy(zero_copy_only=False)
+        reader = _ListReader(
+            f'{table.name}, model "{model_label}"', history=history, k=request.k, notes=notes
         )
-    return found
+        models.append(reader.read(model_label, rows.take(np.flatnonzero(is_its_row))))
+    return models
 
 
-def _model(
-    label: str,
-    place: str,
-    users: pa.Array,
-    items: pa.Array,
-    ranks: Floats | None = None,
-    scores: Floats | None = None,
-    *,
-    history: History,
-    k: int,
-    notes: Notes,
-) -> Imported:
-    catalogue = history.catalogue.ids
-    _refuse_strangers(place, "user", users, history.users.take(history.evaluated), "has held-out items")
-    _refuse_strangers(place, "item", items, catalogue, "is in the interactions or the catalogue")
-    who = pc.index_in(users, history.users)
-    if who.null_count:
-        strangers = pc.unique(users.filter(who.is_null()))
-        notes.add(
-            f"{place}: the lists of {counted(len(strangers), 'unknown user')} were left out:"
-            f" {examples(strangers)}."
-        )
-    strays = pc.unique(items.filter(pc.invert(pc.is_in(items, catalogue))))
-    strays = strays.take(in_natural_order(strays))
-    everything = pa.concat_arrays([catalogue, strays])
-    what, who = pc.index_in(items, everything).to_numpy(), who.fill_null(-1).to_numpy()
-    keys = [what, *([] if scores is None else [-scores]), *([] if ranks is None else [ranks]), who]
-    order = np.lexsort(keys)[int((who < 0).sum()) :]
-    who, what, scores = who[order], what[order], None if scores is None else scores[order]
-    ranks = None if ranks is None else ranks[order]
-    starts = np.searchsorted(who, np.arange(len(history.users) + 1))
-    if ranks is not None:
-        _refuse_stacked_models(place, who, ranks, scores=scores)
-    if scores is not None and ((np.diff(scores) > 0) & (np.diff(who) == 0)).any():
-        notes.add(f"{place}: its scores are not in the order of its ranks, so only the ranks are used.")
-        scores = None
-
-    pairs = np.unique(who.astype(np.int64) << 32 | what)
-    if len(pairs) < len(who):
-        notes.add(
-            f"{place}: {counted(len(who) - len(pairs), 'row repeats', 'rows repeat')} an item in a list. It"
-            f" keeps its places, and earns once."
-        )
-    places = np.arange(len(who)) - starts[who]
-    shown = places < k
-    ties = _number_runs(who, ranks, scores)
-    if ranks is not None and (skipping := _users_who_skip_ranks(who, ranks, places, shown)):
-        notes.add(
-            f"{place}: the ranks skip numbers for {counted(skipping, 'user')}, and their items moved up. If"
-            f" rows were filtered out, that flatters the model."
-        )
-    if seen := int(holds(history.training, who[shown], what[shown, None]).sum()):
-        notes.add(f"{place}: {counted(seen, 'listed item')} from the user's own history stayed in the lists.")
-    lengths, held = np.diff(starts), np.diff(history.held_out.indptr)
-    covered = (
-        holds(history.held_out, pairs >> 32, (pairs & 0xFFFFFFFF)[:, None]).sum() / held[lengths > 0].sum()
-    )
-    _check_hits(place, pc.unique(items), catalogue.take(np.unique(history.held_out.indices)), history, notes)
-    unseen = len(catalogue) - np.diff(history.training.indptr)
-    beyond_top = (lengths > k).any() or (lengths >= unseen)[lengths > 0].all()
-    candidates = bool(scores is not None and beyond_top and covered >= 1 - MAX_UNSCORED)
-    return Imported(
-        label=label,
-        starts=starts,
-        items=what.astype(np.int64),
-        standings=-ties.astype(float),
-        scores=scores,
-        strays=strays,
-        candidates=candidates,
-    )
+def _numbers(column: Column | None) -> Floats | None:
+    if column is None:
+        return None
+    return casts.as_numbers(column, column.name.lower(), "Give every row one.")
 
 
-def _number_runs(who: Integers, *keys: Floats | None) -> Integers:
-    """Numbers the runs of sorted rows that have one user and equal keys."""
-    starts = np.diff(who, prepend=-1) != 0
-    for key in keys:
-        if key is not None:
-            starts |= key != np.roll(key, 1)
-    return np.asarray(np.cumsum(starts) - 1)
+@dataclass(frozen=True)
+class _ListReader:
+    """Matches one model's rows with the history. `place` begins each of its notes and errors."""
 
+    place: str
+    history: History
+    k: int
+    notes: Notes
 
-def _users_who_skip_ranks(who: Integers, ranks: Floats, places: Integers, shown: Flags) -> int:
-    """A tie may have the rank of any of its places, so only one beyond its last has skipped."""
-    ties = _number_runs(who, ranks)
-    last_places = places[np.cumsum(np.bincount(ties)) - 1][ties]
-    return len(np.unique(who[shown & (ranks - last_places > 1)]))
-
-
-def _refuse_stacked_models(place: str, who: Integers, ranks: Floats, *, scores: Floats | None) -> None:
-    """Refuses lists in which many ranks repeat, unless the scores or the numbering show them to be ties."""
-    repeated = (np.diff(ranks) == 0) & (np.diff(who) == 0)
-    if repeated.sum() <= max(len(who) / 3, 10):
-        return
-    if scores is not None and (np.diff(scores)[repeated] == 0).all():
-        return
-    if not _numbered_as_ties(who, ranks):
-        raise EvenhandError(
-            f"{place}: most of its ranks are given twice to a user. If it holds several models, call their"
-            " column model. If they are ties, number them like 1, 1, 3, 3, or give them equal scores."
+    def read(self, label: str, written: _Rows) -> Imported:
+        rows, strays = self._match(written)
+        rows = self._check_order(_best_first(rows))
+        starts = np.searchsorted(rows.users, np.arange(len(self.history.users) + 1))
+        _, distinct_rows = np.unique(pair_keys(rows.users, rows.items), return_index=True)
+        if repeated := len(rows.users) - len(distinct_rows):
+            self._note(
+                f"{counted(repeated, 'row repeats', 'rows repeat')} an item in a list. It keeps its places,"
+                " and earns once."
+            )
+        self._note_what_is_shown(rows, starts)
+        self._check_hits(pc.unique(written.items))
+        return Imported(
+            label=label,
+            starts=starts,
+            items=rows.items.astype(np.int64),
+            standings=-number_ties(rows.users, rows.ranks, rows.scores).astype(float),
+            scores=rows.scores,
+            strays=strays,
+            has_auc=self._has_auc(rows.take(distinct_rows), lengths=np.diff(starts)),
         )
 
+    def _note(self, text: str) -> None:
+        self.notes.add(f"{self.place}: {text}")
 
-def _numbered_as_ties(who: Integers, ranks: Floats) -> bool:
-    """Whether every tie has the first, the last or the mean of its places, counted from 0 or from 1."""
-    ties = _number_runs(who, ranks)
-    list_starts = np.searchsorted(who, who)
-    first = np.searchsorted(ties, ties) - list_starts
-    last = first + np.bincount(ties)[ties] - 1
-    for places in (first, last, (first + last) / 2):
-        if np.array_equal(ranks, places) or np.array_equal(ranks, places + 1):
-            return True
-    return False
-
-
-def _check_hits(place: str, listed: pa.Array, held: pa.Array, history: History, notes: Notes) -> None:
-    if pc.is_in(listed, held).true_count:
-        return
-    said = (
-        f"{place}: none of its items {examples(listed)} is held out by anyone {examples(held)}, so every"
-        " user scores 0."
-    )
-    if history.strange_test:
-        raise EvenhandError(f"{said} Spell the ids of {option('test')} alike.")
-    notes.add(said)
-
-
-def _refuse_strangers(place: str, noun: str, ids: pa.Array, known: pa.Array, condition: str) -> None:
-    if not pc.is_in(ids, known).true_count:
-        raise EvenhandError(
-            f"{place}: none of its {noun}s {examples(pc.unique(ids))} {condition}; those are like"
-            f" {examples(known)}. Spell the ids alike, or choose their column with"
-            f" {option('id' if noun == 'user' else noun)}."
+    def _match(self, written: _Rows) -> tuple[_Rows, pa.Array]:
+        """Returns the rows with numbers for ids, and the items that are numbered after the catalogue's."""
+        history = self.history
+        catalogue = history.catalogue.ids
+        evaluated = history.users.take(history.evaluated)
+        self._require_any("user", written.users, known=evaluated, condition="has held-out items")
+        self._require_any(
+            "item", written.items, known=catalogue, condition="is in the interactions or the catalogue"
         )
+        users = pc.index_in(written.users, history.users)
+        if users.null_count:
+            strangers = pc.unique(written.users.filter(users.is_null()))
+            self._note(
+                f"the lists of {counted(len(strangers), 'unknown user')} were left out:"
+                f" {examples(strangers)}."
+            )
+        strays = pc.unique(written.items.filter(pc.invert(pc.is_in(written.items, catalogue))))
+        strays = strays.take(in_natural_order(strays))
+        items = pc.index_in(written.items, pa.concat_arrays([catalogue, strays]))
+        return replace(
+            written, users=users.fill_null(UNKNOWN_USER).to_numpy(), items=items.to_numpy()
+        ), strays
+
+    def _require_any(self, noun: str, ids: pa.Array, *, known: pa.Array, condition: str) -> None:
+        if not pc.is_in(ids, known).true_count:
+            raise EvenhandError(
+                f"{self.place}: none of its {noun}s {examples(pc.unique(ids))} {condition}; those are like"
+                f" {examples(known)}. Spell the ids alike, or choose their column with"
+                f" {option(KEY_ROLES[noun])}."
+            )
+
+    def _check_order(self, rows: _Rows) -> _Rows:
+        """Refuses several models' lists in one, and drops scores that disagree with the ranks."""
+        if rows.ranks is not None and look_stacked(rows.users, rows.ranks, rows.scores):
+            raise EvenhandError(
+                f"{self.place}: most of its ranks are given twice to a user. If it holds several models, call"
+                " their column model. If they are ties, number them like 1, 1, 3, 3, or give them equal"
+                " scores."
+            )
+        if rows.scores is None:
+            return rows
+        rises_within_a_list = (np.diff(rows.scores) > 0) & (np.diff(rows.users) == 0)
+        if rises_within_a_list.any():
+            self._note("its scores are not in the order of its ranks, so only the ranks are used.")
+            return replace(rows, scores=None)
+        return rows
+
+    def _note_what_is_shown(self, rows: _Rows, starts: Integers) -> None:
+        """Notes gaps in the ranks of the top k, and items there that the user already has."""
+        places = np.arange(len(rows.users)) - starts[rows.users]
+        shown = places < self.k
+        if rows.ranks is not None:
+            skipping = count_users_who_skip(rows.users, rows.ranks, places=places, shown=shown)
+            if skipping:
+                self._note(
+                    f"the ranks skip numbers for {counted(skipping, 'user')}, and their items moved up. If"
+                    " rows were filtered out, that flatters the model."
+                )
+        in_history = holds(self.history.training, rows.users[shown], rows.items[shown, None])
+        if count := int(in_history.sum()):
+            self._note(f"{counted(count, 'listed item')} from the user's own history stayed in the lists.")
+
+    def _check_hits(self, listed: pa.Array) -> None:
+        """Notes lists that can score nothing, and refuses them if the test file's ids are to blame."""
+        held_out = self.history.catalogue.ids.take(self.history.held_out_items)
+        if pc.is_in(listed, held_out).true_count:
+            return
+        problem = (
+            f"none of its items {examples(listed)} is held out by anyone {examples(held_out)}, so every user"
+            " scores 0."
+        )
+        if self.history.test_ids_look_foreign:
+            raise EvenhandError(f"{self.place}: {problem} Spell the ids of {option('test')} alike.")
+        self._note(problem)
+
+    def _has_auc(self, distinct: _Rows, lengths: Integers) -> bool:
+        """Whether there are scores beyond the top k, and for nearly all of the held-out items."""
+        if distinct.scores is None:
+            return False
+        history = self.history
+        has_list = lengths > 0
+        unseen_items = history.item_count - history.lengths
+        scores_every_item = (lengths >= unseen_items)[has_list].all()
+        if not scores_every_item and lengths.max() <= self.k:
+            return False
+        scored = holds(history.held_out, distinct.users, distinct.items[:, None]).sum()
+        return bool(scored / history.held_out_lengths[has_list].sum() >= 1 - MAX_UNSCORED)
+
+
+def _best_first(rows: _Rows) -> _Rows:
+    """Sorts by user, rank, falling score and item, and leaves out the rows of unknown users."""
+    keys = [rows.items]  # lexsort goes by the last key first
+    if rows.scores is not None:
+        keys.append(-rows.scores)
+    if rows.ranks is not None:
+        keys.append(rows.ranks)
+    keys.append(rows.users)
+    order = np.lexsort(keys)
+    return rows.take(order[rows.users[order] != UNKNOWN_USER])

@@ -6,15 +6,20 @@ from pydantic import Field
 
 from evenhand_pipeline.options import DatasetKey, Scheduler, sensitive_among
 from evenhand_pipeline.reading.conventions import DATES, Conventions, DateOrder
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Seed
 from evenhand_warehouse.requests.option import RARE, Box, Option
 from evenhand_warehouse.requests.request import Request
 from evenhand_warehouse.requests.shapes import Column, Models, Names, Table, Tables
 
-LONGEST_LIST = 1000
+MAX_LIST_LENGTH = 1000
+LEAVE_ONE_OUT_NEGATIVES = 99
 
 
 class RecommendRequest(Conventions):
+    """The inputs of a recommendation audit, the models to run, and how to judge them."""
+
     interactions: Annotated[
         Table, Option("Interactions", "A user and an item in each row, and any rating and time.")
     ] = None
@@ -51,7 +56,7 @@ class RecommendRequest(Conventions):
     ] = None
     sensitive: Annotated[Names, sensitive_among("users")] = ()
     k: Annotated[
-        int, Field(ge=1, le=LONGEST_LIST), Option("Length of a list", "How many items each user is shown.")
+        int, Field(ge=1, le=MAX_LIST_LENGTH), Option("Length of a list", "How many items each user is shown.")
     ] = 10
     min_rating: Annotated[
         float | None, Option("Least positive rating", "Only ratings of this much or more are positives.")
@@ -81,8 +86,36 @@ class RecommendRequest(Conventions):
     scheduler: Scheduler = None
     dates: Annotated[DateOrder | None, DATES] = None
 
+    @property
+    def sampled_items(self) -> int | None:
+        """How many items are sampled for each user to rank among, or None for the whole catalogue."""
+        if self.negatives is None and self.split == "leave-one-out":
+            return LEAVE_ONE_OUT_NEGATIVES
+        if self.negatives == 0:
+            return None
+        return self.negatives
+
+    def refuse_contradictions(self) -> None:
+        """Refuses options that cannot go together, and a request with no data."""
+        if self.interactions is None and self.dataset is None:
+            raise EvenhandError(
+                f"There is nothing to audit. Give {option('interactions')}, or {option('dataset')}."
+            )
+        if self.split and self.test is not None:
+            raise EvenhandError(
+                f"{option('test')} is a split of its own, so it cannot go with {option('split')}. Give one"
+                " of them."
+            )
+        if self.sampled_items and self.lists:
+            raise EvenhandError(
+                f"{option('lists')} bring their own candidates, so none can be sampled for them. Add"
+                f" {option('negatives', 0)}."
+            )
+
 
 class ShopRecipe(Request):
+    """The size of a generated shop, and how badly it serves one group."""
+
     rows: Annotated[
         int, Field(ge=1, le=10_000_000), Option("Users", "The number of users.", box=Box(most=200_000))
     ] = 3000

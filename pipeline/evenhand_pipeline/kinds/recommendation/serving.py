@@ -1,6 +1,6 @@
 """Makes and measures every user's lists, a batch of users at a time, so that memory stays flat."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -8,125 +8,160 @@ from typing import Any
 import numpy as np
 
 from evenhand_pipeline import cluster, progress
-from evenhand_pipeline.kinds.recommendation.choosing import Family, Named
+from evenhand_pipeline.kinds.recommendation.batches import Batch, FittedBatches, ImportedBatches
+from evenhand_pipeline.kinds.recommendation.choosing import Family, NamedModel
 from evenhand_pipeline.kinds.recommendation.history import History
-from evenhand_pipeline.kinds.recommendation.lists import Imported
+from evenhand_pipeline.kinds.recommendation.models.imported import Imported
 from evenhand_pipeline.kinds.recommendation.models.own import OwnRecommender
 from evenhand_pipeline.kinds.recommendation.models.recommender import Rerank, Reranker
-from evenhand_pipeline.kinds.recommendation.scored import BATCH_ENTRIES, Scored, holds
-from evenhand_pipeline.kinds.recommendation.ties import Contenders, Lots
+from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
+from evenhand_pipeline.kinds.recommendation.scored import BATCH_ENTRIES
+from evenhand_pipeline.kinds.recommendation.ties import Contenders
 from evenhand_pipeline.kinds.recommendation.user_measures import Judge
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Flags, Floats
 
 # What ties may do to a measure and still be negligible: to the sum over all users, and to their mean.
-# The first keeps any group of 20 from moving by more than 0.005.
-NEGLIGIBLE_SUM, NEGLIGIBLE_MEAN = 0.1, 0.0001
+NEGLIGIBLE_SUM = 0.1  # which keeps any group of 20 from moving by more than 0.005
+NEGLIGIBLE_MEAN = 0.0001
 
 
 @dataclass(frozen=True)
-class Protocol:
-    k: int
-    negatives: int | None  # sampled for each user, in place of the whole catalogue
-    seed: int
+class Reranking:
+    """A re-ranker that is ready to run, and the users whose lists it changes."""
 
-
-@dataclass(frozen=True)
-class Change:
     rerank: Rerank
     users: Flags
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Served:
-    """A row for each user with held-out items."""
+    """What one model gives the users with held-out items. Each array has a row for each.
+
+    Attributes:
+        lists: Their k items, padded with EMPTY.
+        measures: Each measure, by name.
+        tied: Whether items tie for a place in the user's list, before any re-ranking.
+        in_order_of_ids: The measures if ties were settled by the items' ids.
+        goes_by_ids: Whether ties matter so little that `measures` are those.
+    """
 
     lists: Any
     measures: dict[str, Floats]
-    tied: Flags  # items tie for a place in the user's list, before any re-ranking
-    in_order_of_ids: dict[str, Floats]  # the measures if ties were settled that way
+    tied: Flags
+    in_order_of_ids: dict[str, Floats]
     goes_by_ids: bool = False
 
 
-@dataclass(frozen=True)
-class _Batch:
-    contenders: Contenders
-    auc: Floats
-    candidates: Callable[[], Scored]  # with their ties in the order that was drawn
-
-
 def serve(
-    family: Family, changes: Mapping[Named, Change], judge: Judge, protocol: Protocol
-) -> dict[Named, Served]:
-    history, source = judge.history, family.source
-    users, k = history.evaluated, protocol.k
-    with _blaming(source):
-        if isinstance(source.model, Imported):
-            width, make = int(np.diff(source.model.starts).max()), _imported(source.model, history, protocol)
-        else:
-            width, make = len(history.counts), _fitted(source, history, protocol)
+    family: Family, *, rerankings: Mapping[str, Reranking], judge: Judge, request: RecommendRequest
+) -> dict[str, Served]:
+    """Scores the users with a family's source, and returns what each member gives them, by label.
 
-    def work(block: slice) -> list[Served]:
-        with _blaming(source):
-            batch = make(block)
-        served = _judged(judge, batch.contenders, batch.auc)
-        return [
-            _reranked(served, batch, changes[member], judge) if member in changes else served
-            for member in family.members
-        ]
+    Args:
+        family: The source, and the models that use its scores.
+        rerankings: Those of the audit's re-rankers, by label.
+        judge: Measures the lists.
+        request: Gives the length of a list, any sampling and the seed.
+    """
+    source = family.source
+    place = source.place
+    labels = [member.label for member in family.members]
+    with _blaming(place):
+        batches = _batches_of(source, judge.history, request)
 
-    size = max(BATCH_ENTRIES // max(width, k * k), 1)
-    blocks, parts = [slice(start, start + size) for start in range(0, len(users), size)], []
-    # The user's own model need not be safe in threads.
-    for part in cluster.mapped(work, blocks, threads=not isinstance(source.model, OwnRecommender)):
+    def serve_block(block: slice) -> dict[str, Served]:
+        with _blaming(place):
+            batch = batches.batch(block)
+        base = _judged(batch, judge)
+        served = {}
+        for label in labels:
+            if label in rerankings:
+                served[label] = _reranked(base, batch, reranking=rerankings[label], judge=judge)
+            else:
+                served[label] = base
+        return served
+
+    entries_per_user = max(batches.width, request.k**2)  # diversity looks at each pair in a list
+    size = max(BATCH_ENTRIES // entries_per_user, 1)
+    blocks = [slice(start, start + size) for start in range(0, len(judge.history.evaluated), size)]
+    is_safe_in_threads = not isinstance(source.model, OwnRecommender)
+    parts = []
+    for part in cluster.mapped(serve_block, blocks, threads=is_safe_in_threads):
         parts.append(part)
         progress.report(f"Scoring with {source.label}", len(parts) / len(blocks))
-    by_member = zip(*parts, strict=True)
-    return {member: _joined(batches) for member, batches in zip(family.members, by_member, strict=True)}
+
+    joined = {}
+    for label in labels:
+        joined[label] = _joined([part[label] for part in parts])
+    return joined
 
 
-def _judged(judge: Judge, contenders: Contenders, auc: Floats) -> Served:
-    measures, tied = judge.measure(contenders), contenders.tied_users
+def _batches_of(
+    source: NamedModel, history: History, request: RecommendRequest
+) -> ImportedBatches | FittedBatches:
+    if isinstance(source.model, Imported):
+        return ImportedBatches(history=history, k=request.k, seed=request.seed, model=source.model)
+    assert not isinstance(source.model, Reranker)
+    progress.report(f"Training {source.label}")
+    score = source.model.fit(history, request.seed)
+    return FittedBatches(
+        history=history, k=request.k, seed=request.seed, score=score, sampled_items=request.sampled_items
+    )
+
+
+def _judged(batch: Batch, judge: Judge) -> Served:
+    contenders = batch.contenders
+    measures = judge.measure(contenders)
+    tied = contenders.tied_users
+    in_order_of_ids = measures
+    if tied.any():
+        in_order_of_ids = judge.measure(contenders.in_order_of_ids())
     return Served(
         lists=contenders.lists.astype(np.int32),
-        measures=measures | {"auc": auc},
+        measures=measures | {"auc": batch.auc},
         tied=tied,
-        in_order_of_ids=judge.measure(contenders.in_order_of_ids()) if tied.any() else measures,
-    )
-
-
-def _reranked(base: Served, batch: _Batch, change: Change, judge: Judge) -> Served:
-    """Re-ranks the order that was drawn. Users whom the change is not for keep the base's measures."""
-    users, lists = batch.contenders.users, base.lists.copy()
-    changed = change.users[users]
-    if changed.any():
-        lists[changed] = change.rerank(batch.candidates().of_users(changed))
-    own = judge.measure(Contenders.of_lists(users, lists))
-    measures = {name: np.where(changed, values, base.measures[name]) for name, values in own.items()}
-    return Served(
-        lists=lists,
-        measures=measures | {"auc": np.full(len(users), np.nan)},
-        tied=base.tied,
-        in_order_of_ids={name: np.where(changed, own[name], base.in_order_of_ids[name]) for name in own},
-    )
-
-
-def _joined(batches: Sequence[Served]) -> Served:
-    """Joins one model's batches. Where ties hardly matter, its measures are as other tools give them."""
-    measures = _concatenated([batch.measures for batch in batches])
-    in_order_of_ids = _concatenated([batch.in_order_of_ids for batch in batches])
-    negligible = all(_is_negligible(measures[name], values) for name, values in in_order_of_ids.items())
-    return Served(
-        lists=np.vstack([batch.lists for batch in batches]),
-        measures=measures | in_order_of_ids if negligible else measures,
-        tied=np.concatenate([batch.tied for batch in batches]),
         in_order_of_ids=in_order_of_ids,
-        goes_by_ids=negligible,
     )
 
 
-def _concatenated(batches: Sequence[dict[str, Floats]]) -> dict[str, Floats]:
-    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
+def _reranked(base: Served, batch: Batch, *, reranking: Reranking, judge: Judge) -> Served:
+    """Re-ranks the order that was drawn. Users whom it is not for keep the base's measures."""
+    users = batch.contenders.users
+    is_changed = reranking.users[users]
+    lists = base.lists.copy()
+    if is_changed.any():
+        lists[is_changed] = reranking.rerank(batch.candidates().of_users(is_changed))
+    measures = {}
+    in_order_of_ids = {}
+    for name, values in judge.measure(Contenders.of_lists(users, lists)).items():
+        measures[name] = np.where(is_changed, values, base.measures[name])
+        in_order_of_ids[name] = np.where(is_changed, values, base.in_order_of_ids[name])
+    measures["auc"] = np.full(len(users), np.nan)
+    return Served(lists=lists, measures=measures, tied=base.tied, in_order_of_ids=in_order_of_ids)
+
+
+def _joined(parts: Sequence[Served]) -> Served:
+    """Joins one model's batches. Where ties hardly matter, its measures are as other tools give them."""
+    measures = _concatenated([part.measures for part in parts])
+    in_order_of_ids = _concatenated([part.in_order_of_ids for part in parts])
+    goes_by_ids = all(_is_negligible(measures[name], values) for name, values in in_order_of_ids.items())
+    if goes_by_ids:
+        measures |= in_order_of_ids
+    return Served(
+        lists=np.vstack([part.lists for part in parts]),
+        measures=measures,
+        tied=np.concatenate([part.tied for part in parts]),
+        in_order_of_ids=in_order_of_ids,
+        goes_by_ids=goes_by_ids,
+    )
+
+
+def _concatenated(parts: Sequence[dict[str, Floats]]) -> dict[str, Floats]:
+    measures = {}
+    for name in parts[0]:
+        measures[name] = np.concatenate([part[name] for part in parts])
+    return measures
 
 
 def _is_negligible(averaged: Floats, in_order_of_ids: Floats) -> bool:
@@ -134,60 +169,11 @@ def _is_negligible(averaged: Floats, in_order_of_ids: Floats) -> bool:
     return bool(differences.sum() < NEGLIGIBLE_SUM and differences.mean() < NEGLIGIBLE_MEAN)
 
 
-def _lots(history: History, protocol: Protocol, block: slice) -> Lots:
-    return Lots(protocol.seed, np.arange(len(history.evaluated))[block])
-
-
-def _imported(model: Imported, history: History, protocol: Protocol) -> Callable[[slice], _Batch]:
-    def make(block: slice) -> _Batch:
-        users, lots = history.evaluated[block], _lots(history, protocol, block)
-        auc = np.full(len(users), np.nan)
-        if model.candidates:
-            scored = model.distinct(users)
-            held = holds(history.held_out, users, scored.items) & (scored.scores > -np.inf)
-            auc = scored.auc(held, np.diff(history.held_out.indptr)[users] - held.sum(axis=1))
-        ranked = model.ranked(users)
-
-        def candidates() -> Scored:
-            return model.distinct(users).reordered(np.lexsort((lots.draw_for(ranked), -ranked.scores)))
-
-        return _Batch(Contenders.of(ranked, protocol.k, lots), auc, candidates)
-
-    return make
-
-
-def _fitted(source: Named, history: History, protocol: Protocol) -> Callable[[slice], _Batch]:
-    assert not isinstance(source.model, Imported | Reranker)
-    progress.report(f"Training {source.label}")
-    score = source.model.fit(history, protocol.seed)
-
-    def make(block: slice) -> _Batch:
-        users, lots = history.evaluated[block], _lots(history, protocol, block)
-        scores, seen = score(users), history.training[users].nonzero()
-        held = history.held_out[users].astype(bool).toarray()
-        scores[seen] = -np.inf
-        held[seen] = False
-        if protocol.negatives and protocol.negatives < scores.shape[1]:
-            # From this block's place in one stream, so that every model meets the same negatives.
-            stream = np.random.PCG64(protocol.seed).advance(block.start * scores.shape[1])
-            draws = np.random.Generator(stream).random(scores.shape)
-            draws[seen], draws[held] = 2, 2
-            last = np.partition(draws, protocol.negatives - 1, axis=1)[:, protocol.negatives - 1, None]
-            scores[(draws > last) & ~held] = -np.inf
-        scored = Scored(users, np.broadcast_to(np.arange(scores.shape[1]), scores.shape), scores)
-        barred = (held & (scores == -np.inf)).sum(axis=1)
-        return _Batch(
-            Contenders.of(scored, protocol.k, lots),
-            scored.auc(held, barred),
-            lambda: scored.reordered(np.argsort(lots.draw_for(scored))),
-        )
-
-    return make
-
-
 @contextmanager
-def _blaming(named: Named) -> Iterator[None]:
+def _blaming(place: str) -> Iterator[None]:
+    """Begins any error that is raised meanwhile with the place of its model."""
     try:
         yield
     except EvenhandError as error:
-        raise type(error)(f"{named.place}: {error}") from error
+        first_line, *other_lines = error.lines
+        raise type(error)(f"{place}: {first_line}", *other_lines) from error

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from evenhand_pipeline.kinds.recommendation.scored import EMPTY, Scored, repeats
+from evenhand_pipeline.kinds.recommendation.scored import EMPTY, Scored, pair_keys, repeats
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
 
@@ -19,7 +19,7 @@ class Lots:
 
     def draw(self, rows: Integers, items: Integers) -> Any:
         """A number for each pair of a user and an item: SplitMix64 (Steele, Lea and Flood, 2014)."""
-        pairs = (self.numbers[rows] << 32 | items).astype(np.uint64)
+        pairs = pair_keys(self.numbers[rows], items).astype(np.uint64)
         start = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)
         mixed = start + pairs * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ (mixed >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
@@ -35,39 +35,64 @@ class Lots:
 class Contenders:
     """The items that are in each user's top k under some order of the ties.
 
-    The arrays have an entry for each, user after user, in one order that was drawn by lot.
+    The last four arrays have an entry for each, user after user, in one order that was drawn by lot.
+
+    Attributes:
+        users: The users' numbers in the history.
+        k: The length of a list.
+        lists: Each user's top k in the order that was drawn, padded with EMPTY.
+        rows: Each entry's user, as a place in `users`.
+        items: Its item.
+        places: Its place in the user's order, from 0.
+        tie_starts: Whether it begins a tie, and so does not tie with the entry before it.
     """
 
     users: Integers
     k: int
-    lists: Any  # the top k in that order, padded with EMPTY
-    rows: Integers  # into `users`
+    lists: Any
+    rows: Integers
     items: Integers
-    places: Integers  # from 0
-    tie_starts: Flags  # the entry does not tie with the one before it
+    places: Integers
+    tie_starts: Flags
 
     @classmethod
     def of(cls, scored: Scored, k: int, lots: Lots) -> Self:
         """Finds the contenders among scored candidates."""
-        size, width = scored.scores.shape
+        user_count, width = scored.scores.shape
         cut = max(width - k, 0)
-        lowest = np.partition(scored.scores, cut, axis=1)[:, cut, None]
-        rows, columns = np.nonzero(scored.scores >= np.maximum(lowest, np.finfo(float).min))
-        items, scores = scored.items[rows, columns], scored.scores[rows, columns]
+        kth_best = np.partition(scored.scores, cut, axis=1)[:, cut, None]
+        threshold = np.maximum(kth_best, np.finfo(float).min)  # -inf never contends
+        rows, columns = np.nonzero(scored.scores >= threshold)
+        items = scored.items[rows, columns]
+        scores = scored.scores[rows, columns]
         order = np.lexsort((lots.draw(rows, items), -scores, rows))
-        items, scores = items[order], scores[order]
+        items = items[order]
+        scores = scores[order]
 
-        places = np.arange(len(rows)) - np.searchsorted(rows, np.arange(size))[rows]
-        lists, shown = np.full((size, k), EMPTY), places < k
+        first_entries = np.searchsorted(rows, np.arange(user_count))
+        places = np.arange(len(rows)) - first_entries[rows]
+        shown = places < k
+        lists = np.full((user_count, k), EMPTY)
         lists[rows[shown], places[shown]] = items[shown]
         tie_starts = (places == 0) | (scores != np.roll(scores, 1))
-        return cls(scored.users, k, lists, rows, items, places, tie_starts)._without_repeats()
+        contenders = cls(
+            users=scored.users, k=k, lists=lists, rows=rows, items=items, places=places, tie_starts=tie_starts
+        )
+        return contenders._without_repeats()
 
     @classmethod
     def of_lists(cls, users: Integers, lists: Any) -> Self:
         """Takes lists whose order is settled."""
         rows, places = np.nonzero((lists != EMPTY) & ~repeats(lists))
-        return cls(users, lists.shape[1], lists, rows, lists[rows, places], places, np.ones(len(rows), bool))
+        return cls(
+            users=users,
+            k=lists.shape[1],
+            lists=lists,
+            rows=rows,
+            items=lists[rows, places],
+            places=places,
+            tie_starts=np.ones(len(rows), bool),
+        )
 
     @cached_property
     def ties(self) -> Integers:
@@ -86,11 +111,13 @@ class Contenders:
 
     @property
     def tied_users(self) -> Flags:
+        """Whether items tie for a place in each user's list."""
         return np.bincount(self.rows[~self.tie_starts], minlength=len(self.users)) > 0
 
     def in_order_of_ids(self) -> "Contenders":
         """The lists of a tool that settles each tie by the items' ids."""
-        items, shown = self.items[np.lexsort((self.items, self.ties))], self.places < self.k
+        items = self.items[np.lexsort((self.items, self.ties))]
+        shown = self.places < self.k
         lists = np.full((len(self.users), self.k), EMPTY)
         lists[self.rows[shown], self.places[shown]] = items[shown]
         return Contenders.of_lists(self.users, lists)
@@ -101,11 +128,13 @@ class Contenders:
 
     def by_place(self, values: Any) -> Floats:
         """Lays the entries' values out as users × k, with 0 in an empty place."""
-        laid_out, shown = np.zeros((len(self.users), self.k)), self.places < self.k
+        shown = self.places < self.k
+        laid_out = np.zeros((len(self.users), self.k))
         laid_out[self.rows[shown], self.places[shown]] = values[shown]
         return laid_out
 
     def keeping(self, kept: Flags) -> Self:
+        """Returns only these entries."""
         return replace(
             self,
             rows=self.rows[kept],
@@ -119,8 +148,10 @@ class Contenders:
 
         What such an item earns depends on where its other entries fall, so its list stands as drawn.
         """
-        repeated = np.ones(len(self.rows), bool)
-        repeated[np.unique(self.rows << 32 | self.items, return_index=True)[1]] = False
-        as_drawn = np.isin(self.rows, self.rows[repeated])
-        settled = replace(self, tie_starts=self.tie_starts | as_drawn)
-        return settled.keeping(~repeated & ~(as_drawn & (self.places >= self.k)))
+        _, first_entries = np.unique(pair_keys(self.rows, self.items), return_index=True)
+        is_repeat = np.ones(len(self.rows), bool)
+        is_repeat[first_entries] = False
+        stands_as_drawn = np.isin(self.rows, self.rows[is_repeat])
+        settled = replace(self, tie_starts=self.tie_starts | stands_as_drawn)
+        is_cut_off = stands_as_drawn & (self.places >= self.k)
+        return settled.keeping(~is_repeat & ~is_cut_off)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand_warehouse.kind import Kind, MainView
 from evenhand_warehouse.kinds.recommendation import views
+from evenhand_warehouse.kinds.recommendation.facts import RunFacts
 from evenhand_warehouse.question import Question
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Recommendation(Kind):
+    """Its subjects are users, and each model gives each of them a list of items."""
+
     what = "a recommender"
     main_view = MainView("outcomes", "ndcg", "avg(outcomes.ndcg) AS mean_ndcg")
     model_columns: ClassVar[Mapping[str, str]] = {
@@ -33,7 +36,7 @@ class Recommendation(Kind):
         return views.views(manifest, scan)
 
     def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
-        return views.own_examples(manifest, model)
+        return views.example_queries(model)
 
     def fallback_attributes(self, manifest: Manifest) -> list[Attribute]:
         """Users without profiles still have attributes that come from their history."""
@@ -42,7 +45,8 @@ class Recommendation(Kind):
         return groupable_attributes(manifest)[:1]
 
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
-        return {"k": manifest.facts["k"], "negatives": manifest.facts["negatives"]}
+        facts = RunFacts.of(manifest)
+        return {"k": facts.k, "negatives": facts.negatives}
 
 
 KIND = Recommendation()

@@ -8,36 +8,36 @@ NDCG = Measure(
     "ndcg",
     "NDCG",
     "How high the user's held-out items stand in their list, from 0 for none there to 1 for all at the top.",
-    Form.MEAN,
-    "ndcg",
-    "low",
+    form=Form.MEAN,
+    value="ndcg",
+    harm="low",
     unit=True,
 )
 MRR = Measure(
     "mrr",
     "MRR",
     "1 over the rank of the first held-out item in the list, or 0.",
-    Form.MEAN,
-    "mrr",
-    "low",
+    form=Form.MEAN,
+    value="mrr",
+    harm="low",
     unit=True,
 )
 HIT_RATE = Measure(
     "hit_rate",
     "Hit rate",
     "The share of users with a held-out item in their list.",
-    Form.RATE,
-    "hit_rate",
-    "low",
+    form=Form.RATE,
+    value="hit_rate",
+    harm="low",
 )
 AUC = Measure(
     "auc",
     "AUC",
     "The chance that a held-out item scores above another of the user's candidates. 50% is a coin's.",
-    Form.MEAN,
-    "auc",
-    "low",
-    "it needs scores beyond the list, for nine in ten held-out items",
+    form=Form.MEAN,
+    value="auc",
+    harm="low",
+    undefined="it needs scores beyond the list, for nine in ten held-out items",
     proportion=True,
     unit=True,
 )
@@ -45,18 +45,18 @@ DIVERSITY = Measure(
     "diversity",
     "Diversity",
     "1 minus how much the categories of two items in a list overlap, on average.",
-    Form.MEAN,
-    "diversity",
-    "low",
-    f"it needs two listed items with categories ({option('categories')})",
+    form=Form.MEAN,
+    value="diversity",
+    harm="low",
+    undefined=f"it needs two listed items with categories ({option('categories')})",
     unit=True,
 )
 POPULARITY = Measure(
     "popularity",
     "Popularity",
     "The mean percentage of all interactions that a listed item has.",
-    Form.MEAN,
-    "popularity",
+    form=Form.MEAN,
+    value="popularity",
     undefined="no member has a list",
 )
 POPULARITY_LIFT = Measure(
@@ -64,34 +64,43 @@ POPULARITY_LIFT = Measure(
     "Popularity lift",
     "The list's popularity minus that of the user's own history. Above 0, they are pushed toward the"
     " popular.",
-    Form.MEAN,
-    "popularity_lift",
+    form=Form.MEAN,
+    value="popularity_lift",
     undefined="no member has both a list and a history",
     signed=True,
 )
 GROUP_MEASURES = (NDCG, MRR, HIT_RATE, AUC, DIVERSITY, POPULARITY, POPULARITY_LIFT)
 
 WORST_GROUP = Measure(
-    "worst_group", "Worst group", "The lowest group's value on the measure tested.", Form.SUMMARY, harm="low"
+    "worst_group",
+    "Worst group",
+    "The lowest group's value on the measure tested.",
+    form=Form.SUMMARY,
+    harm="low",
 )
 COVERAGE = Measure(
-    "coverage", "Coverage", "The share of items listed for anyone.", Form.SUMMARY, harm="low", proportion=True
+    "coverage",
+    "Coverage",
+    "The share of items listed for anyone.",
+    form=Form.SUMMARY,
+    harm="low",
+    proportion=True,
 )
 GINI = Measure(
     "gini",
     "Item Gini",
     "How unevenly items are listed, from 0 for all alike to 1 for one item only.",
-    Form.SUMMARY,
+    form=Form.SUMMARY,
     harm="high",
 )
 PROVIDER_GINI = Measure(
-    "provider_gini", "Provider Gini", "The same for the providers' exposure.", Form.SUMMARY, harm="high"
+    "provider_gini", "Provider Gini", "The same for the providers' exposure.", form=Form.SUMMARY, harm="high"
 )
 TAIL_EXPOSURE = Measure(
     "tail_exposure",
     "Tail exposure",
     "The share of exposure that goes to the least popular items, which have a fifth of all interactions.",
-    Form.SUMMARY,
+    form=Form.SUMMARY,
     harm="low",
     proportion=True,
 )
@@ -102,10 +111,10 @@ EXPOSURE_SHARE = Measure(
     "exposure_share",
     "Exposure",
     "The items' share of all places in lists, a higher place counting more.",
-    Form.SHARE,
+    form=Form.SHARE,
 )
-CATALOGUE_SHARE = Measure("catalogue_share", "Catalogue", "Their share of the items.", Form.SHARE)
-DEMAND_SHARE = Measure("demand_share", "Demand", "Their share of the same users' history.", Form.SHARE)
+CATALOGUE_SHARE = Measure("catalogue_share", "Catalogue", "Their share of the items.", form=Form.SHARE)
+DEMAND_SHARE = Measure("demand_share", "Demand", "Their share of the same users' history.", form=Form.SHARE)
 ITEM_MEASURES = (
     EXPOSURE_SHARE,
     CATALOGUE_SHARE,
@@ -114,8 +123,8 @@ ITEM_MEASURES = (
         "catalogue_ratio",
         "Against the catalogue",
         "Exposure over catalogue share. 1 is in proportion.",
-        Form.RATIO,
+        form=Form.RATIO,
     ),
-    Measure("demand_ratio", "Against demand", "Exposure over demand. 1 is in proportion.", Form.RATIO),
+    Measure("demand_ratio", "Against demand", "Exposure over demand. 1 is in proportion.", form=Form.RATIO),
     COVERAGE,
 )

@@ -11,8 +11,19 @@ from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.kinds.recommendation import items
-from evenhand_warehouse.kinds.recommendation import measures as recommendation
-from evenhand_warehouse.kinds.recommendation.measures import WORST_GROUP
+from evenhand_warehouse.kinds.recommendation.facts import ModelFacts, RunFacts
+from evenhand_warehouse.kinds.recommendation.measures import (
+    AUC,
+    DIVERSITY,
+    GROUP_MEASURES,
+    HIT_RATE,
+    MRR,
+    NDCG,
+    POPULARITY,
+    PROVIDER_GINI,
+    SUMMARY_MEASURES,
+    WORST_GROUP,
+)
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
@@ -21,36 +32,40 @@ from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
+RAISED_BY_LONG_HISTORIES = (NDCG, MRR, HIT_RATE)
+COMPARED_ONLY_IF_TESTED = (MRR, HIT_RATE, AUC, POPULARITY)
+
 
 class Lists(Outcomes):
-    noun, nouns = "user", "users"
-    measures = recommendation.GROUP_MEASURES
-    default_measure = recommendation.NDCG
-    individual = tuple(measure.name for measure in measures)
-    trade_off = ("ndcg", "gap")
+    """The measures of each user who has held-out items, under one model."""
+
+    noun = "user"
+    nouns = "users"
+    measures = GROUP_MEASURES
+    default_measure = NDCG
+    individual = tuple(measure.name for measure in GROUP_MEASURES)
+    trade_off = (NDCG.name, GAP.name)
 
     def __init__(self, run: Run, question: Question) -> None:
+        self._run_facts = RunFacts.of(run.manifest)  # the base class asks for the population
         super().__init__(run, question)
-        tested, undefined = self.tested, self.model.facts["undefined"]
-        # Where a tie at the cut holds a user's only hits, their hit rate is a chance and no yes or no.
-        self.shares_ties = self.model.facts.get("shared_hits", False)
+        self._model_facts = ModelFacts.of(self.model)
+        self.shares_ties = self._model_facts.shared_hits
+
         # That those who like niche items are shown more of them is no news, so popularity is left out.
-        named = ("ndcg", "diversity", tested.name)
-        self.finding_measures = tuple(m for m in self.measures if m.name in named and m.name not in undefined)
-        like_tested = {
-            GAP: replace(GAP, title=f"Gap in {tested.words}", points=tested.percentage),
-            WORST_GROUP: replace(
-                WORST_GROUP, title=f"Worst group's {tested.words}", proportion=tested.percentage
-            ),
-        }
-        self.summary_measures = tuple(like_tested.get(m, m) for m in recommendation.SUMMARY_MEASURES)
+        worth_a_finding = (NDCG, DIVERSITY, self.tested)
+        self.finding_measures = tuple(
+            measure for measure in self.measures if measure in worth_a_finding and self._is_defined(measure)
+        )
+        self.summary_measures = tuple(self._in_terms_of_tested(measure) for measure in SUMMARY_MEASURES)
+
         self.warnings += self._gaps_in_the_data()
-        if tested.name in undefined:
-            self.warnings.append(f"{self.model.label} has no {tested.words}: {tested.undefined}.")
+        if not self._is_defined(self.tested):
+            self.warnings.append(f"{self.model.label} has no {self.tested.words}: {self.tested.undefined}.")
 
     @property
     def population(self) -> tuple[str, int]:
-        return f"({self.everyone})", self.run.manifest.facts["evaluated"]
+        return f"({self.everyone})", self._run_facts.evaluated
 
     @property
     def everyone(self) -> str:
@@ -59,61 +74,86 @@ class Lists(Outcomes):
 
     @property
     def title(self) -> str:
-        facts = self.run.manifest.facts
-        sampled = f" among {facts['negatives']:,} sampled items" if facts["negatives"] else ""
-        return f"the top {facts['k']} of {self.model.label}{sampled}"
+        title = f"the top {self._run_facts.k} of {self.model.label}"
+        if self._run_facts.negatives:
+            title += f" among {self._run_facts.negatives:,} sampled items"
+        return title
 
     @property
     def worth_charting(self) -> tuple[Measure, ...]:
-        return tuple(dict.fromkeys([*self.finding_measures, recommendation.POPULARITY]))
+        if POPULARITY in self.finding_measures:
+            return self.finding_measures
+        return (*self.finding_measures, POPULARITY)
 
     def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
-        implicit = [attribute.name for attribute in attributes if attribute.derived]
-        if not implicit or self.tested.name not in ("ndcg", "mrr", "hit_rate"):
+        from_history = [attribute.name for attribute in attributes if attribute.derived]
+        if not from_history or self.tested not in RAISED_BY_LONG_HISTORIES:
             return []
         return [
             f"Longer histories have more held-out items, which raises the {self.tested.words} even of random"
-            f" lists. So a gap by {listing(implicit)} is partly the measure's own. {option('measure', 'auc')} has no such"
-            " tilt."
+            f" lists. So a gap by {listing(from_history)} is partly the measure's own."
+            f" {option('measure', AUC.name)} has no such tilt."
         ]
 
     def worth_showing(self, measure: Measure) -> bool:
-        absent = {
-            "provider_gini": "provider" not in self.run.manifest.facts["facets"],
-            "worst_group": not self.tested.harm,
-        }
-        return measure.name not in self.model.facts["undefined"] and not absent.get(measure.name)
+        if measure.name == PROVIDER_GINI.name:
+            return "provider" in self._run_facts.facets
+        if measure.name == WORST_GROUP.name:
+            return self.tested.harm is not None
+        return self._is_defined(measure)
 
     def worth_comparing(self, measure: Measure) -> bool:
-        hidden = measure.name in ("mrr", "hit_rate", "auc", "popularity") and measure.name != self.tested.name
-        return self.worth_showing(measure) and not hidden
+        if measure in COMPARED_ONLY_IF_TESTED and measure != self.tested:
+            return False
+        return self.worth_showing(measure)
 
     def summarise(self, cells: Cells) -> dict[str, Any]:
         figures: dict[str, Any] = {}
         for measure in self.measures:
             figures |= estimates.with_limits(measure.name, estimates.estimate(self, cells.margin(), measure))
         figures |= estimates.with_limits(GAP.name, estimates.gap(cells, self.tested, self.question.min_size))
+        figures[WORST_GROUP.name] = self._worst_group(cells)
+        return figures | items.summarise(self)
+
+    def _worst_group(self, cells: Cells) -> float | None:
+        """The lowest mean of a group that is large enough, on a measure where low is bad."""
+        if self.tested.harm is None:
+            return None
         means = cells[self.tested].mean[cells.eligible(self.question.min_size)]
-        worst = np.fmin.reduce(means, initial=np.inf) if self.tested.harm else np.nan
-        return figures | {WORST_GROUP.name: estimates.plain([worst])[0]} | items.summarise(self)
+        lowest: float | None = estimates.plain([np.fmin.reduce(means, initial=np.inf)])[0]
+        return lowest
+
+    def _is_defined(self, measure: Measure) -> bool:
+        return measure.name not in self._model_facts.undefined
+
+    def _in_terms_of_tested(self, measure: Measure) -> Measure:
+        """Gives the gap and the worst group the name and the unit of the measure tested."""
+        tested = self.tested
+        if measure is GAP:
+            return replace(GAP, title=f"Gap in {tested.words}", points=tested.percentage)
+        if measure is WORST_GROUP:
+            return replace(WORST_GROUP, title=f"Worst group's {tested.words}", proportion=tested.percentage)
+        return measure
 
     def _gaps_in_the_data(self) -> list[str]:
-        manifest, own, label = self.run.manifest, self.model.facts, self.model.label
-        counts = {
-            ("user has", "no held-out items, and so no place in any group"): manifest.subjects
-            - manifest.facts["evaluated"],
-            ("user has", "no history, which leaves a model nothing to go by"): manifest.facts["newcomers"],
-            ("user has", "no profile, and so missing attributes"): manifest.facts["unprofiled"],
-            ("user has", f"no list from {label}, and so an accuracy of 0"): own["unlisted"],
-            ("user has", f"a list from {label} that is shorter than {manifest.facts['k']}"): own[
-                "short_lists"
-            ],
-            ("item has", f"a place in {label}'s lists but none in the catalogue, which earns nothing"): own[
-                "stray_items"
-            ],
-        }
-        return [
-            f"{counted(count, subject, subject.replace(' has', 's have'))} {rest}."
-            for (subject, rest), count in counts.items()
-            if count
+        run = self._run_facts
+        model = self._model_facts
+        label = self.model.label
+        unevaluated = self.run.manifest.subjects - run.evaluated
+        users_with_gaps = [
+            (unevaluated, "no held-out items, and so no place in any group"),
+            (run.newcomers, "no history, which leaves a model nothing to go by"),
+            (run.unprofiled, "no profile, and so missing attributes"),
+            (model.unlisted, f"no list from {label}, and so an accuracy of 0"),
+            (model.short_lists, f"a list from {label} that is shorter than {run.k}"),
         ]
+        warnings = []
+        for count, gap in users_with_gaps:
+            if count:
+                warnings.append(f"{counted(count, 'user has', 'users have')} {gap}.")
+        if model.stray_items:
+            warnings.append(
+                f"{counted(model.stray_items, 'item has', 'items have')} a place in {label}'s lists but none"
+                " in the catalogue, which earns nothing."
+            )
+        return warnings

@@ -3,31 +3,38 @@
 from collections.abc import Callable
 
 from evenhand_warehouse import quoting
+from evenhand_warehouse.kinds.recommendation.facts import ModelFacts, RunFacts
 from evenhand_warehouse.store.manifest import Manifest
 
 
 def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
+    """Returns the query behind each view. `scan` gives a stored table's name in SQL."""
     ids = f"(SELECT id FROM {scan('subjects')})"
-    users = f"(FROM {ids} POSITIONAL JOIN range({manifest.subjects}) r(subject))"
-    named = f"JOIN {users} USING (subject) JOIN {scan('items')} USING (item_row)"
-    facets = "".join(
-        f", {column} AS {quoting.identifier(name)}" for name, column in manifest.facts["facets"].items()
-    )
-    outcomes, lists = [], []
+    numbered_ids = f"(FROM {ids} POSITIONAL JOIN range({manifest.subjects}) r(subject))"
+    # Stored tables hold the row numbers of users and items, and views show their ids.
+    join_ids = f"JOIN {numbered_ids} USING (subject) JOIN {scan('items')} USING (item_row)"
+
+    outcomes = []
+    lists = []
     for model in manifest.models:
-        start = f"SELECT {quoting.text(model.label)} AS model"
-        outcomes.append(f"{start}, * FROM {ids} POSITIONAL JOIN {scan(model.file)} WHERE ndcg IS NOT NULL")
-        lists.append(f"{start}, id, rank, item FROM {scan(model.facts['lists'])} {named}")
+        select = f"SELECT {quoting.text(model.label)} AS model"
+        outcomes.append(f"{select}, * FROM {ids} POSITIONAL JOIN {scan(model.file)} WHERE ndcg IS NOT NULL")
+        lists.append(f"{select}, id, rank, item FROM {scan(ModelFacts.of(model).lists)} {join_ids}")
+
+    item_columns = ["item", "interactions"]
+    for facet, column in RunFacts.of(manifest).facets.items():
+        item_columns.append(f"{column} AS {quoting.identifier(facet)}")
     return {
         "outcomes": " UNION ALL ".join(outcomes),
         "lists": " UNION ALL ".join(lists),
-        "items": f"SELECT item, interactions{facets} FROM {scan('items')} WHERE interactions IS NOT NULL",
-        "training": f"SELECT id, item FROM {scan('history')} {named}",
-        "held_out": f"SELECT id, item FROM {scan('held_out')} {named}",
+        "items": f"SELECT {', '.join(item_columns)} FROM {scan('items')} WHERE interactions IS NOT NULL",
+        "training": f"SELECT id, item FROM {scan('history')} {join_ids}",
+        "held_out": f"SELECT id, item FROM {scan('held_out')} {join_ids}",
     }
 
 
-def own_examples(manifest: Manifest, model: str) -> dict[str, str]:
+def example_queries(model: str) -> dict[str, str]:
+    """Returns queries to start from, by title. `model` is a model's label, quoted for SQL."""
     return {
         "The items listed most": (
             f"SELECT item, count(*) AS lists\nFROM lists\nWHERE model = {model}\nGROUP BY item\n"

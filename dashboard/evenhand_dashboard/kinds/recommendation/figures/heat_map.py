@@ -1,6 +1,6 @@
 """A measure for each pair of values of two attributes."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,70 +17,108 @@ from evenhand_dashboard.figures.theme import (
     wrapped,
 )
 from evenhand_warehouse.errors import TooLargeError
+from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MISSING
 
-MAX_ROWS, MAX_COLUMNS = 30, 8
-BELOW, ABOVE = "#f2a769", "#8fbfe0"  # light enough for dark figures
+MAX_ROWS = 30
+MAX_COLUMNS = 8
+MIN_PLOT_HEIGHT = 180
+AXIS_TITLE_HEIGHT = 36
+# Orange below everyone's value and blue above, both light enough for dark figures.
+COLOUR_SCALE = [[0, "#f2a769"], [0.5, "#f7f7f7"], [1, "#8fbfe0"]]
+
+
+class _Side(NamedTuple):
+    """One of the two attributes."""
+
+    name: str
+    labels: list[str]  # of the values that some group has
+    places: list[int]  # of each group among those
 
 
 def heat_map(table: GroupTable) -> Figure:
-    cells = table.cells
-    used = [np.unique(column, return_inverse=True) for column in cells.codes.T]
-    down, across = (0, 1) if len(used[1][0]) <= max(len(used[0][0]), MAX_COLUMNS // 2) else (1, 0)
-    rows, columns = (
-        [cells.partitions[side].levels[code].label or MISSING for code in used[side][0]]
-        for side in (down, across)
-    )
-    if len(rows) > MAX_ROWS or len(columns) > MAX_COLUMNS:
+    """Draws the measure tested for groups that are made of two attributes."""
+    down = _side(table.cells, 0)
+    across = _side(table.cells, 1)
+    if len(across.labels) > max(len(down.labels), MAX_COLUMNS // 2):  # rows have more room than columns
+        down, across = across, down
+    rows = len(down.labels)
+    columns = len(across.labels)
+    if rows > MAX_ROWS or columns > MAX_COLUMNS:
         raise TooLargeError(
-            f"That makes {len(rows)} by {len(columns)} cells, too many to read. Bin or merge an attribute."
+            f"That makes {rows} by {columns} cells, too many to read. Bin or merge an attribute."
         )
-    places = list(zip(used[down][1].tolist(), used[across][1].tolist(), strict=True))
-    ticks: dict[str, Any] = {
-        "tickvals": list(range(len(columns))),
-        "tickfont": {"color": INK},
-        "tickangle": 0,
-    }
-    ticks["ticktext"] = [wrapped(label, 44 // len(columns) + 3, may_widen=False) for label in columns]
-    labels = [wrapped(label, 16) for label in rows]
+
+    row_ticks = [wrapped(label, 16) for label in down.labels]
+    column_ticks = [wrapped(label, 44 // columns + 3, may_widen=False) for label in across.labels]
+    plot_height = max(row_height(row_ticks, 24) * rows, MIN_PLOT_HEIGHT)
     return figure(
-        [_colours(table, places, len(rows), len(columns)), _figures(table, places)],
-        max(row_height(labels, 24) * len(rows), 180) + row_height(ticks["ticktext"], 0) + 36,
+        [_colours(table, down, across), _figures(table, down, across)],
+        plot_height + row_height(column_ticks, 0) + AXIS_TITLE_HEIGHT,
         xaxis=axis(
-            text(cells.attributes[across], 30), showgrid=False, range=[-0.5, len(columns) - 0.5], **ticks
+            text(across.name, 30),
+            showgrid=False,
+            range=[-0.5, columns - 0.5],
+            tickvals=list(range(columns)),
+            ticktext=column_ticks,
+            tickfont={"color": INK},
+            tickangle=0,
         ),
-        yaxis=row_axis(labels) | {"title": axis(text(cells.attributes[down], 30))["title"]},
+        yaxis=row_axis(row_ticks) | {"title": axis(text(down.name, 30))["title"]},
     )
 
 
-def _colours(table: GroupTable, places: list[tuple[int, int]], rows: int, columns: int) -> Trace:
-    z: list[list[float | None]] = [[None] * columns for _ in range(rows)]
-    for (y, x), row in zip(places, table.rows, strict=True):
-        z[y][x] = None if row.fields["small"] else row.fields[table.tested.name]  # else mostly noise
-    overall = float(np.nan_to_num(table.cells[table.tested].pooled().mean))
-    scale = {"zmid": overall, "colorscale": [[0, BELOW], [0.5, "#f7f7f7"], [1, ABOVE]], "showscale": False}
-    return {"type": "heatmap", "z": z, "xgap": 2, "ygap": 2, "hoverinfo": "skip", **scale}
+def _side(cells: Cells, index: int) -> _Side:
+    codes, places = np.unique(cells.codes[:, index], return_inverse=True)
+    levels = cells.partitions[index].levels
+    labels = [levels[code].label or MISSING for code in codes]
+    return _Side(cells.attributes[index], labels, places.tolist())
 
 
-def _figures(table: GroupTable, places: list[tuple[int, int]]) -> Trace:
-    measure, rows = table.tested, table.rows
+def _colours(table: GroupTable, down: _Side, across: _Side) -> Trace:
+    values: list[list[float | None]] = [[None] * len(across.labels) for _ in down.labels]
+    for row, y, x in zip(table.rows, down.places, across.places, strict=True):
+        if not row.fields["small"]:  # a small group's colour would be mostly noise
+            values[y][x] = row.fields[table.tested.name]
+    return {
+        "type": "heatmap",
+        "z": values,
+        "xgap": 2,
+        "ygap": 2,
+        "hoverinfo": "skip",
+        "zmid": float(np.nan_to_num(table.cells[table.tested].pooled().mean)),
+        "colorscale": COLOUR_SCALE,
+        "showscale": False,
+    }
+
+
+def _figures(table: GroupTable, down: _Side, across: _Side) -> Trace:
+    """The figure in each cell, on an unseen marker that takes the pointer and the click."""
+    measure = table.tested
+    figures = []
+    hovers = []
+    clicks = []
+    for row in table.rows:
+        shown = measure.show(row.fields[measure.name])
+        if row.fields["small"]:
+            shown = f"({shown})"
+        figures.append(shown)
+        hovers.append(
+            f"<b>{text(row.group.label, 80)}</b><br>{measure.show_with_limits(row.fields)}<br>"
+            f"{row.fields['size']:,} {table.outcomes.nouns}"
+        )
+        clicks.append({"open": {"by": row.group.attributes, "group": key_of(row.group)}})
     return {
         "type": "scatter",
         "mode": "markers+text",
         "name": "cells",
-        "x": [x for _, x in places],
-        "y": [y for y, _ in places],
+        "x": across.places,
+        "y": down.places,
         "marker": {"size": 24, "opacity": 0},
-        "text": [
-            ("({})" if r.fields["small"] else "{}").format(measure.show(r.fields[measure.name])) for r in rows
-        ],
+        "text": figures,
         "textfont": {"size": 11, "color": INK},
-        "customdata": [{"open": {"by": row.group.attributes, "group": key_of(row.group)}} for row in rows],
-        "hovertext": [
-            f"<b>{text(row.group.label, 80)}</b><br>{measure.show_with_limits(row.fields)}<br>"
-            f"{row.fields['size']:,} {table.outcomes.nouns}"
-            for row in rows
-        ],
+        "customdata": clicks,
+        "hovertext": hovers,
         "hoverinfo": "text",
     }

@@ -1,27 +1,31 @@
 """The built-in recommenders."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
+from scipy import sparse
 
 from evenhand_pipeline import progress
+from evenhand_pipeline.kinds.recommendation.history import History
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Score
+from evenhand_pipeline.kinds.recommendation.scored import BATCH_ENTRIES
 from evenhand_warehouse.errors import TooLargeError
-
-if TYPE_CHECKING:
-    from evenhand_pipeline.kinds.recommendation.history import History
+from evenhand_warehouse.statistics.tally import Floats, Integers
 
 MAX_EASE_ITEMS = 20_000
 MAX_NEIGHBOURS = 200_000_000
-PLACES = 12  # rounding noise must not order two items that the same people chose
+DECIMALS = 12  # rounding noise must not order two items that the same people chose
 
 
 class Popular(Recommender):
     """The same for everyone: the items with the most interactions."""
 
-    def fit(self, history: "History", seed: int) -> Score:
-        return lambda users: np.tile(history.counts, (len(users), 1))
+    def fit(self, history: History, seed: int) -> Score:
+        def score(users: Integers) -> Floats:
+            return np.tile(history.counts, (len(users), 1))
+
+        return score
 
 
 class ItemKnn(Recommender):
@@ -31,35 +35,42 @@ class ItemKnn(Recommender):
         None, ge=1, description="How many of its nearest each item votes for; else all"
     )
 
-    def fit(self, history: "History", seed: int) -> Score:
-        from scipy import sparse
-
-        from evenhand_pipeline.kinds.recommendation.scored import BATCH_ENTRIES
-
-        x, size = history.training, len(history.counts)
-        columns, scale, blocks = x.T.tocsr(), 1 / np.sqrt(np.maximum(history.counts, 1)), []
-        for block in progress.blocks("Finding similar items", size, BATCH_ENTRIES // size):
-            items = np.arange(size)[block]
-            cosines = (columns[block] @ x).toarray() * np.outer(scale[block], scale)
-            cosines[np.arange(len(items)), items] = 0
-            if self.neighbours and self.neighbours < size:
+    def fit(self, history: History, seed: int) -> Score:
+        training = history.training
+        item_count = history.item_count
+        users_of_item = training.T.tocsr()
+        inverse_norms = 1 / np.sqrt(np.maximum(history.counts, 1))
+        blocks = []
+        pairs_kept = 0
+        for block in progress.blocks("Finding similar items", item_count, BATCH_ENTRIES // item_count):
+            shared_users = (users_of_item[block] @ training).toarray()
+            cosines = shared_users * np.outer(inverse_norms[block], inverse_norms)
+            items = np.arange(item_count)[block]
+            cosines[np.arange(len(items)), items] = 0  # an item is not its own neighbour
+            if self.neighbours and self.neighbours < item_count:
                 cosines *= _shares_of_the_nearest(cosines, self.neighbours)
             blocks.append(sparse.csr_array(cosines))
-            if sum(each.nnz for each in blocks) > MAX_NEIGHBOURS:
+            pairs_kept += blocks[-1].nnz
+            if pairs_kept > MAX_NEIGHBOURS:
                 raise TooLargeError(
                     f"it would keep over {MAX_NEIGHBOURS:,} pairs of items. Add neighbours=100."
                 )
-        similar = sparse.vstack(blocks, format="csr")
-        return lambda users: (x[users] @ similar).toarray().round(PLACES)
+        similarities = sparse.vstack(blocks, format="csr")
+
+        def score(users: Integers) -> Floats:
+            return np.asarray((training[users] @ similarities).toarray().round(DECIMALS))
+
+        return score
 
 
-def _shares_of_the_nearest(cosines: Any, neighbours: int) -> Any:
+def _shares_of_the_nearest(cosines: Floats, neighbours: int) -> Floats:
     """1 for each row's nearest items, and 0 for the rest. Those that tie for the last places share them."""
-    cosines = cosines.round(PLACES)
-    last = np.partition(cosines, -neighbours, axis=1)[:, -neighbours, None]
-    above, tied = cosines > last, cosines == last
-    room = neighbours - above.sum(axis=1, keepdims=True)
-    return np.where(tied, room / tied.sum(axis=1, keepdims=True), above)
+    cosines = cosines.round(DECIMALS)
+    farthest_kept = np.partition(cosines, -neighbours, axis=1)[:, -neighbours, None]
+    nearer = cosines > farthest_kept
+    tied = cosines == farthest_kept
+    room = neighbours - nearer.sum(axis=1, keepdims=True)
+    return np.where(tied, room / tied.sum(axis=1, keepdims=True), nearer)
 
 
 class Ease(Recommender):
@@ -67,26 +78,28 @@ class Ease(Recommender):
 
     l2: float = Field(default=500, gt=0, description="The penalty on its weights")
 
-    def fit(self, history: "History", seed: int) -> Score:
+    def fit(self, history: History, seed: int) -> Score:
         from scipy import linalg
 
-        chosen = np.flatnonzero(history.counts)  # the others have no weights, and score 0
-        if len(chosen) > MAX_EASE_ITEMS:
+        items = np.flatnonzero(history.counts)  # the others have no weights, and score 0
+        if len(items) > MAX_EASE_ITEMS:
             raise TooLargeError(
-                f"it inverts a matrix of {len(chosen):,} items, and the limit is {MAX_EASE_ITEMS:,}. Use"
-                f" itemknn or als."
+                f"it inverts a matrix of {len(items):,} items, and the limit is {MAX_EASE_ITEMS:,}. Use"
+                " itemknn or als."
             )
-        x = history.training[:, chosen]
-        gram = (x.T @ x).toarray()
+        training = history.training[:, items]
+        # With P the inverse of the penalised Gram matrix, item i's weight for item j is −P[i, j] / P[j, j].
+        # Each step works in place, since one such matrix can take gigabytes.
+        gram = (training.T @ training).toarray()
         gram[np.diag_indices_from(gram)] += self.l2
         weights = np.ascontiguousarray(linalg.inv(gram, overwrite_a=True))
         weights /= -weights.diagonal().copy()
         np.fill_diagonal(weights, 0)
 
-        def score(users: np.ndarray) -> np.ndarray:
-            scores = np.zeros((len(users), len(history.counts)))
-            scores[:, chosen] = x[users] @ weights
-            return scores.round(PLACES)
+        def score(users: Integers) -> Floats:
+            scores = np.zeros((len(users), history.item_count))
+            scores[:, items] = training[users] @ weights
+            return scores.round(DECIMALS)
 
         return score
 
@@ -101,16 +114,27 @@ class Als(Recommender):
     confidence: float = Field(2, gt=0, description="The weight of a positive")
     rounds: int = Field(15, ge=1, description="Passes over the users and items")
 
-    def fit(self, history: "History", seed: int) -> Score:
+    def fit(self, history: History, seed: int) -> Score:
         from implicit.cpu.als import AlternatingLeastSquares
-        from scipy import sparse
         from threadpoolctl import threadpool_limits
 
-        x = history.training
+        # implicit takes only scipy's older class of matrix, with 32-bit numbers.
+        training = history.training
+        values = training.data.astype(np.float32)
+        columns = training.indices.astype(np.int32)
+        row_starts = training.indptr.astype(np.int32)
+        matrix = sparse.csr_matrix((values, columns, row_starts), training.shape)
         with threadpool_limits(1, "blas"):  # it has threads of its own
             model = AlternatingLeastSquares(
-                self.factors, self.l2, self.confidence, iterations=self.rounds, random_state=seed
+                factors=self.factors,
+                regularization=self.l2,
+                alpha=self.confidence,
+                iterations=self.rounds,
+                random_state=seed,
             )
-            narrow = (x.data.astype(np.float32), x.indices.astype(np.int32), x.indptr.astype(np.int32))
-            model.fit(sparse.csr_matrix(narrow, x.shape), show_progress=False)
-        return lambda users: model.user_factors[users].astype(float) @ model.item_factors.T.astype(float)
+            model.fit(matrix, show_progress=False)
+
+        def score(users: Integers) -> Floats:
+            return np.asarray(model.user_factors[users].astype(float) @ model.item_factors.T.astype(float))
+
+        return score

@@ -8,37 +8,45 @@ from pathlib import Path
 from evenhand_warehouse.errors import EvenhandError
 
 FILES = {"interactions": "ratings.csv", "users": "users.csv", "items": "items.csv"}
+# A film has an id, a title, two dates and a link, and then a 0 or a 1 for each of these.
+FIRST_GENRE = 5
 GENRES = (
-    *(
-        "unknown",
-        "Action",
-        "Adventure",
-        "Animation",
-        "Children's",
-        "Comedy",
-        "Crime",
-        "Documentary",
-        "Drama",
-        "Fantasy",
-    ),
-    *("Film-Noir", "Horror", "Musical", "Mystery", "Romance", "Sci-Fi", "Thriller", "War", "Western"),
+    "unknown",
+    "Action",
+    "Adventure",
+    "Animation",
+    "Children's",
+    "Comedy",
+    "Crime",
+    "Documentary",
+    "Drama",
+    "Fantasy",
+    "Film-Noir",
+    "Horror",
+    "Musical",
+    "Mystery",
+    "Romance",
+    "Sci-Fi",
+    "Thriller",
+    "War",
+    "Western",
 )
 
 
 def convert(paths: Sequence[Path]) -> dict[str, bytes]:
-    ratings, users, films = (
-        _rows(paths[0], "\t", 4),
-        _rows(paths[1], "|", 5),
-        _rows(paths[2], "|", 5 + len(GENRES)),
-    )
-    items = (
-        [*row[:2], "|".join(name for name, flag in zip(GENRES, row[5:], strict=True) if flag == "1")]
-        for row in films
-    )
+    """Returns CSV files by name, given the paths of u.data, u.user and u.item."""
+    ratings_path, users_path, films_path = paths
+    ratings = _rows(ratings_path, separator="\t", width=4)
+    users = _rows(users_path, separator="|", width=5)
+    films = []
+    for row in _rows(films_path, separator="|", width=FIRST_GENRE + len(GENRES)):
+        item_id, title = row[:2]
+        genres = [genre for genre, flag in zip(GENRES, row[FIRST_GENRE:], strict=True) if flag == "1"]
+        films.append([item_id, title, "|".join(genres)])
     return {
         FILES["interactions"]: _csv(("user_id", "item_id", "rating", "timestamp"), ratings),
         FILES["users"]: _csv(("user_id", "age", "gender", "occupation", "zip_code"), users),
-        FILES["items"]: _csv(("item_id", "title", "genres"), items),
+        FILES["items"]: _csv(("item_id", "title", "genres"), films),
     }
 
 
