@@ -1,29 +1,60 @@
 """Every kind of audit takes its models in the same forms."""
 
+from dataclasses import dataclass
+
 import networkx
 import pytest
 
 import evenhand
+from tests.pipeline.kinds.recommendation.conftest import make_shop
 
 
-@pytest.fixture(params=["rank", "experiment", "recommend"])
-def kind(request, warehouse, tmp_path):
-    """A way to build an audit, with a model and one of its parameters."""
-    given, model, key = {
-        "rank": lambda: ({"edges": networkx.karate_club_graph()}, "pagerank", "damping"),
-        "experiment": lambda: ({"dataset": "generated:rows=300", "jobs": 1}, "logistic", "c"),
-        "recommend": lambda: (evenhand.generate_interactions(tmp_path, rows=200, items=50), "ease", "l2"),
-    }[request.param]()
-    return lambda models: getattr(warehouse, request.param)("a", models=models, **given), model, key
+@dataclass
+class Example:
+    """A builder, some data for it, and a model with one of its parameters."""
+
+    verb: str
+    data: dict
+    model: str
+    parameter: str
+
+    def build(self, warehouse, models):
+        return getattr(warehouse, self.verb)("a", models=models, **self.data)
+
+    def written(self, value):
+        return f"{self.model}:{self.parameter}={value}"
+
+    def dictionary(self, value):
+        return {"name": self.model, self.parameter: value}
 
 
-def test_text_dictionaries_and_labels(kind, warehouse):
-    build, model, key = kind
-    both = [f"{model}:{key}=0.5", f"{model}:{key}=0.25"]
-    assert build(f"{model}:{key}=0.5|0.25").models == both
-    assert build({"name": model, key: [0.5, 0.25]}).models == both
-    assert build({"one": both[0], "two": {"name": model, key: 0.25}}).models == ["one", "two"]
-    stored = warehouse.sql(f"SELECT (parameters->>'{key}')::DOUBLE AS value FROM a.models")
-    assert [row["value"] for row in stored] == [0.5, 0.25]
+RANK = Example("rank", {"edges": networkx.karate_club_graph()}, "pagerank", "damping")
+RECOMMEND = Example("recommend", make_shop(), "ease", "l2")
+EXPERIMENT = Example("experiment", {"dataset": "generated:rows=300", "jobs": 1}, "logistic", "c")
+
+pytestmark = pytest.mark.parametrize(
+    "example",
+    [RANK, RECOMMEND, pytest.param(EXPERIMENT, marks=pytest.mark.slow)],
+    ids=lambda example: example.verb,
+)
+
+
+def test_a_bar_separates_values_to_try(example, warehouse):
+    audit = example.build(warehouse, example.written("0.5|0.25"))
+    assert audit.models == [example.written(0.5), example.written(0.25)]
+
+
+def test_a_list_in_a_dictionary_holds_values_to_try(example, warehouse):
+    audit = example.build(warehouse, example.dictionary([0.5, 0.25]))
+    assert audit.models == [example.written(0.5), example.written(0.25)]
+
+
+def test_models_by_label_are_stored_with_their_parameters(example, warehouse):
+    example.build(warehouse, {"one": example.written(0.5), "two": example.dictionary(0.25)})
+    rows = warehouse.sql(f"SELECT model, (parameters->>'{example.parameter}')::DOUBLE AS value FROM a.models")
+    assert [(row["model"], row["value"]) for row in rows] == [("one", 0.5), ("two", 0.25)]
+
+
+def test_two_models_with_one_label_are_refused(example, warehouse):
     with pytest.raises(evenhand.EvenhandError, match="another model is called"):
-        build([model, model])
+        example.build(warehouse, [example.model, example.model])

@@ -1,6 +1,14 @@
+import math
+from collections import Counter
+from itertools import chain, combinations
+from statistics import fmean
+
 import numpy as np
 import pandas as pd
 import pytest
+
+from evenhand_pipeline.kinds.recommendation.audit import draft_recommendation
+from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 
 
 def make_shop(seed=0, users=40, items=30):
@@ -27,15 +35,108 @@ def make_shop(seed=0, users=40, items=30):
     }
 
 
-def split_by_hand(interactions, least=2):
-    history, held = {}, {}
-    for user, rows in interactions[interactions["rating"] >= least].groupby("user"):
-        items = list(dict.fromkeys(item for _, item in sorted(zip(rows["time"], rows["item"], strict=True))))
-        cut = len(items) - (-(-len(items) // 5) if len(items) >= 5 else 0)
-        history[user] = items[:cut]
-        if items[cut:]:
-            held[user] = items[cut:]
-    return history, held
+def split_by_hand(interactions, min_rating=2):
+    """Each user's history, and the held-out items of those who have any."""
+    history = {}
+    held_out = {}
+    for user, rows in interactions[interactions["rating"] >= min_rating].groupby("user"):
+        in_order = sorted(zip(rows["time"], rows["item"], strict=True))
+        items = list(dict.fromkeys(item for _, item in in_order))
+        history[user] = items
+        if len(items) >= 5:
+            cut = len(items) - math.ceil(len(items) / 5)
+            history[user] = items[:cut]
+            held_out[user] = items[cut:]
+    return history, held_out
+
+
+class ByHand:
+    """A shop's split, and the measures of a list by plain loops."""
+
+    def __init__(self, shop):
+        self.history, self.held_out = split_by_hand(shop["interactions"])
+        self.counts = Counter(chain(*self.history.values()))
+        self.categories = {
+            row.item: set(row.category.split("|")) - {""} for row in shop["items"].itertuples()
+        }
+
+    def candidates(self, user, scores):
+        """The user's score for each item outside their history, given a matrix as for `fixed`."""
+        row = scores[int(user[1:])]
+        return {item: row[item - 1] for item in self.categories if item not in self.history[user]}
+
+    def popularity(self, items):
+        return 100 * fmean(self.counts[item] for item in items) / self.counts.total()
+
+    def diversity(self, items):
+        known = [self.categories[item] for item in items if self.categories[item]]
+        similarities = [len(a & b) / len(a | b) for a, b in combinations(known, 2)]
+        return 1 - fmean(similarities) if similarities else np.nan
+
+    def measures(self, user, items):
+        hits = [item in self.held_out[user] for item in items]
+        weights = [1 / math.log2(rank + 1) for rank in range(1, len(items) + 1)]
+        gain = sum(weight for weight, hit in zip(weights, hits, strict=True) if hit)
+        return {
+            "ndcg": gain / sum(weights[: len(self.held_out[user])]),
+            "mrr": 1 / (hits.index(True) + 1) if any(hits) else 0,
+            "hit_rate": float(any(hits)),
+            "diversity": self.diversity(items),
+            "popularity": self.popularity(items),
+        }
+
+
+class Drafted:
+    """A run that is built but not stored, which is many times quicker to read than through SQL."""
+
+    def __init__(self, **options):
+        self.draft = draft_recommendation(RecommendRequest.of(options))
+        self.users = self.draft.ids.to_pylist()
+        self.items = self.draft.tables["items"]["item"].to_pylist()
+        self.models = [model.label for model in self.draft.models]
+        self.notes = " ".join(map(str, self.draft.provenance.notes))
+
+    @property
+    def training(self):
+        return self._pairs("history")
+
+    @property
+    def held_out(self):
+        return self._pairs("held_out")
+
+    def attribute(self, name):
+        return dict(zip(self.users, self.draft.attributes[name].to_pylist(), strict=True))
+
+    def facet(self, name):
+        values = self.draft.tables["items"][self.draft.facts["facets"][name]]
+        return dict(zip(self.items, values.to_pylist(), strict=True))
+
+    def lists(self, model):
+        """Each user's items in order, as numbers."""
+        lists = {}
+        for row in self.draft.tables[self._model(model).facts["lists"]].to_pylist():
+            lists.setdefault(self.users[row["subject"]], []).append(int(self.items[row["item_row"]]))
+        return lists
+
+    def outcomes(self, model):
+        """The measures of each user with held-out items."""
+        return self._model(model).table.to_pandas().set_axis(self.users).dropna(subset="ndcg")
+
+    def _model(self, label):
+        return self.draft.models[self.models.index(label)]
+
+    def _pairs(self, table):
+        rows = self.draft.tables[table].to_pylist()
+        return {(self.users[row["subject"]], self.items[row["item_row"]]) for row in rows}
+
+
+def shop_options(*models, **options):
+    """The options that `split_by_hand` agrees with."""
+    return make_shop() | {"min_rating": 2, "k": 5, "models": models} | options
+
+
+def draft_shop(*models, **options):
+    return Drafted(**shop_options(*models, **options))
 
 
 @pytest.fixture
@@ -43,30 +144,14 @@ def shop():
     return make_shop()
 
 
-@pytest.fixture
-def run(warehouse, shop):
-    return lambda *models, **options: warehouse.recommend(
-        "r", **shop | {"min_rating": 2, "k": 5, "models": models} | options
-    )
-
-
-@pytest.fixture
-def lists_of(warehouse):
-    def lists(model):
-        sql = f"SELECT id, list(item::INT ORDER BY rank) AS items FROM r.lists WHERE model = '{model}'"
-        sql += " GROUP BY id"
-        return {row["id"]: row["items"] for row in warehouse.sql(sql)}
-
-    return lists
-
-
-@pytest.fixture
-def outcomes_of(warehouse):
-    return lambda model: warehouse.sql(f"FROM r.outcomes WHERE model = '{model}'").to_pandas().set_index("id")
-
-
 def fixed(scores):
     """A model with these scores for users u0, u1, … and items 1, 2, …"""
-    return type(
-        "Fixed", (), {"fit": lambda self, interactions: None, "score": lambda self, users: scores[users]}
-    )
+
+    class Fixed:
+        def fit(self, interactions):
+            pass
+
+        def score(self, users):
+            return scores[users]
+
+    return Fixed

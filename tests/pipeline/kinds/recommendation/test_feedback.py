@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from evenhand import EvenhandError
-from tests.pipeline.kinds.recommendation.conftest import fixed
+from tests.pipeline.kinds.recommendation.conftest import Drafted, draft_shop, fixed, make_shop
 
 SECOND_PLACE = 1 / np.log2(3)
 NO_AND_YES = [
@@ -24,21 +24,15 @@ NO_AND_YES = [
 ]
 
 
-@pytest.fixture
-def judge(warehouse):
+def judge(test, **options):
     """u1 is shown a, and then b."""
-
-    def audit(test, **options):
-        return warehouse.recommend(
-            "r",
-            interactions={"user": ["u1", "u2", "u2"], "item": ["c", "a", "b"]},
-            lists={"live": pd.DataFrame({"user": "u1", "item": ["a", "b"], "rank": [1, 2]})},
-            test=test,
-            k=2,
-            **options,
-        )
-
-    return audit
+    return Drafted(
+        interactions={"user": ["u1", "u2", "u2"], "item": ["c", "a", "b"]},
+        lists={"live": pd.DataFrame({"user": "u1", "item": ["a", "b"], "rank": [1, 2]})},
+        test=test,
+        k=2,
+        **options,
+    )
 
 
 def rows_of_u1(**columns):
@@ -46,60 +40,64 @@ def rows_of_u1(**columns):
 
 
 @pytest.mark.parametrize(("column", "no", "yes"), NO_AND_YES)
-def test_a_held_out_no_is_no_hit(judge, write, outcomes_of, column, no, yes):
-    judge(write("test.csv", f"user,item,{column}\nu1,a,{no}\nu1,b,{yes}\n"))
-    assert outcomes_of("live")["ndcg"]["u1"] == pytest.approx(SECOND_PLACE)
+def test_a_held_out_no_is_no_hit(write, column, no, yes):
+    drafted = judge(write("test.csv", f"user,item,{column}\nu1,a,{no}\nu1,b,{yes}\n"))
+    assert drafted.outcomes("live")["ndcg"]["u1"] == pytest.approx(SECOND_PLACE)
 
 
 @pytest.mark.parametrize("values", [[False, True], [np.nan, 1.0], [-1, 1], pd.Categorical(["no", "yes"])])
-def test_a_frames_no_is_no_hit(judge, outcomes_of, values):
-    judge(rows_of_u1(label=values))
-    assert outcomes_of("live")["ndcg"]["u1"] == pytest.approx(SECOND_PLACE)
+def test_a_frames_no_is_no_hit(values):
+    assert judge(rows_of_u1(label=values)).outcomes("live")["ndcg"]["u1"] == pytest.approx(SECOND_PLACE)
+
+
+def what_is_stored(interactions):
+    draft = draft_shop("ease", interactions=interactions, min_rating=None).draft
+    return draft.attributes, draft.tables, draft.models
+
+
+@pytest.fixture(scope="module")
+def stored_without_the_noes():
+    return what_is_stored(make_shop()["interactions"].query("rating > 2").drop(columns="rating"))
 
 
 @pytest.mark.parametrize(("column", "no", "yes"), NO_AND_YES)
-def test_interactions_with_a_no_might_as_well_be_absent(run, shop, write, warehouse, column, no, yes):
-    def stored(interactions):
-        run("ease", interactions=interactions, min_rating=None)
-        views = ("training", "held_out", "subjects", "outcomes")
-        return [list(warehouse.sql(f"FROM r.{view} ORDER BY ALL")) for view in views]
-
-    rows, positive = shop["interactions"].drop(columns="rating"), shop["interactions"]["rating"] > 2
-    judged = rows.assign(**{column: np.where(positive, yes, no)})
-    assert stored(write("log.csv", judged.to_csv(index=False))) == stored(rows[positive])
+def test_interactions_with_a_no_might_as_well_be_absent(
+    stored_without_the_noes, shop, write, column, no, yes
+):
+    rows = shop["interactions"]
+    judged = rows.drop(columns="rating").assign(**{column: np.where(rows["rating"] > 2, yes, no)})
+    assert what_is_stored(write("log.csv", judged.to_csv(index=False))) == stored_without_the_noes
 
 
-def test_recboles_label_is_read(warehouse, write):
+def test_recboles_label_is_read(write):
     log = write("a.inter", "user_id:token\titem_id:token\tlabel:float\n1\t1\t1.0\n1\t2\t0.0\n2\t3\t1.0\n")
-    warehouse.recommend("r", interactions=log, test={"user": [1], "item": [3]}, models="popular")
-    assert [row["item"] for row in warehouse.sql("FROM r.training ORDER BY item")] == ["1", "3"]
+    drafted = Drafted(interactions=log, test={"user": [1], "item": [3]}, models="popular")
+    assert drafted.training == {("1", "1"), ("2", "3")}
 
 
-def test_an_item_judged_zero_is_a_negative_in_the_auc(warehouse, outcomes_of):
-    warehouse.recommend(
-        "r",
+def test_an_item_judged_zero_is_a_negative_in_the_auc():
+    drafted = Drafted(
         interactions={"user": ["u1", "u1", "u2"], "item": ["c", "d", "b"], "label": [1, 0, 1]},
         test=rows_of_u1(relevance=[0, 1]),
         models=fixed(np.array([[3, 2, 9, 1]])),
     )
-    assert outcomes_of("Fixed")["auc"]["u1"] == 0.5  # b beats d, and loses to a
+    assert drafted.outcomes("Fixed")["auc"]["u1"] == 0.5  # b beats d, and loses to a
 
 
-def test_a_note_counts_the_rows_left_out(judge):
+def test_a_note_counts_the_rows_left_out():
     test = {"user": ["u1"] * 3, "item": ["a", "b", "c"], "relevance": [0, 1, None]}
-    assert "2 rows left out (1 blank)" in " ".join(judge(test).notes)
+    assert "2 rows left out (1 blank)" in judge(test).notes
 
 
 NOTHING_FOR_U2 = {"user": ["u1", "u2"], "item": ["b", "c"], "relevance": [1, 0]}
 
 
-def test_a_user_with_no_relevant_item_is_not_scored(judge, outcomes_of):
-    judge(NOTHING_FOR_U2)
-    assert list(outcomes_of("live").index) == ["u1"]
+def test_a_user_with_no_relevant_item_is_not_scored():
+    assert list(judge(NOTHING_FOR_U2).outcomes("live").index) == ["u1"]
 
 
-def test_a_note_counts_the_users_with_no_relevant_item(judge):
-    assert "1 user has rows but no positive" in " ".join(judge(NOTHING_FOR_U2).notes)
+def test_a_note_counts_the_users_with_no_relevant_item():
+    assert "1 user has rows but no positive" in judge(NOTHING_FOR_U2).notes
 
 
 @pytest.mark.parametrize(
@@ -123,28 +121,20 @@ def test_a_note_counts_the_users_with_no_relevant_item(judge):
         ({"relevance": [1, 0], "label": [0, 1]}, {"rating": "label"}, ["b"]),
     ],
 )
-def test_ratings_and_judgements_together(judge, warehouse, columns, options, held):
-    judge(rows_of_u1(**columns), **options)
-    assert [row["item"] for row in warehouse.sql("FROM r.held_out ORDER BY item")] == held
+def test_ratings_and_judgements_together(columns, options, held):
+    assert judge(rows_of_u1(**columns), **options).held_out == {("u1", item) for item in held}
 
 
-def test_a_test_files_relevance_is_read_where_only_the_history_has_ratings(warehouse):
+def test_a_test_files_relevance_is_read_where_only_the_history_has_ratings():
     history = {"user": ["u1", "u2", "u2"], "item": ["c", "a", "b"], "rating": [5, 5, 5]}
-    test = rows_of_u1(relevance=[0, 1])
-    warehouse.recommend("r", interactions=history, test=test, min_rating=4, models="popular")
-    assert [row["item"] for row in warehouse.sql("FROM r.held_out")] == ["b"]
+    drafted = Drafted(interactions=history, test=rows_of_u1(relevance=[0, 1]), min_rating=4, models="popular")
+    assert drafted.held_out == {("u1", "b")}
 
 
-@pytest.fixture
-def learn(warehouse):
+def learn(columns, **options):
     """u1's history is a, b and c."""
-
-    def audit(columns, **options):
-        history = pd.DataFrame({"user": "u1", "item": ["a", "b", "c"], **columns})
-        test = {"user": ["u1"], "item": ["d"]}
-        return warehouse.recommend("r", interactions=history, test=test, models="popular", **options)
-
-    return audit
+    history = pd.DataFrame({"user": "u1", "item": ["a", "b", "c"], **columns})
+    return Drafted(interactions=history, test={"user": ["u1"], "item": ["d"]}, models="popular", **options)
 
 
 # The last column of each is the one that is not read.
@@ -174,40 +164,43 @@ UNREAD = [
 ]
 
 
-@pytest.mark.parametrize(("columns", "options"), UNREAD)
-def test_a_column_that_is_not_read_drops_no_row(learn, warehouse, columns, options):
-    learn(columns, **options)
-    assert len(warehouse.sql("FROM r.training")) == 3
+WITH_OTHER_MEANINGS = [
+    ({"purchased": [0, 1, 2]}, {"time": "purchased"}),
+    ({"bought": [0, 5, 9]}, {"price": "bought"}),
+    ({"price": [0, 5, 9], "sex": ["F", "M", "F"], "seconds": [1, 2, 3]}, {}),
+    ({"": [0, 1, 2]}, {}),
+]
+
+
+@pytest.mark.parametrize(("columns", "options"), UNREAD + WITH_OTHER_MEANINGS)
+def test_a_column_that_is_not_read_drops_no_row(columns, options):
+    assert len(learn(columns, **options).training) == 3
 
 
 @pytest.mark.parametrize(("columns", "options"), UNREAD)
-def test_a_note_names_a_column_that_is_not_read(learn, columns, options):
-    assert f"whatever its {list(columns)[-1]}." in " ".join(learn(columns, **options).notes)
+def test_a_note_names_a_column_that_is_not_read(columns, options):
+    assert f"whatever its {list(columns)[-1]}." in learn(columns, **options).notes
 
 
-@pytest.mark.parametrize(
-    ("columns", "options"),
-    [
-        ({"purchased": [0, 1, 2]}, {"time": "purchased"}),
-        ({"bought": [0, 5, 9]}, {"price": "bought"}),
-        ({"price": [0, 5, 9], "sex": ["F", "M", "F"], "seconds": [1, 2, 3]}, {}),
-        ({"": [0, 1, 2]}, {}),
-    ],
-)
-def test_a_column_with_another_meaning_is_left_alone(learn, warehouse, columns, options):
-    notes = " ".join(learn(columns, **options).notes)
-    assert (len(warehouse.sql("FROM r.training")), "whatever its" in notes) == (3, False)
+@pytest.mark.parametrize(("columns", "options"), WITH_OTHER_MEANINGS)
+def test_a_column_with_another_meaning_gets_no_note(columns, options):
+    assert "whatever its" not in learn(columns, **options).notes
 
 
-def test_a_note_counts_the_blank_ratings_that_stay(learn):
-    notes = learn({"kept": [0, 1, None]}, rating="kept").notes
-    assert "1 row has no number, yes or no in kept" in " ".join(notes)
+def test_a_note_counts_the_blank_ratings_that_stay():
+    assert "1 row has no number, yes or no in kept" in learn({"kept": [0, 1, None]}, rating="kept").notes
 
 
-def test_too_few_positives_are_traced_to_their_column(warehouse):
+def test_which_option_to_give_is_advice_that_a_report_can_leave_out():
+    notes = learn({"rating": [1, 2, 3]}).draft.provenance.notes
+    [note] = [note for note in notes if "min_rating" in note.options]
+    assert note.text == "the interactions table: every row counts as a positive."
+
+
+def test_too_few_positives_are_traced_to_their_column():
     log = pd.DataFrame({"user": "u1", "item": range(9), "liked": ["yes"] + [None] * 8})
     with pytest.raises(EvenhandError, match="Going by liked, 8 of 9 rows were left out"):
-        warehouse.recommend("r", interactions=log)
+        Drafted(interactions=log)
 
 
 @pytest.mark.parametrize(
@@ -218,6 +211,6 @@ def test_too_few_positives_are_traced_to_their_column(warehouse):
         ({"relevance": [0, 0]}, "no row is a positive, going by relevance"),
     ],
 )
-def test_unusable_judgements_are_refused(judge, columns, message):
+def test_unusable_judgements_are_refused(columns, message):
     with pytest.raises(EvenhandError, match=message):
         judge(rows_of_u1(**columns))
