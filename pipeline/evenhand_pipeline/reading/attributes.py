@@ -1,17 +1,17 @@
-"""Columns as attributes: numbers or text, with missing values and stray spellings settled."""
+"""Reads columns as attributes: numbers or text, with missing values and stray spellings settled."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from evenhand_pipeline.reading import conventions
-from evenhand_pipeline.reading.casts import as_text, first, is_numeric
+from evenhand_pipeline.reading.casts import MAX_EXACT_INTEGER, as_text, first, is_numeric
 from evenhand_pipeline.reading.missing import is_missing
 from evenhand_pipeline.reading.numbers import NUMBER, as_written, plainly
 from evenhand_pipeline.reading.refusals import find_refusals
@@ -25,9 +25,13 @@ from evenhand_warehouse.wording import counted, personal
 
 # A leading zero, more digits than a float can hold, or what is more likely a grade or a label than a loss.
 CODE = r"^[+-]?([0０]\p{Nd}|[0-9]{16,}$|([0-9] ?){16,}$)|^\([0-9]+\)$|^[0-9]+-$|[²³¹]"
+INVISIBLE = "[\u200b\ufeff\u00ad\u200e\u200f]"
+NO_BREAK_SPACE = "[\u00a0\u202f]"
+MAX_EXAMPLES = 5
 
 
 def read_attributes(columns: Iterable[Column], notes: Notes) -> dict[str, pa.Array]:
+    """Returns the columns that can be attributes, by name, and notes those that cannot."""
     attributes: dict[str, pa.Array] = {}
     seen: set[str] = set()
     for column in columns:
@@ -40,9 +44,17 @@ def read_attributes(columns: Iterable[Column], notes: Notes) -> dict[str, pa.Arr
             notes.add(f"{column.where} holds lists or records, so it was left out.")
         else:
             seen.add(name.casefold())
-            values = _numbers(column) if is_numeric(column.values.type) else _text(column, notes)
-            attributes[name] = _as_declared(column, values)
+            attributes[name] = _as_declared(column, _settled(column, notes))
     return attributes
+
+
+def visible(text: pa.Array) -> pa.Array:
+    """Returns text without the differences that no reader could see."""
+    if pc.string_is_ascii(text).false_count:
+        text = pc.utf8_normalize(text, "NFC")
+        text = pc.replace_substring_regex(text, INVISIBLE, "")
+        text = pc.replace_substring_regex(text, NO_BREAK_SPACE, " ")
+    return pc.utf8_trim_whitespace(text)
 
 
 def _as_declared(column: Column, values: pa.Array) -> pa.Array:
@@ -51,7 +63,9 @@ def _as_declared(column: Column, values: pa.Array) -> pa.Array:
         return values
     declared = column.table.categories[column.index]
     if declared is None:
-        return values if pa.types.is_string(values.type) else as_categories(values)  # text is one anyway
+        if pa.types.is_string(values.type):  # text is categories anyway
+            return values
+        return as_categories(values)
 
     # A category's first row shows what became of it: it may be respelled, or missing.
     order = values.take(pc.index_in(declared, column.values))
@@ -60,94 +74,152 @@ def _as_declared(column: Column, values: pa.Array) -> pa.Array:
     return as_categories(values, order)
 
 
-def _numbers(column: Column, values: pa.Array | None = None) -> pa.Array:
-    values = column.values if values is None else values
-    numbers = values.cast(pa.float64(), safe=False)
-    if codes := [float(word) for word in conventions.current().missing if re.match(NUMBER, word)]:
-        numbers = pc.if_else(pc.is_in(numbers, pa.array(codes)), None, numbers)  # however -9 is spelled
-    if (row := first(pc.is_inf(numbers))) >= 0:
-        raise column.table.fault(row, f"{column.name} is infinite. Give a number, or leave it empty.")
-    numbers = pc.add(pc.if_else(pc.is_nan(numbers), None, numbers), 0.0)  # adding 0 turns -0 into 0
-    if (pc.max(pc.abs(numbers)).as_py() or 0) > 2**53:
-        return values.cast(pa.string()) if pa.types.is_integer(values.type) else numbers
-    return numbers.cast(pa.int64()) if pc.all(pc.equal(numbers, pc.floor(numbers))).as_py() else numbers
+def _settled(column: Column, notes: Notes) -> pa.Array:
+    if is_numeric(column.values.type):
+        return _settled_numbers(column, column.values)
 
-
-def _text(column: Column, notes: Notes) -> pa.Array:
     # Each spelling is judged once, however many rows have it.
     encoded = as_text(column).dictionary_encode()
-    spellings, exactly = visible(encoded.dictionary), conventions.current().keep_spellings
-    missing = is_missing(spellings)
-    if words := [word for word in pc.unique(spellings.filter(missing)).to_pylist() if word]:
-        notes.add(f"{column.where}: {listing(map(repr, words))} was read as missing.")
-    refusals = pc.and_not(find_refusals(column.name, spellings), missing)
-    if refusals.true_count:
-        rows = refusals.take(encoded.indices).true_count
-        notes.add(_note_of_refusals(column, spellings.filter(refusals), rows))
-        missing = pc.or_(missing, refusals)
+    rows = encoded.indices
+    spellings = visible(encoded.dictionary)
+    counts = np.bincount(rows.drop_null(), minlength=len(spellings))
+    missing = _missing_or_refused(column, spellings, counts=counts, notes=notes)
     spellings = pc.if_else(missing, None, spellings)
 
-    if column.table.untyped and not pc.match_substring_regex(spellings, CODE).true_count:
-        try:
-            numbers = plainly(column, spellings)
-        except EvenhandError as doubt:  # it may never be asked about, so it stops nothing
-            notes.add(f"{column.where} is read as text, since its numbers are in doubt: {personal(doubt)}")
-            numbers = pa.nulls(len(spellings), pa.string())
-        numeric = pc.if_else(missing, None, numbers.is_valid())
-        if numeric.true_count and not numeric.false_count:
-            return _numbers(column, numbers.cast(pa.float64()).take(encoded.indices))
-        if numeric.true_count > numeric.false_count:
-            row = first(pc.invert(numeric).take(encoded.indices))
-            example = personal(shortened(str(column.values[row])))
-            notes.add(
-                f"{column.where} is read as text, since {example} on"
-                f" {column.table.place(row)} is not a number. To bin it, fix that or give it to"
-                f" {option('missing')}."
-            )
-    if exactly:
-        return pc.if_else(missing, None, encoded.dictionary).take(encoded.indices)
-    counts = np.bincount(encoded.indices.drop_null(), minlength=len(spellings))
-    return _one_spelling(column, as_written(column.table, spellings), counts, notes).take(encoded.indices)
+    numbers = _numbers_among(column, spellings, notes)
+    is_number = pc.if_else(missing, None, numbers.is_valid())
+    if is_number.true_count and not is_number.false_count and column.untyped:
+        return _settled_numbers(column, numbers.cast(pa.float64()).take(rows))
+    if _has_few_words(is_number, counts):
+        _note_word_among_numbers(column, first(pc.invert(is_number).take(rows)), notes)
+
+    if conventions.current().keep_spellings:
+        return pc.if_else(missing, None, encoded.dictionary).take(rows)
+    spellings = as_written(column.table, spellings)
+    return _with_spellings_merged(column, spellings, counts=counts, notes=notes).take(rows)
 
 
-def _note_of_refusals(column: Column, refusals: pa.Array, rows: int) -> str:
-    wordings = listing([f'"{wording}"' for wording in pc.unique(refusals).to_pylist()], 5)
-    return (
-        f"{column.where}: a refusal to answer was read as missing in {counted(rows, 'row')}: {wordings}."
-        f" To keep one as a group, give it to {option('not_missing')}."
+def _settled_numbers(column: Column, values: pa.Array) -> pa.Array:
+    """Returns integers if all are whole, and else floats, with null for those that are missing."""
+    numbers = values.cast(pa.float64(), safe=False)
+    missing_codes = [float(word) for word in conventions.current().missing if re.match(NUMBER, word)]
+    if missing_codes:  # however -9 is spelled
+        numbers = pc.if_else(pc.is_in(numbers, pa.array(missing_codes)), None, numbers)
+    infinite = pc.is_inf(numbers)
+    if infinite.true_count:
+        raise column.table.fault(
+            first(infinite), f"{column.name} is infinite. Give a number, or leave it empty."
+        )
+    numbers = pc.if_else(pc.is_nan(numbers), None, numbers)
+    numbers = pc.add(numbers, 0.0)  # turns -0 into 0
+
+    if (pc.max(pc.abs(numbers)).as_py() or 0) > MAX_EXACT_INTEGER:
+        if pa.types.is_integer(values.type):  # codes, which a float would round
+            return values.cast(pa.string())
+        return numbers
+    if pc.all(pc.equal(numbers, pc.floor(numbers))).as_py():
+        return numbers.cast(pa.int64())
+    return numbers
+
+
+def _missing_or_refused(
+    column: Column, spellings: pa.Array, *, counts: NDArray[np.int64], notes: Notes
+) -> pa.Array:
+    """Flags and notes the spellings that mean a missing value, or a refusal to answer."""
+    missing = is_missing(spellings)
+    words = [word for word in pc.unique(spellings.filter(missing)).to_pylist() if word]
+    if words:
+        notes.add(f"{column.where}: {listing(map(repr, words))} was read as missing.")
+
+    refused = pc.and_not(find_refusals(column.name, spellings), missing)
+    if refused.true_count:
+        rows = counted(_count_rows(refused, counts), "row")
+        wordings = [f'"{wording}"' for wording in pc.unique(spellings.filter(refused)).to_pylist()]
+        notes.add(
+            f"{column.where}: a refusal to answer was read as missing in {rows}:"
+            f" {listing(wordings, MAX_EXAMPLES)}.",
+            advice=f"To keep one as a group, give it to {option('not_missing')}.",
+        )
+    return pc.or_(missing, refused)
+
+
+def _numbers_among(column: Column, spellings: pa.Array, notes: Notes) -> pa.Array:
+    """Returns the spellings that are numbers as Python writes them, with null for the others."""
+    none = pa.nulls(len(spellings), pa.string())
+    if column.index in column.table.categories or pc.match_substring_regex(spellings, CODE).true_count:
+        return none
+    if not column.untyped:
+        return pc.if_else(pc.match_substring_regex(spellings, NUMBER), spellings, None)
+    try:
+        return plainly(column, spellings)
+    except EvenhandError as doubt:  # the column may never be asked about, so this stops nothing
+        notes.add(
+            f"{column.where} is read as text, since its numbers are in doubt: {personal(doubt.lines[0])}"
+        )
+        return none
+
+
+def _has_few_words(is_number: pa.Array, counts: NDArray[np.int64]) -> bool:
+    """Says whether a column has words, though most of its spellings or most of its rows are numbers."""
+    if not is_number.false_count:
+        return False
+    if is_number.true_count > is_number.false_count:
+        return True
+    return _count_rows(is_number, counts) > _count_rows(pc.invert(is_number), counts)
+
+
+def _count_rows(flagged_spellings: pa.Array, counts: NDArray[np.int64]) -> int:
+    return int(counts[flagged_spellings.fill_null(False).to_numpy(zero_copy_only=False)].sum())
+
+
+def _note_word_among_numbers(column: Column, row: int, notes: Notes) -> None:
+    example = personal(shortened(str(column.values[row])))
+    advice = "To bin it, make it a column of numbers."
+    if column.untyped:
+        advice = f"To bin it, fix that or give it to {option('missing')}."
+    notes.add(
+        f"{column.where} is read as text, since {example} on {column.table.place(row)} is not a number.",
+        advice=advice,
     )
 
 
-def visible(text: pa.Array) -> pa.Array:
-    """Without the differences that no reader could see."""
-    if pc.string_is_ascii(text).false_count:
-        text = pc.replace_substring_regex(
-            pc.utf8_normalize(text, "NFC"), "[\u200b\ufeff\u00ad\u200e\u200f]", ""
-        )
-        text = pc.replace_substring_regex(text, "[\u00a0\u202f]", " ")
-    return pc.utf8_trim_whitespace(text)
-
-
-def _one_spelling(column: Column, values: pa.Array, counts: Any, notes: Notes) -> pa.Array:
-    if pc.count_distinct(values).as_py() > MAX_GROUPS:  # names or codes, not categories
-        return values
-    totals, alike = Counter[str](), defaultdict[str, list[str]](list)
-    for spelling, count in zip(values.to_pylist(), counts, strict=True):
-        totals.update({} if spelling is None else {spelling: count})
+def _with_spellings_merged(
+    column: Column, spellings: pa.Array, *, counts: NDArray[np.int64], notes: Notes
+) -> pa.Array:
+    """Replaces each spelling by the commonest of those that differ from it only in letter case or width."""
+    if pc.count_distinct(spellings).as_py() > MAX_GROUPS:  # names or codes, not categories
+        return spellings
+    totals: Counter[str] = Counter()
+    for spelling, count in zip(spellings.to_pylist(), counts, strict=True):
+        if spelling is not None:
+            totals[spelling] += count
+    variants: dict[str, list[str]] = defaultdict(list)  # the commonest first
     for spelling, _ in totals.most_common():
-        alike[unicodedata.normalize("NFKC", spelling).casefold()].append(spelling)
-    if stopped := [
-        f"{same[0]!r} and {alike[key[:-1]][0]!r}"
-        for key, same in alike.items()
-        if key.endswith(".") and key[:-1] in alike
-    ]:
+        variants[unicodedata.normalize("NFKC", spelling).casefold()].append(spelling)
+    _note_full_stops(column, variants, notes)
+
+    commonest = {}
+    merges = []
+    for alike in variants.values():
+        commonest.update(dict.fromkeys(alike, alike[0]))
+        if len(alike) > 1:
+            merges.append(f"{' and '.join(map(repr, alike))} as {alike[0]!r}")
+    if not merges:
+        return spellings
+    notes.add(
+        f"{column.where}: spellings of one value were merged: {personal(listing(merges, MAX_EXAMPLES))}."
+    )
+    return pa.array([commonest.get(spelling) for spelling in spellings.to_pylist()], pa.string())
+
+
+def _note_full_stops(column: Column, variants: dict[str, list[str]], notes: Notes) -> None:
+    pairs = []
+    for folded, alike in variants.items():
+        if folded.endswith(".") and folded[:-1] in variants:
+            pairs.append(f"{alike[0]!r} and {variants[folded[:-1]][0]!r}")
+    if pairs:
         notes.add(
-            f"{column.where}: {personal(listing(stopped, 5))} differ only by a full stop, and are kept apart."
-            f" If they are one value, join them with {option('merge')}."
+            f"{column.where}: {personal(listing(pairs, MAX_EXAMPLES))} differ only by a full stop, and are"
+            " kept apart.",
+            advice=f"If they are one value, join them with {option('merge')}.",
         )
-    merged = [" and ".join(map(repr, same)) + f" as {same[0]!r}" for same in alike.values() if len(same) > 1]
-    if not merged:
-        return values
-    notes.add(f"{column.where}: spellings of one value were merged: {personal(listing(merged, 5))}.")
-    written = pa.array([spelling for same in alike.values() for spelling in same])
-    return pa.array([same[0] for same in alike.values() for _ in same]).take(pc.index_in(values, written))

@@ -56,6 +56,7 @@ _current: ContextVar[Conventions | None] = ContextVar("conventions", default=Non
 
 
 def current() -> Conventions:
+    """Returns the conventions that are being followed, or else the defaults."""
     return _current.get() or Conventions()
 
 

@@ -1,137 +1,159 @@
-"""Reads CSV and its relatives as text. Nothing is cast here: sniffers misread `007` and `F` in silence."""
+"""Reads CSV and its relatives as cells of text, a block at a time."""
 
 import re
 from collections.abc import Collection, Iterator
-from functools import reduce
 from itertools import islice
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
-from evenhand_pipeline.reading.casts import first
-from evenhand_pipeline.reading.dialect import SPACES, Dialect, Record, records, sniff, text_lines
-from evenhand_pipeline.reading.files import File, as_utf8, for_arrow
+from evenhand_pipeline.reading import dialect
+from evenhand_pipeline.reading.cells import Cells, Grid, tables_of
+from evenhand_pipeline.reading.files import Stream
+from evenhand_pipeline.reading.header import SAMPLE_ROWS, Header, Row, find_header
+from evenhand_pipeline.reading.records import Parser, Record
 from evenhand_pipeline.reading.table import Table, require_few_columns
+from evenhand_pipeline.reading.text import BLOCK_BYTES, Block, Text
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes
-from evenhand_warehouse.wording import counted, personal
-
-RECBOLE_TYPE = r":(token|float)(_seq)?$"  # ends each name in the header of its files
-TOTALS = r"(?i)(^|\s)((sub)?totals?|summe|gesamt|sum|average|mean|durchschnitt|moyenne):?$"
-SPREADSHEET_ROWS = 100_000  # a longer file is looked at only at its end
+from evenhand_warehouse.wording import counted
 
 
-def read_delimited(file: File, usual_names: Collection[str], delimiter: str | None = None) -> Table:
+def read_delimited(stream: Stream, usual_names: Collection[str], batch_bytes: int) -> Iterator[Table]:
+    """Yields a text file's rows in batches of about `batch_bytes` bytes."""
     notes = Notes()
-    content = as_utf8(file, notes)
-    dialect = sniff(file.name, content, usual_names, delimiter)
-    header = dialect.header
-    require_few_columns(file.name, header.filled)
-    for title in dialect.titles[:5]:
-        notes.add(
-            f"{file.name}, line {title.line}: {personal(title.fields[0][:60])} was taken for a title, and skipped."
-        )
-    columns = _read_regular(content, dialect)
-    if columns is None:
-        rows = [record.fields for record in _body(file.name, content, dialect)]
-        columns = [pa.array([row[place] for row in rows], pa.string()) for place in range(len(header.fields))]
-    kept = [
-        (name, values)
-        for name, values in zip(header.fields, columns, strict=True)
-        if name or pc.max(pc.binary_length(values)).as_py()
-    ]
+    text = Text(stream.name, stream.open, notes)
+    lines = _first_lines(text)
+    filled_lines = [line for line in lines if _holds_cells(line)]
+    if not filled_lines:
+        raise _empty(text)
 
-    def place(row: int) -> str:
-        record = header if row < 0 else next(islice(_body(file.name, content, dialect), row, None))
-        return f"line {record.line}"
+    announced = dialect.announced_delimiter(lines[0])
+    delimiter = announced or dialect.sniff_delimiter(filled_lines)
+    rows = _first_rows(text, delimiter, after_line=1 if announced else 0)
+    header = find_header(rows, usual_names)
+    if commented := _commented_header(lines, header.row, delimiter=delimiter, usual_names=usual_names):
+        titles = [title for title in header.titles if title.line < commented.line]
+        header = Header(row=commented, names=commented.cells, titles=titles)
+    _refuse_misfit_header(text.name, header.row, [row for row in rows if row.line > header.last_line])
 
-    names, values = [name for name, _ in kept], [values for _, values in kept]
-    if (row := _row_of_totals(columns[: header.filled])) >= 0:
+    grid = Grid(name=stream.name, sha256=stream.sha256, header=header, notes=notes, separator=delimiter)
+    return tables_of(grid, _body(text, header, delimiter=delimiter, batch_bytes=batch_bytes))
+
+
+def _holds_cells(line: str) -> bool:
+    return bool(line.strip()) and not dialect.is_comment(line)
+
+
+def _first_lines(text: Text) -> list[str]:
+    """Returns as many lines as it takes for `SAMPLE_ROWS` of them to hold cells."""
+    lines = []
+    filled = 0
+    for block in text.blocks(BLOCK_BYTES):
+        for line in block.content.splitlines(keepends=True):
+            lines.append(line.decode())
+            filled += _holds_cells(lines[-1])
+            if filled == SAMPLE_ROWS:
+                return lines
+    return lines
+
+
+def _first_rows(text: Text, delimiter: str, *, after_line: int) -> list[Row]:
+    parser = Parser(text.name, delimiter)
+
+    def every_record() -> Iterator[Record]:
+        for block in text.blocks(BLOCK_BYTES, after_line=after_line):
+            yield from parser.records(block)
+        parser.finish()
+
+    rows = _as_rows(text.name, parser, list(islice(every_record(), SAMPLE_ROWS)))
+    if not rows:
+        raise _empty(text)
+    return rows
+
+
+def _as_rows(name: str, parser: Parser, records: list[Record]) -> list[Row]:
+    """Parses records of any widths, and leaves out the blank ones."""
+    if not records:
+        return []
+    trimmed = [parser.without_trailing_blanks(record) for record in records]
+    width = max(record.width for record in trimmed)
+    require_few_columns(name, width)
+    columns = [column.to_pylist() for column in parser.parse(trimmed, width)]
+
+    rows = []
+    for record, cells in zip(records, zip(*columns, strict=True), strict=True):
+        if any(cells):
+            padded = [*cells, *[""] * (record.width - width)]
+            rows.append(Row(record.line, record.last_line, padded[: record.width]))
+    return rows
+
+
+def _commented_header(
+    lines: list[str], first_row: Row, *, delimiter: str, usual_names: Collection[str]
+) -> Row | None:
+    """Finds a header behind a comment mark, as SNAP and numpy write it: in the first row, or just above."""
+    if first_row.cells[0].casefold() in usual_names:
+        return None
+    for number, line in enumerate(lines[: first_row.line], 1):
+        if number < first_row.line - 1 or not line.startswith(("#", "%")):
+            continue
+        parser = Parser("", delimiter)
+        try:
+            records = list(parser.records(Block(number, line.lstrip("#% ").encode())))
+        except EvenhandError:  # a comment may quote as it likes
+            continue
+        for row in _as_rows("", parser, records):
+            if len(row.cells) == len(first_row.cells) and row.cells[0].casefold() in usual_names:
+                return row
+    return None
+
+
+def _refuse_misfit_header(name: str, header: Row, rows: list[Row]) -> None:
+    """Blames the header where the rows below it agree with each other, and not with it."""
+    widths = {len(row.cells) for row in rows}
+    if len(rows) < 2 or len(widths) > 1:
+        return
+    width = widths.pop()
+    if rows[0].filled > len(header.cells) or width < header.filled:
         raise EvenhandError(
-            f"{file.name}, {place(row)}: this looks like a row of totals or averages. Remove it."
+            f"{name}, line {header.line}: the header has {counted(header.filled, 'name')}, and the rows below"
+            f" it have {counted(width, 'field')}. Give each column one name."
         )
-    marked = pc.starts_with(columns[0], "#")
-    if 0 < marked.true_count < marked.false_count:
-        notes.add(
-            f"{file.name}, {place(first(marked))}: a row that starts with # was read as data. If it is a"
-            f" comment, put a space after the #."
+
+
+def _body(text: Text, header: Header, *, delimiter: str, batch_bytes: int) -> Iterator[Cells]:
+    parser = Parser(text.name, delimiter)
+    width = len(header.names)
+    for block in text.blocks(batch_bytes, after_line=header.last_line):
+        if columns := parser.parse_if_plain(block, width):
+            yield Cells(columns, range(block.line, block.line + len(columns[0])))
+            continue
+        records = []
+        for record in parser.records(block):
+            if record.width == width:
+                records.append(record)
+            elif not _is_unspaced_comment(record, header.row):
+                records.append(_fitted(record, header.row, parser=parser, name=text.name))
+        if records:
+            yield Cells(parser.parse(records, width), np.array([record.line for record in records]))
+    parser.finish()
+
+
+def _is_unspaced_comment(record: Record, header: Row) -> bool:
+    return record.width == 1 < header.filled and re.match(rb'\s*"?#', record.content) is not None
+
+
+def _fitted(record: Record, header: Row, *, parser: Parser, name: str) -> Record:
+    """Returns a record that differs from the header only by trailing delimiters, and refuses any other."""
+    trimmed = parser.without_trailing_blanks(record)
+    if record.width < header.filled or trimmed.width > len(header.cells):
+        raise EvenhandError(
+            f"{name}, line {record.line}: it has {counted(record.width, 'field')}, and line {header.line} has"
+            f" {len(header.cells)}. Add what is missing, or put quotes round a value that holds the"
+            " separator."
         )
-    atomic = all(re.search(RECBOLE_TYPE, name) for name in names)
-    names = [re.sub(RECBOLE_TYPE, "", name) for name in names] if atomic else names
-    return Table(file.name, names, values, file.sha256, place, True, notes, atomic, dialect.delimiter)
+    return trimmed
 
 
-def _row_of_totals(columns: list[pa.Array]) -> int:
-    """One with such a word, with nothing else but numbers, and with a gap where other rows have none."""
-    start = max(len(columns[0]) - SPREADSHEET_ROWS, 0)
-    rows = [column[start:] for column in columns]
-    named = reduce(pc.or_, (pc.match_substring_regex(column, TOTALS) for column in rows[:3]))
-    if not 0 < named.true_count < len(named) / 2:
-        return -1
-    gaps = (pc.equal(column, "") for column in rows)
-    gap = reduce(pc.or_, (g for g in gaps if g.true_count <= named.true_count), pc.and_not(named, named))
-    words = sum(np.asarray(pc.match_substring_regex(column, r"\pL{2}")).astype(int) for column in rows)
-    figures = sum(np.asarray(pc.match_substring_regex(column, r"^\PL*[0-9]")).astype(int) for column in rows)
-    row = first(pc.and_(pc.and_(named, gap), pa.array((words <= 2) & (figures > 0))))
-    return row if row < 0 else start + row
-
-
-def _body(name: str, content: bytes, dialect: Dialect) -> Iterator[Record]:
-    """The careful reading, which knows its line numbers and names any fault."""
-    header, width = dialect.header, len(dialect.header.fields)
-    lines = ("\n" if n <= header.last_line else line for n, line in enumerate(text_lines(content), 1))
-    for record in records(name, lines, dialect.delimiter):
-        if len(record.fields) == width:
-            yield record
-        elif len(record.fields) >= header.filled and record.filled <= width:  # a trailing separator
-            yield Record(record.line, record.last_line, [*record.fields, *[""] * width][:width])
-        elif not (record.fields[0].startswith("#") and len(record.fields) == 1):
-            raise EvenhandError(
-                f"{name}, line {record.line}: it has {counted(len(record.fields), 'field')}, and line"
-                f" {header.line} has {width}. Add what is missing, or put quotes round a value that holds the"
-                " separator."
-            )
-
-
-def _read_regular(content: bytes, dialect: Dialect) -> list[pa.Array] | None:
-    """The fast reading, or None wherever it might differ from the careful one."""
-    delimiter = dialect.delimiter
-    start = sum(len(line.encode()) for line in islice(text_lines(content), dialect.header.last_line))
-    quoted = content.find(b'"', start) >= 0
-    doubts = [b' "'] if quoted else []
-    if delimiter == SPACES:
-        doubts += [b"  ", b"\t", b"\n ", b"\r "]
-    if len(delimiter) > 1 or any(content.find(doubt, start - 1) >= 0 for doubt in doubts):
-        return None
-    names = [str(place) for place in range(len(dialect.header.fields))]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(for_arrow(content).slice(start)),
-            pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=quoted),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        return None
-    marked = any(content.find(mark, start) >= 0 for mark in (b"#", b"%", b"`"))
-    if marked and _any_match(table[0], r"^([#%]+(\s|$)|```)"):
-        return None
-    # A stray quotation mark swallows the lines after it.
-    if quoted and (content.count(b'"', start) % 2 or any(_any_match(c, r"[\r\n]") for c in table.columns)):
-        return None
-    padded = (
-        not content.isascii()
-        or any(content.find(space, start) >= 0 for space in b" \t\v\f" if chr(space) != delimiter)
-        or quoted
-    )
-    columns, table = table.columns, None
-    for place, column in enumerate(columns):  # one at a time, so that no second copy of all is held
-        columns[place] = (pc.utf8_trim_whitespace(column) if padded else column).combine_chunks()
-    filled = reduce(pc.or_, (pc.binary_length(column).cast(pa.bool_()) for column in columns))
-    return [column.filter(filled) for column in columns] if filled.false_count else columns
-
-
-def _any_match(column: pa.ChunkedArray, pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(column, pattern)).as_py())
+def _empty(text: Text) -> EvenhandError:
+    return EvenhandError(f"{text.name} is empty. Give a file with a header and at least one row.")

@@ -1,7 +1,6 @@
-"""From a path to bytes, and from bytes to UTF-8."""
+"""Opens the files that a user names, and unpacks those that are compressed."""
 
 import bz2
-import codecs
 import gzip
 import hashlib
 import io
@@ -11,40 +10,52 @@ import re
 import tomllib
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, BinaryIO
 
 import pyarrow as pa
 
+from evenhand_pipeline.reading.text import Text
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, listing
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.store.manifest import Input
 
-LARGEST_UNPACKED = 2 * 10**9
-ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-PACKED: dict[bytes, Callable[..., Any]] = {
+MAX_UNPACKED_BYTES = 2 * 10**9
+MAX_COPIED_BYTES = 2**26
+BLOCK_BYTES = 2**24
+HEAD_BYTES = 4096
+
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-DAMAGED = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+UNPACKING_ERRORS = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
+# Members of an archive that are not its data: folders, hidden files, and a readme or a licence.
 CLUTTER = r"(?i)/$|(^|/)(\.[^/]|__MACOSX/|(readme|licen[sc]e)(\.\w+)?$)"
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
 
 
 @dataclass(frozen=True)
 class File:
+    """A whole file, unpacked and in memory."""
+
     name: str  # as the user gave it
     suffix: str
-    content: bytes  # unpacked
-    sha256: str
+    content: bytes
+    sha256: str  # of the file before it was unpacked
 
     @classmethod
     def of(cls, name: str, content: bytes) -> "File":
@@ -52,6 +63,38 @@ class File:
 
     def as_input(self, role: str) -> Input:
         return Input(role, Path(self.name).name, self.sha256, len(self.content.splitlines()))
+
+    def as_stream(self) -> "Stream":
+        return Stream(name=self.name, suffix=self.suffix, origin=self.content, sha256=self.sha256)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """A file that can be read from its start as often as needed, and need not be in memory."""
+
+    name: str
+    suffix: str
+    origin: Path | bytes
+    sha256: str
+
+    def open(self) -> BinaryIO:
+        if isinstance(self.origin, Path):
+            return self.origin.open("rb")
+        return io.BytesIO(self.origin)
+
+    def open_for_arrow(self) -> pa.NativeFile:
+        if isinstance(self.origin, Path):
+            return pa.OSFile(os.fsencode(self.origin))
+        return pa.BufferReader(for_arrow(self.origin))
+
+    def head(self) -> bytes:
+        """Returns the first bytes, which tell the format."""
+        with self.open() as opened:
+            return opened.read(HEAD_BYTES)
+
+    def read(self) -> bytes:
+        with self.open() as opened:
+            return opened.read()
 
 
 @dataclass(frozen=True)
@@ -66,70 +109,46 @@ class Alias:
 
 
 def name_of(path: str | os.PathLike[str]) -> str:
-    return path.name if isinstance(path, Alias) else os.fspath(path)
+    if isinstance(path, Alias):
+        return path.name
+    return os.fspath(path)
 
 
 def load(path: str | os.PathLike[str], role: str) -> File:
+    """Reads a whole file, and unpacks it if it is compressed.
+
+    Args:
+        path: The file.
+        role: The option that named it. Of several files in a zip, the one with this name is read.
+    """
     name = name_of(path)
-    try:
-        content = Path(os.path.expanduser(path)).read_bytes()  # noqa: PTH111 (pathlib's raises on ~nobody)
-    except FileNotFoundError:
-        raise EvenhandError(
-            f"{name}: there is no such file. Check the path given to {option(role)}."
-        ) from None
-    except OSError as error:
-        raise EvenhandError(
-            f"{name}: {error.strerror}. Give {option(role)} a file that can be read."
-        ) from error
+    with _refusing_unreadable(name, role):
+        content = _expanded(path).read_bytes()
     sha256 = hashlib.sha256(content).hexdigest()
-    inner = name.lower()
     try:
-        for start, opener in PACKED.items():
-            if content.startswith(start):
-                content, inner = (
-                    unpacked(opener(io.BytesIO(content)), name),
-                    re.sub(r"\.(gz|bz2|xz)$", "", inner),
-                )
-        if content.startswith(ZIP):
-            content, inner = _from_zip(content, name, role)
-    except DAMAGED as error:
+        content, inner_name = _unpack(content, name, role)
+    except UNPACKING_ERRORS as error:
         raise EvenhandError(
             f"{name} cannot be unpacked ({error}). Make a new copy, with no password."
         ) from error
-    return File(name, Path(inner).suffix.lower(), content, sha256)
+    return File(name=name, suffix=Path(inner_name).suffix.lower(), content=content, sha256=sha256)
 
 
-def _from_zip(content: bytes, name: str, role: str) -> tuple[bytes, str]:
-    """Its one file, or the one that is named for the role. A workbook is a zip too, and stays whole."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            _require_unpackable(sum(each.file_size for each in archive.infolist()), name)
-            return content, "workbook.xlsx"
-        members = [each for each in archive.namelist() if not re.search(CLUTTER, each)]
-        named = [each for each in members if Path(each).name.lower().partition(".")[0] == role]
-        if len(chosen := named or members) != 1:
-            raise EvenhandError(
-                f"{name} holds {listing(members) or 'no table'}. Unpack it, and give one file."
-            )
-        return unpacked(archive.open(chosen[0]), name), chosen[0]
+def stream(path: str | os.PathLike[str], role: str) -> Stream:
+    """Opens a file as `load` does, but leaves it on disk unless it is compressed or a pipe."""
+    name = name_of(path)
+    on_disk = _expanded(path)
+    with _refusing_unreadable(name, role):
+        if on_disk.is_file() and not _is_packed(on_disk):
+            with on_disk.open("rb") as opened:
+                sha256 = hashlib.file_digest(opened, "sha256").hexdigest()
+            return Stream(name=name, suffix=Path(name).suffix.lower(), origin=on_disk, sha256=sha256)
+    return load(path, role).as_stream()
 
 
-def _require_unpackable(size: int, name: str) -> None:
-    if size > LARGEST_UNPACKED:
-        raise TooLargeError(
-            f"{name} unpacks to over {LARGEST_UNPACKED / 1e9:g} GB, which is the limit. Save it as Parquet."
-        )
-
-
-def unpacked(stream: io.BufferedIOBase | IO[bytes], name: str) -> bytes:
-    """Measured before it is kept, since a small file can unpack to more than any memory holds."""
-    size = 0
-    while block := stream.read(2**24):
-        _require_unpackable(size := size + len(block), name)
-        if size == len(block) < 2**24:
-            return block
-    stream.seek(0)
-    return stream.read(size)
+def as_utf8(file: File, notes: Notes) -> bytes:
+    """Returns a text file's content in UTF-8, and notes an encoding that had to be guessed."""
+    return Text(file.name, file.as_stream().open, notes).whole()
 
 
 def read_toml(path: str | os.PathLike[str], role: str) -> dict[str, Any]:
@@ -141,47 +160,84 @@ def read_toml(path: str | os.PathLike[str], role: str) -> dict[str, Any]:
 
 
 def for_arrow(content: bytes) -> pa.Buffer:
-    """Arrow's threads abort the process if they let go of Python's bytes just as it exits."""
-    if len(content) > 2**26:
+    """Copies bytes into Arrow's own memory, unless they are many.
+
+    Arrow's threads abort the process if they let go of Python's bytes just as it exits.
+    """
+    if len(content) > MAX_COPIED_BYTES:
         return pa.py_buffer(content)
     copy = pa.BufferOutputStream()
     copy.write(content)
     return copy.getvalue()
 
 
-def as_utf8(file: File, notes: Notes) -> bytes:
-    content = file.content.removeprefix(codecs.BOM_UTF8)
-    encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), None)
-    if encoding is None and re.match(rb"([^\0]\0){4}|(\0[^\0]){4}", content):  # UTF-16 without its mark
-        encoding = "utf-16-le" if content[0] else "utf-16-be"
-    if encoding is None and (zero := content.find(b"\0")) >= 0:
-        if (line := len(content[: zero + 1].splitlines())) > 1 and content.count(b"\0") < 10:
-            raise EvenhandError(f"{file.name}, line {line}: it holds a NUL character. Remove that.")
-        raise _not_text(file)
+def _expanded(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on ~nobody)
+
+
+@contextmanager
+def _refusing_unreadable(name: str, role: str) -> Iterator[None]:
     try:
-        if encoding:
-            return content.decode(encoding).encode()
-        if not content.isascii():
-            content.decode()
-        return content
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise _not_text(file) from error
-        line = len(content[: error.start + 1].splitlines())
-    try:
-        # Where UTF-8 letters stand beside the bad byte, either reading would garble some names.
-        if not content.decode(errors="ignore").isascii():
-            raise ValueError("mixed encodings")
-        converted = content.decode("cp1252").encode()
-    except ValueError as error:
+        yield
+    except FileNotFoundError:
         raise EvenhandError(
-            f"{file.name}, line {line}: the encoding is unclear or mixed. Save the file as UTF-8."
+            f"{name}: there is no such file. Check the path given to {option(role)}."
+        ) from None
+    except OSError as error:
+        raise EvenhandError(
+            f"{name}: {error.strerror}. Give {option(role)} a file that can be read."
         ) from error
-    notes.add(f"{file.name} is not UTF-8 (see line {line}), so it was read as Windows-1252.")
-    return converted
 
 
-def _not_text(file: File) -> EvenhandError:
-    return EvenhandError(
-        f"{file.name} is neither text in a known encoding, nor a workbook or Parquet. Save it as UTF-8 CSV."
-    )
+def _is_packed(path: Path) -> bool:
+    with path.open("rb") as opened:
+        return opened.read(HEAD_BYTES).startswith((*DECOMPRESSORS, *ZIP_SIGNATURES))
+
+
+def _unpack(content: bytes, name: str, role: str) -> tuple[bytes, str]:
+    """Returns the content and the name of the file inside, or of the file itself if it is not packed."""
+    inner_name = name.lower()
+    for signature, decompressor in DECOMPRESSORS.items():
+        if content.startswith(signature):
+            content = _read_within_limit(decompressor(io.BytesIO(content)), name)
+            inner_name = re.sub(r"\.(gz|bz2|xz)$", "", inner_name)
+    if content.startswith(ZIP_SIGNATURES):
+        return _unzip(content, name, role)
+    return content, inner_name
+
+
+def _unzip(content: bytes, name: str, role: str) -> tuple[bytes, str]:
+    """Returns its one file, or the one named for the role. A workbook is a zip too, and stays whole."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if WORKBOOK_MEMBERS & set(archive.namelist()):
+            _require_within_limit(sum(member.file_size for member in archive.infolist()), name)
+            return content, "workbook.xlsx"
+        members = [member for member in archive.namelist() if not re.search(CLUTTER, member)]
+        named = [member for member in members if Path(member).name.lower().partition(".")[0] == role]
+        candidates = named or members
+        if len(candidates) != 1:
+            raise EvenhandError(
+                f"{name} holds {listing(members) or 'no table'}. Unpack it, and give one file."
+            )
+        return _read_within_limit(archive.open(candidates[0]), name), candidates[0]
+
+
+def _read_within_limit(unpacking: IO[bytes], name: str) -> bytes:
+    """Measures a file before keeping it, since a small one can unpack to more than any memory holds."""
+    first_block = unpacking.read(BLOCK_BYTES)
+    size = len(first_block)
+    _require_within_limit(size, name)
+    if size < BLOCK_BYTES:
+        return first_block
+    while block := unpacking.read(BLOCK_BYTES):
+        size += len(block)
+        _require_within_limit(size, name)
+    unpacking.seek(0)
+    return unpacking.read(size)
+
+
+def _require_within_limit(size: int, name: str) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise TooLargeError(
+            f"{name} unpacks to over {MAX_UNPACKED_BYTES / 1e9:g} GB, which is the limit. Save it as Parquet."
+        )

@@ -1,4 +1,4 @@
-"""JSON Lines, or one JSON list of records. Numbers keep their spelling, so that ids stay as written."""
+"""Reads JSON Lines, or one JSON list of records. Numbers keep their spelling, so that ids stay as written."""
 
 import json
 import re
@@ -6,86 +6,129 @@ from typing import Any
 
 import pyarrow as pa
 
-from evenhand_pipeline.reading.files import File, as_utf8
+from evenhand_pipeline.reading.files import Stream
 from evenhand_pipeline.reading.numbers import unmistakable
 from evenhand_pipeline.reading.table import Table, require_few_columns
+from evenhand_pipeline.reading.text import Text, count_line_ends
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes
 
-START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*["}]')
-SUFFIXES = (".json", ".jsonl", ".ndjson")
+START_OF_RECORD = re.compile(r"[^\s,\[\]]")
+
+Record = dict[str, Any]
 
 
-def read_json(file: File) -> Table:
+def read_json(stream: Stream) -> Table:
     notes = Notes()
-    text = as_utf8(file, notes).decode()
-    decoder = json.JSONDecoder(
-        parse_int=str, parse_float=unmistakable, parse_constant=str, object_pairs_hook=_flat
-    )
-    records, starts, between = [], [], re.compile(r"[\s,\[\]]*")
-
-    def line_at(position: int) -> str:
-        return f"line {len(text[: position + 1].encode().splitlines())}"
-
-    position = 0
-    while (position := between.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        starts.append(position)
-        try:
-            record, position = decoder.raw_decode(text, position)
-        except (json.JSONDecodeError, RecursionError) as error:
-            reason = getattr(error, "msg", "it is nested too deeply")
-            raise EvenhandError(
-                f"{file.name}, {line_at(starts[-1])}: this is not JSON ({reason}). Fix it."
-            ) from error
-        if not isinstance(record, dict):
-            raise EvenhandError(f"{file.name}, {line_at(starts[-1])}: give each row as an object, in braces.")
-        records.append(record)
-    if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
-        raise EvenhandError(f"{file.name}: its list is not closed, so it may be cut short. Make a new copy.")
-    if not (names := list(dict.fromkeys(name for record in records for name in record))):
-        raise EvenhandError(f"{file.name} is empty. Give it an object for each row.")
-    if len(records) == 1 and any(
-        isinstance(v, list) and v and isinstance(v[0], dict) for v in records[0].values()
-    ):
-        raise EvenhandError(
-            f"{file.name} is one object that holds lists. Give one list of rows, or JSON Lines."
-        )
-    require_few_columns(file.name, len(names))
-    if len(records) == 1 and any("." in name for name in names):
-        raise EvenhandError(
-            f'{file.name} is one object. Give an object for each row; in pandas, orient="records".'
-        )
+    text = Text(stream.name, stream.open, notes).whole().decode()
+    records, starts = _decode_records(stream.name, text)
+    names = _names(records)
+    if not names:
+        raise EvenhandError(f"{stream.name} is empty. Give it an object for each row.")
+    require_few_columns(stream.name, len(names))
+    if len(records) == 1:
+        _refuse_table_in_one_object(stream.name, records[0])
     try:
         "".join(names).encode()
-        columns = [_column([record.get(name) for record in records]) for name in names]
+        columns = [_column(records, name) for name in names]
     except UnicodeEncodeError as error:
-        raise EvenhandError(f"{file.name} has an escape that is half a character. Write it again.") from error
+        raise EvenhandError(
+            f"{stream.name} has an escape that is half a character. Write it again."
+        ) from error
     return Table(
-        file.name,
-        names,
-        columns,
-        file.sha256,
-        lambda row: line_at(starts[max(row, 0)]),
-        True,
-        notes,
+        name=stream.name,
+        names=names,
+        values=columns,
+        sha256=stream.sha256,
+        place=lambda row: _line_at(text, starts[max(row, 0)]),
+        untyped=True,
+        notes=notes,
         typed_cells=True,
     )
 
 
-def _flat(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A record within a record gives columns such as `profile.age`. Of a repeated name the first counts."""
-    record: dict[str, Any] = {}
+def _decode_records(name: str, text: str) -> tuple[list[Record], list[int]]:
+    """Returns the records and where each starts. They are decoded one by one, so that each has a line."""
+    decoder = json.JSONDecoder(
+        parse_int=str, parse_float=unmistakable, parse_constant=str, object_pairs_hook=_flattened
+    )
+    records = []
+    starts = []
+    position = 0
+    while next_record := START_OF_RECORD.search(text, position):
+        start = next_record.start()
+        try:
+            record, position = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            # A record that is cut short shows only where the next begins, or the file ends.
+            cut_short = text[error.pos : error.pos + 1] in ("{", "")
+            line = _line_at(text, start if cut_short else error.pos)
+            raise EvenhandError(f"{name}, {line}: this is not JSON ({error.msg}). Fix it.") from error
+        except RecursionError as error:
+            raise EvenhandError(
+                f"{name}, {_line_at(text, start)}: this is not JSON (it is nested too deeply). Fix it."
+            ) from error
+        if not isinstance(record, dict):
+            raise EvenhandError(f"{name}, {_line_at(text, start)}: give each row as an object, in braces.")
+        records.append(record)
+        starts.append(start)
+    if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
+        raise EvenhandError(f"{name}: its list is not closed, so it may be cut short. Make a new copy.")
+    return records, starts
+
+
+def _line_at(text: str, position: int) -> str:
+    return f"line {count_line_ends(text[:position].encode()) + 1}"
+
+
+def _flattened(pairs: list[tuple[str, Any]]) -> Record:
+    """Gives an inner record's values names such as `profile.age`. Of a repeated name the first counts."""
+    record: Record = {}
     for name, value in pairs:
-        for key, part in value.items() if isinstance(value, dict) else [("", value)]:
-            record.setdefault(f"{name}.{key}" if key else name, part)
+        if isinstance(value, dict):
+            for inner_name, inner_value in value.items():
+                record.setdefault(f"{name}.{inner_name}", inner_value)
+        else:
+            record.setdefault(name, value)
     return record
 
 
-def _column(values: list[Any]) -> pa.Array:
-    def text(value: Any) -> str:
-        return value.strip() if isinstance(value, str) else "" if value is None else json.dumps(value)
+def _names(records: list[Record]) -> list[str]:
+    merged: Record = {}
+    for record in records:
+        merged.update(record)
+    return list(merged)
 
+
+def _refuse_table_in_one_object(name: str, record: Record) -> None:
+    for value in record.values():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            raise EvenhandError(
+                f"{name} is one object that holds lists. Give one list of rows, or JSON Lines."
+            )
+    if any("." in key for key in record):
+        raise EvenhandError(
+            f'{name} is one object. Give an object for each row; in pandas, orient="records".'
+        )
+
+
+def _column(records: list[Record], name: str) -> pa.Array:
+    """Returns a column of text, or of lists of text if any of its values is a list."""
+    values = [record.get(name) for record in records]
     if any(isinstance(value, list) for value in values):
-        lists = [[text(each) for each in (value if isinstance(value, list) else [value])] for value in values]
-        return pa.array(lists, pa.list_(pa.string()))
-    return pa.array([text(value) for value in values], pa.string())
+        return pa.array([_as_list(value) for value in values], pa.list_(pa.string()))
+    return pa.array([_as_text(value) for value in values], pa.string())
+
+
+def _as_list(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [_as_text(item) for item in value]
+    return [_as_text(value)]
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if value is None:
+        return ""
+    return json.dumps(value)

@@ -1,4 +1,6 @@
-"""Which spellings mean that a value is not known."""
+"""Says which spellings mean that a value is not known."""
+
+from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,20 +13,28 @@ SPREADSHEET_ERROR = r"^#(n[/.]?[adv]|[¡¿]?\pL+(/0)?[!?])$"  # in any language
 
 
 def is_missing(spellings: pa.Array, *, may_be_codes: bool = True) -> pa.Array:
-    """Of a column's distinct spellings."""
-    told, lower = conventions.current(), pc.utf8_lower(spellings)
+    """Flags the spellings that stand for a missing value.
 
-    def among(words: tuple[str, ...]) -> pa.Array:
-        return pc.is_in(lower, pa.array([word.lower() for word in words], pa.string()))
-
-    missing = pc.or_(among((*WORDS, *told.missing)), pc.match_substring_regex(lower, SPREADSHEET_ERROR))
+    Args:
+        spellings: A column's distinct spellings.
+        may_be_codes: Whether NA may be a code, if the column has others like it.
+    """
+    asked = conventions.current()
+    lowered = pc.utf8_lower(spellings)
+    missing = _is_among(lowered, [*WORDS, *asked.missing])
+    missing = pc.or_(missing, pc.match_substring_regex(lowered, SPREADSHEET_ERROR))
     if not (may_be_codes and _has_codes_like_na(spellings)):
         missing = pc.or_(missing, pc.equal(spellings, "NA"))
-    return pc.and_not(missing, among(tuple(filter(None, told.not_missing))))
+    kept_words = [word for word in asked.not_missing if word]
+    return pc.and_not(missing, _is_among(lowered, kept_words))
+
+
+def _is_among(lowered: pa.Array, words: Iterable[str]) -> pa.Array:
+    return pc.is_in(lowered, pa.array([word.lower() for word in words], pa.string()))
 
 
 def _has_codes_like_na(spellings: pa.Array) -> bool:
-    """NA is Namibia, or North America, among other pairs of capitals."""
+    """Says whether a third of the other spellings are pairs of capitals, among which NA may be Namibia."""
     others = spellings.filter(pc.invert(pc.is_in(spellings, pa.array(["NA", "NO"]))))
     pairs = pc.match_substring_regex(others, "^[A-Z]{2}$")
     return bool(pairs.true_count and pairs.true_count >= pairs.false_count / 2)

@@ -1,4 +1,4 @@
-"""Which of an attribute's spellings are refusals to answer."""
+"""Says which of an attribute's spellings are refusals to answer."""
 
 import re
 
@@ -14,7 +14,7 @@ from evenhand_warehouse.no_answer import (
     says_nothing,
 )
 
-LONGEST_REFUSAL = 200
+MAX_REFUSAL_CHARACTERS = 200
 
 # What people are asked about themselves. With its wrappers, it must be the whole of a column's name:
 # "disability_accommodation" and "income_proof" record what happened.
@@ -51,9 +51,9 @@ MAX_ANSWERS = 1_000
 
 
 def find_refusals(name: str, spellings: pa.Array) -> pa.Array:
-    """Flags the refusals among the distinct spellings of a column, but not those that --not-missing keeps."""
+    """Flags the refusals among the distinct spellings of a column, but not those asked to be kept."""
     hinted = pc.match_substring_regex(spellings, REFUSAL_HINT)
-    brief = pc.less_equal(pc.utf8_length(spellings), LONGEST_REFUSAL)
+    brief = pc.less_equal(pc.utf8_length(spellings), MAX_REFUSAL_CHARACTERS)
     candidates = spellings.filter(pc.and_(hinted, brief)).to_pylist()
     if not candidates:
         return pa.repeat(False, len(spellings))
@@ -77,7 +77,7 @@ def _asks_about_the_person(name: str, answers: set[str]) -> bool:
         return True
     if {"m", "f"} <= answers and all(says_nothing(answer) for answer in answers - SEX_CODES):
         return True
-    return any(usual <= answers for usual in PERSONAL_ANSWERS)
+    return any(telling <= answers for telling in PERSONAL_ANSWERS)
 
 
 def _words_of_a_name(name: str) -> str:

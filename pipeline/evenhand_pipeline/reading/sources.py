@@ -1,169 +1,136 @@
-"""Whatever a user hands over as a table: a path, or a pandas, Polars or Arrow table."""
+"""Reads whatever a user hands over as a table: a file in any known format, or a table in memory."""
 
-import base64
-import hashlib
 import os
-import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
-from numbers import Real
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from evenhand_pipeline import progress
-from evenhand_pipeline.reading import files, json_rows, workbooks
+from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading.arff import read_arff
+from evenhand_pipeline.reading.columnar import read_feather, read_parquet
 from evenhand_pipeline.reading.delimited import read_delimited
-from evenhand_pipeline.reading.table import LONGEST_FIELD, Table, require_few_columns
-from evenhand_warehouse.categories import declared_order, is_categorical
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_pipeline.reading.formats import format_of
+from evenhand_pipeline.reading.frames import read_frame
+from evenhand_pipeline.reading.json_rows import read_json
+from evenhand_pipeline.reading.statistical import read_statistical
+from evenhand_pipeline.reading.table import MAX_VALUE_BYTES, Table, joined_places
+from evenhand_pipeline.reading.typed import from_objects, typed_table
+from evenhand_pipeline.reading.workbooks import read_workbook
+
+__all__ = ["from_objects", "read_batches", "read_table", "typed_table"]
+
+BATCH_BYTES = 2**22
 
 
 def read_table(source: Any, role: str, usual_names: Collection[str] = ()) -> Table:
-    """`usual_names` help to tell a header from a comment."""
+    """Reads a whole table. The arguments are those of `read_batches`."""
+    return concatenate(read_batches(source, role, usual_names))
+
+
+def read_batches(
+    source: Any, role: str, usual_names: Collection[str] = (), *, batch_bytes: int = BATCH_BYTES
+) -> Iterator[Table]:
+    """Yields a table in one or more batches of rows, each of which knows its own lines.
+
+    Delimited text and Parquet are read from disk a batch at a time. Other sources are one batch. All batches
+    have the same columns, and share their notes and faults. Those are complete, and the file is accepted,
+    only when the iterator is exhausted: a row of totals, for one, shows only at the end.
+
+    Args:
+        source: A path, a `files.File`, or a table in memory.
+        role: The option that gave it, such as "data". It also picks a sheet, or a file in a zip.
+        usual_names: Names of columns, in lower case, that help to tell a header from a title or a comment.
+        batch_bytes: Roughly how much of the file a batch holds.
+    """
+    batches: Iterable[Table]
     if isinstance(source, files.File):
-        return read_delimited(source, usual_names)
-    table = (
-        _from_file(source, role, usual_names)
-        if isinstance(source, str | os.PathLike)
-        else _from_memory(source, role)
-    )
-    for column in (column for column in table.columns if pa.types.is_string(column.values.type)):
+        batches = _read_file(source.as_stream(), role, usual_names=usual_names, batch_bytes=batch_bytes)
+    elif isinstance(source, str | os.PathLike):
+        progress.report(f"Reading {files.name_of(source)}")
+        stream = files.stream(source, role)
+        batches = _read_file(stream, role, usual_names=usual_names, batch_bytes=batch_bytes)
+    else:
+        batches = [read_frame(source, role)]
+    for batch in batches:
+        _refuse_long_values(batch)
+        yield batch
+
+
+def concatenate(batches: Iterable[Table]) -> Table:
+    """Joins all the batches of a table, and drops the columns that trailing delimiters left empty."""
+    tables = list(batches)
+    if len(tables) == 1:
+        return _without_empty_columns(tables[0])
+
+    whole = replace(tables[0], values=[], place=joined_places(tables), categories=_joined_categories(tables))
+    pieces = [list(column) for column in zip(*(table.values for table in tables), strict=True)]
+    del tables
+    for column in pieces:  # one at a time, so that no second copy of the whole table is held
+        whole.values.append(pa.concat_arrays(column))
+        column.clear()
+    return _without_empty_columns(whole)
+
+
+def _read_file(
+    stream: files.Stream, role: str, *, usual_names: Collection[str], batch_bytes: int
+) -> Iterable[Table]:
+    match format_of(stream):
+        case "delimited":
+            return read_delimited(stream, usual_names, batch_bytes)
+        case "Parquet":
+            return read_parquet(stream, batch_bytes)
+        case "workbook":
+            return read_workbook(stream, role, usual_names)
+        case "JSON":
+            return [read_json(stream)]
+        case "Feather":
+            return [read_feather(stream)]
+        case "ARFF":
+            return [read_arff(stream)]
+        case statistical_format:
+            return [read_statistical(stream, statistical_format)]
+
+
+def _refuse_long_values(table: Table) -> None:
+    for column in table.columns:
+        if not pa.types.is_string(column.values.type):
+            continue
         lengths = pc.binary_length(column.values)
-        if (pc.max(lengths).as_py() or 0) > LONGEST_FIELD:
-            row = pc.index(lengths, pc.max(lengths)).as_py()
+        longest = pc.max(lengths).as_py() or 0
+        if longest > MAX_VALUE_BYTES:
             raise table.fault(
-                row, f"{column.name} is over {LONGEST_FIELD:,} bytes long, which is the limit. Cut it."
+                pc.index(lengths, longest).as_py(),
+                f"{column.name} is over {MAX_VALUE_BYTES:,} bytes long, which is the limit. Cut it.",
             )
-    return table
 
 
-def _from_file(source: str | os.PathLike[str], role: str, usual_names: Collection[str]) -> Table:
-    progress.report(f"Reading {files.name_of(source)}")
-    file = files.load(source, role)
-    if file.content.startswith(b"PAR1") or file.suffix == ".parquet":
-        try:
-            parquet = pq.ParquetFile(pa.BufferReader(files.for_arrow(file.content)))
-            stored = parquet.read()
-            columns = _with_categories_of_numbers(stored, parquet.metadata.metadata or {})
-        except (pa.ArrowException, OSError) as error:
-            raise EvenhandError(f"{file.name} is not whole Parquet ({error}). Write it again.") from error
-        # pandas keeps a frame's unnamed index under this name.
-        names = ["" if name == "__index_level_0__" else name for name in stored.column_names]
-        return typed_table(file.name, names, columns, file.sha256)
-    if file.content.startswith(workbooks.STARTS):
-        return workbooks.read_workbook(file, role, usual_names)
-    if json_rows.START.match(file.content) or file.suffix in json_rows.SUFFIXES:
-        return json_rows.read_json(file)
-    return read_delimited(file, usual_names)
+def _joined_categories(tables: list[Table]) -> dict[int, pa.Array | None]:
+    categories = dict(tables[0].categories)
+    for index, order in categories.items():
+        if order is not None:
+            categories[index] = pc.unique(pa.concat_arrays([table.categories[index] for table in tables]))
+    return categories
 
 
-def _with_categories_of_numbers(stored: pa.Table, metadata: Mapping[bytes, bytes]) -> list[Any]:
-    """Returns a Parquet file's columns. Arrow restores categories of text, but not those of numbers."""
-    if b"ARROW:schema" not in metadata:
-        return list(stored.columns)
-    written = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(metadata[b"ARROW:schema"])))
-    declared = {field.name for field in written if pa.types.is_dictionary(field.type)}
-    return [
-        column.dictionary_encode() if name in declared else column
-        for name, column in zip(stored.column_names, stored.columns, strict=True)
-    ]
+def _without_empty_columns(table: Table) -> Table:
+    """Drops the columns of a text file or a sheet that have neither a name nor a value."""
+    if not table.untyped or all(table.names):
+        return table
+    kept = [column.index for column in table.columns if column.name or _holds_anything(column.values)]
+    repeats = []
+    for repeat in table.repeated_headers:
+        repeats.append(repeat._replace(cells=[repeat.cells[index] for index in kept]))
+    return replace(
+        table,
+        names=[table.names[index] for index in kept],
+        values=[table.values[index] for index in kept],
+        repeated_headers=repeats,
+    )
 
 
-def typed_table(
-    name: str,
-    names: Sequence[str],
-    columns: Sequence[Any],
-    sha256: str | None = None,
-    place: Callable[[int], str] = lambda row: f"row {row + 1}",
-) -> Table:
-    require_few_columns(name, len(names))
-    values = []
-    categories = {}
-    for index, column in enumerate(columns):
-        whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-        values.append(_simplify(whole))
-        if is_categorical(whole):
-            order = declared_order(whole)
-            categories[index] = None if order is None else _simplify_categories(order)
-    sha256 = sha256 or _fingerprint(names, values, categories)
-    return Table(name, list(names), values, sha256, place, categories=categories)
-
-
-def from_objects(values: Any) -> pa.Array:
-    """A column of Python objects. Mixed types, and pandas's own such as intervals, become text."""
-    with suppress(pa.ArrowException, OverflowError):
-        converted = pa.array(values, from_pandas=True)
-        if not isinstance(getattr(converted.type, "value_type", converted.type), pa.BaseExtensionType):
-            return converted
-    import pandas as pd
-
-    return pa.array([None if pd.isna(value) is True else str(value) for value in values], pa.string())
-
-
-def _from_pandas(column: Any) -> pa.Array:
-    """Converts a series or an index. A categorical stays one, whatever its categories are."""
-    if column.dtype.name != "category":
-        return from_objects(column)
-    categorical = column.array
-    codes = pa.array(categorical.codes, mask=categorical.codes < 0)
-    categories = from_objects(categorical.categories)
-    if isinstance(categories, pa.ChunkedArray):
-        categories = categories.combine_chunks()
-    return pa.DictionaryArray.from_arrays(codes, categories, ordered=bool(categorical.ordered))
-
-
-def _from_memory(source: Any, role: str) -> Table:
-    name = f"the {role.removeprefix('--')} table"
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(source, pandas.Series):
-        source = source.to_frame(source.name or "score").rename_axis("id")
-    if isinstance(source, Mapping) and all(isinstance(value, Real) for value in source.values()):
-        source = {
-            "id": [str(key) for key in source],
-            "score": list(source.values()),
-        }  # as networkx returns them
-    if pandas and isinstance(source, pandas.DataFrame):
-        names = [str(column) for column in source.columns]
-        columns = [_from_pandas(column) for _, column in source.items()]
-        index = source.index
-        if index.names != [None] or not index.equals(pandas.RangeIndex(len(source))):
-            names[:0] = ["" if level is None else str(level) for level in index.names]
-            columns[:0] = [_from_pandas(index.get_level_values(level)) for level in range(index.nlevels)]
-        return typed_table(name, names, columns)
-    try:
-        table = pa.table(source)
-    except (TypeError, ValueError, KeyError, pa.ArrowException) as error:
-        raise EvenhandError(
-            f"{role.removeprefix('--')}: a {type(source).__name__} cannot be read as a table. Give a path, or"
-            f" a pandas, Polars or Arrow table."
-        ) from error
-    return typed_table(name, table.column_names, table.columns)
-
-
-def _simplify(values: pa.Array) -> pa.Array:
-    """Returns plain values, with one type for all the ways that Arrow holds text."""
-    if is_categorical(values):
-        values = _simplify_categories(values.dictionary).take(values.indices)
-    kind = values.type
-    if pa.types.is_large_string(kind) or pa.types.is_string_view(kind) or pa.types.is_null(kind):
-        return values.cast(pa.string())
-    if pa.types.is_float32(kind):  # by its spelling, or 0.7 would fall just under 0.7
-        return values.cast(pa.string()).cast(pa.float64())
-    return values
-
-
-def _simplify_categories(categories: pa.Array) -> pa.Array:
-    if isinstance(categories.type, pa.BaseExtensionType):  # such as the intervals of pandas.cut
-        return from_objects(categories.to_pandas())
-    return _simplify(categories)
-
-
-def _fingerprint(names: Sequence[str], values: list[pa.Array], categories: dict[int, pa.Array | None]) -> str:
-    batch = pa.record_batch(values, names=list(names))
-    digest = hashlib.sha256(repr(list(names)).encode() + batch.serialize())
-    for index, order in categories.items():  # the same numbers, as categories, train another model
-        digest.update(repr((index, None if order is None else order.to_pylist())).encode())
-    return digest.hexdigest()
+def _holds_anything(values: pa.Array) -> bool:
+    return bool(pa.types.is_nested(values.type) or pc.max(pc.binary_length(values)).as_py())

@@ -1,133 +1,216 @@
-"""Excel and OpenDocument workbooks. A sheet is written out as text, for the one reader to read."""
+"""Reads a sheet of an Excel or OpenDocument workbook as cells of text."""
 
-import csv
 import io
-import re
-import zipfile
-from collections.abc import Collection
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
+from xml.etree import ElementTree
 
-from evenhand_pipeline.reading import conventions
-from evenhand_pipeline.reading.delimited import read_delimited
+import numpy as np
+import pyarrow as pa
+
+from evenhand_pipeline.reading import conventions, xlsx
+from evenhand_pipeline.reading.casts import MAX_EXACT_INTEGER
+from evenhand_pipeline.reading.cells import Cells, Grid, tables_of
 from evenhand_pipeline.reading.dialect import is_comment
-from evenhand_pipeline.reading.files import DAMAGED, ZIP, File
+from evenhand_pipeline.reading.files import UNPACKING_ERRORS, Stream
+from evenhand_pipeline.reading.header import SAMPLE_ROWS, Row, find_header
 from evenhand_pipeline.reading.numbers import unmistakable
-from evenhand_pipeline.reading.table import Table
-from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find, listing
-from evenhand_warehouse.messages import option
-from evenhand_warehouse.wording import exact
+from evenhand_pipeline.reading.table import MAX_ROWS_ABOVE_HEADER, Table
+from evenhand_pipeline.reading.totals import names_a_total
+from evenhand_warehouse.errors import EvenhandError, choose, find, listing
+from evenhand_warehouse.messages import Notes, option
+from evenhand_warehouse.wording import counted, exact
 
-STARTS = (*ZIP, b"\xd0\xcf\x11\xe0")
-MAX_CELLS = 100_000_000
-
-Rows = list[list[str]]
+RECALCULATE = "Open it in a spreadsheet, recalculate it and save it again."
 
 
-def read_workbook(file: File, role: str, usual_names: Collection[str]) -> Table:
-    sheets, several = _sheets(file)
-    name = _sheet_for(file, role, sheets, several=several)
-    text = io.StringIO()
-    # In quotes, so that a name such as "# of children" is no comment.
-    rows = ([] if is_comment(row[0]) and not any(row[1:]) else row for row in sheets[name])
-    csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(rows)
-    table = read_delimited(replace(file, content=text.getvalue().encode()), usual_names, ",")
-    if others := [other for other in sheets if other != name]:
-        table.notes.add(
-            f'{file.name}: the sheet "{name}" was read. Choose from {listing(others)} with {option("sheet")}.',
+@dataclass(frozen=True)
+class Merge:
+    """A block of merged cells, by indices into `Sheet.rows`."""
+
+    rows: range
+    columns: range
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[list[str]]  # from the sheet's first row, and from the first column that holds anything
+    first_column: int
+    merges: list[Merge]
+
+    def filled_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Yields the rows that are neither blank nor comments, each with its number."""
+        for number, cells in enumerate(self.rows, 1):
+            if any(cells[1:]) or (cells[0] and not is_comment(cells[0])):
+                yield number, cells
+
+
+def read_workbook(stream: Stream, role: str, usual_names: Collection[str]) -> Iterator[Table]:
+    """Yields the table on the sheet that is asked for, or named for the role, or else the largest."""
+    content = stream.read()
+    with _refusing_damage(stream.name):
+        xlsx.refuse_vast_sheets(stream.name, content)
+        sheets, sheet_count = _load_sheets(content)
+        sheet_name = _choose_sheet(stream.name, sheets, role=role, is_only_sheet=sheet_count == 1)
+        details = xlsx.sheet_details(content, sheet_name)
+    sheet = sheets[sheet_name]
+
+    _spread_downwards(sheet)
+    first_rows = [Row(number, number, cells) for number, cells in islice(sheet.filled_rows(), SAMPLE_ROWS)]
+    if not first_rows:
+        raise _empty(stream.name)
+    header = find_header(first_rows, usual_names)
+    grid = Grid(name=stream.name, sha256=stream.sha256, header=header, notes=Notes(), typed_cells=True)
+    if others := [name for name in sheets if name != sheet_name]:
+        grid.notes.add(
+            f'{stream.name}: the sheet "{sheet_name}" was read.',
+            advice=f"Choose from {listing(others)} with {option('sheet')}.",
         )
-    if _has_unworked_formulas(file):
-        table.notes.add(
-            f"{file.name} has formulas with no saved result, read as empty. Open it and save it again."
+    _blank_uncalculated(sheet, details.uncalculated, grid)
+    _spread_sideways(sheet, below=header.last_line)
+
+    body = {number: cells for number, cells in sheet.filled_rows() if number > header.last_line}
+    if hidden := [number for number in details.hidden_rows if number in body]:
+        grid.notes.add(
+            f"{stream.name}: what was read includes {counted(len(hidden), 'hidden row')}, from line"
+            f" {hidden[0]}.",
+            advice="To leave rows out, delete them.",
         )
-    return replace(table, typed_cells=True)
+    if not body:
+        return tables_of(grid, [])
+    columns = [pa.array(column, pa.string()) for column in zip(*body.values(), strict=True)]
+    return tables_of(grid, [Cells(columns, np.array(list(body)))])
 
 
-def _has_unworked_formulas(file: File) -> bool:
-    if not file.content.startswith(ZIP):
-        return False
-    with suppress(*DAMAGED), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-        sheets = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
-        return any(re.search(rb"</f>(<v ?/>|<v></v>)?</c>", sheet) for sheet in sheets)
-    return False
-
-
-def _sheets(file: File) -> tuple[dict[str, Rows], bool]:
-    """Those that are visible, or asked for, and hold anything; and whether it has several."""
-    import python_calamine as calamine
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    from python_calamine import CalamineError
 
     try:
-        _refuse_vast_sheets(file)
-        book, sheets = calamine.load_workbook(io.BytesIO(file.content)), {}
-        for about in book.sheets_metadata:
-            wanted = (
-                about.visible == calamine.SheetVisibleEnum.Visible
-                or about.name == conventions.current().sheet
-            )
-            if wanted and about.typ == calamine.SheetTypeEnum.WorkSheet:
-                sheets[about.name] = _rows(book.get_sheet_by_name(about.name))
-    except (calamine.CalamineError, *DAMAGED) as error:
+        yield
+    except (CalamineError, ElementTree.ParseError, *UNPACKING_ERRORS) as error:
         raise EvenhandError(
-            f"{file.name} cannot be opened as a workbook ({error}). Save it again with no password, or as"
-            " CSV."
+            f"{name} cannot be opened as a workbook ({error}). Save it again with no password, or as CSV."
         ) from error
-    return {name: rows for name, rows in sheets.items() if any(map(any, rows))}, len(book.sheet_names) > 1
 
 
-def _refuse_vast_sheets(file: File) -> None:
-    """One stray cell in a far corner would make the library lay out all those between."""
-    if not file.content.startswith(ZIP):
-        return
-    with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
-            if corner := re.search(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"', archive.open(name).read(4096)):
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(corner[1])))
-                if columns * int(corner[2]) > MAX_CELLS:
-                    raise TooLargeError(
-                        f"{file.name}: a sheet reaches to the cell {(corner[1] + corner[2]).decode()}, and"
-                        f" the limit is {MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                    )
+def _load_sheets(content: bytes) -> tuple[dict[str, Sheet], int]:
+    """Returns the sheets that hold anything and are visible or asked for, and the number of all sheets."""
+    import python_calamine as calamine
 
-
-def _rows(sheet: Any) -> Rows:
-    if sheet.start is None:
-        return []
-    rows = [[_text(cell) for cell in row[sheet.start[1] :]] for row in sheet.to_python(skip_empty_area=False)]
-    blank = [not any(row) for row in rows]
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        place = left - sheet.start[1]
-        if left == right and top < len(rows) and 0 <= place < len(rows[top]):
-            for row in rows[top : bottom + 1]:  # a cell merged downwards is that of each row
-                row[place] = rows[top][place]
-    return [[""] * len(row) if was else row for row, was in zip(rows, blank, strict=True)]
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, bool):
-        return str(cell).lower()
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) <= 2**53:
-        return str(int(cell))
-    # On one line, so that a line's number is its row's.
-    return unmistakable(exact(cell)) if isinstance(cell, float) else " ".join(str(cell).splitlines())
-
-
-def _sheet_for(file: File, role: str, sheets: dict[str, Rows], *, several: bool) -> str:
-    if not sheets:
-        raise EvenhandError(f"{file.name} is empty. Give a sheet with a header and at least one row.")
-    told = conventions.current().sheet
-    named = find(role, sheets)
-    if several and told and (find(told, sheets) or not named or role == "data"):
-        return choose(
-            told, sheets, what="sheet with rows called", place=f"{file.name}, for {option('sheet')}"
+    book = calamine.load_workbook(io.BytesIO(content))
+    sheets = {}
+    for about in book.sheets_metadata:
+        wanted = (
+            about.visible == calamine.SheetVisibleEnum.Visible or about.name == conventions.current().sheet
         )
-    largest = named or max(sheets, key=lambda name: sum(sum(map(bool, row)) for row in sheets[name]))
-    headers = {name: max(rows[:10], key=lambda row: sum(map(bool, row))) for name, rows in sheets.items()}
-    if len(alike := [name for name in sheets if headers[name] == headers[largest]]) > 1 and (
-        not named or role == "data"
-    ):
+        if wanted and about.typ == calamine.SheetTypeEnum.WorkSheet:
+            sheet = _as_sheet(book.get_sheet_by_name(about.name))
+            if any(any(cells) for cells in sheet.rows):
+                sheets[about.name] = sheet
+    return sheets, len(book.sheet_names)
+
+
+def _as_sheet(loaded: Any) -> Sheet:
+    if loaded.start is None:
+        return Sheet([], 0, [])
+    first_column = loaded.start[1]
+    rows = []
+    for values in loaded.to_python(skip_empty_area=False):
+        rows.append([_as_text(value) for value in values[first_column:]])
+    merges = []
+    for (top, left), (bottom, right) in loaded.merged_cell_ranges or ():
+        merged_rows = range(top, min(bottom + 1, len(rows)))
+        merged_columns = range(left - first_column, min(right + 1 - first_column, len(rows[0])))
+        if merged_rows and merged_columns and left >= first_column:
+            merges.append(Merge(merged_rows, merged_columns))
+    return Sheet(rows, first_column, merges)
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, float):
+        return " ".join(str(value).splitlines()).strip()
+    if value.is_integer() and abs(value) <= MAX_EXACT_INTEGER:
+        return str(int(value))
+    return unmistakable(exact(value))
+
+
+def _spread_downwards(sheet: Sheet) -> None:
+    """Gives a merged cell's value to each row of its block that holds anything else."""
+    for merge in sheet.merges:
+        column = merge.columns[0]
+        for row in merge.rows:
+            if any(sheet.rows[row]):
+                sheet.rows[row][column] = sheet.rows[merge.rows[0]][column]
+
+
+def _spread_sideways(sheet: Sheet, *, below: int) -> None:
+    """Gives a merged cell's value to each column of its block, in the rows below the header.
+
+    A remark that has a row to itself, or the label of a row of totals, is nobody's value and stays as it is.
+    """
+    for merge in sheet.merges:
+        for row in merge.rows:
+            cells = sheet.rows[row]
+            value = cells[merge.columns[0]]
+            if row >= below and _count_filled(cells) > 1 and not names_a_total(value):
+                for column in merge.columns:
+                    cells[column] = value
+
+
+def _blank_uncalculated(sheet: Sheet, formulas: list[xlsx.Cell], grid: Grid) -> None:
+    """Empties the cells of formulas with no result, and leaves a fault for any use of their columns."""
+    references = []
+    for cell in formulas:
+        column = cell.column - sheet.first_column
+        if cell.row <= grid.header.last_line or not 0 <= column < len(grid.header.names):
+            continue
+        references.append(cell.reference)
+        if cell.row <= len(sheet.rows):
+            sheet.rows[cell.row - 1][column] = ""
+        grid.faults.setdefault(
+            grid.header.names[column],
+            f"{grid.name}, cell {cell.reference}: its formula has no saved result. {RECALCULATE}",
+        )
+    if references:
+        grid.notes.add(
+            f"{grid.name} has formulas with no saved result, read as empty: {listing(references, 3)}.",
+            advice=RECALCULATE,
+        )
+
+
+def _choose_sheet(name: str, sheets: dict[str, Sheet], *, role: str, is_only_sheet: bool) -> str:
+    if not sheets:
+        raise _empty(name)
+    asked = conventions.current().sheet
+    named_for_role = find(role, sheets)
+    # "Data" is too common a name for a sheet to settle which is meant.
+    role_settles = named_for_role is not None and role != "data"
+    if asked and not is_only_sheet and (find(asked, sheets) or not role_settles):
+        return choose(asked, sheets, what="sheet with rows called", place=f"{name}, for {option('sheet')}")
+
+    chosen = named_for_role or max(sheets, key=lambda title: sum(map(_count_filled, sheets[title].rows)))
+    alike = [title for title in sheets if _likely_header(sheets[title]) == _likely_header(sheets[chosen])]
+    if len(alike) > 1 and not role_settles:
         raise EvenhandError(
-            f"{file.name}: the sheets {listing(alike)} have the same columns. Join them, or name one with"
+            f"{name}: the sheets {listing(alike)} have the same columns. Join them, or name one with"
             f" {option('sheet')}."
         )
-    return largest
+    return chosen
+
+
+def _likely_header(sheet: Sheet) -> list[str]:
+    return max(sheet.rows[:MAX_ROWS_ABOVE_HEADER], key=_count_filled)
+
+
+def _count_filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _empty(name: str) -> EvenhandError:
+    return EvenhandError(f"{name} is empty. Give a sheet with a header and at least one row.")

@@ -16,12 +16,15 @@ NO = ("0", "no", "n", "false", "f", "falsch", "faux", "falso", "onwaar", "nein",
 
 
 def plain_spelling(text: str) -> str:
-    """`Yes` is `yes`, and `1.0` is `1`."""
+    """Returns the spelling by which a value is compared: `Yes` is `yes`, and `1.0` is `1`."""
     text = text.strip()
-    return exact(float(text)) if re.match(NUMBER, text) else text.casefold()
+    if re.match(NUMBER, text):
+        return exact(float(text))
+    return text.casefold()
 
 
 def plain_values(column: Column, spellings: pa.Array) -> list[str | None]:
-    """With numbers read as the column writes them. None is missing."""
+    """Returns a column's distinct spellings plainly, with numbers read as it writes them. None is missing."""
     known = pc.if_else(is_missing(spellings, may_be_codes=False), None, spellings)
-    return [text and plain_spelling(text) for text in pc.coalesce(plainly(column, known), known).to_pylist()]
+    texts = pc.coalesce(plainly(column, known), known).to_pylist()
+    return [None if text is None else plain_spelling(text) for text in texts]

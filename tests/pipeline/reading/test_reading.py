@@ -36,7 +36,7 @@ def test_a_random_table_in_a_random_dialect_reads_back(write, seed):
     content = (pick.choice(["", "# a comment\n\n", "A title\n"]) + text.getvalue()).encode(
         pick.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
     )
-    table = read_table(write("t.csv", pick.choice([bytes, gzip.compress])(content)), "--nodes")
+    table = read_table(write("t.csv", pick.choice([bytes, gzip.compress])(content)), "nodes")
     assert (table.names, rows_of(table)) == (["id", "left", "right"], rows)
 
 
@@ -45,11 +45,11 @@ def test_frames_and_parquet_read_alike(tmp_path, make):
     columns = {"id": ["007", "7"], "age": [30, 41]}
     pd.DataFrame(columns).to_parquet(tmp_path / "t.parquet")
     for source in (make(columns), tmp_path / "t.parquet"):
-        assert rows_of(read_table(source, "--nodes")) == [["007", 30], ["7", 41]]
+        assert rows_of(read_table(source, "nodes")) == [["007", 30], ["7", 41]]
 
 
 def test_places_count_the_files_own_lines(write):
-    table = read_table(write("t.csv", '# note\nid,text\n\na,"two\nlines"\n,\nb,x\n'), "--nodes")
+    table = read_table(write("t.csv", '# note\nid,text\n\na,"two\nlines"\n,\nb,x\n'), "nodes")
     assert [table.place(row) for row in (-1, 0, 1)] == ["line 2", "line 4", "line 7"]
 
 
@@ -68,7 +68,7 @@ def test_places_count_the_files_own_lines(write):
 )
 def test_doubt_is_refused_with_its_place(write, content, message):
     with pytest.raises(EvenhandError, match=f"t.csv.*{message}"):
-        read_table(write("t.csv", content), "--nodes")
+        read_table(write("t.csv", content), "nodes")
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_doubt_is_refused_with_its_place(write, content, message):
     ],
 )
 def test_attributes_are_cast_on_purpose(write, written, read):
-    table = read_table(write("t.csv", "id,a\n" + "".join(f"x,{value}\n" for value in written)), "--nodes")
+    table = read_table(write("t.csv", "id,a\n" + "".join(f"x,{value}\n" for value in written)), "nodes")
     assert read_attributes(table.columns[1:], Notes())["a"].to_pylist() == read
 
 

@@ -11,7 +11,7 @@ from tests.warehouse.test_no_answer import ANSWERS, REFUSALS, REFUSALS_IF_ASKED,
 
 def read(name, values, notes=None, **told):
     with conventions.following(conventions.Conventions.of(told)):
-        columns = read_table({name: values}, "--data").columns
+        columns = read_table({name: values}, "data").columns
         return read_attributes(columns, [] if notes is None else notes)[name].to_pylist()
 
 
@@ -106,7 +106,7 @@ def test_not_missing_keeps_a_refusal_with_either_apostrophe():
 
 
 def test_numbers_beside_a_refusal_are_numbers(write):
-    table = read_table(write("t.csv", "id,age\na,30\nb,Prefer not to say\nc,41\n"), "--data")
+    table = read_table(write("t.csv", "id,age\na,30\nb,Prefer not to say\nc,41\n"), "data")
     assert read_attributes(table.columns, Notes())["age"].to_pylist() == [30, None, 41]
 
 

@@ -75,7 +75,7 @@ def saved(rows, pick):
 
 
 def read(path):
-    table = read_table(path, "--data")
+    table = read_table(path, "data")
     found = read_attributes(table.columns[1:3], Notes())
     scores = casts.as_numbers(table.column("score", ""), "score", "")
     columns = (casts.as_unique_ids(table.column("id", "")), *found.values())
@@ -98,7 +98,7 @@ def test_a_damaged_file_is_read_or_refused_and_never_a_crash(write, seed):
             noise = pick.choice([b"", b'"', b"\n", b",", b"\0", b"%", b"{", b"e", b"\xff", pick.randbytes(3)])
             content[start : start + pick.choice([0, 1, 1, 9, 10**4])] = noise
         with contextlib.suppress(EvenhandError):
-            table = read_table(write("t", bytes(content)), "--data")
+            table = read_table(write("t", bytes(content)), "data")
             read_attributes(table.columns, Notes())
             outcomes.append(len(table))
     assert 0 < len(outcomes) < 250
@@ -107,7 +107,7 @@ def test_a_damaged_file_is_read_or_refused_and_never_a_crash(write, seed):
 def column(write, values, separator=";", beside="x"):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([["a", "b"], *([value, beside] for value in values)])
-    return read_table(write("t.csv", text.getvalue()), "--data").columns[0]
+    return read_table(write("t.csv", text.getvalue()), "data").columns[0]
 
 
 @pytest.mark.parametrize(
@@ -207,11 +207,11 @@ def test_a_workbook_or_archive_gives_each_role_its_part(write, warehouse):
         ]
     years = write("y.xlsx", workbook(a=nodes, b=nodes[:2]))
     with pytest.raises(EvenhandError, match="--sheet"):
-        read_table(years, "--data")
+        read_table(years, "data")
     with conventions.following(conventions.Conventions.of({"sheet": "B"})):
-        assert (len(table := read_table(years, "--data")), table.place(0)) == (1, "line 2")
+        assert (len(table := read_table(years, "data")), table.place(0)) == (1, "line 2")
     with pytest.raises(EvenhandError, match="Unpack it"):
-        read_table(write("g.zip", archive), "--data")
+        read_table(write("g.zip", archive), "data")
 
 
 def test_interactions_need_no_header(write, warehouse):
@@ -236,7 +236,7 @@ def test_text_in_a_workbook_is_read_by_its_own_marks(write):
         ["a", "8.986", "0,5", 1.234],
         ["b", "950", "0,25", 2],
     ]
-    found = read_attributes(read_table(write("t.xlsx", workbook(a=rows)), "--data").columns[1:], Notes())
+    found = read_attributes(read_table(write("t.xlsx", workbook(a=rows)), "data").columns[1:], Notes())
     assert {name: values.to_pylist() for name, values in found.items()} == {
         "pay": [8986, 950],
         "share": [0.5, 0.25],
@@ -252,10 +252,10 @@ def test_an_attribute_that_is_a_code_or_in_doubt_stays_text(write, values):
 
 
 def test_no_row_is_lost_or_made_of_totals(write):
-    assert len(read_table(write("t.csv", "id,sex,,age\nu1,F,note,N/A\nu2,M,,33\n"), "--data")) == 2
+    assert len(read_table(write("t.csv", "id,sex,,age\nu1,F,note,N/A\nu2,M,,33\n"), "data")) == 2
     table = read_table(
         write("t.xlsx", workbook(a=[["# of id", "x"], [1.123, 1], [1234567890123456, 2]])), "--data"
     )
     assert casts.as_ids(table.column("# of id", ""), "id").to_pylist() == ["1.123", "1234567890123456"]
     with pytest.raises(EvenhandError, match=r"line 4.*totals"):
-        read_table(write("t.csv", "id,team,s\n1,a,0.1\n2,a,0.3\n,Sales Average,0.2\n3,b,0.9\n"), "--data")
+        read_table(write("t.csv", "id,team,s\n1,a,0.1\n2,a,0.3\n,Sales Average,0.2\n3,b,0.9\n"), "data")
