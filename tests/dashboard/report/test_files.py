@@ -66,11 +66,12 @@ def test_a_report_does_not_show_the_writers_folders(report, source):
 
 
 def test_the_commands_in_a_report_make_it_again(warehouse, command, tmp_path):
-    first = page(from_a_file(warehouse, tmp_path / "my people.csv"), **QUESTION)
+    audit = from_a_file(warehouse, tmp_path / "my people.csv")
+    first = audit.report(output=tmp_path / "first.html", **QUESTION).read_text("utf-8")
     shutil.rmtree(warehouse.folder)
-    for line in re.findall("<pre>(.*)</pre>", first):
+    for line in re.findall("<pre>(.*)</pre>", first.partition("</main>")[0]):
         command(*shlex.split(html.unescape(line))[1:])
-    assert (tmp_path / "report.html").read_text("utf-8").startswith(first)
+    assert (tmp_path / "report.html").read_text("utf-8") == first
 
 
 def test_markup_stays_text_on_the_page(odd):
