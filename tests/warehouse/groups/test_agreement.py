@@ -49,6 +49,7 @@ def assert_one_verdict(row, sentences, *, ratio, difference, p):
         assert "a ratio of" not in sentence or RATIO.show_with_limits(row, ratio) in sentence
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("weight", [None, "w"])
 @pytest.mark.parametrize(
     ("task", "adverse"), [("classification", False), ("classification", True), ("regression", False)]
@@ -77,6 +78,7 @@ def test_words_p_values_and_intervals_agree(warehouse, task, adverse, weight):
     assert verdicts == {True, False}
 
 
+@pytest.mark.slow
 def test_the_summary_and_the_four_fifths_lines_agree_with_the_rows(warehouse):
     random, checked = np.random.default_rng(0), 0
     tables = [random_table(random, "classification").assign(table=n) for n in range(3 * TABLES_IN_AN_AUDIT)]
@@ -96,7 +98,7 @@ def test_the_summary_and_the_four_fifths_lines_agree_with_the_rows(warehouse):
 
 
 @pytest.mark.parametrize("family", [Family(2, False), Family(6, False), Family(6, True), Family(3, True, 50)])
-def test_they_agree_as_printed_on_every_small_table(family):
+def test_p_values_and_intervals_agree_as_printed_on_every_small_table(family):
     yes, other_yes = (counts.ravel().astype(float) for counts in np.meshgrid(range(26), range(0, 61, 2)))
     own, other = (Tally.unweighted(np.full(len(n), size), n, n) for n, size in ((yes, 25), (other_yes, 60)))
     contrast = Contrast.of(TwoRates(own, other), family)
@@ -113,5 +115,6 @@ def test_a_ratio_is_not_rounded_onto_a_mark_that_it_misses(value, shown):
     assert RATIO.show(value) == shown
 
 
-def test_a_significant_p_is_not_rounded_up_to_the_level():
-    assert (P_VALUE.show(0.04996), P_VALUE.show(0.05)) == ("0.049", "0.050")
+@pytest.mark.parametrize(("p", "shown"), [(0.04996, "0.049"), (0.05, "0.050")])
+def test_a_significant_p_is_not_rounded_up_to_the_level(p, shown):
+    assert P_VALUE.show(p) == shown

@@ -1,4 +1,4 @@
-"""`--within`, on rare outcomes, tiny strata, weights and strata that disagree."""
+"""Like with like, on rare outcomes, tiny strata, weights and strata that disagree."""
 
 import itertools
 
@@ -11,7 +11,7 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 from evenhand_warehouse.statistics import homogeneity
 from evenhand_warehouse.statistics.stratified import Strata
 from evenhand_warehouse.statistics.tally import Tally
-from tests.support import row_of
+from tests.support import people_from, row_of
 
 RARE = [("few", "x", 10, 1), ("few", "y", 10, 0), ("many", "x", 1000, 4), ("many", "y", 1000, 4)]
 OPPOSITE = [("eng", "m", 500, 300), ("eng", "f", 500, 150), ("care", "m", 500, 150), ("care", "f", 500, 300)]
@@ -26,14 +26,34 @@ def pay_audit(warehouse, rows, **options):
     return warehouse.classify("a", data=data, prediction="pay", task="regression", **options)
 
 
-def test_a_rare_outcome_has_the_exact_conditional_test(decisions):
-    few = row_of(
-        decisions("team,site", RARE).groups("team", reference="team=many", within="site"), team="few"
+@pytest.fixture(scope="module")
+def few(shared_warehouse):
+    """The row of a small group that has one yes, where a yes is rare."""
+    audit = shared_warehouse.classify("rare", data=people_from(["team", "site"], RARE), prediction="hired")
+    return row_of(audit.groups("team", reference="team=many", within="site"), team="few")
+
+
+@pytest.fixture(scope="module")
+def opposite(shared_warehouse):
+    """An audit whose gaps in two departments cancel."""
+    return shared_warehouse.classify(
+        "opposite", data=people_from(["dept", "sex"], OPPOSITE), prediction="hired"
     )
+
+
+@pytest.fixture(scope="module")
+def opposite_table(opposite):
+    return opposite.groups("sex", reference="sex=m", within="dept")
+
+
+def test_a_rare_outcome_has_the_exact_conditional_test(few):
     none_by_chance = stats.hypergeom.pmf(0, 1010, 5, 10) * stats.hypergeom.pmf(0, 1010, 4, 10)
     assert few["within_p_value"] == pytest.approx(1 - none_by_chance)
-    assert few["within_ratio_low"] <= 1 <= few["within_ratio_high"]
-    assert few["adjusted_ratio_low"] <= 1
+
+
+@pytest.mark.parametrize("name", ["within_ratio", "adjusted_ratio"])
+def test_one_rare_outcome_does_not_rule_out_parity(few, name):
+    assert few[f"{name}_low"] <= 1 <= few[f"{name}_high"]
 
 
 def test_the_exact_test_is_that_of_every_way_to_deal_the_yeses(decisions):
@@ -48,21 +68,24 @@ def test_the_exact_test_is_that_of_every_way_to_deal_the_yeses(decisions):
     assert women(decisions("dept,sex", counts))["within_p_value"] == pytest.approx(expected)
 
 
-def test_strata_that_disagree_are_named_with_their_rates(decisions):
-    [warning] = decisions("dept,sex", OPPOSITE).groups("sex", reference="sex=m", within="dept").warnings
+def test_strata_that_disagree_are_named_with_their_rates(opposite_table):
+    [warning] = opposite_table.warnings
     assert (
         "“eng” their selection rate is 30.0% against 60.0% for those with sex “m”, and in dept “care”"
         in warning
     )
 
 
-def test_gaps_that_cancel_are_not_said_to_be_ruled_out(decisions):
-    alike = decisions("dept,sex", OPPOSITE).groups("sex", reference="sex=m", within="dept").findings[-1]
-    assert ("hides gaps that differ" in alike, "confidence" in alike) == (True, False)
+def test_gaps_that_cancel_are_said_to_be_hidden_by_their_average(opposite_table):
+    assert "hides gaps that differ" in opposite_table.findings[-1]
 
 
-def test_a_report_names_strata_without_their_figures(decisions, report_text):
-    text = report_text(decisions("dept,sex", OPPOSITE), "sex", within="dept", reference="sex=m")
+def test_gaps_that_cancel_are_not_said_to_be_ruled_out(opposite_table):
+    assert "confidence" not in opposite_table.findings[-1]
+
+
+def test_a_report_names_strata_without_their_figures(opposite, report_text):
+    text = report_text(opposite, "sex", within="dept", reference="sex=m")
     assert "compares lowest in dept “eng”, and highest in dept “care”." in text
 
 
@@ -75,6 +98,7 @@ def test_in_large_strata_the_test_of_agreement_is_close_to_breslow_and_days(deci
     assert found == pytest.approx(peer.test_equal_odds(adjust=True).pvalue, rel=0.1)
 
 
+@pytest.mark.slow
 def test_tiny_strata_that_agree_seldom_seem_not_to():
     random, trials, strata = np.random.default_rng(0), 600, 100
     comparison, rate = np.repeat(np.arange(trials), strata), random.uniform(0.05, 0.7, trials * strata)
@@ -121,7 +145,7 @@ def test_a_stratum_counts_by_its_weight(warehouse):
         for w in weights
     ]
     row = women(pay_audit(warehouse, rows, weight="w"))
-    assert (row["within_difference"], row["adjusted_difference"]) == pytest.approx((-30, -30))
+    assert [row["within_difference"], row["adjusted_difference"]] == pytest.approx([-30] * 2)
 
 
 def test_matched_pairs_have_the_paired_t_interval(warehouse):
@@ -148,11 +172,12 @@ def test_in_large_strata_the_ratios_limits_are_close_to_greenland_and_robinss(de
     assert found == pytest.approx(top / bottom * np.exp(np.array([-1.96, 0, 1.96]) * error), abs=0.01)
 
 
-def test_like_with_like_has_the_rows_own_reference(decisions):
+def test_only_the_adjusted_ratio_has_the_rows_own_reference(decisions):
     rates = {"red": 300, "green": 225, "blue": 150}
     audit = decisions("team,site", [(team, site, 500, yes) for team, yes in rates.items() for site in "xy"])
     green = row_of(audit.groups("team", within="site"), team="green")
-    assert (green["adjusted_ratio"], green["within_ratio"]) == pytest.approx((0.75, 1))
+    assert green["adjusted_ratio"] == pytest.approx(0.75)
+    assert green["within_ratio"] == pytest.approx(1)  # against everyone else
 
 
 @pytest.mark.parametrize("shared", [[], [("low", "m", 30, 0)]], ids=["nobody", "nobody who was hired"])
@@ -163,7 +188,7 @@ def test_no_gap_is_left_at_zero_for_want_of_anyone_to_compare(decisions, shared)
     assert "too little to compare" in result.findings[-1]
 
 
-def test_nor_is_it_among_nodes_of_like_degree(warehouse):
+def test_no_gap_is_left_at_zero_for_want_of_nodes_of_like_degree(warehouse):
     hubs, leaves = [f"h{n}" for n in range(30)], [f"l{n}" for n in range(60)]
     edges = pd.DataFrame([(leaf, hub) for leaf in leaves for hub in hubs], columns=["source", "target"])
     nodes = {"id": hubs + leaves, "team": ["a"] * 40 + ["b"] * 50}

@@ -21,7 +21,7 @@ def test_a_pass_for_want_of_proof_names_the_groups_beyond_the_limit(decisions):
     )
 
 
-def test_it_says_so_even_when_every_estimate_is_inside_the_limit(decisions):
+def test_a_pass_is_unproved_even_when_every_estimate_is_inside_the_limit(decisions):
     check = decisions("sex", [("f", 40, 19), ("m", 400, 200)]).check("sex", require=RULE)
     assert check.answer.startswith("Passed, but only because no breach was proved. 2 estimates are inside")
 
@@ -54,12 +54,13 @@ def test_a_rare_harm_is_not_cleared_by_the_impact_ratio_in_silence(decisions):
 
 
 def test_a_reference_that_is_not_the_highest_gives_no_all_clear(decisions):
-    audit, low = decisions("sex", [("f", 1000, 300), ("m", 1000, 600)]), {"reference": "sex=f"}
-    for result in (audit.check("sex", require=RULE, **low), audit.groups("sex", **low)):
-        assert ("so this is not its test" in str(result), "None of the groups" in str(result)) == (
-            True,
-            False,
-        )
+    audit = decisions("sex", [("f", 1000, 300), ("m", 1000, 600)])
+    for result in (
+        audit.check("sex", require=RULE, reference="sex=f"),
+        audit.groups("sex", reference="sex=f"),
+    ):
+        assert "so this is not its test" in str(result)
+        assert "None of the groups" not in str(result)
 
 
 def test_the_gate_prints_the_interval_of_the_group_table(decisions):
