@@ -66,7 +66,7 @@ def draft_recommendation(request: RecommendRequest) -> Draft:
         served |= serve(family, rerankings=rerankings, judge=judge, request=request)
         _note_too_few_candidates(family, request.k, notes)
     for model in models:
-        _note_ties(model, served[model.label], notes)
+        _note_ties(model, served[model.label], seed=request.seed, notes=notes)
         if isinstance(model.model, Reranker):
             is_reranked = rerankings[model.label].users[history.evaluated]
             for caveat in model.model.caveats(history, served[model.label].lists[is_reranked]):
@@ -181,14 +181,14 @@ def _note_too_few_candidates(family: Family, k: int, notes: Notes) -> None:
         )
 
 
-def _note_ties(named: NamedModel, served: Served, notes: Notes) -> None:
+def _note_ties(named: NamedModel, served: Served, *, seed: int, notes: Notes) -> None:
     if not served.tied.any():
         return
     users = f"{int(served.tied.sum()):,} of {counted(len(served.tied), 'user')}"
     if isinstance(named.model, Reranker):
         notes.add(
             f"{named.label}: its base has ties for {users}. It re-ranks one order for each user, drawn from"
-            f" {option('seed')}."
+            f" {option('seed', seed)}."
         )
         return
     if served.goes_by_ids:
@@ -200,7 +200,7 @@ def _note_ties(named: NamedModel, served: Served, notes: Notes) -> None:
         how_measured = "Their measures are averages over every order of the tie."
     notes.add(
         f"{named.label}: items tie for a place in the list for {users}. {how_measured} The stored lists and"
-        f" the items' exposure take one order for each user, drawn from {option('seed')}."
+        f" the items' exposure take one order for each user, drawn from {option('seed', seed)}."
     )
 
 

@@ -12,9 +12,9 @@ from evenhand_pipeline.kinds.recommendation.columns import column_if_here, find_
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
-from evenhand_pipeline.reading.sources import typed_table
 from evenhand_pipeline.reading.subjects import Positions, Subjects
 from evenhand_pipeline.reading.table import Column, Table
+from evenhand_pipeline.reading.typed import typed_table
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.values import natural_order
 from evenhand_warehouse.kinds.recommendation.facets import RESERVED_NAMES

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.reading import casts
-from evenhand_pipeline.reading.sources import typed_table
 from evenhand_pipeline.reading.subjects import row_numbers
 from evenhand_pipeline.reading.table import Column, Table
+from evenhand_pipeline.reading.typed import typed_table
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.wording import counted

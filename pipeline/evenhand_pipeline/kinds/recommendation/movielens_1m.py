@@ -4,15 +4,14 @@ A file is known by its first line, since an upload may have any name.
 """
 
 import codecs
-import os
 import re
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import files
-from evenhand_pipeline.reading.sources import typed_table
 from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.reading.typed import typed_table
 from evenhand_warehouse.categories import as_categories
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.wording import counted
@@ -25,7 +24,7 @@ COLUMNS = {
 FIRST_LINES = {
     "users": re.compile(r"\d+::[FM]?::\d*::\d*::[^:]*"),
     "items": re.compile(r"\d+::((?!::).)*::[^:]*"),  # a title may hold one colon, but not two together
-    "test": re.compile(r"\d+::\d+::[\d.]+::\d+"),
+    "test": re.compile(r"\d+::\d+::[\d.]+::\d+"),  # ratings.dat, which the ordinary reader can split
 }
 AGE_BANDS = {
     1: "under 18",
@@ -38,23 +37,15 @@ AGE_BANDS = {
 }
 
 
-def load(source: object, role: str) -> files.File | None:
-    """Returns the file if it is laid out as MovieLens's for this role, and None for any other source."""
-    if role not in FIRST_LINES or not isinstance(source, str | os.PathLike):
-        return None
-    # A pipe could not be read again if it held something else.
-    if not os.path.isfile(os.path.expanduser(source)):  # noqa: PTH111, PTH113 (pathlib's raises on ~nobody)
-        return None
-    file = files.load(source, role)
-    start = file.content[:4096].removeprefix(codecs.BOM_UTF8).decode("latin-1")
+def has_layout(file: files.Stream, role: str) -> bool:
+    """Whether a file starts as MovieLens's does for the option `role`."""
+    start = file.head().removeprefix(codecs.BOM_UTF8).decode("latin-1")
     first_line = re.split(r"[\r\n]", start.lstrip())[0]
-    if FIRST_LINES[role].fullmatch(first_line):
-        return file
-    return None
+    return FIRST_LINES[role].fullmatch(first_line) is not None
 
 
 def read(file: files.File, role: str) -> Table:
-    """Reads a file of users or of items that `load` returned."""
+    """Reads a file of users or of items that has this layout."""
     names = COLUMNS[role]
     line_numbers, rows = _split(file, names)
     columns = {}

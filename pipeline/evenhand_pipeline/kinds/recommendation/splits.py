@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from evenhand_pipeline.kinds.recommendation.columns import find_column
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
@@ -30,10 +31,10 @@ def choose_split(log: Table, request: RecommendRequest, notes: Notes) -> tuple[s
         raise EvenhandError(
             f"{log.name} has no times. Name them with {option('time')}, from: {listing(log.names)}."
         )
-    notes.add(
-        f"{log.name} has no times, so what is held out is drawn at random.",
-        advice=f"Name them with {option('time')}.",
-    )
+    advice = f"Name them with {option('time')}."
+    if sparse.issparse(request.interactions):
+        advice = f"To split them another way, give {option('test')}."
+    notes.add(f"{log.name} has no times, so what is held out is drawn at random.", advice=advice)
     return request.split or "random", None
 
 

@@ -1,5 +1,6 @@
 """Reads each input of a recommendation audit as a table, including those that come with no header."""
 
+import os
 import re
 from dataclasses import replace
 from itertools import chain
@@ -7,11 +8,13 @@ from typing import Any
 
 from scipy import sparse
 
+from evenhand_pipeline import progress
 from evenhand_pipeline.kinds.recommendation import matrices, movielens_1m
 from evenhand_pipeline.kinds.recommendation.columns import USUAL_NAMES
+from evenhand_pipeline.reading import files
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.sources import read_table
-from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.reading.table import HEADER, Table
 from evenhand_warehouse.errors import EvenhandError, listing
 
 LOG_ROLES = ("interactions", "test")
@@ -23,10 +26,11 @@ def read_rows(source: Any, role: str) -> Table:
     """Reads what was given to the option `role`, and refuses a table with no rows."""
     if role in LOG_ROLES and sparse.issparse(source):
         return matrices.read_matrix(source, role)
-    if role in movielens_1m.COLUMNS:
-        file = movielens_1m.load(source, role)
-        if file is not None:
-            return movielens_1m.read(file, role)
+    if role in movielens_1m.COLUMNS and isinstance(source, str | os.PathLike):
+        progress.report(f"Reading {files.name_of(source)}")
+        source = files.load(source, role)  # once, since it may be a pipe
+        if movielens_1m.has_layout(source.as_stream(), role):
+            return movielens_1m.read(source, role)
 
     table = read_table(source, role, HEADER_NAMES)
     if _header_looks_like_data(table):
@@ -34,7 +38,7 @@ def read_rows(source: Any, role: str) -> Table:
             table = _with_usual_header(table)
         elif re.match(NUMBER, table.names[0]):
             table.notes.add(
-                f"{table.name}, {table.place(-1)}: this was taken for the header, though it"
+                f"{table.name}, {table.place(HEADER)}: this was taken for the header, though it"
                 " starts with a number.",
                 advice="If it is data, add a header above it.",
             )
@@ -45,8 +49,10 @@ def read_rows(source: Any, role: str) -> Table:
 
 def preview(source: Any, role: str) -> Table | None:
     """Reads an upload as the build will, or returns None if the ordinary reader will do."""
-    # Other builders have a `test` too, so only a file that is plainly ours is taken.
-    if role == "interactions" or movielens_1m.load(source, role) is not None:
+    if role == "interactions":
+        return read_rows(source, role)
+    # Other builders have a `test` too, so only a file that is plainly a recommender's is taken.
+    if role in movielens_1m.FIRST_LINES and movielens_1m.has_layout(files.stream(source, role), role):
         return read_rows(source, role)
     return None
 
@@ -69,6 +75,8 @@ def _with_usual_header(table: Table) -> Table:
         else:
             names.append("time")
     if len(set(names)) < len(names):
-        raise table.fault(-1, "this looks like data. Add a header above it, such as user,item,rating,time.")
+        raise table.fault(
+            HEADER, "this looks like data. Add a header above it, such as user,item,rating,time."
+        )
     table.notes.add(f"{table.name} has no header, so its columns were taken for {listing(names)}.")
     return replace(table.headless(), names=names)
