@@ -6,14 +6,12 @@ from evenhand_pipeline.kinds.recommendation.models.exposure import Exposure
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Reranker
 from evenhand_pipeline.model_table import ModelTable
 
-MODELS: ModelTable[Recommender | Reranker] = ModelTable(
-    built_in={
-        "popular": Popular,
-        "itemknn": ItemKnn,
-        "ease": Ease,
-        "als": Als,
-        "calibrate": Calibrate,
-        "exposure": Exposure,
-    },
-    entry_point_group="evenhand.recommenders",
-)
+RECOMMENDERS: dict[str, type[Recommender | Reranker]] = {
+    "popular": Popular,
+    "itemknn": ItemKnn,
+    "ease": Ease,
+    "als": Als,
+    "calibrate": Calibrate,
+    "exposure": Exposure,
+}
+MODELS = ModelTable(RECOMMENDERS, "evenhand.recommenders")

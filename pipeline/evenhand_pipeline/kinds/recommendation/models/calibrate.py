@@ -53,8 +53,8 @@ def _scaled_from_0_to_1(best_scores: Floats, all_scores: Floats) -> Floats:
     lowest = np.min(all_scores, axis=1, keepdims=True, where=all_scores > -np.inf, initial=np.inf)
     highest = best_scores.max(axis=1, keepdims=True)
     with np.errstate(invalid="ignore"):
-        scaled = divide(best_scores - lowest, highest - lowest)
-    return np.asarray(np.nan_to_num(scaled, neginf=0))
+        scaled: Floats = np.nan_to_num(divide(best_scores - lowest, highest - lowest), neginf=0)
+    return scaled
 
 
 def _added_distance(mixes: Floats, k: int) -> Floats:
