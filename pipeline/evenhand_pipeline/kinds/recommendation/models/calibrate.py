@@ -62,4 +62,4 @@ def _added_distance(mixes: Floats, k: int) -> Floats:
     possible_shares = np.arange(k + 1) / k
     # Users × tiers × items taken. A user with no history has no mix to meet.
     distance = np.nan_to_num(np.abs(possible_shares - mixes[:, :, None])) / 2
-    return np.diff(distance).reshape(len(mixes), -1)
+    return np.asarray(np.diff(distance)).reshape(len(mixes), -1)
