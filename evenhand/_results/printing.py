@@ -51,11 +51,9 @@ def aligned(table: Table, max_rows: int | None = None) -> list[str]:
     """
     padded_columns = []
     for texts in _texts(table, max_rows):
-        widths = [_width(text) for text in texts]
-        widest = max(widths)
-        padded = [text + " " * (widest - width) for text, width in zip(texts, widths, strict=True)]
-        padded.insert(1, "-" * widest)
-        padded_columns.append(padded)
+        heading, *cells = _padded(texts)
+        rule = "-" * cell_len(heading)
+        padded_columns.append([heading, rule, *cells])
     return ["  ".join(line).rstrip() for line in zip(*padded_columns, strict=True)]
 
 
@@ -77,8 +75,15 @@ def _texts(table: Table, max_rows: int | None) -> list[list[str]]:
     columns = []
     for column in table.on(Medium.TEXT).columns:
         texts = [_heading(column), *(_on_one_line(column, cell) for cell in column.cells[:max_rows])]
-        columns.append([shortened(text, LONGEST_CELL) for text in texts])
+        columns.append(_safe_to_show(texts))
     return columns
+
+
+def _safe_to_show(texts: list[str]) -> list[str]:
+    # Most columns have nothing to escape or shorten, and one look at the whole is far quicker.
+    if "".join(texts).isprintable() and max(map(len, texts)) <= LONGEST_CELL:
+        return texts
+    return [shortened(text, LONGEST_CELL) for text in texts]
 
 
 def _heading(column: Column) -> str:
@@ -92,8 +97,10 @@ def _on_one_line(column: Column, cell: Cell) -> str:
     return text
 
 
-def _width(text: str) -> int:
-    """Returns how many of a terminal's columns the text fills. Chinese characters and emoji fill two."""
-    if text.isascii():  # the usual case, and far quicker
-        return len(text)
-    return cell_len(text)
+def _padded(texts: list[str]) -> list[str]:
+    """Returns the texts at one width in a terminal, where a Chinese character or an emoji counts as two."""
+    if "".join(texts).isascii():  # the usual case, and far quicker
+        widest = max(map(len, texts))
+        return [text.ljust(widest) for text in texts]
+    widest = max(map(cell_len, texts))
+    return [text + " " * (widest - cell_len(text)) for text in texts]

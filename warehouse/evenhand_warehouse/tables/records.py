@@ -24,6 +24,8 @@ def format_records(names: Sequence[str], records: Sequence[Mapping[str, Any]], *
 
 
 def _text(value: Any, missing: str) -> str:
+    if type(value) in (str, int):  # most of a large answer, so worth sparing the rest
+        return str(value)
     value = strict(value)
     if value is None:
         return missing
