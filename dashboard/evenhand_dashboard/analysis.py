@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 
 class Analysis:
+    """A view's run and question, and the answers that several of its panels need."""
+
     def __init__(self, store: Store, view: View) -> None:
         self.store = store
         self.view = view
@@ -27,6 +29,7 @@ class Analysis:
         self.question = view.question(self.run)
 
     def remember(self, name: Hashable, compute: Callable[[], T]) -> T:
+        """Computes something once for this question, however many panels and readers ask for it."""
         return self.run.remember((name, self.question), compute)
 
     @property
@@ -55,6 +58,7 @@ class Analysis:
 
     @property
     def single_attributes(self) -> list[Cells]:
+        """The groups that each attribute makes alone."""
         key = ("single attributes", self.question.without_groups())
         return self.run.remember(key, lambda: findings.attribute_cells(self.outcomes))
 

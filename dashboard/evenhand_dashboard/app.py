@@ -1,4 +1,4 @@
-"""The app's factory."""
+"""Puts the dashboard together."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from evenhand_dashboard.auth import oidc, sign_in
 from evenhand_dashboard.auth.guard import Guard
 from evenhand_dashboard.auth.site import Site
 from evenhand_dashboard.labels import naming_by_labels
-from evenhand_dashboard.pages import controls, kind_page, panels, regrouping, reporting, shell, sql, tabs
+from evenhand_dashboard.pages import controls, drawing, kind_page, regrouping, reporting, shell, sql, tabs
 from evenhand_dashboard.pages.team import actions, data, jobs, new_audit
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_dashboard.workshop import Workshop
@@ -20,6 +20,13 @@ from evenhand_warehouse.store.folder import Store
 
 
 def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
+    """Returns the dashboard of a warehouse.
+
+    Args:
+        store: The warehouse.
+        workshop: Supplies the forms, and checks them.
+        site: Where the dashboard is reached, and how people sign in.
+    """
     guard = Guard(store, site)
     app = Dash(
         __name__,
@@ -39,7 +46,7 @@ def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
     if site.provider:
         oidc.register(app.server, guard, site.provider)
     shell.register(app, store, workshop)
-    panels.register(app, store, tabs.PANELS)
+    drawing.register(app, store, tabs.PANELS)
     controls.register(app, store, tabs.settings)
     regrouping.register(app, store)
     for page in kind_page.all_pages():
@@ -51,20 +58,21 @@ def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
     actions.register(app, store)
     data.register(app.server, store)
     new_audit.register(app, store, workshop)
-    jobs.register(app, store)
+    jobs.register(app, store, workshop)
     _name_options_by_label(app, workshop)
     return app
 
 
 def _name_options_by_label(app: Dash, workshop: Workshop) -> None:
     """Makes every message that is shown while answering a request name options as the pages label them."""
-    of_pages = [
+    options = [
         *question_options().values(),
         *SearchOptions.options().values(),
         *ReportOptions.options().values(),
     ]
-    of_forms = [declared for form in workshop.forms.values() for declared in form.options]
-    naming = naming_by_labels([*of_pages, *of_forms])
+    for form in workshop.forms.values():
+        options += form.options
+    naming = naming_by_labels(options)
     answer = app.server.wsgi_app
 
     def answer_with_labels(environment: Any, start_response: Any) -> Any:

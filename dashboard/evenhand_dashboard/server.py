@@ -3,6 +3,7 @@
 import logging
 import socket
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -27,26 +28,25 @@ class Server:
     waitress: Any
 
     def run(self) -> None:
-        # Slow imports, which the first reader would otherwise wait for.
-        threading.Thread(
-            target=lambda: [import_module(m) for m in ("pandas", "scipy.stats")], daemon=True
-        ).start()
+        threading.Thread(target=_import_slow_libraries, daemon=True).start()
         self.waitress.run()
 
 
+def _import_slow_libraries() -> None:
+    """Spares the first reader the wait."""
+    import_module("pandas")
+    import_module("scipy.stats")
+
+
 def listen(store: Store, workshop: Workshop, site: Site, port: int | None) -> Server:
+    """Returns a server that holds its port, and is ready to run. With no `port`, it takes a free one."""
     store.latest()  # a warehouse that cannot be read is refused now, not on the first page
-    if site.shared and not (site.provider or store.accounts.all()):
-        flag = option("public_url", site.public_url) if site.public_url else option("host", site.host)
-        raise EvenhandError(
-            f"{flag}: without sign-in the dashboard serves this machine only. Add an account with `evenhand"
-            f" user add NAME {option('role')} analyst`, or give {option('oidc_issuer')}."
-        )
-    listener = _bind("127.0.0.1" if site.host == "localhost" else site.host, port)
-    ip, port = listener.getsockname()[:2]
-    proxy = (
-        {"trusted_proxy": site.proxy, "trusted_proxy_headers": "x-forwarded-for"} if site.public_url else {}
-    )
+    _require_sign_in_if_shared(store, site)
+    host = "127.0.0.1" if site.host == "localhost" else site.host
+    listener = _bind(host, port)
+    proxy_settings = {}
+    if site.public_url:
+        proxy_settings = {"trusted_proxy": site.proxy, "trusted_proxy_headers": "x-forwarded-for"}
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's panels always queue briefly
     server = waitress.create_server(
         create_app(store, workshop, site).server,
@@ -55,18 +55,40 @@ def listen(store: Store, workshop: Workshop, site: Site, port: int | None) -> Se
         connection_limit=500,  # a browser opens six
         url_prefix=site.prefix,
         max_request_body_size=LARGEST_UPLOAD + 1,
-        **proxy,
+        **proxy_settings,
     )
-    return Server(f"http://{f'[{ip}]' if ':' in ip else ip}:{port}{site.prefix}/", server)
+    return Server(f"{_origin_of(listener)}{site.prefix}/", server)
+
+
+def _require_sign_in_if_shared(store: Store, site: Site) -> None:
+    if not site.shared or site.provider or store.accounts.all():
+        return
+    cause = option("host", site.host)
+    if site.public_url:
+        cause = option("public_url", site.public_url)
+    raise EvenhandError(
+        f"{cause}: without sign-in the dashboard serves this machine only. Add an account with `evenhand"
+        f" user add NAME {option('role', 'analyst')}`, or give {option('oidc_issuer')}."
+    )
 
 
 def _bind(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((host, USUAL_PORT), family=family)
+        port = 0  # the system chooses one
     try:
-        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+        return socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
-        if port is None:
-            return _bind(host, 0)
         raise EvenhandError(
-            f"Port {port} on {host} cannot be used ({error}). Choose another with {option('port')} or {option('host')}."
+            f"Port {port} on {host} cannot be used ({error}). Choose another with {option('port')} or"
+            f" {option('host')}."
         ) from error
+
+
+def _origin_of(listener: socket.socket) -> str:
+    ip, port = listener.getsockname()[:2]
+    if listener.family == socket.AF_INET6:
+        return f"http://[{ip}]:{port}"
+    return f"http://{ip}:{port}"

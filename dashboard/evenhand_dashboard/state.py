@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import parse_qsl, urlencode
 
-from evenhand_warehouse.asking import default_attributes, question_for, question_options
+from evenhand_warehouse.asking import attribute_names, default_attributes, question_for, question_options
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.option import Declared
+from evenhand_warehouse.requests.shapes import several
 from evenhand_warehouse.store.run import Run
 
 Changes = dict[str, str | Sequence[str] | None]
@@ -23,59 +24,85 @@ class View:
 
     @classmethod
     def from_query(cls, query: object) -> Self:
-        return cls(tuple(parse_qsl(str(query or "").removeprefix("?"), keep_blank_values=True)))
+        text = str(query or "").removeprefix("?")
+        return cls(tuple(parse_qsl(text, keep_blank_values=True)))
 
     @property
     def link(self) -> str:
         return f"?{urlencode(self.pairs)}"
 
     def changed(self, changes: Changes) -> Self:
-        """None removes a parameter."""
-        kept = [pair for pair in self.pairs if pair[0] not in changes]
-        for name, value in changes.items():
-            kept += [(name, each) for each in ([value] if isinstance(value, str) else value or ())]
-        return type(self)(tuple(kept))
+        """Returns the view with each of these parameters set to one value or several. None removes it."""
+        pairs = [(name, value) for name, value in self.pairs if name not in changes]
+        for name, values in changes.items():
+            pairs += [(name, value) for value in several(values)]
+        return type(self)(tuple(pairs))
 
     def reset(self) -> Self:
-        return type(self)(tuple(pair for pair in self.pairs if pair[0] in ("audit", "tab")))
+        """Returns the same tab of the same audit, as it first opens."""
+        pairs = [(name, value) for name, value in self.pairs if name in ("audit", "tab")]
+        return type(self)(tuple(pairs))
 
     def texts(self, name: str) -> tuple[str, ...]:
+        """Returns a parameter's values, but for any that are empty."""
         return tuple(value for key, value in self.pairs if key == name and value)
 
     def text(self, name: str) -> str | None:
-        return next(reversed(self.texts(name)), None)
+        """Returns a parameter's last value."""
+        texts = self.texts(name)
+        return texts[-1] if texts else None
 
     def switch(self, name: str) -> bool:
         return self.text(name) in ("1", "true")
 
     def number(self, name: str, least: float, most: float = math.inf) -> float | None:
-        if (written := self.text(name)) is None:
+        """Returns a parameter as a number, and refuses one that is not from `least` to `most`."""
+        written = self.text(name)
+        if written is None:
             return None
         try:
             value = float(written)
         except ValueError:
             value = math.nan
         if not (math.isfinite(value) and least <= value <= most):
-            upper = f"to {most:g}" if math.isfinite(most) else "up"
-            limits = f" from {least:g} {upper}" if math.isfinite(least) else ""
-            raise EvenhandError(f'{name} cannot be "{written}". Give a number{limits}.')
+            raise EvenhandError(f'{name} cannot be "{written}". Give {_number_between(least, most)}.')
         return value
 
     def whole(self, name: str, least: int, most: float = math.inf) -> int | None:
+        """Like `number`, with any fraction dropped."""
         value = self.number(name, least, most)
-        return None if value is None else int(value)
+        if value is None:
+            return None
+        return int(value)
 
     def given(self, options: Iterable[Declared]) -> dict[str, Any]:
         """Returns what the link says for each of these options, as it is written."""
         given: dict[str, Any] = {}
         for declared in options:
-            if texts := self.texts(declared.name):
-                given[declared.name] = texts if declared.shape.repeatable else texts[-1]
+            texts = self.texts(declared.name)
+            if not texts:
+                continue
+            given[declared.name] = texts if declared.shape.repeatable else texts[-1]
         return given
 
-    def question(self, run: Run) -> Question:
-        given = self.given(question_options().values())
+    def grouped_by(self, run: Run) -> tuple[str, ...]:
+        """Returns the attributes that make the groups, even if the rest of the link is at fault."""
         # An empty `by` is the choice of no attributes; no `by` at all is no choice yet.
         if "by" not in dict(self.pairs):
-            given["by"] = default_attributes(run)
+            return default_attributes(run)
+        return Question.of({"by": self.texts("by")}, attributes=attribute_names(run)).by
+
+    def question(self, run: Run) -> Question:
+        """Returns what the link asks of a run, and refuses it as Python would."""
+        given = self.given(question_options().values())
+        if by := self.grouped_by(run):
+            given["by"] = by
         return question_for(run, given)
+
+
+def _number_between(low: float, high: float) -> str:
+    if not math.isfinite(low):
+        return "a number"
+    if not math.isfinite(high):
+        return f"a number from {low:g} up"
+    return f"a number from {low:g} to {high:g}"

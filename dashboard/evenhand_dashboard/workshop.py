@@ -12,12 +12,18 @@ Values = Mapping[str, Any]  # by field; "models" has each model's parameters by 
 
 
 def listed(value: Any) -> list[Any]:
-    """A field's value, whether its box takes one or several."""
-    return value if isinstance(value, list) else [value] if value else []
+    """Returns a field's value as a list, whether its box takes one value or several."""
+    if isinstance(value, list):
+        return value
+    if not value:
+        return []
+    return [value]
 
 
 @dataclass(frozen=True)
 class Field:
+    """One box of a form."""
+
     name: str  # as the Python API has it
     label: str
     kind: Control
@@ -25,12 +31,14 @@ class Field:
     of: tuple[str, ...] = ()  # the files whose columns it offers, or the columns whose values
     choices: tuple[str, ...] = ()
     usual: str = ""  # what an empty box stands for
-    most: int | None = None
+    most: int | None = None  # the largest number that it takes
     rare: bool = False  # folded away at first
 
 
 @dataclass(frozen=True)
 class Form:
+    """What a builder or a generator asks for."""
+
     name: str
     title: str
     purpose: str
@@ -41,6 +49,7 @@ class Form:
 
     @property
     def generates(self) -> bool:
+        """Whether it makes data, and not an audit."""
         return not self.kind
 
 
@@ -62,13 +71,19 @@ class Workshop(Protocol):
     def forms(self) -> Mapping[str, Form]: ...
 
     def models(self, form: Form) -> Sequence[Mapping[str, Any]]:
-        """Each has a name, a description and parameters."""
+        """Returns the models that a form offers, each with a name, a description and parameters."""
 
-    def sample(self, upload: Upload, role: str = "data", sheet: str | None = None) -> Sample:
-        """An archive or a workbook may have a part that is named for the `role`."""
+    def sample(self, upload: Upload, role: str = ..., sheet: str | None = None) -> Sample:
+        """Returns the start of an upload.
+
+        Args:
+            upload: The file.
+            role: The field that it is chosen for. An archive or a workbook may have a part of that name.
+            sheet: The sheet to read, of a workbook.
+        """
 
     def recognise(self, form: Form, values: Values) -> dict[str, str]:
-        """The column that each field would get by its usual name."""
+        """Returns the column that each field would get by its usual name."""
 
     def check(self, form: Form, name: str, values: Values) -> None:
         """Refuses what could not run."""

@@ -15,23 +15,33 @@ from evenhand_warehouse.store.accounts import ANALYST, VIEWER
 
 logger = logging.getLogger("evenhand")
 
-RETURN = "sign-in/oidc/done"
+RETURN_PATH = "sign-in/oidc/done"
+MAX_QUERY_LENGTH = 2000  # a cookie holds little
 
 
 def person_of(provider: Provider, claims: Mapping[str, Any]) -> Person | None:
-    """An address counts only if the provider has verified it, since many let people type their own."""
-    email = str(claims.get("email", "")).lower() if claims.get("email_verified") in (True, "true") else ""
-    groups = claims.get("groups")
-    names = {
-        "*",
-        f"sub:{claims['sub']}",
-        *(f"group:{g}" for g in (groups if isinstance(groups, list) else ())),
-    }
-    addresses = {email, "@" + email.rpartition("@")[2]} if "@" in email else set()
+    """Returns whom an ID token's claims describe, or None if no rule gives them a role."""
+    email = _verified_email(claims)
+    identities = {"*", f"sub:{claims['sub']}"}
+    if isinstance(claims.get("groups"), list):
+        identities |= {f"group:{group}" for group in claims["groups"]}
+    addresses = set()
+    if "@" in email:
+        domain = email.rpartition("@")[2]
+        addresses = {email, f"@{domain}"}
+
+    name = email or claims.get("preferred_username") or claims["sub"]
     for role, rules in ((ANALYST, provider.analysts), (VIEWER, provider.viewers)):
-        if any(rule in names or rule.lower() in addresses for rule in rules):
-            return Person(email or str(claims.get("preferred_username") or claims["sub"]), role)
+        if any(rule in identities or rule.lower() in addresses for rule in rules):
+            return Person(str(name), role)
     return None
+
+
+def _verified_email(claims: Mapping[str, Any]) -> str:
+    """Returns the address if the provider has verified it, since many let people type their own."""
+    if claims.get("email_verified") not in (True, "true"):
+        return ""
+    return str(claims.get("email", "")).lower()
 
 
 def register(server: flask.Flask, guard: Guard, provider: Provider) -> None:
@@ -64,17 +74,17 @@ def register(server: flask.Flask, guard: Guard, provider: Provider) -> None:
     @server.get("/sign-in/oidc")
     def oidc_start() -> Any:
         flask.session.clear()
-        flask.session["next"] = sign_in.wanted_query()[:2000]  # a cookie holds little
+        flask.session["next"] = sign_in.wanted_query()[:MAX_QUERY_LENGTH]
         try:
-            if (issuer := client.load_server_metadata()["issuer"]).rstrip("/") != provider.issuer.rstrip("/"):
+            issuer = client.load_server_metadata()["issuer"]
+            if issuer.rstrip("/") != provider.issuer.rstrip("/"):
                 raise ValueError(f"it calls itself {issuer}")
-            return client.authorize_redirect(
-                f"{(guard.site.public_url or flask.request.url_root).rstrip('/')}/{RETURN}"
-            )
+            root = guard.site.public_url or flask.request.url_root
+            return client.authorize_redirect(f"{root.rstrip('/')}/{RETURN_PATH}")
         except Exception as error:  # authlib lets through those of several libraries
             return failed(error)
 
-    @server.get(f"/{RETURN}")
+    @server.get(f"/{RETURN_PATH}")
     def oidc_finish() -> flask.Response:
         try:
             person = person_of(provider, client.authorize_access_token()["userinfo"])

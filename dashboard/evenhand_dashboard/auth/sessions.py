@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field, replace
 from time import time
+from typing import NamedTuple
 
 import flask
 
@@ -13,7 +14,9 @@ from evenhand_warehouse.store.accounts import ANALYST, Accounts
 SESSION_SECONDS = 12 * 3600
 ATTEMPT_SECONDS = 15 * 60
 # One address cannot lock an account for everyone, nor try a password on every account.
-MAX_FAILURES = {"name and address": 5, "address": 30, "name": 100}
+MAX_FAILURES_OF_NAME_AT_ADDRESS = 5
+MAX_FAILURES_AT_ADDRESS = 30
+MAX_FAILURES_OF_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ OWNER = Person("the local user", ANALYST, signed_in=False)
 
 
 def visitor() -> Person:
-    """Whoever sent this request."""
+    """Returns whoever sent this request."""
     person: Person = flask.g.person
     return person
 
@@ -59,7 +62,7 @@ class Sessions:
         return session
 
     def find(self, key: str) -> Session | None:
-        """An account is read afresh, so that a change to it holds at once."""
+        """Returns the session with this key. Its account is read afresh, so a change holds at once."""
         session = self._open.get(key)
         if session is None or session.expires < time():
             return None
@@ -74,24 +77,43 @@ class Sessions:
         self._open.pop(key, None)
 
 
+class _Failure(NamedTuple):
+    moment: float
+    name: str
+    address: str
+
+
 class Attempts:
+    """Limits guesses at passwords."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._failures: deque[tuple[float, str, str]] = deque(maxlen=100_000)
+        self._failures: deque[_Failure] = deque(maxlen=100_000)
 
     def allow(self, name: str, address: str) -> bool:
-        """Counts the attempt as a failure at once, so that parallel guesses cannot outrun the count."""
+        """Returns whether an attempt may be made.
+
+        It counts as a failure until it is forgiven, so that parallel guesses cannot outrun the count.
+        """
         with self._lock:
-            while self._failures and self._failures[0][0] < time() - ATTEMPT_SECONDS:
+            while self._failures and self._failures[0].moment < time() - ATTEMPT_SECONDS:
                 self._failures.popleft()
-            same = [(n == name, a == address) for _, n, a in self._failures]
-            counts = sum(map(all, same)), sum(a for _, a in same), sum(n for n, _ in same)
-            if any(count >= most for count, most in zip(counts, MAX_FAILURES.values(), strict=True)):
+            of_name = [failure for failure in self._failures if failure.name == name]
+            at_address = [failure for failure in self._failures if failure.address == address]
+            of_name_at_address = [failure for failure in of_name if failure.address == address]
+            if (
+                len(of_name_at_address) >= MAX_FAILURES_OF_NAME_AT_ADDRESS
+                or len(at_address) >= MAX_FAILURES_AT_ADDRESS
+                or len(of_name) >= MAX_FAILURES_OF_NAME
+            ):
                 return False
-            self._failures.append((time(), name, address))
+            self._failures.append(_Failure(time(), name, address))
             return True
 
     def forgive(self, name: str, address: str) -> None:
+        """Forgets the failures of a name at an address, once it has signed in there."""
         with self._lock:
-            kept = [failure for failure in self._failures if failure[1:] != (name, address)]
+            kept = [
+                failure for failure in self._failures if failure.name != name or failure.address != address
+            ]
             self._failures = deque(kept, self._failures.maxlen)

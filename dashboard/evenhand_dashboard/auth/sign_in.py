@@ -11,13 +11,15 @@ from werkzeug.security import check_password_hash
 
 from evenhand_dashboard.auth.guard import Guard
 from evenhand_dashboard.auth.sessions import ATTEMPT_SECONDS, Attempts, Person
-from evenhand_warehouse.store.accounts import hash_password
+from evenhand_warehouse.store.accounts import Account, Accounts, hash_password
 
 logger = logging.getLogger("evenhand")
 
+MAX_NAME_LENGTH = 200
+
 
 def wanted_query() -> str:
-    """Where to go afterwards. It is only ever a query, so it cannot lead to another site."""
+    """Returns where to go afterwards. It is only ever a query, so it cannot lead to another site."""
     return urlencode(parse_qsl(flask.request.values.get("next", ""), keep_blank_values=True))
 
 
@@ -36,8 +38,19 @@ def page(guard: Guard, status: int = 200, message: str = "") -> flask.Response:
 
 @cache
 def _nobodys_hash() -> str:
-    """An unknown name takes as long to refuse as a known one."""
     return hash_password(secrets.token_urlsafe())
+
+
+def _account_with(accounts: Accounts, name: str, password: str) -> Account | None:
+    """Returns the account that has this name and password. An unknown name takes as long as a known one."""
+    decoy_hash = _nobodys_hash()
+    account = accounts.find(name)
+    if account is None:
+        check_password_hash(decoy_hash, password)
+        return None
+    if not check_password_hash(account.password_hash, password):
+        return None
+    return account
 
 
 def register(server: flask.Flask, guard: Guard) -> None:
@@ -50,14 +63,12 @@ def register(server: flask.Flask, guard: Guard) -> None:
             return guard.redirect("", wanted_query())
         if request.method != "POST":
             return page(guard)
-        name, address = request.form.get("name", "").strip().lower()[:200], request.remote_addr or ""
+        name = request.form.get("name", "").strip().lower()[:MAX_NAME_LENGTH]
+        address = request.remote_addr or ""
         if not attempts.allow(name, address):
             return page(guard, 429, f"Too many attempts. Try again in {ATTEMPT_SECONDS // 60} minutes.")
-        account, unknown = guard.store.accounts.find(name), _nobodys_hash()
-        fits = check_password_hash(
-            account.password_hash if account else unknown, request.form.get("password", "")
-        )
-        if not (account and fits):
+        account = _account_with(guard.store.accounts, name, request.form.get("password", ""))
+        if account is None:
             logger.warning("A sign-in from %s failed.", address)
             return page(guard, 401, "That name and password do not match.")
         attempts.forgive(name, address)

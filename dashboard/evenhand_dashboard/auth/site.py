@@ -9,12 +9,25 @@ from urllib.parse import urlsplit
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
 
+SECURE_OR_LOCAL_URL = re.compile(r"https://|http://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?(/|$)")
+PUBLIC_URL = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?(/[\w~-][\w.~-]*)*/?", re.ASCII)
+HOST_HEADER = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(:[0-9]+)?")
+# Everyone, a group, a subject, an email address or a domain.
+ROLE_RULE = re.compile(r"\*|(group|sub):.+|[^@*\s]*@[^@*\s]+")
 
-def is_loopback(host: str) -> bool:
+
+def _is_ip_address(host: str) -> bool:
     try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+        ipaddress.ip_address(host)
     except ValueError:
         return False
+    return True
+
+
+def is_loopback(host: str) -> bool:
+    if _is_ip_address(host):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
 
 
 @dataclass(frozen=True)
@@ -28,15 +41,16 @@ class Provider:
     analysts: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not (self.issuer and self.client_id and self.secret and (self.viewers or self.analysts)):
+        has_rules = bool(self.viewers or self.analysts)
+        if not (self.issuer and self.client_id and self.secret and has_rules):
             raise EvenhandError(
-                f"OpenID Connect needs {option('oidc_issuer')}, {option('oidc_client_id')}, the secret in EVENHAND_OIDC_SECRET,"
-                f" and {option('oidc_viewers')} or {option('oidc_analysts')}."
+                f"OpenID Connect needs {option('oidc_issuer')}, {option('oidc_client_id')}, the secret in"
+                f" EVENHAND_OIDC_SECRET, and {option('oidc_viewers')} or {option('oidc_analysts')}."
             )
-        if not re.match(r"https://|http://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?(/|$)", self.issuer):
+        if not SECURE_OR_LOCAL_URL.match(self.issuer):
             raise EvenhandError(f"{option('oidc_issuer', self.issuer)}: give an https address.")
         for rule in (*self.viewers, *self.analysts):
-            if not re.fullmatch(r"\*|(group|sub):.+|[^@*\s]*@[^@*\s]+", rule):
+            if not ROLE_RULE.fullmatch(rule):
                 raise EvenhandError(
                     f'"{rule}" names nobody. Give an email address, @domain, group:NAME, sub:ID, or * for'
                     " all."
@@ -45,15 +59,15 @@ class Provider:
 
 @dataclass(frozen=True)
 class Site:
+    """The address that the server listens on, and the one that people type."""
+
     host: str = "127.0.0.1"
     public_url: str | None = None
     proxy: str = "127.0.0.1"  # whose X-Forwarded-For is believed, given a public address
     provider: Provider | None = None
 
     def __post_init__(self) -> None:
-        if self.public_url and not re.fullmatch(
-            r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?(/[\w~-][\w.~-]*)*/?", self.public_url, re.ASCII
-        ):
+        if self.public_url and not PUBLIC_URL.fullmatch(self.public_url):
             raise EvenhandError(
                 f"{option('public_url', self.public_url)}: give the address that people type, like"
                 " https://example.org/evenhand/"
@@ -74,21 +88,23 @@ class Site:
 
     @property
     def origin(self) -> str | None:
-        """As a browser writes it."""
+        """The public address's scheme, host and port, as a browser writes them."""
         if not self.public_url:
             return None
         parts = urlsplit(self.public_url.lower())
-        return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if self.secure else ':80')}"
+        usual_port = ":443" if self.secure else ":80"
+        return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
 
     def answers_to(self, host_header: str) -> bool:
-        """Another site could point its own name at this address, and read the audits. It cannot be an IP."""
-        if not (parts := re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(:[0-9]+)?", host_header.lower())):
+        """Returns whether a request's Host is this server.
+
+        Another site could point its own name at this address, and read the audits. An IP is nobody's name.
+        """
+        host = HOST_HEADER.fullmatch(host_header.lower())
+        if not host:
             return False
-        name = parts[1] or parts[2]
-        own = ["localhost", self.host.lower(), urlsplit(self.public_url or "").hostname]
-        try:
-            return name in [*own, *[socket.gethostname().lower()] * self.shared] or bool(
-                ipaddress.ip_address(name)
-            )
-        except ValueError:
-            return False
+        name = host["ipv6"] or host["name"]
+        own_names = ["localhost", self.host.lower(), urlsplit(self.public_url or "").hostname]
+        if self.shared:
+            own_names.append(socket.gethostname().lower())
+        return name in own_names or _is_ip_address(name)

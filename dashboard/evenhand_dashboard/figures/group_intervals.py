@@ -1,6 +1,6 @@
 """A dot and an interval for each group, against the overall value. Several measures stand side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand_dashboard.figures.palette import MAX_ROWS, Palette, Swatch
@@ -10,8 +10,10 @@ from evenhand_dashboard.figures.theme import (
     Figure,
     Trace,
     axis,
+    axis_suffix,
     caption,
     figure,
+    padded_range,
     row_axis,
     row_height,
     text,
@@ -25,125 +27,159 @@ TALL = 500  # beyond this the foot of a chart may be out of sight, so its head n
 
 KEY = "A line is the 95% interval and a hollow dot a small group. Colours and letters only tell groups apart."
 
+# How a group is drawn, and its fields.
+Dot = tuple[Swatch, dict[str, Any]]
+
 
 def group_intervals(
     table: GroupTable, measures: Sequence[Measure], palette: Palette, most: int = MAX_ROWS
 ) -> Figure:
-    shown = palette.rows(most)
-    ticks = [palette.swatches[index].tick for index in shown]
-    height = row_height(ticks, ROW) * len(shown) + 80
-    traces, axes, lines, captions = [], {}, [], []
-    for column, measure in enumerate(measures):
-        name = "x" if column == 0 else f"x{column + 1}"
-        rows = [table.rows[index].fields for index in shown]
-        # Here a dot is hollow only for being small: it shows a value, and not a comparison.
-        dots = [
-            (palette.swatches[index], table.rows[index].fields | {"significant": None}) for index in shown
-        ]
-        traces.append(interval_dots(measure, measure.name, dots) | {"xaxis": name})
-        marks = _marks(table, measure)
-        values = [fields.get(measure.name + end) for fields in rows for end in ("", "_low", "_high")]
-        domain = [column / len(measures) + 0.02, (column + 1) / len(measures) - 0.02]
-        own_axis = value_axis(measure, [*values, *marks.values()])
-        axes[name.replace("x", "xaxis")] = own_axis | {"domain": domain, "anchor": "y"}
-        if height > TALL:
-            above = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "yshift": 16}
-            captions.append(caption(f"<b>{measure.title}</b>", sum(domain) / 2, 1, xanchor="center", **above))
-        for words, value in marks.items():
-            lines.append(upright(value, name))
-            above_the_line = {"xref": name, "yref": "paper", "yanchor": "bottom"}
-            inwards = _inwards(value, own_axis["range"])
+    """Returns a pane for each measure. With over `most` groups, only the notable ones get a row."""
+    # Here a dot is hollow only for being small: it shows a value, and not a comparison.
+    dots = [
+        (palette.swatches[row], table.rows[row].fields | {"significant": None}) for row in palette.rows(most)
+    ]
+    ticks = [swatch.tick for swatch, _ in dots]
+    height = row_height(ticks, ROW) * len(dots) + 80
+    is_tall = height > TALL
+    traces = []
+    axes = {}
+    lines = []
+    captions = []
+    for pane, measure in enumerate(measures):
+        suffix = axis_suffix(pane)
+        xaxis = f"x{suffix}"
+        domain = [pane / len(measures) + 0.02, (pane + 1) / len(measures) - 0.02]
+        middle = sum(domain) / 2
+        benchmarks = _benchmarks(table, measure)
+        values: list[float | None] = list(benchmarks.values())
+        for _, fields in dots:
+            values += value_and_limits(fields, measure.name)
+        pane_axis = value_axis(measure, values)
+
+        traces.append(interval_dots(measure, measure.name, dots) | {"xaxis": xaxis})
+        axes[f"xaxis{suffix}"] = pane_axis | {"domain": domain, "anchor": "y"}
+        if is_tall:
+            captions.append(_heading(measure, middle))
+        for name, value in benchmarks.items():
+            lines.append(upright(value, xaxis))
+            words = f"{name}: {measure.show(value)}"
+            anchor = _inward_anchor(value, pane_axis["range"])
             captions.append(
-                caption(f"{words}: {measure.show(value)}", value, 1, xanchor=inwards, **above_the_line)
+                caption(words, value, 1, xanchor=anchor, xref=xaxis, yref="paper", yanchor="bottom")
             )
-        captions += [
-            caption("undefined", sum(domain) / 2, place, xref="paper", font={"size": 11, "color": MUTED})
-            for place, fields in enumerate(rows)
-            if fields[measure.name] is None
-        ]
+        for row, (_, fields) in enumerate(dots):
+            if fields[measure.name] is None:
+                captions.append(
+                    caption("undefined", middle, row, xref="paper", font={"size": 11, "color": MUTED})
+                )
+
+    top_margin = 38 if is_tall else 22
     return figure(
         traces,
         height,
-        margin={"t": 38 if height > TALL else 22, "r": 20},
-        yaxis=row_axis(ticks) | {"range": [len(shown) - 0.6, -0.8]},
+        margin={"t": top_margin, "r": 20},
+        yaxis=row_axis(ticks) | {"range": [len(dots) - 0.6, -0.8]},
         shapes=lines,
         annotations=captions,
         **axes,
     )
 
 
-def _inwards(value: float, ends: Sequence[float]) -> str:
-    """The anchor that keeps a caption near an axis's end from running into the next chart's."""
+def _heading(measure: Measure, x: float) -> dict[str, Any]:
+    title = f"<b>{measure.title}</b>"
+    return caption(title, x, 1, xanchor="center", xref="paper", yref="paper", yanchor="bottom", yshift=16)
+
+
+def _inward_anchor(value: float, ends: Sequence[float]) -> str:
+    """Returns the anchor that keeps a caption near an axis's end from running into the next pane's."""
     place = (value - ends[0]) / (ends[1] - ends[0])
     if place < 0.25:
         return "left"
-    return "right" if place > 0.75 else "center"
+    if place > 0.75:
+        return "right"
+    return "center"
 
 
-def _marks(table: GroupTable, measure: Measure) -> dict[str, float]:
-    """What the dots are set against."""
+def _benchmarks(table: GroupTable, measure: Measure) -> dict[str, float]:
+    """Returns the value that the dots are set against, by its name, if there is one."""
     if measure.form is Form.RATIO:
         return {"parity": 1.0}
     is_compared = table.reference is not None or measure.name == table.tested.name
     if is_compared and table.compared.reference is not None:
         value = table.rows[table.compared.reference].fields[measure.name]
-        return {} if value is None else {"reference": value}
+        if value is None:
+            return {}
+        return {"reference": value}
     everyone = table.cells[measure].pooled()
-    return {"everyone": float(everyone.mean)} if measure.testable and everyone.weight else {}
+    if measure.testable and everyone.weight:
+        return {"everyone": float(everyone.mean)}
+    return {}
 
 
-def interval_dots(measure: Measure, field: str, rows: Sequence[tuple[Swatch, dict[str, Any]]]) -> Trace:
-    """A hollow dot is weak evidence: a small group, or one that chance could have made."""
-    values, lows, highs = ([fields[field + end] for _, fields in rows] for end in ("", "_low", "_high"))
-    weak = [fields.get("small") or fields.get("significant") is False for _, fields in rows]
+def value_and_limits(fields: Mapping[str, Any], field: str) -> list[float | None]:
+    return [fields.get(field), fields.get(f"{field}_low"), fields.get(f"{field}_high")]
 
-    def reach(limits: list[float | None]) -> list[float]:
-        return [
-            0 if limit is None or v is None else abs(limit - v)
-            for v, limit in zip(values, limits, strict=True)
-        ]
 
+def error_bars(rows: Sequence[Mapping[str, Any]], field: str) -> dict[str, Any]:
+    """Returns how far each row's interval reaches above and below its value, as Plotly takes that."""
+    return {
+        "array": [_distance(fields[field], fields[f"{field}_high"]) for fields in rows],
+        "arrayminus": [_distance(fields[field], fields[f"{field}_low"]) for fields in rows],
+    }
+
+
+def _distance(value: float | None, limit: float | None) -> float:
+    if value is None or limit is None:
+        return 0
+    return abs(limit - value)
+
+
+def interval_dots(measure: Measure, field: str, rows: Sequence[Dot]) -> Trace:
+    """Returns a dot and its interval for each row, at the value of its `field`."""
+    swatches = [swatch for swatch, _ in rows]
+    groups = [fields for _, fields in rows]
+    values = [fields[field] for fields in groups]
     return {
         "type": "scatter",
         "mode": "markers+text",
         "name": measure.name,
         "x": values,
         "y": list(range(len(rows))),
-        "error_x": {
-            "array": reach(highs),
-            "arrayminus": reach(lows),
-            "color": MUTED,
-            "thickness": 1.2,
-            "width": 3,
-        },
+        "error_x": {**error_bars(groups, field), "color": MUTED, "thickness": 1.2, "width": 3},
         "marker": {
             "size": 10,
-            "color": [
-                "white" if hollow else swatch.colour for (swatch, _), hollow in zip(rows, weak, strict=True)
-            ],
-            "opacity": [swatch.opacity for swatch, _ in rows],
-            "line": {"color": [swatch.colour for swatch, _ in rows], "width": 2},
+            "color": [_fill(swatch, fields) for swatch, fields in rows],
+            "opacity": [swatch.opacity for swatch in swatches],
+            "line": {"color": [swatch.colour for swatch in swatches], "width": 2},
         },
         "text": [measure.show(value) for value in values],
         "textposition": "top center",
         "textfont": {"size": 11, "color": INK},
         "cliponaxis": False,
         "hovertext": [
-            f"<b>{text(s.label, 90)}</b><br>{measure.show_with_limits(fields, field)}" for s, fields in rows
+            f"<b>{text(swatch.label, 90)}</b><br>{measure.show_with_limits(fields, field)}"
+            for swatch, fields in rows
         ],
         "hoverinfo": "text",
     }
 
 
+def _fill(swatch: Swatch, fields: Mapping[str, Any]) -> str:
+    """Returns a dot's colour. Weak evidence is hollow: a small group, or a gap that chance could make."""
+    if fields.get("small") or fields.get("significant") is False:
+        return "white"
+    return swatch.colour
+
+
 def value_axis(measure: Measure, values: Sequence[float | None]) -> dict[str, Any]:
-    known = [value for value in values if value is not None] or [0, 1]
-    room = (max(known) - min(known)) * 0.1 or 0.05
-    ends = [min(known) - room, max(known) + room]
-    return axis(title_of(measure), range=ends, nticks=5, tickangle=0, **ticks_of(measure, *ends))
+    """Returns an axis for a measure, with room for all of these values."""
+    low, high = padded_range([value for value in values if value is not None], 0.1)
+    return axis(title_of(measure), range=[low, high], nticks=5, tickangle=0, **ticks_of(measure, low, high))
 
 
 def upright(value: float, xaxis: str = "x") -> dict[str, Any]:
-    line = {"color": MUTED, "dash": "dot", "width": 1}
+    """Returns a dotted line at a value, from the foot of the chart to its head."""
     return {
         "type": "line",
         "xref": xaxis,
@@ -152,6 +188,6 @@ def upright(value: float, xaxis: str = "x") -> dict[str, Any]:
         "yref": "paper",
         "y0": 0,
         "y1": 1,
-        "line": line,
+        "line": {"color": MUTED, "dash": "dot", "width": 1},
         "layer": "below",
     }

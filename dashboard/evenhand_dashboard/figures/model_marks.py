@@ -4,13 +4,16 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from evenhand_dashboard.figures.palette import COLOURS, DARK
-from evenhand_dashboard.figures.theme import ACCENT, INK, Trace, key, text
+from evenhand_dashboard.figures.palette import COLOURS, ink_on
+from evenhand_dashboard.figures.theme import ACCENT, INK, UNCLICKABLE_LEGEND, Trace, key, text
 
+# What an axis's title adds, by which end of its measure is the harmful one.
 BETTER = {"low": " (higher is better)", "high": " (lower is better)", None: ""}
-SHAPES = {"diamond": "on the frontier", "x": "predicts one class"}
-LEGEND = {"x": 1.02, "y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False}
+SYMBOL_MEANINGS = {"diamond": "on the frontier", "x": "predicts one class"}
+LEGEND = {"x": 1.02, "y": 1, "yanchor": "top", **UNCLICKABLE_LEGEND}
+LEGEND_WIDTH = 28  # characters
 AROUND = ("top center", "middle right", "bottom center", "middle left", "top right", "bottom left")
+MARKS_ALONG_AXIS = 50  # any that are closer than so many could be hide each other
 FRONTIER = {"color": ACCENT, "dash": "dot", "width": 1}
 
 
@@ -19,7 +22,23 @@ def colour_of(number: int) -> str:
 
 
 def mark(number: int, x: float | None, y: float | None, *, unbeaten: bool, one_class: bool) -> Trace:
-    symbol, colour = "x" if one_class else "diamond" if unbeaten else "circle", colour_of(number)
+    """Returns a model's mark.
+
+    Args:
+        number: The model's place among the models, from 0.
+        x: Its value along the chart.
+        y: Its value up the chart.
+        unbeaten: Whether it is on the frontier.
+        one_class: Whether it predicts the same for everyone.
+    """
+    if one_class:
+        symbol = "x"
+    elif unbeaten:
+        symbol = "diamond"
+    else:
+        symbol = "circle"
+    size = 15 if symbol == "circle" else 17
+    colour = colour_of(number)
     return {
         "type": "scatter",
         "mode": "markers+text",
@@ -27,9 +46,9 @@ def mark(number: int, x: float | None, y: float | None, *, unbeaten: bool, one_c
         "x": [x],
         "y": [y],
         "meta": number,
-        "marker": {"size": 15 if symbol == "circle" else 17, "color": colour, "symbol": symbol},
+        "marker": {"size": size, "color": colour, "symbol": symbol},
         "text": [str(number + 1)],
-        "textfont": {"size": 9, "color": "white" if colour in DARK else "black"},
+        "textfont": {"size": 9, "color": ink_on(colour)},
         "hoverinfo": "text",
         "showlegend": False,
         "cliponaxis": False,
@@ -37,60 +56,64 @@ def mark(number: int, x: float | None, y: float | None, *, unbeaten: bool, one_c
 
 
 def fan_out(marks: Sequence[Trace]) -> None:
-    """A mark that another hides has its number beside it."""
-    reach = (
-        [max(m[side][0] for m in marks) - min(m[side][0] for m in marks) for side in "xy"] if marks else []
-    )
-    for place, own in enumerate(marks):
-        over = sum(
-            all(
-                abs(own[side][0] - other[side][0]) <= span / 50
-                for side, span in zip("xy", reach, strict=True)
-            )
-            for other in marks[place + 1 :]
-        )
-        if over:
-            own |= {"textposition": AROUND[(over - 1) % len(AROUND)], "textfont": {"size": 10, "color": INK}}
+    """Moves the number of each mark that later ones hide to a place beside it."""
+    if not marks:
+        return
+    xs = [trace["x"][0] for trace in marks]
+    ys = [trace["y"][0] for trace in marks]
+    near_x = (max(xs) - min(xs)) / MARKS_ALONG_AXIS
+    near_y = (max(ys) - min(ys)) / MARKS_ALONG_AXIS
+    for place, trace in enumerate(marks):
+        hidden_by = 0
+        for later in range(place + 1, len(marks)):
+            if abs(xs[place] - xs[later]) <= near_x and abs(ys[place] - ys[later]) <= near_y:
+                hidden_by += 1
+        if hidden_by:
+            trace["textposition"] = AROUND[(hidden_by - 1) % len(AROUND)]
+            trace["textfont"] = {"size": 10, "color": INK}
 
 
 def line(points: Collection[tuple[Any, Any]], style: dict[str, Any]) -> Trace:
-    x, y = ([point[side] for point in points] for side in (0, 1))
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style} | {
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": [x for x, _ in points],
+        "y": [y for _, y in points],
+        "line": style,
         "hoverinfo": "skip",
         "showlegend": False,
     }
 
 
-def _on_lines(label: str) -> str:
-    """A grid's models differ anywhere in their parameters, so a long name is wrapped and not cut."""
+def _wrapped_name(model: str) -> str:
+    """Breaks a name between its parameters. It is not cut, since a grid's models differ anywhere in them."""
     lines = [""]
-    for part in re.split(r"(?<=[:,])", label):
-        lines[-1:] = [lines[-1] + part] if len(lines[-1] + part) <= 28 or not lines[-1] else [lines[-1], part]
-    return "<br>".join(text(line, 28) for line in lines)
+    for part in re.split(r"(?<=[:,])", model):
+        if lines[-1] and len(lines[-1] + part) > LEGEND_WIDTH:
+            lines.append(part)
+        else:
+            lines[-1] += part
+    return "<br>".join(text(words, LEGEND_WIDTH) for words in lines)
 
 
 def legend_height(models: Sequence[str]) -> int:
-    """Room for the whole legend, which would otherwise scroll."""
-    return 90 + sum(20 + 13 * (len(model) // 24) for model in models)
+    """Returns room for the whole legend, which would otherwise scroll."""
+    height = 90
+    for model in models:
+        extra_lines = len(model) // 24
+        height += 20 + 13 * extra_lines
+    return height
 
 
 def keys(models: Sequence[str], traces: Sequence[Trace]) -> list[Trace]:
-    """The legend of the marks among some traces."""
+    """Returns the legend of the marks among some traces: their models, and then their symbols."""
     marks = [trace for trace in traces if "meta" in trace]
+    entries = []
+    for number in sorted({trace["meta"] for trace in marks}):
+        name = f"{number + 1}  {_wrapped_name(models[number])}"
+        entries.append(key(name, symbol="circle", size=11, color=colour_of(number)))
     symbols = {trace["marker"]["symbol"] for trace in marks}
-    return [
-        *(
-            key(
-                f"{number + 1}  {_on_lines(models[number])}",
-                symbol="circle",
-                size=11,
-                color=colour_of(number),
-            )
-            for number in sorted({trace["meta"] for trace in marks})
-        ),
-        *(
-            key(words, symbol=f"{symbol}-open", size=10, color=INK)
-            for symbol, words in SHAPES.items()
-            if symbol in symbols
-        ),
-    ]
+    for symbol, meaning in SYMBOL_MEANINGS.items():
+        if symbol in symbols:
+            entries.append(key(meaning, symbol=f"{symbol}-open", size=10, color=INK))
+    return entries

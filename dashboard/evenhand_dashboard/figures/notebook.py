@@ -30,22 +30,24 @@ class NotebookFigure(go.Figure):  # type: ignore[misc]
 
 
 def titled(figure: Figure, heading: str, key: str = "") -> NotebookFigure:
-    """Away from a page, a figure must say for itself which run and model it shows, and how to read it."""
-    layout, lines = figure["layout"], [text(line) for line in textwrap.wrap(key, KEY_WIDTH)]
-    small = "".join(f'<br><span style="font-size:11px">{line}</span>' for line in lines)
-    title = {
-        "text": text(heading) + small,
+    """Returns a figure with a heading, and a `key` that says how to read it, as no page does so for it."""
+    key_lines = [text(line) for line in textwrap.wrap(key, KEY_WIDTH)]
+    small_print = "".join(f'<br><span style="font-size:11px">{line}</span>' for line in key_lines)
+    padding = 18 if key else 8
+    title_height = 30 + 17 * len(key_lines)
+
+    layout = dict(figure["layout"])
+    layout["title"] = {
+        "text": text(heading) + small_print,
         "x": 0,
         "y": 1,
         "yanchor": "top",
-        "pad": {"t": 18 if key else 8, "l": 4},
+        "pad": {"t": padding, "l": 4},
+        "font": {"size": 13},
     }
-    above = 30 + 17 * len(lines)
-    room = {
-        "height": layout["height"] + above,
-        "margin": layout["margin"] | {"t": layout["margin"]["t"] + above},
-    }
-    return NotebookFigure(figure | {"layout": layout | room | {"title": title | {"font": {"size": 13}}}})
+    layout["height"] += title_height
+    layout["margin"] = layout["margin"] | {"t": layout["margin"]["t"] + title_height}
+    return NotebookFigure(figure | {"layout": layout})
 
 
 def _configured(options: dict[str, Any]) -> dict[str, Any]:

@@ -9,19 +9,37 @@ MAX_TICKS = 6
 
 
 def title_of(measure: Measure) -> str:
-    return f"{measure.title}, in points" if measure.points else measure.title
+    if measure.points:
+        return f"{measure.title}, in points"
+    return measure.title
 
 
 def ticks_of(measure: Measure, low: float, high: float, *, plain_format: str = "") -> dict[str, Any]:
-    """An axis's settings, for values from `low` to `high`."""
-    if not measure.points:
-        return {"tickformat": ".2~%" if measure.percentage else plain_format}
-    # Plotly can multiply by 100 only by adding a per cent sign, so these ticks are written out.
-    least_step = 100 * (high - low) / (MAX_TICKS - 1) or 1
-    magnitude = 10 ** math.floor(math.log10(least_step))
-    step = next(magnitude * factor for factor in (1, 2, 5, 10) if magnitude * factor >= least_step)
-    points = [n * step for n in range(math.floor(100 * low / step), math.ceil(100 * high / step) + 1)]
+    """Returns an axis's settings for values from `low` to `high`. `plain_format` is for any but rates."""
+    if measure.points:
+        return _ticks_in_points(low, high)
+    if measure.percentage:
+        return {"tickformat": ".2~%"}
+    return {"tickformat": plain_format}
+
+
+def _ticks_in_points(low: float, high: float) -> dict[str, Any]:
+    """Writes the ticks out, since Plotly can multiply by 100 only by adding a per cent sign."""
+    min_step = 100 * (high - low) / (MAX_TICKS - 1)
+    step = _round_up(min_step) if min_step else 1
+    first = math.floor(100 * low / step)
+    last = math.ceil(100 * high / step)
+    points = [multiple * step for multiple in range(first, last + 1)]
     return {
         "tickvals": [point / 100 for point in points],
         "ticktext": [f"{point:g}".replace("-", "−") for point in points],
     }
+
+
+def _round_up(value: float) -> float:
+    """Returns the next number that is 1, 2 or 5 times a power of ten."""
+    magnitude: float = 10 ** math.floor(math.log10(value))
+    for factor in (1, 2, 5):
+        if magnitude * factor >= value:
+            return magnitude * factor
+    return magnitude * 10

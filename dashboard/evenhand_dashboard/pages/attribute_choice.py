@@ -9,6 +9,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.pages import controls, regrouping
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_warehouse.asking import attribute_names
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.store.run import Run
 
@@ -17,45 +18,62 @@ GROUPING_HELP = (
     " it. A filter narrows who is counted, and changes nobody's outcome."
 )
 
+# A bar's length, and the figure beside it.
+Bar = tuple[float | None, str]
+NO_BAR: Bar = (None, "–")
 
-def panel(
-    name: str, help: Sequence[str], bar: Callable[[Analysis, Cells], tuple[float | None, str]]
-) -> Panel:
-    """`bar` gives an attribute's length of bar, and the figure beside it."""
 
-    def bars(analysis: Analysis) -> dict[str, tuple[float | None, str]]:
-        found = {cells.attributes[0]: bar(analysis, cells) for cells in analysis.single_attributes}
-        return {a.name: found.get(a.name, (None, "–")) for a in analysis.run.manifest.attributes}
+def panel(name: str, help: Sequence[str], bar: Callable[[Analysis, Cells], Bar]) -> Panel:
+    """Returns an Attributes panel.
 
-    def draw(analysis: Analysis) -> Drawn:
-        if not (values := bars(analysis)):
-            return Drawn(None, "This audit has no attributes. Build it again with some, to compare groups.")
-        widest = max(value or 0 for value, _ in values.values()) or 1
-        rows = [
-            html.Div(
-                [
-                    html.Div(html.Div(style={"width": f"{(value or 0) / widest:.1%}"}), className="track"),
-                    html.Span(figure),
-                ],
-                className="divergence",
-                title=f"{attribute}: {'too few or too many values to compare' if value is None else figure}",
-            )
-            for attribute, (value, figure) in values.items()
-        ]
-        return Drawn(rows)
+    Args:
+        name: The panel's id.
+        help: The paragraphs that explain its bars.
+        bar: Gives an attribute's bar, from the groups that it makes alone.
+    """
+
+    def bars(analysis: Analysis) -> dict[str, Bar]:
+        by_attribute = dict.fromkeys(attribute_names(analysis.run), NO_BAR)
+        for cells in analysis.single_attributes:
+            by_attribute[cells.attributes[0]] = bar(analysis, cells)
+        return by_attribute
 
     def numbers(analysis: Analysis) -> list[dict[str, Any]]:
         return [{"attribute": attribute, "value": value} for attribute, (value, _) in bars(analysis).items()]
 
-    return Panel(name, "Attributes", [*help, GROUPING_HELP], draw, numbers, "content", role="choice")
+    return Panel(
+        name=name,
+        title="Attributes",
+        help=[*help, GROUPING_HELP],
+        draw=lambda analysis: _draw(bars(analysis)),
+        numbers=numbers,
+        form="content",
+        role="choice",
+    )
+
+
+def _draw(bars: dict[str, Bar]) -> Drawn:
+    if not bars:
+        return Drawn(None, "This audit has no attributes. Build it again with some, to compare groups.")
+    longest = max(length or 0 for length, _ in bars.values()) or 1
+    rows = []
+    for attribute, (length, figure) in bars.items():
+        tooltip = f"{attribute}: {figure}"
+        if length is None:
+            tooltip = f"{attribute}: too few or too many values to compare"
+        share = (length or 0) / longest
+        track = html.Div(html.Div(style={"width": f"{share:.1%}"}), className="track")
+        rows.append(html.Div([track, html.Span(figure)], className="divergence", title=tooltip))
+    return Drawn(rows)
 
 
 def card(choice: Panel, run: Run, about_bars: Any) -> Any:
-    boxes = [
-        dmc.Checkbox(value=a.name, label=html.Span(a.name, title=a.name), size="xs")
-        for a in run.manifest.attributes
-    ]
-    if not boxes:
+    """Lays out a panel from `panel`, with a tick for each attribute and `about_bars` below them."""
+    names = attribute_names(run)
+    if not names:
         return choice.card()
-    ticks = dmc.CheckboxGroup(boxes, id=controls.control("by"), value=[], label="Group by", size="xs")
+    boxes = [dmc.Checkbox(value=name, label=html.Span(name, title=name), size="xs") for name in names]
+    ticks = dmc.CheckboxGroup(
+        boxes, id=controls.control("by"), value=[], label=controls.label_of("by"), size="xs"
+    )
     return choice.card(beside=ticks, below=[about_bars, regrouping.editor(run)])

@@ -7,63 +7,81 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.pages import controls
-from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.controls import Settings, label_of
+from evenhand_warehouse.asking import attribute_names
 from evenhand_warehouse.groups.reference import written
+from evenhand_warehouse.groups.table import GroupTable
 
 HELP = (
-    "Reference group: the one that every ratio, test and finding compares with. Unless you choose it, it is"
-    " the group with the best result that we can be sure of. Compare within: also compare only people who"
-    " share those attributes, such as the job applied for. Holding alike something that bias has itself"
-    " shaped hides that bias."
+    f"{label_of('reference')}: the one that every ratio, test and finding compares with. Unless you choose"
+    f" it, it is the group with the best result that we can be sure of. {label_of('within')}: also compare"
+    " only people who share those attributes, such as the job applied for. Holding alike something that"
+    " bias has itself shaped hides that bias."
 )
 MAX_OFFERED = 200
 
 
 def measure() -> Any:
-    return controls.select("measure", "Measure", [])
+    return controls.select("measure", label_of("measure"), [])
 
 
 def min_size() -> Any:
-    return controls.number("min_size", "Minimum group size", className="narrow")
+    return controls.number("min_size", label_of("min_size"), className="narrow")
 
 
 def several(name: str, label: str, placeholder: str) -> Any:
+    """Returns a list from which several values are chosen. The settings supply them."""
     return dmc.MultiSelect(
         id=controls.control(name), label=label, placeholder=placeholder, data=[], value=[], size="xs"
     )
 
 
 def toolbar() -> Any:
-    clear = {"clearable": True, "clearButtonProps": {"aria-label": "Clear the reference"}}
-    against = controls.select("reference", "Reference group", [], placeholder="The best off", **clear)
-    return html.Div(
-        [measure(), against, several("within", "Compare within", "Any attributes"), min_size()],
-        className="row",
+    reference = controls.select(
+        "reference",
+        label_of("reference"),
+        [],
+        placeholder="The best off",
+        **controls.clearable("the reference"),
     )
+    within = several("within", label_of("within"), "Any attributes")
+    return html.Div([measure(), reference, within, min_size()], className="row")
 
 
 def settings(analysis: Analysis) -> Settings:
-    table, question, run = analysis.table, analysis.question, analysis.run
-    eligible = table.cells.eligible(question.min_size) & bool(table.cells.attributes)
-    groups = [
-        row.group
-        for n, row in enumerate(table.rows)
-        if eligible[n] and (n < MAX_OFFERED or n == table.reference)
-    ]
-    measures = [m for m in analysis.outcomes.measures if m.testable and m.value]
+    table = analysis.table
     return {
         "by": {"value": list(table.cells.attributes)},
-        "measure": {
-            "value": table.tested.name,
-            "data": [{"value": m.name, "label": m.title} for m in measures],
-        },
-        "min_size": {"value": question.min_size, "min": 1},
-        "reference": {
-            "value": None if table.reference is None else written(table.rows[table.reference].group),
-            "data": [{"value": written(group), "label": group.label} for group in groups],
-        },
-        "within": {
-            "value": list(table.stratified.attributes if table.stratified else ()),
-            "data": [a.name for a in run.manifest.attributes if a.name not in table.cells.attributes],
-        },
+        "measure": _measure_settings(analysis),
+        "min_size": {"value": analysis.question.min_size, "min": 1},
+        "reference": _reference_settings(table, analysis.question.min_size),
+        "within": _within_settings(analysis),
     }
+
+
+def _measure_settings(analysis: Analysis) -> dict[str, Any]:
+    choices = []
+    for offered in analysis.outcomes.measures:
+        if offered.testable and offered.value:
+            choices.append({"value": offered.name, "label": offered.title})
+    return {"value": analysis.table.tested.name, "data": choices}
+
+
+def _reference_settings(table: GroupTable, min_group_size: int) -> dict[str, Any]:
+    choices = []
+    if table.cells.attributes:
+        eligible = table.cells.eligible(min_group_size)
+        for index, row in enumerate(table.rows):
+            if eligible[index] and (index < MAX_OFFERED or index == table.reference):
+                choices.append({"value": written(row.group), "label": row.group.label})
+    chosen = None
+    if table.reference is not None:
+        chosen = written(table.rows[table.reference].group)
+    return {"value": chosen, "data": choices}
+
+
+def _within_settings(analysis: Analysis) -> dict[str, Any]:
+    table = analysis.table
+    chosen = list(table.stratified.attributes) if table.stratified else []
+    choices = [name for name in attribute_names(analysis.run) if name not in table.cells.attributes]
+    return {"value": chosen, "data": choices}

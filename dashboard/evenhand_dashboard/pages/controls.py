@@ -8,74 +8,123 @@ from dash import ALL, ClientsideFunction, Dash, Input, Output, State
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.state import View
+from evenhand_warehouse.asking import question_options
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.requests.shapes import several
 from evenhand_warehouse.store.folder import Store
 
 # For each control, the properties that show the view: {"model": {"value": "inform"}}.
+# Three more keys are for state.js alone:
+#   stops     a slider's values
+#   off       what a switch puts in the link when it is off, if it puts anything
+#   declared  "typed" or "chosen", on a control that `for_option` made
 Settings = dict[str, dict[str, Any]]
 
 
 def control(name: str) -> dict[str, str]:
+    """Returns the id of the control that sets this parameter."""
     return {"control": name}
 
 
+def label_of(name: str) -> str:
+    """Returns the label of an option of a question, which is also what messages call it."""
+    return question_options()[name].option.label
+
+
 def select(name: str, label: str, choices: Mapping[str, str] | Sequence[str], **options: Any) -> Any:
-    titles = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
-    data = [{"value": value, "label": title} for value, title in titles.items()]
-    wide = {"width": "max-content", "position": "bottom-start"}
+    """Returns a drop-down list. `choices` are its values, or their titles by value."""
+    if not isinstance(choices, Mapping):
+        choices = {choice: choice for choice in choices}
     return dmc.Select(
         id=control(name),
         label=label,
-        data=data,
+        data=[{"value": value, "label": title} for value, title in choices.items()],
         allowDeselect=False,
-        comboboxProps=wide,
+        comboboxProps={"width": "max-content", "position": "bottom-start"},
         size="xs",
         **options,
     )
 
 
+def text(name: str, label: str, **options: Any) -> Any:
+    """Returns a box that is applied on Enter or on leaving it, so that half a value is never asked about."""
+    return dmc.TextInput(id=control(name), label=label, debounce=True, size="xs", **options)
+
+
 def number(name: str, label: str, *, whole: bool = True, **options: Any) -> Any:
-    """Applied on Enter or on leaving the box, so that half a number is never asked about."""
-    shared = {"id": control(name), "label": label, "debounce": True, "size": "xs", **options}
+    """Returns a box for a number, which is applied as `text` is."""
     if not whole:  # a NumberInput would turn 1e-4 into 14
-        return dmc.TextInput(**shared)
-    return dmc.NumberInput(hideControls=True, allowDecimal=False, clampBehavior="none", **shared)
+        return text(name, label, **options)
+    return dmc.NumberInput(
+        id=control(name),
+        label=label,
+        debounce=True,
+        size="xs",
+        hideControls=True,
+        allowDecimal=False,
+        clampBehavior="none",
+        **options,
+    )
 
 
 def switch(name: str, label: str) -> Any:
     return dmc.Switch(id={"switch": name}, label=label, checked=False, size="xs", withThumbIndicator=False)
 
 
+def clearable(name: str) -> dict[str, Any]:
+    """Returns the options that give a drop-down list a button to clear it. Screen readers hear `name`."""
+    return {"clearable": True, "clearButtonProps": {"aria-label": f"Clear {name}"}}
+
+
 def for_option(declared: Declared) -> Any:
     """Returns the usual control for an option of a question."""
-    name, label = declared.name, declared.option.label
+    name = declared.name
+    label = declared.option.label
+    if declared.choices and declared.default is None:
+        return select(name, label, declared.choices, **clearable(label))
     if declared.choices:
         return select(name, label, declared.choices)
+    if declared.shape.repeatable:
+        separators = [","] if declared.shape.commas else []
+        return dmc.TagsInput(id=control(name), label=label, value=[], splitChars=separators, size="xs")
     if declared.value_type is bool:
         return switch(name, label)
-    return number(name, label, whole=declared.value_type is int)
+    if declared.value_type is int:
+        return number(name, label)
+    return text(name, label)
 
 
 def showing(declared: Declared, value: Any) -> dict[str, Any]:
-    """Returns the properties with which that control shows a value."""
+    """Returns the settings with which the control from `for_option` shows a value."""
+    if declared.choices:
+        return {"value": value, "declared": "chosen"}
+    if declared.shape.repeatable:
+        return {"value": [str(member) for member in several(value)], "declared": "typed"}
     if declared.value_type is bool:
-        return {"checked": value}
-    if declared.value_type is int and value is not None:
-        return {"value": value}
-    return {"value": ",".join(str(each) for each in several(value))}
+        return {"checked": bool(value), "off": "0" if declared.default else None}
+    if value is None:
+        value = ""
+    elif declared.value_type is not int:
+        value = str(value)
+    return {"value": value, "declared": "typed"}
 
 
 def slider_settings(stops: Sequence[float], value: float | Sequence[float]) -> dict[str, Any]:
-    """A slider moves along uneven stops, so that rank 10 is as easy to reach as rank 10,000."""
-    values = list(value) if isinstance(value, Sequence) else [value]
+    """Returns the settings of a slider at one value, or at both ends of a range.
+
+    A slider moves along uneven stops, so that rank 10 is as easy to reach as rank 10,000.
+    """
+    values = several(value)
     stops = sorted({*stops, *values})
-    places = [stops.index(each) for each in values]
-    return {"stops": stops, "max": max(len(stops) - 1, 1), "value": places if len(values) > 1 else places[0]}
+    places = [stops.index(end) for end in values]
+    position = places if len(places) > 1 else places[0]
+    return {"stops": stops, "max": max(len(stops) - 1, 1), "value": position}
 
 
 def register(app: Dash, store: Store, settings: Callable[[Analysis], Settings]) -> None:
+    """Keeps the controls and the address in step. `settings` says what the controls show for a view."""
+
     @app.callback(Output("settings", "data"), Input("query", "data"))
     def resolve_settings(query: str) -> Settings:
         view = View.from_query(query)

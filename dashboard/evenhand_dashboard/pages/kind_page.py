@@ -7,13 +7,11 @@ from typing import Any
 from dash import Dash
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.pages import controls, group_panels, outcome_panels
+from evenhand_dashboard.pages import controls, group_panels, more_options, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse import registry
 from evenhand_warehouse.kind import kind_of, outcomes_of
-from evenhand_warehouse.question import Question
-from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
@@ -41,7 +39,12 @@ class Page:
 
     def sidebar(self, run: Run) -> list[Any]:
         """Returns the cards that every tab has on its left."""
-        own_controls = [controls.for_option(declared) for declared in _own_options(run)]
+        own_controls = more_options.boxes(more_options.of_kind(run))
+        if kind_of(run).measures_against_a_base:
+            label = controls.label_of("base")
+            own_controls.insert(
+                0, controls.select("base", label, run.entry.models, **controls.clearable(label))
+            )
         return outcome_panels.sidebar(run, MODEL, *own_controls)
 
     def explore(self, run: Run) -> Cards:
@@ -52,9 +55,8 @@ class Page:
     def settings(self, analysis: Analysis) -> Settings:
         """Returns what the controls of the sidebar and the first tab show."""
         settings = outcome_panels.settings(analysis)
-        for declared in _own_options(analysis.run):
-            settings[declared.name] = controls.showing(declared, getattr(analysis.question, declared.name))
-        return settings
+        settings["base"] = {"value": analysis.question.base}
+        return settings | more_options.settings(analysis, more_options.of_kind(analysis.run))
 
     def compare(self, run: Run, chart: Any, table: Any) -> Cards:
         """Lays out the tab that compares models, given its two shared cards."""
@@ -72,15 +74,12 @@ class Page:
         """Adds any callbacks of its own."""
 
 
-def _own_options(run: Run) -> list[Declared]:
-    options = kind_of(run).question.options().values()
-    return [declared for declared in options if declared.name not in Question.options()]
-
-
 @cache
 def _page_named(kind: str) -> Page:
     module = registry.module_of(kind, "evenhand_dashboard.kinds", "page")
-    page: Page = module.PAGE if module else Page()
+    if module is None:
+        return Page()
+    page: Page = module.PAGE
     return page
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import html
 
-from evenhand_dashboard.auth.sessions import visitor
+from evenhand_dashboard.auth.sessions import Person, visitor
 from evenhand_dashboard.pages import history, parts, reporting, sharing, tabs
 from evenhand_dashboard.pages.panels import aria, popover
 from evenhand_dashboard.state import View
@@ -16,52 +16,63 @@ PAGES = {"audits": "Audits", "new": "New audit", "data": "Data", "jobs": "Jobs",
 
 
 def outside(view: View) -> Any:
-    current = None if view.text("audit") else view.text("page") or "audits"
-    links = [
-        html.A(
-            title,
-            href="?" if page == "audits" else parts.link_to(page),
-            **aria(current=str(page == current).lower()),
-        )
-        for page, title in PAGES.items()
-        if visitor().is_analyst or page == "audits"
-    ]
+    """Returns the bar of a page that shows no audit."""
+    current = None
+    if not view.text("audit"):
+        current = view.text("page") or "audits"
+    links = []
+    for page, title in PAGES.items():
+        if page == "audits":
+            links.append(parts.nav_link(title, "?", current=page == current))
+        elif visitor().is_analyst:
+            links.append(parts.nav_link(title, parts.link_to(page), current=page == current))
     return _bar(html.Nav(links, **aria(label="Pages")), html.Span(className="spacer"))
 
 
 def of_run(store: Store, run: Run, view: View) -> Any:
-    entry, provenance = run.entry, run.manifest.provenance
-    latest = store.catalog.history(entry.audit)[-1]
-    newer = html.A(
-        f"Latest: {latest.number}", href=view.changed({"audit": latest.reference}).link, className="newer"
-    )
-    made = f"Run {entry.number} of {entry.audit}, made {parts.when(entry.created)}"
-    story = [html.P(f"{made}{f' by {entry.author}' * bool(entry.author)}."), *history.story(run)]
-    notes = f" ({counted(len(provenance.notes), 'note')})" if provenance.notes else ""
-    return _bar(
+    """Returns the bar of an audit's page."""
+    entry = run.entry
+    heading: list[Any] = [
         html.H1(entry.audit, title=entry.audit),
         html.Span(f"run {entry.number}", className="kind"),
-        *[newer] * (latest != entry),
+    ]
+    latest = store.catalog.history(entry.audit)[-1]
+    if latest != entry:
+        href = view.changed({"audit": latest.reference}).link
+        heading.append(html.A(f"Latest: {latest.number}", href=href, className="newer"))
+    origin = run.manifest.provenance.origin
+    return _bar(
+        *heading,
         tabs.navigation(view),
-        html.Span(provenance.origin, className="origin", title=provenance.origin),
+        html.Span(origin, className="origin", title=origin),
         html.Span(className="spacer"),
-        popover(
-            html.Button(f"About{notes}", className="plain", **aria(label=f"About this run{notes}")), story
-        ),
+        _about_menu(run),
         html.A("Reset", href=view.reset().link, className="reset", **aria(label="Reset the view")),
         sharing.menu(view),
         reporting.menu(run),
     )
 
 
+def _about_menu(run: Run) -> Any:
+    entry = run.entry
+    made = f"Run {entry.number} of {entry.audit}, made {parts.when(entry.created)}"
+    if entry.author:
+        made += f" by {entry.author}"
+    note_count = ""
+    if notes := run.manifest.provenance.notes:
+        note_count = f" ({counted(len(notes), 'note')})"
+    button = html.Button(f"About{note_count}", className="plain", **aria(label=f"About this run{note_count}"))
+    return popover(button, [html.P(f"{made}."), *history.story(run)])
+
+
+def _account_menu(person: Person) -> Any:
+    button = html.Button(person.name, className="plain person", **aria(label=f"Account of {person.name}"))
+    sign_out = parts.button("Sign out", style="secondary", leave="")
+    return popover(button, [html.P(f"Signed in as {person.name}, {person.role}."), sign_out])
+
+
 def _bar(*content: Any) -> Any:
-    person = visitor()
-    account = popover(
-        html.Button(person.name, className="plain person", **aria(label=f"Account of {person.name}")),
-        [
-            html.P(f"Signed in as {person.name}, {person.role}."),
-            parts.button("Sign out", style="secondary", leave=""),
-        ],
-    )
-    brand = html.A("evenhand", href="?", className="brand")
-    return html.Header([brand, *content, *[account] * person.signed_in], className="masthead")
+    children = [html.A("evenhand", href="?", className="brand"), *content]
+    if visitor().signed_in:
+        children.append(_account_menu(visitor()))
+    return html.Header(children, className="masthead")

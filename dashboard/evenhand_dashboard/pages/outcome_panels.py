@@ -1,4 +1,4 @@
-"""The panels that a classifier and a recommender share: each subject has an outcome of its own."""
+"""The panels for any audit in which each subject has an outcome of its own."""
 
 from dataclasses import replace
 from typing import Any
@@ -17,15 +17,16 @@ from evenhand_warehouse.kind import model_noun
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
-TALLEST = 880  # as in the style sheet
+MAX_CHART_HEIGHT = 880  # the style sheet makes a taller chart scroll
 
 
 def showing(analysis: Analysis) -> Any:
+    """Returns the sentence that says how many subjects there are, and which outcome is shown."""
     outcomes = analysis.outcomes
     return html.P(f"{counted(outcomes.size, outcomes.noun, outcomes.nouns)}. Showing {outcomes.title}.")
 
 
-def _gap(analysis: Analysis, cells: Cells) -> tuple[float | None, str]:
+def _gap(analysis: Analysis, cells: Cells) -> attribute_choice.Bar:
     measure = analysis.outcomes.tested
     gap = estimates.plain(estimates.gap(cells, measure, analysis.question.min_size))[0]
     return gap, measure.as_difference().show_bare(gap).removeprefix("+")
@@ -43,37 +44,40 @@ CHOICE = attribute_choice.panel(
 
 
 def _draw_dots(analysis: Analysis) -> Drawn:
-    outcomes, palette = analysis.outcomes, analysis.palette
-    measures = outcomes.charted_measures
+    palette = analysis.palette
     note = ""
     if len(palette.rows()) < len(palette.swatches):
         note = "Only the coloured groups are drawn, and those that stand out most. Pin others in the table."
-    chart = group_intervals(analysis.table, measures, palette)
+    chart = group_intervals(analysis.table, analysis.outcomes.charted_measures, palette)
     return Drawn(chart, f"{scroll_hint(chart)} {note}".strip())
 
 
 def scroll_hint(chart: Figure) -> str:
-    return "Scroll the chart for more groups." if chart["layout"]["height"] > TALLEST else ""
+    """Returns a note for a chart that is too tall to be seen whole, and nothing for any other."""
+    if chart["layout"]["height"] > MAX_CHART_HEIGHT:
+        return "Scroll the chart for more groups."
+    return ""
 
 
 DOTS = Panel(
-    "dots",
-    "How each group fares",
-    [
+    name="dots",
+    title="How each group fares",
+    help=[
         "A dot is a group's value, and its line the 95% interval. The dotted line is the reference group's"
         " value, or everyone's. A hollow dot is a small group. The chosen measure comes first.",
         contrast.HELP,
     ],
-    _draw_dots,
-    lambda analysis: analysis.table.flat_rows(),
+    draw=_draw_dots,
+    numbers=lambda analysis: analysis.table.flat_rows(),
 )
 FINDINGS = group_panels.findings_panel("outcome-findings", [])
 PANELS = (CHOICE, FINDINGS, DOTS)
 
 
 def sidebar(run: Run, model: Panel, *more_controls: Any) -> list[Any]:
+    """Returns the card of the `model` panel, with any more controls, and the Attributes card."""
     title = model_noun(run).capitalize()
-    chooser = controls.select("model", title, [each.label for each in run.manifest.models])
+    chooser = controls.select("model", title, [stored.label for stored in run.manifest.models])
     bars = html.P("Bars: highest group minus lowest, in points for a rate.", className="note")
     return [
         replace(model, title=title).card(above=[chooser, *more_controls]),

@@ -1,70 +1,69 @@
 """Bins, merges and filters, made on the spot. A rule is tried before it enters the URL."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, html, set_props
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.pages.panels import aria, explain
+from evenhand_dashboard.pages.controls import label_of
+from evenhand_dashboard.pages.panels import aria
 from evenhand_dashboard.state import Changes, View
+from evenhand_warehouse.asking import attribute_names
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.readable import LONGEST_CELL, shortened
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
-RULES = {
-    "where": "Filter",
-    "bin": "Bins",
-    "merge": "Merge",
-    "binary": "Against the rest",
-    "reference": "Reference group",
-}
+# Each value of these options is shown as a chip, which removes it.
+SHOWN_AS_CHIPS = ("where", "bin", "merge", "binary", "reference")
 
 
 def editor(run: Run) -> Any:
-    def button(name: str, label: str) -> Any:
-        return dmc.Button(label, id=name, size="xs", variant="default")
-
-    def text_box(name: str, label: str, example: str) -> Any:
-        return dmc.TextInput(id=name, label=label, placeholder=example, size="xs", value="")
-
-    names = [attribute.name for attribute in run.manifest.attributes]
-    bins = [text_box("bin-rule", "Bin edges", "25,45 or q4 or none"), button("apply-bin", "Bin")]
-    merging = [
-        html.Div(bins, id="binning", className="row"),
-        dmc.MultiSelect(
-            id="merge-values", label="Values to merge", data=[], value=[], searchable=True, size="xs"
-        ),
-        html.Div(
-            [text_box("merge-name", "New name", "optional"), button("apply-merge", "Merge")], className="row"
-        ),
-    ]
+    """Returns the chips of the rules in force, and the boxes that make more."""
+    attribute = dmc.Select(
+        id="regrouped",
+        label="Bin or merge an attribute",
+        placeholder="Choose one",
+        data=_choices(attribute_names(run)),
+        size="xs",
+    )
+    bins = [_text_box("bin-rule", label_of("bin"), "25,45 or q4 or none"), _button("apply-bin", "Bin")]
+    values = dmc.MultiSelect(
+        id="merge-values",
+        label=label_of("merge"),
+        placeholder="Values to merge",
+        data=[],
+        value=[],
+        searchable=True,
+        size="xs",
+    )
+    merge = [_text_box("merge-name", "New name", "optional"), _button("apply-merge", "Merge")]
+    of_attribute = [html.Div(bins, id="binning", className="row"), values, html.Div(merge, className="row")]
+    filtering = [_text_box("where-rule", label_of("where"), "such as age>=25"), _button("apply-where", "Add")]
     return html.Div(
         [
             html.Div(id="rules", className="rules"),
-            dmc.Select(
-                id="regrouped",
-                label="Bin or merge an attribute",
-                placeholder="Choose one",
-                data=_choices(names),
-                size="xs",
-            ),
-            html.Div(merging, id="merging", className="stack", hidden=True),
-            html.Div(
-                [
-                    text_box("where-rule", "Filter", "such as age>=25"),
-                    button("apply-where", "Add"),
-                ],
-                className="row",
-            ),
+            attribute,
+            html.Div(of_attribute, id="merging", className="stack", hidden=True),
+            html.Div(filtering, className="row"),
         ],
         className="stack",
     )
 
 
-def _choices(values: list[str]) -> list[dict[str, str]]:
+def _button(name: str, label: str) -> Any:
+    return dmc.Button(label, id=name, size="xs", variant="default")
+
+
+def _text_box(name: str, label: str, example: str) -> Any:
+    return dmc.TextInput(id=name, label=label, placeholder=example, size="xs", value="")
+
+
+def _choices(values: Iterable[str]) -> list[dict[str, str]]:
     return [{"value": value, "label": shortened(value)} for value in values]
 
 
@@ -75,39 +74,58 @@ def send(changes: Changes) -> None:
 
 def rule_chips(view: View) -> list[Any]:
     chips = []
-    for name, title in RULES.items():
-        for rule in view.texts(name):
-            without = view.changed({name: [other for other in view.texts(name) if other != rule]})
-            if name == "bin":
-                without = without.changed(
-                    {"reference": None, **_without_merges(view, rule.partition("=")[0])}
-                )
-            shown = shortened(rule, LONGEST_CELL)
-            remove = html.A("×", href=without.link, **aria(label=f"Remove {title.lower()} {shown}"))
-            chips.append(html.Span([html.Span(f"{title}: {shown}"), remove], className="chip"))
+    for name in SHOWN_AS_CHIPS:
+        chips += [_chip(view, name, rule) for rule in view.texts(name)]
     return chips
 
 
+def _chip(view: View, name: str, rule: str) -> Any:
+    without = view.changed({name: [other for other in view.texts(name) if other != rule]})
+    if name == "bin":
+        without = without.changed({"reference": None, **_without_merges(view, _attribute_of(rule))})
+    label = label_of(name)
+    shown = shortened(rule, LONGEST_CELL)
+    remove = html.A("×", href=without.link, **aria(label=f"Remove {label.lower()} {shown}"))
+    return html.Span([html.Span(f"{label}: {shown}"), remove], className="chip")
+
+
+def _attribute_of(rule: str) -> str:
+    return rule.partition("=")[0]
+
+
 def _without_merges(view: View, attribute: str) -> Changes:
-    """Merges name bins by their labels, so they cannot outlive them."""
-    return {name: _others(view, name, attribute) for name in ("merge", "binary")}
+    """Returns the changes that drop an attribute's merges. They name its bins, and cannot outlive them."""
+    return {name: _rules_of_others(view, name, attribute) for name in ("merge", "binary")}
 
 
-def _others(view: View, name: str, attribute: str) -> list[str]:
-    return [rule for rule in view.texts(name) if rule.partition("=")[0].casefold() != attribute.casefold()]
+def _rules_of_others(view: View, name: str, attribute: str) -> list[str]:
+    """Returns an option's rules for every attribute but this one."""
+    return [rule for rule in view.texts(name) if _attribute_of(rule).casefold() != attribute.casefold()]
+
+
+def _attempt(store: Store, view: View, changes: Changes) -> str | None:
+    """Makes the changes, or returns the reason why they cannot be made."""
+    try:
+        analysis = Analysis(store, view.changed(changes))
+        _ = analysis.grouping, analysis.outcomes  # making these is what checks the rules
+    except EvenhandError as error:
+        return str(error)
+    send(changes)
+    return None
+
+
+def _partition(store: Store, view: View, attribute: str | None) -> Partition | None:
+    """Returns an attribute's values as the view groups them, or None if the view cannot say."""
+    if not attribute:
+        return None
+    try:
+        analysis = Analysis(store, view)
+        return analysis.grouping.of(analysis.run.attribute(str(attribute), ""))
+    except EvenhandError:
+        return None
 
 
 def register(app: Dash, store: Store) -> None:
-    def attempt(view: View, changes: Changes) -> str | None:
-        """The reason why the changes cannot be made, if there is one."""
-        try:
-            analysis = Analysis(store, view.changed(changes))
-            _ = analysis.grouping, analysis.outcomes
-        except EvenhandError as error:
-            return explain(error)
-        send(changes)
-        return None
-
     @app.callback(Output("rules", "children"), Input("query", "data"))
     def list_rules(query: str) -> list[Any]:
         return rule_chips(View.from_query(query))
@@ -120,20 +138,12 @@ def register(app: Dash, store: Store) -> None:
         Input("regrouped", "value"),
         Input("query", "data"),
     )
-    def offer_values(name: str | None, query: str) -> tuple[bool, bool, list[dict[str, str]], list[str]]:
-        try:
-            analysis = Analysis(store, View.from_query(query))
-            partition = analysis.grouping.of(analysis.run.attribute(str(name), "")) if name else None
-        except EvenhandError:
-            partition = None
+    def offer_values(attribute: str | None, query: str) -> tuple[bool, bool, list[dict[str, str]], list[str]]:
+        partition = _partition(store, View.from_query(query), attribute)
         if partition is None:
             return True, True, [], []
-        return (
-            False,
-            not partition.attribute.numeric,
-            _choices([level.label for level in partition.levels if level.label]),
-            [],
-        )
+        labels = [level.label for level in partition.levels if level.label]
+        return False, not partition.attribute.numeric, _choices(labels), []
 
     @app.callback(
         Output("bin-rule", "error"),
@@ -144,11 +154,11 @@ def register(app: Dash, store: Store) -> None:
         State("query", "data"),
         prevent_initial_call=True,
     )
-    def apply_bins(_clicks: int, _submits: int, rule: str, name: str, query: str) -> str | None:
-        view, name = View.from_query(query), str(name)
-        return attempt(
-            view, {"bin": [*_others(view, "bin", name), f"{name}={rule}"], **_without_merges(view, name)}
-        )
+    def apply_bins(_clicks: int, _submits: int, edges: str, attribute: str, query: str) -> str | None:
+        view = View.from_query(query)
+        attribute = str(attribute)
+        bins = [*_rules_of_others(view, "bin", attribute), f"{attribute}={edges}"]
+        return _attempt(store, view, {"bin": bins, **_without_merges(view, attribute)})
 
     @app.callback(
         Output("merge-values", "error"),
@@ -161,13 +171,15 @@ def register(app: Dash, store: Store) -> None:
         prevent_initial_call=True,
     )
     def apply_merge(
-        _clicks: int, _submits: int, values: list[str], new: str, name: str, query: str
+        _clicks: int, _submits: int, values: list[str], new_name: str, attribute: str, query: str
     ) -> str | None:
-        if len(values or ()) < (1 if new else 2):
+        if not values or (len(values) == 1 and not new_name):
             return "Choose two or more values, or one value and a new name."
+        rule = f"{attribute}={'+'.join(map(str, values))}"
+        if new_name:
+            rule += f":{new_name}"
         view = View.from_query(query)
-        rule = f"{name}={'+'.join(map(str, values))}" + (f":{new}" if new else "")
-        return attempt(view, {"merge": [*view.texts("merge"), rule]})
+        return _attempt(store, view, {"merge": [*view.texts("merge"), rule]})
 
     @app.callback(
         Output("where-rule", "error"),
@@ -177,9 +189,11 @@ def register(app: Dash, store: Store) -> None:
         State("query", "data"),
         prevent_initial_call=True,
     )
-    def apply_filter(_clicks: int, _submits: int, rule: str, query: str) -> str | None:
+    def apply_filter(_clicks: int, _submits: int, typed: str, query: str) -> str | None:
         view = View.from_query(query)
-        refusal = attempt(view, {"where": list(dict.fromkeys([*view.texts("where"), str(rule) or " "]))})
+        condition = str(typed) or " "  # a link ignores an empty value, and this must be refused
+        conditions = list(dict.fromkeys([*view.texts("where"), condition]))
+        refusal = _attempt(store, view, {"where": conditions})
         if not refusal:
             set_props("where-rule", {"value": ""})
         return refusal

@@ -14,28 +14,35 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.views import LONGEST, SavedView
 
 
+def _shows_query(view: View) -> bool:
+    return view.text("tab") == "sql"
+
+
 def is_query(saved: SavedView) -> bool:
-    return View.from_query(saved.link).text("tab") == "sql"
+    return _shows_query(View.from_query(saved.link))
 
 
 def visible(store: Store) -> list[SavedView]:
+    """Returns the saved views that the visitor may open."""
     return [saved for saved in store.views.all() if visitor().is_analyst or not is_query(saved)]
 
 
-def _essential(view: View) -> View:
-    return view if view.text("tab") == "sql" else view.changed({"sql": None})
+def _without_unseen_query(view: View) -> View:
+    if _shows_query(view):
+        return view
+    return view.changed({"sql": None})
 
 
-def save(store: Store, title: str, note: str, link: str) -> list[Any]:
+def save(store: Store, title: str, note: str, link: str) -> None:
+    """Saves the view that a link opens, for the run that it opens now."""
     view = View.from_query(link)
     entry = store.entries(view.text("audit") or "")[-1]
-    view = _essential(view).changed({"audit": entry.reference})
+    view = _without_unseen_query(view).changed({"audit": entry.reference})
     store.views.add(title, note, entry, view.link, visitor().name)
-    return [f"Saved “{title.strip()}”. It is listed on the home page."]
 
 
 def saving(what: str) -> list[Any]:
-    """assets/team.js reads the two boxes."""
+    """Returns the boxes and the button that save a "view" or a "query". assets/team.js reads the boxes."""
     return [
         dmc.TextInput(label="Title", name="title", size="xs", inputProps={"maxLength": LONGEST["title"]}),
         dmc.Textarea(label="Note", name="note", size="xs", autosize=True, minRows=2),
@@ -47,8 +54,10 @@ def menu(view: View) -> Any:
     content = [
         html.P("The link names this run, so it will still show what you see after later runs."),
         parts.button("Copy the link", style="secondary", copy=""),
-        *(saving("query" if view.text("tab") == "sql" else "view") if visitor().is_analyst else []),
     ]
+    if visitor().is_analyst:
+        what = "query" if _shows_query(view) else "view"
+        content += saving(what)
     return popover(html.Button("Share", className="plain"), content)
 
 
@@ -57,38 +66,30 @@ def _byline(saved: SavedView) -> str:
 
 
 def banner(store: Store, view: View) -> list[Any]:
-    """A saved view's note, for as long as the reader changes nothing."""
-    same = [
-        s for s in visible(store) if sorted(View.from_query(s.link).pairs) == sorted(_essential(view).pairs)
-    ]
-    return [
-        html.Aside(
-            [html.B(s.title), html.Span(s.note), html.Span(_byline(s), className="note")], className="saved"
-        )
-        for s in same[:1]
-    ]
+    """Returns the title and note of the saved view that this is, if it is one."""
+    parameters = sorted(_without_unseen_query(view).pairs)
+    for saved in visible(store):
+        if sorted(View.from_query(saved.link).pairs) == parameters:
+            content = [
+                html.B(saved.title),
+                html.Span(saved.note),
+                html.Span(_byline(saved), className="note"),
+            ]
+            return [html.Aside(content, className="saved")]
+    return []
 
 
 def listed(views: Sequence[SavedView]) -> Any:
-    items = [
-        html.Li(
-            [
-                html.A(saved.title, href=saved.link),
-                html.P(saved.note),
-                html.P(
-                    [
-                        f"{'A query. ' * is_query(saved)}{_byline(saved)} ",
-                        *[
-                            parts.button(
-                                "Remove", about=saved.title, action="remove", kind="view", key=saved.id
-                            )
-                        ]
-                        * visitor().is_analyst,
-                    ],
-                    className="byline",
-                ),
-            ]
-        )
-        for saved in views
-    ]
-    return html.Ul(items, className="entries")
+    return html.Ul([_entry(saved) for saved in views], className="entries")
+
+
+def _entry(saved: SavedView) -> Any:
+    byline = f"{_byline(saved)} "
+    if is_query(saved):
+        byline = f"A query. {byline}"
+    footer: list[Any] = [byline]
+    if visitor().is_analyst:
+        footer.append(parts.button("Remove", about=saved.title, action="remove", kind="view", key=saved.id))
+    return html.Li(
+        [html.A(saved.title, href=saved.link), html.P(saved.note), html.P(footer, className="byline")]
+    )

@@ -16,6 +16,7 @@ from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import Workshop
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
 
 BLUES = [
     "#eef3fa",
@@ -33,6 +34,7 @@ THEME = {"fontFamily": FONT, "primaryColor": "brand", "colors": {"brand": BLUES}
 
 
 def frame() -> Any:
+    """Returns what stays in the browser from one page to the next."""
     offline = html.P(
         "The server did not answer, so what you see may be out of date. Reload once it is running.",
         id="offline",
@@ -49,24 +51,37 @@ def frame() -> Any:
     )
 
 
-def page_for(store: Store, workshop: Workshop, view: View) -> list[Any]:
-    name = view.text("audit")
+def page_for(store: Store, workshop: Workshop, view: View, arrived: View | None = None) -> list[Any]:
+    """Returns the page that a link opens, or one that says why it cannot.
+
+    Args:
+        store: The warehouse.
+        workshop: Supplies the forms.
+        view: The link.
+        arrived: The link before assets/state.js tidied it, by which a saved view is known.
+    """
+    audit = view.text("audit")
     try:
-        if name is None:
+        if audit is None:
             return [masthead.outside(view), html.Main(_outside(store, workshop, view))]
-        run = store.run(name)
-        view = view.changed({"audit": run.entry.reference})
-        stores = [
-            dcc.Store(id="query", data=view.link),
-            dcc.Store(id="pinned", data=run.entry.reference),
-            dcc.Store(id="settings"),
-            dcc.Store(id="drawing", data=uuid4().hex),
-        ]
-        main = html.Main([*sharing.banner(store, view), tabs.layout(store, run, view)])
-        return [masthead.of_run(store, run, view), main, *stores]
+        return _audit_page(store, store.run(audit), view=view, arrived=arrived or view)
     except Exception as error:
         message = parts.page("This page cannot be opened", explain(error), html.A("See all audits", href="?"))
         return [masthead.outside(view), html.Main(message)]
+
+
+def _audit_page(store: Store, run: Run, *, view: View, arrived: View) -> list[Any]:
+    reference = run.entry.reference
+    view = view.changed({"audit": reference})
+    banner = sharing.banner(store, arrived.changed({"audit": reference}))
+    return [
+        masthead.of_run(store, run, view),
+        html.Main([*banner, tabs.layout(store, run, view)]),
+        dcc.Store(id="query", data=view.link),
+        dcc.Store(id="run", data={"reference": reference, "by": view.grouped_by(run)}),
+        dcc.Store(id="settings"),
+        dcc.Store(id="drawing", data=uuid4().hex),
+    ]
 
 
 def _outside(store: Store, workshop: Workshop, view: View) -> Any:
@@ -82,19 +97,21 @@ def _outside(store: Store, workshop: Workshop, view: View) -> Any:
             return jobs.layout(view)
         case "removed":
             return removed.layout(store)
-    return home.layout(store)
+    return home.layout(store, workshop)
 
 
 def register(app: Dash, store: Store, workshop: Workshop) -> None:
     def in_browser(function: str, *wiring: Input | Output, **options: bool) -> None:
         app.clientside_callback(ClientsideFunction("evenhand", function), *wiring, **options)
 
-    in_browser("start", Output("address", "data"), Input("frame", "id"))
-    in_browser("pinRun", Input("pinned", "data", allow_optional=True), Input("page", "children"))
+    in_browser("openPage", Output("address", "data"), Input("frame", "id"))
+    in_browser("runOpened", Input("run", "data", allow_optional=True), Input("page", "children"))
     in_browser("reopen", Input("redraw", "data"), prevent_initial_call=True)
     in_browser("visit", Input("destination", "data"), prevent_initial_call=True)
 
     @app.callback(Output("page", "children"), Input("address", "data"), prevent_initial_call=True)
     def open_page(address: dict[str, Any]) -> list[Any]:
-        page = page_for(store, workshop, View.from_query(address["query"]))
+        view = View.from_query(address["query"])
+        arrived = View.from_query(address.get("arrived", address["query"]))
+        page = page_for(store, workshop, view=view, arrived=arrived)
         return list(with_readable_text(page))

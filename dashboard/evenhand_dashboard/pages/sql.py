@@ -13,6 +13,7 @@ from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts, sharing
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import GRID_OPTIONS, aria, explain, popover
+from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.state import View
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError
@@ -25,7 +26,10 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
-ROW, MAX_AUDITS = 26, 30
+ROW_HEIGHT = 26
+MIN_ROWS_HIGH = 2
+MAX_ROWS_HIGH = 15
+MAX_AUDITS = 30  # whose views are listed
 
 
 def layout(store: Store, run: Run, view: View) -> Any:
@@ -33,12 +37,31 @@ def layout(store: Store, run: Run, view: View) -> Any:
         return parts.page(
             "SQL", "Only analysts may run queries. Whoever runs this server can change your role."
         )
-    earlier = [e for e in store.catalog.history(run.entry.audit) if e.number < run.entry.number]
+    sidebar = [_examples_card(store, run, view), _saved_card(store), _views_card(store, run)]
+    result = html.Div(html.Div(id="result", className="stack"), className="body")
+    main = [_query_card(view), parts.card("Result", result, dcc.Store(id="asked"))]
+    columns = [html.Div(sidebar, className="column"), html.Div(main, className="column")]
+    return html.Div(columns, className="audit-page sql")
+
+
+def _examples_card(store: Store, run: Run, view: View) -> Any:
+    earlier = [entry for entry in store.catalog.history(run.entry.audit) if entry.number < run.entry.number]
+    previous = earlier[-1] if earlier else None
     links = [
         html.Li(html.A(title, href=view.changed({"sql": sql}).link, className="example"))
-        for title, sql in examples(run, earlier[-1] if earlier else None).items()
+        for title, sql in examples(run, previous).items()
     ]
-    saved = [each for each in store.views.all() if sharing.is_query(each)]
+    return parts.card("Examples", html.Ul(links, className="entries"))
+
+
+def _saved_card(store: Store) -> Any:
+    queries = [saved for saved in store.views.all() if sharing.is_query(saved)]
+    if not queries:
+        return parts.card("Saved queries", html.P("None yet.", className="note"))
+    return parts.card("Saved queries", sharing.listed(queries))
+
+
+def _query_card(view: View) -> Any:
     editor = dmc.Textarea(
         id="editor",
         value=view.text("sql") or "",
@@ -55,99 +78,71 @@ def layout(store: Store, run: Run, view: View) -> Any:
         parts.button("Download Parquet", style="secondary", sql="parquet"),
         popover(html.Button("Save", className="secondary"), sharing.saving("query")),
     ]
-    side = [
-        parts.card("Examples", html.Ul(links, className="entries")),
-        parts.card(
-            "Saved queries", sharing.listed(saved) if saved else html.P("None yet.", className="note")
-        ),
-        parts.card("Views", *_schemas(store, run), id="schemas"),
-    ]
-    main = [
-        parts.card(
-            "Query", editor, html.Div(buttons, className="toolbar"), html.P(str(Limits()), className="note")
-        ),
-        parts.card(
-            "Result",
-            html.Div(html.Div(id="result", className="stack"), className="body"),
-            dcc.Store(id="asked"),
-        ),
-    ]
-    return html.Div([html.Div(each, className="column") for each in (side, main)], className="audit-page sql")
+    limits = html.P(str(Limits()), className="note")
+    return parts.card("Query", editor, html.Div(buttons, className="toolbar"), limits)
 
 
-def _schemas(store: Store, run: Run) -> list[Any]:
-    def described(each: Run, prefix: str) -> list[Any]:
-        return [
-            html.Details(
-                [
-                    html.Summary(html.Code(prefix + name)),
-                    html.Dl(
-                        [
-                            part
-                            for c, kind in columns.items()
-                            for part in (html.Dt(shortened(c)), html.Dd(kind.lower()))
-                        ]
-                    ),
-                ]
-            )
-            for name, columns in views.columns(each).items()
-        ]
-
-    others = []
-    for entry in [entry for entry in store.latest() if entry != run.entry][:MAX_AUDITS]:
-        try:
-            content = described(store.open(entry), f"{quoting.identifier(entry.audit)}.")
-        except EvenhandError as error:
-            content = [parts.failure(str(error))]
-        others.append(html.Details([html.Summary(entry.audit), *content]))
-    how = f'Any run is a schema, as in "{run.entry.reference}".subjects, and a name alone is its latest run.'
-    return [
-        html.P(f"Of {run.entry.reference}:", className="note"),
-        *described(run, ""),
+def _views_card(store: Store, run: Run) -> Any:
+    reference = run.entry.reference
+    how = f'Any run is a schema, as in "{reference}".subjects, and a name alone is its latest run.'
+    content = [
+        html.P(f"Of {reference}:", className="note"),
+        *_views_of(run),
         html.P(how, className="note"),
-        *others,
     ]
+    others = [entry for entry in store.latest() if entry != run.entry]
+    for entry in others[:MAX_AUDITS]:
+        try:
+            described = _views_of(store.open(entry), prefix=f"{quoting.identifier(entry.audit)}.")
+        except EvenhandError as error:
+            described = [parts.failure(str(error))]
+        content.append(html.Details([html.Summary(entry.audit), *described]))
+    return parts.card("Views", *content, id="schemas")
 
 
-def _column_list(columns: dict[str, str]) -> Any:
-    entries: list[Any] = []
-    for name, kind in columns.items():
-        entries += [html.Dt(shortened(name)), html.Dd(kind.lower())]
-    return html.Dl(entries)
+def _views_of(run: Run, prefix: str = "") -> list[Any]:
+    """Returns the name of each of a run's views, which opens to show its columns."""
+    described = []
+    for name, columns in views.columns(run).items():
+        types = [(shortened(column), sql_type.lower()) for column, sql_type in columns.items()]
+        described.append(html.Details([html.Summary(html.Code(prefix + name)), parts.definitions(types)]))
+    return described
 
 
-def _grid(answer: Answer) -> list[Any]:
+def _result(answer: Answer) -> list[Any]:
     with answer.file:
         columns = json.load(answer.file)
+    cuts = warning_notes([f"The result was cut short. {cut}" for cut in answer.cuts])
+    note = html.Div([html.P(f"{counted(answer.rows, 'row')}."), *cuts], className="note")
+    return [with_readable_text(note), _grid(columns)]
+
+
+def _grid(columns: list[dict[str, Any]]) -> Any:
     # Fields are numbered, since the grid would take a dot in a name for a path.
+    fields = [f"c{number}" for number in range(len(columns))]
     definitions = [
         {
-            "field": f"c{n}",
+            "field": field,
             "headerName": column["name"],
             "headerTooltip": column["name"],
-            "tooltipField": f"c{n}",
-        }
-        | {
+            "tooltipField": field,
             "cellDataType": False,
             "minWidth": 110,
             "flex": 1,
             "valueFormatter": {"function": "sqlValue(params)"},
         }
-        for n, column in enumerate(columns)
+        for field, column in zip(fields, columns, strict=True)
     ]
-    rows = [
-        {f"c{n}": value for n, value in enumerate(row)}
-        for row in zip(*(c["values"] for c in columns), strict=True)
-    ]
-    grid = dag.AgGrid(
+    values = [column["values"] for column in columns]
+    rows = [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
+    options = {"rowHeight": ROW_HEIGHT, "headerHeight": ROW_HEIGHT + 6, "enableCellTextSelection": True}
+    rows_high = min(max(len(rows), MIN_ROWS_HIGH), MAX_ROWS_HIGH)
+    return dag.AgGrid(
         columnDefs=definitions,
         rowData=rows,
-        dashGridOptions=GRID_OPTIONS
-        | {"rowHeight": ROW, "headerHeight": ROW + 6, "enableCellTextSelection": True},
-        style={"height": ROW * (min(max(len(rows), 2), 15) + 2), "width": "100%"},
+        dashGridOptions=GRID_OPTIONS | options,
+        style={"height": ROW_HEIGHT * (rows_high + 2), "width": "100%"},
     )
-    cuts = warning_notes([f"The result was cut short. {cut}" for cut in answer.cuts])
-    return [html.Div([html.P(f"{counted(answer.rows, 'row')}."), *cuts], className="note"), grid]
 
 
 def register(app: Dash, store: Store) -> None:
@@ -160,12 +155,10 @@ def register(app: Dash, store: Store) -> None:
     @app.callback(Output("result", "children"), Input("query", "data"), Input("asked", "data"))
     def run_query(query: str, _: Any) -> Any:
         view = View.from_query(query)
+        if not view.text("sql"):
+            return html.P("Run a query to see its rows.", className="note")
         try:
-            return (
-                _grid(ask(view, "grid"))
-                if view.text("sql")
-                else html.P("Run a query to see its rows.", className="note")
-            )
+            return _result(ask(view, "grid"))
         except Exception as error:
             return html.Pre(explain(error), className="failure", role="alert")
 

@@ -1,5 +1,6 @@
 """What an analyst's buttons do. Each says what it did, and offers the way back."""
 
+from collections.abc import Mapping
 from typing import Any
 from uuid import uuid4
 
@@ -8,27 +9,49 @@ from dash import Dash, Input, Output, html, no_update
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts, sharing
 from evenhand_dashboard.pages.panels import explain
+from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.store.folder import Store
 
+MAX_JOB_DIGITS = 11
 
-def act(store: Store, action: str, kind: str, key: str) -> list[Any]:
-    by = visitor().name
-    match action, kind:
-        case "remove", "run":
-            store.trash.remove_runs(store.entries(key), by)
-            return [f"Removed {key}.", parts.button("Undo", action="restore", kind=kind, key=key)]
-        case "remove", _:
-            name = store.trash.remove(kind, key, by)
-            return [f"Removed {name}.", parts.button("Undo", action="restore", kind=kind, key=key)]
-        case "restore", "run":
-            return [f"Restored {listing(store.trash.restore_runs(key))}."]
-        case "restore", _:
-            return [f"Restored {store.trash.restore(kind, key)}."]
-        case "cancel", "job" if key.isdecimal() and len(key) < 12:
-            store.jobs.cancel(int(key), by)
+
+def _act(store: Store, sent: Mapping[str, Any]) -> list[Any]:
+    """Does what a button asks, and returns the notice that says so, if one is needed."""
+
+    def text(name: str) -> str:
+        return str(sent.get(name) or "")
+
+    kind = text("kind")
+    key = text("key")
+    match sent["action"]:
+        case "save":
+            sharing.save(store, title=text("title"), note=text("note"), link=text("link"))
+            return [html.P(f"Saved “{text('title').strip()}”. It is listed on the home page.")]
+        case "remove":
+            name = _remove(store, kind, key)
+            return [html.P(f"Removed {name}."), parts.button("Undo", action="restore", kind=kind, key=key)]
+        case "restore":
+            return [html.P(f"Restored {_restore(store, kind, key)}.")]
+        case "cancel" if kind == "job" and key.isdecimal() and len(key) <= MAX_JOB_DIGITS:
+            store.jobs.cancel(int(key), visitor().name)
             return []
     raise EvenhandError("There is no such action. Reload the page.")
+
+
+def _remove(store: Store, kind: str, key: str) -> str:
+    """Returns the name of what it removed."""
+    if kind == "run":
+        store.trash.remove_runs(store.entries(key), visitor().name)
+        return key
+    return store.trash.remove(kind, key, visitor().name)
+
+
+def _restore(store: Store, kind: str, key: str) -> str:
+    """Returns the name of what it restored."""
+    if kind == "run":
+        return listing(store.trash.restore_runs(key))
+    return store.trash.restore(kind, key)
 
 
 def register(app: Dash, store: Store) -> None:
@@ -38,12 +61,12 @@ def register(app: Dash, store: Store) -> None:
         Input("action", "data"),
         prevent_initial_call=True,
     )
-    def do(sent: dict[str, Any]) -> tuple[Any, Any]:
+    def act(sent: dict[str, Any]) -> tuple[Any, Any]:
+        close = parts.button("Close", close="")
         try:
-            if sent["action"] == "save":
-                said = sharing.save(store, *(str(sent.get(part) or "") for part in ("title", "note", "link")))
-            else:
-                said = act(store, *(str(sent.get(part)) for part in ("action", "kind", "key")))
+            notice = _act(store, sent)
         except Exception as error:
-            return [parts.failure(explain(error)), parts.button("Close", close="")], no_update
-        return said and [html.P(said[0]), *said[1:], parts.button("Close", close="")], uuid4().hex
+            return [parts.failure(explain(error)), close], no_update
+        if notice:
+            notice.append(close)
+        return with_readable_text(notice), uuid4().hex

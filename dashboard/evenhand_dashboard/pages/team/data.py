@@ -1,6 +1,6 @@
 """Uploads: sending a file, and seeing how it is read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import flask
@@ -19,38 +19,44 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import LARGEST_UPLOAD, Upload
 from evenhand_warehouse.wording import counted, rounded
 
-SHOWN_COLUMNS = 60
+MAX_COLUMNS_SHOWN = 60
 
 
 def choices(store: Store) -> list[dict[str, str]]:
+    """Returns the uploads, as a drop-down list takes them."""
     return [{"value": upload.id, "label": upload.name} for upload in store.uploads.all()]
 
 
 def upload_button(words: str, field: str = "", about: str = "") -> Any:
-    return parts.button(
-        words, style="secondary" if field else "primary", about=about, upload=field, most=LARGEST_UPLOAD
-    )
+    """Returns a button that uploads a file, and chooses it for any `field` of a form."""
+    style = "secondary" if field else "primary"
+    return parts.button(words, style=style, about=about, upload=field, limit=LARGEST_UPLOAD)
 
 
-def preview(upload: Upload, sample: Sample, roles: Mapping[str, list[str]]) -> Any:
-    """`roles` are what each column is taken for."""
+def preview(upload: Upload, sample: Sample, uses: Mapping[str, list[str]]) -> Any:
+    """Returns a card that shows how an upload is read. `uses` are what each column is taken for."""
     if sample.fault:
         return parts.card(upload.name, parts.failure(sample.fault))
-    shown = sorted(
-        range(len(sample.names)), key=lambda n: n >= SHOWN_COLUMNS and sample.names[n] not in roles
-    )
-    shown = [n for place, n in enumerate(shown) if place < SHOWN_COLUMNS or sample.names[n] in roles]
-    header = [
-        [sample.names[n], html.Small(", ".join(roles.get(sample.names[n], ())), className="role")]
-        for n in shown
-    ]
-    table = plain_table(header, [[row[n] for n in shown] for row in sample.rows], prose=True)
+    # Of a very wide table, the first columns and those that are used.
+    shown = [index for index, name in enumerate(sample.names) if index < MAX_COLUMNS_SHOWN or name in uses]
+    header = []
+    blanks = []
+    for index in shown:
+        name = sample.names[index]
+        header.append([name, html.Small(", ".join(uses.get(name, ())), className="role")])
+        if sample.blanks[index]:
+            blanks.append(f"{name} ({sample.blanks[index]:,})")
+    rows = []
+    for row in sample.rows:
+        rows.append([row[index] for index in shown])
+
     size = f"{counted(sample.size, 'row')}, {counted(len(sample.names), 'column')}. {upload.origin}"
-    blanks = [f"{sample.names[n]} ({sample.blanks[n]:,})" for n in shown if sample.blanks[n]]
-    notes = [*sample.notes, *[f"Blank cells: {listing(blanks)}."] * bool(blanks)]
+    notes = list(sample.notes)
+    if blanks:
+        notes.append(f"Blank cells: {listing(blanks)}.")
     card = parts.card(
         upload.name,
-        html.Div(table, className="sideways", tabIndex=0),
+        html.Div(plain_table(header, rows, prose=True), className="sideways", tabIndex=0),
         html.Div([html.P(size), *warning_notes(notes)], className="note"),
     )
     return with_readable_text(card)
@@ -58,6 +64,26 @@ def preview(upload: Upload, sample: Sample, roles: Mapping[str, list[str]]) -> A
 
 def layout(store: Store, workshop: Workshop, view: View) -> Any:
     uploads = store.uploads.all()
+    opened = [upload for upload in uploads if upload.id == view.text("file")]
+    previews = [preview(upload, workshop.sample(upload), {}) for upload in opened]
+    tools = []
+    if generators := [form for form in workshop.forms.values() if form.generates]:
+        href = parts.link_to("new", form=generators[0].name)
+        tools.append(html.A("Generate data", href=href, className="secondary"))
+    tools.append(upload_button("Upload a file"))
+    return parts.page(
+        "Data",
+        "A file is kept under its name, for any analyst to use in a new audit. It may be up to"
+        f" {LARGEST_UPLOAD // 10**6} MB. Click one to see how it is read.",
+        *previews,
+        html.Div(_table_of(uploads), className="card"),
+        tools=tools,
+    )
+
+
+def _table_of(uploads: Sequence[Upload]) -> Any:
+    if not uploads:
+        return "Nothing has been uploaded yet."
     rows = [
         [
             [html.A(upload.name, href=parts.link_to("data", file=upload.id)), html.Small(upload.origin)],
@@ -68,22 +94,7 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         ]
         for upload in uploads
     ]
-    table = plain_table(["File", "Size", "Added by", "When", "Remove"], rows, prose=True)
-    generate = html.A(
-        "Generate data", href=parts.link_to("new", form="generate_table"), className="secondary"
-    )
-    return parts.page(
-        "Data",
-        f"A file is kept under its name, for any analyst to use in a new audit. It may be up to"
-        f" {LARGEST_UPLOAD // 10**6} MB. Click one to see how it is read.",
-        *(
-            preview(upload, workshop.sample(upload), {})
-            for upload in uploads
-            if upload.id == view.text("file")
-        ),
-        html.Div(table if rows else "Nothing has been uploaded yet.", className="card"),
-        tools=[generate, upload_button("Upload a file")],
-    )
+    return plain_table(["File", "Size", "Added by", "When", "Remove"], rows, prose=True)
 
 
 def register(server: flask.Flask, store: Store) -> None:

@@ -1,85 +1,80 @@
-"""The forms that start a job: an audit of any kind, an experiment, or a generated data set."""
+"""The forms that start a job: one for each way to build an audit, and one for each generator of data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, Output, State, callback_context, dcc, html, no_update
 
 from evenhand_dashboard.auth.sessions import visitor
+from evenhand_dashboard.figures.theme import ACCENT
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.panels import aria, explain
+from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.pages.team import data, fields
-from evenhand_dashboard.pages.team.fields import COLUMNS, FILES
+from evenhand_dashboard.pages.team.fields import DATASET, FILES, SHEET
+from evenhand_dashboard.pages.team.filled_form import FilledForm
 from evenhand_dashboard.state import View
-from evenhand_dashboard.workshop import Field, Form, Sample, Values, Workshop, listed
+from evenhand_dashboard.workshop import Form, Values, Workshop, listed
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.store.folder import Store
-from evenhand_warehouse.store.uploads import Upload
+
+MAX_JOB_NUMBER = 10**12
 
 
 def layout(store: Store, workshop: Workshop, view: View) -> Any:
-    """Given a job, the form starts as that job's was."""
-    forms, earlier = workshop.forms, view.whole("job", 1, 10**12)
-    job = None if earlier is None else store.jobs.get(earlier)
-    name = job.request["form"] if job else view.text("form") or next(iter(forms))
-    form, values = (
-        forms[choose(name, forms, what="form", place="New audit")],
-        job.request["values"] if job else {},
-    )
+    """Lays out the form that a link names. If it names a job, the form starts as that job's was."""
+    forms = workshop.forms
+    form_name = view.text("form") or next(iter(forms))
+    job_name = ""
+    values = {}
+    if job_number := view.whole("job", 1, MAX_JOB_NUMBER):
+        job = store.jobs.get(job_number)
+        form_name = job.request["form"]
+        job_name = job.name
+        values = job.request["values"]
+    form = forms[choose(form_name, forms, what="form", place="New audit")]
+
+    if form.generates:
+        title = "Generate data"
+        options_title = "Options"
+    else:
+        title = "New audit"
+        options_title = "Columns and options"
+    cards = [
+        *_files(store, form, values),
+        dcc.Loading(html.Div(id="previews", className="stack"), delay_show=400, color=ACCENT),
+        parts.card(options_title, html.Div(id="options", className="stack")),
+    ]
+    if form.about_models:
+        cards.append(_models(workshop, form, values))
+    cards.append(_start(form, job_name))
+    stores = [dcc.Store(id="form", data={"name": form.name, "values": values}), dcc.Store(id="recognised")]
+    return parts.page(title, form.purpose, *cards, *stores, tools=[_other_forms(forms.values(), form)])
+
+
+def _files(store: Store, form: Form, values: Values) -> list[Any]:
+    """Returns the card that chooses what is read, if the form reads anything."""
     uploads = data.choices(store)
-    files = [
-        fields.box(field, _kept(field, values.get(field.name), [each["value"] for each in uploads]), uploads)
-        if field.kind in FILES
-        else fields.box(field, values.get(field.name))
-        for field in form.fields
-        if field.kind in FILES or field.name == "sheet" or (field.name == "dataset" and field.choices)
-    ]
-    used = {key for field in form.fields if field.kind in FILES for key in listed(values.get(field.name))}
-    gone = used - {each["value"] for each in uploads}
-    about_name = (
-        "Its files are kept under this."
-        if form.generates
-        else "Letters, digits, _ and -. If an audit has this name, the run joins its history."
-    )
-    start = [
-        dmc.TextInput(id="job-name", label="Name", value=job.name if job else "", size="xs"),
-        html.Button("Generate" if form.generates else "Run", id="start", className="primary"),
-    ]
-    return parts.page(
-        "Generate data" if form.generates else "New audit",
-        form.purpose,
-        *[parts.failure("A file that this job used has been removed. Restore it, or choose another.")]
-        * bool(gone),
-        *([parts.card("Files", html.Div(files, className="fields wide"))] if files else []),
-        dcc.Loading(html.Div(id="previews", className="stack"), delay_show=400, color="#22508f"),
-        parts.card(
-            "Options" if form.generates else "Columns and options", html.Div(id="options", className="stack")
-        ),
-        *([_models(workshop, form, values)] if form.about_models else []),
-        parts.card(
-            "Start",
-            html.Div(start, className="row start"),
-            html.P(about_name, className="note"),
-            html.Div(id="refusal"),
-        ),
-        dcc.Store(id="form", data={"name": form.name, "values": values}),
-        dcc.Store(id="recognised"),
-        tools=[_kinds(list(forms.values()), form)],
-    )
+    upload_ids = [upload["value"] for upload in uploads]
+    boxes = []
+    chosen_ids = []
+    for field in form.fields:
+        value = values.get(field.name)
+        if field.kind in FILES:
+            chosen_ids += listed(value)
+            boxes.append(fields.box(field, fields.still_offered(field, value, upload_ids), uploads))
+        elif field.name == SHEET or (field.name == DATASET and field.choices):
+            boxes.append(fields.box(field, value))
 
-
-def _kinds(forms: Sequence[Form], current: Form) -> Any:
-    links = [
-        html.A(
-            form.title,
-            href=parts.link_to("new", form=form.name),
-            **aria(current=str(form == current).lower()),
+    content = []
+    if not set(chosen_ids) <= set(upload_ids):
+        content.append(
+            parts.failure("A file that this job used has been removed. Restore it, or choose another.")
         )
-        for form in forms
-        if form.generates == current.generates
-    ]
-    return html.Nav(links, className="kinds", **aria(label="Kinds"))
+    if boxes:
+        content.append(parts.card("Files", html.Div(boxes, className="fields wide")))
+    return content
 
 
 def _models(workshop: Workshop, form: Form, values: Values) -> Any:
@@ -91,145 +86,90 @@ def _models(workshop: Workshop, form: Form, values: Values) -> Any:
         searchable=True,
         size="xs",
     )
-    help = f"{form.about_models} Open a model to set its parameters; 0.1|0.5 tries each value."
+    advice = f"{form.about_models} Open a model to set its parameters; 0.1|0.5 tries each value."
     return parts.card(
-        "Models", chooser, html.P(help, className="note"), html.Div(id="parameters", className="stack")
+        "Models", chooser, html.P(advice, className="note"), html.Div(id="parameters", className="stack")
     )
 
 
-def _kept(field: Field, value: Any, offered: Sequence[str]) -> Any:
-    kept = [each for each in listed(value) if each in offered]
-    return kept if field.kind.endswith("s") else next(iter(kept), None)
-
-
-def _sent() -> dict[str, Any]:
-    """The form's boxes, from among a callback's inputs and states."""
-    groups = (*callback_context.inputs_list, *callback_context.states_list)
-    boxes = [box for group in groups if isinstance(group, list) for box in group]
-    values = {
-        box["id"].get("field") or box["id"]["tick"]: box.get("value")
-        for box in boxes
-        if "model" not in box["id"]
-    }
-    models: dict[str, dict[str, Any]] = {}
-    for box in (box for box in boxes if "model" in box["id"]):
-        models.setdefault(box["id"]["model"], {})[box["id"]["parameter"]] = box.get("value")
-    return values | ({"models": models} if models else {})
-
-
-def _samples(
-    store: Store, workshop: Workshop, values: Values, roles: Sequence[str]
-) -> list[tuple[str, Upload, Sample]]:
-    uploads = {upload.id: upload for upload in store.uploads.all()}
-    return [
-        (role, uploads[key], workshop.sample(uploads[key], role, values.get("sheet") or None))
-        for role in roles
-        for key in listed(values.get(role))
-        if key in uploads
-    ]
-
-
-def _options(
-    store: Store,
-    workshop: Workshop,
-    form: Form,
-    values: Values,
-    recognised: dict[str, str],
-    before: dict[str, str],
-) -> list[Any]:
-    boxes: dict[bool, list[Any]] = {False: [], True: []}
-    for field in form.fields:
-        value = values.get(field.name)
-        if field.kind in COLUMNS:
-            samples = _samples(store, workshop, values, field.of)
-            names = list(dict.fromkeys(name for *_, sample in samples for name in sample.names if name))
-            # Someone who has cleared a column that was recognised is not given it again.
-            cleared = field.kind == "columns" and recognised.get(field.name) == before.get(field.name)
-            value = _kept(field, value, names) or _kept(
-                field, None if cleared else recognised.get(field.name), names
-            )
-            # Left empty, it would be recognised again, so it can be changed but not cleared.
-            boxes[field.rare].append(fields.box(field, value, names, clearable=field.name not in recognised))
-        elif field.kind not in FILES and field.name not in ("dataset", "sheet"):
-            boxes[field.rare].append(fields.box(field, value, listed(value) if field.kind == "value" else ()))
-    used = any(values.get(field.name) for field in form.fields if field.rare)
-    more = html.Details([html.Summary("More options"), html.Div(boxes[True], className="fields")], open=used)
-    return [html.Div(boxes[False], className="fields"), *[more] * bool(boxes[True])]
-
-
-def _previews(store: Store, workshop: Workshop, form: Form, values: Values) -> list[Any]:
-    cards = []
-    for role, upload, sample in _samples(
-        store, workshop, values, [field.name for field in form.fields if field.kind in FILES]
-    ):
-        roles: dict[str, list[str]] = {}
-        for field in form.fields:
-            if field.kind in COLUMNS and role in field.of:
-                for column in listed(values.get(field.name)):
-                    roles.setdefault(column, []).append(field.label)
-        cards.append(data.preview(upload, sample, roles))
-    return cards
-
-
-def _values_of(store: Store, workshop: Workshop, form: Form, values: Values) -> list[str]:
-    [positive] = (field for field in form.fields if field.kind == "value")
-    columns = [column for name in positive.of for column in listed(values.get(name))]
-    found = (
-        value
-        for *_, sample in _samples(store, workshop, values, ["data"])
-        for name, distinct in zip(sample.names, sample.values, strict=True)
-        for value in (distinct if name in columns else ())
+def _start(form: Form, job_name: str) -> Any:
+    if form.generates:
+        verb = "Generate"
+        about_name = "Its files are kept under this."
+    else:
+        verb = "Run"
+        about_name = "Letters, digits, _ and -. If an audit has this name, the run joins its history."
+    name_box = dmc.TextInput(id="job-name", label="Name", value=job_name, size="xs")
+    return parts.card(
+        "Start",
+        html.Div([name_box, html.Button(verb, id="start", className="primary")], className="row start"),
+        html.P(about_name, className="note"),
+        html.Div(id="refusal"),
     )
-    spellings: dict[str, str] = {}
-    for value in found:
-        spellings.setdefault(value.strip().casefold(), value)
-    return list(spellings.values())
+
+
+def _other_forms(forms: Iterable[Form], current: Form) -> Any:
+    """Returns links to the forms that build audits, or that generate data, as the current one does."""
+    links = []
+    for form in forms:
+        if form.generates == current.generates:
+            href = parts.link_to("new", form=form.name)
+            links.append(parts.nav_link(form.title, href, current=form == current))
+    return html.Nav(links, className="kinds", **aria(label="Kinds"))
+
+
+def _boxes_of(part: Any) -> dict[str, Any]:
+    return {"field": ALL, "part": part}
 
 
 def register(app: Dash, store: Store, workshop: Workshop) -> None:
-    def of_part(part: Any) -> dict[str, Any]:
-        return {"field": ALL, "part": part}
-
-    boxes = (State(of_part(ALL), "value"), State({"tick": ALL}, "checked"))
+    # The callbacks read these through `fields.sent_values`, which knows which box each value is from.
+    boxes = (State(_boxes_of(ALL), "value"), State({"tick": ALL}, "checked"))
     parameters = State({"model": ALL, "parameter": ALL}, "value")
+
+    def filled(opened: dict[str, Any], values: Values) -> FilledForm:
+        return FilledForm(store=store, workshop=workshop, form=workshop.forms[opened["name"]], values=values)
 
     @app.callback(
         Output("options", "children"),
         Output("recognised", "data"),
         Input("form", "data"),
-        Input(of_part("file"), "value"),
+        Input(_boxes_of("file"), "value"),
         State("recognised", "data"),
         *boxes,
     )
     def draw_options(
-        opened: dict[str, Any], files: Any, before: dict[str, str] | None, *_: Any
+        opened: dict[str, Any], _files: Any, recognised_before: dict[str, str] | None, *_: Any
     ) -> tuple[Any, Any]:
-        form, values = workshop.forms[opened["name"]], opened["values"] | _sent()
+        current = filled(opened, opened["values"] | fields.sent_values())
         try:
-            found = workshop.recognise(form, values)
+            recognised = workshop.recognise(current.form, current.values)
         except EvenhandError as error:
             return parts.failure(str(error)), no_update
-        return _options(store, workshop, form, values, found, found if before is None else before), found
+        if recognised_before is None:
+            recognised_before = recognised
+        return with_readable_text(current.options(recognised, recognised_before)), recognised
 
     @app.callback(
         Output("previews", "children"),
-        Output(of_part("value"), "data"),
+        Output(_boxes_of("value"), "data"),
         Input("form", "data"),
-        Input(of_part("column"), "value"),
+        Input(_boxes_of("column"), "value"),
         *boxes,
     )
     def draw_previews(opened: dict[str, Any], *_: Any) -> tuple[list[Any], list[Any]]:
-        form, values = workshop.forms[opened["name"]], _sent()
-        offered = [_values_of(store, workshop, form, values) for _ in callback_context.outputs_list[1]]
-        return _previews(store, workshop, form, values), offered
+        current = filled(opened, fields.sent_values())
+        _previews, value_boxes = callback_context.outputs_list
+        return current.previews(), [current.choices_for(box["id"]["field"]) for box in value_boxes]
 
     @app.callback(
         Output("parameters", "children"), Input("models-chosen", "value"), State("form", "data"), parameters
     )
-    def draw_parameters(chosen: list[str], opened: dict[str, Any], _: Any) -> list[Any]:
+    def draw_parameters(chosen: list[str], opened: dict[str, Any], _: Any) -> Any:
         known = {model["name"]: model for model in workshop.models(workshop.forms[opened["name"]])}
-        typed = opened["values"].get("models", {}) | _sent().get("models", {})
-        return [fields.parameters(known[name], typed.get(name, {})) for name in chosen if name in known]
+        typed = opened["values"].get("models", {}) | fields.sent_values().get("models", {})
+        models = [fields.parameters(known[name], typed.get(name, {})) for name in chosen if name in known]
+        return with_readable_text(models)
 
     @app.callback(
         Output("refusal", "children"),
@@ -248,9 +188,12 @@ def register(app: Dash, store: Store, workshop: Workshop) -> None:
     ) -> Any:
         if not clicks:
             return no_update, no_update
+        name = str(name or "").strip()
         try:
-            form, values, name = workshop.forms[opened["name"]], _sent(), str(name or "").strip()
-            values["models"] = {model: values.get("models", {}).get(model, {}) for model in models or ()}
+            form = workshop.forms[opened["name"]]
+            values = fields.sent_values()
+            typed = values.get("models", {})
+            values["models"] = {model: typed.get(model, {}) for model in models or ()}
             workshop.check(form, name, values)
             job = store.jobs.add(name, {"form": form.name, "values": values}, visitor().name)
         except Exception as error:

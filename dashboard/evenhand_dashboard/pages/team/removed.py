@@ -12,18 +12,20 @@ from evenhand_warehouse.store.folder import Store
 def layout(store: Store) -> Any:
     rows = [
         [
-            each.name,
-            each.kind,
-            each.removed_by,
-            parts.when(each.removed),
-            parts.button("Restore", about=each.name, action="restore", kind=each.kind, key=each.id),
+            removal.name,
+            removal.kind,
+            removal.removed_by,
+            parts.when(removal.removed),
+            parts.button("Restore", about=removal.name, action="restore", kind=removal.kind, key=removal.id),
         ]
-        for each in store.trash.all()
+        for removal in store.trash.all()
     ]
-    table = plain_table(["Name", "Kind", "Removed by", "When", "Undo"], rows, prose=True)
+    content: Any = "Nothing has been removed."
+    if rows:
+        content = plain_table(["Name", "Kind", "Removed by", "When", "Undo"], rows, prose=True)
     return parts.page(
         "Removed",
         "These are hidden from every page and query. They stay on the server until whoever runs it deletes"
         " them for good, with evenhand purge.",
-        html.Div(table if rows else "Nothing has been removed.", className="card"),
+        html.Div(content, className="card"),
     )

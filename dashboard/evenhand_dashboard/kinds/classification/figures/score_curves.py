@@ -25,11 +25,14 @@ DIAGONAL = {
 
 
 def drawn_groups(table: GroupTable, palette: Palette) -> list[tuple[int, Swatch]]:
-    """The coloured ones. A small group's curve would be mostly noise, so it is drawn only when followed."""
+    """Returns the coloured groups, each with its row in the table.
+
+    A small group's curve would be mostly noise, so it is drawn only when followed.
+    """
     return [
-        (index, swatch)
-        for index, swatch in enumerate(palette.swatches)
-        if swatch.letter and (not table.rows[index].fields["small"] or index == palette.followed)
+        (index, palette.swatches[index])
+        for index in palette.coloured()
+        if index == palette.followed or not table.rows[index].fields["small"]
     ]
 
 
@@ -63,22 +66,24 @@ def _letter(swatch: Swatch, x: float, y: float) -> Trace:
 
 
 def _lettered(lines: list[tuple[Swatch, Trace]]) -> list[Trace]:
-    """Each line carries its letter at a place of its own, so that letters seldom meet."""
+    """Returns the lines and their letters. Each letter is a different way along, so that they seldom meet."""
     letters = []
     for number, (swatch, line) in enumerate(lines):
         if line["x"]:
-            at = int((number + 0.5) / len(lines) * len(line["x"]))
-            letters.append(_letter(swatch, line["x"][at], line["y"][at]))
+            point = int((number + 0.5) / len(lines) * len(line["x"]))
+            letters.append(_letter(swatch, line["x"][point], line["y"][point]))
     return [line for _, line in lines] + letters
 
 
-def _threshold(value: float) -> dict[str, Any]:
+def _threshold_caption(value: float) -> dict[str, Any]:
     mark = caption(f"threshold {rounded(value)}", value, 1, yref="paper", yanchor="bottom")
     return {"margin": {"t": 20, "r": 12}, "annotations": [mark]}
 
 
 def distributions(curves: ScoreCurves, groups: list[tuple[int, Swatch]], threshold: float) -> Figure:
-    centres, lines = curves.centres.tolist(), []
+    """Returns the share of each group at each score. `groups` are from `drawn_groups`."""
+    centres = curves.centres.tolist()
+    lines = []
     for index, swatch in groups:
         shares = np.nan_to_num(curves.shares[index]).tolist()
         hover = [
@@ -91,18 +96,25 @@ def distributions(curves: ScoreCurves, groups: list[tuple[int, Swatch]], thresho
         xaxis=axis("Score"),
         yaxis=axis("Share of the group", tickformat=".0%", rangemode="tozero"),
         shapes=[upright(threshold)],
-        **_threshold(threshold),
+        **_threshold_caption(threshold),
     )
 
 
 def roc(curves: ScoreCurves, groups: list[tuple[int, Swatch]], table: GroupTable) -> Figure:
-    lines, points = [], []
+    """Returns each group's ROC curve, with its letter where the threshold puts it."""
+    lines = []
+    points = []
     for index, swatch in groups:
-        fpr, tpr = (rates.tolist() for rates in curves.roc[index])
-        hover = [f"{percent(b)} true positives at {percent(a)} false" for a, b in zip(fpr, tpr, strict=True)]
-        if fpr:
-            lines.append(_line(swatch, fpr, tpr, hover))
-            points.append(_letter(swatch, table.rows[index].fields["fpr"], table.rows[index].fields["tpr"]))
+        false_rates, true_rates = (rates.tolist() for rates in curves.roc[index])
+        if not false_rates:
+            continue
+        hover = [
+            f"{percent(true_rate)} true positives at {percent(false_rate)} false"
+            for false_rate, true_rate in zip(false_rates, true_rates, strict=True)
+        ]
+        lines.append(_line(swatch, false_rates, true_rates, hover))
+        fields = table.rows[index].fields
+        points.append(_letter(swatch, fields["fpr"], fields["tpr"]))
     rate: dict[str, Any] = {"tickformat": ".0%", "range": [-0.02, 1.02]}
     return figure(
         [*lines, *points],
@@ -122,21 +134,34 @@ def calibration(
     probabilities: bool,
     least: int,
 ) -> Figure:
+    """Returns the share of each group that was truly positive, at each score.
+
+    Args:
+        curves: The scores and outcomes of every group.
+        groups: Those to draw, from `drawn_groups`.
+        threshold: The score from which a decision is positive.
+        probabilities: Whether the scores are chances, so that the diagonal is perfect calibration.
+        least: The fewest people for whom a point is drawn.
+    """
+    guides = [upright(threshold)]
+    if probabilities:
+        guides.append(DIAGONAL)
     lines = []
     for index, swatch in groups:
         outcomes = curves.outcomes[index]
         enough = (outcomes.count >= least) & (outcomes.weight > 0)
-        x, y = curves.mean_scores[index][enough].tolist(), outcomes.mean[enough].tolist()
+        scores = curves.mean_scores[index][enough].tolist()
+        rates = outcomes.mean[enough].tolist()
         hover = [
             f"{percent(rate)} of {count:,.0f} scoring about {rounded(score)} were positive"
-            for score, rate, count in zip(x, y, outcomes.count[enough], strict=True)
+            for score, rate, count in zip(scores, rates, outcomes.count[enough], strict=True)
         ]
-        lines.append((swatch, _line(swatch, x, y, hover)))
+        lines.append((swatch, _line(swatch, scores, rates, hover)))
     return figure(
         _lettered(lines),
         HEIGHT,
         xaxis=axis("Score"),
         yaxis=axis("Share truly positive", tickformat=".0%", range=[-0.02, 1.02]),
-        shapes=[upright(threshold), *([DIAGONAL] if probabilities else [])],
-        **_threshold(threshold),
+        shapes=guides,
+        **_threshold_caption(threshold),
     )

@@ -1,6 +1,8 @@
 """Each group's share of the population, of the base's selection and of the model's."""
 
-from evenhand_dashboard.figures.palette import Palette
+from typing import NamedTuple
+
+from evenhand_dashboard.figures.palette import Palette, Swatch
 from evenhand_dashboard.figures.theme import MUTED, Figure, Trace, axis, figure, row_axis, row_height, text
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.kinds.ranking.measures import BASE_SELECTED, SELECTED
@@ -8,14 +10,40 @@ from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.wording import percent
 
+# A narrower part of a bar has no room for these.
+MIN_SHARE_FOR_FIGURE = 0.13
+MIN_SHARE_FOR_LETTER = 0.035
 
-def _wholes(selection: Selection, table: GroupTable) -> list[tuple[str, Floats]]:
+
+class _Whole(NamedTuple):
+    """The nodes that shares are of."""
+
+    name: str
+    counts: Floats  # of each group
+    pattern: str  # that fills its bars when they stand side by side
+
+    def share_of(self, groups: list[int]) -> float:
+        if not self.counts.any():
+            return 0.0
+        return float(self.counts[groups].sum() / self.counts.sum())
+
+    def hover(self, swatch: Swatch, groups: list[int]) -> str:
+        part = (
+            f"{self.counts[groups].sum():,.0f} of {self.counts.sum():,.0f} ({percent(self.share_of(groups))})"
+        )
+        return f"<b>{text(swatch.label, 50)}</b><br>{text(self.name, 40)}: {part}"
+
+
+def _wholes(selection: Selection, table: GroupTable) -> list[_Whole]:
     cells = table.cells
-    base = [(selection.base.label, cells[BASE_SELECTED].total)] if selection.base != selection.model else []
-    return [("Population", cells.sizes), *base, (selection.model.label, cells[SELECTED].total)]
+    wholes = [_Whole("Population", cells.sizes, ".")]
+    if selection.base != selection.model:
+        wholes.append(_Whole(selection.base.label, cells[BASE_SELECTED].total, "/"))
+    wholes.append(_Whole(selection.model.label, cells[SELECTED].total, ""))
+    return wholes
 
 
-def _bar(shares: list[float], hover: list[str], **settings: object) -> Trace:
+def _bars(shares: list[float], hover: list[str], **settings: object) -> Trace:
     return {
         "type": "bar",
         "orientation": "h",
@@ -28,38 +56,34 @@ def _bar(shares: list[float], hover: list[str], **settings: object) -> Trace:
     }
 
 
-def _share(counts: Floats, groups: list[int]) -> float:
-    return float(counts[groups].sum() / counts.sum()) if counts.any() else 0.0
-
-
-def _hover(label: str, whole: str, counts: Floats, groups: list[int]) -> str:
-    part = f"{counts[groups].sum():,.0f} of {counts.sum():,.0f} ({percent(_share(counts, groups))})"
-    return f"<b>{text(label, 50)}</b><br>{text(whole, 40)}: {part}"
+def _inside_label(swatch: Swatch, share: float) -> str:
+    if share >= MIN_SHARE_FOR_FIGURE:
+        return f"{swatch.letter} {percent(share)}"
+    if share >= MIN_SHARE_FOR_LETTER:
+        return swatch.letter
+    return ""
 
 
 def stacked(selection: Selection, table: GroupTable, palette: Palette) -> Figure:
+    """Returns a bar for the population and for each selection, divided among the groups."""
     wholes = _wholes(selection, table)
     traces = []
     for swatch, groups in palette.series():
-        shares = [_share(counts, groups) for _, counts in wholes]
-        words = [
-            f"{swatch.letter} {percent(s)}" if s >= 0.13 else swatch.letter * (s >= 0.035) for s in shares
-        ]
-        traces.append(
-            _bar(
-                shares,
-                [_hover(swatch.label, name, counts, groups) for name, counts in wholes],
-                marker={
-                    "color": swatch.colour,
-                    "opacity": swatch.opacity,
-                    "line": {"color": "white", "width": 1},
-                },
-                text=words,
-                textposition="inside",
-                insidetextanchor="middle",
-                textfont={"size": 10, "color": swatch.ink},
-            )
+        shares = [whole.share_of(groups) for whole in wholes]
+        bars = _bars(
+            shares,
+            [whole.hover(swatch, groups) for whole in wholes],
+            marker={
+                "color": swatch.colour,
+                "opacity": swatch.opacity,
+                "line": {"color": "white", "width": 1},
+            },
+            text=[_inside_label(swatch, share) for share in shares],
+            textposition="inside",
+            insidetextanchor="middle",
+            textfont={"size": 10, "color": swatch.ink},
         )
+        traces.append(bars)
     return figure(
         traces,
         122,
@@ -67,37 +91,48 @@ def stacked(selection: Selection, table: GroupTable, palette: Palette) -> Figure
         barmode="stack",
         bargap=0.25,
         xaxis=axis("Share of nodes", tickformat=".0%", range=[0, 1]),
-        yaxis=row_axis([text(name, 18) for name, _ in wholes]),
+        yaxis=row_axis([text(whole.name, 18) for whole in wholes]),
     )
 
 
 def side_by_side(selection: Selection, table: GroupTable, palette: Palette) -> Figure:
+    """Returns a row for each group, with a bar for its share of the population and of each selection."""
     series = palette.series()
-    traces, widest = [], 0.0
-    wholes = _wholes(selection, table)
-    for (name, counts), pattern in zip(
-        wholes, (".", "/", "") if len(wholes) == 3 else (".", ""), strict=True
-    ):
-        shares = [_share(counts, groups) for _, groups in series]
-        widest = max(widest, *shares)
-        fill = {"pattern": {"shape": pattern, "size": 4, "solidity": 0.35}}
-        colours = [swatch.colour for swatch, _ in series]
-        traces += [
-            _bar(
-                shares,
-                [_hover(swatch.label, name, counts, groups) for swatch, groups in series],
-                marker={"color": colours, "opacity": [swatch.opacity for swatch, _ in series], **fill}
-                | {"line": {"color": colours, "width": 1}},
-                text=[percent(share) for share in shares],
-                textposition="outside",
-                constraintext="none",
-                textfont={"size": 10},
-                offsetgroup=f"pattern{pattern}",
-                showlegend=False,
-            ),
-            {"type": "bar", "orientation": "h", "x": [None], "y": [None], "name": text(name, 14)}
-            | {"marker": {"color": MUTED, **fill}, "offsetgroup": f"pattern{pattern}"},
-        ]
+    colours = [swatch.colour for swatch, _ in series]
+    opacities = [swatch.opacity for swatch, _ in series]
+    traces = []
+    longest = 0.0
+    for whole in _wholes(selection, table):
+        shares = [whole.share_of(groups) for _, groups in series]
+        longest = max(longest, *shares)
+        pattern = {"shape": whole.pattern, "size": 4, "solidity": 0.35}
+        slot = f"pattern{whole.pattern}"
+        bars = _bars(
+            shares,
+            [whole.hover(swatch, groups) for swatch, groups in series],
+            marker={
+                "color": colours,
+                "opacity": opacities,
+                "pattern": pattern,
+                "line": {"color": colours, "width": 1},
+            },
+            text=[percent(share) for share in shares],
+            textposition="outside",
+            constraintext="none",
+            textfont={"size": 10},
+            offsetgroup=slot,
+            showlegend=False,
+        )
+        legend_entry = {
+            "type": "bar",
+            "orientation": "h",
+            "x": [None],
+            "y": [None],
+            "name": text(whole.name, 14),
+            "marker": {"color": MUTED, "pattern": pattern},
+            "offsetgroup": slot,
+        }
+        traces += [bars, legend_entry]
     ticks = [swatch.tick for swatch, _ in series]
     return figure(
         traces,
@@ -106,6 +141,6 @@ def side_by_side(selection: Selection, table: GroupTable, palette: Palette) -> F
         showlegend=True,
         barmode="group",
         bargap=0.2,
-        xaxis=axis("Share of nodes", tickformat=".0%", range=[0, widest * 1.22]),
+        xaxis=axis("Share of nodes", tickformat=".0%", range=[0, longest * 1.22]),
         yaxis=row_axis(ticks),
     )

@@ -1,15 +1,12 @@
-"""Two columns of clusters, the base's and the model's, joined where they share nodes.
+"""Two columns of clusters, the base's and the model's, joined where they share nodes."""
 
-Across, the figure runs from 0 to 100. Down, it is measured in pixels.
-"""
-
-import math
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from evenhand_dashboard.figures.palette import FADED, Palette
+from evenhand_dashboard.figures.palette import FADED, Palette, Swatch
 from evenhand_dashboard.figures.theme import (
     ACCENT,
     GREY,
@@ -24,16 +21,23 @@ from evenhand_dashboard.figures.theme import (
     text,
 )
 from evenhand_dashboard.kinds.ranking.figures import shapes
+from evenhand_dashboard.kinds.ranking.figures.rank_columns import (
+    HEAD_HEIGHT,
+    PADDING,
+    ROW_HEIGHT,
+    WIDTH,
+    Column,
+)
 from evenhand_warehouse.kinds.ranking.clusters import Cluster
-from evenhand_warehouse.kinds.ranking.mapping import RankMapping, Side
+from evenhand_warehouse.kinds.ranking.mapping import RankMapping
 from evenhand_warehouse.kinds.ranking.nodes import Detail, Nodes
 from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.wording import counted, rounded
 
-LEFT = {"base": 17.0, "model": 56.0}
-WIDTH = 27.0
-PER_ROW, SQUARE, ROW, PADDING, GAP, HEAD = 10, 14, 18, 6, 10, 28
-PITCH = (WIDTH - 1) / PER_ROW
+SQUARE = 14
+MIN_HEIGHT = 240  # room for a node's tooltip, however few the clusters
+MAX_PIXELS_PER_NODE = 3  # of a link's thickness
+INSET = 0.8  # from a box's side to its bar, and to its label
 
 
 @dataclass(frozen=True)
@@ -46,76 +50,47 @@ class Spotlight:
     node: str | None = None
 
     def followed(self, mapping: RankMapping) -> Flags | None:
-        """The nodes of the cluster that holds that rank."""
+        """Returns which nodes are in the cluster that holds that rank, if any does."""
         if self.cluster is None:
             return None
-        side = mapping.sides[self.cluster[0]]
-        boxes = [n for n, box in enumerate(side.boxes) if box.first_rank <= self.cluster[1] <= box.last_rank]
-        return np.asarray(side.box == boxes[0]) if boxes else None
+        column, rank = self.cluster
+        side = mapping.sides[column]
+        for number, box in enumerate(side.boxes):
+            if box.first_rank <= rank <= box.last_rank:
+                return np.asarray(side.box == number)
+        return None
 
     def lit(self, mapping: RankMapping, palette: Palette) -> Flags:
-        direction = mapping.nodes.direction
-        lit = ~np.array([swatch.faded for swatch in palette.swatches])[mapping.nodes.group]
+        """Returns which nodes meet all that was asked for, and are in any group that is followed."""
+        faded_groups = np.array([swatch.faded for swatch in palette.swatches])
+        lit = ~faded_groups[mapping.nodes.group]
         if self.promoted or self.demoted:
+            direction = mapping.nodes.direction
             lit &= (self.promoted & (direction > 0)) | (self.demoted & (direction < 0))
         followed = self.followed(mapping)
-        return np.asarray(lit if followed is None else lit & followed)
-
-
-@dataclass(frozen=True)
-class _Column:
-    name: str
-    side: Side
-    spans: list[tuple[float, float]]  # each box's top and bottom
-
-    @classmethod
-    def of(cls, name: str, side: Side, *, singly: bool) -> "_Column":
-        spans, top = [], float(HEAD)
-        for box in side.boxes:
-            height = ROW * (math.ceil(box.size / PER_ROW) if singly else 1) + 2 * PADDING
-            spans.append((top, top + height))
-            top += height + GAP
-        return cls(name, side, spans)
-
-    @property
-    def left(self) -> float:
-        return LEFT[self.name]
-
-    def centres(self) -> dict[int, tuple[float, float]]:
-        """Where each selected node's square is."""
-        nodes, centres = iter(self.side.order.tolist()), {}
-        for box, (top, _) in zip(self.side.boxes, self.spans, strict=True):
-            for row, place in (divmod(number, PER_ROW) for number in range(box.size)):
-                centres[next(nodes)] = (
-                    self.left + 0.5 + PITCH * (place + 0.5),
-                    top + PADDING + ROW * (row + 0.5),
-                )
-        return centres
+        if followed is not None:
+            lit &= followed
+        return np.asarray(lit)
 
 
 def rank_mapping(mapping: RankMapping, palette: Palette, spotlight: Spotlight) -> Figure:
-    base, model = (
-        _Column.of(name, side, singly=bool(mapping.details)) for name, side in mapping.sides.items()
-    )
-    lit, followed = spotlight.lit(mapping, palette), spotlight.followed(mapping)
-    traces = _links(mapping, base, model, followed)
+    """Returns the two columns. A box shows each of its nodes if they are few, or else its groups' shares."""
+    singly = bool(mapping.details)
+    base = Column.of("base", mapping.sides["base"], singly=singly)
+    model = Column.of("model", mapping.sides["model"], singly=singly)
+    lit = spotlight.lit(mapping, palette)
+    followed = spotlight.followed(mapping)
+    traces = _links(mapping, base=base, model=model, followed=followed)
     for column in (base, model):
-        traces += _boxes(
-            column, followed if spotlight.cluster and spotlight.cluster[0] == column.name else None
-        )
-        if mapping.details:
-            traces += _squares(mapping, column, palette, spotlight, lit)
+        outlined = None
+        if spotlight.cluster and spotlight.cluster[0] == column.name and followed is not None:
+            outlined = column.side.box[followed][0]
+        traces += _boxes(column, outlined)
+        if singly:
+            traces += _squares(mapping, column, palette=palette, spotlight=spotlight, lit=lit)
         else:
-            traces += _shares(mapping, column, palette, lit)
-    height = max([HEAD, *(bottom for column in (base, model) for _, bottom in column.spans)]) + 4
-    titles = [
-        caption(
-            f"{role}: <b>{text(column.side.positions.label, 30)}</b>", column.left + WIDTH / 2, HEAD / 2 - 2
-        )
-        for role, column in (("Base", base), ("Model", model))
-    ]
-    # Room for a node's tooltip, however few the clusters.
-    height = max(height, 240)
+            traces += _shares(mapping, column, palette=palette, lit=lit)
+    height = max(base.bottom + 4, model.bottom + 4, MIN_HEIGHT)
     return figure(
         traces,
         height,
@@ -124,169 +99,215 @@ def rank_mapping(mapping: RankMapping, palette: Palette, spotlight: Spotlight) -
         yaxis=hidden_axis(height, 0),
         barmode="overlay",
         hoverdistance=10,
-        annotations=titles,
+        annotations=[_title(base), _title(model)],
     )
 
 
-def _links(mapping: RankMapping, base: _Column, model: _Column, followed: Flags | None) -> list[Trace]:
-    """As thick as the share of its box that each link carries."""
-    lit = (
-        set()
-        if followed is None
-        else set(zip(base.side.box[followed], model.side.box[followed], strict=True))
-    )
-    used: dict[tuple[str, int], int] = defaultdict(int)
+def _title(column: Column) -> dict[str, Any]:
+    words = f"{column.name.capitalize()}: <b>{text(column.side.positions.label, 30)}</b>"
+    return caption(words, column.left + WIDTH / 2, HEAD_HEIGHT / 2 - 2)
 
-    def end(column: _Column, box: int, count: int) -> tuple[float, float]:
-        (top, bottom), size = column.spans[box], column.side.boxes[box].size
-        unit = min((bottom - top - 6) / size, 3)
-        start = (top + bottom - unit * size) / 2 + unit * used[column.name, box]
-        used[column.name, box] += count
-        return start, start + unit * count
 
-    ribbons: dict[bool, list[shapes.Outline]] = {False: [], True: []}
+def _links(mapping: RankMapping, *, base: Column, model: Column, followed: Flags | None) -> list[Trace]:
+    """Returns the links between boxes, each as thick as the share of its box that it carries."""
+    lit_pairs = set()
+    if followed is not None:
+        lit_pairs = set(zip(base.side.box[followed], model.side.box[followed], strict=True))
+    nodes_linked: Counter[tuple[str, int]] = Counter()
+
+    def next_span(column: Column, box: int, count: int) -> tuple[float, float]:
+        """Returns where a link of `count` nodes meets a box, below the links that met it before."""
+        top, bottom = column.spans[box]
+        size = column.side.boxes[box].size
+        pixels_each = min((bottom - top - 6) / size, MAX_PIXELS_PER_NODE)
+        start = (top + bottom - pixels_each * size) / 2 + pixels_each * nodes_linked[column.name, box]
+        nodes_linked[column.name, box] += count
+        return start, start + pixels_each * count
+
+    plain = []
+    lit = []
     for left, right, count in mapping.links():
-        ends = end(base, left, count), end(model, right, count)
-        ribbons[(left, right) in lit].append(shapes.ribbon(base.left + WIDTH, ends[0], model.left, ends[1]))
+        ribbon = shapes.ribbon(
+            base.right, next_span(base, left, count), model.left, next_span(model, right, count)
+        )
+        if (left, right) in lit_pairs:
+            lit.append(ribbon)
+        else:
+            plain.append(ribbon)
     return [
-        shapes.outlines(
-            ribbons[False], fill="rgba(150,160,172,0.35)", line="rgba(150,160,172,0.5)", width=0.5
-        ),
-        shapes.outlines(ribbons[True], fill="rgba(34,80,143,0.55)", line=ACCENT, width=0.5),
+        shapes.outlines(plain, fill="rgba(150,160,172,0.35)", line="rgba(150,160,172,0.5)", width=0.5),
+        shapes.outlines(lit, fill="rgba(34,80,143,0.55)", line=ACCENT, width=0.5),
     ]
 
 
-def _boxes(column: _Column, followed: Flags | None) -> list[Trace]:
-    frames = [shapes.rectangle(column.left, top, column.left + WIDTH, bottom) for top, bottom in column.spans]
-    chosen = [] if followed is None else [frames[column.side.box[followed][0]]]
-    outside = column.left - 0.8 if column.name == "base" else column.left + WIDTH + 0.8
+def _boxes(column: Column, outlined: int | None) -> list[Trace]:
+    """Returns a column's boxes and their labels. `outlined` is the box that is followed."""
+    frames = [shapes.rectangle(column.left, top, column.right, bottom) for top, bottom in column.spans]
+    outlines = []
+    if outlined is not None:
+        outlines.append(frames[outlined])
+    if column.name == "base":
+        label_x = column.left - INSET
+        label_side = "middle left"
+    else:
+        label_x = column.right + INSET
+        label_side = "middle right"
     labels = {
         "type": "scatter",
         "mode": "text",
-        "x": [outside] * len(frames),
-        "y": [top + PADDING + ROW / 2 for top, _ in column.spans],
+        "x": [label_x] * len(frames),
+        "y": [top + PADDING + ROW_HEIGHT / 2 for top, _ in column.spans],
         "text": [_label(box) for box in column.side.boxes],
-        "textposition": "middle left" if column.name == "base" else "middle right",
+        "textposition": label_side,
         "textfont": {"size": 10, "color": MUTED},
         "hoverinfo": "skip",
     }
     return [
         shapes.outlines(frames, fill=PALE, line=GREY),
-        shapes.outlines(chosen, line=ACCENT, width=2),
+        shapes.outlines(outlines, line=ACCENT, width=2),
         labels,
     ]
 
 
 def _label(box: Cluster) -> str:
-    ranks = f"#{box.first_rank:,}" + (f"–{box.last_rank:,}" if box.last_rank > box.first_rank else "")
-    # Small scores take fewer digits, and tiny ones an exponent, to fit beside the box.
-    low, high = (
-        rounded(score) if abs(score) >= 0.001 or not score else f"{score:.1e}".replace("e-0", "e-")
-        for score in (box.low, box.high)
-    )
-    return f'<span style="color:{INK}">{low if low == high else f"{low}–{high}"}</span><br>{ranks}'
+    ranks = f"#{box.first_rank:,}"
+    if box.last_rank > box.first_rank:
+        ranks += f"–{box.last_rank:,}"
+    scores = _short_score(box.low)
+    if _short_score(box.high) != scores:
+        scores += f"–{_short_score(box.high)}"
+    return f'<span style="color:{INK}">{scores}</span><br>{ranks}'
+
+
+def _short_score(score: float) -> str:
+    """Writes a score to fit beside a box: a tiny one takes an exponent."""
+    if score == 0 or abs(score) >= 0.001:
+        return rounded(score)
+    return f"{score:.1e}".replace("e-0", "e-")
 
 
 def _squares(
-    mapping: RankMapping, column: _Column, palette: Palette, spotlight: Spotlight, lit: Flags
+    mapping: RankMapping, column: Column, *, palette: Palette, spotlight: Spotlight, lit: Flags
 ) -> list[Trace]:
-    nodes, details, centres = mapping.nodes, mapping.details or [], column.centres()
-    swatches = [palette.swatches[nodes.group[node]] for node in centres]
-    in_both, direction = nodes.base.selected & nodes.model.selected, nodes.direction
+    """Returns a square for each node, and a ring round any that the reader looked for.
 
-    def at(chosen: list[int]) -> Trace:
-        x, y = [centres[node][0] for node in chosen], [centres[node][1] for node in chosen]
-        return {"type": "scatter", "mode": "markers", "x": x, "y": y, "hoverinfo": "skip"}
+    A node that only one model selects is a diamond.
+    """
+    nodes = mapping.nodes
+    details = mapping.details or []
+    centres = column.centres()
+    shown = list(centres)
+    swatches = [palette.swatches[nodes.group[node]] for node in shown]
+    in_both = (nodes.base.selected & nodes.model.selected)[shown]
+    is_lit = lit[shown]
 
-    arrows = [node for node in centres if lit[node] and (spotlight.promoted or spotlight.demoted)]
-    squares = at(list(centres)) | {
+    labels = np.array([swatch.letter for swatch in swatches], dtype=str)
+    if spotlight.promoted or spotlight.demoted:
+        arrows = np.where(nodes.direction[shown] > 0, "▲", "▼")
+        labels = np.where(is_lit, arrows, labels)
+    inks = np.where(is_lit, [swatch.ink for swatch in swatches], GREY)
+    squares = _points(list(centres.values())) | {
         "mode": "markers+text",
         "name": column.name,
         "marker": {
-            "size": [SQUARE if in_both[node] else SQUARE - 2 for node in centres],
-            "symbol": ["square" if in_both[node] else "diamond" for node in centres],
+            "size": np.where(in_both, SQUARE, SQUARE - 2).tolist(),
+            "symbol": np.where(in_both, "square", "diamond").tolist(),
             "color": [swatch.colour for swatch in swatches],
-            "opacity": [1 if lit[node] else FADED for node in centres],
-            "line": {"color": INK, "width": [0 if in_both[node] else 1 for node in centres]},
+            "opacity": np.where(is_lit, 1, FADED).tolist(),
+            "line": {"color": INK, "width": np.where(in_both, 0, 1).tolist()},
         },
-        "text": [
-            "▼▲"[bool(direction[node] > 0)] if node in arrows else swatch.letter
-            for node, swatch in zip(centres, swatches, strict=True)
-        ],
-        "textfont": {
-            "size": 9,
-            "color": [s.ink if lit[n] else GREY for n, s in zip(centres, swatches, strict=True)],
-        },
+        "text": labels.tolist(),
+        "textfont": {"size": 9, "color": inks.tolist()},
         "customdata": [
-            {
-                "node": details[node].id,
-                "cluster": f"{column.name}:{column.side.boxes[column.side.box[node]].first_rank}",
-            }
-            for node in centres
+            {"node": details[node].id, "cluster": column.cluster_name(column.side.box[node])}
+            for node in shown
         ],
-        "hovertext": [_tooltip(nodes, node, details[node]) for node in centres],
+        "hovertext": [_tooltip(nodes, node, details[node]) for node in shown],
         "hoverinfo": "text",
     }
-    found = at([node for node in centres if details[node].id == spotlight.node])
-    return [
-        squares,
-        found | {"marker": {"size": SQUARE + 6, "symbol": "square-open", "color": INK, "line": {"width": 2}}},
-    ]
+    ring = _points([centres[node] for node in shown if details[node].id == spotlight.node])
+    ring["marker"] = {"size": SQUARE + 6, "symbol": "square-open", "color": INK, "line": {"width": 2}}
+    return [squares, ring]
+
+
+def _points(centres: list[tuple[float, float]]) -> Trace:
+    xs = [x for x, _ in centres]
+    ys = [y for _, y in centres]
+    return {"type": "scatter", "mode": "markers", "x": xs, "y": ys, "hoverinfo": "skip"}
 
 
 def positions_of(nodes: Nodes, node: int) -> list[str]:
-    return [
-        f"{side.label}: unranked"
-        if np.isnan(side.rank[node])
-        else f"{side.label}: rank {side.rank[node]:,.0f}, score {rounded(side.score[node], 4)}"
-        for side in {nodes.base.label: nodes.base, nodes.model.label: nodes.model}.values()
-    ]
+    """Returns a line on where a node stands under the base, and one for the model if that is another."""
+    sides = [nodes.model]
+    if nodes.base.label != nodes.model.label:
+        sides = [nodes.base, nodes.model]
+    lines = []
+    for side in sides:
+        if np.isnan(side.rank[node]):
+            lines.append(f"{side.label}: unranked")
+        else:
+            lines.append(f"{side.label}: rank {side.rank[node]:,.0f}, score {rounded(side.score[node], 4)}")
+    return lines
 
 
 def _tooltip(nodes: Nodes, node: int, detail: Detail) -> str:
-    lines = [*positions_of(nodes, node), *(f"{name}: {value}" for name, value in detail.attributes.items())]
-    if nodes.base.selected[node] != nodes.model.selected[node]:
-        lines.insert(0, f"{'Enters' if nodes.model.selected[node] else 'Leaves'} the selection")
+    lines = []
+    if nodes.model.selected[node] and not nodes.base.selected[node]:
+        lines.append("Enters the selection")
+    if nodes.base.selected[node] and not nodes.model.selected[node]:
+        lines.append("Leaves the selection")
+    lines += positions_of(nodes, node)
+    lines += [f"{name}: {value}" for name, value in detail.attributes.items()]
     return "<br>".join([f"<b>{text(detail.id, 50)}</b>", *(text(line, 60) for line in lines)])
 
 
-def _shares(mapping: RankMapping, column: _Column, palette: Palette, lit: Flags) -> list[Trace]:
-    """Each box as a bar of its groups' shares, of which the lit part is bright."""
-    side, inner = column.side, WIDTH - 1.6
+def _shares(mapping: RankMapping, column: Column, *, palette: Palette, lit: Flags) -> list[Trace]:
+    """Returns each box as a bar of its groups' shares, of which the lit part is bright."""
+    side = column.side
     sizes = np.array([box.size for box in side.boxes])
-    start, traces = np.full(len(sizes), column.left + 0.8), []
+    starts = np.full(len(sizes), column.left + INSET)
+    traces = []
     for swatch, groups in palette.series():
         members = np.isin(mapping.nodes.group, groups) & (side.box >= 0)
         totals = np.bincount(side.box[members], minlength=len(sizes))
         for bright in (True, False):
             counts = np.bincount(side.box[members & (lit == bright)], minlength=len(sizes))
-            widths, drawn = inner * counts / sizes, np.flatnonzero(counts)
-            traces.append(
-                {
-                    "type": "bar",
-                    "orientation": "h",
-                    "name": column.name,
-                    "base": start[drawn].tolist(),
-                    "x": widths[drawn].tolist(),
-                    "y": [sum(column.spans[box]) / 2 for box in drawn],
-                    "width": ROW,
-                    "zorder": 1,  # bars would otherwise lie under the boxes
-                    "marker": {"color": swatch.colour, "opacity": 1 if bright else FADED},
-                    "text": [swatch.letter if bright and widths[box] > 2 else "" for box in drawn],
-                    "textposition": "inside",
-                    "insidetextanchor": "middle",
-                    "textangle": 0,
-                    "textfont": {"size": 9, "color": swatch.ink},
-                    "customdata": [
-                        {"cluster": f"{column.name}:{side.boxes[box].first_rank}"} for box in drawn
-                    ],
-                    "hovertext": [
-                        f"<b>{text(swatch.label, 50)}</b><br>{totals[box]:,} of {counted(sizes[box], 'node')}"
-                        + (f", {counts[box]:,} of them lit" if bright and not lit.all() else "")
-                        for box in drawn
-                    ],
-                    "hoverinfo": "text",
-                }
-            )
-            start = start + widths
+            widths = (WIDTH - 2 * INSET) * counts / sizes
+            boxes = np.flatnonzero(counts)
+            hover = [
+                f"<b>{text(swatch.label, 50)}</b><br>{totals[box]:,} of {counted(sizes[box], 'node')}"
+                for box in boxes
+            ]
+            if bright and not lit.all():
+                hover = [
+                    f"{words}, {counts[box]:,} of them lit" for words, box in zip(hover, boxes, strict=True)
+                ]
+            has_letter = bright & (widths[boxes] > 2)
+            bars = _bar_style(swatch, bright=bright) | {
+                "name": column.name,
+                "base": starts[boxes].tolist(),
+                "x": widths[boxes].tolist(),
+                "y": [sum(column.spans[box]) / 2 for box in boxes],
+                "text": np.where(has_letter, swatch.letter, "").tolist(),
+                "customdata": [{"cluster": column.cluster_name(box)} for box in boxes],
+                "hovertext": hover,
+            }
+            traces.append(bars)
+            starts = starts + widths
     return traces
+
+
+def _bar_style(swatch: Swatch, *, bright: bool) -> Trace:
+    opacity = 1 if bright else FADED
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "width": ROW_HEIGHT,
+        "zorder": 1,  # bars would otherwise lie under the boxes
+        "marker": {"color": swatch.colour, "opacity": opacity},
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"size": 9, "color": swatch.ink},
+        "hoverinfo": "text",
+    }

@@ -1,7 +1,7 @@
 """Where score comes from: for groups as a Sankey diagram, and for one node as a small graph."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,74 +11,131 @@ from evenhand_dashboard.kinds.ranking.figures import shapes
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.kinds.ranking.why.flows import flows
+from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.wording import counted, percent
 
-MAX_SOURCES, ROW = 7, 26
 RESTARTS = Swatch("restarts", MUTED)
+FILTERED_OUT = Swatch("filtered out")
+UNGROUPED = Swatch("")
+
+BLOCK_HEIGHT = 36  # the room for each group in the Sankey diagram
+BLOCK_GAP = 12
+MAX_SOURCES = 7
+SOURCE_HEIGHT = 26
+STEP = 100  # between a node's sources, in the axis's units; outlines are rounded to a tenth of one
+
+
+class _Block(NamedTuple):
+    """A group on one side of the Sankey diagram."""
+
+    swatch: Swatch
+    label: str
+    middle: float  # from the top, as a share of the height
 
 
 def score_flows(selection: Selection, cells: Cells, palette: Palette) -> Figure:
-    found, series = flows(selection, cells), palette.series()
-    givers = [*series, (Swatch("filtered out"), [len(cells.sizes)])]
-    amounts = np.array(
-        [[found.between[rows][:, columns].sum() for _, columns in series] for _, rows in givers]
-        + [[found.teleport[columns].sum() for _, columns in series]]
-    ) / (found.totals.sum() or 1)
-    left, right = [*(swatch for swatch, _ in givers), RESTARTS], [swatch for swatch, _ in series]
-    sums = [amounts.sum(axis=1), amounts.sum(axis=0)]
-    used = [np.flatnonzero(side) for side in sums]
-    sources, targets = np.nonzero(amounts[np.ix_(*used)])
-    swatches = [*(left[n] for n in used[0]), *(right[n] for n in used[1])]
-    shares = [side[kept] for side, kept in zip(sums, used, strict=True)]
-    labels = [
-        # The left side repeats the right, so a letter is enough there.
-        f"{s.letter if s.letter and n < len(used[0]) else f'{s.letter} {text(s.label, 26)}'}:"
-        f" {percent(share)}"
-        for n, (s, share) in enumerate(zip(swatches, np.concatenate(shares), strict=True))
+    """Returns the groups that pass score on, at the left, joined to those that receive it."""
+    groups = [swatch for swatch, _ in palette.series()]
+    shares = _shares_passed(selection, cells, palette)
+    givers = _blocks([*groups, FILTERED_OUT, RESTARTS], shares.sum(axis=1), by_letter=True)
+    receivers = _blocks(groups, shares.sum(axis=0), by_letter=False)
+    blocks = [*givers, *receivers]
+    drawn_shares = shares[shares.any(axis=1)][:, shares.any(axis=0)]
+    sources, targets = np.nonzero(drawn_shares)
+    ends = [
+        (givers[source].swatch, receivers[target].swatch)
+        for source, target in zip(sources, targets, strict=True)
     ]
-    middles = np.concatenate([_middles(side) for side in shares]).tolist()
     node = {
-        "customdata": labels,
-        "color": [swatch.colour for swatch in swatches],
-        "x": [0.001] * len(used[0]) + [0.999] * len(used[1]),
-        "y": middles,
-        "pad": 12,
+        "customdata": [block.label for block in blocks],
+        "color": [block.swatch.colour for block in blocks],
+        "x": [0.001] * len(givers) + [0.999] * len(receivers),
+        "y": [block.middle for block in blocks],
+        "pad": BLOCK_GAP,
         "thickness": 12,
         "line": {"width": 0},
         "hovertemplate": "%{customdata}<extra></extra>",
     }
-    ends = [(swatches[s], swatches[len(used[0]) + t]) for s, t in zip(sources, targets, strict=True)]
     link = {
         "source": sources.tolist(),
-        "target": (len(used[0]) + targets).tolist(),
-        "value": amounts[np.ix_(*used)][sources, targets].tolist(),
-        "color": [translucent(a.colour, 0.06 if a.faded and b.faded else 0.28) for a, b in ends],
-        "label": [f"{text(a.label, 40)} → {text(b.label, 40)}" for a, b in ends],
+        "target": (len(givers) + targets).tolist(),
+        "value": drawn_shares[sources, targets].tolist(),
+        "color": [_link_colour(giver, receiver) for giver, receiver in ends],
+        "label": [f"{text(giver.label, 40)} → {text(receiver.label, 40)}" for giver, receiver in ends],
         "hovertemplate": "%{label}: %{value:.1%}<extra></extra>",
     }
-    titles = [
-        caption(words, x, 1, xref="paper", yref="paper", xanchor=anchor, yanchor="bottom", yshift=6)
-        for words, x, anchor in (("Passed on by", 0, "right"), ("Share of all score", 1, "left"))
-    ]
-    # Plotly's own labels would lie across the links.
-    sides = [(0, "right", -8)] * len(used[0]) + [(1, "left", 8)] * len(used[1])
-    names = [
-        caption(label, x, 1 - y, xref="paper", yref="paper", xanchor=anchor, yanchor="middle", xshift=shift)
-        for label, y, (x, anchor, shift) in zip(labels, middles, sides, strict=True)
-    ]
     return figure(
         [{"type": "sankey", "arrangement": "fixed", "node": node, "link": link}],
-        max(340, 36 * len(used[0])),
+        max(340, BLOCK_HEIGHT * len(givers)),
         margin={"t": 26, "b": 10, "l": 125, "r": 210},
-        annotations=[*titles, *names],
+        annotations=_captions(givers, receivers),
     )
 
 
-def _middles(shares: Any) -> Any:
-    """Plotly would otherwise order the groups anew on each side."""
-    room = 12 / max(304, 36 * len(shares))
-    heights = shares / shares.sum() * (1 - room * (len(shares) - 1)) + room
-    return np.cumsum(heights) - heights / 2 - room / 2
+def _shares_passed(selection: Selection, cells: Cells, palette: Palette) -> Floats:
+    """Returns the share of all score that each row passes to each column.
+
+    The columns are the palette's series. The rows are the same, then those filtered out, then restarts.
+    """
+    passed = flows(selection, cells)
+    series = [groups for _, groups in palette.series()]
+    filtered_out = [len(cells.sizes)]
+    amounts = []
+    for givers in [*series, filtered_out]:
+        amounts.append([passed.between[givers][:, receivers].sum() for receivers in series])
+    amounts.append([passed.teleport[receivers].sum() for receivers in series])
+    all_score = passed.totals.sum() or 1
+    return np.array(amounts) / all_score
+
+
+def _blocks(swatches: Sequence[Swatch], shares: Floats, *, by_letter: bool) -> list[_Block]:
+    """Returns a side's blocks that have a share. The side that repeats the other goes `by_letter`."""
+    kept = np.flatnonzero(shares)
+    blocks = []
+    for index, middle in zip(kept, _middles(shares[kept]), strict=True):
+        swatch = swatches[index]
+        name = f"{swatch.letter} {text(swatch.label, 26)}"
+        if by_letter and swatch.letter:
+            name = swatch.letter
+        blocks.append(_Block(swatch, f"{name}: {percent(shares[index])}", float(middle)))
+    return blocks
+
+
+def _middles(shares: Floats) -> Floats:
+    """Returns where the blocks of one side stand. Plotly would otherwise order them anew on each side."""
+    gap = BLOCK_GAP / max(304, BLOCK_HEIGHT * len(shares))
+    room_for_blocks = 1 - gap * (len(shares) - 1)
+    heights_with_gap = shares / shares.sum() * room_for_blocks + gap
+    return np.asarray(np.cumsum(heights_with_gap) - heights_with_gap / 2 - gap / 2)
+
+
+def _link_colour(giver: Swatch, receiver: Swatch) -> str:
+    opacity = 0.06 if giver.faded and receiver.faded else 0.28
+    return translucent(giver.colour, opacity)
+
+
+def _captions(givers: list[_Block], receivers: list[_Block]) -> list[dict[str, Any]]:
+    """Returns both sides' titles and names, outside the diagram. Plotly's own would lie across the links."""
+    left = {"xref": "paper", "yref": "paper", "xanchor": "right"}
+    right = {"xref": "paper", "yref": "paper", "xanchor": "left"}
+    captions = [
+        caption("Passed on by", 0, 1, yanchor="bottom", yshift=6, **left),
+        caption("Share of all score", 1, 1, yanchor="bottom", yshift=6, **right),
+    ]
+    for block in givers:
+        captions.append(caption(block.label, 0, 1 - block.middle, yanchor="middle", xshift=-8, **left))
+    for block in receivers:
+        captions.append(caption(block.label, 1, 1 - block.middle, yanchor="middle", xshift=8, **right))
+    return captions
+
+
+class _Source(NamedTuple):
+    """Where part of one node's score comes from."""
+
+    label: str
+    score: float
+    swatch: Swatch
+    node_id: str | None = None
 
 
 def node_sources(
@@ -87,49 +144,74 @@ def node_sources(
     teleport: float,
     swatches: Mapping[Group, Swatch],
 ) -> Figure:
-    def swatch_of(row: Mapping[str, Any]) -> Swatch:
-        return swatches.get(row["group"], Swatch(""))
+    """Returns one node, joined to the nodes that pass it most score.
 
-    rows = [
-        (f"{text(s['id'], 16)} (rank {s['rank']:,})", s["score"], swatch_of(s), s["id"])
-        for s in sources[:MAX_SOURCES]
-    ]
-    if rest := sources[MAX_SOURCES:]:
-        rows.append((counted(len(rest), "other node"), sum(s["score"] for s in rest), Swatch(""), None))
-    rows += [("restarts", teleport, RESTARTS, None)] * bool(teleport or not rows)
-    middle, whole = (len(rows) - 1) / 2, node["score"] or 1
-    links = [
-        shapes.outlines(
-            [shapes.curve(0, 100 * y, 100, 100 * middle)],
-            line=translucent(GREY, 0.7),
-            width=1 + 16 * part / whole,
+    Args:
+        node: Its id, score and group.
+        sources: The nodes that pass it score, the most first, each with id, rank, group and that score.
+        teleport: The part of its score that comes from restarts.
+        swatches: How each group is drawn.
+    """
+    rows = _source_rows(sources, teleport, swatches)
+    node_score = node["score"] or 1
+    node_y = STEP * ((len(rows) - 1) / 2)
+    links = []
+    captions = []
+    clicks: list[dict[str, Any]] = []
+    for place, row in enumerate(rows):
+        y = STEP * place
+        curve = shapes.curve(0, y, 100, node_y)
+        links.append(
+            shapes.outlines([curve], line=translucent(GREY, 0.7), width=1 + 16 * row.score / node_score)
         )
-        for y, (_, part, _, _) in enumerate(rows)
-    ]
-    marked = [*(swatch for _, _, swatch, _ in rows), swatch_of(node)]
+        words = f"{row.label}: <b>{percent(row.score / node_score)}</b>"
+        captions.append(caption(words, 0, y, xanchor="right", xshift=-12))
+        if row.node_id:
+            clicks.append({"node": row.node_id, "set": {"node": row.node_id}})
+        else:
+            clicks.append({})
+    captions.append(caption(text(node["id"], 16), 100, node_y, yshift=-24))
+
+    marked = [row.swatch for row in rows] + [swatches.get(node["group"], UNGROUPED)]
     marks = {
         "type": "scatter",
         "mode": "markers+text",
         "x": [0] * len(rows) + [100],
-        "y": [*range(0, 100 * len(rows), 100), 100 * middle],
+        "y": [*range(0, STEP * len(rows), STEP), node_y],
         "marker": {"size": [17] * len(rows) + [26], "color": [swatch.colour for swatch in marked]},
         "text": [swatch.letter for swatch in marked],
         "textfont": {"size": 10, "color": [swatch.ink for swatch in marked]},
-        "customdata": [{"node": id, "set": {"node": id}} if id else {} for *_, id in rows]
-        + [{"node": node["id"]}],
+        "customdata": [*clicks, {"node": node["id"]}],
         "hovertext": [text(swatch.label, 60) for swatch in marked],
         "hoverinfo": "text",
         "cliponaxis": False,
     }
-    words = [
-        caption(f"{label}: <b>{percent(part / whole)}</b>", 0, 100 * y, xanchor="right", xshift=-12)
-        for y, (label, part, _, _) in enumerate(rows)
-    ]
     return figure(
         [*links, marks],
-        ROW * len(rows) + 30,
+        SOURCE_HEIGHT * len(rows) + 30,
         margin={"l": 215, "r": 60},
         xaxis=hidden_axis(0, 100),
-        yaxis=hidden_axis(100 * len(rows) + 10, -70),
-        annotations=[*words, caption(text(node["id"], 16), 100, 100 * middle, yshift=-24)],
+        yaxis=hidden_axis(STEP * len(rows) + 10, -70),
+        annotations=captions,
     )
+
+
+def _source_rows(
+    sources: Sequence[Mapping[str, Any]], teleport: float, swatches: Mapping[Group, Swatch]
+) -> list[_Source]:
+    rows = [
+        _Source(
+            label=f"{text(source['id'], 16)} (rank {source['rank']:,})",
+            score=source["score"],
+            swatch=swatches.get(source["group"], UNGROUPED),
+            node_id=source["id"],
+        )
+        for source in sources[:MAX_SOURCES]
+    ]
+    if rest := sources[MAX_SOURCES:]:
+        rows.append(
+            _Source(counted(len(rest), "other node"), sum(source["score"] for source in rest), UNGROUPED)
+        )
+    if teleport or not rows:
+        rows.append(_Source("restarts", teleport, RESTARTS))
+    return rows

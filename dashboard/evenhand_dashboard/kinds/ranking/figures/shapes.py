@@ -14,25 +14,38 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> Outline:
 
 
 def curve(x0: float, y0: float, x1: float, y1: float) -> Outline:
-    """Level at both ends."""
+    """Returns a curve that is level at both ends, by the smoothstep function 3t² − 2t³."""
     return [(x0 + (x1 - x0) * t, y0 + (y1 - y0) * t * t * (3 - 2 * t)) for t in STEPS]
 
 
 def ribbon(x0: float, span0: tuple[float, float], x1: float, span1: tuple[float, float]) -> Outline:
-    return curve(x0, span0[0], x1, span1[0]) + curve(x1, span1[1], x0, span0[1])
+    """Returns a band from one upright span to another. Each span is a top and a bottom."""
+    top_edge = curve(x0, span0[0], x1, span1[0])
+    bottom_edge = curve(x1, span1[1], x0, span0[1])
+    return top_edge + bottom_edge
 
 
 def outlines(
     shapes: Iterable[Outline], *, fill: str | None = None, line: str | None = None, width: float = 1
 ) -> Trace:
-    points = [point for shape in shapes for point in (*shape, None)]
+    """Returns shapes as one trace. `fill` and `line` are colours, and `width` is the line's."""
+    xs: list[float | None] = []
+    ys: list[float | None] = []
+    for shape in shapes:
+        xs += [round(x, 1) for x, _ in shape]
+        ys += [round(y, 1) for _, y in shape]
+        # A gap ends each shape.
+        xs.append(None)
+        ys.append(None)
+    if not line:
+        width = 0
     return {
         "type": "scatter",
         "mode": "lines",
-        "x": [point and round(point[0], 1) for point in points],
-        "y": [point and round(point[1], 1) for point in points],
+        "x": xs,
+        "y": ys,
         "fill": "toself" if fill else "none",
         "fillcolor": fill,
-        "line": {"color": line, "width": width if line else 0, "simplify": False},
+        "line": {"color": line, "width": width, "simplify": False},
         "hoverinfo": "skip",
     }

@@ -5,76 +5,100 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand_dashboard.figures.palette import Swatch
-from evenhand_dashboard.figures.theme import Figure, axis, caption, figure, text
+from evenhand_dashboard.figures.theme import Figure, Trace, axis, caption, figure, text
 from evenhand_warehouse.groups.cells import Group
 
-TICKS = [digit * 10**power for power in range(8) for digit in (1, 2, 5)]
+Record = Mapping[str, Any]
+
+MAX_NAMED_MODELS = 8  # more would leave no room for their labels
+MAX_NAMED_NODES = 32  # so many names fit down the chart
+MAX_RANKS_TICKED = 15
 
 
-def top_nodes(
-    records: Sequence[Mapping[str, Any]], swatches: Mapping[Group, Swatch], followed: str | None
-) -> Figure:
+def top_nodes(records: Sequence[Record], swatches: Mapping[Group, Swatch], followed: str | None) -> Figure:
+    """Returns a line for each node, through its rank under each model.
+
+    Args:
+        records: One for each node and model, with the node's id, group and rank.
+        swatches: How each group is drawn.
+        followed: The id of any node that the reader has chosen.
+    """
     models = list(dict.fromkeys(record["model"] for record in records))
-    paths: dict[str, list[Mapping[str, Any]]] = {}
+    paths: dict[str, list[Record]] = {}
     for record in records:
         paths.setdefault(record["id"], []).append(record)
     traces = []
     for node, path in paths.items():
-        swatch = swatches[path[0]["group"]]
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "lines+markers+text",
-                "x": list(range(len(models))),
-                "y": [step["rank"] for step in path],
-                "line": {"color": swatch.colour, "width": 4 if node == followed else 1.5},
-                "marker": {"size": 12, "color": swatch.colour},
-                "text": swatch.letter,
-                "textfont": {"size": 8, "color": swatch.ink},
-                "opacity": 0.3 if followed in paths and node != followed else swatch.opacity,
-                "customdata": [{"node": node, "set": {"node": node}}] * len(path),
-                "hovertext": [
-                    f"<b>{text(node, 50)}</b>, {text(swatch.label, 50)}<br>{text(s['model'], 60)}: rank"
-                    f" {s['rank']}"
-                    for s in path
-                ],
-                "hoverinfo": "text",
-            }
-        )
+        line = _line(node, path, swatches[path[0]["group"]])
+        if node == followed:
+            line["line"]["width"] = 4
+        elif followed in paths:
+            line["opacity"] = 0.3
+        traces.append(line)
+
     ranks = [record["rank"] for record in records if record["rank"]]
-    ends = [math.log10(max(ranks)) + 0.08, math.log10(min(ranks)) - 0.08]
-    few = list(range(min(ranks), max(ranks) + 1)) if max(ranks) - min(ranks) < 15 else None
-    ticks = TICKS if ends[0] - ends[1] > 0.9 else few
-    names = [str(number) for number in range(1, len(models) + 1)]
-    if len(models) <= 8:  # more would leave no room for their labels
-        names = [f"{number}  {text(model, 96 // len(models))}" for number, model in enumerate(models, 1)]
+    rank_axis = _rank_axis(best=min(ranks), worst=max(ranks))
+    bottom, top = rank_axis["range"]
     return figure(
         traces,
         420,
         margin={"r": 110},
-        annotations=_names(paths, len(models) - 1, ends[0] - ends[1]),
-        xaxis=axis(
-            "Model",
-            tickvals=list(range(len(models))),
-            ticktext=names,
-            tickangle=0,
-            range=[-0.4, len(models) - 0.9],
-        ),
-        yaxis=axis(
-            "Rank",
-            type="log",
-            range=ends,
-            tickformat=",",
-            **({"tickvals": ticks} if ticks else {}),
-        ),
+        annotations=_names(paths, x=len(models) - 1, min_gap=(bottom - top) / MAX_NAMED_NODES),
+        xaxis=_model_axis(models),
+        yaxis=rank_axis,
     )
 
 
-def _names(paths: Mapping[str, Sequence[Mapping[str, Any]]], x: int, span: float) -> list[dict[str, Any]]:
-    """At the lines' ends, where there is room."""
-    names, last = [], -math.inf
-    for rank, node in sorted((path[-1]["rank"], node) for node, path in paths.items() if path[-1]["rank"]):
-        if math.log10(rank) - last > span / 32:
-            last = math.log10(rank)
-            names.append(caption(text(node, 16), x, last, xanchor="left", xshift=9))
+def _line(node: str, path: Sequence[Record], swatch: Swatch) -> Trace:
+    heading = f"<b>{text(node, 50)}</b>, {text(swatch.label, 50)}"
+    return {
+        "type": "scatter",
+        "mode": "lines+markers+text",
+        "x": list(range(len(path))),
+        "y": [step["rank"] for step in path],
+        "line": {"color": swatch.colour, "width": 1.5},
+        "marker": {"size": 12, "color": swatch.colour},
+        "text": swatch.letter,
+        "textfont": {"size": 8, "color": swatch.ink},
+        "opacity": swatch.opacity,
+        "customdata": [{"node": node, "set": {"node": node}}] * len(path),
+        "hovertext": [f"{heading}<br>{text(step['model'], 60)}: rank {step['rank']}" for step in path],
+        "hoverinfo": "text",
+    }
+
+
+def _model_axis(models: Sequence[str]) -> dict[str, Any]:
+    names = []
+    for number, model in enumerate(models, 1):
+        if len(models) <= MAX_NAMED_MODELS:
+            names.append(f"{number}  {text(model, 96 // len(models))}")
+        else:
+            names.append(str(number))
+    places = list(range(len(models)))
+    return axis("Model", tickvals=places, ticktext=names, tickangle=0, range=[-0.4, len(models) - 0.9])
+
+
+def _rank_axis(*, best: int, worst: int) -> dict[str, Any]:
+    bottom = math.log10(worst) + 0.08
+    top = math.log10(best) - 0.08
+    settings = axis("Rank", type="log", range=[bottom, top], tickformat=",")
+    if bottom - top > 0.9:  # about a power of ten
+        settings["tickvals"] = []
+        for power in range(8):
+            settings["tickvals"] += [digit * 10**power for digit in (1, 2, 5)]
+    elif worst - best < MAX_RANKS_TICKED:
+        settings["tickvals"] = list(range(best, worst + 1))
+    return settings
+
+
+def _names(paths: Mapping[str, Sequence[Record]], *, x: int, min_gap: float) -> list[dict[str, Any]]:
+    """Returns the nodes' ids at the ends of their lines, where there is room."""
+    ends = [(path[-1]["rank"], node) for node, path in paths.items() if path[-1]["rank"]]
+    names = []
+    previous = -math.inf
+    for rank, node in sorted(ends):
+        y = math.log10(rank)
+        if y - previous > min_gap:
+            names.append(caption(text(node, 16), x, y, xanchor="left", xshift=9))
+            previous = y
     return names
