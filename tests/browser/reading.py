@@ -21,6 +21,17 @@ def arrives(page, name, *values):
     settle(page)
 
 
+def choose(page, label, option):
+    page.get_by_role("textbox", name=label, exact=True).click(force=True)
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def enter(page, label, text):
+    box = page.get_by_role("textbox", name=label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+
+
 def column(page, field, panel="groups"):
     return page.locator(f"#{panel} .ag-cell[col-id={field}] :is(.figure > span, .entry > :last-child)")
 

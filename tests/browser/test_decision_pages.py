@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evenhand_warehouse.measures.comparison import RATIO
-from tests.browser.reading import arrives, click, column, marks, parameters, places
+from tests.browser.reading import arrives, choose, click, column, marks, parameters, places
 from tests.browser.serving import serving
 
 DEMO = "audit=demo_lending"
@@ -19,11 +19,6 @@ def dots(page, measure):
 
 def percentages(groups, measure):
     return [f"{row[measure]:.1%}" for row in groups]
-
-
-def choose(page, label, option):
-    page.get_by_role("textbox", name=label, exact=True).click(force=True)
-    page.get_by_role("option", name=option, exact=True).click()
 
 
 def test_the_threshold_moves_every_view_and_is_called_a_what_if(visit, audit):
@@ -98,6 +93,13 @@ def test_compare_draws_any_measure_and_a_click_opens_the_model(visit, demo, name
     expect(page.get_by_role("textbox", name="Model", exact=True)).to_have_value(demo[name].models[1])
 
 
+def test_a_click_in_compare_opens_the_model_with_no_what_if(visit):
+    page = visit(f"{DEMO}&tab=compare")
+    click(page, marks(page, "trade-off", "models")[1])
+    expect(page.locator("#groups")).to_be_visible()
+    assert parameters(page).keys() == {"audit", "model"}
+
+
 def test_propublicas_finding_is_on_the_first_screen(visit, warehouse, data):
     data("compas")
     warehouse.classify("compas", dataset="compas")
@@ -117,13 +119,17 @@ def test_the_sidebar_is_drawn_again_on_another_tab(visit):
     expect(page.locator(".divergence").first).to_be_visible()
 
 
-def test_the_table_names_those_under_four_fifths_and_keeps_its_letters_legible(visit, warehouse):
+def test_the_table_names_those_under_four_fifths(visit, warehouse):
     people = {"team": ["a"] * 500 + ["b"] * 500, "prediction": [1, 0] * 250 + [1, 0, 0, 0, 0] * 100}
     warehouse.classify("a", data=people)
     with serving(warehouse.folder) as server:
         table = visit('audit=a&by=team&group=["b"]', server).locator("#groups")
         expect(table).to_contain_text("even allowing for chance: team b (impact ratio 0.40,")
-        expect(table.locator(".ag-cell .badge").first).to_have_css("color", "rgb(255, 255, 255)")
+
+
+def test_the_table_keeps_its_letters_legible_while_another_group_is_followed(visit):
+    table = visit(f'{DEMO}&by=gender&group=["woman"]').locator("#groups")
+    expect(table.locator(".ag-cell .badge").first).to_have_css("color", "rgb(255, 255, 255)")
 
 
 def test_further_findings_open_with_a_click(visit, audit):

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import arrives, click, column, lit, marks, parameters, shows_table
+from tests.browser.reading import arrives, choose, click, column, enter, lit, marks, parameters, shows_table
 from tests.browser.serving import serving, settle
 
 DEMO = "audit=demo_network"
@@ -40,7 +40,7 @@ def test_home_leads_to_the_planted_finding_with_the_mapping_on_screen(visit, aud
     expect(page.locator(".ag-row.followed [col-id=label]")).to_contain_text("woman · age 45 and over")
 
 
-def test_brush_slider_and_typed_ranks_stay_in_step(visit, audit, demo):
+def test_a_brush_selects_the_ranks_of_its_scores(visit, audit, demo):
     page = visit(DEMO)
     area = page.locator("#selection .nsewdrag").bounding_box()
     low, high = page.evaluate("document.querySelector('#selection .js-plotly-plot').layout.xaxis.range")
@@ -63,38 +63,47 @@ def test_brush_slider_and_typed_ranks_stay_in_step(visit, audit, demo):
     expect(page.get_by_label("To rank")).to_have_value(str(last))
     shows_table(page, audit.groups(ranks=(first, last)))
 
-    page.get_by_label("To rank").fill("100")
-    page.get_by_label("To rank").press("Enter")
-    arrives(page, "ranks", f"{first}:100")
-    page.get_by_role("slider", name="Last rank").press("ArrowRight")
-    arrives(page, "ranks", f"{first}:150")
-    expect(page.get_by_label("To rank")).to_have_value("150")
-    expect(page.locator("#selection")).to_contain_text(f"{151 - first} nodes of 2,000 selected")
 
-    page.get_by_label("Bars", exact=True).fill("5")
-    page.get_by_label("Bars", exact=True).press("Enter")
+def test_typed_ranks_and_the_slider_stay_in_step(visit):
+    page = visit(f"{DEMO}&ranks=11:40")
+    enter(page, "To rank", "100")
+    arrives(page, "ranks", "11:100")
+    page.get_by_role("slider", name="Last rank").press("ArrowRight")
+    arrives(page, "ranks", "11:150")
+    expect(page.get_by_label("To rank")).to_have_value("150")
+    expect(page.locator("#selection")).to_contain_text("140 nodes of 2,000 selected")
+
+
+def test_the_histogram_has_the_bars_that_are_asked_for(visit):
+    page = visit(DEMO)
+    enter(page, "Bars", "5")
     arrives(page, "bins", "5")
     expect(page.locator("#selection .barlayer .trace").first.locator(".point")).to_have_count(5)
 
 
-def test_attributes_are_chosen_binned_and_merged(visit, audit):
+def test_ticks_choose_the_attributes(visit, audit):
     page = visit(DEMO)
     page.get_by_role("checkbox", name="age", exact=True).uncheck()
     page.get_by_role("checkbox", name="posts").check()
     arrives(page, "by", "gender", "posts")
     shows_table(page, audit.groups("gender,posts"))
 
-    page.get_by_role("textbox", name="Bin or merge an attribute").click()
-    page.get_by_role("option", name="posts").click()
-    page.get_by_label("Bin edges").fill("50,10")
-    page.get_by_label("Bin edges").press("Enter")
-    expect(page.locator("#attributes")).to_contain_text("each above the one before")
-    page.get_by_label("Bin edges").fill("10,50")
+
+def test_bad_bins_are_refused_at_their_box_and_good_ones_applied(visit, audit):
+    page = visit(f"{DEMO}&by=gender&by=posts")
+    choose(page, "Bin or merge an attribute", "posts")
+    enter(page, "Bins", "50,10")
+    expect(page.locator("#binning")).to_contain_text(re.compile("“Bins”.*each above the one before"))
+    page.get_by_label("Bins", exact=True).fill("10,50")
     page.get_by_role("button", name="Bin", exact=True).click()
     arrives(page, "bin", "posts=10,50")
     shows_table(page, audit.groups("gender,posts", bin="posts=10,50"))
 
-    page.get_by_role("textbox", name="Values to merge").click()
+
+def test_bins_are_merged_under_a_new_name(visit, audit):
+    page = visit(f"{DEMO}&by=gender&by=posts&bin=posts=10,50")
+    choose(page, "Bin or merge an attribute", "posts")
+    page.get_by_placeholder("Values to merge").click()
     page.get_by_role("option", name="10 to under 50").click()
     page.get_by_role("option", name="50 and over").click()
     page.keyboard.press("Escape")
@@ -103,6 +112,9 @@ def test_attributes_are_chosen_binned_and_merged(visit, audit):
     arrives(page, "merge", "posts=10 to under 50+50 and over:active")
     shows_table(page, audit.groups("gender,posts", bin="posts=10"))
 
+
+def test_the_bars_show_the_chosen_divergence(visit, audit):
+    page = visit(DEMO)
     page.get_by_role("textbox", name="Divergence shown").click()
     page.get_by_role("option", name="Total variation").click()
     arrives(page, "divergence", "tv")
@@ -211,32 +223,44 @@ def test_a_click_in_the_parallel_sets_filters(visit, audit):
     shows_table(page, audit.groups(where="gender=woman"))
     page.get_by_role("link", name="Remove filter").click()
     arrives(page, "where")
+
+
+def test_a_filter_is_typed(visit, audit):
+    page = visit(DEMO)
     page.get_by_role("textbox", name="Filter", exact=True).fill("posts>=30")
     page.get_by_role("button", name="Add").click()
     arrives(page, "where", "posts>=30")
     shows_table(page, audit.groups(where="posts>=30"))
 
 
-def test_nodes_and_groups_are_found_pinned_sorted_and_downloaded(visit, audit, ranks):
+def test_a_node_is_found_by_its_id(visit, ranks):
     page = visit(DEMO)
-    page.get_by_label("Find a node").fill("p0007")
-    page.get_by_label("Find a node").press("Enter")
+    enter(page, "Find a node", "p0007")
     expect(page.locator("#rank-mapping .found")).to_contain_text(
         f"inform: rank {ranks['inform']['p0007']:,},"
     )
 
-    rows = list(audit.groups())
+
+def test_a_click_on_a_row_follows_its_group_and_enter_lets_go(visit, audit):
+    page = visit(DEMO)
     column(page, "label").nth(1).click()
     arrives(page, "group", '["man","30 to 44"]')
-    assert len(lit(page, "model")) == rows[1]["selected"]
+    assert len(lit(page, "model")) == list(audit.groups())[1]["selected"]
     page.keyboard.press("Enter")
     arrives(page, "group")
+
+
+def test_only_a_pinned_group_keeps_its_letter(visit, audit):
+    page = visit(DEMO)
     page.get_by_label("Pin man · age 18 to 29").click()
     arrives(page, "pin", '["man","18 to 29"]')
-    assert [mark["text"] for mark in marks(page, "rank-mapping", "model") if mark["text"]] == ["A"] * rows[0][
-        "selected"
-    ]
+    letters = [mark["text"] for mark in marks(page, "rank-mapping", "model") if mark["text"]]
+    assert letters == ["A"] * next(iter(audit.groups()))["selected"]
 
+
+def test_a_sorted_table_is_downloaded_in_its_own_order(visit, audit):
+    page = visit(DEMO)
+    rows = list(audit.groups())
     page.locator(".ag-header-cell[col-id=size]").click()
     expect(column(page, "size")).to_have_text([str(size) for size in sorted(row["size"] for row in rows)])
     with page.expect_download() as download:
@@ -287,20 +311,26 @@ def test_weibo_shows_the_papers_first_figure(visit, warehouse, data):
         expect(page.locator("#rank-mapping")).to_contain_text("6 clusters under the base, 5 under the model")
 
 
-def test_a_cut_off_sets_the_selection_and_a_node_is_explained(visit, demo):
-    page = visit("audit=demo_network")
+def test_a_model_with_no_flow_leads_to_one_that_has(visit):
+    page = visit(DEMO)
     expect(page.locator("#flows")).to_contain_text("no flow to trace")
     page.locator("#flows").get_by_role("link", name="Show it for pagerank").click()
     expect(page.locator("#flows .sankey-link")).to_have_count(7 * 6)
+
+
+def test_a_cut_off_sets_the_selection(visit):
+    page = visit(f"{DEMO}&model=pagerank")
     chart = page.locator("#cut-offs .nsewdrag").first
     chart.scroll_into_view_if_needed()
     chart.hover()
     page.wait_for_selector("#cut-offs .hovertext")
     chart.click()
-    expect(page.get_by_label("To rank")).to_have_value(
-        re.compile("4[3-7]")
-    )  # the middle of 1 to 2,000, by logs
-    settle(page)
+    # The middle of 1 to 2,000, on a log scale.
+    expect(page.get_by_label("To rank")).to_have_value(re.compile("4[3-7]"))
+
+
+def test_a_link_to_a_node_explains_it(visit, demo):
+    page = visit(f"{DEMO}&model=pagerank")
     link = page.locator("#unequal-pairs a[href*=node]").first
     node = link.inner_text()
     link.click()

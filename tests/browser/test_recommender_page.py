@@ -1,8 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import arrives, click, column, marks
-from tests.browser.test_decision_pages import choose
+from tests.browser.reading import arrives, choose, click, column, marks
 
 DEMO = "audit=demo_shop"
 

@@ -41,7 +41,7 @@ def trade_off(compared: Comparison, quality: Measure, fairness: Measure, order: 
         )
         mark["error_x"] = _error_bar(fairness, summary)
         mark["error_y"] = _error_bar(quality, summary)
-        mark["customdata"] = [{"open": {"model": model, "threshold": compared.what_ifs[model]}}]
+        mark["customdata"] = [{"open": {"model": model, **compared.what_ifs[model]}}]
         mark["hovertext"] = [_hover(model, summary, [quality, fairness])]
         marks.append(mark)
         drawn.append(summary)

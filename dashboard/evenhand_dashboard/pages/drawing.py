@@ -80,8 +80,7 @@ def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
     add_callback("grid", ["columnDefs", "rowData", "style"], _grid_values)
     add_callback("content", ["children"], lambda body: [body])
 
-    @app.server.get("/numbers/<name>.csv")
-    def numbers(name: str) -> flask.Response:
+    def download(name: str) -> flask.Response:
         if name not in panels:
             flask.abort(404)
         view = View.from_query(flask.request.query_string.decode(errors="replace"))
@@ -94,3 +93,5 @@ def register(app: Dash, store: Store, panels: Mapping[str, Panel]) -> None:
         content = to_csv(columns, rows, for_spreadsheet=True)
         headers = attachment(analysis.run, analysis.question, f"{name}.csv")
         return flask.Response(content, mimetype="text/csv", headers=headers)
+
+    app.server.add_url_rule("/numbers/<name>.csv", "numbers", download)

@@ -69,7 +69,7 @@ class FilledForm:
         """Returns what the field of that name offers: the values of the columns that it is about."""
         by_name = {field.name: field for field in self.form.fields}
         columns = []
-        file_fields = []
+        file_fields: list[str] = []
         for column_field in by_name[name].of:
             columns += listed(self.values.get(column_field))
             file_fields += by_name[column_field].of

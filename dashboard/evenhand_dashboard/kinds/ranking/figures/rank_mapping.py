@@ -273,7 +273,7 @@ def _shares(mapping: RankMapping, column: Column, *, palette: Palette, lit: Flag
         for bright in (True, False):
             counts = np.bincount(side.box[members & (lit == bright)], minlength=len(sizes))
             widths = (WIDTH - 2 * INSET) * counts / sizes
-            boxes = np.flatnonzero(counts)
+            boxes = np.flatnonzero(counts).tolist()
             hover = [
                 f"<b>{text(swatch.label, 50)}</b><br>{totals[box]:,} of {counted(sizes[box], 'node')}"
                 for box in boxes

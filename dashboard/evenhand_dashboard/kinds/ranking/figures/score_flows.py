@@ -85,12 +85,12 @@ def _shares_passed(selection: Selection, cells: Cells, palette: Palette) -> Floa
         amounts.append([passed.between[givers][:, receivers].sum() for receivers in series])
     amounts.append([passed.teleport[receivers].sum() for receivers in series])
     all_score = passed.totals.sum() or 1
-    return np.array(amounts) / all_score
+    return np.asarray(np.array(amounts) / all_score)
 
 
 def _blocks(swatches: Sequence[Swatch], shares: Floats, *, by_letter: bool) -> list[_Block]:
     """Returns a side's blocks that have a share. The side that repeats the other goes `by_letter`."""
-    kept = np.flatnonzero(shares)
+    kept = np.flatnonzero(shares).tolist()
     blocks = []
     for index, middle in zip(kept, _middles(shares[kept]), strict=True):
         swatch = swatches[index]
