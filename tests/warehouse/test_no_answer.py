@@ -111,8 +111,13 @@ def test_a_refusal_in_full_is_one_anywhere(value):
 
 
 @pytest.mark.parametrize("value", REFUSALS_IF_ASKED)
-def test_a_bare_refusal_is_one_only_where_the_person_was_asked(value):
-    assert (is_refusal(value), is_refusal(value, asked=True)) == (False, True)
+def test_a_bare_refusal_is_one_where_the_person_was_asked(value):
+    assert is_refusal(value, asked=True)
+
+
+@pytest.mark.parametrize("value", REFUSALS_IF_ASKED)
+def test_a_bare_refusal_is_none_elsewhere(value):
+    assert not is_refusal(value)
 
 
 @pytest.mark.parametrize("value", UNKNOWNS + ANSWERS)

@@ -16,6 +16,7 @@ from evenhand_warehouse.messages import Notes
 
 MISSING = "?"
 CHARACTER_REFERENCE = re.compile(r"&#([0-9]{3,7});")
+QUOTED_VALUE = re.compile(r""" *(?:'([^']*)'|"([^"]*)")""")
 UNSUPPORTED_ATTRIBUTE = re.compile(r"(?i)@attribute\s.*\s(string|relational)$")
 
 
@@ -29,6 +30,8 @@ def read_arff(stream: Stream) -> Table:
     content = text.encode("ascii", "xmlcharrefreplace")
     lines = [line.decode().strip() for line in content.splitlines()]
     data_line, row_lines = _lines_of_data(stream.name, lines)
+    for line in row_lines:  # scipy would take the first row's way of quoting for that of all
+        lines[line - 1] = QUOTED_VALUE.sub(r'"\1\2"', lines[line - 1])
 
     opened = io.StringIO("\n".join(lines) + "\n")
     try:

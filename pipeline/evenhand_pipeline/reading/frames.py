@@ -11,6 +11,7 @@ import pyarrow as pa
 from evenhand_pipeline.reading.table import Table
 from evenhand_pipeline.reading.typed import from_objects, in_one_piece, typed_table
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.wording import counted
 
 
 def read_frame(source: Any, role: str) -> Table:
@@ -77,7 +78,7 @@ def _from_mapping(name: str, mapping: Mapping[Any, Any]) -> Table:
     for column_name, column in zip(names, columns, strict=True):
         if len(column) != len(columns[0]):
             raise EvenhandError(
-                f'{name}: "{column_name}" has {len(column):,} values, and "{names[0]}" has'
+                f'{name}: "{column_name}" has {counted(len(column), "value")}, and "{names[0]}" has'
                 f" {len(columns[0]):,}. Give each column one value for each row."
             )
     return typed_table(name, names, columns)

@@ -127,7 +127,8 @@ def _has_surveymonkey_labels(row: Row, below: list[Row]) -> bool:
     if row.cells[0] in SURVEYMONKEY_IDS and not any(labels[:2]):
         return True
     places = [place for place, label in enumerate(labels) if label in SURVEYMONKEY_LABELS]
-    if not places or (labels[0] and labels[0] not in SURVEYMONKEY_LABELS):
+    has_no_id = not labels[0] or set(labels) <= SURVEYMONKEY_LABELS
+    if not places or not has_no_id:
         return False
     # "Response" is also an outcome of treatment, but then other rows have it too.
     place = places[0]

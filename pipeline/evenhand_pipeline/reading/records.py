@@ -57,7 +57,7 @@ class Parser:
         # A quotation mark is special only at the start of a field. Words may follow a quoted part, as in
         # `"Bud" Smith`, but not one that spans lines: that is how two stray marks look.
         bare = rf'{padding}(?:[^"{separators}\r\n ][^{separators}\r\n]*)?'
-        quoted = r'"[^"]*(?:""[^"]*)*"'
+        quoted = r'"[^"]*+(?:""[^"]*+)*"'
         quoted_on_one_line = r'"[^"\r\n]*(?:""[^"\r\n]*)*"'
         words = rf'[^"{separators}\r\n]*'
         field = rf"(?>{padding}{quoted_on_one_line}{words}(?!\")|{padding}{quoted}{padding}(?!\")|{bare})"
@@ -68,7 +68,7 @@ class Parser:
         self._comment = re.compile(rf"(?={COMMENT})[^\r\n]*{LINE_END}".encode())
         self._record = re.compile(rf"({whole_fields}{field}){LINE_END}".encode())
         self._whole_fields = re.compile(whole_fields.encode())
-        self._open_quote = re.compile(rf'{padding}"[^"]*(?:""[^"]*)*'.encode())
+        self._open_quote = re.compile(rf'{padding}"[^"]*+(?:""[^"]*+)*'.encode())
         self._quoted_field = re.compile(rf"(?<![^{separators}]){padding}({quoted})".encode())
 
     def parse_if_plain(self, block: Block, width: int) -> list[pa.Array] | None:

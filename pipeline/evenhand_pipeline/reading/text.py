@@ -79,13 +79,13 @@ class Text:
                 import chardet
 
                 detected = chardet.detect(
-                    block, max_bytes=len(block), include_encodings=ENCODINGS, compat_names=False
+                    block, max_bytes=len(block) + 1, include_encodings=ENCODINGS, compat_names=False
                 )
                 return detected["encoding"] or UTF8
         return UTF8
 
     def _transcoded(self, size: int) -> Iterator[bytes]:
-        """Yields chunks in UTF-8. A byte that the encoding lacks is left as it is, for its line to be blamed."""
+        """Yields chunks in UTF-8. A byte that the encoding lacks stays, for its line to be blamed."""
         if self._encoding == UTF8:
             yield from self._chunks(size)
         elif self._encoding == WINDOWS:

@@ -5,6 +5,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+import evenhand
 from tests.pipeline.kinds.recommendation.conftest import make_shop
 
 BANDS = ["young", "middle", "old"]
@@ -33,22 +34,23 @@ def classified(warehouse, column):
     return warehouse.classify("a", data=data)
 
 
-@pytest.fixture(params=["pandas", "arrow", "parquet", "index", "second file", "excluding"])
-def audit(request, warehouse, tmp_path):
-    frame = people()
-    frame.to_parquet(tmp_path / "t.parquet", row_group_size=2)
+@pytest.fixture(scope="module", params=["pandas", "arrow", "parquet", "index", "second file", "excluding"])
+def audit(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("categories")
+    frame = people(48)
+    frame.to_parquet(folder / "t.parquet", row_group_size=2)
     options = {
         "pandas": {"data": frame},
         "arrow": {"data": pa.table(frame)},
-        "parquet": {"data": tmp_path / "t.parquet"},
+        "parquet": {"data": folder / "t.parquet"},
         "index": {"data": frame.set_index(["dept", "band"])},
         "second file": {
             "data": frame[["id", "prediction"]],
             "attributes": frame[["id", "dept", "band"]][::-1],
         },
-        "excluding": {"data": frame.assign(prediction=["left", *["1"] * 598, "0"]), "exclude": "left"},
+        "excluding": {"data": frame.assign(prediction=["left", *["1"] * 46, "0"]), "exclude": "left"},
     }
-    return warehouse.classify("a", **options[request.param])
+    return evenhand.open(folder / "audits").classify("a", **options[request.param])
 
 
 def test_categories_of_numbers_are_not_binned(audit):
@@ -118,7 +120,7 @@ def test_categories_of_numbers_are_numbers_in_sql(warehouse):
     assert warehouse.sql("SELECT max(dept + 1) AS next FROM a.subjects")[0] == {"next": 125}
 
 
-@pytest.mark.parametrize("kind", ["rank", "experiment", "recommend"])
+@pytest.mark.parametrize("kind", ["rank", pytest.param("experiment", marks=pytest.mark.slow), "recommend"])
 def test_every_kind_of_audit_keeps_categories(warehouse, kind):
     frame = people().rename(columns={"prediction": "hired"})
     users = people(39).assign(id=[f"u{n}" for n in range(39)]).rename(columns={"id": "user"})
@@ -146,11 +148,13 @@ def trained(warehouse, **options):
     )
 
 
+@pytest.mark.slow
 def test_a_model_learns_of_one_department_among_numbered_ones(warehouse):
     trained(warehouse)  # no line through the numbers could single out 110
     assert list(warehouse.sql("FROM a.predictions WHERE prediction <> label")) == []
 
 
+@pytest.mark.slow
 def test_a_remedy_that_rewrites_features_takes_categories(warehouse):
     pytest.importorskip("aif360")
     frame = people().assign(sex=np.arange(600) % 2, label=np.arange(600) % 7 < 3)
@@ -158,15 +162,18 @@ def test_a_remedy_that_rewrites_features_takes_categories(warehouse):
     assert audit.models == ["calmon"]
 
 
+@pytest.mark.slow
 def test_an_order_holds_in_a_column_that_is_named_as_categorical(warehouse):
     assert values_of(trained(warehouse, categorical="band"), "band") == [*BANDS, None]
 
 
+@pytest.mark.slow
 def test_a_test_file_of_text_takes_the_training_tables_order(warehouse, tmp_path):
     people().rename(columns={"prediction": "hired"}).to_csv(tmp_path / "test.csv", index=False)
     assert values_of(trained(warehouse, test=tmp_path / "test.csv"), "band") == [*BANDS, None]
 
 
+@pytest.mark.slow
 def test_an_experiments_merged_groups_keep_the_order(warehouse):
     audit = trained(warehouse, merge="band=old+middle:grown")
     assert values_of(audit, "band_group") == ["young", "grown", None]

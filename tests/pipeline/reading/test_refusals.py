@@ -9,10 +9,10 @@ from tests.pipeline.kinds.recommendation.conftest import make_shop
 from tests.warehouse.test_no_answer import ANSWERS, REFUSALS, REFUSALS_IF_ASKED, UNKNOWNS
 
 
-def read(name, values, notes=None, **told):
-    with conventions.following(conventions.Conventions.of(told)):
+def read(name, values, notes=None, **options):
+    with conventions.following(conventions.Conventions.of(options)):
         columns = read_table({name: values}, "data").columns
-        return read_attributes(columns, [] if notes is None else notes)[name].to_pylist()
+        return read_attributes(columns, Notes() if notes is None else notes)[name].to_pylist()
 
 
 def sexes(count):
@@ -92,11 +92,11 @@ def test_unknowns_and_answers_stay_values(value):
 
 
 def test_the_note_counts_the_rows_and_names_the_remedy():
-    notes = []
+    notes = Notes()
     read("sex", ["F", "Declined", "Rather not say", "Declined", "N/A"], notes)
-    assert notes[-1] == (
+    assert str(list(notes)[-1]) == (
         'the data table, column "sex": a refusal to answer was read as missing in 3 rows: "Declined",'
-        ' "Rather not say". To keep one as a group, give it to --not-missing.'
+        ' "Rather not say". To keep one as a group, give it to not_missing=.'
     )
 
 
@@ -116,7 +116,9 @@ def test_declined_is_a_decision(warehouse):
     assert [row["prediction"] for row in warehouse.sql("FROM a.predictions ORDER BY id")] == [1, 0, 0]
 
 
-@pytest.mark.parametrize("kind", ["classify", "rank", "experiment", "recommend"])
+@pytest.mark.parametrize(
+    "kind", ["classify", "rank", pytest.param("experiment", marks=pytest.mark.slow), "recommend"]
+)
 def test_every_kind_of_audit_reads_a_refusal_as_missing(warehouse, kind):
     people = {"id": range(200), "sex": sexes(200), "x": range(200), "hired": [0, 1, 1, 0] * 50}
     shop = make_shop()

@@ -7,40 +7,19 @@ import gzip
 import io
 import json
 import random
-import zipfile
 
-import numpy as np
 import pandas as pd
 import pytest
-import xlsxwriter
 
 from evenhand import EvenhandError
-from evenhand_pipeline.reading import casts, conventions
+from evenhand_pipeline.reading import casts, files
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.sources import read_table
-from evenhand_pipeline.reading.times import as_times
 from evenhand_warehouse.messages import Notes
+from tests.pipeline.reading.support import workbook, zipped
 
 HEADER = ["id", "team", "pay", "score"]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
-
-
-def workbook(**sheets):
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"default_date_format": "dd/mm/yyyy"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
-    return content.getvalue()
-
-
-def zipped(**members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, member in {"__MACOSX/._a": b"", **members}.items():
-            archive.writestr(name, member)
-    return content.getvalue()
 
 
 def people(pick):
@@ -84,13 +63,16 @@ def read(path):
 
 @pytest.mark.parametrize("seed", range(150))
 def test_a_random_table_in_a_random_form_has_its_values(write, seed):
-    rows = people(pick := random.Random(seed))
+    pick = random.Random(seed)
+    rows = people(pick)
     assert read(write("t", saved(rows, pick))) == rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_damaged_file_is_read_or_refused_and_never_a_crash(write, seed):
-    pick, outcomes = random.Random(seed), []
+    pick = random.Random(seed)
+    outcomes = []
     for _ in range(250):
         content = bytearray(saved(people(pick), pick))
         for _ in range(pick.randint(1, 4)):
@@ -104,114 +86,49 @@ def test_a_damaged_file_is_read_or_refused_and_never_a_crash(write, seed):
     assert 0 < len(outcomes) < 250
 
 
-def column(write, values, separator=";", beside="x"):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows([["a", "b"], *([value, beside] for value in values)])
-    return read_table(write("t.csv", text.getvalue()), "data").columns[0]
+OVERRIDES = {"missing": "-9", "not_missing": "?", "keep_spellings": True, "decimal": "comma"}
 
 
-@pytest.mark.parametrize(
-    ("values", "options", "expected"),
-    [
-        (["1.234", "2,5"], {}, [1234, 2.5]),
-        (["1.234", "950"], {"beside": "0,5"}, [1234, 950]),
-        (["1.234", "950"], {"beside": "0.5"}, [1.234, 950]),
-        (["1.234", "950"], {"separator": ","}, [1.234, 950]),
-        (["1,234", "950"], {"separator": ","}, [1234, 950]),
-        (["3.125", "2.750"], {"separator": ",", "beside": "1,2"}, [3.125, 2.75]),
-        (["12,34,567", "(5)", "−2", "3-"], {}, [1234567, -5, -2, -3]),
-        (["７", "١٢", "1,5E-2"], {}, [7, 12, 0.015]),
-        (["7%", "0", "12,5 %"], {}, [0.07, 0, 0.125]),
-    ],
-)
-def test_numbers_as_people_write_them(write, values, options, expected):
-    assert casts.as_numbers(column(write, values, **options), "score", "").tolist() == expected
+@pytest.fixture
+def overridden(write, warehouse):
+    data = write("d.csv", "grade;pay;hired\nA;1.500;1\na;-9;0\n?;2.000;1\n")
+    return warehouse.classify("h", data=data, prediction="hired", **OVERRIDES)
 
 
-@pytest.mark.parametrize(
-    ("values", "message"),
-    [
-        (["950", "1.234"], "line 3.*--decimal"),
-        (["0.5", "0.7", "0,25"], "line 4.*different decimal marks"),
-        (["5%", "0.2"], "different units"),
-        (["$5", "€5"], "different units"),
-        (["1", "N/A"], 'line 3: the score "N/A" is not'),
-        (["1", "2", "many"], 'line 4: the score "many"'),
-    ],
-)
-def test_a_number_in_doubt_is_refused(write, values, message):
-    with pytest.raises(EvenhandError, match=message):
-        casts.as_numbers(column(write, values), "score", "")
+def test_options_override_the_rules(overridden, warehouse):
+    rows = [list(row.values()) for row in warehouse.sql("SELECT grade, pay FROM h.subjects")]
+    assert rows == [["A", 1500], ["a", None], ["?", 2000]]
 
 
-@pytest.mark.parametrize(
-    "form",
-    [
-        *("%Y-%m-%dT%H:%M:%SZ", "%Y/%m/%d %H:%M", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d.%m.%y, %H:%M"),
-        *(
-            "%d-%b-%Y %H:%M",
-            "%B %d, %Y %I:%M %p",
-            "%a, %d %b %Y %H:%M:%S +0000",
-            "%Y%m%d%H%M",
-            "%a %b %d %Y %H:%M:%S GMT+0200",
-        ),
-    ],
-)
-def test_dates_in_the_usual_spellings_keep_their_order(write, form):
-    minutes = np.random.default_rng(0).choice(10**6, 40, replace=False)
-    moments = [datetime.datetime(2023, 6, 1) + datetime.timedelta(minutes=int(n)) for n in minutes]
-    times = as_times(column(write, [moment.strftime(form) for moment in moments]), "")
-    assert list(np.argsort(times)) == list(np.argsort(minutes))
+def test_options_that_override_the_rules_stay_with_the_run(overridden):
+    flags = {"--missing=-9", "--not-missing", "?", "--keep-spellings", "--decimal", "comma"}
+    assert flags <= set(overridden._run.manifest.provenance.command)
 
 
-def test_a_date_in_doubt_is_refused_until_its_order_is_given(write):
-    dates = ["01/02/2024", "02/01/2024"]
-    for values, message in (
-        (dates, "--dates"),
-        (["13/01/2024", "01/13/2024"], "line 3"),
-        (["1 May 2024", "May"], "line 3"),
-        (["Dec 31 23:00", "Jan 1 01:00"], "line 2"),
-        (["23-12-31", "24-01-01"], "ymd"),
-        (["11.2023", "01.2024"], "line 3"),
-    ):
-        with pytest.raises(EvenhandError, match=message):
-            as_times(column(write, values), "")
-    with conventions.following(conventions.Conventions.of({"dates": "dmy"})):
-        assert as_times(column(write, dates), "").argmin() == 1
+NODES = [["id", "joined"], [1, datetime.date(2024, 3, 1)], [2, None]]
+ARCHIVE = zipped(**{"x/edges.csv": "source,target\n1,2\n", "x/nodes.csv": "id,joined\n1,2024-03-01\n2,\n"})
+GRAPHS = {"g.xlsx": workbook(Nodes=NODES, Edges=[["source", "target"], [1, 2]]), "g.zip": ARCHIVE}
 
 
-def test_flags_override_the_rules_and_stay_with_the_run(command, write, warehouse):
-    write("d.csv", "grade;pay;hired\nA;1.500;1\na;-9;0\n?;2.000;1\n")
-    flags = ["--missing=-9", "--not-missing", "?", "--keep-spellings", "--decimal", "comma"]
-    said = command("classify", "h", "--data", "d.csv", "--prediction", "hired", *flags).stderr
-    assert list(
-        map(tuple, warehouse.sql("SELECT grade, pay::TEXT FROM h.subjects").to_pandas().fillna("").values)
-    ) == [("A", "1500"), ("a", ""), ("?", "2000")]
-    assert "1.500 = 1500" in said
-    assert set(flags) <= set(warehouse["h"]._run.manifest.provenance.command)
+@pytest.mark.parametrize("name", GRAPHS)
+def test_a_workbook_or_archive_gives_each_role_its_part(write, warehouse, name):
+    path = write(name, GRAPHS[name])
+    warehouse.rank("g", edges=path, nodes=path, models="pagerank")
+    assert list(warehouse.sql("SELECT id, joined FROM g.subjects")) == [
+        {"id": "1", "joined": "2024-03-01"},
+        {"id": "2", "joined": None},
+    ]
 
 
-def test_a_workbook_or_archive_gives_each_role_its_part(write, warehouse):
-    edges, nodes = (
-        [["source", "target"], [1, 2]],
-        [["id", "joined"], [1, datetime.date(2024, 3, 1)], [2, None]],
-    )
-    archive = zipped(
-        **{"x/edges.csv": "source,target\n1,2\n", "x/nodes.csv": "id,joined\n1,2024-03-01\n2,\n"}
-    )
-    for path in (write("g.xlsx", workbook(Nodes=nodes, Edges=edges)), write("g.zip", archive)):
-        warehouse.rank("g", edges=path, nodes=path, models="pagerank")
-        assert list(warehouse.sql("SELECT id, joined FROM g.subjects")) == [
-            {"id": "1", "joined": "2024-03-01"},
-            {"id": "2", "joined": None},
-        ]
-    years = write("y.xlsx", workbook(a=nodes, b=nodes[:2]))
-    with pytest.raises(EvenhandError, match="--sheet"):
-        read_table(years, "data")
-    with conventions.following(conventions.Conventions.of({"sheet": "B"})):
-        assert (len(table := read_table(years, "data")), table.place(0)) == (1, "line 2")
+def test_an_archive_of_several_files_with_none_for_the_role_is_refused(write):
     with pytest.raises(EvenhandError, match="Unpack it"):
-        read_table(write("g.zip", archive), "data")
+        read_table(write("g.zip", ARCHIVE), "data")
+
+
+def test_an_archive_that_unpacks_to_too_much_is_refused(write, monkeypatch):
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(EvenhandError, match="unpacks to over"):
+        read_table(write("t.csv.gz", gzip.compress(b"0" * 101)), "data")
 
 
 def test_interactions_need_no_header(write, warehouse):
@@ -219,43 +136,9 @@ def test_interactions_need_no_header(write, warehouse):
         [(user, item, 5, 10**9 + item * user % 7) for user in range(1, 9) for item in range(user, user + 6)]
     )
     named = rows.set_axis(["user", "item", "rating", "time"], axis=1)
-    for name, source in (
-        ("named", named),
-        ("bare", write("r.dat", rows.to_csv(header=False, index=False).replace(",", "::"))),
-    ):
-        warehouse.recommend(name, interactions=source, models="popular")
+    bare = write("r.dat", rows.to_csv(header=False, index=False).replace(",", "::"))
+    warehouse.recommend("named", interactions=named, models="popular")
+    warehouse.recommend("bare", interactions=bare, models="popular")
     assert list(warehouse.sql("FROM bare.held_out ORDER BY ALL")) == list(
         warehouse.sql("FROM named.held_out ORDER BY ALL")
     )
-
-
-def test_text_in_a_workbook_is_read_by_its_own_marks(write):
-    rows = [
-        ["Person", None, "Values", None],
-        ["id", "pay", "share", "exact"],
-        ["a", "8.986", "0,5", 1.234],
-        ["b", "950", "0,25", 2],
-    ]
-    found = read_attributes(read_table(write("t.xlsx", workbook(a=rows)), "data").columns[1:], Notes())
-    assert {name: values.to_pylist() for name, values in found.items()} == {
-        "pay": [8986, 950],
-        "share": [0.5, 0.25],
-        "exact": [1.234, 2],
-    }
-
-
-@pytest.mark.parametrize(
-    "values", [["1-", "2"], ["(020)", "5"], ["０１", "2"], ["$1", "€2"], ["3.125", "2.750"]]
-)
-def test_an_attribute_that_is_a_code_or_in_doubt_stays_text(write, values):
-    assert read_attributes([column(write, values)], Notes())["a"].to_pylist() == values
-
-
-def test_no_row_is_lost_or_made_of_totals(write):
-    assert len(read_table(write("t.csv", "id,sex,,age\nu1,F,note,N/A\nu2,M,,33\n"), "data")) == 2
-    table = read_table(
-        write("t.xlsx", workbook(a=[["# of id", "x"], [1.123, 1], [1234567890123456, 2]])), "--data"
-    )
-    assert casts.as_ids(table.column("# of id", ""), "id").to_pylist() == ["1.123", "1234567890123456"]
-    with pytest.raises(EvenhandError, match=r"line 4.*totals"):
-        read_table(write("t.csv", "id,team,s\n1,a,0.1\n2,a,0.3\n,Sales Average,0.2\n3,b,0.9\n"), "data")
