@@ -69,9 +69,9 @@ def tables_of(grid: Grid, batches: Iterable[Cells]) -> Iterator[Table]:
     for batch in batches:
         cells = batch.without(_blank_rows(batch.columns))
         repeated = _repeats_of_header(cells, grid)
-        for earlier, row in enumerate(np.flatnonzero(repeated)):
+        for earlier, row in enumerate(np.flatnonzero(repeated).tolist()):
             texts = [column[row].as_py() for column in cells.columns]
-            repeats.append(RepeatedHeader(int(row_count + row - earlier), int(cells.lines[row]), texts))
+            repeats.append(RepeatedHeader(row_count + row - earlier, int(cells.lines[row]), texts))
         cells = cells.without(repeated)
         if not len(cells.lines):
             continue

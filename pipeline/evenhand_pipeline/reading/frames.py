@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Mapping, Sequence, Sized
-from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -49,15 +48,15 @@ def _from_pandas(name: str, frame: Any) -> Table:
     names = []
     columns = []
     index = frame.index
-    default_index = index.names == [None] and index.equals(pd.RangeIndex(len(frame)))
-    if not default_index:
+    only_counts_rows = index.names == [None] and index.equals(pd.RangeIndex(len(frame)))
+    if not only_counts_rows:
         for level, level_name in enumerate(index.names):
             names.append("" if level_name is None else str(level_name))
             columns.append(_from_series(index.get_level_values(level)))
     for column_name, series in frame.items():
         names.append(str(column_name))
         columns.append(_from_series(series))
-    return replace(typed_table(name, names, columns), default_index=default_index)
+    return typed_table(name, names, columns)
 
 
 def _from_series(series: Any) -> pa.Array:

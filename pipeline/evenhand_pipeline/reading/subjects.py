@@ -22,7 +22,7 @@ MAX_EXAMPLES = 5
 def id_column(table: Table, chosen: str | None, usual_names: Sequence[str], notes: Notes) -> Column | None:
     """Returns the column that was chosen, else one with a usual name, else a data frame's unnamed index.
 
-    An index that only counts the rows from 0 is no id. `Table.unnamed_index` gives that one too.
+    An index that only counts the rows from 0 is no id.
     """
     if chosen is not None:
         return table.column(chosen, "id")

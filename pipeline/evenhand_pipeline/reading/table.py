@@ -53,7 +53,6 @@ class Table:
         spelled: The indices of the columns of a typed table in which numbers are spelled among words.
         faults: By a column's name, the refusal that follows if it is asked for.
         repeated_headers: The rows that were skipped as repeats of the header.
-        default_index: Whether it is a pandas frame whose index only counts its rows, and so is no column.
         learned: What casts have found out about the whole table, to spare them finding it again.
     """
 
@@ -72,7 +71,6 @@ class Table:
     spelled: frozenset[int] = frozenset()
     faults: dict[str, str] = field(default_factory=dict)
     repeated_headers: list[RepeatedHeader] = field(default_factory=list)
-    default_index: bool = False
     learned: dict[str, set[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -104,15 +102,6 @@ class Table:
             if name := find(usual_name, self.names):
                 return self._named(name)
         return None
-
-    def unnamed_index(self) -> "Column | None":
-        """Returns a data frame's unnamed index, even one that only counts the rows from 0."""
-        if "" in self.names:
-            return Column(self, self.names.index(""))
-        if not self.default_index:
-            return None
-        index = pa.array(np.arange(len(self))) if self.kept is None else self.kept.cast(pa.int64())
-        return Column(replace(self, names=[*self.names, ""], values=[*self.values, index]), len(self.names))
 
     def headless(self) -> Self:
         """Returns the same table with what was taken for its header, and any repeat of that, as data."""

@@ -73,15 +73,20 @@ class Text:
                 yield chunk
 
     def _detect_encoding(self) -> str:
-        """Asks chardet about the first block that is not plain ASCII, however far into the file it is."""
-        for block in _whole_lines(self._chunks(BLOCK_BYTES)):
-            if not block.isascii() or b"\0" in block:
-                import chardet
+        """Asks chardet about the first chunk that is not plain ASCII, however far into the file it is."""
+        chunks = self._chunks(BLOCK_BYTES)
+        for chunk in chunks:
+            may_be_wide = b"\0" in chunk
+            if chunk.isascii() and not may_be_wide:
+                continue
+            import chardet
 
-                detected = chardet.detect(
-                    block, max_bytes=len(block) + 1, include_encodings=ENCODINGS, compat_names=False
-                )
-                return detected["encoding"] or UTF8
+            # With nothing after it, a last é could pass for a letter in UTF-8 that is cut short.
+            sample = chunk + next(chunks, b"" if may_be_wide else b"\n")
+            detected = chardet.detect(
+                sample, max_bytes=len(sample), include_encodings=ENCODINGS, compat_names=False
+            )
+            return detected["encoding"] or UTF8
         return UTF8
 
     def _transcoded(self, size: int) -> Iterator[bytes]:

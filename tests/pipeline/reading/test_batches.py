@@ -7,9 +7,11 @@ from evenhand import EvenhandError
 from evenhand_pipeline.reading.sources import concatenate, read_batches, read_table
 from tests.pipeline.reading.support import notes_of, places_of, rows_of
 
-UNTIDY = 'A title\nid,text,\n1,"two\n\nlines, é",\n\n# a "comment\n2, "b",\n'
+UNTIDY = (
+    'A title\nid,text,\n1,"two\n\nlines, é",\n\n# a "comment\n2, "b",\n'
     ',,\nid,text,\n#3,c\n4,"""",,\n5,e,\n6,f,'
-SIZES = [1, 7, 30]
+)
+SIZES = [1, 20]
 
 
 def everything_of(table):

@@ -53,16 +53,6 @@ def test_what_is_no_table_is_refused(source, message):
         read_table(source, "data")
 
 
-@pytest.mark.parametrize("frame", [FRAME, FRAME[FRAME.sex == "F"], FRAME[::-1], FRAME[:2]])
-def test_an_unnamed_index_is_read(frame):
-    assert read_table(frame, "data").unnamed_index().values.to_pylist() == list(frame.index)
-
-
-def test_an_index_that_counts_the_rows_survives_leaving_some_out():
-    table = read_table(FRAME, "data").keeping(pa.array([1, 3]))
-    assert table.unnamed_index().values.to_pylist() == [1, 3]
-
-
 def test_an_index_that_counts_the_rows_is_no_id():
     assert id_column(read_table(FRAME, "nodes"), None, ["id"], Notes()) is None
 

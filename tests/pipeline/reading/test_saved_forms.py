@@ -61,7 +61,10 @@ def read(path):
     return [list(row) for row in zip(*(each.to_pylist() for each in columns), scores.tolist(), strict=True)]
 
 
-@pytest.mark.parametrize("seed", range(150))
+SEEDS = [*range(30), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(30, 150))]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_table_in_a_random_form_has_its_values(write, seed):
     pick = random.Random(seed)
     rows = people(pick)

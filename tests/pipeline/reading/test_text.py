@@ -2,12 +2,13 @@ import pytest
 
 from evenhand import EvenhandError
 from evenhand_pipeline.reading.sources import read_table
+from evenhand_pipeline.reading.text import BLOCK_BYTES
 from tests.pipeline.reading.support import notes_of, rows_of
 
 MANY_ROWS = "id,name\n" + "1,x\n" * 300_000
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("word", ["é", "Zoë", "5 €", "O’Neil", "Åke Müller"])
 def test_a_short_file_is_not_garbled(write, encoding, word):
     assert rows_of(read_table(write("t.csv", f"id;name\n1;{word}", encoding), "data")) == [["1", word]]
@@ -17,6 +18,12 @@ def test_a_short_file_is_not_garbled(write, encoding, word):
 def test_an_accent_far_into_a_file_is_seen(write, encoding):
     table = read_table(write("t.csv", MANY_ROWS + "2,José\n", encoding), "data")
     assert table.values[1][-1].as_py() == "José"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_at_the_end_of_a_chunk_is_seen(write, encoding):
+    word = "x" * (BLOCK_BYTES - 3) + "é"
+    assert rows_of(read_table(write("t.csv", f"a\n{word}\n", encoding), "data")) == [[word]]
 
 
 def test_a_guess_at_windows_1252_is_noted_with_its_line(write):
