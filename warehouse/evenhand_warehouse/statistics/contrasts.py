@@ -26,13 +26,22 @@ class Contrast:
 
     @classmethod
     def of(cls, pair: Pair, family: Family, test: Floats | None = None) -> Self:
-        """p is the larger of the test's and the level at which the intervals touch parity.
+        """Compares each group of a pair with its other.
 
-        `test` stands in for the pair's own. Where p is not significant, the intervals stretch to parity.
+        p is the larger of the test's and the level at which the intervals touch parity. Where it is not
+        significant, the intervals stretch to parity.
+
+        Args:
+            pair: The two sides.
+            family: The comparisons that must hold together.
+            test: P-values that stand in for those of the pair's own test.
         """
-        p_value = pair.level_at_parity(pair.test() if test is None else test)
+        if test is None:
+            test = pair.test()
+        p_value = pair.level_at_parity(test)
         p_adjusted = family.adjusted(p_value)
-        ratio, difference = pair.ratio(family.tail), pair.difference(family.tail)
+        ratio = pair.ratio(family.tail)
+        difference = pair.difference(family.tail)
         excludes_parity = (difference.low > 0) | (difference.high < 0)
         significant = (p_adjusted < ALPHA) & excludes_parity
         return cls(
@@ -47,7 +56,7 @@ class Contrast:
 
 
 def _stretched(estimate: Estimate, *, to: float, where: Flags) -> Estimate:
-    value, low, high = estimate
-    return Estimate(
-        value, np.where(where, np.minimum(low, to), low), np.where(where, np.maximum(high, to), high)
-    )
+    """Returns the estimate with the chosen intervals widened until they hold `to`."""
+    low = np.where(where, np.minimum(estimate.low, to), estimate.low)
+    high = np.where(where, np.maximum(estimate.high, to), estimate.high)
+    return Estimate(estimate.value, low, high)

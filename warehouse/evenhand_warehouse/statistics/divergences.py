@@ -11,10 +11,13 @@ from evenhand_warehouse.statistics.tally import Floats, Integers
 
 @dataclass(frozen=True)
 class Divergence:
+    """A measure of how far one set of shares lies from another."""
+
     title: str
     between: Callable[[Floats, Floats], float]
 
     def of_counts(self, selected: Floats, population: Floats) -> float | None:
+        """Returns the divergence of the groups' shares of a selection from those of the population."""
         if not selected.sum():
             return None
         return max(0.0, self.between(selected / selected.sum(), population / population.sum()))
@@ -25,7 +28,8 @@ def _kullback_leibler(p: Floats, q: Floats) -> float:
 
 
 def _jensen_shannon(p: Floats, q: Floats) -> float:
-    return (_kullback_leibler(p, (p + q) / 2) + _kullback_leibler(q, (p + q) / 2)) / 2
+    mixture = (p + q) / 2
+    return (_kullback_leibler(p, mixture) + _kullback_leibler(q, mixture)) / 2
 
 
 def _total_variation(p: Floats, q: Floats) -> float:
@@ -40,15 +44,30 @@ DIVERGENCES = {
 
 
 def ndkl(groups: Integers, population: Floats) -> float | None:
-    """The KL divergence of each prefix of a list, averaged with weights 1/log₂(1 + length)."""
+    """Returns the KL divergence of each prefix of a list, averaged with weights 1/log₂(1 + length).
+
+    This is the normalised discounted KL divergence of Geyik, Ambler and Kenthapadi (2019).
+
+    Args:
+        groups: The group of each entry, from the top of the list down.
+        population: Each group's size.
+    """
     if not len(groups):
         return None
     length = np.arange(1, len(groups) + 1)
-    order = np.argsort(groups, kind="stable")
-    seen = np.empty(len(groups))
-    seen[order] = length - np.searchsorted(groups[order], groups[order])
+    seen = _count_so_far(groups)
     # With counts c and shares p, i·KL = Σ c·log(c/p) − i·log i, and each entry changes one term of the sum.
     change = special.xlogy(seen, seen) - special.xlogy(seen - 1, seen - 1)
     change -= np.log(population[groups] / population.sum())
     divergence = np.cumsum(change) / length - np.log(length)
-    return max(0.0, float(np.average(divergence, weights=1 / np.log2(1 + length))))
+    discount = 1 / np.log2(1 + length)
+    return max(0.0, float(np.average(divergence, weights=discount)))
+
+
+def _count_so_far(groups: Integers) -> Floats:
+    """Returns, for each entry, how many of its group the list has held up to and including it."""
+    order = np.argsort(groups, kind="stable")
+    start_of_group = np.searchsorted(groups[order], groups[order])
+    counts = np.empty(len(groups))
+    counts[order] = np.arange(1, len(groups) + 1) - start_of_group
+    return counts

@@ -9,7 +9,7 @@ import numpy as np
 
 from evenhand_warehouse.statistics.families import all_pairs_tail
 from evenhand_warehouse.statistics.intervals import ALPHA, Interval, clopper_pearson, near_mid_p
-from evenhand_warehouse.statistics.pairs import Pair, TwoRates
+from evenhand_warehouse.statistics.pairs import Pair, TwoRates, mover_margins
 from evenhand_warehouse.statistics.tally import Flags, Integers, Tally
 
 ROWS_AT_A_TIME = 200
@@ -18,71 +18,108 @@ Pairing = Callable[[Tally, Tally], Pair]
 
 
 def largest_gap(tally: Tally, pairing: Pairing, alpha: float = ALPHA) -> tuple[float, float, float]:
-    """Highest minus lowest, with its limits.
+    """Returns the highest group's value minus the lowest's, with its lower and upper limit.
 
-    It runs from the largest of the pairs' lower limits to the largest upper one. A bootstrap of highest
-    minus lowest would never hold a true gap of 0.
+    The interval runs from the largest of the pairs' lower limits to the largest upper one. A bootstrap of
+    highest minus lowest would never hold a true gap of 0.
+
+    Args:
+        tally: The groups' totals.
+        pairing: How two groups are compared, such as `TwoRates`.
+        alpha: The chance with which the interval may be wrong.
     """
     groups = np.arange(len(tally.count))
     tail = all_pairs_tail(len(groups), alpha)
-    low = high = 0.0
+    low = 0.0
+    high = 0.0
     for block in _blocks(groups):
-        _, lows, highs = pairing(tally[block[:, None]], tally).difference(tail)
+        differences = pairing(tally[block[:, None]], tally).difference(tail)  # block × groups
         itself = block[:, None] == groups
-        high = float(np.max(highs[~itself], initial=high))
-        rows, columns = np.nonzero(~itself & (lows > low))
-        for place in np.argsort(-lows[rows, columns]):
-            row, column = rows[place], columns[place]
-            if _differ(pairing(tally[[block[row]]], tally[[column]]), tail):
-                low = float(lows[row, column])
+        high = float(np.max(differences.high[~itself], initial=high))
+        # A lower limit counts only if the pair's test agrees, so they are tried from the largest down.
+        rows, columns = np.nonzero(~itself & (differences.low > low))
+        candidates = differences.low[rows, columns]
+        for place in np.argsort(-candidates):
+            pair = pairing(tally[[block[rows[place]]]], tally[[columns[place]]])
+            if _differ(pair, tail):
+                low = float(candidates[place])
                 break
-    return float(np.ptp(tally.mean)), np.nan if np.isnan(high) else low, high
+    if np.isnan(high):
+        low = np.nan
+    return float(np.ptp(tally.mean)), low, high
 
 
 def largest_distance(tally: Tally, eligible: Flags, alpha: float = ALPHA) -> tuple[float, float, float]:
-    """The furthest that an eligible group's rate lies from everyone's."""
-    tail, rest = alpha / 2 / int(eligible.sum()), tally.everyone_else()[eligible]
-    own, other = clopper_pearson(tally[eligible], tail), clopper_pearson(rest, tail)
-    gap, share = own.value - other.value, rest.weight / tally.weight.sum()
-    low = share * (gap - np.hypot(own.value - own.low, other.high - other.value))
-    high = share * (gap + np.hypot(own.high - own.value, other.value - other.low))
-    return float(np.abs(share * gap).max()), float(max(0, *low, *-high)), float(max(*high, *-low))
+    """Returns the furthest that an eligible group's rate lies from everyone's, with its limits.
+
+    A group's distance is its gap from the rest, times the rest's share of everyone. The two sides' exact
+    limits are combined by MOVER (Zou and Donner, 2008), with Bonferroni's correction over the groups.
+    """
+    tail = alpha / 2 / int(eligible.sum())
+    rest_tally = tally.everyone_else()[eligible]
+    group = clopper_pearson(tally[eligible], tail)
+    rest = clopper_pearson(rest_tally, tail)
+    gap = group.value - rest.value
+    share_of_rest = rest_tally.weight / tally.weight.sum()
+    below, above = mover_margins(group, rest)
+    low = share_of_rest * (gap - below)
+    high = share_of_rest * (gap + above)
+    # A group below everyone is as far away as one above, so its limits count with their signs turned.
+    distance = np.abs(share_of_rest * gap).max()
+    return float(distance), float(max(0, *low, *-high)), float(max(*high, *-low))
 
 
 def ratio_to_highest(tally: Tally, others: Tally, rivals: Integers, tail: float) -> Interval:
-    """The limits of each rate over the highest true rate among the `rivals`, whichever of them has it.
+    """Returns the limits of each rate over the highest true rate among the rivals, whichever has it.
 
-    The rivals' rates are taken from `others`. Any rival could have the highest, so the lower limit is the
-    least against them all. Any one gives an upper limit, and it is taken from the two that tables compare
-    with: the highest, and the one with the highest lower limit.
+    Any rival could have the highest, so the lower limit is the least against them all. Any one gives an upper
+    limit, and it is taken from the two that tables compare with: the highest, and the one with the highest
+    lower limit. A limit stays clear of parity only if the exact test agrees.
+
+    Args:
+        tally: The groups' totals.
+        others: The totals from which the rivals' rates are taken, for the same groups.
+        rivals: The groups that could be the highest.
+        tail: The chance with which each pair's limits may be wrong.
     """
     groups = np.arange(len(tally.count))
-    low, high = np.full((2, len(groups)), np.nan)
-    rates, least_rates, _ = near_mid_p(others[rivals], tail)
-    strongest = {int(rates.argmax()), int(least_rates.argmax())}
+    low = np.full(len(groups), np.nan)
+    high = np.full(len(groups), np.nan)
+    rival_tally = others[rivals]
+    rival_rates = near_mid_p(rival_tally, tail)
+    strongest = {int(rival_rates.value.argmax()), int(rival_rates.low.argmax())}
+
+    def differs(group: int, rival: int) -> bool:
+        return _differ(TwoRates(tally[[group]], rival_tally[[rival]]), tail)
+
     for block in _blocks(groups[tally.weight > 0]):
-        _, lows, highs = TwoRates(tally[block[:, None]], others[rivals]).ratio(tail)
+        _, lows, highs = TwoRates(tally[block[:, None]], rival_tally).ratio(tail)  # block × rivals
         itself = block[:, None] == rivals
-        lows[itself] = highs[itself] = 1
+        lows[itself] = 1
+        highs[itself] = 1
         for row, group in enumerate(block):
-            own, nearest = tally[[group]], int(lows[row].argmin())
-            low[group] = lows[row, nearest]
-            # A limit stays clear of parity only if the exact test agrees.
-            if low[group] > 1 and not _differ(TwoRates(own, others[rivals[[nearest]]]), tail):
+            least_favourable = int(lows[row].argmin())
+            low[group] = lows[row, least_favourable]
+            if low[group] > 1 and not differs(group, least_favourable):
                 low[group] = 1
-            high[group] = 1 if itself[row].any() else np.inf
+
+            high[group] = np.inf
+            if itself[row].any():  # a rival cannot be above the highest
+                high[group] = 1
             for rival in strongest:
                 limit = highs[row, rival]
-                if limit < 1 and not _differ(TwoRates(own, others[rivals[[rival]]]), tail):
+                if limit < 1 and not differs(group, rival):
                     limit = 1
                 high[group] = min(high[group], limit)
     return Interval(low, high)
 
 
 def _differ(pair: Pair, tail: float) -> bool:
+    """Returns whether the test of one pair is significant at the level of its limits."""
     return bool(pair.test()[0] < 2 * tail)
 
 
 def _blocks(groups: Integers) -> Iterator[Integers]:
+    """Yields a few groups at a time, so that their pairs with all the others fit in memory."""
     for start in range(0, len(groups), ROWS_AT_A_TIME):
         yield groups[start : start + ROWS_AT_A_TIME]

@@ -9,7 +9,8 @@ from scipy import special
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats
 
-LEAST_INTEGRATED_CHANCE = 1e-9  # below it the integral is mostly rounding, and Bonferroni's bound is close
+MIN_INTEGRATED_CHANCE = 1e-9  # below it the integral is mostly rounding, and Bonferroni's bound is close
+BISECTIONS = 45
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,16 @@ class Family:
 
 @lru_cache(maxsize=256)
 def all_pairs_tail(groups: int, alpha: float = ALPHA) -> float:
-    """The one-sided level for each pair at which every pair of so many groups holds together.
+    """Returns the one-sided level for each pair at which every pair of so many groups holds together.
 
     It comes from the max-t quantile for equally precise groups, which is the largest that it can be
     (Tukey and Kramer; proved by Hayter, 1984).
     """
     if groups <= 2:
         return alpha / 2
-    low, high = 1.0, 10.0
-    for _ in range(45):
+    low = 1.0
+    high = 10.0
+    for _ in range(BISECTIONS):
         critical = (low + high) / 2
         if _some_pair_exceeds(np.array([critical]), groups)[0] > alpha:
             low = critical
@@ -59,25 +61,37 @@ def all_pairs_tail(groups: int, alpha: float = ALPHA) -> float:
 
 
 def reference_tail(comparisons: int, alpha: float = ALPHA) -> float:
-    """The same for so many groups against one reference. Šidák's level bounds that max-t quantile."""
-    return float(-np.expm1(np.log1p(-alpha) / max(comparisons, 1)) / 2)
+    """Returns the same for so many groups against one reference.
+
+    Šidák's (1967) level, 1 − (1 − alpha)^(1 / comparisons), bounds that max-t quantile.
+    """
+    two_sided = -np.expm1(np.log1p(-alpha) / max(comparisons, 1))
+    return float(two_sided / 2)
 
 
 def _sidak(p_values: Floats, comparisons: int) -> Floats:
+    """Returns 1 − (1 − p)^comparisons, in a form that keeps a tiny p."""
     with np.errstate(divide="ignore"):
         return np.asarray(-np.expm1(comparisons * np.log1p(-p_values)))
 
 
 def _tukey(p_values: Floats, groups: int) -> Floats:
+    """Returns the chance that some pair of so many equal groups has as small a p."""
     bonferroni = p_values * groups * (groups - 1) / 2
-    integrated = _some_pair_exceeds(-special.ndtri(p_values / 2), groups)
-    return np.where(bonferroni < LEAST_INTEGRATED_CHANCE, bonferroni, np.maximum(integrated, p_values))
+    z = -special.ndtri(p_values / 2)
+    integrated = np.maximum(_some_pair_exceeds(z, groups), p_values)
+    return np.where(bonferroni < MIN_INTEGRATED_CHANCE, bonferroni, integrated)
 
 
 def _some_pair_exceeds(critical: Floats, groups: int) -> Floats:
-    """The chance that the z of any pair of equal groups is beyond each critical value."""
+    """Returns the chance that the z of any pair of equal groups is beyond each critical value.
+
+    This is the tail of the range of so many standard normal values, integrated over the highest of them.
+    """
     highest, step = np.linspace(-9, 9, 361, retstep=True)
     density = np.exp(-(highest**2) / 2) / np.sqrt(2 * np.pi) * step
     lowest_allowed = highest - critical[:, None] * np.sqrt(2)
     one_other_is_close = special.ndtr(highest) - special.ndtr(lowest_allowed)
-    return np.asarray(1 - groups * one_other_is_close ** (groups - 1) @ density)
+    all_others_are_close = one_other_is_close ** (groups - 1)
+    no_pair_exceeds = (groups * all_others_are_close) @ density  # any group may be the highest
+    return np.asarray(1 - no_pair_exceeds)

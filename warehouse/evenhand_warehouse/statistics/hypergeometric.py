@@ -1,6 +1,6 @@
 """How many yeses a group would have by chance, given both sides' sizes and all their yeses."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,10 @@ class Table(NamedTuple):
     other_yes: int
     other_size: int
 
+    @property
+    def has_both_sides(self) -> bool:
+        return self.size > 0 and self.other_size > 0
+
 
 class Counts(NamedTuple):
     """The chance of each count, from `first` up."""
@@ -28,43 +32,64 @@ class Counts(NamedTuple):
 
     def chance_of(self, count: int) -> float:
         place = count - self.first
-        return float(self.chances[place]) if 0 <= place < len(self.chances) else 0.0
+        if not 0 <= place < len(self.chances):
+            return 0.0
+        return float(self.chances[place])
 
     def no_likelier_than(self, count: int) -> float:
-        """The two-sided exact p-value, as Fisher's test takes it."""
+        """Returns the two-sided exact p-value, as Fisher's test takes it."""
         unlikely = self.chances <= self.chance_of(count) * (1 + ROUNDING)
         return min(float(self.chances[unlikely].sum()), 1.0)
 
     def mid_p(self, count: int) -> float:
-        """Lancaster's: twice the nearer tail, with the count itself taken by half."""
-        place = max(count - self.first, -1)
-        below, above = self.chances[: max(place, 0)].sum(), self.chances[place + 1 :].sum()
+        """Returns Lancaster's (1961) mid-p: twice the nearer tail, with the count itself taken by half."""
+        place = count - self.first
+        below = self.chances[: max(place, 0)].sum()
+        above = self.chances[max(place + 1, 0) :].sum()
         return min(float(2 * min(below, above) + self.chance_of(count)), 1.0)
 
 
-def tables_of(own: Tally, other: Tally) -> list[Table]:
-    """A table for each entry. Counts that are not whole, as with weights, are rounded."""
-    counts = np.broadcast_arrays(own.successes, own.effective, other.successes, other.effective)
-    return [Table(*row) for row in np.rint(counts).astype(int).reshape(4, -1).T.tolist()]
+def p_values(group: Tally, other: Tally, test: Callable[[Counts, int], float]) -> Floats:
+    """Returns each entry's p by a method of `Counts`. It is undefined where a side has nobody."""
+    results = []
+    for table in tables_of(group, other):
+        if table.has_both_sides:
+            results.append(test(by_chance(table), table.yes))
+        else:
+            results.append(np.nan)
+    return np.array(results)
+
+
+def tables_of(group: Tally, other: Tally) -> list[Table]:
+    """Returns a table for each entry. Counts that are not whole, as with weights, are rounded."""
+    counts = np.broadcast_arrays(group.successes, group.effective, other.successes, other.effective)
+    rows = np.rint(counts).astype(int).reshape(4, -1).T
+    return [Table(*row) for row in rows.tolist()]
 
 
 def by_chance(table: Table) -> Counts:
-    # scipy.stats has this, but takes a second to import and a millisecond or more for each table.
-    size, other_size = table.size, table.other_size
-    everyone, all_yes = size + other_size, table.yes + table.other_yes
+    """Returns the hypergeometric distribution of the first side's yeses.
+
+    scipy.stats has this, but takes a second to import and a millisecond or more for each table.
+    """
+    size = table.size
+    other_size = table.other_size
+    everyone = size + other_size
+    all_yes = table.yes + table.other_yes
     expected = size * all_yes / everyone
     reach = 40 * np.sqrt(expected * other_size / everyone) + 1000  # beyond it the terms underflow
     first = max(0, all_yes - other_size, int(expected - reach))
     last = min(size, all_yes, int(expected + reach))
+
     k = np.arange(first, last, dtype=float)
-    steps = np.log((all_yes - k) * (size - k) / ((k + 1) * (other_size - all_yes + k + 1)))
-    logs = np.concatenate([[0.0], np.cumsum(steps)])
-    chances = np.exp(logs - logs.max())
+    next_over_this = (all_yes - k) * (size - k) / ((k + 1) * (other_size - all_yes + k + 1))  # P(k+1) / P(k)
+    log_chances = np.concatenate([[0.0], np.cumsum(np.log(next_over_this))])
+    chances = np.exp(log_chances - log_chances.max())
     return Counts(first, chances / chances.sum())
 
 
 def sum_by_chance(tables: Iterable[Table]) -> Counts:
-    """The distribution of the group's yeses over all the tables together."""
+    """Returns the distribution of the first side's yeses over all the tables together."""
     total = Counts(0, np.ones(1))
     known: dict[Table, Counts] = {}  # tiny strata repeat a few tables many times
     for table in tables:

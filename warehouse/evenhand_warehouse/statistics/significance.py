@@ -9,40 +9,53 @@ from evenhand_warehouse.statistics.tally import Floats, Tally
 
 
 def rates_differ(group: Tally, other: Tally) -> Floats:
-    """Fisher's exact test. Counts that are not whole are rounded."""
-    p_values = []
-    for table in hypergeometric.tables_of(group, other):
-        if table.size and table.other_size:
-            p_values.append(hypergeometric.by_chance(table).no_likelier_than(table.yes))
-        else:
-            p_values.append(np.nan)
-    return np.array(p_values)
+    """Returns the p of Fisher's exact test. Counts that are not whole are rounded."""
+    return hypergeometric.p_values(group, other, hypergeometric.Counts.no_likelier_than)
 
 
 def means_differ(group: Tally, other: Tally) -> Floats:
-    """The larger of Welch's and Student's p."""
+    """Returns the larger of Welch's and Student's p."""
     return TwoMeans.of(group, other).test()
 
 
 def odds_ratios_differ(group: Tally, other: Tally, old_group: Tally, old_other: Tally) -> tuple[float, float]:
-    """The change in one group's log odds ratio, and Woolf's test of it with a half added to each count."""
+    """Returns the change in one group's log odds ratio, and the p of Woolf's (1955) test of it.
+
+    A half is added to each count. Each tally has one entry.
+
+    Args:
+        group: The group now.
+        other: Those that it is compared with now.
+        old_group: The group before.
+        old_other: Those that it was compared with before.
+    """
     sides = (group, other, old_group, old_other)
     if not all(side.count.all() for side in sides):
         return 0.0, np.nan
-    counts = np.array([[side.total[0], (side.count - side.total)[0]] for side in sides]) + 0.5
-    change = float(np.log(counts[:, 0] / counts[:, 1]) @ [1, -1, -1, 1])
-    return change, float(2 * special.ndtr(-abs(change) / np.sqrt((1 / counts).sum())))
+    counts = np.array([[side.total[0], side.count[0] - side.total[0]] for side in sides]) + 0.5
+    yeses, noes = counts.T
+    log_odds = np.log(yeses / noes)
+    change = float(log_odds @ [1, -1, -1, 1])  # (group − other) − (old group − old other)
+    standard_error = np.sqrt((1 / counts).sum())
+    return change, float(2 * special.ndtr(-abs(change) / standard_error))
 
 
 def holm(p_values: Floats) -> Floats:
-    """Corrects over the tests that could be made; the others stay undefined."""
-    # Holm, since it bounds the chance of even one false accusation.
-    order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
+    """Returns p-values with Holm's (1979) correction, which bounds the chance of even one false accusation.
+
+    It counts the tests that could be made, and the others stay undefined.
+    """
+    tests = np.count_nonzero(~np.isnan(p_values))
+    order = np.argsort(p_values)[:tests]  # NaN sorts last
+    tests_left = np.arange(tests, 0, -1)
+    never_falling = np.maximum.accumulate(p_values[order] * tests_left)
     adjusted = np.full(len(p_values), np.nan)
-    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
+    adjusted[order] = np.minimum(never_falling, 1)
     return adjusted
 
 
 def holm_against_the_rest(p_values: Floats, groups: Tally) -> Floats:
-    """The same for groups that are each tested against all the others. Two groups are one test."""
-    return p_values if np.count_nonzero(groups.count) == 2 else holm(p_values)
+    """Returns the same for groups that are each tested against all the others. Two groups are one test."""
+    if np.count_nonzero(groups.count) == 2:
+        return p_values
+    return holm(p_values)

@@ -15,7 +15,7 @@ NOISE = 1e-6  # sums of squares cannot tell a spread under this share of the mea
 
 
 def divide(top: Any, bottom: Any) -> Floats:
-    """Undefined is NaN, never 0 or infinity."""
+    """Returns top / bottom. Where that is undefined it is NaN, never 0 or infinity."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(bottom != 0, np.true_divide(top, bottom), np.nan)
 
@@ -49,24 +49,26 @@ class Tally:
 
     @property
     def successes(self) -> Floats:
-        """Of a rate, among the effective n."""
-        return np.clip(
-            np.nan_to_num(self.total * divide(self.weight, self.weight_squares)), 0, self.effective
-        )
+        """The yeses of a rate, among the effective n."""
+        yeses = np.nan_to_num(self.total * divide(self.weight, self.weight_squares))
+        return np.clip(yeses, 0, self.effective)
 
     @property
     def variance(self) -> Floats:
+        """The unbiased variance of the values. It is undefined for fewer than two."""
         spread = self.squares - self.total * self.mean
         spread = np.where(spread < NOISE**2 * self.squares, 0, spread)
         freedom = self.weight - divide(self.weight_squares, self.weight)
         return divide(spread, np.where(self.count > 1, np.maximum(freedom, 0), 0))
 
     def lead_over(self, other: Self) -> Floats:
-        """The difference in means. Between two constants, rounding makes none."""
-        gap, varies = self.mean - other.mean, (self.variance > 0) | (other.variance > 0)
+        """Returns the difference in means. Between two constants, rounding makes none."""
+        gap = self.mean - other.mean
+        varies = (self.variance > 0) | (other.variance > 0)
         return np.where(~varies & (np.abs(gap) < NOISE * np.abs(self.mean)), 0, gap)
 
     def map(self, change: Callable[[Floats], Any]) -> Self:
+        """Returns the tally with the same change made to each of its five parts."""
         return type(self)(*(np.asarray(change(part), float) for part in self.parts))
 
     def __getitem__(self, groups: Any) -> Self:
@@ -74,19 +76,23 @@ class Tally:
 
     def __sub__(self, inner: Self) -> Self:
         # Where nobody is left, rounding must not leave a little weight behind.
-        left = self.count > inner.count
-        return type(self)(*((a - b) * left for a, b in zip(self.parts, inner.parts, strict=True)))
+        anyone_left = self.count > inner.count
+        both = zip(self.parts, inner.parts, strict=True)
+        return type(self)(*((whole - taken) * anyone_left for whole, taken in both))
 
     def added_up(self, groups: Integers, size: int = 0) -> Self:
+        """Returns the totals of `size` or more wider groups. `groups` says which one each entry is in."""
         return self.map(lambda part: np.bincount(groups, part, size))
 
     def pooled(self) -> Self:
+        """Returns the totals of all the groups together."""
         return self.map(np.sum)
 
     def everyone_else(self) -> Self:
+        """Returns, for each group, the totals of all the others."""
         return self.pooled() - self
 
     def complement(self) -> Self:
-        """Of a rate: the noes."""
+        """Returns the tally of a rate's noes."""
         noes = np.maximum(self.weight - self.total, 0)
         return type(self)(self.count, noes, noes, self.weight, self.weight_squares)
