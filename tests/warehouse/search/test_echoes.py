@@ -1,7 +1,6 @@
 """Echoes against a plain fold over rows."""
 
 import json
-from collections import defaultdict
 
 import numpy as np
 import pandas as pd
@@ -47,17 +46,17 @@ def z_within(strata, members, values, weights):
 def plain_fold(frame, flagged, *, values, weights, bar):
     """Each leader's conditions, with those of its echoes."""
     leaders = []
+    strata = [np.arange(len(frame))]  # the rows of people who are in the same leaders
     for row in flagged:
         members = (frame[list(row["group"])] == list(row["group"].values())).all(axis=1).to_numpy()
-        strata = defaultdict(list)
-        for person in range(len(frame)):
-            strata[tuple(inside[person] for _, inside, _ in leaders)].append(person)
-        left = z_within(map(np.array, strata.values()), members, values, weights) * np.sign(row["z"])
+        left = z_within(strata, members, values, weights) * np.sign(row["z"])
         shared = [(members & inside).sum() for _, inside, _ in leaders]
         if any(shared) and left < min(bar, 2 / 3 * abs(row["z"])):
             leaders[np.argmax(shared)][2].append(row["group"])
         else:
             leaders.append((row["group"], members, []))
+            strata = [rows[members[rows]] for rows in strata] + [rows[~members[rows]] for rows in strata]
+            strata = [rows for rows in strata if len(rows)]
     return [(group, echoes) for group, _, echoes in leaders]
 
 

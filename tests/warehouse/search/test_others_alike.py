@@ -88,12 +88,14 @@ def test_p_is_the_largest_of_three_times_the_number_of_tests():
     assert alike.p_adjusted[0] == pytest.approx(largest * 6 * 2)  # six values share half of the level
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", [-1, 1])
 @pytest.mark.parametrize("outcome", OUTCOMES)
 def test_chance_gives_a_gap_at_most_one_time_in_twenty(outcome, side):
-    random, trials = np.random.default_rng(0), 200
+    random = np.random.default_rng(0)
+    trials = 200
     people = Population(random, 1500)
-    least = [
+    smallest_p = [
         people.compare(OUTCOMES[outcome](random, people.job), side).p_adjusted.min() for _ in range(trials)
     ]
-    assert np.sum(np.array(least) < 0.05) <= stats.binom.ppf(0.99, trials, 0.05)
+    assert np.sum(np.array(smallest_p) < 0.05) <= stats.binom.ppf(0.99, trials, 0.05)

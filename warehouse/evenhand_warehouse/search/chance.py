@@ -1,8 +1,8 @@
 """What chance alone would give: the most extreme group in each of many shuffles of the outcomes."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -15,15 +15,33 @@ from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats, Tally
 
 SHUFFLES = 999
-LEAST_P = 1 / (1 + SHUFFLES)
+MIN_P = 1 / (1 + SHUFFLES)
 # A count of operations, not a time, so that the answer is the same on every machine.
 MAX_WORK_PER_SHUFFLE = 8_000_000
+# What each costs, where adding a cell to a group costs 1.
+WORK_PER_GROUP = 40
+WORK_PER_CELL_DRAWN = 100
+WORK_PER_ROW_DEALT = 25
 BLOCK_ENTRIES = 1_000_000
+ROUNDING = 1e-9  # two values of z that differ by less are equal
+
+# Given a number of shuffles, returns each group's totals in each: a row for a group, a column for a shuffle.
+Shuffler = Callable[[int], Tally]
 
 
 @dataclass(frozen=True)
 class Chance:
-    """Without shuffles, Bonferroni's bound stands in."""
+    """Westfall and Young's (1993) max-z test. Without shuffles, Bonferroni's bound stands in.
+
+    Each method takes a `side`: 1 for high values, −1 for low and 0 for either. A group's evidence is its z
+    times the side, or |z| for either.
+
+    Attributes:
+        searched: How many groups there are.
+        lowest_z: The lowest z of any group, in each shuffle.
+        highest_z: The highest, likewise.
+        gap: The mean over the shuffles of the highest group's value minus the lowest's.
+    """
 
     searched: int
     lowest_z: Floats | None = None
@@ -31,98 +49,162 @@ class Chance:
     gap: float | None = None
 
     @property
+    def shuffled(self) -> bool:
+        return self.lowest_z is not None
+
+    @property
     def method(self) -> str:
-        return "Bonferroni on z" if self.lowest_z is None else f"{SHUFFLES} shuffles"
+        if self.shuffled:
+            return f"{SHUFFLES} shuffles"
+        return "Bonferroni on z"
 
     def p_adjusted(self, evidence: Floats, side: int) -> Floats:
-        """`evidence` is z times `side`: 1 for high values, −1 for low. With a side of 0 it is |z|."""
+        """Returns the chance that some group would have as much evidence by luck."""
         extremes = self._extremes(side)
         if extremes is None:
-            return np.asarray(np.minimum(special.ndtr(-evidence) * self.searched * (1 if side else 2), 1))
-        as_extreme = SHUFFLES - np.searchsorted(extremes, evidence - 1e-9)
+            return np.asarray(np.minimum(special.ndtr(-evidence) * _tests(self.searched, side), 1))
+        as_extreme = SHUFFLES - np.searchsorted(extremes, evidence - ROUNDING)
         return (1 + as_extreme) / (1 + SHUFFLES)
 
     def bar(self, side: int) -> float:
-        """The evidence that chance passes one time in twenty."""
+        """Returns the evidence that chance passes one time in twenty."""
         extremes = self._extremes(side)
         if extremes is None:
-            return float(-special.ndtri(ALPHA / self.searched / (1 if side else 2)))
+            return bonferroni_bar(self.searched, side)
         return float(np.quantile(extremes, 1 - ALPHA))
 
     def needed(self, side: int) -> float:
-        """The evidence that a flagged group exceeds. `bar` lies a little below, between two shuffles."""
+        """Returns the evidence that a flagged group exceeds. `bar` is a little lower, between shuffles."""
         extremes = self._extremes(side)
         if extremes is None:
             return self.bar(side)
-        most_as_extreme = math.ceil(ALPHA * (1 + SHUFFLES)) - 2
-        return float(extremes[-1 - most_as_extreme]) + 1e-9
+        max_as_extreme = math.ceil(ALPHA * (1 + SHUFFLES)) - 2  # the most shuffles that leave p under ALPHA
+        return float(extremes[-1 - max_as_extreme]) + ROUNDING
 
     def _extremes(self, side: int) -> Floats | None:
+        """Returns the strongest evidence of each shuffle, sorted."""
         if self.lowest_z is None or self.highest_z is None:
             return None
-        return np.sort(
-            {1: self.highest_z, -1: -self.lowest_z, 0: np.maximum(self.highest_z, -self.lowest_z)}[side]
-        )
+        if side > 0:
+            return np.sort(self.highest_z)
+        if side < 0:
+            return np.sort(-self.lowest_z)
+        return np.sort(np.maximum(self.highest_z, -self.lowest_z))
+
+
+def evidence_of(z: Floats, side: int) -> Floats:
+    """Returns how far each z lies toward a side: 1 for high values, −1 for low and 0 for either."""
+    if side:
+        return z * side
+    return np.abs(z)
+
+
+def bonferroni_bar(groups: int, side: int) -> float:
+    """Returns the evidence that luck gives the best of so many groups one time in twenty at most."""
+    return float(-special.ndtri(ALPHA / _tests(groups, side)))
 
 
 def by_chance(outcomes: Outcomes, measure: Measure, space: Space, seed: int) -> Chance:
-    cells, searched = space.cells[measure], len(space.subset)
-    yes_or_no = measure.form is Form.RATE and not outcomes.weight
-    yes_or_no = yes_or_no and not outcomes.shares_ties
-    drawing = 100 * len(cells.count) if yes_or_no else 25 * cells.count.sum()
-    if space.membership is None or space.membership.nnz + 40 * searched + drawing > MAX_WORK_PER_SHUFFLE:
+    """Shuffles the outcomes among the subjects many times, unless that is too much work.
+
+    Args:
+        outcomes: What each subject got.
+        measure: The rate or mean that is searched.
+        space: The groups that are searched.
+        seed: That of the shuffles.
+    """
+    cells = space.cells[measure]
+    searched = len(space.subset)
+    # Plain yeses and noes are all alike, so only each cell's count of yeses need be drawn.
+    yes_or_no = measure.form is Form.RATE and not outcomes.weight and not outcomes.shares_ties
+    if _work_per_shuffle(space, cells, yes_or_no=yes_or_no) > MAX_WORK_PER_SHUFFLE:
         return Chance(searched)
+
     random = np.random.default_rng(seed)
-    draw = _draw_counts(cells, random) if yes_or_no else _permute_rows(outcomes, measure, space, random)
-    fixed = space.tally.map(lambda part: part[:, None])
-    lowest, highest, gaps = [], [], list[float]()
-    for size in _blocks(BLOCK_ENTRIES // max(searched, len(cells.count))):
-        sums = [space.membership @ part for part in draw(size)]
-        totals, squares = sums[0], sums[0 if yes_or_no else 1]
-        shuffled = Tally(fixed.count, totals, squares, *(sums[2:] or fixed.parts[3:]))
-        z = z_scores(shuffled, cells.pooled())
-        lowest.append(z.min(axis=0))
-        highest.append(z.max(axis=0))
-        means = shuffled.mean[~space.incomplete]
+    if yes_or_no:
+        shuffle = _drawing_counts(space, cells, random)
+    else:
+        shuffle = _dealing_rows(outcomes, measure, space=space, random=random)
+    everyone = cells.pooled()
+    lowest_z = []
+    highest_z = []
+    gaps: list[float] = []
+    for shuffles in _blocks(entries_per_shuffle=max(searched, len(cells.count))):
+        groups = shuffle(shuffles)
+        z = z_scores(groups, everyone)
+        lowest_z.append(z.min(axis=0))
+        highest_z.append(z.max(axis=0))
+        means = groups.mean[~space.incomplete]
         spans = np.fmax.reduce(means, initial=-np.inf) - np.fmin.reduce(means, initial=np.inf)
         gaps += spans[np.isfinite(spans)].tolist()
-    return Chance(
-        searched, np.concatenate(lowest), np.concatenate(highest), float(np.mean(gaps)) if gaps else None
+    gap = None
+    if gaps:
+        gap = float(np.mean(gaps))
+    return Chance(searched, lowest_z=np.concatenate(lowest_z), highest_z=np.concatenate(highest_z), gap=gap)
+
+
+def _tests(groups: int, side: int) -> int:
+    """Returns the number of one-sided tests that a search of so many groups makes."""
+    return groups if side else 2 * groups
+
+
+def _work_per_shuffle(space: Space, cells: Tally, *, yes_or_no: bool) -> float:
+    if space.membership is None:
+        return math.inf
+    adding_up = space.membership.nnz + WORK_PER_GROUP * len(space.subset)
+    if yes_or_no:
+        return float(adding_up + WORK_PER_CELL_DRAWN * len(cells.count))
+    return float(adding_up + WORK_PER_ROW_DEALT * cells.count.sum())
+
+
+def _blocks(entries_per_shuffle: int) -> Iterator[int]:
+    """Yields how many shuffles to make at a time, so that their totals fit in memory."""
+    size = max(BLOCK_ENTRIES // entries_per_shuffle, 1)
+    for start in range(0, SHUFFLES, size):
+        yield min(size, SHUFFLES - start)
+
+
+def _drawing_counts(space: Space, cells: Tally, random: np.random.Generator) -> Shuffler:
+    """Returns a shuffler that shares everyone's yeses out among the cells."""
+    unshuffled = space.tally.map(lambda part: part[:, None])
+
+    def shuffle(shuffles: int) -> Tally:
+        drawn = random.multivariate_hypergeometric(cells.count.astype(int), int(cells.total.sum()), shuffles)
+        yeses = space.add_up(np.ascontiguousarray(drawn.T, float))
+        return replace(unshuffled, total=yeses, squares=yeses)
+
+    return shuffle
+
+
+def _dealing_rows(
+    outcomes: Outcomes, measure: Measure, *, space: Space, random: np.random.Generator
+) -> Shuffler:
+    """Returns a shuffler that deals every subject's value out to the cells."""
+    keys = key_columns(space.cells.partitions)
+    weight_sql = outcomes.weight or "1"
+    rows = outcomes.select(
+        f"{keys}, ({measure.value})::DOUBLE AS x, {weight_sql} AS w", "WHERE x IS NOT NULL"
     )
+    # Everything is sorted, so that the order of the file changes nothing.
+    cell_of_row = np.sort(space.cells.locate(rows))
+    values = np.asarray(rows["x"], float)
+    weights = np.asarray(rows["w"], float)
+    order = np.lexsort((weights, values))
+    values = values[order]
+    weights = weights[order]
 
+    moving = {"total": weights * values, "squares": weights * values * values}  # by their names in a tally
+    if outcomes.weight:  # a weight moves with its outcome: a survey may have drawn people by that outcome
+        moving |= {"weight": weights, "weight_squares": weights * weights}
+    unshuffled = space.tally.map(lambda part: part[:, None])
+    cell_count = len(space.cells.sizes)
 
-# For so many shuffles, the parts of a tally that shuffling changes, from `total` on: a row for each cell.
-Draw = Callable[[int], Sequence[Floats]]
+    def shuffle(shuffles: int) -> Tally:
+        sums = {name: np.empty((cell_count, shuffles)) for name in moving}
+        for number in range(shuffles):
+            dealt = random.permutation(cell_of_row)
+            for name, part in moving.items():
+                sums[name][:, number] = np.bincount(dealt, part, cell_count)
+        return replace(unshuffled, **{name: space.add_up(by_cell) for name, by_cell in sums.items()})
 
-
-def _blocks(size: int) -> Iterator[int]:
-    return (min(max(size, 1), SHUFFLES - start) for start in range(0, SHUFFLES, max(size, 1)))
-
-
-def _draw_counts(cells: Tally, random: np.random.Generator) -> Draw:
-    def draw(size: int) -> Sequence[Floats]:
-        drawn = random.multivariate_hypergeometric(cells.count.astype(int), int(cells.total.sum()), size)
-        return [np.ascontiguousarray(drawn.T, float)]
-
-    return draw
-
-
-def _permute_rows(outcomes: Outcomes, measure: Measure, space: Space, random: np.random.Generator) -> Draw:
-    columns = (
-        f"{key_columns(space.cells.partitions)}, ({measure.value})::DOUBLE AS x, {outcomes.weight or 1} AS w"
-    )
-    rows = outcomes.select(columns, "WHERE x IS NOT NULL")
-    cell, size = np.sort(space.cells.locate(rows)), len(space.cells.sizes)
-    x, w = np.asarray(rows["x"], float), np.asarray(rows["w"], float)
-    order = np.lexsort((w, x))  # so that the order of the file changes nothing
-    # A weight moves with its outcome: a survey may have drawn people by that outcome.
-    parts = [part[order] for part in (w * x, w * x * x, w, w * w)][: 4 if outcomes.weight else 2]
-
-    def draw(shuffles: int) -> Sequence[Floats]:
-        sums = np.empty((len(parts), size, shuffles))
-        for shuffle in range(shuffles):
-            dealt = random.permutation(cell)
-            sums[:, :, shuffle] = [np.bincount(dealt, part, size) for part in parts]
-        return list(sums)
-
-    return draw
+    return shuffle

@@ -2,51 +2,50 @@
 
 import numpy as np
 
+from evenhand_warehouse.search.leaders import Folded, Leaders, max_examined
 from evenhand_warehouse.search.space import Space, distinct_parts
 from evenhand_warehouse.statistics.tally import NOISE, Floats, Integers, Tally
 
-MAX_CELL_VISITS = 300_000_000
-MAX_EXAMINED = 3_000
-FEWEST_LEADERS = 100  # however few are listed, so that a shorter list has the same echoes
-SHARE_KEPT = 2 / 3  # a group that keeps this much of its evidence is no echo
-
 
 def fold(
-    space: Space, cells: Tally, flagged: Integers, evidence: Floats, *, bar: float, limit: int
-) -> dict[int, list[int]]:
-    """The leading groups, each with its echoes. There may be more of them than `limit`.
+    space: Space, cells: Tally, *, flagged: Integers, evidence: Floats, bar: float, limit: int
+) -> Folded:
+    """Returns the leading groups, each with its echoes. There may be more of them than `limit`.
 
-    A group is an echo if, among people who are alike in which leaders they belong to, its evidence falls
-    under the bar and loses a third. It goes under the leader that it shares most with.
+    The leaders are allowed for by comparing a group only with people who belong to the same leaders.
+
+    Args:
+        space: The groups that were searched.
+        cells: Each cell's totals.
+        flagged: The groups to fold, the strongest first.
+        evidence: That of each group in the space.
+        bar: The evidence that chance may give.
+        limit: How many rows will be listed.
     """
     directions = np.sign(space.tally.mean - cells.pooled().mean)
     strata = _Strata(cells)
-    leaders: dict[int, list[int]] = {}
-    for group in flagged[: most_examined(space)].tolist():
+    leaders = Leaders(bar=bar, limit=limit)
+    for group in flagged[: max_examined(space)].tolist():
         members = space.members(group)
-        own = strata.totals_of(members)
-        evidence_left = strata.z(own) * directions[group]
-        if evidence_left < min(bar, SHARE_KEPT * evidence[group]):
-            shared = strata.shared_with_leaders(own)
-            if shared.any():
-                leaders[list(leaders)[shared.argmax()]].append(group)
+        totals = strata.totals_of(members)
+        evidence_left = strata.z(totals) * directions[group]
+        if leaders.explain(evidence=evidence[group], evidence_left=evidence_left):
+            shared_members = strata.shared_with_leaders(totals)
+            if shared_members.any():
+                leaders.add_echo(group, shared_members)
                 continue
-        if len(leaders) == max(limit, FEWEST_LEADERS):
+        if leaders.are_enough:
             break
-        leaders[group] = []
+        leaders.add(group)
         strata.split_by(members)
-    return leaders
-
-
-def most_examined(space: Space) -> int:
-    return min(MAX_EXAMINED, MAX_CELL_VISITS // len(space.cells.sizes))
+    return leaders.folded
 
 
 class _Strata:
     """The cells, gathered by which leaders they belong to.
 
-    Totals are a row for each distinct part of a tally, and a column for each stratum. This runs thousands of
-    times in a search, so it reads only a group's own cells and the strata that they are in.
+    Totals are a row for each distinct part of a tally, the count first, and a column for each stratum. This
+    runs thousands of times in a search, so it reads only a group's own cells and the strata that they are in.
     """
 
     def __init__(self, cells: Tally) -> None:
@@ -56,38 +55,51 @@ class _Strata:
         self._everyone = self.totals_of(np.arange(len(self._stratum)))
 
     def totals_of(self, members: Integers) -> Floats:
-        stratum, strata = self._stratum[members], len(self._in_leader)
+        """Returns the totals of some cells in each stratum."""
+        stratum = self._stratum[members]
+        strata = len(self._in_leader)
         return np.array([np.bincount(stratum, part[members], strata) for part in self._parts])
 
     def split_by(self, members: Integers) -> None:
-        halves = 2 * self._stratum
-        halves[members] += 1
-        occupied = np.bincount(halves) > 0
-        self._stratum = (np.cumsum(occupied) - 1)[halves]
-        former, inside = np.divmod(np.flatnonzero(occupied), 2)
-        self._in_leader = np.column_stack([self._in_leader[former], inside == 1])
+        """Splits each stratum into the cells of a new leader, and the rest."""
+        half = 2 * self._stratum  # an odd half is inside the leader
+        half[members] += 1
+        occupied = np.bincount(half) > 0
+        stratum_of_half = np.cumsum(occupied) - 1
+        self._stratum = stratum_of_half[half]
+        former_stratum, inside = np.divmod(np.flatnonzero(occupied), 2)
+        self._in_leader = np.column_stack([self._in_leader[former_stratum], inside == 1])
         self._everyone = self.totals_of(np.arange(len(self._stratum)))
 
-    def shared_with_leaders(self, own: Floats) -> Floats:
-        """How many of a group's members each leader has."""
-        met = np.flatnonzero(own[0] > 0)
-        return np.asarray(np.einsum("s,sl->l", own[0][met], self._in_leader[met]))
+    def shared_with_leaders(self, totals: Floats) -> Floats:
+        """Returns how many of a group's members each leader has."""
+        counts = totals[0]
+        occupied = np.flatnonzero(counts > 0)
+        return np.asarray(np.einsum("s,sl->l", counts[occupied], self._in_leader[occupied]))
 
-    def z(self, own: Floats) -> float:
-        """A group against the others in its strata: Cochran, Mantel and Haenszel's statistic, for means."""
-        mixed = np.flatnonzero((own[0] > 0) & (own[0] < self._everyone[0]))
-        inside = own.take(mixed, axis=1)
+    def z(self, totals: Floats) -> float:
+        """Returns the z of a group against the others in its strata."""
+        counts = totals[0]
+        mixed = np.flatnonzero((counts > 0) & (counts < self._everyone[0]))
+        inside = totals.take(mixed, axis=1)
         outside = self._everyone.take(mixed, axis=1) - inside
-        # Both sides at once: parts × sides × strata.
-        sides = np.stack([inside, outside], axis=1)
-        weighed = (sides[self._row_of_part[3]] > 0) & (sides[self._row_of_part[4]] > 0)
-        if not weighed.all():
-            sides = sides.compress(weighed.all(axis=0), axis=2)
-        return _stratified_z(Tally(*(sides[row] for row in self._row_of_part)))
+        both = np.stack([inside, outside], axis=1)  # parts × sides × strata
+        sides = self._as_tally(both)
+        has_weight = (sides.weight > 0) & (sides.weight_squares > 0)
+        if not has_weight.all():
+            sides = self._as_tally(both.compress(has_weight.all(axis=0), axis=2))
+        return _stratified_z(sides)
+
+    def _as_tally(self, totals: Floats) -> Tally:
+        return Tally(*(totals[row] for row in self._row_of_part))
 
 
 def _stratified_z(sides: Tally) -> float:
-    """Each part of the tally has a row for the group and one for the others, and all have some weight."""
+    """Returns Cochran, Mantel and Haenszel's statistic, for means.
+
+    Each part of the tally has a row for the group and one for the others. All have some weight, so the slower
+    properties of `Tally`, which allow for none, are not needed.
+    """
     size = sides.weight**2 / sides.weight_squares
     mean = sides.total / sides.weight
     spread = sides.squares - sides.total * mean
@@ -96,12 +108,17 @@ def _stratified_z(sides: Tally) -> float:
     variance = np.divide(spread, freedom, out=np.zeros_like(spread), where=varies)
 
     gap = mean[0] - mean[1]
-    gap[~(varies[0] | varies[1]) & (np.abs(gap) < NOISE * np.abs(mean[0]))] = 0  # only rounding
-    both = size[0] + size[1]
-    precision = size[0] * size[1] / both
-    pooled = (((size - 1) * variance).sum(axis=0) + precision * gap**2) / (both - 1)
+    is_rounding = ~(varies[0] | varies[1]) & (np.abs(gap) < NOISE * np.abs(mean[0]))
+    gap[is_rounding] = 0
+    stratum_size = size[0] + size[1]
+    precision = size[0] * size[1] / stratum_size
+    within_sides = ((size - 1) * variance).sum(axis=0)
+    joint_variance = (within_sides + precision * gap**2) / (stratum_size - 1)
+
     # A group that varies more than the rest must not look sure, so the larger of two variances is used.
-    if_alike = (precision * pooled).sum()
+    if_alike = (precision * joint_variance).sum()
     if_unlike = (precision**2 * variance / size).sum()
-    error = np.sqrt(max(if_alike, if_unlike))
-    return float((precision * gap).sum() / error) if error > 0 else 0.0
+    standard_error = np.sqrt(max(if_alike, if_unlike))
+    if standard_error > 0:
+        return float((precision * gap).sum() / standard_error)
+    return 0.0

@@ -1,12 +1,15 @@
 """How large a gap a search could have missed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.search.space import Space, z_scores
 from evenhand_warehouse.statistics.tally import Tally
+
+ROUNDING = 1e-9
+Z_MARGIN = 1e-6  # by which a mean is put beyond the z that is needed
 
 
 @dataclass(frozen=True)
@@ -19,50 +22,58 @@ class Threshold:
 
 
 def thresholds(space: Space, measure: Measure, needed: float) -> list[Threshold]:
-    """For the smallest group searched, and the largest of up to half of everyone. `needed` is a |z|."""
-    everyone, sizes = space.cells[measure].pooled(), space.tally.count
+    """Returns those of the smallest group searched, and of the largest of up to half of everyone.
+
+    Args:
+        space: The groups that were searched.
+        measure: The rate or mean that was searched.
+        needed: The |z| that a flagged group exceeds.
+    """
+    everyone = space.cells[measure].pooled()
     if not everyone.variance > 0:  # all have the same outcome, so no gap is hiding
         return []
-    chosen = [sizes.argmin()]
-    large = np.where(sizes <= everyone.count / 2, sizes, 0).argmax()
-    if sizes[large] >= 2 * sizes.min() and sizes[large] <= everyone.count / 2:
-        chosen.append(large)
-
-    found = []
-    for group in chosen:
-        own = space.tally[group]
-        possible = _rates(own, everyone) if measure.form is Form.RATE else _means(own, everyone, needed)
-        z, values = z_scores(possible, everyone), possible.mean
-        if measure.unit:
-            z[(values < 0) | (values > 1)] = 0
-        at_most = at_least = None
-        if measure.harm != "high":
-            at_most = max(values[z < -needed].tolist(), default=None)
-        if measure.harm != "low":
-            at_least = min(values[z > needed].tolist(), default=None)
-        found.append(Threshold(int(own.count), at_most, at_least))
-    return found
+    sizes = space.tally.count
+    groups = [sizes.argmin()]
+    sizes_up_to_half = np.where(sizes <= everyone.count / 2, sizes, 0)
+    if sizes_up_to_half.max() >= 2 * sizes.min():  # or it would tell little more than the smallest
+        groups.append(sizes_up_to_half.argmax())
+    return [_threshold(space.tally[group], everyone, measure=measure, needed=needed) for group in groups]
 
 
-def _rates(own: Tally, everyone: Tally) -> Tally:
-    """The group with each number of yeses that it could have, given how many everyone has."""
-    totals = np.arange(int(own.count) + 1) * own.weight / own.count
-    enough_yeses = totals <= everyone.total + 1e-9
-    enough_noes = own.weight - totals <= everyone.weight - everyone.total + 1e-9
+def _threshold(group: Tally, everyone: Tally, *, measure: Measure, needed: float) -> Threshold:
+    possible = _rates(group, everyone) if measure.form is Form.RATE else _means(group, everyone, needed)
+    z = z_scores(possible, everyone)
+    values = possible.mean
+    if measure.unit:
+        z[(values < 0) | (values > 1)] = 0
+    at_most = None
+    if measure.harm != "high":
+        at_most = max(values[z < -needed].tolist(), default=None)
+    at_least = None
+    if measure.harm != "low":
+        at_least = min(values[z > needed].tolist(), default=None)
+    return Threshold(int(group.count), at_most, at_least)
+
+
+def _rates(group: Tally, everyone: Tally) -> Tally:
+    """Returns the group with each number of yeses that it could have, given how many everyone has."""
+    totals = np.arange(int(group.count) + 1) * group.weight / group.count
+    enough_yeses = totals <= everyone.total + ROUNDING
+    enough_noes = group.weight - totals <= everyone.weight - everyone.total + ROUNDING
     totals = totals[enough_yeses & enough_noes]
-    return Tally(own.count, totals, totals, own.weight, own.weight_squares)
+    return replace(group, total=totals, squares=totals)
 
 
-def _means(own: Tally, everyone: Tally, needed: float) -> Tally:
-    """The group just far enough out on each side, if it varies no more than everyone."""
+def _means(group: Tally, everyone: Tally, needed: float) -> Tally:
+    """Returns the group just far enough out on each side, if it varies no more than everyone."""
 
     def constant(gaps: list[float]) -> Tally:
         means = everyone.mean + np.array(gaps)
-        return Tally(own.count, own.weight * means, own.weight * means**2, own.weight, own.weight_squares)
+        return replace(group, total=group.weight * means, squares=group.weight * means**2)
 
     deviation = float(np.sqrt(everyone.variance))
     [z_of_a_deviation] = z_scores(constant([deviation]), everyone)
     if not z_of_a_deviation:  # the group is everyone
         return constant([])
-    gap = deviation * (max(needed, 0) + 1e-6) / z_of_a_deviation
+    gap = deviation * (max(needed, 0) + Z_MARGIN) / z_of_a_deviation
     return constant([-gap, gap])

@@ -10,7 +10,8 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimates import plain, rate_or_mean
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.search import echoes, sensitive
-from evenhand_warehouse.search.chance import Chance
+from evenhand_warehouse.search.chance import Chance, evidence_of
+from evenhand_warehouse.search.leaders import Folded
 from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.search.space import Space
 from evenhand_warehouse.statistics.intervals import ALPHA
@@ -33,6 +34,8 @@ class Alike:
 
 @dataclass(frozen=True)
 class Found:
+    """A group that a search lists."""
+
     group: Group
     fields: dict[str, Any]  # against everyone
     echoes: list["Found"] = field(default_factory=list)
@@ -51,7 +54,16 @@ class Found:
 
 @dataclass(frozen=True)
 class End:
-    """The groups in order of their evidence on one side: 1 for high values, −1 for low and 0 for either."""
+    """The groups in order of their evidence on one side.
+
+    Attributes:
+        space: The groups that were searched.
+        measure: The rate or mean that was searched.
+        chance: What luck would give the most extreme of them.
+        z: Each group's distance from everyone, in standard errors.
+        side: 1 for high values, −1 for low and 0 for either.
+        alike: The tests by which gaps by a sensitive attribute come first, if any do.
+    """
 
     space: Space
     measure: Measure
@@ -61,63 +73,81 @@ class End:
     alike: OthersAlike | None
 
     def rows(self, limit: int) -> tuple[list[Found], int]:
-        """Up to `limit` rows, and how many flagged groups are neither a row nor the echo of one."""
-        bar = self.chance.bar(self.side)
-        cells = self.space.cells[self.measure]
-        ordinary = echoes.fold(self.space, cells, self._flagged, self._evidence, bar=bar, limit=limit)
+        """Returns up to `limit` rows, and how many flagged groups are neither a row nor the echo of one.
+
+        Gaps by a sensitive attribute come first, then other flagged groups, and then unflagged ones.
+        """
+        ordinary = echoes.fold(
+            self.space,
+            self.space.cells[self.measure],
+            flagged=self._flagged,
+            evidence=self._evidence,
+            bar=self.chance.bar(self.side),
+            limit=limit,
+        )
         leading, ordinary = _share_out(self._leading(limit), ordinary)
+        first_rows = self._first_rows(leading, limit)
+        rows = {group: leading[group] for group in first_rows}
+        for group in list(ordinary)[: limit - len(rows)]:
+            rows[group] = ordinary[group]
 
-        # The strongest group of all keeps a row, unless there is only one.
-        leaders = list(leading)[:limit]
-        flagged = len(self._flagged)
-        if leading and flagged and limit > 1 and self._flagged[0] not in leaders:
-            strongest = int(self._flagged[0])
-            leaders = leaders[: limit - 1]
-            if strongest in leading:
-                leaders.append(strongest)
-        rows = {group: leading[group] for group in leaders}
-        rows |= dict(list(ordinary.items())[: limit - len(rows)])
-
-        placed = list(set(rows).union(*rows.values()))
-        unlisted = flagged - int(np.isin(self._flagged, placed).sum())
+        is_listed = np.isin(self._flagged, list(_groups_in(rows)))
+        unlisted = int(np.count_nonzero(~is_listed))
         if not unlisted:
-            unflagged = [
-                group for group in self._order[flagged : flagged + limit].tolist() if group not in rows
-            ]
-            rows |= {group: [] for group in unflagged[: limit - len(rows)]}
+            next_strongest = self._order[len(self._flagged) :][:limit].tolist()
+            unflagged = [group for group in next_strongest if group not in rows]
+            for group in unflagged[: limit - len(rows)]:
+                rows[group] = []
         listed = [
-            replace(self._in_context(group), echoes=self.found(folded), leads=group in leaders)
+            replace(self._in_context(group), echoes=self.found(folded), leads=group in first_rows)
             for group, folded in rows.items()
         ]
         return listed, unlisted
 
     def strongest(self, *, known: bool) -> Found | None:
-        """Of the flagged groups, or of those of them that have no missing value."""
-        groups = self._flagged[~self.space.incomplete[self._flagged]] if known else self._flagged
-        return self._in_context(int(groups[0])) if len(groups) else None
+        """Returns the flagged group with the most evidence. If `known`, it has no missing value."""
+        groups = self._flagged
+        if known:
+            groups = groups[~self.space.incomplete[groups]]
+        if not len(groups):
+            return None
+        return self._in_context(int(groups[0]))
 
     def found(self, groups: list[int]) -> list[Found]:
-        own = self.space.tally[groups]
-        value, low, high = rate_or_mean(self.measure, own)
+        """Returns groups with their figures against everyone."""
+        tally = self.space.tally[groups]
+        value, low, high = rate_or_mean(self.measure, tally)
         p_adjusted = self._p_adjusted[groups]
         columns = {
-            "size": own.count.astype(int).tolist(),
+            "size": tally.count.astype(int).tolist(),
             "value": plain(value),
             "value_low": plain(low),
             "value_high": plain(high),
-            "everyone_else": plain((self._everyone - own).mean),
+            "everyone_else": plain((self._everyone - tally).mean),
             "z": plain(self.z[groups]),
             "p_adjusted": p_adjusted.tolist(),
             "significant": (p_adjusted < ALPHA).tolist(),
         }
-        rows = zip(*columns.values(), strict=True)
-        return [
-            Found(self.space.group(group), dict(zip(columns, row, strict=True)))
-            for group, row in zip(groups, rows, strict=True)
-        ]
+        rows = []
+        for row, group in enumerate(groups):
+            fields = {name: column[row] for name, column in columns.items()}
+            rows.append(Found(self.space.group(group), fields))
+        return rows
 
-    def _leading(self, limit: int) -> dict[int, list[int]]:
-        """The gaps by a sensitive attribute. A leader need not be flagged, but an echo always is."""
+    def _first_rows(self, leading: Folded, limit: int) -> list[int]:
+        """Returns the leading groups that get a row. They leave one for the strongest group of all."""
+        groups = list(leading)[:limit]
+        if limit == 1 or not len(self._flagged):
+            return groups
+        strongest = int(self._flagged[0])
+        if strongest not in groups:
+            groups = groups[: limit - 1]
+            if strongest in leading:
+                groups.append(strongest)
+        return groups
+
+    def _leading(self, limit: int) -> Folded:
+        """Returns the gaps by a sensitive attribute. A leader need not be flagged, but an echo always is."""
         if not self.alike:
             return {}
         leading = {}
@@ -126,6 +156,7 @@ class End:
         return leading
 
     def _in_context(self, group: int) -> Found:
+        """Returns a group with any test of it against the others alike."""
         [found] = self.found([group])
         if not self.alike or not self.alike.tested[group]:
             return found
@@ -139,7 +170,7 @@ class End:
 
     @cached_property
     def _evidence(self) -> Floats:
-        return self.z * self.side if self.side else np.abs(self.z)
+        return evidence_of(self.z, self.side)
 
     @cached_property
     def _p_adjusted(self) -> Floats:
@@ -147,7 +178,7 @@ class End:
 
     @cached_property
     def _order(self) -> Integers:
-        """From the strongest evidence down. Of equals, the simplest comes first."""
+        """The groups from the strongest evidence down. Of equals, the simplest comes first."""
         return np.lexsort((self.space.depths, -self._evidence.round(9)))
 
     @cached_property
@@ -159,19 +190,23 @@ class End:
         return self.space.cells[self.measure].pooled()
 
 
-Folded = dict[int, list[int]]
-
-
 def _share_out(leading: Folded, ordinary: Folded) -> tuple[Folded, Folded]:
-    """Both folds, with each group in only one place.
+    """Returns both folds, with each group in only one place.
 
     A row is never made an echo. An echo of both sorts goes under the sensitive gap that it repeats.
     """
-    placed = set(leading).union(*leading.values())
-    others = {}
+    placed = _groups_in(leading)
+    ordinary_left = {}
     for group, folded in ordinary.items():
-        others[group] = [echo for echo in folded if echo not in placed]
-    first = {}
+        ordinary_left[group] = [echo for echo in folded if echo not in placed]
+    leading_left = {}
     for group, folded in leading.items():
-        first[group] = [echo for echo in folded if echo not in ordinary] + others.pop(group, [])
-    return first, others
+        leading_left[group] = [echo for echo in folded if echo not in ordinary]
+        if group in ordinary_left:  # it leads both, and has one row
+            leading_left[group] += ordinary_left.pop(group)
+    return leading_left, ordinary_left
+
+
+def _groups_in(folded: Folded) -> set[int]:
+    """Returns the leaders and all their echoes."""
+    return set(folded).union(*folded.values())

@@ -25,6 +25,7 @@ class Budget:
 
     @classmethod
     def parse(cls, written: object) -> Self:
+        """Reads a number of evaluations, such as 5000, or of seconds, such as "2s"."""
         text = str(written).strip()
         if re.fullmatch(r"[1-9][0-9]{0,11}", text):
             return cls(evaluations=int(text))
@@ -35,6 +36,7 @@ class Budget:
         )
 
     def spent(self, evaluations: int, seconds: float) -> bool:
+        """Returns whether a search that has come so far must stop."""
         if self.evaluations:
             return evaluations >= self.evaluations
         return seconds >= (self.seconds or 0)
@@ -68,6 +70,11 @@ class SearchOptions(Request):
             "Sensitive attributes", "Lead with gaps by these, and name their proxies; else the audit's own."
         ),
     ] = ()
+
+    @property
+    def names_every_attribute(self) -> bool:
+        """Whether only groups that name every attribute are searched, as they are by a swarm."""
+        return self.full or self.method == "dpso"
 
     @model_validator(mode="after")
     def _only_a_swarm_has_a_budget(self) -> Self:

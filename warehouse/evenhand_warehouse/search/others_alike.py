@@ -8,6 +8,7 @@ from scipy import special
 
 from evenhand_warehouse.groups.cells import distinct_rows
 from evenhand_warehouse.no_answer import unanswered
+from evenhand_warehouse.search.chance import evidence_of
 from evenhand_warehouse.search.space import Space, z_scores
 from evenhand_warehouse.statistics.significance import means_differ
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
@@ -19,22 +20,30 @@ class OthersAlike:
 
     Women with no savings may do badly only because everyone with no savings does. That is no gap by sex.
     Senior women may do better than most people, and far worse than senior men. That is one.
+
+    Attributes:
+        space: The groups. It must hold every wider group of each, which that of a full search does not.
+        cells: Each cell's totals.
+        positions: Those of the sensitive attributes.
+        side: Where harm lies: 1 for high values, −1 for low and 0 for either.
+        min_size: The fewest others that a group is tested against.
     """
 
-    space: Space  # with every wider group of each group, so not that of a full search
+    space: Space
     cells: Tally
-    positions: frozenset[int]  # of the sensitive attributes
-    side: int  # of harm: 1 for high values, −1 for low and 0 for either
+    positions: frozenset[int]
+    side: int
     min_size: int
 
     @cached_property
     def tally(self) -> Tally:
-        """Of each group's others. It is empty for a group that names no sensitive attribute."""
+        """The totals of each group's others. A group that names no sensitive attribute has none."""
         parts = np.zeros((5, len(self.space.subset)))
         for subset, groups in self._groups_of.items():
             if not self.positions.isdisjoint(subset):
-                inside = _only(self.space.tally[groups], ~self.unidentified[groups])
-                parts[:, groups] = (self._known_in_context(subset) - inside).parts
+                known_members = _only(self.space.tally[groups], ~self.unidentified[groups])
+                others = self._known_in_context(subset) - known_members
+                parts[:, groups] = others.parts
         return Tally(*parts)
 
     @cached_property
@@ -46,28 +55,29 @@ class OthersAlike:
     @cached_property
     def unidentified(self) -> Flags:
         """The groups with a sensitive value that is missing or says nothing, such as "Unknown"."""
-        found = np.zeros(len(self.space.subset), bool)
+        flags = np.zeros(len(self.space.subset), bool)
         for subset, groups in self._groups_of.items():
             for position in self.positions.intersection(subset):
-                found[groups] |= self._unknown_by_position[position][self.space.example[groups]]
-        return found
+                flags[groups] |= self._unknown_by_position[position][self.space.example[groups]]
+        return flags
 
     @cached_property
     def evidence(self) -> Floats:
-        """Of harm: the lesser of the search's z and Welch's, so a few cases on one side prove nothing."""
-        own, others = self.space.tally[self.tested], self.tally[self.tested]
-        both = Tally(*np.add(own.parts, others.parts))
-        gap = own.lead_over(others)
-        error = np.sqrt(divide(own.variance, own.effective) + divide(others.variance, others.effective))
-        welch = divide(gap, error)  # undefined if neither side varies
-        z = np.sign(gap) * np.fmin(np.abs(z_scores(own, both)), np.abs(welch))
+        """The lesser of the search's z and Welch's, toward harm. So a few cases on one side prove nothing."""
+        groups = self.space.tally[self.tested]
+        others = self.tally[self.tested]
+        both = Tally(*np.add(groups.parts, others.parts))
+        gap = groups.lead_over(others)
+        variance = divide(groups.variance, groups.effective) + divide(others.variance, others.effective)
+        welch_z = divide(gap, np.sqrt(variance))  # undefined if neither side varies
+        z = np.sign(gap) * np.fmin(np.abs(z_scores(groups, both)), np.abs(welch_z))
         evidence = np.zeros(len(self.tested))
-        evidence[self.tested] = z * self.side if self.side else np.abs(z)
+        evidence[self.tested] = evidence_of(z, self.side)
         return evidence
 
     @cached_property
     def p_adjusted(self) -> Floats:
-        """By Bonferroni's correction. It is 1 for a group that is not tested.
+        """Each p with Bonferroni's correction. It is 1 for a group that is not tested.
 
         Half of the level goes to the groups of one sensitive value, or a gap between all women and all men
         would be harder to show with each attribute that is added to the search.
@@ -75,9 +85,11 @@ class OthersAlike:
         harmed = self.evidence > 0
         # Among few people the normal's tail is too thin, so t's must agree.
         by_t = np.nan_to_num(means_differ(self.space.tally[harmed], self.tally[harmed]), nan=1)
-        two_sided = np.maximum(2 * special.ndtr(-self.evidence[harmed]), by_t)
+        by_z = 2 * special.ndtr(-self.evidence[harmed])
         p_values = np.ones(len(harmed))
-        p_values[harmed] = two_sided / 2 if self.side else two_sided
+        p_values[harmed] = np.maximum(by_z, by_t)
+        if self.side:  # the test is one-sided
+            p_values[harmed] /= 2
 
         single = self.space.depths == 1
         families = [family for family in (self.tested & single, self.tested & ~single) if family.any()]
@@ -86,50 +98,56 @@ class OthersAlike:
         return np.minimum(p_values, 1)
 
     def members(self, group: int) -> Integers:
-        """The cells of a group's others."""
-        subset = self.space.subsets[self.space.subset[group]]
+        """Returns the cells of a group's others."""
+        subset = self.space.positions(group)
         among = np.zeros(len(self.cells.count), bool)
         among[self.space.cells_like(self.space.example[group], self._context(subset))] = True
         among[self.space.members(group)] = False
         return np.flatnonzero(among & ~self._unknown_cells(subset))
 
     def leaves_out_unknowns(self, group: int) -> bool:
-        """Says whether anyone outside a group meets its other conditions, yet is not among its others."""
-        subset = self.space.subsets[self.space.subset[group]]
+        """Returns whether anyone outside a group meets its other conditions, yet is not among its others."""
+        subset = self.space.positions(group)
         context = self.space.cells_like(self.space.example[group], self._context(subset))
         compared = self.space.tally.count[group] + self.tally.count[group]
         return bool(self.cells.count[context].sum() > compared)
 
     def _context(self, subset: tuple[int, ...]) -> tuple[int, ...]:
+        """Returns the attributes of a set that are not sensitive."""
         return tuple(position for position in subset if position not in self.positions)
 
     def _known_in_context(self, subset: tuple[int, ...]) -> Tally:
-        """For each group of a subset, those who meet its other conditions and have known sensitive values."""
-        space, context = self.space, self._context(subset)
+        """Returns, for each group of a set, all who meet its other conditions and have known values."""
+        space = self.space
+        context = self._context(subset)
         unknown = np.flatnonzero(self._unknown_cells(subset))
         if not context:
             return self.cells.pooled() - self.cells[unknown].pooled()
         # Each context is itself a group that was searched, so only the unknown cells need adding up.
-        groups, wider = self._groups_of[subset], self._groups_of[context]
+        groups = self._groups_of[subset]
+        wider = self._groups_of[context]
         cells = np.concatenate([space.example[groups], space.example[wider], unknown])
         contexts, places = distinct_rows(space.cells.codes[cells][:, context])
         of_groups, of_wider, of_unknown = np.split(places, [len(groups), len(groups) + len(wider)])
         everyone = space.tally[wider].added_up(of_wider, len(contexts))
-        return (everyone - self.cells[unknown].added_up(of_unknown, len(contexts)))[of_groups]
+        known = everyone - self.cells[unknown].added_up(of_unknown, len(contexts))
+        return known[of_groups]
 
     def _unknown_cells(self, subset: tuple[int, ...]) -> Flags:
+        """Returns the cells in which any sensitive attribute of a set is not known."""
         named = self.positions.intersection(subset)
         return np.asarray(np.any([self._unknown_by_position[position] for position in named], axis=0))
 
     @cached_property
     def _unknown_by_position(self) -> dict[int, Flags]:
         """For each sensitive attribute, the cells in which it is missing or says nothing."""
-        cells, found = self.space.cells, {}
+        cells = self.space.cells
+        by_position = {}
         for position in self.positions:
             labels = [level.label or "" for level in cells.partitions[position].levels]
             unknown = np.array([not label for label in labels]) | unanswered(labels)
-            found[position] = unknown[cells.codes[:, position]]
-        return found
+            by_position[position] = unknown[cells.codes[:, position]]
+        return by_position
 
     @cached_property
     def _groups_of(self) -> dict[tuple[int, ...], Integers]:
@@ -140,5 +158,5 @@ class OthersAlike:
 
 
 def _only(tally: Tally, kept: Flags) -> Tally:
-    """Empties the other entries."""
+    """Returns the tally with all other entries emptied."""
     return tally.map(lambda part: np.where(kept, part, 0))

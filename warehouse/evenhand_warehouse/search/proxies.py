@@ -11,7 +11,7 @@ from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.messages import option
 
 MAX_NAMED = 5
-WEAKEST = 0.1
+MIN_ASSOCIATION = 0.1
 
 
 @dataclass(frozen=True)
@@ -22,31 +22,46 @@ class Proxy:
 
 
 def proxies(outcomes: Outcomes, sensitive: tuple[str, ...]) -> list[Proxy]:
-    run, grouping, found = outcomes.run, Grouping(outcomes.run, outcomes.question), []
-    for target in dict.fromkeys(run.attribute(name, option("sensitive")) for name in sensitive):
-        pairs = (
-            count_cells(outcomes, [grouping.of(target), grouping.of(other)], [], most=None)
-            for other in attributes.groupable_attributes(run.manifest)
-            if other != target and not other.derived
-        )
-        each = [Proxy(target.name, cells.attributes[1], cramers_v(cells)) for cells in pairs]
-        found += sorted((p for p in each if p.association >= WEAKEST), key=lambda p: -p.association)[
-            :MAX_NAMED
-        ]
-    return found
+    """Returns the few strongest proxies of each of the named attributes, the strongest first."""
+    run = outcomes.run
+    grouping = Grouping(run, outcomes.question)
+    targets = [run.attribute(name, option("sensitive")) for name in sensitive]
+    named = []
+    for target in dict.fromkeys(targets):
+        candidates = []
+        for other in attributes.groupable_attributes(run.manifest):
+            if other == target or other.derived:
+                continue
+            cells = count_cells(outcomes, [grouping.of(target), grouping.of(other)], [], most=None)
+            association = cramers_v(cells)
+            if association >= MIN_ASSOCIATION:
+                candidates.append(Proxy(target.name, other.name, association))
+        candidates.sort(key=lambda proxy: -proxy.association)
+        named += candidates[:MAX_NAMED]
+    return named
 
 
 def cramers_v(cells: Cells) -> float:
-    """Over rows, with Bergsma's correction (2013), or any attribute with many values would look related."""
+    """Returns Cramér's V between two attributes, over the subjects for whom the first is known.
+
+    It has Bergsma's (2013) correction, or any attribute with many values would look related.
+    """
     # Two attributes that are missing together say nothing about what the first one is.
-    known = cells.codes[:, 0] < len(cells.partitions[0].levels) - 1
-    codes, sizes = cells.codes[known], cells.sizes[known]
-    n, totals = sizes.sum(), [np.bincount(column, sizes) for column in codes.T]
-    rows, columns = (np.count_nonzero(total) - 1 for total in totals)
-    room = min(free - free**2 / max(n - 1, 1) for free in (rows, columns))
-    phi_squared = (sizes**2 / (totals[0][codes[:, 0]] * totals[1][codes[:, 1]])).sum() - 1
-    return (
-        float(np.sqrt(np.clip((phi_squared - rows * columns / (n - 1)) / room, 0, 1)))
-        if n > 1 and room > 0
-        else 0.0
-    )
+    missing_code = len(cells.partitions[0].levels) - 1
+    known = cells.codes[:, 0] < missing_code
+    row, column = cells.codes[known].T
+    counts = cells.sizes[known]
+    size = counts.sum()
+    if size <= 1:
+        return 0.0
+
+    row_totals = np.bincount(row, counts)
+    column_totals = np.bincount(column, counts)
+    row_freedom = np.count_nonzero(row_totals) - 1
+    column_freedom = np.count_nonzero(column_totals) - 1
+    largest_possible = min(freedom - freedom**2 / (size - 1) for freedom in (row_freedom, column_freedom))
+    if largest_possible <= 0:
+        return 0.0
+    phi_squared = (counts**2 / (row_totals[row] * column_totals[column])).sum() - 1
+    by_chance = row_freedom * column_freedom / (size - 1)
+    return float(np.sqrt(np.clip((phi_squared - by_chance) / largest_possible, 0, 1)))

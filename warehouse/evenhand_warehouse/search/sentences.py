@@ -2,7 +2,7 @@
 
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.strength import Strength, strength_of_a_real_gap
-from evenhand_warehouse.search.chance import LEAST_P
+from evenhand_warehouse.search.chance import MIN_P
 from evenhand_warehouse.search.hidden_gaps import Threshold
 from evenhand_warehouse.search.listing import Alike, Found
 from evenhand_warehouse.search.scan import Scan
@@ -14,123 +14,134 @@ OTHERS_ALIKE = (
 
 
 def sentences(scan: Scan) -> list[str]:
-    """The first is about `scan.finding`, or says that there is none."""
+    """Returns the findings. The first is about `scan.finding`, or says that there is none."""
     if scan.finding is None:
-        said = [_nothing_flagged(scan), *_what_could_hide(scan)]
+        lines = [_nothing_flagged(scan), _what_could_hide(scan)]
     elif scan.finding.leads and scan.finding.alike:
-        said = _sensitive_first(scan, scan.finding, scan.finding.alike)
+        lines = _sensitive_first(scan, scan.finding, scan.finding.alike)
     else:
-        said = _strongest_first(scan, scan.finding)
+        lines = _strongest_first(scan, scan.finding)
     if scan.strongest and None in scan.strongest.group.values:
-        said.append(
+        lines.append(
             f"The strongest evidence of all is for {scan.strongest.group.description}, at"
             f" {scan.measure.show(scan.strongest.fields['value'])}. Find out why that is missing."
         )
     if scan.summary["gap"] is not None:
-        said.append(_range(scan))
-    return said
+        lines.append(_range(scan))
+    return lines
 
 
 def order_of_rows(scan: Scan) -> str | None:
-    """Says so if the rows do not simply run from the strongest evidence down."""
-    leading = sum(found.leads for found in scan.worst)
+    """Returns a sentence on their order, if the rows do not simply run from the strongest evidence down."""
+    leading = sum(row.leads for row in scan.worst)
     if not leading:
         return None
-    first = "row is the clearest gap" if leading == 1 else f"{leading:,} rows are the clearest gaps"
-    rest = " The rest run from the strongest evidence down." if leading < len(scan.worst) else ""
-    return f"The first {first} by {_either(scan.sensitive)}.{rest}"
+    if leading == 1:
+        text = f"The first row is the clearest gap by {_either(scan.sensitive)}."
+    else:
+        text = f"The first {leading:,} rows are the clearest gaps by {_either(scan.sensitive)}."
+    if leading < len(scan.worst):
+        text += " The rest run from the strongest evidence down."
+    return text
 
 
-def shown_p(scan: Scan, found: Found) -> str:
-    """A group's p-value, as tables and sentences print it."""
-    p_adjusted = found.fields["p_adjusted"]
-    if scan.shuffled and p_adjusted <= LEAST_P:  # no shuffle was as extreme, so this is only a bound
-        return f"≤ {LEAST_P:g}"
-    return probability(p_adjusted)
+def shown_p(scan: Scan, row: Found) -> str:
+    """Returns a group's p-value, as tables and sentences print it."""
+    if _is_only_a_bound(scan, row):
+        return f"≤ {MIN_P:g}"
+    return probability(row.fields["p_adjusted"])
 
 
-def _verdict(scan: Scan, found: Found, *, other: float, p: str) -> str:
-    """Of a gap that is more than chance."""
-    own = found.fields["value"]
-    if strength_of_a_real_gap(scan.measure, own, other, deviation=scan.deviation) is Strength.SMALL:
+def _is_only_a_bound(scan: Scan, row: Found) -> bool:
+    """Returns whether no shuffle was as extreme as the group."""
+    return bool(scan.shuffled and row.fields["p_adjusted"] <= MIN_P)
+
+
+def _verdict(scan: Scan, row: Found, *, other: float, p: str) -> str:
+    """Returns the verdict on a gap that is more than chance."""
+    value = row.fields["value"]
+    if strength_of_a_real_gap(scan.measure, value, other, deviation=scan.deviation) is Strength.SMALL:
         return f"The gap is detectable but small ({p})."
     return f"{scan.outcomes.chance} ({p})."
 
 
-def _p_is(scan: Scan, found: Found) -> str:
-    shown = shown_p(scan, found)
-    return f"p = {shown}" if shown[0].isdigit() else f"p {shown}"
+def _p_is(scan: Scan, row: Found) -> str:
+    if _is_only_a_bound(scan, row):
+        return f"p {shown_p(scan, row)}"
+    return p_is(row.fields["p_adjusted"])
 
 
-def _gap(scan: Scan, found: Found, *, others: str, other: float, p: str) -> str:
-    """A group against `others`, whose value is `other`."""
-    measure, fields = scan.measure, found.fields
+def _gap(scan: Scan, row: Found, *, others: str, other: float, p: str) -> str:
+    """Sets a group against those that `others` describes, whose value is `other`."""
+    measure = scan.measure
+    fields = row.fields
     members = counted(fields["size"], scan.outcomes.noun, scan.outcomes.nouns)
     return (
-        f"{scan.outcomes.nouns} with {found.group.description}: their {measure.words} is"
+        f"{scan.outcomes.nouns} with {row.group.description}: their {measure.words} is"
         f" {measure.show_with_limits(fields, 'value')}, against {measure.show(other)} for {others}."
-        f" {_verdict(scan, found, other=other, p=p)} It rests on {members}."
+        f" {_verdict(scan, row, other=other, p=p)} It rests on {members}."
     )
 
 
-def _against_everyone_else(scan: Scan, found: Found) -> str:
-    other = found.fields["everyone_else"]
-    return _gap(scan, found, others="everyone else", other=other, p=_p_is(scan, found))
+def _against_everyone_else(scan: Scan, row: Found) -> str:
+    other = row.fields["everyone_else"]
+    return _gap(scan, row, others="everyone else", other=other, p=_p_is(scan, row))
 
 
 def _sensitive_first(scan: Scan, finding: Found, alike: Alike) -> list[str]:
     gap = _gap(scan, finding, others=_others(scan, finding), other=alike.value, p=p_is(alike.p_adjusted))
-    said = [
+    lines = [
         f"Of the {_searched(scan)}, those that show a gap by {_either(scan.sensitive)} come first. The"
         f" clearest is for {gap}"
     ]
     if not finding.fields["significant"]:
-        said.append(_why_not_flagged(scan, finding))
+        lines.append(_why_not_flagged(scan, finding))
     if alike.unidentified:
-        said.append(
+        lines.append(
             f"That group's {_either(_named(scan, finding))} may simply not be known. The search shows no gap"
             " between the known values, which does not show that there is none."
         )
     strongest = scan.strongest_known
     if strongest and strongest.group != finding.group:
-        said.append(
+        lines.append(
             f"Over all attributes, the evidence is strongest for {_against_everyone_else(scan, strongest)}"
         )
-        said += _against_others_alike(scan, strongest)
-    return said
+        lines += _against_others_alike(scan, strongest)
+    return lines
 
 
 def _strongest_first(scan: Scan, finding: Found) -> list[str]:
-    said = [
+    lines = [
         f"Of the {_searched(scan)}, the evidence is strongest for {_against_everyone_else(scan, finding)}",
         *_against_others_alike(scan, finding),
     ]
     if scan.sensitive:
-        said.append(
+        lines.append(
             f"The search cannot show a gap by {_either(scan.sensitive)} when it compares each group with the"
             " others who match it on its other attributes. That does not show that there is none."
         )
-    return said
+    return lines
 
 
-def _why_not_flagged(scan: Scan, found: Found) -> str:
-    """Of a group that leads, and whose row nonetheless says that it is not significant."""
+def _why_not_flagged(scan: Scan, row: Found) -> str:
+    """Explains why the row of a group that leads says that it is not significant."""
     return (
         f"That group is not flagged, because a flag comes from another test: against everyone else, at"
-        f" {scan.measure.show(found.fields['everyone_else'])}, and allowing for every group searched"
-        f" ({_p_is(scan, found)})."
+        f" {scan.measure.show(row.fields['everyone_else'])}, and allowing for every group searched"
+        f" ({_p_is(scan, row)})."
     )
 
 
-def _against_others_alike(scan: Scan, found: Found) -> list[str]:
-    """What the sensitive attributes add to a group's gap from everyone else."""
-    named, alike = _named(scan, found), found.alike
+def _against_others_alike(scan: Scan, row: Found) -> list[str]:
+    """Says what the sensitive attributes add to a group's gap from everyone else."""
+    named = _named(scan, row)
+    alike = row.alike
     if not named:
         return []
-    others = _others(scan, found)
+    others = _others(scan, row)
     if not alike:
         return [f"There are too few {others} to tell whether that is a gap by {_either(named)}."]
-    if alike.significant and named == found.group.attributes and not alike.only_known:
+    if alike.significant and named == row.group.attributes and not alike.only_known:
         return []  # the others are everyone else
     theirs = f"For {others}, the {scan.measure.words} is {scan.measure.show(alike.value)}"
     p = p_is(alike.p_adjusted)
@@ -141,19 +152,19 @@ def _against_others_alike(scan: Scan, found: Found) -> list[str]:
     return [f"{theirs}, so there is a gap by {_either(named)} even among them ({p})."]
 
 
-def _named(scan: Scan, found: Found) -> tuple[str, ...]:
-    """The sensitive attributes that a group names."""
-    return tuple(name for name in found.group.attributes if name in scan.sensitive)
+def _named(scan: Scan, row: Found) -> tuple[str, ...]:
+    """Returns the sensitive attributes that a group names."""
+    return tuple(name for name in row.group.attributes if name in scan.sensitive)
 
 
-def _others(scan: Scan, found: Found) -> str:
+def _others(scan: Scan, row: Found) -> str:
     """Describes the others who are like a group."""
-    named = _named(scan, found)
-    context = {name: value for name, value in found.group.as_dict().items() if name not in named}
+    named = _named(scan, row)
+    context = {name: value for name, value in row.group.as_dict().items() if name not in named}
     conditions = []
     if context:
         conditions.append(Group(tuple(context), tuple(context.values())).description)
-    if not found.alike or found.alike.only_known:
+    if not row.alike or row.alike.only_known:
         conditions += [f"a known {name}" for name in named]
     if not conditions:
         return "everyone else"
@@ -167,10 +178,10 @@ def _nothing_flagged(scan: Scan) -> str:
     )
 
 
-def _what_could_hide(scan: Scan) -> list[str]:
+def _what_could_hide(scan: Scan) -> str:
     overall = f"The {scan.measure.words} over everyone is {scan.measure.show(scan.summary['overall'])}."
-    each = [_to_be_flagged(scan, threshold) for threshold in scan.thresholds]
-    return [" ".join([overall, *each])]
+    by_size = [_to_be_flagged(scan, threshold) for threshold in scan.thresholds]
+    return " ".join([overall, *by_size])
 
 
 def _to_be_flagged(scan: Scan, threshold: Threshold) -> str:
@@ -185,12 +196,14 @@ def _to_be_flagged(scan: Scan, threshold: Threshold) -> str:
 
 
 def _range(scan: Scan) -> str:
-    measure, summary = scan.measure, scan.summary
-    lowest, highest = (measure.show(summary[end]["value"]) for end in ("lowest", "highest"))
-    said = f"Groups run from {lowest} to {highest}, a gap of {measure.show_gap(summary['gap'])}."
+    measure = scan.measure
+    summary = scan.summary
+    lowest = measure.show(summary["lowest"]["value"])
+    highest = measure.show(summary["highest"]["value"])
+    text = f"Groups run from {lowest} to {highest}, a gap of {measure.show_gap(summary['gap'])}."
     if summary["gap_by_chance"] is not None:
-        said += f" Chance alone would give about {measure.show_gap(summary['gap_by_chance'])}."
-    return said
+        text += f" Chance alone would give about {measure.show_gap(summary['gap_by_chance'])}."
+    return text
 
 
 def _searched(scan: Scan) -> str:
@@ -199,4 +212,6 @@ def _searched(scan: Scan) -> str:
 
 def _either(names: tuple[str, ...]) -> str:
     *others, last = names
-    return f"{', '.join(others)} or {last}" if others else last
+    if not others:
+        return last
+    return f"{', '.join(others)} or {last}"

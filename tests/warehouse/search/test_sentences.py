@@ -41,30 +41,33 @@ def test_the_least_p_of_the_shuffles_is_printed_as_a_bound(warehouse):
 def test_a_group_is_flagged_at_the_rate_named_and_not_above_it(warehouse, monkeypatch, work, team, size):
     monkeypatch.setattr(chance, "MAX_WORK_PER_SHUFFLE", work)
     even = {"small": (10, 20), "large": (200, 400), "rest": (290, 580)}
-    said = teams(warehouse, **even).scan().findings[1]
-    most = float(re.search(rf"group of {size} would have been flagged only at ([\d.]+)% or less", said)[1])
+    finding = teams(warehouse, **even).scan().findings[1]
+    highest = float(
+        re.search(rf"group of {size} would have been flagged only at ([\d.]+)% or less", finding)[1]
+    )
 
     def flagged(selected):
         moved = even | {team: (selected, size), "rest": (290 + size // 2 - selected, 580)}
         return any(row["significant"] for row in teams(warehouse, **moved).scan() if row["team"] == team)
 
-    selected = round(most / 100 * size)
-    assert (flagged(selected), flagged(selected + 1)) == (True, False)
+    selected = round(highest / 100 * size)
+    assert flagged(selected)
+    assert not flagged(selected + 1)
 
 
 def test_it_says_when_a_group_is_too_small_ever_to_be_flagged(warehouse):
-    said = teams(warehouse, small=(1, 20), large=(20, 400), rest=(29, 580)).scan().findings[1]
-    assert "A group of 20 could not have been flagged, however it was treated." in said
+    finding = teams(warehouse, small=(1, 20), large=(20, 400), rest=(29, 580)).scan().findings[1]
+    assert "A group of 20 could not have been flagged, however it was treated." in finding
 
 
 def test_the_mean_that_would_be_flagged_is_so_many_standard_errors_out(warehouse, monkeypatch):
     monkeypatch.setattr(chance, "MAX_WORK_PER_SHUFFLE", 0)
     frame = pd.DataFrame({"team": ["a"] * 100 + ["b"] * 300, "pay": [400.0, 600.0] * 200})
-    said = warehouse.classify("d", data=frame, prediction="pay", task="regression").scan().findings[1]
+    finding = warehouse.classify("d", data=frame, prediction="pay", task="regression").scan().findings[1]
     lowest = 500 - stats.norm.isf(0.05 / 2) * frame["pay"].std() * np.sqrt(1 / 100 - 1 / 400)
-    assert f"A group of 100 would have been flagged only at {lowest:.0f} or less." in said
+    assert f"A group of 100 would have been flagged only at {lowest:.0f} or less." in finding
 
 
-def test_no_gap_is_said_to_hide_when_all_have_the_same_outcome(warehouse):
-    said = teams(warehouse, a=(0, 100), b=(0, 100)).scan().findings[1]
-    assert said == "The selection rate over everyone is 0.0%."
+def test_no_gap_is_finding_to_hide_when_all_have_the_same_outcome(warehouse):
+    finding = teams(warehouse, a=(0, 100), b=(0, 100)).scan().findings[1]
+    assert finding == "The selection rate over everyone is 0.0%."

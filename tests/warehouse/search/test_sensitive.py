@@ -1,14 +1,18 @@
 """Which groups a search leads with, and what it says of them."""
 
 import json
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import evenhand
+
 SIZE = 20_000
 
 
+@cache
 def people(seed=0):
     random = np.random.default_rng(seed)
     frame = pd.DataFrame({name: random.choice(list("wxyz"), SIZE) for name in ("team", "site")})
@@ -36,10 +40,15 @@ def savings_then_sex(frame):
     return 0.8 - 0.4 * (frame["savings"] == "none") - 0.06 * (frame["sex"] == "f")
 
 
-@pytest.fixture
-def audit(warehouse):
+@pytest.fixture(scope="module")
+def audit(tmp_path_factory):
     frame = people()
-    return decide(warehouse, frame, savings_then_sex(frame))
+    return decide(evenhand.open(tmp_path_factory.mktemp("audits")), frame, savings_then_sex(frame))
+
+
+@pytest.fixture(scope="module")
+def result(audit):
+    return audit.scan()
 
 
 @pytest.mark.parametrize("adverse", [False, True])
@@ -49,8 +58,8 @@ def test_a_weaker_gap_by_sex_leads(warehouse, adverse):
     assert leading(result) == [rows_of(result)[0]["group"]] == [{"sex": "f"}]
 
 
-def test_the_first_finding_is_the_gap_by_sex_and_is_not_called_the_strongest(audit):
-    first = audit.scan().findings[0]
+def test_the_first_finding_is_the_gap_by_sex_and_is_not_called_the_strongest(result):
+    first = result.findings[0]
     assert "The clearest is for people with sex “f”:" in first
     assert "strongest" not in first
 
@@ -109,7 +118,8 @@ def test_one_case_among_a_few_others_makes_no_gap_by_sex(warehouse):
 
 def test_a_gap_in_one_team_leads_with_that_team_and_the_others_in_it(warehouse):
     frame = people()
-    women, team = frame["sex"] == "f", frame["team"] == "w"
+    women = frame["sex"] == "f"
+    team = frame["team"] == "w"
     audit = decide(warehouse, frame, 0.8 - 0.4 * (frame["savings"] == "none") - 0.2 * (women & team))
     result = audit.scan()
     men = audit.groups("sex", where="team=w")[1]
@@ -135,20 +145,30 @@ SENIOR_WOMEN = {
 }
 
 
-def test_a_group_that_does_better_than_most_leads_if_those_alike_do_better_still(warehouse):
-    first = rows_of(counted(warehouse, SENIOR_WOMEN))[0]
+@pytest.fixture(scope="module")
+def senior_women(tmp_path_factory):
+    return counted(evenhand.open(tmp_path_factory.mktemp("audits")), SENIOR_WOMEN)
+
+
+def test_a_group_that_does_better_than_most_leads_if_those_alike_do_better_still(senior_women):
+    first = rows_of(senior_women)[0]
     assert first["group"] == {"job": "senior", "sex": "f"}
-    assert (first["leads"], first["p_alike"] < 0.001, first["significant"]) == (True, True, False)
+    assert first["leads"]
+    assert first["p_alike"] < 0.001
 
 
-def test_the_sentence_of_a_lead_has_its_own_comparison_and_says_why_it_has_no_flag(warehouse):
-    first, second, *_ = counted(warehouse, SENIOR_WOMEN).findings
+def test_such_a_group_is_not_flagged(senior_women):
+    assert not rows_of(senior_women)[0]["significant"]
+
+
+def test_the_sentence_of_a_lead_has_its_own_comparison_and_says_why_it_has_no_flag(senior_women):
+    first, second, *_ = senior_women.findings
     assert "84.0% for other people with job “senior”. That is unlikely to be chance (p < 0.001)." in first
     assert second.startswith("That group is not flagged")
 
 
-def test_the_plot_fills_the_dot_of_a_lead_and_marks_its_others(warehouse):
-    figure = counted(warehouse, SENIOR_WOMEN).plot()
+def test_the_plot_fills_the_dot_of_a_lead_and_marks_its_others(senior_women):
+    figure = senior_women.plot()
     assert figure.data[0].marker.color[0] != "white"
     assert [note.x for note in figure.layout.annotations if (note.text, note.y) == ("◆", 0)] == [0.84]
 
@@ -202,7 +222,7 @@ def test_a_sensitive_attribute_that_adds_nothing_is_not_named_beside_one_that_do
 
 
 def test_a_gap_by_sex_is_no_echo_of_its_proxy(warehouse):
-    frame = people()
+    frame = people().copy()
     frame["savings"] = frame["savings"].where(frame["sex"] == "f", "some")
     audit = decide(warehouse, frame, 0.8 - 0.4 * (frame["savings"] == "none"), sensitive=None)
     assert {"sex": "f"} in [echo["group"] for echo in rows_of(audit.scan())[0]["echoes"]]
@@ -213,7 +233,7 @@ def test_a_guess_from_a_name_asks_and_does_not_reorder(warehouse):
     frame = people()
     result = decide(warehouse, frame, savings_then_sex(frame), sensitive=None).scan()
     assert rows_of(result)[0]["group"] == {"savings": "none"}
-    assert "To see gaps by sex, race first, name them with --sensitive." in " ".join(result.warnings)
+    assert "To see gaps by sex, race first, name them with sensitive=." in " ".join(result.warnings)
 
 
 @pytest.mark.parametrize("options", [{"full": True}, {"over": "savings,team"}, {"over": "sex"}])
@@ -221,11 +241,11 @@ def test_nothing_leads_where_all_groups_or_none_name_it(audit, options):
     assert leading(audit.scan(**options)) == []
 
 
-def test_the_table_says_what_comes_first(audit):
-    assert "The first row is the clearest gap by sex." in str(audit.scan())
+def test_the_table_says_what_comes_first(result):
+    assert "The first row is the clearest gap by sex." in str(result)
 
 
-def test_the_plot_leads_with_the_gap_and_says_so(audit):
-    layout = audit.scan().plot().layout
+def test_the_plot_leads_with_the_gap_and_says_so(result):
+    layout = result.plot().layout
     assert layout.yaxis.ticktext[:2] == ("sex=f", "savings=none")
     assert "gaps by sex" in [note.text for note in layout.annotations]

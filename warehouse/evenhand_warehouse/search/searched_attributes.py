@@ -1,0 +1,85 @@
+"""Which attributes a search covers, and whose gaps it lists first."""
+
+import re
+
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.groups import attributes
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.search.options import SearchOptions
+from evenhand_warehouse.store.manifest import Attribute
+from evenhand_warehouse.store.run import Run
+
+MAX_NAMED_AS_LEFT_OUT = 30
+
+
+def attributes_to_search(run: Run, options: SearchOptions) -> tuple[list[Attribute], list[str]]:
+    """Returns those that were asked for, or else all that make sense, with a warning of any left out."""
+    if options.over:
+        asked = [run.attribute(name, option("over")) for name in options.over]
+        return list(dict.fromkeys(asked)), []
+
+    groupable = attributes.groupable_attributes(run.manifest)
+    searched = []
+    left_out = []
+    for attribute in run.manifest.attributes:
+        reason = _reason_to_leave_out(attribute, groupable)
+        if reason is None or attribute.name in run.manifest.sensitive:
+            searched.append(attribute)
+        else:
+            left_out.append(f"{attribute.name} ({reason})")
+    if not searched:
+        remedy = "Build it again with some"
+        if left_out:
+            remedy = f"Name some with {option('over')}"
+        raise EvenhandError(f"{run.entry.audit} has no attribute that is searched unasked. {remedy}.")
+    if not left_out:
+        return searched, []
+    return searched, [f"Left out of the search: {listing(left_out, MAX_NAMED_AS_LEFT_OUT)}."]
+
+
+def leading_attributes(run: Run, options: SearchOptions, over: tuple[str, ...]) -> tuple[str, ...]:
+    """Returns the sensitive ones among those searched, unless there are no others for them to come before."""
+    sensitive = run.manifest.sensitive
+    if options.sensitive:
+        sensitive = [run.attribute(name, option("sensitive")).name for name in options.sensitive]
+    searched = tuple(name for name in dict.fromkeys(sensitive) if name in over)
+    if options.names_every_attribute or len(searched) == len(over):
+        return ()
+    return searched
+
+
+def warn_of_undeclared(run: Run, options: SearchOptions, over: tuple[str, ...], finding: Group) -> list[str]:
+    """Returns a warning if no attribute is sensitive, though some are named as sensitive ones usually are.
+
+    A name is no ground to reorder findings, since `account_age` has "age" in it. It is ground to ask.
+
+    Args:
+        run: The run that is searched.
+        options: The search's options.
+        over: The names of the attributes that are searched.
+        finding: The group with the strongest evidence.
+    """
+    if options.names_every_attribute or options.sensitive or run.manifest.sensitive:
+        return []
+    guessed = []
+    for name in over:
+        words = re.split(r"[\W_]+", name.lower())
+        if any(word in attributes.USUALLY_SENSITIVE for word in words):
+            guessed.append(name)
+    if not guessed or set(guessed).issuperset(finding.attributes):
+        return []
+    return [
+        "This audit names no sensitive attribute, so none comes first. To see gaps by"
+        f" {listing(guessed)} first, name them with {option('sensitive')}."
+    ]
+
+
+def _reason_to_leave_out(attribute: Attribute, groupable: list[Attribute]) -> str | None:
+    if attribute not in groupable:
+        if attribute.distinct < 2:
+            return "one value"
+        return f"{attribute.distinct:,} values"
+    if attribute.derived:
+        return "bound up with the outcome"
+    return None
