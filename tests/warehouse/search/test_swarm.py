@@ -59,7 +59,7 @@ def test_they_evaluate_each_particle_at_the_start_and_in_twenty_rounds(swarm):
 
 
 def test_they_warn_of_what_they_may_have_missed(swarm):
-    assert 'missed an extreme, which method="exact" with full= cannot' in swarm.warnings[-1]
+    assert 'missed an extreme, which method="exact" with full= cannot' in " ".join(swarm.warnings)
 
 
 def test_chance_is_still_that_of_every_group(audit, monkeypatch):
