@@ -30,12 +30,12 @@ class TooLargeError(EvenhandError):
     """Work that would not finish, or not fit in memory."""
 
 
-def listing(names: Iterable[object], most: int = 12) -> str:
-    """Returns names joined for a message. After the first `most`, the rest are only counted."""
+def listing(names: Iterable[object], max_named: int = 12) -> str:
+    """Returns names joined for a message. After the first `max_named`, the rest are only counted."""
     all_names = list(names)
-    text = ", ".join(shortened(str(name), LONGEST_CELL) for name in all_names[:most])
-    if len(all_names) > most:
-        text += f" and {len(all_names) - most:,} more"
+    text = ", ".join(shortened(str(name), LONGEST_CELL) for name in all_names[:max_named])
+    if len(all_names) > max_named:
+        text += f" and {len(all_names) - max_named:,} more"
     return text
 
 

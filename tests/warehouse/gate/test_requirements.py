@@ -89,4 +89,4 @@ def test_a_second_model_to_check_is_not_dropped(command, warehouse):
     people = {"team": ["a", "b"], "live": [0, 1], "new": [1, 0]}
     warehouse.classify("a", data=people, prediction=["live", "new"])
     flags = ["--by", "team", "--model", "new", "--model", "live", "--require", "impact_ratio>=0"]
-    assert "--model is given 2 values" in command("check", "a", *flags, status=2).stderr
+    assert "--model is given twice" in command("check", "a", *flags, status=2).stderr
