@@ -10,11 +10,14 @@ from evenhand_warehouse.kinds.ranking.mapping import MAX_SINGLE_NODES, RankMappi
 from evenhand_warehouse.kinds.ranking.nodes import Nodes, details
 from evenhand_warehouse.kinds.ranking.selection import Selection
 
-DEFAULT_BINS, MAX_BINS = 30, 200
+MIN_BINS = 2
+DEFAULT_BINS = 30
+MAX_BINS = 200
 
 
 def selection(analysis: Analysis) -> Selection:
-    if not isinstance(outcomes := analysis.outcomes, Selection):
+    outcomes = analysis.outcomes
+    if not isinstance(outcomes, Selection):
         raise EvenhandError(f"{analysis.run.entry.audit} is not a ranking, so it has no such view.")
     return outcomes
 
@@ -24,7 +27,7 @@ def extent(analysis: Analysis) -> scores.Extent:
 
 
 def bins(analysis: Analysis) -> int:
-    return analysis.view.whole("bins", 2, MAX_BINS) or DEFAULT_BINS
+    return analysis.view.whole("bins", MIN_BINS, MAX_BINS) or DEFAULT_BINS
 
 
 def histogram(analysis: Analysis) -> scores.Histogram:
@@ -32,7 +35,9 @@ def histogram(analysis: Analysis) -> scores.Histogram:
 
 
 def delta(analysis: Analysis) -> float:
-    if (chosen := analysis.view.number("delta", 0)) is not None:
+    """Returns the widest span of scores in a cluster: the user's, or one at which clusters fit on screen."""
+    chosen = analysis.view.number("delta", 0)
+    if chosen is not None:
         return chosen
     return analysis.remember("delta", lambda: readable_delta(selection(analysis)))
 
@@ -42,13 +47,24 @@ def mapping(analysis: Analysis) -> RankMapping:
 
 
 def spotlight(analysis: Analysis) -> Spotlight:
+    """Returns what the rank mapping lights up. A cluster is named by a side and a rank, as in "base:12"."""
     view = analysis.view
-    column, _, rank = (view.text("cluster") or "").partition(":")
-    cluster = (column, int(rank)) if column in ("base", "model") and rank.isdecimal() else None
-    return Spotlight(view.switch("promoted"), view.switch("demoted"), cluster, view.text("node"))
+    side, _, rank = (view.text("cluster") or "").partition(":")
+    cluster = None
+    if side in ("base", "model") and rank.isdecimal():
+        cluster = (side, int(rank))
+    return Spotlight(
+        promoted=view.switch("promoted"),
+        demoted=view.switch("demoted"),
+        cluster=cluster,
+        node=view.text("node"),
+    )
 
 
 def cohort(analysis: Analysis) -> Cohort:
-    asked = selection(analysis), analysis.table.cells, "in_cohort"
-    nodes = Nodes.where(*asked)
-    return Cohort(nodes, details(*asked) if len(nodes) <= 2 * MAX_SINGLE_NODES else None)
+    """Returns the nodes whose moves make the shift, with who they are if they are few enough to show."""
+    cells = analysis.table.cells
+    nodes = Nodes.where(selection(analysis), cells, "in_cohort")
+    if len(nodes) > 2 * MAX_SINGLE_NODES:
+        return Cohort(nodes, None)
+    return Cohort(nodes, details(selection(analysis), cells, "in_cohort"))

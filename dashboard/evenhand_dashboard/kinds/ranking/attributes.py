@@ -20,8 +20,11 @@ MAX_RIBBONS = 400
 
 
 def _divergence(analysis: Analysis, cells: Cells) -> tuple[float | None, str]:
+    """Returns the length of one attribute's bar, and the text beside it."""
     value = divergence(answers.selection(analysis), cells)
-    return value, "–" if value is None else f"{value:.3f}"
+    if value is None:
+        return None, "–"
+    return value, f"{value:.3f}"
 
 
 CHOICE = attribute_choice.panel(
@@ -37,22 +40,29 @@ CHOICE = attribute_choice.panel(
 
 
 def choice_card(run: Run) -> Any:
-    kinds = {name: kind.title for name, kind in DIVERGENCES.items()}
-    return attribute_choice.card(
-        CHOICE, run, controls.select("divergence", "Divergence shown by the bars", kinds)
-    )
+    titles = {name: kind.title for name, kind in DIVERGENCES.items()}
+    menu = controls.select("divergence", "Divergence shown by the bars", titles)
+    return attribute_choice.card(CHOICE, run, menu)
 
 
 def _draw_sets(analysis: Analysis) -> Drawn:
     cells = analysis.table.cells
     counts = cells[SELECTED].total
-    if not cells.partitions or not counts.any():
-        return NOBODY if cells.partitions else NO_ATTRIBUTES
+    if not cells.partitions:
+        return NO_ATTRIBUTES
+    if not counts.any():
+        return NOBODY
     if (counts > 0).sum() > MAX_RIBBONS:
         return Drawn(
             None, "The selection holds too many groups to draw. Choose fewer attributes, or merge values."
         )
     return Drawn(parallel_sets(cells, counts, analysis.palette), "Click a dark bar to keep only that value.")
+
+
+def _sets_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    return [
+        {"group": row.group.description, "selected": row.fields["selected"]} for row in analysis.table.rows
+    ]
 
 
 SETS = Panel(
@@ -64,14 +74,13 @@ SETS = Panel(
         "Click a bar to filter every view by that value. The filter appears under Attributes, where you can"
         " remove it or type another.",
     ],
-    _draw_sets,
-    lambda analysis: [
-        {"group": row.group.description, "selected": row.fields["selected"]} for row in analysis.table.rows
-    ],
+    draw=_draw_sets,
+    numbers=_sets_numbers,
 )
 
 
 def _margins(analysis: Analysis) -> list[Cells]:
+    """Returns the cells of each chosen attribute by itself."""
     cells = analysis.table.cells
     return [cells.margin(position) for position in range(len(cells.partitions))]
 
@@ -79,9 +88,24 @@ def _margins(analysis: Analysis) -> list[Cells]:
 def _draw_histograms(analysis: Analysis) -> Drawn:
     if not analysis.table.cells[SELECTED].total.any():
         return NOBODY
-    return (
-        Drawn(attribute_histograms(margins, SELECTED)) if (margins := _margins(analysis)) else NO_ATTRIBUTES
-    )
+    margins = _margins(analysis)
+    if not margins:
+        return NO_ATTRIBUTES
+    return Drawn(attribute_histograms(margins, SELECTED))
+
+
+def _histograms_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    rows = []
+    for cells in _margins(analysis):
+        for index, size in enumerate(cells.sizes):
+            row = {
+                "attribute": cells.attributes[0],
+                "value": cells.group(index).values[0],
+                "size": int(size),
+                "selected": int(cells[SELECTED].total[index]),
+            }
+            rows.append(row)
+    return rows
 
 
 HISTOGRAMS = Panel(
@@ -92,15 +116,6 @@ HISTOGRAMS = Panel(
         " selected nodes that do (dark). A dark bar shorter than its light one is a value that is scarce in"
         " the selection."
     ],
-    _draw_histograms,
-    lambda analysis: [
-        {
-            "attribute": cells.attributes[0],
-            "value": cells.group(index).values[0],
-            "size": int(size),
-            "selected": int(chosen),
-        }
-        for cells in _margins(analysis)
-        for index, (size, chosen) in enumerate(zip(cells.sizes, cells[SELECTED].total, strict=True))
-    ],
+    draw=_draw_histograms,
+    numbers=_histograms_numbers,
 )

@@ -20,70 +20,90 @@ from evenhand_warehouse.kinds.ranking import clusters
 from evenhand_warehouse.kinds.ranking.mapping import RankMapping
 from evenhand_warehouse.kinds.ranking.measures import SHIFT
 from evenhand_warehouse.kinds.ranking.nodes import Nodes, details, with_id
-from evenhand_warehouse.kinds.ranking.selection import COHORTS
+from evenhand_warehouse.kinds.ranking.ranks import COHORTS
 from evenhand_warehouse.wording import counted
 
 VISIBLE_HEIGHT = 480
 COHORT_TITLES = {"either": "In either selection", "selected": "Selected by the model", "all": "All nodes"}
+ARRANGEMENTS = {"stacked": group_proportion.stacked, "side-by-side": group_proportion.side_by_side}
 
 
 def _draw_mapping(analysis: Analysis) -> Drawn:
-    mapping, spotlight = answers.mapping(analysis), answers.spotlight(analysis)
+    mapping = answers.mapping(analysis)
     if not len(mapping.nodes):
         return NOBODY
-    lines: list[Any] = [html.Div(legend(analysis), className="legend"), html.P(_counts(mapping))]
-    if (followed := spotlight.followed(mapping)) is not None:
-        clear = html.A("Stop following", href=analysis.view.changed({"cluster": None}).link)
-        lines.append(html.P([f"Following a cluster of {counted(int(followed.sum()), 'node')}. ", clear]))
-    if spotlight.node:
-        lines.append(html.P(_found(analysis, spotlight.node), className="found"))
+    spotlight = answers.spotlight(analysis)
     figure = rank_mapping(mapping, analysis.palette, spotlight)
+    lines: list[Any] = []
     if figure["layout"]["height"] > VISIBLE_HEIGHT:
-        lines.insert(0, html.P("Scroll the list for later ranks, or raise δ for fewer clusters."))
+        lines.append(html.P("Scroll the list for later ranks, or raise δ for fewer clusters."))
+    lines.append(html.Div(legend(analysis), className="legend"))
+    lines.append(html.P(_describe_mapping(mapping)))
+    followed = spotlight.followed(mapping)
+    if followed is not None:
+        stop = html.A("Stop following", href=analysis.view.changed({"cluster": None}).link)
+        lines.append(html.P([f"Following a cluster of {counted(int(followed.sum()), 'node')}. ", stop]))
+    if spotlight.node:
+        lines.append(html.P(_describe_node(analysis, spotlight.node), className="found"))
     return Drawn(figure, lines)
 
 
-def _counts(mapping: RankMapping) -> str:
-    base, model = mapping.base, mapping.model
+def _describe_mapping(mapping: RankMapping) -> str:
+    base = mapping.base
+    model = mapping.model
     if base.positions.label == model.positions.label:
         return f"{counted(base.clusters, 'cluster')}. The base and the model are the same, so nobody moves."
+    sentences = [f"{counted(base.clusters, 'cluster')} under the base, {model.clusters:,} under the model."]
+    if mapping.details is None:
+        if base.clusters > len(base.boxes) or model.clusters > len(model.boxes):
+            sentences.append("Each bar shows the group shares of several clusters.")
+        else:
+            sentences.append("Each bar shows the group shares of a cluster.")
     entering = int((model.positions.selected & ~base.positions.selected).sum())
     leaving = int((base.positions.selected & ~model.positions.selected).sum())
-    said = f"{counted(base.clusters, 'cluster')} under the base, {model.clusters:,} under the model."
-    if mapping.details is None:
-        joined = base.clusters > len(base.boxes) or model.clusters > len(model.boxes)
-        said += f" Each bar shows the group shares of {'several clusters' if joined else 'a cluster'}."
-    ring = ", drawn as diamonds" if mapping.details and entering + leaving else ""
-    return (
-        f"{said} {counted(entering, 'node enters', 'nodes enter')} the selection and"
-        f" {counted(leaving, 'leaves', 'leave')}{ring}."
+    turnover = (
+        f"{counted(entering, 'node enters', 'nodes enter')} the selection and"
+        f" {counted(leaving, 'leaves', 'leave')}"
     )
+    if mapping.details and entering + leaving > 0:
+        turnover += ", drawn as diamonds"
+    sentences.append(f"{turnover}.")
+    return " ".join(sentences)
 
 
-def _found(analysis: Analysis, node: str) -> str:
-    asked = answers.selection(analysis), analysis.table.cells, with_id(node)
-    nodes = Nodes.where(*asked)
+def _describe_node(analysis: Analysis, node: str) -> str:
+    """Returns who the node with this id is, and where it stands under both models."""
+    selection = answers.selection(analysis)
+    cells = analysis.table.cells
+    nodes = Nodes.where(selection, cells, with_id(node))
     if not len(nodes):
-        return f"No node{' that the filter keeps' if analysis.question.where else ''} has the id “{node}”."
-    attributes = ", ".join(f"{name} {value}" for name, value in details(*asked)[0].attributes.items())
-    outside = "" if nodes.base.selected[0] or nodes.model.selected[0] else " It is outside the selection."
-    return f"{node}{f' ({attributes})' if attributes else ''}. {'; '.join(positions_of(nodes, 0))}.{outside}"
+        if analysis.question.where:
+            return f"No node that the filter keeps has the id “{node}”."
+        return f"No node has the id “{node}”."
+    [detail] = details(selection, cells, with_id(node))
+    description = node
+    if detail.attributes:
+        attributes = ", ".join(f"{name} {value}" for name, value in detail.attributes.items())
+        description += f" ({attributes})"
+    description += f". {'; '.join(positions_of(nodes, 0))}."
+    if not nodes.base.selected[0] and not nodes.model.selected[0]:
+        description += " It is outside the selection."
+    return description
 
 
 def _mapping_numbers(analysis: Analysis) -> list[dict[str, Any]]:
-    mapping, table = answers.mapping(analysis), analysis.table
-    ids = [detail.id for detail in details(answers.selection(analysis), table.cells, COHORTS["either"])]
-    rows = [
-        {"id": id, "group": table.rows[group].group.label}
-        for id, group in zip(ids, mapping.nodes.group, strict=True)
-    ]
-    for name, side in mapping.sides.items():
-        for row, rank, score, box in zip(
-            rows, side.positions.rank, side.positions.score, side.box, strict=True
-        ):
+    mapping = answers.mapping(analysis)
+    table = analysis.table
+    rows = []
+    for index, detail in enumerate(details(answers.selection(analysis), table.cells, COHORTS["either"])):
+        row: dict[str, Any] = {"id": detail.id, "group": table.rows[mapping.nodes.group[index]].group.label}
+        for name, side in mapping.sides.items():
+            rank = side.positions.rank[index]
+            box = int(side.box[index])
             row[f"{name}_rank"] = None if np.isnan(rank) else int(rank)
-            row[f"{name}_score"] = float(score)
-            row[f"{name}_box"] = int(box) + 1 or None
+            row[f"{name}_score"] = float(side.positions.score[index])
+            row[f"{name}_box"] = None if box < 0 else box + 1
+        rows.append(row)
     return rows
 
 
@@ -100,8 +120,8 @@ MAPPING = Panel(
         " cluster, and to have it explained below. Over 500 nodes, each box becomes a bar of its groups'"
         " shares.",
     ],
-    _draw_mapping,
-    _mapping_numbers,
+    draw=_draw_mapping,
+    numbers=_mapping_numbers,
 )
 
 
@@ -127,19 +147,23 @@ def mapping_card() -> Any:
 
 
 def _draw_proportion(analysis: Analysis) -> Drawn:
-    chart = group_proportion.side_by_side if _mode(analysis) == "side-by-side" else group_proportion.stacked
+    chart = ARRANGEMENTS[_arrangement(analysis)]
     return Drawn(chart(answers.selection(analysis), analysis.table, analysis.palette))
 
 
-def _mode(analysis: Analysis) -> str:
-    return "side-by-side" if analysis.view.text("mode") == "side-by-side" else "stacked"
+def _arrangement(analysis: Analysis) -> str:
+    chosen = analysis.view.text("mode")
+    if chosen is not None and chosen in ARRANGEMENTS:
+        return chosen
+    return "stacked"
 
 
 def _group_numbers(analysis: Analysis, *fields: str) -> list[dict[str, Any]]:
-    return [
-        {"group": row.group.description} | {name: row.fields[name] for name in fields}
-        for row in analysis.table.rows
-    ]
+    rows = []
+    for row in analysis.table.rows:
+        figures = {name: row.fields[name] for name in fields}
+        rows.append({"group": row.group.description, **figures})
+    return rows
 
 
 PROPORTION = Panel(
@@ -151,8 +175,8 @@ PROPORTION = Panel(
         "A group that is scarce under both models was scarce before the model changed anything: look to the"
         " network, or to what the two models share.",
     ],
-    _draw_proportion,
-    lambda analysis: _group_numbers(analysis, "size", "base_selected", "selected"),
+    draw=_draw_proportion,
+    numbers=lambda analysis: _group_numbers(analysis, "size", "base_selected", "selected"),
 )
 
 
@@ -165,7 +189,8 @@ def proportion_card() -> Any:
 
 
 def _draw_shift(analysis: Analysis) -> Drawn:
-    selection, palette = answers.selection(analysis), analysis.palette
+    selection = answers.selection(analysis)
+    palette = analysis.palette
     notes = []
     if selection.base == selection.model:
         notes.append("The base and the model are the same, so nobody moves.")
@@ -183,8 +208,8 @@ GROUP_SHIFT = Panel(
         "The strip marks each member's rank: under the base above, in grey, and under the model below. An"
         " arrow is a rank beyond the axis. With very many nodes, darker marks hold more of them.",
     ],
-    _draw_shift,
-    lambda analysis: _group_numbers(analysis, "shift", "shift_low", "shift_high"),
+    draw=_draw_shift,
+    numbers=lambda analysis: _group_numbers(analysis, "shift", "shift_low", "shift_high"),
 )
 
 
@@ -193,16 +218,19 @@ def shift_card() -> Any:
 
 
 def settings(analysis: Analysis) -> Settings:
-    view, delta, span = analysis.view, answers.delta(analysis), clusters.span(answers.selection(analysis))
-    alone = answers.selection(analysis).base == answers.selection(analysis).model
+    """Returns the state of these panels' controls."""
+    view = analysis.view
+    selection = answers.selection(analysis)
+    delta = answers.delta(analysis)
+    span = clusters.span(selection)
+    delta_stops = [0, *clusters.round_numbers(span / 1000, span * 1.5)]
+    nobody_moves = selection.base == selection.model
     return {
         "delta": {"value": delta, "min": 0},
-        "delta_slider": controls.slider_settings(
-            [0, *clusters.round_numbers(span / 1000, span * 1.5)], delta
-        ),
-        "promoted": {"checked": view.switch("promoted"), "disabled": alone},
-        "demoted": {"checked": view.switch("demoted"), "disabled": alone},
+        "delta_slider": controls.slider_settings(delta_stops, delta),
+        "promoted": {"checked": view.switch("promoted"), "disabled": nobody_moves},
+        "demoted": {"checked": view.switch("demoted"), "disabled": nobody_moves},
         "node": {"value": view.text("node") or ""},
-        "mode": {"value": _mode(analysis)},
-        "cohort": {"value": answers.selection(analysis).cohort},
+        "mode": {"value": _arrangement(analysis)},
+        "cohort": {"value": selection.cohort},
     }

@@ -1,4 +1,4 @@
-"""The page, FairRankVis's views linked, and the sidebar that its other tabs share."""
+"""A ranking's page: FairRankVis's views, linked, and the sidebar that its other tabs share."""
 
 from typing import Any
 
@@ -16,7 +16,9 @@ from evenhand_warehouse.wording import counted
 
 
 def _movement(analysis: Analysis) -> list[Any]:
-    selection, summary = answers.selection(analysis), analysis.summary
+    """Returns the line that the findings add on how the selected nodes move, if the models differ."""
+    selection = answers.selection(analysis)
+    summary = analysis.summary
     if selection.base == selection.model:
         return []
     sentence = (

@@ -1,5 +1,6 @@
 """The Selection panel: which two models, and which ranks."""
 
+from itertools import pairwise
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -20,6 +21,8 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, rounded
 
+MAX_LABEL_IN_A_ROW = 12  # characters; with a longer one, the two models' menus are stacked
+
 
 def _draw(analysis: Analysis) -> Drawn:
     extent = answers.extent(analysis)
@@ -32,12 +35,13 @@ def _draw(analysis: Analysis) -> Drawn:
 
 
 def _numbers(analysis: Analysis) -> list[dict[str, Any]]:
-    found = answers.histogram(analysis)
-    columns = (found.edges[:-1], found.edges[1:], found.nodes, found.selected)
-    names = ("low", "high", "nodes", "selected")
+    histogram = answers.histogram(analysis)
+    bins = zip(
+        pairwise(histogram.edges.tolist()), histogram.nodes.tolist(), histogram.selected.tolist(), strict=True
+    )
     return [
-        dict(zip(names, row, strict=True))
-        for row in zip(*(column.tolist() for column in columns), strict=True)
+        {"low": low, "high": high, "nodes": nodes, "selected": selected}
+        for (low, high), nodes, selected in bins
     ]
 
 
@@ -50,8 +54,8 @@ PANEL = Panel(
         "The histogram shows the model's scores, with the selected nodes dark. Drag across it, move the"
         " slider or type the ranks: the three stay in step.",
     ],
-    _draw,
-    _numbers,
+    draw=_draw,
+    numbers=_numbers,
 )
 
 
@@ -73,8 +77,11 @@ def card(run: Run) -> Any:
         controls.number("bins", "Bars"),
     ]
     models = [controls.select("base", "Base", labels), controls.select("model", "Model", labels)]
+    layout = "row"
+    if any(len(label) > MAX_LABEL_IN_A_ROW for label in labels):
+        layout = "stack"
     return PANEL.card(
-        above=[html.Div(models, className="row" if max(map(len, labels)) <= 12 else "stack")],
+        above=[html.Div(models, className=layout)],
         below=[
             html.Div(id="brush-note", className="note", role="status"),
             slider,
@@ -84,8 +91,9 @@ def card(run: Run) -> Any:
 
 
 def settings(analysis: Analysis) -> Settings:
+    """Returns the state of the panel's controls."""
     selection = answers.selection(analysis)
-    ranked = selection.model.facts["scored"]
+    ranked = selection.facts.scored
     stops = {int(number) for number in round_numbers(1, ranked)} | {ranked}
     return {
         "base": {"value": selection.base.label},
@@ -93,7 +101,7 @@ def settings(analysis: Analysis) -> Settings:
         "first": {"value": selection.first, "min": 1, "max": ranked},
         "last": {"value": selection.last, "min": 1, "max": ranked},
         "rank_slider": controls.slider_settings(sorted(stops), (selection.first, selection.last)),
-        "bins": {"value": answers.bins(analysis), "min": 2, "max": answers.MAX_BINS},
+        "bins": {"value": answers.bins(analysis), "min": answers.MIN_BINS, "max": answers.MAX_BINS},
     }
 
 
@@ -105,10 +113,14 @@ def register(app: Dash, store: Store) -> None:
         prevent_initial_call=True,
     )
     def select_brushed(brush: dict[str, Any] | None, query: str) -> str | None:
+        """Selects the scores that were dragged across, or returns why it cannot."""
+        if not brush:
+            return None
         try:
-            low, high = sorted(map(float, (brush or {})["range"]["x"]))
-            first, last = ranks_between(answers.selection(Analysis(store, View.from_query(query))), low, high)
-        except (KeyError, TypeError, ValueError):  # a click, or a brush that was cleared
+            low, high = sorted(float(end) for end in brush["range"]["x"])
+            selection = answers.selection(Analysis(store, View.from_query(query)))
+            first, last = ranks_between(selection, low, high)
+        except (KeyError, TypeError, ValueError):  # a click, which has no range
             return None
         except EvenhandError as error:
             return str(error)

@@ -13,15 +13,19 @@ from evenhand_warehouse.kinds.ranking.why.exhibit import Exhibit
 from evenhand_warehouse.kinds.ranking.why.individuals import Individuals
 
 FOLLOWED = 10
+MAX_NAMED_MODELS = 8  # the figure numbers any more, and the caption names them
 
 
 def _draw_fairness(analysis: Analysis) -> Drawn:
-    compared = analysis.comparison
-    absent = [model for model, summary in compared.summaries.items() if summary["individual_bias"] is None]
-    drawable = len(absent) < len(compared.summaries) and compared.fairness
-    figure = trade_off(compared, *compared.axes("individual_bias", "ndkl")) if drawable else None
-    lacking = ["There is only one group. Tick an attribute that divides the nodes."] * (not compared.fairness)
-    return Drawn(figure, [html.P(line) for line in (*lacking, *compared.remarks)])
+    comparison = analysis.comparison
+    remarks = list(comparison.remarks)
+    has_bias = any(summary["individual_bias"] is not None for summary in comparison.summaries.values())
+    figure = None
+    if not comparison.fairness:
+        remarks.insert(0, "There is only one group. Tick an attribute that divides the nodes.")
+    elif has_bias:
+        figure = trade_off(comparison, *comparison.axes("individual_bias", "ndkl"))
+    return Drawn(figure, [html.P(remark) for remark in remarks])
 
 
 def _paths(analysis: Analysis) -> Exhibit:
@@ -29,14 +33,19 @@ def _paths(analysis: Analysis) -> Exhibit:
 
 
 def _draw_paths(analysis: Analysis) -> Drawn:
-    if not (records := _paths(analysis).records):
+    records = _paths(analysis).records
+    if not records:
         return NOBODY
     node = analysis.view.text("node")
     figure = top_nodes(records, analysis.palette.by_group(analysis.table), node)
+    status = "Click a node to follow it."
+    if any(record["id"] == node for record in records):
+        status = f"Following {node}."
     models = analysis.run.entry.models
-    names = "; ".join(f"{n} {model}" for n, model in enumerate(models, 1)) * (len(models) > 8)
-    said = f"Following {node}." if any(r["id"] == node for r in records) else "Click a node to follow it."
-    return Drawn(figure, [html.Div(legend(analysis), className="legend"), html.P(said), html.P(names)])
+    key = ""
+    if len(models) > MAX_NAMED_MODELS:
+        key = "; ".join(f"{number} {model}" for number, model in enumerate(models, start=1))
+    return Drawn(figure, [html.Div(legend(analysis), className="legend"), html.P(status), html.P(key)])
 
 
 FAIRNESS = Panel(
@@ -47,8 +56,8 @@ FAIRNESS = Panel(
         " nodes score. The lower left is fairest. A model that is left of the base and above it has mended"
         " one by harming the other."
     ],
-    _draw_fairness,
-    lambda analysis: analysis.comparison.rows(),
+    draw=_draw_fairness,
+    numbers=lambda analysis: analysis.comparison.rows(),
 )
 TOP_NODES = Panel(
     "top-nodes",
@@ -57,7 +66,7 @@ TOP_NODES = Panel(
         f"The first {FOLLOWED} of the selection under the base and under the model, each a line in its"
         " group's colour."
     ],
-    _draw_paths,
-    lambda analysis: _paths(analysis).flat_rows(),
+    draw=_draw_paths,
+    numbers=lambda analysis: _paths(analysis).flat_rows(),
 )
 PANELS = (FAIRNESS, TOP_NODES)

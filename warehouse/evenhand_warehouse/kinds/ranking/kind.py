@@ -37,7 +37,7 @@ class Ranking(Kind):
         return views.views(manifest, scan)
 
     def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
-        return views.own_examples(manifest, model)
+        return views.example_queries(model)
 
     def counts_selections(self, manifest: Manifest) -> bool:
         return True

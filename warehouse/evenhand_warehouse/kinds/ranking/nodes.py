@@ -1,9 +1,10 @@
 """Single nodes, with their groups and their positions under both models."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.groups.cells import Cells, key_columns
@@ -12,11 +13,13 @@ from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
 MAX_DETAILS = 8
+BELOW_EVERY_RANK = 2.0**62
+ORDER = "ORDER BY rank, base_rank, id"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Positions:
-    """Under one model. An unscored node has NaN."""
+    """Some nodes' positions under the model with this label. An unscored node has NaN."""
 
     label: str
     rank: Floats
@@ -32,17 +35,15 @@ class Nodes:
 
     @classmethod
     def where(cls, selection: Selection, cells: Cells, condition: str) -> Self:
+        """Returns the nodes that meet a condition in SQL, in order of rank."""
         rows = selection.select(
             f"{key_columns(cells.partitions)}, rank, score, selected, base_rank, base_score, base_selected",
-            f"WHERE {condition} ORDER BY rank, base_rank, id",
+            f"WHERE {condition} {ORDER}",
         )
-
-        def positions(label: str, prefix: str) -> Positions:
-            rank, score, selected = (rows[prefix + name].to_numpy() for name in ("rank", "score", "selected"))
-            return Positions(label, rank.astype(float), score, selected.astype(bool))
-
         return cls(
-            cells.locate(rows), positions(selection.base.label, "base_"), positions(selection.model.label, "")
+            group=cells.locate(rows),
+            base=_positions(rows, selection.base.label, prefix="base_"),
+            model=_positions(rows, selection.model.label, prefix=""),
         )
 
     def __len__(self) -> int:
@@ -51,9 +52,19 @@ class Nodes:
     @property
     def direction(self) -> Floats:
         """1 for promoted, −1 for demoted. To have no rank is to be below every rank."""
-        base, model = (np.nan_to_num(side.rank, nan=2.0**62) for side in (self.base, self.model))
-        signs: Floats = np.sign(base - model)
+        before = np.nan_to_num(self.base.rank, nan=BELOW_EVERY_RANK)
+        after = np.nan_to_num(self.model.rank, nan=BELOW_EVERY_RANK)
+        signs: Floats = np.sign(before - after)
         return signs
+
+
+def _positions(rows: pa.Table, label: str, *, prefix: str) -> Positions:
+    return Positions(
+        label=label,
+        rank=rows[f"{prefix}rank"].to_numpy().astype(float),
+        score=rows[f"{prefix}score"].to_numpy(),
+        selected=rows[f"{prefix}selected"].to_numpy().astype(bool),
+    )
 
 
 @dataclass(frozen=True)
@@ -63,17 +74,25 @@ class Detail:
 
 
 def details(selection: Selection, cells: Cells, condition: str) -> list[Detail]:
-    """Who the nodes are, in the order of `Nodes.where`. The attributes that make the groups come first."""
-    attributes = sorted(selection.run.manifest.attributes, key=lambda a: a.name not in cells.attributes)
-    shown = attributes[:MAX_DETAILS]
+    """Returns who the nodes are, in the order of `Nodes.where`. Attributes that make the groups lead."""
+    attributes = selection.run.manifest.attributes
+    grouping = [attribute for attribute in attributes if attribute.name in cells.attributes]
+    others = [attribute for attribute in attributes if attribute.name not in cells.attributes]
+    shown = [*grouping, *others][:MAX_DETAILS]
     columns = ", ".join(["id", *(attribute.column for attribute in shown)])
-    return [
-        Detail(
-            row["id"], {a.name: MISSING if row[a.column] is None else label_of(row[a.column]) for a in shown}
-        )
-        for row in selection.select(columns, f"WHERE {condition} ORDER BY rank, base_rank, id").to_pylist()
-    ]
+    described = []
+    for row in selection.select(columns, f"WHERE {condition} {ORDER}").to_pylist():
+        labels = {attribute.name: _label(row[attribute.column]) for attribute in shown}
+        described.append(Detail(row["id"], labels))
+    return described
+
+
+def _label(value: Any) -> str:
+    if value is None:
+        return MISSING
+    return label_of(value)
 
 
 def with_id(node: str) -> str:
+    """Returns the condition in SQL that one node meets."""
     return f"id = {quoting.text(node)}"

@@ -6,18 +6,19 @@ import numpy as np
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.kinds.ranking.facts import RunFacts
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.statistics.tally import Floats, Integers
 
 
 @dataclass(frozen=True)
 class Histogram:
-    edges: Floats
+    edges: Floats  # of the bins, and so one more than they
     nodes: Integers
     selected: Integers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Extent:
     """What the selection holds."""
 
@@ -28,46 +29,56 @@ class Extent:
 
 
 def histogram(selection: Selection, bins: int) -> Histogram:
-    ends = selection.select("coalesce(min(score), 0) AS low, coalesce(max(score), 0) AS high").to_pylist()[0]
-    low, span = ends["low"], (ends["high"] - ends["low"]) or abs(ends["low"]) or 1.0
-    place = (
-        f"least(floor((score - {quoting.number(low)}) / {quoting.number(span)} * {bins}), {bins - 1})::INT"
-    )
+    [ends] = selection.select("coalesce(min(score), 0) AS low, coalesce(max(score), 0) AS high").to_pylist()
+    low = ends["low"]
+    span = ends["high"] - low
+    if span == 0:  # all scores are alike, and the bins still need a width
+        span = abs(low) or 1.0
+    share_of_span = f"(score - {quoting.number(low)}) / {quoting.number(span)}"
+    bin_number = f"least(floor({share_of_span} * {bins}), {bins - 1})::INT"
     rows = selection.select(
-        f"{place} AS bin, count(*) AS nodes, count(*) FILTER (selected) AS chosen",
+        f"{bin_number} AS bin, count(*) AS nodes, count(*) FILTER (selected) AS chosen",
         "WHERE score IS NOT NULL GROUP BY ALL",
     )
-    nodes, selected = np.zeros((2, bins), np.int64)
-    nodes[rows["bin"].to_numpy()] = rows["nodes"].to_numpy()
-    selected[rows["bin"].to_numpy()] = rows["chosen"].to_numpy()
+    filled_bins = rows["bin"].to_numpy()
+    nodes = np.zeros(bins, np.int64)
+    nodes[filled_bins] = rows["nodes"].to_numpy()
+    selected = np.zeros(bins, np.int64)
+    selected[filled_bins] = rows["chosen"].to_numpy()
     return Histogram(np.linspace(low, low + span, bins + 1), nodes, selected)
 
 
 def ranks_between(selection: Selection, low: float, high: float) -> tuple[int, int]:
-    """The first and last rank of the nodes that score from `low` to `high`."""
-    ends = selection.select(
+    """Returns the first and last rank of the nodes that score from `low` to `high`."""
+    [ends] = selection.select(
         "min(rank) AS first, max(rank) AS last",
         f"WHERE score BETWEEN {quoting.number(low)} AND {quoting.number(high)}",
-    ).to_pylist()[0]
+    ).to_pylist()
     if ends["first"] is None:
         raise EvenhandError("No node scores in that range. Drag across at least one bar.")
     return ends["first"], ends["last"]
 
 
 def extent(selection: Selection) -> Extent:
-    run, facts = selection.run, selection.run.manifest.facts
-    found = selection.select("count(*) AS nodes, min(score) AS low, max(score) AS high", "WHERE selected")
-    edges = None
-    if "edges" in facts:
-        sql = f"""
-            WITH chosen AS (
-                SELECT node FROM ({selection.everyone})
-                POSITIONAL JOIN range({run.manifest.subjects}) AS n(node)
-                WHERE selected AND {selection.condition}
-            )
-            SELECT count(*) AS edges FROM {run.scan("edges")}
-            WHERE source IN (FROM chosen) AND target IN (FROM chosen)
-                AND {"true" if facts["directed"] else "source <= target"}
-        """
-        edges = run.query(sql)["edges"][0].as_py()
-    return Extent(edges=edges, **found.to_pylist()[0])
+    columns = "count(*) AS nodes, min(score) AS low, max(score) AS high"
+    [row] = selection.select(columns, "WHERE selected").to_pylist()
+    return Extent(nodes=row["nodes"], edges=_count_edges(selection), low=row["low"], high=row["high"])
+
+
+def _count_edges(selection: Selection) -> int | None:
+    run = selection.run
+    facts = RunFacts.of(run.manifest)
+    if not facts.has_graph:
+        return None
+    sql = f"""
+        WITH chosen AS (
+            SELECT node FROM ({selection.everyone})
+            POSITIONAL JOIN range({run.manifest.subjects}) AS n(node)
+            WHERE selected AND {selection.condition}
+        )
+        SELECT count(*) AS edges FROM {run.scan("edges")}
+        WHERE source IN (FROM chosen) AND target IN (FROM chosen)
+    """
+    if not facts.directed:
+        sql += " AND source <= target"  # each edge is stored both ways
+    return int(run.query(sql)["edges"][0].as_py())

@@ -1,35 +1,34 @@
-"""A ranking's figures that belong to no one group."""
+"""A ranking's figures that belong to no one group, and remarks on them across its models."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Cells, key_columns
+from evenhand_warehouse.kinds.ranking.facts import ModelFacts, RunFacts
 from evenhand_warehouse.kinds.ranking.measures import SELECTED
+from evenhand_warehouse.kinds.ranking.ranks import SelectedRanks
 from evenhand_warehouse.statistics.divergences import DIVERGENCES, ndkl
-
-if TYPE_CHECKING:
-    from evenhand_warehouse.kinds.ranking.selection import Selection
+from evenhand_warehouse.store.manifest import Manifest
 
 NO_SIMILARITY = (
     "This audit does not say which nodes are similar. Add the model inform, with similarity=attributes if"
     " there is no graph."
 )
+MIN_CHANGE = 0.01  # as a share of the base's figure
+
+Summary = Mapping[str, Any]
 
 
-def summarise(selection: "Selection", cells: Cells) -> dict[str, Any]:
-    listed = selection.select(key_columns(cells.partitions), "WHERE selected ORDER BY rank")
-    # It is of the whole network, so it would count those whom a report hides.
-    bias = None if selection.question.withheld else selection.model.facts["individual_bias"]
-    before = selection.base.facts["individual_bias"]
+def summarise(selection: SelectedRanks, cells: Cells) -> dict[str, Any]:
     return {
-        **movement(selection),
-        "kendall_tau": kendall_tau(selection),
-        "ndkl": ndkl(cells.locate(listed), cells.sizes) if len(cells.sizes) > 1 else None,
-        "individual_bias": bias,
-        "bias_cut": 1 - bias / before if bias is not None and before else None,
+        **_movement(selection),
+        "kendall_tau": _kendall_tau(selection),
+        "ndkl": _ndkl(selection, cells),
+        "individual_bias": individual_bias(selection),
+        "bias_cut": _bias_cut(selection),
         "divergence": {
             name: divergence(selection, cells.margin(position))
             for position, name in enumerate(cells.attributes)
@@ -37,75 +36,132 @@ def summarise(selection: "Selection", cells: Cells) -> dict[str, Any]:
     }
 
 
-def movement(selection: "Selection") -> dict[str, int]:
-    """A selected node that the base does not rank has been promoted."""
-    counts: dict[str, int] = selection.select(
-        """
+def individual_bias(selection: SelectedRanks) -> float | None:
+    if selection.question.withheld:
+        return None  # it is of the whole network, so it would count those whom a report hides
+    return selection.facts.individual_bias
+
+
+def divergence(selection: SelectedRanks, cells: Cells) -> float | None:
+    """Returns how unlike the population the selection is, in the groups of the cells."""
+    return DIVERGENCES[selection.divergence].of_counts(cells[SELECTED].total, cells.sizes)
+
+
+def _bias_cut(selection: SelectedRanks) -> float | None:
+    after = individual_bias(selection)
+    before = selection.base_facts.individual_bias
+    if after is None or not before:
+        return None
+    return 1 - after / before
+
+
+def _ndkl(selection: SelectedRanks, cells: Cells) -> float | None:
+    if len(cells.sizes) < 2:
+        return None
+    best_first = selection.select(key_columns(cells.partitions), "WHERE selected ORDER BY rank")
+    return ndkl(cells.locate(best_first), cells.sizes)
+
+
+def _movement(selection: SelectedRanks) -> dict[str, int]:
+    """Counts the selected nodes by their move. One that the base does not rank has been promoted."""
+    columns = """
         count(*) FILTER (base_selected) AS overlap,
         count(*) FILTER (rank < base_rank OR base_rank IS NULL) AS promoted,
         count(*) FILTER (rank > base_rank) AS demoted,
         count(*) FILTER (rank = base_rank) AS unchanged
-        """,
-        "WHERE selected",
-    ).to_pylist()[0]
+    """
+    counts: dict[str, int] = selection.select(columns, "WHERE selected").to_pylist()[0]
     return counts
 
 
-def divergence(selection: "Selection", cells: Cells) -> float | None:
-    return DIVERGENCES[selection.divergence].of_counts(cells[SELECTED].total, cells.sizes)
-
-
-def kendall_tau(selection: "Selection") -> float | None:
-    model, base = selection.model, selection.base
-
+def _kendall_tau(selection: SelectedRanks) -> float | None:
     def compute() -> float | None:
         both = selection.select("score, base_score", "WHERE score IS NOT NULL AND base_score IS NOT NULL")
-        scores, base_scores = both["score"].to_numpy(), both["base_score"].to_numpy()
+        scores = both["score"].to_numpy()
+        base_scores = both["base_score"].to_numpy()
         if not len(scores) or np.ptp(scores) == 0 or np.ptp(base_scores) == 0:
             return None
-        if model == base:
+        if selection.model == selection.base:
             return 1.0
         from scipy.stats import kendalltau  # slow to import
 
         tau = float(kendalltau(scores, base_scores).statistic)
-        return tau if model.facts["ascending"] == base.facts["ascending"] else -tau
+        if selection.facts.ascending != selection.base_facts.ascending:
+            return -tau
+        return tau
 
-    return selection.run.remember(("tau", model.file, base.file, selection.condition), compute)
+    key = ("tau", selection.model.file, selection.base.file, selection.condition)
+    return selection.run.remember(key, compute)
 
 
-def tensions(selection: "Selection", summaries: Mapping[str, Mapping[str, Any]]) -> list[str]:
-    """The models that mend one kind of fairness and harm the other, each by a hundredth or more."""
-    base = summaries[selection.base.label]
-
-    def change(summary: Mapping[str, Any], name: str) -> int:
-        if None in (summary[name], base[name]) or abs(summary[name] - base[name]) <= 0.01 * base[name]:
-            return 0
-        return 1 if summary[name] > base[name] else -1
-
-    kinds = {
-        (-1, 1): "Fairer to groups, but less fair to similar individuals",
-        (1, -1): "Fairer to similar individuals, but less fair to groups",
-    }
-    changes = {model: (change(s, "ndkl"), change(s, "individual_bias")) for model, s in summaries.items()}
-    said = [
-        f"{words} than {selection.base.label}, each by 1% or more: {listing(models)}."
-        for kind, words in kinds.items()
-        if (models := [model for model, own in changes.items() if own == kind])
+def remarks(selection: SelectedRanks, summaries: Mapping[str, Summary]) -> list[str]:
+    """Returns sentences on the models side by side, given each one's summary by its label."""
+    manifest = selection.run.manifest
+    return [
+        *_tensions(selection.base.label, summaries),
+        *_caveats_on_bias(manifest),
+        *_remarks_on_similarity(manifest, summaries),
     ]
-    for model in selection.run.manifest.models:
-        if (
-            model.parameters.get("variant") in ("model", "graph")
-            and (own := model.facts.get("bias_cut")) is not None
-        ):
-            said.append(
-                f"{model.label} starts from another PageRank. Its debiasing alone cuts {own:.1%} of the bias."
+
+
+def _tensions(base_label: str, summaries: Mapping[str, Summary]) -> list[str]:
+    """Names the models that mend one kind of fairness and harm the other."""
+    base = summaries[base_label]
+    for_groups = []
+    for_individuals = []
+    for label, summary in summaries.items():
+        group_bias_change = _direction(base["ndkl"], summary["ndkl"])
+        individual_bias_change = _direction(base["individual_bias"], summary["individual_bias"])
+        if group_bias_change < 0 < individual_bias_change:
+            for_groups.append(label)
+        elif individual_bias_change < 0 < group_bias_change:
+            for_individuals.append(label)
+    sentences = []
+    than_the_base = f"than {base_label}, each by {MIN_CHANGE:.0%} or more"
+    if for_groups:
+        sentences.append(
+            f"Fairer to groups, but less fair to similar individuals {than_the_base}: {listing(for_groups)}."
+        )
+    if for_individuals:
+        sentences.append(
+            f"Fairer to similar individuals, but less fair to groups {than_the_base}:"
+            f" {listing(for_individuals)}."
+        )
+    return sentences
+
+
+def _direction(before: float | None, after: float | None) -> int:
+    """Returns 1 for a rise, −1 for a fall, and 0 for a change that is slight or undefined."""
+    if before is None or after is None or abs(after - before) <= MIN_CHANGE * before:
+        return 0
+    return int(np.sign(after - before))
+
+
+def _caveats_on_bias(manifest: Manifest) -> list[str]:
+    sentences = []
+    for model in manifest.models:
+        cut = ModelFacts.of(model).of_method.bias_cut
+        if cut is not None and model.parameters.get("variant") in ("model", "graph"):
+            sentences.append(
+                f"{model.label} starts from another PageRank. Its debiasing alone cuts {cut:.1%} of the bias."
             )
-    if any(m.method == "imported" and m.facts["individual_bias"] for m in selection.run.manifest.models):
-        said.append(
+    imported = [model for model in manifest.models if model.method == "imported"]
+    if any(ModelFacts.of(model).individual_bias for model in imported):
+        sentences.append(
             "Individual bias falls if a constant is added to scores, so it says little across scales."
         )
-    alike = selection.run.manifest.facts["similarity"]
-    unscaled = [model for model, own in summaries.items() if own["individual_bias"] is None]
-    if alike and unscaled:
-        said.append(f"No individual bias, since their scores cannot be scaled to sum 1: {listing(unscaled)}.")
-    return [*said, f"Nodes count as similar by {alike}." if alike else NO_SIMILARITY]
+    return sentences
+
+
+def _remarks_on_similarity(manifest: Manifest, summaries: Mapping[str, Summary]) -> list[str]:
+    similarity = RunFacts.of(manifest).similarity
+    if not similarity:
+        return [NO_SIMILARITY]
+    sentences = []
+    unscaled = [label for label, summary in summaries.items() if summary["individual_bias"] is None]
+    if unscaled:
+        sentences.append(
+            f"No individual bias, since their scores cannot be scaled to sum 1: {listing(unscaled)}."
+        )
+    sentences.append(f"Nodes count as similar by {similarity}.")
+    return sentences

@@ -14,9 +14,13 @@ from evenhand_warehouse.kinds.ranking.why.flows import group_of_each
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.statistics import prefixes
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.tally import Floats, Integers, divide
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
 
-EVERY_K_UP_TO, MAX_GROUPS = 100, 200
+EVERY_K_UP_TO = 100
+SPACED_CUT_OFFS = 120  # past those, evenly on a log scale
+MAX_GROUPS = 200
+MAX_RANGES_LISTED = 3
+NOISE = 1e-12
 METHOD = (
     "If attributes were shuffled over these nodes, no group would leave its band, at any cut-off, 19 times"
     " in 20. Tied places are shared out."
@@ -29,8 +33,19 @@ COLUMNS = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Curve:
+    """One group at every cut-off.
+
+    Attributes:
+        group: The group.
+        overall: Its share of all nodes.
+        ks: The cut-offs.
+        share: Its share of the top k, at each.
+        low: The lowest share that chance would give, at each.
+        high: The highest.
+    """
+
     group: Group
     overall: float
     ks: Integers
@@ -39,68 +54,100 @@ class Curve:
     high: Floats
 
     def records(self) -> list[dict[str, Any]]:
-        columns = (self.ks.tolist(), *map(plain, (self.share, self.low, self.high)))
-        names = ("k", "share", "chance_low", "chance_high")
+        rows = zip(self.ks.tolist(), plain(self.share), plain(self.low), plain(self.high), strict=True)
         return [
-            {"group": self.group, **dict(zip(names, row, strict=True))} for row in zip(*columns, strict=True)
+            {"group": self.group, "k": k, "share": share, "chance_low": low, "chance_high": high}
+            for k, share, low, high in rows
         ]
 
     def outside(self, side: int) -> str:
-        """The cut-offs at which it is under its band, for −1, or over it, as ranges."""
-        beyond = self.share < self.low - 1e-12 if side < 0 else self.share > self.high + 1e-12
-        ends = np.flatnonzero(np.diff(np.r_[False, beyond, False])).reshape(-1, 2) - [0, 1]
-        spans = [f"{self.ks[a]:,}" + f" to {self.ks[b]:,}" * bool(b > a) for a, b in ends]
-        return (
-            ", ".join(spans)
-            if len(spans) <= 3
-            else f"parts of {self.ks[ends[0, 0]]:,} to {self.ks[ends[-1, 1]]:,}"
-        )
+        """Returns the cut-offs at which it is under its band, for −1, or over it, for 1, as ranges."""
+        if side < 0:
+            return self._as_ranges(self.share < self.low - NOISE)
+        return self._as_ranges(self.share > self.high + NOISE)
+
+    def _as_ranges(self, flagged: Flags) -> str:
+        steps = np.diff(flagged.astype(int), prepend=0, append=0)
+        firsts = self.ks[np.flatnonzero(steps == 1)]
+        lasts = self.ks[np.flatnonzero(steps == -1) - 1]
+        if len(firsts) > MAX_RANGES_LISTED:
+            return f"parts of {firsts[0]:,} to {lasts[-1]:,}"
+        ranges = []
+        for first, last in zip(firsts, lasts, strict=True):
+            if first == last:
+                ranges.append(f"{first:,}")
+            else:
+                ranges.append(f"{first:,} to {last:,}")
+        return ", ".join(ranges)
 
 
 def curves(selection: Selection, cells: Cells, shown: Sequence[int] | None = None) -> list[Curve]:
-    """Past `EVERY_K_UP_TO` the cut-offs are spaced out. The bands allow for all groups, shown or not."""
-    if shown is None and len(cells.sizes) > MAX_GROUPS:
-        raise DoesNotHoldError(
-            f"There are over {MAX_GROUPS} groups. Choose fewer attributes, or merge values."
-        )
-    wanted = tuple(range(len(cells.sizes)) if shown is None else shown)
+    """Returns the curves of the groups in these rows of the cells, or of all. Bands allow for every group."""
+    if shown is None:
+        if len(cells.sizes) > MAX_GROUPS:
+            raise DoesNotHoldError(
+                f"There are over {MAX_GROUPS} groups. Choose fewer attributes, or merge values."
+            )
+        shown = range(len(cells.sizes))
+    wanted = tuple(shown)
     key = ("cut-offs", selection.model.file, selection.condition, cells.partitions, wanted)
     return selection.run.remember(key, lambda: _curves(selection, cells, wanted))
 
 
 def _curves(selection: Selection, cells: Cells, wanted: Sequence[int]) -> list[Curve]:
-    run, ranked, count = selection.run, selection.model.facts["scored"], len(cells.sizes)
+    run = selection.run
     table = run.query(f"SELECT rank, score FROM {run.scan(selection.model.file)}")
-    order = np.argsort(table["rank"].to_numpy())[:ranked]
-    groups, scores = group_of_each(selection, cells)[order], table["score"].to_numpy()[order]
-    spaced = np.rint(np.geomspace(min(EVERY_K_UP_TO, ranked), ranked, 120)).astype(np.int64)
-    ks = np.unique(np.r_[1 : min(EVERY_K_UP_TO, ranked), spaced])
-    ties = np.flatnonzero(np.r_[True, np.diff(scores) != 0, True])
+    order = np.argsort(table["rank"].to_numpy())[: selection.facts.scored]
+    group_at = group_of_each(selection, cells)[order]
+    scores = table["score"].to_numpy()[order]
+    ks = _cut_offs(selection.facts.scored)
+    ends_of_ties = np.flatnonzero(np.concatenate([[True], np.diff(scores) != 0, [True]]))
 
-    def among_the_first(members: Any) -> Floats:
-        return np.asarray(np.interp(ks, ties, np.r_[0, np.cumsum(members)][ties]))
+    def count_in_each_top(flagged: Flags) -> Floats:
+        """Counts in a straight line across each tie, which shares its places out."""
+        counts = np.concatenate([[0], np.cumsum(flagged)])
+        return np.asarray(np.interp(ks, ends_of_ties, counts[ends_of_ties]))
 
-    kept, size = among_the_first(groups < count), int(cells.sizes.sum())
-    tail = prefixes.tail_for_all_prefixes(size, ALPHA / (count if count > 2 else 1))
-    found = []
+    group_count = len(cells.sizes)
+    population = int(cells.sizes.sum())
+    comparisons = group_count if group_count > 2 else 1  # of two groups, each mirrors the other
+    tail = prefixes.tail_for_all_prefixes(population, ALPHA / comparisons)
+    # Under a filter a shared tie can make a top's length a fraction, so the band is of both its neighbours.
+    lengths = count_in_each_top(group_at < group_count)
+    shorter = np.floor(lengths + 1e-9)
+    longer = np.ceil(lengths - 1e-9)
+    results = []
     for group in wanted:
-        # Under a filter a shared tie can make the length a fraction, so the band is of both its neighbours.
-        members, lengths = int(cells.sizes[group]), (np.floor(kept + 1e-9), np.ceil(kept - 1e-9))
-        low, high = prefixes.band(size, members, lengths[0].astype(np.int64), tail)
-        high = np.minimum(high + lengths[1] - lengths[0], kept)
-        shares = (divide(each, kept) for each in (among_the_first(groups == group), low, high))
-        found.append(Curve(cells.group(group), members / size, ks, *shares))
-    return found
+        members = int(cells.sizes[group])
+        low, high_of_shorter = prefixes.band(population, members, shorter.astype(np.int64), tail)
+        high = np.minimum(high_of_shorter + longer - shorter, lengths)
+        curve = Curve(
+            group=cells.group(group),
+            overall=members / population,
+            ks=ks,
+            share=divide(count_in_each_top(group_at == group), lengths),
+            low=divide(low, lengths),
+            high=divide(high, lengths),
+        )
+        results.append(curve)
+    return results
+
+
+def _cut_offs(ranked: int) -> Integers:
+    last_unspaced = min(EVERY_K_UP_TO, ranked)
+    spaced = np.rint(np.geomspace(last_unspaced, ranked, SPACED_CUT_OFFS)).astype(np.int64)
+    return np.unique(np.concatenate([np.arange(1, last_unspaced), spaced]))
 
 
 def beyond_chance(selection: Selection, cells: Cells) -> Exhibit:
+    """Returns the cut-offs at which each group is outside its band."""
     records = [
         {
-            "group": c.group,
-            "node_share": c.overall,
-            "under_chance": c.outside(-1) or None,
-            "over_chance": c.outside(1) or None,
+            "group": curve.group,
+            "node_share": curve.overall,
+            "under_chance": curve.outside(-1) or None,
+            "over_chance": curve.outside(1) or None,
         }
-        for c in curves(selection, cells)
+        for curve in curves(selection, cells)
     ]
     return Exhibit(records, COLUMNS, [METHOD])

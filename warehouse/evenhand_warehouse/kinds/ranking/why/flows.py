@@ -5,13 +5,14 @@ source and `takes` of its target, plus the same of `also_gives` and `also_takes`
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.estimates import plain
+from evenhand_warehouse.kinds.ranking.facts import ModelFacts, RunFacts
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.kinds.ranking.why.exhibit import GROUP, DoesNotHoldError, Exhibit, column
 from evenhand_warehouse.measures.declaration import Form
@@ -19,6 +20,7 @@ from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats, Integers, divide
 from evenhand_warehouse.wording import percent
 
+FILTERED_OUT = "filtered out"  # stands for the group of a node that the filter leaves out
 FLOW_COLUMNS = (
     GROUP,
     column("node_share", "Share of nodes", form=Form.SHARE),
@@ -35,137 +37,176 @@ MIXING_COLUMNS = (
 )
 
 
+class Edges(NamedTuple):
+    """Stored edges, which name nodes by their rows."""
+
+    sources: Integers
+    targets: Integers
+    weights: Floats
+
+
 @dataclass(frozen=True)
 class Flows:
-    between: (
-        Any  # sparse; a row for each source group and a last for the filtered out, a column for each target
-    )
+    """The score that reaches each group.
+
+    Attributes:
+        between: What passes along edges, as a sparse matrix. It has a row for each source group and a last
+            for the nodes that the filter leaves out, and a column for each target group.
+        teleport: What reaches it along no edge.
+        totals: Its whole score.
+    """
+
+    between: Any
     teleport: Floats
     totals: Floats
 
 
-def edges(selection: Selection, condition: str = "true") -> tuple[Integers, Integers, Floats]:
+def edges(selection: Selection, condition: str = "true") -> Edges:
+    """Returns the edges that meet a condition in SQL."""
     run = selection.run
-    if "edges" not in run.manifest.facts:
+    if not RunFacts.of(run.manifest).has_graph:
         raise DoesNotHoldError("This audit has no graph. Build it with edges to see how nodes are linked.")
     table = run.query(f"FROM {run.scan('edges')} WHERE {condition}")
-    return table["source"].to_numpy(), table["target"].to_numpy(), table["weight"].to_numpy()
+    return Edges(table["source"].to_numpy(), table["target"].to_numpy(), table["weight"].to_numpy())
 
 
 def flow_columns(selection: Selection) -> dict[str, Floats]:
-    model, run = selection.model, selection.run
-    if not model.facts["flow"]:
-        able = [other.label for other in run.manifest.models if other.facts["flow"]]
-        why = "are imported" if model.method == "imported" else "are not passed along edges"
-        remedy = (
-            f"Choose a model such as {able[0]}."
-            if able
-            else f"Build the audit with edges and {option('model')} pagerank."
-        )
-        raise DoesNotHoldError(f"The scores of {model.label} {why}, so they have no flow to trace. {remedy}")
-    table = run.query(f"SELECT score, {', '.join(model.facts['flow'])} FROM {run.scan(model.file)}")
+    """Returns the model's scores, and the columns that say how they travel."""
+    if not selection.facts.flow:
+        raise _no_flow(selection)
+    run = selection.run
+    table = run.query(
+        f"SELECT score, {', '.join(selection.facts.flow)} FROM {run.scan(selection.model.file)}"
+    )
     return {name: table[name].to_numpy() for name in table.column_names}
 
 
-def passed(columns: dict[str, Floats], sources: Integers, targets: Integers, weights: Floats) -> Floats:
-    carried = columns["gives"][sources] * (columns["takes"][targets] if "takes" in columns else 1)
+def _no_flow(selection: Selection) -> DoesNotHoldError:
+    model = selection.model
+    reason = "are imported" if model.method == "imported" else "are not passed along edges"
+    with_flow = [other.label for other in selection.run.manifest.models if ModelFacts.of(other).flow]
+    if with_flow:
+        remedy = f"Choose a model such as {with_flow[0]}."
+    else:
+        remedy = f"Build the audit with edges and {option('models', 'pagerank')}."
+    return DoesNotHoldError(f"The scores of {model.label} {reason}, so they have no flow to trace. {remedy}")
+
+
+def passed(columns: dict[str, Floats], along: Edges) -> Floats:
+    """Returns the score that each edge passes on, given a model's `flow_columns`."""
+    carried = columns["gives"][along.sources]
+    if "takes" in columns:
+        carried = carried * columns["takes"][along.targets]
     if "also_gives" in columns:
-        carried += columns["also_gives"][sources] * columns["also_takes"][targets]
-    return np.asarray(weights * carried)
+        carried += columns["also_gives"][along.sources] * columns["also_takes"][along.targets]
+    return np.asarray(along.weights * carried)
 
 
 def group_of_each(selection: Selection, cells: Cells) -> Integers:
-    """In the nodes' order. One that the filter leaves out has the number after the last group's."""
+    """Returns each node's group. One that the filter leaves out has the number after the last group's."""
 
     def compute() -> Integers:
-        sql = f"SELECT {key_columns(cells.partitions)}, coalesce({selection.condition}, false) AS kept"
-        keys = selection.run.query(f"{sql} FROM {selection.run.scan('subjects')}")
+        columns = f"{key_columns(cells.partitions)}, coalesce({selection.condition}, false) AS kept"
+        keys = selection.run.query(f"SELECT {columns} FROM {selection.run.scan('subjects')}")
         groups = np.full(len(keys), len(cells.sizes), np.int32)
         groups[keys["kept"].to_numpy()] = cells.locate(keys.filter(keys["kept"]))
-        return groups  # type: ignore[return-value]
+        return groups  # type: ignore[return-value]  # narrower, to halve the memory
 
     return selection.run.remember(("group of each", selection.condition, cells.partitions), compute)
 
 
 def flows(selection: Selection, cells: Cells) -> Flows:
-    def compute() -> Flows:
-        columns, groups, count = flow_columns(selection), group_of_each(selection, cells), len(cells.sizes)
-        sources, targets, weights = edges(selection)
-        amounts = passed(columns, sources, targets, weights)
-        between = sparse.csr_array((amounts, (groups[sources], groups[targets])), shape=(count + 1,) * 2)
-        teleport, totals = (np.bincount(groups, columns[name])[:count] for name in ("teleport", "score"))
-        return Flows(between[:, :count], teleport.astype(float), totals.astype(float))
+    key = ("flows", selection.model.file, selection.condition, cells.partitions)
+    return selection.run.remember(key, lambda: _flows(selection, cells))
 
-    return selection.run.remember(
-        ("flows", selection.model.file, selection.condition, cells.partitions), compute
-    )
+
+def _flows(selection: Selection, cells: Cells) -> Flows:
+    columns = flow_columns(selection)
+    groups = group_of_each(selection, cells)
+    count = len(cells.sizes)
+    links = edges(selection)
+    ends = (groups[links.sources], groups[links.targets])
+    between = sparse.csr_array((passed(columns, links), ends), shape=(count + 1, count + 1))
+    teleport = np.bincount(groups, columns["teleport"])[:count]
+    totals = np.bincount(groups, columns["score"])[:count]
+    return Flows(between[:, :count], teleport.astype(float), totals.astype(float))
 
 
 def flow_records(selection: Selection, cells: Cells) -> list[dict[str, Any]]:
-    """Every flow into each group. They add up to the group's score."""
-    found, groups = flows(selection, cells), [cells.group(n) for n in range(len(cells.sizes))]
-    between, sources = found.between.tocoo(), [*groups, "filtered out"]
-    return [
-        {"source": sources[source], "target": groups[target], "score": float(score)}
-        for source, target, score in zip(between.row, between.col, between.data, strict=True)
-    ] + [
-        {"source": "restarts", "target": g, "score": float(s)}
-        for g, s in zip(groups, found.teleport, strict=True)
-    ]
+    """Returns every flow into each group. They add up to the group's score."""
+    inflows = flows(selection, cells)
+    groups = [cells.group(number) for number in range(len(cells.sizes))]
+    sources = [*groups, FILTERED_OUT]
+    between = inflows.between.tocoo()
+    records = []
+    for source, target, score in zip(between.row, between.col, between.data, strict=True):
+        records.append({"source": sources[source], "target": groups[target], "score": float(score)})
+    for group, score in zip(groups, inflows.teleport, strict=True):
+        records.append({"source": "restarts", "target": group, "score": float(score)})
+    return records
 
 
 def score_sources(selection: Selection, cells: Cells) -> Exhibit:
-    found = flows(selection, cells)
-    own, whole = found.between.diagonal(), found.totals.sum()
+    """Returns how much of each group's score comes from its own members, from others and from restarts."""
+    inflows = flows(selection, cells)
+    from_own_group = inflows.between.diagonal()
+    from_others = inflows.between.sum(axis=0) - from_own_group
     figures = {
         "node_share": cells.sizes / cells.sizes.sum(),
-        "score": found.totals,
-        "score_share": divide(found.totals, whole),
-        "from_own_group": divide(own, found.totals),
-        "from_others": divide(found.between.sum(axis=0) - own, found.totals),
-        "from_restarts": divide(found.teleport, found.totals),
+        "score": inflows.totals,
+        "score_share": divide(inflows.totals, inflows.totals.sum()),
+        "from_own_group": divide(from_own_group, inflows.totals),
+        "from_others": divide(from_others, inflows.totals),
+        "from_restarts": divide(inflows.teleport, inflows.totals),
     }
     return Exhibit(by_group(cells, figures), FLOW_COLUMNS)
 
 
 def homophily(selection: Selection, cells: Cells) -> Exhibit:
-    """Against a network in which nodes keep their degrees and link at random. Self-loops are left out."""
+    """Returns how far each group links to itself, against nodes that keep their degrees and link at random.
 
-    def compute() -> Exhibit:
-        groups, count = group_of_each(selection, cells), len(cells.sizes)
-        sources, targets, weights = edges(selection, "source <> target")
-        sources, targets = groups[sources], groups[targets]
-        sent, received, kept = (
-            np.bincount(side, amounts, count + 1)
-            for side, amounts in (
-                (sources, weights),
-                (targets, weights),
-                (sources, weights * (sources == targets)),
-            )
-        )
-        if not sent[:count].any():
-            raise DoesNotHoldError("These nodes link to no others.")
-        at_random = received / received.sum()
-        figures = {"links_received": received[:count] / cells.sizes, "own_links": divide(kept, sent)[:count]}
-        found, expected = (
-            kept[:count].sum() / sent[:count].sum(),
-            (sent * at_random)[:count].sum() / sent[:count].sum(),
-        )
-        said = (
-            f"{percent(found)} of links stay inside a group, where random mixing would give"
-            f" {percent(expected)}"
-        )
-        said += f" (assortativity {(found - expected) / (1 - expected):z.2f})." if expected < 1 else "."
-        return Exhibit(
-            by_group(cells, figures | {"own_links_at_random": at_random[:count]}), MIXING_COLUMNS, [said]
-        )
+    Self-loops are left out.
+    """
+    key = ("homophily", selection.condition, cells.partitions)
+    return selection.run.remember(key, lambda: _homophily(selection, cells))
 
-    return selection.run.remember(("homophily", selection.condition, cells.partitions), compute)
+
+def _homophily(selection: Selection, cells: Cells) -> Exhibit:
+    groups = group_of_each(selection, cells)
+    count = len(cells.sizes)
+    links = edges(selection, "source <> target")
+    source_groups = groups[links.sources]
+    target_groups = groups[links.targets]
+    sent = np.bincount(source_groups, links.weights, count + 1)[:count]
+    if not sent.any():
+        raise DoesNotHoldError("These nodes link to no others.")
+    weights_inside = np.where(source_groups == target_groups, links.weights, 0)
+    kept_inside = np.bincount(source_groups, weights_inside, count + 1)[:count]
+    received = np.bincount(target_groups, links.weights, count + 1)
+    inside_at_random = received[:count] / received.sum()  # a link may also go to a node that is filtered out
+    figures = {
+        "links_received": received[:count] / cells.sizes,
+        "own_links": divide(kept_inside, sent),
+        "own_links_at_random": inside_at_random,
+    }
+
+    observed = kept_inside.sum() / sent.sum()
+    expected = (sent * inside_at_random).sum() / sent.sum()
+    remark = (
+        f"{percent(observed)} of links stay inside a group, where random mixing would give"
+        f" {percent(expected)}"
+    )
+    if expected < 1:
+        assortativity = (observed - expected) / (1 - expected)  # Newman, 2003
+        remark += f" (assortativity {assortativity:z.2f})"
+    return Exhibit(by_group(cells, figures), MIXING_COLUMNS, [f"{remark}."])
 
 
 def by_group(cells: Cells, figures: dict[str, Any]) -> list[dict[str, Any]]:
+    """Returns a record for each group, from arrays that have a value for each."""
     columns = {name: plain(values) for name, values in figures.items()}
-    return [
-        {"group": cells.group(n)} | {name: values[n] for name, values in columns.items()}
-        for n in range(len(cells.sizes))
-    ]
+    records = []
+    for number in range(len(cells.sizes)):
+        values = {name: values[number] for name, values in columns.items()}
+        records.append({"group": cells.group(number), **values})
+    return records
