@@ -1,8 +1,6 @@
 """Runs a ranking audit's models, and drafts the run."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,152 +8,163 @@ import pyarrow as pa
 
 from evenhand_pipeline import progress
 from evenhand_pipeline.choosing import require_new_label
-from evenhand_pipeline.datasets.public import Dataset
 from evenhand_pipeline.kinds.ranking import likeness
 from evenhand_pipeline.kinds.ranking.choosing import Chosen, choose_rankers
-from evenhand_pipeline.kinds.ranking.edges import EdgeColumns
 from evenhand_pipeline.kinds.ranking.models import RANKERS
-from evenhand_pipeline.kinds.ranking.network import Network, Sources, read_network
+from evenhand_pipeline.kinds.ranking.network import Network, read_network
 from evenhand_pipeline.kinds.ranking.positions import positions
+from evenhand_pipeline.kinds.ranking.public_data import with_dataset
 from evenhand_pipeline.kinds.ranking.ranker import Context, Scores
+from evenhand_pipeline.kinds.ranking.request import RankRequest
 from evenhand_pipeline.kinds.ranking.similarity import Similarity
 from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose
+from evenhand_warehouse.kinds.ranking.facts import ModelFacts, RunFacts
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 
 NO_EDGES = pa.schema({"source": pa.int32(), "target": pa.int32(), "weight": pa.float64()})
-
-Scored = list[tuple[str, str, dict[str, Any], Scores]]  # with each model's label, method and parameters
-
-
-@dataclass(frozen=True)
-class Plan:
-    sources: Sources
-    models: Sequence[Any] = ()
-    sensitive: Sequence[str] = ()
-    origin: str = ""
-    sweep: Sequence[str] = ()
+# The options that a run's provenance keeps, beside its models' labels.
+RECORDED_OPTIONS = ("ascending", "undirected", "id", "score", "source", "target", "weight")
 
 
-def with_dataset(plan: Plan, dataset: Dataset) -> Plan:
-    """A data set's published scores are its models, unless the user names others."""
-    paths = dataset.obtain()
-    published, origin = paths.pop("scores", None), dataset.origin
-    sources = replace(plan.sources, **paths, **dataset.options)
-    if published and plan.models:
-        sources = replace(sources, score_columns=())
-    elif published:
-        sources = replace(sources, scores=[(None, published)])
-        origin += " The scores are the published ones."
-    return replace(plan, sources=sources, sensitive=plan.sensitive or dataset.sensitive, origin=origin)
+@dataclass(frozen=True, kw_only=True)
+class _Scored:
+    """A model, and the scores that it gave."""
+
+    label: str
+    method: str
+    parameters: dict[str, Any]
+    scores: Scores
 
 
-def draft_ranking(plan: Plan) -> Draft:
-    _check_options(plan)
-    chosen = choose_rankers(plan.models, plan.sweep)  # before the reading, which can be slow
+def draft_ranking(request: RankRequest) -> Draft:
+    """Reads the request's inputs and runs its models."""
+    request, origin = with_dataset(request)
+    request.require_inputs()
+    chosen = choose_rankers(request.models, request.sweep)  # before the reading, which can be slow
     notes = Notes()
-    network = read_network(plan.sources, notes)
-    sensitive = list(
-        dict.fromkeys(network.attribute(name, option("sensitive"))[0] for name in plan.sensitive)
-    )
-    scored, context = _run_models(plan, chosen, network, notes)
-    alike = likeness.yardstick(context, len(scored))
-    pairs = likeness.nearest(alike) if alike and likeness.has_pairs(alike) else {}
-    graph, sources = network.graph, plan.sources
-    options = {
-        "models": [model.label for model in chosen],
-        "ascending": plan.sources.ascending,
-        "undirected": sources.undirected,
-        "id": sources.id,
-        "score": list(sources.score_columns),
-        **asdict(sources.edge_columns),
-    }
+    network = read_network(request, notes)
+    sensitive = [network.attribute(name, option("sensitive"))[0] for name in request.sensitive]
+
+    runner = _Runner(network, notes, ascending=request.ascending)
+    if chosen or network.scores:
+        runner.run(chosen)
+    else:
+        runner.run_defaults()
+    similarity = likeness.yardstick(runner.context, len(runner.scored))
+
+    options = {"models": [model.label for model in chosen]}
+    recorded = request.model_dump(mode="json", include=set(RECORDED_OPTIONS))
+    options |= {name: recorded[name] for name in RECORDED_OPTIONS}
     return Draft(
         kind="ranking",
         ids=network.ids,
         attributes=network.attributes,
         derived=frozenset(network.degrees),
-        sensitive=sensitive,
-        models=[_outcomes(*each, alike) for each in scored],
-        tables={"edges": graph.edge_table() if graph else NO_EDGES.empty_table(), **pairs},
-        facts=({"edges": graph.edge_count, "directed": graph.directed} if graph else {})
-        | {"similarity": alike and alike.words},
-        provenance=Provenance(network.inputs, options, list(notes), plan.origin),
+        sensitive=list(dict.fromkeys(sensitive)),
+        models=[_outcomes(model, similarity) for model in runner.scored.values()],
+        tables=_tables(network, similarity),
+        facts=_run_facts(network, similarity).stored(),
+        provenance=Provenance(inputs=network.inputs, options=options, notes=list(notes), origin=origin),
     )
 
 
-def _check_options(plan: Plan) -> None:
-    sources = plan.sources
-    if sources.edges is None and not sources.scores:
-        raise EvenhandError(
-            f"There is nothing to rank. Give {option('edges')}, {option('scores')} or {option('dataset')}."
-        )
-    if not sources.scores and (plan.sources.ascending or sources.score_columns):
-        raise EvenhandError(
-            f"{option('ascending')} and {option('score')} describe a scores file. Give one with {option('scores')}."
-        )
-    if sources.edges is None and (sources.undirected or sources.edge_columns != EdgeColumns()):
-        raise EvenhandError(
-            f"{option('undirected')}, {option('source')}, {option('target')} and {option('weight')} describe edges. Give {option('edges')}."
-        )
+class _Runner:
+    """Runs models in turn, so that each can take the ready scores or an earlier model as its base.
 
+    Attributes:
+        context: What each model is given.
+        scored: The ready scores and the models that have run, by label.
+    """
 
-def _run_models(plan: Plan, chosen: list[Chosen], network: Network, notes: Notes) -> tuple[Scored, Context]:
-    by_default = not chosen and not network.scores
-    if by_default:
-        chosen = choose_rankers(["pagerank", "inform", *["attrirank"] * bool(network.own_attributes)])
-    labels = list(network.scores)
-    for model in chosen:
-        require_new_label(model.label, model.place, labels)
-        labels.append(model.label)
+    def __init__(self, network: Network, notes: Notes, *, ascending: bool) -> None:
+        self.context = Context(network, notes, self._scores_of)
+        self.scored: dict[str, _Scored] = {}
+        self._unlisted_bases: dict[str, Scores] = {}
+        for label, values in network.scores.items():
+            scores = Scores(values, ascending=ascending, exact=True)
+            self.scored[label] = _Scored(label=label, method="imported", parameters={}, scores=scores)
 
-    done = {
-        label: Scores(values, plan.sources.ascending, exact=True) for label, values in network.scores.items()
-    }
-    scored: Scored = [(label, "imported", {}, scores) for label, scores in done.items()]
+    def run(self, models: list[Chosen]) -> None:
+        labels = list(self.scored)
+        for model in models:
+            require_new_label(model.label, model.place, labels)
+            labels.append(model.label)
+        for model in models:
+            self._run_one(model, optional=False)
 
-    @cache
-    def built_in(name: str) -> Scores:
-        return RANKERS[name].from_spec(Spec.parse(name, "base")).score(context)
+    def run_defaults(self) -> None:
+        names = ["pagerank", "inform"]
+        if self.context.network.own_attributes:
+            names.append("attrirank")
+        for model in choose_rankers(names):
+            self._run_one(model, optional=True)
 
-    def scores_of(base: str) -> Scores:
-        name = choose(base, done | RANKERS, what="earlier model or built-in", place="base=")
-        return done[name] if name in done else built_in(name)
-
-    context = Context(network, notes, scores_of)
-    for model in chosen:
+    def _run_one(self, model: Chosen, *, optional: bool) -> None:
+        """Runs a model. An optional one that is too large is left out, with a note."""
         progress.report(f"Ranking by {model.label}")
         try:
-            done[model.label] = model.ranker.score(context)
+            scores = model.ranker.score(self.context)
         except EvenhandError as error:
-            if not (by_default and isinstance(error, TooLargeError)):
-                raise type(error)(f"{model.place}: {error}") from error
-            notes.add(f"{model.label} was left out: {error}")
-        else:
-            scored.append((model.label, model.method, model.parameters, done[model.label]))
-    return scored, context
+            if optional and isinstance(error, TooLargeError):
+                self.context.notes.add(f"{model.label} was left out: {' '.join(error.lines)}")
+                return
+            first_line, *other_lines = error.lines
+            raise type(error)(f"{model.place}: {first_line}", *other_lines) from error
+        self.scored[model.label] = _Scored(
+            label=model.label, method=model.method, parameters=model.parameters, scores=scores
+        )
+
+    def _scores_of(self, base: str) -> Scores:
+        """Returns the scores of an earlier model, or else of a built-in one with its defaults."""
+        known = dict.fromkeys([*self.scored, *RANKERS])
+        name = choose(base, known, what="earlier model or built-in", place="base=")
+        if name in self.scored:
+            return self.scored[name].scores
+        if name not in self._unlisted_bases:
+            ranker = RANKERS[name].from_spec(Spec.parse(name, "base"))
+            self._unlisted_bases[name] = ranker.score(self.context)
+        return self._unlisted_bases[name]
 
 
-def _outcomes(
-    label: str, method: str, parameters: dict[str, Any], scores: Scores, alike: Similarity | None
-) -> ModelOutcomes:
+def _tables(network: Network, similarity: Similarity | None) -> dict[str, pa.Table]:
+    tables = {"edges": NO_EDGES.empty_table()}
+    if network.graph:
+        tables["edges"] = network.graph.edge_table()
+    if similarity and similarity.lists_pairs:
+        tables |= likeness.nearest(similarity)
+    return tables
+
+
+def _run_facts(network: Network, similarity: Similarity | None) -> RunFacts:
+    words = similarity.words if similarity else None
+    if network.graph is None:
+        return RunFacts(similarity=words)
+    return RunFacts(edges=network.graph.edge_count, directed=network.graph.directed, similarity=words)
+
+
+def _outcomes(model: _Scored, similarity: Similarity | None) -> ModelOutcomes:
+    scores = model.scores
     table = positions(scores)
-    more = scores.flow
-    if alike and likeness.has_pairs(alike):
-        more = more | likeness.rivals(alike, table["rank"].fill_null(0).to_numpy())
-    for name, values in more.items():
+    for name, values in scores.flow.items():
         table = table.append_column(name, pa.array(values))
-    facts = {
-        "scored": int(np.count_nonzero(~np.isnan(scores.values))),
-        "lowest": float(np.nanmin(scores.values)),
-        "ascending": scores.ascending,
-        "flow": list(scores.flow),
-        "individual_bias": likeness.individual_bias(alike, scores),
-        **scores.facts,
-    }
+    if similarity and similarity.lists_pairs:
+        ranks = table["rank"].fill_null(0).to_numpy()
+        for name, column in likeness.rivals(similarity, ranks).items():
+            table = table.append_column(name, column)
+    facts = ModelFacts(
+        scored=int(np.count_nonzero(~np.isnan(scores.values))),
+        lowest=float(np.nanmin(scores.values)),
+        ascending=scores.ascending,
+        flow=list(scores.flow),
+        individual_bias=likeness.individual_bias(similarity, scores),
+        of_method=scores.facts,
+    )
     # A default that depends on the data is recorded as what it came to.
+    values_used = scores.facts.stored()
+    parameters = {name: values_used.get(name, given) for name, given in model.parameters.items()}
     return ModelOutcomes(
-        label, method, table, {key: scores.facts.get(key, v) for key, v in parameters.items()}, facts
+        label=model.label, method=model.method, table=table, parameters=parameters, facts=facts.stored()
     )

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand_pipeline.builder import Builder, Demo, Generator
 from evenhand_pipeline.kinds.ranking.request import GraphRecipe, RankRequest
-from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.messages import option
 from evenhand_warehouse.requests.request import Request
 
 if TYPE_CHECKING:
@@ -40,9 +38,9 @@ class Rank(Builder[RankRequest]):
     request = RankRequest
     title = "Ranking"
     in_python = (
-        f"{Builder.in_python} `edges` may also be a networkx graph, a scipy sparse matrix or a list of pairs,"
-        " and `scores` a list of tables or a dictionary of them by name. A model is written as on the command"
-        " line, or is a function `f(adjacency, nodes)`."
+        f"{Builder.in_python} `edges` may also be a networkx graph, a scipy sparse matrix or a list of"
+        " tuples, and `scores` a list of tables or a dictionary of them by name. A model is written as on the"
+        " command line, or is a function `f(adjacency, nodes)`."
     )
     about_models = (
         "With no model and no ready scores, it runs pagerank, inform and, given attributes, attrirank."
@@ -50,32 +48,20 @@ class Rank(Builder[RankRequest]):
 
     def build(self, request: RankRequest, destination: Destination) -> None:
         from evenhand_pipeline import cluster
-        from evenhand_pipeline.datasets.public import dataset_for
-        from evenhand_pipeline.kinds.ranking.audit import Plan, draft_ranking, with_dataset
-        from evenhand_pipeline.kinds.ranking.edges import EdgeColumns
-        from evenhand_pipeline.kinds.ranking.network import Sources
+        from evenhand_pipeline.kinds.ranking.audit import draft_ranking
 
-        r = request
-        columns = EdgeColumns(r.source, r.target, r.weight)
-        sources = Sources(r.edges, r.nodes, r.scores, r.id, columns, r.score, r.undirected, r.ascending)
-        plan = Plan(sources, r.models, r.sensitive, sweep=r.sweep)
-        if r.dataset is not None:
-            files = {"edges": r.edges, "nodes": r.nodes, "scores": r.scores or None}
-            plan = with_dataset(plan, dataset_for(r.dataset, self.datasets(), files))
         with cluster.using(request.scheduler):
-            destination.publish(draft_ranking(plan))
+            destination.publish(draft_ranking(request))
 
     def check(self, request: RankRequest) -> None:
         from evenhand_pipeline.kinds.ranking.choosing import choose_rankers
 
-        if request.edges is None and not request.scores and request.dataset is None:
-            raise EvenhandError(
-                f"There is nothing to rank. Give {option('edges')}, {option('scores')} or {option('dataset')}."
-            )
-        choose_rankers(request.models)
+        if request.dataset is None:
+            request.require_inputs()
+        choose_rankers(request.models, request.sweep)
 
     def demo(self) -> Demo:
-        tables = Network().generate(GraphRecipe())
+        tables = GraphGenerator().generate(GraphRecipe())
         origin = (
             "Generated data: 2,000 professionals who follow each other. Women aged 45 and over were made to"
             " attract fewer followers."
@@ -93,16 +79,20 @@ class Rank(Builder[RankRequest]):
         return list(DATASETS.values())
 
     def usual_columns(self) -> Mapping[str, Sequence[str]]:
-        from evenhand_pipeline.kinds.ranking import edges, network
+        from evenhand_pipeline.kinds.ranking.edges import SOURCES, TARGETS, WEIGHTS
+        from evenhand_pipeline.kinds.ranking.node_tables import IDS
 
-        return {"id": network.IDS, "source": edges.SOURCES, "target": edges.TARGETS, "weight": edges.WEIGHTS}
+        return {"id": IDS, "source": SOURCES, "target": TARGETS, "weight": WEIGHTS}
 
     def preview(self, source: Any, role: str) -> Table | None:
-        from evenhand_pipeline.kinds.ranking.graph_sources import read_graph
+        from evenhand_pipeline.kinds.ranking.formats.reading import read_graph_file
+        from evenhand_pipeline.reading.files import load
 
-        graph = read_graph(source)
+        graph = read_graph_file(load(source, role))
         if graph is None:
             return None
+        if graph.nodes is None:
+            return graph.edges
         graph.nodes.notes.add("This is a graph, and these are its nodes.")
         return graph.nodes
 
@@ -113,7 +103,7 @@ class Rank(Builder[RankRequest]):
         return commands
 
 
-class Network(Generator[GraphRecipe]):
+class GraphGenerator(Generator[GraphRecipe]):
     """Generate a network in which women aged 45 and over attract fewer followers."""
 
     name = "graph"
@@ -131,4 +121,4 @@ class Network(Generator[GraphRecipe]):
 
 
 BUILDERS = (Rank(),)
-GENERATORS = (Network(),)
+GENERATORS = (GraphGenerator(),)

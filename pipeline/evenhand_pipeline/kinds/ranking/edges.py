@@ -1,4 +1,4 @@
-"""Finds the sources, targets and weights in an edge list, with or without a header."""
+"""Finds the sources, targets, weights and directions in a table of edges, with or without a header."""
 
 import re
 from dataclasses import dataclass
@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evenhand_pipeline.kinds.ranking.request import RankRequest
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes, option
-from evenhand_warehouse.statistics.tally import Floats
+from evenhand_warehouse.statistics.tally import Flags, Floats
 
 SOURCES = (
     "source",
@@ -40,70 +41,102 @@ TARGETS = (
     "following_id",
 )
 WEIGHTS = ("weight", "weights")
-
-
-@dataclass(frozen=True)
-class EdgeColumns:
-    """The columns that the user chose."""
-
-    source: str | None = None
-    target: str | None = None
-    weight: str | None = None
+DIRECTIONS = {"directed", "undirected"}  # the values of Gephi's column Type
+ROWS_SAMPLED_FOR_IDS = 1000
+ROWS_SEARCHED_FOR_A_HEADER = 20
 
 
 @dataclass(frozen=True)
 class Edges:
+    """A table of edges, with the columns that were found in it.
+
+    Attributes:
+        table: The table. If it had no header, its first line is now a row.
+        sources: The id at which each edge starts.
+        targets: The id at which each edge ends.
+        weights: None if every edge counts 1.
+        both_ways: Which edges the table calls undirected. None if it has no column for that.
+    """
+
     table: Table
     sources: pa.Array
     targets: pa.Array
     weights: Floats | None
+    both_ways: Flags | None
 
 
-def read_edges(table: Table, chosen: EdgeColumns, known_ids: pa.Array, notes: Notes) -> Edges:
+def read_edges(table: Table, request: RankRequest, known_ids: pa.Array, notes: Notes) -> Edges:
+    """Finds a table's columns by the request's names for them, by their usual names, or by their order.
+
+    Args:
+        table: A row for each edge.
+        request: It may name the source, target and weight.
+        known_ids: The nodes that are known already, which help to tell a header from an edge.
+        notes: Gains a note for each guess.
+    """
     if len(table.names) < 2:
         raise EvenhandError(
             f"{table.name} has one column, and an edge needs a source and a target. Separate them with a"
             " comma or a tab."
         )
-    source = table.column(chosen.source, "source") if chosen.source else table.usual_column(SOURCES)
-    target = table.column(chosen.target, "target") if chosen.target else table.usual_column(TARGETS)
-    weight = table.column(chosen.weight, "weight") if chosen.weight else table.usual_column(WEIGHTS)
+    source = _find_column(table, request.source, role="source", usual_names=SOURCES)
+    target = _find_column(table, request.target, role="target", usual_names=TARGETS)
+    weight = _find_column(table, request.weight, role="weight", usual_names=WEIGHTS)
     if source is None and target is None:
-        if weight is None and table.untyped and _starts_with_an_edge(table, known_ids):
+        headless = weight is None and table.untyped and _starts_with_an_edge(table, known_ids)
+        if headless:
             table, weight = _without_header(table, notes)
-        source, target = _first_two(table, weight, notes)
-    if source is None or target is None or source.index == target.index:
-        lacking = "source" if source is None else "target"
-        raise EvenhandError(
-            f"{table.name}: it has no {lacking} column of its own. Name the two ends with {option('source')} and"
-            f" {option('target')}, from: {listing(filter(None, table.names))}."
-        )
+        source, target = _ends_by_order(table, weight, notes, headless=headless)
+    if source is None:
+        raise _lacks_an_end(table, "source")
+    if target is None or target.index == source.index:
+        raise _lacks_an_end(table, "target")
     if not len(table):
         raise EvenhandError(f"{table.name} has a header and no edges. Give it at least one.")
-    unused = [c.name for c in table.columns if c.name and c.index not in (source.index, target.index)]
-    if weight is None and unused:
-        notes.add(
-            f"{table.name}: every edge has weight 1. To weigh them by a column ({listing(unused, 5)}), name"
-            f" it with {option('weight')}."
-        )
-    ends = casts.as_ids(source, "source"), casts.as_ids(target, "target")
+
+    direction = _direction_column(table, notes)
+    if weight is None:
+        _note_unused_columns(table, [source, target, direction], notes)
+    source_ids = casts.as_ids(source, "source")
+    target_ids = casts.as_ids(target, "target")
     _refuse_stray_header(table, source, target)
-    return Edges(table, *ends, casts.as_weights(weight) if weight else None)
+    weights = casts.as_weights(weight) if weight else None
+    both_ways = _undirected_rows(direction) if direction else None
+    return Edges(table=table, sources=source_ids, targets=target_ids, weights=weights, both_ways=both_ways)
+
+
+def _find_column(
+    table: Table, chosen: str | None, *, role: str, usual_names: tuple[str, ...]
+) -> Column | None:
+    if chosen:
+        return table.column(chosen, role)
+    return table.usual_column(usual_names)
+
+
+def _lacks_an_end(table: Table, end: str) -> EvenhandError:
+    names = [name for name in table.names if name]
+    return EvenhandError(
+        f"{table.name}: it has no {end} column of its own. Name the two ends with {option('source')} and"
+        f" {option('target')}, from: {listing(names)}."
+    )
 
 
 def _starts_with_an_edge(table: Table, known_ids: pa.Array) -> bool:
-    """Whether a first line without usual names is data. Where nothing tells, the user is asked."""
+    """Returns whether a first line without usual names is data. Where nothing tells, the user is asked."""
     ends = table.names[:2]
     if not all(ends):
         return False
     if any(re.match(NUMBER, name) for name in table.names):
         return True
-    if any(pc.is_in(ids, pa.array(ends)).true_count for ids in (*table.values[:2], known_ids)):
+    for ids in (*table.values[:2], known_ids):
+        if pc.is_in(ids, pa.array(ends)).true_count:
+            return True
+    patterns: set[str] = set()
+    for ids in table.values[:2]:
+        patterns.update(_pattern_of(node) for node in ids[:ROWS_SAMPLED_FOR_IDS].to_pylist())
+    if all(_pattern_of(end) in patterns for end in ends):
         return True
-    shapes = {re.sub(r"[0-9]+", "0", end) for ids in table.values[:2] for end in ids[:1000].to_pylist()}
-    if all(re.sub(r"[0-9]+", "0", end) in shapes for end in ends):
-        return True
-    if len(known_ids) or len(shapes) == 1:
+    if len(known_ids) or len(patterns) == 1:
         return False
     raise table.fault(
         -1,
@@ -112,35 +145,84 @@ def _starts_with_an_edge(table: Table, known_ids: pa.Array) -> bool:
     )
 
 
+def _pattern_of(node: str) -> str:
+    """Returns an id with its numbers blanked, so that u17 and u204 are alike."""
+    return re.sub(r"[0-9]+", "0", node)
+
+
 def _without_header(table: Table, notes: Notes) -> tuple[Table, Column | None]:
-    if table.names[:2] == ["0", "1"] and table.names[2:] in ([], ["2"]):
+    """Returns the table with its first line as a row, and its column of weights if it has one."""
+    if table.names in (["0", "1"], ["0", "1", "2"]):  # pandas writes this header for unnamed columns
         notes.add(
-            f'{table.name}: if "0" and "1" on its first line are a header, add {option("source", 0)} {option("target", 1)}.'
+            f'{table.name}: "0" and "1" on its first line were taken for an edge.',
+            advice=f"If they are a header, name them with {option('source')} and {option('target')}.",
         )
     table = table.headless()
-    weighted = len(table.names) == 3
-    notes.add(f"{table.name} has no header{', so column 3 is taken for the weight' if weighted else ''}.")
-    return table, table.columns[2] if weighted else None
+    if len(table.names) == 3:
+        notes.add(f"{table.name} has no header, so column 3 is taken for the weight.")
+        return table, table.columns[2]
+    notes.add(f"{table.name} has no header.")
+    return table, None
 
 
-def _first_two(table: Table, weight: Column | None, notes: Notes) -> tuple[Column | None, Column | None]:
-    others = [c for c in table.columns if c.name and (weight is None or c.index != weight.index)]
-    headless = table.names[0] == "column 1"
-    if len(others) < 2 or (len(others) > 2 and not headless):
+def _ends_by_order(
+    table: Table, weight: Column | None, notes: Notes, *, headless: bool
+) -> tuple[Column | None, Column | None]:
+    """Returns the first two columns but for the weight, unless a header names others that could be ends."""
+    candidates = _named_columns(table, but=[weight])
+    if len(candidates) < 2 or (len(candidates) > 2 and not headless):
         return None, None
-    notes.add(f'{table.name}: edges were taken to run from "{others[0].name}" to "{others[1].name}".')
-    return others[0], others[1]
+    source, target = candidates[:2]
+    notes.add(f'{table.name}: edges were taken to run from "{source.name}" to "{target.name}".')
+    return source, target
+
+
+def _named_columns(table: Table, *, but: list[Column | None]) -> list[Column]:
+    taken = {column.index for column in but if column}
+    return [column for column in table.columns if column.name and column.index not in taken]
+
+
+def _note_unused_columns(table: Table, used: list[Column | None], notes: Notes) -> None:
+    unused = [column.name for column in _named_columns(table, but=used)]
+    if unused:
+        notes.add(
+            f"{table.name}: every edge has weight 1.",
+            advice=f"To weigh them by a column ({listing(unused, 5)}), name it with {option('weight')}.",
+        )
+
+
+def _direction_column(table: Table, notes: Notes) -> Column | None:
+    """Returns Gephi's column Type, if it says Directed or Undirected wherever it is filled in."""
+    column = table.usual_column(["type"])
+    if column is None or not pa.types.is_string(column.values.type):
+        return None
+    values = set(_normalised(column.values.unique()).to_pylist()) - {None, ""}
+    if values and values <= DIRECTIONS:
+        return column
+    if "undirected" in values:
+        notes.add(f"{column.where} holds other values than Directed and Undirected, so it sets no direction.")
+    return None
+
+
+def _undirected_rows(direction: Column) -> Flags:
+    is_undirected = pc.equal(_normalised(direction.values), "undirected").fill_null(False)
+    flags: Flags = is_undirected.to_numpy(zero_copy_only=False)
+    return flags
+
+
+def _normalised(words: pa.Array) -> pa.Array:
+    return pc.utf8_lower(pc.utf8_trim_whitespace(words))
 
 
 def _refuse_stray_header(table: Table, source: Column, target: Column) -> None:
-    """A header below a title, or repeated where two files were joined, would become an edge."""
+    """Refuses a header below a title, or repeated where two files were joined. It would become an edge."""
     if not table.untyped or re.match(NUMBER, source.name):
         return
-    starts = zip(*(pc.utf8_lower(values[:20]).to_pylist() for values in table.values), strict=True)
-    rows = [
-        row for row, cells in enumerate(starts) if set(cells) & set(SOURCES) and set(cells) & set(TARGETS)
-    ]
+    remedy = "this looks like a header. Keep one header, on the first line."
+    first_cells = [pc.utf8_lower(values[:ROWS_SEARCHED_FOR_A_HEADER]).to_pylist() for values in table.values]
+    for row, cells in enumerate(zip(*first_cells, strict=True)):
+        if set(cells) & set(SOURCES) and set(cells) & set(TARGETS):
+            raise table.fault(row, remedy)
     repeats = pc.and_(pc.equal(source.values, source.name), pc.equal(target.values, target.name))
-    if rows or repeats.true_count:
-        row = rows[0] if rows else casts.first(repeats)
-        raise table.fault(row, "this looks like a header. Keep one header, on the first line.")
+    if repeats.true_count:
+        raise table.fault(casts.first(repeats), remedy)

@@ -1,7 +1,7 @@
 """A graph as rankers see it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -10,9 +10,29 @@ from scipy import sparse
 from evenhand_pipeline.reading.subjects import Positions
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.statistics.tally import Floats
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
 Sparse = Any  # a scipy CSR array
+
+MIN_WEIGHT = 1e-150
+MAX_WEIGHT = 1e150
+
+
+@dataclass(frozen=True)
+class Links:
+    """Edges between nodes that are known by their positions.
+
+    Attributes:
+        sources: Where each edge starts.
+        targets: Where each edge ends.
+        weights: Each edge's weight.
+        both_ways: Which edges are undirected.
+    """
+
+    sources: Positions
+    targets: Positions
+    weights: Floats
+    both_ways: Flags
 
 
 @dataclass(frozen=True)
@@ -21,37 +41,39 @@ class Graph:
     directed: bool
 
     @classmethod
-    def from_edges(
-        cls, size: int, sources: Positions, targets: Positions, weights: Floats | None, *, directed: bool
-    ) -> "Graph":
-        """Repeated edges add their weights."""
-        weights = np.ones(len(sources)) if weights is None else weights
-        if not directed:
-            apart = sources != targets  # a self-loop counts once
-            sources, targets = np.r_[sources, targets[apart]], np.r_[targets, sources[apart]]
-            weights = np.r_[weights, weights[apart]]
+    def from_links(cls, links: Links, size: int) -> Self:
+        """Returns a graph of `size` nodes, which is directed if any edge is. Repeated edges add up."""
+        sources = links.sources
+        targets = links.targets
+        weights = links.weights
+        if links.both_ways.any():
+            mirrored = links.both_ways & (sources != targets)  # a self-loop counts once
+            sources = np.concatenate([links.sources, links.targets[mirrored]])
+            targets = np.concatenate([links.targets, links.sources[mirrored]])
+            weights = np.concatenate([weights, weights[mirrored]])
         adjacency = sparse.csr_array((weights, (sources, targets)), shape=(size, size))
         adjacency.eliminate_zeros()
-        if adjacency.nnz and not 1e-150 < adjacency.data.min() <= adjacency.data.max() < 1e150:
+        if adjacency.nnz and not MIN_WEIGHT < adjacency.data.min() <= adjacency.data.max() < MAX_WEIGHT:
             raise EvenhandError(
                 f"{option('edges')}: weights beyond 1e-150 or 1e150 cannot be added safely. Rescale them."
             )
-        return cls(adjacency, directed)
+        return cls(adjacency, directed=not links.both_ways.all())
 
     @property
     def edge_count(self) -> int:
-        return int(self.adjacency.nnz if self.directed else sparse.triu(self.adjacency).nnz)
+        if self.directed:
+            return int(self.adjacency.nnz)
+        return int(sparse.triu(self.adjacency).nnz)
 
     def both_ways(self) -> Sparse:
-        """The adjacency that --undirected would have given."""
+        """Returns the adjacency with every edge taken to be undirected."""
         if not self.directed:
             return self.adjacency
-        return sparse.csr_array(
-            self.adjacency + self.adjacency.T - sparse.diags_array(self.adjacency.diagonal())
-        )
+        self_loops = sparse.diags_array(self.adjacency.diagonal())
+        return sparse.csr_array(self.adjacency + self.adjacency.T - self_loops)
 
-    def degrees(self) -> dict[str, Any]:
-        """Counts of distinct edges, whatever their weights."""
+    def degrees(self) -> dict[str, Integers]:
+        """Returns each node's numbers of distinct edges, whatever their weights, by the attribute's name."""
         outward = np.diff(self.adjacency.indptr).astype(np.int64)
         if not self.directed:
             return {"degree": outward}
@@ -64,12 +86,18 @@ class Graph:
 
 
 def reciprocal(values: Floats) -> Floats:
-    """1/x, and 0 where x is 0."""
+    """Returns 1/x, and 0 where x is 0."""
     inverse: Floats = np.divide(1, values, out=np.zeros(len(values)), where=values != 0)
     return inverse
 
 
+def inverse_root(values: Floats) -> Floats:
+    """Returns 1/√x, and 0 where x is 0."""
+    return np.sqrt(reciprocal(values))
+
+
 def scaled(matrix: Sparse, rows: Floats, columns: Floats | None = None) -> Sparse:
+    """Returns the matrix with each row, and each column if those are given, multiplied by its factor."""
     data = matrix.data * np.repeat(rows, np.diff(matrix.indptr))
     if columns is not None:
         data *= columns[matrix.indices]
@@ -77,5 +105,5 @@ def scaled(matrix: Sparse, rows: Floats, columns: Floats | None = None) -> Spars
 
 
 def normalised(adjacency: Sparse) -> Sparse:
-    """D_out^-½ A D_in^-½."""
-    return scaled(adjacency, *(np.sqrt(reciprocal(adjacency.sum(axis=axis))) for axis in (1, 0)))
+    """Returns D_out^-½ A D_in^-½."""
+    return scaled(adjacency, inverse_root(adjacency.sum(axis=1)), inverse_root(adjacency.sum(axis=0)))

@@ -14,6 +14,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from evenhand_pipeline import progress
+from evenhand_pipeline.kinds.ranking.graph import Sparse
 from evenhand_pipeline.kinds.ranking.network import Network
 from evenhand_warehouse.categories import is_categorical, without_categories
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
@@ -23,105 +24,139 @@ from evenhand_warehouse.wording import counted
 
 BLOCK_ENTRIES = 250_000  # small enough to stay in the processor's cache
 MAX_TAYLOR_COLUMNS = 2_000
+STEP = "Comparing attributes"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Kernel:
-    numbers: Floats  # a row for each profile
+    """The nodes' attributes, ready to be compared.
+
+    Attributes:
+        numbers: The z-scores, with a row for each profile.
+        categories: The codes of the categories, with a row for each profile.
+        profile: Each node's profile.
+        counts: Each profile's number of nodes.
+        gamma: How fast likeness falls off with distance.
+    """
+
+    numbers: Floats
     categories: Integers
-    profile: Integers  # of each node
-    counts: Floats  # of each profile
+    profile: Integers
+    counts: Floats
     gamma: float
 
     @classmethod
-    def of(cls, network: Network, names: Sequence[str] | None, gamma: float | None, notes: Notes) -> Self:
-        chosen = (
-            dict(network.attribute(name, "attributes=") for name in names)
-            if names
-            else network.own_attributes
-        )
-        if not chosen:
+    def of(cls, network: Network, notes: Notes, *, names: Sequence[str] | None, gamma: float | None) -> Self:
+        """Returns the kernel of some attributes.
+
+        Args:
+            network: The audit's inputs.
+            notes: Gains a note for each attribute with missing numbers.
+            names: The attributes to compare; else all of the nodes' own.
+            gamma: How fast likeness falls off; else 1 over the number of attributes.
+        """
+        attributes = network.own_attributes
+        if names:
+            attributes = dict(network.attribute(name, "attributes=") for name in names)
+        if not attributes:
             raise EvenhandError(
                 f"it compares the nodes' attributes, and there are none. Give them with {option('nodes')}."
             )
-        numbers, categories = [], []
-        for name, values in chosen.items():
+        if gamma is None:
+            gamma = 1 / len(attributes)
+        numbers = []
+        categories = []
+        for name, values in attributes.items():
             if is_categorical(values) or pa.types.is_string(values.type):
                 encoded = without_categories(values).dictionary_encode(null_encoding="encode")
                 categories.append(encoded.indices.to_numpy())
-            else:
-                numbers.append(_z_scores(values))
-                if values.null_count:
-                    notes.add(
-                        f"{name} is missing for {counted(values.null_count, 'node')}. In comparing"
-                        " attributes, the mean stands in."
-                    )
-        rows, profile, counts = np.unique(
-            np.column_stack([*numbers, *categories]).astype(float),
-            axis=0,
-            return_inverse=True,
-            return_counts=True,
-        )
-        split = len(numbers)
-        gamma = 1 / len(chosen) if gamma is None else gamma
+                continue
+            numbers.append(_z_scores(values))
+            if values.null_count:
+                notes.add(
+                    f"{name} is missing for {counted(values.null_count, 'node')}. In comparing attributes,"
+                    " the mean stands in."
+                )
+        by_node = np.column_stack([*numbers, *categories]).astype(float)
+        by_profile, profile, counts = np.unique(by_node, axis=0, return_inverse=True, return_counts=True)
         return cls(
-            rows[:, :split], rows[:, split:].astype(np.int64), profile.ravel(), counts.astype(float), gamma
+            numbers=by_profile[:, : len(numbers)],
+            categories=by_profile[:, len(numbers) :].astype(np.int64),
+            profile=profile.ravel(),
+            counts=counts.astype(float),
+            gamma=gamma,
         )
 
-    def require_at_most(self, most: int) -> None:
-        if len(self.counts) > most:
+    def require_at_most(self, max_profiles: int) -> None:
+        if len(self.counts) > max_profiles:
             raise TooLargeError(
                 f"it compares every pair of {len(self.counts):,} distinct rows of attributes, and the limit"
-                f" is {most:,} rows. Name fewer with attributes=, or round the numeric ones."
+                f" is {max_profiles:,} rows. Name fewer with attributes=, or round the numeric ones."
             )
 
     def blocks(self, step: str) -> Iterator[tuple[slice, Floats]]:
-        """The kernel between profiles, some rows at a time."""
+        """Yields the kernel between profiles, some rows at a time, and reports progress under `step`."""
         size = len(self.counts)
-        return ((rows, self.between(rows)) for rows in progress.blocks(step, size, BLOCK_ENTRIES // size))
+        for rows in progress.blocks(step, size, BLOCK_ENTRIES // size):
+            yield rows, self.between(rows)
 
     def between(self, rows: slice) -> Floats:
-        """Some profiles, and all."""
-        numbers, categories = self._by_attribute
+        """Returns the kernel between some profiles and all of them."""
         differing = np.zeros((rows.stop - rows.start, len(self.counts)), np.uint16)
-        for codes in categories:
+        for codes in self._category_columns:
             differing += codes[rows, None] != codes
-        distance = 2.0 * differing  # two one-hot columns differ for each
-        for column in numbers:
-            distance += np.square(column[rows, None] - column)
-        return np.exp(-self.gamma * distance)
+        squared_distance = 2.0 * differing  # two one-hot columns differ for each
+        for column in self._number_columns:
+            squared_distance += np.square(column[rows, None] - column)
+        return np.exp(-self.gamma * squared_distance)
 
     @cached_property
-    def _by_attribute(self) -> tuple[Any, Any]:
-        return self.numbers.T.copy(), self.categories.T.astype(np.int32, order="C")
+    def _number_columns(self) -> Floats:
+        return self.numbers.T.copy()  # each attribute is then contiguous
+
+    @cached_property
+    def _category_columns(self) -> Any:
+        return self.categories.T.astype(np.int32, order="C")
 
     def sums(self) -> Floats:
-        """For each node, its kernel with every node, added up."""
-        blocks = self.blocks("Comparing attributes")
-        return np.concatenate([block @ self.counts for _, block in blocks])[self.profile]
+        """Returns, for each node, its kernel with every node, added up."""
+        by_profile = np.concatenate([block @ self.counts for _, block in self.blocks(STEP)])
+        return by_profile[self.profile]
 
     def taylor_sums(self) -> Floats:
-        """The same to second order, in linear time (Hsu and others, 2017)."""
-        size = len(self.counts)
-        one_hot = [sparse.csr_array((np.ones(size), (np.arange(size), codes))) for codes in self.categories.T]
-        x = sparse.hstack([sparse.csr_array(self.numbers), *one_hot], format="csr")
-        if x.shape[1] > MAX_TAYLOR_COLUMNS:
-            raise TooLargeError(
-                f"the attributes make {x.shape[1]:,} one-hot columns, and the limit is"
-                f" {MAX_TAYLOR_COLUMNS:,}. Name fewer with attributes=."
-            )
-        squares = x.multiply(x).sum(axis=1)
-        w = np.exp(-self.gamma * (squares - squares.min()))  # a common factor is dropped, against underflow
+        """Returns the same to second order, in linear time (Hsu and others, 2017).
+
+        The kernel is wᵢ wⱼ exp(2γ xᵢ·xⱼ) with wᵢ = exp(−γ‖xᵢ‖²). With the last factor expanded, a node's
+        sum is wᵢ (a + xᵢ·b + xᵢᵀC xᵢ), where a, b and C are the same for all nodes.
+        """
+        x = self._features()
+        squared_norms = x.multiply(x).sum(axis=1)
+        # A common factor is dropped, against underflow.
+        w = np.exp(-self.gamma * (squared_norms - squared_norms.min()))
         weights = w * self.counts
+        a = weights.sum()
         b = 2 * self.gamma * (x.T @ weights)
         c = 2 * self.gamma**2 * (x.T @ x.multiply(weights[:, None])).toarray()
-        blocks = progress.blocks("Comparing attributes", size, 10 * BLOCK_ENTRIES // x.shape[1])
+        blocks = progress.blocks(STEP, len(self.counts), 10 * BLOCK_ENTRIES // x.shape[1])
         quadratic = np.concatenate([x[rows].multiply(x[rows] @ c).sum(axis=1) for rows in blocks])
-        sums: Floats = w * (weights.sum() + x @ b + quadratic)
-        return sums[self.profile]
+        by_profile: Floats = w * (a + x @ b + quadratic)
+        return by_profile[self.profile]
+
+    def _features(self) -> Sparse:
+        """Returns each profile's numbers and one-hot categories, as one row."""
+        size = len(self.counts)
+        one_hot = [sparse.csr_array((np.ones(size), (np.arange(size), codes))) for codes in self.categories.T]
+        features = sparse.hstack([sparse.csr_array(self.numbers), *one_hot], format="csr")
+        if features.shape[1] > MAX_TAYLOR_COLUMNS:
+            raise TooLargeError(
+                f"the attributes make {features.shape[1]:,} one-hot columns, and the limit is"
+                f" {MAX_TAYLOR_COLUMNS:,}. Name fewer with attributes=."
+            )
+        return features
 
 
 def _z_scores(values: pa.Array) -> Floats:
+    """Returns the z-scores, with 0 for a missing number."""
     numbers = values.to_numpy(zero_copy_only=False).astype(float)
     known = numbers[~np.isnan(numbers)]
     if not len(known) or np.ptp(known) == 0:

@@ -14,9 +14,12 @@ from evenhand_warehouse.requests.request import Request
 from evenhand_warehouse.requests.shapes import Column, Columns, Models, Names, RulesOfNumbers, Table, Tables
 
 MAX_GENERATED_EDGES = 200_000_000
+OF_EDGES = Box(of=("edges",))
 
 
 class RankRequest(Conventions):
+    """The options of `rank`."""
+
     edges: Annotated[
         Table, Option("Edges", "A source and a target in each row, or a graph's own file such as GraphML.")
     ] = None
@@ -33,15 +36,11 @@ class RankRequest(Conventions):
             "Sweep", "Run each model that has this parameter with each value.", metavar="KEY=A,B,…", box=None
         ),
     ] = ()
-    source: Annotated[
-        Column, Option("Source", "The column that edges start from.", box=Box(of=("edges",)))
-    ] = None
-    target: Annotated[Column, Option("Target", "The column that edges point at.", box=Box(of=("edges",)))] = (
-        None
-    )
+    source: Annotated[Column, Option("Source", "The column that edges start from.", box=OF_EDGES)] = None
+    target: Annotated[Column, Option("Target", "The column that edges point at.", box=OF_EDGES)] = None
     weight: Annotated[
         Column,
-        Option("Weight", "The column of weights. Without one, every edge counts 1.", box=Box(of=("edges",))),
+        Option("Weight", "The column of weights. Without one, every edge counts 1.", box=OF_EDGES),
     ] = None
     id: Annotated[Column, Option("Id", "The column of the nodes' ids.", box=Box(of=("nodes", "scores")))] = (
         None
@@ -63,8 +62,29 @@ class RankRequest(Conventions):
     ] = False
     scheduler: Scheduler = None
 
+    def require_inputs(self) -> None:
+        """Refuses a request with nothing to rank, or with options about an input that it lacks."""
+        if self.edges is None and not self.scores:
+            raise EvenhandError(
+                f"There is nothing to rank. Give {option('edges')}, {option('scores')} or"
+                f" {option('dataset')}."
+            )
+        if not self.scores and (self.ascending or self.score):
+            raise EvenhandError(
+                f"{option('ascending')} and {option('score')} describe a scores file. Give one with"
+                f" {option('scores')}."
+            )
+        names_a_column = any(name is not None for name in (self.source, self.target, self.weight))
+        if self.edges is None and (self.undirected or names_a_column):
+            raise EvenhandError(
+                f"{option('undirected')}, {option('source')}, {option('target')} and {option('weight')}"
+                f" describe edges. Give {option('edges')}."
+            )
+
 
 class GraphRecipe(Request):
+    """The options of `generate graph`."""
+
     rows: Annotated[int, Field(ge=10), Option("Nodes", "The number of nodes.", box=Box(most=200_000))] = 2000
     links: Annotated[
         int, Field(ge=1), Option("Links", "How many others each newcomer follows.", box=Box(most=50))
@@ -85,7 +105,7 @@ class GraphRecipe(Request):
     def _is_within_the_limit(self) -> Self:
         if self.rows * self.links > MAX_GENERATED_EDGES:
             raise EvenhandError(
-                f"{option('rows')} times {option('links')} is over {MAX_GENERATED_EDGES:,}, the limit. Lower one"
-                " of them."
+                f"{option('rows')} times {option('links')} is over {MAX_GENERATED_EDGES:,}, the limit. Lower"
+                " one of them."
             )
         return self

@@ -1,14 +1,18 @@
-"""InFoRM's similarity between nodes, thresholded and normalised, and its Laplacian."""
+"""InFoRM's similarity between nodes, thresholded and normalised, and its Laplacian.
+
+Kang, He, Maciejewski and Tong, 2020.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from evenhand_pipeline import progress
-from evenhand_pipeline.kinds.ranking.graph import Sparse, normalised, reciprocal, scaled
+from evenhand_pipeline.kinds.ranking.graph import Sparse, inverse_root, normalised, scaled
 from evenhand_pipeline.kinds.ranking.kernel import Kernel
 from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.statistics.tally import Floats, Integers
@@ -17,31 +21,46 @@ BLOCK_PAIRS = 4_000_000
 MAX_PAIRS = 2_000_000_000
 MAX_KEPT = 150_000_000
 MAX_PROFILES = 20_000
+THRESHOLD_DEVIATIONS = 0.75  # how far above the mean a similarity must be, to be kept
 STEP = "Finding similar nodes"
 
+# Given the name of a step to report, yields the rows of a matrix of similarities, a block at a time.
 Blocks = Callable[[str], Iterator[tuple[slice, Sparse]]]
 
 
 @dataclass(frozen=True)
 class Similarity:
-    """Kept between profiles, so that nodes with the same attributes need one row, not one each."""
+    """How alike nodes are. It is kept between profiles, so that nodes with the same attributes share a row.
 
-    kept: Sparse  # or only an operator, where no matrix is made
-    profile: Integers  # of each node
-    words: str  # how nodes are alike
+    Attributes:
+        kept: The similarities K between profiles: a sparse matrix, or only an operator where none is made.
+        profile: Each node's profile.
+        words: What makes nodes alike, to end the sentence "Nodes count as similar by".
+    """
+
+    kept: Sparse
+    profile: Integers
+    words: str
+
+    @property
+    def lists_pairs(self) -> bool:
+        return bool(sparse.issparse(self.kept))
 
     def times(self, x: Floats) -> Floats:
-        """Sx, with S = D^-½ K D^-½ for the kept similarities K."""
+        """Returns Sx, with S = D^-½ K D^-½."""
         return self._scale * self._kept_times(self._scale * x)
 
     def laplacian_times(self, x: Floats) -> Floats:
         return self._row_sums * x - self.times(x)
 
     def bias(self, scores: Floats) -> float:
-        """xᵀLx: how far apart similar nodes are scored. Rounding noise is 0."""
+        """Returns xᵀLx, which is how far apart similar nodes are scored. Rounding noise counts as 0."""
         centred = scores - scores.mean()
         bias = float(centred @ self.laplacian_times(centred))
-        return bias if bias > 1e-14 * (centred @ centred) + 1e-24 * (scores @ scores) else 0.0
+        noise = 1e-14 * (centred @ centred) + 1e-24 * (scores @ scores)
+        if bias > noise:
+            return bias
+        return 0.0
 
     def _kept_times(self, x: Floats) -> Floats:
         product: Floats = self.kept @ np.bincount(self.profile, x)
@@ -49,7 +68,7 @@ class Similarity:
 
     @cached_property
     def _scale(self) -> Floats:
-        return np.sqrt(reciprocal(self._kept_times(np.ones(len(self.profile)))))
+        return inverse_root(self._kept_times(np.ones(len(self.profile))))
 
     @cached_property
     def _row_sums(self) -> Floats:
@@ -57,78 +76,77 @@ class Similarity:
 
 
 def cosine(adjacency: Sparse, *, thresholded: bool = True) -> Similarity:
+    """Returns the cosines between the rows of the normalised adjacency. Unthresholded, no matrix is made."""
     rows = normalised(adjacency)
-    unit = scaled(rows, np.sqrt(reciprocal(rows.multiply(rows).sum(axis=1))))
-    words, nodes = "the cosine of their out-neighbours", np.arange(adjacency.shape[0])
+    unit_rows = scaled(rows, inverse_root(rows.multiply(rows).sum(axis=1)))
+    nodes = np.arange(adjacency.shape[0])
+    words = "the cosine of their out-neighbours"
     if thresholded:
-        return Similarity(_strongest(lambda step: _row_products(unit, step)), nodes, words)
-    from scipy.sparse.linalg import LinearOperator
+        return Similarity(_kept(partial(_row_products, unit_rows), thresholded=True), nodes, words)
+    from scipy.sparse.linalg import LinearOperator  # slow to import
 
-    products = LinearOperator(unit.shape, lambda x: unit @ (unit.T @ x), dtype=float)
+    products = LinearOperator(unit_rows.shape, lambda x: unit_rows @ (unit_rows.T @ x), dtype=float)
     return Similarity(products, nodes, f"{words}, however slight")
 
 
 def jaccard(adjacency: Sparse, *, thresholded: bool = True) -> Similarity:
+    """Returns, for each two nodes, the out-neighbours that both have as a share of those that either has."""
     neighbours = adjacency.astype(bool).astype(float)
     degree = neighbours.sum(axis=1)
 
     def blocks(step: str) -> Iterator[tuple[slice, Sparse]]:
         for rows, shared in _row_products(neighbours, step):
-            own = np.repeat(degree[rows], np.diff(shared.indptr))
-            shared.data /= own + degree[shared.indices] - shared.data
+            row_degree = np.repeat(degree[rows], np.diff(shared.indptr))
+            of_either = row_degree + degree[shared.indices] - shared.data
+            shared.data /= of_either
             yield rows, shared
 
-    kept = _strongest(blocks, thresholded=thresholded)
+    kept = _kept(blocks, thresholded=thresholded)
     return Similarity(kept, np.arange(len(degree)), "the Jaccard index of their out-neighbours")
 
 
 def of_attributes(kernel: Kernel, *, thresholded: bool = True) -> Similarity:
+    """Returns AttriRank's kernel as a similarity."""
     kernel.require_at_most(MAX_PROFILES)
 
     def blocks(step: str) -> Iterator[tuple[slice, Sparse]]:
-        return ((rows, sparse.csr_array(block)) for rows, block in kernel.blocks(step))
+        for rows, block in kernel.blocks(step):
+            yield rows, sparse.csr_array(block)
 
-    return Similarity(
-        _strongest(blocks, kernel.counts, thresholded=thresholded), kernel.profile, "their attributes"
-    )
+    kept = _kept(blocks, thresholded=thresholded, counts=kernel.counts)
+    return Similarity(kept, kernel.profile, "their attributes")
 
 
 def _row_products(matrix: Sparse, step: str) -> Iterator[tuple[slice, Sparse]]:
-    """The matrix times its transpose, in blocks of about equal work."""
+    """Yields the matrix times its transpose, in blocks of rows that take about equal work."""
     transposed = matrix.T.tocsr()
-    work = np.cumsum(matrix.astype(bool) @ np.diff(transposed.indptr).astype(float))
-    if work[-1] > MAX_PAIRS:
+    pairs_so_far = np.cumsum(matrix.astype(bool) @ np.diff(transposed.indptr).astype(float))
+    pairs = pairs_so_far[-1]
+    if pairs > MAX_PAIRS:
         raise TooLargeError(
-            f"nodes share a neighbour {work[-1]:,.0f} times, and the limit is {MAX_PAIRS:,}. Use"
+            f"nodes share a neighbour {pairs:,.0f} times, and the limit is {MAX_PAIRS:,}. Use"
             " threshold=none, which needs no pairs, or similarity=attributes."
         )
-    ends = np.unique([*np.searchsorted(work, np.arange(BLOCK_PAIRS, work[-1], BLOCK_PAIRS)) + 1, len(work)])
-    for start, end in zip([0, *ends], ends, strict=False):
-        progress.report(step, start / len(work))
+    size = matrix.shape[0]
+    cuts = np.searchsorted(pairs_so_far, np.arange(BLOCK_PAIRS, pairs, BLOCK_PAIRS)) + 1
+    for start, end in pairwise(np.unique([0, *cuts, size])):
+        progress.report(step, start / size)
         yield slice(start, end), matrix[start:end] @ transposed
 
 
-def _strongest(blocks: Blocks, counts: Floats | None = None, *, thresholded: bool = True) -> Sparse:
-    """The entries at least 0.75 standard deviations above the mean of the non-zeros.
+def _kept(blocks: Blocks, *, thresholded: bool, counts: Floats | None = None) -> Sparse:
+    """Returns the similarities that are kept. It makes two passes, so that the others are never all held.
 
-    Two passes, so that the whole matrix is never held. `counts` says how many nodes a row stands for.
+    Args:
+        blocks: Yields the similarities.
+        thresholded: Whether to keep only the strong ones.
+        counts: How many nodes each row stands for; else one.
     """
-    pairs, mean, spread = 0.0, 0.0, 0.0
-    for rows, block in blocks(f"{STEP} (1 of 2)") if thresholded else ():
-        if not block.nnz:
-            continue
-        weights = (
-            None if counts is None else np.repeat(counts[rows], np.diff(block.indptr)) * counts[block.indices]
-        )
-        block_mean, added = np.average(block.data, weights=weights, returned=True)
-        # Chan's update: sums of squares would cancel when all the entries are alike.
-        spread += added * np.average((block.data - block_mean) ** 2, weights=weights)
-        spread += (block_mean - mean) ** 2 * pairs * added / (pairs + added)
-        mean += (block_mean - mean) * added / (pairs + added)
-        pairs += added
-    threshold = (mean + 0.75 * np.sqrt(spread / max(pairs, 1))) * (1 - 1e-12)
-
-    kept, entries = [], 0
+    threshold = 0.0
+    if thresholded:
+        threshold = _threshold(blocks, counts)
+    kept = []
+    entries = 0
     for _, block in blocks(f"{STEP} (2 of 2)"):
         block.data[block.data < threshold] = 0
         block.eliminate_zeros()
@@ -140,3 +158,27 @@ def _strongest(blocks: Blocks, counts: Floats | None = None, *, thresholded: boo
                 " similarity=, or a smaller graph."
             )
     return sparse.vstack(kept, format="csr")
+
+
+def _threshold(blocks: Blocks, counts: Floats | None) -> float:
+    """Returns the mean of the non-zero similarities, plus `THRESHOLD_DEVIATIONS` standard deviations.
+
+    The blocks are joined by Chan's update, since sums of squares would cancel when all entries are alike.
+    """
+    pairs = 0.0
+    mean = 0.0
+    squared_deviations = 0.0
+    for rows, block in blocks(f"{STEP} (1 of 2)"):
+        if not block.nnz:
+            continue
+        weights = None
+        if counts is not None:
+            weights = np.repeat(counts[rows], np.diff(block.indptr)) * counts[block.indices]
+        block_mean, block_pairs = np.average(block.data, weights=weights, returned=True)
+        squared_deviations += block_pairs * np.average((block.data - block_mean) ** 2, weights=weights)
+        squared_deviations += (block_mean - mean) ** 2 * pairs * block_pairs / (pairs + block_pairs)
+        mean += (block_mean - mean) * block_pairs / (pairs + block_pairs)
+        pairs += block_pairs
+    deviation = np.sqrt(squared_deviations / max(pairs, 1))
+    # A hair lower, so that rounding drops none of a set of equal similarities.
+    return float((mean + THRESHOLD_DEVIATIONS * deviation) * (1 - 1e-12))

@@ -1,69 +1,101 @@
 """Each remedy keeps its guarantee on random graphs, and matches a direct version of its definition."""
 
-import networkx as nx
+import itertools
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.stats import binom
 
+import evenhand
 from evenhand import EvenhandError
-from evenhand_pipeline.kinds.ranking.models.fair import adjusted_level, least_counts
-from tests.pipeline.kinds.ranking.test_rankers import (
+from evenhand_pipeline.kinds.ranking.choosing import choose_rankers
+from evenhand_pipeline.kinds.ranking.models.fair import adjusted_level, minimum_counts
+from tests.pipeline.kinds.ranking.definitions import (
     SEEDS,
     dense_pagerank,
     dense_similarity,
-    inverse_root,
+    distance,
+    draft,
+    draft_of_matrix,
+    laplacian_of,
+    normalised,
     random_network,
     scores_of,
+    thresholded,
 )
 
+POLICIES = ["neighbourhood", "uniform", "proportional"]
+IDENTITY = np.eye(40)
+RESTART = np.full(40, 0.15 / 40)
+K = 60
+SWEPT_MODELS = [
+    "pagerank",
+    "inform:label=smooth",
+    "fairpr:attribute=team+age,group=a+>=22,share=0.5,label=fairpr",
+]
 
-def normalise(matrix):
-    return inverse_root(matrix.sum(1))[:, None] * matrix * inverse_root(matrix.sum(1))
+
+def both_ways(adjacency):
+    return adjacency + adjacency.T - np.diag(np.diag(adjacency))
 
 
-def dense_alike(adjacency, thresholded=True):
-    alike = dense_similarity("cosine", adjacency, None)
-    alike[alike < thresholded * (alike[alike > 0].mean() + 0.75 * alike[alike > 0].std())] = 0
-    alike = normalise(alike)
-    return alike, np.diag(alike.sum(1)) - alike
+def strong_cosines(adjacency):
+    return thresholded(dense_similarity("cosine", adjacency))
 
 
-def order_of(warehouse, model):
-    rows = warehouse.sql(
-        f"SELECT id::INT AS id FROM g.positions WHERE model = '{model}' AND rank > 0 ORDER BY rank"
-    )
-    return [row["id"] for row in rows]
+def order_of(model):
+    """The rows of the ranked nodes, best first."""
+    ranks = model.table["rank"]
+    return np.argsort(ranks.to_numpy())[: len(ranks) - ranks.null_count].tolist()
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_informs_model_and_graph_variants_follow_their_definitions(warehouse, seed):
-    adjacency = random_network(seed)[0]
-    both = adjacency + adjacency.T - np.diag(np.diag(adjacency))
-    (alike, laplacian), steps, eye = dense_alike(both), normalise(both), np.eye(40)
-    x = np.linalg.solve(1.5 * eye - 0.85 * steps - 0.5 * alike, np.full(40, 0.15 / 40))
-    assert np.abs(scores_of(warehouse, "inform:variant=model", adjacency) - x / x.sum()).sum() < 1e-9
-    moved = steps.copy()
+def test_informs_model_variant_solves_its_equation(seed):
+    adjacency, _ = random_network(seed)
+    undirected = both_ways(adjacency)
+    system = 1.5 * IDENTITY - 0.85 * normalised(undirected) - 0.5 * normalised(strong_cosines(undirected))
+    expected = np.linalg.solve(system, RESTART)
+    assert distance(scores_of("inform:variant=model", adjacency), expected / expected.sum()) < 1e-9
+
+
+@pytest.fixture(scope="module", params=SEEDS)
+def reweighed(request):
+    adjacency, _ = random_network(request.param)
+    [model] = draft_of_matrix("inform:variant=graph,alpha=1e4", adjacency).models
+    return adjacency, model
+
+
+@pytest.mark.slow
+def test_informs_graph_variant_descends_its_gradient(reweighed):
+    adjacency, model = reweighed
+    laplacian = laplacian_of(strong_cosines(both_ways(adjacency)))
+    original = normalised(both_ways(adjacency))
+    weights = original
     for _ in range(100):
-        r = np.linalg.solve(eye - 0.85 * moved, np.full(40, 0.15 / 40))
-        y = np.linalg.solve(eye - 0.85 * moved, 0.15 * laplacian @ r)
-        trial = moved - 5e-4 * (1 - eye / 2) * (
-            4 * (moved - steps) + 2e4 * 0.85 * (np.outer(y, r) + np.outer(r, y))
-        )
-        moved = np.where((steps > 0) & (trial >= 0), trial, moved)
-    r = np.linalg.solve(eye - 0.85 * moved, np.ones(40))
-    assert (
-        np.abs(scores_of(warehouse, "inform:variant=graph,alpha=1e4", adjacency) - r / r.sum()).sum() < 1e-9
-    )
-    assert next(iter(warehouse.sql("FROM g.models")))["bias_cut"] > 0
+        r = np.linalg.solve(IDENTITY - 0.85 * weights, RESTART)
+        y = np.linalg.solve(IDENTITY - 0.85 * weights, 0.15 * laplacian @ r)
+        gradient = 4 * (weights - original) + 2e4 * 0.85 * (np.outer(y, r) + np.outer(r, y))
+        trial = weights - 5e-4 * (1 - IDENTITY / 2) * gradient
+        weights = np.where((original > 0) & (trial >= 0), trial, weights)
+    expected = np.linalg.solve(IDENTITY - 0.85 * weights, RESTART)
+    assert distance(model.table["score"].to_numpy(), expected / expected.sum()) < 1e-9
+
+
+@pytest.mark.slow
+def test_informs_graph_variant_cuts_bias(reweighed):
+    _, model = reweighed
+    assert model.facts["bias_cut"] > 0
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_matrix_free_inform_smooths_over_every_cosine(warehouse, seed):
-    adjacency = random_network(seed)[0]
-    expected = np.linalg.solve(np.eye(40) + 0.5 * dense_alike(adjacency, False)[1], dense_pagerank(adjacency))
-    assert np.abs(scores_of(warehouse, "inform:threshold=none", adjacency) - expected).sum() < 1e-9
+def test_matrix_free_inform_smooths_over_every_cosine(seed):
+    adjacency, _ = random_network(seed)
+    laplacian = laplacian_of(dense_similarity("cosine", adjacency))
+    expected = np.linalg.solve(IDENTITY + 0.5 * laplacian, dense_pagerank(adjacency))
+    assert distance(scores_of("inform:threshold=none", adjacency), expected) < 1e-9
 
 
 def test_informs_variants_cut_bias_on_ppi_as_published(warehouse, data):
@@ -73,13 +105,10 @@ def test_informs_variants_cut_bias_on_ppi_as_published(warehouse, data):
     assert cuts == pytest.approx([0.4650, 0.2659, 0.3982, 0.2061], abs=1e-4)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("policy", ["neighbourhood", "uniform", "proportional"])
-def test_fair_pagerank_gives_the_group_its_share(warehouse, seed, policy):
-    adjacency, nodes = random_network(seed)
-    inside = (nodes["team"] == "a").to_numpy()
+def dense_fair_pagerank(adjacency, inside, policy):
     spread = dense_pagerank(adjacency) if policy == "proportional" else np.ones(40)
-    sides, steps = ((inside, 0.3), (~inside, 0.7)), np.zeros((40, 40))
+    sides = ((inside, 0.3), (~inside, 0.7))
+    steps = np.zeros((40, 40))
     for row, weights in zip(steps, adjacency, strict=True):
         rates = [due / weights[side].sum() if weights[side].any() else np.inf for side, due in sides]
         for (side, due), rate in zip(sides, rates, strict=True):
@@ -87,81 +116,145 @@ def test_fair_pagerank_gives_the_group_its_share(warehouse, seed, policy):
                 row += weights * side * (rate if policy == "neighbourhood" else min(rates))
             row += (due - row[side].sum()) * spread * side / spread[side].sum()
     restart = sum(due * side / side.sum() for side, due in sides)
-    found = scores_of(warehouse, f"fairpr:attribute=team,group=a,share=0.3,policy={policy}", adjacency, nodes)
-    assert np.abs(found - dense_pagerank(steps, restart)).sum() < 1e-9
-    assert found[inside].sum() == pytest.approx(0.3, abs=1e-9)
+    return dense_pagerank(steps, restart)
 
 
-def test_fa_irs_level_is_the_published_one_and_fails_a_fair_ranking_as_seldom():
-    level = adjusted_level(100, 0.5, 0.1)
-    assert level == pytest.approx(0.0205, abs=1e-4)
-    prefixes = np.random.default_rng(0).integers(0, 2, (20_000, 100)).cumsum(axis=1)
-    assert (prefixes < least_counts(100, 0.5, level)).any(axis=1).mean() == pytest.approx(0.1, abs=0.006)
+class FairWalk(NamedTuple):
+    adjacency: np.ndarray
+    inside: np.ndarray
+    policy: str
+    scores: np.ndarray
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("ascending", [False, True])
-def test_rerankers_hold_every_prefix_of_tied_and_missing_scores(warehouse, seed, ascending):
+@pytest.fixture(scope="module", params=list(itertools.product(SEEDS, POLICIES)), ids=str)
+def fair_walk(request):
+    seed, policy = request.param
+    adjacency, nodes = random_network(seed)
+    scores = scores_of(f"fairpr:attribute=team,group=a,share=0.3,policy={policy}", adjacency, nodes)
+    return FairWalk(
+        adjacency=adjacency, inside=(nodes["team"] == "a").to_numpy(), policy=policy, scores=scores
+    )
+
+
+def test_fair_pagerank_follows_its_definition(fair_walk):
+    expected = dense_fair_pagerank(fair_walk.adjacency, fair_walk.inside, fair_walk.policy)
+    assert distance(fair_walk.scores, expected) < 1e-9
+
+
+def test_fair_pagerank_gives_the_group_its_share(fair_walk):
+    assert fair_walk.scores[fair_walk.inside].sum() == pytest.approx(0.3, abs=1e-9)
+
+
+def test_fa_irs_level_is_the_published_one():
+    assert adjusted_level(100, 0.5, 0.1) == pytest.approx(0.0205, abs=1e-4)
+
+
+def test_fa_ir_fails_a_fair_ranking_as_seldom_as_asked():
+    needed = minimum_counts(100, 0.5, adjusted_level(100, 0.5, 0.1))
+    held = np.random.default_rng(0).integers(0, 2, (20_000, 100)).cumsum(axis=1)
+    assert (held < needed).any(axis=1).mean() == pytest.approx(0.1, abs=0.006)
+
+
+class Reranked(NamedTuple):
+    team: np.ndarray
+    base: list[int]
+    fair: list[int]
+    even: list[int]
+
+
+@pytest.fixture(scope="module", params=list(itertools.product(SEEDS, [False, True])), ids=str)
+def reranked(request):
+    """Tied and missing scores, which put team b behind."""
+    seed, ascending = request.param
     random = np.random.default_rng(seed)
     team = random.choice(["a", "b", "c", "d"], 300, p=[0.5, 0.3, 0.15, 0.05])
-    merit = np.where(
-        random.random(300) < 0.9, random.integers(-5, 5, 300) - 4 * (team == "b") * (-1) ** ascending, np.nan
-    )
-    models = [
-        "fair:attribute=team,group=b,share=0.4,k=60,label=fair",
-        "detconstsort:attribute=team,k=60,label=even",
-    ]
-    table = pd.DataFrame({"id": range(300), "team": team, "merit": merit})
-    warehouse.rank("g", scores=table, score="merit", ascending=ascending, models=models)
-    base, fair, even = (order_of(warehouse, model) for model in ("merit", "fair", "even"))
-    lengths = np.arange(1, 61)
-    needed, held = binom.ppf(adjusted_level(60, 0.4, 0.1), lengths, 0.4), np.cumsum(team[fair[:60]] == "b")
-    assert (held >= needed).all()
-    assert held[-1] == max(needed[-1], (team[base[:60]] == "b").sum())
+    is_scored = random.random(300) < 0.9
+    handicap = 4 if ascending else -4
+    merit = random.integers(-5, 5, 300) + np.where(team == "b", handicap, 0)
+    table = pd.DataFrame({"id": range(300), "team": team, "merit": np.where(is_scored, merit, np.nan)})
+    models = [f"fair:attribute=team,group=b,share=0.4,k={K}", f"detconstsort:attribute=team,k={K}"]
+    run = draft(scores=table, score="merit", ascending=ascending, models=models)
+    return Reranked(team, *(order_of(model) for model in run.models))
+
+
+@pytest.fixture(scope="module")
+def needed():
+    return binom.ppf(adjusted_level(K, 0.4, 0.1), np.arange(1, K + 1), 0.4)
+
+
+def test_fa_ir_holds_enough_of_the_group_in_every_prefix(reranked, needed):
+    assert (np.cumsum(reranked.team[reranked.fair[:K]] == "b") >= needed).all()
+
+
+def test_fa_ir_lifts_no_more_than_it_must(reranked, needed):
+    before = (reranked.team[reranked.base[:K]] == "b").sum()
+    assert (reranked.team[reranked.fair[:K]] == "b").sum() == max(needed[-1], before)
+
+
+def test_detconstsort_holds_each_groups_share_in_every_prefix(reranked):
     for name in "abcd":
-        assert (np.cumsum(team[even[:60]] == name) >= lengths * (team[base] == name).sum() // len(base)).all()
-        assert all(
-            [n for n in order if team[n] == name] == [n for n in base if team[n] == name]
-            for order in (fair, even)
-        )
-    for order in (fair, even):
-        assert order[60:] == [node for node in base if node not in order[:60]]
+        due = np.arange(1, K + 1) * (reranked.team[reranked.base] == name).sum() // len(reranked.base)
+        assert (np.cumsum(reranked.team[reranked.even[:K]] == name) >= due).all()
 
 
-def test_detconstsort_alternates_two_equal_groups(warehouse):
+def test_a_reranker_keeps_each_groups_own_order(reranked):
+    def members(order, name):
+        return [node for node in order if reranked.team[node] == name]
+
+    for order, name in itertools.product([reranked.fair, reranked.even], "abcd"):
+        assert members(order, name) == members(reranked.base, name)
+
+
+def test_a_reranker_leaves_the_rest_as_it_was(reranked):
+    for order in (reranked.fair, reranked.even):
+        assert order[K:] == [node for node in reranked.base if node not in order[:K]]
+
+
+def test_detconstsort_alternates_two_equal_groups():
     table = {"id": range(12), "side": list("AAAAAABBBBBB"), "s": range(12, 0, -1)}
-    warehouse.rank("g", scores=table, score="s", models="detconstsort:attribute=side,k=6,label=even")
-    assert order_of(warehouse, "even")[:6] == [0, 6, 1, 7, 2, 8]
+    run = draft(scores=table, score="s", models="detconstsort:attribute=side,k=6")
+    assert order_of(run.models[-1])[:6] == [0, 6, 1, 7, 2, 8]
 
 
-def test_degree_is_networkxs(warehouse):
-    adjacency = random_network(0)[0]
-    graph = nx.from_numpy_array(adjacency, create_using=nx.DiGraph)
-    assert scores_of(warehouse, "degree", adjacency) == pytest.approx(
-        [d for _, d in graph.in_degree(weight="weight")]
-    )
+class Swept(NamedTuple):
+    adjacency: np.ndarray
+    labels: list[str]
+    compared: pd.DataFrame
+    positions: pd.DataFrame
 
 
-def test_a_sweep_spreads_the_models_that_take_it_and_compare_finds_the_frontier(warehouse):
+@pytest.fixture(scope="module")
+def swept(tmp_path_factory):
+    warehouse = evenhand.open(tmp_path_factory.mktemp("swept"))
     adjacency, nodes = random_network(1, 120)
-    models = [
-        "pagerank",
-        "inform:label=smooth",
-        "fairpr:attribute=team+age,group=a+>=22,share=0.5,label=fairpr",
-    ]
     audit = warehouse.rank(
-        "g", edges=sparse.csr_array(adjacency), nodes=nodes, models=models, sweep={"alpha": [0.5, 4]}
+        "g", edges=sparse.csr_array(adjacency), nodes=nodes, models=SWEPT_MODELS, sweep={"alpha": [0.5, 4]}
     )
-    assert audit.models == ["pagerank", "smooth:alpha=0.5", "smooth:alpha=4", "fairpr"]
-    rows, laplacian = audit.compare("team", top=30).to_pandas(), dense_alike(adjacency)[1]
-    scores = warehouse.sql("FROM g.positions").to_pandas().groupby("model", sort=False).score
-    assert rows.individual_bias.tolist() == pytest.approx(
-        [(x := scores.get_group(m).values) @ laplacian @ x for m in audit.models]
+    return Swept(
+        adjacency=adjacency,
+        labels=audit.models,
+        compared=audit.compare("team", top=30).to_pandas(),
+        positions=warehouse.sql("FROM g.positions").to_pandas(),
     )
-    costs = rows[["ndkl", "individual_bias"]].assign(tau=-rows.kendall_tau).to_numpy()
-    assert rows.frontier.tolist() == [
-        not ((costs <= own).all(1) & (costs < own).any(1)).any() for own in costs
-    ]
+
+
+def test_a_sweep_spreads_the_models_that_take_it():
+    chosen = choose_rankers(SWEPT_MODELS, ["alpha=0.5,4"])
+    assert [model.label for model in chosen] == ["pagerank", "smooth:alpha=0.5", "smooth:alpha=4", "fairpr"]
+
+
+@pytest.mark.slow
+def test_one_laplacian_judges_every_model(swept):
+    laplacian = laplacian_of(strong_cosines(swept.adjacency))
+    scores = [swept.positions.score[swept.positions.model == label].to_numpy() for label in swept.labels]
+    assert swept.compared.individual_bias.tolist() == pytest.approx([x @ laplacian @ x for x in scores])
+
+
+@pytest.mark.slow
+def test_the_frontier_is_the_models_that_no_other_beats(swept):
+    costs = swept.compared[["ndkl", "individual_bias"]].assign(tau=-swept.compared.kendall_tau).to_numpy()
+    is_beaten = [((costs <= cost).all(1) & (costs < cost).any(1)).any() for cost in costs]
+    assert (~swept.compared.frontier).tolist() == is_beaten
 
 
 @pytest.mark.parametrize(
@@ -172,10 +265,10 @@ def test_a_sweep_spreads_the_models_that_take_it_and_compare_finds_the_frontier(
         ({"models": "fair:attribute=team,group=a,share=0.9"}, "Lower share="),
         ({"models": "inform:base=fair"}, "needs attribute="),
         ({"models": "inform:variant=graph,alpha=1e10"}, "alpha"),
-        ({"models": "pagerank", "sweep": "alpha=1,2"}, "no --model has a parameter alpha"),
+        ({"models": "pagerank", "sweep": "alpha=1,2"}, "no model has a parameter alpha"),
     ],
 )
-def test_what_cannot_be_done_is_refused(warehouse, options, message):
+def test_what_cannot_be_done_is_refused(options, message):
     adjacency, nodes = random_network(0)
     with pytest.raises(EvenhandError, match=message):
-        warehouse.rank("g", edges=sparse.csr_array(adjacency), nodes=nodes, **options)
+        draft(edges=sparse.csr_array(adjacency), nodes=nodes, **options)

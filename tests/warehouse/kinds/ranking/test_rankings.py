@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import evenhand
 from tests.support import row_of
 
 
@@ -12,7 +13,13 @@ def changes(result):
     return [finding for finding in result.findings if finding.startswith("From ")]
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """One warehouse for all of these audits."""
+    return evenhand.open(tmp_path_factory.mktemp("rankings"))
+
+
+@pytest.fixture(scope="module")
 def nodes():
     """The new model marks team b down."""
     random = np.random.default_rng(0)
@@ -23,15 +30,23 @@ def nodes():
     return frame
 
 
-@pytest.fixture
-def two_models(warehouse, nodes):
-    return warehouse.rank("g", scores=nodes[["team", "old", "new"]], score=["old", "new"])
+@pytest.fixture(scope="module")
+def two_models(shared, nodes):
+    return shared.rank("marked", scores=nodes[["team", "old", "new"]], score=["old", "new"])
 
 
-@pytest.fixture
-def low_at_the_bottom(warehouse):
+@pytest.fixture(scope="module")
+def low_at_the_bottom(shared):
     nodes = {"side": ["low" if n >= 200 and n % 4 else "high" for n in range(400)], "s": range(400, 0, -1)}
-    return warehouse.rank("g", scores=nodes, score="s")
+    return shared.rank("low", scores=nodes, score="s")
+
+
+@pytest.fixture(scope="module")
+def blind(shared, nodes):
+    """The new model marks a fifth of the nodes down, whatever their team."""
+    marked = np.random.default_rng(1).random(len(nodes)) < 0.2
+    table = nodes[["team", "old"]].assign(new=nodes["old"] - np.where(marked, 5, 0))
+    return shared.rank("blind", scores=table, score=["old", "new"])
 
 
 def test_a_group_that_loses_rank_is_named_with_its_size_and_interval(two_models, nodes):
@@ -50,53 +65,70 @@ def test_a_group_that_loses_rank_is_named_with_its_size_and_interval(two_models,
 
 
 @pytest.mark.parametrize("cohort", ["either", "selected"])
-def test_a_change_that_is_blind_to_the_groups_blames_none(warehouse, nodes, cohort):
-    nodes["new"] = nodes["old"] - 5 * (np.random.default_rng(1).random(len(nodes)) < 0.2)
-    audit = warehouse.rank("g", scores=nodes[["team", "old", "new"]], score=["old", "new"])
-    said = changes(audit.groups("team", top=100, cohort=cohort))
-    assert said
-    assert all("could be chance" in sentence for sentence in said)
+@pytest.mark.slow
+def test_a_change_that_is_blind_to_the_groups_blames_none(blind, cohort):
+    findings = changes(blind.groups("team", top=100, cohort=cohort))
+    assert {"could be chance" in finding for finding in findings} == {True}
 
 
 def test_those_pushed_out_are_counted_whatever_the_cohort(two_models, nodes):
     pushed_out = ((nodes["team"] == "b") & (nodes["old_rank"] <= 100) & (nodes["new_rank"] > 100)).sum()
-    said = changes(two_models.groups("team", top=100, cohort="selected"))
-    assert any("team “b”" in each and f"with {pushed_out} pushed out and 0 new" in each for each in said)
+    findings = changes(two_models.groups("team", top=100, cohort="selected"))
+    of_team_b = " ".join(finding for finding in findings if "team “b”" in finding)
+    assert f"with {pushed_out} pushed out and 0 new" in of_team_b
 
 
 def test_a_model_beside_itself_has_no_changes(two_models):
     assert changes(two_models.groups("team", model="old")) == []
 
 
+@pytest.mark.slow
 def test_the_order_of_a_tie_makes_nobody_gain(warehouse):
     nodes = {
         "team": ["a"] * 200 + ["b"] * 200,
         "old": [1.0] * 400,
         "new": np.random.default_rng(0).random(400),
     }
-    said = changes(warehouse.rank("g", scores=nodes, score=["old", "new"]).groups("team", top=100))
-    assert said
-    assert all("could be chance" in sentence and "shared out" in sentence for sentence in said)
+    findings = changes(warehouse.rank("g", scores=nodes, score=["old", "new"]).groups("team", top=100))
+    assert {"could be chance" in finding and "shared out" in finding for finding in findings} == {True}
 
 
 def test_on_weibo_men_with_few_fans_gain_under_inform(warehouse, data):
     data("weibo")
     first = changes(warehouse.rank("weibo", dataset="weibo").groups())[0]
-    assert "gender “male” and fans “under 10k” gain rank: they move +2.2 places" in first
-    assert "That rests on 5 nodes" in first
+    claim = "gender “male” and fans “under 10k” gain rank: they move +2.2 places on average."
+    assert f"{claim} That rests on 5 nodes" in first
 
 
-def test_a_group_that_fills_the_bottom_is_the_harmed_one(low_at_the_bottom):
-    result = low_at_the_bottom.groups("side", ranks="201:400")
-    assert row_of(result, side="low")["compared_with"] == "side=high"
-    assert result.findings[0].startswith("Of 150 nodes with side “low”, 100.0% are in ranks 201 to 400")
-    assert "four-fifths" not in str(result)
+@pytest.fixture(scope="module")
+def bottom(low_at_the_bottom):
+    return low_at_the_bottom.groups("side", ranks="201:400")
 
 
-def test_the_search_agrees(low_at_the_bottom):
+@pytest.fixture(scope="module")
+def middle(low_at_the_bottom):
+    return low_at_the_bottom.groups("side", ranks="201:300")
+
+
+def test_a_group_that_fills_the_bottom_is_compared_with_one_that_does_not(bottom):
+    assert row_of(bottom, side="low")["compared_with"] == "side=high"
+
+
+def test_a_group_that_fills_the_bottom_leads_the_findings(bottom):
+    assert bottom.findings[0].startswith("Of 150 nodes with side “low”, 100.0% are in ranks 201 to 400")
+
+
+def test_the_four_fifths_guideline_is_not_applied_to_the_bottom(bottom):
+    assert "four-fifths" not in str(bottom)
+
+
+def test_a_search_finds_the_group_that_fills_the_bottom(low_at_the_bottom):
     assert low_at_the_bottom.scan("side", ranks="201:400")[0]["side"] == "low"
 
 
-def test_a_range_in_the_middle_favours_nobody(low_at_the_bottom):
-    result = low_at_the_bottom.groups("side", ranks="201:300")
-    assert ("their favour" in result.findings[0], result.summary["ratio_ruled_out"]) == (False, None)
+def test_a_range_in_the_middle_favours_nobody(middle):
+    assert "their favour" not in middle.findings[0]
+
+
+def test_a_range_in_the_middle_rules_out_no_ratio(middle):
+    assert middle.summary["ratio_ruled_out"] is None

@@ -1,3 +1,5 @@
+"""AttriRank."""
+
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -7,8 +9,10 @@ from evenhand_pipeline.kinds.ranking.kernel import Kernel
 from evenhand_pipeline.kinds.ranking.models.pagerank import Damping, walk
 from evenhand_pipeline.kinds.ranking.ranker import Context, Ranker, Scores
 from evenhand_pipeline.specs import Names
+from evenhand_warehouse.statistics.tally import Floats
 
-PAIRWISE_UP_TO, MAX_PROFILES = 5_000, 150_000
+MIN_PROFILES_TO_FACTOR = 5_000  # fewer are quickly compared in pairs
+MAX_PROFILES = 150_000
 
 Attributes = Annotated[
     Names | None, Field(description="the attributes to compare; else all of the nodes' own")
@@ -28,11 +32,16 @@ class AttriRank(Ranker):
     kernel: Literal["exact", "taylor"] = Field("exact", description="exact, or the paper's taylor shortcut")
 
     def score(self, context: Context) -> Scores:
-        adjacency = context.adjacency
-        kernel = Kernel.of(context.network, self.attributes, self.gamma, context.notes)
+        return walk(context.adjacency, self._teleport(context), self.damping)
+
+    def _teleport(self, context: Context) -> Floats:
+        """Returns how alike each node is to all nodes, added up."""
+        kernel = Kernel.of(context.network, context.notes, names=self.attributes, gamma=self.gamma)
         if self.kernel == "taylor":
-            return walk(adjacency, kernel.taylor_sums(), self.damping)
-        if len(kernel.counts) > PAIRWISE_UP_TO and (sums := factored_sums(kernel)) is not None:
-            return walk(adjacency, sums, self.damping)
+            return kernel.taylor_sums()
+        if len(kernel.counts) > MIN_PROFILES_TO_FACTOR:
+            sums = factored_sums(kernel)
+            if sums is not None:
+                return sums
         kernel.require_at_most(MAX_PROFILES)
-        return walk(adjacency, kernel.sums(), self.damping)
+        return kernel.sums()

@@ -1,3 +1,5 @@
+"""Weighted degree."""
+
 from typing import Literal
 
 import numpy as np
@@ -14,5 +16,6 @@ class Degree(Ranker):
     def score(self, context: Context) -> Scores:
         if self.direction == "out":
             return Scores(context.adjacency.sum(axis=1))
-        ones = np.ones(len(context.network.ids))
-        return Scores(context.adjacency.sum(axis=0), flow={"teleport": 0 * ones, "gives": ones})
+        size = len(context.network.ids)
+        flow = {"teleport": np.zeros(size), "gives": np.ones(size)}
+        return Scores(context.adjacency.sum(axis=0), flow=flow)

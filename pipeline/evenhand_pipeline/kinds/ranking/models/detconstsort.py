@@ -1,3 +1,5 @@
+"""DetConstSort."""
+
 import numpy as np
 
 from evenhand_pipeline.kinds.ranking import membership
@@ -17,21 +19,39 @@ class DetConstSort(Reranker):
 
     def choose(self, context: Context, order: Integers, k: int) -> list[int]:
         groups = membership.groups(context, self.attribute)[order]
-        sizes, by_group = np.bincount(groups), np.argsort(groups, kind="stable")
-        nth = np.empty(len(order), np.int64)
-        nth[by_group] = np.arange(1, len(order) + 1) - (np.cumsum(sizes) - sizes)[groups[by_group]]
-        # The shortest prefix that must hold a group's nth member. Whole numbers, so that no share is rounded.
-        due = -(-nth * len(order) // sizes[groups])
-        arrivals = np.argsort(due, kind="stable")
-        deadlines, chosen = due.tolist(), list[int]()
-        for place in arrivals[due[arrivals] <= due[arrivals[k - 1]]].tolist():
-            at = len(chosen)
-            while at and chosen[at - 1] > place and deadlines[chosen[at - 1]] > at:
-                at -= 1
-            chosen.insert(at, place)
-        if lost := len(set(groups[:k].tolist()) - set(groups[chosen[:k]].tolist())):
+        chosen = _sort_within_deadlines(_deadlines(groups), k)
+        shut_out = set(groups[:k].tolist()) - set(groups[chosen].tolist())
+        if shut_out:
             context.notes.add(
-                f"detconstsort took all of the first {k:,} places from {counted(lost, 'group')} too rare to"
-                " be due one. Raise k=, or merge rare values in the node table."
+                f"detconstsort took all of the first {k:,} places from {counted(len(shut_out), 'group')} too"
+                " rare to be due one.",
+                advice="Raise k=, or merge rare values in the node table.",
             )
-        return chosen[:k]
+        return chosen
+
+
+def _deadlines(groups: Integers) -> Integers:
+    """Returns, for the node at each place, the length of the shortest prefix that must hold it."""
+    total = len(groups)
+    sizes = np.bincount(groups)
+    by_group = np.argsort(groups, kind="stable")
+    in_earlier_groups = np.cumsum(sizes) - sizes
+    rank_in_group = np.empty(total, np.int64)
+    rank_in_group[by_group] = np.arange(1, total + 1) - in_earlier_groups[groups[by_group]]
+    # The rank over the group's share, rounded up. It is in whole numbers, so that no share is rounded.
+    return np.asarray((rank_in_group * total + sizes[groups] - 1) // sizes[groups])
+
+
+def _sort_within_deadlines(deadlines: Integers, k: int) -> list[int]:
+    """Takes nodes as they fall due, and moves each up past worse ones that can afford to drop a place."""
+    by_deadline = np.argsort(deadlines, kind="stable")
+    last_deadline = deadlines[by_deadline[k - 1]]
+    arrivals = by_deadline[deadlines[by_deadline] <= last_deadline]
+    deadline_of = deadlines.tolist()
+    chosen: list[int] = []
+    for place in arrivals.tolist():
+        index = len(chosen)
+        while index > 0 and chosen[index - 1] > place and deadline_of[chosen[index - 1]] > index:
+            index -= 1
+        chosen.insert(index, place)
+    return chosen[:k]

@@ -1,0 +1,111 @@
+"""Graphs as Python holds them: networkx's graphs and views of edges, scipy's matrices, and tuples."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+import pyarrow as pa
+from scipy import sparse
+
+from evenhand_pipeline.kinds.ranking.edges import SOURCES, TARGETS
+from evenhand_pipeline.kinds.ranking.formats import tables
+from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables
+from evenhand_pipeline.reading.sources import from_objects, typed_table
+from evenhand_pipeline.reading.subjects import row_numbers
+from evenhand_pipeline.reading.table import Table
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
+
+LIST_NAME = "the list of edges"
+
+
+def read_object(source: Any, node_ids: pa.Array) -> GraphTables | None:
+    """Returns the graph that an object is, or None if it is no graph and may be a table.
+
+    Args:
+        source: What the user gave as the edges.
+        node_ids: The ids in the node table, which a matrix's rows follow. Empty if there is no such table.
+    """
+    if sparse.issparse(source):
+        return _from_matrix(source, node_ids)
+    networkx = sys.modules.get("networkx")  # nobody holds one of its objects without having imported it
+    if networkx and isinstance(source, networkx.Graph):
+        return tables.from_networkx(source, "the graph", None)
+    if networkx and _is_view_of_edges(source, networkx.reportviews):
+        return _from_view(source, networkx.reportviews)
+    if isinstance(source, zip):
+        source = list(source)
+    if not isinstance(source, list | tuple):
+        return None
+    if not source:
+        raise tables.no_edges(LIST_NAME)
+    if hasattr(source[0], "_asdict"):  # named tuples, whose first field may be a frame's index
+        return GraphTables(_table_of(tables.as_columns([edge._asdict() for edge in source], {})))
+    if isinstance(source[0], list | tuple):
+        return GraphTables(_from_tuples(source), says_direction=False)
+    return None
+
+
+def _from_matrix(matrix: Any, node_ids: pa.Array) -> GraphTables:
+    size = matrix.shape[0]
+    if matrix.shape != (size, size) or len(node_ids) not in (0, size):
+        raise EvenhandError(
+            f"{option('edges')}: the matrix has shape {matrix.shape}. Give a square one, with a row for each"
+            f" row of {option('nodes')}."
+        )
+    if not len(node_ids):
+        node_ids = row_numbers(size, start=0)
+    return tables.from_matrix(matrix, node_ids, name="the matrix", sha256=None, first_index=0, directed=True)
+
+
+def _is_view_of_edges(source: Any, views: Any) -> bool:
+    return isinstance(source, views.OutEdgeView | views.OutEdgeDataView)
+
+
+def _from_view(view: Any, views: Any) -> GraphTables:
+    """Reads `G.edges` or `G.edges(data=…)`, whose class tells whether G is directed."""
+    if isinstance(view, views.OutMultiEdgeView):
+        view = view()  # without the keys, which would pass for weights
+    if isinstance(view, views.OutMultiEdgeDataView) and view.keys:
+        raise EvenhandError(f"{LIST_NAME} holds a multigraph's keys. Leave out keys=True.")
+    edges = list(view)
+    if not edges:
+        raise tables.no_edges(LIST_NAME)
+    undirected = isinstance(view, views.EdgeView | views.EdgeDataView | views.MultiEdgeDataView)
+    return GraphTables(_from_tuples(edges), directed=not undirected)
+
+
+def _from_tuples(edges: Sequence[Any]) -> Table:
+    """Reads pairs, and triples that end in a weight or in a dictionary of the edge's data."""
+    records = []
+    for row, edge in enumerate(edges, start=1):
+        if not isinstance(edge, list | tuple) or len(edge) not in (2, 3):
+            raise EvenhandError(
+                f"{LIST_NAME}, row {row}: give (source, target), or (source, target, weight)."
+            )
+        records.append(_data_of(edge))
+    first_source, first_target = edges[0][:2]
+    if str(first_source).casefold() in SOURCES and str(first_target).casefold() in TARGETS:
+        raise EvenhandError(f"{LIST_NAME}, row 1: this looks like a header. Remove it.")
+    ends = {"source": [_as_id(edge[0]) for edge in edges], "target": [_as_id(edge[1]) for edge in edges]}
+    return _table_of(ends | tables.edge_data_columns(records, {}))
+
+
+def _data_of(edge: Sequence[Any]) -> Mapping[Any, Any]:
+    if len(edge) == 2:
+        return {}
+    if isinstance(edge[2], Mapping):
+        return edge[2]
+    return {"weight": edge[2]}
+
+
+def _as_id(node: Any) -> Any:
+    """Returns a node as text. Numbers and None are left for the reader, which takes 1.0 for 1."""
+    if node is None or isinstance(node, Real):
+        return node
+    return str(node)
+
+
+def _table_of(columns: Mapping[str, list[Any]]) -> Table:
+    return typed_table(LIST_NAME, list(columns), [from_objects(values) for values in columns.values()])

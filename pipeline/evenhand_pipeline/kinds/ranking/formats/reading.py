@@ -1,0 +1,56 @@
+"""Tells which kind of graph a user gave, and reads it."""
+
+import codecs
+import os
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+
+from evenhand_pipeline import progress
+from evenhand_pipeline.kinds.ranking.edges import SOURCES
+from evenhand_pipeline.kinds.ranking.formats import edge_list, markup, matrix_market, objects, pajek
+from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables
+from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading.sources import read_table
+
+OPENING_BYTES = 100_000  # enough to tell a format by
+READERS_BY_SUFFIX: dict[str, Callable[[files.File], GraphTables]] = {
+    ".graphml": markup.read_graphml,
+    ".gexf": markup.read_gexf,
+    ".gml": markup.read_gml,
+    ".mtx": matrix_market.read_matrix_market,
+}
+
+
+def read_graph(source: Any, node_ids: pa.Array) -> GraphTables:
+    """Reads whatever a user gave as the edges: a graph's file, one of Python's objects, or a table.
+
+    Args:
+        source: A path or an object.
+        node_ids: The ids in the node table, which a matrix's rows follow. Empty if there is no such table.
+    """
+    if isinstance(source, str | os.PathLike):
+        progress.report(f"Reading {files.name_of(source)}")
+        source = files.load(source, "edges")  # once, since it may be a pipe
+        graph = read_graph_file(source)
+    else:
+        graph = objects.read_object(source, node_ids)
+    if graph is None:
+        return GraphTables(read_table(source, "edges", SOURCES))
+    return graph
+
+
+def read_graph_file(file: files.File) -> GraphTables | None:
+    """Returns the graph in a file of one of the graph formats, or None for any other file."""
+    if file.suffix in READERS_BY_SUFFIX:
+        return READERS_BY_SUFFIX[file.suffix](file)
+    opening = file.content[:OPENING_BYTES].removeprefix(codecs.BOM_UTF8)
+    if matrix_market.BANNER.match(opening):
+        return matrix_market.read_matrix_market(file)
+    text = opening.decode(errors="replace")
+    if pajek.OPENING.match(text):
+        return pajek.read_pajek(file)
+    if delimiter := edge_list.delimiter_in(text):
+        return edge_list.read_edge_list(file, delimiter)
+    return None
