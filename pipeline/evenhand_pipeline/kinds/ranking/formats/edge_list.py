@@ -12,7 +12,6 @@ from evenhand_pipeline.reading.files import File, as_utf8
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes
 
-COMMENT = re.compile(r"#(\s|$)")  # "#python" may well be an id
 # Two nodes, a delimiter and a dictionary as Python prints it. JSON has double quotes, and so is no match.
 EDGE = re.compile(r"[^{]{3,}?(?P<delimiter>::|[,;|] |\W)\{(['\d].*)?\}")
 # numpy prints its own numbers as np.float64(3.0) and np.True_.
@@ -22,10 +21,9 @@ SEPARATOR = "\x1f"
 
 def delimiter_in(opening: str) -> str | None:
     """Returns the delimiter of a file that opens with this text, or None if it is no such edge list."""
-    for _, line in _lines_of(opening):
-        if edge := EDGE.fullmatch(line):
-            return edge["delimiter"]
-        break
+    _, first_line = next(_lines_of(opening), (0, ""))
+    if edge := EDGE.fullmatch(first_line):
+        return edge["delimiter"]
     return None
 
 
@@ -64,5 +62,12 @@ def _lines_of(text: str) -> Iterator[tuple[int, str]]:
     """Yields each line that is neither blank nor a comment, after its number."""
     for number, written in enumerate(text.split("\n"), start=1):
         line = written.strip()
-        if line and not COMMENT.match(line):
+        if line and not _is_comment(line):
             yield number, line
+
+
+def _is_comment(line: str) -> bool:
+    if not line.startswith(("#", "%")):
+        return False
+    starts_with_an_id = not line[1:2].isspace() and EDGE.fullmatch(line)  # such as #python
+    return not starts_with_an_id

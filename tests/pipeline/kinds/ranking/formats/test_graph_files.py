@@ -182,7 +182,7 @@ class TestNetworkxsEdgeList:
         assert_ranks_like(tmp_path / "g.edgelist.gz", graph, undirected=True)
 
     def test_another_key_may_be_the_weight(self, write):
-        path = write("g.txt", "# calls\r\na b {'calls': 3}\r\na c {'calls': 1}\r\n")
+        path = write("g.txt", "#calls\r\n% c\r\n# a d {}\r\na b {'calls': 3}\r\na c {'calls': 1}\r\n")
         assert_ranks_like(path, weighted(("a", "b", 3), ("a", "c", 1)), weight="calls")
 
     def test_its_direction_is_noted(self, write):
