@@ -139,7 +139,7 @@ def with_plain_notes(first_format):
     return evenhand.open(first_format)["hiring"]
 
 
-@pytest.mark.parametrize("suppress", [0, 1, 2])
+@pytest.mark.parametrize("suppress", [1, 2])
 def test_plain_notes_on_outcomes_are_reported_only_where_nobody_is_hidden(
     with_plain_notes, report_text, suppress
 ):

@@ -60,14 +60,14 @@ def plain_fold(frame, flagged, *, values, weights, bar):
     return [(group, echoes) for group, _, echoes in leaders]
 
 
-@pytest.mark.parametrize("end", ["groups", "best"])
+@pytest.mark.parametrize("end", ["groups", pytest.param("best", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("seed", "column", "task", "weight"),
     [
-        (0, "y", "classification", None),
+        pytest.param(0, "y", "classification", None, marks=pytest.mark.slow),
         (1, "y", "classification", "weight"),
-        (2, "amount", "regression", None),
-        (3, "amount", "regression", "weight"),
+        pytest.param(2, "amount", "regression", None, marks=pytest.mark.slow),
+        pytest.param(3, "amount", "regression", "weight", marks=pytest.mark.slow),
     ],
 )
 def test_echoes_are_those_of_a_plain_fold(warehouse, monkeypatch, end, seed, column, task, weight):

@@ -1,6 +1,6 @@
 """The search against brute force over rows."""
 
-from itertools import combinations, product
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
@@ -54,18 +54,27 @@ SEARCHES = {
 TASKS = {"y": "classification", "amount": "regression"}
 
 
+def slow(value):
+    return pytest.param(value, marks=pytest.mark.slow)
+
+
 def classify(tmp_path_factory, frame, column="y", **options):
     warehouse = evenhand.open(tmp_path_factory.mktemp("audits"))
     return warehouse.classify("d", data=frame, prediction=column, task=TASKS[column], **options)
 
 
-@pytest.fixture(scope="module", params=list(product(SEARCHES, range(3))), ids=str)
-def searched(request, tmp_path_factory):
+@pytest.fixture(scope="module", params=[0, slow(1), slow(2)])
+def table_seed(request):
+    return request.param
+
+
+@pytest.fixture(scope="module", params=SEARCHES)
+def searched(request, table_seed, tmp_path_factory):
     """A search that lists every group, beside each group's rows and everyone's values."""
-    measure, seed = request.param
+    measure = request.param
     options, sizes = SEARCHES[measure]
     column = "amount" if measure == "mean_prediction" else "y"
-    frame = random_table(seed)
+    frame = random_table(table_seed)
     audit = classify(tmp_path_factory, frame, column, label="truth")
     if measure == "fpr":
         frame = frame[~frame["truth"]].reset_index(drop=True)
@@ -99,7 +108,7 @@ def test_the_gap_leaves_out_groups_with_a_missing_value(searched):
     assert searched.result.summary["gap"] == pytest.approx(np.ptp(means))
 
 
-@pytest.fixture(scope="module", params=TASKS)
+@pytest.fixture(scope="module", params=["y", slow("amount")])
 def shuffled(request, tmp_path_factory):
     """A search, beside each group's values in 500 shuffles of the rows."""
     frame = random_table(7, 200).dropna().reset_index(drop=True)
@@ -157,7 +166,7 @@ def test_without_shuffles_there_is_no_gap_by_chance(too_much_work):
     assert too_much_work.summary["gap_by_chance"] is None
 
 
-@pytest.fixture(scope="module", params=[False, True], ids=["favourable", "adverse"])
+@pytest.fixture(scope="module", params=[False, slow(True)], ids=["favourable", "adverse"])
 def flagged(request, tmp_path_factory):
     """The flagged rows by their conditions, where a=w is harmed, b=w more so within it, and c=w apart."""
     random = np.random.default_rng(0)
@@ -262,6 +271,7 @@ def with_harmed_missing(tmp_path_factory):
     return classify(tmp_path_factory, frame)
 
 
+@pytest.mark.slow
 def test_the_limit_changes_neither_the_finding_nor_the_echoes(with_harmed_missing):
     short = with_harmed_missing.scan(over=OVER, limit=1)
     long = with_harmed_missing.scan(over=OVER, limit=20)

@@ -52,6 +52,7 @@ def result(audit):
 
 
 @pytest.mark.parametrize("adverse", [False, True])
+@pytest.mark.slow
 def test_a_weaker_gap_by_sex_leads(warehouse, adverse):
     frame = people()
     result = decide(warehouse, frame, savings_then_sex(frame), adverse=adverse).scan()
@@ -71,6 +72,7 @@ def test_the_strongest_group_is_still_reported(audit, limit):
     assert "the evidence is strongest for people with savings “none”:" in result.findings[1]
 
 
+@pytest.mark.slow
 def test_the_strongest_group_keeps_a_row_behind_many_gaps(warehouse):
     frame = people()
     rate = savings_then_sex(frame) - 0.15 * (frame["race"] == "q")
@@ -78,6 +80,7 @@ def test_the_strongest_group_keeps_a_row_behind_many_gaps(warehouse):
     assert [row["group"] for row in rows_of(result)] == [{"race": "q"}, {"savings": "none"}]
 
 
+@pytest.mark.slow
 def test_leading_changes_no_group_and_no_figure(warehouse):
     def figures(result):
         rows = rows_of(result)
@@ -90,6 +93,7 @@ def test_leading_changes_no_group_and_no_figure(warehouse):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_a_group_that_only_rides_on_another_attribute_does_not_lead(warehouse, seed):
     frame = people(seed)
     result = decide(warehouse, frame, 0.8 - 0.4 * (frame["savings"] == "none"), seed=seed).scan()
@@ -116,6 +120,7 @@ def test_one_case_among_a_few_others_makes_no_gap_by_sex(warehouse):
     assert leading(warehouse.classify("d", data=frame, prediction="y", sensitive="sex").scan()) == []
 
 
+@pytest.mark.slow
 def test_a_gap_in_one_team_leads_with_that_team_and_the_others_in_it(warehouse):
     frame = people()
     women = frame["sex"] == "f"
@@ -208,6 +213,7 @@ def test_the_opposite_of_an_answer_is_a_known_value(warehouse):
     assert leading(result) == [{"sex": "Disclosed"}]
 
 
+@pytest.mark.slow
 def test_a_wider_gap_in_a_part_keeps_its_own_row(warehouse):
     frame = people()
     women = frame["sex"] == "f"
@@ -215,12 +221,14 @@ def test_a_wider_gap_in_a_part_keeps_its_own_row(warehouse):
     assert leading(result) == [{"sex": "f"}, {"team": "w", "sex": "f"}]
 
 
+@pytest.mark.slow
 def test_a_sensitive_attribute_that_adds_nothing_is_not_named_beside_one_that_does(warehouse):
     frame = people()
     result = decide(warehouse, frame, savings_then_sex(frame), sensitive="sex,race").scan()
     assert leading(result) == [{"sex": "f"}]
 
 
+@pytest.mark.slow
 def test_a_gap_by_sex_is_no_echo_of_its_proxy(warehouse):
     frame = people().copy()
     frame["savings"] = frame["savings"].where(frame["sex"] == "f", "some")

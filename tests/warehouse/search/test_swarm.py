@@ -88,6 +88,7 @@ def test_with_time_to_spare_they_meet_every_group(audit):
     assert audit.scan(over="a", method="dpso", budget="30s").summary["covered"] == 1
 
 
+@pytest.mark.slow
 def test_a_larger_budget_covers_more(audit):
     short = audit.scan(method="dpso", min_size=1)
     long = audit.scan(method="dpso", min_size=1, budget=20_000)

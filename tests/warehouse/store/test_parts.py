@@ -104,17 +104,20 @@ def test_a_preview_reads_a_table_that_comes_in_batches():
 
 
 class TestOrder:
-    """There are over ten parts, each of several row groups, and more threads than this machine has cores."""
+    """There are over ten parts, each of several row groups, and eight threads."""
 
     SIZE = 120_001
 
     @pytest.fixture(scope="class")
     @classmethod
     def run(cls, tmp_path_factory):
+        warehouse = evenhand.open(tmp_path_factory.mktemp("order"))
+        warehouse.classify("small", data={"y": [0, 1]}, prediction="y")
+        draft = replace(draft_of(cls.SIZE), facts=warehouse._store.run("small").manifest.facts)
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(parts, "ROWS_PER_PART", 9_001)
             patch.setattr(parts, "ROWS_PER_GROUP", 2_500)
-            return Store(tmp_path_factory.mktemp("order")).publish("a", draft_of(cls.SIZE))
+            return warehouse._store.publish("a", draft)
 
     @pytest.mark.parametrize(
         "sql",
