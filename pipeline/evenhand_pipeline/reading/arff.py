@@ -38,7 +38,9 @@ def read_arff(stream: Stream) -> Table:
         rows, description = arff.loadarff(opened)
     except (arff.ArffError, ValueError, IndexError, StopIteration) as error:
         line = opened.getvalue().count("\n", 0, opened.tell())
-        reason = "it has too few values" if isinstance(error, IndexError) else _restored(str(error))
+        reason = _restored(str(error))
+        if isinstance(error, IndexError):
+            reason = "it has too few values"
         raise EvenhandError(f"{stream.name}, line {line}: this is not ARFF ({reason}). Fix it.") from error
 
     names = [_restored(name) for name in description.names()]
@@ -69,12 +71,17 @@ def _lines_of_data(name: str, lines: list[str]) -> tuple[int, list[int]]:
 
 
 def _column(values: Any) -> pa.Array:
+    if values.dtype.kind == "M" and values.dtype != "datetime64[D]":  # Arrow has no months or minutes
+        return pa.array(values.astype("datetime64[s]"))
     if values.dtype.kind != "S":
         return pa.array(values.copy(), from_pandas=True)
     encoded = pa.array(values.tolist(), pa.binary()).dictionary_encode()
     categories: list[str | None] = []
     for category in encoded.dictionary.cast(pa.string()).to_pylist():
-        categories.append(None if category == MISSING else _restored(category))
+        if category == MISSING:
+            categories.append(None)
+        else:
+            categories.append(_restored(category))
     return pa.array(categories, pa.string()).take(encoded.indices).dictionary_encode()
 
 

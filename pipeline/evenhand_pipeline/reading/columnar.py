@@ -30,7 +30,9 @@ def read_parquet(stream: Stream, batch_bytes: int) -> Iterator[Table]:
             for batch in _record_batches(parquet, batch_bytes):
                 columns = []
                 for name, column in zip(batch.column_names, batch.columns, strict=True):
-                    columns.append(column.dictionary_encode() if name in categorical_names else column)
+                    if name in categorical_names:
+                        column = column.dictionary_encode()
+                    columns.append(column)
                 table = typed_table(stream.name, _names(batch.schema), columns, sha256=stream.sha256)
                 yield replace(table, place=places_after(row_count), notes=notes)
                 row_count += len(table)
@@ -40,7 +42,9 @@ def read_parquet(stream: Stream, batch_bytes: int) -> Iterator[Table]:
 
 def read_feather(stream: Stream) -> Table:
     """Reads Arrow's file format, or its stream format."""
-    open_reader = pa.ipc.open_file if stream.head().startswith(b"ARROW1") else pa.ipc.open_stream
+    open_reader = pa.ipc.open_stream
+    if stream.head().startswith(b"ARROW1"):
+        open_reader = pa.ipc.open_file
     try:
         with stream.open_for_arrow() as opened:
             table = open_reader(opened).read_all()

@@ -29,7 +29,8 @@ def read_delimited(stream: Stream, usual_names: Collection[str], batch_bytes: in
 
     announced = dialect.announced_delimiter(lines[0])
     delimiter = announced or dialect.sniff_delimiter(filled_lines)
-    rows = _first_rows(text, delimiter, after_line=1 if announced else 0)
+    hint_lines = 1 if announced else 0
+    rows = _first_rows(text, delimiter, after_line=hint_lines)
     header = find_header(rows, usual_names)
     if commented := _commented_header(lines, header.row, delimiter=delimiter, usual_names=usual_names):
         titles = [title for title in header.titles if title.line < commented.line]

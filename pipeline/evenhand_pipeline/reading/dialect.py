@@ -35,8 +35,9 @@ def sniff_delimiter(lines: Sequence[str]) -> str:
     candidates = [delimiter for delimiter in DELIMITERS if counts[delimiter] == highest_count]
 
     if highest_count < len(records) / 2 and not any(delimiter in records[0] for delimiter in candidates):
-        has_one_column = len(records[0].split()) <= 1
-        return "," if has_one_column else SPACES
+        if len(records[0].split()) > 1:
+            return SPACES
+        return ","  # the file has one column
     if len(candidates) == 1 or candidates[0] == DOUBLE_COLON:
         return candidates[0]
 

@@ -61,8 +61,9 @@ def _decode_records(name: str, text: str) -> tuple[list[Record], list[int]]:
             record, position = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             # A record that is cut short shows only where the next begins, or the file ends.
-            cut_short = text[error.pos : error.pos + 1] in ("{", "")
-            line = _line_at(text, start if cut_short else error.pos)
+            line = _line_at(text, error.pos)
+            if text[error.pos : error.pos + 1] in ("{", ""):
+                line = _line_at(text, start)
             raise EvenhandError(f"{name}, {line}: this is not JSON ({error.msg}). Fix it.") from error
         except RecursionError as error:
             raise EvenhandError(

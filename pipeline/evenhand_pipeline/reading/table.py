@@ -190,8 +190,8 @@ class Table:
 
     def _note_of_repeats(self) -> Message:
         lines = [repeat.line for repeat in self.repeated_headers]
-        where = f"line {lines[0]}" if len(lines) == 1 else f"lines {listing(lines, 5)}"
-        return Message(f"{self.name}, {where}: the header is repeated, and was skipped.")
+        noun = "line" if len(lines) == 1 else "lines"
+        return Message(f"{self.name}, {noun} {listing(lines, 5)}: the header is repeated, and was skipped.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,7 +82,9 @@ class Text:
             import chardet
 
             # With nothing after it, a last é could pass for a letter in UTF-8 that is cut short.
-            sample = chunk + next(chunks, b"" if may_be_wide else b"\n")
+            sample = chunk + next(chunks, b"")
+            if sample == chunk and not may_be_wide:
+                sample += b"\n"
             detected = chardet.detect(
                 sample, max_bytes=len(sample), include_encodings=ENCODINGS, compat_names=False
             )

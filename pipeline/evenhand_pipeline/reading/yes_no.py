@@ -27,4 +27,10 @@ def plain_values(column: Column, spellings: pa.Array) -> list[str | None]:
     """Returns a column's distinct spellings plainly, with numbers read as it writes them. None is missing."""
     known = pc.if_else(is_missing(spellings, may_be_codes=False), None, spellings)
     texts = pc.coalesce(plainly(column, known), known).to_pylist()
-    return [None if text is None else plain_spelling(text) for text in texts]
+    return [_plain_or_none(text) for text in texts]
+
+
+def _plain_or_none(text: str | None) -> str | None:
+    if text is None:
+        return None
+    return plain_spelling(text)

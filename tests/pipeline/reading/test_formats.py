@@ -112,6 +112,11 @@ def test_the_nominal_attributes_of_arff_are_categories(write):
     assert list(read_table(write("t", ARFF), "data").categories) == [0, 1]
 
 
+def test_arff_may_give_times_to_the_minute(write):
+    content = '@relation t\n@attribute at date "yyyy-MM-dd HH:mm"\n@data\n"2024-03-01 10:05"\n'
+    assert attributes_of(read_table(write("t", content), "data"))["at"] == ["2024-03-01 10:05:00"]
+
+
 def test_the_rows_of_arff_know_their_lines(write):
     assert places_of(read_table(write("t", ARFF), "data")) == ["line 7", "line 9"]
 
