@@ -1,7 +1,8 @@
 """A classifier's measures against Fairlearn, scikit-learn and statsmodels."""
 
+import itertools
 import math
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 import evenhand
 from evenhand import EvenhandError
+from tests.support import row_of
 
 PEERS = {
     "selection_rate": fair.selection_rate,
@@ -40,36 +42,56 @@ def people():
 @pytest.fixture(scope="module")
 def build(people, tmp_path_factory):
     opened = evenhand.open(tmp_path_factory.mktemp("decisions"))
-    return partial(opened.classify, "d", data=people, label="truth", score="score", threshold=0.5)
+    usual = {"data": people, "label": "truth", "score": "score", "threshold": 0.5}
+    names = (f"d{number}" for number in itertools.count())
+    return cache(lambda **options: opened.classify(next(names), **usual | options))
 
 
 @pytest.mark.parametrize("weight", [None, "w"])
-def test_measures_and_gaps_agree_with_fairlearn_and_scikit_learn(build, people, weight):
-    result = build(weight=weight).groups("team")
-    for row in result:
-        own = people[people["team"] == row["team"]]
-        weights = own["w"] if weight else None
+def test_measures_agree_with_fairlearn_and_scikit_learn(build, people, weight):
+    for row in build(weight=weight).groups("team"):
+        team = people[people["team"] == row["team"]]
+        weights = team["w"] if weight else None
         expected = {
-            name: peer(own["truth"], own["said"], sample_weight=weights) for name, peer in PEERS.items()
+            name: peer(team["truth"], team["said"], sample_weight=weights) for name, peer in PEERS.items()
         }
-        expected["auc"] = metrics.roc_auc_score(own["truth"], own["score"], sample_weight=weights)
-        expected["calibration"] = np.average(own["score"] - own["truth"], weights=weights)
-        expected |= {"size": len(own), "selected": own["said"].sum()}
+        expected["auc"] = metrics.roc_auc_score(team["truth"], team["score"], sample_weight=weights)
+        expected["calibration"] = np.average(team["score"] - team["truth"], weights=weights)
+        expected |= {"size": len(team), "selected": team["said"].sum()}
         assert {name: row[name] for name in expected} == pytest.approx(expected)
-        assert all(row[f"{name}_low"] < row[name] < row[f"{name}_high"] for name in [*PEERS, "auc"])
 
+
+GAP_PEERS = {
+    "demographic_parity_difference": fair.demographic_parity_difference,
+    "demographic_parity_ratio": fair.demographic_parity_ratio,
+    "equal_opportunity_difference": fair.equal_opportunity_difference,
+    "equalized_odds_difference": fair.equalized_odds_difference,
+    "demographic_parity_distance": partial(fair.demographic_parity_difference, method="to_overall"),
+    "equalized_odds_distance": partial(fair.equalized_odds_difference, method="to_overall"),
+}
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_gaps_agree_with_fairlearn(build, people, weight):
+    summary = build(weight=weight).groups("team").summary
     asked = {"sensitive_features": people["team"], "sample_weight": people["w"] if weight else None}
-    peers = {
-        "demographic_parity_difference": fair.demographic_parity_difference,
-        "demographic_parity_ratio": fair.demographic_parity_ratio,
-        "equal_opportunity_difference": fair.equal_opportunity_difference,
-        "equalized_odds_difference": fair.equalized_odds_difference,
-        "demographic_parity_distance": partial(fair.demographic_parity_difference, method="to_overall"),
-        "equalized_odds_distance": partial(fair.equalized_odds_difference, method="to_overall"),
-    }
-    for name, peer in peers.items():
-        assert result.summary[name] == pytest.approx(peer(people["truth"], people["said"], **asked))
-        assert result.summary[f"{name}_low"] < result.summary[name] < result.summary[f"{name}_high"]
+    expected = {name: peer(people["truth"], people["said"], **asked) for name, peer in GAP_PEERS.items()}
+    assert {name: summary[name] for name in expected} == pytest.approx(expected)
+
+
+def outside_their_intervals(figures, names):
+    return [name for name in names if not figures[f"{name}_low"] < figures[name] < figures[f"{name}_high"]]
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_each_measure_is_inside_its_interval(build, weight):
+    for row in build(weight=weight).groups("team"):
+        assert outside_their_intervals(row, [*PEERS, "auc"]) == []
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_each_gap_is_inside_its_interval(build, weight):
+    assert outside_their_intervals(build(weight=weight).groups("team").summary, GAP_PEERS) == []
 
 
 def test_weighted_intervals_use_the_effective_n(build, people):
@@ -79,6 +101,7 @@ def test_weighted_intervals_use_the_effective_n(build, people):
     assert (row["selection_rate_low"], row["selection_rate_high"]) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_the_auc_interval_is_as_wide_as_a_bootstrap(build, people):
     random = np.random.default_rng(0)
     samples = (people.iloc[random.integers(len(people), size=len(people))] for _ in range(300))
@@ -111,7 +134,8 @@ def test_contrasts_agree_with_scipy_and_statsmodels(build, people, adverse, refe
     assert {name: row[name] for name in expected} == pytest.approx(expected, rel=1e-4)
 
 
-def test_berkeleys_admissions_gap_goes_within_departments(warehouse):
+@pytest.fixture(scope="module")
+def berkeley(tmp_path_factory):
     """Bickel, Hammel and O'Connell, 1975: admitted and rejected men, then women, in six departments."""
     counts = [
         (512, 313, 89, 19),
@@ -122,27 +146,46 @@ def test_berkeleys_admissions_gap_goes_within_departments(warehouse):
         (22, 351, 24, 317),
     ]
     kinds = [("man", 1), ("man", 0), ("woman", 1), ("woman", 0)]
-    rows = [
-        (job, *kind)
-        for job, four in enumerate(counts)
-        for kind, n in zip(kinds, four, strict=True)
-        for _ in range(n)
-    ]
-    data = pd.DataFrame([*rows, (9, "woman", 0)], columns=["department", "sex", "admitted"])
-    result = warehouse.classify("b", data=data, prediction="admitted").groups(
-        "sex", reference="sex=man", within="department"
-    )
-    women = list(result)[1]
+    rows = [(9, "woman", 0)]  # in a department with no man
+    for department, four in enumerate(counts):
+        for kind, count in zip(kinds, four, strict=True):
+            rows += [(department, *kind)] * count
+    applicants = pd.DataFrame(rows, columns=["department", "sex", "admitted"])
+    warehouse = evenhand.open(tmp_path_factory.mktemp("berkeley"))
+    audit = warehouse.classify("b", data=applicants, prediction="admitted")
+    return audit.groups("sex", reference="sex=man", within="department")
+
+
+def test_berkeleys_admissions_gap_goes_within_departments(berkeley):
+    women = row_of(berkeley, sex="woman")
     assert women["impact_ratio_high"] < 1 < women["within_ratio"]
-    assert women["within_p_value"] == pytest.approx(0.2169, abs=1e-4)
-    assert (women["within_reversed"], women["within_unmatched"]) == (False, 1)
-    assert not any("reverses" in warning for warning in result.warnings)
 
 
-def test_a_what_if_is_labelled_and_equals_an_audit_built_that_way(build):
-    what_if, built = build().groups("team", threshold=0.7), build(threshold=0.7).groups("team")
+def test_berkeleys_test_within_departments_is_mantel_and_haenszels(berkeley):
+    assert row_of(berkeley, sex="woman")["within_p_value"] == pytest.approx(0.2169, abs=1e-4)
+
+
+def test_someone_with_nobody_alike_is_counted_as_unmatched(berkeley):
+    assert row_of(berkeley, sex="woman")["within_unmatched"] == 1
+
+
+def test_a_reversal_within_chance_is_not_claimed(berkeley):
+    assert row_of(berkeley, sex="woman")["within_reversed"] is False
+    assert "reverses" not in " ".join(berkeley.warnings)
+
+
+def test_a_what_if_equals_an_audit_built_that_way(build):
+    what_if = build().groups("team", threshold=0.7)
+    built = build(threshold=0.7).groups("team")
     assert [row["fpr"] for row in what_if] == [row["fpr"] for row in built]
-    assert ("what-if" in str(what_if), "what-if" in str(built)) == (True, False)
+
+
+def test_a_what_if_is_labelled(build):
+    assert "what-if" in str(build().groups("team", threshold=0.7))
+
+
+def test_an_audits_own_threshold_is_no_what_if(build):
+    assert "what-if" not in str(build(threshold=0.7).groups("team"))
 
 
 def test_regression_agrees_with_scikit_learn(build, people):
@@ -157,18 +200,36 @@ def test_regression_agrees_with_scikit_learn(build, people):
             "rmse": metrics.root_mean_squared_error(own["truth"], own["score"], sample_weight=own["w"]),
         }
         assert {name: row[name] for name in expected} == pytest.approx(expected)
+
+
+def test_a_regressions_gap_is_in_the_measure_tested(build):
+    result = build(task="regression", threshold=None, weight="w").groups("team", measure="mae")
     assert result.summary["gap"] == pytest.approx(np.ptp([row["mae"] for row in result]))
 
 
-def test_what_cannot_be_measured_is_undefined_with_its_reason(warehouse):
-    data = {"team": ["a"] * 40 + ["b"] * 40, "y": [0, 1] * 20 + [0] * 40}
-    result = warehouse.classify("d", data=data | {"truth": data["y"]}, label="truth", prediction="y").groups(
-        "team"
-    )
-    assert (list(result)[1]["tpr"], result.summary["equalized_odds_difference"]) == (None, None)
-    assert "true outcome is positive" in result.to_json()
+@pytest.fixture(scope="module")
+def without_positives(tmp_path_factory):
+    """Nobody in team b has a positive true outcome."""
+    outcomes = [0, 1] * 20 + [0] * 40
+    table = {"team": ["a"] * 40 + ["b"] * 40, "label": outcomes, "prediction": outcomes}
+    return evenhand.open(tmp_path_factory.mktemp("undefined")).classify("d", data=table).groups("team")
+
+
+def test_a_rate_of_nobody_is_undefined(without_positives):
+    assert row_of(without_positives, team="b")["tpr"] is None
+
+
+def test_a_gap_in_an_undefined_rate_is_undefined(without_positives):
+    assert without_positives.summary["equalized_odds_difference"] is None
+
+
+def test_the_reason_for_an_undefined_rate_is_given(without_positives):
+    assert "true outcome is positive" in without_positives.to_json()
+
+
+def test_an_error_rate_needs_true_outcomes(build):
     with pytest.raises(EvenhandError, match="no true outcomes"):
-        warehouse.classify("d", data=data, prediction="y").groups("team", measure="fpr")
+        build(label=None).groups("team", measure="fpr")
 
 
 @pytest.mark.parametrize(
@@ -178,7 +239,7 @@ def test_what_cannot_be_measured_is_undefined_with_its_reason(warehouse):
         ({"reference": "job=1"}, 'like "team=a"'),
         ({"reference": "team=c", "min_size": 500}, "a reference needs 500"),
         ({"within": "team"}, "makes the groups"),
-        ({"top": 5}, "--top does not apply"),
+        ({"top": 5}, "top= does not apply"),
     ],
 )
 def test_a_bad_question_is_named(build, options, message):
@@ -186,17 +247,20 @@ def test_a_bad_question_is_named(build, options, message):
         build().groups("team", **options)
 
 
-def test_compare_has_each_models_summary_and_the_frontier(demo):
+def test_the_frontier_leaves_out_a_model_that_another_beats_on_both(demo):
+    frontier = {row["model"]: row["frontier"] for row in demo["demo_lending"].compare()}
+    assert frontier == {"simple": True, "revised": True, "current": False}
+
+
+def test_compare_has_each_models_summary(demo):
     audit = demo["demo_lending"]
-    rows = {row.pop("model"): row for row in audit.compare()}
-    assert {model: row.pop("frontier") for model, row in rows.items()} == {
-        "simple": True,
-        "revised": True,
-        "current": False,
-    }
-    for model in audit.models:
-        summary = audit.groups(model=model).summary
-        assert rows[model] | {"ratio_ruled_out": summary["ratio_ruled_out"]} == summary | {"one_class": False}
+    for row in audit.compare():
+        summary = dict(audit.groups(model=row["model"]).summary)
+        del summary["ratio_ruled_out"]
+        assert row == summary | {"model": row["model"], "frontier": row["frontier"], "one_class": False}
+
+
+def test_only_the_base_of_a_ranking_agrees_wholly_with_it(demo):
     assert [row["kendall_tau"] == 1 for row in demo["demo_network"].compare()] == [True] + [False] * 6
 
 
@@ -214,17 +278,37 @@ def test_compas_is_as_propublica_published_it(warehouse, data):
 def test_like_with_like_is_honest_when_everyone_is_selected(warehouse):
     frame = {"team": ["a", "b"] * 40, "job": ["x"] * 40 + ["y"] * 40, "y": [1] * 80}
     row = next(iter(warehouse.classify("d", data=frame, prediction="y").groups("team", within="job")))
-    assert (row["within_ratio"], row["within_p_value"]) == (1, 1)
+    assert row["within_ratio"] == row["within_p_value"] == 1
     assert row["within_ratio_low"] < 0.95 < 1.05 < row["within_ratio_high"]
 
 
-@pytest.mark.parametrize(("other", "p_value"), [(0.1, 1), (-0.3, 2 / math.comb(70, 30))])
-def test_constant_amounts_are_compared_by_counting_splits(warehouse, other, p_value):
-    frame = {"team": ["a"] * 30 + ["b"] * 40, "job": ["x"] * 70, "y": [0.1] * 30 + [other] * 40}
-    audit = warehouse.classify("d", data=frame, prediction="y", task="regression")
-    row = next(iter(audit.groups("team", within="job")))
-    assert row["p_value"] == pytest.approx(p_value, rel=1e-9, abs=0)
-    assert (row["within_p_value"] == 1, row["within_ratio"] is None) == (other > 0, other < 0)
+@pytest.fixture
+def constant_amounts(warehouse):
+    """The row of 30 people who all have 0.1, beside 40 who all have another amount."""
+
+    def row_beside(other):
+        table = {"team": ["a"] * 30 + ["b"] * 40, "job": ["x"] * 70, "y": [0.1] * 30 + [other] * 40}
+        audit = warehouse.classify("d", data=table, prediction="y", task="regression")
+        return row_of(audit.groups("team", within="job"), team="a")
+
+    return row_beside
+
+
+def test_equal_constant_amounts_do_not_differ(constant_amounts):
+    row = constant_amounts(0.1)
+    assert row["p_value"] == row["within_p_value"] == row["within_ratio"] == pytest.approx(1, rel=1e-9)
+
+
+def test_unequal_constant_amounts_are_compared_by_counting_splits(constant_amounts):
+    assert constant_amounts(-0.3)["p_value"] == pytest.approx(2 / math.comb(70, 30), rel=1e-9, abs=0)
+
+
+def test_unequal_constant_amounts_differ_like_with_like(constant_amounts):
+    assert constant_amounts(-0.3)["within_p_value"] != 1
+
+
+def test_there_is_no_ratio_to_a_negative_amount(constant_amounts):
+    assert constant_amounts(-0.3)["within_ratio"] is None
 
 
 def test_a_rate_on_few_people_of_a_large_group_is_pointed_out(warehouse):

@@ -1,9 +1,8 @@
+from typing import ClassVar
+
 import numpy as np
 import pandas as pd
 import pytest
-
-from evenhand_pipeline.kinds.classification.experiments.models import LEARNERS
-from evenhand_pipeline.kinds.classification.experiments.models.learner import Sample, Training
 
 
 def make_people(size, seed=0, groups=("a", "b")):
@@ -11,49 +10,54 @@ def make_people(size, seed=0, groups=("a", "b")):
     random = np.random.default_rng(seed)
     code = random.integers(len(groups), size=size)
     lead = code / (len(groups) - 1)
-    skill, wealth = random.normal(size=size) + 0.4 * lead, random.normal(size=size) + 1.5 * lead
+    skill = random.normal(size=size) + 0.4 * lead
+    wealth = random.normal(size=size) + 1.5 * lead
     town = np.where(random.random(size) < 0.3 + 0.3 * lead, "north", "south")
     chance = 1 / (1 + np.exp(1.2 - 1.8 * skill - 0.9 * wealth))
-    columns = {"skill": skill, "wealth": wealth, "town": town}
+    label = (random.random(size) < chance).astype(int)
     return pd.DataFrame(
-        {"group": np.array([*groups])[code], **columns, "y": (random.random(size) < chance) * 1}
+        {"group": np.array([*groups])[code], "skill": skill, "wealth": wealth, "town": town, "y": label}
     )
+
+
+PEOPLE = make_people(3000)
+
+
+def options_with(*models, **options):
+    """The options of an experiment on 600 of the people, unless told otherwise."""
+    return {
+        "data": PEOPLE[:600],
+        "label": "y",
+        "sensitive": "group",
+        "jobs": 1,
+        "models": list(models),
+    } | options
+
+
+class Spy:
+    """Keeps the rows that it learned from, and each set of rows that it was asked about."""
+
+    seen: ClassVar[list] = []
+
+    def fit(self, X, y):
+        self.training = X.copy()
+        X.iloc[:, 0] = 0  # it must harm no other trial
+
+    def predict(self, X):
+        self.seen.append((self.training, X))
+        return X["skill"] > 0
 
 
 @pytest.fixture(scope="session")
 def people():
-    return make_people(3000)
+    return PEOPLE
 
 
 @pytest.fixture
-def train():
-    """Fits a built-in model on a frame, and gives a function from a frame to what it predicts."""
-
-    def as_people(frame):
-        return Sample(frame.drop(columns=["group", "y"]), frame["group"], frame["group"].to_numpy(str))
-
-    def fit(name, frame, seed=0, **parameters):
-        training = Training(
-            as_people(frame), frame["y"].to_numpy(), "classification", seed, LEARNERS["logistic"]()
-        )
-        predict = LEARNERS[name](**parameters).fit(training)
-        return lambda other=frame: predict(as_people(other))
-
-    fit.people = as_people
-    return fit
-
-
-@pytest.fixture
-def run(warehouse, people):
-    def experiment(*models, **options):
-        usual = {"data": people[:600], "label": "y", "sensitive": "group", "jobs": 1, "models": list(models)}
-        return warehouse.experiment("e", **usual | options)
-
-    return experiment
+def run(warehouse):
+    return lambda *models, **options: warehouse.experiment("e", **options_with(*models, **options))
 
 
 @pytest.fixture
 def trials(warehouse):
-    return lambda where="true", audit="e": warehouse.sql(
-        f"SELECT * FROM {audit}.trials WHERE {where}"
-    ).to_pandas()
+    return lambda where="true": warehouse.sql(f"SELECT * FROM e.trials WHERE {where}").to_pandas()

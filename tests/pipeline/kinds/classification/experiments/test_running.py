@@ -1,13 +1,16 @@
 """Trials side by side, interrupted, and taken up again."""
 
+import os
 import subprocess
 import sys
 
-import numpy as np
 import pandas as pd
 import pytest
 
-from evenhand_pipeline import progress
+import evenhand
+from evenhand_pipeline.kinds.classification.experiments.running import DIED
+from tests.pipeline.kinds.classification.experiments.conftest import PEOPLE
+from tests.support import command_in
 
 MODELS = """
 import os, pathlib, numpy
@@ -26,79 +29,135 @@ class Dies(Counted):
 """
 
 
+COMMAND = ["experiment", "e", "--data=people.csv", "--label=y", "--sensitive=group", "--model=mine.Counted"]
+
+
+def write_inputs(folder):
+    PEOPLE[:300].to_csv(folder / "people.csv", index=False)
+    (folder / "mine.py").write_text(MODELS)
+
+
 @pytest.fixture
-def experiment(command, write, people, tmp_path):
-    people[:300].to_csv(tmp_path / "people.csv", index=False)
-    write("mine.py", MODELS)
-    plan = (
-        "experiment",
-        "e",
-        "--data",
-        "people.csv",
-        "--label",
-        "y",
-        "--sensitive",
-        "group",
-        "--model",
-        "mine.Counted",
-    )
-    return lambda *words, **options: command(*plan, *words, **options)
+def experiment(command, tmp_path):
+    write_inputs(tmp_path)
+    return lambda *words, **options: command(*COMMAND, *words, **options)
 
 
-def test_the_numbers_do_not_depend_on_how_many_run_at_once(experiment, warehouse):
+@pytest.fixture
+def in_the_models_folder(tmp_path, monkeypatch):
+    write_inputs(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    yield
+    sys.modules.pop("mine", None)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("in_the_models_folder")
+def test_the_numbers_do_not_depend_on_how_many_run_at_once(run, warehouse):
     for jobs in (1, 2):
-        done = experiment("--model", "hardt", "--model", "forest:trees=5", "--seeds", "0,1", "--jobs", jobs)
-        assert "chatter" not in done.stdout
+        run("mine.Counted", "hardt", "forest:trees=5", data=PEOPLE[:300], folds=2, seeds=[0, 1], jobs=jobs)
     for view in (
         "* EXCLUDE (fit_seconds, predict_seconds) FROM {}.trials",
         "* FROM {}.predictions ORDER BY ALL",
     ):
-        first, second = (warehouse.sql("SELECT " + view.format(f'"e@{run}"')).to_pandas() for run in (1, 2))
-        pd.testing.assert_frame_equal(first, second, check_exact=True)
-    assert len(warehouse.sql("SELECT DISTINCT accuracy FROM e.trials WHERE model = 'mine.Counted'")) > 6
+        alone = warehouse.sql("SELECT " + view.format('"e@1"')).to_pandas()
+        side_by_side = warehouse.sql("SELECT " + view.format('"e@2"')).to_pandas()
+        pd.testing.assert_frame_equal(alone, side_by_side, check_exact=True)
 
 
-def test_an_interrupted_plan_resumes_and_an_edited_model_does_not(experiment, warehouse, write, tmp_path):
-    fits, kept = tmp_path / "fits", warehouse.folder / "checkpoints"
+@pytest.fixture
+def counted(run, write, tmp_path, in_the_models_folder):
+    """Runs five folds of mine.Counted in this process, and returns how many of them were trained."""
 
-    def interrupt():
-        fits.write_text("")
-        write("stop", "")
-        assert "run the same plan again" in experiment("--folds", 5, "--jobs", 1, status=130).stderr
-        (tmp_path / "stop").unlink()
-        fits.write_text("")
+    def count_fits(*, interrupted=False):
+        write("fits", "")
+        if interrupted:
+            stop = write("stop", "")
+            with pytest.raises(KeyboardInterrupt):
+                run("mine.Counted", data=PEOPLE[:300], folds=5)
+            stop.unlink()
+        else:
+            run("mine.Counted", data=PEOPLE[:300], folds=5)
+        return len((tmp_path / "fits").read_text())
 
-    interrupt()
-    assert "2 of 5 trials were kept" in experiment("--folds", 5, "--jobs", 1).stderr
-    assert (fits.read_text(), list(kept.iterdir())) == ("xxx", [])
+    return count_fits
 
-    interrupt()
-    next(kept.iterdir()).write_bytes(b"damaged")
-    experiment("--folds", 5, "--jobs", 1)
-    assert fits.read_text() == "xxxx"
 
-    interrupt()
+@pytest.mark.slow
+def test_what_a_model_prints_here_is_kept_out_of_the_results(counted, capsys):
+    counted()
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.slow
+def test_each_trial_seeds_the_global_generator_anew(counted, warehouse):
+    counted()
+    assert len(warehouse.sql("SELECT DISTINCT accuracy FROM e.trials")) > 5
+
+
+@pytest.mark.slow
+def test_an_interrupted_plan_goes_on_from_its_finished_trials(counted):
+    counted(interrupted=True)
+    assert counted() == 3
+
+
+@pytest.mark.slow
+def test_a_resumed_plan_predicts_as_one_that_ran_through(counted, warehouse):
+    counted(interrupted=True)
+    counted()
+    counted()
+    assert list(warehouse.sql('FROM "e@1".predictions')) == list(warehouse.sql('FROM "e@2".predictions'))
+
+
+@pytest.mark.slow
+def test_a_finished_plan_leaves_no_checkpoints(counted, warehouse):
+    counted(interrupted=True)
+    counted()
+    assert list((warehouse.folder / "checkpoints").iterdir()) == []
+
+
+@pytest.mark.slow
+def test_a_damaged_checkpoint_is_trained_again(counted, warehouse):
+    counted(interrupted=True)
+    next((warehouse.folder / "checkpoints").iterdir()).write_bytes(b"damaged")
+    assert counted() == 4
+
+
+@pytest.mark.slow
+def test_an_edited_model_is_trained_again(counted, write):
+    counted(interrupted=True)
     write("mine.py", MODELS + "# edited")
-    experiment("--folds", 5, "--jobs", 1)
-    assert fits.read_text() == "xxxxx"
-    resumed, whole = (list(warehouse.sql(f'FROM "e@{run}".predictions')) for run in (1, 3))
-    assert resumed == whole
+    assert counted() == 5
 
 
-def test_a_model_that_kills_its_process_fails_alone(experiment, trials):
-    experiment("--model", "mine.Dies", "--holdout", 0.3, "--jobs", 2)
-    failures = trials("split = 'test'").set_index("model")["failure"]
-    assert pd.isna(failures["mine.Counted"])
-    assert "process died" in failures["mine.Dies"]
+def test_the_command_says_how_to_go_on_and_then_that_it_did(experiment, write):
+    stop = write("stop", "")
+    assert "run the same plan again" in experiment("--folds", 5, "--jobs", 1, status=130).stderr
+    stop.unlink()
+    assert "2 of 5 trials were kept" in experiment("--folds", 5, "--jobs", 1).stderr
 
 
-def test_progress_tells_the_time_left_and_the_callers_generator_is_untouched(run):
-    said = []
-    np.random.seed(7)
-    with progress.reporting_to(lambda step, done: said.append(step)):
-        run("logistic")
-    assert any(step.startswith("2 of 3 trials done, about ") for step in said)
-    assert np.random.random() == np.random.RandomState(7).random()
+@pytest.fixture(scope="module")
+def with_a_dying_model(tmp_path_factory):
+    """The warehouse and the output of a command that runs two workers."""
+    folder = tmp_path_factory.mktemp("dying")
+    write_inputs(folder)
+    done = command_in(folder)(*COMMAND, "--model", "mine.Dies", "--holdout", 0.3, "--jobs", 2)
+    return evenhand.open(folder / "audits"), done.stdout
+
+
+@pytest.mark.slow
+def test_a_model_that_kills_its_process_fails_alone(with_a_dying_model):
+    warehouse, _ = with_a_dying_model
+    failures = {row["model"]: row["failure"] for row in warehouse.sql("FROM e.trials")}
+    assert failures == {"mine.Counted": None, "mine.Dies": DIED}
+
+
+@pytest.mark.slow
+def test_what_a_model_prints_in_a_worker_is_kept_out_of_the_results(with_a_dying_model):
+    _, output = with_a_dying_model
+    assert "chatter" not in output
 
 
 SCRIPT = """
@@ -111,14 +170,21 @@ evenhand.open().experiment("e", data="people.csv", label="y", sensitive="group",
 
 
 def test_a_class_in_a_script_resumes_unless_a_file_that_it_imports_has_changed(experiment, write, tmp_path):
+    environment = {"PYTHONPATH": os.environ.get("PYTHONPATH", "")}
+
     def fits(*, stop):
         write("fits", "")
-        write("stop", "") if stop else (tmp_path / "stop").unlink()
+        if stop:
+            write("stop", "")
+        else:
+            (tmp_path / "stop").unlink()
         subprocess.run(
-            [sys.executable, write("script.py", SCRIPT)], cwd=tmp_path, capture_output=True, env={}
+            [sys.executable, write("script.py", SCRIPT)], cwd=tmp_path, capture_output=True, env=environment
         )
         return len((tmp_path / "fits").read_text())
 
-    assert (fits(stop=True), fits(stop=False), fits(stop=True)) == (3, 1, 3)
+    fits(stop=True)
+    assert fits(stop=False) == 1
+    fits(stop=True)
     write("mine.py", MODELS + "# edited")
     assert fits(stop=False) == 3

@@ -13,10 +13,23 @@ from evenhand_pipeline.kinds.classification.experiments.models import LEARNERS, 
 from evenhand_pipeline.kinds.classification.experiments.models.fairlearn_adapter import learn_removal
 from evenhand_pipeline.kinds.classification.experiments.models.feld import learn_repair
 from evenhand_pipeline.kinds.classification.experiments.models.fitting import learn_encoding
+from evenhand_pipeline.kinds.classification.experiments.models.learner import Sample, Training
+from evenhand_pipeline.kinds.classification.experiments.models.levels import learn_cuts
 from evenhand_pipeline.kinds.classification.experiments.models.reweighing import independence_weights
 from tests.pipeline.kinds.classification.experiments.conftest import make_people
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
+
+
+def sample_of(frame):
+    return Sample(frame.drop(columns=["group", "y"]), frame["group"], frame["group"].to_numpy(str))
+
+
+def train(name, frame, **parameters):
+    """Fits a built-in model on a frame, and returns a function from a frame to what it predicts."""
+    training = Training(sample_of(frame), frame["y"].to_numpy(), "classification", 0, LEARNERS["logistic"]())
+    predict = LEARNERS[name](**parameters).fit(training)
+    return lambda other=frame: predict(sample_of(other))
 
 
 def gap(values, frame, among=None):
@@ -32,7 +45,7 @@ def accuracy(values, frame):
     return (np.asarray(values) == frame["y"]).mean()
 
 
-def test_logistic_is_scikit_learns_on_standardised_numbers(train, people):
+def test_logistic_is_scikit_learns_on_standardised_numbers(people):
     new, numbers = make_people(500, seed=1), ["skill", "wealth"]
 
     def by_hand(frame):
@@ -41,16 +54,20 @@ def test_logistic_is_scikit_learns_on_standardised_numbers(train, people):
 
     expected = LogisticRegression().fit(by_hand(people), people["y"]).predict_proba(by_hand(new))
     assert train("logistic", people)(new).scores == pytest.approx(expected, abs=1e-6)
-    # The disparity that the other tests see mended.
-    assert gap(train("logistic", people)().predictions, people) > 0.35
-    assert odds_gap(train("logistic", people)().predictions, people) > 0.2
+
+
+@pytest.mark.parametrize(("measure", "size"), [(gap, 0.35), (odds_gap, 0.2)])
+def test_logistic_has_the_disparity_that_the_remedies_are_to_mend(people, measure, size):
+    assert measure(train("logistic", people)().predictions, people) > size
 
 
 @pytest.mark.parametrize("name", ["boosting", "forest"])
-def test_trees_learn_what_a_line_cannot(train, name):
+@pytest.mark.slow
+def test_trees_learn_what_a_line_cannot(name):
     known, new = (make_people(800, seed).assign(y=lambda f: (f["skill"].abs() < 0.7) * 1) for seed in (0, 1))
-    assert accuracy(train(name, known, trees=30)(new).predictions, new) > 0.97
-    assert accuracy(train("logistic", known)(new).predictions, new) < 0.7
+    by_line = accuracy(train("logistic", known)(new).predictions, new)
+    by_trees = accuracy(train(name, known, trees=30)(new).predictions, new)
+    assert by_line < 0.7 < 0.97 < by_trees
 
 
 def test_encoding_copes_with_missing_and_unseen_values():
@@ -60,7 +77,7 @@ def test_encoding_copes_with_missing_and_unseen_values():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_reweighing_makes_label_and_group_independent(train, seed):
+def test_reweighing_makes_label_and_group_independent(seed):
     frame = make_people(400, seed, "abc")
     weights = independence_weights(frame["group"], frame["y"])
     for _, own in frame.groupby("group"):
@@ -68,6 +85,7 @@ def test_reweighing_makes_label_and_group_independent(train, seed):
         assert weights[own.index].sum() == pytest.approx(len(own))
 
 
+@pytest.mark.slow
 def test_reweighing_agrees_with_aif360(run, warehouse):
     run("reweighing", "aif360.algorithms.preprocessing.Reweighing", "logistic")
     scores = (
@@ -77,41 +95,68 @@ def test_reweighing_agrees_with_aif360(run, warehouse):
     assert not np.allclose(scores["reweighing"], scores["logistic"], atol=0.01)
 
 
-def test_feld_repairs_by_the_median_of_the_groups_quantiles(train):
-    frame = pd.DataFrame({"group": [*"aaabbbccc"], "x": [1, 2, 3, 10, 20, 30, 4, 6, 100], "y": 0})
+TO_REPAIR = pd.DataFrame({"group": [*"aaabbbccc"], "x": [1, 2, 3, 10, 20, 30, 4, 6, 100], "y": 0})
+
+
+def test_feld_repairs_by_the_median_of_the_groups_quantiles():
+    people = sample_of(TO_REPAIR)
+    assert learn_repair(people, 1)(people)["x"].tolist() == [4, 6, 30] * 3
+
+
+def test_feld_repairs_values_beyond_those_it_learned_from_and_keeps_blanks():
     new = pd.DataFrame({"group": [*"abbc"], "x": [2, 999, -5, None], "y": 0})
-    repair = learn_repair(train.people(frame), 1)
-    assert repair(train.people(frame))["x"].tolist() == [4, 6, 30] * 3
-    assert repair(train.people(new))["x"].fillna(-1).tolist() == [6, 30, 4, -1]
-    assert learn_repair(train.people(frame), 0.5)(train.people(frame))["x"][0] == 2.5
+    assert learn_repair(sample_of(TO_REPAIR), 1)(sample_of(new))["x"].fillna(-1).tolist() == [6, 30, 4, -1]
 
 
-def test_feld_evens_new_rows_and_keeps_their_order(train, people):
-    new = make_people(3000, seed=1)
-    repaired = learn_repair(train.people(people), 1)(train.people(new))
-    a, b = (repaired["wealth"][new["group"] == name] for name in "ab")
-    assert stats.ks_2samp(a, b).statistic < 0.06
-    assert a[new["wealth"][a.index].sort_values().index].is_monotonic_increasing
-    assert gap(train("feld", people)(new).predictions, new) < 0.08
+def test_feld_can_repair_part_of_the_way():
+    people = sample_of(TO_REPAIR)
+    assert learn_repair(people, 0.5)(people)["x"][0] == 2.5
 
 
-def test_correlation_leaves_none_with_any_group(train):
+NEW = make_people(3000, seed=1)
+
+
+def repaired_wealth(people, group):
+    return learn_repair(sample_of(people), 1)(sample_of(NEW))["wealth"][NEW["group"] == group]
+
+
+def test_feld_evens_the_distributions_of_new_rows(people):
+    assert stats.ks_2samp(repaired_wealth(people, "a"), repaired_wealth(people, "b")).statistic < 0.06
+
+
+def test_feld_keeps_the_order_within_a_group(people):
+    repaired = repaired_wealth(people, "a")
+    assert repaired[NEW["wealth"][repaired.index].sort_values().index].is_monotonic_increasing
+
+
+def test_feld_narrows_the_gap(people):
+    assert gap(train("feld", people)(NEW).predictions, NEW) < 0.08
+
+
+def test_column_generation_narrows_the_gap(people):
+    predictions = train("expgrad", people, solver="columns", rounds=8)().predictions
+    assert gap(predictions, people) < 0.05
+
+
+def test_correlation_leaves_none_with_any_group():
     from fairlearn.preprocessing import CorrelationRemover
 
     frame = make_people(900, groups="abbbc")
-    cleaned = learn_removal(CorrelationRemover(), train.people(frame))(train.people(frame))
+    cleaned = learn_removal(CorrelationRemover(), sample_of(frame))(sample_of(frame))
     assert np.ptp(pd.DataFrame(cleaned).groupby(frame["group"]).mean(), axis=0).max() < 1e-9
 
 
 @pytest.mark.parametrize("name", ["expgrad", "hardt"])
 @pytest.mark.parametrize(("constraint", "measure"), [("dp", gap), ("eo", odds_gap)])
-def test_randomised_models_meet_their_constraint(train, people, name, constraint, measure):
+@pytest.mark.slow
+def test_randomised_models_meet_their_constraint(people, name, constraint, measure):
     many = pd.concat([people] * 20, ignore_index=True)  # so that the draws average out
     predictions = train(name, people, constraint=constraint)(many).predictions
     assert measure(predictions, many) < (0.05 if name == "expgrad" else 0.015)
     assert accuracy(predictions, many) > 0.65  # a coin's is 0.5
 
 
+@pytest.mark.slow
 def test_hardt_over_a_forest_holds_on_new_rows(run, trials):
     run(
         "forest:leaf=1,trees=30,label=deep",
@@ -123,18 +168,20 @@ def test_hardt_over_a_forest_holds_on_new_rows(run, trials):
     assert hardt < 0.08 < 0.2 < deep
 
 
-def test_gridsearch_takes_a_point_within_eps(train, people):
+@pytest.mark.slow
+def test_gridsearch_takes_a_point_within_eps(people):
     tight, loose = (train("gridsearch", people, eps=eps)().predictions for eps in (0.03, 0.15))
     assert gap(tight, people) <= 0.06 < gap(loose, people) <= 0.3
     assert accuracy(loose, people) > accuracy(tight, people)
 
 
 @pytest.mark.parametrize("groups", ["ab", "abc"])
-def test_zafar_is_the_optimum_that_cvxpy_finds(train, groups):
+@pytest.mark.slow
+def test_zafar_is_the_optimum_that_cvxpy_finds(groups):
     import cvxpy as cp
 
     frame = make_people(600, groups=groups)
-    x = learn_encoding(train.people(frame).features)(train.people(frame).features)
+    x = learn_encoding(sample_of(frame).features)(sample_of(frame).features)
     theta, intercept = cp.Variable(x.shape[1]), cp.Variable()
     margin, z = x @ theta + intercept, pd.get_dummies(frame["group"]).to_numpy(float)
     loss = cp.sum(cp.logistic(cp.multiply(1 - 2 * frame["y"].to_numpy(), margin))) + cp.sum_squares(theta) / 2
@@ -144,7 +191,7 @@ def test_zafar_is_the_optimum_that_cvxpy_finds(train, groups):
     )
 
 
-def test_zafar_bounds_the_covariance_of_each_kind_of_error(train, people):
+def test_zafar_bounds_the_covariance_of_each_kind_of_error(people):
     predicted = train("zafar", people, constraint="eo", eps=0.005)()
     wrong = np.minimum(0, (2 * people["y"] - 1) * np.log(predicted.scores / (1 - predicted.scores)))
     for label in (0, 1):
@@ -154,22 +201,35 @@ def test_zafar_bounds_the_covariance_of_each_kind_of_error(train, people):
     assert accuracy(predicted.predictions, people) > 0.7
 
 
-def test_calmon_evens_the_labels_within_its_limit_on_change(train, people):
+@pytest.fixture(scope="module")
+def moved_by_calmon(people):
+    """How many rows of each group, features and label the map is expected to give each features and label."""
     rows = people.assign(x0=(people["skill"] > 0) * 1, x1=(people["wealth"] > 1) * 1, label=people["y"])
     rows = rows[["group", "x0", "x1", "label"]]
     chances = LEARNERS["calmon"](change=0.3).learn_map(rows)
-    counts = rows.value_counts().reindex(chances.index, fill_value=0)
-    moved = chances.mul(counts, axis=0)
-    rates = (
-        moved.xs(1, axis=1, level="label").sum(axis=1).groupby("group").sum() / counts.groupby("group").sum()
-    )
+    return chances.mul(rows.value_counts().reindex(chances.index, fill_value=0), axis=0)
+
+
+@pytest.mark.slow
+def test_calmon_evens_the_labels(people, moved_by_calmon):
+    positives = moved_by_calmon.xs(1, axis=1, level="label").sum(axis=1).groupby("group").sum()
+    rates = positives / people["group"].value_counts()
     assert np.ptp(rates) < 0.051 < 0.25 < gap(people["y"], people)
-    assert np.trace(moved.groupby(["x0", "x1", "label"]).sum().sort_index().sort_index(axis=1)) > 0.699 * len(
-        rows
-    )
 
 
-def test_calmon_predicts_for_new_people(train, people):
+@pytest.mark.slow
+def test_calmon_keeps_within_its_limit_on_change(people, moved_by_calmon):
+    moves = moved_by_calmon.groupby(["x0", "x1", "label"]).sum().sort_index().sort_index(axis=1)
+    assert np.trace(moves) > 0.699 * len(people)
+
+
+def test_calmons_levels_are_of_the_features_that_say_most(people):
+    features = sample_of(people).features.assign(constant=1)
+    assert list(learn_cuts(features, people["y"].to_numpy(), None)) == ["skill", "wealth", "town"]
+
+
+@pytest.mark.slow
+def test_calmon_predicts_for_new_people(people):
     new = make_people(1000, seed=1)
     predictions, free = (
         train("calmon", people, features="skill+wealth", change=0.3, eps=eps)(new).predictions
@@ -180,7 +240,8 @@ def test_calmon_predicts_for_new_people(train, people):
 
 
 @pytest.mark.parametrize(("rate", "label"), [("fpr", 0), ("fnr", 1)])
-def test_kearns_evens_its_rate_without_giving_up_on_anyone(train, people, rate, label):
+@pytest.mark.slow
+def test_kearns_evens_its_rate_without_giving_up_on_anyone(people, rate, label):
     frame = people[:1200]
     many = pd.concat([frame] * 10, ignore_index=True)
     predictions = train("kearns", frame, rate=rate)(many).predictions
@@ -188,37 +249,47 @@ def test_kearns_evens_its_rate_without_giving_up_on_anyone(train, people, rate, 
     assert accuracy(predictions, many) > 0.74
 
 
-def test_pleiss_evens_the_generalised_cost(train, people):
-    hopeless, people = people, people.assign(group=people["group"].mask(people.index % 2 == 0, "a"))
+@pytest.mark.slow
+def test_pleiss_evens_the_generalised_cost(people):
+    people = people.assign(group=people["group"].mask(people.index % 2 == 0, "a"))
     many = pd.concat([people] * 10, ignore_index=True)
-    before, after = (
-        train("logistic", people)(many).scores[:, 1],
-        train("pleiss", people, cost="fpr")(many).scores,
-    )
+    before = train("logistic", people)(many).scores[:, 1]
+    after = train("pleiss", people, cost="fpr")(many).scores
     assert gap(after, many, 0) < 0.01 < 0.05 < gap(before, many, 0)
+
+
+@pytest.mark.slow
+def test_pleiss_warns_when_the_costs_cannot_be_evened(people):
     with pytest.warns(UserWarning, match="cannot be evened"):
-        train("pleiss", hopeless, cost="fnr")
+        train("pleiss", people, cost="fnr")
 
 
-def test_reject_option_meets_its_limit(train, people):
+@pytest.mark.slow
+def test_reject_option_meets_its_limit(people):
     predictions = train("reject-option", people[:800], eps=0.03)().predictions
     assert gap(predictions, people[:800]) <= 0.03
     assert accuracy(predictions, people[:800]) > 0.7
 
 
-def test_adversarial_narrows_the_gap_or_says_what_to_install(run, trials, people):
-    if find_spec("torch") is None:
-        with pytest.raises(
-            evenhand.EvenhandError, match=r'needs torch.*pip install "evenhand\[adversarial\]"'
-        ):
-            run("adversarial")
-        return
+HAS_TORCH = find_spec("torch") is not None
+
+
+@pytest.mark.skipif(HAS_TORCH, reason="torch is installed")
+def test_adversarial_says_what_to_install(run):
+    with pytest.raises(evenhand.EvenhandError, match=r'needs torch.*pip install "evenhand\[adversarial\]"'):
+        run("adversarial")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not HAS_TORCH, reason="torch is not installed")
+def test_adversarial_narrows_the_gap(run, trials, people):
     run("adversarial:epochs=20,alpha=5", "logistic", data=people, holdout=0.3)
     adversarial, logistic = trials("split = 'test'").to_dict("records")
     assert adversarial["demographic_parity_difference"] < logistic["demographic_parity_difference"] - 0.1
     assert adversarial["accuracy"] > 0.65
 
 
+@pytest.mark.slow
 def test_other_estimators_run_by_import_path(run, trials, people):
     gaps = {
         "fairlearn.reductions.ExponentiatedGradient:constraints=TruePositiveRateParity": "equal_opportunity",
@@ -233,6 +304,10 @@ def test_other_estimators_run_by_import_path(run, trials, people):
     assert {model: rows[f"{gap}_difference"][model] < 0.07 for model, gap in gaps.items()} == dict.fromkeys(
         gaps, True
     )
+
+
+def test_kearns_leaves_aif360s_auditor_as_it_was(people):
+    train("kearns", people[:100], rounds=2)
     with aif360_adapter.quietly():
         from aif360.algorithms.inprocessing import gerryfair, gerryfair_classifier
     assert gerryfair_classifier.Auditor is gerryfair.auditor.Auditor
@@ -258,6 +333,7 @@ def test_adult_gives_the_published_figures(warehouse, data, trials):
 @pytest.mark.parametrize(
     ("constraint", "gap"), [("dp", "demographic_parity_difference"), ("eo", "equalized_odds_difference")]
 )
+@pytest.mark.slow
 def test_column_generation_meets_expgrads_constraint_as_accurately_as_fairlearn(warehouse, constraint, gap):
     random = np.random.default_rng(0)
     group = random.choice(["a", "b", "c"], 6000)

@@ -75,6 +75,7 @@ def scores_by_hand(model, **weights):
     return pytest.approx(model.fit(X, KNOWN["y"], **weights).predict_proba(NEW_X)[:, 1], abs=1e-6)
 
 
+@pytest.mark.slow
 def test_a_pipeline_alone_is_as_fitted_by_hand(predicted):
     assert predicted(pipeline()) == scores_by_hand(pipeline())
 
@@ -106,6 +107,7 @@ def require_the_given_types(frame):
 
 
 @pytest.mark.parametrize("remedy", REMEDIES)
+@pytest.mark.slow
 def test_every_remedy_gives_its_base_the_columns_and_their_types(run, remedy):
     base = make_pipeline(FunctionTransformer(require_the_given_types), pipeline())
     [row] = run({"name": remedy, "base": base}, data=KNOWN, test=NEW).compare()
@@ -127,23 +129,27 @@ NESTINGS = {
 
 @pytest.mark.parametrize("routing", [False, True])
 @pytest.mark.parametrize("nesting", NESTINGS)
+@pytest.mark.slow
 def test_weights_reach_the_final_estimator(predicted, nesting, routing):
     expected = scores_by_hand(pipeline(), last__sample_weight=WEIGHTS)
     with sklearn.config_context(enable_metadata_routing=routing):
         assert predicted({"name": "reweighing", "base": NESTINGS[nesting]()}) == expected
 
 
+@pytest.mark.slow
 def test_weights_reach_a_pipeline_in_another_process(run, warehouse):
     run({"name": "reweighing", "base": pipeline()}, data=KNOWN, test=NEW, jobs=2)
     scores = [row["score"] for row in warehouse.sql("FROM e.predictions ORDER BY id::INT")]
     assert scores == scores_by_hand(pipeline(), last__sample_weight=WEIGHTS)
 
 
+@pytest.mark.slow
 def test_aif360s_weights_reach_it_too(predicted):
     model = {"name": "aif360.algorithms.preprocessing.Reweighing", "base": pipeline()}
     assert predicted(model) == scores_by_hand(pipeline(), last__sample_weight=WEIGHTS)
 
 
+@pytest.mark.slow
 def test_weights_reach_an_estimator_that_has_no_routing(predicted):
     base = pipeline(AdaBoostClassifier(n_estimators=5, random_state=0))
     with sklearn.config_context(enable_metadata_routing=True):
@@ -151,6 +157,7 @@ def test_weights_reach_an_estimator_that_has_no_routing(predicted):
     assert scores == scores_by_hand(base, last__sample_weight=WEIGHTS)
 
 
+@pytest.mark.slow
 def test_bagging_draws_its_rows_by_the_weights(predicted):
     base = pipeline(BaggingClassifier(LogisticRegression(), n_estimators=3, random_state=0))
     scores = predicted({"name": "reweighing", "base": base})
@@ -166,6 +173,7 @@ def test_bagging_without_replacement_is_refused(predicted, wrap, inner):
         predicted({"name": "reweighing", "base": wrap(BaggingClassifier(inner, bootstrap=False))})
 
 
+@pytest.mark.slow
 def test_a_search_without_a_pipeline_takes_weights(predicted):
     search = GridSearchCV(LogisticRegression(max_iter=1000), {"C": [1]}, cv=2)
     assert predicted({"name": "reweighing", "base": search}) == pytest.approx(predicted("reweighing"))
@@ -180,6 +188,7 @@ class Scored(LogisticRegression):
 
 
 @pytest.mark.skipif(parse_version(sklearn.__version__) < parse_version("1.7"), reason="it scores unweighted")
+@pytest.mark.slow
 def test_a_search_scores_with_the_weights(predicted):
     predicted({"name": "reweighing", "base": GridSearchCV(pipeline(Scored()), {"last__C": [1]}, cv=2)})
     assert np.sort(np.concatenate(Scored.weights)) == pytest.approx(np.sort(WEIGHTS))
@@ -191,6 +200,7 @@ def asking(estimator, weights=True):
 
 
 @pytest.mark.parametrize("wrap", [lambda last: last, OneVsRestClassifier])
+@pytest.mark.slow
 def test_a_pipelines_own_routing_is_followed(predicted, wrap):
     base = pipeline(wrap(asking(LogisticRegression())), scaler=asking(StandardScaler()))
     scores = predicted({"name": "reweighing", "base": base})
@@ -198,11 +208,13 @@ def test_a_pipelines_own_routing_is_followed(predicted, wrap):
         assert scores == scores_by_hand(base, sample_weight=WEIGHTS)
 
 
+@pytest.mark.slow
 def test_incomplete_routing_weighs_the_final_estimator(predicted):
     scores = predicted({"name": "reweighing", "base": pipeline(asking(LogisticRegression()))})
     assert scores == scores_by_hand(pipeline(), last__sample_weight=WEIGHTS)
 
 
+@pytest.mark.slow
 def test_a_reduction_is_fairlearns_on_the_same_pipeline(predicted):
     parity = DemographicParity(difference_bound=0.05)
     reduction = ExponentiatedGradient(
@@ -214,6 +226,7 @@ def test_a_reduction_is_fairlearns_on_the_same_pipeline(predicted):
     assert ours[sure].tolist() == (chances[sure] > 0.5).tolist()
 
 
+@pytest.mark.slow
 def test_aif360s_reduction_finds_the_rows_of_the_frame(run, warehouse):
     numbers = {
         "data": make_people(400).drop(columns="town"),
@@ -230,6 +243,7 @@ def test_aif360s_reduction_finds_the_rows_of_the_frame(run, warehouse):
     assert table["frame"].tolist() == table["encoded"].tolist()
 
 
+@pytest.mark.slow
 def test_correlation_cleans_the_numbers_as_fairlearn_does(predicted):
     base = make_pipeline(make_column_transformer(("passthrough", ["skill", "hours"])), LogisticRegression())
     known, new = (
@@ -240,11 +254,13 @@ def test_correlation_cleans_the_numbers_as_fairlearn_does(predicted):
     assert predicted({"name": "correlation", "base": base}) == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_correlation_names_the_columns_that_it_leaves(run):
     audit = run({"name": "correlation", "base": pipeline()}, data=KNOWN, test=NEW)
     assert "and not: town, member, dept, band, joined" in " ".join(audit.notes)
 
 
+@pytest.mark.slow
 def test_free_text_can_be_let_in(run):
     data = KNOWN.assign(letter=[f"{'yes' if y else 'no'} {n}" for n, y in enumerate(KNOWN["y"])])
     reader = make_pipeline(make_column_transformer((CountVectorizer(), "letter")), LogisticRegression())
@@ -265,7 +281,7 @@ def picking(column):
         ("reweighing", pipeline(asking(LogisticRegression(), False)), "declines sample_weight"),
         ("reweighing", OneVsRestClassifier(LogisticRegression()), "only by metadata routing"),
         ("hardt", pipeline(LinearSVC()), "must have predict_proba"),
-        ("hardt", picking("group"), 'picks the column "group".*--use-sensitive'),
+        ("hardt", picking("group"), 'picks the column "group".*use_sensitive='),
         ("feld", GridSearchCV(picking("skil"), {}), 'picks the column "skil".*The features are: skill'),
     ],
 )
