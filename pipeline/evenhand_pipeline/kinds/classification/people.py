@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.classification.joining import Join
+from evenhand_pipeline.kinds.classification.joining import Join, JoinByIndex
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.subjects import row_numbers
@@ -44,9 +44,12 @@ def read_people(data: Table, ids: Column | None, *, not_attributes: Sequence[Col
 
 def read_joined_people(data: Table, join: Join, *, not_attributes: Sequence[Column], notes: Notes) -> People:
     """Like `read_people`, and adds the attributes that only the second table has."""
+    names = [join.id_name or "id", *(column.name for column in not_attributes)]
+    if isinstance(join, JoinByIndex):  # an index is read as a column with no name, and has served its purpose
+        not_attributes = [*not_attributes, *(column for column in data.columns if not column.name)]
+        names.append("")
     people = read_people(data, id_column(data, join.id_name), not_attributes=not_attributes, notes=notes)
     rows = join.matching_rows(data, people.ids, notes)
-    names = [join.id_name or "id", *(column.name for column in not_attributes)]
     for name, values in _attributes_other_than(names, join.second, notes).items():
         if find(name, people.attributes):
             notes.add(f"Both files give {name}, and that of {data.name} is used.")

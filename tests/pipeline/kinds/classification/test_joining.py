@@ -65,6 +65,10 @@ def test_a_join_by_the_index_is_noted(join):
     assert "were joined by their index, and so row by row" in " ".join(join(DECISIONS, SEXES).notes)
 
 
+def test_no_note_says_that_the_index_was_left_out(join):
+    assert "left out" not in " ".join(join(DECISIONS[3:], SEXES[3:]).notes)
+
+
 def test_the_index_is_no_attribute(join, warehouse):
     join(DECISIONS[3:], SEXES[3:])
     assert list(next(iter(warehouse.sql("FROM d.subjects")))) == ["id", "age", "sex"]
