@@ -428,7 +428,7 @@ class WarehouseBuilders:
         With no model and no ready scores, it runs pagerank, inform and, given attributes, attrirank.
 
         A table is a path, or a pandas, Polars or Arrow table, or a list of records. `edges` may also be
-        a networkx graph, a scipy sparse matrix or a list of pairs, and `scores` a list of tables or a
+        a networkx graph, a scipy sparse matrix or a list of tuples, and `scores` a list of tables or a
         dictionary of them by name. A model is written as on the command line, or is a function
         `f(adjacency, nodes)`.
 
@@ -484,7 +484,8 @@ class WarehouseBuilders:
     ) -> Audit:
         """Audit decisions or scores that have already been made, such as who was hired.
 
-        A table is a path, or a pandas, Polars or Arrow table, or a list of records.
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records. Two pandas frames
+        that have no column of ids are joined by their index, if it has the same labels in both.
 
         Args:
             name: The audit's name. If it exists, this adds a run to it.
@@ -634,10 +635,10 @@ class WarehouseBuilders:
 
         With no model and no lists, it runs popular and ease.
 
-        A table is a path, or a pandas, Polars or Arrow table, or a list of records. `interactions` may
-        also be a scipy sparse matrix of users by items. A model is written as on the command line, or
-        is a class or an object with `fit` and `score`. `lists` and `models` take one, a list, or a
-        dictionary by name.
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records. `interactions` and
+        `test` may also be scipy sparse matrices of users by items. A model is written as on the command
+        line, or is a class or an object with `fit` and `score`. `lists` and `models` take one, a list,
+        or a dictionary by name.
 
         Args:
             name: The audit's name. If it exists, this adds a run to it.

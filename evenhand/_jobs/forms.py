@@ -54,7 +54,7 @@ def _fields(options: list[Declared], datasets: tuple[str, ...] = ()) -> tuple[Fi
             of=box.of,
             choices=datasets if declared.name == "dataset" else declared.choices,
             usual=declared.default_text if box.default is None else str(box.default),
-            most=box.most,
+            most=box.max_value,
             rare=box.rare,
         )
         fields.append(field)

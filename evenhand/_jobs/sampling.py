@@ -59,7 +59,7 @@ def _sample(table: Table) -> Sample:
     starts = [values[:MAX_ROWS].to_pylist() for values in columns]
     return Sample(
         names=table.names[:MAX_COLUMNS],
-        rows=[[_cell(value) for value in row] for row in zip(*starts, strict=True)],
+        rows=[list(map(_cell, row)) for row in zip(*starts, strict=True)],
         size=len(table),
         values=[_few_values(values) for values in columns],
         notes=[str(note) for note in table.notes],

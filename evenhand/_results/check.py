@@ -97,10 +97,12 @@ def _unprotected(rule: Judged, fail_on: str) -> list[str]:
     if not rule.too_few or fail_on != "breach":
         return []
     names = [f"({group.conditions})" if group else "everyone" for group in rule.too_few]
+    remedies = "fewer groups or more data"
+    if rule.quota_option:
+        remedies = f"fewer groups, more data or a longer {option(rule.quota_option)}"
     return [
         f"{_text_of(rule)} cannot protect {counted(len(names), 'group')}, for whom even a fall to 0 could be"
-        f" chance: {listing(names, 3)}. Try fewer groups, more data or a longer {option('top')}, or"
-        f" {option('fail_on', 'inconclusive')}."
+        f" chance: {listing(names, 3)}. Try {remedies}, or {option('fail_on', 'inconclusive')}."
     ]
 
 

@@ -43,8 +43,8 @@ def create_app(only: str | None = None) -> typer.Typer:
     for verb in verbs():
         command = declared.of_verb(verb) if only in (None, verb.name) else _not_run
         app.command(verb.name, help=declared.help_of(verb))(command)
-    for command in WRITTEN_BY_HAND:
-        app.command()(command)
+    for function in WRITTEN_BY_HAND:
+        app.command()(function)
     app.command("list")(keeping.list_audits)
 
     generate = typer.Typer(help="Write generated data to try evenhand on.", no_args_is_help=True)

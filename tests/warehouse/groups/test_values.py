@@ -65,7 +65,9 @@ def test_two_values_that_are_the_same_number_stay_two(coded):
     assert [row["size"] for row in coded.groups("both", where={"both": 1.0})] == [3]
 
 
-@pytest.mark.parametrize(("attribute", "missing"), [("number", np.nan), ("text", [None]), ("truth", pd.NA)])
+@pytest.mark.parametrize(
+    ("attribute", "missing"), [("number", np.nan), ("number", None), ("text", [None]), ("truth", pd.NA)]
+)
 def test_a_filter_takes_pythons_missing_values_for_missing(coded, attribute, missing):
     assert [row[attribute] for row in coded.groups(attribute, where={attribute: missing})] == [None]
 

@@ -169,8 +169,8 @@ def _favourable(outcomes: Outcomes) -> Measure:
         )
     if measure.harm is None:
         raise EvenhandError(
-            f"{HIRING} takes the selected to be those at the top. Give {option('top')}, not"
-            f" {option('ranks')}."
+            f"{HIRING} takes the selected to be those at the top. Give {option(outcomes.quota_option)} in"
+            " place of a range."
         )
     if outcomes.weight:
         raise EvenhandError(

@@ -18,10 +18,6 @@ AGAINST_ANOTHER = re.compile(
     r"(?:\*\s*(?P<factor>[0-9]*\.?[0-9]+))?\s*"
     r"(?P<slack>[-+].+)?"
 )
-# For measures that do not declare `no_rule_because` themselves.
-NO_RULE_BECAUSE = {
-    "worst_group": "it has no interval. Put the rule on the measure itself, which judges every group"
-}
 
 
 @dataclass(frozen=True)
@@ -109,8 +105,8 @@ def _refuse_what_cannot_be_judged(requirement: Requirement, outcomes: Outcomes) 
     place = requirement.place
     rule = requirement.rule
     measure = rule.measure
-    if reason := NO_RULE_BECAUSE.get(measure.name, measure.no_rule_because):
-        raise EvenhandError(f"{place}: {reason}.")
+    if measure.no_rule_because:
+        raise EvenhandError(f"{place}: {measure.no_rule_because}.")
     if measure.testable and not requirement.of_groups and not requirement.text.startswith(OVERALL):
         # It reads as a rule on each group, and would be judged for everyone alone.
         raise EvenhandError(f"{place}: write {_ways_to_write(measure, outcomes)}.")

@@ -83,6 +83,7 @@ class Judged:
         settles_a_tie: Whether a re-ranker on either side has ordered a tie that cannot be shared out.
         searched: Whether the groups are those of a search, and not those that were named.
         unprovable: The groups for which even a fall to 0 would be no breach.
+        quota_option: Any option that would give them more places.
     """
 
     verdicts: list[Verdict]
@@ -94,6 +95,7 @@ class Judged:
     settles_a_tie: bool = False
     searched: bool = False
     unprovable: frozenset[Group | None] = frozenset()
+    quota_option: str = ""
 
     @property
     def too_few(self) -> list[Group | None]:
@@ -176,6 +178,7 @@ def of_the_changes(changes: Changes, *, among: int) -> Judged:
         cuts_a_tie=tables.cuts_a_tie,
         settles_a_tie=tables.settles_a_tie,
         unprovable=frozenset(change.group for change in each_change if change.unprovable),
+        quota_option=outcomes.quota_option,
     )
 
 

@@ -136,7 +136,7 @@ def count_cells(
     outcomes: Observations,
     partitions: Sequence[Partition],
     measures: Iterable[Measure],
-    most: int | None = MAX_GROUPS,
+    max_groups: int | None = MAX_GROUPS,
 ) -> Cells:
     """Counts the subjects whom a question keeps into cells.
 
@@ -144,7 +144,7 @@ def count_cells(
         outcomes: The subjects' rows.
         partitions: The attributes that make a group. With none, everyone is one group.
         measures: Those that the cells must have totals for.
-        most: How many groups there may be, or None for no limit.
+        max_groups: How many groups there may be, or None for no limit.
 
     Raises:
         TooLargeError: If there are more.
@@ -158,10 +158,10 @@ def count_cells(
         weight=outcomes.weight,
     )
     cells = by_key.margin(*range(len(partitions)))  # this sorts them, and joins the keys of a merged level
-    if most and len(cells.sizes) > most:
+    if max_groups and len(cells.sizes) > max_groups:
         raise TooLargeError(
             f"Grouping by {','.join(cells.attributes)} makes {len(cells.sizes):,} groups, and the limit is"
-            f" {most:,}. Choose fewer attributes, or use {option('bin')} or {option('merge')}."
+            f" {max_groups:,}. Choose fewer attributes, or use {option('bin')} or {option('merge')}."
         )
     return cells
 

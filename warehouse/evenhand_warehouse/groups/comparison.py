@@ -13,8 +13,6 @@ from evenhand_warehouse.messages import option
 
 Summary = Mapping[str, Any]
 
-NOT_OF_FAIRNESS = ("overlap", "divergence")  # measures that do not declare `of_fairness=False` themselves
-
 
 @dataclass(frozen=True)
 class Flag:
@@ -143,7 +141,7 @@ def of_fairness(measure: str, outcomes: Outcomes) -> str | None:
     this returns None.
     """
     quality, fairness = outcomes.trade_off
-    excluded = {quality, *(of_groups.name for of_groups in outcomes.measures), *NOT_OF_FAIRNESS}
+    excluded = {quality, *(of_groups.name for of_groups in outcomes.measures)}
     names = []
     for candidate in outcomes.summary_measures:
         is_overall = candidate.testable  # everyone's rate or mean says nothing of groups

@@ -62,6 +62,7 @@ class Outcomes(Observations):
             for a group with a missing value.
         adverse: Whether a positive outcome harms the subject.
         fixed_quota: Whether so many are selected, however many subjects there are.
+        quota_option: The option that sets that number, which a gate may advise raising.
         settles_ties: Whether the model is a re-ranker that has put tied subjects in the order of their table.
     """
 
@@ -72,6 +73,7 @@ class Outcomes(Observations):
     of_a_change: tuple[Measure, ...] = ()
     adverse = False
     fixed_quota: ClassVar[bool] = False
+    quota_option: ClassVar[str] = ""
     settles_ties = False
 
     def __init__(self, run: Run, question: Question) -> None:

@@ -21,14 +21,14 @@ class Box:
         rare: Whether it is folded away at first.
         control: Its box, where that is not the usual one of its type.
         default: What an empty box stands for, where that is not the option's default.
-        most: The largest number that a form takes, since others share its server.
+        max_value: The largest number that a form takes, since others share its server.
     """
 
     of: tuple[str, ...] = ()
     rare: bool = False
     control: Control | None = None
     default: int | None = None
-    most: int | None = None
+    max_value: int | None = None
 
 
 RARE = Box(rare=True)

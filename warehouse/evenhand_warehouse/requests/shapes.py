@@ -139,11 +139,20 @@ def _as_rules_of_numbers(value: Any) -> tuple[str, ...]:
 
 
 def _as_rules_of_values(value: Any) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        value = {name: _with_missing_named(values) for name, values in value.items()}
     return rules_from(value, "+")
 
 
+def _with_missing_named(values: Any) -> list[Any]:
+    """Spells None as rules do, or it would be taken for the text "None", which may be a value too."""
+    if values is None:
+        return ["(missing)"]
+    return ["(missing)" if value is None else value for value in several(values)]
+
+
 def _as_group(value: Any) -> str | None:
-    return ",".join(rules_from(value, "+")) or None
+    return ",".join(_as_rules_of_values(value)) or None
 
 
 def _as_named_tables(value: Any) -> tuple[tuple[str | None, Any], ...]:

@@ -32,7 +32,7 @@ def proxies(outcomes: Outcomes, sensitive: tuple[str, ...]) -> list[Proxy]:
         for other in attributes.groupable_attributes(run.manifest):
             if other == target or other.derived:
                 continue
-            cells = count_cells(outcomes, [grouping.of(target), grouping.of(other)], [], most=None)
+            cells = count_cells(outcomes, [grouping.of(target), grouping.of(other)], [], max_groups=None)
             association = cramers_v(cells)
             if association >= MIN_ASSOCIATION:
                 candidates.append(Proxy(target.name, other.name, association))

@@ -167,7 +167,7 @@ def _count_cells(outcomes: Outcomes, measure: Measure, options: SearchOptions) -
     partitions = [grouping.of(attribute) for attribute in over]
     if binned := [partition.attribute.name for partition in partitions if partition.note]:
         warnings.append(f"Cut at their quartiles, having many values and no bins: {listing(binned)}.")
-    return count_cells(outcomes, partitions, [measure], most=None), warnings
+    return count_cells(outcomes, partitions, [measure], max_groups=None), warnings
 
 
 def _large_groups(outcomes: Outcomes, measure: Measure, *, cells: Cells, options: SearchOptions) -> Space:

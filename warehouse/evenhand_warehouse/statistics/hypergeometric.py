@@ -11,7 +11,7 @@ ROUNDING = 1e-7  # two chances that differ by less than this share are equal
 NEGLIGIBLE_CHANCE = 1e-300
 
 
-class Table(NamedTuple):
+class TwoByTwo(NamedTuple):
     """Two sides' yeses and sizes."""
 
     yes: int
@@ -60,14 +60,14 @@ def p_values(group: Tally, other: Tally, test: Callable[[Counts, int], float]) -
     return np.array(results)
 
 
-def tables_of(group: Tally, other: Tally) -> list[Table]:
+def tables_of(group: Tally, other: Tally) -> list[TwoByTwo]:
     """Returns a table for each entry. Counts that are not whole, as with weights, are rounded."""
     counts = np.broadcast_arrays(group.successes, group.effective, other.successes, other.effective)
     rows = np.rint(counts).astype(int).reshape(4, -1).T
-    return [Table(*row) for row in rows.tolist()]
+    return [TwoByTwo(*row) for row in rows.tolist()]
 
 
-def by_chance(table: Table) -> Counts:
+def by_chance(table: TwoByTwo) -> Counts:
     """Returns the hypergeometric distribution of the first side's yeses.
 
     scipy.stats has this, but takes a second to import and a millisecond or more for each table.
@@ -88,10 +88,10 @@ def by_chance(table: Table) -> Counts:
     return Counts(first, chances / chances.sum())
 
 
-def sum_by_chance(tables: Iterable[Table]) -> Counts:
+def sum_by_chance(tables: Iterable[TwoByTwo]) -> Counts:
     """Returns the distribution of the first side's yeses over all the tables together."""
     total = Counts(0, np.ones(1))
-    known: dict[Table, Counts] = {}  # tiny strata repeat a few tables many times
+    known: dict[TwoByTwo, Counts] = {}  # tiny strata repeat a few tables many times
     for table in tables:
         if table not in known:
             known[table] = by_chance(table)

@@ -1,7 +1,6 @@
 """What a run holds and how it was made, kept as manifest.json beside its Parquet files."""
 
 import json
-from collections.abc import KeysView
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
@@ -123,15 +122,6 @@ class Manifest:
     libraries: dict[str, str]
     format: int = FORMAT_VERSION
     orders: dict[str, list[Any]] = field(default_factory=dict)
-
-    @property
-    def is_experiment(self) -> bool:
-        return "experiment" in self.facts
-
-    @property
-    def files(self) -> KeysView[str]:
-        """The names of its tables."""
-        return self.tables.keys()
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1, ensure_ascii=False, allow_nan=False)

@@ -15,6 +15,7 @@ from evenhand_dashboard.pages.group_panels import badge
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import notes_on_screen, result_table
 from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.kinds.ranking.facts import ModelFacts
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.kinds.ranking.why import cut_offs, flows, gaps
 from evenhand_warehouse.kinds.ranking.why.exhibit import GROUP, NODE, DoesNotHoldError, Exhibit
@@ -61,7 +62,7 @@ def _or_why_not(draw: Draw, *, needs_flow: bool = False) -> Draw:
 def _link_to_a_flow(analysis: Analysis) -> list[Any]:
     """Returns a link to the first model that passes score along edges, if any does."""
     for model in analysis.run.manifest.models:
-        if model.facts["flow"]:
+        if ModelFacts.of(model).flow:
             link = analysis.view.changed({"model": model.label}).link
             return [html.A(f"Show it for {model.label}", href=link)]
     return []

@@ -103,10 +103,12 @@ class TableRecipe(Request):
     """The options of a generated table of people."""
 
     rows: Annotated[
-        int, Field(ge=1), Option("People", "The number of people.", box=Box(default=20_000, most=2_000_000))
+        int,
+        Field(ge=1),
+        Option("People", "The number of people.", box=Box(default=20_000, max_value=2_000_000)),
     ] = 1_000_000
     features: Annotated[
-        int, Field(ge=0), Option("Features", "The number of yes-or-no features.", box=Box(most=50))
+        int, Field(ge=0), Option("Features", "The number of yes-or-no features.", box=Box(max_value=50))
     ] = 10
     eps: Annotated[
         Numbers[Annotated[float, Field(ge=0, le=0.5)]],

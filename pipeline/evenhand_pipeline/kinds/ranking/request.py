@@ -85,9 +85,11 @@ class RankRequest(Conventions):
 class GraphRecipe(Request):
     """The options of `generate graph`."""
 
-    rows: Annotated[int, Field(ge=10), Option("Nodes", "The number of nodes.", box=Box(most=200_000))] = 2000
+    rows: Annotated[
+        int, Field(ge=10), Option("Nodes", "The number of nodes.", box=Box(max_value=200_000))
+    ] = 2000
     links: Annotated[
-        int, Field(ge=1), Option("Links", "How many others each newcomer follows.", box=Box(most=50))
+        int, Field(ge=1), Option("Links", "How many others each newcomer follows.", box=Box(max_value=50))
     ] = 8
     homophily: Annotated[
         float,

@@ -117,10 +117,10 @@ class ShopRecipe(Request):
     """The size of a generated shop, and how badly it serves one group."""
 
     rows: Annotated[
-        int, Field(ge=1, le=10_000_000), Option("Users", "The number of users.", box=Box(most=200_000))
+        int, Field(ge=1, le=10_000_000), Option("Users", "The number of users.", box=Box(max_value=200_000))
     ] = 3000
     items: Annotated[
-        int, Field(ge=50, le=1_000_000), Option("Items", "The number of items.", box=Box(most=5_000))
+        int, Field(ge=50, le=1_000_000), Option("Items", "The number of items.", box=Box(max_value=5_000))
     ] = 500
     attributes: Annotated[
         int, Field(ge=3, le=8), Option("Attributes", "How many attributes a user has, from 3 to 8.")

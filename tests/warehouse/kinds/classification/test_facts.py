@@ -29,7 +29,7 @@ def test_a_models_facts_are_written_as_they_were_stored(manifests):
 
 
 def test_only_the_run_that_has_trials_is_an_experiment(manifests):
-    pairs = {(RunFacts.of(manifest).is_experiment, "trials" in manifest.files) for manifest in manifests}
+    pairs = {(RunFacts.of(manifest).is_experiment, "trials" in manifest.tables) for manifest in manifests}
     assert pairs == {(True, True), (False, False)}
 
 

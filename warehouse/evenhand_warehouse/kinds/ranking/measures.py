@@ -71,7 +71,14 @@ GROUP_MEASURES = (
 )
 
 SUMMARY_MEASURES = (
-    Measure("overlap", "Overlap", "Nodes in both models' selections.", form=Form.SUMMARY, harm="low"),
+    Measure(
+        "overlap",
+        "Overlap",
+        "Nodes in both models' selections.",
+        form=Form.SUMMARY,
+        harm="low",
+        of_fairness=False,
+    ),
     Measure(
         "promoted", "Promoted", "Selected nodes that rank higher than under the base.", form=Form.SUMMARY
     ),
@@ -114,5 +121,6 @@ SUMMARY_MEASURES = (
         "How unlike the population the selection is in one attribute. 0 is alike.",
         form=Form.SUMMARY,
         harm="high",
+        of_fairness=False,  # it is a figure for each attribute
     ),
 )

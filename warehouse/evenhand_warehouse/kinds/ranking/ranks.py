@@ -59,6 +59,7 @@ class SelectedRanks(Outcomes):
     nouns = "nodes"
     chance = "In this network that is unlikely to be chance"
     fixed_quota = True
+    quota_option = "top"
     discrete = ("selected", "base_selected", "chance_selected")
     individual = ("rank", "score", "base_rank")
 

@@ -77,6 +77,7 @@ WORST_GROUP = Measure(
     "The lowest group's value on the measure tested.",
     form=Form.SUMMARY,
     harm="low",
+    no_rule_because="it has no interval. Put the rule on the measure itself, which judges every group",
 )
 COVERAGE = Measure(
     "coverage",

@@ -152,7 +152,7 @@ def _require_sensitive_rules(options: DataOptions, sensitive: list[str], everyon
     rules_by_option = {"bin": options.bin, "merge": options.merge, "binary": options.binary}
     for option_name, rules in rules_by_option.items():
         for rule in rules:
-            attribute, _ = split_option(everyone, option(option_name), rule, "race=White")
+            attribute, _ = split_option(everyone, option(option_name, rule), rule, "race=White")
             if attribute.name not in sensitive:
                 raise EvenhandError(
                     f"{option(option_name, rule)}: {attribute.name} is not sensitive. Add it to"

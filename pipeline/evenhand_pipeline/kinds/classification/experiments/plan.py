@@ -25,7 +25,7 @@ from evenhand_warehouse.messages import option
 from evenhand_warehouse.requests.option import Option
 from evenhand_warehouse.requests.request import refuse_unknown
 from evenhand_warehouse.requests.shapes import Table, several
-from evenhand_warehouse.requests.toml import reading_toml
+from evenhand_warehouse.requests.surfaces import reading_toml
 
 WAYS_TO_SPLIT = {"folds", "holdout", "test"}
 

@@ -78,7 +78,10 @@ class TrialOptions(Request):
         int | None,
         Field(ge=2),
         Option(
-            "Folds", f"Cross-validate in so many folds; else {DEFAULT_FOLDS}.", metavar="K", box=Box(most=100)
+            "Folds",
+            f"Cross-validate in so many folds; else {DEFAULT_FOLDS}.",
+            metavar="K",
+            box=Box(max_value=100),
         ),
     ] = None
     holdout: Annotated[

@@ -192,7 +192,7 @@ class Individuals:
         similarity = RunFacts.of(manifest).similarity
         if not similarity:
             raise DoesNotHoldError(NO_SIMILARITY)
-        if "nearest" not in manifest.files:
+        if "nearest" not in manifest.tables:
             raise DoesNotHoldError(
                 "This audit's similarity lists no pairs. To have them, put a plain inform first."
             )
