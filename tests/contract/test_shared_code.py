@@ -16,8 +16,11 @@ SOURCE = [*LOWER_LAYERS, *(ROOT / "evenhand").rglob("*.py")]
 
 
 def strings_in(path):
-    nodes = ast.walk(ast.parse(path.read_text("utf-8")))
-    return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    """Every string in a file, but for docstrings."""
+    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    constants = [node for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+    return [node.value for node in constants if isinstance(node.value, str)]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +34,6 @@ def test_only_the_registry_names_a_kind(strings):
 
 
 def test_lower_layers_name_no_flag(strings):
-    flag = re.compile(r"(?<![\w(-])--[a-z]")
-    naming = [path.name for path in LOWER_LAYERS if any(flag.search(text) for text in strings[path])]
-    # Those that turn options into a command, or explain in a docstring that something does.
-    assert set(naming) <= {"command_line.py", "messages.py", "option.py", "shapes.py"}
+    flag = re.compile(r"(?<![\w(-])--(?!help)[a-z]")
+    naming = [text for path in LOWER_LAYERS for text in strings[path] if flag.search(text)]
+    assert naming == ["evenhand demo --no-serve"]  # a whole command, which the empty home page offers to copy

@@ -34,6 +34,7 @@ def test_a_tie_never_passes_where_the_same_order_without_one_fails(warehouse, se
     assert failures >= len(RULES)
 
 
+@pytest.mark.slow
 def test_a_group_that_the_order_of_a_tie_leaves_unjudged_fails_the_strict_gate(warehouse):
     place = np.arange(3000)
     table = pd.DataFrame({"id": place, "team": np.resize(list("abc"), 3000), "half": place // 1500})
@@ -47,6 +48,7 @@ def test_a_group_that_the_order_of_a_tie_leaves_unjudged_fails_the_strict_gate(w
         assert [(row["group"], row["verdict"]) for row in strict if row["fails"]] == [("team=a", "skipped")]
 
 
+@pytest.mark.slow
 def test_the_strict_gate_says_when_a_sorted_table_may_be_why_it_fails(warehouse):
     place = np.arange(4000)
     table = pd.DataFrame({"id": place, "team": np.where(place < 200, "a", "b"), "live": 1})
@@ -94,6 +96,7 @@ def test_a_reranker_that_leaves_a_tie_alone_is_not_blamed_for_it(warehouse, node
 
 @pytest.mark.parametrize("since", ["base", "previous"])
 @pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.slow
 def test_a_sorted_table_fails_a_reranked_tie_with_a_remedy_that_works(warehouse, nodes, since, shuffled):
     table = nodes.assign(live=1).sort_values("team").assign(half=["a"] * 80 + ["b", "a"] * 1960)
     table = table.sample(frac=1, random_state=0) if shuffled else table
