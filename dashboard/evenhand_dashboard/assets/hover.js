@@ -1,5 +1,6 @@
 // Rings the hovered node in every figure that shows it. An overlay, since restyling a figure is slow.
 (() => {
+  // Draws a ring round one point of a trace. Plotly has no public way to turn data into pixels.
   function ring(plot, trace, index) {
     const layout = plot._fullLayout;
     const xaxis = layout[`xaxis${(trace.xaxis ?? "x").slice(1)}`];
@@ -16,7 +17,7 @@
     if (node === undefined) return;
     for (const plot of document.querySelectorAll(".js-plotly-plot")) {
       for (const trace of plot.data ?? []) {
-        const index = trace.customdata?.findIndex((point) => point.node === node) ?? -1;
+        const index = (trace.customdata ?? []).findIndex((point) => point.node === node);
         if (index >= 0) ring(plot, trace, index);
       }
     }

@@ -13,7 +13,7 @@ SYMBOL_MEANINGS = {"diamond": "on the frontier", "x": "predicts one class"}
 LEGEND = {"x": 1.02, "y": 1, "yanchor": "top", **UNCLICKABLE_LEGEND}
 LEGEND_WIDTH = 28  # characters
 AROUND = ("top center", "middle right", "bottom center", "middle left", "top right", "bottom left")
-MARKS_ALONG_AXIS = 50  # any that are closer than so many could be hide each other
+MARKS_ALONG_AXIS = 50  # so many fit side by side; marks that are any closer hide each other
 FRONTIER = {"color": ACCENT, "dash": "dot", "width": 1}
 
 

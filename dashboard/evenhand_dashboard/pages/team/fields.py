@@ -18,6 +18,8 @@ ONE_CHOICE = ("file", "column", "choice", "value")
 SHEET = "sheet"
 DATASET = "dataset"
 HELP_BELOW: Any = ["label", "input", "description"]
+# An option's help holds on every surface, so it cannot say how a box takes several values.
+HOW_TO_GIVE_SEVERAL = {"lines": "Put each on its own line.", "words": "Put spaces between them."}
 
 
 def box(field: Field, value: Any, choices: Sequence[Any] = (), *, clearable: bool = True) -> Any:
@@ -29,7 +31,7 @@ def box(field: Field, value: Any, choices: Sequence[Any] = (), *, clearable: boo
         choices: What it offers, where the field has no choices of its own.
         clearable: Whether a choice, once made, can be taken back.
     """
-    shared: dict[str, Any] = {"label": field.label, "description": field.help or None, "size": "xs"}
+    shared: dict[str, Any] = {"label": field.label, "description": _help_of(field), "size": "xs"}
     if field.kind == "tick":
         return dmc.Checkbox(id={"tick": field.name}, checked=value is True, className="tick", **shared)
 
@@ -53,6 +55,12 @@ def box(field: Field, value: Any, choices: Sequence[Any] = (), *, clearable: boo
     if field.kind in FILES:
         return html.Div([chooser, data.upload_button("Upload", field.name, field.label)], className="row")
     return chooser
+
+
+def _help_of(field: Field) -> str | None:
+    if field.kind in HOW_TO_GIVE_SEVERAL:
+        return f"{field.help} {HOW_TO_GIVE_SEVERAL[field.kind]}"
+    return field.help or None
 
 
 def _part_of(field: Field) -> str:
