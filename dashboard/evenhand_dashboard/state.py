@@ -80,9 +80,10 @@ class View:
         given: dict[str, Any] = {}
         for declared in options:
             texts = self.texts(declared.name)
-            if not texts:
-                continue
-            given[declared.name] = texts if declared.shape.repeatable else texts[-1]
+            if texts and declared.shape.repeatable:
+                given[declared.name] = texts
+            elif texts:
+                given[declared.name] = texts[-1]
         return given
 
     def grouped_by(self, run: Run) -> tuple[str, ...]:

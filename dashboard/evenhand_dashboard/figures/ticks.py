@@ -26,7 +26,9 @@ def ticks_of(measure: Measure, low: float, high: float, *, plain_format: str = "
 def _ticks_in_points(low: float, high: float) -> dict[str, Any]:
     """Writes the ticks out, since Plotly can multiply by 100 only by adding a per cent sign."""
     min_step = 100 * (high - low) / (MAX_TICKS - 1)
-    step = _round_up(min_step) if min_step else 1
+    if not min_step:
+        min_step = 1
+    step = _round_up(min_step)
     first = math.floor(100 * low / step)
     last = math.ceil(100 * high / step)
     points = [multiple * step for multiple in range(first, last + 1)]

@@ -82,6 +82,8 @@ def _reference_settings(table: GroupTable, min_group_size: int) -> dict[str, Any
 
 def _within_settings(analysis: Analysis) -> dict[str, Any]:
     table = analysis.table
-    chosen = list(table.stratified.attributes) if table.stratified else []
+    chosen = []
+    if table.stratified:
+        chosen = list(table.stratified.attributes)
     choices = [name for name in attribute_names(analysis.run) if name not in table.cells.attributes]
     return {"value": chosen, "data": choices}

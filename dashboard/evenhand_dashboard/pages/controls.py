@@ -102,7 +102,9 @@ def showing(declared: Declared, value: Any) -> dict[str, Any]:
     if declared.shape.repeatable:
         return {"value": [str(member) for member in several(value)], "declared": "typed"}
     if declared.value_type is bool:
-        return {"checked": bool(value), "off": "0" if declared.default else None}
+        if declared.default:  # a link that said nothing of it would turn it on again
+            return {"checked": bool(value), "off": "0"}
+        return {"checked": bool(value)}
     if value is None:
         value = ""
     elif declared.value_type is not int:
@@ -118,8 +120,10 @@ def slider_settings(stops: Sequence[float], value: float | Sequence[float]) -> d
     values = several(value)
     stops = sorted({*stops, *values})
     places = [stops.index(end) for end in values]
-    position = places if len(places) > 1 else places[0]
-    return {"stops": stops, "max": max(len(stops) - 1, 1), "value": position}
+    settings: dict[str, Any] = {"stops": stops, "max": max(len(stops) - 1, 1), "value": places}
+    if len(places) == 1:
+        settings["value"] = places[0]
+    return settings
 
 
 def register(app: Dash, store: Store, settings: Callable[[Analysis], Settings]) -> None:

@@ -25,7 +25,9 @@ def layout(store: Store, workshop: Workshop) -> Any:
     cards = [_card(store, entry) for entry in entries]
     if saved := sharing.visible(store):
         cards.append(parts.card("Saved views", sharing.listed(saved), id="saved-views"))
-    tools = [parts.new_audit_link()] if visitor().is_analyst else []
+    tools = []
+    if visitor().is_analyst:
+        tools.append(parts.new_audit_link())
     return parts.page(
         "Audits",
         "Open an audit to see which groups come off worse, and whether that is more than chance.",

@@ -15,8 +15,10 @@ TEXT_PROPERTIES = ("title", "aria-label", "label", "description", "placeholder")
 
 def with_readable_text(content: Any, *, in_cell: bool = False) -> Any:
     """Applies `readable` to text, a component or a list of them. Components are changed in place."""
+    if isinstance(content, str) and in_cell:
+        return shortened(content, LONGEST_CELL)
     if isinstance(content, str):
-        return shortened(content, LONGEST_CELL) if in_cell else readable(content)
+        return readable(content)
     if isinstance(content, list | tuple):
         return [with_readable_text(part, in_cell=in_cell) for part in content]
     if isinstance(content, Component) and not isinstance(content, VERBATIM):

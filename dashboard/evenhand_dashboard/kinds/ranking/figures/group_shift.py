@@ -30,6 +30,7 @@ ROW_HEIGHT = 29
 BUCKETS = 60  # along a strip, where nodes are too many to show singly
 OFFSET = 0.2  # of a row: the base's marks sit so far above its middle, and the model's below
 UPRIGHT_MARK = "line-ns"
+MARK_SIZES = {UPRIGHT_MARK: 6, "triangle-left": 5, "triangle-right": 5}
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,9 @@ def _shift_axis(shifts: list[float | None]) -> dict[str, Any]:
     span = high - low or 1
     longest_label = max(len(SHIFT.show(shift)) for shift in shifts)
     label_room = span * (0.45 + 0.12 * longest_label)
-    left_room = label_room if low < 0 else label_room * 0.1
+    left_room = label_room
+    if low == 0:  # no bar points left, so no label stands there
+        left_room = label_room * 0.1
     return axis(
         "Mean places gained",
         domain=[0, 0.42],
@@ -234,7 +237,7 @@ def _strip(marks: _Marks, palette: Palette, *, is_base: bool) -> Trace:
         "y": [row_of[group] + offset for group in marks.groups],
         "marker": {
             "symbol": marks.symbols,
-            "size": [6 if symbol == UPRIGHT_MARK else 5 for symbol in marks.symbols],
+            "size": [MARK_SIZES[symbol] for symbol in marks.symbols],
             "color": colours,
             "opacity": opacities,
             "line": {"color": colours, "width": line_width},

@@ -39,12 +39,15 @@ def outlines(
         ys.append(None)
     if not line:
         width = 0
+    fill_mode = "none"
+    if fill:
+        fill_mode = "toself"
     return {
         "type": "scatter",
         "mode": "lines",
         "x": xs,
         "y": ys,
-        "fill": "toself" if fill else "none",
+        "fill": fill_mode,
         "fillcolor": fill,
         "line": {"color": line, "width": width, "simplify": False},
         "hoverinfo": "skip",
