@@ -235,7 +235,8 @@ def test_a_filter_is_typed(visit, audit):
 
 def test_a_node_is_found_by_its_id(visit, ranks):
     page = visit(DEMO)
-    enter(page, "Find a node", "p0007")
+    page.get_by_label("Find a node").fill("p0007")
+    page.get_by_label("Find a node").press("Enter")
     expect(page.locator("#rank-mapping .found")).to_contain_text(
         f"inform: rank {ranks['inform']['p0007']:,},"
     )
