@@ -1,5 +1,6 @@
 """Reads ARFF, the format of Weka and OpenML."""
 
+import csv
 import io
 import re
 from dataclasses import replace
@@ -42,6 +43,13 @@ def read_arff(stream: Stream) -> Table:
         if isinstance(error, IndexError):
             reason = "it has too few values"
         raise EvenhandError(f"{stream.name}, line {line}: this is not ARFF ({reason}). Fix it.") from error
+
+    for line in row_lines:  # scipy would drop the values past the last attribute
+        [values] = csv.reader([lines[line - 1]], skipinitialspace=True)
+        if any(values[len(description.names()) :]):
+            raise EvenhandError(
+                f"{stream.name}, line {line}: it has more values than there are attributes. Remove some."
+            )
 
     names = [_restored(name) for name in description.names()]
     columns = [_column(rows[name]) for name in description.names()]

@@ -47,6 +47,7 @@ def as_text(column: Column) -> pa.Array:
 
 def as_ids(column: Column, role: str) -> pa.Array:
     """Returns ids as they are written. `role` is what a message calls one, such as "source"."""
+    column.refuse_fault()
     ids = as_written(column.table, as_text(column))
     blank = pc.equal(pc.binary_length(ids), 0).fill_null(True)
     if blank.true_count:
@@ -94,6 +95,7 @@ def as_numbers(column: Column, role: str, remedy: str, *, allow_blank: bool = Fa
         remedy: The sentence that ends a refusal.
         allow_blank: Whether a missing value is NaN, and not a fault.
     """
+    column.refuse_fault()
     values = column.values
     if not is_numeric(values.type) and not pa.types.is_boolean(values.type):
         text = pc.utf8_trim_whitespace(as_text(column))

@@ -18,7 +18,7 @@ from evenhand_pipeline.reading.casts import first
 from evenhand_pipeline.reading.header import Header, Row
 from evenhand_pipeline.reading.table import Lines, RepeatedHeader, Table, places_on, require_few_columns
 from evenhand_pipeline.reading.totals import MAX_SEARCHED_ROWS, refuse_totals
-from evenhand_warehouse.errors import listing
+from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes
 from evenhand_warehouse.wording import personal
 
@@ -47,6 +47,10 @@ class Cells:
     columns: list[pa.Array]
     lines: Lines
 
+    def row(self, index: int) -> Row:
+        line = int(self.lines[index])
+        return Row(line, line, [column[index].as_py() for column in self.columns])
+
     def without(self, dropped: NDArray[np.bool_]) -> "Cells":
         if not dropped.any():
             return self
@@ -65,13 +69,21 @@ def tables_of(grid: Grid, batches: Iterable[Cells]) -> Iterator[Table]:
     held_rows = 0
     repeats: list[RepeatedHeader] = []
     row_count = 0
+    previous: Cells | None = None
 
     for batch in batches:
         cells = batch.without(_blank_rows(batch.columns))
+        if not len(cells.lines):
+            continue
         repeated = _repeats_of_header(cells, grid)
         for earlier, row in enumerate(np.flatnonzero(repeated).tolist()):
-            texts = [column[row].as_py() for column in cells.columns]
-            repeats.append(RepeatedHeader(row_count + row - earlier, int(cells.lines[row]), texts))
+            if row:
+                _refuse_later_title(grid, cells.row(row - 1))
+            elif previous:
+                _refuse_later_title(grid, previous.row(-1))
+            repeat = cells.row(row)
+            repeats.append(RepeatedHeader(row_count + row - earlier, repeat.line, repeat.cells))
+        previous = cells
         cells = cells.without(repeated)
         if not len(cells.lines):
             continue
@@ -147,6 +159,22 @@ def _repeats_of_header(cells: Cells, grid: Grid) -> NDArray[np.bool_]:
             elif sorted(written) == sorted(expected):
                 _record_reordered_header(grid, int(cells.lines[row]))
     return repeated
+
+
+def _refuse_later_title(grid: Grid, above_repeat: Row) -> None:
+    """Refuses the row above a repeated header if it fills the same cells as the title above the first."""
+    titles = grid.header.titles
+    if not titles or above_repeat.cells in [row.cells for row in grid.header.rows]:
+        return
+    filled_places = _filled_places(above_repeat)
+    if filled_places == _filled_places(titles[-1]) != _filled_places(grid.header.row):
+        raise EvenhandError(
+            f"{grid.name}, line {above_repeat.line}: this looks like the title of a second table. Remove it."
+        )
+
+
+def _filled_places(row: Row) -> list[int]:
+    return [place for place, cell in enumerate(row.cells) if cell]
 
 
 def _rows_made_of(header_row: Row, columns: Sequence[pa.Array]) -> list[int]:

@@ -9,7 +9,7 @@ UTF8_MARK = rb"(\xef\xbb\xbf)?"
 SIGNATURES = {
     "Parquet": rb"PAR1",
     "workbook": rb"PK\x03\x04|PK\x05\x06|\xd0\xcf\x11\xe0",
-    "Feather": rb"ARROW1|\xff\xff\xff\xff",
+    "Feather": rb"ARROW1\0|\xff\xff\xff\xff",
     "Stata": rb"<stata_dta>",
     "SPSS": rb"\$FL[23]",
     "SAS": rb"\0{12}\xc2\xea\x81\x60",
@@ -53,7 +53,7 @@ UNREADABLE = (
     (rb"MATLAB [0-9.]+ MAT-file", "MATLAB's own format", EXPORT),
     (rb"RD[XAB][23]\n|X\n\0\0\0", "R's own format", EXPORT),
     (rb"Obj\x01", "Avro", EXPORT),
-    (rb"FEA1", "the first version of Feather", EXPORT),
+    (rb"FEA1\0", "the first version of Feather", EXPORT),
     (
         rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]",
         "a 7z, RAR, Zstandard or tar archive",

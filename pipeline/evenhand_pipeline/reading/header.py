@@ -22,6 +22,7 @@ QUALTRICS_LABELS = {
 # SurveyMonkey's second row has a question's choices, or one of these where the question has one column.
 SURVEYMONKEY_LABELS = {"Response", "Open-Ended Response"}
 SURVEYMONKEY_IDS = {"Respondent ID", "RespondentID", "respondent_id"}
+SURVEYMONKEY_COLLECTORS = {"Collector ID", "CollectorID", "collector_id"}
 
 
 @dataclass(frozen=True)
@@ -124,16 +125,26 @@ def _has_surveymonkey_labels(row: Row, below: list[Row]) -> bool:
     if not below:
         return False
     labels = below[0].cells
-    if row.cells[0] in SURVEYMONKEY_IDS and not any(labels[:2]):
-        return True
     places = [place for place, label in enumerate(labels) if label in SURVEYMONKEY_LABELS]
+    only_labels = _holds_only_labels(row.cells, labels)
+    if row.cells[0] in SURVEYMONKEY_IDS and not any(labels[:2]):
+        return bool(places) or only_labels or not SURVEYMONKEY_COLLECTORS.isdisjoint(row.cells)
     has_no_id = not labels[0] or set(labels) <= SURVEYMONKEY_LABELS
-    if not places or not has_no_id:
+    if not (places and has_no_id and only_labels):
         return False
     # "Response" is also an outcome of treatment, but then other rows have it too.
     place = places[0]
     others = [lower.cells for lower in below if lower.cells != labels and len(lower.cells) > place]
     return all(cells[place] != labels[place] for cells in others)
+
+
+def _holds_only_labels(questions: list[str], labels: list[str]) -> bool:
+    """Says whether each cell is one of SurveyMonkey's words, or is under a question with several columns."""
+    for place, label in enumerate(labels):
+        is_choice = "" in questions[place : place + 2]
+        if label and label not in SURVEYMONKEY_LABELS and not is_choice:
+            return False
+    return True
 
 
 def _names_with_choices(questions: Row, labels: Row) -> list[str]:

@@ -13,13 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from evenhand_pipeline.reading.dialect import COMMENT, DOUBLE_COLON, SPACES
+from evenhand_pipeline.reading.dialect import COMMENT, DOUBLE_COLON, SPACES, UNIT_SEPARATOR
 from evenhand_pipeline.reading.files import for_arrow
 from evenhand_pipeline.reading.table import MAX_VALUE_BYTES
 from evenhand_pipeline.reading.text import Block, count_line_ends
 from evenhand_warehouse.errors import EvenhandError
 
-UNIT_SEPARATOR = "\x1f"  # stands in for "::", since Arrow's delimiter is one character
 LINE_END = r"(?:\r\n|\r|\n|\Z)"
 UNTIDY_SPACES = (b"  ", b"\t", b"\n ", b"\r ", b" \n", b" \r")
 

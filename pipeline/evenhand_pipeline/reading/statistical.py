@@ -26,6 +26,9 @@ def read_statistical(stream: Stream, file_format: str) -> Table:
     # That format does not say how many rows it has, so only its length can show that some are lost.
     if file_format == "SAS transport" and len(stream.read()) % TRANSPORT_RECORD_BYTES:
         raise damaged("it is cut short")
+    # Stata's labels come last, and would be lost in silence.
+    if stream.head().startswith(b"<stata_dta>") and b"</stata_dta>" not in stream.read():
+        raise damaged("it is cut short")
     read = getattr(pyreadstat, READERS[file_format])
     try:
         with stream.open() as opened:
@@ -38,15 +41,16 @@ def read_statistical(stream: Stream, file_format: str) -> Table:
     partly_labelled = set()
     for index, (name, values) in enumerate(variables.items()):
         column = from_objects(values)
-        labels = metadata.variable_value_labels.get(name, {})
+        if metadata.readstat_variable_types[name] == "float" and pa.types.is_floating(column.type):
+            column = column.cast(pa.float32()).cast(pa.string()).cast(pa.float64())  # so that 0.7 stays 0.7
+        declared_labels = metadata.variable_value_labels.get(name, {})
+        labels = {code: label for code, label in declared_labels.items() if label.strip()}
         codes = set(column.unique().drop_null().to_pylist()) if labels else set()
         if codes & set(labels):
             column = _labelled(column, labels)
             labelled_names.append(name)
             if codes - set(labels):  # as where 99 among ages is "Refused"
                 partly_labelled.add(index)
-        elif metadata.readstat_variable_types[name] == "float" and pa.types.is_floating(column.type):
-            column = column.cast(pa.float32())
         columns.append(column)
 
     table = typed_table(stream.name, list(variables), columns, sha256=stream.sha256)

@@ -167,9 +167,9 @@ class Table:
         return EvenhandError(f"{self.name}, {self.place(row)}: {message}")
 
     def _named(self, name: str) -> "Column":
-        if name in self.faults:
-            raise EvenhandError(self.faults[name])
-        return Column(self, self.names.index(name))
+        column = Column(self, self.names.index(name))
+        column.refuse_fault()
+        return column
 
     def _refuse_name_below_header(self, name: str) -> None:
         for values in self.values:
@@ -215,6 +215,11 @@ class Column:
     @property
     def where(self) -> str:
         return f'{self.table.name}, column "{shortened(self.name)}"'
+
+    def refuse_fault(self) -> None:
+        """Raises any fault that the reader left for a use of this column, other than as an attribute."""
+        if self.name in self.table.faults:
+            raise EvenhandError(self.table.faults[self.name])
 
 
 def require_few_columns(name: str, count: int) -> None:

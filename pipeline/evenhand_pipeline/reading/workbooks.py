@@ -16,7 +16,7 @@ from evenhand_pipeline.reading.casts import MAX_EXACT_INTEGER
 from evenhand_pipeline.reading.cells import Cells, Grid, tables_of
 from evenhand_pipeline.reading.dialect import is_comment
 from evenhand_pipeline.reading.files import UNPACKING_ERRORS, Stream
-from evenhand_pipeline.reading.header import SAMPLE_ROWS, Row, find_header
+from evenhand_pipeline.reading.header import SAMPLE_ROWS, Header, Row, find_header
 from evenhand_pipeline.reading.numbers import unmistakable
 from evenhand_pipeline.reading.table import MAX_ROWS_ABOVE_HEADER, Table
 from evenhand_pipeline.reading.totals import names_a_total
@@ -62,15 +62,16 @@ def read_workbook(stream: Stream, role: str, usual_names: Collection[str]) -> It
     first_rows = [Row(number, number, cells) for number, cells in islice(sheet.filled_rows(), SAMPLE_ROWS)]
     if not first_rows:
         raise _empty(stream.name)
-    header = find_header(first_rows, usual_names)
+    header = _with_lower_names(find_header(first_rows, usual_names), sheet)
     grid = Grid(name=stream.name, sha256=stream.sha256, header=header, notes=Notes(), typed_cells=True)
     if others := [name for name in sheets if name != sheet_name]:
         grid.notes.add(
             f'{stream.name}: the sheet "{sheet_name}" was read.',
             advice=f"Choose from {listing(others)} with {option('sheet')}.",
         )
-    _blank_uncalculated(sheet, details.uncalculated, grid)
-    _spread_sideways(sheet, below=header.last_line)
+    _blank_uncalculated(sheet, details.uncalculated(below=header.last_line), grid)
+    _spread_downwards(sheet)  # again, since a merged formula may now be blank
+    _spread_sideways(sheet, header)
 
     body = {number: cells for number, cells in sheet.filled_rows() if number > header.last_line}
     if hidden := [number for number in details.hidden_rows if number in body]:
@@ -149,34 +150,52 @@ def _spread_downwards(sheet: Sheet) -> None:
                 sheet.rows[row][column] = sheet.rows[merge.rows[0]][column]
 
 
-def _spread_sideways(sheet: Sheet, *, below: int) -> None:
-    """Gives a merged cell's value to each column of its block, in the rows below the header.
+def _with_lower_names(header: Header, sheet: Sheet) -> Header:
+    """Takes the lower row of a header in which some cells head several columns, and others span two rows."""
+    upper = header.row
+    merges = [merge for merge in sheet.merges if merge.rows[0] == upper.line - 1]
+    merges = [merge for merge in merges if upper.cells[merge.columns[0]]]
+    has_headings = any(len(merge.rows) == 1 for merge in merges)
+    has_deep_names = any(len(merge.rows) == 2 for merge in merges)
+    if header.labels or not (has_headings and has_deep_names) or not any(sheet.rows[upper.line]):
+        return header
+    lower = Row(upper.line + 1, upper.line + 1, sheet.rows[upper.line])
+    names = [name or heading for name, heading in zip(lower.cells, upper.cells, strict=True)]
+    return Header(row=lower, names=names, titles=[*header.titles, upper])
+
+
+def _spread_sideways(sheet: Sheet, header: Header) -> None:
+    """Gives a merged cell's value to each named column of its block, in the rows below the header.
 
     A remark that has a row to itself, or the label of a row of totals, is nobody's value and stays as it is.
     """
     for merge in sheet.merges:
+        named_columns = [column for column in merge.columns if header.names[column]]
         for row in merge.rows:
             cells = sheet.rows[row]
             value = cells[merge.columns[0]]
-            if row >= below and _count_filled(cells) > 1 and not names_a_total(value):
-                for column in merge.columns:
+            if row >= header.last_line and _count_filled(cells) > 1 and not names_a_total(value):
+                for column in named_columns:
                     cells[column] = value
 
 
-def _blank_uncalculated(sheet: Sheet, formulas: list[xlsx.Cell], grid: Grid) -> None:
+def _blank_uncalculated(sheet: Sheet, formulas: list[xlsx.Formula], grid: Grid) -> None:
     """Empties the cells of formulas with no result, and leaves a fault for any use of their columns."""
     references = []
-    for cell in formulas:
-        column = cell.column - sheet.first_column
-        if cell.row <= grid.header.last_line or not 0 <= column < len(grid.header.names):
-            continue
-        references.append(cell.reference)
-        if cell.row <= len(sheet.rows):
-            sheet.rows[cell.row - 1][column] = ""
-        grid.faults.setdefault(
-            grid.header.names[column],
-            f"{grid.name}, cell {cell.reference}: its formula has no saved result. {RECALCULATE}",
-        )
+    for formula in formulas:
+        first_row = max(formula.rows[0], grid.header.last_line + 1)
+        rows = sheet.rows[first_row - 1 : formula.rows[-1]]
+        columns = [column - sheet.first_column for column in formula.columns]
+        columns = [column for column in columns if 0 <= column < len(grid.header.names)]
+        if columns:
+            references.append(formula.reference)
+        for column in columns:
+            for cells in rows:
+                cells[column] = ""
+            grid.faults.setdefault(
+                grid.header.names[column],
+                f"{grid.name}, cell {formula.reference}: its formula has no saved result. {RECALCULATE}",
+            )
     if references:
         grid.notes.add(
             f"{grid.name} has formulas with no saved result, read as empty: {listing(references, 3)}.",

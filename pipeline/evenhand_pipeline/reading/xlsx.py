@@ -6,7 +6,6 @@ Of a workbook in another format, nothing is found.
 import io
 import re
 import zipfile
-from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -22,20 +21,41 @@ RELATIONSHIPS = "xl/_rels/workbook.xml.rels"
 DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"')
 CELL = rb'<c r="(?P<column>[A-Z]+)(?P<row>[0-9]+)"(?P<attributes>[^>]*)(?<!/)>'
 FILLED_CELL = re.compile(CELL + rb"(?!</c>)")
-FORMULA_CELL = re.compile(CELL + rb"<f\b[^>]*(?:/>|>[^<]*</f>)(?:<v>(?P<result>[^<]*)</v>)?")
+FORMULA_CELL = re.compile(CELL + rb"(?P<formula><f\b[^>]*)(?:/>|>[^<]*</f>)(?:<v>(?P<result>[^<]*)</v>)?")
+ARRAY_END = re.compile(rb'(?=.* t="array").* ref="\w+:([A-Z]+)([0-9]+)"')
 HIDDEN_ROW = re.compile(rb'<row r="([0-9]+)"[^>]* hidden="(?:1|true)"')
 RECALCULATES_ON_OPENING = re.compile(rb'fullCalcOnLoad="(1|true)"')
+SAVED_WITHOUT_CALCULATING = re.compile(rb'calcOnSave="(0|false)"')
 
 
-class Cell(NamedTuple):
-    row: int  # from 1, as the sheet numbers it
-    column: int  # from 0
-    reference: str  # such as "C2"
+class Formula(NamedTuple):
+    """A formula, with the cells that it fills: one, unless it gives an array."""
+
+    reference: str  # of its first cell, such as "C2"
+    rows: range  # from 1, as the sheet numbers them
+    columns: range  # from 0
+    result: bytes | None  # in its first cell
 
 
 class SheetDetails(NamedTuple):
     hidden_rows: list[int]
-    uncalculated: list[Cell]  # the formulas with no saved result
+    formulas: list[Formula]
+    zeros_in_doubt: bool = False  # no spreadsheet has calculated the workbook since it was written
+
+    def uncalculated(self, *, below: int) -> list[Formula]:
+        """Finds the formulas below a row with no result, as openpyxl leaves them, or 0, as XlsxWriter does.
+
+        A 0 may be a true result. It is taken for none if zeros are in doubt, and no formula below that row
+        in its column has any other result.
+        """
+        formulas = [formula for formula in self.formulas if formula.rows[-1] > below]
+        calculated_columns = {formula.columns[0] for formula in formulas if _has_other_result(formula)}
+        uncalculated = []
+        for formula in formulas:
+            may_be_stand_in = self.zeros_in_doubt and formula.columns[0] not in calculated_columns
+            if formula.result is None or may_be_stand_in:
+                uncalculated.append(formula)
+        return uncalculated
 
 
 def refuse_vast_sheets(name: str, content: bytes) -> None:
@@ -66,9 +86,14 @@ def sheet_details(content: bytes, sheet_name: str) -> SheetDetails:
         if member is None:
             return SheetDetails([], [])
         sheet = archive.read(member)
-        never_calculated = RECALCULATES_ON_OPENING.search(archive.read(WORKBOOK)) is not None
+        workbook = archive.read(WORKBOOK)
     hidden_rows = [int(row) for row in HIDDEN_ROW.findall(sheet)]
-    return SheetDetails(hidden_rows, _uncalculated(sheet, never_calculated=never_calculated))
+    formulas = _formulas(sheet)
+    zeros_in_doubt = RECALCULATES_ON_OPENING.search(workbook) is not None
+    # Excel may save so too, but then some formula has a result.
+    if SAVED_WITHOUT_CALCULATING.search(workbook) and not any(map(_has_other_result, formulas)):
+        zeros_in_doubt = True
+    return SheetDetails(hidden_rows, formulas, zeros_in_doubt)
 
 
 def _member_of_sheet(archive: zipfile.ZipFile, sheet_name: str) -> str | None:
@@ -88,31 +113,31 @@ def _member_of_sheet(archive: zipfile.ZipFile, sheet_name: str) -> str | None:
     return None
 
 
-def _uncalculated(sheet: bytes, *, never_calculated: bool) -> list[Cell]:
-    """Finds the formulas whose result is absent, as openpyxl leaves it, or 0, as XlsxWriter does.
-
-    A 0 may be a true result. It is taken for none if no spreadsheet has calculated the workbook since a
-    program wrote it, and no formula in its column has any other result.
-    """
+def _formulas(sheet: bytes) -> list[Formula]:
     if b"</f>" not in sheet:
         return []
-    absent = []
-    zeros = defaultdict(list)
-    calculated_columns = set()
-    for formula in FORMULA_CELL.finditer(sheet):
-        reference = (formula["column"] + formula["row"]).decode()
-        cell = Cell(int(formula["row"]), _column_number(formula["column"]) - 1, reference)
-        gives_text = b't="str"' in formula["attributes"]  # which may truly be empty
-        if formula["result"] == b"0" and never_calculated:
-            zeros[cell.column].append(cell)
-        elif formula["result"] or gives_text:
-            calculated_columns.add(cell.column)
-        else:
-            absent.append(cell)
-    for column, cells in zeros.items():
-        if column not in calculated_columns:
-            absent += cells
-    return sorted(absent)
+    formulas = []
+    for cell in FORMULA_CELL.finditer(sheet):
+        last_column, last_row = cell["column"], cell["row"]
+        if array_end := ARRAY_END.match(cell["formula"]):
+            last_column, last_row = array_end.groups()
+        result = cell["result"] or None
+        if result is None and b't="str"' in cell["attributes"]:  # text may truly be empty
+            result = b""
+        formula = Formula(
+            reference=(cell["column"] + cell["row"]).decode(),
+            rows=range(int(cell["row"]), int(last_row) + 1),
+            columns=range(_column_number(cell["column"]) - 1, _column_number(last_column)),
+            result=result,
+        )
+        if formula.rows and formula.columns:
+            formulas.append(formula)
+    return formulas
+
+
+def _has_other_result(formula: Formula) -> bool:
+    """Says whether a formula has a result, and not the 0 that may stand in for none."""
+    return formula.result not in (None, b"0")
 
 
 def _far_corner(sheet: bytes) -> tuple[bytes, int]:

@@ -25,6 +25,7 @@ def plain_spelling(text: str) -> str:
 
 def plain_values(column: Column, spellings: pa.Array) -> list[str | None]:
     """Returns a column's distinct spellings plainly, with numbers read as it writes them. None is missing."""
+    column.refuse_fault()
     known = pc.if_else(is_missing(spellings, may_be_codes=False), None, spellings)
     texts = pc.coalesce(plainly(column, known), known).to_pylist()
     return [_plain_or_none(text) for text in texts]

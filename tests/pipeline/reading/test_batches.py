@@ -82,3 +82,10 @@ def test_a_text_file_is_never_held_whole(write):
     finally:
         tracemalloc.stop()
     assert peak < path.stat().st_size / 2
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_title_of_a_second_export_is_seen_across_batches(write, size):
+    path = write("t.csv", "March,\nid,a\n1,x\n2,x\nApril,\n\nid,a\n3,x\n")
+    with pytest.raises(EvenhandError, match="line 5: this looks like the title"):
+        in_batches(path, size)

@@ -36,6 +36,8 @@ def test_a_random_table_in_a_random_dialect_reads_back(write, seed):
     [
         ("item,genres\n1,A|B|C\n2,A|B|C\n", [["item", "genres"], ["1", "A|B|C"], ["2", "A|B|C"]]),
         ("id;pay, EUR\na;0,5\nb;1,5\n", [["id", "pay, EUR"], ["a", "0,5"], ["b", "1,5"]]),
+        ("Name, Vorname;Fach\nKurz, Al;A|B\n", [["Name, Vorname", "Fach"], ["Kurz, Al", "A|B"]]),
+        ("race (a;b),sex\nA;B;C,F\nA;B,M\n", [["race (a;b)", "sex"], ["A;B;C", "F"], ["A;B", "M"]]),
         ("a,b,c|d\n1,2,3|4\n5,6,7|8\n", [["a", "b", "c|d"], ["1", "2", "3|4"], ["5", "6", "7|8"]]),
         ("1::Up, Up::A|B\n2::Heat, The::A|C\n", [["1", "Up, Up", "A|B"], ["2", "Heat, The", "A|C"]]),
         ('a::b\n"x::y"::"Cats" (1998)\n', [["a", "b"], ["x::y", "Cats (1998)"]]),
@@ -51,6 +53,20 @@ def test_a_random_table_in_a_random_dialect_reads_back(write, seed):
 def test_a_layout_gives_its_cells(write, content, expected):
     table = read_table(write("t.txt", content), "data", ["source"])
     assert [table.names, *rows_of(table)] == expected
+
+
+@pytest.mark.parametrize("delimiter", [";", "\t", "|"])
+@pytest.mark.parametrize("title", ["", "Applicants, March 2024\n"])
+def test_commas_in_every_row_do_not_hide_the_delimiter(write, delimiter, title):
+    rows = [["job", "name"], *[["Head of IT", "O'Neil, Pat"], ["Clerk", "Lee, Al"]] * 9]
+    if not title:
+        rows[0][1] = "Name, Vorname"
+    table = read_table(write("t.csv", title + "\n".join(delimiter.join(row) for row in rows)), "data")
+    assert [table.names, *rows_of(table)] == rows
+
+
+def test_a_header_may_start_like_the_signature_of_a_format(write):
+    assert read_table(write("t.csv", "FEA1,FEA2\n1,2\n"), "data").names == ["FEA1", "FEA2"]
 
 
 def test_places_count_the_files_own_lines(write):

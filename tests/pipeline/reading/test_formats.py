@@ -100,6 +100,32 @@ def test_statas_short_floats_are_read_by_their_spelling(tmp_path):
     assert attributes_of(read_table(tmp_path / "t.dta", "data")) == {"score": [0.7]}
 
 
+def test_statas_short_floats_keep_their_spelling_beside_a_label(tmp_path):
+    frame = pd.DataFrame({"score": np.float32([0.7, 99])})
+    frame.to_stata(tmp_path / "t.dta", write_index=False, value_labels={"score": {99: "Refused"}})
+    assert read_table(tmp_path / "t.dta", "data").values[0].to_pylist() == ["0.7", "Refused"]
+
+
+def test_a_code_with_a_blank_label_is_kept(tmp_path):
+    labels = {"hired": {0: "", 1: "Hired"}}
+    pyreadstat.write_sav(pd.DataFrame({"hired": [0, 1]}), tmp_path / "t", variable_value_labels=labels)
+    assert attributes_of(read_table(tmp_path / "t", "data")) == {"hired": ["0", "Hired"]}
+
+
+def test_a_code_that_spss_declares_missing_is_missing(tmp_path):
+    pyreadstat.write_sav(pd.DataFrame({"age": [30, 99]}), tmp_path / "t", missing_ranges={"age": [99]})
+    assert attributes_of(read_table(tmp_path / "t", "data")) == {"age": [30, None]}
+
+
+def test_a_stata_file_that_has_lost_its_labels_is_refused(tmp_path):
+    path = tmp_path / "t.dta"
+    pd.DataFrame({"sex": pd.Categorical(["F", "M"])}).to_stata(path, version=118)
+    content = path.read_bytes()
+    path.write_bytes(content[: content.index(b"<lbl>") + 5])
+    with pytest.raises(EvenhandError, match="cut short"):
+        read_table(path, "data")
+
+
 def test_arff_gives_its_values(write):
     assert attributes_of(read_table(write("t", ARFF), "data")) == {
         "home town": ["Köln", "New York"],
@@ -130,9 +156,10 @@ def test_the_rows_of_arff_know_their_lines(write):
         (ARFF.replace("numeric", "numbers"), "this is not ARFF .*numbers"),
         (ARFF.replace("numeric", "string"), "line 5: .*string"),
         (ARFF + "{0 Köln}", "line 10: .*sparse"),
+        (ARFF + "Köln,101,30,5", "line 10: .*more values"),
         (ARFF[:60], "no @data line"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_faulty_arff_is_refused_by_its_cause(write, content, message):
     with pytest.raises(EvenhandError, match=message):

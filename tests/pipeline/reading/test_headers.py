@@ -105,7 +105,18 @@ def test_the_columns_of_one_question_are_named_by_their_choices(read):
     [
         [["sex", "outcome"], ["", "Response"], ["F", "Response"], ["M", "None"]],
         [["outcome", "sex"], ["Response", "F"], ["None", "M"], ["None", "F"]],
+        [["sex", "outcome", "age"], ["", "Response", "30"], ["F", "None", "40"]],
     ],
 )
 def test_a_patients_response_is_no_header(read, rows):
     assert rows_of(read(rows)) == rows[1:]
+
+
+def test_a_respondent_without_an_id_is_no_header(read):
+    rows = [["respondent_id", "email", "sex"], ["", "", "F"], ["2", "", "M"]]
+    assert rows_of(read(rows)) == rows[1:]
+
+
+def test_the_title_of_a_second_export_is_refused(read):
+    with pytest.raises(EvenhandError, match="line 5: this looks like the title of a second table"):
+        read([["March", ""], *EXPORT, ["April", ""], *EXPORT])

@@ -4,6 +4,7 @@ import pytest
 from evenhand import EvenhandError
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.sources import read_table
+from evenhand_pipeline.reading.yes_no import plain_values
 from tests.pipeline.reading.support import attributes_of, following, new_sheet, notes_of, rows_of, workbook
 
 PEOPLE = [["id", "home", "work", "score"], ["a", "x", "y", 1], ["b", "x", "y", 2], ["c", "x", "y", 3]]
@@ -28,6 +29,20 @@ def test_a_merged_title_is_no_header(path):
     with new_sheet(path, [[], [], *PEOPLE]) as (_, sheet):
         sheet.merge_range("A1:D2", "Applicants")
     assert read_table(path, "data").names == PEOPLE[0]
+
+
+def test_a_header_merged_over_two_rows_is_no_person(path):
+    with new_sheet(path, [[], [None, "sex", "age"], [1, "F", 30]]) as (_, sheet):
+        sheet.merge_range("A1:A2", "hired")
+        sheet.merge_range("B1:C1", "Person")
+    assert attributes_of(read_table(path, "data")) == {"hired": [1], "sex": ["F"], "age": [30]}
+
+
+def test_a_column_merged_in_every_row_is_one_column(path):
+    with new_sheet(path, [[None, None, "sex"], [None, None, "F"], [None, None, "M"]]) as (_, sheet):
+        for row, name in enumerate(["name", "Ann", "Bo"]):
+            sheet.merge_range(row, 0, row, 1, name)
+    assert read_table(path, "data").names == ["name", "sex"]
 
 
 def test_a_merged_remark_does_not_fill_its_row(path):
@@ -93,6 +108,48 @@ def test_formulas_with_no_result_are_noted(uncalculated):
     assert "formulas with no saved result, read as empty: C2, C3" in notes_of(
         read_table(uncalculated, "data")
     )
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda column: casts.as_numbers(column, "score", "", allow_blank=True),
+        lambda column: casts.as_ids(column, "id"),
+        lambda column: plain_values(column, column.values),
+    ],
+    ids=["scores", "ids", "yes or no"],
+)
+def test_formulas_with_no_result_are_refused_in_a_column_that_nobody_named(uncalculated, use):
+    with pytest.raises(EvenhandError, match="cell C2: its formula has no saved result"):
+        use(read_table(uncalculated, "data").columns[2])
+
+
+def with_a_calculated_name(book, sheet):
+    sheet.write_formula("B1", '="hired"', None, "hired")
+    sheet.write_column("B2", ["=A2", "=A3"])
+
+
+def with_manual_calculation(book, sheet):
+    book.set_calc_mode("manual")
+    sheet.write_column("B2", ["=A2", "=A3"])
+
+
+def as_an_array(book, sheet):
+    sheet.write_array_formula("A2:B3", "{=C2:D3}")
+
+
+def in_a_merged_cell(book, sheet):
+    sheet.merge_range("B2:B3", "")
+    sheet.write_formula("B2", "=A2")
+
+
+@pytest.mark.parametrize(
+    "add_formulas", [with_a_calculated_name, with_manual_calculation, as_an_array, in_a_merged_cell]
+)
+def test_a_zero_that_stands_in_for_a_result_is_never_read(path, add_formulas):
+    with new_sheet(path, [["score", "hired", "sex"], [9, None, "F"], [1, None, "M"]]) as (book, sheet):
+        add_formulas(book, sheet)
+    assert attributes_of(read_table(path, "data"))["hired"] == [None, None]
 
 
 def test_a_saved_result_of_zero_is_a_result(path):

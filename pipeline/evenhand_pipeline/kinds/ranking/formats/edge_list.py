@@ -3,6 +3,7 @@
 networkx reads each dictionary as a literal, so nothing in the file is run.
 """
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -60,7 +61,7 @@ def read_edge_list(file: File, delimiter: str) -> GraphTables:
 
 def _lines_of(text: str) -> Iterator[tuple[int, str]]:
     """Yields each line that is neither blank nor a comment, after its number."""
-    for number, written in enumerate(text.split("\n"), start=1):
+    for number, written in enumerate(io.StringIO(text, newline=None), start=1):
         line = written.strip()
         if line and not _is_comment(line):
             yield number, line

@@ -1,6 +1,5 @@
 """MatrixMarket, which scipy reads. Rows are sources, and the nodes' ids are 1 to n, as in the file."""
 
-import codecs
 import io
 import re
 
@@ -8,9 +7,10 @@ from scipy import sparse
 
 from evenhand_pipeline.kinds.ranking.formats.markup import read_as
 from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables, from_matrix
-from evenhand_pipeline.reading.files import File
+from evenhand_pipeline.reading.files import File, as_utf8
 from evenhand_pipeline.reading.subjects import row_numbers
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
+from evenhand_warehouse.messages import Notes
 
 BANNER = re.compile(rb"%+MatrixMarket\b", re.IGNORECASE)
 INTEGER_FIELD = re.compile(rb"\A([^\n]*?)\b(?:unsigned-)?integer\b", re.IGNORECASE)
@@ -21,9 +21,10 @@ def read_matrix_market(file: File) -> GraphTables:
     """Reads a square matrix. One that the file declares symmetric is an undirected graph."""
     from scipy.io import mminfo, mmread
 
-    _refuse_commas(file)
+    content = as_utf8(file, Notes())
+    _refuse_commas(file.name, content)
     # Under "integer", scipy would cut 0.5 to 0 in silence.
-    content = INTEGER_FIELD.sub(rb"\1real", file.content.removeprefix(codecs.BOM_UTF8))
+    content = INTEGER_FIELD.sub(rb"\1real", content)
     with read_as(file, "MatrixMarket"):
         rows, columns, entries, _, _, symmetry = mminfo(io.BytesIO(content))
         _check_size(file, rows=rows, columns=columns, entries=entries)
@@ -56,15 +57,15 @@ def _check_size(file: File, *, rows: int, columns: int, entries: int) -> None:
         raise EvenhandError(f"{file.name} declares {entries:,} entries, and has fewer. Make a new copy.")
 
 
-def _refuse_commas(file: File) -> None:
+def _refuse_commas(name: str, content: bytes) -> None:
     """Refuses a comma below the comments, since scipy would read 3,5 as 3."""
-    comma = file.content.rfind(b",")
+    comma = content.rfind(b",")
     if comma < 0:
         return
-    line_start = file.content.rfind(b"\n", 0, comma) + 1
-    if not file.content.startswith(b"%", line_start):
-        line = file.content.count(b"\n", 0, comma) + 1
+    line_start = content.rfind(b"\n", 0, comma) + 1
+    if not content.startswith(b"%", line_start):
+        line = content.count(b"\n", 0, comma) + 1
         raise EvenhandError(
-            f"{file.name}, line {line}: it holds a comma, and MatrixMarket has none. Part numbers with"
+            f"{name}, line {line}: it holds a comma, and MatrixMarket has none. Part numbers with"
             " spaces, and write decimals with a point."
         )

@@ -1,6 +1,7 @@
 """Graphs as Python holds them: networkx's graphs and views of edges, scipy's matrices, and tuples."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -88,8 +89,24 @@ def _from_tuples(edges: Sequence[Any]) -> Table:
     first_source, first_target = edges[0][:2]
     if str(first_source).casefold() in SOURCES and str(first_target).casefold() in TARGETS:
         raise EvenhandError(f"{LIST_NAME}, row 1: this looks like a header. Remove it.")
+    if _ends_in_keys(edges):
+        raise EvenhandError(
+            f"{LIST_NAME} seems to hold a multigraph's keys, which count from 0 and are no weights. Give the"
+            " graph itself, or G.edges."
+        )
     ends = {"source": [_as_id(edge[0]) for edge in edges], "target": [_as_id(edge[1]) for edge in edges]}
     return _table_of(ends | tables.edge_data_columns(records, {}))
+
+
+def _ends_in_keys(edges: Sequence[Any]) -> bool:
+    """Says whether each edge ends in the number of earlier ones between its nodes, as in `list(G.edges)`."""
+    earlier: Counter[tuple[str, str]] = Counter()
+    for edge in edges:
+        ends = (str(edge[0]), str(edge[1]))
+        if len(edge) < 3 or not isinstance(edge[2], int) or edge[2] != earlier[ends]:
+            return False
+        earlier[ends] += 1
+    return True
 
 
 def _data_of(edge: Sequence[Any]) -> Mapping[Any, Any]:

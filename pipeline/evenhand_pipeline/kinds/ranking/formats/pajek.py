@@ -4,6 +4,7 @@ Given a whole file, networkx takes all links to be of the first section's kind, 
 share a label.
 """
 
+import io
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,7 +15,7 @@ from evenhand_pipeline.reading.files import File, as_utf8
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.messages import Notes
 
-OPENING = re.compile(r"(?i)(\s*%[^\n]*\n)*+\s*\*(network|vertices)\b")
+OPENING = re.compile(r"(?i)(\s*%[^\r\n]*[\r\n])*+\s*\*(network|vertices)\b")
 VERTICES = re.compile(r"(?i)\*vertices\s+(\d+)(\s+\d+)?")
 # Two vertices, and then any weight with whatever follows it. networkx would take a bad weight for 1.
 LINK = re.compile(r"(?i)\d+\s+\d+(\s+[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?(\s.*)?)?")
@@ -60,7 +61,7 @@ def read_pajek(file: File) -> GraphTables:
 
 def _sections(name: str, text: str) -> list[_Section]:
     sections: list[_Section] = []
-    for number, written in enumerate(text.split("\n"), start=1):
+    for number, written in enumerate(io.StringIO(text, newline=None), start=1):
         line = written.strip()
         if not line or line.startswith("%"):
             continue

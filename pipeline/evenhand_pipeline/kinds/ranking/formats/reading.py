@@ -1,6 +1,5 @@
 """Tells which kind of graph a user gave, and reads it."""
 
-import codecs
 import os
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +11,10 @@ from evenhand_pipeline.kinds.ranking.edges import SOURCES
 from evenhand_pipeline.kinds.ranking.formats import edge_list, markup, matrix_market, objects, pajek
 from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables
 from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading.formats import format_of
 from evenhand_pipeline.reading.sources import read_table
+from evenhand_pipeline.reading.text import Text
+from evenhand_warehouse.messages import Notes
 
 OPENING_BYTES = 100_000  # enough to tell a format by
 READERS_BY_SUFFIX: dict[str, Callable[[files.File], GraphTables]] = {
@@ -45,12 +47,20 @@ def read_graph_file(file: files.File) -> GraphTables | None:
     """Returns the graph in a file of one of the graph formats, or None for any other file."""
     if file.suffix in READERS_BY_SUFFIX:
         return READERS_BY_SUFFIX[file.suffix](file)
-    opening = file.content[:OPENING_BYTES].removeprefix(codecs.BOM_UTF8)
+    opening = _opening(file.as_stream())
     if matrix_market.BANNER.match(opening):
         return matrix_market.read_matrix_market(file)
-    text = opening.decode(errors="replace")
+    text = opening.decode()
     if pajek.OPENING.match(text):
         return pajek.read_pajek(file)
     if delimiter := edge_list.delimiter_in(text):
         return edge_list.read_edge_list(file, delimiter)
     return None
+
+
+def _opening(stream: files.Stream) -> bytes:
+    """Returns the first lines of a text file in UTF-8, and nothing of any other file."""
+    if format_of(stream) == "delimited":
+        for block in Text(stream.name, stream.open, Notes()).blocks(OPENING_BYTES):
+            return block.content
+    return b""

@@ -276,3 +276,20 @@ class TestPajek:
 def test_a_bad_graph_file_is_refused_by_its_cause(write, name, content, message):
     with pytest.raises(EvenhandError, match=message):
         pagerank_of(write(name, content))
+
+
+EDGE_LIST = "1 2 {'weight': 3.0}\n1 3 {'weight': 1.0}\n"
+PAJEK = "% A remark\n*Vertices 3\n*Arcs\n1 2 3\n1 3 1\n"
+MATRIX = f"{BANNER} real general\n3 3 2\n1 2 3\n1 3 1\n"
+
+
+@pytest.mark.parametrize("text", [EDGE_LIST, PAJEK, MATRIX], ids=["edge list", "Pajek", "MatrixMarket"])
+def test_a_graph_file_may_be_in_utf_16(tmp_path, text):
+    (tmp_path / "g.txt").write_text(text, "utf-16", newline="\r\n")
+    assert_ranks_like(tmp_path / "g.txt", weighted(("1", "2", 3), ("1", "3", 1)))
+
+
+@pytest.mark.parametrize("text", [EDGE_LIST, PAJEK], ids=["edge list", "Pajek"])
+def test_a_graph_file_may_end_its_lines_with_carriage_returns(tmp_path, text):
+    (tmp_path / "g.txt").write_text(text, newline="\r")
+    assert_ranks_like(tmp_path / "g.txt", weighted(("1", "2", 3), ("1", "3", 1)))

@@ -71,3 +71,8 @@ def test_a_view_without_data_has_no_weights(kind):
 def test_a_bad_object_is_refused_by_its_cause(edges, message):
     with pytest.raises(EvenhandError, match=message):
         pagerank_of(edges)
+
+
+def test_a_list_of_a_multigraphs_keys_is_refused():
+    with pytest.raises(EvenhandError, match="multigraph's keys"):
+        pagerank_of(list(nx.MultiDiGraph([(1, 2), (1, 2), (2, 3)]).edges))
