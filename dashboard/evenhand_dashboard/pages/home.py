@@ -70,10 +70,10 @@ def _summary(analysis: Analysis) -> list[Any]:
     ]
 
 
-def _command(verb: str, switch: str) -> Any:
+def _help_command(verb: str) -> Any:
     """Returns a command to copy into a terminal, where an option goes by its flag and not its label."""
     as_flag = naming_by_flags()
-    return html.Pre(f"evenhand {verb} {as_flag(Mention(switch, None))}")
+    return html.Pre(f"evenhand {verb} {as_flag(Mention('help', None))}")
 
 
 def _empty(workshop: Workshop) -> Any:
@@ -82,11 +82,11 @@ def _empty(workshop: Workshop) -> Any:
     terminal: list[Any] = [
         html.Summary("Or use a terminal, in the folder where the server was started"),
         html.H2("Try generated data."),
-        _command("demo", "no_serve"),
+        html.Pre("evenhand demo --no-serve"),
     ]
     for form in workshop.forms.values():
         if not form.generates:
-            terminal += [html.H2(form.purpose), _command(form.name, "help")]
+            terminal += [html.H2(form.purpose), _help_command(form.name)]
     return parts.page(
         "No audits yet",
         "Choose New audit, and upload a spreadsheet or another file of your data.",
