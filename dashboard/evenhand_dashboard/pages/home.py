@@ -11,8 +11,6 @@ from evenhand_dashboard.pages.group_panels import unbroken
 from evenhand_dashboard.pages.panels import explain
 from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import Workshop
-from evenhand_warehouse.messages import Mention
-from evenhand_warehouse.requests.command_line import naming_by_flags
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.wording import counted
@@ -70,12 +68,6 @@ def _summary(analysis: Analysis) -> list[Any]:
     ]
 
 
-def _help_command(verb: str) -> Any:
-    """Returns a command to copy into a terminal, where an option goes by its flag and not its label."""
-    as_flag = naming_by_flags()
-    return html.Pre(f"evenhand {verb} {as_flag(Mention('help', None))}")
-
-
 def _empty(workshop: Workshop) -> Any:
     if not visitor().is_analyst:
         return parts.page("No audits yet", "An analyst can add one.")
@@ -86,7 +78,7 @@ def _empty(workshop: Workshop) -> Any:
     ]
     for form in workshop.forms.values():
         if not form.generates:
-            terminal += [html.H2(form.purpose), _help_command(form.name)]
+            terminal += [html.H2(form.purpose), html.Pre(f"evenhand {form.name} --help")]
     return parts.page(
         "No audits yet",
         "Choose New audit, and upload a spreadsheet or another file of your data.",
