@@ -332,7 +332,7 @@ class AuditVerbs:
         Args:
             by: The attributes that make a group; else those that the audit opens on.
             node: Explain this node, and not the groups.
-            delta: Scores this close are near-equal; else as the dashboard opens.
+            delta: Scores this close are near-equal; else a width is chosen to suit the selection.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.

@@ -23,7 +23,7 @@ def of_verb(verb: Verb[Any]) -> Function:
         leading=[SELF],
         options=verb.options(),
         returns=verb.returns,
-        first=verb.first,
+        positional=verb.positional,
     )
 
 

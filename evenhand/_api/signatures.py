@@ -38,7 +38,7 @@ class Function:
         leading: Its first parameters, which are no options.
         options: Its options.
         returns: The name of the type that it returns.
-        first: The option that may be given without its keyword, if any may.
+        positional: The option that may be given without its keyword, if any may.
     """
 
     name: str
@@ -46,7 +46,7 @@ class Function:
     leading: Sequence[Leading]
     options: Sequence[Declared]
     returns: str
-    first: str | None = None
+    positional: str | None = None
 
     def calling(self, work: Callable[..., Any]) -> Callable[..., Any]:
         """Returns the function. It calls `work` with the leading arguments, and the options by name."""
@@ -84,7 +84,7 @@ class Function:
         return "\n\n".join([*paragraphs, _section("Args", meanings)])
 
     def _parameter(self, declared: Declared) -> Parameter:
-        kind = Parameter.POSITIONAL_OR_KEYWORD if declared.name == self.first else Parameter.KEYWORD_ONLY
+        kind = Parameter.POSITIONAL_OR_KEYWORD if declared.name == self.positional else Parameter.KEYWORD_ONLY
         annotation = declared.shape.python
         if declared.required:
             return Parameter(declared.name, kind, annotation=annotation)

@@ -8,7 +8,8 @@ from evenhand._verbs.verb import Asked, Verb
 from evenhand_warehouse.asking import with_groups
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.options import GateOptions
-from evenhand_warehouse.messages import option
+from evenhand_warehouse.messages import mentions, option
+from evenhand_warehouse.requests.surfaces import reading_toml
 from evenhand_warehouse.search.options import SearchOptions
 
 if TYPE_CHECKING:
@@ -35,8 +36,21 @@ class CheckVerb(Verb[GateOptions]):
         checks, fail_on = read_checks(asked.run, given, keys)
         judged = []
         for check in checks:
-            judged += _judge(asked.store, asked.run, check, fail_on)
+            try:
+                judged += _judge(asked.store, asked.run, check, fail_on)
+            except EvenhandError as error:
+                written = {name for name, value in check.items() if value is not given.get(name)}
+                if asked.options.spec and _is_about(error, written):
+                    with reading_toml(asked.options.spec):
+                        raise
+                raise
         return Check(judged, fail_on)
+
+
+def _is_about(error: EvenhandError, options: set[str]) -> bool:
+    """Says whether the first option that an error names is one of these."""
+    named = mentions(error.lines[0])
+    return bool(named) and named[0].name in options
 
 
 def _judge(store: Store, run: Run, check: dict[str, Any], fail_on: str) -> list[Judged]:
@@ -50,6 +64,11 @@ def _judge(store: Store, run: Run, check: dict[str, Any], fail_on: str) -> list[
     if "over" not in check and "depth" not in check:
         return either_way(
             lambda each: judge(store, run, each, rules.require), with_groups(run, question), fail_on
+        )
+    if "over" not in check:
+        raise EvenhandError(
+            f"{option('depth')} is for a search. Name the attributes to search with {option('over')}, or leave"
+            " it out."
         )
     for name in ("by", "reference", "within"):
         if name in check:

@@ -23,7 +23,7 @@ class ScanVerb(Verb[SearchOptions]):
     name = "scan"
     own = SearchOptions
     returns = "Scan"
-    first = "over"
+    positional = "over"
     leaves_out = ("by", "reference", "within")
     activity = "Searching"
 

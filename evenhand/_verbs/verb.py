@@ -45,7 +45,7 @@ class Verb(ABC, Generic[R]):
         name: The name of its command and its method.
         own: Its own options. One with the name of a question's option stands in place of that.
         returns: The name of the class that its method returns.
-        first: The option that its method also takes without a keyword.
+        positional: The option that its method also takes without a keyword.
         leaves_out: The options of a question that it has no use for.
         takes_only: In place of that, the few that it does take.
         once: The options whose flag it refuses to be given twice, where the last would otherwise count.
@@ -57,7 +57,7 @@ class Verb(ABC, Generic[R]):
     name: ClassVar[str]
     own: type[R]
     returns: ClassVar[str]
-    first: ClassVar[str] = "by"
+    positional: ClassVar[str] = "by"
     leaves_out: ClassVar[tuple[str, ...]] = ()
     takes_only: ClassVar[tuple[str, ...] | None] = None
     once: ClassVar[tuple[str, ...]] = ()
@@ -70,9 +70,9 @@ class Verb(ABC, Generic[R]):
         """Works out the result. Import what it needs here, so that help stays quick."""
 
     def options(self) -> list[Declared]:
-        """Returns all its options: the first, then its own, then the question's."""
+        """Returns all its options: the positional one, then its own, then the question's."""
         options = [*self.own.options().values(), *self._question_options()]
-        return sorted(options, key=lambda declared: declared.name != self.first)
+        return sorted(options, key=lambda declared: declared.name != self.positional)
 
     def ask(self, store: Store, run: Run, given: Mapping[str, Any]) -> Any:
         """Checks the options that a user gave, and answers."""

@@ -87,6 +87,10 @@ def test_its_demo_says_that_it_is_generated(builder):
     assert builder.demo().origin.startswith("Generated data")
 
 
+def test_its_demo_has_two_models_to_compare(audit):
+    assert len(audit.models) >= 2
+
+
 def test_its_command_has_a_flag_for_each_option(builder, command):
     shown = command(builder.verb, "--help").stdout
     listed = [each for each in builder.options() if each.option.listed and not each.option.python_only]

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from evenhand_warehouse import registry
+from evenhand_warehouse.asking import question_options
+from evenhand_warehouse.kind import all_kinds
 
 ROOT = Path(__file__).parents[2]
 LOWER_LAYERS = [
@@ -37,3 +39,11 @@ def test_lower_layers_name_no_flag(strings):
     flag = re.compile(r"(?<![\w(-])--(?!help)[a-z]")
     naming = [text for path in LOWER_LAYERS for text in strings[path] if flag.search(text)]
     assert naming == ["evenhand demo --no-serve"]  # a whole command, which the empty home page offers to copy
+
+
+def test_an_option_that_two_kinds_have_is_declared_once():
+    """They share one flag, and so one type and one meaning."""
+    for kind in all_kinds().values():
+        assert [
+            name for name, own in kind.question.options().items() if own != question_options()[name]
+        ] == []

@@ -55,6 +55,10 @@ def test_it_keeps_the_contract(with_toy):
     assert re.search(r"\b[4-9]\d passed", done.stdout)
 
 
+def test_it_keeps_to_the_rules_on_imports(with_toy):
+    assert "0 broken" in with_toy("-c", "from importlinter.cli import lint_imports; lint_imports()").stdout
+
+
 @pytest.mark.parametrize(("flags", "shares"), [([], [0.5, 1.0]), (["--patience", "45"], [0.0, 0.5])])
 def test_its_option_is_a_flag(with_toy, flags, shares):
     printed = with_toy("-m", "evenhand", "groups", "calls", *flags, "--format", "json").stdout

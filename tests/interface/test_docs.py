@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import nbclient
@@ -14,10 +15,6 @@ import typer.main
 
 import evenhand
 from evenhand.cli import create_app as create_command_line
-from evenhand_warehouse.kinds.classification import measures as classification
-from evenhand_warehouse.kinds.classification import regression_measures as regression
-from evenhand_warehouse.kinds.ranking import measures as ranking
-from evenhand_warehouse.kinds.recommendation import measures as recommendation
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -75,6 +72,14 @@ def test_links_lead_somewhere():
             )
 
 
+def declared_measures():
+    """Those that any file of any kind lists for its tables."""
+    for path in (ROOT / "warehouse" / "evenhand_warehouse" / "kinds").rglob("*.py"):
+        module = import_module(".".join(path.relative_to(ROOT / "warehouse").with_suffix("").parts))
+        yield from getattr(module, "GROUP_MEASURES", ())
+        yield from getattr(module, "SUMMARY_MEASURES", ())
+
+
 def test_nothing_is_undocumented():
     names = [f"`{name}" for name in evenhand.__all__]
     for name, command in commands(typer.main.get_command(create_command_line())):
@@ -90,9 +95,5 @@ def test_nothing_is_undocumented():
     ]
     for model in evenhand.models():
         names += [f"`{model['name']}`", *(parameter["name"] for parameter in model["parameters"])]
-    names += [
-        f"`{measure.name}`"
-        for kind in (ranking, classification, regression, recommendation)
-        for measure in (*kind.GROUP_MEASURES, *kind.SUMMARY_MEASURES)
-    ]
+    names += [f"`{measure.name}`" for measure in declared_measures()]
     assert [name for name in names if name not in MANUAL] == []

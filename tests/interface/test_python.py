@@ -1,8 +1,10 @@
 """What someone in a notebook would try."""
 
+import pandas as pd
 import pytest
 
 import evenhand
+from tests.support import applicants
 
 
 @pytest.fixture
@@ -61,3 +63,40 @@ def test_the_frontier_goes_by_the_measure_of_fairness(two_models, measure, front
 def test_a_measure_that_is_not_of_fairness_is_refused(two_models, measure):
     with pytest.raises(evenhand.EvenhandError, match="equalized_odds_difference"):
         two_models.compare("team", measure=measure)
+
+
+def test_a_codebook_gives_its_codes_as_missing(warehouse):
+    data = {"age": [30, 98, 99, 40], "hired": [1, 0, 1, 0]}
+    warehouse.classify("a", data=data, prediction="hired", missing={98: "refused", 99: "not known"})
+    assert [row["age"] for row in warehouse.sql("FROM a.subjects ORDER BY id")] == [30, None, None, 40]
+
+
+def test_a_node_and_columns_may_come_from_a_frame(warehouse):
+    scores = pd.DataFrame({"id": [7, 8], "old": [1, 2], "new": [2, 1]})
+    ranking = warehouse.rank("r", scores=scores, score=scores.columns[1:])
+    assert ranking.explain(node=scores["id"][1]).summary["id"] == "8"
+
+
+def test_series_in_different_orders_are_not_paired_by_position(warehouse):
+    people = applicants()
+    data = {"sex": people["sex"], "hired": people["hired"].sample(frac=1, random_state=0)}
+    with pytest.raises(evenhand.EvenhandError, match="the same index in different orders"):
+        warehouse.classify("a", data=data, prediction="hired")
+
+
+@pytest.mark.parametrize(
+    ("written", "given", "blamed"),
+    [
+        ('by = "sexx"', {"by": "sex"}, r"gate\.toml: by: there is no"),
+        ("", {"by": "sexx"}, "^by=: there is no"),
+    ],
+)
+def test_a_mistake_is_blamed_on_where_it_was_made(audit, write, written, given, blamed):
+    spec = write("gate.toml", f'[[check]]\nrequire = "impact_ratio>=0.8"\n{written}')
+    with pytest.raises(evenhand.EvenhandError, match=blamed):
+        audit.check(spec=spec, **given)
+
+
+def test_a_depth_needs_a_search(audit):
+    with pytest.raises(evenhand.EvenhandError, match="depth= is for a search"):
+        audit.check(require="impact_ratio>=0.8", depth=2)

@@ -141,9 +141,10 @@ def register(app: Dash, store: Store) -> None:
     def offer_values(attribute: str | None, query: str) -> tuple[bool, bool, list[dict[str, str]], list[str]]:
         partition = _partition(store, View.from_query(query), attribute)
         if partition is None:
-            return True, True, [], []
+            return True, True, [], []  # both editors are hidden, with nothing offered or chosen
         labels = [level.label for level in partition.levels if level.label]
-        return False, not partition.attribute.numeric, _choices(labels), []
+        hides_binning = not partition.attribute.numeric
+        return False, hides_binning, _choices(labels), []
 
     @app.callback(
         Output("bin-rule", "error"),

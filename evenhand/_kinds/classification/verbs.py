@@ -23,7 +23,7 @@ class TrialsVerb(Verb[TrialsOptions]):
     name = "trials"
     own = TrialsOptions
     returns = "Trials"
-    first = "model"
+    positional = "model"
     takes_only = ()
     kind = "classification"
     refusal = "only an experiment has trials."

@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from evenhand._verbs.verb import Asked, Verb
 from evenhand_warehouse.asking import default_attributes
@@ -21,13 +21,18 @@ if TYPE_CHECKING:
 
 class ExplainOptions(Request):
     node: Annotated[
-        str | None, Shape("ID", str | int, "text"), Option("Node", "Explain this node, and not the groups.")
+        str | None,
+        BeforeValidator(str),
+        Shape("ID", str | int, "text"),
+        Option("Node", "Explain this node, and not the groups."),
     ] = None
     delta: Annotated[
         float | None,
         Field(ge=0),
         Option(
-            "Cluster width", "Scores this close are near-equal; else as the dashboard opens.", metavar="D"
+            "Cluster width",
+            "Scores this close are near-equal; else a width is chosen to suit the selection.",
+            metavar="D",
         ),
     ] = None
 
@@ -75,7 +80,7 @@ class ClustersVerb(Verb[ClusterOptions]):
     name = "clusters"
     own = ClusterOptions
     returns = "Rows"
-    first = "delta"
+    positional = "delta"
     takes_only = ("model", "base", "top", "ranks", "cohort")
     kind = "ranking"
     refusal = "only a ranking has clusters."

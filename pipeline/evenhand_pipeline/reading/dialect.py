@@ -1,29 +1,19 @@
 """Says what separates the fields of a text file."""
 
-import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import NamedTuple
 
 DOUBLE_COLON = "::"  # as in MovieLens
 UNIT_SEPARATOR = "\x1f"  # stands in for "::", since a parser's delimiter is one character
 SPACES = " "  # any run of spaces and tabs
 # In the order of preference. The comma comes last, since it also turns up in numbers.
-DELIMITERS = ("\t", ";", "|", DOUBLE_COLON, ",")
+DELIMITERS = ("\t", ";", "|", ",")
 
 # A mark and a space, since "#python" may well be an id; or the fence of a block of Markdown.
 COMMENT = r"[#%]+(?:\s|$)|```"
+# A whole field in quotation marks, as against the marks for inches in 5'2".
+QUOTED = re.compile(r'(?<![^\s;|,])"(?:[^"]|"")*"')
 EXCEL_HINT = re.compile(r'"?sep=([,;|\t])"?\s*')
-
-
-class Fit(NamedTuple):
-    """How well a delimiter makes a table of some lines. The greater fits better."""
-
-    share_split: float  # of the records, those with several fields
-    share_alike: float  # of the records, those with `width` fields
-    width: int  # the commonest number of fields, but for 1
 
 
 def is_comment(line: str) -> bool:
@@ -38,38 +28,26 @@ def announced_delimiter(first_line: str) -> str | None:
 
 
 def sniff_delimiter(lines: Sequence[str]) -> str:
-    """Returns the delimiter that makes the most regular table of a file's first lines.
+    """Returns the delimiter of a file, given its first lines without those that are blank or comments."""
+    if all(DOUBLE_COLON in line for line in lines):
+        return DOUBLE_COLON
+    sample = QUOTED.sub("text", "".join(lines))
+    candidates = [delimiter for delimiter in DELIMITERS if _runs_through(sample.splitlines(), delimiter)]
+    if not candidates:
+        is_one_column = len(sample.splitlines()[0].split()) == 1
+        return "," if is_one_column else SPACES
+    if len(candidates) == 1:  # the usual case, which need not wait a third of a second for CleverCSV
+        return candidates[0]
 
-    The sniffers of csv, CleverCSV and DuckDB each misread some ordinary files, such as one separated by
-    semicolons with a column "Name, Vorname".
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
 
-    Args:
-        lines: The first lines, without those that are blank or comments.
-    """
-    widths = {delimiter: _record_widths(lines, delimiter) for delimiter in DELIMITERS}
-    best = max(DELIMITERS, key=lambda delimiter: _fit(widths[delimiter]))
-    if widths[best][0] > 1 or _fit(widths[best]).share_split >= 0.5:
-        return best
-    if _record_widths([" ".join(lines[0].split())], SPACES)[0] > 1:
-        return SPACES
-    return ","  # the file has one column
-
-
-def _record_widths(lines: Sequence[str], delimiter: str) -> list[int]:
-    """Returns the number of fields in each record. There is at least one."""
-    if delimiter == DOUBLE_COLON:
-        lines = [line.replace(DOUBLE_COLON, UNIT_SEPARATOR) for line in lines]
-        delimiter = UNIT_SEPARATOR
-    widths = []
-    with suppress(csv.Error):  # at a value too long for it, the records so far will do
-        for fields in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-            widths.append(len(fields))
-    return widths or [1]
+    # Its measure of how regular the rows are. Its sniffer also weighs the cells' types, and so would split
+    # "Meier, Jo;F" at the comma.
+    return max(candidates, key=lambda delimiter: pattern_score(sample, SimpleDialect(delimiter, "", "")))
 
 
-def _fit(widths: list[int]) -> Fit:
-    counts = Counter(width for width in widths if width > 1)
-    if not counts:
-        return Fit(0, 0, 1)
-    [(width, count)] = counts.most_common(1)
-    return Fit(counts.total() / len(widths), count / len(widths), width)
+def _runs_through(records: Sequence[str], delimiter: str) -> bool:
+    """Says whether a character is in the first record or in most, and so more than a stray mark."""
+    holding = sum(delimiter in record for record in records)
+    return delimiter in records[0] or holding >= len(records) / 2

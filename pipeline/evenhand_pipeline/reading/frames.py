@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence, Sized
+from itertools import pairwise
 from numbers import Real
 from typing import Any
 
@@ -30,10 +31,16 @@ def read_frame(source: Any, role: str) -> Table:
         table = pa.table(source)
     except (TypeError, ValueError, KeyError, pa.ArrowException) as error:
         raise EvenhandError(
-            f"{role}: a {type(source).__name__} cannot be read as a table. Give a path, a pandas, Polars or"
+            f"{role}: {_type_in_words(source)} cannot be read as a table. Give a path, a pandas, Polars or"
             " Arrow table, a list of dictionaries, or a dictionary of columns."
         ) from error
     return typed_table(name, table.column_names, table.columns)
+
+
+def _type_in_words(source: Any) -> str:
+    if isinstance(source, list) and source:
+        return f"a list of {type(source[0]).__name__}s"
+    return f"a {type(source).__name__}"
 
 
 def _is_instance(source: Any, module: str, class_name: str) -> bool:
@@ -72,6 +79,7 @@ def _from_series(series: Any) -> pa.Array:
 def _from_mapping(name: str, mapping: Mapping[Any, Any]) -> Table:
     if all(isinstance(value, Real) for value in mapping.values()):  # scores by id, as networkx returns them
         mapping = {"id": [str(key) for key in mapping], "score": list(mapping.values())}
+    _refuse_unlike_indexes(name, mapping)
     names = [str(key) for key in mapping]
     columns = [_from_sequence(name, key, values) for key, values in mapping.items()]
     for column_name, column in zip(names, columns, strict=True):
@@ -81,6 +89,19 @@ def _from_mapping(name: str, mapping: Mapping[Any, Any]) -> Table:
                 f" {len(columns[0]):,}. Give each column one value for each row."
             )
     return typed_table(name, names, columns)
+
+
+def _refuse_unlike_indexes(name: str, mapping: Mapping[Any, Any]) -> None:
+    """Columns are paired by position, which would part one person's values where series differ in order."""
+    series = {key: values for key, values in mapping.items() if _is_instance(values, "pandas", "Series")}
+    for (key, values), (other_key, others) in pairwise(series.items()):
+        if values.index.equals(others.index) or len(values) != len(others):
+            continue
+        if values.index.is_unique and values.index.symmetric_difference(others.index).empty:
+            raise EvenhandError(
+                f'{name}: "{key}" and "{other_key}" have the same index in different orders. To pair them by'
+                " it, give pandas.DataFrame(...) of them; to pair them by position, give their .to_numpy()."
+            )
 
 
 def _from_sequence(name: str, key: Any, values: Any) -> pa.Array | pa.ChunkedArray:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from evenhand_pipeline.reading.casts import as_text, first
+from evenhand_pipeline.reading.casts import KEEP_IDS_AS_TEXT, ROUNDED_ID, as_text, first
 from evenhand_pipeline.reading.numbering import numbered
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, find, listing
@@ -121,10 +121,12 @@ class Subjects:
 
     def _account_for_new(self, source: str, new_ids: pa.Array, *, any_known: bool) -> None:
         if not any_known:
+            remedy = f"Ids must be spelled alike in both; choose their column with {option('id')}."
+            if any(pc.match_substring_regex(ids[:1], ROUNDED_ID).true_count for ids in (new_ids, self.ids)):
+                remedy = f"A spreadsheet seems to have rounded them. {KEEP_IDS_AS_TEXT}"
             raise EvenhandError(
                 f"{source}: none of its ids {examples(new_ids)} is in {self._first_source}"
-                f" {examples(self.ids)}. Ids must be spelled alike in both; choose their"
-                f" column with {option('id')}."
+                f" {examples(self.ids)}. {remedy}"
             )
         self._notes.add(
             f"{source} names {counted(len(new_ids), self._noun)} not in {self._first_source}, added with"

@@ -28,8 +28,9 @@ class Requirement:
         text: The rule as it was written.
         rule: Its limit. Against a run or a model, the limit is on the change.
         of_groups: Whether it holds for each group, and not for the summary.
-        since: What it compares with: an earlier run's number, "previous" or "base". None is a number.
-        factor: The change is from so many times the earlier figure.
+        since: What follows its @: an earlier run's number, "previous", or "base" for another model. None if
+            its limit is a plain number.
+        factor: What the other figure is multiplied by before it is compared, as 0.9 is in `@base*0.9`.
     """
 
     text: str
@@ -59,17 +60,21 @@ class Requirement:
         place = option("require", text)
         parts = _take_apart(text.removeprefix(OVERALL), place)
 
-        of_groups: list[Measure] = []
+        group_measures: list[Measure] = []
         if not text.startswith(OVERALL):
-            of_groups += outcomes.measures
+            group_measures += outcomes.measures
             if outcomes.question.within:
-                of_groups.append(WITHIN_RATIO)
-        names = [measure.name for measure in of_groups]
-        of_the_summary = [measure for measure in outcomes.summary_measures if not find(measure.name, names)]
+                group_measures.append(WITHIN_RATIO)
+        names = [measure.name for measure in group_measures]
+        summary_measures = [measure for measure in outcomes.summary_measures if not find(measure.name, names)]
 
-        rule = Rule.parse(parts.rule, [*of_groups, *of_the_summary], place)
+        rule = Rule.parse(parts.rule, [*group_measures, *summary_measures], place)
         requirement = cls(
-            text=text, rule=rule, of_groups=rule.measure in of_groups, since=parts.since, factor=parts.factor
+            text=text,
+            rule=rule,
+            of_groups=rule.measure in group_measures,
+            since=parts.since,
+            factor=parts.factor,
         )
         _refuse_what_cannot_be_judged(requirement, outcomes)
         return requirement

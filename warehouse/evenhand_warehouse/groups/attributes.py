@@ -24,7 +24,7 @@ def likely_sensitive(manifest: Manifest) -> list[Attribute]:
 
     def preference(attribute: Attribute) -> tuple[int, bool, int]:
         is_mostly_missing = 2 * attribute.missing > manifest.subjects
-        return _place_among_the_usual(attribute.name), is_mostly_missing, _group_count(attribute)
+        return _rank_among_the_usual(attribute.name), is_mostly_missing, _group_count(attribute)
 
     candidates = [attribute for attribute in groupable_attributes(manifest) if not attribute.derived]
     best = sorted(candidates, key=preference)[:2]
@@ -38,11 +38,11 @@ def _is_groupable(attribute: Attribute) -> bool:
     return divides and (attribute.is_amount or attribute.distinct <= MAX_USEFUL_VALUES)
 
 
-def _place_among_the_usual(name: str) -> int:
+def _rank_among_the_usual(name: str) -> int:
     words = re.split(r"[\W_]+", name.lower())
-    for place, word in enumerate(USUALLY_SENSITIVE):
+    for rank, word in enumerate(USUALLY_SENSITIVE):
         if word in words:
-            return place
+            return rank
     return len(USUALLY_SENSITIVE)
 
 

@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, Context, Decimal
 import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups.values import parse_number
+from evenhand_warehouse.groups.values import advice_on_stray_words, parse_number
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
@@ -20,7 +20,10 @@ def edges_for(run: Run, attribute: Attribute, rule: str) -> list[float]:
     """Returns the edges that a rule such as `25,45` or `q4` stands for."""
     place = option("bin", f"{attribute.name}={rule}")
     if not attribute.numeric:
-        raise EvenhandError(f"{place}: {attribute.name} holds text. Join its values with {option('merge')}.")
+        raise EvenhandError(
+            f"{place}: {attribute.name} holds text. Join its values with {option('merge')}."
+            f" {advice_on_stray_words()}"
+        )
     if quantiles := re.fullmatch(r"[qQ]([0-9]{1,9})", rule):
         count = int(quantiles[1])
         if not 2 <= count <= MAX_BINS:

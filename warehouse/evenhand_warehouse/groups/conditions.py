@@ -8,6 +8,7 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.values import (
     MAX_GROUPS,
     MISSING,
+    advice_on_stray_words,
     distinct_values,
     find_value,
     label_of,
@@ -49,7 +50,9 @@ def _condition(run: Run, condition: str, place: str) -> str:
     if operator == "!=":
         return f"NOT {_is_one_of(run, attribute, text, place)}"
     if not attribute.numeric:
-        raise EvenhandError(f"{place}: {attribute.name} holds text, so compare it with = or !=.")
+        raise EvenhandError(
+            f"{place}: {attribute.name} holds text, so compare it with = or !=. {advice_on_stray_words()}"
+        )
     return f"{attribute.column} {operator} {quoting.number(parse_number(text, place))}"
 
 

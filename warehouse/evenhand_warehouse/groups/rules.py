@@ -39,7 +39,10 @@ class Rule:
             place = option("require", text)
         parts = RULE.fullmatch(text)
         if not parts:
-            raise EvenhandError(f'{place}: write a rule like "impact_ratio>=0.8", in quotes.')
+            raise EvenhandError(
+                f'{place}: write a rule like "impact_ratio>=0.8", with >=, <=, > or <. In a'
+                " shell, put it in quotes."
+            )
         known = {measure.name: measure for measure in measures}
         measure = known[choose(parts["measure"], known, what="measure", place=place)]
         limit = _limit(parts["limit"].strip(), measure, place)
@@ -66,5 +69,5 @@ def _limit(text: str, measure: Measure, place: str) -> float:
             raise EvenhandError(f"{place}: {measure.name} is no share. Leave out the %.")
         limit /= 100
     if measure.percentage and abs(limit) > 1:
-        raise EvenhandError(f"{place}: {measure.name} is a share. Write 0.05, or 5%.")
+        raise EvenhandError(f"{place}: {measure.name} is a share. Write {limit / 100:g}, or {limit:g}%.")
     return limit

@@ -152,3 +152,8 @@ def parse_number(text: str, place: str) -> float:
     if not math.isfinite(number):
         raise EvenhandError(f'{place}: "{text.strip()}" is not a number. Write one like 25 or 0.5.')
     return number
+
+
+def advice_on_stray_words() -> str:
+    """Returns a sentence for someone who took an attribute of text for one of numbers."""
+    return f"If it is numbers but for a few words, build the audit again with those in {option('missing')}."

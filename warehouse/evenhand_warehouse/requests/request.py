@@ -91,7 +91,11 @@ def refuse_unknown(names: Iterable[object], known: Collection[str]) -> None:
 
 
 def _prepared(declared: Declared, value: Any) -> Any:
-    """Does what pydantic would not: takes a choice in any letter case, and refuses True for a number."""
+    """Does what pydantic would not: takes numpy's scalars and choices in any case, but no True for 1."""
+    if getattr(value, "shape", None) == ():
+        value = value.item()
+    if declared.value_type is bool and isinstance(value, str) and not value:
+        return False
     if declared.choices:
         return choose(str(value), declared.choices, what="choice", place=option(declared.name))
     if isinstance(value, bool) and declared.shape.python in (int, float):

@@ -6,7 +6,7 @@ An option that is a plain `int`, `float`, `bool` or `Literal` needs none of thes
 import csv
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -66,7 +66,7 @@ ONE_OR_MORE_TEXTS = str | Iterable[str]
 
 
 def several(value: Any) -> tuple[Any, ...]:
-    """Returns one value, or the members of a list, as a tuple."""
+    """Returns one value, or the members of a list, as a tuple. A dictionary is one value."""
     if value is None:
         return ()
     if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
@@ -74,17 +74,30 @@ def several(value: Any) -> tuple[Any, ...]:
     return tuple(value)
 
 
-def split_at_commas(text: str, whole_names: Iterable[str] = ()) -> list[str]:
+def _members(value: Any) -> tuple[Any, ...]:
+    """Like `several`, where a value cannot be a dictionary. One stands for its keys, as a codebook does."""
+    if isinstance(value, Mapping):
+        return tuple(value)
+    return several(value)
+
+
+def split_at_commas(text: str, whole_names: Collection[str] = ()) -> list[str]:
     """Splits "a,b". A comma stays within quotation marks, and within any of `whole_names`."""
-    if re.search(r'(^|,)"[^"]*,', text):
-        return next(csv.reader([text]))
+    if text not in whole_names and re.search(r'(^|,)"[^"]*"(,|$)', text):
+        return [name.strip() for name in next(csv.reader([text]))]
     patterns = [rf"\s*{re.escape(name)}(?=,|$)" for name in whole_names if "," in name]
     parts = re.findall("|".join([*patterns, "[^,]+"]), text)
     return [part.strip() for part in parts if part.strip()]
 
 
 def _as_texts(value: Any) -> tuple[str, ...]:
-    return tuple(str(each) for each in several(value))
+    return tuple(str(member) for member in _members(value))
+
+
+def _as_filled_texts(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str) and not value:
+        return ()
+    return _as_texts(value)
 
 
 def _as_names(value: Any, info: ValidationInfo) -> tuple[str, ...]:
@@ -101,19 +114,23 @@ def _as_names(value: Any, info: ValidationInfo) -> tuple[str, ...]:
 
 def _as_numbers(value: Any) -> tuple[Any, ...]:
     if isinstance(value, str):
-        return tuple(split_at_commas(value))
-    return several(value)
+        return tuple(split_at_commas(value.replace("\n", ",")))
+    return _members(value)
 
 
 def _as_column_names(value: Any, info: ValidationInfo) -> tuple[str, ...]:
     """It is easy to give a column itself in place of its name."""
-    is_array = getattr(value, "dtype", None) is not None
-    names = () if is_array else several(value)
-    if is_array or not all(isinstance(name, str) for name in names):
+    if value is False:
+        return ()
+    names = _members(value)
+    are_names = all(isinstance(name, str) for name in names)
+    if are_names and hasattr(value, "dtype"):  # an array of names, unless it repeats as data does
+        are_names = len(set(names)) == len(names)
+    if not are_names:
         raise EvenhandError(
             f"{option(str(info.field_name))}: give the name of a column, not a {type(value).__name__}."
         )
-    return names
+    return tuple(str(name) for name in names)
 
 
 def _as_one_value(value: Any, info: ValidationInfo) -> str | None:
@@ -199,7 +216,9 @@ Distinct = AfterValidator(_require_distinct)
 
 # Texts that may hold commas, so that several are given by repeating the flag.
 Texts = Annotated[
-    tuple[str, ...], BeforeValidator(_as_texts), Shape("TEXT", ONE_OR_MORE_TEXTS, "lines", repeatable=True)
+    tuple[str, ...],
+    BeforeValidator(_as_filled_texts),
+    Shape("TEXT", ONE_OR_MORE_TEXTS, "lines", repeatable=True),
 ]
 # Attributes or columns, as "a,b" or a list.
 Names = Annotated[

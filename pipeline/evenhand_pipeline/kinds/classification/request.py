@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from evenhand_pipeline.options import DatasetKey, sensitive_among
 from evenhand_pipeline.reading.conventions import Conventions
@@ -30,6 +30,7 @@ LABELS = ("label", "y_true")
 PREDICTIONS = ("prediction", "y_pred")
 SCORES = ("score", "y_score")
 
+DEFAULT_SENSITIVE = ("gender",)
 MAX_GENERATED_VALUES = 500_000_000
 
 # An experiment has these too.
@@ -124,9 +125,10 @@ class TableRecipe(Request):
     ] = None
     sensitive: Annotated[
         Names,
+        AfterValidator(lambda names: names or DEFAULT_SENSITIVE),
         Shape("A,B", str | Iterable[str], "text", commas=True),
         Option("Sensitive attributes", "Their names, joined by commas."),
-    ] = ("gender",)
+    ] = DEFAULT_SENSITIVE
     groups: Annotated[
         Texts,
         Option(
@@ -152,7 +154,7 @@ class TableRecipe(Request):
             )
         features = [f"x{number}" for number in range(1, self.features + 1)]
         names = [*self.sensitive, "id", "label", "proxy", *features]
-        if len(set(names)) < len(names) or not self.sensitive:
+        if len(set(names)) < len(names):
             raise EvenhandError(
                 f"{option('sensitive')}: give names that differ from each other, and from id, label, proxy"
                 " and x1."

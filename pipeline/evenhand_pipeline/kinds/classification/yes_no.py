@@ -99,7 +99,7 @@ class ClassColumn:
             )
         for code, value in enumerate(self.values):
             if value and _is_number(value) and not float(value).is_integer():
-                raise self.fault(code, f"is no yes or no. {self.advice_on_numbers}")
+                raise self.fault(code, f"is neither a yes nor a no. {self.advice_on_numbers}")
         if len(self.classes) > MAX_CLASSES or len(self.values) == MAX_SPELLINGS:
             raise self.fault(
                 0, f"is one of over {MAX_CLASSES} values, too many to be classes. {self.advice_on_numbers}"
@@ -183,7 +183,7 @@ def _plain_meanings(column: ClassColumn) -> dict[str, bool]:
         return {value: IS_YES[value] for value in column.classes}
     code = column.first_unclear
     message = (
-        f"is no yes or no. Name the positive one of {listing(column.written_classes)} with"
+        f"is neither a yes nor a no. Name the positive one of {listing(column.written_classes)} with"
         f" {option('positive')}, and all the others count as a no."
     )
     if _is_number(column.spellings[code]):

@@ -66,8 +66,10 @@ def _grow(
     start = 0
     while start < size:
         progress.report("Generating the network", start / size)
+        # Each wave adds a twentieth, so that counts of followers are never far out of date.
         end = min(size, start + max(MIN_WAVE, start // 20))
         sources = np.repeat(np.arange(start, end), recipe.links)
+        # Half a newcomer's links are added, so that someone with no followers can still gain some.
         pull = (followers[:end] + recipe.links / 2) * appeal[:end]
         targets = random.choice(end, len(sources), p=pull / pull.sum())
 

@@ -43,7 +43,7 @@ class Served:
         measures: Each measure, by name.
         tied: Whether items tie for a place in the user's list, before any re-ranking.
         in_order_of_ids: The measures if ties were settled by the items' ids.
-        goes_by_ids: Whether ties matter so little that `measures` are those.
+        goes_by_ids: Whether `measures` go by the ids too, since ties make next to no difference.
     """
 
     lists: Any
@@ -126,7 +126,7 @@ def _judged(batch: Batch, judge: Judge) -> Served:
 
 
 def _reranked(base: Served, batch: Batch, *, reranking: Reranking, judge: Judge) -> Served:
-    """Re-ranks the order that was drawn. Users whom it is not for keep the base's measures."""
+    """Re-ranks the order that was drawn. Users outside its filter keep the base's measures."""
     users = batch.contenders.users
     is_changed = reranking.users[users]
     lists = base.lists.copy()

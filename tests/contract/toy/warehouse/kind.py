@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
-
-from pydantic import Field
+from typing import TYPE_CHECKING
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.kind import Kind, MainView
 from evenhand_warehouse.question import Question
-from evenhand_warehouse.requests.option import Option
+
+from .options import WaitingQuestion
 
 if TYPE_CHECKING:
     from evenhand_warehouse.groups.outcomes import Outcomes
     from evenhand_warehouse.store.manifest import Manifest
     from evenhand_warehouse.store.run import Run
-
-
-class WaitingQuestion(Question):
-    patience: Annotated[int, Field(ge=1), Option("Patience", "A wait of over so many minutes is long.")] = 30
 
 
 class Waiting(Kind):

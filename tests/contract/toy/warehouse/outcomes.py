@@ -3,6 +3,8 @@
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.declaration import Form, Measure
 
+from .options import WaitingQuestion
+
 MEAN_WAIT = Measure(
     "mean_wait", "Mean wait", "The mean wait, in minutes.", Form.MEAN, value="minutes", harm="high"
 )
@@ -14,12 +16,14 @@ LONG_WAITS = Measure(
     value="is_long",
     harm="high",
 )
+GROUP_MEASURES = (MEAN_WAIT, LONG_WAITS)
 
 
 class Waits(Outcomes):
+    question: WaitingQuestion
     noun = "person"
     nouns = "people"
-    measures = (MEAN_WAIT, LONG_WAITS)
+    measures = GROUP_MEASURES
 
     @property
     def everyone(self) -> str:

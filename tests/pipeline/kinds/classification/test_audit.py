@@ -26,7 +26,7 @@ def test_the_options_are_recorded_as_the_first_release_did():
 
 
 def test_a_refusal_stores_nothing(warehouse):
-    with pytest.raises(EvenhandError, match="is no yes or no"):
+    with pytest.raises(EvenhandError, match="is neither a yes nor a no"):
         warehouse.classify("d", data={"y": ["yes", "maybe"]}, prediction="y")
     assert not warehouse.folder.exists()
 

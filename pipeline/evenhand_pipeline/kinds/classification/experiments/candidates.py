@@ -132,15 +132,16 @@ def _base(point: Point, earlier: Mapping[str, Candidate], task: Task) -> Base:
     known = _possible_bases(earlier)
 
     spec = replace(point.spec, name=name, options={})
-    maker = None
+    is_listed = find(name, [*known, *earlier])
+    own_model = None
     if hasattr(point.values[key], "fit"):
-        maker = point.values[key]
-    elif not find(name, [*known, *earlier]) and ("." in name or find(name, MODELS.installed())):
-        maker = MODELS.own_model(spec, imported.import_model)
-    if maker is None:
+        own_model = point.values[key]
+    elif not is_listed and ("." in name or find(name, MODELS.installed())):
+        own_model = MODELS.own_model(spec, imported.import_model)
+    if own_model is None:
         base = known[choose(name, known, what="unmitigated model", place=place)]
     else:
-        base = _imported(Point(spec, {}), maker, earlier={}, task=task).learner
+        base = _imported(Point(spec, {}), own_model, earlier={}, task=task).learner
 
     if isinstance(base, Unmitigated) or (isinstance(base, OwnModel) and not base.learns_from_groups):
         return base
@@ -163,8 +164,8 @@ def _check_needs(candidate: Candidate, task: Task) -> None:
     place = candidate.place
     if needs.classes and task == "regression":
         raise EvenhandError(
-            f"{place} mends a classifier. With {option('task', 'regression')}, use logistic, boosting, forest"
-            " or your own model."
+            f"{place} is a remedy for classifiers. With {option('task', 'regression')}, use logistic,"
+            " boosting, forest or your own model."
         )
     if needs.extra:
         extras.require(needs.extra, place)

@@ -116,7 +116,10 @@ def _entry(entry: Any) -> DataOptions:
     if isinstance(entry, DataOptions):
         return entry
     if isinstance(entry, Mapping):
-        return DataOptions.of(entry)
+        checked = DataOptions.of(entry)
+        # Here None is more than no value: it cancels an option that is given for all the data sets.
+        cancelled = {name: getattr(checked, name) for name, value in entry.items() if value is None}
+        return checked.but(**cancelled)
     return DataOptions.of({"dataset": entry})
 
 

@@ -28,6 +28,16 @@ from evenhand_warehouse.requests.shapes import (
 DEFAULT_FOLDS = 3
 
 
+def _lines_joined(value: Any) -> Any:
+    if isinstance(value, str):
+        return ",".join(value.strip().splitlines())
+    return value
+
+
+# A plan's long list of columns may be written one to a line.
+NamesOrLines = Annotated[Names, BeforeValidator(_lines_joined)]
+
+
 class ColumnOptions(Request):
     """How to read one data set. Given beside several, each option stands for all that lack their own."""
 
@@ -37,17 +47,17 @@ class ColumnOptions(Request):
     ] = None
     positive: Annotated[Value, positive_among("label")] = None
     sensitive: Annotated[
-        Names,
+        NamesOrLines,
         Distinct,
         Option("Sensitive attributes", "Each combination of their values is a group.", box=Box(of=("data",))),
     ] = ()
     drop: Annotated[
-        Names, Option("Columns to leave out", "Columns that are no features.", box=Box(of=("data",)))
+        NamesOrLines, Option("Columns to leave out", "Columns that are no features.", box=Box(of=("data",)))
     ] = ()
     adverse: Adverse = False
     id: Annotated[Column, Option("Id", "The column of ids.", box=Box(of=("data",), rare=True))] = None
     categorical: Annotated[
-        Names,
+        NamesOrLines,
         Distinct,
         Option("Columns of codes", "Columns whose numbers are no amounts.", box=Box(of=("data",), rare=True)),
     ] = ()
