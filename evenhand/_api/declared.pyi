@@ -563,28 +563,29 @@ class WarehouseBuilders:
 
         Args:
             name: The audit's name. If it exists, this adds a run to it.
-            data: A row for each person. With several, each gets an audit.
-            dataset: adult, german, compas, generated or an ACS task.
+            data: A row for each person. With several tables, each gets an audit.
+            dataset: A public data set, beside files or in their place.
             datasets: Several data sets, each a key or a dictionary of its own options.
             test: Test on this table, in place of folds.
             label: The column of true outcomes.
             positive: The positive outcome, unless it is yes, true or 1.
             sensitive: Each combination of their values is a group.
-            drop: Columns that are no features.
+            drop: Columns that models may not learn from.
             adverse: A yes is harmful, as a fraud flag or a risk label is.
             id: The column of ids.
-            categorical: Columns whose numbers are no amounts.
+            categorical: Columns whose numbers are codes, and not amounts.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
             use_sensitive: Let models learn from the sensitive columns.
             models: A model to train: name[:key=value,…], or module.Class. 'eps=0.01|0.05' tries each.
-            folds: Cross-validate in so many folds; else 3.
+            folds: Cross-validate in this many folds, or 3 if not given.
             holdout: Test on this share of the rows, in place of folds.
-            stratify: What each split keeps in proportion. One of: both, label, sensitive, none.
-                Default: both.
-            seeds: Repeat everything with each, like 0,1,2. Default: 0.
-            fractions: Learn from these shares of the training rows, like 0.1,1. Default: 1.
+            stratify: What each split keeps in proportion: the label, the sensitive groups, both or
+                none. One of: both, label, sensitive, none. Default: both.
+            seeds: Repeat everything with each of these, such as 0,1,2 for three. Default: 0.
+            fractions: Learn from each of these shares of the training rows, such as 0.1,0.5,1 for
+                three. Default: 1.
             min_size: Smaller groups set no gap, and remedies pool them. Default: 20.
             task: Whether outcomes are yes or no, or amounts. One of: classification, regression.
                 Default: classification.
@@ -661,7 +662,8 @@ class WarehouseBuilders:
             price: The column of prices, among the interactions or the items.
             split: What is held out; by time if there are times. One of: temporal, random, leave-one-
                 out.
-            negatives: Rank among so many sampled items: 99 for leave-one-out, and 0 for all.
+            negatives: Rank among this many sampled items, or among all with 0. Leave-one-out samples 99
+                unless told.
             seed: The same seed gives the same result. Default: 0.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
             sheet: The sheet to read, of a workbook with several.

@@ -12,7 +12,13 @@ from evenhand_warehouse.requests.option import Declared
 def all_forms() -> dict[str, Form]:
     """Returns the forms by name: those that build audits, in the order of their titles, and then the rest."""
     building = sorted(map(_of_builder, builders().values()), key=lambda form: form.title)
-    generating = map(_of_generator, generators().values())
+    verbs = [form.name for form in building]
+
+    def place_of_its_builder(generator: Generator[Any]) -> int:
+        verb, _ = generator.audited_by(generator.recipe())
+        return verbs.index(verb)
+
+    generating = map(_of_generator, sorted(generators().values(), key=place_of_its_builder))
     return {form.name: form for form in (*building, *generating)}
 
 

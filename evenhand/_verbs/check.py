@@ -67,8 +67,8 @@ def _judge(store: Store, run: Run, check: dict[str, Any], fail_on: str) -> list[
         )
     if "over" not in check:
         raise EvenhandError(
-            f"{option('depth')} is for a search. Name the attributes to search with {option('over')}, or leave"
-            " it out."
+            f"{option('depth')} is for a search. Name the attributes to search with {option('over')}, or"
+            " leave it out."
         )
     for name in ("by", "reference", "within"):
         if name in check:

@@ -12,9 +12,7 @@ DEFAULT_MIN_SIZE = 20
 
 # These also say what groups a model is trained with.
 Bin = Annotated[RulesOfNumbers, Option("Bins", "Cut a number: age=25,45 or age=q4 or age=none.", box=RARE)]
-Merge = Annotated[
-    RulesOfValues, Option("Merges", "Join or rename values: race=Asian+Other[:Name].", box=RARE)
-]
+Merge = Annotated[RulesOfValues, Option("Merge", "Join or rename values: race=Asian+Other[:Name].", box=RARE)]
 Binary = Annotated[
     RulesOfValues, Option("One against the rest", "Set one value against all others: race=White.", box=RARE)
 ]

@@ -59,7 +59,7 @@ class RecommendRequest(Conventions):
         int, Field(ge=1, le=MAX_LIST_LENGTH), Option("Length of a list", "How many items each user is shown.")
     ] = 10
     min_rating: Annotated[
-        float | None, Option("Least positive rating", "Only ratings of this much or more are positives.")
+        float | None, Option("Minimum positive rating", "Only ratings of this much or more are positives.")
     ] = None
     price: Annotated[
         Column,
@@ -78,7 +78,7 @@ class RecommendRequest(Conventions):
         Field(ge=0),
         Option(
             "Sampled items",
-            "Rank among so many sampled items: 99 for leave-one-out, and 0 for all.",
+            "Rank among this many sampled items, or among all with 0. Leave-one-out samples 99 unless told.",
             box=RARE,
         ),
     ] = None

@@ -52,14 +52,19 @@ class ColumnOptions(Request):
         Option("Sensitive attributes", "Each combination of their values is a group.", box=Box(of=("data",))),
     ] = ()
     drop: Annotated[
-        NamesOrLines, Option("Columns to leave out", "Columns that are no features.", box=Box(of=("data",)))
+        NamesOrLines,
+        Option("Columns to leave out", "Columns that models may not learn from.", box=Box(of=("data",))),
     ] = ()
     adverse: Adverse = False
     id: Annotated[Column, Option("Id", "The column of ids.", box=Box(of=("data",), rare=True))] = None
     categorical: Annotated[
         NamesOrLines,
         Distinct,
-        Option("Columns of codes", "Columns whose numbers are no amounts.", box=Box(of=("data",), rare=True)),
+        Option(
+            "Columns of codes",
+            "Columns whose numbers are codes, and not amounts.",
+            box=Box(of=("data",), rare=True),
+        ),
     ] = ()
     bin: Bin = ()
     merge: Merge = ()
@@ -89,7 +94,7 @@ class TrialOptions(Request):
         Field(ge=2),
         Option(
             "Folds",
-            f"Cross-validate in so many folds; else {DEFAULT_FOLDS}.",
+            f"Cross-validate in this many folds, or {DEFAULT_FOLDS} if not given.",
             metavar="K",
             box=Box(max_value=100),
         ),
@@ -101,20 +106,26 @@ class TrialOptions(Request):
     ] = None
     stratify: Annotated[
         Literal["both", "label", "sensitive", "none"],
-        Option("Stratify by", "What each split keeps in proportion.", box=RARE),
+        Option(
+            "Stratify by",
+            "What each split keeps in proportion: the label, the sensitive groups, both or none.",
+            box=RARE,
+        ),
     ] = "both"
     seeds: Annotated[
         Numbers[Annotated[int, Field(ge=0, lt=2**32)]],
         Field(min_length=1),
         Distinct,
-        Option("Seeds", "Repeat everything with each, like 0,1,2.", metavar="0,1"),
+        Option("Seeds", "Repeat everything with each of these, such as 0,1,2 for three.", metavar="0,1"),
     ] = (0,)
     fractions: Annotated[
         Numbers[Annotated[float, Field(gt=0, le=1)]],
         Field(min_length=1),
         Distinct,
         Option(
-            "Training fractions", "Learn from these shares of the training rows, like 0.1,1.", metavar="0.1,1"
+            "Training fractions",
+            "Learn from each of these shares of the training rows, such as 0.1,0.5,1 for three.",
+            metavar="0.1,1",
         ),
     ] = (1.0,)
     min_size: Annotated[
@@ -132,13 +143,13 @@ class DataSets(Request):
     """What to train on."""
 
     data: Annotated[
-        Tables, Option("Table of people", "A row for each person. With several, each gets an audit.")
+        Tables, Option("Table of people", "A row for each person. With several tables, each gets an audit.")
     ] = ()
     dataset: Annotated[
         Texts,
         Option(
             "Public data set",
-            "adult, german, compas, generated or an ACS task.",
+            "A public data set, beside files or in their place.",
             metavar="KEY",
             box=Box(control="choices"),
         ),

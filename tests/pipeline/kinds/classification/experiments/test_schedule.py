@@ -177,7 +177,7 @@ def test_a_grid_has_a_model_for_each_combination(model, labels):
         ("nowhere.Model", {}, "cannot be imported"),
         (Spy, {}, "another model is called"),
         ("pleiss", {"sensitive": "group,town"}, "exactly two groups.*binary="),
-        ("hardt", {"task": "regression"}, "mends a classifier"),
+        ("hardt", {"task": "regression"}, "is a remedy for classifiers"),
         ("aif360.algorithms.preprocessing.LFR:base=Spy", {}, "replaces the columns"),
         ("sklearn.tree.DecisionTreeClassifier:criterion=ginni", {}, "'criterion' parameter"),
         ("sklearn.linear_model.LinearRegression", {}, "predicts amounts"),

@@ -293,3 +293,9 @@ def test_a_graph_file_may_be_in_utf_16(tmp_path, text):
 def test_a_graph_file_may_end_its_lines_with_carriage_returns(tmp_path, text):
     (tmp_path / "g.txt").write_text(text, newline="\r")
     assert_ranks_like(tmp_path / "g.txt", weighted(("1", "2", 3), ("1", "3", 1)))
+
+
+def test_a_matrix_from_1_is_not_matched_with_nodes_from_0(warehouse, write):
+    edges = write("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n2 3\n")
+    with pytest.raises(EvenhandError, match="numbers its nodes 1 to 3, and the ids of nodes= are 0 to 2"):
+        warehouse.rank("g", edges=edges, nodes={"id": [0, 1, 2], "team": list("aab")}, models="degree")
