@@ -1,3 +1,4 @@
+import gc
 import html
 import os
 import re
@@ -18,6 +19,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    # The libraries' own objects never become garbage, so the collector need not walk them again and again.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -496,8 +496,8 @@ class WarehouseBuilders:
             positive: The positive outcome, unless it is yes, true or 1.
             exclude: Leave out rows with this for a decision, such as Withdrew, or (blank).
             score: A column of scores, higher being more likely positive.
-            threshold: Scores of this much or more are positive; or give median. One, or one for each
-                column of scores.
+            threshold: A score of this much or more is positive, or with median, one above the median.
+                Give one, or one for each column of scores.
             label: What later proved right, such as repaying a loan, if that is known.
             sensitive: The attributes that the audit opens on.
             id: The column of ids. Without one, rows are numbered.

@@ -44,7 +44,7 @@ def test_a_list_of_mixed_types_is_text():
         ({"a": [1, 2], "b": [1]}, '"b" has 1 value, and "a" has 2'),
         ({"a": "text"}, '"a" is no list of values'),
         ({"a": np.eye(2)}, '"a" is no list of values'),
-        ([1, 2], "a list cannot be read as a table"),
+        ([1, 2], r"a list of \w+s cannot be read as a table"),
         (np.eye(2), "cannot be read as a table"),
     ],
 )

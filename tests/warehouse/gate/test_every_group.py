@@ -69,7 +69,7 @@ def test_the_intervals_of_a_search_allow_for_every_group_in_it(audit, people):
         ({"require": "impact_ratio>=0.8"}, "only a rate or a mean against the base"),
         ({"require": "overall.selection_rate>=@base"}, "with by="),
         ({"by": "a"}, "cannot go with by="),
-        ({"over": None, "depth": 2}, "name the attributes"),
+        ({"over": None, "depth": 2}, "[Nn]ame the attributes"),
         ({"over": "a,nonsense"}, "over=.*nonsense"),
     ],
 )

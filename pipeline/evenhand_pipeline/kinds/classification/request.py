@@ -75,8 +75,8 @@ class ClassifyRequest(Conventions):
         Values,
         Option(
             "Threshold",
-            "Scores of this much or more are positive; or give median. One, or one for each column of"
-            " scores.",
+            "A score of this much or more is positive, or with median, one above the median. Give one, or one"
+            " for each column of scores.",
             metavar="X|median",
             box=Box(control="words"),
         ),
