@@ -9,7 +9,7 @@ from pydantic import Field
 from werkzeug.serving import make_server
 
 import evenhand
-from evenhand_dashboard.pages import kind_page, more_options, tabs
+from evenhand_dashboard.pages import kind_page, tabs
 from evenhand_warehouse.kind import kind_named
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.option import Option
@@ -43,7 +43,6 @@ def address(browser, tmp_path_factory):
     warehouse.classify("hiring", data=applicants(), prediction="hired", sensitive="sex")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(type(KIND), "question", QuestionOfAKind)
-        patch.setattr(more_options, "Question", LaterQuestion)
         patch.setattr(kind_page, "_page_named", lambda kind: kind_page.Page())
         patch.setitem(tabs.PANELS, kind_page.MODEL.name, kind_page.MODEL)
         server = make_server("127.0.0.1", 0, app_of(warehouse._store).server, threaded=True)

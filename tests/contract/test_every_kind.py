@@ -184,8 +184,9 @@ def test_a_report_names_the_measure(audit, outcomes, report_text):
     assert outcomes.tested.title in report_text(audit)
 
 
-def test_a_report_can_list_individuals(audit, report_text):
-    assert "This report lists individuals" in report_text(audit, individuals=True)
+def test_a_report_can_list_individuals(audit, results, report_text):
+    one_group = json.loads(results["groups"].to_json())["groups"][0]["group"]
+    assert "This report lists individuals" in report_text(audit, where=one_group, individuals=True)
 
 
 def test_a_report_can_be_a_workbook(audit, tmp_path):
@@ -215,8 +216,9 @@ def test_the_default_page_is_laid_out(analysis):
     assert [panel.name for panel in page.panels if f'"{panel.name}"' not in layout] == []
 
 
-def test_the_default_page_has_a_control_for_each_option_of_the_kind(analysis):
-    layout = to_json_plotly([Page().sidebar(analysis.run), *Page().explore(analysis.run)])
+def test_the_default_page_has_a_control_for_each_option_of_the_kind(analysis, monkeypatch):
+    monkeypatch.setattr(tabs, "page_of", lambda run: Page())
+    layout = to_json_plotly(tabs.layout(analysis.store, analysis.run, analysis.view))
     own = kind_of(analysis.run).question.options().keys() - Question.options().keys()
     assert [name for name in own if f'"{name}"' not in layout] == []
 

@@ -113,7 +113,7 @@ def test_a_failure_names_the_upload_and_the_box(store):
         ("experiment", {"models": {"hardt": {"base": "sklearn.svm.SVC"}}}),
         ("experiment", {"models": {"hardt": {"constraint": "dp,base=sklearn.svm.SVC"}}}),
         ("experiment", {"models": {"logistic": {}}, "dataset": ["acs-income"]}),
-        ("generate_table", {"rows": "999999999"}),
+        ("generate_table", {"rows": "9999999"}),
     ],
 )
 def test_a_form_takes_no_path_or_import(store, slow_job, form, values):

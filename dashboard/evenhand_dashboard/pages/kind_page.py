@@ -7,7 +7,7 @@ from typing import Any
 from dash import Dash
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.pages import controls, group_panels, more_options, outcome_panels
+from evenhand_dashboard.pages import controls, group_panels, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse import registry
@@ -33,18 +33,18 @@ class Page:
 
     Attributes:
         panels: Every panel that it may lay out.
+        made_by_hand: The kind's own options that it has controls for. The others get the usual control.
     """
 
     panels: Sequence[Panel] = (MODEL, *outcome_panels.PANELS)
+    made_by_hand: Sequence[str] = ()
 
     def sidebar(self, run: Run) -> list[Any]:
         """Returns the cards that every tab has on its left."""
-        own_controls = more_options.boxes(more_options.of_kind(run))
+        own_controls = []
         if kind_of(run).measures_against_a_base:
             label = controls.label_of("base")
-            own_controls.insert(
-                0, controls.select("base", label, run.entry.models, **controls.clearable(label))
-            )
+            own_controls.append(controls.select("base", label, run.entry.models, **controls.clearable(label)))
         return outcome_panels.sidebar(run, MODEL, *own_controls)
 
     def explore(self, run: Run) -> Cards:
@@ -56,7 +56,7 @@ class Page:
         """Returns what the controls of the sidebar and the first tab show."""
         settings = outcome_panels.settings(analysis)
         settings["base"] = {"value": analysis.question.base}
-        return settings | more_options.settings(analysis, more_options.of_kind(analysis.run))
+        return settings
 
     def compare(self, run: Run, chart: Any, table: Any) -> Cards:
         """Lays out the tab that compares models, given its two shared cards."""

@@ -1,6 +1,6 @@
 """Controls for the options of a question that have none made by hand."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from dash import html
@@ -9,7 +9,6 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.pages import controls, parts
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_warehouse.kind import kind_of
-from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.store.run import Run
 
@@ -19,22 +18,14 @@ MADE_BY_HAND = frozenset(
 )
 
 
-def _offered(run: Run) -> list[Declared]:
-    offered = []
+def without_controls(run: Run, made_by_the_kind: Collection[str]) -> list[Declared]:
+    """Returns the options of a question that neither the shared pages nor the kind's have controls for."""
+    options = []
     for declared in kind_of(run).question.options().values():
-        if declared.option.listed and not declared.option.python_only and declared.name not in MADE_BY_HAND:
-            offered.append(declared)
-    return offered
-
-
-def shared(run: Run) -> list[Declared]:
-    """Returns those that every kind of audit takes."""
-    return [declared for declared in _offered(run) if declared.name in Question.options()]
-
-
-def of_kind(run: Run) -> list[Declared]:
-    """Returns those that the run's kind adds."""
-    return [declared for declared in _offered(run) if declared.name not in Question.options()]
+        has_control = declared.name in MADE_BY_HAND or declared.name in made_by_the_kind
+        if declared.option.listed and not declared.option.python_only and not has_control:
+            options.append(declared)
+    return options
 
 
 def boxes(options: Iterable[Declared]) -> list[Any]:
@@ -42,9 +33,8 @@ def boxes(options: Iterable[Declared]) -> list[Any]:
     return [html.Div(controls.for_option(declared), title=declared.option.help) for declared in options]
 
 
-def cards(run: Run) -> list[Any]:
-    """Returns the sidebar's card for the shared options, if there are any."""
-    options = shared(run)
+def cards(options: Sequence[Declared]) -> list[Any]:
+    """Returns the sidebar's card for these options, if there are any."""
     if not options:
         return []
     return [parts.card("More options", *boxes(options), id="more-options")]

@@ -66,7 +66,8 @@ def layout(store: Store, run: Run, view: View) -> Any:
         beside, below = SHARED[tab].layout(run)
     else:
         beside, below = page.explore(run)
-    sidebar = [*page.sidebar(run), *more_options.cards(run)]
+    other_options = more_options.without_controls(run, page.made_by_hand)
+    sidebar = [*page.sidebar(run), *more_options.cards(other_options)]
     columns = [html.Div(sidebar, className="column"), html.Div(beside, className="column")]
     return html.Div([*columns, *below], className="audit-page")
 
@@ -80,8 +81,9 @@ def settings(analysis: Analysis) -> Settings:
     if not run.manifest.models:  # it stores no model's outcomes, so only Compare has anything to show
         return compare.settings(analysis)
     shown = contrast.settings(analysis)
-    shown |= more_options.settings(analysis, more_options.shared(run))
-    shown |= page_of(run).settings(analysis)
+    page = page_of(run)
+    shown |= more_options.settings(analysis, more_options.without_controls(run, page.made_by_hand))
+    shown |= page.settings(analysis)
     if tab in SHARED:
         shown |= SHARED[tab].settings(analysis)
     return shown

@@ -43,6 +43,7 @@ def _is_experiment(run: Run) -> bool:
 
 
 class ClassificationPage(Page):
+    made_by_hand = ("threshold",)
     panels = (
         MODEL,
         *outcome_panels.PANELS,

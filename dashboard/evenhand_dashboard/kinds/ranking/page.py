@@ -41,6 +41,7 @@ FINDINGS = group_panels.findings_panel(
 
 
 class RankingPage(Page):
+    made_by_hand = ("top", "ranks", "cohort", "divergence")
     panels = (
         FINDINGS,
         selecting.PANEL,
