@@ -436,7 +436,7 @@ class WarehouseBuilders:
             name: The audit's name. If it exists, this adds a run to it.
             edges: A source and a target in each row, or a graph's own file such as GraphML.
             nodes: An id and attributes in each row.
-            scores: Ids, and a column of scores for each model.
+            scores: Any scores to audit: ids, and a column for each model.
             dataset: A public data set, in place of files.
             models: A model to run: name[:key=value,…], or module.function.
             sweep: Run each model that has this parameter with each value.
@@ -449,7 +449,7 @@ class WarehouseBuilders:
             undirected: Take the graph to be undirected.
             ascending: Rank ready scores from the lowest up.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
-            sheet: The sheet to read, of a workbook with several.
+            sheet: The sheet to read, if a workbook has several.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
@@ -490,7 +490,7 @@ class WarehouseBuilders:
         Args:
             name: The audit's name. If it exists, this adds a run to it.
             data: A row for each person: attributes, and a decision or a score.
-            attributes: A second table of attributes, joined by id.
+            attributes: Any second table of attributes, joined by id.
             dataset: A public data set, in place of files.
             prediction: A column of what was decided, by people or a model.
             positive: The positive outcome, unless it is yes, true or 1.
@@ -505,7 +505,7 @@ class WarehouseBuilders:
             weight: The column of survey weights.
             task: Whether outcomes are yes or no, or amounts. One of: classification, regression.
                 Default: classification.
-            sheet: The sheet to read, of a workbook with several.
+            sheet: The sheet to read, if a workbook has several.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
@@ -566,7 +566,7 @@ class WarehouseBuilders:
             data: A row for each person. With several tables, each gets an audit.
             dataset: A public data set, beside files or in their place.
             datasets: Several data sets, each a key or a dictionary of its own options.
-            test: Test on this table, in place of folds.
+            test: Any table to test on, in place of folds.
             label: The column of true outcomes.
             positive: The positive outcome, unless it is yes, true or 1.
             sensitive: Each combination of their values is a group.
@@ -592,7 +592,7 @@ class WarehouseBuilders:
             jobs: How many trials run at once; else one for each core.
             spec: A plan in TOML. Options that are given beside it override it.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
-            sheet: The sheet to read, of a workbook with several.
+            sheet: The sheet to read, if a workbook has several.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
@@ -645,9 +645,9 @@ class WarehouseBuilders:
             name: The audit's name. If it exists, this adds a run to it.
             interactions: A user and an item in each row, and any rating and time.
             users: An id and attributes in each row.
-            items: The catalogue, with any categories, providers and prices.
-            lists: A user, an item, and a rank or a score in each row.
-            test: The items to test on. All the interactions are then history.
+            items: Any catalogue, with its categories, providers and prices.
+            lists: Any lists to audit: a user, an item, and a rank or score.
+            test: Any items to test on. All the interactions are then history.
             dataset: A public data set, in place of files.
             models: A model to run: name[:key=value,…], or module.Class.
             id: The column of users.
@@ -666,7 +666,7 @@ class WarehouseBuilders:
                 unless told.
             seed: The same seed gives the same result. Default: 0.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
-            sheet: The sheet to read, of a workbook with several.
+            sheet: The sheet to read, if a workbook has several.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.

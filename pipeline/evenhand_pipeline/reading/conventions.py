@@ -26,7 +26,7 @@ class Conventions(Request):
     """How to read an audit's files. Every builder's request has these options."""
 
     sheet: Annotated[
-        str | None, Option("Sheet", "The sheet to read, of a workbook with several.", metavar="NAME")
+        str | None, Option("Sheet", "The sheet to read, if a workbook has several.", metavar="NAME")
     ] = None
     missing: Annotated[
         Words, Option("Also missing", "Words to read as missing too.", metavar="WORD", box=RARE)

@@ -55,9 +55,9 @@ class ClassifyRequest(Conventions):
     data: Annotated[
         Table, Option("Table of people", "A row for each person: attributes, and a decision or a score.")
     ] = None
-    attributes: Annotated[Table, Option("More attributes", "A second table of attributes, joined by id.")] = (
-        None
-    )
+    attributes: Annotated[
+        Table, Option("More attributes", "Any second table of attributes, joined by id.")
+    ] = None
     dataset: DatasetKey = None
     prediction: Annotated[
         Columns,

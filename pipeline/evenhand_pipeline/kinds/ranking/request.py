@@ -24,7 +24,9 @@ class RankRequest(Conventions):
         Table, Option("Edges", "A source and a target in each row, or a graph's own file such as GraphML.")
     ] = None
     nodes: Annotated[Table, Option("Nodes", "An id and attributes in each row.")] = None
-    scores: Annotated[Tables, Option("Ready scores", "Ids, and a column of scores for each model.")] = ()
+    scores: Annotated[
+        Tables, Option("Ready scores", "Any scores to audit: ids, and a column for each model.")
+    ] = ()
     dataset: DatasetKey = None
     models: Annotated[
         Models,

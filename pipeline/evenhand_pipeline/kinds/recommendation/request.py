@@ -24,14 +24,14 @@ class RecommendRequest(Conventions):
         Table, Option("Interactions", "A user and an item in each row, and any rating and time.")
     ] = None
     users: Annotated[Table, Option("Users", "An id and attributes in each row.")] = None
-    items: Annotated[Table, Option("Items", "The catalogue, with any categories, providers and prices.")] = (
+    items: Annotated[Table, Option("Items", "Any catalogue, with its categories, providers and prices.")] = (
         None
     )
     lists: Annotated[
-        Tables, Option("Your system's lists", "A user, an item, and a rank or a score in each row.")
+        Tables, Option("Your system's lists", "Any lists to audit: a user, an item, and a rank or score.")
     ] = ()
     test: Annotated[
-        Table, Option("Held-out items", "The items to test on. All the interactions are then history.")
+        Table, Option("Held-out items", "Any items to test on. All the interactions are then history.")
     ] = None
     dataset: DatasetKey = None
     models: Annotated[

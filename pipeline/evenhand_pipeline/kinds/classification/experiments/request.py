@@ -41,7 +41,7 @@ NamesOrLines = Annotated[Names, BeforeValidator(_lines_joined)]
 class ColumnOptions(Request):
     """How to read one data set. Given beside several, each option stands for all that lack their own."""
 
-    test: Annotated[Table, Option("Test table", "Test on this table, in place of folds.")] = None
+    test: Annotated[Table, Option("Test table", "Any table to test on, in place of folds.")] = None
     label: Annotated[
         Column, Option("Outcome to predict", "The column of true outcomes.", box=Box(of=("data",)))
     ] = None
