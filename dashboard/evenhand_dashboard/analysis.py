@@ -1,12 +1,14 @@
 """The answers behind a view. The panels that ask at the same moment share one computation."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
 
 from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.state import View
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import findings
+from evenhand_warehouse.groups.attributes import groupable_attributes
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.comparison import Comparison, compare
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -17,6 +19,7 @@ from evenhand_warehouse.kind import each_model, outcomes_of
 from evenhand_warehouse.store.folder import Store
 
 T = TypeVar("T")
+COUNTED_TOGETHER = 12
 
 
 class Analysis:
@@ -54,14 +57,44 @@ class Analysis:
 
     @cached_property
     def palette(self) -> Palette:
-        return Palette.of(self.table, self.view.texts("pin"), self.view.text("group"))
+        pinned = self.view.texts("pin")
+        return Palette.of(self.table, pinned, self.view.text("group"), self._unfiltered_groups())
 
-    @property
-    def single_attributes(self) -> list[Cells]:
-        """The groups that each attribute makes alone."""
-        key = ("single attributes", self.question.without_groups())
-        return self.run.remember(key, lambda: findings.attribute_cells(self.outcomes))
+    def _unfiltered_groups(self) -> Cells | None:
+        """Returns the groups as they are with no filter, if there is one and they are not too many."""
+        if not self.question.where:
+            return None
+        question = self.question.but(where=(), reference=None, within=())
+        try:
+            return self.run.remember(
+                ("table", question), lambda: group_table(outcomes_of(self.run, question))
+            ).cells
+        except EvenhandError:
+            return None
+
+    def alone(self, names: Collection[str]) -> list[Cells]:
+        """Returns the groups that each of these attributes makes alone, if it makes any.
+
+        The first few attributes are always counted together, so that the panels share one pass over the rows.
+        """
+        groupable = [attribute.name for attribute in groupable_attributes(self.run.manifest)]
+        first = groupable[:COUNTED_TOGETHER]
+        later = [name for name in groupable[COUNTED_TOGETHER:] if name in names]
+        singles = [*self._counted(tuple(first)), *self._counted(tuple(later))]
+        return [cells for cells in singles if cells.attributes[0] in names]
+
+    def _counted(self, names: tuple[str, ...]) -> list[Cells]:
+        key = ("single attributes", names, self.question.without_groups())
+        return self.run.remember(key, lambda: findings.attribute_cells(self.outcomes, names))
 
     @property
     def findings(self) -> list[Finding]:
-        return self.remember("findings", lambda: findings.find(self.table, self.single_attributes))
+        return self.remember("findings", self._find)
+
+    def _find(self) -> list[Finding]:
+        tried = {
+            attribute.name
+            for attribute in self.run.manifest.attributes
+            if self.outcomes.is_tried_unasked(attribute)
+        }
+        return findings.find(self.table, self.alone(tried | set(self.table.cells.attributes)))

@@ -9,7 +9,7 @@ from evenhand_dashboard.auth import oidc, sign_in
 from evenhand_dashboard.auth.guard import Guard
 from evenhand_dashboard.auth.site import Site
 from evenhand_dashboard.labels import naming_by_labels
-from evenhand_dashboard.pages import controls, drawing, kind_page, regrouping, reporting, shell, sql, tabs
+from evenhand_dashboard.pages import controls, drawing, regrouping, reporting, shell, sql, tabs
 from evenhand_dashboard.pages.team import actions, data, jobs, new_audit
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_dashboard.workshop import Workshop
@@ -46,11 +46,9 @@ def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
     if site.provider:
         oidc.register(app.server, guard, site.provider)
     shell.register(app, store, workshop)
-    drawing.register(app, store, tabs.PANELS)
-    controls.register(app, store, tabs.settings)
+    drawing.register(app.server, store, tabs.PANELS, tabs.settings)
+    controls.register(app)
     regrouping.register(app, store)
-    for page in kind_page.all_pages():
-        page.register(app, store)
     reporting.register(app.server, store)
 
     guard.watch(app)  # what follows is for analysts alone

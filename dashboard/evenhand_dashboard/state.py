@@ -18,9 +18,16 @@ Changes = dict[str, str | Sequence[str] | None]
 
 @dataclass(frozen=True)
 class View:
-    """A link's parameters. They are whatever the client sent, so each is checked as it is read."""
+    """A link's parameters. They are whatever the client sent, so each is checked as it is read.
+
+    Attributes:
+        pairs: Each parameter's name and value.
+        unlinked: The parameters that `link` leaves out unless they are changed. The browser changes these
+            without asking the server, so it adds them to a link when the link is used.
+    """
 
     pairs: tuple[tuple[str, str], ...] = ()
+    unlinked: frozenset[str] = frozenset()
 
     @classmethod
     def from_query(cls, query: object) -> Self:
@@ -29,14 +36,15 @@ class View:
 
     @property
     def link(self) -> str:
-        return f"?{urlencode(self.pairs)}"
+        linked = [(name, value) for name, value in self.pairs if name not in self.unlinked]
+        return f"?{urlencode(linked)}"
 
     def changed(self, changes: Changes) -> Self:
         """Returns the view with each of these parameters set to one value or several. None removes it."""
         pairs = [(name, value) for name, value in self.pairs if name not in changes]
         for name, values in changes.items():
             pairs += [(name, value) for value in several(values)]
-        return type(self)(tuple(pairs))
+        return type(self)(tuple(pairs), self.unlinked - changes.keys())
 
     def reset(self) -> Self:
         """Returns the same tab of the same audit, as it first opens."""

@@ -7,11 +7,11 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-# Dash marks what is waiting for the server; a few quiet frames in a row cover the gaps between steps.
+# What waits for the server is marked, and a few quiet frames in a row cover the gaps between steps.
 SETTLED = """() => new Promise((resolve) => {
     let quiet = [];
     const look = () => {
-        const busy = document.querySelector("[data-dash-is-loading=true], .dash-graph--pending")
+        const busy = document.querySelector("[data-dash-is-loading=true], [aria-busy=true], [data-pending]")
             || document.querySelector("#page").textContent.includes("Loading…")
             || Object.values(window.store.getState().callbacks).some((queue) => queue.length);
         quiet = busy ? [] : [...quiet, performance.now()];

@@ -1,5 +1,7 @@
-// How the group table's cells look, and what a click on them does. React keeps users' text as text.
+// How a table's cells look, what a click does, and its sort and filters in the address. React keeps text as text.
 (() => {
+  const evenhand = window.dash_clientside.evenhand;
+  const { parameters } = evenhand;
   const element = (...parts) => window.React.createElement(...parts);
 
   const LINES_IN_A_ROW = 3;
@@ -40,27 +42,140 @@
     },
   };
 
+  // ---- The address
+
+  const grids = new Map(); // the open page's, by their panels' names
+  const gridId = (name) => `${name}-grid`;
+
+  function filtersInAddress() {
+    try {
+      return JSON.parse(parameters().get("table_filter"));
+    } catch {
+      return null; // a link can hold anything
+    }
+  }
+
+  function showSortAndFilters(api) {
+    const state = parameters()
+      .get("table_sort")
+      ?.split(",")
+      .map((written, sortIndex) => {
+        const sort = written.startsWith("-") ? "desc" : "asc";
+        return { colId: written.replace(/^-/, ""), sort, sortIndex };
+      });
+    if (sortOf(api) !== parameters().get("table_sort")) api.applyColumnState({ state, defaultState: { sort: null } });
+    if (filtersOf(api) !== parameters().get("table_filter")) api.setFilterModel(filtersInAddress());
+  }
+
+  // Such as "-size,label": by size, the largest first, and then by label.
+  function sortOf(api) {
+    const sorted = api.getColumnState().filter((column) => column.sort);
+    sorted.sort((first, second) => first.sortIndex - second.sortIndex);
+    return sorted.map(({ colId, sort }) => (sort === "desc" ? `-${colId}` : colId)).join() || null;
+  }
+
+  function filtersOf(api) {
+    const filters = api.getFilterModel();
+    return Object.keys(filters).length ? JSON.stringify(filters) : null;
+  }
+
+  // A filter that came with a link must not hide rows unseen.
+  function sayWhatIsFiltered(name, api) {
+    let rows = 0;
+    api.forEachNode(() => (rows += 1));
+    const words = `The table's filters show ${api.getDisplayedRowCount()} of ${rows} rows. `;
+    const clear = ["button", { class: "plain", "data-lets-go": "table_filter" }, ["Clear them"]];
+    evenhand.fill(document.querySelector(`#${name} .filtered`), api.isAnyFilterPresent() ? [words, clear] : []);
+  }
+
+  function showFollowed(name, api) {
+    const key = parameters().get("group");
+    for (const row of document.querySelectorAll(`#${name} .ag-row`)) {
+      row.classList.toggle("followed", row.getAttribute("row-id") === key);
+    }
+    const row = key && api.getRowNode(key);
+    if (row?.displayed) api.ensureNodeVisible(row);
+  }
+
+  function showAddress(name, api) {
+    if (api.isDestroyed()) return;
+    showSortAndFilters(api);
+    sayWhatIsFiltered(name, api);
+    showFollowed(name, api);
+  }
+
+  function watch(name, api) {
+    const byTheReader = (source) => source !== "api" && source !== "gridOptionsChanged";
+    api.addEventListener("sortChanged", ({ source }) => {
+      if (byTheReader(source)) evenhand.amend({ table_sort: sortOf(api) });
+    });
+    api.addEventListener("filterChanged", ({ source }) => {
+      if (source === "columnFilter") evenhand.amend({ table_filter: filtersOf(api) });
+      sayWhatIsFiltered(name, api);
+    });
+    for (const type of ["cellClicked", "cellKeyDown"]) api.addEventListener(type, chosen);
+  }
+
+  function chosen({ event, colDef, data }) {
+    if (event.type === "keydown" && !["Enter", " "].includes(event.key)) return;
+    const pinning = colDef.field === "pinned";
+    evenhand.toggle(pinning ? "pin" : "group", data.key, { several: pinning });
+  }
+
+  async function drawGrid(name, { columns, rows, height }) {
+    document.querySelector(`#${name} [data-panel]`).style.height = `${height}px`;
+    const api = await window.dash_ag_grid.getApiAsync(gridId(name));
+    if (api.isDestroyed()) return;
+    if (grids.get(name) !== api) watch(name, api);
+    grids.set(name, api);
+    const columnDefs = columns.map((column) => ({ ...column, ...filtering(column) }));
+    api.updateGridOptions({ columnDefs, rowData: rows });
+    api.refreshCells({ force: true }); // an interval can change while its value does not
+    showAddress(name, api);
+  }
+
+  // ---- Filters take numbers as they are shown: 45 for 45.0%, and not 0.45.
+
+  const numberIn = (text) => parseFloat(text.replace("−", "-").replaceAll(",", ""));
+
+  function filtering({ field, filter }) {
+    if (filter !== "agNumberColumnFilter") return {};
+    return {
+      filterValueGetter({ data }) {
+        const shown = numberIn(data.shown[field][0]);
+        return Number.isNaN(shown) ? data[field] : shown;
+      },
+      filterParams: {
+        filterOptions: ["greaterThan", "lessThan", "inRange", "equals", "blank", "notBlank"],
+        inRangeInclusive: true,
+        maxNumConditions: 1,
+        allowedCharPattern: "\\d\\-−+.,%",
+        numberParser: (text) => (text === null || Number.isNaN(numberIn(text)) ? null : numberIn(text)),
+        numberFormatter: (value) => (value === null ? null : String(value)),
+      },
+    };
+  }
+
+  evenhand.on("changed", () => grids.forEach((api, name) => showAddress(name, api)));
+  evenhand.on("leaving", () => grids.clear());
+  evenhand.drawGrid = drawGrid;
+
   window.dashAgGridFunctions = {
     gridTheme: (base) =>
       base.withParams({
         fontFamily: "inherit",
         fontSize: 12,
-        headerFontSize: 10.5,
+        headerFontSize: 11,
         headerFontWeight: 600,
-        foregroundColor: "#1d2733",
-        accentColor: "#22508f",
-        borderColor: "#e3e7ec",
-        headerBackgroundColor: "#f4f6f8",
-        cellHorizontalPadding: 3,
-        wrapperBorderRadius: 4,
+        foregroundColor: "var(--ink)",
+        accentColor: "var(--accent)",
+        borderColor: "var(--rule)",
+        headerBackgroundColor: "var(--pale)",
+        cellHorizontalPadding: 5,
+        iconSize: 13,
+        wrapperBorderRadius: 6,
       }),
-
+    isFollowed: ({ data }) => data.key === parameters().get("group"),
     sqlValue: ({ value }) => (value === null ? "NULL" : String(value)),
-
-    gridEvent: ({ event, colDef, data }) => {
-      if (event.type === "keydown" && !["Enter", " "].includes(event.key)) return;
-      const pinning = colDef.field === "pinned";
-      window.dash_clientside.evenhand.toggle(pinning ? "pin" : "group", data.key, { several: pinning });
-    },
   };
 })();

@@ -51,8 +51,8 @@ def group_intervals(
         xaxis = f"x{suffix}"
         domain = [pane / len(measures) + 0.02, (pane + 1) / len(measures) - 0.02]
         middle = sum(domain) / 2
-        benchmarks = _benchmarks(table, measure)
-        values: list[float | None] = list(benchmarks.values())
+        against = benchmarks(table, measure)
+        values: list[float | None] = list(against.values())
         for _, fields in dots:
             values += value_and_limits(fields, measure.name)
         pane_axis = value_axis(measure, values)
@@ -61,7 +61,7 @@ def group_intervals(
         axes[f"xaxis{suffix}"] = pane_axis | {"domain": domain, "anchor": "y"}
         if is_tall:
             captions.append(_heading(measure, middle))
-        for name, value in benchmarks.items():
+        for name, value in against.items():
             lines.append(upright(value, xaxis))
             words = f"{name}: {measure.show(value)}"
             anchor = _inward_anchor(value, pane_axis["range"])
@@ -101,7 +101,7 @@ def _inward_anchor(value: float, ends: Sequence[float]) -> str:
     return "center"
 
 
-def _benchmarks(table: GroupTable, measure: Measure) -> dict[str, float]:
+def benchmarks(table: GroupTable, measure: Measure) -> dict[str, float]:
     """Returns the value that the dots are set against, by its name, if there is one."""
     if measure.form is Form.RATIO:
         return {"parity": 1.0}
@@ -150,7 +150,6 @@ def interval_dots(measure: Measure, field: str, rows: Sequence[Dot]) -> Trace:
         "marker": {
             "size": 10,
             "color": [_fill(swatch, fields) for swatch, fields in rows],
-            "opacity": [swatch.opacity for swatch in swatches],
             "line": {"color": [swatch.colour for swatch in swatches], "width": 2},
         },
         "text": [measure.show(value) for value in values],

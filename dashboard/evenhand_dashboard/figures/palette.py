@@ -1,12 +1,14 @@
 """One colour and one letter for each group, the same in every view."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from evenhand_dashboard.figures.theme import GREY, wrapped
-from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.table import GroupTable
 
 # Okabe and Ito's colours, with three of Paul Tol's: both sets are made for colour-blind readers.
@@ -24,7 +26,6 @@ COLOURS = (
 )
 DARK = {"#0072b2", "#332288", "#882255"}
 LETTERS = "ABCDEFGHIJ"
-FADED = 0.2
 MAX_ROWS = 60
 
 
@@ -34,23 +35,29 @@ def ink_on(colour: str) -> str:
 
 @dataclass(frozen=True)
 class Swatch:
-    """How one group is drawn. A group with no letter is grey."""
+    """How one group is drawn. A group with no letter is grey. What stands for several groups has no key."""
 
     label: str
     colour: str = GREY
     letter: str = ""
-    faded: bool = False  # another group is being followed
+    key: str | None = None
 
     @property
     def ink(self) -> str:
         """The colour of text on it."""
-        if self.faded:
-            return "black"
         return ink_on(self.colour)
 
     @property
-    def opacity(self) -> float:
-        return FADED if self.faded else 1
+    def style(self) -> dict[str, str]:
+        """Its colours, for the style sheet."""
+        return {"--colour": self.colour, "--on-colour": self.ink}
+
+    @property
+    def meta(self) -> dict[str, str]:
+        """What lets a Plotly trace or point be followed as this group."""
+        if self.key is None:
+            return {}
+        return {"group": self.key}
 
     @property
     def tick(self) -> str:
@@ -71,42 +78,52 @@ class Palette:
 
     swatches: list[Swatch]  # one for each row of the group table
     followed: int | None = None
-    notable: tuple[int, ...] = ()  # the reference, then the rows that differ from it, the worst off first
+    notable: tuple[int, ...] = ()  # the reference, then those beyond chance, then the worst of the rest
 
     @classmethod
-    def of(cls, table: GroupTable, pinned: Collection[str] = (), followed: str | None = None) -> Self:
-        """Colours the pinned groups, or else the largest ten, and always the one followed.
+    def of(
+        cls,
+        table: GroupTable,
+        pinned: Collection[str] = (),
+        followed: str | None = None,
+        unfiltered: Cells | None = None,
+    ) -> Self:
+        """Colours the pinned groups, or else the largest ten.
 
         Args:
             table: The groups.
             pinned: The groups that the reader has pinned, as `key_of` names them.
-            followed: The group that the reader follows, named likewise. The others fade.
+            followed: The group that the reader follows, named likewise. Charts give it a mark of its own.
+            unfiltered: The same groups before any filter, whose colours they keep.
         """
         keys = [key_of(row.group) for row in table.rows]
         followed_row = None
         if followed in keys:
             followed_row = keys.index(followed)
-        pinned_rows = [index for index, key in enumerate(keys) if key in pinned]
-        slots = _colour_slots(table, pinned_rows, followed_row)
+        chosen = [key for key in keys if key in pinned][: len(COLOURS)]
+        slots = _colour_slots(chosen or _largest(table.cells), usual=_largest(unfiltered or table.cells))
         swatches = []
-        for index, row in enumerate(table.rows):
-            faded = followed_row is not None and index != followed_row
-            if index in slots:
-                slot = slots[index]
-                swatches.append(Swatch(row.group.label, COLOURS[slot], LETTERS[slot], faded=faded))
+        for key, row in zip(keys, table.rows, strict=True):
+            if key in slots:
+                swatches.append(Swatch(row.group.label, COLOURS[slots[key]], LETTERS[slots[key]], key))
             else:
-                swatches.append(Swatch(row.group.label, faded=faded))
+                swatches.append(Swatch(row.group.label, key=key))
         return cls(swatches, followed_row, _notable_rows(table))
 
-    def series(self) -> list[tuple[Swatch, list[int]]]:
-        """Returns each coloured group with its row, and then all the grey ones as one, with their rows."""
-        series = [(self.swatches[index], [index]) for index in self.coloured()]
-        grey = [index for index, swatch in enumerate(self.swatches) if not swatch.letter]
-        if grey:
-            label = f"{len(grey):,} other groups"
-            if len(grey) == 1:
-                label = self.swatches[grey[0]].label
-            series.append((Swatch(label, faded=self.followed is not None), grey))
+    def series(self, singly: Sequence[int] | None = None) -> list[tuple[Swatch, list[int]]]:
+        """Returns each of some groups with its row, and then all the others as one, with their rows.
+
+        Args:
+            singly: The rows of the groups that stand alone. By default, those of the coloured ones.
+        """
+        if singly is None:
+            singly = self.coloured()
+        series = [(self.swatches[index], [index]) for index in singly]
+        rest = sorted(set(range(len(self.swatches))) - set(singly))
+        if len(rest) == 1:
+            series.append((self.swatches[rest[0]], rest))
+        elif rest:
+            series.append((Swatch(f"{len(rest):,} other groups"), rest))
         return series
 
     def coloured(self) -> list[int]:
@@ -119,27 +136,39 @@ class Palette:
         """Returns the groups that get a row in a chart: all, or if over `most`, the coloured and notable."""
         if len(self.swatches) <= most:
             return list(range(len(self.swatches)))
-        return sorted({*self.coloured(), *self.notable[: len(COLOURS)]})
+        shown = {*self.coloured(), *self.notable[: len(COLOURS)]}
+        if self.followed is not None:
+            shown.add(self.followed)
+        return sorted(shown)
+
+    @property
+    def partial(self) -> tuple[str, ...]:
+        """For `Drawn`: whether a chart of `rows` leaves some groups out."""
+        if len(self.rows()) < len(self.swatches):
+            return ("group",)
+        return ()
 
 
-def _colour_slots(table: GroupTable, pinned: list[int], followed: int | None) -> dict[int, int]:
-    """Returns, for each row that gets a colour, that colour's place in `COLOURS`."""
-    chosen = pinned
-    if not pinned:
-        sizes = [row.fields["size"] for row in table.rows]
-        chosen = sorted(range(len(sizes)), key=lambda index: -sizes[index])
-    chosen = chosen[: len(COLOURS)]
-    if followed is not None and followed not in chosen:
-        chosen = [*chosen[: len(COLOURS) - 1], followed]
-    if len(table.rows) <= len(COLOURS):  # with few groups, pinning changes nobody's colour
-        return {index: index for index in chosen}
-    return {index: slot for slot, index in enumerate(sorted(chosen))}
+def _largest(cells: Cells) -> list[str]:
+    """Returns the keys of as many of the largest groups as there are colours, in the groups' own order."""
+    largest_first = np.argsort(-cells.sizes, kind="stable")
+    return [key_of(cells.group(int(index))) for index in sorted(largest_first[: len(COLOURS)])]
+
+
+def _colour_slots(chosen: Sequence[str], *, usual: Sequence[str]) -> dict[str, int]:
+    """Returns each chosen group's place in `COLOURS`. One of the `usual` keeps its place among those."""
+    slots = {key: usual.index(key) for key in chosen if key in usual}
+    free = [slot for slot in range(len(COLOURS)) if slot not in slots.values()]
+    newcomers = [key for key in chosen if key not in slots]
+    return slots | dict(zip(newcomers, free, strict=False))
 
 
 def _notable_rows(table: GroupTable) -> tuple[int, ...]:
     compared = table.compared
-    beyond_chance = [place for place in compared.surest_harm_first() if compared.contrast.significant[place]]
-    rows = compared.groups[beyond_chance].tolist()
+    worst_first = list(compared.surest_harm_first())
+    places = [place for place in worst_first if compared.contrast.significant[place]]
+    places += [place for place in worst_first[: len(COLOURS)] if place not in places]
+    rows = compared.groups[places].tolist()
     if compared.reference is not None:
         rows.insert(0, compared.reference)
     return tuple(rows)

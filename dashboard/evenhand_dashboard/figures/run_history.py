@@ -55,7 +55,7 @@ def _line(history: History, group: Group, swatch: Swatch, *, offset: float) -> T
         "y": [fields["value"] for fields in points],
         "text": swatch.letter,
         "textfont": {"size": 8, "color": swatch.ink},
-        "opacity": swatch.opacity,
+        "meta": swatch.meta,
         "line": {"color": swatch.colour, "width": 1.5, "dash": dash},
         "error_y": {**error_bars(points, "value"), "thickness": 1, "width": 2},
         "marker": {

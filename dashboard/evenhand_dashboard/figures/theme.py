@@ -166,6 +166,7 @@ def figure(traces: Iterable[Trace], height: float, **layout: Any) -> Figure:
             "legend": legend,
             "dragmode": False,
             "hovermode": "closest",
+            "hoverdistance": 30,  # a click need not hit a mark exactly
             "hoverlabel": {
                 "bgcolor": "white",
                 "bordercolor": GREY,

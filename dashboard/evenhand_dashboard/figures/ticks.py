@@ -38,6 +38,24 @@ def _ticks_in_points(low: float, high: float) -> dict[str, Any]:
     }
 
 
+def round_values(low: float, high: float, most: int) -> list[float]:
+    """Returns at most `most` evenly spaced round numbers from `low` to `high`."""
+    step = _round_up((high - low) / (most - 0.01))
+    multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    return [float(f"{multiple * step:.12g}") for multiple in multiples]
+
+
+def tick_text(measure: Measure, value: float) -> str:
+    """Returns a round value of a measure, as an axis writes it."""
+    if measure.points:
+        text = f"{100 * value:g}"
+    elif measure.percentage:
+        text = f"{100 * value:g}%"
+    else:
+        text = f"{value:,.10g}"
+    return text.replace("-", "−")
+
+
 def _round_up(value: float) -> float:
     """Returns the next number that is 1, 2 or 5 times a power of ten."""
     magnitude: float = 10 ** math.floor(math.log10(value))

@@ -10,8 +10,9 @@ from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import warning_notes
-from evenhand_dashboard.pages.kind_page import Cards, page_of
+from evenhand_dashboard.pages.kind_page import page_of
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, result_table
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.errors import listing

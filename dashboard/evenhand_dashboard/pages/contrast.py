@@ -45,15 +45,15 @@ def toolbar() -> Any:
         **controls.clearable("the reference"),
     )
     within = several("within", label_of("within"), "Any attributes")
-    return html.Div([measure(), reference, within, min_size()], className="row")
+    return html.Div([measure(), reference, within, min_size()], className="row wraps")
 
 
 def settings(analysis: Analysis) -> Settings:
     table = analysis.table
     return {
-        "by": {"value": list(table.cells.attributes)},
+        "another_attribute": {"value": None},
         "measure": _measure_settings(analysis),
-        "min_size": {"value": analysis.question.min_size, "min": 1},
+        "min_size": controls.number_settings(analysis.question.min_size, 1),
         "reference": _reference_settings(table, analysis.question.min_size),
         "within": _within_settings(analysis),
     }

@@ -1,21 +1,19 @@
-"""Controls. Each is named after the URL parameter that it sets; assets/state.js does the setting."""
+"""Controls. Each is named after the URL parameter that it sets; assets/controls.js does the setting."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, ClientsideFunction, Dash, Input, Output, State
+from dash import ALL, ClientsideFunction, Dash, Input, State
 
-from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.state import View
 from evenhand_warehouse.asking import question_options
-from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.requests.shapes import several
-from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.wording import exact
 
 # For each control, the properties that show the view: {"model": {"value": "inform"}}.
-# Three more keys are for state.js alone:
+# Four more keys are for controls.js alone:
+#   number    what a box for a number takes, from `number_settings`
 #   stops     a slider's values
 #   off       what a switch puts in the link when it is off, if it puts anything
 #   declared  "typed" or "chosen", on a control that `for_option` made
@@ -52,20 +50,25 @@ def text(name: str, label: str, **options: Any) -> Any:
     return dmc.TextInput(id=control(name), label=label, debounce=True, size="xs", **options)
 
 
-def number(name: str, label: str, *, whole: bool = True, **options: Any) -> Any:
-    """Returns a box for a number, which is applied as `text` is."""
-    if not whole:  # a NumberInput would turn 1e-4 into 14
-        return text(name, label, **options)
-    return dmc.NumberInput(
-        id=control(name),
-        label=label,
-        debounce=True,
-        size="xs",
-        hideControls=True,
-        allowDecimal=False,
-        clampBehavior="none",
-        **options,
-    )
+def number(name: str, label: str, **options: Any) -> Any:
+    """Returns a box for a number. It takes any text, since one that dropped the "." of 2.5 would read 25."""
+    return text(name, label, inputProps={"inputMode": "decimal"}, **options)
+
+
+def number_settings(
+    value: float, least: float | None = None, most: float | None = None, *, percent: bool = False
+) -> dict[str, Any]:
+    """Returns the settings of a box from `number`, which says so itself if it is given anything else.
+
+    Args:
+        value: What it shows. If that is an `int`, it takes whole numbers alone.
+        least: The least that it takes.
+        most: The most.
+        percent: Whether it takes 60% for 0.6.
+    """
+    whole = isinstance(value, int)
+    takes = {"shown": value, "whole": whole, "least": least, "most": most, "percent": percent}
+    return {"value": exact(value), "number": takes}
 
 
 def switch(name: str, label: str) -> Any:
@@ -107,9 +110,7 @@ def showing(declared: Declared, value: Any) -> dict[str, Any]:
         return {"checked": bool(value)}
     if value is None:
         value = ""
-    elif declared.value_type is not int:
-        value = str(value)
-    return {"value": value, "declared": "typed"}
+    return {"value": str(value), "declared": "typed"}
 
 
 def slider_settings(stops: Sequence[float], value: float | Sequence[float]) -> dict[str, Any]:
@@ -126,30 +127,12 @@ def slider_settings(stops: Sequence[float], value: float | Sequence[float]) -> d
     return settings
 
 
-def register(app: Dash, store: Store, settings: Callable[[Analysis], Settings]) -> None:
-    """Keeps the controls and the address in step. `settings` says what the controls show for a view."""
-
-    @app.callback(Output("settings", "data"), Input("query", "data"))
-    def resolve_settings(query: str) -> Settings:
-        view = View.from_query(query)
-        # A broken link still gets working controls, as near to it as can be.
-        for attempt in (view, view.changed({"reference": None, "within": None}), view.reset()):
-            try:
-                return settings(Analysis(store, attempt))
-            except EvenhandError:
-                continue
-        return {}
+def register(app: Dash) -> None:
+    """Makes the controls change the address."""
 
     def in_browser(function: str, *inputs: Input | State) -> None:
         app.clientside_callback(ClientsideFunction("evenhand", function), *inputs, prevent_initial_call=True)
 
-    in_browser(
-        "showSettings",
-        Input("settings", "data"),
-        State("drawing", "data"),
-        State({"control": ALL}, "id"),
-        State({"switch": ALL}, "id"),
-    )
     in_browser(
         "controlChanged",
         Input({"control": ALL}, "value"),
@@ -157,5 +140,3 @@ def register(app: Dash, store: Store, settings: Callable[[Analysis], Settings]) 
         State("drawing", "data", allow_optional=True),
     )
     in_browser("applyChanges", Input("changes", "data"))
-    in_browser("pointClicked", Input({"figure": ALL}, "clickData"))
-    in_browser("pointHovered", Input({"figure": ALL}, "hoverData"))

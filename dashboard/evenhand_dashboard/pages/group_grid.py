@@ -1,21 +1,21 @@
 """Lays out the formatted group table for AG Grid. `assets/grid.js` draws its cells."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Any
 
 from evenhand_dashboard.figures.palette import Palette, Swatch, key_of
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.tables.table import Cell, Column, Medium, Table
 
-PIN_COLUMN = {"field": "pinned", "headerName": "Pin", "cellRenderer": "Pin", "width": 30, "pinned": "left"}
+PIN_COLUMN = {"field": "pinned", "headerName": "Pin", "cellRenderer": "Pin", "width": 34, "sortable": False}
 MAX_ROWS_MEASURED = 200
 # In pixels: a character of each size of type, a cell's padding, and the widths of columns.
-FIGURE_CHARACTER = 6
-SMALL_CHARACTER = 5.2
-HEADING_CHARACTER = 5.8
-PADDING = 8
-SIZE_WIDTH = 50
+FIGURE_CHARACTER = 6.8
+SMALL_CHARACTER = 5.9
+HEADING_CHARACTER = 6.4
+PADDING = 12
+FILTER_BUTTON = 14
+SIZE_WIDTH = 66
 USUAL_WIDTH = 76
 
 
@@ -29,7 +29,8 @@ def grid_columns(table: Table) -> list[dict[str, Any]]:
         "filter": "agTextColumnFilter",
         "tooltipField": "label",
         "flex": 3.5,
-        "minWidth": 116,
+        "minWidth": 140,
+        "filterParams": {"maxNumConditions": 1},
     }
     measure_columns = [_number_column(column, _width(column)) for column in measures]
     return [PIN_COLUMN, label_column, _number_column(sizes, SIZE_WIDTH), *measure_columns]
@@ -40,7 +41,7 @@ def grid_rows(table: Table, palette: Palette, pinned: Collection[str]) -> list[d
 
     Args:
         table: The formatted group table.
-        palette: Each group's colour, and which is followed.
+        palette: Each group's colour.
         pinned: The keys of the groups that are pinned.
     """
     table = table.on(Medium.SCREEN)
@@ -53,7 +54,6 @@ def grid_rows(table: Table, palette: Palette, pinned: Collection[str]) -> list[d
             "label": label.text,
             "badge": _badge(palette.swatches[index]),
             "pinned": key in pinned,
-            "followed": index == palette.followed,
         }
         rows.append(row | _figures(names, cells))
     return rows
@@ -75,8 +75,7 @@ def _second_line(cell: Cell) -> str:
 
 
 def _badge(swatch: Swatch) -> dict[str, str]:
-    unfaded = replace(swatch, faded=False)
-    return {"letter": swatch.letter, "colour": swatch.colour, "ink": unfaded.ink}
+    return {"letter": swatch.letter, "colour": swatch.colour, "ink": swatch.ink}
 
 
 def _width(column: Column) -> int:
@@ -84,7 +83,7 @@ def _width(column: Column) -> int:
     cells = column.cells[:MAX_ROWS_MEASURED]
     figure = FIGURE_CHARACTER * max(len(cell.text) for cell in cells)
     interval = SMALL_CHARACTER * max(len(_second_line(cell)) for cell in cells)
-    heading = HEADING_CHARACTER * max(len(word) for word in column.title.split())
+    heading = HEADING_CHARACTER * max(len(word) for word in column.title.split()) + FILTER_BUTTON
     return round(max(figure, interval, heading) + PADDING)
 
 

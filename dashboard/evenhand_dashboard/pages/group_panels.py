@@ -8,7 +8,9 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.palette import Swatch, key_of
+from evenhand_dashboard.figures.elements import Element, tag
+from evenhand_dashboard.figures.palette import key_of
+from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.pages import contrast
 from evenhand_dashboard.pages.group_grid import grid_columns, grid_rows
 from evenhand_dashboard.pages.panels import GRID_ROWS, Drawn, Panel
@@ -32,7 +34,11 @@ FINDINGS_HELP = (
     "A finding shows a gap. It does not show its cause, and no finding does not show that groups are treated"
     " alike. Small groups, and groups with a missing value, never make one.",
 )
-MAX_IN_VIEW = 2  # findings on each topic; the others are a click away
+VERDICTS = {
+    Strength.HEADLINE: ("More than chance", "failure"),
+    Strength.SMALL: ("Small gap", "warning"),
+    Strength.UNCLEAR: ("Could be chance", ""),
+}
 FINDING_FIGURES = ("size", "value", "other_side", "p_adjusted", "comparisons")
 GROUPS_HELP = (
     "Click a row, or press Enter on it, to follow that group in the other views. Pin groups to choose which"
@@ -58,21 +64,29 @@ def findings_panel(
             more = html.Summary(counted(len(folded), "more finding"))
             lists.append(html.Details([more, html.Ul(folded, className="findings")], className="more"))
         figures = html.Div(_main_figures(analysis), className="figures")
-        body = html.Div([html.Div(lists), figures], className="split")
+        body = html.Div([html.Div(lists), figures], className="answer")
         return Drawn(body, warning_notes(analysis.table.warnings))
 
-    return Panel(name, "Findings", [*FINDINGS_HELP, *help], draw, numbers=_finding_numbers, form="content")
+    return Panel(
+        name,
+        "Findings",
+        [*FINDINGS_HELP, *help],
+        draw,
+        numbers=_finding_numbers,
+        form="content",
+        role="leading",
+    )
 
 
 def _finding_items(analysis: Analysis) -> tuple[list[Any], list[Any]]:
-    """Returns the findings that are in view, and those that are folded away."""
+    """Returns the findings that are in view, which are the first on each topic, and those folded away."""
     in_view = []
     folded = []
     for topic in Topic:
         findings = [finding for finding in analysis.findings if finding.topic is topic]
         for position, finding in enumerate(findings):
             # A remark is the answer for the groups that were asked about, so it is never folded.
-            if position < MAX_IN_VIEW or finding.strength is Strength.REMARK:
+            if position == 0 or finding.strength is Strength.REMARK:
                 in_view.append(_finding_item(analysis, finding))
             else:
                 folded.append(_finding_item(analysis, finding))
@@ -81,6 +95,9 @@ def _finding_items(analysis: Analysis) -> tuple[list[Any], list[Any]]:
 
 def _finding_item(analysis: Analysis, finding: Finding) -> Any:
     content: list[Any] = [unbroken(finding.sentence)]
+    if finding.topic is Topic.GAP and finding.strength in VERDICTS:
+        words, tone = VERDICTS[finding.strength]
+        content = [html.Span(words, className=f"tag {tone}"), " ", *content]
     if finding.group and finding.measure:
         link = evidence_link(analysis, finding.group, finding.measure) + "#groups"
         content += [" ", html.A("See the evidence", href=link)]
@@ -93,7 +110,7 @@ def _main_figures(analysis: Analysis) -> list[Any]:
     for measure, _, cell in summary_figures(analysis.outcomes, analysis.summary):
         if measure.name in analysis.outcomes.trade_off:
             tooltip = worded(f"{measure.meaning} {cell.with_interval}")
-            figures.append(html.Span([f"{measure.title} ", html.B(cell.text)], title=tooltip))
+            figures.append(html.Span([html.Span(f"{measure.title} "), html.B(cell.text)], title=tooltip))
     return figures
 
 
@@ -124,28 +141,9 @@ def warning_notes(warnings: Sequence[str]) -> list[Any]:
     return [html.P(warning, className="warning") for warning in warnings]
 
 
-def badge(swatch: Swatch) -> Any:
-    """Returns a group's letter on its colour."""
-    colours = {"background": swatch.colour, "color": swatch.ink}
-    return html.Span(swatch.letter, className="badge", style=colours)
-
-
-def legend(analysis: Analysis) -> list[Any]:
+def legend(analysis: Analysis) -> Element:
     """Returns an entry for each colour. A click on that of one group follows it, or lets it go."""
-    palette = analysis.palette
-    entries: list[Any] = []
-    for swatch, rows in palette.series():
-        content = [badge(swatch), html.Span(swatch.label, title=swatch.label)]
-        if len(rows) > 1:
-            entries.append(html.Span(content, className="entry"))
-        elif rows[0] == palette.followed:
-            let_go = analysis.view.changed({"group": None}).link
-            entries.append(html.A(content, href=let_go, className="entry followed"))
-        else:
-            follow = analysis.view.changed({"group": key_of(analysis.table.rows[rows[0]].group)}).link
-            class_name = "entry faded" if swatch.faded else "entry"
-            entries.append(html.A(content, href=follow, className=class_name))
-    return entries
+    return tag("div", [group_entry(swatch) for swatch, _ in analysis.palette.series()], classes="legend")
 
 
 def groups_card(measures: Sequence[Measure], *above: Any) -> Any:

@@ -1,22 +1,17 @@
 """The page that serves any kind of audit, and how a kind's own page is found."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from dash import Dash
-
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.pages import controls, group_panels, outcome_panels
+from evenhand_dashboard.pages import controls, group_panels, outcome_panels, why
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tab import Cards, Tab
 from evenhand_warehouse import registry
 from evenhand_warehouse.kind import kind_of, outcomes_of
-from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
-
-# A tab's cards: those that stand beside the sidebar, and those that run below it.
-Cards = tuple[list[Any], list[Any]]
 
 MODEL = Panel(
     name="any-model",
@@ -25,6 +20,7 @@ MODEL = Panel(
     draw=lambda analysis: Drawn(None, outcome_panels.showing(analysis)),
     numbers=lambda analysis: [analysis.summary],
     form="content",
+    holds_controls=True,
 )
 
 
@@ -36,8 +32,13 @@ class Page:
         made_by_hand: The kind's own options that it has controls for. The others get the usual control.
     """
 
-    panels: Sequence[Panel] = (MODEL, *outcome_panels.PANELS)
+    panels: Sequence[Panel] = (MODEL, *outcome_panels.PANELS, *why.PANELS)
     made_by_hand: Sequence[str] = ()
+
+    @property
+    def own_tabs(self) -> Mapping[str, Tab]:
+        """Any tabs that no other kind has, by their names in a link. They follow the first."""
+        return {}
 
     def sidebar(self, run: Run) -> list[Any]:
         """Returns the cards that every tab has on its left."""
@@ -53,10 +54,22 @@ class Page:
         return outcome_panels.leading_cards(), [group_panels.groups_card(measures)]
 
     def settings(self, analysis: Analysis) -> Settings:
-        """Returns what the controls of the sidebar and the first tab show."""
+        """Returns what the controls of the sidebar show."""
         settings = outcome_panels.settings(analysis)
         settings["base"] = {"value": analysis.question.base}
         return settings
+
+    def explore_settings(self, analysis: Analysis) -> Settings:
+        """Returns what any controls of its own on the first tab show."""
+        return {}
+
+    def why(self, run: Run) -> Cards:
+        """Returns the cards that say what accounts for a gap."""
+        return why.layout(run)
+
+    def why_settings(self, analysis: Analysis) -> Settings:
+        """Returns what any controls on those cards show."""
+        return {}
 
     def compare(self, run: Run, chart: Any, table: Any) -> Cards:
         """Lays out the tab that compares models, given its two shared cards."""
@@ -69,9 +82,6 @@ class Page:
     def model_order(self, analysis: Analysis) -> Sequence[str]:
         """Returns the order in which models get their marks, if other charts there must agree with it."""
         return ()
-
-    def register(self, app: Dash, store: Store) -> None:
-        """Adds any callbacks of its own."""
 
 
 @cache

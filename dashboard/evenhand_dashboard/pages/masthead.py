@@ -26,7 +26,7 @@ def outside(view: View) -> Any:
             links.append(parts.nav_link(title, "?", current=page == current))
         elif visitor().is_analyst:
             links.append(parts.nav_link(title, parts.link_to(page), current=page == current))
-    return _bar(html.Nav(links, **aria(label="Pages")), html.Span(className="spacer"))
+    return _bar(html.Nav(links, **aria(label="Pages")), html.Span(className="origin"))
 
 
 def of_run(store: Store, run: Run, view: View) -> Any:
@@ -41,15 +41,17 @@ def of_run(store: Store, run: Run, view: View) -> Any:
         href = view.changed({"audit": latest.reference}).link
         heading.append(html.A(f"Latest: {latest.number}", href=href, className="newer"))
     origin = run.manifest.provenance.origin
-    return _bar(
-        *heading,
-        tabs.navigation(view),
-        html.Span(origin, className="origin", title=origin),
-        html.Span(className="spacer"),
+    actions = [
         _about_menu(run),
         html.A("Reset", href=view.reset().link, className="reset", **aria(label="Reset the view")),
         sharing.menu(view),
         reporting.menu(run),
+    ]
+    return _bar(
+        html.Div(heading, className="audit-name"),
+        tabs.navigation(run, view),
+        html.Span(origin, className="origin", title=origin),
+        html.Div(actions, className="actions"),
     )
 
 

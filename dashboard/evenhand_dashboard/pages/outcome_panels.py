@@ -6,8 +6,7 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.group_intervals import group_intervals
-from evenhand_dashboard.figures.theme import Figure
+from evenhand_dashboard.figures.group_dots import group_dots
 from evenhand_dashboard.pages import attribute_choice, contrast, controls, group_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
@@ -16,8 +15,6 @@ from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.kind import model_noun
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
-
-MAX_CHART_HEIGHT = 880  # the style sheet makes a taller chart scroll
 
 
 def showing(analysis: Analysis) -> Any:
@@ -46,17 +43,12 @@ CHOICE = attribute_choice.panel(
 def _draw_dots(analysis: Analysis) -> Drawn:
     palette = analysis.palette
     note = ""
-    if len(palette.rows()) < len(palette.swatches):
-        note = "Only the coloured groups are drawn, and those that stand out most. Pin others in the table."
-    chart = group_intervals(analysis.table, analysis.outcomes.charted_measures, palette)
-    return Drawn(chart, f"{scroll_hint(chart)} {note}".strip())
-
-
-def scroll_hint(chart: Figure) -> str:
-    """Returns a note for a chart that is too tall to be seen whole, and nothing for any other."""
-    if chart["layout"]["height"] > MAX_CHART_HEIGHT:
-        return "Scroll the chart for more groups."
-    return ""
+    if palette.partial:
+        note = (
+            "The coloured groups are drawn, and those that are worst off. Follow or pin others in the table."
+        )
+    chart = group_dots(analysis.table, analysis.outcomes.charted_measures, palette)
+    return Drawn(chart, note, partial=palette.partial)
 
 
 DOTS = Panel(
@@ -64,11 +56,14 @@ DOTS = Panel(
     title="How each group fares",
     help=[
         "A dot is a group's value, and its line the 95% interval. The dotted line is the reference group's"
-        " value, or everyone's. A hollow dot is a small group. The chosen measure comes first.",
+        " value, or everyone's. A hollow dot is a small group. The chosen measure comes first. Click a row"
+        " to follow its group in every view.",
         contrast.HELP,
     ],
     draw=_draw_dots,
     numbers=lambda analysis: analysis.table.flat_rows(),
+    form="content",
+    holds_controls=True,
 )
 FINDINGS = group_panels.findings_panel("outcome-findings", [])
 PANELS = (CHOICE, FINDINGS, DOTS)

@@ -7,18 +7,14 @@ from typing import Any, Literal
 
 import dash_ag_grid as dag
 import dash_mantine_components as dmc
-from dash import dcc, html
+from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.theme import CONFIG
 from evenhand_warehouse.errors import EvenhandError
 
 logger = logging.getLogger("evenhand")
 
 Medium = Literal["figure", "content", "grid"]
-HIDDEN = {"display": "none"}
-# A digest of what is drawn spares redrawing it. A dcc.Store would keep it from one page to the next.
-UNDRAWN: dict[str, Any] = {"data-digest": ""}
 GRID_ROW_HEIGHT = 38
 GRID_HEADER_HEIGHT = 48
 GRID_ROWS = 12  # a grid with more scrolls
@@ -38,10 +34,21 @@ GRID_OPTIONS = {
 
 @dataclass(frozen=True)
 class Drawn:
-    """What a panel shows for one view, and the note below it."""
+    """What a panel shows for one view.
 
-    body: Any  # a figure, components, or a grid's columns and rows; None when there is nothing to show
+    Attributes:
+        body: A Plotly figure, plain elements, or a grid's columns and rows. With None, the card shrinks to
+            its title and note, and with no note either it is hidden.
+        note: What is said below the body.
+        pending: Whether the browser should ask again shortly, as work goes on.
+        partial: The parameters, such as "group", for which it has left some marks out. Following one of
+            those draws it again.
+    """
+
+    body: Any
     note: Any = None
+    pending: bool = False
+    partial: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,9 @@ class Panel:
         numbers: Gives the rows of its download.
         form: What `draw` gives as the body.
         role: A class for the style sheet, where kinds of audit have a panel each.
+        follows: What it must be drawn again for when the reader follows another, such as "group".
+        holds_controls: Whether its card keeps its size and controls when there is nothing to draw.
+        enlarges: Whether it has a button that makes it fill the window.
     """
 
     name: str
@@ -65,16 +75,12 @@ class Panel:
     numbers: Callable[[Analysis], list[dict[str, Any]]]
     form: Medium = "figure"
     role: str = ""
+    follows: tuple[str, ...] = ()
+    holds_controls: bool = False
+    enlarges: bool = False
 
-    def card(
-        self,
-        *,
-        tools: Sequence[Any] = (),
-        above: Sequence[Any] = (),
-        beside: Any = None,
-        below: Sequence[Any] = (),
-    ) -> Any:
-        """Lays the panel out, still empty. `tools` go in its header, and the rest round its body."""
+    def card(self, *, tools: Sequence[Any] = (), above: Sequence[Any] = (), below: Sequence[Any] = ()) -> Any:
+        """Lays the panel out, for assets/panels.js to fill. `tools` go in its header."""
         title_id = f"{self.name}-title"
         download = html.A(
             "CSV",
@@ -82,35 +88,32 @@ class Panel:
             className="download",
             title=f"Download the numbers of {self.title}",
         )
-        header = html.Header(
-            [html.H2(self.title, id=title_id), _help(self), html.Div(tools, className="tools"), download]
-        )
-        # A figure has nothing else that takes the focus, and the keyboard must be able to scroll it.
-        tab_index = 0 if self.form == "figure" else None
-        body = html.Div([beside, self._body()], className="body", tabIndex=tab_index)
-        note = html.Div("Loading…", id={self.form: self.name, "part": "note"}, className="note", **UNDRAWN)
+        header = [html.H2(self.title, id=title_id), _help(self), html.Div(tools, className="tools"), download]
+        if self.enlarges:
+            labelled = aria(label=f"Enlarge {self.title}", pressed="false") | data(enlarges="")
+            header.append(html.Button(className="enlarge", title="Enlarge", **labelled))
+        note = html.Div(className="note", **data(note=""))
         return html.Section(
-            [header, *above, body, note, *below],
+            [html.Header(header), *above, *self._body(), note, *below],
             id=self.name,
             className=f"card {self.role}",
-            **aria(labelledby=title_id),
+            **aria(labelledby=title_id, busy="true"),
         )
 
-    def _body(self) -> Any:
-        body_id: Any = {self.form: self.name}
-        if self.form == "figure":
-            config: Any = CONFIG | {"doubleClick": False}
-            return dcc.Graph(id=body_id, config=config, responsive=True, clear_on_unhover=True, style=HIDDEN)
+    def _body(self) -> list[Any]:
+        about = data(panel=self.name, form=self.form, follows=" ".join(self.follows))
         if self.form == "grid":
-            return dag.AgGrid(
-                id=body_id,
-                rowClassRules={"followed": "params.data.followed"},
-                style=HIDDEN,
+            grid = dag.AgGrid(
+                id=f"{self.name}-grid",
+                rowClassRules={"followed": "isFollowed(params)"},
+                style={"height": "100%"},
                 dashGridOptions=GRID_OPTIONS,
                 getRowId="params.data.key",
-                eventListeners={"cellClicked": ["gridEvent(params)"], "cellKeyDown": ["gridEvent(params)"]},
             )
-        return html.Div(id=body_id)
+            return [html.P(className="filtered note"), html.Div(grid, className="body", **about)]
+        plot = html.Div(className="plot") if self.form == "figure" else None
+        # It may scroll, and hold nothing else that the keyboard can reach.
+        return [html.Div(plot, className="body", tabIndex=0, **about)]
 
 
 def aria(**attributes: str) -> dict[str, Any]:
@@ -118,11 +121,16 @@ def aria(**attributes: str) -> dict[str, Any]:
     return {f"aria-{name}": value for name, value in attributes.items()}
 
 
+def data(**attributes: str) -> dict[str, Any]:
+    """Returns data attributes for the scripts in assets/, whose names cannot be keywords either."""
+    return {f"data-{name}": value for name, value in attributes.items()}
+
+
 def popover(button: Any, content: Sequence[Any]) -> Any:
     dropdown = dmc.PopoverDropdown(html.Div(content, className="prose"))
     return dmc.Popover(
         [dmc.PopoverTarget(button), dropdown],
-        width=380,
+        width="min(380px, 94vw)",
         shadow="md",
         withArrow=True,
         withRoles=False,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash, Input, Output, State, html, set_props
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, set_props
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.pages.controls import label_of
@@ -20,6 +20,7 @@ from evenhand_warehouse.store.run import Run
 
 # Each value of these options is shown as a chip, which removes it.
 SHOWN_AS_CHIPS = ("where", "bin", "merge", "binary", "reference")
+MAX_OFFERED = 50  # in a list at once; typing finds the others
 
 
 def editor(run: Run) -> Any:
@@ -29,6 +30,8 @@ def editor(run: Run) -> Any:
         label="Bin or merge an attribute",
         placeholder="Choose one",
         data=_choices(attribute_names(run)),
+        searchable=True,
+        limit=MAX_OFFERED,
         size="xs",
     )
     bins = [_text_box("bin-rule", label_of("bin"), "25,45 or q4 or none"), _button("apply-bin", "Bin")]
@@ -47,9 +50,10 @@ def editor(run: Run) -> Any:
     return html.Div(
         [
             html.Div(id="rules", className="rules"),
+            html.Div(filtering, className="row"),
             attribute,
             html.Div(of_attribute, id="merging", className="stack", hidden=True),
-            html.Div(filtering, className="row"),
+            dcc.Store(id="grouping-rules", data=""),
         ],
         className="stack",
     )
@@ -126,9 +130,12 @@ def _partition(store: Store, view: View, attribute: str | None) -> Partition | N
 
 
 def register(app: Dash, store: Store) -> None:
-    @app.callback(Output("rules", "children"), Input("query", "data"))
-    def list_rules(query: str) -> list[Any]:
-        return rule_chips(View.from_query(query))
+    app.clientside_callback(
+        ClientsideFunction("evenhand", "groupingRules"),
+        Output("grouping-rules", "data"),
+        Input("query", "data"),
+        State("grouping-rules", "data"),
+    )
 
     @app.callback(
         Output("merging", "hidden"),
@@ -136,9 +143,13 @@ def register(app: Dash, store: Store) -> None:
         Output("merge-values", "data"),
         Output("merge-values", "value"),
         Input("regrouped", "value"),
-        Input("query", "data"),
+        Input("grouping-rules", "data"),
+        State("query", "data"),
+        prevent_initial_call=True,
     )
-    def offer_values(attribute: str | None, query: str) -> tuple[bool, bool, list[dict[str, str]], list[str]]:
+    def offer_values(
+        attribute: str | None, _rules: str, query: str
+    ) -> tuple[bool, bool, list[dict[str, str]], list[str]]:
         partition = _partition(store, View.from_query(query), attribute)
         if partition is None:
             return True, True, [], []  # both editors are hidden, with nothing offered or chosen

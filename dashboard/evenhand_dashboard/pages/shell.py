@@ -4,12 +4,12 @@ from typing import Any
 from uuid import uuid4
 
 import dash_mantine_components as dmc
-from dash import ClientsideFunction, Dash, Input, Output, dcc, html
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
 
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.figures.theme import FONT
 from evenhand_dashboard.pages import home, masthead, parts, sharing, tabs
-from evenhand_dashboard.pages.panels import explain
+from evenhand_dashboard.pages.panels import aria, explain
 from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.pages.team import data, jobs, new_audit, removed
 from evenhand_dashboard.state import View
@@ -30,7 +30,7 @@ BLUES = [
     "#163865",
     "#102b50",
 ]
-THEME = {"fontFamily": FONT, "primaryColor": "brand", "colors": {"brand": BLUES}, "defaultRadius": "sm"}
+THEME = {"fontFamily": FONT, "primaryColor": "brand", "colors": {"brand": BLUES}, "defaultRadius": 6}
 
 
 def frame() -> Any:
@@ -43,8 +43,11 @@ def frame() -> Any:
     page = html.Div(html.P("Loading…", className="home"), id="page")
     notices = [html.Div(id=name, className="notice", role="status") for name in ("notice", "transfer")]
     stores = [dcc.Store(id=name) for name in ("address", "changes", "action", "redraw", "destination")]
+    # The scripts in assets/ fill these two.
+    following = html.Div(id="following", role="status")
+    tip = html.Div(id="tip", **aria(hidden="true"))
     return dmc.MantineProvider(
-        [*stores, offline, page, html.Div(notices, id="notices")],
+        [*stores, offline, page, html.Div(notices, id="notices"), following, tip],
         theme=THEME,
         forceColorScheme="light",
         id="frame",
@@ -58,7 +61,7 @@ def page_for(store: Store, workshop: Workshop, view: View, arrived: View | None 
         store: The warehouse.
         workshop: Supplies the forms.
         view: The link.
-        arrived: The link before assets/state.js tidied it, by which a saved view is known.
+        arrived: The link before assets/address.js tidied it, by which a saved view is known.
     """
     audit = view.text("audit")
     try:
@@ -74,13 +77,15 @@ def _audit_page(store: Store, run: Run, *, view: View, arrived: View) -> list[An
     reference = run.entry.reference
     view = view.changed({"audit": reference})
     banner = sharing.banner(store, arrived.changed({"audit": reference}))
+    drawing = uuid4().hex  # tells this page from the last, even if both have one address
+    marked: dict[str, Any] = {"data-drawing": drawing}
+    alert = html.Div(id="alert", role="status")
     return [
         masthead.of_run(store, run, view),
-        html.Main([*banner, tabs.layout(store, run, view)]),
+        html.Main([*banner, alert, tabs.layout(store, run, view)], key=drawing, **marked),
         dcc.Store(id="query", data=view.link),
-        dcc.Store(id="run", data={"reference": reference, "by": view.grouped_by(run)}),
-        dcc.Store(id="settings"),
-        dcc.Store(id="drawing", data=uuid4().hex),
+        dcc.Store(id="run", data={"reference": reference, "by": view.grouped_by(run), "drawing": drawing}),
+        dcc.Store(id="drawing", data=drawing),
     ]
 
 
@@ -101,11 +106,17 @@ def _outside(store: Store, workshop: Workshop, view: View) -> Any:
 
 
 def register(app: Dash, store: Store, workshop: Workshop) -> None:
-    def in_browser(function: str, *wiring: Input | Output, **options: bool) -> None:
+    def in_browser(function: str, *wiring: Input | Output | State, **options: bool) -> None:
         app.clientside_callback(ClientsideFunction("evenhand", function), *wiring, **options)
 
     in_browser("openPage", Output("address", "data"), Input("frame", "id"))
-    in_browser("runOpened", Input("run", "data", allow_optional=True), Input("page", "children"))
+    in_browser(
+        "runOpened",
+        Input("run", "data", allow_optional=True),
+        Input("page", "children"),
+        State({"control": ALL}, "id"),
+        State({"switch": ALL}, "id"),
+    )
     in_browser("reopen", Input("redraw", "data"), prevent_initial_call=True)
     in_browser("visit", Input("destination", "data"), prevent_initial_call=True)
 

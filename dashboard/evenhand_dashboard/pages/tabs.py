@@ -1,4 +1,4 @@
-"""An audit's tabs. Each kind of audit brings its sidebar and its Explore; the rest are shared."""
+"""An audit's tabs. Each kind of audit brings its sidebar, its Explore and its Why; the rest are shared."""
 
 from typing import Any
 
@@ -19,71 +19,95 @@ from evenhand_dashboard.pages import (
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import all_pages, page_of
 from evenhand_dashboard.pages.panels import Panel, aria
+from evenhand_dashboard.pages.tab import Tab
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
-SHARED = {"search": search, "compare": compare, "history": history}
-TITLES = {"explore": "Explore", "search": "Search", "compare": "Compare", "history": "History", "sql": "SQL"}
+EXPLORE = "explore"
+COMPARE = "compare"
+SQL = "sql"  # it has a page of its own, with no sidebar and no panels
 
 
 def _all_panels() -> dict[str, Panel]:
-    panels = [group_panels.GROUPS]
+    panels = [group_panels.GROUPS, *search.PANELS, *compare.PANELS, *history.PANELS]
     for page in all_pages():
         panels += page.panels
-    for tab in SHARED.values():
-        panels += tab.PANELS
     return {panel.name: panel for panel in panels}
 
 
 PANELS = _all_panels()
 
 
-def _current_tab(view: View) -> str:
+def tabs_of(run: Run) -> dict[str, Tab]:
+    """Returns a run's tabs of panels, in order, by their names in a link."""
+    page = page_of(run)
+    comparing = Tab("Compare", "What would a remedy cost?", compare.layout, compare.settings)
+    if not run.manifest.models:  # it stores no model's outcomes, so only Compare has anything to show
+        return {COMPARE: comparing}
+    return {
+        EXPLORE: Tab(
+            "Explore", "Who comes off worse, and is it chance?", page.explore, page.explore_settings
+        ),
+        **page.own_tabs,
+        "search": Tab("Search", "Is there a group that I did not think of?", search.layout, search.settings),
+        "why": Tab("Why", "What accounts for the gap?", page.why, page.why_settings),
+        COMPARE: comparing,
+        "history": Tab("History", "Is it getting worse?", history.layout, history.settings),
+    }
+
+
+def _current_tab(run: Run, view: View) -> str:
+    names = [*tabs_of(run), SQL]
     tab = view.text("tab")
-    if tab is None or tab not in TITLES:
-        return "explore"
+    if tab is None or tab not in names:
+        return names[0]
     return tab
 
 
-def navigation(view: View) -> Any:
+def navigation(run: Run, view: View) -> Any:
+    headings = {name: (tab.title, tab.question) for name, tab in tabs_of(run).items()}
+    if visitor().is_analyst:
+        headings[SQL] = ("SQL", "Ask anything else.")
     links = []
-    for tab, title in TITLES.items():
-        if tab == "sql" and not visitor().is_analyst:
-            continue
-        href = view.changed({"tab": tab}).link
-        links.append(parts.nav_link(title, href, current=tab == _current_tab(view), className="tab"))
+    for name, (title, question) in headings.items():
+        href = view.changed({"tab": name}).link
+        is_current = name == _current_tab(run, view)
+        link = parts.nav_link(title, href, current=is_current, className="tab")
+        link.title = question
+        links.append(link)
     return html.Nav(links, **aria(label="Tabs"))
 
 
 def layout(store: Store, run: Run, view: View) -> Any:
     """Lays out the view's tab: the sidebar, the cards beside it, and those that run below it."""
-    page = page_of(run)
-    tab = _current_tab(view)
-    if tab == "sql":
+    name = _current_tab(run, view)
+    if name == SQL:
         return sql.layout(store, run, view)
-    if tab in SHARED:
-        beside, below = SHARED[tab].layout(run)
-    else:
-        beside, below = page.explore(run)
+    tab = tabs_of(run)[name]
+    beside, below = tab.layout(run)
+    if name != EXPLORE:  # there the findings say it, and need the room
+        beside = [html.H2(tab.question, className="question"), *beside]
+    if not run.manifest.models:
+        return html.Div(html.Div([*beside, *below], className="column"), className="audit-page alone")
+    page = page_of(run)
     other_options = more_options.without_controls(run, page.made_by_hand)
-    sidebar = [*page.sidebar(run), *more_options.cards(other_options)]
-    columns = [html.Div(sidebar, className="column"), html.Div(beside, className="column")]
-    return html.Div([*columns, *below], className="audit-page")
+    sidebar = html.Div([*page.sidebar(run), *more_options.cards(other_options)], className="column sidebar")
+    return html.Div(
+        [sidebar, html.Div(beside, className="column"), *below], className=f"audit-page {name}-tab"
+    )
 
 
 def settings(analysis: Analysis) -> Settings:
     """Returns what every control on the view's tab shows."""
     run = analysis.run
-    tab = _current_tab(analysis.view)
-    if tab == "sql":
+    name = _current_tab(run, analysis.view)
+    if name == SQL:
         return {}
-    if not run.manifest.models:  # it stores no model's outcomes, so only Compare has anything to show
-        return compare.settings(analysis)
-    shown = contrast.settings(analysis)
-    page = page_of(run)
-    shown |= more_options.settings(analysis, more_options.without_controls(run, page.made_by_hand))
-    shown |= page.settings(analysis)
-    if tab in SHARED:
-        shown |= SHARED[tab].settings(analysis)
-    return shown
+    shown: Settings = {}
+    if run.manifest.models:
+        page = page_of(run)
+        shown |= contrast.settings(analysis)
+        shown |= more_options.settings(analysis, more_options.without_controls(run, page.made_by_hand))
+        shown |= page.settings(analysis)
+    return shown | tabs_of(run)[name].settings(analysis)

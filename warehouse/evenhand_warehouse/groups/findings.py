@@ -5,7 +5,7 @@ unasked is held to a stricter level, so that all of it adds only one false alarm
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from evenhand_warehouse.groups import estimates, like_with_like, sentences
@@ -32,10 +32,13 @@ class _Try(NamedTuple):
     named_reference: int | None = None
 
 
-def attribute_cells(outcomes: Outcomes) -> list[Cells]:
-    """Returns the cells of each useful attribute on its own."""
+def attribute_cells(outcomes: Outcomes, names: Collection[str] | None = None) -> list[Cells]:
+    """Returns the cells of each useful attribute on its own, or of those among them that are named."""
+    attributes = groupable_attributes(outcomes.run.manifest)
+    if names is not None:
+        attributes = [attribute for attribute in attributes if attribute.name in names]
     grouping = Grouping(outcomes.run, outcomes.question)
-    partitions = [grouping.of(attribute) for attribute in groupable_attributes(outcomes.run.manifest)]
+    partitions = [grouping.of(attribute) for attribute in attributes]
     measures = [outcomes.default_measure, outcomes.tested, *outcomes.finding_measures]
     singles = []
     for batch in _batches(partitions):

@@ -1,4 +1,4 @@
-// How the threshold's controls change the address. Dash loads this folder after state.js.
+// How the threshold's controls change the address.
 (() => {
   const { addRules, stopAt } = window.dash_clientside.evenhand;
 

@@ -5,8 +5,9 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.figures.palette import Swatch, translucent
-from evenhand_dashboard.pages.group_panels import badge
+from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.kinds.classification.measures import FPR
 
@@ -44,27 +45,27 @@ def _row(truth: str, counts: list[float], swatch: Swatch) -> html.Tr:
     return html.Tr([html.Th(truth, scope="row"), *cells])
 
 
-def _matrix(counts: dict[str, Any], swatch: Swatch, *, followed: bool) -> html.Table:
-    name = html.Span(swatch.label, title=swatch.label)
-    caption = html.Caption(html.Span([badge(swatch), name], className="entry"))
+def _matrix(counts: dict[str, Any], swatch: Swatch) -> Element:
     rows = [
         html.Tr([html.Td(), html.Th("Decided yes", scope="col"), html.Th("Decided no", scope="col")]),
         _row("Truly yes", [counts["true_positives"], counts["false_negatives"]], swatch),
         _row("Truly no", [counts["false_positives"], counts["true_negatives"]], swatch),
     ]
-    classes = "matrix followed" if followed else "matrix"
-    return html.Table([caption, html.Tbody(rows)], className=classes)
+    return tag(
+        "table",
+        tag("caption", group_entry(swatch)),
+        html.Tbody(rows),
+        classes="matrix",
+        data_group=swatch.key,
+    )
 
 
 def _draw(analysis: Analysis) -> Drawn:
     counts = _counts(analysis)
     palette = analysis.palette
-    matrices = [
-        _matrix(counts[index], palette.swatches[index], followed=index == palette.followed)
-        for index in palette.rows()
-    ]
+    matrices = [_matrix(counts[index], palette.swatches[index]) for index in palette.rows()]
     note = "The counts are weighted." if analysis.outcomes.weight else None
-    return Drawn(html.Div(matrices, className="matrices"), note)
+    return Drawn(tag("div", matrices, classes="matrices"), note, partial=palette.partial)
 
 
 PANEL = Panel(

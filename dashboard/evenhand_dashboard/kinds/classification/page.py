@@ -9,8 +9,9 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.classification import confusion, scores, trials
 from evenhand_dashboard.pages import group_panels, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.kind_page import Cards, Page
+from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tab import Cards
 from evenhand_warehouse.kinds.classification.facts import RunFacts, any_model_has_scores
 from evenhand_warehouse.kinds.classification.measure_sets import MEASURE_SETS
 from evenhand_warehouse.store.run import Run
@@ -35,6 +36,7 @@ MODEL = Panel(
     _draw_model,
     lambda analysis: [analysis.summary],
     "content",
+    holds_controls=True,
 )
 
 
@@ -60,15 +62,16 @@ class ClassificationPage(Page):
 
     def explore(self, run: Run) -> Cards:
         facts = RunFacts.of(run.manifest)
-        below = [group_panels.groups_card(MEASURE_SETS[facts.task].of_groups)]
+        beside = outcome_panels.leading_cards()
         if any_model_has_scores(run.manifest):
             curves = [scores.DISTRIBUTIONS]
             if facts.labelled:
                 curves += [scores.ROC, scores.CALIBRATION]
-            below.append(html.Div([panel.card() for panel in curves], className="pair"))
+            beside.append(html.Div([panel.card() for panel in curves], className="pair curves"))
+        below = [group_panels.groups_card(MEASURE_SETS[facts.task].of_groups)]
         if facts.labelled and not facts.is_regression:
             below.append(confusion.PANEL.card())
-        return outcome_panels.leading_cards(), below
+        return beside, below
 
     def settings(self, analysis: Analysis) -> Settings:
         return outcome_panels.settings(analysis) | scores.settings(analysis)

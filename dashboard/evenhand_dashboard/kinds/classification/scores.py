@@ -19,7 +19,7 @@ from evenhand_warehouse.kinds.classification.curves import ScoreCurves, score_cu
 from evenhand_warehouse.kinds.classification.decisions import Decisions
 from evenhand_warehouse.statistics.tally import Floats
 
-DRAWN = "Only coloured groups are drawn, and a small one only while you follow it."
+DRAWN = "A small or a grey group is drawn only while you follow it."
 NO_SCORES = "These decisions came without scores, so they have no such view."
 
 Groups = list[tuple[int, Swatch]]  # each one's row in the group table, and how it is drawn
@@ -64,11 +64,11 @@ def _panel(
     def draw(analysis: Analysis) -> Drawn:
         scored = _scored(analysis)
         if scored is None:
-            return Drawn(None, NO_SCORES)
+            return Drawn(None)
         figure = chart(analysis, scored, figures.drawn_groups(analysis.table, analysis.palette))
         if not any(trace["x"] for trace in figure["data"]):
-            return Drawn(None, f"No group has enough people for this view. {DRAWN}")
-        return Drawn(figure, note.format(min_size=analysis.question.min_size))
+            return Drawn(None, f"No group has enough people for this view. {DRAWN}", partial=("group",))
+        return Drawn(figure, note.format(min_size=analysis.question.min_size), partial=("group",))
 
     def numbers(analysis: Analysis) -> list[dict[str, Any]]:
         scored = _scored(analysis)
@@ -159,8 +159,8 @@ def threshold_controls() -> html.Div:
         thumbLabel="Threshold",
     )
     return html.Div(
-        [controls.number("threshold", "Threshold", whole=False, className="inline"), slider],
-        className="toolbar",
+        [controls.number("threshold", "Threshold"), slider],
+        className="stack threshold",
     )
 
 
@@ -173,7 +173,8 @@ def settings(analysis: Analysis) -> Settings:
             "threshold_slider": {"value": 0, "stops": [0], "disabled": True},
         }
     slider = controls.slider_settings(scored.curves.stops, scored.threshold)
+    box = controls.number_settings(float(scored.threshold), percent=scored.probabilities)
     return {
-        "threshold": {"value": scored.threshold, "min": -1e300, "disabled": False},
+        "threshold": box | {"disabled": False},
         "threshold_slider": slider | {"disabled": False},
     }

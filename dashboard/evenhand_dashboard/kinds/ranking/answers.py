@@ -2,7 +2,6 @@
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.ranking.figures.group_shift import Cohort
-from evenhand_dashboard.kinds.ranking.figures.rank_mapping import Spotlight
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kinds.ranking import scores
 from evenhand_warehouse.kinds.ranking.clusters import readable_delta
@@ -44,21 +43,6 @@ def delta(analysis: Analysis) -> float:
 
 def mapping(analysis: Analysis) -> RankMapping:
     return rank_mapping(selection(analysis), analysis.table.cells, delta(analysis))
-
-
-def spotlight(analysis: Analysis) -> Spotlight:
-    """Returns what the rank mapping lights up. A cluster is named by a side and a rank, as in "base:12"."""
-    view = analysis.view
-    side, _, rank = (view.text("cluster") or "").partition(":")
-    cluster = None
-    if side in ("base", "model") and rank.isdecimal():
-        cluster = (side, int(rank))
-    return Spotlight(
-        promoted=view.switch("promoted"),
-        demoted=view.switch("demoted"),
-        cluster=cluster,
-        node=view.text("node"),
-    )
 
 
 def cohort(analysis: Analysis) -> Cohort:

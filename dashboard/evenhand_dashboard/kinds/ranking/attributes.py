@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from dash import html
+
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.ranking import answers
 from evenhand_dashboard.kinds.ranking.figures.attribute_histograms import attribute_histograms
 from evenhand_dashboard.kinds.ranking.figures.parallel_sets import parallel_sets
 from evenhand_dashboard.pages import attribute_choice, controls
+from evenhand_dashboard.pages.group_panels import legend
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.kinds.ranking.measures import SELECTED
@@ -14,7 +17,7 @@ from evenhand_warehouse.kinds.ranking.summary import divergence
 from evenhand_warehouse.statistics.divergences import DIVERGENCES
 from evenhand_warehouse.store.run import Run
 
-NO_ATTRIBUTES = Drawn(None, "No attribute is chosen, so there are no groups to show.")
+NO_ATTRIBUTES = Drawn(None, "Tick an attribute to see this.")
 NOBODY = Drawn(None, "The filter leaves nobody in the selection.")
 MAX_RIBBONS = 400
 
@@ -56,7 +59,8 @@ def _draw_sets(analysis: Analysis) -> Drawn:
         return Drawn(
             None, "The selection holds too many groups to draw. Choose fewer attributes, or merge values."
         )
-    return Drawn(parallel_sets(cells, counts, analysis.palette), "Click a dark bar to keep only that value.")
+    note = [legend(analysis), html.P("Click a value to keep only the nodes that have it.")]
+    return Drawn(parallel_sets(cells, counts, analysis.palette), note)
 
 
 def _sets_numbers(analysis: Analysis) -> list[dict[str, Any]]:
@@ -76,6 +80,7 @@ SETS = Panel(
     ],
     draw=_draw_sets,
     numbers=_sets_numbers,
+    form="content",
 )
 
 
@@ -118,4 +123,5 @@ HISTOGRAMS = Panel(
     ],
     draw=_draw_histograms,
     numbers=_histograms_numbers,
+    form="content",
 )

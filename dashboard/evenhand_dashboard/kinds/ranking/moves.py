@@ -23,7 +23,6 @@ from evenhand_warehouse.kinds.ranking.nodes import Nodes, details, with_id
 from evenhand_warehouse.kinds.ranking.ranks import COHORTS
 from evenhand_warehouse.wording import counted
 
-VISIBLE_HEIGHT = 480
 COHORT_TITLES = {"either": "In either selection", "selected": "Selected by the model", "all": "All nodes"}
 ARRANGEMENTS = {"stacked": group_proportion.stacked, "side-by-side": group_proportion.side_by_side}
 
@@ -32,20 +31,14 @@ def _draw_mapping(analysis: Analysis) -> Drawn:
     mapping = answers.mapping(analysis)
     if not len(mapping.nodes):
         return NOBODY
-    spotlight = answers.spotlight(analysis)
-    figure = rank_mapping(mapping, analysis.palette, spotlight)
-    lines: list[Any] = []
-    if figure["layout"]["height"] > VISIBLE_HEIGHT:
-        lines.append(html.P("Scroll the list for later ranks, or raise δ for fewer clusters."))
-    lines.append(html.Div(legend(analysis), className="legend"))
-    lines.append(html.P(_describe_mapping(mapping)))
-    followed = spotlight.followed(mapping)
-    if followed is not None:
-        stop = html.A("Stop following", href=analysis.view.changed({"cluster": None}).link)
-        lines.append(html.P([f"Following a cluster of {counted(int(followed.sum()), 'node')}. ", stop]))
-    if spotlight.node:
-        lines.append(html.P(_describe_node(analysis, spotlight.node), className="found"))
-    return Drawn(figure, lines)
+    lines: list[Any] = [legend(analysis), html.P(_describe_mapping(mapping))]
+    partial: tuple[str, ...] = ("node",)
+    if mapping.details is None and len(analysis.palette.coloured()) < len(analysis.palette.swatches):
+        partial += ("group",)
+    node = analysis.view.text("node")
+    if node and node not in {detail.id for detail in mapping.details or ()}:
+        lines.append(html.P(_describe_node(analysis, node), className="found"))
+    return Drawn(rank_mapping(mapping, analysis.palette), lines, partial=partial)
 
 
 def _describe_mapping(mapping: RankMapping) -> str:
@@ -113,15 +106,17 @@ MAPPING = Panel(
     [
         "The selection under the base is on the left, and under the model on the right. Each square is a"
         " node, in rank order, with its group's colour and letter. A diamond is in one selection only.",
-        "A box is a cluster: nodes whose scores differ by δ at most, labelled with their scores and ranks. In"
+        "A box is a cluster: nodes whose scores differ by δ at most, headed by their ranks and scores. In"
         " a large box, nodes of nearly equal merit are ranked far apart. Grey links join boxes that share"
         " nodes.",
-        "Hover over a node to find it in the other column and in the group shift. Click it to follow its"
-        " cluster, and to have it explained below. Over 500 nodes, each box becomes a bar of its groups'"
+        "Hover over a node to find it in the other views. Click it to follow it and its cluster, and then"
+        " open Why to see where its score comes from. Over 500 nodes, each box becomes a bar of its groups'"
         " shares.",
     ],
     draw=_draw_mapping,
     numbers=_mapping_numbers,
+    form="content",
+    holds_controls=True,
 )
 
 
@@ -141,14 +136,15 @@ def mapping_card() -> Any:
         size="xs",
         **aria(label="Find a node by id"),
     )
-    delta = controls.number("delta", "Cluster width δ", whole=False, className="inline")
+    delta = controls.number("delta", "Cluster width δ", className="inline")
     switches = [controls.switch("promoted", "▲ Promoted"), controls.switch("demoted", "▼ Demoted")]
     return MAPPING.card(tools=[finder], above=[html.Div([delta, slider, *switches], className="toolbar")])
 
 
 def _draw_proportion(analysis: Analysis) -> Drawn:
     chart = ARRANGEMENTS[_arrangement(analysis)]
-    return Drawn(chart(answers.selection(analysis), analysis.table, analysis.palette))
+    palette = analysis.palette
+    return Drawn(chart(answers.selection(analysis), analysis.table, palette), partial=palette.partial)
 
 
 def _arrangement(analysis: Analysis) -> str:
@@ -177,6 +173,7 @@ PROPORTION = Panel(
     ],
     draw=_draw_proportion,
     numbers=lambda analysis: _group_numbers(analysis, "size", "base_selected", "selected"),
+    form="content",
 )
 
 
@@ -191,12 +188,21 @@ def proportion_card() -> Any:
 def _draw_shift(analysis: Analysis) -> Drawn:
     selection = answers.selection(analysis)
     palette = analysis.palette
-    notes = []
     if selection.base == selection.model:
-        notes.append("The base and the model are the same, so nobody moves.")
-    if len(palette.rows()) < len(palette.swatches):
-        notes.append("Only the coloured groups are drawn. Pin others in the table.")
-    return Drawn(group_shift(selection, analysis.table, answers.cohort(analysis), palette), " ".join(notes))
+        return Drawn(None, _what_to_compare_with(analysis))
+    note = ""
+    if palette.partial:
+        note = (
+            "The coloured groups are drawn, and those that are worst off. Follow or pin others in the table."
+        )
+    chart = group_shift(selection, analysis.table, answers.cohort(analysis), palette)
+    return Drawn(chart, note, partial=palette.partial)
+
+
+def _what_to_compare_with(analysis: Analysis) -> str:
+    if len(analysis.run.manifest.models) > 1:
+        return "Choose a base other than the model, to see who moves."
+    return "With a second ranking of the same nodes, this shows who moves."
 
 
 GROUP_SHIFT = Panel(
@@ -210,6 +216,7 @@ GROUP_SHIFT = Panel(
     ],
     draw=_draw_shift,
     numbers=lambda analysis: _group_numbers(analysis, "shift", "shift_low", "shift_high"),
+    form="content",
 )
 
 
@@ -226,7 +233,7 @@ def settings(analysis: Analysis) -> Settings:
     delta_stops = [0, *clusters.round_numbers(span / 1000, span * 1.5)]
     nobody_moves = selection.base == selection.model
     return {
-        "delta": {"value": delta, "min": 0},
+        "delta": controls.number_settings(float(delta), 0),
         "delta_slider": controls.slider_settings(delta_stops, delta),
         "promoted": {"checked": view.switch("promoted"), "disabled": nobody_moves},
         "demoted": {"checked": view.switch("demoted"), "disabled": nobody_moves},

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from dash import Dash, html
+from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.ranking import answers, attributes, moves, selecting, trade_offs, why
 from evenhand_dashboard.pages import contrast, group_panels
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.kind_page import Cards, Page
+from evenhand_dashboard.pages.kind_page import Page
+from evenhand_dashboard.pages.tab import Cards
 from evenhand_warehouse.kinds.ranking.measures import GROUP_MEASURES
-from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -62,25 +62,24 @@ class RankingPage(Page):
         charts = html.Div([moves.proportion_card(), moves.shift_card()], className="column")
         beside = [FINDINGS.card(), html.Div([moves.mapping_card(), charts], className="moves")]
         sets = html.Div([attributes.SETS.card(), attributes.HISTOGRAMS.card()], className="pair")
-        return beside, [
-            why.pair(why.NODE_SOURCES, why.NODE_RANKS),
-            group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()),
+        return beside, [group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()), sets]
+
+    def why(self, run: Run) -> Cards:
+        return [why.pair(why.FLOWS, why.HOMOPHILY), why.pair(why.LIKE_DEGREE, why.ORDER)], [
             why.CUT_OFFS.card(),
-            why.pair(why.FLOWS, why.HOMOPHILY),
-            why.pair(why.LIKE_DEGREE, why.ORDER),
+            why.pair(why.NODE_SOURCES, why.NODE_RANKS),
             why.pair(why.MOVERS, why.PAIRS),
-            sets,
         ]
+
+    def explore_settings(self, analysis: Analysis) -> Settings:
+        return moves.settings(analysis)
 
     def settings(self, analysis: Analysis) -> Settings:
         divergence = {"value": answers.selection(analysis).divergence}
-        return {**selecting.settings(analysis), **moves.settings(analysis), "divergence": divergence}
+        return {**selecting.settings(analysis), "divergence": divergence}
 
     def compare(self, run: Run, chart: Any, table: Any) -> Cards:
         return [chart, table], [panel.card() for panel in trade_offs.PANELS]
-
-    def register(self, app: Dash, store: Store) -> None:
-        selecting.register(app, store)
 
 
 PAGE = RankingPage()

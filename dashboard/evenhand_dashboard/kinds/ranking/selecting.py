@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash, Input, Output, State, html
+from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.ranking import answers
@@ -12,12 +12,7 @@ from evenhand_dashboard.kinds.ranking.figures.score_histogram import score_histo
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_dashboard.pages.regrouping import send
-from evenhand_dashboard.state import View
-from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kinds.ranking.clusters import round_numbers
-from evenhand_warehouse.kinds.ranking.scores import ranks_between
-from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, rounded
 
@@ -51,11 +46,13 @@ PANEL = Panel(
     [
         "The selection is a range of ranks under the model. The base's selection is the same ranks under the"
         " base. Every other view is about these nodes.",
-        "The histogram shows the model's scores, with the selected nodes dark. Drag across it, move the"
+        "The histogram shows the model's scores, with the selected nodes dark. Drag across its bars, move the"
         " slider or type the ranks: the three stay in step.",
     ],
     draw=_draw,
     numbers=_numbers,
+    form="content",
+    holds_controls=True,
 )
 
 
@@ -82,11 +79,7 @@ def card(run: Run) -> Any:
         layout = "stack"
     return PANEL.card(
         above=[html.Div(models, className=layout)],
-        below=[
-            html.Div(id="brush-note", className="note", role="status"),
-            slider,
-            html.Div(numbers, className="row"),
-        ],
+        below=[slider, html.Div(numbers, className="row")],
     )
 
 
@@ -98,31 +91,8 @@ def settings(analysis: Analysis) -> Settings:
     return {
         "base": {"value": selection.base.label},
         "model": {"value": selection.model.label},
-        "first": {"value": selection.first, "min": 1, "max": ranked},
-        "last": {"value": selection.last, "min": 1, "max": ranked},
+        "first": controls.number_settings(selection.first, 1, ranked),
+        "last": controls.number_settings(selection.last, 1, ranked),
         "rank_slider": controls.slider_settings(sorted(stops), (selection.first, selection.last)),
-        "bins": {"value": answers.bins(analysis), "min": answers.MIN_BINS, "max": answers.MAX_BINS},
+        "bins": controls.number_settings(answers.bins(analysis), answers.MIN_BINS, answers.MAX_BINS),
     }
-
-
-def register(app: Dash, store: Store) -> None:
-    @app.callback(
-        Output("brush-note", "children"),
-        Input({"figure": PANEL.name}, "selectedData"),
-        State("query", "data"),
-        prevent_initial_call=True,
-    )
-    def select_brushed(brush: dict[str, Any] | None, query: str) -> str | None:
-        """Selects the scores that were dragged across, or returns why it cannot."""
-        if not brush:
-            return None
-        try:
-            low, high = sorted(float(end) for end in brush["range"]["x"])
-            selection = answers.selection(Analysis(store, View.from_query(query)))
-            first, last = ranks_between(selection, low, high)
-        except (KeyError, TypeError, ValueError):  # a click, which has no range
-            return None
-        except EvenhandError as error:
-            return str(error)
-        send({"ranks": f"{first}:{last}"})
-        return None

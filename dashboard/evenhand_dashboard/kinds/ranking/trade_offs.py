@@ -36,16 +36,12 @@ def _draw_paths(analysis: Analysis) -> Drawn:
     records = _paths(analysis).records
     if not records:
         return NOBODY
-    node = analysis.view.text("node")
-    figure = top_nodes(records, analysis.palette.by_group(analysis.table), node)
-    status = "Click a node to follow it."
-    if any(record["id"] == node for record in records):
-        status = f"Following {node}."
+    figure = top_nodes(records, analysis.palette.by_group(analysis.table))
     models = analysis.run.entry.models
     key = ""
     if len(models) > MAX_NAMED_MODELS:
         key = "; ".join(f"{number} {model}" for number, model in enumerate(models, start=1))
-    return Drawn(figure, [html.Div(legend(analysis), className="legend"), html.P(status), html.P(key)])
+    return Drawn(figure, [legend(analysis), html.P("Click a node to follow it."), html.P(key)])
 
 
 FAIRNESS = Panel(

@@ -7,11 +7,11 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.palette import Swatch, key_of
+from evenhand_dashboard.figures.palette import Swatch
+from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.kinds.ranking import answers
 from evenhand_dashboard.kinds.ranking.figures.cut_off_curves import cut_off_curves
 from evenhand_dashboard.kinds.ranking.figures.score_flows import node_sources, score_flows
-from evenhand_dashboard.pages.group_panels import badge
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import notes_on_screen, result_table
 from evenhand_warehouse.groups.cells import Cells, Group
@@ -91,9 +91,7 @@ def _draw_exhibit(analysis: Analysis, exhibit: Exhibit) -> Drawn:
 def _group_link(analysis: Analysis, cell: Cell, swatches: Mapping[Group, Swatch]) -> Any:
     if not isinstance(cell.value, Group):  # the filter leaves its node out
         return cell.text
-    content = [badge(swatches.get(cell.value, Swatch(""))), html.Span(cell.text, title=cell.text)]
-    link = analysis.view.changed({"group": key_of(cell.value)}).link
-    return html.A(content, href=link, className="entry")
+    return group_entry(swatches.get(cell.value, Swatch(cell.text)))
 
 
 def _node_link(analysis: Analysis, cell: Cell) -> Any:
@@ -195,6 +193,7 @@ NODE_SOURCES = Panel(
     ],
     draw=_or_why_not(_draw_node_sources, needs_flow=True),
     numbers=lambda analysis: _individuals(analysis).sources(_node(analysis)).flat_rows(),
+    follows=("node",),
 )
 NODE_RANKS = Panel(
     "node-ranks",
@@ -204,6 +203,7 @@ NODE_RANKS = Panel(
     numbers=lambda analysis: _individuals(analysis).ranks(_node(analysis)).flat_rows(),
     form="content",
     role="why",
+    follows=("node",),
 )
 HOMOPHILY = _panel(
     "homophily",

@@ -7,12 +7,15 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.figures.palette import key_of
-from evenhand_dashboard.kinds.recommendation.figures.item_shares import item_shares, shown_and_chosen
-from evenhand_dashboard.pages import controls
+from evenhand_dashboard.kinds.recommendation.figures.item_bars import Series, item_bars
+from evenhand_dashboard.kinds.recommendation.figures.item_shares import MAX_IN_OWN_ORDER
+from evenhand_dashboard.pages import controls, parts
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_warehouse.kinds.recommendation.facets import OPTIONAL_FACETS, how_to_add
+from evenhand_dashboard.pages.tab import Cards, Tab
+from evenhand_warehouse.kinds.recommendation.facets import OPTIONAL_FACETS
 from evenhand_warehouse.kinds.recommendation.facts import RunFacts
 from evenhand_warehouse.kinds.recommendation.items import ItemGroups, item_groups
 from evenhand_warehouse.kinds.recommendation.measures import (
@@ -33,6 +36,11 @@ ABOUT_TIERS = (
     " with the last fifth."
 )
 ABOUT_CATEGORIES = "An item in several categories is shared out evenly."
+EXPOSURE_AND_ITS_YARDSTICKS = (
+    Series(EXPOSURE_SHARE, EXPOSURE_SHARE.title, "solid"),
+    Series(DEMAND_SHARE, DEMAND_SHARE.title, "hatched"),
+    Series(CATALOGUE_SHARE, CATALOGUE_SHARE.title, "pale"),
+)
 
 
 def _charted_facets(run: Run) -> list[str]:
@@ -44,12 +52,11 @@ def _exposure_panel(facet: str, *, figures: Sequence[Measure] = (), more_help: S
     """Returns the chart of exposure by a facet, with some figures of the summary below it."""
 
     def draw(analysis: Analysis) -> Drawn:
-        if facet not in _charted_facets(analysis.run):
-            return Drawn(None, f"The items have no {facet}. {how_to_add(facet)}")
-        chart = item_shares(item_groups(analysis.outcomes, facet))
-        if not figures:
-            return Drawn(chart)
-        return Drawn(chart, html.P([_figure_in_words(analysis, measure) for measure in figures]))
+        groups = item_groups(analysis.outcomes, facet)
+        notes = [html.P([_figure_in_words(analysis, measure) for measure in figures])]
+        if len(groups.rows) > MAX_IN_OWN_ORDER:
+            notes.append(html.P(f"The least exposed of {len(groups.rows):,} come first."))
+        return Drawn(item_bars(groups, *EXPOSURE_AND_ITS_YARDSTICKS), notes)
 
     explained = (EXPOSURE_SHARE, CATALOGUE_SHARE, DEMAND_SHARE, *figures)
     meanings = [f"{measure.title}: {measure.meaning}" for measure in explained]
@@ -59,6 +66,7 @@ def _exposure_panel(facet: str, *, figures: Sequence[Measure] = (), more_help: S
         help=[*meanings, *more_help],
         draw=draw,
         numbers=lambda analysis: item_groups(analysis.outcomes, facet).rows,
+        form="content",
     )
 
 
@@ -72,7 +80,7 @@ BY_POPULARITY = _exposure_panel(
 )
 BY_CATEGORY = _exposure_panel("category", more_help=[ABOUT_CATEGORIES])
 BY_PROVIDER = _exposure_panel("provider", figures=[PROVIDER_GINI])
-EXPOSURES = (BY_POPULARITY, BY_CATEGORY, BY_PROVIDER)
+EXPOSURES = {"popularity": BY_POPULARITY, "category": BY_CATEGORY, "provider": BY_PROVIDER}
 
 
 def _chosen_group(analysis: Analysis) -> int:
@@ -109,8 +117,9 @@ def _items_of_chosen_group(analysis: Analysis) -> ItemGroups:
 
 
 def _draw_shown(analysis: Analysis) -> Drawn:
-    swatch = analysis.palette.swatches[_chosen_group(analysis)]
-    return Drawn(shown_and_chosen(_items_of_chosen_group(analysis), swatch.colour))
+    shown = Series(EXPOSURE_SHARE, "Shown", "solid")
+    chosen = Series(DEMAND_SHARE, "Chose", "hatched")
+    return Drawn(item_bars(_items_of_chosen_group(analysis), shown, chosen))
 
 
 SHOWN = Panel(
@@ -124,23 +133,36 @@ SHOWN = Panel(
     ],
     draw=_draw_shown,
     numbers=lambda analysis: _items_of_chosen_group(analysis).rows,
+    form="content",
+    follows=("group",),
+    holds_controls=True,
 )
 
 
-def cards(run: Run) -> list[Any]:
-    """Returns the four panels, in two rows."""
+def _layout(run: Run) -> Cards:
+    facets = _charted_facets(run)
     tools = [
         controls.select("group", "Users", [], searchable=True),
-        controls.select("facet", "Items by", _charted_facets(run)),
+        controls.select("facet", "Items by", facets),
     ]
-    shown = SHOWN.card(above=[html.Div(tools, className="row")])
-    return [
-        html.Div([shown, BY_POPULARITY.card()], className="pair items"),
-        html.Div([BY_CATEGORY.card(), BY_PROVIDER.card()], className="pair items"),
-    ]
+    cards = [EXPOSURES[facet].card() for facet in facets]
+    cards.append(SHOWN.card(above=[html.Div(tools, className="row")]))
+    return [html.Div(cards, className="two-columns"), *_how_to_see_more(facets)], []
 
 
-def settings(analysis: Analysis) -> Settings:
+def _how_to_see_more(facets: Sequence[str]) -> list[Any]:
+    lacking = [facet for facet in OPTIONAL_FACETS if facet not in facets]
+    if not lacking:
+        return []
+    words: list[Any] = [
+        f"With a file that gives each item's {' and '.join(lacking)}, exposure is shown by that too. "
+    ]
+    if visitor().is_analyst:
+        words.append(html.A("Build an audit with one", href=parts.link_to("new", form="recommend")))
+    return [html.P(words, className="note")]
+
+
+def _settings(analysis: Analysis) -> Settings:
     """Returns what the controls of these panels show."""
     rows = analysis.table.rows
     chosen = _chosen_group(analysis)
@@ -152,3 +174,6 @@ def settings(analysis: Analysis) -> Settings:
         },
         "facet": {"value": _chosen_facet(analysis)},
     }
+
+
+TAB = Tab("Items", "Which items and providers get seen?", _layout, _settings)

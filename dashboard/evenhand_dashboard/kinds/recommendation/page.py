@@ -1,13 +1,15 @@
 """The page, and the sidebar that its other tabs share."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.recommendation import items, users
 from evenhand_dashboard.pages import group_panels, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.kind_page import Cards, Page
+from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tab import Cards, Tab
 from evenhand_warehouse.kinds.recommendation.measures import GROUP_MEASURES
 from evenhand_warehouse.store.run import Run
 
@@ -22,23 +24,27 @@ MODEL = Panel(
     draw=lambda analysis: Drawn(None, outcome_panels.showing(analysis)),
     numbers=lambda analysis: [analysis.summary],
     form="content",
+    holds_controls=True,
 )
 
 
 class RecommendationPage(Page):
-    """The groups of users first, and then the items."""
+    """The groups of users on the first tab, and the items on the next."""
 
-    panels = (MODEL, *outcome_panels.PANELS, users.HEAT, users.SPREAD, items.SHOWN, *items.EXPOSURES)
+    panels = (MODEL, *outcome_panels.PANELS, users.HEAT, users.SPREAD, items.SHOWN, *items.EXPOSURES.values())
+
+    @property
+    def own_tabs(self) -> Mapping[str, Tab]:
+        return {"items": items.TAB}
 
     def sidebar(self, run: Run) -> list[Any]:
         return outcome_panels.sidebar(run, MODEL)
 
     def explore(self, run: Run) -> Cards:
-        below = [group_panels.groups_card(GROUP_MEASURES), users.cards(run), *items.cards(run)]
-        return outcome_panels.leading_cards(), below
+        return [*outcome_panels.leading_cards(), users.cards(run)], [group_panels.groups_card(GROUP_MEASURES)]
 
-    def settings(self, analysis: Analysis) -> Settings:
-        return outcome_panels.settings(analysis) | users.settings(analysis) | items.settings(analysis)
+    def explore_settings(self, analysis: Analysis) -> Settings:
+        return users.settings(analysis)
 
 
 PAGE = RecommendationPage()

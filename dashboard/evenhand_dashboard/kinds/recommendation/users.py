@@ -9,7 +9,6 @@ from evenhand_dashboard.kinds.recommendation.figures.group_spread import group_s
 from evenhand_dashboard.kinds.recommendation.figures.heat_map import MAX_COLUMNS, heat_map
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.outcome_panels import scroll_hint
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.attributes import groupable_attributes
@@ -63,7 +62,9 @@ def _crossed_table(analysis: Analysis) -> GroupTable:
 def _draw_heat(analysis: Analysis) -> Drawn:
     table = _crossed_table(analysis)
     note = f"{table.tested.title}. Orange is below everyone's, and blue above. A small group is in brackets."
-    return Drawn(heat_map(table), note)
+    return Drawn(
+        heat_map(table, are_the_groups=table.cells.attributes == analysis.table.cells.attributes), note
+    )
 
 
 HEAT = Panel(
@@ -76,6 +77,7 @@ HEAT = Panel(
     ],
     draw=_draw_heat,
     numbers=lambda analysis: _crossed_table(analysis).flat_rows(),
+    holds_controls=True,
 )
 
 
@@ -96,7 +98,7 @@ def _draw_spread(analysis: Analysis) -> Drawn:
         return Drawn(None, f"There is no {measure.words} to show, since {measure.undefined}.")
     note = "A box holds the middle half of a group, and its whiskers eight in ten. The diamond is the mean."
     chart = group_spread(_spreads(analysis), measure, analysis.palette)
-    return Drawn(chart, f"{note} {scroll_hint(chart)}".strip())
+    return Drawn(chart, note, partial=analysis.palette.partial)
 
 
 def _spread_numbers(analysis: Analysis) -> list[dict[str, Any]]:
@@ -113,14 +115,19 @@ SPREAD = Panel(
     ],
     draw=_draw_spread,
     numbers=_spread_numbers,
+    form="content",
 )
 
 
 def cards(run: Run) -> Any:
     """Returns the two panels, side by side."""
     names = [attribute.name for attribute in run.manifest.attributes]
-    tools = html.Div([controls.select(side, side.capitalize(), names) for side in SIDES], className="row")
-    return html.Div([HEAT.card(above=[tools]), SPREAD.card()], className="pair")
+    if len(names) < len(SIDES):
+        return SPREAD.card()
+    tools = [controls.select(side, side.capitalize(), names, className="inline") for side in SIDES]
+    return html.Div(
+        [HEAT.card(above=[html.Div(tools, className="toolbar")]), SPREAD.card()], className="pair"
+    )
 
 
 def settings(analysis: Analysis) -> Settings:

@@ -55,8 +55,9 @@ def test_the_histogram_is_numpys(run):
     assert scores.histogram(select(run, top=10), 5).nodes.tolist() == np.histogram(NEW, 5)[0].tolist()
 
 
-def test_a_range_of_scores_is_a_range_of_ranks(run):
-    assert scores.ranks_between(select(run), 29.5, 32) == (2, 4)
+def test_a_bar_of_the_histogram_knows_its_ranks(run):
+    *_, second, highest = np.histogram(NEW, 5)[0]
+    assert scores.histogram(select(run), 5).ranks[-2] == (highest + 1, highest + second)
 
 
 def test_the_mapping_links_clusters_that_share_nodes(run):

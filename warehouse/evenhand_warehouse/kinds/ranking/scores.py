@@ -1,11 +1,10 @@
-"""A model's scores as a whole: their histogram, and what a range of them selects."""
+"""A model's scores as a whole: their histogram, and what the selection holds."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kinds.ranking.facts import RunFacts
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.statistics.tally import Floats, Integers
@@ -16,6 +15,7 @@ class Histogram:
     edges: Floats  # of the bins, and so one more than they
     nodes: Integers
     selected: Integers
+    ranks: list[tuple[int, int] | None]  # the first and last in each bin, or None if it is empty
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,8 @@ def histogram(selection: Selection, bins: int) -> Histogram:
     share_of_span = f"(score - {quoting.number(low)}) / {quoting.number(span)}"
     bin_number = f"least(floor({share_of_span} * {bins}), {bins - 1})::INT"
     rows = selection.select(
-        f"{bin_number} AS bin, count(*) AS nodes, count(*) FILTER (selected) AS chosen",
+        f"{bin_number} AS bin, count(*) AS nodes, count(*) FILTER (selected) AS chosen,"
+        " min(rank) AS first, max(rank) AS last",
         "WHERE score IS NOT NULL GROUP BY ALL",
     )
     filled_bins = rows["bin"].to_numpy()
@@ -45,18 +46,10 @@ def histogram(selection: Selection, bins: int) -> Histogram:
     nodes[filled_bins] = rows["nodes"].to_numpy()
     selected = np.zeros(bins, np.int64)
     selected[filled_bins] = rows["chosen"].to_numpy()
-    return Histogram(np.linspace(low, low + span, bins + 1), nodes, selected)
-
-
-def ranks_between(selection: Selection, low: float, high: float) -> tuple[int, int]:
-    """Returns the first and last rank of the nodes that score from `low` to `high`."""
-    [ends] = selection.select(
-        "min(rank) AS first, max(rank) AS last",
-        f"WHERE score BETWEEN {quoting.number(low)} AND {quoting.number(high)}",
-    ).to_pylist()
-    if ends["first"] is None:
-        raise EvenhandError("No node scores in that range. Drag across at least one bar.")
-    return ends["first"], ends["last"]
+    ranks: list[tuple[int, int] | None] = [None] * bins
+    for row in rows.to_pylist():
+        ranks[row["bin"]] = (row["first"], row["last"])
+    return Histogram(np.linspace(low, low + span, bins + 1), nodes, selected, ranks)
 
 
 def extent(selection: Selection) -> Extent:

@@ -12,7 +12,7 @@ from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.kinds.classification.curves import ScoreCurves
 from evenhand_warehouse.wording import percent, rounded
 
-HEIGHT = 270
+HEIGHT = 240
 DIAGONAL = {
     "type": "line",
     "x0": 0,
@@ -25,15 +25,14 @@ DIAGONAL = {
 
 
 def drawn_groups(table: GroupTable, palette: Palette) -> list[tuple[int, Swatch]]:
-    """Returns the coloured groups, each with its row in the table.
+    """Returns the coloured groups and any that is followed, each with its row in the table.
 
     A small group's curve would be mostly noise, so it is drawn only when followed.
     """
-    return [
-        (index, palette.swatches[index])
-        for index in palette.coloured()
-        if index == palette.followed or not table.rows[index].fields["small"]
-    ]
+    rows = {index for index in palette.coloured() if not table.rows[index].fields["small"]}
+    if palette.followed is not None:
+        rows.add(palette.followed)
+    return [(index, palette.swatches[index]) for index in sorted(rows)]
 
 
 def _line(swatch: Swatch, x: Sequence[float], y: Sequence[float], hover: list[str]) -> Trace:
@@ -42,7 +41,7 @@ def _line(swatch: Swatch, x: Sequence[float], y: Sequence[float], hover: list[st
         "mode": "lines",
         "x": list(x),
         "y": list(y),
-        "opacity": swatch.opacity,
+        "meta": swatch.meta,
         "line": {"color": swatch.colour, "width": 1.8},
         "hovertext": [f"<b>{text(swatch.label, 50)}</b><br>{words}" for words in hover],
         "hoverinfo": "text",
@@ -56,12 +55,13 @@ def _letter(swatch: Swatch, x: float, y: float) -> Trace:
         "name": "letter",
         "x": [x],
         "y": [y],
-        "opacity": swatch.opacity,
+        "meta": swatch.meta,
         "marker": {"size": 13, "symbol": "square", "color": swatch.colour},
         "text": [swatch.letter],
         "textfont": {"size": 9, "color": swatch.ink},
         "cliponaxis": False,
-        "hoverinfo": "skip",
+        "hovertext": [f"<b>{text(swatch.label, 50)}</b>"],
+        "hoverinfo": "text",
     }
 
 

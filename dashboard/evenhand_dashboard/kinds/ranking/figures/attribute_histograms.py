@@ -5,88 +5,57 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evenhand_dashboard.figures.theme import (
-    GREY,
-    INK,
-    LABEL_LENGTH,
-    Figure,
-    Trace,
-    axis,
-    figure,
-    row_axis,
-    text,
-)
+from evenhand_dashboard.figures import rows
+from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.wording import percent
 
-MAX_VALUES = 12
+MAX_VALUES = 24
+ROOM_FOR_FIGURES = 1.15  # the axis runs this far beyond the longest bar
 
 
-class _Row(NamedTuple):
-    """A value and its two shares, or with no shares the name of an attribute."""
-
+class _Value(NamedTuple):
     label: str
-    of_population: float | None = None
-    of_selection: float | None = None
+    of_population: float
+    of_selection: float
 
 
-def attribute_histograms(attributes: Sequence[Cells], selected: Measure) -> Figure:
+def attribute_histograms(attributes: Sequence[Cells], selected: Measure) -> Element:
     """Returns two bars for each value of each attribute. `selected` counts the selection."""
-    rows = []
-    for cells in attributes:
-        rows.append(_Row(f"<b>{text(cells.attributes[0], LABEL_LENGTH)}</b>"))
-        rows += _values(cells, selected)
-    population = [row.of_population for row in rows]
-    selection = [row.of_selection for row in rows]
-    longest = max(share or 0 for share in population + selection)
-    return figure(
-        [_bars("Population", population, GREY), _bars("Selection", selection, INK)],
-        27 * len(rows) + 62,
-        margin={"t": 20},
-        showlegend=True,
-        barmode="group",
-        bargap=0.18,
-        xaxis=axis("Share of nodes", tickformat=".0%", range=[0, longest * 1.16]),
-        yaxis=row_axis([row.label for row in rows]),
-    )
+    values = {cells.attributes[0]: _values(cells, selected) for cells in attributes}
+    longest = 0.0
+    for of_attribute in values.values():
+        longest = max(longest, *(max(value.of_population, value.of_selection) for value in of_attribute))
+    scale = rows.Scale(0, longest * ROOM_FOR_FIGURES)
+    drawn = []
+    for attribute, of_attribute in values.items():
+        drawn.append(tag("div", shortened(attribute), classes="chart-heading"))
+        drawn += [_row(value, scale) for value in of_attribute]
+    key = rows.legend_of(("pale", "Population"), ("dark", "Selection"))
+    return rows.chart([rows.axis("Share of nodes", scale, rows.as_percentage)], drawn, corner=key)
 
 
-def _bars(name: str, shares: list[float | None], colour: str) -> Trace:
-    return {
-        "type": "bar",
-        "orientation": "h",
-        "name": name,
-        "x": shares,
-        "y": list(range(len(shares))),
-        "marker": {"color": colour},
-        "text": [_written(share) for share in shares],
-        "textposition": "outside",
-        "constraintext": "none",
-        "textfont": {"size": 10},
-        "hoverinfo": "skip",
-    }
+def _row(value: _Value, scale: rows.Scale) -> Element:
+    population = ("pale", value.of_population, percent(value.of_population))
+    selection = ("dark", value.of_selection, percent(value.of_selection))
+    return rows.row(value.label, rows.bars(scale, population, selection))
 
 
-def _written(share: float | None) -> str:
-    return "" if share is None else percent(share)
-
-
-def _values(cells: Cells, selected: Measure) -> list[_Row]:
-    """Returns an attribute's values in their order. Of very many, the rarest are added up."""
+def _values(cells: Cells, selected: Measure) -> list[_Value]:
+    """Returns an attribute's values in their order. Of very many, those nearest their share are added up."""
     population = cells.sizes / cells.sizes.sum()
     selection = cells[selected].total / max(cells[selected].total.sum(), 1)
-    commonest_first = np.argsort(-np.maximum(population, selection), kind="stable")
-    kept = len(commonest_first)
-    if kept > MAX_VALUES + 1:  # one more takes no more room than a row for the rest
-        kept = MAX_VALUES
+    scarcest_first = np.argsort(selection - population, kind="stable")
+    rest = scarcest_first[:0]
+    if len(scarcest_first) > MAX_VALUES + 1:  # one more takes no more room than a row for the rest
+        rest = scarcest_first[MAX_VALUES // 2 : -MAX_VALUES // 2]
 
-    rows = []
-    for index in np.sort(commonest_first[:kept]):
-        value = cells.group(index).values[0] or MISSING
-        rows.append(_Row(text(value, LABEL_LENGTH), population[index], selection[index]))
-    rest = commonest_first[kept:]
+    values = []
+    for index in np.setdiff1d(scarcest_first, rest):
+        values.append(_Value(cells.group(index).values[0] or MISSING, population[index], selection[index]))
     if len(rest):
-        rows.append(_Row(f"{len(rest):,} other values", population[rest].sum(), selection[rest].sum()))
-    return rows
+        values.append(_Value(f"{len(rest):,} other values", population[rest].sum(), selection[rest].sum()))
+    return values

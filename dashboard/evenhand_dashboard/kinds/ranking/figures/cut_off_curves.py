@@ -135,7 +135,7 @@ def _traces(curve: Curve, swatch: Swatch) -> list[Trace]:
         ks,
         share,
         line={"color": swatch.colour, "width": 2},
-        opacity=max(swatch.opacity, 0.4),
+        meta=swatch.meta,
         customdata=[{"set": {"ranks": f"1:{k}"}} for k in ks],
         hovertemplate="Top %{x:,}: %{y:.1%}<extra></extra>",
         hoverinfo="text",

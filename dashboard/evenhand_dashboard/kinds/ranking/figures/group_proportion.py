@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
+from evenhand_dashboard.figures import rows
+from evenhand_dashboard.figures.elements import Element, per_cent, tag
 from evenhand_dashboard.figures.palette import Palette, Swatch
-from evenhand_dashboard.figures.theme import MUTED, Figure, Trace, axis, figure, row_axis, row_height, text
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.kinds.ranking.measures import BASE_SELECTED, SELECTED
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.wording import percent
 
-# A narrower part of a bar has no room for these.
-MIN_SHARE_FOR_FIGURE = 0.13
-MIN_SHARE_FOR_LETTER = 0.035
+ROOM_FOR_FIGURES = 1.2  # the axis runs this far beyond the longest bar
+TITLE = "Share of nodes"
 
 
 class _Whole(NamedTuple):
@@ -20,127 +20,66 @@ class _Whole(NamedTuple):
 
     name: str
     counts: Floats  # of each group
-    pattern: str  # that fills its bars when they stand side by side
+    fill: str  # the class of its bars when they stand side by side
 
     def share_of(self, groups: list[int]) -> float:
         if not self.counts.any():
             return 0.0
         return float(self.counts[groups].sum() / self.counts.sum())
 
-    def hover(self, swatch: Swatch, groups: list[int]) -> str:
-        part = (
-            f"{self.counts[groups].sum():,.0f} of {self.counts.sum():,.0f} ({percent(self.share_of(groups))})"
-        )
-        return f"<b>{text(swatch.label, 50)}</b><br>{text(self.name, 40)}: {part}"
+    def in_words(self, groups: list[int]) -> str:
+        members = f"{self.counts[groups].sum():,.0f} of {self.counts.sum():,.0f}"
+        return f"{self.name}: {members} ({percent(self.share_of(groups))})"
 
 
 def _wholes(selection: Selection, table: GroupTable) -> list[_Whole]:
     cells = table.cells
-    wholes = [_Whole("Population", cells.sizes, ".")]
+    wholes = [_Whole("Population", cells.sizes, "outline")]
     if selection.base != selection.model:
-        wholes.append(_Whole(selection.base.label, cells[BASE_SELECTED].total, "/"))
-    wholes.append(_Whole(selection.model.label, cells[SELECTED].total, ""))
+        wholes.append(_Whole(selection.base.label, cells[BASE_SELECTED].total, "hatched"))
+    wholes.append(_Whole(selection.model.label, cells[SELECTED].total, "solid"))
     return wholes
 
 
-def _bars(shares: list[float], hover: list[str], **settings: object) -> Trace:
-    return {
-        "type": "bar",
-        "orientation": "h",
-        "x": shares,
-        "y": list(range(len(shares))),
-        "hovertext": hover,
-        "hoverinfo": "text",
-        "textangle": 0,
-        **settings,
-    }
+def _tooltip(swatch: Swatch, groups: list[int], wholes: list[_Whole]) -> list[str]:
+    return [swatch.label, *(whole.in_words(groups) for whole in wholes)]
 
 
-def _inside_label(swatch: Swatch, share: float) -> str:
-    if share >= MIN_SHARE_FOR_FIGURE:
-        return f"{swatch.letter} {percent(share)}"
-    if share >= MIN_SHARE_FOR_LETTER:
-        return swatch.letter
-    return ""
-
-
-def stacked(selection: Selection, table: GroupTable, palette: Palette) -> Figure:
+def stacked(selection: Selection, table: GroupTable, palette: Palette) -> Element:
     """Returns a bar for the population and for each selection, divided among the groups."""
     wholes = _wholes(selection, table)
-    traces = []
-    for swatch, groups in palette.series():
-        shares = [whole.share_of(groups) for whole in wholes]
-        bars = _bars(
-            shares,
-            [whole.hover(swatch, groups) for whole in wholes],
-            marker={
-                "color": swatch.colour,
-                "opacity": swatch.opacity,
-                "line": {"color": "white", "width": 1},
-            },
-            text=[_inside_label(swatch, share) for share in shares],
-            textposition="inside",
-            insidetextanchor="middle",
-            textfont={"size": 10, "color": swatch.ink},
-        )
-        traces.append(bars)
-    return figure(
-        traces,
-        122,
-        margin={"r": 16, "t": 0},
-        barmode="stack",
-        bargap=0.25,
-        xaxis=axis("Share of nodes", tickformat=".0%", range=[0, 1]),
-        yaxis=row_axis([text(whole.name, 18) for whole in wholes]),
+    series = palette.series(palette.rows())
+    drawn = []
+    for whole in wholes:
+        parts = []
+        for swatch, groups in series:
+            share = whole.share_of(groups)
+            part = tag(
+                "div",
+                tag("span", swatch.letter, tag("span", f" {percent(share)}")),
+                classes="share",
+                style=swatch.style | {"width": per_cent(share)},
+                tip=_tooltip(swatch, groups, wholes),
+                data_group=swatch.key,
+            )
+            parts.append(part)
+        drawn.append(rows.row(whole.name, rows.pane(tag("div", parts, classes="shares"))))
+    return rows.chart(
+        [rows.axis(TITLE, rows.Scale(0, 1), rows.as_percentage, most=6)], drawn, classes="stacked"
     )
 
 
-def side_by_side(selection: Selection, table: GroupTable, palette: Palette) -> Figure:
+def side_by_side(selection: Selection, table: GroupTable, palette: Palette) -> Element:
     """Returns a row for each group, with a bar for its share of the population and of each selection."""
-    series = palette.series()
-    colours = [swatch.colour for swatch, _ in series]
-    opacities = [swatch.opacity for swatch, _ in series]
-    traces = []
+    wholes = _wholes(selection, table)
     longest = 0.0
-    for whole in _wholes(selection, table):
-        shares = [whole.share_of(groups) for _, groups in series]
-        longest = max(longest, *shares)
-        pattern = {"shape": whole.pattern, "size": 4, "solidity": 0.35}
-        slot = f"pattern{whole.pattern}"
-        bars = _bars(
-            shares,
-            [whole.hover(swatch, groups) for swatch, groups in series],
-            marker={
-                "color": colours,
-                "opacity": opacities,
-                "pattern": pattern,
-                "line": {"color": colours, "width": 1},
-            },
-            text=[percent(share) for share in shares],
-            textposition="outside",
-            constraintext="none",
-            textfont={"size": 10},
-            offsetgroup=slot,
-            showlegend=False,
-        )
-        legend_entry = {
-            "type": "bar",
-            "orientation": "h",
-            "x": [None],
-            "y": [None],
-            "name": text(whole.name, 14),
-            "marker": {"color": MUTED, "pattern": pattern},
-            "offsetgroup": slot,
-        }
-        traces += [bars, legend_entry]
-    ticks = [swatch.tick for swatch, _ in series]
-    return figure(
-        traces,
-        row_height(ticks, 44) * len(series) + 66,
-        margin={"t": 24},
-        showlegend=True,
-        barmode="group",
-        bargap=0.2,
-        xaxis=axis("Share of nodes", tickformat=".0%", range=[0, longest * 1.22]),
-        yaxis=row_axis(ticks),
-    )
+    for whole in wholes:
+        longest = max(longest, *(whole.share_of([group]) for group in palette.rows()))
+    scale = rows.Scale(0, longest * ROOM_FOR_FIGURES)
+    drawn = []
+    for group in palette.rows():
+        swatch = palette.swatches[group]
+        values = [(whole.fill, whole.share_of([group]), percent(whole.share_of([group]))) for whole in wholes]
+        drawn.append(rows.group_row(swatch, rows.bars(scale, *values, tip=_tooltip(swatch, [group], wholes))))
+    key = rows.legend_of(*((whole.fill, whole.name) for whole in wholes))
+    return rows.chart([rows.axis(TITLE, scale, rows.as_percentage)], drawn, corner=key)

@@ -1,239 +1,182 @@
 """Two columns of clusters, the base's and the model's, joined where they share nodes."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Self
 
 import numpy as np
 
-from evenhand_dashboard.figures.palette import FADED, Palette, Swatch
-from evenhand_dashboard.figures.theme import (
-    ACCENT,
-    GREY,
-    INK,
-    MUTED,
-    PALE,
-    Figure,
-    Trace,
-    caption,
-    figure,
-    hidden_axis,
-    text,
-)
-from evenhand_dashboard.kinds.ranking.figures import shapes
-from evenhand_dashboard.kinds.ranking.figures.rank_columns import (
-    HEAD_HEIGHT,
-    PADDING,
-    ROW_HEIGHT,
-    WIDTH,
-    Column,
-)
+from evenhand_dashboard.figures.elements import Element, per_cent, tag
+from evenhand_dashboard.figures.palette import Palette
+from evenhand_dashboard.kinds.ranking.figures.ribbons import Span, canvas, ribbon
 from evenhand_warehouse.kinds.ranking.clusters import Cluster
-from evenhand_warehouse.kinds.ranking.mapping import RankMapping
+from evenhand_warehouse.kinds.ranking.mapping import RankMapping, Side
 from evenhand_warehouse.kinds.ranking.nodes import Detail, Nodes
-from evenhand_warehouse.statistics.tally import Flags
+from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.wording import counted, rounded
 
-SQUARE = 14
-MIN_HEIGHT = 240  # room for a node's tooltip, however few the clusters
-MAX_PIXELS_PER_NODE = 3  # of a link's thickness
-INSET = 0.8  # from a box's side to its bar, and to its label
+# In pixels. The links must know where the boxes are, so the style sheet is told these.
+NODES_PER_ROW = 10
+ROW_HEIGHT = 24
+HEADING_HEIGHT = 22
+PADDING = 4  # below a box's last row
+GAP = 8  # between boxes
+MAX_PIXELS_PER_NODE = 4  # of a link's thickness
+
+DIRECTIONS = {1: "promoted", -1: "demoted", 0: "unchanged"}
 
 
 @dataclass(frozen=True)
-class Spotlight:
-    """What the reader has asked to see lit."""
+class _Column:
+    """One model's clusters, each in a box."""
 
-    promoted: bool = False
-    demoted: bool = False
-    cluster: tuple[str, int] | None = None  # a column, and a rank in it
-    node: str | None = None
+    name: str  # "base" or "model"
+    side: Side
+    spans: list[Span]  # of the boxes
 
-    def followed(self, mapping: RankMapping) -> Flags | None:
-        """Returns which nodes are in the cluster that holds that rank, if any does."""
-        if self.cluster is None:
-            return None
-        column, rank = self.cluster
-        side = mapping.sides[column]
-        for number, box in enumerate(side.boxes):
-            if box.first_rank <= rank <= box.last_rank:
-                return np.asarray(side.box == number)
-        return None
+    @classmethod
+    def of(cls, name: str, mapping: RankMapping) -> Self:
+        """Stacks the boxes. Each has room for all its nodes if they are shown singly, or else one row."""
+        side = mapping.sides[name]
+        spans = []
+        top = 0.0
+        for box in side.boxes:
+            rows = math.ceil(box.size / NODES_PER_ROW) if mapping.details else 1
+            height = HEADING_HEIGHT + ROW_HEIGHT * rows + PADDING
+            spans.append((top, top + height))
+            top += height + GAP
+        return cls(name, side, spans)
 
-    def lit(self, mapping: RankMapping, palette: Palette) -> Flags:
-        """Returns which nodes meet all that was asked for, and are in any group that is followed."""
-        faded_groups = np.array([swatch.faded for swatch in palette.swatches])
-        lit = ~faded_groups[mapping.nodes.group]
-        if self.promoted or self.demoted:
-            direction = mapping.nodes.direction
-            lit &= (self.promoted & (direction > 0)) | (self.demoted & (direction < 0))
-        followed = self.followed(mapping)
-        if followed is not None:
-            lit &= followed
-        return np.asarray(lit)
+    @property
+    def height(self) -> float:
+        return max((bottom for _, bottom in self.spans), default=0)
+
+    def cluster_name(self, box: int) -> str:
+        """Returns what a link calls a box."""
+        return f"{self.name}:{self.side.boxes[box].first_rank}"
 
 
-def rank_mapping(mapping: RankMapping, palette: Palette, spotlight: Spotlight) -> Figure:
+def rank_mapping(mapping: RankMapping, palette: Palette) -> Element:
     """Returns the two columns. A box shows each of its nodes if they are few, or else its groups' shares."""
-    singly = bool(mapping.details)
-    base = Column.of("base", mapping.sides["base"], singly=singly)
-    model = Column.of("model", mapping.sides["model"], singly=singly)
-    lit = spotlight.lit(mapping, palette)
-    followed = spotlight.followed(mapping)
-    traces = _links(mapping, base=base, model=model, followed=followed)
-    for column in (base, model):
-        outlined = None
-        if spotlight.cluster and spotlight.cluster[0] == column.name and followed is not None:
-            outlined = column.side.box[followed][0]
-        traces += _boxes(column, outlined)
-        if singly:
-            traces += _squares(mapping, column, palette=palette, spotlight=spotlight, lit=lit)
-        else:
-            traces += _shares(mapping, column, palette=palette, lit=lit)
-    height = max(base.bottom + 4, model.bottom + 4, MIN_HEIGHT)
-    return figure(
-        traces,
-        height,
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        xaxis=hidden_axis(0, 100),
-        yaxis=hidden_axis(height, 0),
-        barmode="overlay",
-        hoverdistance=10,
-        annotations=[_title(base), _title(model)],
-    )
+    base = _Column.of("base", mapping)
+    model = _Column.of("model", mapping)
+    head = tag("div", _title(base), tag("span"), _title(model), classes="chart-head")
+    links = canvas(_links(mapping, base=base, model=model), max(base.height, model.height))
+    sizes = {"--row": f"{ROW_HEIGHT}px", "--heading": f"{HEADING_HEIGHT}px", "--between": f"{GAP}px"}
+    columns = [_boxes(mapping, base, palette), links, _boxes(mapping, model, palette)]
+    return tag("div", head, columns, classes="mapping", style=sizes)
 
 
-def _title(column: Column) -> dict[str, Any]:
-    words = f"{column.name.capitalize()}: <b>{text(column.side.positions.label, 30)}</b>"
-    return caption(words, column.left + WIDTH / 2, HEAD_HEIGHT / 2 - 2)
+def _title(column: _Column) -> Element:
+    label = shortened(column.side.positions.label)
+    return tag("span", f"{column.name.capitalize()}: ", tag("b", label), title=label)
 
 
-def _links(mapping: RankMapping, *, base: Column, model: Column, followed: Flags | None) -> list[Trace]:
+def _links(mapping: RankMapping, *, base: _Column, model: _Column) -> list[Element]:
     """Returns the links between boxes, each as thick as the share of its box that it carries."""
-    lit_pairs = set()
-    if followed is not None:
-        lit_pairs = set(zip(base.side.box[followed], model.side.box[followed], strict=True))
     nodes_linked: Counter[tuple[str, int]] = Counter()
 
-    def next_span(column: Column, box: int, count: int) -> tuple[float, float]:
+    def next_span(column: _Column, box: int, count: int) -> Span:
         """Returns where a link of `count` nodes meets a box, below the links that met it before."""
         top, bottom = column.spans[box]
         size = column.side.boxes[box].size
-        pixels_each = min((bottom - top - 6) / size, MAX_PIXELS_PER_NODE)
+        pixels_each = min((bottom - top - 2 * PADDING) / size, MAX_PIXELS_PER_NODE)
         start = (top + bottom - pixels_each * size) / 2 + pixels_each * nodes_linked[column.name, box]
         nodes_linked[column.name, box] += count
         return start, start + pixels_each * count
 
-    plain = []
-    lit = []
+    links = []
     for left, right, count in mapping.links():
-        ribbon = shapes.ribbon(
-            base.right, next_span(base, left, count), model.left, next_span(model, right, count)
+        ends = f"from {_ranks(base.side.boxes[left])} to {_ranks(model.side.boxes[right])}"
+        link = ribbon(
+            next_span(base, left, count),
+            next_span(model, right, count),
+            tip=[counted(count, "node"), ends],
+            data_box=f"{base.cluster_name(left)} {model.cluster_name(right)}",
         )
-        if (left, right) in lit_pairs:
-            lit.append(ribbon)
+        links.append(link)
+    return links
+
+
+def _boxes(mapping: RankMapping, column: _Column, palette: Palette) -> Element:
+    boxes = []
+    start = 0
+    for number, (box, (top, bottom)) in enumerate(zip(column.side.boxes, column.spans, strict=True)):
+        name = column.cluster_name(number)
+        members = column.side.order[start : start + box.size].tolist()
+        start += box.size
+        if mapping.details:
+            content = _squares(mapping, members, palette=palette, cluster=name)
         else:
-            plain.append(ribbon)
-    return [
-        shapes.outlines(plain, fill="rgba(150,160,172,0.35)", line="rgba(150,160,172,0.5)", width=0.5),
-        shapes.outlines(lit, fill="rgba(34,80,143,0.55)", line=ACCENT, width=0.5),
-    ]
+            content = _shares(mapping.nodes, members, palette)
+        heading = tag(
+            "button",
+            tag("b", _ranks(box)),
+            tag("span", _scores(box)),
+            type="button",
+            data_cluster=name,
+            data_name=f"{_ranks(box)} under {column.side.positions.label}",
+        )
+        frame = tag(
+            "div",
+            heading,
+            content,
+            classes="box",
+            style={"height": f"{bottom - top:.0f}px"},
+            data_box=name,
+            data_column=column.name,
+            data_first=box.first_rank,
+            data_last=box.last_rank,
+        )
+        boxes.append(frame)
+    return tag("div", boxes, classes="boxes", data_side=column.name)
 
 
-def _boxes(column: Column, outlined: int | None) -> list[Trace]:
-    """Returns a column's boxes and their labels. `outlined` is the box that is followed."""
-    frames = [shapes.rectangle(column.left, top, column.right, bottom) for top, bottom in column.spans]
-    outlines = []
-    if outlined is not None:
-        outlines.append(frames[outlined])
-    if column.name == "base":
-        label_x = column.left - INSET
-        label_side = "middle left"
-    else:
-        label_x = column.right + INSET
-        label_side = "middle right"
-    labels = {
-        "type": "scatter",
-        "mode": "text",
-        "x": [label_x] * len(frames),
-        "y": [top + PADDING + ROW_HEIGHT / 2 for top, _ in column.spans],
-        "text": [_label(box) for box in column.side.boxes],
-        "textposition": label_side,
-        "textfont": {"size": 10, "color": MUTED},
-        "hoverinfo": "skip",
-    }
-    return [
-        shapes.outlines(frames, fill=PALE, line=GREY),
-        shapes.outlines(outlines, line=ACCENT, width=2),
-        labels,
-    ]
-
-
-def _label(box: Cluster) -> str:
-    ranks = f"#{box.first_rank:,}"
+def _ranks(box: Cluster) -> str:
     if box.last_rank > box.first_rank:
-        ranks += f"–{box.last_rank:,}"
-    scores = _short_score(box.low)
-    if _short_score(box.high) != scores:
-        scores += f"–{_short_score(box.high)}"
-    return f'<span style="color:{INK}">{scores}</span><br>{ranks}'
+        return f"ranks {box.first_rank:,}–{box.last_rank:,}"
+    return f"rank {box.first_rank:,}"
+
+
+def _scores(box: Cluster) -> str:
+    low = _short_score(box.low)
+    high = _short_score(box.high)
+    if low == high:
+        return low
+    return f"{low}–{high}"
 
 
 def _short_score(score: float) -> str:
-    """Writes a score to fit beside a box: a tiny one takes an exponent."""
+    """Writes a score to fit over a box: a tiny one takes an exponent."""
     if score == 0 or abs(score) >= 0.001:
         return rounded(score)
     return f"{score:.1e}".replace("e-0", "e-")
 
 
-def _squares(
-    mapping: RankMapping, column: Column, *, palette: Palette, spotlight: Spotlight, lit: Flags
-) -> list[Trace]:
-    """Returns a square for each node, and a ring round any that the reader looked for.
-
-    A node that only one model selects is a diamond.
-    """
+def _squares(mapping: RankMapping, members: list[int], *, palette: Palette, cluster: str) -> Element:
+    """Returns a square for each node. One that only one model selects is a diamond."""
     nodes = mapping.nodes
     details = mapping.details or []
-    centres = column.centres()
-    shown = list(centres)
-    swatches = [palette.swatches[nodes.group[node]] for node in shown]
-    in_both = (nodes.base.selected & nodes.model.selected)[shown]
-    is_lit = lit[shown]
-
-    labels = np.array([swatch.letter for swatch in swatches], dtype=str)
-    if spotlight.promoted or spotlight.demoted:
-        arrows = np.where(nodes.direction[shown] > 0, "▲", "▼")
-        labels = np.where(is_lit, arrows, labels)
-    inks = np.where(is_lit, [swatch.ink for swatch in swatches], GREY)
-    squares = _points(list(centres.values())) | {
-        "mode": "markers+text",
-        "name": column.name,
-        "marker": {
-            "size": np.where(in_both, SQUARE, SQUARE - 2).tolist(),
-            "symbol": np.where(in_both, "square", "diamond").tolist(),
-            "color": [swatch.colour for swatch in swatches],
-            "opacity": np.where(is_lit, 1, FADED).tolist(),
-            "line": {"color": INK, "width": np.where(in_both, 0, 1).tolist()},
-        },
-        "text": labels.tolist(),
-        "textfont": {"size": 9, "color": inks.tolist()},
-        "customdata": [
-            {"node": details[node].id, "cluster": column.cluster_name(column.side.box[node])}
-            for node in shown
-        ],
-        "hovertext": [_tooltip(nodes, node, details[node]) for node in shown],
-        "hoverinfo": "text",
-    }
-    ring = _points([centres[node] for node in shown if details[node].id == spotlight.node])
-    ring["marker"] = {"size": SQUARE + 6, "symbol": "square-open", "color": INK, "line": {"width": 2}}
-    return [squares, ring]
-
-
-def _points(centres: list[tuple[float, float]]) -> Trace:
-    xs = [x for x, _ in centres]
-    ys = [y for _, y in centres]
-    return {"type": "scatter", "mode": "markers", "x": xs, "y": ys, "hoverinfo": "skip"}
+    directions = nodes.direction
+    squares = []
+    for node in members:
+        swatch = palette.swatches[nodes.group[node]]
+        in_both = nodes.base.selected[node] and nodes.model.selected[node]
+        square = tag(
+            "span",
+            swatch.letter,
+            classes="node" if in_both else "node diamond",
+            style=swatch.style,
+            tip=_tooltip(nodes, node, details[node]),
+            data_node=details[node].id,
+            data_name=f"{details[node].id} ({'; '.join(positions_of(nodes, node))})",
+            data_group=swatch.key,
+            data_in_cluster=cluster,
+            data_direction=DIRECTIONS[int(directions[node])],
+        )
+        squares.append(square)
+    return tag("div", squares, classes="nodes")
 
 
 def positions_of(nodes: Nodes, node: int) -> list[str]:
@@ -250,64 +193,40 @@ def positions_of(nodes: Nodes, node: int) -> list[str]:
     return lines
 
 
-def _tooltip(nodes: Nodes, node: int, detail: Detail) -> str:
-    lines = []
+def _tooltip(nodes: Nodes, node: int, detail: Detail) -> list[str]:
+    lines = [detail.id]
     if nodes.model.selected[node] and not nodes.base.selected[node]:
         lines.append("Enters the selection")
     if nodes.base.selected[node] and not nodes.model.selected[node]:
         lines.append("Leaves the selection")
     lines += positions_of(nodes, node)
     lines += [f"{name}: {value}" for name, value in detail.attributes.items()]
-    return "<br>".join([f"<b>{text(detail.id, 50)}</b>", *(text(line, 60) for line in lines)])
+    return lines
 
 
-def _shares(mapping: RankMapping, column: Column, *, palette: Palette, lit: Flags) -> list[Trace]:
-    """Returns each box as a bar of its groups' shares, of which the lit part is bright."""
-    side = column.side
-    sizes = np.array([box.size for box in side.boxes])
-    starts = np.full(len(sizes), column.left + INSET)
-    traces = []
-    for swatch, groups in palette.series():
-        members = np.isin(mapping.nodes.group, groups) & (side.box >= 0)
-        totals = np.bincount(side.box[members], minlength=len(sizes))
-        for bright in (True, False):
-            counts = np.bincount(side.box[members & (lit == bright)], minlength=len(sizes))
-            widths = (WIDTH - 2 * INSET) * counts / sizes
-            boxes = np.flatnonzero(counts).tolist()
-            hover = [
-                f"<b>{text(swatch.label, 50)}</b><br>{totals[box]:,} of {counted(sizes[box], 'node')}"
-                for box in boxes
-            ]
-            if bright and not lit.all():
-                hover = [
-                    f"{words}, {counts[box]:,} of them lit" for words, box in zip(hover, boxes, strict=True)
-                ]
-            has_letter = bright & (widths[boxes] > 2)
-            bars = _bar_style(swatch, bright=bright) | {
-                "name": column.name,
-                "base": starts[boxes].tolist(),
-                "x": widths[boxes].tolist(),
-                "y": [sum(column.spans[box]) / 2 for box in boxes],
-                "text": np.where(has_letter, swatch.letter, "").tolist(),
-                "customdata": [{"cluster": column.cluster_name(box)} for box in boxes],
-                "hovertext": hover,
-            }
-            traces.append(bars)
-            starts = starts + widths
-    return traces
-
-
-def _bar_style(swatch: Swatch, *, bright: bool) -> Trace:
-    opacity = 1 if bright else FADED
-    return {
-        "type": "bar",
-        "orientation": "h",
-        "width": ROW_HEIGHT,
-        "zorder": 1,  # bars would otherwise lie under the boxes
-        "marker": {"color": swatch.colour, "opacity": opacity},
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
-        "textfont": {"size": 9, "color": swatch.ink},
-        "hoverinfo": "text",
-    }
+def _shares(nodes: Nodes, members: list[int], palette: Palette) -> Element:
+    """Returns a box's nodes as a bar of their groups' shares, each parted by which way its nodes move."""
+    groups = nodes.group[members]
+    directions = nodes.direction[members]
+    singly = palette.coloured()
+    if palette.followed is not None and palette.followed not in singly:
+        singly.append(palette.followed)
+    parts = []
+    for swatch, rows in palette.series(singly):
+        in_series = np.isin(groups, rows)
+        total = int(in_series.sum())
+        if not total:
+            continue
+        counts = {name: int((directions[in_series] == sign).sum()) for sign, name in DIRECTIONS.items()}
+        moves = [
+            tag("i", style={"flex": count}, data_direction=name) for name, count in counts.items() if count
+        ]
+        tip = [
+            swatch.label,
+            f"{total:,} of {counted(len(members), 'node')}",
+            f"{counts['promoted']:,} promoted, {counts['demoted']:,} demoted",
+        ]
+        style = swatch.style | {"width": per_cent(total / len(members))}
+        letter = tag("span", swatch.letter)
+        parts.append(tag("div", moves, letter, classes="share", style=style, tip=tip, data_group=swatch.key))
+    return tag("div", parts, classes="shares")

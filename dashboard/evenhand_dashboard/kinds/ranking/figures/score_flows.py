@@ -110,7 +110,7 @@ def _middles(shares: Floats) -> Floats:
 
 
 def _link_colour(giver: Swatch, receiver: Swatch) -> str:
-    opacity = 0.06 if giver.faded and receiver.faded else 0.28
+    opacity = 0.28
     return translucent(giver.colour, opacity)
 
 

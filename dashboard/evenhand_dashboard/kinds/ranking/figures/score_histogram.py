@@ -1,53 +1,42 @@
-"""The model's scores, with the selection dark. Dragging across it selects."""
+"""The model's scores, with the selection dark. assets/kinds/ranking_brush.js lets a drag select."""
 
-import numpy as np
+import math
 
-from evenhand_dashboard.figures.theme import ACCENT, GREY, Figure, Trace, axis, figure
+from evenhand_dashboard.figures import rows
+from evenhand_dashboard.figures.elements import Element, per_cent, tag
 from evenhand_warehouse.kinds.ranking.scores import Histogram
-from evenhand_warehouse.statistics.tally import Integers
-from evenhand_warehouse.wording import rounded
+from evenhand_warehouse.wording import counted, rounded
+
+FLOOR = 0.5  # of the axis of counts, so that one node has a bar
 
 
-def score_histogram(histogram: Histogram) -> Figure:
-    edges = histogram.edges
-    hover = [
-        f"{rounded(low)} to {rounded(high)}<br>{nodes:,} nodes, {selected:,} selected"
-        for low, high, nodes, selected in zip(
-            edges[:-1], edges[1:], histogram.nodes, histogram.selected, strict=True
-        )
-    ]
-
-    def bars(counts: Integers, colour: str) -> Trace:
-        return {
-            "type": "bar",
-            "x": ((edges[:-1] + edges[1:]) / 2).tolist(),
-            "y": [count or None for count in counts.tolist()],  # a log axis has no 0
-            "width": float(edges[1] - edges[0]) * 0.9,
-            "marker": {"color": colour},
-            "unselected": {"marker": {"opacity": 1}},
-            "hovertext": hover,
-            "hoverinfo": "text",
-        }
-
-    margin = float(edges[-1] - edges[0]) * 0.03
-    score_axis = axis(
-        "Score",
-        range=[edges[0] - margin, edges[-1] + margin],
-        fixedrange=False,
-        showgrid=False,
-        nticks=4,
-        exponentformat="e",
-        tickangle=0,
-    )
+def score_histogram(histogram: Histogram) -> Element:
     # Scores have a long tail: on a linear axis the few nodes at the top would not show.
-    top_power = float(np.log10(max(histogram.nodes.max(), 2)))
-    powers_per_tick = 1 if top_power < 5 else 2
-    return figure(
-        [bars(histogram.nodes, GREY), bars(histogram.selected, ACCENT)],
-        132,
-        barmode="overlay",
-        dragmode="select",
-        selectdirection="h",
-        xaxis=score_axis,
-        yaxis=axis("Nodes (log scale)", type="log", range=[-0.3, top_power + 0.1], dtick=powers_per_tick),
+    tallest = math.log(max(histogram.nodes.max(), 2) / FLOOR)
+
+    def height(count: int) -> dict[str, str]:
+        return {"height": per_cent(math.log(max(count, FLOOR) / FLOOR) / tallest)}
+
+    bars = []
+    for place, ranks in enumerate(histogram.ranks):
+        nodes = int(histogram.nodes[place])
+        selected = int(histogram.selected[place])
+        low, high = histogram.edges[place : place + 2]
+        first, last = ranks or (None, None)
+        bar = tag(
+            "div",
+            tag("i", style=height(nodes)),
+            tag("i", classes="selected", style=height(selected)),
+            tip=[f"{rounded(low)} to {rounded(high)}", f"{counted(nodes, 'node')}, {selected:,} selected"],
+            data_first=first,
+            data_last=last,
+        )
+        bars.append(bar)
+    scale = rows.Scale(histogram.edges[0], histogram.edges[-1])
+    return tag(
+        "div",
+        tag("div", f"Nodes, up to {histogram.nodes.max():,} (log scale)", classes="axis-title"),
+        tag("div", bars, classes="score-bars"),
+        rows.axis("Score", scale, lambda score: f"{score:g}", most=4),
+        classes="histogram",
     )

@@ -15,26 +15,18 @@ MAX_NAMED_NODES = 32  # so many names fit down the chart
 MAX_RANKS_TICKED = 15
 
 
-def top_nodes(records: Sequence[Record], swatches: Mapping[Group, Swatch], followed: str | None) -> Figure:
+def top_nodes(records: Sequence[Record], swatches: Mapping[Group, Swatch]) -> Figure:
     """Returns a line for each node, through its rank under each model.
 
     Args:
         records: One for each node and model, with the node's id, group and rank.
         swatches: How each group is drawn.
-        followed: The id of any node that the reader has chosen.
     """
     models = list(dict.fromkeys(record["model"] for record in records))
     paths: dict[str, list[Record]] = {}
     for record in records:
         paths.setdefault(record["id"], []).append(record)
-    traces = []
-    for node, path in paths.items():
-        line = _line(node, path, swatches[path[0]["group"]])
-        if node == followed:
-            line["line"]["width"] = 4
-        elif followed in paths:
-            line["opacity"] = 0.3
-        traces.append(line)
+    traces = [_line(node, path, swatches[path[0]["group"]]) for node, path in paths.items()]
 
     ranks = [record["rank"] for record in records if record["rank"]]
     rank_axis = _rank_axis(best=min(ranks), worst=max(ranks))
@@ -60,8 +52,7 @@ def _line(node: str, path: Sequence[Record], swatch: Swatch) -> Trace:
         "marker": {"size": 12, "color": swatch.colour},
         "text": swatch.letter,
         "textfont": {"size": 8, "color": swatch.ink},
-        "opacity": swatch.opacity,
-        "customdata": [{"node": node, "set": {"node": node}}] * len(path),
+        "meta": swatch.meta | {"node": node},
         "hovertext": [f"{heading}<br>{text(step['model'], 60)}: rank {step['rank']}" for step in path],
         "hoverinfo": "text",
     }

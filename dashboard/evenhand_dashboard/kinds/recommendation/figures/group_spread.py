@@ -1,64 +1,39 @@
 """How a measure varies among the members of each group."""
 
-from evenhand_dashboard.figures.group_intervals import ROW, value_axis
-from evenhand_dashboard.figures.palette import Palette, Swatch, translucent
-from evenhand_dashboard.figures.theme import INK, Figure, Trace, figure, row_axis, row_height, text
+from evenhand_dashboard.figures import rows
+from evenhand_dashboard.figures.elements import Element, tag
+from evenhand_dashboard.figures.palette import Palette, Swatch
+from evenhand_dashboard.figures.theme import padded_range
+from evenhand_dashboard.figures.ticks import tick_text, title_of
 from evenhand_warehouse.groups.spread import Spread
 from evenhand_warehouse.measures.declaration import Measure
 
-MIN_PLOT_HEIGHT = 180
-AXIS_HEIGHT = 48
 
-
-def group_spread(spreads: list[Spread | None], measure: Measure, palette: Palette) -> Figure:
+def group_spread(spreads: list[Spread | None], measure: Measure, palette: Palette) -> Element:
     """Draws a box for each group that the palette shows. `spreads` has an entry for every group."""
-    shown = palette.rows()
-    traces = []
     values_to_fit = []
-    for place, index in enumerate(shown):
-        spread = spreads[index]
-        if spread is None:
-            continue
-        swatch = palette.swatches[index]
-        row = {"y": [place], "opacity": swatch.opacity}
-        traces.append(_box(spread, swatch) | row)
-        traces.append(_mean(spread, swatch, measure) | row)
-        values_to_fit += [spread.tenth, spread.ninetieth, spread.mean]
-    labels = [palette.swatches[index].tick for index in shown]
-    plot_height = max(row_height(labels, 0.8 * ROW) * len(shown), MIN_PLOT_HEIGHT)
-    return figure(
-        traces, plot_height + AXIS_HEIGHT, xaxis=value_axis(measure, values_to_fit), yaxis=row_axis(labels)
+    for group in palette.rows():
+        if spread := spreads[group]:
+            values_to_fit += [spread.tenth, spread.ninetieth, spread.mean]
+    scale = rows.Scale(*padded_range(values_to_fit, 0.05))
+    drawn = []
+    for group in palette.rows():
+        swatch = palette.swatches[group]
+        drawn.append(rows.group_row(swatch, _box(spreads[group], swatch, measure=measure, scale=scale)))
+    return rows.chart([rows.axis(title_of(measure), scale, lambda value: tick_text(measure, value))], drawn)
+
+
+def _box(spread: Spread | None, swatch: Swatch, *, measure: Measure, scale: rows.Scale) -> Element:
+    if spread is None:
+        return rows.pane(tag("span", "undefined", classes="nothing"))
+    return rows.pane(
+        tag("i", classes="mark whiskers", style=scale.between(spread.tenth, spread.ninetieth)),
+        tag("i", classes="mark quartiles", style=scale.between(spread.lower_quartile, spread.upper_quartile)),
+        tag("i", classes="mark median", style=scale.at(spread.median)),
+        tag("i", classes="mark mean", style=scale.at(spread.mean)),
+        tip=[
+            swatch.label,
+            f"Mean {measure.show(spread.mean)}, median {measure.show(spread.median)}",
+            f"Eight in ten lie from {measure.show(spread.tenth)} to {measure.show(spread.ninetieth)}",
+        ],
     )
-
-
-def _box(spread: Spread, swatch: Swatch) -> Trace:
-    return {
-        "type": "box",
-        "orientation": "h",
-        "width": 0.55,
-        "hoverinfo": "skip",
-        "lowerfence": [spread.tenth],
-        "q1": [spread.lower_quartile],
-        "median": [spread.median],
-        "q3": [spread.upper_quartile],
-        "upperfence": [spread.ninetieth],
-        "line": {"color": swatch.colour, "width": 1.5},
-        "fillcolor": translucent(swatch.colour, 0.3),
-    }
-
-
-def _mean(spread: Spread, swatch: Swatch, measure: Measure) -> Trace:
-    hover = [
-        f"<b>{text(swatch.label, 60)}</b>",
-        f"Mean {measure.show(spread.mean)}, median {measure.show(spread.median)}",
-        f"Eight in ten lie from {measure.show(spread.tenth)} to {measure.show(spread.ninetieth)}",
-    ]
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": "mean",
-        "x": [spread.mean],
-        "marker": {"symbol": "diamond", "size": 8, "color": INK},
-        "hovertext": ["<br>".join(hover)],
-        "hoverinfo": "text",
-    }

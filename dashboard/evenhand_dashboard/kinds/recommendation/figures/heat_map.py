@@ -1,6 +1,6 @@
 """A measure for each pair of values of two attributes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,8 +37,13 @@ class _Side(NamedTuple):
     places: list[int]  # of each group among those
 
 
-def heat_map(table: GroupTable) -> Figure:
-    """Draws the measure tested for groups that are made of two attributes."""
+def heat_map(table: GroupTable, *, are_the_groups: bool) -> Figure:
+    """Draws the measure tested for groups that are made of two attributes.
+
+    Args:
+        table: Those groups.
+        are_the_groups: Whether the other views have the same. If not, a click on a cell makes them so.
+    """
     down = _side(table.cells, 0)
     across = _side(table.cells, 1)
     if len(across.labels) > max(len(down.labels), MAX_COLUMNS // 2):  # rows have more room than columns
@@ -54,7 +59,7 @@ def heat_map(table: GroupTable) -> Figure:
     column_ticks = [wrapped(label, 44 // columns + 3, may_widen=False) for label in across.labels]
     plot_height = max(row_height(row_ticks, 24) * rows, MIN_PLOT_HEIGHT)
     return figure(
-        [_colours(table, down, across), _figures(table, down, across)],
+        [_colours(table, down, across), _figures(table, down, across, are_the_groups=are_the_groups)],
         plot_height + row_height(column_ticks, 0) + AXIS_TITLE_HEIGHT,
         xaxis=axis(
             text(across.name, 30),
@@ -93,12 +98,12 @@ def _colours(table: GroupTable, down: _Side, across: _Side) -> Trace:
     }
 
 
-def _figures(table: GroupTable, down: _Side, across: _Side) -> Trace:
+def _figures(table: GroupTable, down: _Side, across: _Side, *, are_the_groups: bool) -> Trace:
     """The figure in each cell, on an unseen marker that takes the pointer and the click."""
     measure = table.tested
     figures = []
     hovers = []
-    clicks = []
+    clicks: list[dict[str, Any]] = []
     for row in table.rows:
         shown = measure.show(row.fields[measure.name])
         if row.fields["small"]:
@@ -108,7 +113,10 @@ def _figures(table: GroupTable, down: _Side, across: _Side) -> Trace:
             f"<b>{text(row.group.label, 80)}</b><br>{measure.show_with_limits(row.fields)}<br>"
             f"{row.fields['size']:,} {table.outcomes.nouns}"
         )
-        clicks.append({"open": {"by": row.group.attributes, "group": key_of(row.group)}})
+        if are_the_groups:
+            clicks.append({"group": key_of(row.group)})
+        else:
+            clicks.append({"set": {"by": row.group.attributes, "group": key_of(row.group)}})
     return {
         "type": "scatter",
         "mode": "markers+text",

@@ -7,7 +7,6 @@ from evenhand_dashboard.figures.theme import (
     ACCENT,
     GREY,
     INK,
-    MUTED,
     Figure,
     Trace,
     axis,
@@ -22,7 +21,9 @@ from evenhand_warehouse.kinds.recommendation.items import ItemGroups
 from evenhand_warehouse.kinds.recommendation.measures import CATALOGUE_SHARE, DEMAND_SHARE, EXPOSURE_SHARE
 from evenhand_warehouse.measures.declaration import Measure
 
-MAX_ROWS = 12
+MAX_IN_OWN_ORDER = 12
+MAX_ROWS = 30
+MOST_EXPOSED = 8  # of those rows
 BAR_HEIGHT = 34 / 3
 ROW_GAP = 8
 MIN_PLOT_HEIGHT = 180
@@ -36,7 +37,7 @@ Row = dict[str, Any]
 
 def item_shares(groups: ItemGroups) -> Figure:
     """Draws each group's shares of exposure, of demand and of the catalogue."""
-    rows = _rows_that_fit(groups)
+    rows = rows_in_sight(groups)
     bars = [
         _bars(rows, EXPOSURE_SHARE, name=EXPOSURE_SHARE.title, colour=ACCENT),
         _bars(rows, DEMAND_SHARE, name=DEMAND_SHARE.title, colour=DEMAND_COLOUR, hatch="/"),
@@ -45,31 +46,27 @@ def item_shares(groups: ItemGroups) -> Figure:
     return _chart(rows, bars)
 
 
-def shown_and_chosen(groups: ItemGroups, colour: str) -> Figure:
-    """Draws what one group of users is shown, in that group's colour, beside what it chose."""
-    rows = _rows_that_fit(groups)
-    bars = [
-        _bars(rows, EXPOSURE_SHARE, name="Shown", colour=colour),
-        _bars(rows, DEMAND_SHARE, name="Chose", colour=MUTED, hatch="/"),
-    ]
-    return _chart(rows, bars)
+def rows_in_sight(groups: ItemGroups) -> list[Row]:
+    """Returns a few groups in their own order, and more than a few with the least exposed first.
 
-
-def _rows_that_fit(groups: ItemGroups) -> list[Row]:
-    """Returns the groups in their own order if they all fit, and else the largest, with the rest as one."""
-    if len(groups.rows) <= MAX_ROWS:
+    Of very many, those in the middle are added up, so that both ends are always shown.
+    """
+    if len(groups.rows) <= MAX_IN_OWN_ORDER:
         return groups.rows
-    rows = sorted(groups.rows, key=_largest_share, reverse=True)
-    largest = rows[: MAX_ROWS - 1]
-    rest = rows[MAX_ROWS - 1 :]
-    others: Row = {"value": f"{len(rest):,} others"}
+    rows = sorted(groups.rows, key=_least_exposed_first)
+    if len(rows) <= MAX_ROWS:
+        return rows
+    least = rows[: MAX_ROWS - MOST_EXPOSED - 1]
+    middle = rows[len(least) : -MOST_EXPOSED]
+    others: Row = {"value": f"{len(middle):,} in between"}
     for measure in SHARES:
-        others[measure.name] = sum(row[measure.name] or 0 for row in rest)
-    return [*largest, others]
+        others[measure.name] = sum(row[measure.name] or 0 for row in middle)
+    return [*least, others, *rows[-MOST_EXPOSED:]]
 
 
-def _largest_share(row: Row) -> float:
-    return max(row[measure.name] or 0 for measure in SHARES)
+def _least_exposed_first(row: Row) -> tuple[float, float]:
+    """Of those that get alike, such as nothing, the most wanted comes first."""
+    return row[EXPOSURE_SHARE.name] or 0, -(row[DEMAND_SHARE.name] or 0)
 
 
 def _bars(rows: Sequence[Row], measure: Measure, *, name: str, colour: str, hatch: str = "") -> Trace:

@@ -1,0 +1,67 @@
+"""The dashboard's form of `group_intervals`: it fits any width, and each of its rows can be followed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from evenhand_dashboard.figures import rows
+from evenhand_dashboard.figures.elements import Element, tag
+from evenhand_dashboard.figures.group_intervals import benchmarks, value_and_limits
+from evenhand_dashboard.figures.palette import Palette, Swatch
+from evenhand_dashboard.figures.theme import padded_range
+from evenhand_dashboard.figures.ticks import tick_text, title_of
+from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.measures.declaration import Measure
+
+
+@dataclass(frozen=True)
+class _Pane:
+    measure: Measure
+    scale: rows.Scale
+    benchmarks: Mapping[str, float]
+
+    @classmethod
+    def of(cls, table: GroupTable, measure: Measure, groups: Sequence[int]) -> Self:
+        against = benchmarks(table, measure)
+        values: list[float | None] = list(against.values())
+        for group in groups:
+            values += value_and_limits(table.rows[group].fields, measure.name)
+        finite = [value for value in values if value is not None and abs(value) != float("inf")]
+        return cls(measure, rows.Scale(*padded_range(finite, 0.1)), against)
+
+    def axis(self) -> Element:
+        title: list[Any] = [tag("b", title_of(self.measure))]
+        for name, value in self.benchmarks.items():
+            title.append(tag("span", f"{name} {self.measure.show(value)}", classes="benchmark-key"))
+        return rows.axis(title, self.scale, lambda value: tick_text(self.measure, value))
+
+    def dot(self, swatch: Swatch, fields: Mapping[str, Any]) -> Element:
+        measure = self.measure
+        value, low, high = value_and_limits(fields, measure.name)
+        marks = [
+            tag("i", classes="benchmark", style=self.scale.at(line)) for line in self.benchmarks.values()
+        ]
+        if value is None:
+            return rows.pane(marks, tag("span", "undefined", classes="nothing"), data_measure=measure.name)
+        if low is not None and high is not None:
+            marks.append(tag("i", classes="interval mark", style=self.scale.between(low, high)))
+        hollow = "hollow" if fields["small"] else ""
+        marks.append(tag("i", classes=f"dot mark {hollow}", style=self.scale.at(value)))
+        marks.append(tag("span", measure.show(value), classes="value", style=self.scale.at(value)))
+        tip = [
+            swatch.label,
+            f"{measure.title}: {measure.show_with_limits(fields)}",
+            f"Size: {fields['size']:,}",
+        ]
+        return rows.pane(marks, tip=tip, data_measure=measure.name)
+
+
+def group_dots(table: GroupTable, measures: Sequence[Measure], palette: Palette) -> Element:
+    """Returns a dot and an interval for each group that the palette shows, in a pane for each measure."""
+    groups = palette.rows()
+    panes = [_Pane.of(table, measure, groups) for measure in measures]
+    drawn = []
+    for group in groups:
+        swatch = palette.swatches[group]
+        drawn.append(rows.group_row(swatch, *(pane.dot(swatch, table.rows[group].fields) for pane in panes)))
+    return rows.chart([pane.axis() for pane in panes], drawn, classes="dots")
