@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import html
+from dash import Dash, html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import visitor
@@ -16,7 +16,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.wording import counted
 
 
-def layout(store: Store, workshop: Workshop) -> Any:
+def layout(store: Store, workshop: Workshop, view: View) -> Any:
     entries = sorted(store.latest(), key=lambda entry: entry.created, reverse=True)
     if not entries:
         return _empty(workshop)
@@ -85,3 +85,7 @@ def _empty(workshop: Workshop) -> Any:
         html.Details(terminal, className="card"),
         tools=[parts.new_audit_link()],
     )
+
+
+def register(app: Dash, store: Store) -> None:
+    """Adds what the page asks the server for."""

@@ -69,7 +69,7 @@ class Page:
 
     def why_settings(self, analysis: Analysis) -> Settings:
         """Returns what any controls on those cards show."""
-        return {}
+        return why.settings(analysis)
 
     def compare(self, run: Run, chart: Any, table: Any) -> Cards:
         """Lays out the tab that compares models, given its two shared cards."""

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from dash import html
+from dash import Dash, html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.search_results import search_results
@@ -22,6 +22,7 @@ from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.proxies import Proxy, proxies
 from evenhand_warehouse.search.scan import Scan, scan
 from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences
+from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.search import format_proxies, format_search
 from evenhand_warehouse.wording import counted
@@ -237,3 +238,7 @@ def settings(analysis: Analysis) -> Settings:
         "sensitive": {"value": sensitive, "data": attribute_names(run)},
         "depth": {"value": depth},
     }
+
+
+def register(app: Dash, store: Store) -> None:
+    """Adds what the tab asks the server for."""

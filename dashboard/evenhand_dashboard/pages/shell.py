@@ -102,7 +102,7 @@ def _outside(store: Store, workshop: Workshop, view: View) -> Any:
             return jobs.layout(view)
         case "removed":
             return removed.layout(store)
-    return home.layout(store, workshop)
+    return home.layout(store, workshop, view)
 
 
 def register(app: Dash, store: Store, workshop: Workshop) -> None:

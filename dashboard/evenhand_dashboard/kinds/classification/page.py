@@ -7,7 +7,7 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.classification import confusion, scores, trials
-from evenhand_dashboard.pages import group_panels, outcome_panels
+from evenhand_dashboard.pages import group_panels, outcome_panels, why
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
@@ -49,6 +49,7 @@ class ClassificationPage(Page):
     panels = (
         MODEL,
         *outcome_panels.PANELS,
+        *why.PANELS,
         confusion.PANEL,
         scores.DISTRIBUTIONS,
         scores.ROC,

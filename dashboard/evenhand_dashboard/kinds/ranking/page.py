@@ -65,11 +65,10 @@ class RankingPage(Page):
         return beside, [group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()), sets]
 
     def why(self, run: Run) -> Cards:
-        return [why.pair(why.FLOWS, why.HOMOPHILY), why.pair(why.LIKE_DEGREE, why.ORDER)], [
-            why.CUT_OFFS.card(),
-            why.pair(why.NODE_SOURCES, why.NODE_RANKS),
-            why.pair(why.MOVERS, why.PAIRS),
-        ]
+        return why.layout(run)
+
+    def why_settings(self, analysis: Analysis) -> Settings:
+        return why.settings(analysis)
 
     def explore_settings(self, analysis: Analysis) -> Settings:
         return moves.settings(analysis)
@@ -79,7 +78,7 @@ class RankingPage(Page):
         return {**selecting.settings(analysis), "divergence": divergence}
 
     def compare(self, run: Run, chart: Any, table: Any) -> Cards:
-        return [chart, table], [panel.card() for panel in trade_offs.PANELS]
+        return trade_offs.layout(chart, table)
 
 
 PAGE = RankingPage()

@@ -1,5 +1,7 @@
 """What Compare adds for a ranking: one kind of fairness against the other, and the top nodes' paths."""
 
+from typing import Any
+
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
@@ -9,6 +11,7 @@ from evenhand_dashboard.kinds.ranking.attributes import NOBODY
 from evenhand_dashboard.kinds.ranking.figures.top_nodes import top_nodes
 from evenhand_dashboard.pages.group_panels import legend
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tab import Cards
 from evenhand_warehouse.kinds.ranking.why.exhibit import Exhibit
 from evenhand_warehouse.kinds.ranking.why.individuals import Individuals
 
@@ -66,3 +69,7 @@ TOP_NODES = Panel(
     numbers=lambda analysis: _paths(analysis).flat_rows(),
 )
 PANELS = (FAIRNESS, TOP_NODES)
+
+
+def layout(chart: Any, table: Any) -> Cards:
+    return [chart, table], [panel.card() for panel in PANELS]

@@ -12,7 +12,9 @@ from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.kinds.ranking import answers
 from evenhand_dashboard.kinds.ranking.figures.cut_off_curves import cut_off_curves
 from evenhand_dashboard.kinds.ranking.figures.score_flows import node_sources, score_flows
+from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, result_table
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.kinds.ranking.facts import ModelFacts
@@ -20,6 +22,7 @@ from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.kinds.ranking.why import cut_offs, flows, gaps
 from evenhand_warehouse.kinds.ranking.why.exhibit import GROUP, NODE, DoesNotHoldError, Exhibit
 from evenhand_warehouse.kinds.ranking.why.individuals import Individuals
+from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.table import Cell
 
 MAX_ROWS = 100
@@ -261,3 +264,12 @@ PANELS = (CUT_OFFS, FLOWS, NODE_SOURCES, NODE_RANKS, HOMOPHILY, LIKE_DEGREE, ORD
 def pair(*panels: Panel) -> Any:
     """Returns the panels' cards side by side."""
     return html.Div([panel.card() for panel in panels], className="pair")
+
+
+def layout(run: Run) -> Cards:
+    below = [CUT_OFFS.card(), pair(NODE_SOURCES, NODE_RANKS), pair(MOVERS, PAIRS)]
+    return [pair(FLOWS, HOMOPHILY), pair(LIKE_DEGREE, ORDER)], below
+
+
+def settings(analysis: Analysis) -> Settings:
+    return {}

@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.recommendation import items, users
-from evenhand_dashboard.pages import group_panels, outcome_panels
+from evenhand_dashboard.pages import group_panels, outcome_panels, why
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
@@ -31,7 +31,15 @@ MODEL = Panel(
 class RecommendationPage(Page):
     """The groups of users on the first tab, and the items on the next."""
 
-    panels = (MODEL, *outcome_panels.PANELS, users.HEAT, users.SPREAD, items.SHOWN, *items.EXPOSURES.values())
+    panels = (
+        MODEL,
+        *outcome_panels.PANELS,
+        *why.PANELS,
+        users.HEAT,
+        users.SPREAD,
+        items.SHOWN,
+        *items.EXPOSURES.values(),
+    )
 
     @property
     def own_tabs(self) -> Mapping[str, Tab]:
