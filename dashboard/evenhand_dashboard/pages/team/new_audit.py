@@ -34,6 +34,8 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         job_name = job.name
         values = job.request["values"]
     form = forms[choose(form_name, forms, what="form", place="New audit")]
+    job_name = view.text("name") or job_name
+    values = values | _values_in(view, form)
 
     if form.generates:
         title = "Generate data"
@@ -51,6 +53,23 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
     cards.append(_start(form, job_name))
     stores = [dcc.Store(id="form", data={"name": form.name, "values": values}), dcc.Store(id="recognised")]
     return parts.page(title, form.purpose, *cards, *stores, tools=[_other_forms(forms.values(), form)])
+
+
+def _values_in(view: View, form: Form) -> dict[str, Any]:
+    """Returns what a link fills in."""
+    values: dict[str, Any] = {}
+    for field in form.fields:
+        if not (texts := view.texts(field.name)):
+            continue
+        if field.kind in fields.SEVERAL_CHOICES:
+            values[field.name] = list(texts)
+        elif field.kind == "tick":
+            values[field.name] = view.switch(field.name)
+        else:
+            values[field.name] = "\n".join(texts)
+    if models := view.texts("models"):
+        values["models"] = {model: {} for model in models}
+    return values
 
 
 def _files(store: Store, form: Form, values: Values) -> list[Any]:
