@@ -160,15 +160,14 @@ def _is_large(compared: Compared, place: int) -> bool:
 def _finding(outcomes: Outcomes, compared: Compared, place: int, *, allowing_for: str = "") -> Finding:
     strength = compared.strength(place)
     figures = compared.figures(place, size=float(compared.members(place)))
-    parts = [
-        sentences.both_sides(outcomes, compared, place),
-        verdict(outcomes, strength, figures["p_adjusted"], allowing_for=allowing_for),
-    ]
+    gist = sentences.both_sides(outcomes, compared, place)
+    parts = [gist, verdict(outcomes, strength, figures["p_adjusted"], allowing_for=allowing_for)]
     if strength is Strength.UNCLEAR:
         parts.append(f"There are too few {outcomes.nouns} to tell.")
     else:
         parts.append(sentences.who_is_worse_off(compared, place))
         parts.append(outcomes.aside(compared.cells, compared.measure, int(compared.groups[place])))
+    assert compared.reference is not None
     return Finding(
         sentences.paragraph(parts),
         strength,
@@ -176,6 +175,8 @@ def _finding(outcomes: Outcomes, compared: Compared, place: int, *, allowing_for
         group=compared.group(place),
         measure=compared.measure,
         figures=figures,
+        reference=compared.cells.group(compared.reference),
+        gist=gist,
     )
 
 

@@ -40,6 +40,8 @@ class Finding:
     Attributes:
         group: Whom it is about, or None if it is about all the groups.
         figures: Its numbers, for programs: size, value, other_side, p_adjusted and comparisons.
+        reference: For a gap between two groups, the one whose value is `other_side`.
+        gist: For such a gap, its first sentence, which has both sides' figures.
     """
 
     sentence: str
@@ -48,6 +50,8 @@ class Finding:
     group: Group | None = None
     measure: Measure | None = None
     figures: dict[str, float] = field(default_factory=dict)
+    reference: Group | None = None
+    gist: str = ""
 
     @property
     def order(self) -> tuple[Topic, Strength]:
