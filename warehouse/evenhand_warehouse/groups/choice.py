@@ -15,6 +15,25 @@ NEEDS_SENSITIVE = Measure(
 )
 
 
+class Wording:
+    """How a choice's sentences name rules, measures and figures: as they are typed, unless overridden."""
+
+    def rule(self, rule: Rule) -> str:
+        return rule.text
+
+    def measure(self, measure: Measure) -> str:
+        return measure.name
+
+    def figure(self, measure: Measure, value: float) -> str:
+        return f"{value:.4g}"
+
+    def all_of(self, rules: Sequence[Rule]) -> str:
+        return " and ".join(self.rule(rule) for rule in rules)
+
+
+AS_TYPED = Wording()
+
+
 @dataclass(frozen=True)
 class Choice:
     """The answer to "which model?".
@@ -24,21 +43,26 @@ class Choice:
         measures: Those that the choice rests on.
         answer: The choice in a sentence.
         doubts: Where intervals leave it open.
+        nearest: If no model meets the rules, any that comes nearest to meeting them all.
     """
 
     models: list[str]
     measures: list[Measure]
     answer: str
     doubts: list[str]
+    nearest: str | None = None
 
 
-def choose_model(compared: Comparison, best: str | None, require: Sequence[str]) -> Choice:
+def choose_model(
+    compared: Comparison, best: str | None, require: Sequence[str], words: Wording = AS_TYPED
+) -> Choice:
     """Chooses among the models. One with a flag that disqualifies it is never chosen.
 
     Args:
         compared: The models side by side.
         best: The name of the measure to be best on. Without one, all that meet the rules are chosen.
         require: Rules such as "accuracy>=0.8".
+        words: How its sentences are put.
     """
     if compared.fairness is None:
         raise EvenhandError(
@@ -62,17 +86,21 @@ def choose_model(compared: Comparison, best: str | None, require: Sequence[str])
     qualified = [model for model in meeting if not disqualified_for(summaries[model])]
 
     if not qualified:
-        return Choice([], measures, answer=_why_none(compared, rules, set_aside=meeting), doubts=[])
+        nearest = _nearest(compared, rules)
+        answer = _why_none(compared, rules, words, set_aside=meeting, nearest=nearest)
+        return Choice([], measures, answer=answer, doubts=[], nearest=nearest)
     if objective is None:
         verb = "meets" if len(qualified) == 1 else "meet"
-        answer = f"{len(qualified)} of {len(summaries)} models {verb} {_all_of(rules)}."
-        return Choice(qualified, measures, answer=answer, doubts=_unsure(compared, qualified, rules))
+        answer = f"{len(qualified)} of {len(summaries)} models {verb} {words.all_of(rules)}."
+        doubts = _unsure(compared, rules, words, models=qualified)
+        return Choice(qualified, measures, answer=answer, doubts=doubts)
 
     merits = {model: objective.merit(summaries[model][objective.name]) for model in qualified}
     winner, *others = sorted(qualified, key=lambda model: -merits[model])
-    lead = _the_best_is(objective, rules, len(qualified))
+    lead = _the_best_is(objective, rules, words, qualified=len(qualified))
     answer = f"{lead} {winner}: {_figures(summaries[winner], measures)}."
-    doubts = _unsure(compared, [winner], rules) + _as_good(compared, objective, winner=winner, others=others)
+    doubts = _unsure(compared, rules, words, models=[winner])
+    doubts += _as_good(compared, objective, words, winner=winner, others=others)
     return Choice([winner], measures, answer=answer, doubts=doubts)
 
 
@@ -85,26 +113,24 @@ def _meets(summary: Summary, rules: Sequence[Rule]) -> bool:
     return all(rule.allows(rule.value_in(summary)) for rule in rules)
 
 
-def _all_of(rules: Sequence[Rule]) -> str:
-    return " and ".join(rule.text for rule in rules)
-
-
 def _figures(summary: Summary, measures: list[Measure]) -> str:
     distinct = dict.fromkeys(measures)
     return ", ".join(f"{measure.words} {measure.show(summary[measure.name])}" for measure in distinct)
 
 
-def _the_best_is(objective: Measure, rules: Sequence[Rule], qualified: int) -> str:
+def _the_best_is(objective: Measure, rules: Sequence[Rule], words: Wording, *, qualified: int) -> str:
     if not rules:
-        return f"The best on {objective.name} is"
+        return f"The best on {words.measure(objective)} is"
     if qualified == 1:
-        return f"The only model that meets {_all_of(rules)} is"
-    return f"Of the {qualified} that meet {_all_of(rules)}, the best on {objective.name} is"
+        return f"The only model that meets {words.all_of(rules)} is"
+    return f"Of the {qualified} that meet {words.all_of(rules)}, the best on {words.measure(objective)} is"
 
 
-def _why_none(compared: Comparison, rules: Sequence[Rule], *, set_aside: list[str]) -> str:
-    """Says that no model will do, and which comes nearest to each rule that none meets."""
-    lead = f"No model meets {_all_of(rules)}" if rules else "No model qualifies"
+def _why_none(
+    compared: Comparison, rules: Sequence[Rule], words: Wording, *, set_aside: list[str], nearest: str | None
+) -> str:
+    """Says that no model will do, which comes nearest to each rule that none meets, and which to them all."""
+    lead = f"No model meets {words.all_of(rules)}" if rules else "No model qualifies"
     if set_aside:
         reasons = dict.fromkeys(disqualified_for(compared.summaries[model]) for model in set_aside)
         lead += f", leaving aside {listing(set_aside)} for {' or '.join(reasons)}"
@@ -113,9 +139,33 @@ def _why_none(compared: Comparison, rules: Sequence[Rule], *, set_aside: list[st
         values = _qualified_values(compared, rule)
         if values and not any(rule.allows(value) for value in values.values()):
             distances = {model: abs(value - rule.limit) for model, value in values.items()}
-            nearest = min(distances, key=distances.__getitem__)
-            sentences.append(f"The nearest to {rule.text} is {nearest}, at {values[nearest]:.4g}.")
+            model = min(distances, key=distances.__getitem__)
+            figure = words.figure(rule.measure, values[model])
+            sentences.append(f"The nearest to {words.rule(rule)} is {model}, at {figure}.")
+    if nearest and len(rules) > 1:
+        missed = [rule for rule in rules if not _meets(compared.summaries[nearest], [rule])]
+        sentences.append(f"Over all the rules the nearest is {nearest}, which misses {words.all_of(missed)}.")
     return " ".join(sentences)
+
+
+def _nearest(compared: Comparison, rules: Sequence[Rule]) -> str | None:
+    """Returns the model that misses the fewest rules, and among those the one that misses by the least.
+
+    Rules have different units, so a miss counts as a share of the widest miss of that rule.
+    """
+    misses: dict[str, list[float]] = {}
+    without_a_figure: set[str] = set()
+    for rule in rules:
+        values = _qualified_values(compared, rule)
+        without_a_figure |= compared.summaries.keys() - values.keys()
+        short_by = {
+            model: abs(value - rule.limit) for model, value in values.items() if not rule.allows(value)
+        }
+        widest = max(short_by.values(), default=0)
+        for model, distance in short_by.items():
+            misses.setdefault(model, []).append(distance / widest if widest else 0)
+    candidates = [model for model in misses if model not in without_a_figure]
+    return min(candidates, key=lambda model: (len(misses[model]), sum(misses[model])), default=None)
 
 
 def _qualified_values(compared: Comparison, rule: Rule) -> dict[str, float]:
@@ -135,7 +185,9 @@ def _limits(summary: Summary, measure: Measure) -> tuple[float, float] | None:
     return low, high
 
 
-def _unsure(compared: Comparison, models: Sequence[str], rules: Sequence[Rule]) -> list[str]:
+def _unsure(
+    compared: Comparison, rules: Sequence[Rule], words: Wording, *, models: Sequence[str]
+) -> list[str]:
     """Names each rule that a chosen model meets only on its estimate."""
     doubts = []
     for model in models:
@@ -144,13 +196,15 @@ def _unsure(compared: Comparison, models: Sequence[str], rules: Sequence[Rule]) 
             limits = _limits(summary, rule.measure)
             if limits and not rule.end and not all(rule.allows(limit) for limit in limits):
                 doubts.append(
-                    f"{model} meets {rule.text} on its estimate, but its interval crosses the limit:"
+                    f"{model} meets {words.rule(rule)} on its estimate, but its interval crosses the limit:"
                     f" {rule.measure.show_with_limits(summary)}."
                 )
     return doubts
 
 
-def _as_good(compared: Comparison, objective: Measure, *, winner: str, others: list[str]) -> list[str]:
+def _as_good(
+    compared: Comparison, objective: Measure, words: Wording, *, winner: str, others: list[str]
+) -> list[str]:
     """Names the other models that lie within the winner's interval."""
     limits = _limits(compared.summaries[winner], objective)
     if limits is None:
@@ -159,4 +213,5 @@ def _as_good(compared: Comparison, objective: Measure, *, winner: str, others: l
     close = [model for model in others if low <= compared.summaries[model][objective.name] <= high]
     if not close:
         return []
-    return [f"Within {winner}'s interval for {objective.name}, so perhaps as good: {listing(close)}."]
+    measure = words.measure(objective)
+    return [f"Within {winner}'s interval for {measure}, so perhaps as good: {listing(close)}."]

@@ -39,6 +39,9 @@ class Ranking(Kind):
     def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
         return views.example_queries(model)
 
+    def builder(self, manifest: Manifest) -> str:
+        return "rank"
+
     def counts_selections(self, manifest: Manifest) -> bool:
         return True
 
