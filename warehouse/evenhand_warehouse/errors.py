@@ -1,12 +1,31 @@
 """The error that users see, and the look-up that words its commonest case."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
 
 MAX_CHOICES = 30
+
+_rewording: ContextVar[Callable[[str], str]] = ContextVar("rewording", default=str)
+
+
+@contextmanager
+def rewording_errors(reword: Callable[[str], str]) -> Iterator[None]:
+    """Passes each line of any error that is shown meanwhile through `reword`, as a server does for paths."""
+    token = _rewording.set(reword)
+    try:
+        yield
+    finally:
+        _rewording.reset(token)
+
+
+def reworded(line: str) -> str:
+    """Returns a line of an error as the present surface may show it."""
+    return _rewording.get()(line)
 
 
 class EvenhandError(Exception):
@@ -23,7 +42,7 @@ class EvenhandError(Exception):
         self.lines = tuple(str(line) for line in lines)
 
     def __str__(self) -> str:
-        return "\n".join(readable(line) for line in self.lines)
+        return "\n".join(readable(reworded(line)) for line in self.lines)
 
 
 class TooLargeError(EvenhandError):

@@ -2,11 +2,13 @@
 
 import hashlib
 import hmac
+from pathlib import PurePosixPath
 from urllib.parse import urlencode
 
 import flask
 from dash import Dash
 
+from evenhand_dashboard.auth import server_paths
 from evenhand_dashboard.auth.sessions import OWNER, SESSION_SECONDS, Session, Sessions
 from evenhand_dashboard.auth.site import Site
 from evenhand_warehouse.messages import option, worded
@@ -20,6 +22,9 @@ POLICY = (
     "default-src 'none'; script-src 'self' {}; style-src 'self' 'unsafe-inline'; img-src 'self' data:;"
     " font-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+# Python takes these from the system, and Windows' registry often calls a script text/plain. With `nosniff`
+# a browser would then refuse it, and the page would stay blank.
+TYPES_OF_CODE = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css"}
 
 
 def refusal(status: int, message: str) -> flask.Response:
@@ -57,6 +62,7 @@ class Guard:
         self._for_viewers = {*app.server.view_functions, *app.callback_map}
         app.server.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
         app.server.before_request(self._check)
+        server_paths.hide_in_errors(app.server, self.store)
 
         def add_headers(response: flask.Response) -> flask.Response:
             response.headers["Content-Security-Policy"] = POLICY.format(" ".join(app.csp_hashes()))
@@ -65,6 +71,8 @@ class Guard:
             is_code = flask.request.path.startswith(("/_dash-component-suites/", "/assets/"))
             if not (is_code and response.status_code in (200, 304)):
                 response.headers["Cache-Control"] = "no-store"
+            elif mimetype := TYPES_OF_CODE.get(PurePosixPath(flask.request.path).suffix):
+                response.mimetype = mimetype
             return response
 
         app.server.after_request(add_headers)
