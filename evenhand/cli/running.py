@@ -53,6 +53,12 @@ def serve(
     oidc_analysts: Annotated[
         list[str] | None, flag("--oidc-analysts", "A,B", "Likewise, for analysts.")
     ] = None,
+    oidc_scopes: Annotated[
+        list[str] | None, flag("--oidc-scopes", "A,B", "Scopes to ask for beside openid, email and profile.")
+    ] = None,
+    oidc_groups_claim: Annotated[
+        str, flag("--oidc-groups-claim", "NAME", "The claim that group:NAME reads, such as roles.")
+    ] = "",
     warehouse: flags.Folder = None,
 ) -> None:
     """Serve the dashboard, and run the jobs that are started in it."""
@@ -65,11 +71,17 @@ def serve(
     store = evenhand.open(warehouse)._store
     provider = None
     secret = os.environ.pop("EVENHAND_OIDC_SECRET", "")  # no job inherits it
-    if oidc_issuer or oidc_client_id or oidc_viewers or oidc_analysts:
+    if oidc_issuer or oidc_client_id or oidc_viewers or oidc_analysts or oidc_scopes or oidc_groups_claim:
         extras.require("oidc", option("oidc_issuer"))
-        viewers = tuple(split_at_commas(",".join(oidc_viewers or ())))
-        analysts = tuple(split_at_commas(",".join(oidc_analysts or ())))
-        provider = Provider(oidc_issuer, oidc_client_id, secret, viewers, analysts)
+        provider = Provider(
+            issuer=oidc_issuer,
+            client_id=oidc_client_id,
+            secret=secret,
+            viewers=_listed(oidc_viewers),
+            analysts=_listed(oidc_analysts),
+            scopes=tuple(" ".join(_listed(oidc_scopes)).split()),  # providers write them with spaces
+            groups_claim=oidc_groups_claim or Provider.groups_claim,
+        )
     site = Site(host, public_url, proxy, provider)
     server = listen(store, Workshop(store), site, port)
     if site.shared and not site.secure:
@@ -79,6 +91,11 @@ def serve(
         if not (no_browser or site.shared) and sys.stdout.isatty() and _has_desktop():
             webbrowser.open(server.address)
         server.run()
+
+
+def _listed(values: list[str] | None) -> tuple[str, ...]:
+    """Returns the values of a flag that may be repeated, and may hold several."""
+    return tuple(split_at_commas(",".join(values or ())))
 
 
 def _has_desktop() -> bool:

@@ -1,47 +1,77 @@
 """Signing in through an OpenID Connect provider."""
 
 import logging
+import re
 import secrets
-from collections.abc import Mapping
 from typing import Any
 
 import flask
 
 from evenhand_dashboard.auth import sign_in
+from evenhand_dashboard.auth.claims import Claims, Identity
 from evenhand_dashboard.auth.guard import Guard
-from evenhand_dashboard.auth.sessions import Person
 from evenhand_dashboard.auth.site import Provider
-from evenhand_warehouse.store.accounts import ANALYST, VIEWER
+from evenhand_warehouse.readable import readable
 
 logger = logging.getLogger("evenhand")
 
 RETURN_PATH = "sign-in/oidc/done"
 MAX_QUERY_LENGTH = 2000  # a cookie holds little
+MIN_SECRET_LENGTH = 8  # a shorter code is no provider's, and hiding it would garble the log
+JSON_WEB_TOKEN = re.compile(r"eyJ[\w-]+\.[\w.-]+")
+FAILED = "That sign-in failed. Try again; the server's log has the reason."
+NO_ROLE = "You have no role here. Ask whoever runs this server for one."
 
 
-def person_of(provider: Provider, claims: Mapping[str, Any]) -> Person | None:
-    """Returns whom an ID token's claims describe, or None if no rule gives them a role."""
-    email = _verified_email(claims)
-    identities = {"*", f"sub:{claims['sub']}"}
-    if isinstance(claims.get("groups"), list):
-        identities |= {f"group:{group}" for group in claims["groups"]}
-    addresses = set()
-    if "@" in email:
-        domain = email.rpartition("@")[2]
-        addresses = {email, f"@{domain}"}
+def _id_token(client: Any, provider: Provider) -> Claims:
+    """Exchanges the request's code for tokens, and returns the ID token's checked claims."""
+    issuers = [client.load_server_metadata()["issuer"]]
+    if provider.is_google:  # it documents both spellings
+        issuers.append(issuers[0].partition("://")[2])
+    tokens = client.authorize_access_token(claims_options={"iss": {"values": issuers}})
+    if "id_token" not in tokens:
+        raise ValueError("it sent no ID token")
+    claims: Claims = tokens["userinfo"]  # authlib's name for them
+    return claims
 
-    name = email or claims.get("preferred_username") or claims["sub"]
-    for role, rules in ((ANALYST, provider.analysts), (VIEWER, provider.viewers)):
-        if any(rule in identities or rule.lower() in addresses for rule in rules):
-            return Person(str(name), role)
+
+def _user_info(client: Any, id_token: Claims) -> Claims | None:
+    """Returns what the UserInfo endpoint says of the token's subject, or None if it fails."""
+    if "userinfo_endpoint" not in client.load_server_metadata():
+        return {}
+    try:
+        claims: Claims = client.userinfo()
+    except Exception as error:  # its text may quote the access token, so only its type is logged
+        reason = type(error).__name__
+        if (response := getattr(error, "response", None)) is not None:
+            reason += f" {response.status_code}"
+    else:
+        if claims.get("sub") == id_token["sub"]:  # OpenID Connect Core 1.0, section 5.3.2
+            return claims
+        reason = "it spoke of another subject"
+    logger.warning("The provider's UserInfo endpoint failed (%s), so only the ID token counts.", reason)
     return None
 
 
-def _verified_email(claims: Mapping[str, Any]) -> str:
-    """Returns the address if the provider has verified it, since many let people type their own."""
-    if claims.get("email_verified") not in (True, "true"):
-        return ""
-    return str(claims.get("email", "")).lower()
+def _without_secrets(text: str, provider: Provider) -> str:
+    """Returns an error's text for the log. A provider may quote what it was sent."""
+    for secret in (provider.secret, flask.request.args.get("code", "")):
+        if len(secret) >= MIN_SECRET_LENGTH:
+            text = text.replace(secret, "…")
+    return readable(JSON_WEB_TOKEN.sub("…", text))
+
+
+def _admit_or_refuse(guard: Guard, identity: Identity, *, all_is_known: bool) -> flask.Response:
+    """Rules only ever give a role, so claims that could not be had can lower it, and never raise it."""
+    person = identity.person()
+    if person is None:
+        logger.warning("A sign-in was refused, as no rule gives a role. %s", readable(identity.described()))
+        if all_is_known:
+            return sign_in.page(guard, 403, NO_ROLE)
+        return sign_in.page(guard, 401, FAILED)
+    if identity.has_too_many_groups and not person.is_analyst:
+        logger.warning("A viewer was admitted without their groups. %s", readable(identity.described()))
+    return guard.admit(guard.sessions.start(person), flask.session.pop("next", ""))
 
 
 def register(server: flask.Flask, guard: Guard, provider: Provider) -> None:
@@ -61,15 +91,16 @@ def register(server: flask.Flask, guard: Guard, provider: Provider) -> None:
         client_secret=provider.secret,
         server_metadata_url=f"{provider.issuer.rstrip('/')}/.well-known/openid-configuration",
         client_kwargs={
-            "scope": "openid email profile",
+            "scope": provider.scope,
             "code_challenge_method": "S256",
             "default_timeout": 10,
         },
     )
 
     def failed(error: Exception) -> flask.Response:
-        logger.warning("A sign-in through %s failed: %r", provider.issuer, error)
-        return sign_in.page(guard, 401, "That sign-in failed. Try again; the server's log has the reason.")
+        reason = _without_secrets(f"{type(error).__name__}: {error}", provider)
+        logger.warning("A sign-in through %s failed. %s", provider.issuer, reason)
+        return sign_in.page(guard, 401, FAILED)
 
     @server.get("/sign-in/oidc")
     def oidc_start() -> Any:
@@ -87,9 +118,11 @@ def register(server: flask.Flask, guard: Guard, provider: Provider) -> None:
     @server.get(f"/{RETURN_PATH}")
     def oidc_finish() -> flask.Response:
         try:
-            person = person_of(provider, client.authorize_access_token()["userinfo"])
+            id_token = _id_token(client, provider)
         except Exception as error:
             return failed(error)
-        if person is None:
-            return sign_in.page(guard, 403, "You have no role here. Ask whoever runs this server for one.")
-        return guard.admit(guard.sessions.start(person), flask.session.pop("next", ""))
+        user_info: Claims | None = {}
+        if Identity(provider, id_token).needs_user_info:
+            user_info = _user_info(client, id_token)
+        identity = Identity(provider, id_token, user_info or {})
+        return _admit_or_refuse(guard, identity, all_is_known=user_info is not None)

@@ -16,6 +16,8 @@ from evenhand_warehouse.store.accounts import Account, Accounts, hash_password
 logger = logging.getLogger("evenhand")
 
 MAX_NAME_LENGTH = 200
+# It is written into the page, since nobody may fetch an asset before they have signed in.
+BASE_STYLE = Path(__file__).parents[1] / "assets" / "css" / "base.css"
 
 
 def wanted_query() -> str:
@@ -26,6 +28,7 @@ def wanted_query() -> str:
 def page(guard: Guard, status: int = 200, message: str = "") -> flask.Response:
     text = flask.render_template_string(
         Path(__file__).with_name("sign_in.html").read_text("utf-8"),
+        base_style=BASE_STYLE.read_text("utf-8"),
         prefix=guard.site.prefix,
         provider=guard.site.provider is not None,
         passwords=guard.site.provider is None or guard.store.accounts.all(),

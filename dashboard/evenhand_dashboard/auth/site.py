@@ -14,6 +14,15 @@ PUBLIC_URL = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?(/[\w~-
 HOST_HEADER = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(:[0-9]+)?")
 # Everyone, a group, a subject, an email address or a domain.
 ROLE_RULE = re.compile(r"\*|(group|sub):.+|[^@*\s]*@[^@*\s]+")
+USUAL_SCOPES = ("openid", "email", "profile")
+GOOGLE_ISSUER = "https://accounts.google.com"
+# Entra ID's addresses for every tenant at once. Anyone can make a tenant, and give its people any claims.
+ANY_TENANT = re.compile(r"https://login\.microsoftonline\.\w+/(common|organizations|consumers)(/|$)", re.I)
+
+
+def is_about_email(rule: str) -> bool:
+    """Returns whether a rule is an address or a domain. A group's name may hold an @ too."""
+    return rule != "*" and not rule.startswith(("group:", "sub:"))
 
 
 def _is_ip_address(host: str) -> bool:
@@ -39,22 +48,41 @@ class Provider:
     secret: str = field(repr=False)
     viewers: tuple[str, ...] = ()
     analysts: tuple[str, ...] = ()
+    scopes: tuple[str, ...] = ()  # beside the usual ones
+    groups_claim: str = "groups"
 
     def __post_init__(self) -> None:
-        has_rules = bool(self.viewers or self.analysts)
-        if not (self.issuer and self.client_id and self.secret and has_rules):
+        if not (self.issuer and self.client_id and self.secret and self.rules):
             raise EvenhandError(
                 f"OpenID Connect needs {option('oidc_issuer')}, {option('oidc_client_id')}, the secret in"
                 f" EVENHAND_OIDC_SECRET, and {option('oidc_viewers')} or {option('oidc_analysts')}."
             )
         if not SECURE_OR_LOCAL_URL.match(self.issuer):
             raise EvenhandError(f"{option('oidc_issuer', self.issuer)}: give an https address.")
-        for rule in (*self.viewers, *self.analysts):
+        if ANY_TENANT.match(self.issuer):
+            raise EvenhandError(
+                f"{option('oidc_issuer', self.issuer)} stands for many organisations. Give your own tenant's"
+                " ID, as in https://login.microsoftonline.com/TENANT_ID/v2.0"
+            )
+        for rule in self.rules:
             if not ROLE_RULE.fullmatch(rule):
                 raise EvenhandError(
                     f'"{rule}" names nobody. Give an email address, @domain, group:NAME, sub:ID, or * for'
                     " all."
                 )
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return (*self.viewers, *self.analysts)
+
+    @property
+    def scope(self) -> str:
+        """All the scopes to ask for, as OAuth writes them."""
+        return " ".join(dict.fromkeys([*USUAL_SCOPES, *self.scopes]))
+
+    @property
+    def is_google(self) -> bool:
+        return self.issuer.rstrip("/") == GOOGLE_ISSUER
 
 
 @dataclass(frozen=True)

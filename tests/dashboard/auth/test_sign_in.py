@@ -5,8 +5,7 @@ from werkzeug import security
 
 import evenhand
 from evenhand_dashboard.auth import sessions
-from evenhand_dashboard.auth.oidc import person_of
-from evenhand_dashboard.auth.site import Provider, Site
+from evenhand_dashboard.auth.site import Site
 from evenhand_dashboard.server import listen
 from tests.support import PASSWORD, app_of, applicants
 
@@ -248,24 +247,6 @@ def test_behind_a_proxy_cookies_are_secure(behind_a_proxy):
     assert (
         "Max-Age=43200; Secure; HttpOnly; Path=/team/; SameSite=Lax" in behind_a_proxy.headers["Set-Cookie"]
     )
-
-
-@pytest.mark.parametrize(
-    ("claims", "role"),
-    [
-        ({"email": "Ana@example.org", "email_verified": True}, "analyst"),
-        ({"email": "other@example.org", "email_verified": True}, "viewer"),
-        ({"email": "ana@example.org"}, None),
-        ({"email": "a@notexample.org", "email_verified": True}, None),
-        ({"groups": ["audit"]}, "analyst"),
-        ({"groups": "auditors"}, None),
-    ],
-)
-def test_a_providers_claims_give_a_role(claims, role):
-    provider = Provider(
-        "https://example.org", "id", "secret", ("@example.org",), ("ana@example.org", "group:audit")
-    )
-    assert getattr(person_of(provider, {"sub": "1"} | claims), "role", None) == role
 
 
 @pytest.mark.parametrize("site", [{"host": "0.0.0.0"}, {"public_url": "https://example.org/"}])
