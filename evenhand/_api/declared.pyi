@@ -19,6 +19,7 @@ class AuditVerbs:
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
         binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        order: str | Iterable[str] | Mapping[str, Any] | None = None,
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
@@ -37,10 +38,12 @@ class AuditVerbs:
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
-            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            where: Keep only those who meet this, such as "age>=25", "age=under 25" or
+                region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
+            order: List these values first, in this order: grade=junior+senior. It changes no figure.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
@@ -95,7 +98,8 @@ class AuditVerbs:
             budget: For dpso: a number of evaluations, or of seconds as in 2s; else 20 rounds.
             sensitive: Lead with gaps by these, and name their proxies; else the audit's own.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
-            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            where: Keep only those who meet this, such as "age>=25", "age=under 25" or
+                region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
@@ -139,7 +143,8 @@ class AuditVerbs:
             models: Compare only these models.
             best: Choose the best model on this, such as accuracy.
             require: Keep the models that meet a rule: "demographic_parity_difference<=0.05".
-            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            where: Keep only those who meet this, such as "age>=25", "age=under 25" or
+                region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
@@ -163,6 +168,7 @@ class AuditVerbs:
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
         binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        order: str | Iterable[str] | Mapping[str, Any] | None = None,
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
@@ -178,10 +184,12 @@ class AuditVerbs:
         Args:
             by: The attributes that make a group; else those that the audit opens on.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
-            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            where: Keep only those who meet this, such as "age>=25", "age=under 25" or
+                region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
+            order: List these values first, in this order: grade=junior+senior. It changes no figure.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
@@ -231,7 +239,8 @@ class AuditVerbs:
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
-            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            where: Keep only those who meet this, such as "age>=25", "age=under 25" or
+                region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
@@ -261,6 +270,7 @@ class AuditVerbs:
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
         binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        order: str | Iterable[str] | Mapping[str, Any] | None = None,
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
@@ -285,10 +295,12 @@ class AuditVerbs:
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
-            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            where: Keep only those who meet this, such as "age>=25", "age=under 25" or
+                region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
+            order: List these values first, in this order: grade=junior+senior. It changes no figure.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
@@ -314,6 +326,7 @@ class AuditVerbs:
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
         binary: str | Iterable[str] | Mapping[str, Any] | None = None,
+        order: str | Iterable[str] | Mapping[str, Any] | None = None,
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
@@ -336,10 +349,12 @@ class AuditVerbs:
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
-            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            where: Keep only those who meet this, such as "age>=25", "age=under 25" or
+                region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
+            order: List these values first, in this order: grade=junior+senior. It changes no figure.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
@@ -392,7 +407,8 @@ class AuditVerbs:
 
         Args:
             by: popularity, category, provider or another column of the items. Default: popularity.
-            where: Keep only those who meet this, such as "age>=25" or region=north+east.
+            where: Keep only those who meet this, such as "age>=25", "age=under 25" or
+                region=north+east.
             model: The model to look at; else the audit's last.
         """
 

@@ -89,11 +89,13 @@ class History:
 def history(store: Store, asked: Outcomes) -> History:
     """Puts one run's question to the audit's other runs, and tests each against the one before.
 
-    The run that was asked sets the bins. A run that cannot answer is left out, and named in a warning.
+    The run that was asked sets the bins and the order. A run that cannot answer is left out, and named in a
+    warning.
     """
     run = asked.run
     measure = asked.tested
-    question = asked.question.but(bin=across_runs.bins_of(run, asked.question), reference=None, within=())
+    bins = across_runs.bins_of(run, asked.question)
+    question = asked.question.but(bin=bins, order=(), reference=None, within=())
     warnings = list(asked.warnings)
     entries = store.catalog.history(run.entry.audit)
     if len(entries) > MAX_RUNS:

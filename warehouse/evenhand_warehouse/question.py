@@ -49,13 +49,21 @@ class Question(Request):
         RulesOfValues,
         Option(
             "Filter",
-            'Keep only those who meet this, such as "age>=25" or region=north+east.',
+            'Keep only those who meet this, such as "age>=25", "age=under 25" or region=north+east.',
             metavar="CONDITION",
         ),
     ] = ()
     bin: Bin = ()
     merge: Merge = ()
     binary: Binary = ()
+    order: Annotated[
+        RulesOfValues,
+        Option(
+            "Order",
+            "List these values first, in this order: grade=junior+senior. It changes no figure.",
+            only_for=("groups", "history", "report", "explain"),
+        ),
+    ] = ()
     min_size: MinSize = DEFAULT_MIN_SIZE
     model: Annotated[
         str | None, Option("Model", "The model to look at; else the audit's last.", metavar="M")

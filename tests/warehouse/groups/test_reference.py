@@ -55,7 +55,8 @@ def led_by_the_ineligible(shared_warehouse):
 
 
 def test_small_and_missing_groups_are_never_the_highest(led_by_the_ineligible):
-    assert [row["impact_ratio"] for row in led_by_the_ineligible.groups("team", top=32)] == [1, 4, 4]
+    ratios = {row["team"]: row["impact_ratio"] for row in led_by_the_ineligible.groups("team", top=32)}
+    assert ratios == {"big": 1, "tiny": 4, None: 4}
 
 
 def test_only_a_group_under_the_minimum_is_marked_small(led_by_the_ineligible):

@@ -96,7 +96,7 @@ def where_ratios_differ(table: GroupTable) -> list[str]:
     if table.reference is not None or table.tested.name != outcomes.default_measure.name:
         return []
     tally = cells[measure]
-    highest = estimates.highest(tally, _is_large(cells, MIN_SHARE))
+    highest = estimates.highest(tally, _is_large(cells, MIN_SHARE), cells.precedence)
     reference = table.compared.reference
     if highest is None or reference is None or tally.mean[highest] == tally.mean[reference]:
         return []
@@ -137,7 +137,12 @@ def hiring_tables(outcomes: Outcomes, min_people: int, *, all_categories: bool) 
     known = ~np.concatenate([_is_unknown(margin) for margin in margins])
     urgency = np.concatenate([_urgency(margin, measure, min_share) for margin in margins])
     row_sizes = rows @ cells.sizes
-    order = sorted(np.flatnonzero(known).tolist(), key=lambda row: (urgency[row], -row_sizes[row]))
+    table_of_row = np.repeat(np.arange(len(margins)), [len(margin.sizes) for margin in margins])
+    precedence = np.concatenate([margin.precedence for margin in margins])
+    most_wanted_first = np.lexsort(
+        (precedence, table_of_row, -row_sizes, urgency)
+    )  # the last key counts first
+    order = most_wanted_first[known[most_wanted_first]].tolist()
     rows, sizes, selected = _with_the_filtered_out(outcomes, rows, cells.sizes, cells[measure].total)
     shown = known & showable(
         rows,
@@ -243,7 +248,7 @@ def _table(
     unknown = _is_unknown(cells)
     # Each has a row for the values and for either limit, and a column for each category.
     rates = np.array(wilson(tally))
-    ratios = np.array(estimates.ratios(tally, large & shown, None))
+    ratios = np.array(estimates.ratios(tally, large & shown, None, precedence=cells.precedence))
     ratios[:, ~large] = np.nan
 
     categories = []
@@ -264,7 +269,7 @@ def _table(
         )
         categories.append(category)
 
-    highest = estimates.highest(tally, large & shown)
+    highest = estimates.highest(tally, large & shown, cells.precedence)
     # The group table's reference is sought among those shown, or the note on it would tell of the hidden.
     rate = outcomes.default_measure
     surest = best_off(cells, rate, comparable(cells, rate, outcomes.question.min_size) & (shown | unknown))

@@ -63,7 +63,12 @@ def impact_ratios(shown: GroupTable, everyone: Cells) -> dict[Group, Ratio]:
     reference = None if shown.reference is None else seen[shown.reference]
     if hidden[large].any() or measure != in_the_table:
         at_most, _, upper_limits = estimates.ratios(
-            if_all_selected, large, reference, rivals=identified, others=if_none_selected
+            if_all_selected,
+            large,
+            reference,
+            rivals=identified,
+            others=if_none_selected,
+            precedence=everyone.precedence,
         )
     else:  # the table has them already, and thousands of groups take a second
         at_most = np.full(len(indices), np.nan)

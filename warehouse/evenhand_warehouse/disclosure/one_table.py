@@ -113,7 +113,7 @@ def _possible_cover(outcomes: Outcomes, cells: Cells, *, hidden: Flags, referenc
     The groups that set the gap go only if the total is no secret, since hiding them could hide the harm.
     """
     eligible = cells.eligible(outcomes.question.min_size)
-    cover = np.flatnonzero(~hidden).tolist()
+    cover = cells.by_precedence(~hidden).tolist()
     if not outcomes.known_totals:
         spared = _setting_the_gap(outcomes, cells, among=eligible & ~hidden, reference=reference)
         cover = [index for index in cover if index not in spared]
@@ -128,7 +128,7 @@ def _setting_the_gap(outcomes: Outcomes, cells: Cells, *, among: Flags, referenc
     groups = set()
     if reference is not None:
         groups.add(reference)
-    candidates = np.flatnonzero(among)
+    candidates = cells.by_precedence(among)
     if len(candidates):
         for measure in (outcomes.tested, outcomes.default_measure):
             lowest_first = candidates[np.argsort(cells[measure].mean[candidates])]

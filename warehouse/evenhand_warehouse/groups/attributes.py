@@ -1,6 +1,7 @@
 """Which attributes make sense as groups, and which an audit opens on."""
 
 import re
+from collections.abc import Iterable
 
 from evenhand_warehouse.groups.partitions import MAX_UNBINNED_VALUES
 from evenhand_warehouse.store.manifest import Attribute, Manifest
@@ -31,6 +32,15 @@ def likely_sensitive(manifest: Manifest) -> list[Attribute]:
     if len(best) == 2 and _group_count(best[0]) * _group_count(best[1]) > MAX_OPENING_GROUPS:
         return best[:1]
     return best
+
+
+def sensitive_first(manifest: Manifest, attributes: Iterable[Attribute]) -> list[Attribute]:
+    """Orders attributes: those marked as sensitive, those named as such usually are, and then the others."""
+
+    def preference(attribute: Attribute) -> tuple[bool, int]:
+        return attribute.name not in manifest.sensitive, _rank_among_the_usual(attribute.name)
+
+    return sorted(attributes, key=preference)
 
 
 def _is_groupable(attribute: Attribute) -> bool:

@@ -3,17 +3,20 @@
 import math
 import re
 from decimal import ROUND_CEILING, Context, Decimal
+from itertools import pairwise
 
 import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups.values import advice_on_stray_words, parse_number
+from evenhand_warehouse.groups.values import advice_on_stray_words, number_in, parse_number
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import exact
 
 MAX_BINS = 100
 MAX_DIGITS = 16
+LABEL = re.compile(r"under (?P<under>\S+)|(?P<low>\S+) (?:to under (?P<high>\S+)|and over)")
 
 
 def edges_for(run: Run, attribute: Attribute, rule: str) -> list[float]:
@@ -34,6 +37,29 @@ def edges_for(run: Run, attribute: Attribute, rule: str) -> list[float]:
     if edges != sorted(set(edges)) or len(edges) >= MAX_BINS:
         raise EvenhandError(f"{place}: give fewer than {MAX_BINS} edges, each above the one before.")
     return edges
+
+
+def bin_labels(edges: list[float]) -> list[str]:
+    if not edges:
+        return ["all"]
+    between = [f"{exact(low)} to under {exact(high)}" for low, high in pairwise(edges)]
+    return [f"under {exact(edges[0])}", *between, f"{exact(edges[-1])} and over"]
+
+
+def limits_in(label: str) -> tuple[float, float] | None:
+    """Returns where a bin of that label starts and stops, or None if no bin could have it."""
+    parts = LABEL.fullmatch(" ".join(label.casefold().split()))
+    if not parts:
+        return None
+    low: float | None = -math.inf
+    high: float | None = math.inf
+    if parts["low"]:
+        low = number_in(parts["low"])
+    if upper_edge := parts["under"] or parts["high"]:
+        high = number_in(upper_edge)
+    if low is None or high is None:
+        return None
+    return low, high
 
 
 def _quantile_edges(run: Run, attribute: Attribute, count: int) -> list[float]:

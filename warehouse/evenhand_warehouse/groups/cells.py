@@ -106,6 +106,21 @@ class Cells:
         missing_codes = [len(partition.levels) - 1 for partition in self.partitions]
         return np.asarray((self.codes == missing_codes).any(axis=1))
 
+    @property
+    def precedence(self) -> Integers:
+        """Of groups that tie, the lowest in this goes first. The order of showing does not change it."""
+        codes = self.codes.copy()
+        for position, partition in enumerate(self.partitions):
+            if partition.first_codes:
+                codes[:, position] = np.array(partition.first_codes)[codes[:, position]]
+        _, places = distinct_rows(codes)
+        return places
+
+    def by_precedence(self, chosen: Flags) -> Integers:
+        """Returns the rows of some groups, in the order that settles ties among them."""
+        rows = np.argsort(self.precedence)
+        return rows[chosen[rows]]
+
     def group(self, index: int) -> Group:
         """Returns the group in one row."""
         pairs = zip(self.partitions, self.codes[index], strict=True)

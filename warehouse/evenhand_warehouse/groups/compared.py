@@ -149,7 +149,8 @@ class Compared:
     def surest_harm_first(self) -> list[int]:
         """Returns the places of the groups that were tested, by the harm at their kinder limit."""
         least_harm, _ = self._limits_of_harm(self.contrast.difference)
-        order = np.lexsort((self.contrast.p_value, -least_harm))  # the last key counts first
+        precedence = self.cells.precedence[self.groups]
+        order = np.lexsort((precedence, self.contrast.p_value, -least_harm))  # the last key counts first
         return [int(place) for place in order[self.tested[order]]]
 
     def column(self, figures: Floats, *, of_the_reference: float = np.nan) -> list[Any]:

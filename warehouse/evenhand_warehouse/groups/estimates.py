@@ -12,7 +12,7 @@ from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family, all_pairs_tail
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.statistics.pairs import TwoMeans, TwoRates
-from evenhand_warehouse.statistics.tally import Flags, Floats, Tally, divide
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
 # What follows a measure's name in the fields for its value, its lower limit and its upper limit.
 ENDS = ("", "_low", "_high")
@@ -52,12 +52,22 @@ def rate_or_mean(measure: Measure, tally: Tally) -> Estimate:
     return mean
 
 
-def highest(tally: Tally, eligible: Flags) -> int | None:
-    """Returns the eligible group with the highest rate, or None if none has a rate above 0."""
+def highest(tally: Tally, eligible: Flags, precedence: Integers | None = None) -> int | None:
+    """Returns the eligible group with the highest rate, or None if none has a rate above 0.
+
+    Of equals it is the first, or the first by the cells' `precedence` if that is given.
+    """
     rates = np.where(eligible, np.nan_to_num(tally.mean), 0)
     if not rates.any():
         return None
-    return int(rates.argmax())
+    return int(_by_precedence(rates == rates.max(), precedence)[0])
+
+
+def _by_precedence(chosen: Flags, precedence: Integers | None) -> Integers:
+    rows = np.flatnonzero(chosen)
+    if precedence is None:
+        return rows
+    return rows[np.argsort(precedence[rows])]
 
 
 def ratios(
@@ -67,6 +77,7 @@ def ratios(
     *,
     rivals: Flags | None = None,
     others: Tally | None = None,
+    precedence: Integers | None = None,
 ) -> Estimate:
     """Returns each group's rate over the reference's, or else over the highest.
 
@@ -76,6 +87,7 @@ def ratios(
         reference: The group that the user named, if any.
         rivals: The groups that may be the highest, if not all of the eligible may.
         others: The totals to take the rate below the line from, if not from `tally`.
+        precedence: That of the cells, which settles a tie for the highest.
     """
     eligible = eligible & (tally.weight > 0)
     if rivals is None:
@@ -92,7 +104,8 @@ def ratios(
 
     groups = int(eligible.sum())
     if reference is None:
-        low, high = extremes.ratio_to_highest(tally, others, np.flatnonzero(rivals), all_pairs_tail(groups))
+        rival_rows = _by_precedence(rivals, precedence)
+        low, high = extremes.ratio_to_highest(tally, others, rival_rows, all_pairs_tail(groups))
     else:
         pair = TwoRates(tally, others[[reference] * len(eligible)])
         _, low, high = Contrast.of(pair, Family(groups, all_pairs=False)).ratio

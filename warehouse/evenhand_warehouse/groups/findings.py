@@ -8,8 +8,9 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import estimates, like_with_like, sentences
-from evenhand_warehouse.groups.attributes import groupable_attributes
+from evenhand_warehouse.groups.attributes import groupable_attributes, sensitive_first
 from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -20,8 +21,12 @@ from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MAX_GROUPS
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.store.manifest import Attribute
 
 ALPHA_OF_THE_UNASKED = 0.01
+# Every attribute that is tried takes time, and makes a gap in each of the others harder to show.
+MAX_TRIED_IN_FULL = 30
+TRIED_OF_A_WIDE_TABLE = 12
 
 
 class _Try(NamedTuple):
@@ -32,13 +37,32 @@ class _Try(NamedTuple):
     named_reference: int | None = None
 
 
+def to_try_alone(table: GroupTable) -> set[str]:
+    """Returns the names of the attributes whose cells `find` should be given.
+
+    Of a wide table they are only a few. They are picked by name and place, and never by their outcomes.
+    """
+    manifest = table.outcomes.run.manifest
+    candidates = sensitive_first(manifest, _could_be_tried(table.outcomes))
+    names = [attribute.name for attribute in candidates]
+    if len(names) > MAX_TRIED_IN_FULL:
+        marked = [name for name in names if name in manifest.sensitive]
+        names = marked + names[:TRIED_OF_A_WIDE_TABLE]
+    return {*names, *table.cells.attributes}
+
+
+def _could_be_tried(outcomes: Outcomes) -> list[Attribute]:
+    groupable = groupable_attributes(outcomes.run.manifest)
+    return [attribute for attribute in groupable if outcomes.is_tried_unasked(attribute)]
+
+
 def attribute_cells(outcomes: Outcomes, names: Collection[str] | None = None) -> list[Cells]:
     """Returns the cells of each useful attribute on its own, or of those among them that are named."""
     attributes = groupable_attributes(outcomes.run.manifest)
     if names is not None:
         attributes = [attribute for attribute in attributes if attribute.name in names]
     grouping = Grouping(outcomes.run, outcomes.question)
-    partitions = [grouping.of(attribute) for attribute in attributes]
+    partitions = [grouping.in_order(attribute) for attribute in attributes]
     measures = [outcomes.default_measure, outcomes.tested, *outcomes.finding_measures]
     singles = []
     for batch in _batches(partitions):
@@ -67,7 +91,8 @@ def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
 
     Args:
         table: The groups that were asked about.
-        singles: The cells of single attributes to try as well, as `attribute_cells` gives them.
+        singles: The cells of single attributes to try as well, as `attribute_cells` gives them. If they are
+            only some of those that could be tried, a finding says so.
     """
     outcomes = table.outcomes
     unasked = _unasked(table, singles)
@@ -75,6 +100,7 @@ def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
     for compared in unasked:
         findings += _real_gaps(outcomes, compared, allowing_for=sentences.ALL_THAT_WAS_TRIED)
     findings += _what_is_not_shown(outcomes, table.compared)
+    findings += _what_was_not_tried(table, singles)
     findings += like_with_like.find(table, unasked)
     findings += outcomes.changes(table.cells)
     return sorted(findings, key=lambda finding: finding.order)
@@ -129,6 +155,22 @@ def _what_is_not_shown(outcomes: Outcomes, compared: Compared) -> list[Finding]:
             findings.append(_finding(outcomes, compared, place))
             break
     return findings
+
+
+def _what_was_not_tried(table: GroupTable, singles: Sequence[Cells]) -> list[Finding]:
+    if not singles:
+        return []
+    names = {attribute.name for attribute in _could_be_tried(table.outcomes)}
+    tried = [cells.attributes[0] for cells in singles if cells.attributes[0] in names]
+    untried = len(names) - len(tried)
+    if not untried:
+        return []
+    sentence = (
+        f"Of {len(names):,} attributes, only {len(tried):,} were tried for a gap: {listing(tried, 3)}."
+        f" Nothing is known here of the other {untried:,}. Group by one to test it, or use Search, which"
+        " covers them."
+    )
+    return [Finding(sentence, Strength.REMARK, Topic.GAP)]
 
 
 def _no_gap(outcomes: Outcomes, compared: Compared) -> str:

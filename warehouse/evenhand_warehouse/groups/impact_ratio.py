@@ -9,7 +9,8 @@ from evenhand_warehouse.measures.declaration import Measure
 def highest_beside(table: GroupTable, ratio: Measure, row: int | None) -> int | None:
     """Returns the group with the highest rate, if that is higher than the rate in `row`."""
     tally = table.cells[table.outcomes.without_ties(ratio)]
-    highest = estimates.highest(tally, possible_references(table.cells, table.outcomes.question.min_size))
+    candidates = possible_references(table.cells, table.outcomes.question.min_size)
+    highest = estimates.highest(tally, candidates, table.cells.precedence)
     if highest is None or row is None or tally.mean[highest] <= tally.mean[row]:
         return None
     return highest

@@ -43,7 +43,7 @@ class Observations(ABC):
     def __init__(self, run: Run, question: Question) -> None:
         self.run = run
         self.question = question
-        self.condition = conditions.to_sql(run, question.where)
+        self.condition = conditions.to_sql(run, question.where, question=question)
         _, self.size = self.population
         self.warnings: list[str] = []
         self.scope: list[str] = []
@@ -98,6 +98,8 @@ class Observations(ABC):
             f"The filter {filter_text} keeps {counted(kept, self.noun, self.nouns)} and leaves out"
             f" {self.size - kept:,}."
         )
+        for doubt in conditions.doubts(self.run, self.question):
+            self._warn_of_scope(doubt)
         self.size = kept
 
     def _warn_of_scope(self, warning: str) -> None:

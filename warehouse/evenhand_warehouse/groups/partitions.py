@@ -1,7 +1,8 @@
 """How one attribute divides the subjects, once bins and merges are applied."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -9,12 +10,16 @@ import pyarrow.compute as pc
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError, find
-from evenhand_warehouse.groups.bins import edges_for
+from evenhand_warehouse.groups.bins import bin_labels, edges_for
+from evenhand_warehouse.groups.ordering import in_order_shown
 from evenhand_warehouse.groups.values import (
     MISSING,
     Value,
+    choose_value,
     distinct_values,
+    find_value,
     label_of,
+    split_names,
     split_option,
     split_values,
 )
@@ -52,12 +57,14 @@ class Partition:
         levels: In order, with missing last.
         edges: Where it is cut, if it has bins. A key is then the number of a bin, and else a stored value.
         note: Any warning on how it was divided.
+        first_codes: If the levels were put in another order, the code that each had before.
     """
 
     attribute: Attribute
     levels: tuple[Level, ...]
     edges: tuple[float, ...] | None = None
     note: str | None = None
+    first_codes: tuple[int, ...] | None = None
 
     @property
     def labels(self) -> list[str]:
@@ -78,6 +85,25 @@ class Partition:
         edges_passed = [f"({column} >= {quoting.number(edge)})::INT" for edge in self.edges]
         return " + ".join([zero_or_null, *edges_passed])
 
+    def labels_joined_in(self, level: Level) -> list[str]:
+        """Returns the labels of a level's stored values or bins, as they were before any merge."""
+        if self.edges is None:
+            return [label_of(key) for key in level.keys]
+        of_bins = bin_labels(list(self.edges))
+        return [of_bins[int(key)] for key in level.keys]
+
+    def starting_with(self, codes: Iterable[int]) -> Self:
+        """Returns the same levels, with these first and the others after them as they were."""
+        order = list(dict.fromkeys([*codes, *range(len(self.levels))]))
+        if order == sorted(order):
+            return self
+        first_codes = self.first_codes or range(len(self.levels))
+        return replace(
+            self,
+            levels=tuple(self.levels[code] for code in order),
+            first_codes=tuple(first_codes[code] for code in order),
+        )
+
     def codes(self, keys: pa.ChunkedArray) -> Integers:
         """Returns the code of each key that `key_sql` gave."""
         known_keys: list[Value] = []
@@ -92,8 +118,10 @@ class Partition:
     def holds_sql(self, code: int) -> str:
         """Returns SQL that is true of the subjects at a level."""
         keys = self.levels[code].keys
-        if not keys:
+        if code == self.missing_code:
             return f"{self.attribute.column} IS NULL"
+        if not keys:  # the rest, where one against the rest has named every value
+            return "false"
         return f"({self.key_sql}) IN ({', '.join(map(_literal, keys))})"
 
     def conditions(self, code: int) -> list[str]:
@@ -120,7 +148,7 @@ class Partition:
 
 
 class Grouping:
-    """A question's `bin`, `merge` and `binary`, checked against a run and applied in that order."""
+    """A question's `bin`, `merge`, `binary` and `order`, checked against a run and applied in turn."""
 
     def __init__(self, run: Run, question: Question) -> None:
         self._run = run
@@ -135,21 +163,87 @@ class Grouping:
             place = option("merge", rule)
             attribute, text = split_option(run, place, rule, "race=Asian+Other or sex=2:Female")
             self._custom[attribute.name] = _merge(self.of(attribute), text, place)
+        self._against_the_rest: set[str] = set()
         for rule in question.binary:
             place = option("binary", rule)
             attribute, text = split_option(run, place, rule, "race=White")
             self._custom[attribute.name] = _binary(self.of(attribute), text, place)
+            self._against_the_rest.add(attribute.name)
+        self._orders: dict[str, tuple[str, str]] = {}
+        for rule in question.order:
+            place = option("order", rule)
+            attribute, text = split_option(run, place, rule, "grade=junior+senior")
+            if attribute.name in self._orders:
+                raise EvenhandError(f"{place}: {attribute.name} has an order already. Give it one rule.")
+            self._orders[attribute.name] = text, place
+            self.in_order(attribute)  # refuses a value that it does not have
+
+    def regrouped(self, attribute: Attribute) -> Partition | None:
+        """Returns an attribute's partition if the question gives it bins or joins its values."""
+        return self._custom.get(attribute.name)
+
+    def in_order(self, attribute: Attribute, *, bin_unasked: bool = True) -> Partition:
+        """Like `of`, with the levels in the order in which people read them.
+
+        What draws at random from groups, such as a search, uses `of`, so that no order can change it.
+        """
+        partition = self.of(attribute, bin_unasked=bin_unasked)
+        has_no_order = not attribute.numeric and attribute.order is None
+        if has_no_order and attribute.name not in self._against_the_rest:
+            partition = _as_its_text_shows(self._run, partition)
+        is_as_grouped = bin_unasked or attribute.name in self._custom or not _has_many_amounts(attribute)
+        if attribute.name in self._orders and is_as_grouped:
+            partition = _as_asked(partition, *self._orders[attribute.name])
+        return partition
 
     def of(self, attribute: Attribute, *, bin_unasked: bool = True) -> Partition:
         """Returns an attribute's partition. With `bin_unasked`, a number with many values gets quartiles."""
         if attribute.name in self._custom:
             return self._custom[attribute.name]
-        if not (bin_unasked and attribute.is_amount and attribute.distinct > MAX_UNBINNED_VALUES):
+        if not (bin_unasked and _has_many_amounts(attribute)):
             return _uncut(self._run, attribute)
         note = (
             f"{attribute.name} has {attribute.distinct:,} values and no bins, so it is cut at its quartiles."
         )
         return replace(_cut(self._run, attribute, "q4"), note=note)
+
+
+def _has_many_amounts(attribute: Attribute) -> bool:
+    return attribute.is_amount and attribute.distinct > MAX_UNBINNED_VALUES
+
+
+def _as_its_text_shows(run: Run, partition: Partition) -> Partition:
+    """Orders the levels by their stored values. One that joins several stands where the first would."""
+    attribute = partition.attribute
+    stored = [label_of(value) for value in distinct_values(run, attribute)]
+    ordered = run.remember(("order", attribute.column), lambda: in_order_shown(stored))
+    if ordered == stored:
+        return partition
+    codes = _codes_by_label(partition)
+    return partition.starting_with(codes[label] for label in ordered)
+
+
+def _as_asked(partition: Partition, text: str, place: str) -> Partition:
+    """Puts the levels that a rule names first. A list with commas is taken too, if it can be nothing else."""
+    codes = _codes_by_label(partition)
+    names = split_names(text.split("+"), codes)
+    with_commas = split_names(text.split(","), codes, ",")
+    if not _are_all_known(names, list(codes)) and _are_all_known(with_commas, list(codes)):
+        names = with_commas
+    labels = [choose_value(name, codes, what="value", place=place) for name in names]
+    return partition.starting_with(codes[label] for label in labels)
+
+
+def _are_all_known(names: Iterable[str], labels: Sequence[str]) -> bool:
+    return all(find_value(name, labels) is not None for name in names)
+
+
+def _codes_by_label(partition: Partition) -> dict[str, int]:
+    """Returns each level's code by its label, and by that of each value in it, which comes first."""
+    codes = {label: code for code, label in enumerate(partition.labels)}
+    for code, level in enumerate(partition.levels):
+        codes |= dict.fromkeys(partition.labels_joined_in(level), code)
+    return codes
 
 
 def _literal(key: Value) -> str:
@@ -167,15 +261,8 @@ def _cut(run: Run, attribute: Attribute, cuts: str) -> Partition:
     if cuts.lower() == "none":
         return _uncut(run, attribute)
     edges = edges_for(run, attribute, cuts)
-    levels = [Level(label, (number,)) for number, label in enumerate(_bin_labels(edges))]
+    levels = [Level(label, (number,)) for number, label in enumerate(bin_labels(edges))]
     return Partition(attribute, (*levels, MISSING_LEVEL), tuple(edges))
-
-
-def _bin_labels(edges: list[float]) -> list[str]:
-    if not edges:
-        return ["all"]
-    between = [f"{exact(low)} to under {exact(high)}" for low, high in pairwise(edges)]
-    return [f"under {exact(edges[0])}", *between, f"{exact(edges[-1])} and over"]
 
 
 def _joined(partition: Partition, labels: list[str], name: str) -> Level:

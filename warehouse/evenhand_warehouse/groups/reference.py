@@ -87,7 +87,7 @@ def best_off(cells: Cells, measure: Measure, among: Flags) -> int | None:
     That interval allows for the number of groups, or among several small ones some lucky one would be chosen,
     and nobody could be shown to differ from it. Of equals, and where no end is better, it is the largest.
     """
-    groups = np.flatnonzero(among & ~unidentified(cells))
+    groups = cells.by_precedence(among & ~unidentified(cells))
     if not len(groups):
         return None
     tally = cells[measure][groups]

@@ -112,7 +112,7 @@ def asked_cells(outcomes: Outcomes) -> Cells:
     """Counts the groups that the question asks for. If it names no attributes, everyone is one group."""
     grouping = Grouping(outcomes.run, outcomes.question)
     attributes = dict.fromkeys(outcomes.run.attribute(name, option("by")) for name in outcomes.question.by)
-    partitions = [grouping.of(attribute) for attribute in attributes]
+    partitions = [grouping.in_order(attribute) for attribute in attributes]
     return count_cells(outcomes, partitions, [*outcomes.measures, *outcomes.finding_measures])
 
 
@@ -192,7 +192,11 @@ def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
         figures: tuple[Floats, ...]
         if measure.form is Form.RATIO:
             figures = estimates.ratios(
-                cells[measure], cells.eligible(min_size), named, rivals=~unidentified(cells)
+                cells[measure],
+                cells.eligible(min_size),
+                named,
+                rivals=~unidentified(cells),
+                precedence=cells.precedence,
             )
         else:
             figures = estimates.estimate(outcomes, cells, measure)

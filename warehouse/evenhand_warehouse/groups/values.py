@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from evenhand_warehouse.errors import MAX_CHOICES, EvenhandError, TooLargeError, choose, find, listing
@@ -18,6 +18,11 @@ MAX_GROUPS = 5_000
 NAMES_OF_MISSING = (MISSING, "None", "nan", "<NA>", "NaT")
 TRUTH_AS_NUMBER = {"true": "1", "false": "0"}
 WHOLE_WITH_A_POINT = re.compile(r"(-?(?:0|[1-9][0-9]*))\.0+")
+
+DASHES = re.compile("[-\u2010-\u2015\u2212]")
+SPACED_DASH = re.compile(rf"\s*{DASHES.pattern}\s*")
+THOUSANDS_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
+WITH_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 
 Value = str | float
 
@@ -69,7 +74,8 @@ def find_value(name: str, labels: Collection[str]) -> str | None:
 
     A label that is spelled so, in any letter case, comes first. Otherwise `1.0` names `1` and `1` names
     `1.0`; `True` and `1` name each other, as do `False` and `0`, if the attribute has no other values; and
-    `None` or `nan` names `MISSING`, if that is among the labels.
+    `None` or `nan` names `MISSING`, if that is among the labels. Any dash stands for any other, and the
+    commas of thousands may be left out.
     """
     spelled_so = find(name, labels)
     if spelled_so is not None:
@@ -77,7 +83,7 @@ def find_value(name: str, labels: Collection[str]) -> str | None:
     if name in NAMES_OF_MISSING:
         return find(MISSING, labels)
 
-    plain_form = without_point_zero
+    plain_form = _as_typed
     if all(_as_0_or_1(label) in ("0", "1", MISSING) for label in labels):
         plain_form = _as_0_or_1
     wanted = plain_form(name)
@@ -111,6 +117,12 @@ def without_point_zero(name: str) -> str:
     return "+".join(pieces)
 
 
+def _as_typed(name: str) -> str:
+    """Returns a name without what a keyboard makes hard to copy: "25–45" and "25 - 45" are both "25-45"."""
+    name = " ".join(name.casefold().split())
+    return without_point_zero(THOUSANDS_COMMA.sub("", SPACED_DASH.sub("-", name)))
+
+
 def _as_0_or_1(name: str) -> str:
     return TRUTH_AS_NUMBER.get(name.casefold(), without_point_zero(name))
 
@@ -131,26 +143,46 @@ def split_option(run: Run, place: str, rule: str, example: str) -> tuple[Attribu
 
 
 def split_values(text: str, known: Collection[str], place: str) -> list[str]:
-    """Returns the known labels that `a+b` names. The longest match wins, since "65+" holds a plus itself."""
-    pieces = text.split("+")
-    labels = []
+    """Returns the known labels that `a+b` names, or refuses."""
+    names = split_names(text.split("+"), known)
+    return [choose_value(name, known, what="value", place=place) for name in names]
+
+
+def split_names(pieces: Sequence[str], known: Collection[str], joiner: str = "+") -> list[str]:
+    """Returns the names in a text that was split at every `joiner`.
+
+    The longest that is known wins, since "65+" holds a plus itself. A piece that is not known stands alone.
+    """
+    most_pieces = 1 + max((label.count(joiner) for label in known), default=0)
+    names = []
     while pieces:
-        length = len(pieces)
-        while length > 1 and find_value("+".join(pieces[:length]).strip(), known) is None:
+        length = min(len(pieces), most_pieces)
+        while length > 1 and find_value(joiner.join(pieces[:length]).strip(), known) is None:
             length -= 1
-        labels.append(choose_value("+".join(pieces[:length]).strip(), known, what="value", place=place))
+        names.append(joiner.join(pieces[:length]).strip())
         pieces = pieces[length:]
-    return labels
+    return names
 
 
 def parse_number(text: str, place: str) -> float:
     """Returns the finite number that a text spells, or refuses it."""
+    number = number_in(text)
+    if number is None:
+        raise EvenhandError(f'{place}: "{text.strip()}" is not a number. Write one like 25 or 0.5.')
+    return number
+
+
+def number_in(text: str) -> float | None:
+    """Returns the finite number that a text spells, also as tables show it: 1,200 or −3. Else None."""
+    text = DASHES.sub("-", text.strip())
+    if WITH_THOUSANDS.fullmatch(text):
+        text = text.replace(",", "")
     try:
         number = float(text)
     except ValueError:
-        number = math.nan
+        return None
     if not math.isfinite(number):
-        raise EvenhandError(f'{place}: "{text.strip()}" is not a number. Write one like 25 or 0.5.')
+        return None
     return number
 
 

@@ -171,7 +171,7 @@ def stratify(outcomes: Observations, cells: Cells, measures: Sequence[Measure]) 
             )
     # Wide bins would leave unlike people in one stratum, so only the user may choose them.
     grouping = Grouping(run, question)
-    partitions = [grouping.of(attribute, bin_unasked=False) for attribute in attributes]
+    partitions = [grouping.in_order(attribute, bin_unasked=False) for attribute in attributes]
     finer = count_cells(outcomes, [*cells.partitions, *partitions], measures, max_groups=None)
     _, group = distinct_rows(finer.codes[:, : len(cells.partitions)])
     _, stratum = distinct_rows(finer.codes[:, len(cells.partitions) :])

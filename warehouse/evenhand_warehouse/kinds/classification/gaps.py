@@ -58,5 +58,5 @@ def _lowest_ratio(cells: Cells, rate: Measure, min_size: int) -> WithLimits:
     eligible = cells.eligible(min_size) & (tally.weight > 0)
     if eligible.sum() < 2:
         return UNDEFINED
-    ratios_to_highest = np.array(estimates.ratios(tally, eligible, None))
+    ratios_to_highest = np.array(estimates.ratios(tally, eligible, None, precedence=cells.precedence))
     return tuple(ratios_to_highest[:, eligible].min(axis=1))

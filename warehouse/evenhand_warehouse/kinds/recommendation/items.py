@@ -9,6 +9,7 @@ from scipy import special
 
 from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.groups.estimates import plain
+from evenhand_warehouse.groups.ordering import in_order_shown
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.values import label_of, natural_order
 from evenhand_warehouse.kinds.recommendation.facets import TIERS, facet_named
@@ -143,8 +144,9 @@ def _item_groups(outcomes: Outcomes, facet: str, condition: str) -> ItemGroups:
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     rows.sort(key=_by_value)
-    if declared_order := manifest.orders.get(f"items.{column}"):
-        places = {value: place for place, value in enumerate(declared_order)}
+    texts = [row["value"] for row in rows if isinstance(row["value"], str)]
+    if order := manifest.orders.get(f"items.{column}") or in_order_shown(texts):
+        places = {value: place for place, value in enumerate(order)}
         rows.sort(key=lambda row: places.get(row["value"], len(places)))
     for row in rows:
         if row["value"] is not None:
