@@ -64,6 +64,8 @@ class Outcomes(Observations):
         fixed_quota: Whether so many are selected, however many subjects there are.
         quota_option: The option that sets that number, which a gate may advise raising.
         settles_ties: Whether the model is a re-ranker that has put tied subjects in the order of their table.
+        derived_come_first: Whether derived attributes describe subjects as they were before the model ran,
+            so that a gap may be compared within them unasked. Otherwise they may restate the outcome.
     """
 
     measures: tuple[Measure, ...]
@@ -75,6 +77,7 @@ class Outcomes(Observations):
     fixed_quota: ClassVar[bool] = False
     quota_option: ClassVar[str] = ""
     settles_ties = False
+    derived_come_first: ClassVar[bool] = False
 
     def __init__(self, run: Run, question: Question) -> None:
         if question.model:

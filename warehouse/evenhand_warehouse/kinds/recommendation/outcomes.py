@@ -45,6 +45,7 @@ class Lists(Outcomes):
     default_measure = NDCG
     individual = tuple(measure.name for measure in GROUP_MEASURES)
     trade_off = (NDCG.name, GAP.name)
+    derived_come_first = True
 
     def __init__(self, run: Run, question: Question) -> None:
         self._run_facts = RunFacts.of(run.manifest)  # the base class asks for the population
