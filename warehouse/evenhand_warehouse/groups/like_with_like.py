@@ -59,7 +59,7 @@ def _finding(outcomes: Outcomes, alike: LikeWithLike, place: int, *, same: str) 
     matched = int(alike.matched[place])
     figures = compared.figures(place, size=matched)
 
-    gap = _higher_or_lower(compared, place)
+    gap = higher_or_lower(compared, place)
     if ratio := sentences.ratio_of(compared, place):
         gap += f": {ratio}"
     allowing_for = sentences.ALL_THAT_WAS_TRIED if compared.family.strictness > 1 else ""
@@ -94,7 +94,7 @@ def _too_few_matched(outcomes: Outcomes, crude: Compared, place: int, *, same: s
     return Finding(sentence, Strength.UNCLEAR, Topic.LIKE_WITH_LIKE, group=group, measure=crude.measure)
 
 
-def _higher_or_lower(compared: Compared, place: int) -> str:
+def higher_or_lower(compared: Compared, place: int) -> str:
     """Returns a gap with its interval, as in "3.0 points lower (1.2 to 4.8 points)"."""
     gap, low, high = sentences.at(compared.contrast.difference, place)
     size = compared.measure.show_gap
