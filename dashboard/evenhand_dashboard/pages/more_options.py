@@ -14,7 +14,8 @@ from evenhand_warehouse.store.run import Run
 
 # The sidebar and the toolbars have controls for these.
 MADE_BY_HAND = frozenset(
-    {"by", "measure", "reference", "within", "where", "bin", "merge", "binary", "min_size", "model", "base"}
+    {"by", "measure", "reference", "within", "min_size", "model", "base"}
+    | {"where", "bin", "merge", "binary", "order"}
 )
 
 
