@@ -150,3 +150,13 @@ def test_a_report_hides_the_same_groups_in_any_order(shared_warehouse):
         return {group.values for group in suppress(outcomes, 10).hidden}
 
     assert hidden(order="team=c") == hidden() == {("b",), ("e",)}
+
+
+def test_an_order_changes_no_finding_on_who_moves(shared_warehouse):
+    # Teams a and b each rise by one place, and c falls.
+    teams = ["c", "a", "c", "b"] * 3
+    old = -np.arange(12.0)
+    scores = {"team": teams, "old": old, "new": old + np.tile([-1, 1], 6)}
+    audit = shared_warehouse.rank("swapped", scores=scores, score=["old", "new"])
+    asked = {"by": "team", "top": 12, "min_size": 2}
+    assert audit.groups(**asked, order="team=b").findings == audit.groups(**asked).findings

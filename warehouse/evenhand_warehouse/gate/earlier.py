@@ -119,7 +119,7 @@ def _old_highest(before: GroupTable, after: GroupTable, measure: Measure) -> Gro
     """Returns the group that had the highest rate, among those that can be the reference in both tables."""
     lasting = _large_groups(before) & _large_groups(after)
     candidates = np.array([row.group in lasting for row in before.rows]) & ~unidentified(before.cells)
-    highest = estimates.highest(before.cells[measure], candidates)
+    highest = estimates.highest(before.cells[measure], candidates, before.cells.precedence)
     if highest is None:
         return None
     return before.rows[highest].group

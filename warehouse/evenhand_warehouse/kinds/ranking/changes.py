@@ -16,7 +16,7 @@ from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family
 from evenhand_warehouse.statistics.intervals import ALPHA, Estimate
 from evenhand_warehouse.statistics.pairs import TwoMeans
-from evenhand_warehouse.statistics.tally import Flags, Floats, Tally, divide
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 from evenhand_warehouse.wording import counted
 
 GAIN = 1
@@ -48,9 +48,8 @@ class _Change:
             return Strength.HEADLINE
         return Strength.UNCLEAR
 
-    def worth_saying(self, movers: Flags, doubt: Floats) -> list[int]:
-        """Returns the movers whose change is more than chance, or else the one with least `doubt`."""
-        groups = np.flatnonzero(movers)
+    def worth_saying(self, groups: Integers, doubt: Floats) -> list[int]:
+        """Returns the groups whose change is more than chance, or else the first with least `doubt`."""
         largest_first = -np.abs(self.estimate.value[groups])
         in_order: list[int] = groups[np.lexsort((largest_first, doubt[groups]))].tolist()
         beyond_chance = [group for group in in_order if self.strength(group) is Strength.HEADLINE]
@@ -84,13 +83,13 @@ def findings(selection: SelectedRanks, cells: Cells) -> list[Finding]:
         moves_that_way = side * moves.ranks.mean > NOISE
         others_move_further = side * in_rank.estimate.value < 0  # to rise by less than them is no gain
         movers = eligible & moves_that_way & ~others_move_further
-        for group in in_rank.worth_saying(movers, doubt=_inconsistency(moves.ranks)):
+        for group in in_rank.worth_saying(cells.by_precedence(movers), doubt=_inconsistency(moves.ranks)):
             results.append(writer.on_rank(in_rank, group))
 
     in_places = _change_in_places(moves.places, eligible)
     for side in (LOSS, GAIN):
         movers = eligible & (side * in_places.estimate.value > NOISE)
-        for group in in_places.worth_saying(movers, doubt=in_places.p_adjusted):
+        for group in in_places.worth_saying(cells.by_precedence(movers), doubt=in_places.p_adjusted):
             results.append(writer.on_places(in_places, group))
     return results
 
