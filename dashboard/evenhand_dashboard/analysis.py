@@ -61,10 +61,10 @@ class Analysis:
         return Palette.of(self.table, pinned, self.view.text("group"), self._unfiltered_groups())
 
     def _unfiltered_groups(self) -> Cells | None:
-        """Returns the groups as they are with no filter, if there is one and they are not too many."""
-        if not self.question.where:
+        """Returns the groups as they are with no filter or order, if there is one and they are few enough."""
+        if not (self.question.where or self.question.order):
             return None
-        question = self.question.but(where=(), reference=None, within=())
+        question = self.question.but(where=(), order=(), reference=None, within=())
         try:
             return self.run.remember(
                 ("table", question), lambda: group_table(outcomes_of(self.run, question))
@@ -92,9 +92,4 @@ class Analysis:
         return self.remember("findings", self._find)
 
     def _find(self) -> list[Finding]:
-        tried = {
-            attribute.name
-            for attribute in self.run.manifest.attributes
-            if self.outcomes.is_tried_unasked(attribute)
-        }
-        return findings.find(self.table, self.alone(tried | set(self.table.cells.attributes)))
+        return findings.find(self.table, self.alone(findings.to_try_alone(self.table)))
