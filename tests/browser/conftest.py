@@ -1,4 +1,5 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
@@ -50,3 +51,15 @@ def visit(browser, address):
     yield open_page
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def served(visit, warehouse):
+    """Builds an audit of decisions called "a", serves it, and opens it."""
+    with ExitStack() as servers:
+
+        def open_audit(**options):
+            warehouse.classify("a", **options)
+            return visit("audit=a", servers.enter_context(serving(warehouse.folder)))
+
+        yield open_audit

@@ -1,5 +1,6 @@
-"""Reads numbers off a page as they are drawn."""
+"""Reads numbers off a page as they are drawn, and uses its controls as a reader does."""
 
+from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -32,6 +33,21 @@ def enter(page, label, text):
     box.press("Enter")
 
 
+def open_tab(page, title):
+    page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
+    expect(page.locator("nav [aria-current=true]")).to_have_text(title)
+    settle(page)
+
+
+@contextmanager
+def requests_of(page):
+    """Gathers the addresses that the page asks for meanwhile."""
+    sent = []
+    page.on("request", lambda request: sent.append(request.url))
+    yield sent
+    settle(page)
+
+
 def column(page, field, panel="groups"):
     return page.locator(f"#{panel} .ag-cell[col-id={field}] :is(.figure > span, .entry > :last-child)")
 
@@ -45,8 +61,13 @@ def shows_table(page, groups):
     assert [None if text == "–" else float(text.replace("−", "-")) for text in shown] == shifts
 
 
+def data_of(locator, name):
+    """The value of a data attribute on each of the elements."""
+    return locator.evaluate_all("(elements, name) => elements.map((each) => each.dataset[name])", name)
+
+
 def marks(page, panel, trace):
-    """The points of a named trace: their data, their look, and where they are in the window."""
+    """The points of a named trace of Plotly's: their data, their look, and where they are in the window."""
     return page.evaluate(
         """([panel, name]) => {
             const plot = document.querySelector(`#${panel} .js-plotly-plot`);
@@ -69,10 +90,6 @@ def click(page, mark):
     page.mouse.move(mark["x"], mark["y"])
     page.wait_for_selector(".hovertext")
     page.mouse.click(mark["x"], mark["y"])
-
-
-def lit(page, side):
-    return {mark["node"] for mark in marks(page, "rank-mapping", side) if mark["opacity"] == 1}
 
 
 def places(page, panel):

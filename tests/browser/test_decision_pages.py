@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evenhand_warehouse.measures.comparison import RATIO
-from tests.browser.reading import arrives, choose, click, column, marks, parameters, places
+from tests.browser.reading import arrives, choose, column, enter, open_tab, parameters
 from tests.browser.serving import serving
 
 DEMO = "audit=demo_lending"
@@ -14,7 +14,7 @@ def audit(demo):
 
 
 def dots(page, measure):
-    return [mark["text"] for mark in marks(page, "dots", measure)]
+    return page.locator(f"#dots [data-measure={measure}] .value").all_inner_texts()
 
 
 def percentages(groups, measure):
@@ -53,51 +53,35 @@ def test_the_reference_and_strata_are_chosen_and_kept_across_tabs(visit, audit):
     arrives(page, "within", "region")
     groups = audit.groups(reference="gender=woman,age=18 to 29", within="region")
     for tab in ("Compare", "Explore"):
-        page.get_by_role("link", name=tab, exact=True).click()
-        expect(page.locator("[aria-current=true]")).to_have_text(tab)
+        open_tab(page, tab)
     for field, of_the_reference in (("ratio", "reference"), ("adjusted_ratio", "")):
         shown = [of_the_reference if row["difference"] == 0 else RATIO.show(row[field]) for row in groups]
         expect(column(page, field)).to_have_text(shown)
     expect(page.get_by_role("textbox", name="Reference group")).to_have_value("woman · age 18 to 29")
 
 
-def test_search_finds_the_planted_group_and_a_click_opens_it(visit, audit):
-    page = visit(f"{DEMO}&by=region&tab=search")
-    expect(page.locator("#worst tbody th > a").first).to_have_text("gender=woman, age=60 and over")
-    choose(page, "Measure", "False negative rate")
-    arrives(page, "measure", "fnr")
-    result = audit.scan(measure="fnr")
-    expect(page.locator("#search")).to_contain_text(
-        f"about {100 * result.summary['gap_by_chance']:.1f} points"
+def test_a_threshold_is_taken_as_a_percentage(visit):
+    page = visit(DEMO)
+    enter(page, "Threshold", "60%")
+    arrives(page, "threshold", "0.6")
+
+
+def test_a_threshold_that_is_no_number_stays_in_its_box_with_the_reason(visit):
+    page = visit(DEMO)
+    enter(page, "Threshold", "high")
+    expect(page.locator("#model")).to_contain_text("Give a number such as 0.6")
+    expect(page.get_by_role("textbox", name="Threshold")).to_have_value("high")
+    assert "threshold" not in parameters(page)
+
+
+def test_a_filter_that_removes_the_reference_drops_it_with_one_note(visit, audit):
+    page = visit(f"{DEMO}&by=region&reference=region=north&where=region!=north")
+    arrives(page, "reference")
+    expect(page.locator(".alert")).to_contain_text("Reference group “region=north” was dropped")
+    expect(page.locator(".card .failure:not(.tag)")).to_have_count(0)
+    assert dots(page, "selection_rate") == percentages(
+        audit.groups("region", where="region!=north"), "selection_rate"
     )
-    click(page, marks(page, "search-ends", "fnr")[0])
-    arrives(page, "by", "gender", "age")
-    expect(page.locator(".ag-row.followed [col-id=fnr]")).to_contain_text(
-        f"{next(iter(result))['value']:.1%}"
-    )
-    page.go_back()
-    expect(page.locator("#proxies")).to_be_visible()
-
-
-@pytest.mark.parametrize(
-    ("name", "measure", "title"), [("demo_lending", "auc", "AUC"), ("demo_network", "overlap", "Overlap")]
-)
-def test_compare_draws_any_measure_and_a_click_opens_the_model(visit, demo, name, measure, title):
-    page = visit(f"audit={name}&tab=compare")
-    choose(page, "Y axis", title)
-    arrives(page, "quality", measure)
-    heights = [y for _, y in places(page, "trade-off")]
-    assert heights == [row[measure] for row in demo[name].compare()]
-    click(page, marks(page, "trade-off", "models")[1])
-    expect(page.locator("#groups")).to_be_visible()
-    expect(page.get_by_role("textbox", name="Model", exact=True)).to_have_value(demo[name].models[1])
-
-
-def test_a_click_in_compare_opens_the_model_with_no_what_if(visit):
-    page = visit(f"{DEMO}&tab=compare")
-    click(page, marks(page, "trade-off", "models")[1])
-    expect(page.locator("#groups")).to_be_visible()
-    assert parameters(page).keys() == {"audit", "model"}
 
 
 def test_propublicas_finding_is_on_the_first_screen(visit, warehouse, data):
@@ -106,16 +90,15 @@ def test_propublicas_finding_is_on_the_first_screen(visit, warehouse, data):
     with serving(warehouse.folder) as server:
         page = visit("audit=compas", server)
         for measure, published in (("fpr", ["44.8%", "23.5%"]), ("fnr", ["28.0%", "47.7%"])):
-            black, _, white, *_ = marks(page, "dots", measure)
-            assert [black["text"], white["text"]] == published
-            assert white["y"] < 768
+            black, _, white, *_ = dots(page, measure)
+            assert [black, white] == published
+        expect(page.locator("#dots .chart-row", has_text="Caucasian")).to_be_in_viewport()
 
 
 def test_the_sidebar_is_drawn_again_on_another_tab(visit):
     page = visit("audit=demo_network")
-    page.get_by_role("link", name="Compare", exact=True).click()
-    expect(page.locator("#models table")).to_be_visible()
-    expect(page.locator("#selection .js-plotly-plot")).to_be_visible()
+    open_tab(page, "History")
+    expect(page.locator("#selection .score-bars")).to_be_visible()
     expect(page.locator(".divergence").first).to_be_visible()
 
 

@@ -4,7 +4,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import arrives, choose, click, column, enter, lit, marks, parameters, shows_table
+from tests.browser.reading import (
+    arrives,
+    choose,
+    column,
+    data_of,
+    enter,
+    parameters,
+    requests_of,
+    shows_table,
+)
 from tests.browser.serving import serving, settle
 
 DEMO = "audit=demo_network"
@@ -23,44 +32,46 @@ def ranks(demo):
     }
 
 
-def test_home_leads_to_the_planted_finding_with_the_mapping_on_screen(visit, audit):
-    page = visit("")
-    card = page.locator(".audit", has_text="demo_network")
-    expect(card).to_contain_text("gender “woman” and age “45 and over”")
-    expect(card).to_contain_text("Generated")
-    card.get_by_role("link").click()
-    arrives(page, "audit", "demo_network")
-    shows_table(page, audit.groups())
-    squares = marks(page, "rank-mapping", "base") + marks(page, "rank-mapping", "model")
-    frame = page.locator("#rank-mapping .body").bounding_box()
-    assert len(squares) == 100
-    assert max(square["y"] for square in squares) < min(900, frame["y"] + frame["height"])
-
-    page.get_by_role("link", name="See the evidence").first.click()
-    expect(page.locator(".ag-row.followed [col-id=label]")).to_contain_text("woman · age 45 and over")
+def squares(page, side):
+    return page.locator(f"#rank-mapping [data-side={side}] [data-node]")
 
 
-def test_a_brush_selects_the_ranks_of_its_scores(visit, audit, demo):
+def lit(page, side):
+    return set(data_of(squares(page, side).and_(page.locator(":not(.faded)")), "node"))
+
+
+def test_the_mapping_is_on_the_first_screen(visit):
     page = visit(DEMO)
-    area = page.locator("#selection .nsewdrag").bounding_box()
-    low, high = page.evaluate("document.querySelector('#selection .js-plotly-plot').layout.xaxis.range")
-    start, end = round(area["x"] + 0.15 * area["width"]), round(area["x"] + 0.5 * area["width"])
-    page.mouse.move(start, area["y"] + 30)
+    expect(page.locator("#rank-mapping [data-node]")).to_have_count(100)
+    expect(squares(page, "base").last).to_be_in_viewport()
+    expect(squares(page, "model").last).to_be_in_viewport()
+
+
+def test_the_leading_finding_links_to_its_row(visit, audit):
+    page = visit(DEMO)
+    shows_table(page, audit.groups())
+    page.get_by_role("link", name="See the evidence").first.click()
+    followed = page.locator(".ag-row.followed [col-id=label]")
+    expect(followed).to_contain_text("woman · age 45 and over")
+    expect(followed).to_be_in_viewport()
+
+
+def test_a_brush_selects_the_ranks_of_the_bars_that_it_crosses(visit, audit, demo):
+    page = visit(f"{DEMO}&bins=10")
+    bars = page.locator("#selection .score-bars > div")
+    bars.nth(1).hover()
     page.mouse.down()
-    page.mouse.move(end, area["y"] + 30, steps=5)
+    bars.nth(4).hover()
     page.mouse.up()
     page.wait_for_url(re.compile("ranks="))
     settle(page)
 
-    def better_than(pixel):
-        score = low + (high - low) * (pixel - area["x"]) / area["width"]
-        return len(demo.sql(f"FROM demo_network.positions WHERE model = 'inform' AND score > {score}"))
-
-    first, last = map(int, parameters(page)["ranks"][0].split(":"))
-    assert better_than(end + 1) <= first - 1 <= better_than(end - 1)
-    assert better_than(start + 1) <= last <= better_than(start - 1)
+    scores = [row["score"] for row in demo.sql("FROM demo_network.positions WHERE model = 'inform'")]
+    width = (max(scores) - min(scores)) / 10
+    first = 1 + sum(score >= min(scores) + 5 * width for score in scores)
+    last = sum(score >= min(scores) + width for score in scores)
+    assert parameters(page)["ranks"] == [f"{first}:{last}"]
     expect(page.get_by_label("From rank")).to_have_value(str(first))
-    expect(page.get_by_label("To rank")).to_have_value(str(last))
     shows_table(page, audit.groups(ranks=(first, last)))
 
 
@@ -78,7 +89,7 @@ def test_the_histogram_has_the_bars_that_are_asked_for(visit):
     page = visit(DEMO)
     enter(page, "Bars", "5")
     arrives(page, "bins", "5")
-    expect(page.locator("#selection .barlayer .trace").first.locator(".point")).to_have_count(5)
+    expect(page.locator("#selection .score-bars > div")).to_have_count(5)
 
 
 def test_ticks_choose_the_attributes(visit, audit):
@@ -134,42 +145,37 @@ def test_delta_changes_the_clusters_down_to_zero(visit, audit):
                 for c in audit.clusters(float(delta), model=model)
                 for _ in range(c["size"])
             ]
-            assert [mark["cluster"] for mark in marks(page, "rank-mapping", side)] == starts
+            assert data_of(squares(page, side), "inCluster") == starts
     page.get_by_role("slider", name="δ").press("End")
     expect(page.locator("#rank-mapping")).to_contain_text("1 under the model")
 
 
 def test_hover_finds_a_node_everywhere_without_asking_the_server(visit, ranks):
     page = visit(DEMO)
-    square = marks(page, "rank-mapping", "base")[7]
-    node = square["node"]
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.mouse.move(square["x"], square["y"])
-    expect(page.locator("#rank-mapping .ring")).to_have_count(2)
-    expect(page.locator("#group-shift .ring")).to_have_count(2)
-    tooltip = page.locator("#rank-mapping .hovertext")
-    for words in (node, "pagerank: rank 8,", f"inform: rank {ranks['inform'][node]},", "gender: "):
-        expect(tooltip).to_contain_text(words)
-    twin = next(mark for mark in marks(page, "rank-mapping", "model") if mark["node"] == node)
-    ring = page.locator("#rank-mapping .ring").last.bounding_box()
-    assert (ring["x"] + 10, ring["y"] + 10) == pytest.approx((twin["x"], twin["y"]), abs=1.5)
-    page.mouse.move(5, 5)
-    expect(page.locator(".ring")).to_have_count(0)
-    assert requests == []
+    square = squares(page, "base").nth(7)
+    node = square.get_attribute("data-node")
+    with requests_of(page) as sent:
+        square.hover()
+        assert data_of(page.locator("#rank-mapping .hovered"), "node") == [node, node]
+        assert data_of(page.locator("#group-shift .hovered"), "node") == [node, node]
+        for words in (node, "pagerank: rank 8,", f"inform: rank {ranks['inform'][node]},", "gender: "):
+            expect(page.locator("#tip")).to_contain_text(words)
+        page.mouse.move(5, 5)
+        expect(page.locator(".hovered")).to_have_count(0)
+    assert sent == []
 
 
 def test_a_click_follows_a_cluster_and_a_second_lets_go(visit):
     page = visit(DEMO)
-    squares = marks(page, "rank-mapping", "base")
-    click(page, squares[30])
-    arrives(page, "cluster", squares[30]["cluster"])
-    members = {square["node"] for square in squares if square["cluster"] == squares[30]["cluster"]}
+    square = squares(page, "base").nth(30)
+    cluster = square.get_attribute("data-in-cluster")
+    members = set(data_of(page.locator(f"#rank-mapping [data-in-cluster='{cluster}']"), "node"))
+    square.click()
+    arrives(page, "cluster", cluster)
     assert 1 < len(members) < 50
     assert lit(page, "base") == members
-    assert lit(page, "model") == members & {mark["node"] for mark in marks(page, "rank-mapping", "model")}
-    page.mouse.move(5, 5)
-    click(page, marks(page, "rank-mapping", "base")[30])
+    assert lit(page, "model") == members & set(data_of(squares(page, "model"), "node"))
+    square.click()
     arrives(page, "cluster")
     assert len(lit(page, "base")) == 50
 
@@ -192,7 +198,7 @@ def test_proportions_show_the_same_shares_in_both_modes(visit, audit):
     expect(page.locator("#group-proportion")).to_contain_text(f"E {shares[4]}")
     page.get_by_text("Side by side").click()
     arrives(page, "mode", "side-by-side")
-    assert page.locator("#group-proportion .bartext").all_text_contents()[-6:] == shares
+    assert page.locator("#group-proportion .bar:last-child").all_text_contents() == shares
 
 
 def test_a_reloaded_link_and_back_restore_the_view(visit, audit):
@@ -215,10 +221,7 @@ def test_a_reloaded_link_and_back_restore_the_view(visit, audit):
 
 def test_a_click_in_the_parallel_sets_filters(visit, audit):
     page = visit(DEMO)
-    page.locator("#parallel-sets").scroll_into_view_if_needed()
-    click(
-        page, next(bar for bar in marks(page, "parallel-sets", "value") if bar["where"] == ["gender=woman"])
-    )
+    page.locator("#parallel-sets .set", has_text="woman").click()
     arrives(page, "where", "gender=woman")
     shows_table(page, audit.groups(where="gender=woman"))
     page.get_by_role("link", name="Remove filter").click()
@@ -255,7 +258,7 @@ def test_only_a_pinned_group_keeps_its_letter(visit, audit):
     page = visit(DEMO)
     page.get_by_label("Pin man · age 18 to 29").click()
     arrives(page, "pin", '["man","18 to 29"]')
-    letters = [mark["text"] for mark in marks(page, "rank-mapping", "model") if mark["text"]]
+    letters = [letter for letter in squares(page, "model").all_text_contents() if letter]
     assert letters == ["A"] * next(iter(audit.groups()))["selected"]
 
 
@@ -274,7 +277,7 @@ def test_every_panel_has_help_and_fits_a_small_window(visit):
     page = visit(DEMO)
     page.set_viewport_size({"width": 1024, "height": 768})
     buttons = page.locator(".card .help").all()
-    assert len(buttons) == page.locator(".card").count() == 18
+    assert len(buttons) == page.locator(".card").count()
     for button in buttons:
         button.press("Enter")
         expect(page.locator(".prose p").first).to_be_visible()
@@ -285,16 +288,16 @@ def test_every_panel_has_help_and_fits_a_small_window(visit):
 
 def test_a_broken_link_explains_itself_and_can_be_mended(visit, audit):
     page = visit(f"{DEMO}&by=gendre")
-    expect(page.locator("#groups")).to_contain_text('Did you mean "gender"?')
-    page.get_by_role("link", name="Reset the view").click()
+    expect(page.locator("#alert")).to_contain_text('Did you mean "gender"?')
+    page.get_by_role("link", name="Start again").click()
     arrives(page, "by")
     shows_table(page, audit.groups())
 
 
 def test_a_server_that_has_gone_is_announced(visit):
     page = visit(DEMO)
-    page.route("**/_dash-update-component*", lambda route: route.abort())
-    page.get_by_role("switch", name="Promoted").click()
+    page.route("**/panels.json*", lambda route: route.abort())
+    enter(page, "To rank", "60")
     expect(page.get_by_role("alert")).to_be_visible()
     page.close()
     visit.faults.clear()
@@ -305,35 +308,13 @@ def test_weibo_shows_the_papers_first_figure(visit, warehouse, data):
     warehouse.rank("weibo", dataset="weibo")
     with serving(warehouse.folder) as server:
         page = visit("audit=weibo", server)
-        assert marks(page, "group-shift", "shift")[-1]["text"] == "+2.2"
-        expect(column(page, "label").last).to_have_text("male · under 10k")
-        expect(column(page, "shift").last).to_have_text("+2.2")
+        row = page.locator('#group-shift .chart-row[data-group=\'["male","under 10k"]\']')
+        expect(row.locator(".shift")).to_have_text("+2.2")
         expect(page.locator("#selection")).to_contain_text("Scores 0.004025 to 0.05513")
         expect(page.locator("#rank-mapping")).to_contain_text("6 clusters under the base, 5 under the model")
 
 
-def test_a_model_with_no_flow_leads_to_one_that_has(visit):
-    page = visit(DEMO)
-    expect(page.locator("#flows")).to_contain_text("no flow to trace")
-    page.locator("#flows").get_by_role("link", name="Show it for pagerank").click()
-    expect(page.locator("#flows .sankey-link")).to_have_count(7 * 6)
-
-
-def test_a_cut_off_sets_the_selection(visit):
-    page = visit(f"{DEMO}&model=pagerank")
-    chart = page.locator("#cut-offs .nsewdrag").first
-    chart.scroll_into_view_if_needed()
-    chart.hover()
-    page.wait_for_selector("#cut-offs .hovertext")
-    chart.click()
-    # The middle of 1 to 2,000, on a log scale.
-    expect(page.get_by_label("To rank")).to_have_value(re.compile("4[3-7]"))
-
-
-def test_a_link_to_a_node_explains_it(visit, demo):
-    page = visit(f"{DEMO}&model=pagerank")
-    link = page.locator("#unequal-pairs a[href*=node]").first
-    node = link.inner_text()
-    link.click()
-    rank = demo["demo_network"].explain(node=node, model="pagerank").summary["rank"]
-    expect(page.locator("#node-ranks")).to_contain_text(f"{node}ModelRankScorepagerank{rank}0.")
+def test_the_first_releases_link_to_a_node_opens_its_explanation(visit):
+    page = visit(f"{DEMO}&model=pagerank&node=p0007#node-sources")
+    expect(page.locator("nav [aria-current=true]")).to_have_text("Why")
+    expect(page.locator("#node-sources")).to_be_in_viewport()

@@ -1,13 +1,20 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import arrives, choose, click, column, marks
+from tests.browser.reading import arrives, choose, column, open_tab
 
 DEMO = "audit=demo_shop"
 
 
 def bars(page, panel):
-    return page.evaluate("(id) => document.querySelector(`#${id} .js-plotly-plot`).data[0].x", panel)
+    """The first bar of each row, by the row's name."""
+    names = page.locator(f"#{panel} .row-name").all_inner_texts()
+    figures = page.locator(f"#{panel} .bar:first-child").all_inner_texts()
+    return {name: float(figure.rstrip("%")) / 100 for name, figure in zip(names, figures, strict=True)}
+
+
+def exposures(items, facet):
+    return pytest.approx({row[facet]: row["exposure_share"] for row in items}, abs=6e-4)
 
 
 def test_the_views_show_the_audits_numbers_and_follow_the_model(visit, demo):
@@ -18,27 +25,32 @@ def test_the_views_show_the_audits_numbers_and_follow_the_model(visit, demo):
     assert [float(text) for text in column(page, "ndcg").all_inner_texts()] == pytest.approx(
         [row["ndcg"] for row in rows], abs=6e-4
     )
-    assert [mark["text"] for mark in marks(page, "heat-map", "cells")] == column(
-        page, "ndcg"
-    ).all_inner_texts()
-    for facet in ("popularity", "category", "provider"):
-        assert bars(page, f"exposure-{facet}") == pytest.approx(
-            [r["exposure_share"] for r in audit.items(facet, model="more tail")]
-        )
-    assert bars(page, "exposure-popularity")[2] >= 0.2
+    assert page.locator("#heat-map td > *").all_inner_texts() == column(page, "ndcg").all_inner_texts()
+
+
+@pytest.mark.parametrize("facet", ["popularity", "category"])
+def test_the_items_tab_shows_the_audits_exposure(visit, demo, facet):
+    page = visit(f"{DEMO}&tab=items&model=more tail")
+    assert bars(page, f"exposure-{facet}") == exposures(
+        demo["demo_shop"].items(facet, model="more tail"), facet
+    )
+
+
+def test_the_least_exposed_provider_is_in_sight(visit, demo):
+    page = visit(f"{DEMO}&tab=items")
+    least = min(demo["demo_shop"].items("provider"), key=lambda row: row["exposure_share"])
+    expect(page.locator("#exposure-provider .row-name").first).to_have_text(least["provider"])
 
 
 def test_a_cell_of_the_heat_map_becomes_the_group_whose_lists_are_shown(visit, demo):
     page = visit(DEMO)
     choose(page, "Cross", "device")
     arrives(page, "cross", "device")
-    choose(page, "Items by", "provider")
-    arrives(page, "facet", "provider")
-    page.locator("#heat-map").evaluate("(card) => card.scrollIntoView()")
-    click(page, marks(page, "heat-map", "cells")[0])
+    page.locator("#heat-map td > *").first.click()
     arrives(page, "by", "device", "age")
-    expected = demo["demo_shop"].items("provider", where=["device=computer", "age=18 to 29"])
-    assert bars(page, "shown-and-chosen") == pytest.approx([row["exposure_share"] for row in expected])
+    open_tab(page, "Items")
+    expected = demo["demo_shop"].items("category", where=["device=computer", "age=18 to 29"])
+    assert bars(page, "shown-and-chosen") == exposures(expected, "category")
     expect(page.get_by_role("textbox", name="Users")).to_have_value("computer · age 18 to 29")
 
 

@@ -212,7 +212,9 @@ def test_its_example_queries_run(built, audit):
 
 def test_the_default_page_is_laid_out(analysis):
     page = Page()
-    layout = to_json_plotly([page.sidebar(analysis.run), *page.explore(analysis.run)])
+    layout = to_json_plotly(
+        [page.sidebar(analysis.run), *page.explore(analysis.run), *page.why(analysis.run)]
+    )
     assert [panel.name for panel in page.panels if f'"{panel.name}"' not in layout] == []
 
 
@@ -229,7 +231,7 @@ def test_the_default_page_draws(analysis, panel):
     assert drawn.body or drawn.note
 
 
-@pytest.mark.parametrize("tab", ["explore", "search", "compare", "history"])
+@pytest.mark.parametrize("tab", ["explore", "search", "why", "compare", "history"])
 def test_every_panel_of_its_own_tabs_draws(analysis, tab):
     view = analysis.view.changed({"tab": tab})
     layout = to_json_plotly(tabs.layout(analysis.store, analysis.run, view))

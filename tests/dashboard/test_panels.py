@@ -1,6 +1,7 @@
 """Every panel of a view, as data, without a browser."""
 
 import json
+import re
 
 import plotly.graph_objects as go
 import pytest
@@ -20,6 +21,10 @@ VIEWS = [
     "audit=scored&model=s&tab=search&measure=calibration",
     "audit=scored&tab=compare&model=s&threshold=0.2",
     "audit=tried_data1&tab=compare&x=fraction&y=fit_seconds&validate=sklearn.dummy.DummyClassifier",
+    "audit=shop&tab=items&facet=provider&group=[null]",
+    "audit=odd&tab=why",
+    "audit=scored&tab=why",
+    "audit=network&tab=why&model=pagerank&node=p0001",
     "audit=shop&facet=provider&group=[null]&measure=popularity_lift&min_size=2",
 ]
 MORE_VIEWS = [
@@ -41,6 +46,11 @@ MORE_VIEWS = [
     "audit=shop&by=&cross=team&with=spending&bin=spending=q3",
     "audit=shop&tab=search&depth=full&min_size=1",
     "audit=shop&tab=compare&min_size=1&by=activity&fairness=provider_gini",
+    "audit=bare&tab=why",
+    "audit=gaps&tab=why",
+    "audit=amounts&tab=why",
+    "audit=shop&tab=why",
+    "audit=log&tab=items",
     "audit=log&measure=auc&bin=activity=q2",
 ]
 
@@ -66,23 +76,36 @@ def figures(panels):
     return [drawn.body for panel, drawn in panels if panel.form == "figure" and drawn.body]
 
 
-def test_the_ticks_show_the_attributes_that_make_the_groups(analysis):
-    assert tabs.settings(analysis)["by"]["value"] == list(analysis.question.by)
+def test_every_control_is_told_what_to_show(analysis, as_the_owner):
+    layout = to_json_plotly(tabs.layout(analysis.store, analysis.run, analysis.view))
+    controls = set(re.findall(r'"(?:control|switch)":\s*"(\w+)"', layout))
+    assert controls - {"another_attribute"} <= tabs.settings(analysis).keys()
 
 
-def test_a_panel_that_shows_nothing_says_why(panels):
-    assert [panel.name for panel, drawn in panels if drawn.body is None and not drawn.note] == []
+@pytest.fixture(scope="module")
+def sent(analysis, panels):
+    """What the browser is sent for each panel."""
+    query = analysis.view.changed({"_panel": [panel.name for panel, _ in panels]}).link
+    return app_of(analysis.store).server.test_client().get(f"/panels.json{query}").json["panels"]
+
+
+def test_every_panel_is_sent(panels, sent):
+    assert list(sent) == [panel.name for panel, _ in panels]
+
+
+def test_no_panel_holds_an_unworded_option(sent):
+    assert mentions(json.dumps(sent, ensure_ascii=False)) == []
+
+
+def test_no_panel_names_a_flag(sent):
+    prose = {name: panel for name, panel in sent.items() if name != "runs"}  # which gives each run's command
+    assert re.findall(r"\s--[a-z]+", json.dumps(prose)) == []
 
 
 def test_a_panel_that_shows_something_has_numbers(analysis, panels):
     for panel, drawn in panels:
         if drawn.body is not None:
             assert isinstance(panel.numbers(analysis), list), panel.name
-
-
-def test_figures_and_grids_hold_no_unworded_option(panels):
-    bodies = [drawn.body for panel, drawn in panels if panel.form != "content"]
-    assert mentions(json.dumps(json.loads(to_json_plotly(bodies)), ensure_ascii=False)) == []
 
 
 def test_users_text_stays_text_in_figures(figures):
@@ -100,22 +123,6 @@ def test_plotly_accepts_every_figure(figures):
 
 def test_a_panel_names_a_refused_option_by_its_label(examples):
     examples.audit("scored")
-    app = app_of(examples.store)
-    [output] = [key for key in app.callback_map if '"content"' in key]
-    panel = {"content": "model"}
-    note = panel | {"part": "note"}
-    request = {
-        "output": output,
-        "outputs": [
-            [{"id": panel, "property": "children"}],
-            [{"id": note, "property": "children"}],
-            [{"id": note, "property": "data-digest"}],
-        ],
-        "inputs": [{"id": "query", "property": "data", "value": "?audit=scored&min_size=0"}],
-        "state": [
-            [{"id": panel, "property": "id", "value": panel}],
-            [{"id": note, "property": "data-digest", "value": ""}],
-        ],
-    }
-    answer = app.server.test_client().post("/_dash-update-component", json=request).json
-    assert "“Minimum group size” (0)" in str(answer)
+    client = app_of(examples.store).server.test_client()
+    answer = client.get("/panels.json?audit=scored&min_size=0&_settings=1").json
+    assert "“Minimum group size” (0)" in str(answer["alert"])

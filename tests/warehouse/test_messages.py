@@ -48,3 +48,8 @@ def test_a_note_is_kept_once():
     for text in "aba":
         notes.add(text)
     assert [note.text for note in notes] == ["a", "b"]
+
+
+def test_a_page_names_no_flag_even_for_an_option_that_has_no_control():
+    with naming_options(naming_by_labels([])):
+        assert worded(f"See {option('fail_on')}.") == "See “Fail on”."

@@ -1,6 +1,7 @@
 // Draws Plotly's figures. The library is large, so it is loaded only by a page that has one.
 (() => {
   const evenhand = window.dash_clientside.evenhand;
+  const REACH = 8; // pixels from a line within which a click is on it
   let library;
 
   function loadPlotly() {
@@ -65,6 +66,36 @@
     }
   }
 
+  // Plotly finds only a line's points, but a reader clicks anywhere along it.
+  function lineNear(plot, { clientX, clientY }) {
+    let nearest = { distance: REACH };
+    for (const line of plot.querySelectorAll(".trace .js-line")) {
+      const toWindow = line.getScreenCTM();
+      const length = line.getTotalLength();
+      for (let along = 0; along <= length; along += REACH / 2) {
+        const { x, y } = line.getPointAtLength(along).matrixTransform(toWindow);
+        const distance = Math.hypot(x - clientX, y - clientY);
+        const about = line.closest(".trace").dataset;
+        if (distance < nearest.distance && Object.keys(about).length) nearest = { distance, about };
+      }
+    }
+    return nearest.about;
+  }
+
+  function takeClicks(plot) {
+    let wasOnAPoint = false;
+    plot.addEventListener("pointerdown", () => (wasOnAPoint = false));
+    plot.on("plotly_click", (click) => {
+      wasOnAPoint = true;
+      clicked(click);
+    });
+    plot.addEventListener("click", (event) => {
+      const about = wasOnAPoint ? null : lineNear(plot, event);
+      wasOnAPoint = true; // Plotly sends a click of its own as well as the browser's
+      if (about) evenhand.follow(about);
+    });
+  }
+
   async function drawFigure(plot, figure) {
     const Plotly = await loadPlotly();
     const written = JSON.stringify(figure);
@@ -75,7 +106,7 @@
     await Plotly.react(plot, figure.data, figure.layout, figure.config);
     markAll(plot);
     if (!isNew) return;
-    plot.on("plotly_click", clicked);
+    takeClicks(plot);
     plot.on("plotly_afterplot", () => markAll(plot));
     // A card can change its width while the window does not.
     const watcher = new ResizeObserver(() => {

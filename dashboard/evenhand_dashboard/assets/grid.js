@@ -5,6 +5,8 @@
   const element = (...parts) => window.React.createElement(...parts);
 
   const LINES_IN_A_ROW = 3;
+  const NARROW = 560; // pixels of a table
+  const NARROW_LABEL = 150;
   const LONG_LABEL = 40; // characters
 
   // A long label shares the row's lines among its parts, or groups would read alike once cut.
@@ -88,6 +90,13 @@
     evenhand.fill(document.querySelector(`#${name} .filtered`), api.isAnyFilterPresent() ? [words, clear] : []);
   }
 
+  function sayIfItScrolls(name, api) {
+    const body = document.querySelector(`#${name} [data-panel]`);
+    if (!body || api.isDestroyed()) return;
+    const needed = api.getAllDisplayedColumns().reduce((sum, column) => sum + column.getActualWidth(), 0);
+    document.querySelector(`#${name} .scrolls`).hidden = needed <= body.clientWidth;
+  }
+
   function showFollowed(name, api) {
     const key = parameters().get("group");
     for (const row of document.querySelectorAll(`#${name} .ag-row`)) {
@@ -113,6 +122,9 @@
       if (source === "columnFilter") evenhand.amend({ table_filter: filtersOf(api) });
       sayWhatIsFiltered(name, api);
     });
+    for (const type of ["gridSizeChanged", "displayedColumnsChanged"]) {
+      api.addEventListener(type, () => requestAnimationFrame(() => sayIfItScrolls(name, api)));
+    }
     for (const type of ["cellClicked", "cellKeyDown"]) api.addEventListener(type, chosen);
   }
 
@@ -122,13 +134,22 @@
     evenhand.toggle(pinning ? "pin" : "group", data.key, { several: pinning });
   }
 
+  // The measure and its comparison come first, since few columns are in sight.
+  function forANarrowWindow([pin, label, ...others]) {
+    const leads = (column) => column.context?.leads;
+    const name = { ...label, flex: null, minWidth: NARROW_LABEL, width: NARROW_LABEL };
+    return [name, ...others.filter(leads), ...others.filter((column) => !leads(column)), { ...pin, pinned: null }];
+  }
+
   async function drawGrid(name, { columns, rows, height }) {
-    document.querySelector(`#${name} [data-panel]`).style.height = `${height}px`;
+    const body = document.querySelector(`#${name} [data-panel]`);
+    body.style.height = `${height}px`;
     const api = await window.dash_ag_grid.getApiAsync(gridId(name));
     if (api.isDestroyed()) return;
     if (grids.get(name) !== api) watch(name, api);
     grids.set(name, api);
-    const columnDefs = columns.map((column) => ({ ...column, ...filtering(column) }));
+    const fitted = body.clientWidth < NARROW ? forANarrowWindow(columns) : columns;
+    const columnDefs = fitted.map((column) => ({ ...column, ...filtering(column) }));
     api.updateGridOptions({ columnDefs, rowData: rows });
     api.refreshCells({ force: true }); // an interval can change while its value does not
     showAddress(name, api);

@@ -19,8 +19,8 @@ SIZE_WIDTH = 66
 USUAL_WIDTH = 76
 
 
-def grid_columns(table: Table) -> list[dict[str, Any]]:
-    """Returns the grid's `columnDefs`."""
+def grid_columns(table: Table, leading: Collection[str]) -> list[dict[str, Any]]:
+    """Returns the grid's `columnDefs`. A narrow window shows the `leading` columns first."""
     labels, sizes, *measures = table.on(Medium.SCREEN).columns
     label_column = {
         "field": "label",
@@ -29,10 +29,12 @@ def grid_columns(table: Table) -> list[dict[str, Any]]:
         "filter": "agTextColumnFilter",
         "tooltipField": "label",
         "flex": 3.5,
-        "minWidth": 140,
+        "minWidth": 160,
         "filterParams": {"maxNumConditions": 1},
     }
     measure_columns = [_number_column(column, _width(column)) for column in measures]
+    for column in measure_columns:
+        column["context"] = {"leads": column["field"] in leading}
     return [PIN_COLUMN, label_column, _number_column(sizes, SIZE_WIDTH), *measure_columns]
 
 

@@ -168,7 +168,8 @@ def _draw_groups(analysis: Analysis) -> Drawn:
         count += "; scroll the table for more"
     first_note, *other_notes = notes_on_screen(table)
     notes = [f"{count}. {first_note}", *other_notes, *table.conclusions]
-    return Drawn((grid_columns(table), rows), [html.P(note) for note in notes])
+    columns = grid_columns(table, leading=(analysis.table.tested.name, comparison.RATIO.name))
+    return Drawn((columns, rows), [html.P(note) for note in notes])
 
 
 def _group_numbers(analysis: Analysis) -> list[dict[str, Any]]:

@@ -1,18 +1,24 @@
 """History: the current groups across the audit's runs, and how each run was made."""
 
 import shlex
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import visitor
+from evenhand_dashboard.figures.elements import tag
+from evenhand_dashboard.figures.palette import Swatch
+from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.figures.run_history import run_history
 from evenhand_dashboard.pages import contrast, parts
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, plain_table
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Group
@@ -24,6 +30,8 @@ from evenhand_warehouse.tables.table import Cell, Medium, Table
 from evenhand_warehouse.wording import counted
 
 MAX_ROWS = 200
+CHANGES_IN_VIEW = 3
+VERDICTS = {True: ("Worse", "failure"), False: ("Better", "good"), None: ("Changed", "warning")}
 MAX_LINES = 11  # the coloured groups, and everyone
 
 
@@ -36,33 +44,81 @@ def _history(analysis: Analysis) -> History:
     return analysis.remember(key, lambda: history(analysis.store, analysis.outcomes))
 
 
+def _draw_answer(analysis: Analysis) -> Drawn:
+    across_runs = _history(analysis)
+    notes = warning_notes(across_runs.warnings)
+    if len(across_runs.snapshots) == 1:
+        return Drawn(html.P(_how_to_add_a_run(analysis), className="lead"), notes)
+    changes = _changes_beyond_chance(across_runs)
+    if not changes:
+        changes = [html.Li(_no_change(across_runs))]
+    lists: list[Any] = [html.Ul(changes[:CHANGES_IN_VIEW], className="findings")]
+    if folded := changes[CHANGES_IN_VIEW:]:
+        more = html.Summary(counted(len(folded), "more change"))
+        lists.append(html.Details([more, html.Ul(folded, className="findings")], className="more"))
+    return Drawn(lists, notes)
+
+
+def _how_to_add_a_run(analysis: Analysis) -> list[Any]:
+    words: list[Any] = [
+        "One run cannot tell. Once later data is audited under the same name, this shows what has changed. "
+    ]
+    if visitor().is_analyst:
+        words.append(html.A("Add a run", href=parts.link_to("new", name=analysis.run.entry.audit)))
+    return words
+
+
+def _changes_beyond_chance(across_runs: History) -> list[Any]:
+    """Returns a list item for each: the latest run's first, and of one run's, those for the worse."""
+    measure = across_runs.measure
+    items = []
+    for before, after in reversed(list(pairwise(across_runs.snapshots))):
+        changed = [(group, fields) for group, fields in after.fields.items() if fields["significant"]]
+        changed.sort(key=lambda change: not change[1]["worse"])
+        for group, fields in changed:
+            words, tone = VERDICTS[fields["worse"]]
+            sentence = (
+                f"For {group.label}, the {measure.words} went from"
+                f" {measure.show(before.fields[group]['value'])} in run {before.entry.number} to"
+                f" {measure.show(fields['value'])} in run {after.entry.number}. That is unlikely to be"
+                " chance."
+            )
+            items.append(html.Li([html.Span(words, className=f"tag {tone}"), " ", sentence]))
+    return items
+
+
+def _no_change(across_runs: History) -> str:
+    if all(fields["p_value"] is None for _, fields in across_runs.points()):
+        return "No change could be tested, as no group is large enough in two runs in a row."
+    return (
+        f"From one run to the next, no group's {across_runs.measure.words} changed by more than chance. A"
+        " slow slide over many runs could still be hiding."
+    )
+
+
 def _draw_chart(analysis: Analysis) -> Drawn:
     across_runs = _history(analysis)
-    notes = [html.P(_headline(across_runs), className="found")]
-    if len(across_runs.groups) > MAX_LINES:
-        notes.append(html.P("Only the coloured groups are drawn. Pin others in Explore."))
-    figure = run_history(across_runs, analysis.palette.by_group(analysis.table))
-    return Drawn(figure, [*notes, *warning_notes(across_runs.warnings)])
-
-
-def _headline(across_runs: History) -> str:
     if len(across_runs.snapshots) == 1:
-        return (
-            "There is one run to show. Build the audit again under the same name, and each run is added here."
-        )
-    changes = [fields for _, fields in across_runs.points() if fields["significant"]]
-    if not changes:
-        return "No change exceeds chance."
-    return f"{counted(len(changes), 'change exceeds', 'changes exceed')} chance."
+        return Drawn(None)
+    key = ["The dotted line is everyone. A triangle is a change beyond chance, and a square a small group."]
+    if len(across_runs.groups) > MAX_LINES:
+        key.append("Only the coloured groups are drawn. Pin others in Explore.")
+    figure = run_history(across_runs, analysis.palette.by_group(analysis.table))
+    figure["layout"]["showlegend"] = False  # Plotly's own cannot follow a group
+    entries = [group_entry(swatch) for swatch in analysis.palette.swatches if swatch.letter]
+    return Drawn(figure, [tag("div", entries, classes="legend"), html.P(" ".join(key))])
 
 
 def _draw_table(analysis: Analysis) -> Drawn:
     across_runs = _history(analysis)
+    if len(across_runs.snapshots) == 1:
+        return Drawn(None)
     table = format_history(replace(across_runs, groups=across_runs.groups[:MAX_ROWS])).on(Medium.SCREEN)
     header: list[Any] = [table.column("value").title]
     for snapshot in across_runs.snapshots:
         header.append([f"Run {snapshot.entry.number}", html.Small(snapshot.model)])
-    rows = _runs_side_by_side(table, [snapshot.entry.number for snapshot in across_runs.snapshots])
+    run_numbers = [snapshot.entry.number for snapshot in across_runs.snapshots]
+    rows = _runs_side_by_side(table, run_numbers, analysis.palette.by_group(analysis.table))
     gaps = format_gaps(across_runs)
     rows.append([gaps.title, *(cell.with_interval for cell in gaps.cells)])
     notes = notes_on_screen(table)
@@ -71,12 +127,15 @@ def _draw_table(analysis: Analysis) -> Drawn:
     return Drawn(plain_table(header, rows), " ".join(notes))
 
 
-def _runs_side_by_side(table: Table, run_numbers: list[int]) -> list[list[Any]]:
+def _runs_side_by_side(
+    table: Table, run_numbers: list[int], swatches: Mapping[Group, Swatch]
+) -> list[list[Any]]:
     """Turns a row for each group and run into a row for each group, with a cell for each run."""
     rows: dict[Group, list[Any]] = {}
     for group, run, size, value, change in table.rows:
         if group.value not in rows:
-            rows[group.value] = [group.text, *("nobody" for _ in run_numbers)]
+            name = group_entry(swatches[group.value]) if group.value in swatches else group.text
+            rows[group.value] = [name, *("nobody" for _ in run_numbers)]
         rows[group.value][1 + run_numbers.index(run.value)] = _in_one_run(value, size, change)
     return list(rows.values())
 
@@ -157,6 +216,15 @@ def _numbers(analysis: Analysis) -> list[dict[str, Any]]:
 
 
 BINS = "Every run is cut at the bins of the run that is open, so the groups stay the same."
+ANSWER = Panel(
+    "changes-found",
+    "What has changed",
+    [BINS, METHOD],
+    draw=_draw_answer,
+    numbers=_numbers,
+    form="content",
+    role="leading",
+)
 CHART = Panel(
     "across-runs",
     "Groups across runs",
@@ -175,12 +243,12 @@ RUNS = Panel(
     numbers=_run_numbers,
     form="content",
 )
-PANELS = (CHART, CHANGES, RUNS)
+PANELS = (ANSWER, CHART, CHANGES, RUNS)
 
 
-def layout(run: Run) -> tuple[list[Any], list[Any]]:
+def layout(run: Run) -> Cards:
     tools = html.Div([contrast.measure(), contrast.min_size()], className="row")
-    return [CHART.card(above=[tools]), CHANGES.card()], [RUNS.card()]
+    return [ANSWER.card(), CHART.card(above=[tools]), CHANGES.card(), RUNS.card()], []
 
 
 def settings(analysis: Analysis) -> Settings:

@@ -110,7 +110,8 @@ class Panel:
                 dashGridOptions=GRID_OPTIONS,
                 getRowId="params.data.key",
             )
-            return [html.P(className="filtered note"), html.Div(grid, className="body", **about)]
+            cue = html.P("Scroll the table sideways for more columns.", className="scrolls note", hidden=True)
+            return [html.P(className="filtered note"), html.Div(grid, className="body", **about), cue]
         plot = html.Div(className="plot") if self.form == "figure" else None
         # It may scroll, and hold nothing else that the keyboard can reach.
         return [html.Div(plot, className="body", tabIndex=0, **about)]

@@ -9,6 +9,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.figures.palette import key_of
+from evenhand_dashboard.kinds.recommendation import item_findings
 from evenhand_dashboard.kinds.recommendation.figures.item_bars import Series, item_bars
 from evenhand_dashboard.kinds.recommendation.figures.item_shares import MAX_IN_OWN_ORDER
 from evenhand_dashboard.pages import controls, parts
@@ -145,9 +146,14 @@ def _layout(run: Run) -> Cards:
         controls.select("group", "Users", [], searchable=True),
         controls.select("facet", "Items by", facets),
     ]
-    cards = [EXPOSURES[facet].card() for facet in facets]
-    cards.append(SHOWN.card(above=[html.Div(tools, className="row")]))
-    return [html.Div(cards, className="two-columns"), *_how_to_see_more(facets)], []
+    left = [BY_POPULARITY.card(), SHOWN.card(above=[html.Div(tools, className="row")])]
+    right = [EXPOSURES[facet].card() for facet in facets if facet in OPTIONAL_FACETS]
+    columns = [html.Div(cards, className="column") for cards in (left, right) if cards]
+    return [
+        item_findings.PANEL.card(),
+        html.Div(columns, className="two-columns"),
+        *_how_to_see_more(facets),
+    ], []
 
 
 def _how_to_see_more(facets: Sequence[str]) -> list[Any]:
@@ -176,4 +182,5 @@ def _settings(analysis: Analysis) -> Settings:
     }
 
 
+PANELS = (item_findings.PANEL, SHOWN, *EXPOSURES.values())
 TAB = Tab("Items", "Which items and providers get seen?", _layout, _settings)

@@ -31,15 +31,7 @@ MODEL = Panel(
 class RecommendationPage(Page):
     """The groups of users on the first tab, and the items on the next."""
 
-    panels = (
-        MODEL,
-        *outcome_panels.PANELS,
-        *why.PANELS,
-        users.HEAT,
-        users.SPREAD,
-        items.SHOWN,
-        *items.EXPOSURES.values(),
-    )
+    panels = (MODEL, *outcome_panels.PANELS, *why.PANELS, users.HEAT, users.SPREAD, *items.PANELS)
 
     @property
     def own_tabs(self) -> Mapping[str, Tab]:

@@ -9,6 +9,7 @@ from evenhand_dashboard.kinds.recommendation.figures.group_spread import group_s
 from evenhand_dashboard.kinds.recommendation.figures.heat_map import MAX_COLUMNS, heat_map
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
+from evenhand_dashboard.pages.group_panels import evidence_link
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.attributes import groupable_attributes
@@ -62,9 +63,9 @@ def _crossed_table(analysis: Analysis) -> GroupTable:
 def _draw_heat(analysis: Analysis) -> Drawn:
     table = _crossed_table(analysis)
     note = f"{table.tested.title}. Orange is below everyone's, and blue above. A small group is in brackets."
-    return Drawn(
-        heat_map(table, are_the_groups=table.cells.attributes == analysis.table.cells.attributes), note
-    )
+    if table.cells.attributes == analysis.table.cells.attributes:
+        return Drawn(heat_map(table, None), note)
+    return Drawn(heat_map(table, lambda group: evidence_link(analysis, group, table.tested)), note)
 
 
 HEAT = Panel(
@@ -77,6 +78,7 @@ HEAT = Panel(
     ],
     draw=_draw_heat,
     numbers=lambda analysis: _crossed_table(analysis).flat_rows(),
+    form="content",
     holds_controls=True,
 )
 

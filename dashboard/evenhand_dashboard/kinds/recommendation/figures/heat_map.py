@@ -1,32 +1,22 @@
 """A measure for each pair of values of two attributes."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from evenhand_dashboard.figures.palette import key_of
-from evenhand_dashboard.figures.theme import (
-    INK,
-    Figure,
-    Trace,
-    axis,
-    figure,
-    row_axis,
-    row_height,
-    text,
-    wrapped,
-)
+from evenhand_dashboard.figures.elements import Element, tag
+from evenhand_dashboard.figures.palette import key_of, translucent
 from evenhand_warehouse.errors import TooLargeError
-from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MISSING
 
 MAX_ROWS = 30
 MAX_COLUMNS = 8
-MIN_PLOT_HEIGHT = 180
-AXIS_TITLE_HEIGHT = 36
-# Orange below everyone's value and blue above, both light enough for dark figures.
-COLOUR_SCALE = [[0, "#f2a769"], [0.5, "#f7f7f7"], [1, "#8fbfe0"]]
+# Both are light enough for dark figures.
+BELOW_EVERYONE = "#f2a769"
+ABOVE_EVERYONE = "#8fbfe0"
 
 
 class _Side(NamedTuple):
@@ -37,41 +27,39 @@ class _Side(NamedTuple):
     places: list[int]  # of each group among those
 
 
-def heat_map(table: GroupTable, *, are_the_groups: bool) -> Figure:
+def heat_map(table: GroupTable, link_to: Callable[[Group], str] | None) -> Element:
     """Draws the measure tested for groups that are made of two attributes.
 
     Args:
         table: Those groups.
-        are_the_groups: Whether the other views have the same. If not, a click on a cell makes them so.
+        link_to: Gives the link that makes them the groups of every view. None if they are that already.
     """
     down = _side(table.cells, 0)
     across = _side(table.cells, 1)
     if len(across.labels) > max(len(down.labels), MAX_COLUMNS // 2):  # rows have more room than columns
         down, across = across, down
-    rows = len(down.labels)
-    columns = len(across.labels)
-    if rows > MAX_ROWS or columns > MAX_COLUMNS:
+    if len(down.labels) > MAX_ROWS or len(across.labels) > MAX_COLUMNS:
         raise TooLargeError(
-            f"That makes {rows} by {columns} cells, too many to read. Bin or merge an attribute."
+            f"That makes {len(down.labels)} by {len(across.labels)} cells, too many to read. Bin or merge an"
+            " attribute."
         )
 
-    row_ticks = [wrapped(label, 16) for label in down.labels]
-    column_ticks = [wrapped(label, 44 // columns + 3, may_widen=False) for label in across.labels]
-    plot_height = max(row_height(row_ticks, 24) * rows, MIN_PLOT_HEIGHT)
-    return figure(
-        [_colours(table, down, across), _figures(table, down, across, are_the_groups=are_the_groups)],
-        plot_height + row_height(column_ticks, 0) + AXIS_TITLE_HEIGHT,
-        xaxis=axis(
-            text(across.name, 30),
-            showgrid=False,
-            range=[-0.5, columns - 0.5],
-            tickvals=list(range(columns)),
-            ticktext=column_ticks,
-            tickfont={"color": INK},
-            tickangle=0,
+    cells = [[tag("td") for _ in across.labels] for _ in down.labels]
+    for index, colour in enumerate(_colours(table)):
+        figure = _figure(table, index, link_to)
+        cells[down.places[index]][across.places[index]] = tag("td", figure, style={"background": colour})
+    head = [
+        tag("tr", tag("td"), tag("th", across.name, colspan=len(across.labels), classes="attribute-name")),
+        tag(
+            "tr",
+            tag("th", down.name, scope="col", classes="attribute-name"),
+            [tag("th", label, scope="col") for label in across.labels],
         ),
-        yaxis=row_axis(row_ticks) | {"title": axis(text(down.name, 30))["title"]},
-    )
+    ]
+    body = [
+        tag("tr", tag("th", label, scope="row"), row) for label, row in zip(down.labels, cells, strict=True)
+    ]
+    return tag("table", tag("thead", head), tag("tbody", body), classes="heat-map")
 
 
 def _side(cells: Cells, index: int) -> _Side:
@@ -81,52 +69,31 @@ def _side(cells: Cells, index: int) -> _Side:
     return _Side(cells.attributes[index], labels, places.tolist())
 
 
-def _colours(table: GroupTable, down: _Side, across: _Side) -> Trace:
-    values: list[list[float | None]] = [[None] * len(across.labels) for _ in down.labels]
-    for row, y, x in zip(table.rows, down.places, across.places, strict=True):
-        if not row.fields["small"]:  # a small group's colour would be mostly noise
-            values[y][x] = row.fields[table.tested.name]
-    return {
-        "type": "heatmap",
-        "z": values,
-        "xgap": 2,
-        "ygap": 2,
-        "hoverinfo": "skip",
-        "zmid": float(np.nan_to_num(table.cells[table.tested].pooled().mean)),
-        "colorscale": COLOUR_SCALE,
-        "showscale": False,
-    }
-
-
-def _figures(table: GroupTable, down: _Side, across: _Side, *, are_the_groups: bool) -> Trace:
-    """The figure in each cell, on an unseen marker that takes the pointer and the click."""
-    measure = table.tested
-    figures = []
-    hovers = []
-    clicks: list[dict[str, Any]] = []
+def _colours(table: GroupTable) -> list[str]:
+    """Returns each group's colour, which is strongest for the one that is farthest from everyone's value."""
+    everyone = float(np.nan_to_num(table.cells[table.tested].pooled().mean))
+    distances = []
     for row in table.rows:
-        shown = measure.show(row.fields[measure.name])
-        if row.fields["small"]:
-            shown = f"({shown})"
-        figures.append(shown)
-        hovers.append(
-            f"<b>{text(row.group.label, 80)}</b><br>{measure.show_with_limits(row.fields)}<br>"
-            f"{row.fields['size']:,} {table.outcomes.nouns}"
-        )
-        if are_the_groups:
-            clicks.append({"group": key_of(row.group)})
-        else:
-            clicks.append({"set": {"by": row.group.attributes, "group": key_of(row.group)}})
-    return {
-        "type": "scatter",
-        "mode": "markers+text",
-        "name": "cells",
-        "x": across.places,
-        "y": down.places,
-        "marker": {"size": 24, "opacity": 0},
-        "text": figures,
-        "textfont": {"size": 11, "color": INK},
-        "customdata": clicks,
-        "hovertext": hovers,
-        "hoverinfo": "text",
-    }
+        value = row.fields[table.tested.name]
+        if value is None or row.fields["small"]:  # a small group's colour would be mostly noise
+            value = everyone
+        distances.append(value - everyone)
+    farthest = max(abs(distance) for distance in distances) or 1
+    return [
+        translucent(BELOW_EVERYONE if distance < 0 else ABOVE_EVERYONE, abs(distance) / farthest)
+        for distance in distances
+    ]
+
+
+def _figure(table: GroupTable, index: int, link_to: Callable[[Group], str] | None) -> Element:
+    """Returns a group's figure, on what fills its cell and takes the click."""
+    measure = table.tested
+    group = table.rows[index].group
+    fields = table.rows[index].fields
+    shown = measure.show(fields[measure.name])
+    if fields["small"]:
+        shown = f"({shown})"
+    tip = [group.label, measure.show_with_limits(fields), f"{fields['size']:,} {table.outcomes.nouns}"]
+    if link_to:
+        return tag("a", shown, href=link_to(group), tip=tip)
+    return tag("button", shown, type="button", tip=tip, data_group=key_of(group), data_name=group.label)
