@@ -36,10 +36,10 @@ def test_the_items_tab_shows_the_audits_exposure(visit, demo, facet):
     )
 
 
-def test_the_least_exposed_provider_is_in_sight(visit, demo):
+def test_the_least_exposed_provider_comes_first(visit, demo):
     page = visit(f"{DEMO}&tab=items")
-    least = min(demo["demo_shop"].items("provider"), key=lambda row: row["exposure_share"])
-    expect(page.locator("#exposure-provider .row-name").first).to_have_text(least["provider"])
+    least = min(row["exposure_share"] for row in demo["demo_shop"].items("provider"))
+    assert next(iter(bars(page, "exposure-provider").values())) == pytest.approx(least, abs=6e-5)
 
 
 def test_a_cell_of_the_heat_map_becomes_the_group_whose_lists_are_shown(visit, demo):

@@ -100,7 +100,8 @@
   function showFollowed(name, api) {
     const key = parameters().get("group");
     for (const row of document.querySelectorAll(`#${name} .ag-row`)) {
-      row.classList.toggle("followed", row.getAttribute("row-id") === key);
+      const shown = api.getDisplayedRowAtIndex(Number(row.getAttribute("row-index")));
+      row.classList.toggle("followed", shown?.id === key);
     }
     const row = key && api.getRowNode(key);
     if (row?.displayed) api.ensureNodeVisible(row);

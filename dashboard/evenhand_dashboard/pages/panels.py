@@ -24,6 +24,7 @@ GRID_OPTIONS = {
     "animateRows": False,
     "ensureDomOrder": True,  # screen readers follow the order of the elements
     "loading": False,
+    "suppressNoRowsOverlay": True,  # it is empty until it is drawn, which a screen reader would announce
     "tooltipShowDelay": 300,
     "suppressMovableColumns": True,
     "suppressContentVisibilityAuto": True,  # or a table below the fold prints blank
