@@ -7,19 +7,21 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evenhand._api.warehouse import logger
 from evenhand._jobs.supervisor import STOPPED, end_with_its_children
 from evenhand._jobs.workshop import Workshop
+from evenhand_dashboard.auth.server_paths import without_paths
 from evenhand_dashboard.labels import naming_by_labels
 from evenhand_dashboard.workshop import Form, listed
 from evenhand_pipeline import progress
 from evenhand_pipeline.builder import builders, generators
 from evenhand_pipeline.building import build
 from evenhand_pipeline.own_code import refusing_import_paths
-from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.errors import EvenhandError, listing, rewording_errors
 from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.readable import readable
 from evenhand_warehouse.store.folder import Store
@@ -44,9 +46,11 @@ def _run(store: Store, job: Job, workshop: Workshop, form: Form) -> None:
             message = work(store, job, form, options)
         store.jobs.finish(job.id, "done", message)
     except EvenhandError as error:
-        for line in str(error).split("\n"):
+        with rewording_errors(partial(without_paths, store)):
+            message = str(error)
+        for line in message.split("\n"):
             logger.error("%s", line)
-        store.jobs.finish(job.id, "failed", str(error))
+        store.jobs.finish(job.id, "failed", message)
     except Exception as error:
         logger.exception("The job failed")
         store.jobs.finish(
@@ -68,11 +72,12 @@ def _generate(store: Store, job: Job, form: Form, options: dict[str, Any]) -> st
     origin = f"Generated data: {form.purpose.removeprefix('Generate ')}"
     with tempfile.TemporaryDirectory() as folder:
         generator = generators()[form.name]
-        names = []
+        uploads = []
         for path in generator.write(generator.recipe.of(options), Path(folder)).values():
             with path.open("rb") as file:
-                names.append(store.uploads.add(f"{job.name}-{path.name}", file, job.author, origin).name)
-    return f"Kept as {listing(names)}."
+                uploads.append(store.uploads.add(f"{job.name}-{path.name}", file, job.author, origin))
+    store.jobs.record_uploads(job.id, [upload.id for upload in uploads])
+    return f"Kept as {listing(upload.name for upload in uploads)}."
 
 
 def _reporter(store: Store, job: Job) -> progress.Listener:

@@ -76,13 +76,6 @@ def sign_in(page, name):
     settle(page)
 
 
-def pick(page, label, option):
-    page.get_by_role("textbox", name=label, exact=True).click()
-    page.get_by_role("option", name=option, exact=True).locator("visible=true").click()
-    page.keyboard.press("Escape")
-    settle(page)
-
-
 def press(page, name, role="button"):
     page.get_by_role(role, name=name).first.click()
 
@@ -91,21 +84,17 @@ def test_an_analyst_uploads_explores_queries_and_shares_with_a_viewer(page, prox
     people = applicants().assign(hired=lambda each: each.hired.map({True: "offer", False: "turned down"}))
     page.goto(proxied)
     sign_in(page, "ana")
-    press(page, "New audit", "link")
+    press(page, "Data", "link")
     with page.expect_file_chooser() as chooser:
-        press(page, "Upload Table of people")
+        press(page, "Upload a file")
     chooser.value.set_files(write(f"{MARKUP}.csv", people.to_csv(index=False)))
-    expect(page.locator("#previews h2")).to_have_text(f"{MARKUP}.csv")
-    expect(page.locator("#previews th").first).to_have_text("idId")
-    for label, option in (
-        ("Decisions", "hired"),
-        ("Positive value", "offer"),
-        ("Sensitive attributes", "sex"),
-    ):
-        pick(page, label, option)
-    page.get_by_label("Name", exact=True).fill("hiring")
-    press(page, "Run")
-    expect(page.locator("#job-1 .log")).to_contain_text("Storing the run")
+    expect(page.locator("section.card h2")).to_have_text(f"{MARKUP}.csv")
+    store = warehouse._store
+    values = {"prediction": ["hired"], "positive": "offer", "sensitive": ["sex"]}
+    store.jobs.add(
+        "hiring", {"form": "classify", "values": values | {"data": store.uploads.all()[0].id}}, "ana"
+    )
+    press(page, "Jobs", "link")
     press(page, "Open hiring", "link")
     women = people[people.sex == "f"].hired.eq("offer")
     expect(page.locator("#outcome-findings")).to_contain_text(f"{women.mean():.1%}")

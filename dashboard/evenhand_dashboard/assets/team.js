@@ -5,6 +5,8 @@
   const editor = () => document.querySelector("#editor");
   const component = (type, props) => ({ namespace: "dash_html_components", type, props });
   const CLOSE = component("Button", { children: "Close", className: "plain", "data-close": "" });
+  const ONCE = ".primary, .secondary, button.plain, button.help"; // what a double click must press once
+  const REPEAT_MILLISECONDS = 2000;
 
   function showNotice(words, className) {
     setProps("transfer", { children: [component("P", { children: words, className }), CLOSE] });
@@ -29,14 +31,10 @@
     return values;
   }
 
-  // The view, with the query as it stands in the editor.
+  // The view. A query is part of it only on its own tab, and a draft of one never is.
   function currentLink() {
     const parameters = new URLSearchParams(location.search);
-    if (editor()) {
-      parameters.set("sql", editor().value);
-    } else {
-      parameters.delete("sql");
-    }
+    if (!editor()) parameters.delete("sql");
     return `?${parameters}`;
   }
 
@@ -48,8 +46,11 @@
     setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
   }
 
+  const downloading = new Set(); // their buttons, which are not disabled, as that would take the focus away
+
   async function download(button, request) {
-    button.disabled = true;
+    if (downloading.has(button)) return;
+    downloading.add(button);
     showNotice("Preparing the download…");
     try {
       const response = await request();
@@ -67,7 +68,7 @@
     } catch {
       showFailure("The download failed. Try again.");
     } finally {
-      button.disabled = false;
+      downloading.delete(button);
     }
   }
 
@@ -120,20 +121,61 @@
     request.send(file);
   }
 
-  function runQuery() {
-    const sql = editor().value;
-    if (sql === new URLSearchParams(location.search).get("sql")) {
-      setProps("asked", { data: performance.now() }); // the address would not change, so nothing else would run it
-    } else {
-      state().change({ sql });
+  // ---- Actions, which pages/team/actions.py does
+
+  const sending = new Set();
+  let lastDone = {}; // a button stays on the page for a moment after what it asked for is done
+
+  function showOutcome({ words, undo, failed }) {
+    const children = [component("P", { children: words, className: failed ? "failure" : "" })];
+    if (undo) {
+      const restores = { "data-action": "restore", "data-kind": undo.kind, "data-key": undo.key };
+      children.push(component("Button", { children: "Undo", className: "plain", ...restores }));
     }
+    setProps("notice", { children: words ? [...children, CLOSE] : null });
+  }
+
+  async function outcomeOf(body) {
+    try {
+      const response = await post("action", body);
+      return response.ok ? await response.json() : { words: await response.text(), failed: true };
+    } catch {
+      return { words: "The server did not answer. Reload the page to see whether that was done.", failed: true };
+    }
+  }
+
+  async function act(sent) {
+    const body = new URLSearchParams(sent);
+    const key = String(body);
+    const wasJustDone = lastDone.key === key && performance.now() - lastDone.at < REPEAT_MILLISECONDS;
+    if (sending.has(key) || wasJustDone) return;
+    sending.add(key);
+    document.querySelector("#notices").setAttribute("aria-busy", "true");
+    const outcome = await outcomeOf(body);
+    showOutcome(outcome);
+    if (!outcome.failed) {
+      lastDone = { key, at: performance.now() };
+      state().reopen();
+    }
+    sending.delete(key);
+    if (!sending.size) document.querySelector("#notices").removeAttribute("aria-busy");
+  }
+
+  function save(button) {
+    const title = button.closest(".prose").querySelector("[name=title]");
+    if (!title.reportValidity()) return;
+    if (editor() && editor().value !== new URLSearchParams(location.search).get("sql")) state().runQuery();
+    act({ action: "save", ...boxesBeside(button), link: currentLink() });
   }
 
   const BUTTONS = {
     action(button) {
-      if (button.dataset.action === "save" && editor()) history.replaceState(null, "", currentLink());
-      const sent = { ...button.dataset, ...boxesBeside(button), link: currentLink(), at: performance.now() };
-      setProps("action", { data: sent });
+      const { action, kind, key } = button.dataset;
+      if (action === "save") {
+        save(button);
+      } else {
+        act({ action, kind, key });
+      }
     },
     close(button) {
       setProps(button.closest(".notice").id, { children: null });
@@ -148,18 +190,21 @@
       }
     },
     async leave() {
+      state().forgetDrafts();
       await post("sign-out");
       location.assign("sign-in");
     },
     report(button) {
       const options = new URLSearchParams(boxesBeside(button));
-      download(button, () => fetch(`report.${button.dataset.report}${currentLink()}&${options}`));
+      const view = state().changed({ sql: null });
+      download(button, () => fetch(`report.${button.dataset.report}?${view}&${options}`));
     },
     sql(button) {
       if (button.dataset.sql === "grid") {
-        runQuery();
+        state().runQuery();
       } else {
-        download(button, () => post(`query.${button.dataset.sql}`, currentLink()));
+        const query = state().changed({ sql: editor().value });
+        download(button, () => post(`query.${button.dataset.sql}`, query));
       }
     },
     upload(button) {
@@ -170,6 +215,16 @@
     },
   };
 
+  // The later clicks of a double click go nowhere, even if another button has come under the pointer by then.
+  window.addEventListener(
+    "click",
+    (event) => {
+      if (event.detail < 2 || !event.target.closest(ONCE)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    },
+    { capture: true },
+  );
   document.addEventListener("click", (event) => {
     const button = event.target.closest("button");
     if (!button) return;
@@ -178,7 +233,9 @@
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
-    if (event.target.name === "title") event.target.closest(".prose").querySelector("[data-action]").click();
-    if (event.target.id === "editor" && (event.ctrlKey || event.metaKey)) runQuery();
+    if (event.repeat && event.target.closest(ONCE)) event.preventDefault(); // the key is held down
+    if (event.target.name === "title") event.target.closest(".prose")?.querySelector("[data-action]")?.click();
   });
+
+  Object.assign(window.dash_clientside.evenhand, { post });
 })();

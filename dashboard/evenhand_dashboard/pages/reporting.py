@@ -28,9 +28,8 @@ MAX_WRITERS = 2  # the server's other threads are for pages
 
 def menu(run: Run) -> Any:
     """Returns the Report button, with the options that this run and this visitor can have."""
-    controls: list[Any] = [
-        html.P("One file with findings, figures and method, for the ticked attributes and this view.")
-    ]
+    about = "One file with findings, figures and method, for the ticked attributes and this view."
+    controls: list[Any] = [html.H2("Download a report"), html.P(about, className="note"), html.Hr()]
     if kind_of(run).counts_selections(run.manifest):
         controls += _hiring_boxes()
     if visitor().is_analyst:
@@ -47,7 +46,7 @@ def menu(run: Run) -> Any:
         parts.button("Download HTML", style="primary", report="html"),
         parts.button("Download a workbook", style="secondary", report="xlsx"),
     ]
-    controls += [suppress, html.Div(downloads, className="toolbar")]
+    controls += [suppress, html.Hr(), html.Div(downloads, className="toolbar")]
     return popover(html.Button("Report", className="plain"), controls)
 
 

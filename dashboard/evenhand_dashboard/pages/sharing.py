@@ -43,21 +43,28 @@ def save(store: Store, title: str, note: str, link: str) -> None:
 
 def saving(what: str) -> list[Any]:
     """Returns the boxes and the button that save a "view" or a "query". assets/team.js reads the boxes."""
+    title = {"maxLength": LONGEST["title"], "required": True}
     return [
-        dmc.TextInput(label="Title", name="title", size="xs", inputProps={"maxLength": LONGEST["title"]}),
+        html.H2(f"Save this {what} for the team"),
+        html.P("It is listed on the home page, with your name.", className="note"),
+        dmc.TextInput(label="Title", name="title", size="xs", inputProps=title),
         dmc.Textarea(label="Note", name="note", size="xs", autosize=True, minRows=2),
         parts.button(f"Save this {what}", style="primary", action="save"),
     ]
 
 
 def menu(view: View) -> Any:
+    about = "The link names this run, so it will still show what you see after later runs."
+    if _shows_query(view):
+        about += " It holds the query that was last run."
     content = [
-        html.P("The link names this run, so it will still show what you see after later runs."),
+        html.H2("Send a link"),
+        html.P(about, className="note"),
         parts.button("Copy the link", style="secondary", copy=""),
     ]
     if visitor().is_analyst:
         what = "query" if _shows_query(view) else "view"
-        content += saving(what)
+        content += [html.Hr(), *saving(what)]
     return popover(html.Button("Share", className="plain"), content)
 
 

@@ -10,7 +10,7 @@ from evenhand_dashboard.server import listen
 from tests.support import PASSWORD, app_of, applicants
 
 CALLBACK = "/_dash-update-component"
-ANALYST_CALLBACKS = "notice|result|options|previews|refusal|jobs|parameters"
+ANALYST_CALLBACKS = "options|previews|refusal|jobs|parameters"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -112,7 +112,14 @@ def test_only_an_analyst_sees_the_uploads(app, name, sees):
 def test_a_viewer_is_denied_the_analysts_callbacks(app):
     viewer = signed_in(app, "vic")
     guarded = [key for key in app.callback_map if re.search(ANALYST_CALLBACKS, key)]
-    assert [viewer.post(CALLBACK, json={"output": key}).status_code for key in guarded] == [403] * 7
+    assert {viewer.post(CALLBACK, json={"output": key}).status_code for key in guarded} == {403}
+
+
+@pytest.mark.parametrize(
+    ("method", "path"), [("POST", "/action"), ("POST", "/query.json"), ("GET", "/views.json")]
+)
+def test_a_viewer_is_denied_the_analysts_routes(app, method, path):
+    assert signed_in(app, "vic").open(path, method=method).status_code == 403
 
 
 @pytest.mark.parametrize(

@@ -51,15 +51,11 @@ def _as_grid(table: "pa.Table", limits: Limits) -> tuple[bytes, list[str]]:
     any_shortened = False
     columns = []
     for name in table.column_names[: limits.shown_columns]:
-        cells = []
-        for value in table[name].to_pylist():
-            if _stays_a_number(value):
-                cells.append(strict(value))
-                continue
-            text = _as_text(value)
-            if len(escaped(text)) > max_length:
-                any_shortened = True
-            cells.append(shortened(text, max_length))
+        cells = table[name].to_pylist()
+        if not _are_shown_as_they_are(cells, max_length):
+            cells = [strict(value) if _stays_a_number(value) else _as_text(value) for value in cells]
+            any_shortened |= any(isinstance(cell, str) and len(escaped(cell)) > max_length for cell in cells)
+            cells = [shortened(cell, max_length) if isinstance(cell, str) else cell for cell in cells]
         columns.append({"name": shortened(name, max_length), "values": cells})
 
     cuts = []
@@ -68,6 +64,17 @@ def _as_grid(table: "pa.Table", limits: Limits) -> tuple[bytes, list[str]]:
     if any_shortened:
         cuts.append(f"Values of over {max_length:,} characters are shortened.")
     return json.dumps(columns).encode(), cuts
+
+
+def _are_shown_as_they_are(cells: list[Any], max_length: int) -> bool:
+    """Returns whether a column is all safe numbers or all short, plain text. Most are, and this is quick."""
+    values = [cell for cell in cells if cell is not None]
+    types = set(map(type, values))
+    if types == {str}:
+        return max(map(len, values)) <= max_length and "".join(values).isprintable()
+    if types <= {int, float}:
+        return bool(sum(map(abs, values)) < MAX_EXACT_IN_A_BROWSER)  # false with any NaN
+    return False
 
 
 def _stays_a_number(value: Any) -> bool:

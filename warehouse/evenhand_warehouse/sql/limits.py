@@ -9,7 +9,7 @@ class Limits:
     seconds: float = 30
     megabytes: int = 2_000  # of memory
     shown_rows: int = 1_000
-    shown_columns: int = 100
+    shown_columns: int = 500
     shown_characters: int = 200  # of one value
     saved_rows: int = 1_000_000
     saved_megabytes: int = 500

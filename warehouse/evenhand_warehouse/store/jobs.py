@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Literal
@@ -26,6 +27,16 @@ class Job:
     done: float | None  # the share of that step, if it is known
     finished: str | None
     request: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Product:
+    """A run or an upload that a job made."""
+
+    kind: Literal["run", "upload"]
+    name: str  # a run goes by its reference
+    removed: str | None
+    removed_by: str | None
 
 
 COLUMNS = [column.name for column in fields(Job)]
@@ -108,6 +119,25 @@ class Jobs:
                 (state, message, now(), job_id),
             )
 
+    def record_uploads(self, job_id: int, upload_ids: Sequence[str]) -> None:
+        """Records the uploads that a job has generated. A run records its job itself."""
+        request = self.get(job_id).request | {"generated": list(upload_ids)}
+        self._database.change("UPDATE jobs SET request = ? WHERE id = ?", json.dumps(request), job_id)
+
+    def products(self, jobs: Sequence[Job]) -> dict[int, list[Product]]:
+        """Returns what each of these jobs made, by its id, with anything that has been removed since."""
+        uploads = {}
+        for upload_id, *facts in self._database.rows("SELECT id, name, removed, removed_by FROM uploads"):
+            uploads[upload_id] = Product("upload", *facts)
+        made: dict[int, list[Product]] = {}
+        for job in jobs:
+            made[job.id] = [uploads[key] for key in job.request.get("generated", ()) if key in uploads]
+        runs = "SELECT job, audit || '@' || number, removed, removed_by FROM runs WHERE job IS NOT NULL"
+        for job_id, *facts in self._database.rows(runs):
+            if job_id in made:
+                made[job_id].append(Product("run", *facts))
+        return made
+
     def log_path(self, job_id: int) -> Path:
         return self.folder / f"{job_id}.log"
 
@@ -122,7 +152,8 @@ class Jobs:
         except OSError:
             return ""
         if skipped:
-            return f"…{text}"
+            _, _, whole_lines = text.partition("\n")  # half a path could not be told for one, and hidden
+            return f"…\n{whole_lines}"
         return text
 
     def _select(self, condition: str, *parameters: object) -> list[Job]:

@@ -35,7 +35,7 @@ class SavedViews:
         return [SavedView(*row) for row in rows]
 
     def add(self, title: str, note: str, run: Entry, link: str, author: str) -> None:
-        """Saves a view.
+        """Saves a view, unless its author has saved just the same already.
 
         Args:
             title: What it is listed as.
@@ -51,13 +51,17 @@ class SavedViews:
         for what, text in {"title": title, "note": note, "link": link}.items():
             if len(text) > LONGEST[what]:
                 raise EvenhandError(f"The {what} is over {LONGEST[what]:,} characters. Shorten it.")
+        saved = (title, note, run.id, link, author)
         self._database.change(
-            "INSERT INTO views (id, name, note, run, link, author, created) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            """
+            INSERT INTO views (id, created, name, note, run, link, author) SELECT ?, ?, ?, ?, ?, ?, ?
+            WHERE NOT EXISTS (
+                SELECT 1 FROM views
+                WHERE (name, note, run, link, author) = (?, ?, ?, ?, ?) AND removed IS NULL
+            )
+            """,
             uuid.uuid4().hex,
-            title,
-            note,
-            run.id,
-            link,
-            author,
             now(),
+            *saved,
+            *saved,
         )

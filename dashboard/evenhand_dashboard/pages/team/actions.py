@@ -2,40 +2,37 @@
 
 from collections.abc import Mapping
 from typing import Any
-from uuid import uuid4
 
-from dash import Dash, Input, Output, html, no_update
+import flask
+from dash import Dash
 
 from evenhand_dashboard.auth.sessions import visitor
-from evenhand_dashboard.pages import parts, sharing
+from evenhand_dashboard.pages import sharing
 from evenhand_dashboard.pages.panels import explain
-from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.readable import readable
 from evenhand_warehouse.store.folder import Store
 
 MAX_JOB_DIGITS = 11
 
 
-def _act(store: Store, sent: Mapping[str, Any]) -> list[Any]:
-    """Does what a button asks, and returns the notice that says so, if one is needed."""
-
-    def text(name: str) -> str:
-        return str(sent.get(name) or "")
-
-    kind = text("kind")
-    key = text("key")
-    match sent["action"]:
+def _act(store: Store, sent: Mapping[str, str]) -> dict[str, Any]:
+    """Does what a button asks. Returns any `words` that say so, and what an `undo` would restore."""
+    kind = sent.get("kind", "")
+    key = sent.get("key", "")
+    match sent.get("action"):
         case "save":
-            sharing.save(store, title=text("title"), note=text("note"), link=text("link"))
-            return [html.P(f"Saved “{text('title').strip()}”. It is listed on the home page.")]
+            title = sent.get("title", "")
+            sharing.save(store, title=title, note=sent.get("note", ""), link=sent.get("link", ""))
+            return {"words": readable(f"Saved “{title.strip()}”. It is listed on the home page.")}
         case "remove":
             name = _remove(store, kind, key)
-            return [html.P(f"Removed {name}."), parts.button("Undo", action="restore", kind=kind, key=key)]
+            return {"words": readable(f"Removed {name}."), "undo": {"kind": kind, "key": key}}
         case "restore":
-            return [html.P(f"Restored {_restore(store, kind, key)}.")]
+            return {"words": readable(f"Restored {_restore(store, kind, key)}.")}
         case "cancel" if kind == "job" and key.isdecimal() and len(key) <= MAX_JOB_DIGITS:
             store.jobs.cancel(int(key), visitor().name)
-            return []
+            return {}
     raise EvenhandError("There is no such action. Reload the page.")
 
 
@@ -55,18 +52,12 @@ def _restore(store: Store, kind: str, key: str) -> str:
 
 
 def register(app: Dash, store: Store) -> None:
-    @app.callback(
-        Output("notice", "children"),
-        Output("redraw", "data"),
-        Input("action", "data"),
-        prevent_initial_call=True,
-    )
-    def act(sent: dict[str, Any]) -> tuple[Any, Any]:
-        close = parts.button("Close", close="")
+    server: flask.Flask = app.server
+
+    @server.post("/action")
+    def act() -> flask.Response:
+        sent = flask.request.form
         try:
-            notice = _act(store, sent)
+            return flask.jsonify(_act(store, sent))
         except Exception as error:
-            return [parts.failure(explain(error)), close], no_update
-        if notice:
-            notice.append(close)
-        return with_readable_text(notice), uuid4().hex
+            return flask.jsonify(words=explain(error), failed=True)

@@ -12,9 +12,10 @@ from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.pages.tables import plain_table
+from evenhand_dashboard.pages.team import things
 from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import Sample, Workshop
-from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.errors import EvenhandError, listing, reworded
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import LARGEST_UPLOAD, Upload
 from evenhand_warehouse.wording import counted, rounded
@@ -36,7 +37,7 @@ def upload_button(words: str, field: str = "", about: str = "") -> Any:
 def preview(upload: Upload, sample: Sample, uses: Mapping[str, list[str]]) -> Any:
     """Returns a card that shows how an upload is read. `uses` are what each column is taken for."""
     if sample.fault:
-        return parts.card(upload.name, parts.failure(sample.fault))
+        return parts.card(upload.name, parts.failure(reworded(sample.fault)))
     # Of a very wide table, the first columns and those that are used.
     shown = [index for index, name in enumerate(sample.names) if index < MAX_COLUMNS_SHOWN or name in uses]
     header = []
@@ -76,25 +77,34 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         "A file is kept under its name, for any analyst to use in a new audit. It may be up to"
         f" {LARGEST_UPLOAD // 10**6} MB. Click one to see how it is read.",
         *previews,
-        html.Div(_table_of(uploads), className="card"),
+        _list_of(uploads),
         tools=tools,
     )
 
 
-def _table_of(uploads: Sequence[Upload]) -> Any:
+def _list_of(uploads: Sequence[Upload]) -> Any:
     if not uploads:
-        return "Nothing has been uploaded yet."
-    rows = [
-        [
-            [html.A(upload.name, href=parts.link_to("data", file=upload.id)), html.Small(upload.origin)],
-            f"{rounded(upload.size / 1e6, 2)} MB",
-            upload.author,
-            parts.when(upload.created),
-            parts.button("Remove", about=upload.name, action="remove", kind="upload", key=upload.id),
-        ]
-        for upload in uploads
-    ]
-    return plain_table(["File", "Size", "Added by", "When", "Remove"], rows, prose=True)
+        return things.none_yet(
+            "Nothing has been uploaded yet", "Upload a spreadsheet or another file of data."
+        )
+    return things.listed([_row(upload) for upload in uploads])
+
+
+def _row(upload: Upload) -> Any:
+    facts = f"{_size_of(upload)}, added by {upload.author} on {parts.when(upload.created)}. {upload.origin}"
+    return things.row(
+        [html.A(upload.name, href=parts.link_to("data", file=upload.id))],
+        html.P(facts, className="note"),
+        tools=[parts.button("Remove", about=upload.name, action="remove", kind="upload", key=upload.id)],
+    )
+
+
+def _size_of(upload: Upload) -> str:
+    if upload.size < 10**3:
+        return counted(upload.size, "byte")
+    if upload.size < 10**6:
+        return f"{rounded(upload.size / 1e3, 1)} kB"
+    return f"{rounded(upload.size / 1e6, 1)} MB"
 
 
 def register(server: flask.Flask, store: Store) -> None:
