@@ -9,18 +9,19 @@ import pyarrow as pa
 from evenhand_pipeline import progress
 from evenhand_pipeline.choosing import require_new_label
 from evenhand_pipeline.kinds.ranking import likeness
-from evenhand_pipeline.kinds.ranking.choosing import Chosen, choose_rankers
+from evenhand_pipeline.kinds.ranking.choosing import Chosen
+from evenhand_pipeline.kinds.ranking.inputs import read_inputs
 from evenhand_pipeline.kinds.ranking.models import RANKERS
-from evenhand_pipeline.kinds.ranking.network import Network, read_network
+from evenhand_pipeline.kinds.ranking.network import Network
 from evenhand_pipeline.kinds.ranking.positions import positions
-from evenhand_pipeline.kinds.ranking.public_data import with_dataset
 from evenhand_pipeline.kinds.ranking.ranker import Context, Scores
 from evenhand_pipeline.kinds.ranking.request import RankRequest
 from evenhand_pipeline.kinds.ranking.similarity import Similarity
 from evenhand_pipeline.specs import Spec
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose
 from evenhand_warehouse.kinds.ranking.facts import ModelFacts, RunFacts
-from evenhand_warehouse.messages import Notes, option
+from evenhand_warehouse.messages import Notes
+from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 
@@ -39,35 +40,31 @@ class _Scored:
     scores: Scores
 
 
-def draft_ranking(request: RankRequest) -> Draft:
-    """Reads the request's inputs and runs its models."""
-    request, origin = with_dataset(request)
-    request.require_inputs()
-    chosen = choose_rankers(request.models, request.sweep)  # before the reading, which can be slow
+def draft_ranking(request: RankRequest, store: Store | None = None) -> Draft:
+    """Reads the request's inputs and runs its models. `store` holds any earlier audit that it names."""
     notes = Notes()
-    network = read_network(request, notes)
-    sensitive = [network.attribute(name, option("sensitive"))[0] for name in request.sensitive]
-
-    runner = _Runner(network, notes, ascending=request.ascending)
-    if chosen or network.scores:
-        runner.run(chosen)
-    else:
-        runner.run_defaults()
+    inputs = read_inputs(request, store, notes)
+    network = inputs.network
+    runner = _Runner(network, notes, ascending=inputs.request.ascending)
+    runner.run(inputs.chosen)
+    runner.run_if_possible(inputs.by_default)
     similarity = likeness.yardstick(runner.context, len(runner.scored))
 
-    options = {"models": [model.label for model in chosen]}
-    recorded = request.model_dump(mode="json", include=set(RECORDED_OPTIONS))
+    options = {"models": [model.label for model in inputs.chosen]}
+    recorded = inputs.request.model_dump(mode="json", include=set(RECORDED_OPTIONS))
     options |= {name: recorded[name] for name in RECORDED_OPTIONS}
     return Draft(
         kind="ranking",
         ids=network.ids,
         attributes=network.attributes,
         derived=frozenset(network.degrees),
-        sensitive=list(dict.fromkeys(sensitive)),
+        sensitive=inputs.sensitive,
         models=[_outcomes(model, similarity) for model in runner.scored.values()],
         tables=_tables(network, similarity),
         facts=_run_facts(network, similarity).stored(),
-        provenance=Provenance(inputs=network.inputs, options=options, notes=list(notes), origin=origin),
+        provenance=Provenance(
+            inputs=network.inputs, options=options, notes=list(notes), origin=inputs.origin
+        ),
     )
 
 
@@ -95,11 +92,8 @@ class _Runner:
         for model in models:
             self._run_one(model, optional=False)
 
-    def run_defaults(self) -> None:
-        names = ["pagerank", "inform"]
-        if self.context.network.own_attributes:
-            names.append("attrirank")
-        for model in choose_rankers(names):
+    def run_if_possible(self, models: list[Chosen]) -> None:
+        for model in models:
             self._run_one(model, optional=True)
 
     def _run_one(self, model: Chosen, *, optional: bool) -> None:

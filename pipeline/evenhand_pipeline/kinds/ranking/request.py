@@ -28,6 +28,15 @@ class RankRequest(Conventions):
         Tables, Option("Ready scores", "Any scores to audit: ids, and a column for each model.")
     ] = ()
     dataset: DatasetKey = None
+    from_audit: Annotated[
+        str | None,
+        Option(
+            "Graph of an earlier audit",
+            "A ranking whose graph, attributes and ready scores are taken in place of files. With no model,"
+            " PageRank is computed on it, and AttriRank if the nodes have attributes.",
+            metavar="AUDIT",
+        ),
+    ] = None
     models: Annotated[
         Models,
         Option("Models", "A model to run: name[:key=value,…], or module.function.", flag="model", box=None),
@@ -66,7 +75,9 @@ class RankRequest(Conventions):
 
     def require_inputs(self) -> None:
         """Refuses a request with nothing to rank, or with options about an input that it lacks."""
-        if self.edges is None and not self.scores:
+        if self.from_audit is not None:
+            self._refuse_other_inputs()
+        elif self.edges is None and not self.scores:
             raise EvenhandError(
                 f"There is nothing to rank. Give {option('edges')}, {option('scores')} or"
                 f" {option('dataset')}."
@@ -82,6 +93,15 @@ class RankRequest(Conventions):
                 f"{option('undirected')}, {option('source')}, {option('target')} and {option('weight')}"
                 f" describe edges. Give {option('edges')}."
             )
+
+    def _refuse_other_inputs(self) -> None:
+        others = {"edges": self.edges, "nodes": self.nodes, "dataset": self.dataset}
+        others["scores"] = self.scores or None
+        for name, given in others.items():
+            if given is not None:
+                raise EvenhandError(
+                    f"{option('from_audit')} and {option(name)} both say what to rank. Give one of them."
+                )
 
 
 class GraphRecipe(Request):
