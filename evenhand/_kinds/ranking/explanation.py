@@ -10,7 +10,7 @@ from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.table import GroupTable, flatten
 from evenhand_warehouse.kinds.ranking.selection import Selection
-from evenhand_warehouse.kinds.ranking.why import cut_offs, flows, gaps
+from evenhand_warehouse.kinds.ranking.why import account, cut_offs, flows, gaps
 from evenhand_warehouse.kinds.ranking.why.exhibit import DoesNotHoldError, Exhibit
 from evenhand_warehouse.kinds.ranking.why.individuals import Individuals
 from evenhand_warehouse.readable import readable
@@ -31,6 +31,7 @@ TITLES = OF_GROUPS | {
     "pairs": "Similar nodes ranked far apart",
     "ranks": "Under each model",
     "sources": "Where its score comes from",
+    "neighbours": "Who links to it",
     "similar": "The most similar nodes",
 }
 
@@ -43,6 +44,7 @@ class Explanation(Rows):
     `Audit.explain` returns it.
 
     Attributes:
+        conclusion: Sentences on what accounts for the gap of the worst-off group. Empty for one node.
         summary: The model, and either its base and the cluster width, or the node's id, rank and score.
         tables: Every part of the explanation that holds, by name.
         absent: Why each other part does not hold for this model, by name.
@@ -55,7 +57,9 @@ class Explanation(Rows):
         self._heading = selection.heading
         self._node = node
         self.summary: dict[str, Any] = {"model": selection.model.label}
+        self.conclusion: list[str] = []
         if node is None:
+            self.conclusion = account.conclude(selection, table).sentences()
             self.summary |= {"base": selection.base.label, "delta": delta}
             parts = _parts_for_groups(selection, table.cells, delta)
         else:
@@ -141,10 +145,12 @@ class Explanation(Rows):
         for exhibit in self._exhibits.values():
             remarks += exhibit.remarks
         words = {"remarks": list(dict.fromkeys(remarks)), "absent": self.absent, "warnings": self.warnings}
-        return self.summary | parts | words
+        return self.summary | {"conclusion": self.conclusion} | parts | words
 
     def _text(self, max_rows: int | None) -> str:
         lines = [self._heading]
+        if self.conclusion:
+            lines += ["", "WHAT ACCOUNTS FOR THE GAP (conclusion)", *self.conclusion]
         if self.summary.get("teleport") is not None:
             score = rounded(self.summary["score"])
             restarts = rounded(self.summary["teleport"])
@@ -187,11 +193,10 @@ def _parts_for_groups(selection: Selection, cells: Cells, delta: float) -> Parts
 
 
 def _parts_for_a_node(individuals: Individuals, node: dict[str, Any]) -> Parts:
-    return {
-        "ranks": lambda: individuals.ranks(node),
-        "sources": lambda: individuals.sources(node),
-        "similar": lambda: individuals.similar(node),
-    }
+    parts: Parts = {"ranks": lambda: individuals.ranks(node), "sources": lambda: individuals.sources(node)}
+    if not individuals.selection.facts.flow:  # otherwise its sources are its neighbours
+        parts["neighbours"] = lambda: individuals.neighbours(node)
+    return parts | {"similar": lambda: individuals.similar(node)}
 
 
 def _every_cut_off(selection: Selection, cells: Cells) -> Exhibit:

@@ -20,6 +20,7 @@ UNGROUPED = Swatch("")
 
 BLOCK_HEIGHT = 36  # the room for each group in the Sankey diagram
 BLOCK_GAP = 12
+LINK_OPACITY = 0.28
 MAX_SOURCES = 7
 SOURCE_HEIGHT = 26
 STEP = 100  # between a node's sources, in the axis's units; outlines are rounded to a tenth of one
@@ -47,20 +48,21 @@ def score_flows(selection: Selection, cells: Cells, palette: Palette) -> Figure:
         for source, target in zip(sources, targets, strict=True)
     ]
     node = {
-        "customdata": [block.label for block in blocks],
+        "customdata": [block.swatch.meta | {"label": block.label} for block in blocks],
         "color": [block.swatch.colour for block in blocks],
         "x": [0.001] * len(givers) + [0.999] * len(receivers),
         "y": [block.middle for block in blocks],
         "pad": BLOCK_GAP,
         "thickness": 12,
         "line": {"width": 0},
-        "hovertemplate": "%{customdata}<extra></extra>",
+        "hovertemplate": "%{customdata.label}<extra></extra>",
     }
     link = {
         "source": sources.tolist(),
         "target": (len(givers) + targets).tolist(),
         "value": drawn_shares[sources, targets].tolist(),
-        "color": [_link_colour(giver, receiver) for giver, receiver in ends],
+        "color": [translucent(giver.colour, LINK_OPACITY) for giver, _ in ends],
+        "customdata": [receiver.meta for _, receiver in ends],
         "label": [f"{text(giver.label, 40)} → {text(receiver.label, 40)}" for giver, receiver in ends],
         "hovertemplate": "%{label}: %{value:.1%}<extra></extra>",
     }
@@ -107,11 +109,6 @@ def _middles(shares: Floats) -> Floats:
     room_for_blocks = 1 - gap * (len(shares) - 1)
     heights_with_gap = shares / shares.sum() * room_for_blocks + gap
     return np.asarray(np.cumsum(heights_with_gap) - heights_with_gap / 2 - gap / 2)
-
-
-def _link_colour(giver: Swatch, receiver: Swatch) -> str:
-    opacity = 0.28
-    return translucent(giver.colour, opacity)
 
 
 def _captions(givers: list[_Block], receivers: list[_Block]) -> list[dict[str, Any]]:

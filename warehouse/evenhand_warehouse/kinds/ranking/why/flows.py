@@ -18,9 +18,11 @@ from evenhand_warehouse.kinds.ranking.why.exhibit import GROUP, DoesNotHoldError
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats, Integers, divide
+from evenhand_warehouse.store.manifest import Manifest, Model
 from evenhand_warehouse.wording import percent
 
 FILTERED_OUT = "filtered out"  # stands for the group of a node that the filter leaves out
+NO_GRAPH = "This audit has no graph. Build it with edges to see how nodes are linked."
 FLOW_COLUMNS = (
     GROUP,
     column("node_share", "Share of nodes", form=Form.SHARE),
@@ -65,7 +67,7 @@ def edges(selection: Selection, condition: str = "true") -> Edges:
     """Returns the edges that meet a condition in SQL."""
     run = selection.run
     if not RunFacts.of(run.manifest).has_graph:
-        raise DoesNotHoldError("This audit has no graph. Build it with edges to see how nodes are linked.")
+        raise DoesNotHoldError(NO_GRAPH)
     table = run.query(f"FROM {run.scan('edges')} WHERE {condition}")
     return Edges(table["source"].to_numpy(), table["target"].to_numpy(), table["weight"].to_numpy())
 
@@ -81,15 +83,25 @@ def flow_columns(selection: Selection) -> dict[str, Floats]:
     return {name: table[name].to_numpy() for name in table.column_names}
 
 
-def _no_flow(selection: Selection) -> DoesNotHoldError:
-    model = selection.model
+def why_no_flow(model: Model) -> str:
+    """Returns the sentence that says why a model's scores cannot be traced."""
     reason = "are imported" if model.method == "imported" else "are not passed along edges"
-    with_flow = [other.label for other in selection.run.manifest.models if ModelFacts.of(other).flow]
-    if with_flow:
-        remedy = f"Choose a model such as {with_flow[0]}."
+    return f"The scores of {model.label} {reason}, so they have no flow to trace."
+
+
+def models_with_flow(manifest: Manifest) -> list[Model]:
+    return [model for model in manifest.models if ModelFacts.of(model).flow]
+
+
+def _no_flow(selection: Selection) -> DoesNotHoldError:
+    run = selection.run
+    if with_flow := models_with_flow(run.manifest):
+        remedy = f"Choose a model such as {with_flow[0].label}."
+    elif RunFacts.of(run.manifest).has_graph:
+        remedy = f"To compute PageRank on this graph, rank it with {option('from_audit', run.entry.audit)}."
     else:
         remedy = f"Build the audit with edges and {option('models', 'pagerank')}."
-    return DoesNotHoldError(f"The scores of {model.label} {reason}, so they have no flow to trace. {remedy}")
+    return DoesNotHoldError(f"{why_no_flow(selection.model)} {remedy}")
 
 
 def passed(columns: dict[str, Floats], along: Edges) -> Floats:

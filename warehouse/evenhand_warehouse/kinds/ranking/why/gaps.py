@@ -18,6 +18,7 @@ from evenhand_warehouse.measures.common import SELECTION_RATE
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats, Integers, Tally, divide
+from evenhand_warehouse.store.manifest import Attribute, Manifest
 from evenhand_warehouse.wording import counted, exact, p_is
 
 MEAN_SCORE = replace(SCORE_SHARE, form=Form.MEAN)
@@ -44,14 +45,14 @@ def like_degree(selection: Selection, cells: Cells) -> Exhibit:
     tally = cells[measure]
     scores = stratified.cells[MEAN_SCORE].added_up(stratified.group)
     adjusted = stratified.against_the_rest(measure, reference)
-    gaps = tally.mean - _mean_of_the_others(tally, reference)
+    gaps = tally.mean - mean_of_the_others(tally, reference)
     figures = {
         "gap": gaps,
         "within_difference": adjusted.difference,
         "within_p_adjusted": adjusted.p_adjusted,
         "within_unmatched": adjusted.unmatched,
         "selected_compared": stratified.within_reach(SELECTION_RATE, reference),
-        "score_ratio": divide(scores.mean, _mean_of_the_others(scores, reference)),
+        "score_ratio": divide(scores.mean, mean_of_the_others(scores, reference)),
         "within_score_ratio": stratified.against_the_rest(MEAN_SCORE, reference).ratio.value,
     }
     records = by_group(cells, figures)
@@ -67,13 +68,19 @@ def like_degree(selection: Selection, cells: Cells) -> Exhibit:
     return Exhibit(records, _gap_columns(measure, others=others, alike_in=alike_in), remarks)
 
 
+def inward_degree(manifest: Manifest) -> Attribute | None:
+    """Returns the attribute that counts the links to a node: its in-degree, or else its degree."""
+    derived = [attribute for attribute in manifest.attributes if attribute.derived]
+    inward = [attribute for attribute in derived if not attribute.name.endswith("out_degree")]
+    return inward[-1] if inward else None
+
+
 def _held_alike(selection: Selection, cells: Cells) -> tuple[str, ...]:
     """Returns the attributes that the question compares within, or else the in-degree or the degree."""
     within = selection.question.within
-    if not within:
-        derived = [attribute.name for attribute in selection.run.manifest.attributes if attribute.derived]
-        inward = [name for name in derived if not name.endswith("out_degree")]
-        within = tuple(inward[-1:])
+    degree = inward_degree(selection.run.manifest)
+    if degree and not within:
+        within = (degree.name,)
     remedy = "Choose other attributes to hold alike."
     if not within:
         raise DoesNotHoldError(f"This audit has no graph, and so no degrees. {remedy}")
@@ -82,7 +89,8 @@ def _held_alike(selection: Selection, cells: Cells) -> tuple[str, ...]:
     return within
 
 
-def _mean_of_the_others(tally: Tally, reference: int | None) -> Floats:
+def mean_of_the_others(tally: Tally, reference: int | None) -> Floats:
+    """Returns the mean of the reference in that row, or else for each group that of all the others."""
     if reference is None:
         return tally.everyone_else().mean
     return tally[reference].mean

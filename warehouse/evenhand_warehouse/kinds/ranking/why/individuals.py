@@ -34,6 +34,10 @@ OTHER_RANK = column("other_rank", "Its rank", form=Form.COUNT)
 Row = dict[str, Any]
 
 
+class NoSuchNodeError(EvenhandError):
+    """No node has the id that was given."""
+
+
 @dataclass(frozen=True)
 class Individuals:
     """Explains single nodes. A method that takes a node takes it as `find` returns it."""
@@ -50,7 +54,7 @@ class Individuals:
             return rows[0]
         rows = self._rows(f"WHERE {with_id(node)}")
         if not rows:
-            raise EvenhandError(
+            raise NoSuchNodeError(
                 f'{option("node")}: there is no node "{node}". Ids are matched exactly, letter case included.'
             )
         return rows[0]
@@ -80,6 +84,15 @@ class Individuals:
         rows.sort(key=lambda row: (-passed_by[row["node"]], row["node"]))
         records = [_record(row, "rank") | {"score": passed_by[row["node"]]} for row in rows]
         return Exhibit(records, (NODE, GROUP, RANK, PASSES_ON))
+
+    def neighbours(self, node: Row) -> Exhibit:
+        """Returns every node that links to it, the best ranked first. Any model has these, given a graph."""
+        run = self.selection.run
+        if not RunFacts.of(run.manifest).has_graph:
+            raise DoesNotHoldError(flows.NO_GRAPH)
+        linking = f"SELECT source FROM {run.scan('edges')} WHERE target = {node['node']}"
+        rows = self._rows(f"WHERE node IN ({linking}) ORDER BY rank NULLS LAST, node")
+        return Exhibit([_record(row, "rank") for row in rows], (NODE, GROUP, RANK))
 
     def similar(self, node: Row) -> Exhibit:
         """Returns the nodes that are most like it."""

@@ -1,0 +1,261 @@
+"""The panels that say what a gap goes with: the conclusion, each other attribute, and one's strata."""
+
+from collections.abc import Callable
+from typing import Any
+
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.figures.elements import Element, tag
+from evenhand_dashboard.figures.gap_charts import Pair, both_in_each, gap_within_each
+from evenhand_dashboard.figures.rows import group_entry
+from evenhand_dashboard.pages.controls import label_of
+from evenhand_dashboard.pages.group_panels import VERDICTS, unbroken, warning_notes
+from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_warehouse.why import conclusion, strata
+from evenhand_warehouse.why.conclusion import Claim, Conclusion
+from evenhand_warehouse.why.controls import Control, Controls, controls_of
+from evenhand_warehouse.why.gap import Gap
+from evenhand_warehouse.why.holding import Held
+from evenhand_warehouse.why.strata import Stratum
+
+STRATA = "strata"  # the parameter that chooses whose strata are shown
+MAX_STRATA_SHOWN = 40
+CONCLUSION_HELP = (
+    "It is about one group against the reference group: the one that you choose or follow, or else the one"
+    " that is most surely worse off. Each sentence links to the figures that it rests on.",
+    "It says what a gap goes with. It cannot say what caused it, or whether that is fair. Of a gap that"
+    " could be chance it gives no account.",
+)
+CONTROLS_HELP = (
+    "The first row is the group's value less the reference group's. Each other row is the same gap among"
+    " those who share one more attribute, averaged over its values. Lines are 95% intervals, the solid rule"
+    " is no gap, and the dashed one is the gap as a whole.",
+    "A share of the gap is said to go only if the change is at least 5% and more than chance, allowing for"
+    " every attribute that was tried. Nothing is said unless half of each group has someone to be compared"
+    " with. An amount with many values is held alike in ten bands, which can leave some of its part in the"
+    " gap.",
+    f"Choose attributes under “{label_of('within')}” to add them, or to hold several alike at once.",
+)
+STRATA_HELP = (
+    "A gap goes with an attribute when the two groups are spread differently over its values, as the first"
+    " bars show, and those values fare differently, as the second show. What is left is the difference"
+    " between the two bars of each row.",
+)
+
+
+def gap_of(analysis: Analysis) -> Gap | None:
+    """Returns the gap of the followed group, or else of the worst off."""
+    return Gap.of(analysis.table, analysis.palette.followed)
+
+
+def pair_of(analysis: Analysis, gap: Gap) -> Pair:
+    swatches = analysis.palette.swatches
+    return swatches[gap.row], swatches[gap.reference_row]
+
+
+def about_the_gap(
+    name: str,
+    title: str,
+    help: tuple[str, ...],
+    *,
+    draw: Callable[[Analysis, Gap], Drawn],
+    numbers: Callable[[Analysis, Gap], list[dict[str, Any]]],
+) -> Panel:
+    """Returns a panel about the gap that is being explained. Without one it takes no room."""
+
+    def draw_if_any(analysis: Analysis) -> Drawn:
+        gap = gap_of(analysis)
+        return draw(analysis, gap) if gap else Drawn(None)
+
+    def numbers_if_any(analysis: Analysis) -> list[dict[str, Any]]:
+        gap = gap_of(analysis)
+        if gap is None:
+            return []
+        about = {"explained": gap.group.conditions, "reference": gap.reference.conditions}
+        return [about | record for record in numbers(analysis, gap)]
+
+    return Panel(
+        name, title, help, draw_if_any, numbers_if_any, form="content", role="why", follows=("group",)
+    )
+
+
+def small_strata_note(gap: Gap, shown: list[Stratum]) -> str:
+    """Returns what the mark on some of a chart's figures means, if any has it."""
+    min_size = gap.outcomes.question.min_size
+    for stratum in shown:
+        if any(0 < side.count < min_size for side in (stratum.own, stratum.other)):
+            return f"* Rests on fewer than {min_size:,} {gap.outcomes.nouns}."
+    return ""
+
+
+def key_of_held(held: Held) -> str:
+    """Returns its name in a link."""
+    return " + ".join(held.attributes)
+
+
+class WhyPanels:
+    """The three panels. A kind that knows more of its gaps has a subclass, with another `prefix` for ids."""
+
+    def __init__(self, prefix: str = "") -> None:
+        self.conclusion = Panel(
+            f"{prefix}conclusion",
+            "Conclusion",
+            CONCLUSION_HELP,
+            draw=self._draw_conclusion,
+            numbers=self._conclusion_numbers,
+            form="content",
+            role="leading conclusion",
+            follows=("group",),
+            holds_controls=True,
+        )
+        self.controls = about_the_gap(
+            f"{prefix}controls",
+            "The gap among those alike",
+            CONTROLS_HELP,
+            draw=self._draw_controls,
+            numbers=self._controls_numbers,
+        )
+        self.strata = about_the_gap(
+            f"{prefix}strata",
+            "Value by value",
+            STRATA_HELP,
+            draw=self._draw_strata,
+            numbers=self._strata_numbers,
+        )
+
+    def controls_for(self, analysis: Analysis, gap: Gap) -> Controls:
+        return analysis.remember(("controls", gap.row), lambda: controls_of(gap))
+
+    def conclude(self, analysis: Analysis, gap: Gap) -> Conclusion:
+        return conclusion.conclude(gap, self.controls_for(analysis, gap))
+
+    def own_panel_of(self, analysis: Analysis, control: Control) -> str:
+        """Returns the id of any other panel that shows a control's strata."""
+        return ""
+
+    def with_strata(self, analysis: Analysis, gap: Gap) -> list[Held]:
+        """Returns what the panel of strata can show."""
+        tried = self.controls_for(analysis, gap).all()
+        return [control.held for control in tried if not self.own_panel_of(analysis, control)]
+
+    def shown_in_strata(self, analysis: Analysis, gap: Gap) -> Held | None:
+        """Returns the reader's choice, or what they compare within, or the attribute that tells most."""
+        offered = {key_of_held(held): held for held in self.with_strata(analysis, gap)}
+        asked_for = gap.table.stratified.attributes if gap.table.stratified else ()
+        singles = [key for key, held in offered.items() if len(held.attributes) == 1]
+        for key in (analysis.view.text(STRATA), key_of_held(Held.exactly(*asked_for)), *singles):
+            if key in offered:
+                return offered[key]
+        return None
+
+    # The conclusion.
+
+    def _conclusion_of(self, analysis: Analysis) -> Conclusion:
+        gap = gap_of(analysis)
+        if gap is None:
+            return conclusion.without_a_gap(analysis.table)
+        return self.conclude(analysis, gap)
+
+    def _draw_conclusion(self, analysis: Analysis) -> Drawn:
+        concluded = self._conclusion_of(analysis)
+        gap = concluded.gap
+        headline = tag("p", concluded.headline, classes="headline")
+        if gap is None:
+            return Drawn(headline, warning_notes(analysis.table.warnings))
+        words, tone = VERDICTS[gap.strength]
+        group, reference = map(group_entry, pair_of(analysis, gap))
+        sides = tag(
+            "p", group, " against ", reference, tag("span", words, classes=f"tag {tone}"), classes="sides"
+        )
+        claims = [tag("li", unbroken(gap.sentence)), *map(self._claim, concluded.claims)]
+        body = [sides, headline, tag("ul", claims, classes="claims")]
+        if gap.aside:
+            body.insert(0, tag("p", gap.aside, classes="warning"))
+        return Drawn(body, [tag("p", concluded.caution), *warning_notes(self._warnings(gap))])
+
+    def _warnings(self, gap: Gap) -> list[str]:
+        """Returns the kind's own warnings. Those on other groups of the table are left to Explore."""
+        outcomes = gap.outcomes
+        return [
+            *outcomes.warnings,
+            *outcomes.caveats([part.attribute for part in gap.table.cells.partitions]),
+        ]
+
+    def _claim(self, claim: Claim) -> Element:
+        panel = self.controls.name if claim.evidence == conclusion.CONTROLS else claim.evidence
+        return tag("li", unbroken(claim.sentence), " ", tag("a", "See the figures", href=f"#{panel}"))
+
+    def _conclusion_numbers(self, analysis: Analysis) -> list[dict[str, Any]]:
+        concluded = self._conclusion_of(analysis)
+        about = {}
+        if gap := concluded.gap:
+            about = {"explained": gap.group.conditions, "reference": gap.reference.conditions}
+        return [about | {"sentence": sentence} for sentence in concluded.sentences()]
+
+    # Each other attribute.
+
+    def _draw_controls(self, analysis: Analysis, gap: Gap) -> Drawn:
+        controls = self.controls_for(analysis, gap)
+        notes = conclusion.what_was_not_tried(controls)
+        if notes:
+            notes.append(f"To try one, choose it under “{label_of('within')}”.")
+        if not controls.singles:
+            return Drawn(None, " ".join(notes))
+        shown = self.shown_in_strata(analysis, gap)
+
+        def link(control: Control) -> Element:
+            held = control.held
+            if panel := self.own_panel_of(analysis, control):
+                return tag("a", held.name, href=f"#{panel}")
+            address = f"{analysis.view.changed({STRATA: key_of_held(held)}).link}#{self.strata.name}"
+            return tag("a", held.name, href=address, aria_current="true" if held == shown else None)
+
+        swatch, _ = pair_of(analysis, gap)
+        return Drawn(gap_within_each(gap, controls.all(), swatch, link), " ".join(notes))
+
+    def _controls_numbers(self, analysis: Analysis, gap: Gap) -> list[dict[str, Any]]:
+        records = [control.record() for control in self.controls_for(analysis, gap).all()]
+        if not records:
+            return []
+        value, low, high = gap.difference
+        whole = dict.fromkeys(records[0]) | {
+            "difference": value,
+            "difference_low": low,
+            "difference_high": high,
+            "p_adjusted": float(gap.compared.contrast.p_adjusted[0]),
+            "group_compared": int(gap.sides[0].count),
+            "reference_compared": int(gap.sides[1].count),
+        }
+        return [whole, *records]
+
+    # One attribute's strata.
+
+    def _strata_of(self, analysis: Analysis, gap: Gap, held: Held) -> list[Stratum]:
+        """Returns the strata that hold anyone of the two groups."""
+        readable = strata.for_reading(gap, held)
+        every = analysis.remember((STRATA, gap.row, readable), lambda: strata.strata_of(gap, readable))
+        return [stratum for stratum in every if stratum.own.count or stratum.other.count]
+
+    def _draw_strata(self, analysis: Analysis, gap: Gap) -> Drawn:
+        held = self.shown_in_strata(analysis, gap)
+        if held is None:
+            return Drawn(None)
+        shown = self._strata_of(analysis, gap, held)
+        notes = []
+        if len(shown) > MAX_STRATA_SHOWN:
+            notes.append(
+                f"Of {len(shown):,} values, the {MAX_STRATA_SHOWN} commonest are shown. The CSV has all."
+            )
+            shown = sorted(shown, key=lambda stratum: -(stratum.own.share + stratum.other.share))
+            shown = shown[:MAX_STRATA_SHOWN]
+        if strata.for_reading(gap, held) != held:
+            notes.append("Amounts are in bands here. The gap among those alike goes by exact values.")
+        notes.append(small_strata_note(gap, shown))
+        title = " and ".join(held.attributes)
+        return Drawn(both_in_each(gap, shown, pair_of(analysis, gap), title=title), " ".join(notes).strip())
+
+    def _strata_numbers(self, analysis: Analysis, gap: Gap) -> list[dict[str, Any]]:
+        held = self.shown_in_strata(analysis, gap)
+        if held is None:
+            return []
+        about = {"within": key_of_held(held), "measure": gap.measure.name}
+        return [about | stratum.record() for stratum in self._strata_of(analysis, gap, held)]

@@ -1,0 +1,1 @@
+"""What accounts for a gap, in any kind of audit."""

@@ -1,0 +1,223 @@
+"""What accounts for a gap, in sentences. They say what a gap goes with, and never what caused it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups.like_with_like import higher_or_lower
+from evenhand_warehouse.groups.sentences import paragraph
+from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.why.controls import Control, Controls, Effect
+from evenhand_warehouse.why.gap import Gap, why_no_gap
+from evenhand_warehouse.wording import counted, p_is
+
+CONTROLS = "controls"
+MAX_NAMED = 4
+LITTLE = 0.15
+NEARLY_ALL = 0.9
+COULD_BE_CHANCE = "This gap could be chance, so the figures support no explanation of it."
+CAUTION = (
+    "“Goes with” is not “is caused by”, and does not make a gap fair: what is held alike may itself carry"
+    " discrimination, or stand in for the group."
+)
+
+
+class Claim(NamedTuple):
+    """A sentence or two, and the name of the figures that they rest on."""
+
+    sentence: str
+    evidence: str = ""
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """The answer to "What accounts for the gap?".
+
+    Attributes:
+        headline: The answer in one sentence.
+        gap: What it is about. None if no groups can be compared.
+        claims: What the answer rests on, beside the gap itself.
+        caution: How not to read it.
+    """
+
+    headline: str
+    gap: Gap | None = None
+    claims: Sequence[Claim] = ()
+    caution: str = ""
+
+    def sentences(self) -> list[str]:
+        """Returns it all in order, as a terminal prints it."""
+        lines = [self.headline, *(claim.sentence for claim in self.claims), self.caution]
+        if self.gap:
+            lines.insert(0, self.gap.sentence)
+        return [line for line in lines if line]
+
+
+def without_a_gap(table: GroupTable) -> Conclusion:
+    return Conclusion(why_no_gap(table))
+
+
+def conclude(gap: Gap, controls: Controls) -> Conclusion:
+    """Says how much of a gap goes with the other attributes."""
+    claims = [Claim(sentence, CONTROLS) for sentence in sentences_on(gap, controls)]
+    caution = CAUTION if controls.with_effect(Effect.NARROWS, Effect.REVERSES) or controls.asked else ""
+    return Conclusion(_headline(gap, controls), gap, claims, caution)
+
+
+def _headline(gap: Gap, controls: Controls) -> str:
+    nouns = gap.outcomes.nouns
+    if gap.could_be_chance:
+        if revealing := controls.with_effect(Effect.REVEALS):
+            same = revealing[0].held.name
+            return f"As a whole this gap could be chance, but one appears among {nouns} with the same {same}."
+        return COULD_BE_CHANCE
+    if not controls.singles:
+        return "There is no other attribute to compare within, so the gap cannot be accounted for here."
+    best = controls.singles[0]
+    if best.effect is Effect.REVERSES:
+        return f"The gap reverses among {nouns} with the same {best.held.name}."
+    if best.effect is Effect.NARROWS:
+        return _how_much_goes(best)
+    if best.effect is Effect.SETTLES:
+        return f"The outcome is all but settled by {best.held.topic}, which leaves nothing to compare."
+    if best.effect is Effect.TOO_FEW:
+        return "The two groups have too little in common to tell what the gap goes with."
+    if controls.with_effect(Effect.SETTLES):
+        return "Apart from what settles the outcome, no attribute accounts for a clear part of the gap."
+    return "No attribute that could be tried accounts for a clear part of the gap."
+
+
+def _how_much_goes(control: Control) -> str:
+    topic = control.held.topic
+    share = control.share
+    if control.is_significant and share < LITTLE:
+        return f"Little of the gap goes with any one attribute: at most about {share:.0%}, with {topic}."
+    if control.is_significant:
+        return f"About {min(share, 0.99):.0%} of the gap goes with {topic}, and the rest remains."
+    if share < NEARLY_ALL:
+        return f"About {share:.0%} of the gap goes with {topic}, and the rest could be chance."
+    _, low, high = control.left
+    whole = control.gap.difference[0]
+    if max(low / whole, high / whole) > 0.5:
+        return f"All of the gap may go with {topic}, though over half of it could be left."
+    return f"All or most of the gap goes with {topic}."
+
+
+def sentences_on(gap: Gap, controls: Controls) -> list[str]:
+    """Returns what the comparisons within other attributes show, the most telling first."""
+    sentences = []
+    if controls.asked:
+        sentences.append(what_is_left(controls.asked))
+    if gap.could_be_chance:
+        return sentences + _of_a_gap_that_could_be_chance(gap, controls)
+
+    narrowing = controls.with_effect(Effect.REVERSES, Effect.NARROWS)
+    if narrowing:
+        sentences.append(what_is_left(narrowing[0]))
+    elif unclear := controls.with_effect(Effect.UNCLEAR):
+        sentences.append(_no_clear_change(gap, unclear))
+    sentences.append(paragraph([_the_next_best(narrowing[1:]), _two_together(controls.together)]))
+    if widening := controls.with_effect(Effect.WIDENS):
+        widest = widening[-1]
+        size = gap.measure.show_gap(widest.left[0])
+        sentences.append(f"The gap is wider among those with the same {widest.held.name}: {size}.")
+    if settling := controls.with_effect(Effect.SETTLES):
+        sentences.append(
+            f"Those with the same {settling[0].held.name} nearly always share their outcome. Either it"
+            " restates the outcome, or the outcome is decided by it and the two groups differ in it."
+        )
+    if too_few := controls.with_effect(Effect.TOO_FEW):
+        sentences.append(
+            f"The two groups overlap too little in {_names(too_few)} to tell how much of the gap goes with"
+            f" {'it' if len(too_few) == 1 else 'each'}."
+        )
+    return [sentence for sentence in sentences if sentence]
+
+
+def _of_a_gap_that_could_be_chance(gap: Gap, controls: Controls) -> list[str]:
+    revealing = controls.with_effect(Effect.REVEALS)
+    if not revealing:
+        limits = gap.measure.as_difference().show_bare(gap.difference[1])
+        limits += f" to {gap.measure.as_difference().show(gap.difference[2])}"
+        return [
+            f"That does not show that the two fare alike: the difference could be anything from {limits}."
+        ]
+    first, *others = revealing
+    if not others:
+        return [what_is_left(first)]
+    return [what_is_left(first), f"A gap also appears within each of: {_names(others)}."]
+
+
+def what_is_left(control: Control) -> str:
+    """Returns sentences on the gap among those who are alike, beside the gap as a whole."""
+    gap = control.gap
+    among = f"{gap.outcomes.nouns} with the same {control.held.name}"
+    if control.effect is Effect.TOO_FEW:
+        return f"Too few {among} can be compared to tell how much of the gap is left."
+    whole = gap.difference[0]
+    side = "lower" if whole < 0 else "higher"
+    parts = [
+        f"Among {among}, this group's {gap.measure.words} is {higher_or_lower(control.alike.compared, 0)},"
+        f" against {gap.measure.show_gap(whole)} {side} as a whole."
+    ]
+    evidence = p_is(control.p_adjusted)
+    turns_round = control.left[0] * whole < 0 and not gap.could_be_chance
+    if turns_round and control.is_significant:
+        parts.append(f"So it runs the other way, by more than chance ({evidence}): Simpson's paradox.")
+    elif turns_round:
+        parts.append(f"So it leans the other way, which could be chance ({evidence}).")
+    elif control.is_significant:
+        parts.append(f"That gap is more than chance ({evidence}).")
+    else:
+        parts.append(f"That gap could be chance ({evidence}).")
+    members = int(gap.sides[0].count)
+    if control.matched[0] < NEARLY_ALL * members:
+        parts.append(f"It rests on {control.matched[0]:,} of the group's {members:,}.")
+    if control.alike.uneven[0]:
+        parts.append("It is an average of gaps that differ.")
+    return paragraph(parts)
+
+
+def _no_clear_change(gap: Gap, unclear: Sequence[Control]) -> str:
+    if len(unclear) == 1:
+        return what_is_left(unclear[0])
+    difference = gap.measure.as_difference()
+    gaps_left = sorted((control.left[0] for control in unclear), key=abs)
+    return (
+        f"Within each of {counted(len(unclear), 'attribute')} in turn, the difference is between"
+        f" {difference.show_bare(gaps_left[0])} and {difference.show(gaps_left[-1])}, against"
+        f" {difference.show(gap.difference[0])} as a whole."
+    )
+
+
+def _the_next_best(controls: Sequence[Control]) -> str:
+    if not controls:
+        return ""
+    named = ", ".join(f"{each.held.topic} ({share_in_words(each)})" for each in controls[: MAX_NAMED - 1])
+    return f"Part of the gap also goes with {named}. These shares overlap, so they do not add up."
+
+
+def _two_together(both: Control | None) -> str:
+    if both is None:
+        return ""
+    return f"With {both.held.topic}, {share_in_words(both)} of it goes."
+
+
+def share_in_words(control: Control) -> str:
+    """Returns how much of a gap goes with something that narrows or reverses it."""
+    if control.share >= 1:
+        return "all"
+    return f"{min(control.share, 0.99):.0%}"
+
+
+def _names(controls: Sequence[Control]) -> str:
+    return listing((control.held.name for control in controls), MAX_NAMED)
+
+
+def what_was_not_tried(controls: Controls) -> list[str]:
+    """Returns a sentence for each reason that attributes were passed over."""
+    return [
+        f"Not tried, since {reason}: {listing(names, MAX_NAMED)}."
+        for reason, names in controls.untried.items()
+    ]

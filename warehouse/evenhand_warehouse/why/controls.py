@@ -1,0 +1,287 @@
+"""A gap compared again within each other attribute, and how much of it goes with each.
+
+The comparison is the group engine's like with like. A `control` is one such comparison.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Self
+
+import numpy as np
+from scipy import special
+
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups.within import LikeWithLike
+from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.statistics.tally import Tally
+from evenhand_warehouse.store.manifest import Attribute
+from evenhand_warehouse.why.gap import Gap
+from evenhand_warehouse.why.holding import Held, can_be_banded, divided, usual_way_to_hold
+
+MAX_TRIED = 24  # each takes a pass over the rows
+MAX_PARTNERS = 3  # of the best, in the search for two that account for more together
+MIN_OVERLAP = 0.5
+MIN_VARIANCE_LEFT = 0.02  # inside strata, as a share of that of the outcome
+MIN_CHANGE = 0.05  # as a share of the gap
+
+
+class Effect(Enum):
+    """What holding something alike does to a gap."""
+
+    NARROWS = "narrows"
+    REVERSES = "reverses"  # Simpson's paradox
+    WIDENS = "widens"
+    REVEALS = "reveals"  # the gap as a whole could be chance, and this one could not
+    UNCLEAR = "no clear change"
+    SETTLES = "settles the outcome"  # so it would account for any gap at all
+    TOO_FEW = "too few alike"
+
+
+@dataclass(frozen=True)
+class Control:
+    """A gap among those who are alike.
+
+    Attributes:
+        gap: The gap as a whole.
+        held: What is held alike.
+        alike: The comparison within it.
+        tries: How many such comparisons were looked at, which its effect allows for.
+    """
+
+    gap: Gap
+    held: Held
+    alike: LikeWithLike
+    tries: int
+
+    @classmethod
+    def of(cls, gap: Gap, held: Held, tries: int) -> Self:
+        stratified = divided(gap.outcomes, gap.table.cells, held, [gap.measure])
+        return cls(gap, held, stratified.like_with_like(gap.compared), tries)
+
+    @property
+    def left(self) -> tuple[float, float, float]:
+        """The difference among those alike, and its limits."""
+        return sentences.at(self.alike.compared.contrast.difference, 0)
+
+    @property
+    def p_adjusted(self) -> float:
+        return float(self.alike.compared.contrast.p_adjusted[0])
+
+    @property
+    def is_significant(self) -> bool:
+        """Whether what is left is more than chance."""
+        return bool(self.alike.compared.contrast.significant[0])
+
+    @property
+    def matched(self) -> tuple[int, int]:
+        """How many of the group, and how many of the reference, have someone to be compared with."""
+        strata = self.alike.strata
+        return int(strata.own.count.sum()), int(strata.other.count.sum())
+
+    @property
+    def share(self) -> float:
+        """The share of the gap that goes. It is over 1 if the gap turns round, and under 0 if it widens."""
+        whole = self.gap.difference[0]
+        if whole == 0:
+            return math.nan
+        return 1 - self.left[0] / whole
+
+    @property
+    def effect(self) -> Effect:
+        if not self._has_overlap():
+            return Effect.TOO_FEW
+        if self._settles_the_outcome():
+            return Effect.SETTLES
+        if self.gap.could_be_chance:
+            is_real = self.is_significant and self.p_adjusted * self.tries < ALPHA
+            return Effect.REVEALS if is_real else Effect.UNCLEAR
+        if abs(self.share) < MIN_CHANGE or self.p_of_the_change * self.tries >= ALPHA:
+            return Effect.UNCLEAR
+        if self.share < 0:
+            return Effect.WIDENS
+        if self.share > 1 and self.is_significant:
+            return Effect.REVERSES
+        return Effect.NARROWS
+
+    @property
+    def p_of_the_change(self) -> float:
+        """The p of the gap's change, if the attribute had no bearing on the outcome.
+
+        Both gaps would then estimate one thing, and the whole one most precisely. So the variance of their
+        difference is the difference of their variances (Hausman, 1978).
+        """
+        strata = self.alike.strata
+        variance = 0.0
+        for whole, by_stratum in zip(self.gap.sides, (strata.own, strata.other), strict=True):
+            extra = (strata.shares**2 / by_stratum.effective).sum() - 1 / whole.effective
+            variance += float(np.nan_to_num(whole.variance) * extra)
+        if variance <= 0:  # the two sides are made up alike, so the gap has not changed
+            return 1.0
+        change = self.left[0] - self.gap.difference[0]
+        return float(2 * special.ndtr(-abs(change) / math.sqrt(variance)))
+
+    def _has_overlap(self) -> bool:
+        """Returns whether half of each side is compared, and for a rate half of its yeses and of its noes."""
+        if not self.alike.compared.tested[0]:
+            return False
+        own, other = self.gap.sides
+        parts_and_wholes = list(zip(self.matched, (float(own.count), float(other.count)), strict=True))
+        if self.gap.measure.form is Form.RATE:
+            strata = self.alike.strata
+            yeses = float(strata.own.total.sum() + strata.other.total.sum())
+            noes = float(strata.own.weight.sum() + strata.other.weight.sum()) - yeses
+            all_yeses = float(own.total + other.total)
+            all_noes = float(own.weight + other.weight) - all_yeses
+            return _half_of_each([*parts_and_wholes, (yeses, all_yeses), (noes, all_noes)])
+        return _half_of_each(parts_and_wholes)
+
+    def _settles_the_outcome(self) -> bool:
+        """Returns whether those who are alike all but share their outcome, as when a column restates it."""
+        strata = self.alike.strata
+        both = Tally(*(own + other for own, other in zip(strata.own.parts, strata.other.parts, strict=True)))
+        inside = np.average(np.nan_to_num(both.variance), weights=both.count - 1)
+        return bool(inside < MIN_VARIANCE_LEFT * both.pooled().variance)
+
+    def record(self) -> dict[str, Any]:
+        """Returns its figures by name. Those that rest on too few are None."""
+        effect = self.effect
+        record: dict[str, Any] = dict.fromkeys(
+            ["difference", "difference_low", "difference_high", "p_adjusted"]
+        )
+        if effect is not Effect.TOO_FEW:
+            record = dict(zip(record, (*self.left, self.p_adjusted), strict=True))
+        has_a_share = effect not in (Effect.TOO_FEW, Effect.SETTLES) and not self.gap.could_be_chance
+        return {
+            "within": self.held.name,
+            **record,
+            "share_of_gap": self.share if has_a_share else None,
+            "effect": effect.value,
+            "group_compared": self.matched[0],
+            "reference_compared": self.matched[1],
+        }
+
+
+def _half_of_each(parts_and_wholes: Iterable[tuple[float, float]]) -> bool:
+    return all(part >= MIN_OVERLAP * whole for part, whole in parts_and_wholes)
+
+
+@dataclass(frozen=True)
+class Controls:
+    """Everything that a gap was compared within.
+
+    Attributes:
+        singles: One for each attribute, from that which accounts for most to those that cannot be told.
+        together: The first of them with another, if the two account for clearly more.
+        asked: The question's own attributes to compare within, if it has several.
+        untried: The attributes that were not tried, by the reason as it follows "since".
+    """
+
+    singles: list[Control]
+    together: Control | None
+    asked: Control | None
+    untried: dict[str, list[str]]
+
+    def all(self) -> list[Control]:
+        """Returns those of several attributes, and then the singles."""
+        return [control for control in (self.asked, self.together, *self.singles) if control]
+
+    def with_effect(self, *effects: Effect) -> list[Control]:
+        return [control for control in self.singles if control.effect in effects]
+
+
+def controls_of(gap: Gap, first: Sequence[Held] = (), leaving_out: Sequence[str] = ()) -> Controls:
+    """Compares a gap within each other attribute, or within as many as can be tried quickly.
+
+    Args:
+        gap: What is to be accounted for.
+        first: Any that a kind of audit has its own reason to try, and its own words for.
+        leaving_out: Attributes that those make needless. They are tried only if the question names them.
+    """
+    outcomes = gap.outcomes
+    asked_for = gap.table.stratified.attributes if gap.table.stratified else ()
+    taken = [held.attributes[0] for held in first] + [name for name in leaving_out if name not in asked_for]
+    candidates, untried = _candidates(gap, asked_for, taken=taken)
+    tries = len(first) + len(candidates)
+    singles = [Control.of(gap, held, tries) for held in first]
+    for held in candidates:
+        attribute = outcomes.run.attribute(held.attributes[0], option("within"))
+        try:
+            control = Control.of(gap, held, tries)
+            may_be_banded = not held.cuts and attribute.name not in asked_for
+            if may_be_banded and control.effect is Effect.TOO_FEW and can_be_banded(outcomes, attribute):
+                control = Control.of(gap, Held.in_bands(attribute.name), tries)
+        except EvenhandError:  # as when its name holds "=", which no rule for bins can spell
+            untried.setdefault("they cannot be divided into bands", []).append(attribute.name)
+        else:
+            singles.append(control)
+    singles.sort(key=_order)
+
+    together = _best_two(singles)
+    asked = None
+    if len(asked_for) > 1:
+        asked = Control.of(gap, Held.exactly(*asked_for), tries=1)
+        if together and set(together.held.attributes) == set(asked_for):
+            together = None
+    return Controls(singles, together, asked, untried)
+
+
+def _candidates(
+    gap: Gap, asked_for: Sequence[str], *, taken: Sequence[str]
+) -> tuple[list[Held], dict[str, list[str]]]:
+    """Returns what to hold alike, and the attributes that are passed over, by the reason."""
+    outcomes = gap.outcomes
+    manifest = outcomes.run.manifest
+
+    def priority(attribute: Attribute) -> tuple[bool, bool]:
+        return attribute.name not in asked_for, attribute.name not in manifest.sensitive
+
+    candidates: list[Held] = []
+    untried: dict[str, list[str]] = {}
+    for attribute in sorted(manifest.attributes, key=priority):
+        name = attribute.name
+        is_constant = attribute.distinct + bool(attribute.missing) < 2
+        if name in gap.table.cells.attributes or name in taken or is_constant:
+            continue
+        if name in asked_for:
+            candidates.append(Held.exactly(name))
+            continue
+        held = usual_way_to_hold(outcomes, attribute)
+        if attribute.derived and not outcomes.derived_come_first:
+            untried.setdefault("such columns may only restate the outcome", []).append(name)
+        elif held is None:
+            untried.setdefault(f"hardly any {outcomes.nouns} share a value", []).append(name)
+        elif len(candidates) >= MAX_TRIED:
+            untried.setdefault(f"the limit is {MAX_TRIED} attributes", []).append(name)
+        else:
+            candidates.append(held)
+    return candidates, untried
+
+
+def _order(control: Control) -> tuple[int, float]:
+    effect = control.effect
+    if effect is Effect.SETTLES:
+        return 3, 0
+    if effect is Effect.TOO_FEW:
+        return 4, 0
+    if control.gap.could_be_chance:
+        return (0 if effect is Effect.REVEALS else 1), control.p_adjusted
+    places = {Effect.REVERSES: 0, Effect.NARROWS: 0, Effect.UNCLEAR: 1, Effect.WIDENS: 2}
+    return places[effect], -control.share
+
+
+def _best_two(singles: Sequence[Control]) -> Control | None:
+    """Returns the best control joined with one of the next few, if that accounts for clearly more."""
+    if not singles or singles[0].effect is not Effect.NARROWS or not singles[0].is_significant:
+        return None
+    best, *others = [control for control in singles if control.effect is Effect.NARROWS]
+    better = []
+    for partner in others[:MAX_PARTNERS]:
+        both = Control.of(best.gap, best.held.together_with(partner.held), best.tries)
+        if both.effect in (Effect.NARROWS, Effect.REVERSES) and both.share >= best.share + MIN_CHANGE:
+            better.append(both)
+    return max(better, key=lambda control: control.share, default=None)

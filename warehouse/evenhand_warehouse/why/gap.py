@@ -1,0 +1,129 @@
+"""The one gap that is being explained: that between a group and the reference."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from evenhand_warehouse.groups import estimates, sentences
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.strength import Strength, verdict
+from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.statistics.contrasts import Contrast
+from evenhand_warehouse.statistics.tally import Tally
+
+NO_GAP = "No two groups are large enough to compare, so there is no gap to account for."
+NO_GROUPS = "No attribute makes groups here, so there is no gap to account for."
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A group against the reference, with the very figures of its row in the table.
+
+    Attributes:
+        table: The groups that were asked about.
+        compared: The table's comparison, cut down to this group, which is at place 0.
+        aside: Why it is not the group that was asked for, if it is not.
+    """
+
+    table: GroupTable
+    compared: Compared
+    aside: str = ""
+
+    @classmethod
+    def of(cls, table: GroupTable, row: int | None = None) -> Self | None:
+        """Returns the gap of the group in a row, or else of the worst off. None if no group has one."""
+        compared = table.compared
+        places = compared.surest_harm_first()
+        if not places:
+            return None
+        for place in places:
+            if compared.groups[place] == row:
+                return cls(table, _only(compared, place))
+
+        def is_less_telling(place: int) -> tuple[bool, bool]:
+            return not compared.contrast.significant[place], not compared.harm[place] > 0
+
+        aside = "" if row is None else _why_not(table, row)
+        return cls(table, _only(compared, min(places, key=is_less_telling)), aside)
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return self.table.outcomes
+
+    @property
+    def measure(self) -> Measure:
+        return self.compared.measure
+
+    @property
+    def row(self) -> int:
+        """The group's row in the table."""
+        return int(self.compared.groups[0])
+
+    @property
+    def reference_row(self) -> int:
+        assert self.compared.reference is not None
+        return self.compared.reference
+
+    @property
+    def group(self) -> Group:
+        return self.table.cells.group(self.row)
+
+    @property
+    def reference(self) -> Group:
+        return self.table.cells.group(self.reference_row)
+
+    @property
+    def sides(self) -> tuple[Tally, Tally]:
+        """The totals of the group and of the reference."""
+        tally = self.table.cells[self.measure]
+        return tally[self.row], tally[self.reference_row]
+
+    @property
+    def difference(self) -> tuple[float, float, float]:
+        """The group's value less the reference's, and its limits."""
+        return sentences.at(self.compared.contrast.difference, 0)
+
+    @property
+    def strength(self) -> Strength:
+        return self.compared.strength(0)
+
+    @property
+    def could_be_chance(self) -> bool:
+        return self.strength is Strength.UNCLEAR
+
+    @property
+    def sentence(self) -> str:
+        """The gap in the words of its finding."""
+        p_adjusted = float(self.compared.contrast.p_adjusted[0])
+        return sentences.paragraph(
+            [
+                sentences.both_sides(self.outcomes, self.compared, 0),
+                verdict(self.outcomes, self.strength, p_adjusted),
+                sentences.who_is_worse_off(self.compared, 0),
+            ]
+        )
+
+
+def why_no_gap(table: GroupTable) -> str:
+    """Returns what to say of a table for which `Gap.of` has nothing."""
+    return NO_GAP if table.cells.attributes else NO_GROUPS
+
+
+def _only(compared: Compared, place: int) -> Compared:
+    """Returns one group's comparison. It keeps the family, so its intervals still allow for every group."""
+    groups = compared.groups[[place]]
+    tally = compared.cells[compared.measure]
+    pair = estimates.pairing(compared.measure)(tally[groups], tally[[compared.reference]])
+    return replace(compared, groups=groups, pair=pair, contrast=Contrast.of(pair, compared.family))
+
+
+def _why_not(table: GroupTable, row: int) -> str:
+    if row == table.compared.reference:
+        reason = "is the reference group, so it has no gap of its own"
+    elif table.cells.incomplete[row]:
+        reason = "has a missing value, so it is not compared"
+    else:
+        reason = "has too few members to be compared"
+    return f"“{table.cells.group(row).label}” {reason}. This is about another group."
