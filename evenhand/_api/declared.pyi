@@ -421,6 +421,7 @@ class WarehouseBuilders:
         nodes: Any = None,
         scores: Any = None,
         dataset: str | None = None,
+        from_audit: str | None = None,
         models: Any = None,
         sweep: str | Iterable[str] | Mapping[str, Any] | None = None,
         source: str | None = None,
@@ -454,6 +455,8 @@ class WarehouseBuilders:
             nodes: An id and attributes in each row.
             scores: Any scores to audit: ids, and a column for each model.
             dataset: A public data set, in place of files.
+            from_audit: A ranking whose graph, attributes and ready scores are taken in place of files.
+                With no model, PageRank is computed on it, and AttriRank if the nodes have attributes.
             models: A model to run: name[:key=value,…], or module.function.
             sweep: Run each model that has this parameter with each value.
             source: The column that edges start from.
