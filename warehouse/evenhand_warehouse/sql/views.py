@@ -28,6 +28,10 @@ LOCKS = (
 CHANGES = ("INSERT", "UPDATE", "DELETE")  # refused for a clear message; the locks are what protects
 QUERY_ERRORS = (duckdb.Error, pa.ArrowException, OSError)
 WORD_BEFORE_A_DOT = re.compile(r'([\w@-]+)"?\s*\.')
+WORD = re.compile(r"[\w-]+")
+# How a query can ask which tables there are.
+LISTS_TABLES = re.compile(r"\b(show|describe|pragma|information_schema|duckdb_|pg_|sqlite_)", re.IGNORECASE)
+MAX_UNNAMED = 20  # audits that are mounted only so that an error can suggest their views
 COLUMNS_OF_THE_SCHEMA = """
     SELECT table_name, column_name, data_type FROM duckdb_columns
     WHERE schema_name = current_schema() ORDER BY column_index
@@ -122,16 +126,25 @@ def distinct_names(table: pa.Table) -> pa.Table:
 
 
 def _runs_by_schema(sql: str, entries: list[Entry], open_run: Callable[[Entry], Run]) -> dict[str, Run]:
-    """Opens the runs that a query names, or else every audit that opens: one damaged run spoils no other."""
+    """Opens the runs that a query names, or else any that it may need. One damaged run spoils no other."""
     latest = {entry.audit: entry for entry in entries}
     schemas = latest | {entry.reference: entry for entry in entries}
     words = _possible_schemas(sql)
     runs = {schema: open_run(entry) for schema, entry in schemas.items() if schema.lower() in words}
     if not runs:
-        for schema, entry in latest.items():
+        for entry in _possibly_needed(sql, list(latest.values())):
             with suppress(EvenhandError):
-                runs[schema] = open_run(entry)
+                runs[entry.audit] = open_run(entry)
     return runs
+
+
+def _possibly_needed(sql: str, latest: list[Entry]) -> list[Entry]:
+    """Returns the audits to mount for a query that names no schema. All of hundreds would take seconds."""
+    if LISTS_TABLES.search(sql):
+        return latest
+    words = set(WORD.findall(sql.lower()))  # as in USE hiring
+    mentioned = [entry for entry in latest[MAX_UNNAMED:] if entry.audit.lower() in words]
+    return latest[:MAX_UNNAMED] + mentioned
 
 
 def _possible_schemas(sql: str) -> set[str]:

@@ -47,12 +47,23 @@ class Catalog:
         condition = "removed IS NULL"
         if removed_too:
             condition = "purged IS NULL"
-        sql = f"SELECT {', '.join(COLUMNS)} FROM runs WHERE {condition} ORDER BY audit, number"
-        return [_read_entry(row) for row in self._database.rows(sql)]
+        return self._where(condition)
 
     def history(self, name: str) -> list[Entry]:
         """Returns an audit's runs, oldest first."""
-        return [entry for entry in self.entries() if entry.audit.lower() == name.lower()]
+        if not name.isascii():  # no audit's is, and SQLite refuses a command line's stray bytes
+            return []
+        return self._where("removed IS NULL AND audit = ?", name)
+
+    def latest(self) -> list[Entry]:
+        """Returns the latest run of each audit, by its name."""
+        return self._where(
+            "(audit, number) IN (SELECT audit, max(number) FROM runs WHERE removed IS NULL GROUP BY audit)"
+        )
+
+    def _where(self, condition: str, *parameters: object) -> list[Entry]:
+        sql = f"SELECT {', '.join(COLUMNS)} FROM runs WHERE {condition} ORDER BY audit, number"
+        return [_read_entry(row) for row in self._database.rows(sql, *parameters)]
 
     def check_name(self, name: str, kind: str) -> None:
         """Refuses a name that a new run of this kind could not have."""

@@ -1,11 +1,12 @@
 """The warehouse as a whole: finds runs by name, and publishes new ones."""
 
+import copy
 import os
 import uuid
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.messages import option
@@ -54,8 +55,7 @@ class Store(Remembering):
 
     def latest(self) -> list[Entry]:
         """Returns the latest run of each audit."""
-        latest_by_audit = {entry.audit: entry for entry in self.catalog.entries()}
-        return list(latest_by_audit.values())
+        return self.catalog.latest()
 
     def audits(self) -> list[dict[str, Any]]:
         """Returns a row that sums up each audit."""
@@ -78,15 +78,16 @@ class Store(Remembering):
 
     def entries(self, reference: str) -> list[Entry]:
         """Returns every run of `NAME`, or the one that `NAME@2` is."""
-        entries = self.catalog.entries()
-        wanted = reference.lower()
-        matches = [entry for entry in entries if wanted in (entry.audit.lower(), entry.reference.lower())]
+        name, at_sign, number = reference.partition("@")
+        matches = [
+            entry for entry in self.catalog.history(name) if not at_sign or str(entry.number) == number
+        ]
         if matches:
             return matches
 
         if absence := self.trash.explain_absence(reference):
             raise EvenhandError(absence)
-        name, _, number = reference.partition("@")
+        entries = self.catalog.entries()
         if not entries:
             raise EvenhandError(
                 f'{self.folder}: there is no audit "{name}", nor any other. Build one, or name another'
@@ -101,6 +102,12 @@ class Store(Remembering):
     def open(self, entry: Entry) -> Run:
         """Opens a run that the catalog lists."""
         return self.remember(entry.id, lambda: Run(entry, self.folder / "runs" / entry.id))
+
+    def apart(self) -> Self:
+        """Returns the same warehouse with no run open, for a sweep that must not push out those in use."""
+        other = copy.copy(self)
+        other.forget()
+        return other
 
     def publish(self, name: str, draft: Draft) -> Run:
         """Adds a run to an audit's history. Until the last step nothing of it is visible."""

@@ -54,6 +54,7 @@ class Preview(Run):
 
     def __exit__(self, *error: object) -> None:
         self._cursor.close()
+        self.forget()
 
     def scan(self, name: str, part: int | None = None) -> str:
         if part not in (None, 0):

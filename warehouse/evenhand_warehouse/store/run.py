@@ -2,7 +2,9 @@
 
 import glob
 import hashlib
+from collections.abc import Callable, Hashable
 from pathlib import Path
+from typing import TypeVar
 
 import pyarrow as pa
 
@@ -13,7 +15,11 @@ from evenhand_warehouse.store.connections import new_cursor
 from evenhand_warehouse.store.disk import sha256_of
 from evenhand_warehouse.store.manifest import MANIFEST_FILE, Attribute, Manifest, Model, Part
 from evenhand_warehouse.store.parts import looks_like
-from evenhand_warehouse.store.remembering import Remembering
+from evenhand_warehouse.store.remembering import RecentlyUsed, Remembering
+
+T = TypeVar("T")
+MAX_RUNS_REMEMBERING = 32  # in the whole process
+_remembering = RecentlyUsed(MAX_RUNS_REMEMBERING)
 
 
 class DamagedRunError(EvenhandError):
@@ -29,6 +35,9 @@ class Run(Remembering):
 
     Opening it checks its manifest's hash and each part's footer. A part's hash is checked when it is first
     scanned. A pickled run holds no rows, and reads the same folder again.
+
+    It holds no file, connection or thread, so there is nothing to close. Only the runs that were used last
+    keep their answers, and any other works them out again when it is asked.
     """
 
     def __init__(self, entry: Entry, folder: Path) -> None:
@@ -39,6 +48,15 @@ class Run(Remembering):
         for parts in self.manifest.tables.values():
             for part in parts:
                 self._check_footer(part)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        _remembering.note(self)
+        return super().remember(key, compute)
+
+    def forget(self) -> None:
+        # Answers refer back to their run, so without this only a full garbage collection would free them.
+        _remembering.discard(self)
+        super().forget()
 
     def paths(self, name: str) -> list[Path]:
         """Returns the files of a table's parts, in the order of their rows."""
