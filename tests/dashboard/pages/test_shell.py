@@ -21,9 +21,8 @@ def text_of(store, query, **options):
     return json.dumps(json.loads(to_json_plotly(page)), ensure_ascii=False)
 
 
-@pytest.mark.parametrize("command", ["evenhand demo --no-serve", "evenhand classify --help"])
-def test_an_empty_warehouse_says_what_to_type(tmp_path, command):
-    assert command in text_of(Store(tmp_path), "")
+def test_an_empty_warehouse_leads_to_a_new_audit(tmp_path):
+    assert '"Start with a file", "className": "primary", "href": "?page=new"' in text_of(Store(tmp_path), "")
 
 
 def test_an_unknown_audit_is_answered_with_the_nearest_name(examples):
@@ -34,7 +33,7 @@ def test_an_unknown_audit_is_answered_with_the_nearest_name(examples):
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("", "Measured: "),
+        ("", "Which groups come off worse"),
         ("page=data", "Nothing has been uploaded"),
         ("page=jobs", "one at a time"),
         ("page=removed", "Nothing has been removed"),
