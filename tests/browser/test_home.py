@@ -86,7 +86,7 @@ def test_back_undoes_a_whole_search(visit):
 
 def test_a_filter_of_findings_goes_through_every_audit(visit):
     page = visit("finding=gap")
-    expect(page.locator("#audit-list [role=status]")).to_have_text(f"1 to 12 of {AUDITS - 2} audits")
+    expect(page.locator("#audit-list [role=status]")).to_have_text(f"1 to 12 of {AUDITS - 2} audits.")
 
 
 def test_a_search_that_finds_nothing_leads_back(visit):

@@ -60,6 +60,11 @@ class Wanted:
     def needs_every_lead(self) -> bool:
         return bool(self.finding) or self.sort == "finding"
 
+    def admits(self, lead: Lead) -> bool:
+        """Returns whether a lead passes the filter of findings. A small gap is more than chance too."""
+        verdict = VERDICTS[self.finding]
+        return lead.verdict is verdict or (verdict is Verdict.GAP and lead.verdict is Verdict.SMALL)
+
     def matches(self, entry: Entry) -> bool:
         """Returns whether an audit passes all that can be told without its lead."""
         if self.kind and entry.kind != self.kind:
@@ -96,7 +101,7 @@ class Listing:
         entries = candidates
         if wanted.finding:
             known = [entry for entry in candidates if entry.id in leads]
-            entries = [entry for entry in known if leads[entry.id].verdict is VERDICTS[wanted.finding]]
+            entries = [entry for entry in known if wanted.admits(leads[entry.id])]
         pages = max(math.ceil(len(entries) / PER_PAGE), 1)
         return cls(entries, len(candidates), unplaced=unplaced, page=min(wanted.page, pages), pages=pages)
 

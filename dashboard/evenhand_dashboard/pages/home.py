@@ -96,7 +96,7 @@ def _select(name: str, label: str, choices: Mapping[str, str], chosen: str) -> E
 
 def _list(view: View, wanted: Wanted, listing: Listing, *, leads: Mapping[str, Lead]) -> list[Any]:
     download = tag("a", "CSV", href="audits.csv", classes="download", title="Download these audits' findings")
-    status = tag("p", _status(wanted, listing), role="status")
+    status = tag("p", _status(wanted, listing))
     cards = [audit_card(entry, leads.get(entry.id)) for entry in listing.shown]
     if not cards and not listing.unplaced:
         show_all = tag("a", "Show all audits", href="?")
@@ -113,12 +113,14 @@ def _status(wanted: Wanted, listing: Listing) -> list[Any]:
     if listing.pages > 1:
         count = f"{listing.start + 1:,} to {listing.start + len(listing.shown):,} of {count}"
     if not listing.unplaced:
-        return [count]
+        return [tag("span", f"{count}.", role="status")]
+    if wanted.finding:
+        count += " so far"
     waiting = counted(len(listing.unplaced), "audit's finding is", "audits' findings are")
     upshot = "more may match" if wanted.finding else "the order may change"
     done = listing.candidates - len(listing.unplaced)
     progress = tag("progress", value=done, max=listing.candidates, aria_label="Findings worked out")
-    return [f"{count} so far. {waiting} not worked out yet, so {upshot}.", progress]
+    return [tag("span", f"{count}.", role="status"), f" {waiting} not worked out yet, so {upshot}.", progress]
 
 
 def _pager(view: View, listing: Listing) -> Element | None:

@@ -23,6 +23,7 @@ from tests.support import app_of, applicants, people_from
 
 FORMATS = Path(__file__).parents[2] / "formats"
 CLEAR_GAP = [("f", 200, 40), ("m", 200, 100)]
+SMALL_GAP = [("f", 40_000, 19_700), ("m", 40_000, 20_300)]
 LARGE_GAP_BY_CHANCE = [("f", 25, 7), ("m", 25, 11)]
 
 
@@ -136,7 +137,7 @@ def test_groups_too_small_to_compare_are_not_said_to_have_no_gap(warehouse):
 
 
 def test_a_real_gap_near_parity_is_called_small(warehouse):
-    assert lead_with(warehouse, [("f", 40_000, 19_700), ("m", 40_000, 20_300)]).verdict is Verdict.SMALL
+    assert lead_with(warehouse, SMALL_GAP).verdict is Verdict.SMALL
 
 
 def test_a_gap_between_two_that_are_not_the_reference_is_not_denied(warehouse):
@@ -197,6 +198,11 @@ def test_bars_are_as_long_as_their_values_on_an_axis_from_zero(seed):
 )
 def test_a_link_searches_sorts_and_filters(three, query, names):
     assert Reader(three).names(query) == names
+
+
+def test_a_small_gap_is_among_those_that_are_more_than_chance(warehouse):
+    build(warehouse, "a", SMALL_GAP)
+    assert Reader(warehouse._store).names("finding=gap") == ["a"]
 
 
 def test_the_pages_hold_every_audit_once(store):
