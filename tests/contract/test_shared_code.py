@@ -38,7 +38,7 @@ def test_only_the_registry_names_a_kind(strings):
 def test_lower_layers_name_no_flag(strings):
     flag = re.compile(r"(?<![\w(-])--(?!help)[a-z]")
     naming = [text for path in LOWER_LAYERS for text in strings[path] if flag.search(text)]
-    assert naming == ["evenhand demo --no-serve"]  # a whole command, which the empty home page offers to copy
+    assert naming == []
 
 
 def test_an_option_that_two_kinds_have_is_declared_once():
