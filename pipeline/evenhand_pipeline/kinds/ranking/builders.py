@@ -51,7 +51,7 @@ class Rank(Builder[RankRequest]):
         from evenhand_pipeline.kinds.ranking.audit import draft_ranking
 
         with cluster.using(request.scheduler):
-            destination.publish(draft_ranking(request))
+            destination.publish(draft_ranking(request, destination.store))
 
     def check(self, request: RankRequest) -> None:
         from evenhand_pipeline.kinds.ranking.choosing import choose_rankers
