@@ -153,25 +153,33 @@ def test_a_report_draws_itself_without_a_network(page, demo, tmp_path):
     assert (requests, page.faults) == ([path.as_uri()], [])
 
 
-def test_a_provider_signs_people_in_with_their_roles(page, demo):
+def test_a_provider_signs_people_in_with_their_roles(page, store):
     installed, port = Path(sys.prefix, "provider"), free_port()
     if not installed.exists():
         give_up("the provider is not installed; run `make test`")
     issuer = f"http://127.0.0.1:{port}"
-    flags = ["--oidc-issuer", issuer, "--oidc-client-id", "evenhand", "--oidc-analysts", "@example.org"]
+    flags = ["--oidc-issuer", issuer, "--oidc-client-id", "evenhand", "--oidc-scopes", "phone"]
+    flags += [
+        "--oidc-viewers",
+        "@example.org",
+        "--oidc-analysts",
+        "group:Audit",
+        "--oidc-groups-claim",
+        "roles",
+    ]
     with (
         running(
             [sys.executable, "-m", "oidc_provider_mock", "--port", str(port)],
             port,
             env=os.environ | {"PYTHONPATH": str(installed)},
         ),
-        serving(demo.folder, *flags, EVENHAND_OIDC_SECRET="secret") as address,
+        serving(store.folder, *flags, EVENHAND_OIDC_SECRET="secret") as address,
     ):
-        for name, domain in (("stranger", "example.com"), ("ana", "example.org")):
-            claims = {"email": f"{name}@{domain}", "email_verified": True}
+        for name, domain, roles in (("stranger", "example.com", []), ("ana", "example.org", ["Audit"])):
+            claims = {"email": f"{name}@{domain}", "email_verified": True, "roles": roles}
             requests.put(f"{issuer}/users/{name}", json=claims, timeout=20).raise_for_status()
             page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
-            page.goto(f"{address}?audit=demo_shop")
+            page.goto(f"{address}?audit=hiring")
             press(page, "Sign in with your organisation", "link")
             page.locator("input[name=sub]").fill(name)
             page.keyboard.press("Enter")

@@ -10,6 +10,7 @@
   const SCROLL_BAR_HEIGHT = 18;
   const ROWS_MEASURED = 20; // for a column's width
   const CHARACTER_WIDTH = 7;
+  const CELL_PADDING = 28;
   const NARROWEST = 72;
   const WIDEST = 360;
 
@@ -68,7 +69,7 @@
       colId: String(place),
       headerName: name,
       headerTooltip: name,
-      width: Math.min(Math.max(CHARACTER_WIDTH * (characters + 3), NARROWEST), WIDEST),
+      width: Math.min(Math.max(CHARACTER_WIDTH * characters + CELL_PADDING, NARROWEST), WIDEST),
       type: holdsNumbers ? "rightAligned" : [],
       cellDataType: false,
       valueGetter: ({ data }) => values[data.row],

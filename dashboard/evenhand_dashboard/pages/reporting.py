@@ -24,6 +24,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
 MAX_WRITERS = 2  # the server's other threads are for pages
+TICK = {"size": "xs", "radius": "xs"}  # with the theme's corners it would pass for a radio button
 
 
 def menu(run: Run) -> Any:
@@ -33,7 +34,7 @@ def menu(run: Run) -> Any:
     if kind_of(run).counts_selections(run.manifest):
         controls += _hiring_boxes()
     if visitor().is_analyst:
-        controls.append(dmc.Checkbox(label="Add a row for each individual", id="individuals", size="xs"))
+        controls.append(dmc.Checkbox(label="Add a row for each individual", id="individuals", **TICK))
     suppress = dmc.TextInput(
         label="Suppress: hide the outcomes of groups under",
         description="Others may be hidden with them, so a report's ratios can differ from this page's."
@@ -55,13 +56,13 @@ def _hiring_boxes() -> list[Any]:
         label="Hiring-audit tables, by sex and race",
         description="Only what New York's Local Law 144 asks for: no other attribute, findings or strata.",
         id="hiring",
-        size="xs",
+        **TICK,
     )
     all_categories = dmc.Checkbox(
         label="In those tables, switch the 2% rule off",
         description="Categories under 2% of applicants then get a ratio, and can be the reference.",
         id="all_categories",
-        size="xs",
+        **TICK,
     )
     return [hiring, all_categories]
 

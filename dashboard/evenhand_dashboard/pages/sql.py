@@ -27,6 +27,7 @@ RESULT_OPTIONS = {
     "rowHeight": 28,
     "headerHeight": 32,
     "enableCellTextSelection": True,
+    "tooltipShowMode": "whenTruncated",
     "suppressColumnVirtualisation": False,  # only the columns in sight are drawn
 }
 DELIVERIES: dict[str, tuple[Delivery, str]] = {

@@ -20,7 +20,8 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.uploads import LARGEST_UPLOAD, Upload
 from evenhand_warehouse.wording import counted, rounded
 
-MAX_COLUMNS_SHOWN = 60
+MAX_COLUMNS_SHOWN = 20  # the others are only named, so that a wide file opens as quickly as a narrow one
+MAX_COLUMNS_NAMED = 100
 
 
 def choices(store: Store) -> list[dict[str, str]]:
@@ -41,12 +42,10 @@ def preview(upload: Upload, sample: Sample, uses: Mapping[str, list[str]]) -> An
     # Of a very wide table, the first columns and those that are used.
     shown = [index for index, name in enumerate(sample.names) if index < MAX_COLUMNS_SHOWN or name in uses]
     header = []
-    blanks = []
+    blanks = [f"{name} ({count:,})" for name, count in zip(sample.names, sample.blanks, strict=True) if count]
     for index in shown:
         name = sample.names[index]
         header.append([name, html.Small(", ".join(uses.get(name, ())), className="role")])
-        if sample.blanks[index]:
-            blanks.append(f"{name} ({sample.blanks[index]:,})")
     rows = []
     for row in sample.rows:
         rows.append([row[index] for index in shown])
@@ -55,10 +54,13 @@ def preview(upload: Upload, sample: Sample, uses: Mapping[str, list[str]]) -> An
     notes = list(sample.notes)
     if blanks:
         notes.append(f"Blank cells: {listing(blanks)}.")
+    about = [html.P(size)]
+    if others := [name for index, name in enumerate(sample.names) if index not in shown]:
+        about.append(html.P(f"The other columns are {listing(others, MAX_COLUMNS_NAMED)}."))
     card = parts.card(
         upload.name,
         html.Div(plain_table(header, rows, prose=True), className="sideways", tabIndex=0),
-        html.Div([html.P(size), *warning_notes(notes)], className="note"),
+        html.Div([*about, *warning_notes(notes)], className="note"),
     )
     return with_readable_text(card)
 

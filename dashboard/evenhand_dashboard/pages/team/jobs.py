@@ -13,7 +13,6 @@ from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.pages.team import things
 from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import Workshop
-from evenhand_warehouse.errors import listing
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.jobs import UNFINISHED, Job, Product
@@ -56,7 +55,7 @@ def _row(store: Store, job: Job, products: Sequence[Product], *, generates: bool
     if log is not None:
         text = log or "Nothing has been logged."
         content.append(html.Pre(text, className="log", tabIndex=0, role="log", **aria(label="Log")))
-    tools = [*_tools(job, is_watched=log is not None), *_next_steps(job, products, generates=generates)]
+    tools = [*_next_steps(job, products, generates=generates), *_tools(job, is_watched=log is not None)]
     return things.row([job.name, state], *content, tools=tools, id=f"job-{job.id}")
 
 
@@ -69,15 +68,12 @@ def _outcome(store: Store, job: Job, products: Sequence[Product]) -> str:
     if not products:
         return without_paths(store, job.message) or "It starts when the jobs before it have ended."
     sentences = []
-    if kept := [product.name for product in products if not product.removed]:
-        sentences.append(f"Kept as {listing(kept)}.")
     for product in products:
+        noun = "audit" if product.kind == "run" else "file"
+        fate = "is ready"
         if product.removed:
-            noun = "audit" if product.kind == "run" else "file"
-            sentences.append(
-                f"Its {noun}, {product.name}, was removed by {product.removed_by} on"
-                f" {parts.when(product.removed)}."
-            )
+            fate = f"was removed by {product.removed_by} on {parts.when(product.removed)}"
+        sentences.append(f"Its {noun}, {product.name}, {fate}.")
     return "\n".join(sentences)
 
 
