@@ -20,7 +20,7 @@ from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, plain_table
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import EvenhandError, reworded
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.history import METHOD, History, history
 from evenhand_warehouse.store.catalog import Entry
@@ -159,12 +159,11 @@ def story(run: Run, *, folded: bool = False) -> list[Any]:
         paragraphs.append(html.P(provenance.origin))
     for file in provenance.inputs:
         rows = counted(file.rows, "row")
-        paragraphs.append(
-            html.P(f"{file.role.capitalize()}: {file.name}, {rows}, SHA-256 {file.sha256[:12]}…")
-        )
+        name = reworded(file.name)  # one that was given on a command line may be a path on the server
+        paragraphs.append(html.P(f"{file.role.capitalize()}: {name}, {rows}, SHA-256 {file.sha256[:12]}…"))
     if provenance.command:
-        paragraphs.append(html.Code(shlex.join(provenance.command)))
-    notes = warning_notes([str(note) for note in provenance.notes])
+        paragraphs.append(html.Code(reworded(shlex.join(provenance.command))))
+    notes = warning_notes([reworded(str(note)) for note in provenance.notes])
     if folded and notes:
         return [*paragraphs, html.Details([html.Summary(counted(len(notes), "note")), *notes])]
     return paragraphs + notes
