@@ -42,7 +42,7 @@ def frame() -> Any:
     )
     page = html.Div(html.P("Loading…", className="home"), id="page")
     notices = [html.Div(id=name, className="notice", role="status") for name in ("notice", "transfer")]
-    stores = [dcc.Store(id=name) for name in ("address", "changes", "action", "redraw", "destination")]
+    stores = [dcc.Store(id=name) for name in ("address", "changes", "destination")]
     # The scripts in assets/ fill these two.
     following = html.Div(id="following", role="status")
     tip = html.Div(id="tip", **aria(hidden="true"))
@@ -117,7 +117,6 @@ def register(app: Dash, store: Store, workshop: Workshop) -> None:
         State({"control": ALL}, "id"),
         State({"switch": ALL}, "id"),
     )
-    in_browser("reopen", Input("redraw", "data"), prevent_initial_call=True)
     in_browser("visit", Input("destination", "data"), prevent_initial_call=True)
 
     @app.callback(Output("page", "children"), Input("address", "data"), prevent_initial_call=True)
