@@ -24,11 +24,15 @@ def unpack(scratch: Path) -> Path | None:
     return folder
 
 
+def environment(folder: Path) -> dict[str, str]:
+    """The variables with which Python takes evenhand from `folder`, and not from the working directory."""
+    paths = [folder, *(folder / source for source in SOURCES[1:]), ROOT]
+    return {"PYTHONPATH": os.pathsep.join(map(str, paths)), "PYTHONSAFEPATH": "1"}
+
+
 def output_of(module: str, folder: Path) -> str:
     """What `python -m module` prints when evenhand is the one in `folder`."""
-    paths = [folder, *(folder / source for source in SOURCES[1:]), ROOT]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
     command = [sys.executable, "-m", module]
     return subprocess.run(
-        command, cwd=folder, env=environment, check=True, stdout=subprocess.PIPE, text=True
+        command, env=os.environ | environment(folder), check=True, stdout=subprocess.PIPE, text=True
     ).stdout

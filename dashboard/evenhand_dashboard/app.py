@@ -39,7 +39,7 @@ def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
         enable_mcp=False,
         csrf_token_name=guard.csrf_cookie,
     )
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">')
+    app.index_string = shell.document(app.index_string)
     app.layout = shell.frame()
     app.server.add_url_rule("/healthz", "healthz", lambda: "ok")
     sign_in.register(app.server, guard)

@@ -12,6 +12,7 @@ SETTLED = """() => new Promise((resolve) => {
     let quiet = [];
     const look = () => {
         const busy = document.querySelector("[data-dash-is-loading=true], [aria-busy=true], [data-pending]")
+            || document.querySelector(".dash-graph--pending") // in the release, which a benchmark serves
             || document.querySelector("#page").textContent.includes("Loading…")
             || Object.values(window.store.getState().callbacks).some((queue) => queue.length);
         quiet = busy ? [] : [...quiet, performance.now()];

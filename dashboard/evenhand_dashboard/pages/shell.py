@@ -1,6 +1,7 @@
 """The frame round every page, and which page a link opens."""
 
 from typing import Any
+from urllib.parse import quote
 from uuid import uuid4
 
 import dash_mantine_components as dmc
@@ -31,6 +32,17 @@ BLUES = [
     "#102b50",
 ]
 THEME = {"fontFamily": FONT, "primaryColor": "brand", "colors": {"brand": BLUES}, "defaultRadius": 6}
+# In the page itself, since Chromium asks for a linked icon again at each change of address.
+ICON = (
+    "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><rect width='16' height='16' rx='3'"
+    " fill='#14233c'/><path d='M3 4h10v3H3zM3 9h10v3H3z' fill='#7fb2ff'/></svg>"
+)
+
+
+def document(template: str) -> str:
+    """Returns Dash's HTML with a language and an icon."""
+    icon = f'<link rel="icon" href="data:image/svg+xml,{quote(ICON)}">'
+    return template.replace("<html>", '<html lang="en">').replace("{%favicon%}", icon)
 
 
 def frame() -> Any:

@@ -21,7 +21,7 @@ from evenhand_warehouse.kinds.recommendation.items import ItemGroups
 from evenhand_warehouse.kinds.recommendation.measures import CATALOGUE_SHARE, DEMAND_SHARE, EXPOSURE_SHARE
 from evenhand_warehouse.measures.declaration import Measure
 
-MAX_IN_OWN_ORDER = 12
+MAX_IN_OWN_ORDER = 8  # as many as are in sight without scrolling
 MAX_ROWS = 30
 MOST_EXPOSED = 8  # of those rows
 BAR_HEIGHT = 34 / 3
