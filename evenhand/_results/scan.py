@@ -22,7 +22,7 @@ class Scan(FormattedRows):
     `Audit.scan` returns it. Groups that show a gap by a sensitive attribute come before the rest, and have
     `leads` true. Their test is `p_alike`, against `others_alike`, while `z`, `p_adjusted` and `significant`
     are against everyone. An attribute that a group does not name is empty, and a missing value is
-    `(missing)`.
+    `(missing)`. A group has so many `members`, of whom `size` count toward the measure.
 
     Attributes:
         model: The label of the model that was searched.
@@ -77,10 +77,12 @@ class Scan(FormattedRows):
     def _best_lines(self) -> list[str]:
         flagged = [found for found in self._scan.best[:MAX_BEST_PRINTED] if found.fields["significant"]]
         table = format_search(self._scan, flagged).on(Medium.TEXT)
+        values = table.column(self._scan.measure.name).cells
         p_values = table.column("p_adjusted").cells
         lines = []
-        for (group, size, value, *_), p in zip(table.rows, p_values, strict=True):
-            lines.append(f"Best treated: {group.text}, {value.text} of {size.text} (p_adjusted {p.text})")
+        for found, value, p in zip(flagged, values, p_values, strict=True):
+            figure = f"{value.text} of {found.fields['size']:,}"
+            lines.append(f"Best treated: {found.group.conditions}, {figure} (p_adjusted {p.text})")
         return lines
 
     def _proxy_lines(self) -> list[str]:

@@ -34,5 +34,4 @@ class ScanVerb(Verb[SearchOptions]):
 
         outcomes = outcomes_of(asked.run, asked.question)
         sensitive = asked.options.sensitive or default_attributes(asked.run)
-        found_proxies = proxies(outcomes, sensitive)
-        return Scan(scan(outcomes, asked.options), found_proxies)
+        return Scan(scan(outcomes, asked.options), proxies(outcomes, sensitive))

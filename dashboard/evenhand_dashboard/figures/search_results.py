@@ -9,7 +9,7 @@ from evenhand_dashboard.figures.group_intervals import (
     value_and_limits,
     value_axis,
 )
-from evenhand_dashboard.figures.palette import COLOURS, Swatch, key_of
+from evenhand_dashboard.figures.palette import COLOURS, Swatch
 from evenhand_dashboard.figures.theme import (
     GREY,
     Figure,
@@ -27,11 +27,12 @@ MAX_WORST = 6
 MAX_BEST = 3
 MAX_LEADING = 4  # of the worst, which leaves room for the strongest of all
 MAX_NAME_LENGTH = 7  # that fits in the margin
+TITLE_WIDTH = 15  # characters
 HARMED = COLOURS[5]
 FAVOURED = COLOURS[0]
 
 
-class _Section(NamedTuple):
+class Section(NamedTuple):
     title: str
     colour: str
     groups: list[Found]
@@ -42,21 +43,17 @@ def search_results(scan: Scan) -> Figure:
     rows = []
     titles = []
     dividers = []
-    for section in _sections(scan):
+    for section in sections_of(scan):
         top = len(listed) - 0.55
         if listed:
             dividers.append(_divider(top))
         titles.append(_section_title(section, top))
         listed += section.groups
         rows += [
-            (Swatch(result.group.conditions, section.colour), _dot_fields(result))
-            for result in section.groups
+            (Swatch(result.group.conditions, section.colour), dot_fields(result)) for result in section.groups
         ]
 
     dots = interval_dots(scan.measure, "value", rows)
-    dots["customdata"] = [
-        {"open": {"by": result.group.attributes, "group": key_of(result.group)}} for result in listed
-    ]
     overall = scan.summary["overall"]
     values = [overall]
     others_alike = {}
@@ -82,14 +79,21 @@ def search_results(scan: Scan) -> Figure:
     )
 
 
-def _section_title(section: _Section, top: float) -> dict[str, Any]:
+def _section_title(section: Section, top: float) -> dict[str, Any]:
     font = {"color": section.colour}
     return caption(
-        section.title, 1, top, xref="paper", xanchor="left", yanchor="top", align="left", font=font
+        wrapped(section.title, TITLE_WIDTH, may_widen=False),
+        1,
+        top,
+        xref="paper",
+        xanchor="left",
+        yanchor="top",
+        align="left",
+        font=font,
     )
 
 
-def _dot_fields(result: Found) -> dict[str, Any]:
+def dot_fields(result: Found) -> dict[str, Any]:
     """Returns the fields to draw. A dot is filled for a gap from the others alike too, flagged or not."""
     if result.alike and result.alike.significant:
         return result.fields | {"significant": True}
@@ -107,21 +111,22 @@ def _diamonds(others: dict[int, float]) -> list[dict[str, Any]]:
     ]
 
 
-def _sections(scan: Scan) -> list[_Section]:
+def sections_of(scan: Scan) -> list[Section]:
+    """Returns the groups that are drawn, under their titles."""
     leading = [result for result in scan.harmed if result.leads][:MAX_LEADING]
     others = [result for result in scan.harmed if result not in leading]
-    first_title = "sensitive<br>attributes"
+    first_title = "sensitive attributes"
     if len(scan.sensitive) == 1 and len(scan.sensitive[0]) <= MAX_NAME_LENGTH:
-        first_title = f"gaps by {text(scan.sensitive[0])}"
-    second_title = "worst treated" if scan.measure.harm else "furthest<br>from everyone"
+        first_title = f"gaps by {scan.sensitive[0]}"
+    second_title = "worst treated" if scan.measure.harm else "furthest from everyone"
     if leading:
         # The strongest of all is next, even if it leads the table from too far down to be drawn there.
         others.sort(key=lambda result: -_evidence_of_harm(scan, result))
-        second_title = "strongest<br>of the rest"
+        second_title = "strongest of the rest"
     sections = [
-        _Section(first_title, HARMED, leading),
-        _Section(second_title, HARMED, others[: MAX_WORST - len(leading)]),
-        _Section("best treated", FAVOURED, scan.best[:MAX_BEST][::-1]),
+        Section(first_title, HARMED, leading),
+        Section(second_title, HARMED, others[: MAX_WORST - len(leading)]),
+        Section("best treated", FAVOURED, scan.best[:MAX_BEST][::-1]),
     ]
     return [section for section in sections if section.groups]
 

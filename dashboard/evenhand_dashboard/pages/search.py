@@ -6,71 +6,78 @@ from typing import Any
 from dash import Dash, html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.search_results import search_results
-from evenhand_dashboard.pages import contrast, controls
+from evenhand_dashboard.figures.search_dots import search_dots
+from evenhand_dashboard.pages import contrast, controls, searching
 from evenhand_dashboard.pages.controls import Settings
-from evenhand_dashboard.pages.group_panels import evidence_link, unbroken, warning_notes
+from evenhand_dashboard.pages.group_panels import VERDICTS, evidence_link, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import result_table
 from evenhand_warehouse.asking import attribute_names, default_attributes
-from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.listing import Found
-from evenhand_warehouse.search.options import SearchOptions
+from evenhand_warehouse.search.options import DEFAULT_DEPTH
 from evenhand_warehouse.search.proxies import Proxy, proxies
-from evenhand_warehouse.search.scan import Scan, scan
-from evenhand_warehouse.search.sentences import OTHERS_ALIKE, order_of_rows, sentences
+from evenhand_warehouse.search.scan import Scan
+from evenhand_warehouse.search.sentences import (
+    OTHERS_ALIKE,
+    order_of_rows,
+    sentences,
+    strength_of_the_finding,
+)
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.search import format_proxies, format_search
 from evenhand_warehouse.wording import counted
 
-MAX_DEPTH = 5  # others share this server
-DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, MAX_DEPTH + 1)}
-FULL = "full"
-ON_THE_PAGE = ("over", "sensitive", "depth", "full")
-MAX_LISTED = 10
+DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, searching.MAX_DEPTH + 1)}
 MAX_ECHOES = 8
-ABOUT_ECHOES = (
-    "An echo is a flagged group that overlaps a stronger one and adds little to it. Size counts those in"
-    " the measure's denominator, and z is the distance from everyone in standard errors."
+ABOUT_ROWS = (
+    "Click a row to open its group in Explore. Size is all its members, as there. Counted, where it is shown,"
+    " is those of them who count toward the measure.",
+    "An echo is a flagged group that overlaps a stronger one and adds little to it. z is the distance from"
+    " everyone in standard errors.",
 )
 
 
-def _options(analysis: Analysis) -> SearchOptions:
-    given = analysis.view.given(SearchOptions.options()[name] for name in ON_THE_PAGE)
-    given["limit"] = MAX_LISTED
-    if given.get("depth") == FULL:
-        given |= {"depth": None, "full": True}
-    options = SearchOptions.of(given, attributes=attribute_names(analysis.run))
-    if options.depth > MAX_DEPTH:
-        raise EvenhandError(f"{option('depth', options.depth)}: here a search goes up to {MAX_DEPTH}.")
-    return options
-
-
-def _scan(analysis: Analysis) -> Scan:
-    options = _options(analysis)
-    key = (options, analysis.question.without_groups())
-    return analysis.run.remember(key, lambda: scan(analysis.outcomes, options))
-
-
-def _draw_summary(analysis: Analysis) -> Drawn:
-    search = _scan(analysis)
+def _draw_summary(analysis: Analysis, search: Scan) -> Drawn:
     first, *rest = [unbroken(sentence) for sentence in sentences(search)]
+    words, tone = VERDICTS[strength_of_the_finding(search)]
+    lead: list[Any] = [html.Span(words, className=f"tag {tone}"), " ", first]
     if search.finding:
         link = evidence_link(analysis, search.finding.group, search.measure)
-        lead = html.Li([first, " ", html.A("Open it in Explore", href=link)], className="headline")
-    else:
-        lead = html.Li(first)
-    items = [lead, *(html.Li(sentence) for sentence in rest)]
-    return Drawn(html.Ul(items, className="findings"), warning_notes(search.warnings))
+        lead += [" ", html.A("Open it in Explore", href=link)]
+    items = [html.Li(lead), *(html.Li(sentence) for sentence in rest)]
+    answer = [html.Ul(items, className="findings"), html.Div(_main_figures(search), className="figures")]
+    return Drawn(
+        html.Div(answer, className="answer"), warning_notes([*_narrowed(analysis), *search.warnings])
+    )
+
+
+def _main_figures(search: Scan) -> list[Any]:
+    figures = {
+        "Groups searched": f"{search.summary['searched']:,}",
+        f"{search.measure.title}, everyone": search.measure.show(search.summary["overall"]),
+    }
+    return [html.Span([html.Span(f"{title} "), html.B(figure)]) for title, figure in figures.items()]
+
+
+def _narrowed(analysis: Analysis) -> list[str]:
+    """Returns a warning if the search is less deep than usual, though the reader did not choose that."""
+    depth = searching.options_of(analysis).depth
+    if analysis.view.text("depth") or depth == DEFAULT_DEPTH:
+        return []
+    return [
+        f"There are so many attributes that a group names at most {depth} of them. To go deeper, choose fewer"
+        f" under {option('over')}."
+    ]
 
 
 def _summary_numbers(analysis: Analysis) -> list[dict[str, Any]]:
     """Returns the summary as one row, in which each group stands as its value."""
-    summary = dict(_scan(analysis).summary)
+    summary = dict(searching.finished(analysis).summary)
     for name in ("lowest", "highest", "strongest"):
         if summary[name] is not None:
             summary[name] = summary[name]["value"]
@@ -79,7 +86,7 @@ def _summary_numbers(analysis: Analysis) -> list[dict[str, Any]]:
 
 SUMMARY = Panel(
     "search",
-    "Search",
+    "What the search found",
     [
         "The search tries every group that a few attribute values can make, and sets each against everyone.",
         "Among thousands of groups some will look badly treated by luck. So the outcomes are shuffled 999"
@@ -89,19 +96,24 @@ SUMMARY = Panel(
         " flagged too: name only those that should not.",
         "Groups that show a gap by a sensitive attribute come first. Such a group has a test of its own,"
         " against the others who match it on its other attributes, so it need not be flagged.",
+        "A long search shows how far it has got, and can be stopped. That stops it for you alone.",
     ],
-    draw=_draw_summary,
+    draw=searching.leading(_draw_summary),
     numbers=_summary_numbers,
     form="content",
+    role="leading",
 )
 
 
-def _draw_both_ends(analysis: Analysis) -> Drawn:
-    return Drawn(search_results(_scan(analysis)), "Filled: more than chance. Hollow: could be chance.")
+def _draw_both_ends(analysis: Analysis, search: Scan) -> Drawn:
+    chart = search_dots(search, lambda group: evidence_link(analysis, group, search.measure))
+    return Drawn(
+        chart, "Filled: more than chance. Hollow: could be chance. Click a row to open it in Explore."
+    )
 
 
 def _both_ends_numbers(analysis: Analysis) -> list[dict[str, Any]]:
-    search = _scan(analysis)
+    search = searching.finished(analysis)
     return search.flat_rows([*search.harmed, *search.best])
 
 
@@ -110,27 +122,27 @@ ENDS = Panel(
     "Both ends",
     [
         "The groups with the strongest evidence at each end. A filled dot is more than chance would give in a"
-        " search this wide, and a hollow one is not. Click a dot to open its group in Explore.",
+        " search this wide, and a hollow one is not. Click a row to open its group in Explore.",
         "The lines are each group's own 95% interval. They take no account of the search, so go by the dots.",
         "A gap by a sensitive attribute is measured from its diamond: the others who match the group on its"
         " other attributes.",
     ],
-    draw=_draw_both_ends,
+    draw=searching.following(_draw_both_ends),
     numbers=_both_ends_numbers,
+    form="content",
+    holds_controls=True,
 )
 
 
-def _draw_worst(analysis: Analysis) -> Drawn:
-    search = _scan(analysis)
-    return _listing(analysis, search.harmed, order_of_rows(search))
+def _draw_worst(analysis: Analysis, search: Scan) -> Drawn:
+    return _listing(analysis, search, search.harmed, note=order_of_rows(search))
 
 
-def _draw_best(analysis: Analysis) -> Drawn:
-    return _listing(analysis, _scan(analysis).best)
+def _draw_best(analysis: Analysis, search: Scan) -> Drawn:
+    return _listing(analysis, search, search.best)
 
 
-def _listing(analysis: Analysis, listed: list[Found], note: str | None = None) -> Drawn:
-    search = _scan(analysis)
+def _listing(analysis: Analysis, search: Scan, listed: list[Found], *, note: str | None = None) -> Drawn:
     if listed:
         links = [_with_echoes(analysis, found, search.measure) for found in listed]
         return Drawn(result_table(format_search(search, listed), {"group": links}), note)
@@ -155,12 +167,12 @@ def _with_echoes(analysis: Analysis, found: Found, measure: Measure) -> list[Any
 
 
 def _worst_numbers(analysis: Analysis) -> list[dict[str, Any]]:
-    search = _scan(analysis)
+    search = searching.finished(analysis)
     return search.flat_rows(search.harmed)
 
 
 def _best_numbers(analysis: Analysis) -> list[dict[str, Any]]:
-    search = _scan(analysis)
+    search = searching.finished(analysis)
     return search.flat_rows(search.best)
 
 
@@ -171,17 +183,17 @@ WORST = Panel(
         "Gaps by a sensitive attribute come first, and then the strongest evidence of harm."
         f" “Others alike” is {OTHERS_ALIKE} The p under it tests that gap, while z, the adjusted p and"
         " “flagged” are against everyone.",
-        ABOUT_ECHOES,
+        *ABOUT_ROWS,
     ],
-    draw=_draw_worst,
+    draw=searching.following(_draw_worst),
     numbers=_worst_numbers,
     form="content",
 )
 BEST = Panel(
     "best",
     "Best treated",
-    ["The other end has a test of its own, and is never a finding.", ABOUT_ECHOES],
-    draw=_draw_best,
+    ["The other end has a test of its own, and is never a finding.", *ABOUT_ROWS],
+    draw=searching.following(_draw_best),
     numbers=_best_numbers,
     form="content",
 )
@@ -214,25 +226,25 @@ PROXIES = Panel(
 PANELS = (SUMMARY, ENDS, WORST, BEST, PROXIES)
 
 
-def layout(run: Run) -> tuple[list[Any], list[Any]]:
+def layout(run: Run) -> Cards:
     tools = [
         contrast.measure(),
         contrast.several("over", "Search over", "All useful ones"),
         contrast.several("sensitive", "Sensitive attributes", "The audit's own"),
-        controls.select("depth", "A group names up to", DEPTHS | {FULL: "Exactly all of them"}),
+        controls.select("depth", "A group names up to", DEPTHS | {searching.FULL: "Exactly all of them"}),
         contrast.min_size(),
     ]
-    beside = [SUMMARY.card(above=[html.Div(tools, className="row")]), ENDS.card()]
-    return beside, [html.Div([WORST.card(), BEST.card()], className="pair"), PROXIES.card()]
+    beside = [SUMMARY.card(), ENDS.card(above=[html.Div(tools, className="row wraps")])]
+    return beside, [html.Div([WORST.card(), BEST.card()], className="pair listings")]
 
 
 def settings(analysis: Analysis) -> Settings:
     """Returns the value and the choices of each control on this tab."""
     run = analysis.run
-    options = _options(analysis)
+    options = searching.options_of(analysis)
     over = [run.attribute(name, option("over")).name for name in options.over]
     sensitive = [run.attribute(name, option("sensitive")).name for name in options.sensitive]
-    depth = FULL if options.full else str(options.depth)
+    depth = searching.FULL if options.full else str(options.depth)
     return {
         "over": {"value": over, "data": attribute_names(run)},
         "sensitive": {"value": sensitive, "data": attribute_names(run)},

@@ -10,6 +10,7 @@ from scipy import special
 from evenhand_warehouse.groups.cells import key_columns
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.space import Space, z_scores
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats, Tally
@@ -120,6 +121,7 @@ def by_chance(outcomes: Outcomes, measure: Measure, space: Space, seed: int) -> 
     if _work_per_shuffle(space, cells, yes_or_no=yes_or_no) > MAX_WORK_PER_SHUFFLE:
         return Chance(searched)
 
+    progress.begin(progress.Stage.SHUFFLING, SHUFFLES)
     random = np.random.default_rng(seed)
     if yes_or_no:
         shuffle = _drawing_counts(space, cells, random)
@@ -171,6 +173,7 @@ def _drawing_counts(space: Space, cells: Tally, random: np.random.Generator) -> 
     def shuffle(shuffles: int) -> Tally:
         drawn = random.multivariate_hypergeometric(cells.count.astype(int), int(cells.total.sum()), shuffles)
         yeses = space.add_up(np.ascontiguousarray(drawn.T, float))
+        progress.advance(shuffles)
         return replace(unshuffled, total=yeses, squares=yeses)
 
     return shuffle
@@ -205,6 +208,7 @@ def _dealing_rows(
             dealt = random.permutation(cell_of_row)
             for name, part in moving.items():
                 sums[name][:, number] = np.bincount(dealt, part, cell_count)
+            progress.advance()
         return replace(unshuffled, **{name: space.add_up(by_cell) for name, by_cell in sums.items()})
 
     return shuffle

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.leaders import Folded, Leaders, max_examined
 from evenhand_warehouse.search.space import Space, distinct_parts
 from evenhand_warehouse.statistics.tally import NOISE, Floats, Integers, Tally
@@ -26,6 +27,7 @@ def fold(
     strata = _Strata(cells)
     leaders = Leaders(bar=bar, limit=limit)
     for group in flagged[: max_examined(space)].tolist():
+        progress.advance()
         members = space.members(group)
         totals = strata.totals_of(members)
         evidence_left = strata.z(totals) * directions[group]

@@ -120,6 +120,7 @@ class End:
         p_adjusted = self._p_adjusted[groups]
         columns = {
             "size": tally.count.astype(int).tolist(),
+            "members": self._members(groups),
             "value": plain(value),
             "value_low": plain(low),
             "value_high": plain(high),
@@ -133,6 +134,13 @@ class End:
             fields = {name: column[row] for name, column in columns.items()}
             rows.append(Found(self.space.group(group), fields))
         return rows
+
+    def _members(self, groups: list[int]) -> list[int]:
+        """Returns how many members each group has, whether or not they count toward the measure."""
+        space = self.space
+        if self._everyone.count == space.cells.sizes.sum():
+            return [int(count) for count in space.tally.count[groups]]
+        return [int(space.cells.sizes[space.members(group)].sum()) for group in groups]
 
     def _first_rows(self, leading: Folded, limit: int) -> list[int]:
         """Returns the leading groups that get a row. They leave one for the strongest group of all."""

@@ -8,6 +8,7 @@ from scipy import special
 
 from evenhand_warehouse.groups.cells import distinct_rows
 from evenhand_warehouse.no_answer import unanswered
+from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.chance import evidence_of
 from evenhand_warehouse.search.space import Space, z_scores
 from evenhand_warehouse.statistics.significance import means_differ
@@ -40,6 +41,7 @@ class OthersAlike:
         """The totals of each group's others. A group that names no sensitive attribute has none."""
         parts = np.zeros((5, len(self.space.subset)))
         for subset, groups in self._groups_of.items():
+            progress.advance()
             if not self.positions.isdisjoint(subset):
                 known_members = _only(self.space.tally[groups], ~self.unidentified[groups])
                 others = self._known_in_context(subset) - known_members

@@ -14,6 +14,7 @@ from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.chance import Chance, by_chance
 from evenhand_warehouse.search.hidden_gaps import Threshold, thresholds
 from evenhand_warehouse.search.listing import End, Found
@@ -24,7 +25,7 @@ from evenhand_warehouse.search.searched_attributes import (
     leading_attributes,
     warn_of_undeclared,
 )
-from evenhand_warehouse.search.space import Space, explore, z_scores
+from evenhand_warehouse.search.space import Space, explore, refuse_too_many_sets, z_scores
 from evenhand_warehouse.search.swarm import Flight, fly
 from evenhand_warehouse.wording import counted, percent
 
@@ -113,6 +114,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         warnings.append(_warn_of_flight(flight))
         space = space.only(flight.visited)
 
+    progress.begin(progress.Stage.SORTING)
     sensitive = leading_attributes(run, options, cells.attributes)
     alike = None
     if sensitive:
@@ -162,9 +164,13 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
 def _count_cells(outcomes: Outcomes, measure: Measure, options: SearchOptions) -> tuple[Cells, list[str]]:
     """Returns the cells of the attributes to search, and the warnings so far."""
     over, left_out = attributes_to_search(outcomes.run, options)
+    refuse_too_many_sets(len(over), options)
     warnings = [*outcomes.warnings, *left_out, *outcomes.caveats(over)]
     grouping = Grouping(outcomes.run, outcomes.question)
-    partitions = [grouping.of(attribute) for attribute in over]
+    partitions = []
+    for attribute in over:
+        progress.advance()
+        partitions.append(grouping.of(attribute))
     if binned := [partition.attribute.name for partition in partitions if partition.note]:
         warnings.append(f"Cut at their quartiles, having many values and no bins: {listing(binned)}.")
     return count_cells(outcomes, partitions, [measure], max_groups=None), warnings

@@ -7,6 +7,7 @@ from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.options import SearchOptions
+from evenhand_warehouse.search.space import is_too_wide
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 
@@ -19,7 +20,7 @@ def attributes_to_search(run: Run, options: SearchOptions) -> tuple[list[Attribu
         asked = [run.attribute(name, option("over")) for name in options.over]
         return list(dict.fromkeys(asked)), []
 
-    groupable = attributes.groupable_attributes(run.manifest)
+    groupable = {attribute.name for attribute in attributes.groupable_attributes(run.manifest)}
     searched = []
     left_out = []
     for attribute in run.manifest.attributes:
@@ -36,6 +37,17 @@ def attributes_to_search(run: Run, options: SearchOptions) -> tuple[list[Attribu
     if not left_out:
         return searched, []
     return searched, [f"Left out of the search: {listing(left_out, MAX_NAMED_AS_LEFT_OUT)}."]
+
+
+def depth_within_limits(run: Run, options: SearchOptions) -> int:
+    """Returns the options' depth, or if that makes too many sets, the deepest that surely does not."""
+    over, _ = attributes_to_search(run, options)
+    if not is_too_wide(len(over), options):
+        return options.depth
+    depth = options.depth
+    while depth > 1 and is_too_wide(len(over), options.but(depth=depth), cells=run.manifest.subjects):
+        depth -= 1
+    return depth
 
 
 def leading_attributes(run: Run, options: SearchOptions, over: tuple[str, ...]) -> tuple[str, ...]:
@@ -75,8 +87,8 @@ def warn_of_undeclared(run: Run, options: SearchOptions, over: tuple[str, ...], 
     ]
 
 
-def _reason_to_leave_out(attribute: Attribute, groupable: list[Attribute]) -> str | None:
-    if attribute not in groupable:
+def _reason_to_leave_out(attribute: Attribute, groupable: set[str]) -> str | None:
+    if attribute.name not in groupable:
         if attribute.distinct < 2:
             return "one value"
         return f"{attribute.distinct:,} values"

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.chance import bonferroni_bar
 from evenhand_warehouse.search.leaders import Folded, Leaders, max_examined
 from evenhand_warehouse.search.others_alike import OthersAlike
@@ -27,6 +28,7 @@ def fold(alike: OthersAlike, limit: int) -> Folded:
     leaders = Leaders(bar=bar, limit=limit)
     ranks: dict[int, tuple[bool, float]] = {}
     for group in _examined(alike, bar):
+        progress.advance()
         members = space.members(group)
         evidence = alike.evidence[group]
         explained_in_group = explained[members].sum() / space.tally.weight[group]

@@ -31,6 +31,17 @@ def sentences(scan: Scan) -> list[str]:
     return lines
 
 
+def strength_of_the_finding(scan: Scan) -> Strength:
+    """Returns how much the first of the sentences claims."""
+    finding = scan.finding
+    if finding is None:
+        return Strength.UNCLEAR
+    other = finding.fields["everyone_else"]
+    if finding.leads and finding.alike:
+        other = finding.alike.value
+    return strength_of_a_real_gap(scan.measure, finding.fields["value"], other, deviation=scan.deviation)
+
+
 def order_of_rows(scan: Scan) -> str | None:
     """Returns a sentence on their order, if the rows do not simply run from the strongest evidence down."""
     leading = sum(row.leads for row in scan.worst)
@@ -76,6 +87,8 @@ def _gap(scan: Scan, row: Found, *, others: str, other: float, p: str) -> str:
     measure = scan.measure
     fields = row.fields
     members = counted(fields["size"], scan.outcomes.noun, scan.outcomes.nouns)
+    if fields["size"] < fields["members"]:
+        members += f", of the group's {fields['members']:,}"
     return (
         f"{scan.outcomes.nouns} with {row.group.description}: their {measure.words} is"
         f" {measure.show_with_limits(fields, 'value')}, against {measure.show(other)} for {others}."

@@ -12,6 +12,7 @@ from scipy import sparse
 from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
@@ -137,7 +138,9 @@ def explore(cells: Cells, tally: Tally, options: SearchOptions, min_size: int) -
         options: Which sets of attributes a group may name.
         min_size: The fewest members that a group may have, of those who count toward the measure.
     """
-    _refuse_too_many_sets(cells, options)
+    width = len(cells.partitions)
+    refuse_too_many_sets(width, options, cells=len(cells.sizes))
+    progress.begin(progress.Stage.LISTING, _count_sets(width, options))
     missing_codes = np.array([len(partition.levels) - 1 for partition in cells.partitions])
     parts, place_of_part = distinct_parts(tally)
 
@@ -214,6 +217,10 @@ def _walk(cells: Cells, counts: Floats, options: SearchOptions, min_size: int) -
     columns = np.ascontiguousarray(cells.codes.T)
     width = len(cells.partitions)
 
+    def sets_below(last_position: int, size: int) -> int:
+        """Returns how many sets extend one of so many attributes."""
+        return _count_sets(width - last_position - 1, options.but(depth=options.depth - size))
+
     def extend(parent: _Split, first_position: int) -> Iterator[_Split]:
         positions = range(first_position, width)
         if options.full:  # no attribute may be skipped
@@ -223,7 +230,9 @@ def _walk(cells: Cells, counts: Floats, options: SearchOptions, min_size: int) -
             key_is_large = np.bincount(keys, counts[parent.cells]) >= min_size
             in_large_group = key_is_large[keys]
             if not in_large_group.any():  # nor can any narrower group be large enough
+                progress.advance(1 + sets_below(position, len(parent.subset) + 1))
                 continue
+            progress.advance()
             kept_cells = parent.cells
             if not in_large_group.all():
                 kept_cells = kept_cells[in_large_group]
@@ -240,13 +249,20 @@ def _walk(cells: Cells, counts: Floats, options: SearchOptions, min_size: int) -
     return extend(everyone, 0)
 
 
-def _refuse_too_many_sets(cells: Cells, options: SearchOptions) -> None:
-    width = len(cells.partitions)
-    sets = width  # in a full search, one on the way down for each attribute
-    if not options.full:
-        sets = sum(comb(width, size) for size in range(1, min(options.depth, width) + 1))
-    if sets * max(len(cells.sizes), MIN_VISITS_PER_SET) > MAX_VISITS:
-        raise _too_large(f"{sets:,} sets of attributes")
+def is_too_wide(width: int, options: SearchOptions, *, cells: int = 0) -> bool:
+    """Returns whether so many attributes make too many sets. Without `cells`, whether they surely do."""
+    return _count_sets(width, options) * max(cells, MIN_VISITS_PER_SET) > MAX_VISITS
+
+
+def refuse_too_many_sets(width: int, options: SearchOptions, *, cells: int = 0) -> None:
+    if is_too_wide(width, options, cells=cells):
+        raise _too_large(f"{_count_sets(width, options):,} sets of attributes")
+
+
+def _count_sets(width: int, options: SearchOptions) -> int:
+    if options.names_every_attribute:  # one on the way down for each attribute
+        return width
+    return sum(comb(width, size) for size in range(1, min(options.depth, width) + 1))
 
 
 def _too_large(size: str) -> TooLargeError:

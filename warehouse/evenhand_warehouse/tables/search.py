@@ -36,20 +36,23 @@ def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
     """
     measure = scan.measure
     names = [Cell(found.group, found.group.conditions) for found in listed]
-    sizes = [count_cell(found.fields["size"]) for found in listed]
     values = [estimate_cell(measure, found.fields, "value") for found in listed]
     # On the screen a chart beside the table has the intervals, so the others alike take their place.
     values_in_context = [_in_context(measure, found) for found in listed]
     columns = [
         Column("group", "Group", names),
-        Column("size", "Size", sizes),
+        *_sizes(measure, listed),
         Column(measure.name, measure.title, values, media=Medium.TEXT),
         Column(measure.name, measure.title, values_in_context, media=Medium.SCREEN),
     ]
     evidence = _evidence(scan, listed)
+    notes = []
+    if _some_do_not_count(listed):
+        notes.append(Note(f"counted: {_about_counted(measure)} JSON and CSV call it size.", Medium.TEXT))
     if any(found.alike for found in listed):
-        return Table([*columns, *_others_alike(measure, listed), *evidence], ABOUT_OTHERS_ALIKE)
-    return Table([*columns, *evidence])
+        columns += _others_alike(measure, listed)
+        notes += ABOUT_OTHERS_ALIKE
+    return Table([*columns, *evidence], notes)
 
 
 def format_proxies(proxies: Sequence[Proxy]) -> Table:
@@ -62,6 +65,24 @@ def format_proxies(proxies: Sequence[Proxy]) -> Table:
             Column("association", "Association", associations),
         ]
     )
+
+
+def _sizes(measure: Measure, listed: Sequence[Found]) -> list[Column]:
+    """Returns each group's size, as the group table has it, and how many count if that is not all of them."""
+    members = [count_cell(found.fields["members"]) for found in listed]
+    columns = [Column("size", "Size", members, "Members of the group.")]
+    if _some_do_not_count(listed):
+        counted = [count_cell(found.fields["size"]) for found in listed]
+        columns.append(Column("counted", "Counted", counted, _about_counted(measure)))
+    return columns
+
+
+def _some_do_not_count(listed: Sequence[Found]) -> bool:
+    return any(found.fields["size"] < found.fields["members"] for found in listed)
+
+
+def _about_counted(measure: Measure) -> str:
+    return f"Members who count toward the {measure.words}."
 
 
 def _in_context(measure: Measure, found: Found) -> Cell:

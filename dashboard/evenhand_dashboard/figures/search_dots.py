@@ -1,0 +1,70 @@
+"""The dashboard's form of `search_results`: it fits any width, and each of its rows is a link."""
+
+import math
+from collections.abc import Callable
+
+from evenhand_dashboard.figures import rows
+from evenhand_dashboard.figures.elements import Element, tag
+from evenhand_dashboard.figures.group_intervals import value_and_limits
+from evenhand_dashboard.figures.search_results import dot_fields, sections_of
+from evenhand_dashboard.figures.theme import padded_range
+from evenhand_dashboard.figures.ticks import tick_text, title_of
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.readable import LONGEST_CELL, shortened
+from evenhand_warehouse.search.listing import Found
+from evenhand_warehouse.search.scan import Scan
+
+
+def search_dots(scan: Scan, link_to: Callable[[Group], str]) -> Element:
+    """Returns the groups at both ends, against everyone. `link_to` gives the address that each one opens."""
+    measure = scan.measure
+    sections = sections_of(scan)
+    values = [scan.summary["overall"]]
+    for section in sections:
+        for found in section.groups:
+            values += [*value_and_limits(found.fields, "value"), _others_alike(found)]
+    scale = rows.Scale(
+        *padded_range([each for each in values if each is not None and math.isfinite(each)], 0.1)
+    )
+
+    drawn = []
+    for section in sections:
+        drawn.append(tag("div", section.title[0].upper() + section.title[1:], classes="chart-heading"))
+        for found in section.groups:
+            name = tag("span", shortened(found.group.conditions, LONGEST_CELL), classes="row-name")
+            style = {"--colour": section.colour}
+            pane = _pane(scan, found, scale)
+            drawn.append(tag("a", name, pane, classes="chart-row", style=style, href=link_to(found.group)))
+    everyone = tag("span", f"everyone {measure.show(scan.summary['overall'])}", classes="benchmark-key")
+    title = [tag("b", title_of(measure)), everyone]
+    if any(_others_alike(found) is not None for section in sections for found in section.groups):
+        title.append(tag("span", "◆ others alike"))
+    axis = rows.axis(title, scale, lambda value: tick_text(measure, value))
+    return rows.chart([axis], drawn, classes="dots searched")
+
+
+def _others_alike(found: Found) -> float | None:
+    if found.alike and found.alike.significant:
+        return found.alike.value
+    return None
+
+
+def _pane(scan: Scan, found: Found, scale: rows.Scale) -> Element:
+    measure = scan.measure
+    fields = dot_fields(found)
+    _, low, high = value_and_limits(fields, "value")
+    at = scale.at(fields["value"])
+    tip = [
+        found.group.conditions,
+        f"{measure.title}: {measure.show_with_limits(fields, 'value')}",
+        f"Size: {fields['members']:,}",
+    ]
+    marks = [tag("i", classes="benchmark", style=scale.at(scan.summary["overall"]))]
+    if low is not None and high is not None:
+        marks.append(tag("i", classes="interval", style=scale.between(low, high)))
+    if (others := _others_alike(found)) is not None:
+        marks.append(tag("i", classes="mean", style=scale.at(others)))
+        tip.append(f"Others alike: {measure.show(others)}")
+    marks.append(tag("i", classes="dot" if fields["significant"] else "dot hollow", style=at))
+    marks.append(tag("span", measure.show(fields["value"]), classes="value", style=at))
+    return rows.pane(marks, tip=[*tip, "Click to open it in Explore."])

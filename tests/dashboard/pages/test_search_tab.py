@@ -1,0 +1,81 @@
+"""What the server answers of a search that is running, stopped or too large."""
+
+import json
+import re
+import threading
+
+import pytest
+
+from evenhand_dashboard.pages import searching
+from tests.support import app_of
+
+PANELS = "&_panel=search&_panel=search-ends&_panel=worst&_panel=best"
+
+
+@pytest.fixture(scope="module")
+def client(examples):
+    examples.audit("scored")
+    columns = {f"c{number}": ["a", "b"] * 20 for number in range(130)}
+    examples.warehouse.classify("wide_search", data=columns | {"y": [True, False] * 20}, prediction="y")
+    return app_of(examples.store).server.test_client()
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Holds every search at its start until the test ends, and lists the options of each."""
+    let_through = threading.Event()
+    started = []
+
+    def scan(outcomes, options):
+        started.append(options)
+        let_through.wait(60)
+
+    monkeypatch.setattr(searching, "scan", scan)
+    monkeypatch.setattr(searching, "QUICK", 0)
+    monkeypatch.setattr(searching, "SEARCHES", searching.Searches())
+    yield started
+    let_through.set()
+
+
+def drawn(client, query):
+    return client.get(f"/panels.json?tab=search&{query}{PANELS}").json["panels"]
+
+
+def stopped(client, query):
+    name = re.search(r'"data-stopped": "(\w+)"', json.dumps(drawn(client, query)["search"]))[1]
+    return f"{query}&stopped={name}"
+
+
+def test_every_panel_waits_for_a_search_that_is_running(client, held):
+    assert all(panel["pending"] for panel in drawn(client, "audit=scored").values())
+
+
+def test_the_proxies_wait_for_no_search(client, held):
+    drawn(client, "audit=scored")
+    assert not client.get("/panels.json?audit=scored&_panel=proxies").json["panels"]["proxies"]["pending"]
+
+
+def test_a_stopped_search_is_asked_for_no_more(client, held):
+    assert not any(panel["pending"] for panel in drawn(client, stopped(client, "audit=scored")).values())
+
+
+def test_a_stopped_search_has_no_numbers(client, held):
+    assert client.get(f"/numbers/worst.csv?{stopped(client, 'audit=scored')}").status_code == 400
+
+
+def test_a_stop_holds_only_for_the_search_that_was_stopped(client, held):
+    assert drawn(client, stopped(client, "audit=scored") + "&measure=fpr")["search"]["pending"]
+
+
+def test_a_search_past_the_limits_is_refused_and_never_started(client, held):
+    note = json.dumps(drawn(client, "audit=wide_search&depth=3")["search"]["note"])
+    assert ("which is too many" in note, held) == (True, [])
+
+
+def test_a_wide_audit_opens_on_a_depth_that_is_within_the_limits(client):
+    settings = client.get("/panels.json?audit=wide_search&tab=search&_settings=1").json["settings"]
+    assert settings["depth"]["value"] == "2"
+
+
+def test_numbers_wait_for_their_search(client):
+    assert client.get("/numbers/worst.csv?audit=scored&min_size=21").text.count("\n") > 1
