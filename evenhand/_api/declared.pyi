@@ -262,6 +262,9 @@ class AuditVerbs:
         suppress: int = 5,
         individuals: bool = False,
         all_categories: bool = False,
+        best: str | None = None,
+        require: str | Iterable[str] | None = None,
+        against: str | None = None,
         output: str | os.PathLike[str],
         measure: str | None = None,
         reference: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -291,6 +294,9 @@ class AuditVerbs:
             suppress: Hide the outcomes of groups with fewer people than this; 0 hides none. Default: 5.
             individuals: Add a row for each person.
             all_categories: For hiring: switch the 2% rule off, so that every category has a ratio.
+            best: Choose the best model on this, such as accuracy.
+            require: Keep the models that meet a rule: "demographic_parity_difference<=0.05".
+            against: The model that the best one's cost is measured from.
             output: The file to write, whose name ends in .html or .xlsx.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.

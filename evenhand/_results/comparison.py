@@ -21,7 +21,9 @@ class Comparison(FormattedRows):
         warnings: What to know before relying on the figures, or on the choice.
     """
 
-    def __init__(self, compared: comparison.Comparison, choice: Choice | None = None) -> None:
+    def __init__(
+        self, compared: comparison.Comparison, choice: Choice | None = None, basis: str = ""
+    ) -> None:
         rows = compared.rows()
         names = list(rows[0])
         warnings = list(compared.warnings)
@@ -34,6 +36,7 @@ class Comparison(FormattedRows):
         super().__init__(from_records(rows, names), warnings)
         self._compared = compared
         self._choice = choice
+        self._basis = basis
 
     def plot(self, x: str | None = None, y: str | None = None) -> Any:
         """Returns a Plotly figure with a mark for each model, chosen or not.
@@ -55,7 +58,10 @@ class Comparison(FormattedRows):
         else:
             measures = list(dict.fromkeys([*self._compared.shown, *self._choice.measures]))
             table = format_models(self._compared, measures=measures, only=self._choice.models)
-        return Printout(above=[*self._opening(), ""], table=table, below=paragraphs(notes_of(table)))
+        notes = notes_of(table)
+        if self._basis:
+            notes = [*notes, self._basis]
+        return Printout(above=[*self._opening(), ""], table=table, below=paragraphs(notes))
 
     def _opening(self) -> list[str]:
         if self.answer is None:

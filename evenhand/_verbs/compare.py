@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated
 
 from evenhand._verbs.verb import Asked, Verb
-from evenhand_warehouse.kind import each_model, outcomes_of
+from evenhand_warehouse.gate.options import Best, ModelRules
+from evenhand_warehouse.kind import each_model, kind_of, outcomes_of
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.requests.option import Option
 from evenhand_warehouse.requests.request import Request
@@ -21,17 +22,8 @@ class CompareOptions(Request):
         Option("Measure", "The frontier's measure of fairness, or what its gap is in.", metavar="M"),
     ] = None
     models: Annotated[Texts, Option("Models", "Compare only these models.", metavar="M", flag="model")] = ()
-    best: Annotated[
-        str | None, Option("Best on", "Choose the best model on this, such as accuracy.", metavar="MEASURE")
-    ] = None
-    require: Annotated[
-        Texts,
-        Option(
-            "Rules",
-            'Keep the models that meet a rule: "demographic_parity_difference<=0.05".',
-            metavar="RULE",
-        ),
-    ] = ()
+    best: Best = None
+    require: ModelRules = ()
 
 
 class CompareVerb(Verb[CompareOptions]):
@@ -58,6 +50,7 @@ class CompareVerb(Verb[CompareOptions]):
             labels = [run.model(name, option("models")).label for name in options.models]
             outcomes = {label: outcomes[label] for label in labels}
         compared = compare(outcomes, fairness)
-        if not options.best and not options.require:
-            return Comparison(compared)
-        return Comparison(compared, choose_model(compared, options.best, options.require))
+        choice = None
+        if options.best or options.require:
+            choice = choose_model(compared, options.best, options.require)
+        return Comparison(compared, choice, basis=kind_of(run).basis(run))

@@ -32,14 +32,37 @@ def test_the_charts_show_the_trials_and_follow_their_controls(visit, demo):
     )
 
 
-def test_a_click_opens_the_models_groups_in_its_own_data_set(visit, warehouse):
+def test_a_click_on_a_trials_mark_follows_its_model_and_another_lets_go(visit):
+    page = visit("audit=demo_experiment&tab=compare")
+    page.locator("#trial-selection").evaluate("(card) => card.scrollIntoView()")
+    click(page, marks(page, "trial-selection", "models")[0])
+    expect(page.locator("#models tr.followed")).to_contain_text("hardt")
+    expect(page.locator("#trial-selection .trace[data-chosen=logistic]").first).to_have_css("opacity", "0.25")
+    arrives(page, "chosen", "hardt")
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(400)  # or Plotly takes the two for a double click
+    click(page, marks(page, "trial-selection", "models")[0])
+    expect(page.locator("#models tr.followed")).to_have_count(0)
+
+
+def test_both_gaps_of_a_model_stand_side_by_side_and_say_what_they_are_of(visit, demo):
+    card = visit("audit=demo_experiment&tab=compare").locator("#trial-gaps")
+    pooled = next(iter(demo["demo_experiment"].compare()))[GAP]
+    where = "model = 'hardt' AND split = 'test' AND fraction = 1"
+    [folds] = demo.sql(f"SELECT avg({GAP}) AS gap FROM demo_experiment.trials WHERE {where}")
+    expect(card.locator("tr[data-chosen=hardt] td")).to_contain_text(
+        [f"{100 * pooled:.1f} points", f"{100 * folds['gap']:.1f} ±"]
+    )
+    expect(card.locator(".body p")).to_contain_text(["all 3 test folds, pooled", "mean of 3 trials"])
+
+
+def test_a_link_opens_the_models_groups_in_its_own_data_set(visit, warehouse):
     datasets = [f"generated:rows=600,label={name}" for name in ("one", "two")]
     warehouse.experiment("plan", dataset=datasets, models=["hardt", "logistic"], binary="gender=man", jobs=1)
     with serving(warehouse.folder) as server:
-        for place, audit in ((0, "plan_one"), (6, "plan_two")):
+        for place, audit in enumerate(["plan_one", "plan_two"]):
             page = visit("audit=plan_one&tab=compare&by=x1", server)
-            page.locator("#trial-selection").evaluate("(card) => card.scrollIntoView()")
-            click(page, marks(page, "trial-selection", "models")[place])
+            page.locator("#trial-table tr[data-chosen=hardt] a").nth(place).click()
             expect(page.locator(".masthead h1")).to_have_text(audit)
             expect(page.locator("#groups")).to_be_visible()
             assert parameters(page) == {"audit": [f"{audit}@1"], "model": ["hardt"]} | (

@@ -67,6 +67,20 @@ class Kind(ABC):
         """Returns what made the outcomes, for a page that is laid out before anything is asked."""
         return "model"
 
+    def builder(self, manifest: Manifest) -> str:
+        """Returns the verb that builds such an audit, so that a page can link to its form."""
+        return ""
+
+    def usual_base(self, manifest: Manifest) -> str:
+        """Returns the label of the model that a remedy is set against, unless the reader names another."""
+        if self.measures_against_a_base:
+            return manifest.models[0].label
+        return manifest.models[-1].label
+
+    def basis(self, run: Run) -> str:
+        """Returns a sentence on which outcomes are stored, if the run has other figures of its models."""
+        return ""
+
     def counts_selections(self, manifest: Manifest) -> bool:
         """Returns whether each subject is selected or not, so that there are selection rates to report."""
         return False

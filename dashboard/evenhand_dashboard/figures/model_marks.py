@@ -1,5 +1,6 @@
 """How a model is drawn when it is compared: a numbered mark, the same in every chart."""
 
+import colorsys
 import re
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -15,19 +16,28 @@ LEGEND_WIDTH = 28  # characters
 AROUND = ("top center", "middle right", "bottom center", "middle left", "top right", "bottom left")
 MARKS_ALONG_AXIS = 50  # so many fit side by side; marks that are any closer hide each other
 FRONTIER = {"color": ACCENT, "dash": "dot", "width": 1}
+GOLDEN_TURN = (5**0.5 - 1) / 2  # of the colour wheel: steps of this size never come back to a hue
 
 
 def colour_of(number: int) -> str:
-    return COLOURS[number % len(COLOURS)]
+    """Returns a model's colour. Past the palette they are pale, so that black numbers can be read on them."""
+    if number < len(COLOURS):
+        return COLOURS[number]
+    lightness = 0.7 + 0.06 * (number % 3)
+    channels = colorsys.hls_to_rgb(number * GOLDEN_TURN % 1, lightness, 0.7)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
-def mark(number: int, x: float | None, y: float | None, *, unbeaten: bool, one_class: bool) -> Trace:
-    """Returns a model's mark.
+def mark(
+    model: str, x: float | None, y: float | None, *, order: Sequence[str], unbeaten: bool, one_class: bool
+) -> Trace:
+    """Returns a model's mark. In the dashboard, a click on it follows the model.
 
     Args:
-        number: The model's place among the models, from 0.
+        model: Its label.
         x: Its value along the chart.
         y: Its value up the chart.
+        order: All the models, which are numbered in this order.
         unbeaten: Whether it is on the frontier.
         one_class: Whether it predicts the same for everyone.
     """
@@ -38,6 +48,7 @@ def mark(number: int, x: float | None, y: float | None, *, unbeaten: bool, one_c
     else:
         symbol = "circle"
     size = 15 if symbol == "circle" else 17
+    number = order.index(model)
     colour = colour_of(number)
     return {
         "type": "scatter",
@@ -45,7 +56,7 @@ def mark(number: int, x: float | None, y: float | None, *, unbeaten: bool, one_c
         "name": "models",
         "x": [x],
         "y": [y],
-        "meta": number,
+        "meta": {"chosen": model},
         "marker": {"size": size, "color": colour, "symbol": symbol},
         "text": [str(number + 1)],
         "textfont": {"size": 9, "color": ink_on(colour)},
@@ -107,9 +118,9 @@ def legend_height(models: Sequence[str]) -> int:
 
 def keys(models: Sequence[str], traces: Sequence[Trace]) -> list[Trace]:
     """Returns the legend of the marks among some traces: their models, and then their symbols."""
-    marks = [trace for trace in traces if "meta" in trace]
+    marks = [trace for trace in traces if trace.get("name") == "models"]
     entries = []
-    for number in sorted({trace["meta"] for trace in marks}):
+    for number in sorted({models.index(trace["meta"]["chosen"]) for trace in marks}):
         name = f"{number + 1}  {_wrapped_name(models[number])}"
         entries.append(key(name, symbol="circle", size=11, color=colour_of(number)))
     symbols = {trace["marker"]["symbol"] for trace in marks}

@@ -1,28 +1,32 @@
 """Every model on one measure against another, with the frontier joined."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from evenhand_dashboard.figures import model_marks
-from evenhand_dashboard.figures.theme import GREY, Figure, axis, figure, padded_range, text
+from evenhand_dashboard.figures.theme import GREY, INK, Figure, axis, caption, figure, padded_range, text
 from evenhand_dashboard.figures.ticks import ticks_of, title_of
+from evenhand_warehouse.gate.rule_words import rule_in_words
 from evenhand_warehouse.groups.comparison import Comparison, flags_in
+from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.measures.declaration import Measure
 
 Summary = dict[str, Any]
 
 
-def trade_off(compared: Comparison, quality: Measure, fairness: Measure, order: Sequence[str] = ()) -> Figure:
+def trade_off(
+    compared: Comparison, quality: Measure, fairness: Measure, rules: Sequence[Rule] = ()
+) -> Figure:
     """Returns a mark for each model that has both measures.
 
     Args:
         compared: The models.
         quality: The measure on the Y axis.
         fairness: The measure on the X axis.
-        order: Numbers the models, where other charts beside this one have more of them.
+        rules: The limit of any that is on an axis is drawn.
     """
-    if not order:
-        order = list(compared.summaries)
+    order = list(compared.summaries)
     on_frontier = compared.frontier(quality, fairness)
     marks = []
     frontier_points = []
@@ -33,15 +37,15 @@ def trade_off(compared: Comparison, quality: Measure, fairness: Measure, order: 
         if x is None or y is None:
             continue
         mark = model_marks.mark(
-            order.index(model),
+            model,
             x,
             y,
+            order=order,
             unbeaten=bool(on_frontier[model]),
             one_class=bool(summary.get("one_class")),
         )
         mark["error_x"] = _error_bar(fairness, summary)
         mark["error_y"] = _error_bar(quality, summary)
-        mark["customdata"] = [{"open": {"model": model, **compared.what_ifs[model]}}]
         mark["hovertext"] = [_hover(model, summary, [quality, fairness])]
         marks.append(mark)
         drawn.append(summary)
@@ -55,9 +59,26 @@ def trade_off(compared: Comparison, quality: Measure, fairness: Measure, order: 
         margin={"t": 10},
         showlegend=True,
         legend=model_marks.LEGEND,
-        xaxis=_axis(fairness, drawn),
-        yaxis=_axis(quality, drawn),
+        xaxis=_axis(fairness, drawn, rules),
+        yaxis=_axis(quality, drawn, rules),
+        **_rule_lines(rules, x=fairness, y=quality),
     )
+
+
+def _rule_lines(rules: Sequence[Rule], *, x: Measure, y: Measure) -> dict[str, Any]:
+    shapes = []
+    captions = []
+    line = {"type": "line", "line": {"color": INK, "dash": "dash", "width": 1}}
+    for rule in rules:
+        limit = rule.limit
+        words = text(rule_in_words(rule))
+        if rule.measure == x:
+            shapes.append(line | {"x0": limit, "x1": limit, "y0": 0, "y1": 1, "yref": "paper"})
+            captions.append(caption(words, limit, 1, yref="paper", xanchor="left", yanchor="top"))
+        elif rule.measure == y:
+            shapes.append(line | {"y0": limit, "y1": limit, "x0": 0, "x1": 1, "xref": "paper"})
+            captions.append(caption(words, 1, limit, xref="paper", xanchor="right", yanchor="bottom"))
+    return {"shapes": shapes, "annotations": captions}
 
 
 def _hover(model: str, summary: Summary, measures: Iterable[Measure]) -> str:
@@ -65,7 +86,7 @@ def _hover(model: str, summary: Summary, measures: Iterable[Measure]) -> str:
     return "<br>".join([f"<b>{text(model, 60)}</b>", *figures, *flags_in(summary)])
 
 
-def _limits(measure: Measure, summary: Summary) -> list[float]:
+def limits_of(measure: Measure, summary: Summary) -> list[float]:
     """Returns the ends of a value's interval. The value itself stands for an end that is not known."""
     limits = []
     for end in ("low", "high"):
@@ -78,14 +99,19 @@ def _limits(measure: Measure, summary: Summary) -> list[float]:
 
 def _error_bar(measure: Measure, summary: Summary) -> dict[str, Any]:
     value = summary[measure.name]
-    low, high = _limits(measure, summary)
+    low, high = limits_of(measure, summary)
     return {"array": [high - value], "arrayminus": [value - low], "color": GREY, "thickness": 1.2, "width": 0}
 
 
-def _axis(measure: Measure, summaries: list[Summary]) -> dict[str, Any]:
-    limits = []
+def range_of(measure: Measure, summaries: Iterable[Summary], rules: Sequence[Rule]) -> list[float]:
+    """Returns the ends of an axis with room for every interval, and for any rule's limit."""
+    values = [rule.limit for rule in rules if rule.measure == measure]
     for summary in summaries:
-        limits += _limits(measure, summary)
-    low, high = padded_range(limits, 0.08)
+        values += limits_of(measure, summary)
+    return padded_range([value for value in values if math.isfinite(value)], 0.08)
+
+
+def _axis(measure: Measure, summaries: list[Summary], rules: Sequence[Rule]) -> dict[str, Any]:
+    low, high = range_of(measure, summaries, rules)
     title = title_of(measure) + model_marks.BETTER[measure.harm]
     return axis(title, range=[low, high], exponentformat="e", **ticks_of(measure, low, high))

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.gate.options import Against, Best, ModelRules
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.requests.option import Option
 from evenhand_warehouse.requests.request import Request
@@ -31,6 +32,9 @@ class ReportOptions(Request):
         bool,
         Option("All categories", "For hiring: switch the 2% rule off, so that every category has a ratio."),
     ] = False
+    best: Best = None
+    require: ModelRules = ()
+    against: Against = None
     output: Annotated[FilePath, Option("File", "The file to write, whose name ends in .html or .xlsx.")]
 
     @property

@@ -16,11 +16,12 @@ from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.gate.remedy import base_of, remedy
 from evenhand_warehouse.groups import columns, findings
 from evenhand_warehouse.groups.comparison import compare
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
-from evenhand_warehouse.kind import each_model, outcomes_of
+from evenhand_warehouse.kind import each_model, kind_of, outcomes_of
 from evenhand_warehouse.measures.declaration import UNDEFINED
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.tables.groups import WholeGroup, whole_groups
@@ -68,7 +69,7 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         groups_section("Groups", together, outcomes.charted_measures),
         *(one_attribute_section(single) for single in singles),
         _summary(summary, figures),
-        *_models(outcomes),
+        *_models(outcomes, options),
         _method(table, figures),
     ]
 
@@ -143,20 +144,36 @@ def _summary(summary: dict[str, Any], figures: list[SummaryFigure]) -> Section:
     return Section("Summary", tables=[summary_table(figures)], records=records)
 
 
-def _models(outcomes: Outcomes) -> list[Section]:
+def _models(outcomes: Outcomes, options: ReportOptions) -> list[Section]:
     """Returns a section that sets the models side by side, if there are several and they can be compared."""
-    if len(outcomes.run.manifest.models) < 2:
+    run = outcomes.run
+    if len(run.manifest.models) < 2:
         return []
-    compared = compare(each_model(outcomes.run, outcomes.question))
+    models = each_model(run, outcomes.question)
+    compared = compare(models)
     if not (compared.quality and compared.fairness):
         return []
     noun = outcomes.model_noun
     quality, fairness = compared.axes()
-    measures = list(dict.fromkeys([quality, fairness, *compared.shown]))[:MAX_MEASURES_OF_A_MODEL]
+    measures = [quality, fairness]
+    paragraphs = [f"Every {noun} of the run, on the same groups. {kind_of(run).basis(run)}".strip()]
+    rules = []
+    if options.best or options.require:
+        base = base_of(run, outcomes.question, options.against)
+        chosen = remedy(compared, best=options.best, require=options.require, base=base)
+        costs = [difference.sentence for difference in chosen.differences(models)]
+        paragraphs += [
+            chosen.choice.answer,
+            " ".join([chosen.against_the_base, *costs]),
+            *chosen.choice.doubts,
+        ]
+        measures += [measure for measure in chosen.choice.measures if measure in compared.measures]
+        rules = chosen.rules
+    measures = list(dict.fromkeys([*measures, *compared.shown]))[:MAX_MEASURES_OF_A_MODEL]
     section = Section(
         f"{noun.capitalize()}s",
-        paragraphs=[f"Every {noun} of the run, on the same groups."],
-        figures=[trade_off(compared, quality, fairness)],
+        paragraphs=[paragraph for paragraph in paragraphs if paragraph],
+        figures=[trade_off(compared, quality, fairness, rules)],
         tables=[format_models(compared, noun=noun, measures=measures)],
         records=[_single_values(row) for row in compared.rows()],
     )

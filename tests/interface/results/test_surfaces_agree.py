@@ -48,9 +48,9 @@ def in_a_report(report, title):
 
 
 def lines_of(content):
-    if isinstance(content, str):
+    if not content or isinstance(content, str):
         return [content] if content else []
-    if not isinstance(content, list):
+    if not isinstance(content, list | tuple):
         return lines_of(content.children)
     lines = []
     for part in content:
@@ -154,9 +154,15 @@ def test_the_grid_says_why_a_figure_is_undefined(stored):
     assert rows[0]["undefined"]["ratio"].startswith("the group is not compared")
 
 
+def models_on_a_page(stored):
+    """The table of models without what only a page has: each one's number and tags, and its link."""
+    rows = on_a_page(stored, "models", "audit=network")
+    return [[[name], *figures] for (_, name, *_), *figures, _ in rows]
+
+
 def test_the_table_of_models_has_the_terminals_cells(stored):
     printed = [list(row.values()) for row in in_a_terminal(stored["network"].compare())]
-    for text, lines in cell_by_cell(printed, on_a_page(stored, "models", "audit=network")):
+    for text, lines in cell_by_cell(printed, models_on_a_page(stored)):
         assert figure_of(text) == lines[0]
 
 
@@ -166,9 +172,7 @@ def test_a_reports_models_have_the_pages_figures_and_intervals(stored):
     section = page(stored["network"]).partition("<h2>Models</h2>")[2].partition("</table>")[0]
     headings, *in_the_report = in_html(section)
     positions = [titles.index(title) for [title] in headings]
-    on_the_page = [
-        [row[position] for position in positions] for row in on_a_page(stored, "models", "audit=network")
-    ]
+    on_the_page = [[row[position] for position in positions] for row in models_on_a_page(stored)]
     for reported, shown in cell_by_cell(in_the_report, on_the_page):
         assert numbers_in(" ".join(reported)) == numbers_in(" ".join(shown))
 
@@ -196,7 +200,7 @@ def test_the_page_of_trials_has_the_terminals_cells_with_the_splits_side_by_side
     for measure in ("accuracy", "demographic_parity_difference"):
         expected += [train[measure], test[measure]]
     expected += [test["fit_seconds"].partition(" ±")[0], test["flags"]]
-    assert [text for [text] in row] == expected
+    assert [lines[-1] for lines in row] == expected  # a model's name follows its number
 
 
 def test_an_explanations_panel_has_the_terminals_cells(stored, results):

@@ -10,6 +10,20 @@ from evenhand_warehouse.requests.request import Request
 from evenhand_warehouse.requests.shapes import FilePath, Names, Texts
 from evenhand_warehouse.search.options import DEFAULT_DEPTH
 
+# These choose among an audit's models.
+Best = Annotated[
+    str | None, Option("Best on", "Choose the best model on this, such as accuracy.", metavar="MEASURE")
+]
+ModelRules = Annotated[
+    Texts,
+    Option(
+        "Rules", 'Keep the models that meet a rule: "demographic_parity_difference<=0.05".', metavar="RULE"
+    ),
+]
+Against = Annotated[
+    str | None, Option("Base", "The model that the best one's cost is measured from.", metavar="M")
+]
+
 
 class RuleOptions(Request):
     """Rules, and the groups to judge them on. Each block of a file has its own."""

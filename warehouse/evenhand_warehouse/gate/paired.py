@@ -66,6 +66,29 @@ def paired_changes(
     return changes
 
 
+def rises_and_falls(
+    before: GroupTable, after: GroupTable, measure: Measure
+) -> dict[Group, tuple[float, float]]:
+    """Returns for how many members of each group a rate or mean rises, and for how many it falls.
+
+    A tied subject counts as the fraction by which its chance changes. A group is left out unless its measure
+    counts the same members under both models.
+    """
+    step = "now_value - base_value"
+    if measure.form is not Form.RATE:
+        step = f"sign({step})"
+    rises = replace(measure, form=Form.COUNT, value=f"CASE WHEN {step} > 0 THEN {step} ELSE 0 END")
+    falls = replace(rises, value=f"CASE WHEN {step} < 0 THEN -({step}) ELSE 0 END")
+    in_only_one = replace(rises, value="(now_value IS NULL) <> (base_value IS NULL)")
+    both = _BothModels(before.outcomes, after.outcomes, measure)
+    cells = count_cells(both, after.cells.partitions, [rises, falls, in_only_one])
+
+    counts = {}
+    for index in np.flatnonzero(cells[in_only_one].total == 0).tolist():
+        counts[cells.group(index)] = (float(cells[rises].total[index]), float(cells[falls].total[index]))
+    return counts
+
+
 def too_few_to_show_a_loss(before: GroupTable, requirement: Requirement, tail: float) -> set[Group | None]:
     """Returns the groups whose rate could fall to 0, and its interval still reach the rule's limit."""
     rule = requirement.rule

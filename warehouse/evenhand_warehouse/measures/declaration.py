@@ -82,7 +82,8 @@ class Measure:
     @property
     def words(self) -> str:
         """Its name inside a sentence."""
-        if self.title.isupper():
+        starts_with_a_name = self.title.partition(" ")[0].endswith("'s")
+        if self.title.isupper() or starts_with_a_name:
             return self.title
         return self.title[0].lower() + self.title[1:]
 

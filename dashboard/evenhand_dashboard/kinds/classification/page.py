@@ -80,7 +80,7 @@ class ClassificationPage(Page):
     def compare(self, run: Run, chart: Any, table: Any) -> Cards:
         below = [table]
         if _is_experiment(run):
-            below += trials.cards()
+            below += trials.cards(run)
         return [chart], below
 
     def compare_settings(self, analysis: Analysis) -> Settings:

@@ -5,12 +5,13 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.figures.trade_off import trade_off
+from evenhand_dashboard.figures.frontier import frontier_chart
 from evenhand_dashboard.kinds.ranking import answers
 from evenhand_dashboard.kinds.ranking.attributes import NOBODY
 from evenhand_dashboard.kinds.ranking.figures.top_nodes import top_nodes
 from evenhand_dashboard.pages.group_panels import legend
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.remedy import form_link
 from evenhand_dashboard.pages.tab import Cards
 from evenhand_warehouse.kinds.ranking.why.exhibit import Exhibit
 from evenhand_warehouse.kinds.ranking.why.individuals import Individuals
@@ -21,14 +22,17 @@ MAX_NAMED_MODELS = 8  # the figure numbers any more, and the caption names them
 
 def _draw_fairness(analysis: Analysis) -> Drawn:
     comparison = analysis.comparison
-    remarks = list(comparison.remarks)
-    has_bias = any(summary["individual_bias"] is not None for summary in comparison.summaries.values())
-    figure = None
-    if not comparison.fairness:
-        remarks.insert(0, "There is only one group. Tick an attribute that divides the nodes.")
-    elif has_bias:
-        figure = trade_off(comparison, *comparison.axes("individual_bias", "ndkl"))
-    return Drawn(figure, [html.P(remark) for remark in remarks])
+    if len(comparison.summaries) < 2 or not comparison.fairness:  # the tab's first card says so
+        return Drawn(None)
+    with_bias = [
+        summary for summary in comparison.summaries.values() if summary["individual_bias"] is not None
+    ]
+    if len(with_bias) < 2:
+        words = "This needs to know which nodes are similar, which the model inform says."
+        return Drawn(None, html.P([words, " ", form_link(analysis.run, "Build the audit with it")]))
+    y_axis, x_axis = comparison.axes("individual_bias", "ndkl")
+    chart = frontier_chart(comparison, x=x_axis, y=y_axis)
+    return Drawn(chart, [html.P(remark) for remark in comparison.remarks])
 
 
 def _paths(analysis: Analysis) -> Exhibit:
@@ -36,6 +40,8 @@ def _paths(analysis: Analysis) -> Exhibit:
 
 
 def _draw_paths(analysis: Analysis) -> Drawn:
+    if len(analysis.run.manifest.models) < 2:
+        return Drawn(None)
     records = _paths(analysis).records
     if not records:
         return NOBODY
@@ -44,7 +50,9 @@ def _draw_paths(analysis: Analysis) -> Drawn:
     key = ""
     if len(models) > MAX_NAMED_MODELS:
         key = "; ".join(f"{number} {model}" for number, model in enumerate(models, start=1))
-    return Drawn(figure, [legend(analysis), html.P("Click a node to follow it."), html.P(key)])
+    return Drawn(
+        figure, [legend(analysis), html.P("Click a node, or a model's number, to follow it."), html.P(key)]
+    )
 
 
 FAIRNESS = Panel(
@@ -57,6 +65,8 @@ FAIRNESS = Panel(
     ],
     draw=_draw_fairness,
     numbers=lambda analysis: analysis.comparison.rows(),
+    form="content",
+    role="whole",
 )
 TOP_NODES = Panel(
     "top-nodes",
@@ -72,4 +82,4 @@ PANELS = (FAIRNESS, TOP_NODES)
 
 
 def layout(chart: Any, table: Any) -> Cards:
-    return [chart, table], [panel.card() for panel in PANELS]
+    return [chart], [table, *(panel.card() for panel in PANELS)]

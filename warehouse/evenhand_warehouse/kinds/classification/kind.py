@@ -58,6 +58,26 @@ class Classification(Kind):
     def model_noun(self, manifest: Manifest) -> str:
         return words.model_noun(manifest)
 
+    def builder(self, manifest: Manifest) -> str:
+        return "experiment" if RunFacts.of(manifest).is_experiment else "classify"
+
+    def usual_base(self, manifest: Manifest) -> str:
+        """Returns the model that an experiment's remedies start from, if that was tried on its own too."""
+        for remedy in manifest.models:
+            named = remedy.parameters.get("base")
+            by_label = [model for model in manifest.models if model.label == named]
+            by_method = [model for model in manifest.models if model.method == named]
+            if bases := by_label or by_method:
+                return bases[0].label
+        return super().usual_base(manifest)
+
+    def basis(self, run: Run) -> str:
+        from evenhand_warehouse.kinds.classification.experiments.design import design_of
+
+        if not RunFacts.of(run.manifest).is_experiment:
+            return ""
+        return design_of(run).of_the_predictions
+
     def counts_selections(self, manifest: Manifest) -> bool:
         return not RunFacts.of(manifest).is_regression
 

@@ -44,6 +44,9 @@ class Recommendation(Kind):
 
         return groupable_attributes(manifest)[:1]
 
+    def builder(self, manifest: Manifest) -> str:
+        return "recommend"
+
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
         facts = RunFacts.of(manifest)
         return {"k": facts.k, "negatives": facts.negatives}

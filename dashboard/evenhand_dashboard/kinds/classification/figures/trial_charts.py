@@ -144,13 +144,16 @@ def _traces(pane: Pane, rows: list[Row], models: list[str]) -> list[Trace]:
     traces = []
     if settings:
         for sweep in _sweeps(rows, settings[0]):
-            colour = colour_of(models.index(sweep[0]["model"]))
-            traces.append(_line(pane, sweep, along=settings[0], style={"color": colour, "width": 1.5}))
+            model = sweep[0]["model"]
+            style = {"color": colour_of(models.index(model)), "width": 1.5}
+            line = _line(pane, sweep, along=settings[0], style=style)
+            if all(row["model"] == model for row in sweep):
+                line["meta"] = {"chosen": model}
+            traces.append(line)
     else:
         traces.append(_line(pane, unbeaten, along=pane.x, style=model_marks.FRONTIER))
-    for row in rows:
-        traces.append(_mark(pane, row, number=models.index(row["model"]), unbeaten=row in unbeaten))
-    return traces
+    marks = [_mark(pane, row, models=models, unbeaten=row in unbeaten) for row in rows]
+    return [*traces, *marks]
 
 
 def _frontier(pane: Pane, rows: list[Row]) -> list[Row]:
@@ -178,18 +181,17 @@ def _line(pane: Pane, rows: list[Row], *, along: Measure, style: dict[str, Any])
     return model_marks.line([(value_of(row, pane.x), value_of(row, pane.y)) for row in in_order], style)
 
 
-def _mark(pane: Pane, row: Row, *, number: int, unbeaten: bool) -> Trace:
-    trace = model_marks.mark(
-        number, value_of(row, pane.x), value_of(row, pane.y), unbeaten=unbeaten, one_class=row["one_class"]
-    )
+def _mark(pane: Pane, row: Row, *, models: list[str], unbeaten: bool) -> Trace:
+    x = value_of(row, pane.x)
+    y = value_of(row, pane.y)
+    trace = model_marks.mark(row["model"], x, y, order=models, unbeaten=unbeaten, one_class=row["one_class"])
     hover = [f"<b>{text(row['model'], 60)}</b>"]
     for side, measure in (("y", pane.y), ("x", pane.x)):
         shown = measure.show_with_spread(row | {measure.name: value_of(row, measure)})
         hover.append(f"{text(measure.title)}: {shown}")
         if spread := row.get(f"{measure.name}_sd"):
-            colour = translucent(colour_of(number), 0.6)
+            colour = translucent(trace["marker"]["color"], 0.6)
             trace[f"error_{side}"] = {"array": [spread], "color": colour, "thickness": 1.2, "width": 0}
     hover += [f"Trials: {TrialSummary.counted(row)}", *flags_in(row)]
-    trace["customdata"] = [{"open": {"model": row["model"]}, "audit": row["audit"]}]
     trace["hovertext"] = ["<br>".join(hover)]
     return trace

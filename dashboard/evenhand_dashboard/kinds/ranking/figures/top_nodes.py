@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from evenhand_dashboard.figures import model_marks
 from evenhand_dashboard.figures.palette import Swatch
-from evenhand_dashboard.figures.theme import Figure, Trace, axis, caption, figure, text
+from evenhand_dashboard.figures.theme import GREY, Figure, Trace, axis, caption, figure, text
 from evenhand_warehouse.groups.cells import Group
 
 Record = Mapping[str, Any]
@@ -13,6 +14,7 @@ Record = Mapping[str, Any]
 MAX_NAMED_MODELS = 8  # more would leave no room for their labels
 MAX_NAMED_NODES = 32  # so many names fit down the chart
 MAX_RANKS_TICKED = 15
+HEADROOM = 0.06  # of the chart's height, for the models' marks
 
 
 def top_nodes(records: Sequence[Record], swatches: Mapping[Group, Swatch]) -> Figure:
@@ -31,14 +33,31 @@ def top_nodes(records: Sequence[Record], swatches: Mapping[Group, Swatch]) -> Fi
     ranks = [record["rank"] for record in records if record["rank"]]
     rank_axis = _rank_axis(best=min(ranks), worst=max(ranks))
     bottom, top = rank_axis["range"]
+    marks_at = top - HEADROOM * (bottom - top) / 2
+    rank_axis["range"] = [bottom, top - HEADROOM * (bottom - top)]
     return figure(
-        traces,
+        [*(_column(model, models, top=10**marks_at, bottom=10**bottom) for model in models), *traces],
         420,
         margin={"r": 110},
         annotations=_names(paths, x=len(models) - 1, min_gap=(bottom - top) / MAX_NAMED_NODES),
         xaxis=_model_axis(models),
         yaxis=rank_axis,
     )
+
+
+def _column(model: str, models: Sequence[str], *, top: float, bottom: float) -> Trace:
+    """Returns a line down a model's column, under the model's mark, so that it can be followed here too."""
+    place = models.index(model)
+    trace = model_marks.mark(model, place, top, order=models, unbeaten=False, one_class=False)
+    trace["marker"] |= {"size": [trace["marker"]["size"], 0], "opacity": 1}
+    return trace | {
+        "mode": "lines+markers+text",
+        "x": [place, place],
+        "y": [top, bottom],
+        "text": [*trace["text"], ""],
+        "line": {"color": GREY, "width": 1},
+        "hovertext": text(model, 60),
+    }
 
 
 def _line(node: str, path: Sequence[Record], swatch: Swatch) -> Trace:

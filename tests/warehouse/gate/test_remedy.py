@@ -1,0 +1,99 @@
+"""The choice of a model in a page's words, and what it costs."""
+
+import pytest
+
+import evenhand
+from evenhand_warehouse.asking import question_for
+from evenhand_warehouse.gate.gains import Effect
+from evenhand_warehouse.gate.remedy import base_of, parse_rule, remedy
+from evenhand_warehouse.gate.rule_words import rule_in_words
+from evenhand_warehouse.groups.comparison import compare
+from evenhand_warehouse.kind import each_model
+from tests.dashboard.report.reading import page
+from tests.warehouse.kinds.classification.test_choosing import GAP, decisions_in
+
+
+@pytest.fixture(scope="module")
+def choosing(tmp_path_factory):
+    """Accuracy and the gap are 100% and 40 for exact, 82.5% and 5 for near, and 65% and 0 for even."""
+    warehouse = evenhand.open(tmp_path_factory.mktemp("remedy"))
+    decisions_in(warehouse)
+    return warehouse
+
+
+@pytest.fixture(scope="module")
+def models(choosing):
+    run = choosing._store.run("e")
+    return each_model(run, question_for(run, {"by": "group"}))
+
+
+@pytest.fixture(scope="module")
+def compared(models):
+    return compare(models)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (f"{GAP}<5%", "parity gap under 5 points"),
+        (f"{GAP}<=0.07", "parity gap at most 7 points"),
+        (f"{GAP}_high<1%", "parity gap under 1 point, even allowing for chance"),
+        (f"{GAP}_low<1%", "parity gap under 1 point, at the low end of its interval"),
+        ("accuracy>82.5%", "accuracy over 82.5%"),
+        ("demographic_parity_ratio>=0.8", "parity ratio at least 0.8"),
+        ("needs_sensitive<1", "no need to know a person's group"),
+    ],
+)
+def test_a_rule_reads_in_the_units_shown(compared, text, words):
+    assert rule_in_words(parse_rule(compared, text)) == words
+
+
+@pytest.mark.parametrize(
+    ("require", "best"),
+    [([], "even"), ([f"{GAP}<=5%"], "near"), (["accuracy>80%"], "near"), (["accuracy>90%"], "exact")],
+)
+def test_unasked_it_is_best_on_what_the_rules_leave_open(compared, require, best):
+    assert remedy(compared, best=None, require=require, base="exact").best == best
+
+
+def test_it_has_the_doubts_of_the_command(compared, choosing):
+    [doubt] = remedy(compared, best="accuracy", require=[f"{GAP}<=5%"], base="exact").choice.doubts
+    typed = choosing["e"].compare(best="accuracy", require=f"{GAP}<=5%").warnings[-1]
+    assert doubt == typed.replace(f"{GAP}<=5%", "“parity gap at most 5 points”")
+
+
+def test_the_nearest_misses_by_the_least(compared):
+    chosen = remedy(compared, best=None, require=["accuracy>90%", f"{GAP}<10%"], base="exact")
+    assert chosen.choice.answer.endswith("the nearest is near, which misses “accuracy over 90%”.")
+
+
+def test_a_model_that_predicts_one_class_is_never_the_nearest(compared):
+    assert remedy(compared, best=None, require=["selection_rate>99%"], base="exact").candidate == "even"
+
+
+def test_a_remedy_gains_in_fairness_and_costs_quality(compared, models):
+    differences = remedy(compared, best=None, require=[f"{GAP}<=5%"], base="exact").differences(models)
+    assert [(each.measure.name, each.effect) for each in differences] == [
+        (GAP, Effect.GAINS),
+        ("accuracy", Effect.LOSES),
+    ]
+
+
+def test_a_change_between_overlapping_intervals_is_no_gain(compared, models):
+    gap, _ = remedy(compared, best=GAP, require=[], base="near").differences(models)
+    assert gap.effect is Effect.UNCLEAR
+
+
+def test_a_report_has_the_choice_and_its_cost(choosing):
+    report = page(choosing["e"], "group", require=f"{GAP}<=5%", against="exact")
+    assert "Accuracy falls from 100.0% to 82.5%: a change of −17.5 points" in report
+
+
+@pytest.mark.slow
+def test_an_experiments_base_is_what_its_remedies_start_from(warehouse):
+    models = ["reweighing", "logistic", "feld"]
+    warehouse.experiment(
+        "x", dataset="generated:rows=300", models=models, binary="gender=man", jobs=1, folds=2
+    )
+    run = warehouse._store.run("x")
+    assert base_of(run, question_for(run, {}), None) == "logistic"
