@@ -1,40 +1,35 @@
-"""Bins, merges and filters, made on the spot. A rule is tried before it enters the URL."""
+"""The rules in force, and the editor of an attribute's bins, merges and order."""
 
-import time
-from collections.abc import Iterable
+import re
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, set_props
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
 from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.figures.elements import Element, as_trees, tag
+from evenhand_dashboard.pages import filtering, rule_editing
 from evenhand_dashboard.pages.controls import label_of
 from evenhand_dashboard.pages.panels import aria
+from evenhand_dashboard.pages.rule_editing import attempt, button, text_box
 from evenhand_dashboard.state import Changes, View
-from evenhand_warehouse.asking import attribute_names
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups.partitions import Partition
+from evenhand_warehouse.groups.partitions import Level, Partition
 from evenhand_warehouse.readable import LONGEST_CELL, shortened
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
 # Each value of these options is shown as a chip, which removes it.
-SHOWN_AS_CHIPS = ("where", "bin", "merge", "binary", "reference")
-MAX_OFFERED = 50  # in a list at once; typing finds the others
+SHOWN_AS_CHIPS = ("where", "bin", "merge", "binary", "order", "reference")
+NAMING_VALUES = re.compile(r"(?P<attribute>[^=]*[^=<>!])(?P<negated>!?)==?(?P<values>.+)", re.S)
+MAX_OFFERED = rule_editing.MAX_OFFERED
+MAX_ORDERED = 60  # the link names every one
 
 
 def editor(run: Run) -> Any:
-    """Returns the chips of the rules in force, and the boxes that make more."""
-    attribute = dmc.Select(
-        id="regrouped",
-        label="Bin or merge an attribute",
-        placeholder="Choose one",
-        data=_choices(attribute_names(run)),
-        searchable=True,
-        limit=MAX_OFFERED,
-        size="xs",
-    )
-    bins = [_text_box("bin-rule", label_of("bin"), "25,45 or q4 or none"), _button("apply-bin", "Bin")]
+    """Returns the chips of the rules in force, and the editors that make more."""
+    bins = [text_box("bin-rule", label_of("bin"), "such as 25,45"), button("apply-bin", "Bin")]
+    about_bins = html.P("Type the edges, q4 for quartiles, or none.", className="note")
     values = dmc.MultiSelect(
         id="merge-values",
         label=label_of("merge"),
@@ -42,38 +37,26 @@ def editor(run: Run) -> Any:
         data=[],
         value=[],
         searchable=True,
+        limit=MAX_OFFERED,
         size="xs",
     )
-    merge = [_text_box("merge-name", "New name", "optional"), _button("apply-merge", "Merge")]
-    of_attribute = [html.Div(bins, id="binning", className="row"), values, html.Div(merge, className="row")]
-    filtering = [_text_box("where-rule", label_of("where"), "such as age>=25"), _button("apply-where", "Add")]
+    merge = [text_box("merge-name", "New name", "optional"), button("apply-merge", "Merge")]
+    of_attribute = [
+        html.Div([html.Div(bins, className="row"), about_bins], id="binning"),
+        html.Div(id="ordering"),  # assets/ordering.js fills it
+        html.Div([values, html.Div(merge, className="row")], className="stack"),
+    ]
     return html.Div(
         [
             html.Div(id="rules", className="rules"),
-            html.Div(filtering, className="row"),
-            attribute,
-            html.Div(of_attribute, id="merging", className="stack", hidden=True),
+            *filtering.editor(run),
+            rule_editing.attribute_chooser(run, "regrouped", "Bin, merge or order"),
+            html.Div(of_attribute, id="merging", className="stack rule-editor", hidden=True),
             dcc.Store(id="grouping-rules", data=""),
+            dcc.Store(id="order-shown"),
         ],
-        className="stack",
+        className="stack rule-editors",
     )
-
-
-def _button(name: str, label: str) -> Any:
-    return dmc.Button(label, id=name, size="xs", variant="default")
-
-
-def _text_box(name: str, label: str, example: str) -> Any:
-    return dmc.TextInput(id=name, label=label, placeholder=example, size="xs", value="")
-
-
-def _choices(values: Iterable[str]) -> list[dict[str, str]]:
-    return [{"value": value, "label": shortened(value)} for value in values]
-
-
-def send(changes: Changes) -> None:
-    """Has the browser change its URL. The time makes a repeated change count as a new one."""
-    set_props("changes", {"data": {"changes": changes, "sent": time.time()}})
 
 
 def rule_chips(view: View) -> list[Any]:
@@ -86,20 +69,31 @@ def rule_chips(view: View) -> list[Any]:
 def _chip(view: View, name: str, rule: str) -> Any:
     without = view.changed({name: [other for other in view.texts(name) if other != rule]})
     if name == "bin":
-        without = without.changed({"reference": None, **_without_merges(view, _attribute_of(rule))})
-    label = label_of(name)
-    shown = shortened(rule, LONGEST_CELL)
-    remove = html.A("×", href=without.link, **aria(label=f"Remove {label.lower()} {shown}"))
-    return html.Span([html.Span(f"{label}: {shown}"), remove], className="chip")
+        without = without.changed({"reference": None, **_without_names_of_bins(view, _attribute_of(rule))})
+    removal = f"Remove {label_of(name).lower()} {shortened(rule, LONGEST_CELL)}"
+    remove = html.A("×", href=without.link, **aria(label=removal))
+    return html.Span([html.Span(shortened(_in_words(name, rule), LONGEST_CELL)), remove], className="chip")
+
+
+def _in_words(name: str, rule: str) -> str:
+    if name == "order":
+        return f"{label_of(name)} of {_attribute_of(rule)}"
+    if name != "where":
+        return f"{label_of(name)}: {rule}"
+    parts = NAMING_VALUES.fullmatch(rule)
+    if not parts:
+        return f"Only {rule}"
+    lead = "Without" if parts["negated"] else "Only"
+    return f"{lead} {parts['attribute'].strip()}: {parts['values']}"
 
 
 def _attribute_of(rule: str) -> str:
-    return rule.partition("=")[0]
+    return rule.partition("=")[0].strip()
 
 
-def _without_merges(view: View, attribute: str) -> Changes:
-    """Returns the changes that drop an attribute's merges. They name its bins, and cannot outlive them."""
-    return {name: _rules_of_others(view, name, attribute) for name in ("merge", "binary")}
+def _without_names_of_bins(view: View, attribute: str) -> Changes:
+    """Returns the changes that drop an attribute's merges and order, which cannot outlive its bins."""
+    return {name: _rules_of_others(view, name, attribute) for name in ("merge", "binary", "order")}
 
 
 def _rules_of_others(view: View, name: str, attribute: str) -> list[str]:
@@ -107,34 +101,53 @@ def _rules_of_others(view: View, name: str, attribute: str) -> list[str]:
     return [rule for rule in view.texts(name) if _attribute_of(rule).casefold() != attribute.casefold()]
 
 
-def _attempt(store: Store, view: View, changes: Changes) -> str | None:
-    """Makes the changes, or returns the reason why they cannot be made."""
-    try:
-        analysis = Analysis(store, view.changed(changes))
-        _ = analysis.grouping, analysis.outcomes  # making these is what checks the rules
-    except EvenhandError as error:
-        return str(error)
-    send(changes)
-    return None
-
-
 def _partition(store: Store, view: View, attribute: str | None) -> Partition | None:
-    """Returns an attribute's values as the view groups them, or None if the view cannot say."""
+    """Returns an attribute's values as the view shows them, or None if the view cannot say."""
     if not attribute:
         return None
     try:
         analysis = Analysis(store, view)
-        return analysis.grouping.of(analysis.run.attribute(str(attribute), ""))
+        return analysis.grouping.in_order(analysis.run.attribute(str(attribute), ""))
     except EvenhandError:
         return None
 
 
+def _order_list(partition: Partition) -> list[Element]:
+    """Returns the values as a list in which they can be dragged, or moved with buttons."""
+    heading = tag("p", label_of("order"), classes="label", id="order-label")
+    count = len(partition.labels)
+    if count > MAX_ORDERED:
+        return [heading, tag("p", f"{count:,} values are too many to order here.", classes="note")]
+    if count < 2:
+        return []
+    items = [_order_item(partition, level) for level in partition.levels if level.label]
+    reverse = tag("button", "Reverse", type="button", classes="plain", data_reverses=True)
+    return [
+        tag("div", heading, reverse, classes="split"),
+        tag("ol", items, aria_labelledby="order-label", data_attribute=partition.attribute.name),
+        tag("p", classes="announced", role="status"),
+    ]
+
+
+def _order_item(partition: Partition, level: Level) -> Element:
+    # A merged value is named by its first part, so that the order outlasts the merge.
+    name, *_ = [*partition.labels_joined_in(level), level.label]
+    shown = shortened(level.label or "")
+    up = tag("button", type="button", data_moves="up", aria_label=f"Move {shown} up")
+    down = tag("button", type="button", data_moves="down", aria_label=f"Move {shown} down")
+    return tag("li", tag("span", shown, title=shown), up, down, draggable="true", data_value=name)
+
+
 def register(app: Dash, store: Store) -> None:
+    filtering.register(app, store)
     app.clientside_callback(
         ClientsideFunction("evenhand", "groupingRules"),
         Output("grouping-rules", "data"),
         Input("query", "data"),
         State("grouping-rules", "data"),
+    )
+    app.clientside_callback(
+        ClientsideFunction("evenhand", "showOrder"), Input("order-shown", "data"), prevent_initial_call=True
     )
 
     @app.callback(
@@ -142,20 +155,20 @@ def register(app: Dash, store: Store) -> None:
         Output("binning", "hidden"),
         Output("merge-values", "data"),
         Output("merge-values", "value"),
+        Output("order-shown", "data"),
         Input("regrouped", "value"),
         Input("grouping-rules", "data"),
         State("query", "data"),
         prevent_initial_call=True,
     )
-    def offer_values(
-        attribute: str | None, _rules: str, query: str
-    ) -> tuple[bool, bool, list[dict[str, str]], list[str]]:
-        partition = _partition(store, View.from_query(query), attribute)
+    def offer_values(attribute: str | None, _rules: str, query: str) -> tuple[Any, ...]:
+        view = View.from_query(query)
+        partition = _partition(store, view, attribute)
         if partition is None:
-            return True, True, [], []  # both editors are hidden, with nothing offered or chosen
-        labels = [level.label for level in partition.levels if level.label]
+            return True, True, [], [], None  # the editor is hidden, with nothing offered or chosen
         hides_binning = not partition.attribute.numeric
-        return False, hides_binning, _choices(labels), []
+        order = {"rules": view.texts("order"), "list": as_trees(_order_list(partition))}
+        return False, hides_binning, rule_editing.choices(partition.labels), [], order
 
     @app.callback(
         Output("bin-rule", "error"),
@@ -170,7 +183,7 @@ def register(app: Dash, store: Store) -> None:
         view = View.from_query(query)
         attribute = str(attribute)
         bins = [*_rules_of_others(view, "bin", attribute), f"{attribute}={edges}"]
-        return _attempt(store, view, {"bin": bins, **_without_merges(view, attribute)})
+        return attempt(store, view, {"bin": bins, **_without_names_of_bins(view, attribute)})
 
     @app.callback(
         Output("merge-values", "error"),
@@ -191,21 +204,4 @@ def register(app: Dash, store: Store) -> None:
         if new_name:
             rule += f":{new_name}"
         view = View.from_query(query)
-        return _attempt(store, view, {"merge": [*view.texts("merge"), rule]})
-
-    @app.callback(
-        Output("where-rule", "error"),
-        Input("apply-where", "n_clicks"),
-        Input("where-rule", "n_submit"),
-        State("where-rule", "value"),
-        State("query", "data"),
-        prevent_initial_call=True,
-    )
-    def apply_filter(_clicks: int, _submits: int, typed: str, query: str) -> str | None:
-        view = View.from_query(query)
-        condition = str(typed) or " "  # a link ignores an empty value, and this must be refused
-        conditions = list(dict.fromkeys([*view.texts("where"), condition]))
-        refusal = _attempt(store, view, {"where": conditions})
-        if not refusal:
-            set_props("where-rule", {"value": ""})
-        return refusal
+        return attempt(store, view, {"merge": list(dict.fromkeys([*view.texts("merge"), rule]))})

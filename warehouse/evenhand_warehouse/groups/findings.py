@@ -20,6 +20,7 @@ from evenhand_warehouse.groups.strength import LARGE_RATIO, Finding, Strength, T
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MAX_GROUPS
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.store.manifest import Attribute
 
@@ -167,8 +168,8 @@ def _what_was_not_tried(table: GroupTable, singles: Sequence[Cells]) -> list[Fin
         return []
     sentence = (
         f"Of {len(names):,} attributes, only {len(tried):,} were tried for a gap: {listing(tried, 3)}."
-        f" Nothing is known here of the other {untried:,}. Group by one to test it, or use Search, which"
-        " covers them."
+        f" Nothing is known here of the other {untried:,}. Group by one to test it, or cover them all in"
+        f" Search, with {option('depth', 1)}."
     )
     return [Finding(sentence, Strength.REMARK, Topic.GAP)]
 
