@@ -440,6 +440,7 @@ class WarehouseBuilders:
         ascending: bool = False,
         scheduler: str | None = None,
         sheet: str | None = None,
+        no_header: bool = False,
         missing: str | Iterable[str] | None = None,
         not_missing: str | Iterable[str] | None = None,
         decimal: str | None = None,
@@ -475,6 +476,8 @@ class WarehouseBuilders:
             ascending: Rank ready scores from the lowest up.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
             sheet: The sheet to read, if a workbook has several.
+            no_header: The first row of each is data, and the columns are called column 1, column 2 and
+                so on.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
@@ -491,6 +494,7 @@ class WarehouseBuilders:
         dataset: str | None = None,
         prediction: str | Iterable[str] | None = None,
         positive: Any = None,
+        also_positive: Any = None,
         exclude: Any = None,
         score: str | Iterable[str] | None = None,
         threshold: Any = None,
@@ -501,6 +505,7 @@ class WarehouseBuilders:
         weight: str | None = None,
         task: str = "classification",
         sheet: str | None = None,
+        no_header: bool = False,
         missing: str | Iterable[str] | None = None,
         not_missing: str | Iterable[str] | None = None,
         decimal: str | None = None,
@@ -519,6 +524,7 @@ class WarehouseBuilders:
             dataset: A public data set, in place of files.
             prediction: A column of what was decided, by people or a model.
             positive: The positive outcome, unless it is yes, true or 1.
+            also_positive: Another decision that is positive too, such as Offer declined.
             exclude: Leave out rows with this for a decision, such as Withdrew, or (blank).
             score: A column of scores, higher being more likely positive.
             threshold: A score of this much or more is positive, or with median, one above the median.
@@ -531,6 +537,8 @@ class WarehouseBuilders:
             task: Whether outcomes are yes or no, or amounts. One of: classification, regression.
                 Default: classification.
             sheet: The sheet to read, if a workbook has several.
+            no_header: The first row of each is data, and the columns are called column 1, column 2 and
+                so on.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
@@ -569,6 +577,7 @@ class WarehouseBuilders:
         spec: str | os.PathLike[str] | None = None,
         scheduler: str | None = None,
         sheet: str | None = None,
+        no_header: bool | None = None,
         missing: str | Iterable[str] | None = None,
         not_missing: str | Iterable[str] | None = None,
         decimal: str | None = None,
@@ -618,6 +627,8 @@ class WarehouseBuilders:
             spec: A plan in TOML. Options that are given beside it override it.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
             sheet: The sheet to read, if a workbook has several.
+            no_header: The first row of each is data, and the columns are called column 1, column 2 and
+                so on.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
@@ -651,6 +662,7 @@ class WarehouseBuilders:
         seed: int = 0,
         scheduler: str | None = None,
         sheet: str | None = None,
+        no_header: bool = False,
         missing: str | Iterable[str] | None = None,
         not_missing: str | Iterable[str] | None = None,
         decimal: str | None = None,
@@ -692,6 +704,8 @@ class WarehouseBuilders:
             seed: The same seed gives the same result. Default: 0.
             scheduler: Run on this Dask cluster, like tcp://host:8786.
             sheet: The sheet to read, if a workbook has several.
+            no_header: The first row of each is data, and the columns are called column 1, column 2 and
+                so on.
             missing: Words to read as missing too.
             not_missing: Words to read as values, such as NA or a refusal to answer.
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.

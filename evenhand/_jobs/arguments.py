@@ -41,11 +41,11 @@ def refuse_large_numbers(form: Form, request: Request) -> None:
 def model_specs(offered: Sequence[Mapping[str, Any]], chosen: Any) -> list[str]:
     """Returns the chosen models as the command line writes them. `a|b` makes one for each value."""
     if not isinstance(chosen, dict) or not all(isinstance(each, dict) for each in chosen.values()):
-        raise EvenhandError("Models: choose from the list.")
+        raise EvenhandError(f"{option('models')}: choose from the list.")
     known = {model["name"]: model for model in offered}
     specs: list[str] = []
     for name, parameters in chosen.items():
-        model = known[choose(name, known, what="built-in or installed model", place="Models")]
+        model = known[choose(name, known, what="built-in or installed model", place=option("models"))]
         alternatives = []
         for key, typed in parameters.items():
             if typed not in (None, ""):
@@ -53,13 +53,13 @@ def model_specs(offered: Sequence[Mapping[str, Any]], chosen: Any) -> list[str]:
                     [_parameter(model, key, value.strip()) for value in str(typed).split("|")]
                 )
         if len(specs) + math.prod(map(len, alternatives)) > MAX_MODELS:
-            raise EvenhandError(f"Models: that makes over {MAX_MODELS}. Try fewer values.")
+            raise EvenhandError(f"{option('models')}: that makes over {MAX_MODELS}. Try fewer values.")
         specs += [f"{model['name']}:{','.join(pairs)}".rstrip(":") for pairs in product(*alternatives)]
     return specs
 
 
 def _parameter(model: Mapping[str, Any], key: str, value: str) -> str:
-    place = f"Models, {model['name']}"
+    place = f"{option('models')}, {model['name']}"
     key = choose(key, [each["name"] for each in model["parameters"]], what="parameter", place=place)
     if not model["built_in"] and not isinstance(guess_type(value), int | float):
         raise EvenhandError(f"{place}: give {key} a number, or true or false.")
@@ -71,6 +71,8 @@ def _parameter(model: Mapping[str, Any], key: str, value: str) -> str:
 
 
 def _read(field: Field, value: Any, uploads: Uploads) -> Any:
+    if field.kind in ("lines", "words") and isinstance(value, list):
+        return [str(each) for each in value]
     if field.kind in ("files", "columns", "choices") and isinstance(value, list):
         return [_read_one(field, each, uploads) for each in value]
     return _read_one(field, value, uploads)

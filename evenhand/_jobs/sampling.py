@@ -1,18 +1,12 @@
-"""Reads an upload in a process of its own, so that no file can stall the server or use up its memory."""
-
-import json
-import subprocess
-import sys
-from dataclasses import asdict
-from pathlib import Path
+"""The start of an upload, as the reader sees it."""
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_dashboard.labels import naming_by_labels
-from evenhand_dashboard.workshop import Sample
+from evenhand_dashboard.workshop import Sample, Values
 from evenhand_pipeline.builder import builders
-from evenhand_pipeline.reading import conventions
+from evenhand_pipeline.reading import conventions, glances
 from evenhand_pipeline.reading.files import Alias
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.table import Table
@@ -20,26 +14,31 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.readable import shortened
 
-MAX_SECONDS = 60
 MAX_ROWS = 5
 MAX_COLUMNS = 2_000
 MAX_CHARACTERS = 60
 MAX_VALUES = 20
 
 
-def sample_of(name: str, path: Path, role: str, sheet: str | None) -> Sample:
-    try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=json.dumps([name, str(path), role, sheet]).encode(),
-            capture_output=True,
-            timeout=MAX_SECONDS,
-        )
-        return Sample(**json.loads(child.stdout))
-    except (subprocess.TimeoutExpired, ValueError):
-        raise EvenhandError(
-            f"{name} could not be read within {MAX_SECONDS} seconds. Try again, or save it as Parquet."
-        ) from None
+def sample_of(upload: Alias, role: str, reading: Values) -> Sample:
+    """Returns a file's sample, or the reason that it has none. `reading` has options of `Conventions`."""
+    options = [declared for builder in builders().values() for declared in builder.options()]
+    with naming_options(naming_by_labels(options)):
+        try:
+            with conventions.following(conventions.Conventions.of(reading)):
+                return _sample(read_upload(upload, role))
+        except EvenhandError as error:
+            return Sample(fault=str(error))
+
+
+def read_upload(upload: Alias, role: str) -> Table:
+    """Reads a file for the option `role`, within the glance that is being taken."""
+    glance = glances.current()
+    assert glance
+    key = (upload, role, conventions.current().sheet, conventions.current().no_header)
+    if key not in glance.tables:
+        glance.tables[key] = _read(upload, role)
+    return glance.lend(glance.tables[key])
 
 
 def _read(upload: Alias, role: str) -> Table:
@@ -57,12 +56,18 @@ def _read(upload: Alias, role: str) -> Table:
 def _sample(table: Table) -> Sample:
     columns = table.values[:MAX_COLUMNS]
     starts = [values[:MAX_ROWS].to_pylist() for values in columns]
+    notes = [str(note) for note in table.notes]
+    if table.cut_short:
+        notes.insert(
+            0, f"The file is large, so this is from its first {len(table):,} rows. A job reads them all."
+        )
     return Sample(
         names=table.names[:MAX_COLUMNS],
         rows=[list(map(_cell, row)) for row in zip(*starts, strict=True)],
         size=len(table),
         values=[_few_values(values) for values in columns],
-        notes=[str(note) for note in table.notes],
+        notes=notes,
+        cut_short=table.cut_short,
         blanks=[_count_blanks(values) for values in columns],
     )
 
@@ -86,21 +91,3 @@ def _count_blanks(values: pa.Array) -> int:
     if pa.types.is_string(values.type):
         blanks += pc.sum(pc.equal(pc.utf8_trim_whitespace(values), "")).as_py() or 0
     return blanks
-
-
-def main() -> None:
-    name, path, role, sheet = json.load(sys.stdin)
-    options = [declared for builder in builders().values() for declared in builder.options()]
-    with (
-        naming_options(naming_by_labels(options)),
-        conventions.following(conventions.Conventions(sheet=sheet)),
-    ):
-        try:
-            found = _sample(_read(Alias(name, Path(path)), role))
-        except EvenhandError as error:
-            found = Sample(fault=str(error))
-    json.dump(asdict(found), sys.stdout)
-
-
-if __name__ == "__main__":
-    main()

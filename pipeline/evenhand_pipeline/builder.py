@@ -21,9 +21,13 @@ if TYPE_CHECKING:  # `--help` reads every builder's options, and must not wait f
 
     from evenhand_pipeline.datasets.public import Dataset
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.interview import Interview, Suitability
     from evenhand_pipeline.model_table import ModelTable
     from evenhand_pipeline.reading.table import Table
+    from evenhand_warehouse.requests.prompts import Census
+    from evenhand_warehouse.store.folder import Store
     from evenhand_warehouse.store.run import Run
+    from evenhand_warehouse.store.writing import Draft
 
 R = TypeVar("R", bound=Conventions)
 G = TypeVar("G", bound=Request)
@@ -76,6 +80,45 @@ class Builder(ABC, Generic[R]):
 
     def check(self, request: R) -> None:
         """Refuses what is wrong on its face, with no file read, so that a form starts no job for it."""
+
+    def suitability(self, interview: Interview) -> Suitability:
+        """Says how well it suits the file that was dropped on New audit."""
+        from evenhand_pipeline.interview import Suitability
+
+        return Suitability.NONE
+
+    def interview(self, interview: Interview) -> None:
+        """Proposes its options for the dropped file, and asks for those that it cannot tell.
+
+        If it asks nothing, the user fills in the boxes of its options.
+        """
+        first_file = next(declared for declared in self.options() if declared.shape.is_file)
+        interview.take_dropped_as(first_file.name)
+
+    def rehearse(self, request: R, store: Store) -> Census:
+        """Reads the inputs as `build` will, refuses what it would, and counts them. Nothing is stored.
+
+        This runs the whole build, so a builder that runs slow models has one that stops short of them.
+        """
+        from evenhand_pipeline.rehearsal import census_of
+
+        draft = self.draft(request, store)
+        return census_of(
+            [(len(draft.ids), "are audited")],
+            attributes=draft.attributes,
+            sensitive=draft.sensitive,
+            notes=draft.provenance.notes,
+        )
+
+    def draft(self, request: R, store: Store) -> Draft:
+        """Returns the first draft that `build` would publish."""
+        from evenhand_pipeline.rehearsal import Drafted, Nowhere
+
+        try:
+            self.build(request, Nowhere(store))
+        except Drafted as drafted:
+            return drafted.draft
+        raise AssertionError(f"{self.verb} published nothing.")
 
     def models(self) -> ModelTable[Any] | None:
         """Returns the models that it can run, if it runs any."""

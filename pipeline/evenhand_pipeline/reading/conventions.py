@@ -28,6 +28,14 @@ class Conventions(Request):
     sheet: Annotated[
         str | None, Option("Sheet", "The sheet to read, if a workbook has several.", metavar="NAME")
     ] = None
+    no_header: Annotated[
+        bool,
+        Option(
+            "The files have no header",
+            "The first row of each is data, and the columns are called column 1, column 2 and so on.",
+            box=RARE,
+        ),
+    ] = False
     missing: Annotated[
         Words, Option("Also missing", "Words to read as missing too.", metavar="WORD", box=RARE)
     ] = ()

@@ -18,6 +18,7 @@ from typing import IO, Any, BinaryIO
 
 import pyarrow as pa
 
+from evenhand_pipeline.reading import glances
 from evenhand_pipeline.reading.text import Text
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, listing
 from evenhand_warehouse.messages import Notes, option
@@ -140,9 +141,9 @@ def stream(path: str | os.PathLike[str], role: str) -> Stream:
     on_disk = _expanded(path)
     with _refusing_unreadable(name, role):
         if on_disk.is_file() and not _is_packed(on_disk):
-            with on_disk.open("rb") as opened:
-                sha256 = hashlib.file_digest(opened, "sha256").hexdigest()
-            return Stream(name=name, suffix=Path(name).suffix.lower(), origin=on_disk, sha256=sha256)
+            return Stream(
+                name=name, suffix=Path(name).suffix.lower(), origin=on_disk, sha256=_digest(on_disk)
+            )
     return load(path, role).as_stream()
 
 
@@ -187,6 +188,13 @@ def _refusing_unreadable(name: str, role: str) -> Iterator[None]:
         raise EvenhandError(
             f"{name}: {error.strerror}. Give {option(role)} a file that can be read."
         ) from error
+
+
+def _digest(path: Path) -> str:
+    if glances.current():  # nothing is stored, so there is no need to read to the end for it
+        return ""
+    with path.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
 def _is_packed(path: Path) -> bool:

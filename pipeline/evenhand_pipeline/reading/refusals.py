@@ -59,7 +59,7 @@ def find_refusals(name: str, spellings: pa.Array) -> pa.Array:
         return pa.repeat(False, len(spellings))
 
     answers = {plain_words(spelling) for spelling in spellings[:MAX_ANSWERS].drop_null().to_pylist()}
-    asked = _asks_about_the_person(name, answers)
+    asked = asks_about_the_person(name, answers)
     kept = {plain_words(word) for word in conventions.current().not_missing}
     refusals = []
     for spelling in candidates:
@@ -70,17 +70,18 @@ def find_refusals(name: str, spellings: pa.Array) -> pa.Array:
     return pc.is_in(spellings, pa.array(refusals, pa.string()))
 
 
-def _asks_about_the_person(name: str, answers: set[str]) -> bool:
+def asks_about_the_person(name: str, answers: set[str]) -> bool:
+    """Says whether a column's name, or its values as `plain_words`, show a question about the person."""
     if answers & DECISIONS:
         return False
-    if PERSONAL_NAME.fullmatch(_words_of_a_name(name)):
+    if PERSONAL_NAME.fullmatch(words_of_a_name(name)):
         return True
     if {"m", "f"} <= answers and all(says_nothing(answer) for answer in answers - SEX_CODES):
         return True
     return any(telling <= answers for telling in PERSONAL_ANSWERS)
 
 
-def _words_of_a_name(name: str) -> str:
+def words_of_a_name(name: str) -> str:
     """Drops numbers and joining words: "EEORaceOrEthnicity2" gives "eeo race ethnicity"."""
     spaced = re.sub(r"(?<=[A-Z])(?=[A-Z][a-z])|[0-9]+", " ", name)
     return " ".join(word for word in plain_words(spaced).split() if word not in {"and", "or"})

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline import progress
-from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading import conventions, files, glances
 from evenhand_pipeline.reading.arff import read_arff
 from evenhand_pipeline.reading.columnar import read_feather, read_parquet
 from evenhand_pipeline.reading.delimited import read_delimited
@@ -28,7 +28,19 @@ BATCH_BYTES = 2**22
 
 def read_table(source: Any, role: str, usual_names: Collection[str] = ()) -> Table:
     """Reads a whole table. The arguments are those of `read_batches`."""
-    return concatenate(read_batches(source, role, usual_names))
+    batches = read_batches(source, role, usual_names)
+    glance = glances.current()
+    if glance and isinstance(source, files.File | os.PathLike):
+        identity = (source.name, source.sha256) if isinstance(source, files.File) else os.fspath(source)
+        key = (identity, role, tuple(usual_names), conventions.current().sheet)
+        if key not in glance.tables:
+            glance.tables[key] = concatenate(glance.start_of(batches))
+        table = glance.lend(glance.tables[key])
+    else:
+        table = concatenate(batches)
+    if conventions.current().no_header and table.untyped:
+        return table.headless()
+    return table
 
 
 def read_batches(

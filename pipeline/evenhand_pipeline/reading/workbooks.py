@@ -4,6 +4,7 @@ import io
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 from xml.etree import ElementTree
@@ -11,11 +12,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pyarrow as pa
 
-from evenhand_pipeline.reading import conventions, xlsx
+from evenhand_pipeline.reading import conventions, files, glances, xlsx
 from evenhand_pipeline.reading.casts import MAX_EXACT_INTEGER
 from evenhand_pipeline.reading.cells import Cells, Grid, tables_of
 from evenhand_pipeline.reading.dialect import is_comment
 from evenhand_pipeline.reading.files import UNPACKING_ERRORS, Stream
+from evenhand_pipeline.reading.formats import format_of
 from evenhand_pipeline.reading.header import SAMPLE_ROWS, Header, Row, find_header
 from evenhand_pipeline.reading.numbers import unmistakable
 from evenhand_pipeline.reading.table import MAX_ROWS_ABOVE_HEADER, Table
@@ -86,6 +88,29 @@ def read_workbook(stream: Stream, role: str, usual_names: Collection[str]) -> It
     return tables_of(grid, [Cells(columns, np.array(list(body)))])
 
 
+@lru_cache(maxsize=16)
+def sheet_sizes(upload: files.Alias) -> dict[str, int]:
+    """Returns the number of rows on each visible sheet that has any, or nothing if the file is no workbook.
+
+    An upload never changes, so the answer is kept.
+    """
+    import python_calamine as calamine
+
+    stream = files.stream(upload, "data")
+    if format_of(stream) != "workbook":
+        return {}
+    content = stream.read()
+    with _refusing_damage(stream.name):
+        xlsx.refuse_vast_sheets(stream.name, content)
+        book = calamine.load_workbook(io.BytesIO(content))
+        sizes = {}
+        for about in book.sheets_metadata:
+            is_visible = about.visible == calamine.SheetVisibleEnum.Visible
+            if is_visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
+                sizes[about.name] = book.get_sheet_by_name(about.name).height
+    return {name: rows for name, rows in sizes.items() if rows}
+
+
 @contextmanager
 def _refusing_damage(name: str) -> Iterator[None]:
     from python_calamine import CalamineError
@@ -119,9 +144,16 @@ def _as_sheet(loaded: Any) -> Sheet:
     if loaded.start is None:
         return Sheet([], 0, [])
     first_column = loaded.start[1]
+    glance = glances.current()
+    max_rows = glance.max_rows(loaded.width) if glance else None
     rows = []
+    filled_rows = 0
     for values in loaded.to_python(skip_empty_area=False):
         rows.append([_as_text(value) for value in values[first_column:]])
+        filled_rows += any(rows[-1])
+        # With rows to spare for the header, so that the glance sees that there are more.
+        if max_rows and filled_rows > 2 * SAMPLE_ROWS + max_rows:
+            break
     merges = []
     for (top, left), (bottom, right) in loaded.merged_cell_ranges or ():
         merged_rows = range(top, min(bottom + 1, len(rows)))

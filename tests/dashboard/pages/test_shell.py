@@ -4,13 +4,12 @@ import pytest
 from dash import html
 from plotly.io.json import to_json_plotly
 
-from evenhand._jobs.forms import all_forms
 from evenhand._jobs.workshop import Workshop
 from evenhand_dashboard.pages import sharing
 from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.pages.shell import page_for
 from evenhand_dashboard.state import View
-from evenhand_warehouse.messages import mentions, option
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.store.folder import Store
 
 pytestmark = pytest.mark.usefixtures("as_the_owner")
@@ -37,17 +36,12 @@ def test_an_unknown_audit_is_answered_with_the_nearest_name(examples):
         ("page=data", "Nothing has been uploaded"),
         ("page=jobs", "one at a time"),
         ("page=removed", "Nothing has been removed"),
-        ("page=new", "Columns and options"),
+        ("page=new", "asks only what it cannot tell"),
         ("audit=hiring&tab=sql", "Any run is a schema"),
     ],
 )
 def test_a_link_opens_its_page(store, query, words):
     assert words in text_of(store, query)
-
-
-@pytest.mark.parametrize("form", all_forms())
-def test_a_form_holds_no_unworded_option(tmp_path, form):
-    assert mentions(text_of(Store(tmp_path), f"page=new&form={form}")) == []
 
 
 def test_a_tooltip_is_worded():

@@ -1,126 +1,119 @@
-"""A form's boxes, and reading back what they hold."""
+"""The controls of a new audit, in plain HTML. Each is named after its parameter in the link."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import dash_mantine_components as dmc
-from dash import callback_context, html
-
-from evenhand_dashboard.pages import controls
-from evenhand_dashboard.pages.team import data
-from evenhand_dashboard.workshop import Field, listed
-
-FILES = ("file", "files")
-COLUMNS = ("column", "columns")
-SEVERAL_CHOICES = ("files", "columns", "choices")
-ONE_CHOICE = ("file", "column", "choice", "value")
-# Options that every builder has, and that say with its files what is read.
-SHEET = "sheet"
-DATASET = "dataset"
-HELP_BELOW: Any = ["label", "input", "description"]
-# An option's help holds on every surface, so it cannot say how a box takes several values.
-HOW_TO_GIVE_SEVERAL = {"lines": "Put each on its own line.", "words": "Put spaces between them."}
+from evenhand_dashboard.figures.elements import Element, tag
+from evenhand_warehouse.readable import shortened
+from evenhand_warehouse.requests.prompts import Reply
+from evenhand_warehouse.store.uploads import LARGEST_UPLOAD
 
 
-def box(field: Field, value: Any, choices: Sequence[Any] = (), *, clearable: bool = True) -> Any:
-    """Returns a field's box.
+def card(title: str, *content: Any, tools: Any = None, **attributes: Any) -> Element:
+    header = tag("header", tag("h2", title), tag("div", tools, classes="tools"))
+    return tag("section", header, *content, classes="card", **attributes)
+
+
+def label(words: Any, control_id: str, classes: str = "label") -> Element:
+    target: dict[str, Any] = {"for": control_id}
+    return tag("label", words, classes=classes, **target)
+
+
+def fault(message: str | None, control_id: str) -> Element | None:
+    """Returns the refusal that stands at a control, if there is one."""
+    if not message:
+        return None
+    return tag("p", message, classes="failure", id=f"{control_id}-fault", role="alert")
+
+
+def marked(control_id: str, message: str | None) -> dict[str, Any]:
+    """Returns the attributes that tie a control to its label, and to any refusal."""
+    if not message:
+        return {"id": control_id}
+    return {"id": control_id, "aria_invalid": "true", "aria_describedby": f"{control_id}-fault"}
+
+
+def control(element: str, name: str, *children: Any, **attributes: Any) -> Element:
+    """Returns an element with the attribute `name`, which `tag` keeps for the element's own."""
+    made = tag(element, *children, **attributes)
+    made.attributes["name"] = name
+    return made
+
+
+def text_box(name: str, value: str, *, has_lines: bool = False, **attributes: Any) -> Element:
+    if has_lines:
+        return control("textarea", name, data_value=value, rows=max(len(value.splitlines()), 1), **attributes)
+    return control("input", name, type="text", data_value=value, autocomplete="off", **attributes)
+
+
+def tick(name: str, words: Any, *, value: str = "1", checked: bool, **attributes: Any) -> Element:
+    box = control("input", name, type="checkbox", value=value, checked=checked, **attributes)
+    return tag("label", box, words, classes="form-tick")
+
+
+def pills(name: str, replies: Sequence[Reply], chosen: Sequence[str], *, several: bool) -> Element:
+    """Returns all the replies side by side, to be ticked."""
+    shown = []
+    for reply in replies:
+        box = control(
+            "input",
+            name,
+            type="checkbox" if several else "radio",
+            value=reply.value,
+            checked=reply.value in chosen,
+        )
+        detail = tag("small", reply.detail) if reply.detail else None
+        shown.append(tag("label", box, tag("span", shortened(reply.label), " ", detail), classes="pill"))
+    return tag("div", shown, classes="pills")
+
+
+def select(
+    name: str, replies: Sequence[Reply], chosen: str | None, *, blank: str | None, **attributes: Any
+) -> Element:
+    """Returns a drop-down list. It keeps a chosen value that is no longer offered, so that nothing is lost.
 
     Args:
-        field: What the box is for.
-        value: What it holds at first.
-        choices: What it offers, where the field has no choices of its own.
-        clearable: Whether a choice, once made, can be taken back.
+        name: Its parameter.
+        replies: What it offers.
+        chosen: What it holds.
+        blank: The words for choosing nothing, or None if something must be chosen.
+        **attributes: Any others.
     """
-    shared: dict[str, Any] = {"label": field.label, "description": _help_of(field), "size": "xs"}
-    if field.kind == "tick":
-        return dmc.Checkbox(id={"tick": field.name}, checked=value is True, className="tick", **shared)
-
-    part = _part_of(field)
-    shared["id"] = {"field": field.name, "part": part}
-    shared["placeholder"] = field.usual
-    shared["inputWrapperOrder"] = HELP_BELOW
-    if field.kind == "lines":
-        return dmc.Textarea(value=value or "", autosize=True, **shared)
-    if field.kind not in (*SEVERAL_CHOICES, *ONE_CHOICE):
-        return dmc.TextInput(value=value or "", debounce=part == "file", **shared)
-
-    shared["data"] = list(choices or field.choices)
-    shared["searchable"] = True
-    shared["nothingFoundMessage"] = "Nothing to choose"
-    if field.kind in SEVERAL_CHOICES:
-        chooser = dmc.MultiSelect(value=value or [], **shared)
-    else:
-        clearing = controls.clearable(field.label) | {"clearable": clearable}
-        chooser = dmc.Select(value=value or None, allowDeselect=False, **clearing, **shared)
-    if field.kind in FILES:
-        return html.Div([chooser, data.upload_button("Upload", field.name, field.label)], className="row")
-    return chooser
+    options = [] if blank is None else [tag("option", blank, value="")]
+    if chosen and chosen not in [reply.value for reply in replies]:
+        replies = [Reply(chosen, chosen), *replies]
+    for reply in replies:
+        words = shortened(reply.label)
+        if reply.detail and reply.value != chosen:  # the closed list would cut it off
+            words += f" — {reply.detail}"
+        options.append(tag("option", words, value=reply.value, selected=reply.value == chosen))
+    return control("select", name, options, **attributes)
 
 
-def _help_of(field: Field) -> str | None:
-    if field.kind in HOW_TO_GIVE_SEVERAL:
-        return f"{field.help} {HOW_TO_GIVE_SEVERAL[field.kind]}"
-    return field.help or None
+def several_of(name: str, replies: Sequence[Reply], chosen: Sequence[str], **attributes: Any) -> Element:
+    """Returns what is chosen, in order, and a drop-down list that adds to it."""
+    labels = {reply.value: reply.label for reply in replies}
+    ticked = [Reply(value, labels.get(value, value)) for value in chosen]
+    others = [reply for reply in replies if reply.value not in chosen]
+    adder = select(name, others, None, blank="Add another…" if chosen else "Choose…", **attributes)
+    return tag("div", pills(name, ticked, chosen, several=True), adder, classes="several")
 
 
-def _part_of(field: Field) -> str:
-    """Returns the part of a box's id by which callbacks pick it.
-
-    A change to a "file" redraws the options. A change to a "column" redraws the previews, and what each
-    "value" offers.
-    """
-    if field.kind in FILES or field.name == SHEET:
-        return "file"
-    if field.kind in COLUMNS:
-        return "column"
-    if field.kind == "value":
-        return "value"
-    return "other"
-
-
-def still_offered(field: Field, value: Any, offered: Sequence[str]) -> Any:
-    """Returns a box's value without whatever the box no longer offers."""
-    kept = [chosen for chosen in listed(value) if chosen in offered]
-    if field.kind in SEVERAL_CHOICES:
-        return kept
-    return kept[0] if kept else None
+def upload_button(
+    name: str, words: str, *, about: str, classes: str = "secondary", adds: bool = False
+) -> Element:
+    """Returns a button that uploads a file, and gives it to a parameter, or `adds` it to those there."""
+    chooser = tag(
+        "input",
+        type="file",
+        aria_label=f"{words}: {about}",
+        data_for=name,
+        data_adds=adds,
+        data_limit=LARGEST_UPLOAD,
+    )
+    return tag("label", words, chooser, classes=f"chooser {classes}")
 
 
-def parameters(model: Mapping[str, Any], values: Mapping[str, Any]) -> Any:
-    """Returns a model's description, which opens to show a box for each of its parameters."""
-    boxes = [
-        dmc.TextInput(
-            id={"model": model["name"], "parameter": parameter["name"]},
-            label=parameter["name"],
-            description=parameter["meaning"],
-            placeholder=parameter["default"] or "",
-            value=values.get(parameter["name"], ""),
-            inputWrapperOrder=HELP_BELOW,
-            size="xs",
-        )
-        for parameter in model["parameters"]
-    ]
-    title: list[Any] = [html.B(model["name"]), " ", model["description"]]
-    if not boxes:
-        return html.P(title, className="model")
-    content = [html.Summary(title), html.Div(boxes, className="fields")]
-    return html.Details(content, className="model", open=any(values.values()))
-
-
-def sent_values() -> dict[str, Any]:
-    """Returns what the boxes hold, from among the running callback's inputs and states."""
-    boxes = []
-    for argument in (*callback_context.inputs_list, *callback_context.states_list):
-        if isinstance(argument, list):  # all the boxes that match a pattern
-            boxes += argument
-    values: dict[str, Any] = {}
-    for sent in boxes:
-        box_id = sent["id"]
-        if "model" in box_id:
-            models = values.setdefault("models", {})
-            models.setdefault(box_id["model"], {})[box_id["parameter"]] = sent.get("value")
-        elif "tick" in box_id:
-            values[box_id["tick"]] = sent.get("value")
-        else:
-            values[box_id["field"]] = sent.get("value")
-    return values
+def upload_status() -> Element:
+    """Returns the place where the browser says how an upload is going."""
+    return tag("p", classes="note sending", role="status")

@@ -1,220 +1,254 @@
-"""The forms that start a job: one for each way to build an audit, and one for each generator of data."""
+"""New audit: from a dropped file, by way of questions or a form, to a job.
 
-from collections.abc import Iterable
+The link holds all that has been entered. assets/new_audit.js sends it here after each change, and shows the
+page that comes back.
+"""
+
+import re
+import threading
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
+from uuid import uuid4
 
-import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, State, callback_context, dcc, html, no_update
+import flask
+from dash import ClientsideFunction, Dash, Input, dcc, html
 
 from evenhand_dashboard.auth.sessions import visitor
-from evenhand_dashboard.figures.theme import ACCENT
+from evenhand_dashboard.figures.elements import as_trees, tag
+from evenhand_dashboard.labels import naming_by_labels
 from evenhand_dashboard.pages import parts
-from evenhand_dashboard.pages.panels import aria, explain
-from evenhand_dashboard.pages.readable_text import with_readable_text
-from evenhand_dashboard.pages.team import data, fields
-from evenhand_dashboard.pages.team.fields import DATASET, FILES, SHEET
-from evenhand_dashboard.pages.team.filled_form import FilledForm
+from evenhand_dashboard.pages.panels import aria, data, explain
+from evenhand_dashboard.pages.team import fields
+from evenhand_dashboard.pages.team.entries import (
+    MODELS,
+    NAME,
+    WHOLE,
+    entries_in,
+    form_in,
+    job_in,
+    link_to_form,
+)
+from evenhand_dashboard.pages.team.filled_form import DATASET, FilledForm, preview
+from evenhand_dashboard.pages.team.new_audit_start import first_step
+from evenhand_dashboard.pages.team.new_audit_summary import summary
+from evenhand_dashboard.pages.team.prompts import prompts_card
 from evenhand_dashboard.state import View
-from evenhand_dashboard.workshop import Form, Values, Workshop, listed
-from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_dashboard.workshop import ANYWHERE, DROPPED, Entries, Form, Review, Workshop, listed
+from evenhand_warehouse.asking import question_options
+from evenhand_warehouse.errors import EvenhandError, TooLargeError
+from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.store.folder import Store
 
-MAX_JOB_NUMBER = 10**12
+MAX_PROPOSED_NAME = 40
+
+_queueing = threading.Lock()
 
 
 def layout(store: Store, workshop: Workshop, view: View) -> Any:
-    """Lays out the form that a link names. If it names a job, the form starts as that job's was."""
-    forms = workshop.forms
-    form_name = view.text("form") or next(iter(forms))
-    job_name = ""
-    values = {}
-    if job_number := view.whole("job", 1, MAX_JOB_NUMBER):
-        job = store.jobs.get(job_number)
-        form_name = job.request["form"]
-        job_name = job.name
-        values = job.request["values"]
-    form = forms[choose(form_name, forms, what="form", place="New audit")]
-    job_name = view.text("name") or job_name
-    values = values | _values_in(view, form)
-
-    if form.generates:
-        title = "Generate data"
-        options_title = "Options"
-    else:
-        title = "New audit"
-        options_title = "Columns and options"
-    cards = [
-        *_files(store, form, values),
-        dcc.Loading(html.Div(id="previews", className="stack"), delay_show=400, color=ACCENT),
-        parts.card(options_title, html.Div(id="options", className="stack")),
+    """Returns the heading, and the place that the browser fills."""
+    form = form_in(view, store, workshop)
+    drawing = uuid4().hex  # tells this page from the last
+    content = [
+        html.Div(
+            id="new-audit", key=drawing, className="column", **aria(busy="true"), **data(drawing=drawing)
+        ),
+        dcc.Store(id="new-audit-opened", data=drawing),
     ]
-    if form.about_models:
-        cards.append(_models(workshop, form, values))
-    cards.append(_start(form, job_name))
-    stores = [dcc.Store(id="form", data={"name": form.name, "values": values}), dcc.Store(id="recognised")]
-    return parts.page(title, form.purpose, *cards, *stores, tools=[_other_forms(forms.values(), form)])
+    if form is None:
+        lead = "Give it your data. It shows what it makes of the file, and asks only what it cannot tell."
+        return parts.page("New audit", lead, *content)
+    links = [
+        parts.nav_link(other.title, parts.link_to("new", form=other.name), current=other == form)
+        for other in workshop.forms.values()
+        if other.generates == form.generates
+    ]
+    title = "Generate data" if form.generates else "New audit"
+    return parts.page(
+        title, form.purpose, *content, tools=[html.Nav(links, className="forms", **aria(label="Kinds"))]
+    )
 
 
-def _values_in(view: View, form: Form) -> dict[str, Any]:
-    """Returns what a link fills in."""
-    values: dict[str, Any] = {}
-    for field in form.fields:
-        if not (texts := view.texts(field.name)):
-            continue
-        if field.kind in fields.SEVERAL_CHOICES:
-            values[field.name] = list(texts)
-        elif field.kind == "tick":
-            values[field.name] = view.switch(field.name)
+@dataclass
+class NewAudit:
+    """The page at one link."""
+
+    store: Store
+    workshop: Workshop
+    view: View
+    entries: Entries
+    review: Review
+
+    @classmethod
+    def at(cls, store: Store, workshop: Workshop, view: View, *, is_starting: bool) -> "NewAudit":
+        entries = entries_in(view, store, workshop)
+        page = cls(store, workshop, view, entries, Review(form=entries.form, values=dict(entries.values)))
+        if not (entries.dropped or entries.values or is_starting):  # nothing is wrong with an empty page
+            workshop.get_ready()
+            return page
+        page.check(is_starting=is_starting)
+        return page
+
+    @property
+    def form(self) -> Form | None:
+        return self.workshop.forms.get(self.review.form)
+
+    @property
+    def name(self) -> str:
+        """What the user has typed, or else the name of the job that this starts from, or else a proposal."""
+        if NAME in dict(self.view.pairs):
+            return (self.view.text(NAME) or "").strip()
+        if job := job_in(self.view, self.store):
+            return job.name
+        return self._proposed_name()
+
+    def check(self, *, is_starting: bool) -> None:
+        """Reviews the entries. Before a start, large files are read to their end."""
+        try:
+            self.review = self.workshop.review(self.entries)
+            if is_starting and self.review.cut_short and not self.review.open_prompts:
+                whole = replace(self.entries, whole=True)
+                self.review = self.workshop.review(whole)
+                self.entries = whole
+        except TooLargeError as error:
+            self._do_without_reading(str(error), is_starting=is_starting)
+        if self.form and (self.name or is_starting):
+            try:
+                self.workshop.check_name(self.form, self.name)
+            except EvenhandError as error:
+                self.review.faults[NAME] = str(error)
+
+    def _do_without_reading(self, message: str, *, is_starting: bool) -> None:
+        """A job has no limit on its time, so what could not be read here may still be started."""
+        if is_starting and self.form:
+            return
+        if self.entries.form:
+            self.review.faults[ANYWHERE] = f"{message} You can also start it unchecked."
         else:
-            values[field.name] = "\n".join(texts)
-    if models := view.texts("models"):
-        values["models"] = {model: {} for model in models}
-    return values
+            self.review.faults[DROPPED] = f"{message} The full form can start it unchecked."
 
+    def start(self) -> int | None:
+        """Queues the job and returns its number, or else adds to the review why not."""
+        form = self.form
+        if form is None or not self.review.is_ready:
+            return None
+        names = [*(field.name for field in form.fields), MODELS]
+        values = {
+            name: self.review.values[name] for name in names if self.review.values.get(name) is not None
+        }
+        request = {"form": form.name, "values": values}
+        name, author = self.name, visitor().name
+        try:
+            self.workshop.check(form, name, values)
+            with _queueing:
+                for job in self.store.jobs.unfinished():  # it was sent twice
+                    if (job.name, job.author, job.request) == (name, author, request):
+                        return job.id
+                return self.store.jobs.add(name, request, author)
+        except EvenhandError as error:
+            self.review.faults[ANYWHERE] = str(error)
+            return None
 
-def _files(store: Store, form: Form, values: Values) -> list[Any]:
-    """Returns the card that chooses what is read, if the form reads anything."""
-    uploads = data.choices(store)
-    upload_ids = [upload["value"] for upload in uploads]
-    boxes = []
-    chosen_ids = []
-    for field in form.fields:
-        value = values.get(field.name)
-        if field.kind in FILES:
-            chosen_ids += listed(value)
-            boxes.append(fields.box(field, fields.still_offered(field, value, upload_ids), uploads))
-        elif field.name == SHEET or (field.name == DATASET and field.choices):
-            boxes.append(fields.box(field, value))
+    def content(self) -> list[Any]:
+        uploads = self.store.uploads.all()
+        if not self.entries.form and not self.review.prompts:
+            message = next(iter(self.review.faults.values()), None)
+            return first_step(self.view, uploads, self.workshop.forms.values(), message=message)
+        form = self.form
+        filled = None
+        if form:
+            models = self.workshop.models(form)
+            filled = FilledForm(
+                form=form, review=self.review, typed=self.entries.values, uploads=uploads, models=models
+            )
+        if filled and self.entries.form:
+            guided = tag("a", "Start from a file instead", href=parts.link_to("new"))
+            return [self._beside_summary(filled.cards(), footer=None if filled.form.generates else guided)]
+        return self._questions(filled)
 
-    content = []
-    if not set(chosen_ids) <= set(upload_ids):
-        content.append(
-            parts.failure("A file that this job used has been removed. Restore it, or choose another.")
+    def _questions(self, filled: FilledForm | None) -> list[Any]:
+        another = fields.upload_button(DROPPED, "Use another file", about="the data to audit")
+        dropped = [file for file in self.review.files if file.upload.id == self.entries.dropped][:1]
+        others = [file for file in self.review.files if file not in dropped]
+        first_rows: Any = another
+        for file in dropped:
+            first_rows = filled.preview(file, another) if filled else preview(file, {}, another)
+        top = tag("div", first_rows, fields.upload_status(), id="dropped", data_drop=True)
+
+        cards: list[Any] = [prompts_card(self.review)]
+        footer = None
+        if filled:
+            cards.append(filled.what_no_question_covers())
+            cards += [filled.preview(file) for file in others]
+            href = link_to_form(filled.form, self.name, self.review.values)
+            footer = tag("a", "Open these answers in the full form", href=href)
+        return [top, self._beside_summary(cards, footer=footer)]
+
+    def _beside_summary(self, cards: list[Any], *, footer: Any) -> Any:
+        generates = bool(self.form and self.form.generates)
+        about_name = "Letters, digits, _ and -."
+        if generates:
+            about_name = "Its files are kept under this."
+        elif self.name and self.store.catalog.history(self.name):
+            about_name = "An audit has this name already, so this run will join its history."
+        card = summary(
+            self.review,
+            generates=generates,
+            name=self.name,
+            about_name=about_name,
+            is_whole=self.entries.whole,
+            footer=footer,
         )
-    if boxes:
-        content.append(parts.card("Files", html.Div(boxes, className="fields wide")))
-    return content
+        return tag("div", tag("div", cards, classes="column"), card, classes="beside-summary")
+
+    def _proposed_name(self) -> str:
+        """Returns a name after the first file or data set, which no audit has yet."""
+        dropped_first = sorted(self.review.files, key=lambda file: file.upload.id != self.entries.dropped)
+        sources = [file.upload.name for file in dropped_first] + listed(self.review.values.get(DATASET))
+        if not sources:
+            return ""
+        words = re.findall("[a-z0-9]+", str(sources[0]).lstrip(".").partition(".")[0].lower())
+        stem = "_".join(words)[:MAX_PROPOSED_NAME].rstrip("_") or "audit"
+        for number in count(1):
+            name = stem if number == 1 else f"{stem}_{number}"
+            if self._is_free(name):
+                break
+        return name
+
+    def _is_free(self, name: str) -> bool:
+        try:
+            self.store.catalog.check_name(name, "")  # every audit is of some other kind than none
+        except EvenhandError:
+            return False
+        return True
 
 
-def _models(workshop: Workshop, form: Form, values: Values) -> Any:
-    chooser = dmc.MultiSelect(
-        id="models-chosen",
-        label="Models to run, in order",
-        data=[model["name"] for model in workshop.models(form)],
-        value=list(values.get("models", ())),
-        searchable=True,
-        size="xs",
-    )
-    advice = f"{form.about_models} Open a model to set its parameters; 0.1|0.5 tries each value."
-    return parts.card(
-        "Models", chooser, html.P(advice, className="note"), html.Div(id="parameters", className="stack")
-    )
-
-
-def _start(form: Form, job_name: str) -> Any:
-    if form.generates:
-        verb = "Generate"
-        about_name = "Its files are kept under this."
-    else:
-        verb = "Run"
-        about_name = "Letters, digits, _ and -. If an audit has this name, the run joins its history."
-    name_box = dmc.TextInput(id="job-name", label="Name", value=job_name, size="xs")
-    return parts.card(
-        "Start",
-        html.Div([name_box, html.Button(verb, id="start", className="primary")], className="row start"),
-        html.P(about_name, className="note"),
-        html.Div(id="refusal"),
-    )
-
-
-def _other_forms(forms: Iterable[Form], current: Form) -> Any:
-    """Returns links to the forms that build audits, or that generate data, as the current one does."""
-    links = []
-    for form in forms:
-        if form.generates == current.generates:
-            href = parts.link_to("new", form=form.name)
-            links.append(parts.nav_link(form.title, href, current=form == current))
-    return html.Nav(links, className="kinds", **aria(label="Kinds"))
-
-
-def _boxes_of(part: Any) -> dict[str, Any]:
-    return {"field": ALL, "part": part}
+def respond(store: Store, workshop: Workshop, view: View, *, is_starting: bool) -> dict[str, Any]:
+    """Returns the link to a job that was started, or else the page, with any changes to make to its link."""
+    page = NewAudit.at(store, workshop, view, is_starting=is_starting)
+    if is_starting and (job := page.start()):
+        return {"visit": parts.link_to("jobs", job=job)}
+    options = list(page.form.options) if page.form else []
+    options += question_options().values()
+    for form in workshop.forms.values():
+        options += form.options
+    with naming_options(naming_by_labels(options)):
+        content = as_trees(page.content())
+    return {"content": content, "changes": {WHOLE: "1"} if page.entries.whole else {}}
 
 
 def register(app: Dash, store: Store, workshop: Workshop) -> None:
-    # The callbacks read these through `fields.sent_values`, which knows which box each value is from.
-    boxes = (State(_boxes_of(ALL), "value"), State({"tick": ALL}, "checked"))
-    parameters = State({"model": ALL, "parameter": ALL}, "value")
-
-    def filled(opened: dict[str, Any], values: Values) -> FilledForm:
-        return FilledForm(store=store, workshop=workshop, form=workshop.forms[opened["name"]], values=values)
-
-    @app.callback(
-        Output("options", "children"),
-        Output("recognised", "data"),
-        Input("form", "data"),
-        Input(_boxes_of("file"), "value"),
-        State("recognised", "data"),
-        *boxes,
+    app.clientside_callback(
+        ClientsideFunction("evenhand", "newAuditOpened"),
+        Input("new-audit-opened", "data", allow_optional=True),
+        Input("page", "children"),
     )
-    def draw_options(
-        opened: dict[str, Any], _files: Any, recognised_before: dict[str, str] | None, *_: Any
-    ) -> tuple[Any, Any]:
-        current = filled(opened, opened["values"] | fields.sent_values())
+
+    def new_audit_page() -> flask.Response:
+        view = View.from_query(flask.request.get_data(as_text=True))
         try:
-            recognised = workshop.recognise(current.form, current.values)
-        except EvenhandError as error:
-            return parts.failure(str(error)), no_update
-        if recognised_before is None:
-            recognised_before = recognised
-        return with_readable_text(current.options(recognised, recognised_before)), recognised
-
-    @app.callback(
-        Output("previews", "children"),
-        Output(_boxes_of("value"), "data"),
-        Input("form", "data"),
-        Input(_boxes_of("column"), "value"),
-        *boxes,
-    )
-    def draw_previews(opened: dict[str, Any], *_: Any) -> tuple[list[Any], list[Any]]:
-        current = filled(opened, fields.sent_values())
-        _previews, value_boxes = callback_context.outputs_list
-        return current.previews(), [current.choices_for(box["id"]["field"]) for box in value_boxes]
-
-    @app.callback(
-        Output("parameters", "children"), Input("models-chosen", "value"), State("form", "data"), parameters
-    )
-    def draw_parameters(chosen: list[str], opened: dict[str, Any], _: Any) -> Any:
-        known = {model["name"]: model for model in workshop.models(workshop.forms[opened["name"]])}
-        typed = opened["values"].get("models", {}) | fields.sent_values().get("models", {})
-        models = [fields.parameters(known[name], typed.get(name, {})) for name in chosen if name in known]
-        return with_readable_text(models)
-
-    @app.callback(
-        Output("refusal", "children"),
-        Output("destination", "data"),
-        Input("start", "n_clicks"),
-        State("form", "data"),
-        State("job-name", "value"),
-        State("models-chosen", "value", allow_optional=True),
-        *boxes,
-        parameters,
-        running=[(Output("start", "disabled"), True, False)],
-        prevent_initial_call=True,
-    )
-    def start(
-        clicks: int | None, opened: dict[str, Any], name: str, models: list[str] | None, *_: Any
-    ) -> Any:
-        if not clicks:
-            return no_update, no_update
-        name = str(name or "").strip()
-        try:
-            form = workshop.forms[opened["name"]]
-            values = fields.sent_values()
-            typed = values.get("models", {})
-            values["models"] = {model: typed.get(model, {}) for model in models or ()}
-            workshop.check(form, name, values)
-            job = store.jobs.add(name, {"form": form.name, "values": values}, visitor().name)
+            return flask.jsonify(respond(store, workshop, view, is_starting="start" in flask.request.args))
         except Exception as error:
-            return parts.failure(explain(error)), no_update
-        return None, parts.link_to("jobs", job=job)
+            return flask.jsonify(failure=explain(error))
+
+    app.server.add_url_rule("/new-audit", view_func=new_audit_page, methods=["POST"])

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
     from evenhand_pipeline.datasets.public import Dataset
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.interview import Interview, Suitability
+    from evenhand_warehouse.requests.prompts import Census
+    from evenhand_warehouse.store.folder import Store
 
 
 class Classify(Builder[ClassifyRequest]):
@@ -59,6 +62,21 @@ class Classify(Builder[ClassifyRequest]):
                 f"Scores need a {option('threshold')}, such as 0.5 or median. Give one, or clear"
                 f" {option('score')}."
             )
+
+    def suitability(self, interview: Interview) -> Suitability:
+        from evenhand_pipeline.kinds.classification.interview import suitability
+
+        return suitability(interview)
+
+    def interview(self, interview: Interview) -> None:
+        from evenhand_pipeline.kinds.classification.interview import interview_on_decisions
+
+        interview_on_decisions(interview)
+
+    def rehearse(self, request: ClassifyRequest, store: Store) -> Census:
+        from evenhand_pipeline.kinds.classification.rehearsal import census_of_decisions
+
+        return census_of_decisions(self.draft(request, store), request)
 
     def demo(self) -> Demo:
         from evenhand_pipeline.kinds.classification.generated_lending import generate_lending

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from evenhand_pipeline.kinds.classification.columns import OutcomeColumns
 from evenhand_pipeline.kinds.classification.request import ClassifyRequest
-from evenhand_pipeline.kinds.classification.yes_no import ClassColumn, read_yes_no
+from evenhand_pipeline.kinds.classification.yes_no import ClassColumn, read_yes_no, with_further_positives
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import EvenhandError
@@ -54,6 +54,8 @@ def _read_regression(columns: OutcomeColumns, request: ClassifyRequest) -> Label
 def _read_classification(columns: OutcomeColumns, request: ClassifyRequest, notes: Notes) -> LabelsAndModels:
     thresholds = _threshold_of_each(columns.scores, request.threshold)
     class_columns = [ClassColumn.of(column, "prediction") for column in columns.predictions]
+    if request.also_positive:
+        class_columns = with_further_positives(class_columns, request.positive, request.also_positive, notes)
     if columns.label:
         class_columns.append(ClassColumn.of(columns.label, "label"))
     if request.positive is not None and not class_columns:

@@ -64,6 +64,10 @@ class ClassifyRequest(Conventions):
         Option("Decisions", "A column of what was decided, by people or a model.", box=Box(of=("data",))),
     ] = ()
     positive: Annotated[Value, positive_among("prediction", "label")] = None
+    also_positive: Annotated[
+        Values,
+        Option("Also positive", "Another decision that is positive too, such as Offer declined.", box=RARE),
+    ] = ()
     exclude: Annotated[
         Values, Option("Leave out", "Leave out rows with this for a decision, such as Withdrew, or (blank).")
     ] = ()

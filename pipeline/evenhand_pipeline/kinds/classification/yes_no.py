@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import pyarrow as pa
@@ -148,6 +148,31 @@ def read_yes_no(columns: Sequence[ClassColumn], positive: str | None, notes: Not
         by_code = [None if value is None else is_yes[value] for value in column.values]
         answers.append(pa.array(by_code, pa.bool_()).take(column.codes))
     return answers
+
+
+def with_further_positives(
+    columns: Sequence[ClassColumn], positive: str | None, further: Sequence[str], notes: Notes
+) -> list[ClassColumn]:
+    """Returns columns of decisions in which each of the `further` values reads as the positive one."""
+    if positive is None or not columns:
+        raise EvenhandError(
+            f"{option('also_positive')} adds to the {option('positive')} of a column of"
+            f" {option('prediction')}. Give both."
+        )
+    for written in (positive, *further):
+        if not any(plain_spelling(written) in column.classes for column in columns):
+            choices = dict.fromkeys(each for column in columns for each in column.written_classes)
+            name = "positive" if written == positive else "also_positive"
+            raise EvenhandError(
+                f'{option(name)}: no decision is "{written}". Choose from: {listing(choices)}.'
+            )
+    renamed: dict[str | None, str] = {
+        plain_spelling(written): plain_spelling(positive) for written in further
+    }
+    notes.add(f"Among the decisions, {listing(further)} counted as {positive}.")
+    return [
+        replace(column, values=[renamed.get(value, value) for value in column.values]) for column in columns
+    ]
 
 
 def _is_number(text: str) -> bool:

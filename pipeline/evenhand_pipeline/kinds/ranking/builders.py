@@ -14,8 +14,11 @@ if TYPE_CHECKING:
 
     from evenhand_pipeline.datasets.public import Dataset
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.interview import Interview, Suitability
     from evenhand_pipeline.model_table import ModelTable
     from evenhand_pipeline.reading.table import Table
+    from evenhand_warehouse.requests.prompts import Census
+    from evenhand_warehouse.store.folder import Store
     from evenhand_warehouse.store.run import Run
 
 
@@ -60,6 +63,21 @@ class Rank(Builder[RankRequest]):
             request.require_inputs()
         choose_rankers(request.models, request.sweep)
 
+    def suitability(self, interview: Interview) -> Suitability:
+        from evenhand_pipeline.kinds.ranking.interview import suitability
+
+        return suitability(interview)
+
+    def interview(self, interview: Interview) -> None:
+        from evenhand_pipeline.kinds.ranking.interview import interview_on_a_ranking
+
+        interview_on_a_ranking(interview)
+
+    def rehearse(self, request: RankRequest, store: Store) -> Census:
+        from evenhand_pipeline.kinds.ranking.rehearsal import rehearse_ranking
+
+        return rehearse_ranking(request, store)
+
     def demo(self) -> Demo:
         tables = GraphGenerator().generate(GraphRecipe())
         origin = (
@@ -85,10 +103,9 @@ class Rank(Builder[RankRequest]):
         return {"id": IDS, "source": SOURCES, "target": TARGETS, "weight": WEIGHTS}
 
     def preview(self, source: Any, role: str) -> Table | None:
-        from evenhand_pipeline.kinds.ranking.formats.reading import read_graph_file
-        from evenhand_pipeline.reading.files import load
+        from evenhand_pipeline.kinds.ranking.interview import graph_in_file
 
-        graph = read_graph_file(load(source, role))
+        graph = graph_in_file(source, role)
         if graph is None:
             return None
         if graph.nodes is None:

@@ -1,6 +1,7 @@
 """Runs a recommendation audit's models, and drafts the run."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -39,8 +40,24 @@ DEFAULT_MODELS = ("popular", "ease")
 MAX_HELD_OUT_IN_HISTORY = 0.99  # as a share; with more, the test file was never taken out of the interactions
 
 
-def draft_recommendation(request: RecommendRequest) -> Draft:
-    """Reads the inputs, makes and measures every model's lists, and returns the run to store."""
+@dataclass(frozen=True, kw_only=True)
+class Prepared:
+    """An audit's inputs, read and checked, and its models, none of which has run."""
+
+    request: RecommendRequest  # with any data set's files and defaults
+    origin: str
+    history: History
+    attributes: dict[str, pa.Array]
+    sensitive: list[str]
+    models: list[NamedModel]
+    families: list[Family]
+    rerankings: dict[str, Reranking]
+    inputs: list[Input]
+    notes: Notes
+
+
+def prepare(request: RecommendRequest) -> Prepared:
+    """Reads the inputs. Whatever can be refused before a model runs is refused here."""
     request.refuse_contradictions()
     if not request.models and not request.lists:
         request = request.but(models=DEFAULT_MODELS)
@@ -59,7 +76,25 @@ def draft_recommendation(request: RecommendRequest) -> Draft:
     any_is_trained = any(not isinstance(family.source.model, Imported) for family in families)
     _check_held_out_items(history, notes, any_is_trained=any_is_trained)
 
-    rerankings = _prepare_rerankers(models, history=history, attributes=attributes, k=request.k)
+    return Prepared(
+        request=request,
+        origin=origin,
+        history=history,
+        attributes=attributes,
+        sensitive=list(dict.fromkeys(sensitive)),
+        models=models,
+        families=families,
+        rerankings=_prepare_rerankers(models, history=history, attributes=attributes, k=request.k),
+        inputs=[*history.inputs, *list_inputs],
+        notes=notes,
+    )
+
+
+def draft_recommendation(request: RecommendRequest) -> Draft:
+    """Reads the inputs, makes and measures every model's lists, and returns the run to store."""
+    prepared = prepare(request)
+    request, history, notes = prepared.request, prepared.history, prepared.notes
+    models, families, rerankings = prepared.models, prepared.families, prepared.rerankings
     judge = Judge.of(history)
     served: dict[str, Served] = {}
     for family in families:
@@ -78,17 +113,17 @@ def draft_recommendation(request: RecommendRequest) -> Draft:
     return Draft(
         kind="recommendation",
         ids=history.users,
-        attributes=attributes,
-        derived=frozenset(attributes) - set(history.attributes),
-        sensitive=list(dict.fromkeys(sensitive)),
+        attributes=prepared.attributes,
+        derived=frozenset(prepared.attributes) - set(history.attributes),
+        sensitive=prepared.sensitive,
         models=stored.models,
         tables=stored.tables,
         facts=stored.facts.stored(),
         provenance=Provenance(
-            inputs=[*history.inputs, *list_inputs],
+            inputs=prepared.inputs,
             options=_settled_options(request, history),
             notes=list(notes),
-            origin=origin,
+            origin=prepared.origin,
         ),
         libraries=_optional_libraries(families),
     )

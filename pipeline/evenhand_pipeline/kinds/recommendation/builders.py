@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 
     from evenhand_pipeline.datasets.public import Dataset
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.interview import Interview, Suitability
     from evenhand_pipeline.model_table import ModelTable
     from evenhand_pipeline.reading.table import Table
+    from evenhand_warehouse.requests.prompts import Census
+    from evenhand_warehouse.store.folder import Store
     from evenhand_warehouse.store.run import Run
 
 
@@ -58,6 +61,21 @@ class Recommend(Builder[RecommendRequest]):
 
         request.refuse_contradictions()
         name_models(request.models)
+
+    def suitability(self, interview: Interview) -> Suitability:
+        from evenhand_pipeline.kinds.recommendation.interview import suitability
+
+        return suitability(interview)
+
+    def interview(self, interview: Interview) -> None:
+        from evenhand_pipeline.kinds.recommendation.interview import interview_on_a_recommender
+
+        interview_on_a_recommender(interview)
+
+    def rehearse(self, request: RecommendRequest, store: Store) -> Census:
+        from evenhand_pipeline.kinds.recommendation.interview import rehearse_recommendation
+
+        return rehearse_recommendation(request)
 
     def demo(self) -> Demo:
         tables = Shop().generate(ShopRecipe())

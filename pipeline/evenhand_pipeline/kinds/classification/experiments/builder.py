@@ -12,7 +12,10 @@ from evenhand_pipeline.kinds.classification.request import LABELS, TableRecipe
 if TYPE_CHECKING:
     from evenhand_pipeline.datasets.public import Dataset
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.interview import Interview
     from evenhand_pipeline.model_table import ModelTable
+    from evenhand_warehouse.requests.prompts import Census
+    from evenhand_warehouse.store.folder import Store
     from evenhand_warehouse.store.run import Run
 
 DEMO_MODELS = ("hardt", "zafar:eps=0.01+0.2", "reweighing", "logistic")  # an audit opens on its last model
@@ -47,6 +50,16 @@ class Experiment(Builder[ExperimentRequest]):
 
         plan = read_plan(request)
         choose_candidates(plan.models, plan.task)
+
+    def interview(self, interview: Interview) -> None:
+        from evenhand_pipeline.kinds.classification.experiments.interview import interview_on_training
+
+        interview_on_training(interview)
+
+    def rehearse(self, request: ExperimentRequest, store: Store) -> Census:
+        from evenhand_pipeline.kinds.classification.experiments.interview import rehearse_experiment
+
+        return rehearse_experiment(request)
 
     def demo(self) -> Demo:
         from evenhand_pipeline.kinds.classification.generator import generate_table
