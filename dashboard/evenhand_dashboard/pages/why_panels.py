@@ -181,6 +181,8 @@ class WhyPanels:
         ]
 
     def _claim(self, claim: Claim) -> Element:
+        if not claim.evidence:
+            return tag("li", unbroken(claim.sentence))
         panel = self.controls.name if claim.evidence == conclusion.CONTROLS else claim.evidence
         return tag("li", unbroken(claim.sentence), " ", tag("a", "See the figures", href=f"#{panel}"))
 

@@ -60,7 +60,8 @@ def without_a_gap(table: GroupTable) -> Conclusion:
 
 def conclude(gap: Gap, controls: Controls) -> Conclusion:
     """Says how much of a gap goes with the other attributes."""
-    claims = [Claim(sentence, CONTROLS) for sentence in sentences_on(gap, controls)]
+    evidence = CONTROLS if controls.singles else ""
+    claims = [Claim(sentence, evidence) for sentence in sentences_on(gap, controls)]
     caution = CAUTION if controls.with_effect(Effect.NARROWS, Effect.REVERSES) or controls.asked else ""
     return Conclusion(_headline(gap, controls), gap, claims, caution)
 
@@ -94,7 +95,8 @@ def _how_much_goes(control: Control) -> str:
     if control.is_significant and share < LITTLE:
         return f"Little of the gap goes with any one attribute: at most about {share:.0%}, with {topic}."
     if control.is_significant:
-        return f"About {min(share, 0.99):.0%} of the gap goes with {topic}, and the rest remains."
+        rest = "the rest" if share < NEARLY_ALL else "a little"
+        return f"About {share_in_words(control)} of the gap goes with {topic}, and {rest} remains."
     if share < NEARLY_ALL:
         return f"About {share:.0%} of the gap goes with {topic}, and the rest could be chance."
     _, low, high = control.left
@@ -201,11 +203,15 @@ def _the_next_best(controls: Sequence[Control]) -> str:
 def _two_together(both: Control | None) -> str:
     if both is None:
         return ""
+    if both.effect is Effect.REVERSES:
+        return f"With {both.held.topic}, the gap reverses."
     return f"With {both.held.topic}, {share_in_words(both)} of it goes."
 
 
 def share_in_words(control: Control) -> str:
-    """Returns how much of a gap goes with something that narrows or reverses it."""
+    """Returns how much of a gap goes with something that narrows it, or that it reverses."""
+    if control.effect is Effect.REVERSES:
+        return "it reverses"
     if control.share >= 1:
         return "all"
     return f"{min(control.share, 0.99):.0%}"

@@ -80,7 +80,7 @@ def _from_audit(request: RankRequest, earlier: Run, notes: Notes) -> Inputs:
 
     origin = earlier.manifest.provenance.origin
     if origin and network.scores:  # it may say that all the scores are someone else's
-        origin += f" Any but {listing(network.scores)} were computed since."
+        origin += f" Models other than {listing(network.scores)} are evenhand's."
     ascending = any(ModelFacts.of(model).ascending for model in imported_models(earlier))
     return Inputs(
         request=request.but(ascending=ascending),

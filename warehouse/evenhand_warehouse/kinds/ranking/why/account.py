@@ -129,7 +129,10 @@ class Account:
     def _how_many_links(self, degrees: Degrees) -> str:
         own_mean, other_mean = map(rounded, degrees.means)
         verb = "receive" if RunFacts.of(self.selection.run.manifest).directed else "have"
-        parts = [f"This group's members {verb} {own_mean} links on average, against {other_mean}."]
+        parts = [
+            f"On average this group's members {verb} {own_mean} links,"
+            f" and those of the reference group {other_mean}."
+        ]
         if entry := self._entry_to_the_top(degrees):
             floor, of_the_top, own, other = entry
             parts.append(

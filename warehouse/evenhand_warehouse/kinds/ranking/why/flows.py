@@ -90,7 +90,9 @@ def why_no_flow(model: Model) -> str:
 
 
 def models_with_flow(manifest: Manifest) -> list[Model]:
-    return [model for model in manifest.models if ModelFacts.of(model).flow]
+    """Returns the models whose scores can be traced, with any PageRank first, as the best known."""
+    with_flow = [model for model in manifest.models if ModelFacts.of(model).flow]
+    return sorted(with_flow, key=lambda model: model.method != "pagerank")
 
 
 def _no_flow(selection: Selection) -> DoesNotHoldError:

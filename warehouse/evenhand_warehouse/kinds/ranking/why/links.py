@@ -25,7 +25,7 @@ from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.holding import Held, divided
 from evenhand_warehouse.why.strata import Stratum, strata_of
 
-MAX_BANDS = 9
+MAX_BANDS = 12
 MAX_LARGEST = 5
 MIN_MATCHED = 0.5
 NOTABLE_RATIO = 1.1
