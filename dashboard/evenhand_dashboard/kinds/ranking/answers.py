@@ -52,3 +52,9 @@ def cohort(analysis: Analysis) -> Cohort:
     if len(nodes) > 2 * MAX_SINGLE_NODES:
         return Cohort(nodes, None)
     return Cohort(nodes, details(selection(analysis), cells, "in_cohort"))
+
+
+def no_such_node(analysis: Analysis, node: str) -> str:
+    if analysis.question.where:
+        return f"No node that the filter keeps has the id “{node}”."
+    return f"No node has the id “{node}”."

@@ -11,7 +11,8 @@ from evenhand_dashboard.kinds.ranking import answers
 from evenhand_dashboard.kinds.ranking.attributes import NOBODY
 from evenhand_dashboard.kinds.ranking.figures import group_proportion
 from evenhand_dashboard.kinds.ranking.figures.group_shift import group_shift
-from evenhand_dashboard.kinds.ranking.figures.rank_mapping import positions_of, rank_mapping
+from evenhand_dashboard.kinds.ranking.figures.node_marks import positions_of
+from evenhand_dashboard.kinds.ranking.figures.rank_mapping import rank_mapping
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import legend
@@ -61,6 +62,11 @@ def _describe_mapping(mapping: RankMapping) -> str:
     if mapping.details and entering + leaving > 0:
         turnover += ", drawn as diamonds"
     sentences.append(f"{turnover}.")
+    moves = mapping.nodes.direction[model.positions.selected]
+    sentences.append(
+        f"Of the model's {len(moves):,}, {(moves > 0).sum():,} rank higher than under the base,"
+        f" {(moves < 0).sum():,} lower and {(moves == 0).sum():,} the same."
+    )
     return " ".join(sentences)
 
 
@@ -70,9 +76,7 @@ def _describe_node(analysis: Analysis, node: str) -> str:
     cells = analysis.table.cells
     nodes = Nodes.where(selection, cells, with_id(node))
     if not len(nodes):
-        if analysis.question.where:
-            return f"No node that the filter keeps has the id “{node}”."
-        return f"No node has the id “{node}”."
+        return answers.no_such_node(analysis, node)
     [detail] = details(selection, cells, with_id(node))
     description = node
     if detail.attributes:
@@ -109,14 +113,14 @@ MAPPING = Panel(
         "A box is a cluster: nodes whose scores differ by δ at most, headed by their ranks and scores. In"
         " a large box, nodes of nearly equal merit are ranked far apart. Grey links join boxes that share"
         " nodes.",
-        "Hover over a node to find it in the other views. Click it to follow it and its cluster, and then"
-        " open Why to see where its score comes from. Over 500 nodes, each box becomes a bar of its groups'"
-        " shares.",
+        "Hover over a node to find it in the other views. Click it to follow it and its cluster. Over 500"
+        " nodes, each box becomes a bar of its groups' shares.",
     ],
     draw=_draw_mapping,
     numbers=_mapping_numbers,
     form="content",
     holds_controls=True,
+    enlarges=True,
 )
 
 

@@ -5,38 +5,23 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.kinds.ranking import answers, attributes, moves, selecting, trade_offs, why
+from evenhand_dashboard.kinds.ranking import answers, attributes, moves, network, selecting, trade_offs, why
 from evenhand_dashboard.pages import contrast, group_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.tab import Cards
 from evenhand_warehouse.kinds.ranking.measures import GROUP_MEASURES
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted
-
-
-def _movement(analysis: Analysis) -> list[Any]:
-    """Returns the line that the findings add on how the selected nodes move, if the models differ."""
-    selection = answers.selection(analysis)
-    summary = analysis.summary
-    if selection.base == selection.model:
-        return []
-    sentence = (
-        f"{selection.model.label} and {selection.base.label} share {counted(summary['overlap'], 'node')} in"
-        f" {selection.name}. Under {selection.model.label}, {summary['promoted']:,} rank higher,"
-        f" {summary['demoted']:,} lower and {summary['unchanged']:,} the same. "
-    )
-    link = analysis.view.changed({"promoted": "1", "demoted": "1"}).link + "#rank-mapping"
-    return [html.Li([sentence, html.A("See who moves", href=link)])]
-
 
 FINDINGS = group_panels.findings_panel(
     "findings",
     [
         "Chance means attributes shuffled over this fixed network. Linked nodes rise together, so a finding"
-        " may not hold in another network."
+        " may not hold in another network.",
+        "With two models, findings name the groups that gain and lose rank. Where no move is more than"
+        " chance, they only describe the steadiest: that of the group whose members agree most. A few nodes"
+        " can make a longer bar in Group shift.",
     ],
-    _movement,
 )
 
 
@@ -51,6 +36,7 @@ class RankingPage(Page):
         moves.MAPPING,
         moves.PROPORTION,
         moves.GROUP_SHIFT,
+        network.PANEL,
         *why.PANELS,
         *trade_offs.PANELS,
     )
@@ -59,8 +45,9 @@ class RankingPage(Page):
         return [selecting.card(run), attributes.choice_card(run)]
 
     def explore(self, run: Run) -> Cards:
-        charts = html.Div([moves.proportion_card(), moves.shift_card()], className="column")
-        beside = [FINDINGS.card(), html.Div([moves.mapping_card(), charts], className="moves")]
+        centre = html.Div([FINDINGS.card(), moves.mapping_card()], className="column")
+        charts = [*network.cards(run), moves.proportion_card(), moves.shift_card()]
+        beside = [html.Div([centre, html.Div(charts, className="column")], className="moves")]
         sets = html.Div([attributes.SETS.card(), attributes.HISTOGRAMS.card()], className="pair")
         return beside, [group_panels.groups_card(GROUP_MEASURES, contrast.toolbar()), sets]
 
@@ -71,7 +58,7 @@ class RankingPage(Page):
         return why.settings(analysis)
 
     def explore_settings(self, analysis: Analysis) -> Settings:
-        return moves.settings(analysis)
+        return moves.settings(analysis) | network.settings(analysis)
 
     def settings(self, analysis: Analysis) -> Settings:
         divergence = {"value": answers.selection(analysis).divergence}

@@ -1,7 +1,9 @@
-from collections import Counter
+import re
 
 import pytest
 from plotly.io.json import to_json_plotly
+
+from tests.dashboard.kinds.ranking.marks import elements
 
 
 @pytest.fixture(scope="module")
@@ -10,12 +12,10 @@ def long_selection(examples):
 
 
 def test_a_long_selection_becomes_bars_that_fill_their_boxes(long_selection):
-    filled = Counter()
-    for trace in long_selection["data"]:
-        if trace.get("name") == "model":
-            filled.update(dict(zip(trace["y"], trace["x"], strict=True)))
-    widths = list(filled.values())
-    assert widths == pytest.approx([widths[0]] * 40)
+    filled = []
+    for _, _, parts in elements(long_selection, "shares"):
+        filled.append(sum(float(re.search(r"width:([\d.]+)%", part["style"])[1]) for _, part, _ in parts))
+    assert filled == pytest.approx([100] * 80, abs=0.1)
 
 
 def test_a_long_selection_stays_small(long_selection):

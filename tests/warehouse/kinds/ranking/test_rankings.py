@@ -71,6 +71,16 @@ def test_a_change_that_is_blind_to_the_groups_blames_none(blind, cohort):
     assert {"could be chance" in finding for finding in findings} == {True}
 
 
+def test_a_move_that_could_be_chance_is_described_with_the_nodes_that_it_rests_on(blind):
+    groups = blind.groups("team", top=100, cohort="all")
+    gainer = max(groups, key=lambda row: row["shift"])
+    expected = (
+        f"gain rank most steadily: {gainer['shift']:+.1f} places on average, against −{gainer['shift']:.1f}"
+        " for the rest. That rests on 300 nodes, and could be chance"
+    )
+    assert expected in changes(groups)[0]
+
+
 def test_those_pushed_out_are_counted_whatever_the_cohort(two_models, nodes):
     pushed_out = ((nodes["team"] == "b") & (nodes["old_rank"] <= 100) & (nodes["new_rank"] > 100)).sum()
     findings = changes(two_models.groups("team", top=100, cohort="selected"))
@@ -96,8 +106,8 @@ def test_the_order_of_a_tie_makes_nobody_gain(warehouse):
 def test_on_weibo_men_with_few_fans_gain_under_inform(warehouse, data):
     data("weibo")
     first = changes(warehouse.rank("weibo", dataset="weibo").groups())[0]
-    claim = "gender “male” and fans “under 10k” gain rank: they move +2.2 places on average."
-    assert f"{claim} That rests on 5 nodes" in first
+    claim = "gender “male” and fans “under 10k” gain rank most steadily: +2.2 places on average"
+    assert f"{claim}, against −0.24 for the rest. That rests on 5 nodes" in first
 
 
 @pytest.fixture(scope="module")

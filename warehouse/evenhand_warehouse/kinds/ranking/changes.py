@@ -17,7 +17,7 @@ from evenhand_warehouse.statistics.families import Family
 from evenhand_warehouse.statistics.intervals import ALPHA, Estimate
 from evenhand_warehouse.statistics.pairs import TwoMeans
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.wording import counted, p_is
 
 GAIN = 1
 LOSS = -1
@@ -138,33 +138,61 @@ class _Writer:
     moves: Moves
 
     def on_rank(self, change: _Change, group: int) -> Finding:
+        """Returns a tested finding if the move is more than chance, and else only describes it."""
         members = self.moves.ranks[group]
         others = self.moves.ranks.everyone_else()[group]
-        shift = float(members.mean)
-        verb = "gain" if shift > 0 else "lose"
-        movement = f"they move {SHIFT.show(shift)} places on average"
-        in_the_table = self.cells[SHIFT][group]
-        if members.count != in_the_table.count or not np.isclose(shift, in_the_table.mean):
-            movement += ", with tied places shared out"
-        sentences = [
-            f"{self._opening}, nodes with {self.cells.group(group).description} {verb} rank: {movement}.",
-            f"That rests on {counted(int(members.count), 'node')}{self._of_the_cohort}.",
-        ]
-        if others.count:
-            sentences.append(
-                f"The other {int(others.count):,} move {SHIFT.show(float(others.mean))}: a difference of"
-                f" {SHIFT.show_estimate(*change.limits_of(group))}."
-            )
-        sentences.append(change.verdict(self.selection, group))
-        figures = {"size": float(members.count), "value": shift, "other_side": float(others.mean)}
+        if change.strength(group) is Strength.HEADLINE:
+            sentence = self._tested_move(change, group)
+            strength = Strength.HEADLINE
+        else:
+            sentence = self._described_move(change, group)
+            strength = Strength.REMARK
+        figures = {
+            "size": float(members.count),
+            "value": float(members.mean),
+            "other_side": float(others.mean),
+        }
         return Finding(
-            sentence=" ".join(sentences),
-            strength=change.strength(group),
+            sentence=sentence,
+            strength=strength,
             topic=Topic.CHANGE,
             group=self.cells.group(group),
             measure=SHIFT,
             figures=figures | change.figures(group),
         )
+
+    def _tested_move(self, change: _Change, group: int) -> str:
+        others = self.moves.ranks.everyone_else()[group]
+        return (
+            f"{self._who_moves(group)} rank: they move {self._mean_move(group)}. {self._rests_on(group)}."
+            f" The other {int(others.count):,} move {SHIFT.show(float(others.mean))}: a difference of"
+            f" {SHIFT.show_estimate(*change.limits_of(group))}. {change.verdict(self.selection, group)}"
+        )
+
+    def _described_move(self, change: _Change, group: int) -> str:
+        others = self.moves.ranks.everyone_else()[group]
+        movement = self._mean_move(group)
+        if others.count:
+            movement += f", against {SHIFT.show(float(others.mean))} for the rest"
+        doubt = "which is too few to tell from chance"
+        if not np.isnan(change.p_adjusted[group]):
+            doubt = f"and could be chance ({p_is(float(change.p_adjusted[group]))})"
+        return f"{self._who_moves(group)} rank most steadily: {movement}. {self._rests_on(group)}, {doubt}."
+
+    def _who_moves(self, group: int) -> str:
+        verb = "gain" if self.moves.ranks[group].mean > 0 else "lose"
+        return f"{self._opening}, nodes with {self.cells.group(group).description} {verb}"
+
+    def _mean_move(self, group: int) -> str:
+        members = self.moves.ranks[group]
+        in_the_table = self.cells[SHIFT][group]
+        movement = f"{SHIFT.show(float(members.mean))} places on average"
+        if members.count != in_the_table.count or not np.isclose(members.mean, in_the_table.mean):
+            movement += ", with tied places shared out"
+        return movement
+
+    def _rests_on(self, group: int) -> str:
+        return f"That rests on {counted(int(self.moves.ranks[group].count), 'node')}{self._of_the_cohort}"
 
     def on_places(self, change: _Change, group: int) -> Finding:
         selection = self.selection

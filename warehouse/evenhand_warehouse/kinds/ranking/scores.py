@@ -6,6 +6,7 @@ import numpy as np
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.kinds.ranking.facts import RunFacts
+from evenhand_warehouse.kinds.ranking.nodes import numbered
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.statistics.tally import Floats, Integers
 
@@ -64,11 +65,7 @@ def _count_edges(selection: Selection) -> int | None:
     if not facts.has_graph:
         return None
     sql = f"""
-        WITH chosen AS (
-            SELECT node FROM ({selection.everyone})
-            POSITIONAL JOIN range({run.manifest.subjects}) AS n(node)
-            WHERE selected AND {selection.condition}
-        )
+        WITH chosen AS (SELECT node FROM {numbered(selection)} WHERE selected AND {selection.condition})
         SELECT count(*) AS edges FROM {run.scan("edges")}
         WHERE source IN (FROM chosen) AND target IN (FROM chosen)
     """

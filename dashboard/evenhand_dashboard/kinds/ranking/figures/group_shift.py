@@ -42,7 +42,7 @@ def group_shift(selection: Selection, table: GroupTable, cohort: Cohort, palette
     zero = tag("div", tag("span", "0", style=shifts.at(0)), classes="ticks")
     axes = [
         tag("div", tag("div", "Mean places gained", classes="axis-title"), zero, classes="axis"),
-        rows.axis("Rank of each member", ranks, lambda rank: f"{rank:,.10g}", most=4),
+        rows.axis("Members' ranks", ranks, lambda rank: f"{rank:,.10g}", most=4),
     ]
     key = rows.legend_of(
         ("tick before", f"above: {selection.base.label}"), ("tick", f"below: {selection.model.label}")

@@ -9,6 +9,7 @@ import numpy as np
 
 from evenhand_dashboard.figures.elements import Element, per_cent, tag
 from evenhand_dashboard.figures.palette import Palette
+from evenhand_dashboard.kinds.ranking.figures.node_marks import DIRECTIONS, positions_of
 from evenhand_dashboard.kinds.ranking.figures.ribbons import Span, canvas, ribbon
 from evenhand_warehouse.kinds.ranking.clusters import Cluster
 from evenhand_warehouse.kinds.ranking.mapping import RankMapping, Side
@@ -18,13 +19,11 @@ from evenhand_warehouse.wording import counted, rounded
 
 # In pixels. The links must know where the boxes are, so the style sheet is told these.
 NODES_PER_ROW = 10
-ROW_HEIGHT = 24
-HEADING_HEIGHT = 22
-PADDING = 4  # below a box's last row
-GAP = 8  # between boxes
+ROW_HEIGHT = 22
+HEADING_HEIGHT = 20
+PADDING = 3  # below a box's last row
+GAP = 6  # between boxes
 MAX_PIXELS_PER_NODE = 4  # of a link's thickness
-
-DIRECTIONS = {1: "promoted", -1: "demoted", 0: "unchanged"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,12 @@ def rank_mapping(mapping: RankMapping, palette: Palette) -> Element:
     model = _Column.of("model", mapping)
     head = tag("div", _title(base), tag("span"), _title(model), classes="chart-head")
     links = canvas(_links(mapping, base=base, model=model), max(base.height, model.height))
-    sizes = {"--row": f"{ROW_HEIGHT}px", "--heading": f"{HEADING_HEIGHT}px", "--between": f"{GAP}px"}
+    sizes = {
+        "--across": NODES_PER_ROW,
+        "--row": f"{ROW_HEIGHT}px",
+        "--heading": f"{HEADING_HEIGHT}px",
+        "--between": f"{GAP}px",
+    }
     columns = [_boxes(mapping, base, palette), links, _boxes(mapping, model, palette)]
     return tag("div", head, columns, classes="mapping", style=sizes)
 
@@ -177,20 +181,6 @@ def _squares(mapping: RankMapping, members: list[int], *, palette: Palette, clus
         )
         squares.append(square)
     return tag("div", squares, classes="nodes")
-
-
-def positions_of(nodes: Nodes, node: int) -> list[str]:
-    """Returns a line on where a node stands under the base, and one for the model if that is another."""
-    sides = [nodes.model]
-    if nodes.base.label != nodes.model.label:
-        sides = [nodes.base, nodes.model]
-    lines = []
-    for side in sides:
-        if np.isnan(side.rank[node]):
-            lines.append(f"{side.label}: unranked")
-        else:
-            lines.append(f"{side.label}: rank {side.rank[node]:,.0f}, score {rounded(side.score[node], 4)}")
-    return lines
 
 
 def _tooltip(nodes: Nodes, node: int, detail: Detail) -> list[str]:

@@ -4,10 +4,13 @@ import math
 
 from evenhand_dashboard.figures import rows
 from evenhand_dashboard.figures.elements import Element, per_cent, tag
+from evenhand_dashboard.figures.ticks import round_values
 from evenhand_warehouse.kinds.ranking.scores import Histogram
 from evenhand_warehouse.wording import counted, rounded
 
 FLOOR = 0.5  # of the axis of counts, so that one node has a bar
+MAX_TICKS = 8
+CHARACTERS_ACROSS = 38  # that the axis has room for
 
 
 def score_histogram(histogram: Histogram) -> Element:
@@ -37,6 +40,22 @@ def score_histogram(histogram: Histogram) -> Element:
         "div",
         tag("div", f"Nodes, up to {histogram.nodes.max():,} (log scale)", classes="axis-title"),
         tag("div", bars, classes="score-bars"),
-        rows.axis("Score", scale, lambda score: f"{score:g}", most=4),
+        rows.axis("Score", scale, _tick, most=_most_ticks(scale)),
         classes="histogram",
     )
+
+
+def _tick(score: float) -> str:
+    return f"{score:,g}".replace("e-0", "e-").replace("-", "−")
+
+
+def _most_ticks(scale: rows.Scale) -> int:
+    """Returns how many ticks to allow, so that as many are drawn as can stand apart."""
+    for most in range(MAX_TICKS, 2, -1):
+        scores = round_values(scale.low, scale.high, most)
+        if len(scores) < 2:
+            break
+        room = CHARACTERS_ACROSS * (scores[1] - scores[0]) / (scale.high - scale.low)
+        if all(len(_tick(score)) + 1 <= room for score in scores):
+            return most
+    return 3

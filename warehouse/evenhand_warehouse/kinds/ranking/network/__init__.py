@@ -1,0 +1,1 @@
+"""The parts of a graph that are worth drawing for a selection."""
