@@ -19,7 +19,7 @@ from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.options import DEFAULT_DEPTH
-from evenhand_warehouse.search.proxies import Proxy, proxies
+from evenhand_warehouse.search.proxies import Proxy, possible_proxies, proxies
 from evenhand_warehouse.search.scan import Scan
 from evenhand_warehouse.search.sentences import (
     OTHERS_ALIKE,
@@ -34,6 +34,7 @@ from evenhand_warehouse.wording import counted
 
 DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, searching.MAX_DEPTH + 1)}
 MAX_ECHOES = 8
+MAX_TRIED_AS_PROXIES = 30  # on the page; the CSV tries all
 ABOUT_ROWS = (
     "Click a row to open its group in Explore. Size is all its members, as there. Counted, where it is shown,"
     " is those of them who count toward the measure.",
@@ -199,13 +200,19 @@ BEST = Panel(
 )
 
 
-def _proxies(analysis: Analysis) -> list[Proxy]:
+def _proxies(analysis: Analysis, most_tried: int | None = None) -> list[Proxy]:
     names = analysis.question.by or default_attributes(analysis.run)
-    return analysis.remember("proxies", lambda: proxies(analysis.outcomes, names))
+    return analysis.remember(("proxies", most_tried), lambda: proxies(analysis.outcomes, names, most_tried))
 
 
 def _draw_proxies(analysis: Analysis) -> Drawn:
-    hints = _proxies(analysis)
+    hints = _proxies(analysis, MAX_TRIED_AS_PROXIES)
+    possible = len(possible_proxies(analysis.run.manifest))
+    if possible > MAX_TRIED_AS_PROXIES:
+        tried = f"the first {MAX_TRIED_AS_PROXIES} of {possible:,} attributes"
+        if not hints:  # it has a body, or its card would have no CSV
+            return Drawn(html.P(f"None of {tried} says much about those ticked."), "The CSV tries them all.")
+        return Drawn(result_table(format_proxies(hints)), f"Only {tried} were tried. The CSV tries them all.")
     if not hints:
         return Drawn(None, "No other attribute on its own says much about those ticked under Attributes.")
     return Drawn(result_table(format_proxies(hints)))

@@ -9,6 +9,7 @@ from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.store.manifest import Attribute, Manifest
 
 MAX_NAMED = 5
 MIN_ASSOCIATION = 0.1
@@ -21,16 +22,23 @@ class Proxy:
     association: float  # Cramér's V: 0 is unrelated, and 1 gives it away
 
 
-def proxies(outcomes: Outcomes, sensitive: tuple[str, ...]) -> list[Proxy]:
-    """Returns the few strongest proxies of each of the named attributes, the strongest first."""
+def possible_proxies(manifest: Manifest) -> list[Attribute]:
+    return [attribute for attribute in attributes.groupable_attributes(manifest) if not attribute.derived]
+
+
+def proxies(outcomes: Outcomes, sensitive: tuple[str, ...], most_tried: int | None = None) -> list[Proxy]:
+    """Returns the few strongest proxies of each of the named attributes, the strongest first.
+
+    Each attribute that is tried takes a pass over the rows. With `most_tried`, only the first so many are.
+    """
     run = outcomes.run
     grouping = Grouping(run, outcomes.question)
     targets = [run.attribute(name, option("sensitive")) for name in sensitive]
     named = []
     for target in dict.fromkeys(targets):
         candidates = []
-        for other in attributes.groupable_attributes(run.manifest):
-            if other == target or other.derived:
+        for other in possible_proxies(run.manifest)[:most_tried]:
+            if other == target:
                 continue
             cells = count_cells(outcomes, [grouping.of(target), grouping.of(other)], [], max_groups=None)
             association = cramers_v(cells)
