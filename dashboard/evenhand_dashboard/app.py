@@ -9,7 +9,7 @@ from evenhand_dashboard.auth import oidc, sign_in
 from evenhand_dashboard.auth.guard import Guard
 from evenhand_dashboard.auth.site import Site
 from evenhand_dashboard.labels import naming_by_labels
-from evenhand_dashboard.pages import controls, drawing, home, regrouping, reporting, search, shell, sql, tabs
+from evenhand_dashboard.pages import controls, drawing, home, regrouping, reporting, shell, sql, tabs
 from evenhand_dashboard.pages.team import actions, data, jobs, new_audit
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_dashboard.workshop import Workshop
@@ -49,7 +49,6 @@ def create_app(store: Store, workshop: Workshop, site: Site) -> Dash:
     drawing.register(app.server, store, tabs.PANELS, tabs.settings)
     controls.register(app)
     home.register(app, store)
-    search.register(app, store)
     regrouping.register(app, store)
     reporting.register(app.server, store)
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from dash import Dash, html
+from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.search_dots import search_dots
@@ -27,7 +27,6 @@ from evenhand_warehouse.search.sentences import (
     sentences,
     strength_of_the_finding,
 )
-from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.search import format_proxies, format_search
 from evenhand_warehouse.wording import counted
@@ -257,7 +256,3 @@ def settings(analysis: Analysis) -> Settings:
         "sensitive": {"value": sensitive, "data": attribute_names(run)},
         "depth": {"value": depth},
     }
-
-
-def register(app: Dash, store: Store) -> None:
-    """Adds what the tab asks the server for."""
