@@ -15,7 +15,6 @@ from evenhand_dashboard.pages.audit_list import SORTS, VERDICTS, Listing, Wanted
 from evenhand_dashboard.pages.leads import Lead, Leads
 from evenhand_dashboard.pages.panels import aria, data, popover
 from evenhand_dashboard.state import View
-from evenhand_dashboard.workshop import Workshop
 from evenhand_warehouse.exporting import to_csv
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
@@ -40,7 +39,7 @@ CSV_COLUMNS = (
 )
 
 
-def layout(store: Store, workshop: Workshop, view: View) -> Any:
+def layout(store: Store) -> Any:
     if not store.latest():
         return _empty()
     drawing = uuid4().hex  # tells this page from the last

@@ -114,7 +114,7 @@ def _outside(store: Store, workshop: Workshop, view: View) -> Any:
             return jobs.layout(view)
         case "removed":
             return removed.layout(store)
-    return home.layout(store, workshop, view)
+    return home.layout(store)
 
 
 def register(app: Dash, store: Store, workshop: Workshop) -> None:
