@@ -102,7 +102,7 @@ def test_ticks_choose_the_attributes(visit, audit):
 
 def test_bad_bins_are_refused_at_their_box_and_good_ones_applied(visit, audit):
     page = visit(f"{DEMO}&by=gender&by=posts")
-    choose(page, "Bin or merge an attribute", "posts")
+    choose(page, "Bin, merge or order", "posts")
     enter(page, "Bins", "50,10")
     expect(page.locator("#binning")).to_contain_text(re.compile("“Bins”.*each above the one before"))
     page.get_by_label("Bins", exact=True).fill("10,50")
@@ -113,7 +113,7 @@ def test_bad_bins_are_refused_at_their_box_and_good_ones_applied(visit, audit):
 
 def test_bins_are_merged_under_a_new_name(visit, audit):
     page = visit(f"{DEMO}&by=gender&by=posts&bin=posts=10,50")
-    choose(page, "Bin or merge an attribute", "posts")
+    choose(page, "Bin, merge or order", "posts")
     page.get_by_placeholder("Values to merge").click()
     page.get_by_role("option", name="10 to under 50").click()
     page.get_by_role("option", name="50 and over").click()
@@ -230,7 +230,9 @@ def test_a_click_in_the_parallel_sets_filters(visit, audit):
 
 def test_a_filter_is_typed(visit, audit):
     page = visit(DEMO)
-    page.get_by_role("textbox", name="Filter", exact=True).fill("posts>=30")
+    choose(page, "Filter by", "posts")
+    page.get_by_text("Type a condition").click()
+    page.get_by_role("textbox", name="Condition", exact=True).fill("posts>=30")
     page.get_by_role("button", name="Add").click()
     arrives(page, "where", "posts>=30")
     shows_table(page, audit.groups(where="posts>=30"))
