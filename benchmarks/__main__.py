@@ -15,6 +15,8 @@ BENCHMARKS = (
     "growth",
     "recommendation",
     "dashboard",
+    "home",
+    "wide",
     "load",
     "simulation",
     "power",

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dash.development.base_component import Component
-
 from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
 
 # A text, or an element's name, attributes and children.
@@ -75,7 +73,7 @@ def as_trees(content: Any, parent: str = "") -> list[Tree]:
         for part in content:
             trees += as_trees(part, parent)
         return trees
-    if isinstance(content, Component):
+    if not isinstance(content, Element) and hasattr(content, "to_plotly_json"):
         content = _from_component(content)
     if isinstance(content, Element):
         return [(content.name, _as_texts(content.attributes), as_trees(content.children, content.name))]
@@ -86,7 +84,8 @@ def as_trees(content: Any, parent: str = "") -> list[Tree]:
     return [readable(str(content))]
 
 
-def _from_component(component: Component) -> Element:
+def _from_component(component: Any) -> Element:
+    """Returns one of Dash's components as an element. Notebooks use figures, so Dash is not imported here."""
     described = component.to_plotly_json()
     if described["namespace"] != "dash_html_components":
         raise TypeError(f"A panel cannot draw a {described['type']}. Put controls in its card.")
