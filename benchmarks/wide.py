@@ -18,6 +18,7 @@ NARROW = 10
 WIDE = 300
 KINDS = ("decisions", "ranking")
 OPENINGS = 3  # each is of a run of its own, so no answer comes from a cache
+PATIENCE = 240_000  # in milliseconds, so that a slow opening is timed and not given up
 
 
 def run(scratch: Path) -> Iterator[Line]:
@@ -70,6 +71,7 @@ def _attributes(count: int, random: np.random.Generator) -> dict[str, Any]:
 def _wait(browser: Browser, link: str) -> float:
     """By the page's own clock, from following the link to the last view drawn."""
     page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.set_default_timeout(PATIENCE)
     page.goto(link)
     page.wait_for_selector("#groups .ag-row")
     seconds = float(settle(page)) / 1000
