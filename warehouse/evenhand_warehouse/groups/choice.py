@@ -114,7 +114,7 @@ def _meets(summary: Summary, rules: Sequence[Rule]) -> bool:
 
 
 def _figures(summary: Summary, measures: list[Measure]) -> str:
-    distinct = dict.fromkeys(measures)
+    distinct = [measure for measure in dict.fromkeys(measures) if measure != NEEDS_SENSITIVE]
     return ", ".join(f"{measure.words} {measure.show(summary[measure.name])}" for measure in distinct)
 
 
