@@ -93,7 +93,7 @@ def _how_much_goes(control: Control) -> str:
     topic = control.held.topic
     share = control.share
     if control.is_significant and share < LITTLE:
-        return f"Little of the gap goes with any one attribute: at most about {share:.0%}, with {topic}."
+        return f"Little of the gap goes with any one attribute. The most is {share:.0%}, with {topic}."
     if control.is_significant:
         rest = "the rest" if share < NEARLY_ALL else "a little"
         return f"About {share_in_words(control)} of the gap goes with {topic}, and {rest} remains."

@@ -13,6 +13,7 @@ from evenhand_dashboard.pages import controls, why
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Panel
 from evenhand_dashboard.pages.tab import Cards
+from evenhand_warehouse.kinds.ranking.facts import RunFacts
 from evenhand_warehouse.store.run import Run
 
 PANELS = (
@@ -45,17 +46,20 @@ def _part(title: str, *content: Any) -> Any:
 
 
 def layout(run: Run) -> Cards:
-    beside = [why.conclusion_card(OF_THE_GAP), pair(DEGREES, PARTNERS), pair(SCORE_SOURCES, FLOWS)]
     tables = html.Div([pair(HOMOPHILY, LIKE_DEGREE), ORDER.card()], className="column")
     folded = html.Details([html.Summary("Every group's figures, as tables"), tables], className="more part")
     node = controls.text("node", "Node", placeholder="Its id", className="inline")
     one_node = html.Div([NODE_RANKS.card(tools=[node]), NODE_SOURCES.card()], className="pair")
-    below = [
-        _part("Does it go with anything else?", why.other_attributes(OF_THE_GAP)),
+    further = [
         _part("Does it hold at other cut-offs?", CUT_OFFS.card(), folded),
         _part("What of single nodes?", one_node, pair(MOVERS, PAIRS)),
     ]
-    return beside, below
+    conclusion = why.conclusion_card(OF_THE_GAP)
+    other_attributes = why.other_attributes(OF_THE_GAP)
+    if not RunFacts.of(run.manifest).has_graph:  # the nodes' attributes are then the main evidence
+        return [conclusion, other_attributes, FLOWS.card()], further
+    beside = [conclusion, pair(DEGREES, PARTNERS), pair(SCORE_SOURCES, FLOWS)]
+    return beside, [_part("Does it go with anything else?", other_attributes), *further]
 
 
 def settings(analysis: Analysis) -> Settings:
