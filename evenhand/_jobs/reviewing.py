@@ -30,7 +30,7 @@ from evenhand_dashboard.workshop import (
 )
 from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.builder import Builder, builders
-from evenhand_pipeline.interview import Interview, Suitability
+from evenhand_pipeline.interview import ANY_TABLE, Interview, Suitability
 from evenhand_pipeline.own_code import refusing_import_paths
 from evenhand_pipeline.reading import conventions, glances
 from evenhand_pipeline.reading.files import Alias
@@ -46,7 +46,6 @@ from evenhand_warehouse.store.uploads import Upload
 logger = logging.getLogger("evenhand")
 
 MAX_KEPT_TABLES = 12
-ANY_TABLE = "data"  # the role in which a file is read until its builder is known
 
 
 class Reviewer(Workshop):
@@ -110,7 +109,7 @@ class Reviewer(Workshop):
         usual_prompts.ask_about_doubts(interview)
         with conventions.following(interview.conventions):
             with glances.taking(Glance(tables=self._tables)):  # its start is enough to tell its kind
-                interview.read_dropped(ANY_TABLE)  # refuses what no builder could read
+                interview.read_dropped()  # refuses what no builder could read
                 builder = self._ask_for_builder(interview)
             if builder:
                 review.form = builder.verb

@@ -15,6 +15,7 @@ from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.requests.prompts import Prompt, Reply
 from evenhand_warehouse.requests.shapes import several
 
+ANY_TABLE = "data"  # the role in which a file is read until its builder is known
 NOTHING = "(none)"  # the answer that there is no such file or column
 
 
@@ -82,8 +83,8 @@ class Interview:
         """How files are read, going by the answers so far."""
         return Conventions.picked_from(self.values)
 
-    def read_dropped(self, role: str) -> Table:
-        """Reads the dropped file as the option `role` would."""
+    def read_dropped(self, role: str = ANY_TABLE) -> Table:
+        """Reads the dropped file as any table, which is done once for all builders, or as an option would."""
         return self._table(self.dropped, role)
 
     def table(self, role: str) -> Table:

@@ -23,6 +23,7 @@ from evenhand_warehouse.requests.prompts import Reply
 from evenhand_warehouse.wording import counted
 
 FIRST_ROWS = 200  # a column is judged by these, where every column must be
+MAX_FIRST_VALUES = 15
 MAX_EXAMPLES = 3
 MAX_EXAMPLE_CHARACTERS = 30
 MAX_PROPOSED_GROUPS = 12
@@ -62,8 +63,8 @@ def usable_columns(table: Table, *, but: Collection[str | None] = ()) -> list[Co
 
 
 def first_values(column: Column) -> list[str]:
-    """Returns the distinct values of a column's first rows, without blanks."""
-    distinct = column.values[:FIRST_ROWS].unique().drop_null().to_pylist()
+    """Returns the first few distinct values of a column's first rows, without blanks."""
+    distinct = column.values[:FIRST_ROWS].unique().drop_null()[:MAX_FIRST_VALUES].to_pylist()
     return [str(value) for value in distinct if value != ""]
 
 
@@ -74,7 +75,7 @@ def is_named_with(column: Column, words: Collection[str]) -> bool:
 
 def is_personal(column: Column) -> bool:
     """Says whether a column seems to tell who someone is, by its name or by values such as Female."""
-    answers = {plain_words(value) for value in first_values(column)[:MAX_PROPOSED_GROUPS]}
+    answers = {plain_words(value) for value in first_values(column) if not value[0].isdigit()}
     return asks_about_the_person(column.name, answers)
 
 
@@ -188,6 +189,8 @@ def _stray_words(column: Column) -> dict[str, int]:
     firsts = first_values(column)
     with_digits = [value for value in firsts if re.search("[0-9]", value)]
     if not column.untyped or 2 * len(with_digits) <= len(firsts):
+        return {}
+    if not pc.match_substring_regex(column.values.unique(), f"{NUMBER}|^$").false_count:
         return {}
     try:
         [values] = read_attributes([column], Notes()).values()

@@ -1,11 +1,13 @@
 """Says which of an attribute's spellings are refusals to answer."""
 
 import re
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import conventions
+from evenhand_pipeline.reading.table import MAX_COLUMNS
 from evenhand_warehouse.no_answer import (
     REFUSAL_HINT,
     is_refusal,
@@ -81,6 +83,7 @@ def asks_about_the_person(name: str, answers: set[str]) -> bool:
     return any(telling <= answers for telling in PERSONAL_ANSWERS)
 
 
+@lru_cache(maxsize=MAX_COLUMNS)
 def words_of_a_name(name: str) -> str:
     """Drops numbers and joining words: "EEORaceOrEthnicity2" gives "eeo race ethnicity"."""
     spaced = re.sub(r"(?<=[A-Z])(?=[A-Z][a-z])|[0-9]+", " ", name)

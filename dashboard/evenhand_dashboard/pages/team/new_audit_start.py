@@ -6,6 +6,7 @@ from typing import Any
 from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.team import fields
+from evenhand_dashboard.pages.team.entries import WHOLE
 from evenhand_dashboard.pages.team.filled_form import DATASET
 from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import DROPPED, Form
@@ -51,7 +52,7 @@ def _earlier_uploads(view: View, uploads: Sequence[Upload]) -> Element | None:
 
 
 def _link_to_upload(view: View, upload: Upload) -> Element:
-    link = tag("a", upload.name, href=view.changed({DROPPED: upload.id}).link)
+    link = tag("a", upload.name, href=view.changed({DROPPED: upload.id, WHOLE: None}).link)
     return tag("li", link, tag("span", parts.when(upload.created), classes="note"))
 
 

@@ -48,8 +48,8 @@ def summary(
 def _state(review: Review, *, generates: bool) -> list[Any]:
     if message := review.faults.get(ANYWHERE):
         return [tag("p", message, classes="failure at-fault", role="alert", tabindex=-1)]
-    if review.faults.keys() - {NAME}:
-        return [tag("p", "It cannot start yet. Mend what is marked in red.", classes="failure")]
+    if messages := [message for place, message in review.faults.items() if place != NAME]:
+        return [tag("p", "It cannot start yet.", classes="failure"), tag("p", messages[0], classes="note")]
     if review.open_prompts:
         questions = counted(len(review.open_prompts), "question")
         return [

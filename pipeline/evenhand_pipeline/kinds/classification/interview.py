@@ -55,7 +55,7 @@ class Value(NamedTuple):
 
 
 def suitability(interview: Interview) -> Suitability:
-    table = interview.read_dropped("data")
+    table = interview.read_dropped()
     if _likely_outcomes(table):
         return Suitability.LIKELY
     return Suitability.POSSIBLE

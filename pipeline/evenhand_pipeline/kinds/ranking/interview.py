@@ -24,7 +24,7 @@ MAX_BARE_COLUMNS = 3
 
 
 def suitability(interview: Interview) -> Suitability:
-    table = interview.read_dropped("edges")
+    table = interview.read_dropped()
     if _names_both_ends(table) or _graph_in(interview, interview.dropped):
         return Suitability.CERTAIN
     if 2 <= len(table.names) <= MAX_BARE_COLUMNS and starts_with_data(table):

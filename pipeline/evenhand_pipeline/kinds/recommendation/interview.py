@@ -21,14 +21,16 @@ FULL_LOG_COLUMNS = 4  # a user, an item, a rating and a time
 
 
 def suitability(interview: Interview) -> Suitability:
-    table = interview.read_dropped("interactions")
+    table = interview.read_dropped()
+    has_header = len(table.names) > FULL_LOG_COLUMNS or not usual_prompts.starts_with_data(table)
+    if not has_header:
+        table = interview.read_dropped("interactions")  # which names its columns
     users = table.usual_column(USUAL_NAMES["id"])
     if users is None or table.usual_column(USUAL_NAMES["item"]) is None:
         return Suitability.NONE
     if 2 * pc.count_distinct(users.values).as_py() > len(table):  # a row for each person, more or less
         return Suitability.NONE
     # Without a header, two or three columns may as well be the links of a network.
-    has_header = table.names == interview.read_dropped("data").names
     if has_header or len(table.names) == FULL_LOG_COLUMNS:
         return Suitability.CERTAIN
     return Suitability.LIKELY
