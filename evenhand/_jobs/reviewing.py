@@ -206,7 +206,7 @@ def _suitability(builder: Builder[Any], interview: Interview) -> Suitability:
 def _place_of(review: Review, options: list[str]) -> str:
     """Returns where to show a refusal that is about these options: at a question, or else at a box."""
     for name in options:
-        for prompt in review.prompts:
+        for prompt in reversed(review.prompts):
             if name in prompt.options:
                 return prompt.parameter
     for name in options:

@@ -175,14 +175,16 @@ class Interview:
             matched_by: The options that name the columns by which it is matched to the dropped file.
         """
         replies = [Reply(upload_id, file.name) for upload_id, file in self.files.items()]
-        if without:
-            replies.insert(0, Reply(NOTHING, without))
+        way_out = Reply(NOTHING, without) if without else None
+        if way_out:
+            replies.insert(0, way_out)
         prompt = Prompt(
             key=role,
             text=text,
             control="file",
             options=(role, *matched_by),
             replies=tuple(replies),
+            way_out=way_out,
             given=self._among(replies, self._answers.get(role, ()))[:1],
             hint=hint,
         )

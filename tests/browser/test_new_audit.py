@@ -114,6 +114,14 @@ def test_a_network_takes_its_second_file_where_it_asks_for_it(visit, write):
     expect(page.locator("#census")).to_contain_text("gender: f (2), m (1)")
 
 
+def test_a_network_can_do_without_a_second_file(visit, write):
+    page = visit("page=new")
+    choose_file(page, "Choose a file", write("links.csv", "source,target\na,b\nb,c\n"))
+    answer(page, "both ways", "like following")
+    page.get_by_role("button", name="I have none").click()
+    expect(page.locator("#census")).to_contain_text("2 one-way links")
+
+
 def test_a_file_that_is_no_table_is_refused_where_it_was_dropped(visit, write):
     page = visit("page=new")
     drop(page, write("minutes.pdf", b"%PDF-1.7"), page.locator(".drop-zone"))

@@ -226,6 +226,11 @@
   });
   document.addEventListener("click", (event) => {
     if (event.target.closest("#new-audit #start")) start();
+    const wayOut = event.target.closest("#new-audit [data-answers]");
+    if (!wayOut) return;
+    controlsNamed(wayOut.dataset.answers)[0].focus(); // since the button goes
+    write(wayOut.dataset.answers, [wayOut.value]);
+    redraw();
   });
 
   // Dash tells of a page a little before it is in the document.

@@ -29,6 +29,7 @@ class Prompt:
         control: Whether it takes one of the replies, several, typed text, or a file.
         options: Those that its answer bears on. A refusal that mentions one is shown here.
         replies: What it offers.
+        way_out: The reply for doing without a file, if the audit can.
         given: The user's answer, or else the proposal. Empty while the question is open.
         has_proposal: Whether the file suggests an answer.
         hint: What the answer is needed for.
@@ -39,6 +40,7 @@ class Prompt:
     control: Literal["one", "several", "text", "file"]
     options: tuple[str, ...] = ()
     replies: tuple[Reply, ...] = ()
+    way_out: Reply | None = None
     given: tuple[str, ...] = ()
     has_proposal: bool = False
     hint: str = ""

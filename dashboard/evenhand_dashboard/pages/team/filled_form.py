@@ -122,7 +122,7 @@ class FilledForm:
         if field.kind in ("file", "column", "choice") or (field.kind == "value" and offered):
             # Left empty, a column with a usual name would be taken again, so it can only be changed.
             must_be_chosen = chosen and field.name in self.review.recognised
-            blank = None if must_be_chosen else field.usual
+            blank = None if must_be_chosen else field.usual or "Not chosen"
             return fields.select(field.name, offered, chosen[0] if chosen else None, blank=blank, **marks)
         if field.kind == "lines":
             lines = "\n".join(map(str, listed(self.typed.get(field.name))))
@@ -202,7 +202,9 @@ def preview(file: ChosenFile, uses: Mapping[str, list[str]], tools: Any = None) 
     for index in shown:
         name = sample.names[index]
         role = tag("small", ", ".join(uses.get(name, ())))
-        headings.append(tag("th", name or "(no name)", role, scope="col", classes=marks.get(index, "")))
+        headings.append(
+            tag("th", name or "(no name)", role, scope="col", title=name, classes=marks.get(index, ""))
+        )
     rows = []
     for row in sample.rows:
         rows.append(tag("tr", [tag("td", row[index], classes=marks.get(index, "")) for index in shown]))

@@ -55,7 +55,7 @@ def _prompt(prompt: Prompt, control_id: str, message: str | None) -> Element:
     )
 
 
-def _control(prompt: Prompt, marks: dict[str, Any]) -> Element:
+def _control(prompt: Prompt, marks: dict[str, Any]) -> Any:
     name = prompt.parameter
     given = prompt.given[0] if prompt.given else None
     if prompt.control == "text":
@@ -66,4 +66,8 @@ def _control(prompt: Prompt, marks: dict[str, Any]) -> Element:
     if prompt.control == "one":
         return chooser
     upload = fields.upload_button(name, "Upload", about=prompt.text)
-    return tag("div", chooser, upload, tag("span", "or drop it here", classes="note"), classes="file-row")
+    row = tag("div", chooser, upload, tag("span", "or drop it here", classes="note"), classes="file-row")
+    if given or prompt.way_out is None:
+        return row
+    words, value = prompt.way_out.label, prompt.way_out.value
+    return [row, tag("button", words, type="button", classes="pill way-out", data_answers=name, value=value)]

@@ -181,8 +181,8 @@ def require_two_values(column: Column, values: Sequence[Value]) -> None:
 
 def _ask_what_numbers_mean(interview: Interview, outcome: Column, values: Sequence[Value]) -> str | None:
     replies = [
-        Reply("scores", "Scores", "A decision follows from reaching a cut-off"),
-        Reply("amounts", "Amounts", "Such as pay or a price. Groups' averages are compared"),
+        Reply("scores", "Scores", "Reaching a threshold is a yes"),
+        Reply("amounts", "Amounts", "Such as pay: averages are compared"),
     ]
     if len(values) <= MAX_USUAL_DECISIONS:
         replies.append(Reply("decisions", "Codes", "Each stands for a decision"))
@@ -212,7 +212,7 @@ def _ask_about_scores(interview: Interview, outcome: Column, values: Sequence[Va
     if len(values) < MAX_SPELLINGS // 2:  # or some were left out
         numbers = [float(str(value.plain)) for value in values if value.is_number]
         hint = f"The scores run from {exact(min(numbers))} to {exact(max(numbers))}. {hint}"
-    text = f"What is the cut-off: the lowest “{outcome.name}” that counts as a yes?"
+    text = f"What is the threshold: the lowest “{outcome.name}” that counts as a yes?"
     interview.ask_for_text(f"threshold.{outcome.name}", text, option="threshold", hint=hint)
     _ask_about_gaps(interview, outcome, [value for value in values if not value.is_number])
     ask_whether_adverse(interview, outcome, f"a high “{outcome.name}”")

@@ -53,6 +53,7 @@ def interview_on_a_recommender(interview: Interview) -> None:
         "Which file says who the users are?",
         hint="A row for each user, with the same id, and attributes such as gender or age.",
         without="I have none: compare by activity and taste",
+        matched_by=["id"],
     )
     if users:
         usual_prompts.ask_for_groups(interview, _attributes_of(interview, users))

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from evenhand_pipeline.builder import Builder, Demo
 from evenhand_pipeline.kinds.classification.experiments.request import ExperimentRequest
 from evenhand_pipeline.kinds.classification.request import LABELS, TableRecipe
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 
 if TYPE_CHECKING:
     from evenhand_pipeline.datasets.public import Dataset
@@ -49,6 +51,8 @@ class Experiment(Builder[ExperimentRequest]):
         from evenhand_pipeline.kinds.classification.experiments.plan import read_plan
 
         plan = read_plan(request)
+        if not plan.models:  # the build's own refusal points to a command
+            raise EvenhandError(f"There is nothing to train. Choose {option('models')}, such as logistic.")
         choose_candidates(plan.models, plan.task)
 
     def interview(self, interview: Interview) -> None:
