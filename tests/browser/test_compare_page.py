@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.reading import arrives, choose, parameters
+from tests.browser.reading import arrives, choose, open_tab, parameters
 from tests.browser.serving import serving, settle
 
 GAP = "demographic_parity_difference"
@@ -79,6 +79,12 @@ def test_a_click_follows_a_model_everywhere_and_another_lets_go(visit, mark):
     page.locator(f"{mark}[data-chosen=degree]").click()
     arrives(page, "chosen")
     expect(page.locator("#gains .summing-up b").last).not_to_have_text("degree")
+
+
+def test_another_tab_does_not_claim_to_follow_a_model(visit):
+    page = visit("audit=demo_lending&tab=compare&chosen=simple")
+    open_tab(page, "Explore")
+    assert "chosen" not in parameters(page)
 
 
 def test_a_model_opens_in_explore_with_the_what_if_that_it_was_compared_with(visit):

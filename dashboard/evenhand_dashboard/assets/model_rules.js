@@ -1,6 +1,9 @@
 // Keeps the rows of pages/model_rules.py and the address's `require` in step.
 (() => {
-  const { change, on, parameters } = window.dash_clientside.evenhand;
+  const { addRules, change, on, parameters } = window.dash_clientside.evenhand;
+
+  // Other tabs show the sidebar's model, and must not say that they follow another.
+  addRules({ outdates: { tab: ["chosen"] } });
 
   const rules = () => parameters().getAll("require").filter(Boolean);
   const setRules = (texts) => change({ require: [...new Set(texts)] });

@@ -10,8 +10,8 @@ from evenhand_dashboard.figures.model_badges import model_badge
 from evenhand_dashboard.figures.palette import MAX_ROWS, key_of
 from evenhand_dashboard.pages.kind_page import page_of
 from evenhand_dashboard.pages.panels import Drawn, Panel
-from evenhand_dashboard.pages.remedy import any_remedy_in, models_in
-from evenhand_warehouse.gate.gains import Gains, GroupChange, gains
+from evenhand_dashboard.pages.remedy import any_remedy_in, gains_in
+from evenhand_warehouse.gate.gains import Gains, GroupChange
 from evenhand_warehouse.gate.remedy import Remedy
 
 
@@ -20,15 +20,14 @@ def _model(analysis: Analysis, chosen: Remedy) -> str | None:
     followed = analysis.view.text("chosen")
     if followed in chosen.compared.summaries:
         return followed
-    return chosen.candidate
+    return chosen.alternative
 
 
 def _gains(analysis: Analysis, chosen: Remedy) -> Gains | None:
     model = _model(analysis, chosen)
     if model is None or model == chosen.base:
         return None
-    models = models_in(analysis)
-    return analysis.remember(("gains", chosen.base, model), lambda: gains(models[chosen.base], models[model]))
+    return gains_in(analysis, chosen.base, model)
 
 
 def _draw(analysis: Analysis) -> Drawn:
@@ -90,7 +89,8 @@ GAINS = Panel(
     "Who gains and who loses",
     [
         "Each group under the best model, or the one that you clicked, against the same group under the base."
-        " Both judge the same people, so they are compared person by person. A measure that counts other"
+        " If the base is itself the best, another model is shown.",
+        "Both judge the same people, so they are compared person by person. A measure that counts other"
         " people under each model, such as precision, is compared more cautiously as two samples.",
         "A filled dot is a change that is more than chance. Small groups are drawn, but not judged. Even in"
         " a group that gains, some members may be worse off: the counts are beside each row.",

@@ -12,7 +12,7 @@ from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.gate.gains import Effect
+from evenhand_warehouse.gate.gains import Effect, Gains, gains
 from evenhand_warehouse.gate.remedy import Difference, Remedy, base_of, remedy
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.kind import each_model, kind_of, model_noun
@@ -55,6 +55,11 @@ def any_remedy_in(analysis: Analysis) -> Remedy | None:
 
 def models_in(analysis: Analysis) -> dict[str, Outcomes]:
     return analysis.remember("each model", lambda: each_model(analysis.run, analysis.question))
+
+
+def gains_in(analysis: Analysis, base: str, model: str) -> Gains:
+    models = models_in(analysis)
+    return analysis.remember(("gains", base, model), lambda: gains(models[base], models[model]))
 
 
 def scope_of(analysis: Analysis) -> str:
@@ -111,6 +116,9 @@ def _draw(analysis: Analysis) -> Drawn:
     if chosen.candidate:
         lead += [" ", explore_link(analysis, chosen.candidate, "Open it in Explore")]
     costs = [_cost(difference) for difference in _differences(analysis, chosen)]
+    if chosen.candidate and chosen.candidate != chosen.base:  # a gap can close by making everyone worse off
+        tally = gains_in(analysis, chosen.base, chosen.candidate).tally()
+        costs.append(html.Li([html.Span("Groups", className="tag"), html.Span(tally)]))
     body: list[Any] = [html.Ul(html.Li(lead), className="findings")]
     if chosen.against_the_base:
         body.append(html.P(chosen.against_the_base, className="label"))

@@ -45,6 +45,11 @@ def test_each_group_has_its_effect(rows):
     assert effects == [Effect.GAINS, Effect.LOSES, Effect.NONE, Effect.NOT_JUDGED]
 
 
+def test_the_tally_counts_only_changes_that_are_more_than_chance(shared_warehouse, audit):
+    models = models_of(shared_warehouse, "gains")
+    assert "of 4 groups, 1 is better off and 1 is worse off" in gains(models["old"], models["new"]).tally()
+
+
 def test_those_who_rise_and_fall_are_counted_one_by_one(rows, people):
     for team, members in people.groupby("team"):
         counts = (members.new & ~members.old).sum(), (members.old & ~members.new).sum()

@@ -56,6 +56,10 @@ def test_unasked_it_is_best_on_what_the_rules_leave_open(compared, require, best
     assert remedy(compared, best=None, require=require, base="exact").best == best
 
 
+def test_where_the_base_is_best_the_alternative_is_the_next_best(compared):
+    assert remedy(compared, best="accuracy", require=[], base="exact").alternative == "near"
+
+
 def test_it_has_the_doubts_of_the_command(compared, choosing):
     [doubt] = remedy(compared, best="accuracy", require=[f"{GAP}<=5%"], base="exact").choice.doubts
     typed = choosing["e"].compare(best="accuracy", require=f"{GAP}<=5%").warnings[-1]

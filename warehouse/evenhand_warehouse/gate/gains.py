@@ -101,6 +101,16 @@ class Gains:
             return [f"No group's {self.measure.words} is shown to change by more than chance."]
         return [self._largest(effect) for effect in effects]
 
+    def tally(self) -> str:
+        """Returns a sentence on how many groups change each way by more than chance."""
+        first = sum(row.effect in (Effect.GAINS, Effect.RISES) for row in self.groups)
+        second = sum(row.effect in (Effect.LOSES, Effect.FALLS) for row in self.groups)
+        up, down = ("better off", "worse off") if self.measure.harm else ("higher", "lower")
+        return (
+            f"In {self.measure.words}, of {counted(len(self.groups), 'group')}, {_so_many_are(first)} {up}"
+            f" and {_so_many_are(second)} {down}, allowing for chance."
+        )
+
     def flat_rows(self) -> list[dict[str, Any]]:
         rows = []
         for row in self.groups:
@@ -140,6 +150,10 @@ class Gains:
             f"{lead} for {whom}: their {measure.words} goes from {measure.show(row.before)} to"
             f" {measure.show(row.after)}."
         )
+
+
+def _so_many_are(count: int) -> str:
+    return {0: "none is", 1: "1 is"}.get(count, f"{count:,} are")
 
 
 def gains(base: Outcomes, model: Outcomes) -> Gains:

@@ -51,6 +51,18 @@ class Remedy:
         """The best model, or else any that comes nearest."""
         return self.best or self.choice.nearest
 
+    @property
+    def alternative(self) -> str | None:
+        """The candidate, or if that is the base, whichever of the others is best on the objective."""
+        if self.candidate not in (None, self.base):
+            return self.candidate
+        objective = self.choice.measures[0]
+        merits = {}
+        for model, summary in self.compared.summaries.items():
+            if model != self.base and summary[objective.name] is not None and not disqualified_for(summary):
+                merits[model] = objective.merit(summary[objective.name])
+        return max(merits, key=merits.__getitem__, default=None)
+
     def missed_by(self, model: str) -> list[Rule]:
         summary = self.compared.summaries[model]
         return [rule for rule in self.rules if not rule.allows(rule.value_in(summary))]
@@ -132,6 +144,8 @@ def _difference(
     new = after[measure.name]
     if abs(new - old) < NOISE:
         return Difference(measure, Effect.NONE, f"{measure.title} stays at {measure.show(new)}.")
+    if measure.show(old) == measure.show(new):
+        return Difference(measure, Effect.NONE, f"{measure.title} stays at about {measure.show(new)}.")
     moves = f"{measure.title} {'rises' if new > old else 'falls'}"
     if paired:
         change = measure.as_difference().show_estimate(*paired)

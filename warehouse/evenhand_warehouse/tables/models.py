@@ -51,7 +51,10 @@ def format_models(
     quality, fairness = axes or (compared.quality, compared.fairness)
     frontier = compared.frontier(quality, fairness, *compared.also_traded)
     answers = [yes_or_no_cell(frontier[model]) for model in models]
-    columns.append(Column("frontier", "On the frontier", answers, media=Medium.TEXT | Medium.SCREEN))
+    title = "On the frontier"
+    for measure in compared.also_traded:  # so that it is not taken for the frontier in a chart
+        title += f", with {measure.words}"
+    columns.append(Column("frontier", title, answers, media=Medium.TEXT | Medium.SCREEN))
     if any(flags):
         cells = [text_cell(", ".join(marks)) for marks in flags]
         columns.append(Column("flags", "Flags", cells, media=Medium.TEXT))
