@@ -112,6 +112,11 @@ def test_the_audit_has_the_people_that_were_counted(desk):
     assert sum(row["size"] for row in desk.build(review).groups()) == numbers(review)[0]
 
 
+def test_a_finding_names_each_value_that_was_said_to_be_a_yes(desk):
+    audit = desk.build(desk.drop(hiring(), HIRING_ANSWERS | {"counts.Status.Withdrew": "positive"}))
+    assert "had the decision “Hired” or “Withdrew”" in " ".join(str(audit.groups()).split())
+
+
 def test_a_review_stores_nothing(desk):
     desk.drop(hiring(), HIRING_ANSWERS)
     assert desk.warehouse._store.catalog.entries() == []

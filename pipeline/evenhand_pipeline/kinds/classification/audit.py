@@ -71,6 +71,9 @@ def draft_classification(request: ClassifyRequest) -> Draft:
         for name in request.sensitive
     ]
 
+    options = request.model_dump(exclude=RECORDED_ELSEWHERE)
+    if not request.also_positive:
+        del options["also_positive"]
     facts = RunFacts(
         task=request.task,
         adverse=request.adverse,
@@ -89,7 +92,7 @@ def draft_classification(request: ClassifyRequest) -> Draft:
         facts=facts.stored(),
         provenance=Provenance(
             inputs=[table.as_input(role) for role, table in tables.items()],
-            options=request.model_dump(exclude=RECORDED_ELSEWHERE),
+            options=options,
             notes=with_notes_of(tables.values(), notes),
         ),
     )

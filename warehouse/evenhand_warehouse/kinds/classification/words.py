@@ -78,7 +78,10 @@ def outcome_words(manifest: Manifest, model: Model, what_if: float | None) -> Ou
 
     threshold = ModelFacts.of(model).threshold
     if threshold is None:
-        return _of_decisions(model.label, manifest.provenance.options.get("positive"), facts)
+        options = manifest.provenance.options
+        if further := options.get("also_positive"):
+            return _of_several_yeses(model.label, [options["positive"], *further], effect)
+        return _of_decisions(model.label, options.get("positive"), facts)
     cut = exact(threshold)
     if is_cut_at_the_median(manifest, model):
         title = f"{model.label} above its median of {cut}, which is {effect}"
@@ -117,6 +120,13 @@ def _of_decisions(column: str, positive: str | None, facts: RunFacts) -> Outcome
     if done in NONDESCRIPT:
         return _selected_or_flagged(title, adverse=facts.adverse)
     return OutcomeWords(title, f"had a yes for “{column}”", f"had a no for “{column}”")
+
+
+def _of_several_yeses(column: str, yeses: list[str], effect: str) -> OutcomeWords:
+    """Names every positive value, since the first alone would be said of people who had another."""
+    any_of_them = " or ".join(f"“{value}”" for value in yeses)
+    title = f"the decisions in “{column}”, where {any_of_them} is {effect}"
+    return OutcomeWords(title, f"had the decision {any_of_them}", "had another decision")
 
 
 def _participle(name: str) -> str:
