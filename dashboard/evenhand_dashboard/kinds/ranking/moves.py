@@ -64,7 +64,7 @@ def _describe_mapping(mapping: RankMapping) -> str:
     sentences.append(f"{turnover}.")
     moves = mapping.nodes.direction[model.positions.selected]
     sentences.append(
-        f"Of the model's {len(moves):,}, {(moves > 0).sum():,} rank higher than under the base,"
+        f"Of those that the model selects, {(moves > 0).sum():,} rank higher than under the base,"
         f" {(moves < 0).sum():,} lower and {(moves == 0).sum():,} the same."
     )
     return " ".join(sentences)

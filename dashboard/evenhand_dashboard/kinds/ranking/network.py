@@ -9,6 +9,7 @@ import numpy as np
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.kinds.ranking import answers
+from evenhand_dashboard.kinds.ranking.attributes import NOBODY
 from evenhand_dashboard.kinds.ranking.figures.network_groups import FILTERED_OUT, Ring, network_groups
 from evenhand_dashboard.kinds.ranking.figures.network_layout import Homes, drawn_pairs, free_layout
 from evenhand_dashboard.kinds.ranking.figures.network_nodes import network_nodes
@@ -36,7 +37,6 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, percent
 
 LARGE_GRAPH = 1_000_000  # edges; a hundred nodes say little of such a graph, so it opens on its groups
-NOBODY = Drawn(None, "The filter leaves nobody in the selection.")
 WHAT_FLOWS = {Carried.SCORE: "score", Carried.LINKS: "links", Carried.WEIGHT: "weight of links"}
 
 Rows = list[dict[str, Any]]

@@ -75,8 +75,8 @@ def test_a_move_that_could_be_chance_is_described_with_the_nodes_that_it_rests_o
     groups = blind.groups("team", top=100, cohort="all")
     gainer = max(groups, key=lambda row: row["shift"])
     expected = (
-        f"gain rank most steadily: {gainer['shift']:+.1f} places on average, against −{gainer['shift']:.1f}"
-        " for the rest. That rests on 300 nodes, and could be chance"
+        f"gain rank most steadily: {gainer['shift']:+.1f} places on average"
+        f" (the rest: −{gainer['shift']:.1f}). That rests on 300 nodes, and could be chance"
     )
     assert expected in changes(groups)[0]
 
@@ -107,7 +107,7 @@ def test_on_weibo_men_with_few_fans_gain_under_inform(warehouse, data):
     data("weibo")
     first = changes(warehouse.rank("weibo", dataset="weibo").groups())[0]
     claim = "gender “male” and fans “under 10k” gain rank most steadily: +2.2 places on average"
-    assert f"{claim}, against −0.24 for the rest. That rests on 5 nodes" in first
+    assert f"{claim} (the rest: −0.24). That rests on 5 nodes" in first
 
 
 @pytest.fixture(scope="module")

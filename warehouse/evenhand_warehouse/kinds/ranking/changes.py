@@ -173,7 +173,7 @@ class _Writer:
         others = self.moves.ranks.everyone_else()[group]
         movement = self._mean_move(group)
         if others.count:
-            movement += f", against {SHIFT.show(float(others.mean))} for the rest"
+            movement += f" (the rest: {SHIFT.show(float(others.mean))})"
         doubt = "which is too few to tell from chance"
         if not np.isnan(change.p_adjusted[group]):
             doubt = f"and could be chance ({p_is(float(change.p_adjusted[group]))})"
