@@ -72,20 +72,7 @@
     }
   }
 
-  // Offers a new upload in each of a form's boxes for files, and chooses it in the box of `field`.
-  function offerUpload({ id, choices }, field) {
-    for (const button of document.querySelectorAll("[data-upload]")) {
-      const box = { field: button.dataset.upload, part: "file" };
-      const props = { data: choices };
-      if (box.field === field) {
-        const chosen = window.dash_component_api.getLayout(box).props.value;
-        props.value = Array.isArray(chosen) ? [...new Set([...chosen, id])] : id;
-      }
-      setProps(box, props);
-    }
-  }
-
-  function uploadEnded(request, file, field) {
+  function uploadEnded(request, file) {
     if (request.status === 401) {
       location.reload();
     } else if (request.status === 413) {
@@ -94,17 +81,13 @@
       showFailure(request.responseText);
     } else {
       const kept = JSON.parse(request.responseText);
-      if (field) {
-        offerUpload(kept, field);
-      } else {
-        state().visit(`?page=data&file=${kept.id}`);
-      }
+      state().visit(`?page=data&file=${kept.id}`);
       showNotice(`Kept as ${kept.name}.`);
     }
   }
 
   // Sends a file as the request's own body, since Dash's upload would hold it in memory several times over.
-  function upload(file, field, maxBytes) {
+  function upload(file, maxBytes) {
     if (file.size > maxBytes) {
       showFailure(`${file.name} is over ${maxBytes / 1e6} MB. Pack it with gzip, or save it as Parquet.`);
       return;
@@ -117,7 +100,7 @@
       showNotice(`Sending ${file.name}: ${Math.floor((100 * loaded) / total)}%`);
     };
     request.onerror = () => showFailure(`${file.name} could not be sent. Try again.`);
-    request.onload = () => uploadEnded(request, file, field);
+    request.onload = () => uploadEnded(request, file);
     request.send(file);
   }
 
@@ -210,7 +193,7 @@
     upload(button) {
       const chooser = document.createElement("input");
       chooser.type = "file";
-      chooser.onchange = () => upload(chooser.files[0], button.dataset.upload, Number(button.dataset.limit));
+      chooser.onchange = () => upload(chooser.files[0], Number(button.dataset.limit));
       chooser.click();
     },
   };

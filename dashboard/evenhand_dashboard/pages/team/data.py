@@ -24,15 +24,8 @@ MAX_COLUMNS_SHOWN = 20  # the others are only named, so that a wide file opens a
 MAX_COLUMNS_NAMED = 100
 
 
-def choices(store: Store) -> list[dict[str, str]]:
-    """Returns the uploads, as a drop-down list takes them."""
-    return [{"value": upload.id, "label": upload.name} for upload in store.uploads.all()]
-
-
-def upload_button(words: str, field: str = "", about: str = "") -> Any:
-    """Returns a button that uploads a file, and chooses it for any `field` of a form."""
-    style = "secondary" if field else "primary"
-    return parts.button(words, style=style, about=about, upload=field, limit=LARGEST_UPLOAD)
+def upload_button(words: str) -> Any:
+    return parts.button(words, style="primary", upload="", limit=LARGEST_UPLOAD)
 
 
 def preview(upload: Upload, sample: Sample, uses: Mapping[str, list[str]]) -> Any:
@@ -118,4 +111,4 @@ def register(server: flask.Flask, store: Store) -> None:
             kept = store.uploads.add(request.args.get("name", ""), request.stream, visitor().name)
         except EvenhandError as error:
             return refusal(400, str(error))
-        return flask.jsonify(id=kept.id, name=kept.name, choices=choices(store))
+        return flask.jsonify(id=kept.id, name=kept.name)
