@@ -112,6 +112,7 @@ def test_users_text_stays_text_in_figures(figures):
     for figure in json.loads(to_json_plotly(figures)):
         for trace in figure["data"]:
             trace.pop("customdata", None)
+            trace.pop("meta", None)  # it says what a click follows, and is never drawn
         assert "<img" not in json.dumps(figure)
 
 
