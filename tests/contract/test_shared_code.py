@@ -38,7 +38,9 @@ def test_only_the_registry_names_a_kind(strings):
 def test_lower_layers_name_no_flag(strings):
     flag = re.compile(r"(?<![\w(-])--(?!help)[a-z]")
     naming = [text for path in LOWER_LAYERS for text in strings[path] if flag.search(text)]
-    assert naming == []
+    style_sheets = "".join(path.read_text("utf-8") for path in (ROOT / "dashboard").rglob("*.css"))
+    variables_of_css = set(re.findall(r"var\((--[\w-]+)", style_sheets))
+    assert set(naming) - variables_of_css == set()
 
 
 def test_an_option_that_two_kinds_have_is_declared_once():
