@@ -11,7 +11,8 @@ from dash import Dash
 from evenhand_dashboard.auth import server_paths
 from evenhand_dashboard.auth.sessions import OWNER, SESSION_SECONDS, Session, Sessions
 from evenhand_dashboard.auth.site import Site
-from evenhand_warehouse.messages import option, worded
+from evenhand_warehouse.messages import naming_options, option, worded
+from evenhand_warehouse.requests.command_line import naming_by_flags
 from evenhand_warehouse.store.folder import Store
 
 OPEN_TO_ALL = {"healthz", "sign_in", "oidc_start", "oidc_finish"}
@@ -104,9 +105,10 @@ class Guard:
         """Returns the answer to a request that may go no further, or else None."""
         request = flask.request
         if not self.site.answers_to(request.headers.get("Host", "")):
-            return refusal(
-                400, f"This server does not go by that name. Start it with {option('public_url')}."
-            )
+            with naming_options(naming_by_flags()):  # this is for whoever starts the server
+                return refusal(
+                    400, f"This server does not go by that name. Start it with {option('public_url')}."
+                )
         if _may_change_something() and not self._comes_from_here():
             return refusal(403, "That request came from another site.")
         if request.endpoint in OPEN_TO_ALL:

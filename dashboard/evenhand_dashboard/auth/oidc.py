@@ -11,7 +11,9 @@ from evenhand_dashboard.auth import sign_in
 from evenhand_dashboard.auth.claims import Claims, Identity
 from evenhand_dashboard.auth.guard import Guard
 from evenhand_dashboard.auth.site import Provider
+from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.readable import readable
+from evenhand_warehouse.requests.command_line import naming_by_flags
 
 logger = logging.getLogger("evenhand")
 
@@ -61,16 +63,21 @@ def _without_secrets(text: str, provider: Provider) -> str:
     return readable(JSON_WEB_TOKEN.sub("…", text))
 
 
+def _log(event: str, identity: Identity) -> None:
+    with naming_options(naming_by_flags()):  # the log is read by whoever starts the server
+        logger.warning("%s %s", event, readable(identity.described()))
+
+
 def _admit_or_refuse(guard: Guard, identity: Identity, *, all_is_known: bool) -> flask.Response:
     """Rules only ever give a role, so claims that could not be had can lower it, and never raise it."""
     person = identity.person()
     if person is None:
-        logger.warning("A sign-in was refused, as no rule gives a role. %s", readable(identity.described()))
+        _log("A sign-in was refused, as no rule gives a role.", identity)
         if all_is_known:
             return sign_in.page(guard, 403, NO_ROLE)
         return sign_in.page(guard, 401, FAILED)
     if identity.has_too_many_groups and not person.is_analyst:
-        logger.warning("A viewer was admitted without their groups. %s", readable(identity.described()))
+        _log("A viewer was admitted without their groups.", identity)
     return guard.admit(guard.sessions.start(person), flask.session.pop("next", ""))
 
 

@@ -89,6 +89,11 @@ def test_okta_gives_groups_for_their_scope(okta, sign_in, scopes, role):
     assert sign_in(analysts=("group:audit",), scopes=scopes) == role
 
 
+def test_the_log_names_the_flag_for_a_missing_scope(okta, sign_in, caplog):
+    sign_in(analysts=("group:audit",))
+    assert 'There is no claim "groups". See --oidc-scopes' in caplog.text
+
+
 def test_scopes_are_added_to_the_usual_ones(okta, provider, sign_in):
     sign_in(viewers=("*",), scopes=("openid", "groups"))
     assert provider.asked["scope"] == "openid email profile groups"

@@ -10,7 +10,7 @@ from evenhand_dashboard.server import listen
 from tests.support import PASSWORD, app_of, applicants
 
 CALLBACK = "/_dash-update-component"
-ANALYST_CALLBACKS = "options|previews|refusal|jobs|parameters"
+ANALYST_CALLBACKS = "jobs"
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -2,11 +2,16 @@
 
 import io
 import json
+from typing import ClassVar
 from urllib.parse import urlencode
 
 import pytest
+from plotly.io.json import to_json_plotly
 
 from evenhand._jobs import worker
+from evenhand_dashboard.pages.team import data
+from evenhand_dashboard.state import View
+from evenhand_dashboard.workshop import Sample
 from evenhand_warehouse.store.folder import Store
 from tests.support import app_of, applicants
 
@@ -44,6 +49,30 @@ def test_a_view_that_was_removed_can_be_saved_again(store):
     press(store, action="remove", kind="view", key=store.views.all()[0].id)
     press(store, action="save", title="By sex", link="?audit=hiring")
     assert len(store.views.all()) == 1
+
+
+class WorkshopOfAWideFile:
+    """Starts no process to read an upload."""
+
+    forms: ClassVar = {}
+
+    def sample(self, upload):
+        names = [f"c{number}" for number in range(300)]
+        return Sample(names=names, rows=[names], size=1000, blanks=[0] * 299 + [7], cut_short=True)
+
+
+@pytest.fixture
+def preview(warehouse):
+    upload = warehouse._store.uploads.add("wide.csv", io.BytesIO(b"c0\n1\n"), "ana")
+    return to_json_plotly(data.layout(warehouse._store, WorkshopOfAWideFile(), View((("file", upload.id),))))
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Over 1,000 rows, 300 columns.", "The other columns are c20, c21", "in the first 1,000 rows: c299 (7)."],
+)
+def test_a_preview_says_what_it_leaves_out(preview, words):
+    assert words in preview
 
 
 def poll(store, **watched):

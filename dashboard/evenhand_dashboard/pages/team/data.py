@@ -1,6 +1,6 @@
 """Uploads: sending a file, and seeing how it is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import flask
@@ -10,7 +10,6 @@ from evenhand_dashboard.auth.guard import refusal
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.group_panels import warning_notes
-from evenhand_dashboard.pages.readable_text import with_readable_text
 from evenhand_dashboard.pages.tables import plain_table
 from evenhand_dashboard.pages.team import things
 from evenhand_dashboard.state import View
@@ -24,49 +23,46 @@ MAX_COLUMNS_SHOWN = 20  # the others are only named, so that a wide file opens a
 MAX_COLUMNS_NAMED = 100
 
 
-def upload_button(words: str) -> Any:
-    return parts.button(words, style="primary", upload="", limit=LARGEST_UPLOAD)
-
-
-def preview(upload: Upload, sample: Sample, uses: Mapping[str, list[str]]) -> Any:
-    """Returns a card that shows how an upload is read. `uses` are what each column is taken for."""
+def _preview(upload: Upload, sample: Sample) -> Any:
+    """Returns a card that shows how an upload is read."""
     if sample.fault:
         return parts.card(upload.name, parts.failure(reworded(sample.fault)))
-    # Of a very wide table, the first columns and those that are used.
-    shown = [index for index, name in enumerate(sample.names) if index < MAX_COLUMNS_SHOWN or name in uses]
-    header = []
-    blanks = [f"{name} ({count:,})" for name, count in zip(sample.names, sample.blanks, strict=True) if count]
-    for index in shown:
-        name = sample.names[index]
-        header.append([name, html.Small(", ".join(uses.get(name, ())), className="role")])
-    rows = []
-    for row in sample.rows:
-        rows.append([row[index] for index in shown])
-
-    size = f"{counted(sample.size, 'row')}, {counted(len(sample.names), 'column')}. {upload.origin}"
-    notes = list(sample.notes)
-    if blanks:
-        notes.append(f"Blank cells: {listing(blanks)}.")
-    about = [html.P(size)]
-    if others := [name for index, name in enumerate(sample.names) if index not in shown]:
-        about.append(html.P(f"The other columns are {listing(others, MAX_COLUMNS_NAMED)}."))
-    card = parts.card(
+    rows = [row[:MAX_COLUMNS_SHOWN] for row in sample.rows]
+    table = plain_table(sample.names[:MAX_COLUMNS_SHOWN], rows, prose=True)
+    start = html.A("Start an audit", href=parts.link_to("new", file=upload.id), className="secondary")
+    return parts.card(
         upload.name,
-        html.Div(plain_table(header, rows, prose=True), className="sideways", tabIndex=0),
-        html.Div([*about, *warning_notes(notes)], className="note"),
+        html.Div(table, className="sideways", tabIndex=0),
+        html.Div(_notes_on(upload, sample), className="note"),
+        tools=[start],
     )
-    return with_readable_text(card)
+
+
+def _notes_on(upload: Upload, sample: Sample) -> list[Any]:
+    rows = counted(sample.size, "row")
+    blank_cells = "Blank cells"
+    if sample.cut_short:
+        blank_cells += f" in the first {rows}"
+        rows = f"Over {rows}"
+    notes = [html.P(f"{rows}, {counted(len(sample.names), 'column')}. {upload.origin}")]
+    if others := sample.names[MAX_COLUMNS_SHOWN:]:
+        notes.append(html.P(f"The other columns are {listing(others, MAX_COLUMNS_NAMED)}."))
+    warnings = list(sample.notes)
+    counts = zip(sample.names, sample.blanks, strict=True)
+    if blanks := [f"{name} ({count:,})" for name, count in counts if count]:
+        warnings.append(f"{blank_cells}: {listing(blanks)}.")
+    return notes + warning_notes(warnings)
 
 
 def layout(store: Store, workshop: Workshop, view: View) -> Any:
     uploads = store.uploads.all()
     opened = [upload for upload in uploads if upload.id == view.text("file")]
-    previews = [preview(upload, workshop.sample(upload), {}) for upload in opened]
+    previews = [_preview(upload, workshop.sample(upload)) for upload in opened]
     tools = []
     if generators := [form for form in workshop.forms.values() if form.generates]:
         href = parts.link_to("new", form=generators[0].name)
         tools.append(html.A("Generate data", href=href, className="secondary"))
-    tools.append(upload_button("Upload a file"))
+    tools.append(parts.button("Upload a file", style="primary", upload="", limit=LARGEST_UPLOAD))
     return parts.page(
         "Data",
         "A file is kept under its name, for any analyst to use in a new audit. It may be up to"
