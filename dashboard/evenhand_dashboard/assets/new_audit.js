@@ -12,11 +12,6 @@
   let wantsStart = false;
   let isStarting = false;
 
-  function csrfToken() {
-    const name = JSON.parse(document.querySelector("#_dash-config").textContent).csrf_token_name;
-    return document.cookie.match(new RegExp(`(?:^|; )${name}=([^;]*)`))?.[1] ?? "";
-  }
-
   // ---- From the controls to the address
 
   // An empty parameter says that the user has chosen nothing, where no parameter leaves it to the proposal.
@@ -84,8 +79,7 @@
   }
 
   async function send(starts) {
-    const headers = { "X-CSRFToken": csrfToken() };
-    const response = await fetch(starts ? "new-audit?start" : "new-audit", { method: "POST", body: location.search, headers });
+    const response = await evenhand.post(starts ? "new-audit?start" : "new-audit", location.search);
     return response.ok ? response.json() : { failure: await response.text() };
   }
 
@@ -132,29 +126,6 @@
 
   // ---- Uploads
 
-  // Resolves to the upload's id. The file is the request's own body, so that the server need not hold it.
-  function upload(file, maxBytes, say) {
-    return new Promise((resolve, reject) => {
-      if (file.size > maxBytes) {
-        reject(new Error(`${file.name} is over ${maxBytes / 1e6} MB. Pack it with gzip, or save it as Parquet.`));
-        return;
-      }
-      const request = new XMLHttpRequest();
-      request.open("POST", `upload?${new URLSearchParams({ name: file.name })}`);
-      request.setRequestHeader("X-CSRFToken", csrfToken());
-      request.setRequestHeader("Content-Type", "application/octet-stream");
-      request.upload.onprogress = ({ loaded, total }) => say(`Sending ${file.name}: ${Math.floor((100 * loaded) / total)}%`);
-      request.onerror = () => reject(new Error(`${file.name} could not be sent. If it is a folder, choose a file in it.`));
-      request.onload = () => {
-        if (request.status === 200) resolve(JSON.parse(request.responseText).id);
-        else if (request.status === 401) location.reload();
-        else if (request.status === 413) reject(new Error(`${file.name} is larger than this server or its proxy takes.`));
-        else reject(new Error(request.responseText));
-      };
-      request.send(file);
-    });
-  }
-
   // Uploads the files, and gives the first to the zone's parameter. The others are then among the uploads.
   async function receive(files, zone) {
     const place = root();
@@ -168,7 +139,8 @@
     try {
       for (const file of files) {
         if (!file.size) throw new Error(`${file.name} is empty. Give a file with a header and at least one row.`);
-        ids.push(await upload(file, Number(limit), say));
+        const kept = await evenhand.upload(file, Number(limit), say);
+        ids.push(kept.id);
       }
     } catch (error) {
       say(error.message, "failure");

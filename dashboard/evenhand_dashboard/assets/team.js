@@ -2,6 +2,7 @@
 (() => {
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const state = () => window.dash_clientside.evenhand;
+  const { post } = state();
   const editor = () => document.querySelector("#editor");
   const component = (type, props) => ({ namespace: "dash_html_components", type, props });
   const CLOSE = component("Button", { children: "Close", className: "plain", "data-close": "" });
@@ -14,13 +15,6 @@
 
   const showFailure = (words) => showNotice(words, "failure");
   const clearNotice = () => setProps("transfer", { children: null });
-
-  function csrfToken() {
-    const name = JSON.parse(document.querySelector("#_dash-config").textContent).csrf_token_name;
-    return document.cookie.match(new RegExp(`(?:^|; )${name}=([^;]*)`))?.[1] ?? "";
-  }
-
-  const post = (path, body) => fetch(path, { method: "POST", body, headers: { "X-CSRFToken": csrfToken() } });
 
   // The values of the boxes in a button's menu, by name.
   function boxesBeside(button) {
@@ -72,36 +66,14 @@
     }
   }
 
-  function uploadEnded(request, file) {
-    if (request.status === 401) {
-      location.reload();
-    } else if (request.status === 413) {
-      showFailure(`${file.name} is larger than this server or its proxy takes.`);
-    } else if (request.status !== 200) {
-      showFailure(request.responseText);
-    } else {
-      const kept = JSON.parse(request.responseText);
+  async function upload(file, maxBytes) {
+    try {
+      const kept = await state().upload(file, maxBytes, showNotice);
       state().visit(`?page=data&file=${kept.id}`);
       showNotice(`Kept as ${kept.name}.`);
+    } catch (error) {
+      showFailure(error.message);
     }
-  }
-
-  // Sends a file as the request's own body, since Dash's upload would hold it in memory several times over.
-  function upload(file, maxBytes) {
-    if (file.size > maxBytes) {
-      showFailure(`${file.name} is over ${maxBytes / 1e6} MB. Pack it with gzip, or save it as Parquet.`);
-      return;
-    }
-    const request = new XMLHttpRequest();
-    request.open("POST", `upload?${new URLSearchParams({ name: file.name })}`);
-    request.setRequestHeader("X-CSRFToken", csrfToken());
-    request.setRequestHeader("Content-Type", "application/octet-stream");
-    request.upload.onprogress = ({ loaded, total }) => {
-      showNotice(`Sending ${file.name}: ${Math.floor((100 * loaded) / total)}%`);
-    };
-    request.onerror = () => showFailure(`${file.name} could not be sent. Try again.`);
-    request.onload = () => uploadEnded(request, file);
-    request.send(file);
   }
 
   // ---- Actions, which pages/team/actions.py does
@@ -219,6 +191,4 @@
     if (event.repeat && event.target.closest(ONCE)) event.preventDefault(); // the key is held down
     if (event.target.name === "title") event.target.closest(".prose")?.querySelector("[data-action]")?.click();
   });
-
-  Object.assign(window.dash_clientside.evenhand, { post });
 })();

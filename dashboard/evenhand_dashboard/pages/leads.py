@@ -129,7 +129,7 @@ def _without_a_gap(analysis: Analysis) -> Lead:
         Verdict.NONE,
         "No gap beyond chance was found. That does not show that groups are treated alike.",
         caution=(
-            f"The {words} of other groups was compared with that of {analysis.outcomes.nouns} with"
+            f"No group's {words} is clearly worse than that of {analysis.outcomes.nouns} with"
             f" {sentences.reference_of(compared)}. {ruled_out}"
         ),
         evidence=evidence,

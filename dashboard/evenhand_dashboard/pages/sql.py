@@ -141,7 +141,8 @@ def register(app: Dash, store: Store) -> None:
     server: flask.Flask = app.server
     queries = Queries(store)
 
-    @server.post("/query.<any(json, csv, parquet):suffix>")
+    @server.post("/query.json", defaults={"suffix": "json"})
+    @server.post("/query.<any(csv, parquet):suffix>")
     def run_query(suffix: str) -> flask.Response:
         view = View.from_query(flask.request.get_data(as_text=True))
         form, mimetype = DELIVERIES[suffix]

@@ -176,7 +176,7 @@ class Measure:
 
 
 def _percentage(share: float) -> str:
-    if 0 < share < 0.001:
+    if 0 < share < 0.01:  # with one digit, two rates would not give the ratio that stands beside them
         return percent(share)
     return f"{share:.1%}"
 
