@@ -70,7 +70,7 @@ def _figures(gains: Gains, row: GroupChange) -> Element:
     verdict = tag("span", row.effect.value.capitalize(), classes=f"tag {TONES.get(row.effect, '')}")
     values: list[Any] = [verdict, f" {measure.show(row.before)} → {measure.show(row.after)}"]
     if row.change and (limits := measure.as_difference().show_limits(row.change.low, row.change.high)):
-        values.append(tag("small", f" (change: {limits})"))
+        values += [" ", tag("small", f"(change: {limits})")]
     people = counted(row.size, gains.outcomes.noun, gains.outcomes.nouns)
     if row.rose is not None and row.fell is not None:
         risen, fallen = gains.directions

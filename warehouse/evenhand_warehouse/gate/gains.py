@@ -106,9 +106,11 @@ class Gains:
         first = sum(row.effect in (Effect.GAINS, Effect.RISES) for row in self.groups)
         second = sum(row.effect in (Effect.LOSES, Effect.FALLS) for row in self.groups)
         up, down = ("better off", "worse off") if self.measure.harm else ("higher", "lower")
+        groups = counted(len(self.groups), "group")
+        verb = "are" if first > 1 else "is"
         return (
-            f"In {self.measure.words}, of {counted(len(self.groups), 'group')}, {_so_many_are(first)} {up}"
-            f" and {_so_many_are(second)} {down}, allowing for chance."
+            f"Of {groups}, {first or 'none'} {verb} shown to be {up} in {self.measure.words}, and"
+            f" {second or 'none'} to be {down}."
         )
 
     def flat_rows(self) -> list[dict[str, Any]]:
@@ -150,10 +152,6 @@ class Gains:
             f"{lead} for {whom}: their {measure.words} goes from {measure.show(row.before)} to"
             f" {measure.show(row.after)}."
         )
-
-
-def _so_many_are(count: int) -> str:
-    return {0: "none is", 1: "1 is"}.get(count, f"{count:,} are")
 
 
 def gains(base: Outcomes, model: Outcomes) -> Gains:
