@@ -31,7 +31,7 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.search import format_proxies, format_search
 from evenhand_warehouse.wording import counted
 
-DEPTHS = {str(depth): counted(depth, "attribute") for depth in range(1, searching.MAX_DEPTH + 1)}
+DEPTHS = {str(depth): f"Up to {counted(depth, 'attribute')}" for depth in range(1, searching.MAX_DEPTH + 1)}
 MAX_ECHOES = 8
 MAX_TRIED_AS_PROXIES = 30  # on the page; the CSV tries all
 ABOUT_ROWS = (
@@ -88,7 +88,8 @@ SUMMARY = Panel(
     "search",
     "What the search found",
     [
-        "The search tries every group that a few attribute values can make, and sets each against everyone.",
+        "The search tries every group that a few attribute values can make, and sets each against everyone."
+        " Depth is how many attributes one group may name.",
         "Among thousands of groups some will look badly treated by luck. So the outcomes are shuffled 999"
         " times, and a group is flagged only if it is more extreme than the most extreme group in 95% of the"
         " shuffles. The gap by chance is the mean distance from lowest to highest in those shuffles.",
@@ -232,12 +233,19 @@ PROXIES = Panel(
 PANELS = (SUMMARY, ENDS, WORST, BEST, PROXIES)
 
 
+def _attributes(name: str, label: str, placeholder: str) -> Any:
+    """Returns a list of attributes that narrows as the reader types, since there may be hundreds."""
+    choice = contrast.several(name, label, placeholder)
+    choice.searchable = True
+    return choice
+
+
 def layout(run: Run) -> Cards:
     tools = [
         contrast.measure(),
-        contrast.several("over", "Search over", "All useful ones"),
-        contrast.several("sensitive", "Sensitive attributes", "The audit's own"),
-        controls.select("depth", "A group names up to", DEPTHS | {searching.FULL: "Exactly all of them"}),
+        _attributes("over", "Search over", "All useful ones"),
+        _attributes("sensitive", "Sensitive attributes", "The audit's own"),
+        controls.select("depth", "Depth", DEPTHS | {searching.FULL: "Every attribute at once"}),
         contrast.min_size(),
     ]
     beside = [SUMMARY.card(), ENDS.card(above=[html.Div(tools, className="row wraps")])]

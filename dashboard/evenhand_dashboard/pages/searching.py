@@ -129,7 +129,7 @@ def _progress(position: Position | None, name: str) -> Element:
 
 
 def _stopped() -> Element:
-    words = "It found nothing either way: a search shows a gap only once it has tried every group."
+    words = "It has no result, since a search can tell a gap from chance only once it has tried every group."
     return _state(
         "The search was stopped.", tag("p", words, classes="note"), button="Start again", stopped=""
     )
