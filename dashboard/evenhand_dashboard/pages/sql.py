@@ -141,20 +141,20 @@ def register(app: Dash, store: Store) -> None:
     server: flask.Flask = app.server
     queries = Queries(store)
 
-    @server.post("/query.json", defaults={"suffix": "json"})
-    @server.post("/query.<any(csv, parquet):suffix>")
-    def run_query(suffix: str) -> flask.Response:
+    @server.post("/query.json", defaults={"form": "json"})
+    @server.post("/query.<any(csv, parquet):form>")
+    def run_query(form: str) -> flask.Response:
         view = View.from_query(flask.request.get_data(as_text=True))
-        form, mimetype = DELIVERIES[suffix]
+        delivery, mimetype = DELIVERIES[form]
         try:
             home = store.entries(view.text("audit") or "")[-1]
-            answer = queries.run(view.text("sql") or "", form, home, visitor().name)
+            answer = queries.run(view.text("sql") or "", delivery, home, visitor().name)
         except EvenhandError as error:
             # A mistake in a query is an answer to show, and a browser would log a 400 as the page's fault.
-            if form == "grid":
+            if delivery == "grid":
                 return flask.jsonify(refusal=str(error))
             return refusal(400, str(error))
-        return _sent(answer, suffix, mimetype)
+        return _sent(answer, form, mimetype)
 
     @server.get("/views.json")
     def describe_views() -> flask.Response:
