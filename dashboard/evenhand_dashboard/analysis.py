@@ -30,10 +30,22 @@ class Analysis:
         self.view = view
         self.run = store.run(view.text("audit") or "")
         self.question = view.question(self.run)
+        self._held: dict[Hashable, Any] = {}
 
     def remember(self, name: Hashable, compute: Callable[[], T]) -> T:
         """Computes something once for this question, however many panels and readers ask for it."""
         return self.run.remember((name, self.question), compute)
+
+    def remember_for_any_groups(self, name: Hashable, compute: Callable[[], T]) -> T:
+        """Like `remember`, for what stays the same when other attributes are ticked."""
+        return self.run.remember((name, self.question.without_groups()), compute)
+
+    def hold(self, name: Hashable, compute: Callable[[], T]) -> T:
+        """Computes something once for the panels of one request. It is for what may be too large to keep."""
+        if name not in self._held:
+            self._held[name] = compute()
+        held: T = self._held[name]
+        return held
 
     @property
     def outcomes(self) -> Outcomes:
@@ -84,8 +96,9 @@ class Analysis:
         return [cells for cells in singles if cells.attributes[0] in names]
 
     def _counted(self, names: tuple[str, ...]) -> list[Cells]:
-        key = ("single attributes", names, self.question.without_groups())
-        return self.run.remember(key, lambda: findings.attribute_cells(self.outcomes, names))
+        return self.remember_for_any_groups(
+            ("single attributes", names), lambda: findings.attribute_cells(self.outcomes, names)
+        )
 
     @property
     def findings(self) -> list[Finding]:

@@ -79,16 +79,22 @@
     if (!page) return;
     const redrawing = page;
     const outdated = page.panels.filter(isOutdated);
-    for (const panel of outdated) panel.card.setAttribute("aria-busy", "true");
     const inSight = outdated.filter(isInSight);
-    const isBeside = (panel) => panel.card.closest(".sidebar");
-    await Promise.all([
-      draw(inSight.filter((panel) => !isBeside(panel))),
-      draw(inSight.filter(isBeside), { andSettings: page.askedFor !== dependence(page.follows) }),
-    ]);
+    // Three requests, so that the server's cores share the work and quick panels do not wait for slow ones.
+    const beside = inSight.filter(({ card }) => card.closest(".sidebar"));
+    const leading = inSight.filter(({ card }) => card.matches(".leading"));
+    const others = inSight.filter((panel) => !beside.includes(panel) && !leading.includes(panel));
+    const inSightDrawn = [
+      draw(leading),
+      draw(others),
+      draw(beside, { andSettings: page.askedFor !== dependence(page.follows) }),
+    ];
+    for (const panel of outdated) panel.card.setAttribute("aria-busy", "true");
     // The rest follow, so that printing, searching the page and a screen reader never meet old numbers.
+    await inSightDrawn.at(-1);
     if (page !== redrawing) return;
-    await draw(outdated.filter((panel) => !inSight.includes(panel) && isOutdated(panel)));
+    const outOfSight = outdated.filter((panel) => !inSight.includes(panel) && isOutdated(panel));
+    await Promise.all([...inSightDrawn, draw(outOfSight)]);
     if (outdated.length) scrollToTarget();
   }
 

@@ -1,7 +1,7 @@
 """The rows that a question is asked of: all that it takes to count them into cells."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import pyarrow as pa
 
@@ -72,6 +72,11 @@ class Observations(ABC):
     def select(self, columns: str, rest: str = "") -> pa.Table:
         """Runs the query that `sql` writes."""
         return self.run.query(self.sql(columns, rest))
+
+    def totals(self, columns: str, rest: str = "") -> dict[str, Any]:
+        """Returns the one row of a query of aggregates, which is remembered."""
+        sql = self.sql(columns, rest)
+        return self.run.remember(sql, lambda: dict(self.run.query(sql).to_pylist()[0]))
 
     def sql(self, columns: str, rest: str = "") -> str:
         """Returns a query of the subjects whom the question keeps.

@@ -22,7 +22,7 @@ def selection(analysis: Analysis) -> Selection:
 
 
 def extent(analysis: Analysis) -> scores.Extent:
-    return analysis.remember("extent", lambda: scores.extent(selection(analysis)))
+    return analysis.remember_for_any_groups("extent", lambda: scores.extent(selection(analysis)))
 
 
 def bins(analysis: Analysis) -> int:
@@ -30,7 +30,10 @@ def bins(analysis: Analysis) -> int:
 
 
 def histogram(analysis: Analysis) -> scores.Histogram:
-    return scores.histogram(selection(analysis), bins(analysis))
+    count = bins(analysis)
+    return analysis.remember_for_any_groups(
+        ("histogram", count), lambda: scores.histogram(selection(analysis), count)
+    )
 
 
 def delta(analysis: Analysis) -> float:
@@ -38,15 +41,20 @@ def delta(analysis: Analysis) -> float:
     chosen = analysis.view.number("delta", 0)
     if chosen is not None:
         return chosen
-    return analysis.remember("delta", lambda: readable_delta(selection(analysis)))
+    return analysis.remember_for_any_groups("delta", lambda: readable_delta(selection(analysis)))
 
 
 def mapping(analysis: Analysis) -> RankMapping:
-    return rank_mapping(selection(analysis), analysis.table.cells, delta(analysis))
+    return analysis.hold(
+        "mapping", lambda: rank_mapping(selection(analysis), analysis.table.cells, delta(analysis))
+    )
 
 
 def cohort(analysis: Analysis) -> Cohort:
     """Returns the nodes whose moves make the shift, with who they are if they are few enough to show."""
+    if selection(analysis).cohort == "either":
+        mapped = mapping(analysis)
+        return Cohort(mapped.nodes, mapped.details)
     cells = analysis.table.cells
     nodes = Nodes.where(selection(analysis), cells, "in_cohort")
     if len(nodes) > 2 * MAX_SINGLE_NODES:

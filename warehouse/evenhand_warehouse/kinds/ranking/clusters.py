@@ -85,10 +85,10 @@ def round_numbers(low: float, high: float) -> list[float]:
 
 def span(selection: Selection) -> float:
     """Returns the range of the selected scores, or a stand-in above 0 where they are all alike."""
-    columns = "coalesce(min(score), 0) AS low, coalesce(max(score), 0) AS high"
-    [ends] = selection.select(columns, "WHERE selected").to_pylist()
-    width = float(ends["high"] - ends["low"])
-    magnitude = float(abs(ends["high"]))
+    ends = selection.of_the_selected()
+    high = float(ends["high"] or 0)
+    width = high - float(ends["low"] or 0)
+    magnitude = abs(high)
     if width > 1e-300 + 1e-12 * magnitude:
         return width
     return max(magnitude, 1e-9)

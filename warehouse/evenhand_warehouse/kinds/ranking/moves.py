@@ -56,7 +56,7 @@ def _totals_sql(selection: SelectedRanks, cells: Cells) -> str:
             SELECT *,
                 coalesce(now.first, rank) AS first_now, coalesce(now.last, rank) AS last_now,
                 coalesce(was.first, base_rank) AS first_then, coalesce(was.last, base_rank) AS last_then
-            FROM ({selection.sql("*")}) nodes
+            FROM ({selection.sql("*", _those_who_can_move_sql(selection))}) nodes
             LEFT JOIN ({_ties_sql(selection, selection.model)}) now ON nodes.score = now.tied_score
             LEFT JOIN ({_ties_sql(selection, selection.base)}) was ON nodes.base_score = was.tied_score
         ), shares AS (
@@ -80,6 +80,15 @@ def _totals_sql(selection: SelectedRanks, cells: Cells) -> str:
             count(*) FILTER (selected AND NOT base_selected) AS brought_in
         FROM moves GROUP BY ALL
     """
+
+
+def _those_who_can_move_sql(selection: SelectedRanks) -> str:
+    """Returns a clause that leaves out the nodes that would add nothing to any total."""
+    if selection.cohort == "all":
+        return ""
+    first, last = selection.ranks_with_whole_ties(selection.model)
+    base_first, base_last = selection.ranks_with_whole_ties(selection.base)
+    return f"WHERE rank BETWEEN {first} AND {last} OR base_rank BETWEEN {base_first} AND {base_last}"
 
 
 def _ties_sql(selection: SelectedRanks, model: Model) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError
@@ -117,6 +118,25 @@ class SelectedRanks(Outcomes):
             POSITIONAL JOIN (SELECT score AS base_score, rank AS base_rank FROM {base_table})
         """
 
+    def of_the_selected(self) -> dict[str, Any]:
+        """Returns how many `nodes` are selected, their `low` and `high` scores, and counts of their moves.
+
+        One that the base does not rank has been promoted.
+        """
+        columns = """
+            count(*) AS nodes, min(score) AS low, max(score) AS high,
+            count(*) FILTER (base_selected) AS overlap,
+            count(*) FILTER (rank < base_rank OR base_rank IS NULL) AS promoted,
+            count(*) FILTER (rank > base_rank) AS demoted,
+            count(*) FILTER (rank = base_rank) AS unchanged
+        """
+        return self.totals(columns, "WHERE selected")
+
+    def ranks_with_whole_ties(self, model: Model) -> tuple[int, int]:
+        """Returns the first and last rank of the selection, if it took all of any tie that it cuts."""
+        ties = self._cut_ties(model)
+        return min([self.first, *(tie.first for tie in ties)]), max([self.last, *(tie.last for tie in ties)])
+
     def doubts_about(self, model: Model) -> list[str]:
         """Returns warnings of a model's unranked nodes, and of ties that decide who is selected."""
         facts = ModelFacts.of(model)
@@ -174,6 +194,9 @@ class SelectedRanks(Outcomes):
 
     def _cut_ties(self, model: Model) -> list[CutTie]:
         file = self.run.scan(model.file)
+        first_tie = f"SELECT coalesce(min(rank), {self.run.manifest.subjects + 1}) FROM {file} WHERE tied > 1"
+        if self.last < self.run.remember(first_tie, lambda: self.run.query(first_tie)[0][0].as_py()):
+            return []
         sql = f"""
             SELECT score, min(rank) AS first, max(rank) AS last,
                 count(*) FILTER (rank BETWEEN {self.first} AND {self.last}) AS inside

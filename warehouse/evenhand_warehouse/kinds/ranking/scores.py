@@ -30,7 +30,9 @@ class Extent:
 
 
 def histogram(selection: Selection, bins: int) -> Histogram:
-    [ends] = selection.select("coalesce(min(score), 0) AS low, coalesce(max(score), 0) AS high").to_pylist()
+    columns = "coalesce(min(score), 0) AS low, coalesce(max(score), 0) AS high"
+    key = ("ends of the scores", selection.model.file, selection.condition)
+    ends = selection.run.remember(key, lambda: selection.totals(columns))
     low = ends["low"]
     span = ends["high"] - low
     if span == 0:  # all scores are alike, and the bins still need a width
@@ -54,8 +56,7 @@ def histogram(selection: Selection, bins: int) -> Histogram:
 
 
 def extent(selection: Selection) -> Extent:
-    columns = "count(*) AS nodes, min(score) AS low, max(score) AS high"
-    [row] = selection.select(columns, "WHERE selected").to_pylist()
+    row = selection.of_the_selected()
     return Extent(nodes=row["nodes"], edges=_count_edges(selection), low=row["low"], high=row["high"])
 
 

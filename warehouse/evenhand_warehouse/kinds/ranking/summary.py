@@ -63,15 +63,8 @@ def _ndkl(selection: SelectedRanks, cells: Cells) -> float | None:
 
 
 def _movement(selection: SelectedRanks) -> dict[str, int]:
-    """Counts the selected nodes by their move. One that the base does not rank has been promoted."""
-    columns = """
-        count(*) FILTER (base_selected) AS overlap,
-        count(*) FILTER (rank < base_rank OR base_rank IS NULL) AS promoted,
-        count(*) FILTER (rank > base_rank) AS demoted,
-        count(*) FILTER (rank = base_rank) AS unchanged
-    """
-    counts: dict[str, int] = selection.select(columns, "WHERE selected").to_pylist()[0]
-    return counts
+    totals = selection.of_the_selected()
+    return {name: totals[name] for name in ("overlap", "promoted", "demoted", "unchanged")}
 
 
 def _kendall_tau(selection: SelectedRanks) -> float | None:
