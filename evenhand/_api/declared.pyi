@@ -496,6 +496,7 @@ class WarehouseBuilders:
         positive: Any = None,
         also_positive: Any = None,
         exclude: Any = None,
+        blank_is_no: bool = False,
         score: str | Iterable[str] | None = None,
         threshold: Any = None,
         label: str | None = None,
@@ -524,8 +525,9 @@ class WarehouseBuilders:
             dataset: A public data set, in place of files.
             prediction: A column of what was decided, by people or a model.
             positive: The positive outcome, unless it is yes, true or 1.
-            also_positive: Another decision that is positive too, such as Offer declined.
+            also_positive: Another outcome that is positive too, such as Offer declined.
             exclude: Leave out rows with this for a decision, such as Withdrew, or (blank).
+            blank_is_no: For a file that marks only the yeses, such as the hires.
             score: A column of scores, higher being more likely positive.
             threshold: A score of this much or more is positive, or with median, one above the median.
                 Give one, or one for each column of scores.

@@ -80,8 +80,13 @@ class Reader:
         self._turns = threading.Semaphore(MAX_PROCESSES)
 
     def get_ready(self) -> None:
-        """Starts a process if none is waiting, and does not wait for it."""
-        self._put_back(self._take())
+        """Starts a process if none is waiting and there is room for one, and does not wait for it."""
+        if not self._turns.acquire(blocking=False):
+            return
+        try:
+            self._put_back(self._take())
+        finally:
+            self._turns.release()
 
     def ask(self, question: dict[str, Any], *, is_heavy: bool = False) -> Any:
         """Returns the answer. After a heavy question the process ends, which gives its memory back."""

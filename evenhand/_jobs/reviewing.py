@@ -175,7 +175,6 @@ class Reviewer(Workshop):
 
     def _without_paths(self, review: Review) -> Review:
         """Takes the server's folders out of the names of files, such as those of a public data set."""
-
         shortened = partial(without_paths, self._store)
         review.faults = {place: shortened(message) for place, message in review.faults.items()}
         review.cut_short = {shortened(name): rows for name, rows in review.cut_short.items()}

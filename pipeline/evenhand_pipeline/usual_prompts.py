@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from evenhand_pipeline.interview import NOTHING, Interview
 from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.reading.bare_tables import may_start_with_data
 from evenhand_pipeline.reading.numbers import NUMBER, plainly
 from evenhand_pipeline.reading.refusals import asks_about_the_person, words_of_a_name
 from evenhand_pipeline.reading.table import Column, Table
@@ -173,7 +174,7 @@ def _ask_about_stray_words(interview: Interview, columns: Sequence[Column]) -> N
     for folded, word in spellings.items():
         is_missing = interview.ask_yes_or_no(
             f"missing.{folded}",
-            f"“{word}” stands among the numbers in {listing(places[folded], 3)}. Treat it as missing?",
+            f"“{word}” is in {listing(places[folded], 3)}, in place of a number. Treat it as missing?",
             yes="Yes, the value is not known",
             no="No, keep it as text",
             options=[],
@@ -228,26 +229,14 @@ def ask_for_sheet(interview: Interview, roles: Collection[str]) -> bool:
     return sheet is not None
 
 
-def starts_with_data(table: Table) -> bool:
-    """Says whether a table's header looks like one of its rows: it has a number, and values from below."""
-    if not table.untyped or not any(re.match(NUMBER, name) for name in table.names):
-        return False
-    alike = 0
-    for column in table.columns:
-        recurs = pc.equal(column.values[:FIRST_ROWS], column.name).true_count
-        if recurs or re.match(NUMBER, column.name):
-            alike += 1
-    return 2 * alike > len(table.names)
-
-
 def ask_about_header(interview: Interview, role: str) -> Table | None:
     """Asks whether a file has a header, if that is in doubt. Returns the table once it is known."""
     table = interview.table(role)
-    if not starts_with_data(table):
+    if not may_start_with_data(table):
         return table
     is_data = interview.ask_yes_or_no(
         "no_header",
-        f"The first row of {table.name} reads {listing(table.names, 4)}. Is that data?",
+        f"The first row of {table.name} reads {listing(table.names, 4)}. Is that a person's row?",
         yes="Yes, the columns have no names",
         no="No, those are the columns' names",
         options=["no_header"],

@@ -51,8 +51,8 @@ def answer(page, question, reply):
 
 def answer_about_hiring(page):
     answer(page, "means yes", "Hired")
-    answer(page, "Does “Withdrew” count", "nothing was decided")
-    answer(page, "is blank for 9 people", "nothing was decided")
+    answer(page, "How should “Withdrew”", "Leave them out")
+    answer(page, "is blank for 9 people", "Leave them out")
     answer(page, "good or bad", "Good for them")
     answer(page, "11 rows of “Age”", "not known")
 

@@ -16,9 +16,9 @@ from tests.spreadsheets import hiring, workbook
 
 HIRING_ANSWERS = {
     "positive.Status": "Hired",
-    "counts.Status.Withdrew": "exclude",
-    "gap.Status.(blank)": "yes",
     "adverse.Status.Hired": "good",
+    "counts.Status.Withdrew": "exclude",
+    "gap.Status.(blank)": "exclude",
     "missing.unknown": "yes",
 }
 LINKS = "source,target\na,b\nb,c\nc,a\na,c\n"
@@ -77,6 +77,7 @@ def ratings(users=30):
         (NODES, "classify"),
         (LINKS, "rank"),
         ("1 2\n2 3\n3 1\n", "rank"),
+        ("39,Male,yes\n50,Female,no\n41,Male,no\n", "classify"),
         (ratings(), "recommend"),
         (ratings().to_csv(index=False, header=False), "recommend"),
         ("customer_id,product,sex,approved\n1,loan,f,yes\n2,card,m,no\n", "classify"),
@@ -152,9 +153,73 @@ def test_an_outcome_with_one_value_is_refused_at_its_question(desk):
     assert list(desk.drop("sex,hired\nf,yes\nm,yes\n").faults) == ["ask.outcome"]
 
 
-def test_a_blank_that_is_said_to_be_an_outcome_is_not_guessed(desk):
-    review = desk.drop(hiring(), HIRING_ANSWERS | {"gap.Status.(blank)": "no"})
-    assert list(review.faults) == ["ask.gap.Status.(blank)"]
+def test_a_missing_amount_that_is_said_to_be_an_outcome_is_not_guessed(desk):
+    answers = {"numbers.pay": "amounts", "gap.pay.(blank)": "other"}
+    assert list(desk.drop("sex,pay\nf,1\nm,2\nf,3\nm,\n", answers).faults) == ["ask.gap.pay.(blank)"]
+
+
+ONLY_HIRES = "sex,hired\nf,x\nf,\nf,\nm,x\nm,x\nm,\nm,N/A\n"
+ONLY_HIRES_ANSWERS = {"positive.hired": "x", "adverse.hired.x": "good", "gap.hired.(blank)": "count"}
+
+
+def test_a_blank_can_be_counted_as_a_no(desk):
+    audit = desk.build(desk.drop(ONLY_HIRES, ONLY_HIRES_ANSWERS | {"gap.hired.N/A": "exclude"}))
+    rates = {row["sex"]: row["selection_rate"] for row in audit.groups(min_size=1)}
+    assert rates == pytest.approx({"f": 1 / 3, "m": 2 / 3})
+
+
+def test_a_word_for_missing_is_asked_about_apart_from_the_blanks(desk):
+    assert open_keys(desk.drop(ONLY_HIRES, ONLY_HIRES_ANSWERS)) == ["gap.hired.N/A"]
+
+
+def test_a_word_for_missing_is_no_blank(desk):
+    values = {"prediction": ["hired"], "positive": "x", "blank_is_no": True}
+    assert "is not a blank" in desk.fill("classify", data=desk.upload(ONLY_HIRES), **values).faults["exclude"]
+
+
+def test_a_blank_score_cannot_be_a_no(warehouse):
+    with pytest.raises(EvenhandError, match="blank_is_no"):
+        warehouse.classify("a", data={"sex": ["f", "m"], "score": [1, 2]}, threshold=2, blank_is_no=True)
+
+
+@pytest.mark.parametrize(("positive", "harm"), [("Rejected", "good"), ("Barred", "bad")])
+def test_a_refusal_is_not_proposed_as_the_opposite_of_another(desk, positive, harm):
+    answers = {"positive.decision": positive, f"adverse.decision.{positive}": harm}
+    review = desk.drop(f"sex,decision\nf,Approved\nm,{positive}\nf,Denied\n", answers)
+    assert "counts.decision.Denied" in open_keys(review)
+
+
+def test_another_word_for_yes_is_not_offered_as_a_no(desk):
+    review = desk.drop("sex,hired\nf,yes\nm,no\nf,Y\n", {"positive.hired": "yes", "counts.hired.Y": "count"})
+    assert review.values["also_positive"] == ["Y"]
+
+
+def test_a_further_positive_value_is_positive_among_the_true_outcomes_too(warehouse):
+    outcomes = ["Hired", "Offer", "Rejected"]
+    data = {"sex": ["f"] * 3 + ["m"] * 3, "prediction": outcomes * 2, "label": outcomes * 2}
+    audit = warehouse.classify("a", data=data, positive="Hired", also_positive="Offer", sensitive="sex")
+    assert [row["accuracy"] for row in audit.groups(min_size=1)] == [1, 1]
+
+
+FLAWLESS_LOANS = "sex,decision,defaulted\nf,Approved,no\nm,Approved,no\nf,Rejected,yes\nm,Rejected,yes\n"
+
+
+def test_a_true_outcome_that_would_be_read_backwards_is_refused(desk):
+    key = "right.decision.Approved.defaulted"
+    review = desk.drop(FLAWLESS_LOANS, {"positive.decision": "Approved", "label": "defaulted", key: "no"})
+    assert list(review.faults) == [f"ask.{key}"]
+
+
+def test_the_advice_on_a_backward_true_outcome_works(desk):
+    answers = {"positive.decision": "Rejected", "adverse.decision.Rejected": "bad", "label": "defaulted"}
+    audit = desk.build(desk.drop(FLAWLESS_LOANS, answers | {"right.decision.Rejected.defaulted": "yes"}))
+    assert [row["accuracy"] for row in audit.groups(min_size=1)] == [1, 1]
+
+
+def test_what_a_high_score_predicts_is_not_proposed(desk):
+    answers = {"numbers.credit score": "scores", "label": "defaulted"}
+    review = desk.drop("sex,credit score,defaulted\nf,700,no\nm,720,no\nf,500,yes\n", answers)
+    assert "positive.defaulted" in open_keys(review)
 
 
 def test_a_workbook_with_several_sheets_is_asked_which(desk):
@@ -195,6 +260,26 @@ def test_a_first_row_of_data_is_not_lost(desk):
     answers = {"no_header": "yes", "outcome": "column 4", "adverse.column 4.yes": "good"}
     review = desk.drop("39,Male,a,yes\n50,Female,a,no\n39,Male,b,no\n", answers)
     assert numbers(review) == [3, 1]
+
+
+def test_a_first_row_of_words_may_be_data_too(desk):
+    assert open_keys(desk.drop("Female,yes\nMale,no\nMale,yes\nFemale,no\n")) == ["no_header"]
+
+
+def test_a_table_of_users_needs_no_header(desk):
+    users = desk.upload("".join(f"{user},{'fm'[user % 2]},{20 + user}\n" for user in range(30)), "users.csv")
+    answers = {"min_rating.rating": "(none)", "users": users, "lists": "(none)"}
+    assert desk.drop(ratings(), answers).census.groups == (("column 2", "f (15), m (15)"),)
+
+
+def test_a_table_of_nodes_without_a_header_keeps_its_first_node(desk):
+    answers = {"undirected": "no", "nodes": desk.upload("1,f\n2,m\n3,f\n", "nodes.csv"), "id": "column 1"}
+    assert desk.drop("1,2\n2,3\n3,1\n", answers).census.groups == (("column 2", "f (2), m (1)"),)
+
+
+@pytest.mark.parametrize("links", ["ann,bob\nbob,cy\n", "1,2,5\n2,3,1\n"])
+def test_links_that_are_said_to_have_no_header_are_read(desk, links):
+    assert numbers(desk.fill("rank", edges=desk.upload(links), no_header=True)) == [3, 2]
 
 
 def test_links_are_asked_for_their_people(desk):
@@ -241,6 +326,12 @@ def test_an_experiment_is_proposed_models_and_counted(desk):
     table = hiring().query("Status in ['Hired', 'Rejected']")
     review = desk.drop(table, HIRING_ANSWERS | {"kind": "experiment", "label": "Status"})
     assert numbers(review) == [len(table), (table.Status == "Hired").sum()]
+
+
+def test_an_experiments_share_of_yeses_is_of_the_known_outcomes(desk):
+    status = hiring().Status.dropna()
+    review = desk.drop(hiring(), HIRING_ANSWERS | {"kind": "experiment", "label": "Status"})
+    assert numbers(review)[1:] == [len(status), (status == "Hired").sum()]
 
 
 def test_a_builder_that_asks_nothing_works_through_its_options(desk, monkeypatch):

@@ -17,7 +17,7 @@ ROLE_RULE = re.compile(r"\*|(group|sub):.+|[^@*\s]*@[^@*\s]+")
 USUAL_SCOPES = ("openid", "email", "profile")
 GOOGLE_ISSUER = "https://accounts.google.com"
 # Entra ID's addresses for every tenant at once. Anyone can make a tenant, and give its people any claims.
-ANY_TENANT = re.compile(r"https://login\.microsoftonline\.\w+/(common|organizations|consumers)(/|$)", re.I)
+ANY_TENANT = re.compile(r"https://login\.microsoftonline\.\w+/(common|organizations)(/|$)", re.I)
 
 
 def is_about_email(rule: str) -> bool:

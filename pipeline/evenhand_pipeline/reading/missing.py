@@ -22,9 +22,11 @@ def is_missing(spellings: pa.Array, *, may_be_codes: bool = True) -> pa.Array:
     asked = conventions.current()
     lowered = pc.utf8_lower(spellings)
     missing = _is_among(lowered, [*WORDS, *asked.missing])
-    missing = pc.or_(missing, pc.match_substring_regex(lowered, SPREADSHEET_ERROR))
-    if not (may_be_codes and _has_codes_like_na(spellings)):
-        missing = pc.or_(missing, pc.equal(spellings, "NA"))
+    if pc.starts_with(lowered, "#").true_count:  # the pattern is slow to compile, and a table may be wide
+        missing = pc.or_(missing, pc.match_substring_regex(lowered, SPREADSHEET_ERROR))
+    is_na = pc.equal(spellings, "NA")
+    if is_na.true_count and not (may_be_codes and _has_codes_like_na(spellings)):
+        missing = pc.or_(missing, is_na)
     kept_words = [word for word in asked.not_missing if word]
     return pc.and_not(missing, _is_among(lowered, kept_words))
 

@@ -162,10 +162,15 @@ def test_too_many_groups_are_said_in_the_log(provider, sign_in, caplog, overage,
     assert "group overage" in caplog.text
 
 
-@pytest.mark.parametrize("tenant", ["common", "organizations", "consumers"])
+@pytest.mark.parametrize("tenant", ["common", "organizations"])
 def test_an_issuer_for_every_tenant_is_refused(tenant):
     with pytest.raises(EvenhandError, match="your own tenant"):
         Provider(f"https://login.microsoftonline.com/{tenant}/v2.0", CLIENT_ID, SECRET, ("*",))
+
+
+def test_the_issuer_of_personal_microsoft_accounts_is_taken():
+    issuer = "https://login.microsoftonline.com/consumers/v2.0"
+    assert Provider(issuer, CLIENT_ID, SECRET, ("sub:1",)).issuer == issuer
 
 
 # Google verifies any address that a personal account was opened with. Only hd names the organisation.

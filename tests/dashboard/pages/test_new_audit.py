@@ -182,3 +182,23 @@ def test_a_reader_that_ran_out_of_time_is_replaced(store, monkeypatch):
         patch.setattr(reader, "MAX_SECONDS", 0)
         workshop.review(entered)
     assert workshop.review(entered).form == "classify"
+
+
+def test_no_reader_is_started_while_all_are_busy(store, monkeypatch):
+    started = []
+    monkeypatch.setattr(reader, "MAX_PROCESSES", 1)
+    readers = reader.Reader(store.folder)
+
+    class Busy:
+        def __init__(self, folder):
+            started.append(folder)
+
+        def ask(self, question):
+            readers.get_ready()  # someone opens the page meanwhile
+
+        def end_after(self, seconds):
+            pass
+
+    monkeypatch.setattr(reader, "_Process", Busy)
+    readers.ask({})
+    assert len(started) == 1

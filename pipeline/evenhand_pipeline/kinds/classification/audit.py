@@ -72,8 +72,9 @@ def draft_classification(request: ClassifyRequest) -> Draft:
     ]
 
     options = request.model_dump(exclude=RECORDED_ELSEWHERE)
-    if not request.also_positive:
-        del options["also_positive"]
+    for name in ("also_positive", "blank_is_no"):  # unused, they leave a run like those of earlier versions
+        if not options[name]:
+            del options[name]
     facts = RunFacts(
         task=request.task,
         adverse=request.adverse,

@@ -45,6 +45,19 @@ class Value(NamedTuple):
         return self.plain is not None and re.match(NUMBER, self.plain) is not None
 
     @property
+    def says_yes(self) -> bool | None:
+        """Whether it is a word for yes or a word for no, or None if it is neither."""
+        return IS_YES.get(self.plain or "")
+
+    @property
+    def is_a_refusal(self) -> bool:
+        return self.plain in PLAIN_REFUSALS or self.says_yes is False
+
+    @property
+    def people(self) -> str:
+        return counted(self.rows, "person", "people")
+
+    @property
     def as_option(self) -> str:
         """How an option names it. A number goes by its value, since 1,0 is read as 1."""
         return str(self.plain) if self.is_number else self.written
@@ -69,6 +82,7 @@ def interview_on_decisions(interview: Interview) -> None:
     # Those that the answers call for are given again.
     for option, unset in (("prediction", []), ("score", []), ("threshold", None), ("task", None)):
         interview.give(option, unset)
+    interview.give("blank_is_no", False)
     outcome = _ask_for_outcome(interview, table)
     if outcome is None:
         return
@@ -86,10 +100,11 @@ def values_of(column: Column) -> list[Value]:
     found = zip(
         spellings.to_pylist(), plain_values(column, spellings), sizes.take(commonest).to_pylist(), strict=True
     )
-    values: dict[str | None, Value] = {}
+    values: dict[str, Value] = {}
     for written, plain, rows in found:
-        earlier = values.get(plain, Value(written, plain, 0))
-        values[plain] = earlier._replace(rows=earlier.rows + rows)
+        key = plain or written.casefold()  # a blank and N/A are both missing, and may not mean the same
+        earlier = values.get(key, Value(written, plain, 0))
+        values[key] = earlier._replace(rows=earlier.rows + rows)
     return list(values.values())
 
 
@@ -152,7 +167,8 @@ def _ask_for_outcome(interview: Interview, table: Table) -> Column | None:
 
 def _ask_what_it_holds(interview: Interview, outcome: Column) -> None:
     values = values_of(outcome)
-    require_two_values(outcome, values)
+    marks_only_yeses = len(values) > 1 and any(not value.written for value in values)
+    require_known_values(outcome, values, may_be_one=marks_only_yeses)
     meaning: str | None = "decisions"
     if holds_amounts(values):
         meaning = _ask_what_numbers_mean(interview, outcome, values)
@@ -164,18 +180,19 @@ def _ask_what_it_holds(interview: Interview, outcome: Column) -> None:
         interview.give("prediction", [outcome.name])
         interview.give("task", "regression")
         _ask_about_gaps(interview, outcome, [value for value in values if not value.is_number])
-        ask_whether_adverse(interview, outcome, f"a higher “{outcome.name}”")
+        ask_whether_good(interview, outcome, f"a higher “{outcome.name}”")
         _ask_for_truth(interview, outcome, [])
 
 
-def require_two_values(column: Column, values: Sequence[Value]) -> None:
+def require_known_values(column: Column, values: Sequence[Value], *, may_be_one: bool = False) -> None:
+    """Refuses a column of outcomes by which no two people could differ."""
     known = [value for value in values if value.plain is not None]
     if not known:
         raise EvenhandError(f"{column.where} is empty. Choose another column.")
-    if len(known) == 1:
+    if len(known) == 1 and not may_be_one:
         raise EvenhandError(
             f'{column.where} says only "{known[0].written}", so no group could fare differently. Choose'
-            " another column. If a blank means no, write that in the file, and drop it here again."
+            " another column."
         )
 
 
@@ -195,15 +212,21 @@ def _ask_about_decisions(interview: Interview, outcome: Column, values: Sequence
     positive = ask_for_positive(interview, outcome, values)
     if positive is None:
         return
+    is_good = ask_whether_good(interview, outcome, f"“{positive.written}” in “{outcome.name}”")
     others = [value for value in values if value is not positive]
     decisions = [value for value in others if value.plain is not None and value.plain not in NO_ANSWERS]
+    gaps = [value for value in others if value not in decisions]
     if len(decisions) > 1:
+        # If the yes is "Rejected", then "Denied" is hardly its opposite.
+        refusals_are_noes = is_good is not False and not positive.is_a_refusal
         for value in decisions:
-            _ask_whether_it_counts(interview, outcome, value, positive)
-    _ask_about_gaps(interview, outcome, [value for value in others if value not in decisions])
-    ask_whether_adverse(interview, outcome, f"“{positive.written}” in “{outcome.name}”")
-    truths = _yes_or_no_columns(outcome)
-    _ask_for_truth(interview, outcome, [column for column in truths if is_named_with(column, TRUTH_WORDS)])
+            _ask_how_it_counts(
+                interview, outcome, value, positive=positive, refusals_are_noes=refusals_are_noes
+            )
+    _ask_about_gaps(interview, outcome, gaps, blank_may_be_no=True)
+    truths = [column for column in _yes_or_no_columns(outcome) if is_named_with(column, TRUTH_WORDS)]
+    if label := _ask_for_truth(interview, outcome, truths):
+        _ask_which_way_the_truth_runs(interview, outcome, label, positive=positive)
 
 
 def _ask_about_scores(interview: Interview, outcome: Column, values: Sequence[Value]) -> None:
@@ -215,15 +238,23 @@ def _ask_about_scores(interview: Interview, outcome: Column, values: Sequence[Va
     text = f"What is the threshold: the lowest “{outcome.name}” that counts as a yes?"
     interview.ask_for_text(f"threshold.{outcome.name}", text, option="threshold", hint=hint)
     _ask_about_gaps(interview, outcome, [value for value in values if not value.is_number])
-    ask_whether_adverse(interview, outcome, f"a high “{outcome.name}”")
+    ask_whether_good(interview, outcome, f"a high “{outcome.name}”")
     interview.give("positive", None)
     if label := _ask_for_truth(interview, outcome, _yes_or_no_columns(outcome)):
-        text = f"Which value of “{label.name}” does a high score foretell?"
-        ask_for_positive(interview, label, values_of(label), text=text)
+        text = f"Which value of “{label.name}” is a high “{outcome.name}” meant to predict?"
+        # A high credit score predicts a no in "defaulted".
+        may_propose = _have_usual_names(outcome, label)
+        ask_for_positive(interview, label, values_of(label), text=text, may_propose=may_propose)
 
 
 def ask_for_positive(
-    interview: Interview, column: Column, values: Sequence[Value], *, text: str = ""
+    interview: Interview,
+    column: Column,
+    values: Sequence[Value],
+    *,
+    text: str = "",
+    hint: str = "",
+    may_propose: bool = True,
 ) -> Value | None:
     """Asks which value is the yes. It is proposed only where it is a word for yes beside a word for no."""
     known = [value for value in values if value.plain is not None]
@@ -232,33 +263,42 @@ def ask_for_positive(
             f"{column.where} has over {MAX_CLASSES} different values, too many to be decisions. Choose"
             " another column."
         )
-    yeses = [value for value in known if IS_YES.get(str(value.plain)) is True]
-    has_a_no = any(IS_YES.get(str(value.plain)) is False for value in known)
+    yeses = [value for value in known if value.says_yes]
+    has_a_no = any(value.says_yes is False for value in known)
     written = interview.ask(
         f"positive.{column.name}",
         text or f"Which of these in “{column.name}” means yes, as in hired, approved or flagged?",
         [value.as_reply for value in known],
         options=["positive"],
-        proposed=yeses[0].written if len(yeses) == 1 and has_a_no else None,
+        proposed=yeses[0].written if may_propose and len(yeses) == 1 and has_a_no else None,
+        hint=hint,
     )
     positive = next((value for value in known if value.written == written), None)
     interview.give("positive", positive.as_option if positive else None)
     return positive
 
 
-def _ask_whether_it_counts(interview: Interview, outcome: Column, value: Value, positive: Value) -> None:
-    people = counted(value.rows, "person", "people")
+def _ask_how_it_counts(
+    interview: Interview, outcome: Column, value: Value, *, positive: Value, refusals_are_noes: bool
+) -> None:
     replies = [
-        Reply("count", "Yes, it is a no", f"Count as not “{positive.written}”"),
-        Reply("exclude", "No, nothing was decided", f"Leave out {people}"),
-        Reply("positive", "No, it is a yes too", f"Count as “{positive.written}”"),
+        _as_a_no(f"Not “{positive.written}”"),
+        Reply("positive", "As a yes", f"The same as “{positive.written}”"),
+        _leave_out(value),
     ]
-    is_plainly_a_no = value.plain in PLAIN_REFUSALS or IS_YES.get(str(value.plain)) is False
+    proposed = None
+    if value.says_yes is not None and value.says_yes == positive.says_yes:
+        del replies[0]  # the build reads Y as it reads yes
+        proposed = "positive"
+    elif (value.is_a_refusal and refusals_are_noes) or (
+        value.says_yes is not None and positive.says_yes is not None
+    ):
+        proposed = "count"
     answer = interview.ask(
         f"counts.{outcome.name}.{value.written}",
-        f"Does “{value.written}” count as a no?",
+        f"How should “{value.written}” be counted?",
         replies,
-        proposed="count" if is_plainly_a_no else None,
+        proposed=proposed,
     )
     if answer == "exclude":
         interview.add("exclude", value.written)
@@ -266,27 +306,41 @@ def _ask_whether_it_counts(interview: Interview, outcome: Column, value: Value, 
         interview.add("also_positive", value.as_option)
 
 
-def _ask_about_gaps(interview: Interview, outcome: Column, gaps: Sequence[Value]) -> None:
+def _as_a_no(detail: str) -> Reply:
+    return Reply("count", "As a no", detail)
+
+
+def _leave_out(value: Value) -> Reply:
+    return Reply("exclude", "Leave them out", f"Nothing was decided for {value.people}")
+
+
+def _ask_about_gaps(
+    interview: Interview, outcome: Column, gaps: Sequence[Value], *, blank_may_be_no: bool = False
+) -> None:
     """Asks about the values that the build would refuse to count, such as a blank."""
-    for gap in gaps[:MAX_USUAL_DECISIONS]:
-        shown = "blank" if gap.plain is None else f"“{gap.written}”"
-        excluded = BLANK if gap.plain is None else gap.written
-        leaves_out = interview.ask_yes_or_no(
-            f"gap.{outcome.name}.{excluded}",
-            f"“{outcome.name}” is {shown} for {counted(gap.rows, 'person', 'people')}. Leave them out?",
-            yes="Yes, nothing was decided",
-            no="No, they have an outcome",
-            options=[],
+    blanks_are_left_out = False
+    for gap in sorted(gaps, key=lambda gap: bool(gap.written))[:MAX_USUAL_DECISIONS]:  # any blank is first
+        other = Reply("other", "They have an outcome", "The file does not say which")
+        if blank_may_be_no and not gap.written:
+            other = _as_a_no("The file marks only the yeses")
+        shown = f"“{gap.written}”" if gap.written else "blank"
+        answer = interview.ask(
+            f"gap.{outcome.name}.{gap.written or BLANK}",
+            f"“{outcome.name}” is {shown} for {gap.people}. How should they be counted?",
+            [_leave_out(gap), other],
         )
-        if leaves_out:
-            interview.add("exclude", excluded)
-        elif leaves_out is False:
-            raise EvenhandError(
-                "Then write their outcome in the file, and drop it here again. It is not guessed."
-            )
+        if answer == "other":
+            raise EvenhandError("Then write their outcome in the file, and drop it here again.")
+        if answer == "count":
+            interview.give("blank_is_no", True)
+        elif answer == "exclude" and not gap.written:
+            interview.add("exclude", BLANK)
+            blanks_are_left_out = True
+        elif answer == "exclude" and not (gap.plain is None and blanks_are_left_out):  # N/A goes with those
+            interview.add("exclude", gap.written)
 
 
-def ask_whether_adverse(interview: Interview, outcome: Column, subject: str) -> None:
+def ask_whether_good(interview: Interview, outcome: Column, subject: str) -> bool | None:
     """Asks whether the yes is good or bad. No file tells, and a wrong guess would turn each finding round."""
     replies = [
         Reply("good", "Good for them", "Such as a job, a loan or more pay"),
@@ -297,6 +351,9 @@ def ask_whether_adverse(interview: Interview, outcome: Column, subject: str) -> 
     hint = "This decides which groups are said to come off worse."
     answer = interview.ask(key, text, replies, options=["adverse"], hint=hint)
     interview.give("adverse", answer == "bad")
+    if answer is None:
+        return None
+    return answer == "good"
 
 
 def _meaning_of_yes(interview: Interview) -> str:
@@ -312,6 +369,35 @@ def _meaning_of_yes(interview: Interview) -> str:
 def _yes_or_no_columns(outcome: Column) -> list[Column]:
     others = usable_columns(outcome.table, but=[outcome.name])
     return [column for column in others if len(first_values(column)) == 2 and not is_personal(column)]
+
+
+def _have_usual_names(outcome: Column, label: Column) -> bool:
+    """Says whether they are named as a model's output and its label are, whose yeses mean the same."""
+    return outcome.name.casefold() in (*PREDICTIONS, *SCORES) and label.name.casefold() in LABELS
+
+
+def _ask_which_way_the_truth_runs(
+    interview: Interview, outcome: Column, label: Column, *, positive: Value
+) -> None:
+    """Refuses a true outcome that the build would read backwards, as "defaulted" beside "Approved"."""
+    known = [value for value in values_of(label) if value.plain is not None]
+    if _have_usual_names(outcome, label) or any(value.says_yes is None for value in known):
+        return  # other words must be the decisions' own, or the build refuses them
+    written = interview.ask(
+        f"right.{outcome.name}.{positive.written}.{label.name}",
+        f"When “{positive.written}” in “{outcome.name}” turns out to be right, what does “{label.name}” say?",
+        [value.as_reply for value in known],
+        hint="This decides which decisions are counted as mistakes.",
+    )
+    taken_for_right = positive.says_yes is not False
+    if any(value.written == written and value.says_yes != taken_for_right for value in known):
+        remedy = f"Swap the two values of “{label.name}” in the file, and drop it here again."
+        if positive.says_yes is None:
+            remedy = f"Above, choose the opposite of “{positive.written}” as the yes."
+        raise EvenhandError(
+            f"The audit would read “{label.name}” the other way round, and count right decisions as mistakes."
+            f" {remedy}"
+        )
 
 
 def _ask_for_truth(interview: Interview, outcome: Column, candidates: Sequence[Column]) -> Column | None:

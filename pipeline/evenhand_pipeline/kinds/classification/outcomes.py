@@ -15,7 +15,7 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kinds.classification.facts import ModelFacts
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.store.writing import ModelOutcomes
-from evenhand_warehouse.wording import exact
+from evenhand_warehouse.wording import counted, exact
 
 
 class LabelsAndModels(NamedTuple):
@@ -24,6 +24,8 @@ class LabelsAndModels(NamedTuple):
 
 
 def read_outcomes(columns: OutcomeColumns, request: ClassifyRequest, notes: Notes) -> LabelsAndModels:
+    if request.blank_is_no and (request.task == "regression" or not columns.predictions):
+        raise EvenhandError(f"{option('blank_is_no')} applies only to decisions of yes or no. Leave it out.")
     if request.task == "regression":
         return _read_regression(columns, request)
     return _read_classification(columns, request, notes)
@@ -53,11 +55,14 @@ def _read_regression(columns: OutcomeColumns, request: ClassifyRequest) -> Label
 
 def _read_classification(columns: OutcomeColumns, request: ClassifyRequest, notes: Notes) -> LabelsAndModels:
     thresholds = _threshold_of_each(columns.scores, request.threshold)
-    class_columns = [ClassColumn.of(column, "prediction") for column in columns.predictions]
-    if request.also_positive:
-        class_columns = with_further_positives(class_columns, request.positive, request.also_positive, notes)
+    class_columns = [
+        ClassColumn.of(column, "prediction", may_be_blank=request.blank_is_no)
+        for column in columns.predictions
+    ]
     if columns.label:
         class_columns.append(ClassColumn.of(columns.label, "label"))
+    if request.also_positive:
+        class_columns = with_further_positives(class_columns, request.positive, request.also_positive, notes)
     if request.positive is not None and not class_columns:
         raise EvenhandError(
             f"{option('positive')} names a label or a prediction, and there is neither. Leave it out."
@@ -70,7 +75,11 @@ def _read_classification(columns: OutcomeColumns, request: ClassifyRequest, note
     for column, threshold in zip(columns.scores, thresholds, strict=True):
         models.append(_cut_at(threshold, column, notes))
     for column, decisions in zip(columns.predictions, answers, strict=True):
-        models.append(_without_scores(column, decisions))
+        if decisions.null_count:
+            notes.add(
+                f"{column.where}: a blank was counted as a no in {counted(decisions.null_count, 'row')}."
+            )
+        models.append(_without_scores(column, decisions.fill_null(False)))
 
     for model in models:
         positives = model.table["prediction"].combine_chunks().true_count

@@ -30,12 +30,15 @@ def census_of_decisions(draft: Draft, request: ClassifyRequest) -> Census:
     if facts.excluded:
         counts.append((facts.excluded, "are left out, having no decision"))
     subject = "A yes" if facts.task == "classification" else "A higher amount"
+    remarks = [harm_in_words(subject, adverse=facts.adverse)]
+    if request.blank_is_no:
+        remarks.append("A blank decision is counted as a no.")
     return census_of(
         counts,
         attributes=draft.attributes,
         sensitive=draft.sensitive,
         notes=draft.provenance.notes,
-        remarks=[harm_in_words(subject, adverse=facts.adverse)],
+        remarks=remarks,
     )
 
 

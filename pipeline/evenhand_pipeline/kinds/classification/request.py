@@ -66,11 +66,17 @@ class ClassifyRequest(Conventions):
     positive: Annotated[Value, positive_among("prediction", "label")] = None
     also_positive: Annotated[
         Values,
-        Option("Also positive", "Another decision that is positive too, such as Offer declined.", box=RARE),
+        Option("Also positive", "Another outcome that is positive too, such as Offer declined.", box=RARE),
     ] = ()
     exclude: Annotated[
         Values, Option("Leave out", "Leave out rows with this for a decision, such as Withdrew, or (blank).")
     ] = ()
+    blank_is_no: Annotated[
+        bool,
+        Option(
+            "A blank decision is a no", "For a file that marks only the yeses, such as the hires.", box=RARE
+        ),
+    ] = False
     score: Annotated[
         Columns,
         Option("Scores", "A column of scores, higher being more likely positive.", box=Box(of=("data",))),

@@ -43,7 +43,7 @@ class ClassColumn:
     values: list[str | None]
 
     @classmethod
-    def of(cls, column: Column, role: Role) -> Self:
+    def of(cls, column: Column, role: Role, *, may_be_blank: bool = False) -> Self:
         """Reads a column, and refuses one of scores or amounts, or with a missing prediction."""
         encoded = as_text(column).fill_null("").dictionary_encode()
         spellings = visible(encoded.dictionary[:MAX_SPELLINGS])
@@ -54,6 +54,8 @@ class ClassColumn:
             spellings=spellings.to_pylist(),
             values=plain_values(column, spellings),
         )
+        if role == "prediction":
+            class_column._refuse_missing(may_be_blank=may_be_blank)
         class_column._refuse_what_is_no_class()
         return class_column
 
@@ -88,15 +90,25 @@ class ClassColumn:
             row, f'the {self.role} "{self.spellings[code]}" in {self.column.name} {message}'
         )
 
-    def _refuse_what_is_no_class(self) -> None:
-        if self.role == "prediction" and None in self.values:
-            row = first(pc.equal(self.codes, self.values.index(None)))
-            raise self.column.table.fault(
-                row,
+    def _refuse_missing(self, *, may_be_blank: bool) -> None:
+        for code, value in enumerate(self.values):
+            spelling = self.spellings[code]
+            if value is not None or (may_be_blank and not spelling):
+                continue
+            if may_be_blank:
+                raise self.fault(
+                    code, f"is not a blank. Give it to {option('exclude')}, or write what was decided."
+                )
+            message = (
                 f"the prediction in {self.column.name} is missing, and will not be counted as a rejection."
                 f' Fill it in, give "(blank)" to {option("exclude")} to leave out such rows, or choose'
-                f" another column with {option('prediction')}.",
+                f" another column with {option('prediction')}."
             )
+            if not spelling:
+                message += f" If only the yeses are marked, add {option('blank_is_no')}."
+            raise self.column.table.fault(first(pc.equal(self.codes, code)), message)
+
+    def _refuse_what_is_no_class(self) -> None:
         for code, value in enumerate(self.values):
             if value and _is_number(value) and not float(value).is_integer():
                 raise self.fault(code, f"is neither a yes nor a no. {self.advice_on_numbers}")
@@ -153,23 +165,23 @@ def read_yes_no(columns: Sequence[ClassColumn], positive: str | None, notes: Not
 def with_further_positives(
     columns: Sequence[ClassColumn], positive: str | None, further: Sequence[str], notes: Notes
 ) -> list[ClassColumn]:
-    """Returns columns of decisions in which each of the `further` values reads as the positive one."""
+    """Returns the columns, in which each of the `further` values reads as the positive one."""
     if positive is None or not columns:
         raise EvenhandError(
             f"{option('also_positive')} adds to the {option('positive')} of a column of"
-            f" {option('prediction')}. Give both."
+            f" {option('prediction')} or {option('label')}. Give both."
         )
     for written in (positive, *further):
         if not any(plain_spelling(written) in column.classes for column in columns):
             choices = dict.fromkeys(each for column in columns for each in column.written_classes)
             name = "positive" if written == positive else "also_positive"
             raise EvenhandError(
-                f'{option(name)}: no decision is "{written}". Choose from: {listing(choices)}.'
+                f'{option(name)}: no label or prediction is "{written}". Choose from: {listing(choices)}.'
             )
     renamed: dict[str | None, str] = {
         plain_spelling(written): plain_spelling(positive) for written in further
     }
-    notes.add(f"Among the decisions, {listing(further)} counted as {positive}.")
+    notes.add(f"{listing(further)} counted as {positive}.")
     return [
         replace(column, values=[renamed.get(value, value) for value in column.values]) for column in columns
     ]

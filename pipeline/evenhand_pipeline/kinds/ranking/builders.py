@@ -104,10 +104,11 @@ class Rank(Builder[RankRequest]):
 
     def preview(self, source: Any, role: str) -> Table | None:
         from evenhand_pipeline.kinds.ranking.interview import graph_in_file
+        from evenhand_pipeline.kinds.ranking.node_tables import read_node_table
 
         graph = graph_in_file(source, role)
         if graph is None:
-            return None
+            return read_node_table(source, role) if role == "nodes" else None
         if graph.nodes is None:
             return graph.edges
         graph.nodes.notes.add("This is a graph, and these are its nodes.")

@@ -83,9 +83,12 @@ def read_edges(table: Table, request: RankRequest, known_ids: pa.Array, notes: N
     target = _find_column(table, request.target, role="target", usual_names=TARGETS)
     weight = _find_column(table, request.weight, role="weight", usual_names=WEIGHTS)
     if source is None and target is None:
-        headless = weight is None and table.untyped and _starts_with_an_edge(table, known_ids)
+        may_be_bare = weight is None and table.untyped
+        headless = may_be_bare and (request.no_header or _starts_with_an_edge(table, known_ids))
         if headless:
-            table, weight = _without_header(table, notes)
+            if not request.no_header:  # or else the reader has done it
+                table = _with_first_line(table, notes)
+            weight = _weights_without_header(table, notes)
         source, target = _ends_by_order(table, weight, notes, headless=headless)
     if source is None:
         raise _lacks_an_end(table, "source")
@@ -150,19 +153,22 @@ def _pattern_of(node: str) -> str:
     return re.sub(r"[0-9]+", "0", node)
 
 
-def _without_header(table: Table, notes: Notes) -> tuple[Table, Column | None]:
-    """Returns the table with its first line as a row, and its column of weights if it has one."""
+def _with_first_line(table: Table, notes: Notes) -> Table:
+    """Returns the table with its first line as a row."""
     if table.names in (["0", "1"], ["0", "1", "2"]):  # pandas writes this header for unnamed columns
         notes.add(
             f'{table.name}: "0" and "1" on its first line were taken for an edge.',
             advice=f"If they are a header, name them with {option('source')} and {option('target')}.",
         )
-    table = table.headless()
+    return table.headless()
+
+
+def _weights_without_header(table: Table, notes: Notes) -> Column | None:
     if len(table.names) == 3:
         notes.add(f"{table.name} has no header, so column 3 is taken for the weight.")
-        return table, table.columns[2]
+        return table.columns[2]
     notes.add(f"{table.name} has no header.")
-    return table, None
+    return None
 
 
 def _ends_by_order(

@@ -1,5 +1,6 @@
 """The questions that turn a file of links, of nodes or of scores into a ranking audit."""
 
+import re
 from functools import lru_cache
 
 from evenhand_pipeline import usual_prompts
@@ -9,8 +10,9 @@ from evenhand_pipeline.kinds.ranking.formats.reading import OPENING_BYTES, READE
 from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables
 from evenhand_pipeline.kinds.ranking.node_tables import IDS
 from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading.bare_tables import starts_with_data
 from evenhand_pipeline.reading.table import Column, Table
-from evenhand_pipeline.usual_prompts import ask_for_column, starts_with_data, usable_columns
+from evenhand_pipeline.usual_prompts import ask_for_column, usable_columns
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.requests.prompts import Reply
 
@@ -27,7 +29,7 @@ def suitability(interview: Interview) -> Suitability:
     table = interview.read_dropped()
     if _names_both_ends(table) or _graph_in(interview, interview.dropped):
         return Suitability.CERTAIN
-    if 2 <= len(table.names) <= MAX_BARE_COLUMNS and starts_with_data(table):
+    if 2 <= len(table.names) <= MAX_BARE_COLUMNS and starts_with_data(table) and _ends_are_alike(table):
         return Suitability.LIKELY
     return Suitability.NONE
 
@@ -129,6 +131,12 @@ def _attributes_of(interview: Interview, nodes: Table) -> list[Column]:
     if key is None:
         return []
     return usable_columns(nodes, but=[key.name])
+
+
+def _ends_are_alike(table: Table) -> bool:
+    """Says whether a first row could be a link, as "39, 12" could and "39, Male" could not."""
+    source, target = (bool(re.search("[0-9]", name)) for name in table.names[:2])
+    return source == target
 
 
 def _names_both_ends(table: Table) -> bool:

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from evenhand_pipeline.kinds.ranking.request import RankRequest
 from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.bare_tables import starts_with_a_person
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.table import Column, Table
@@ -30,6 +31,9 @@ def read_node_table(source: Any, role: str) -> Table:
     names_are_numbers = len(table.names) > 1 and all(re.match(NUMBER, name) for name in table.names[1:])
     if table.untyped and names_are_numbers and not table.usual_column(IDS):
         raise table.fault(-1, "this looks like data. Add a header above it, such as id,score.")
+    if role == "nodes" and not table.usual_column(IDS) and starts_with_a_person(table):
+        table.notes.add(f"{table.name} has no header, so its first row was read as a node.")
+        return table.headless()
     return table
 
 

@@ -9,6 +9,7 @@ from evenhand_pipeline.interview import NOTHING, Interview, Suitability
 from evenhand_pipeline.kinds.recommendation.audit import prepare
 from evenhand_pipeline.kinds.recommendation.columns import USUAL_NAMES
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
+from evenhand_pipeline.reading.bare_tables import starts_with_data
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_pipeline.rehearsal import census_of
@@ -22,7 +23,7 @@ FULL_LOG_COLUMNS = 4  # a user, an item, a rating and a time
 
 def suitability(interview: Interview) -> Suitability:
     table = interview.read_dropped()
-    has_header = len(table.names) > FULL_LOG_COLUMNS or not usual_prompts.starts_with_data(table)
+    has_header = len(table.names) > FULL_LOG_COLUMNS or not starts_with_data(table)
     if not has_header:
         table = interview.read_dropped("interactions")  # which names its columns
     users = table.usual_column(USUAL_NAMES["id"])

@@ -12,6 +12,7 @@ from evenhand_pipeline import progress
 from evenhand_pipeline.kinds.recommendation import matrices, movielens_1m
 from evenhand_pipeline.kinds.recommendation.columns import USUAL_NAMES
 from evenhand_pipeline.reading import files
+from evenhand_pipeline.reading.bare_tables import starts_with_a_person
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.table import HEADER, Table
@@ -36,6 +37,8 @@ def read_rows(source: Any, role: str) -> Table:
     if _header_looks_like_data(table):
         if role in LOG_ROLES and 2 <= len(table.names) <= 4:
             table = _with_usual_header(table)
+        elif role == "users" and starts_with_a_person(table):
+            table = _with_users_first(table)
         elif re.match(NUMBER, table.names[0]):
             table.notes.add(
                 f"{table.name}, {table.place(HEADER)}: this was taken for the header, though it"
@@ -49,7 +52,7 @@ def read_rows(source: Any, role: str) -> Table:
 
 def preview(source: Any, role: str) -> Table | None:
     """Reads an upload as the build will, or returns None if the ordinary reader will do."""
-    if role == "interactions":
+    if role in ("interactions", "users"):
         return read_rows(source, role)
     # Other builders have a `test` too, so only a file that is plainly a recommender's is taken.
     if role in movielens_1m.FIRST_LINES and movielens_1m.has_layout(files.stream(source, role), role):
@@ -64,6 +67,12 @@ def _header_looks_like_data(table: Table) -> bool:
     if table.names == pandas_default:
         return False
     return any(re.match(NUMBER, name) for name in table.names)
+
+
+def _with_users_first(table: Table) -> Table:
+    table.notes.add(f"{table.name} has no header, so its first column was taken for the user.")
+    table = table.headless()
+    return replace(table, names=["user", *table.names[1:]])
 
 
 def _with_usual_header(table: Table) -> Table:

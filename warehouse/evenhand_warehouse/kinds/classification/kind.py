@@ -89,7 +89,7 @@ class Classification(Kind):
         earlier_name = earlier.entry.reference
         later_name = later.entry.reference
         doubts = []
-        for name in ("label", "positive", "also_positive", "exclude"):
+        for name in ("label", "positive", "also_positive", "exclude", "blank_is_no"):
             if earlier.manifest.provenance.options.get(name) != later.manifest.provenance.options.get(name):
                 doubts.append(f"{earlier_name} had another {option(name)}. Make sure that it meant the same.")
 

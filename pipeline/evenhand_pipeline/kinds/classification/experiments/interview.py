@@ -31,7 +31,7 @@ def interview_on_training(interview: Interview) -> None:
         "Which column should the models learn to predict?",
         usable_columns(table),
         proposed=table.usual_column(LABELS),
-        hint="They learn from all the other columns, but for the sensitive ones and any that you leave out.",
+        hint="They learn from all the other columns, except the sensitive ones and any that you leave out.",
     )
     if label is None:
         return
@@ -46,13 +46,14 @@ def interview_on_training(interview: Interview) -> None:
 def _ask_about_label(interview: Interview, label: Column) -> str:
     """Returns the task."""
     values = decisions.values_of(label)
-    decisions.require_two_values(label, values)
+    decisions.require_known_values(label, values)
     if decisions.holds_amounts(values) and interview.values.get("task") != "classification":
         interview.values["task"] = "regression"
-        decisions.ask_whether_adverse(interview, label, f"a higher “{label.name}”")
+        decisions.ask_whether_good(interview, label, f"a higher “{label.name}”")
         return "regression"
-    if positive := decisions.ask_for_positive(interview, label, values):
-        decisions.ask_whether_adverse(interview, label, f"“{positive.written}” in “{label.name}”")
+    hint = "Every other value counts as a no."
+    if positive := decisions.ask_for_positive(interview, label, values, hint=hint):
+        decisions.ask_whether_good(interview, label, f"“{positive.written}” in “{label.name}”")
     return "classification"
 
 
@@ -68,8 +69,11 @@ def rehearse_experiment(request: ExperimentRequest) -> Census:
     for examples in schedule.examples.values():
         counts.append((len(examples.ids), f"people are in {examples.name}"))
         if is_yes_or_no:
+            known = int(np.count_nonzero(~np.isnan(examples.labels)))
+            if known < len(examples.ids):
+                counts.append((known, "of them have a known outcome"))
             yeses = int(np.nansum(examples.labels))
-            counts.append((yeses, f"of them have a yes ({percent(yeses / len(examples.ids))})"))
+            counts.append((yeses, f"of them have a yes ({percent(yeses / known)})"))
         notes += examples.notes
     first = next(iter(schedule.examples.values()))
     models = listing(candidate.label for candidate in schedule.candidates)
