@@ -37,7 +37,7 @@ def read_rows(source: Any, role: str) -> Table:
     if _header_looks_like_data(table):
         if role in LOG_ROLES and 2 <= len(table.names) <= 4:
             table = _with_usual_header(table)
-        elif role == "users" and starts_with_a_person(table):
+        elif role == "users" and _is_of_bare_users(table):
             table = _with_users_first(table)
         elif re.match(NUMBER, table.names[0]):
             table.notes.add(
@@ -67,6 +67,11 @@ def _header_looks_like_data(table: Table) -> bool:
     if table.names == pandas_default:
         return False
     return any(re.match(NUMBER, name) for name in table.names)
+
+
+def _is_of_bare_users(table: Table) -> bool:
+    # MovieLens's users have been recognised by now, so a file with its separator is another of its files.
+    return table.separator != movielens_1m.SEPARATOR and starts_with_a_person(table)
 
 
 def _with_users_first(table: Table) -> Table:

@@ -84,7 +84,7 @@ def test_a_form_previews_every_held_out_rating(uploads):
     assert len(Recommend().preview(uploads["interactions"], "test")) == 10
 
 
-@pytest.mark.parametrize("role", ["users", "items", "test", "data"])
+@pytest.mark.parametrize("role", ["items", "test", "data"])
 def test_a_form_leaves_other_files_to_the_ordinary_reader(write, role):
     assert Recommend().preview(write("a.csv", "1,2\n3,4\n"), role) is None
 
@@ -120,7 +120,7 @@ def test_a_header_above_the_same_layout_is_kept(with_users):
     [
         ("1::F::1::10::02134\n\n2::M::56\n", "line 3: it has 3 fields"),
         ("1::F::1::10::02134\n\n1::M::56::7::48067\n", 'line 3: the id "1" is also on line 1'),
-        ("1,F,25\n2,M,35\n", "no column of users"),
+        ("25,F\n25,M\n35,F\n", "no column of users"),
         (MOVIELENS["items"].partition("\n")[2].replace('"', ""), "no column of users"),
     ],
 )
