@@ -112,7 +112,22 @@ def opened_by(store, sql):
 
 
 def test_a_query_of_one_run_does_not_open_all(many):
-    assert len(opened_by(many, "FROM subjects")) <= 1 + views.MAX_UNNAMED
+    assert len(opened_by(many, "FROM subjects ORDER BY sex DESC")) <= 1 + views.MAX_UNNAMED
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SET VARIABLE each = (SELECT list(name || '.subjects') FROM audits);"
+        " FROM query_table(getvariable('each'))",
+        "SET VARIABLE each = (SELECT string_agg('FROM ' || name || '.subjects', ' UNION ALL ') FROM audits);"
+        " FROM query(getvariable('each'))",
+    ],
+)
+def test_a_query_that_works_out_its_tables_names_can_read_every_audit(store, monkeypatch, sql):
+    monkeypatch.setattr(views, "MAX_UNNAMED", 1)
+    multiply(store, 3)
+    assert len(views.query(store, sql)) == 3 * 600
 
 
 def test_a_query_can_use_any_audit(many):
@@ -123,6 +138,7 @@ def test_a_query_can_use_any_audit(many):
     "tables",
     [
         "SELECT schema AS name FROM (SHOW ALL TABLES)",
+        "SELECT schema AS name FROM (DESC)",
         "SELECT table_schema AS name FROM information_schema.tables",
         "SELECT schema_name AS name FROM duckdb_views()",
     ],

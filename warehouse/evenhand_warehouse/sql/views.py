@@ -29,8 +29,11 @@ CHANGES = ("INSERT", "UPDATE", "DELETE")  # refused for a clear message; the loc
 QUERY_ERRORS = (duckdb.Error, pa.ArrowException, OSError)
 WORD_BEFORE_A_DOT = re.compile(r'([\w@-]+)"?\s*\.')
 WORD = re.compile(r"[\w-]+")
-# How a query can ask which tables there are.
-LISTS_TABLES = re.compile(r"\b(show|describe|pragma|information_schema|duckdb_|pg_|sqlite_)", re.IGNORECASE)
+# How a query can ask which tables there are, or read tables whose names it works out.
+NEEDS_ALL_TABLES = re.compile(
+    r"\b(show|describe|pragma|information_schema|duckdb_|pg_|sqlite_|query)|(^|[;(])\s*desc\b",
+    re.IGNORECASE | re.MULTILINE,
+)
 MAX_UNNAMED = 20  # audits that are mounted only so that an error can suggest their views
 COLUMNS_OF_THE_SCHEMA = """
     SELECT table_name, column_name, data_type FROM duckdb_columns
@@ -140,7 +143,7 @@ def _runs_by_schema(sql: str, entries: list[Entry], open_run: Callable[[Entry], 
 
 def _possibly_needed(sql: str, latest: list[Entry]) -> list[Entry]:
     """Returns the audits to mount for a query that names no schema. All of hundreds would take seconds."""
-    if LISTS_TABLES.search(sql):
+    if NEEDS_ALL_TABLES.search(sql):
         return latest
     words = set(WORD.findall(sql.lower()))  # as in USE hiring
     mentioned = [entry for entry in latest[MAX_UNNAMED:] if entry.audit.lower() in words]
