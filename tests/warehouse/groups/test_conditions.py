@@ -38,6 +38,8 @@ def test_a_warning_says_how_many_the_filter_leaves_out(audit, people):
         ({"where": "age=all", "bin": "age=25", "merge": "age=under 25+25 and over:all"}, "age.notna()"),
         ({"where": "age=45+", "bin": "age=45", "merge": "age=45 and over:45+"}, "age >= 45"),
         ({"where": "size=few", "merge": "size=1+2:few"}, "size < 10"),
+        ({"where": "size=large+1", "merge": "size=10:large"}, "size != 2"),
+        ({"where": "size=1e+1+2"}, "size > 1"),
         ({"where": "team=letters+it's", "merge": "team=a+b:letters"}, "team in ['a', 'b', \"it's\"]"),
         ({"where": "team!=letters", "merge": "team=a+b:letters"}, "team not in ['a', 'b']"),
         ({"where": "team=a", "merge": "team=a+b:letters"}, "team == 'a'"),

@@ -43,6 +43,10 @@ ORDERED = [
     "S|M|L|XL",
     "low|high|Other|Unknown",
     "under 30|30+|Prefer not to say",
+    "30 seconds|2 minutes|1 hour",
+    "before 1990|1990|1991-1999|2000 or later",
+    "Daily|Weekly|Monthly|Never",
+    "0|1 year of service|2-5 years of service",
 ]
 IN_DOUBT = [
     "1st-4th|5th-6th|10th|Bachelors|Preschool",  # not all are amounts
@@ -59,6 +63,12 @@ IN_DOUBT = [
     "F|M",
     "Asian|Other|White",
     "#|~|+",
+    "~5|~10|~20",  # roughly, and not minus
+    "minus 10|minus 5|3",
+    "5 years|1 decade",
+    "50 thousand|1 lakh",
+    "500 kilobits|2 kilobytes",
+    "May 2024|Q4 2024",
 ]
 
 
@@ -73,8 +83,8 @@ def test_values_come_in_the_order_that_their_text_shows(values):
 
 @pytest.mark.parametrize("values", IN_DOUBT)
 def test_values_whose_order_is_in_doubt_stay_as_they_came(values):
-    backwards = naturally(values.split("|"))[::-1]
-    assert in_order_shown(backwards) == backwards
+    both_ways = [values.split("|"), values.split("|")[::-1]]
+    assert [in_order_shown(way) for way in both_ways] == both_ways
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -28,7 +28,7 @@ from evenhand_warehouse.store.run import Run
 
 OPERATORS = ">=|<=|!=|==|=|>|<"
 NAMING_VALUES = ("=", "==", "!=")
-PLUS_BETWEEN_NUMBERS = r"(?<![eE])\+"  # and not that of 1e+6
+PLUS_BETWEEN_NUMBERS = r"(?<![0-9.][eE])\+"  # and not that of 1e+6
 
 
 def to_sql(run: Run, conditions: Iterable[str], *, called: str = "", question: Question | None = None) -> str:

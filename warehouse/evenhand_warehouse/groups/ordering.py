@@ -28,7 +28,7 @@ SCALES = (
     "none,minimal,mild,moderate,severe,very severe",
     "very poor|very bad,poor|bad,fair|average,good,very good,excellent",
     "never,rarely|seldom,occasionally,sometimes,often|frequently,very often|usually,always",
-    "never,daily,weekly,monthly,quarterly,yearly|annually",
+    "daily,weekly,monthly,quarterly,yearly|annually,never",
     f"strongly disagree,disagree,somewhat disagree,{_NEITHER}|neither agree nor disagree,somewhat agree,"
     "agree,strongly agree",
     f"very dissatisfied,dissatisfied,somewhat dissatisfied,{_NEITHER}|neither satisfied nor dissatisfied,"
@@ -96,7 +96,10 @@ def _on_a_scale(labels: Sequence[str]) -> list[int] | None:
 
 def _in_the_calendar(labels: Sequence[str]) -> list[tuple[int, int]] | None:
     """Returns the year and the month or quarter of labels such as "Dec 2024" and "2025 Q1"."""
-    steps = _steps(MONTHS) | _steps(QUARTERS)
+    return _by_year(labels, _steps(MONTHS)) or _by_year(labels, _steps(QUARTERS))
+
+
+def _by_year(labels: Sequence[str], steps: dict[str, int]) -> list[tuple[int, int]] | None:
     keys = []
     for label in labels:
         words = sorted(_words(label))  # digits come before letters

@@ -19,6 +19,8 @@ MAGNITUDES = {
     "b": 1e9,
 }
 MINUTES_IN = {
+    "second": 1 / 60,
+    "sec": 1 / 60,
     "minute": 1,
     "min": 1,
     "hour": 60,
@@ -45,13 +47,14 @@ NUMBER = re.compile(
 )
 MINUS = re.compile(r"(?<![\w#%])-(?=#)")
 UNITS_AS_SIGNS = re.compile("[$£€¥₹%°]")
-# 1.000 may be a thousand, and 2B a class.
-IN_DOUBT = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9])|^[0-9]+b$")
+# 1.000 may be a thousand, and 2B a class. A tilde or a word for a sign would be misread.
+IN_DOUBT = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9])|^[0-9]+b$|~|\b(minus|negative)\b")
+PLURAL_ENDING = re.compile("(ren|e?s?)$")
 
 # A value's form is its signs and these words, with # for a number and ~ for a minus.
 # Any other word is its unit.
-_BELOW = "under|below|less|fewer|lower|younger|smaller"
-_ABOVE = "over|above|more|greater|higher|older|larger"
+_BELOW = "under|below|less|fewer|lower|younger|smaller|before|earlier"
+_ABOVE = "over|above|more|greater|higher|older|larger|after|later"
 GRAMMAR = re.compile(
     f"{_BELOW}|{_ABOVE}|than|up|to|at|most|least|no|not|and|or|plus|from|between|through|but|[^a-z]"
 )
@@ -86,6 +89,10 @@ class _Reading(NamedTuple):
     form: str
     numbers: list[_Number]
     unit: frozenset[str]
+
+    @property
+    def is_scaled(self) -> bool:
+        return any(number.magnitude or number.minutes for number in self.numbers)
 
 
 def places(labels: Sequence[str]) -> list[Place] | None:
@@ -161,8 +168,12 @@ def _are_of_one_thing(readings: Sequence[_Reading]) -> bool:
     for unit in named:
         if max(map(len, unit)) < MIN_LETTERS_OF_A_WORD:
             return False
+    # Beside "5 years", the word of "1 decade" is no thing that is counted but a scale that is not known.
+    some_have_only_a_scale = any(reading.is_scaled and not reading.unit for reading in readings)
+    if some_have_only_a_scale and any(reading.unit and not reading.is_scaled for reading in readings):
+        return False
     # "1 child" and "2 children" are of one thing.
-    stems = {frozenset(word[:4] for word in unit) for unit in named}
+    stems = {frozenset(PLURAL_ENDING.sub("", word) for word in unit) for unit in named}
     return len(stems) == 1
 
 
