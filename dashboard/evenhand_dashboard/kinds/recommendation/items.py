@@ -102,7 +102,7 @@ def _chosen_group(analysis: Analysis) -> int:
 
 def _chosen_facet(analysis: Analysis) -> str:
     """Returns the facet that was chosen, or else category, provider or popularity: the first there is."""
-    if chosen := analysis.view.text("facet"):
+    if chosen := analysis.view.text("items_by") or analysis.view.text("facet"):  # the first release's name
         return chosen
     for facet in OPTIONAL_FACETS:
         if facet in _charted_facets(analysis.run):
@@ -144,7 +144,7 @@ def _layout(run: Run) -> Cards:
     facets = _charted_facets(run)
     tools = [
         controls.select("group", "Users", [], searchable=True),
-        controls.select("facet", "Items by", facets),
+        controls.select("items_by", "Items by", facets),
     ]
     left = [BY_POPULARITY.card(), SHOWN.card(above=[html.Div(tools, className="row")])]
     right = [EXPOSURES[facet].card() for facet in facets if facet in OPTIONAL_FACETS]
@@ -178,7 +178,7 @@ def _settings(analysis: Analysis) -> Settings:
             "value": key_of(rows[chosen].group),
             "data": [{"value": key_of(group), "label": group.label} for group in offered],
         },
-        "facet": {"value": _chosen_facet(analysis)},
+        "items_by": {"value": _chosen_facet(analysis)},
     }
 
 
