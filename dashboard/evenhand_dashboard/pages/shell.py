@@ -31,7 +31,14 @@ BLUES = [
     "#163865",
     "#102b50",
 ]
-THEME = {"fontFamily": FONT, "primaryColor": "brand", "colors": {"brand": BLUES}, "defaultRadius": 6}
+THEME = {
+    "fontFamily": FONT,
+    "primaryColor": "brand",
+    "colors": {"brand": BLUES},
+    "defaultRadius": 6,
+    # A list's options are drawn only when it opens, since a wide table has hundreds in each.
+    "components": {"Combobox": {"defaultProps": {"keepMounted": False}}},
+}
 # In the page itself, since Chromium asks for a linked icon again at each change of address.
 ICON = (
     "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><rect width='16' height='16' rx='3'"
