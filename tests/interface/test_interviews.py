@@ -168,6 +168,11 @@ def test_a_blank_can_be_counted_as_a_no(desk):
     assert rates == pytest.approx({"f": 1 / 3, "m": 2 / 3})
 
 
+def test_a_note_says_that_a_blank_is_negative(desk):
+    review = desk.drop(ONLY_HIRES, ONLY_HIRES_ANSWERS | {"gap.hired.N/A": "exclude"})
+    assert "x is positive, and a blank negative" in " ".join(review.census.notes)
+
+
 def test_a_word_for_missing_is_asked_about_apart_from_the_blanks(desk):
     assert open_keys(desk.drop(ONLY_HIRES, ONLY_HIRES_ANSWERS)) == ["gap.hired.N/A"]
 

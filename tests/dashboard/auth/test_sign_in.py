@@ -116,7 +116,8 @@ def test_a_viewer_is_denied_the_analysts_callbacks(app):
 
 
 @pytest.mark.parametrize(
-    ("method", "path"), [("POST", "/action"), ("POST", "/query.json"), ("GET", "/views.json")]
+    ("method", "path"),
+    [("POST", "/action"), ("POST", "/new-audit?start"), ("POST", "/query.json"), ("GET", "/views.json")],
 )
 def test_a_viewer_is_denied_the_analysts_routes(app, method, path):
     assert signed_in(app, "vic").open(path, method=method).status_code == 403
@@ -139,6 +140,13 @@ def test_a_change_needs_its_own_sessions_token(app):
     client = signed_in(app, "ana")
     client.environ_base["HTTP_X_CSRFTOKEN"] = signed_in(app, "vic").environ_base["HTTP_X_CSRFTOKEN"]
     assert open_page(client, "").status_code == 403
+
+
+@pytest.mark.parametrize("path", ["/action", "/new-audit?start", "/query.json", "/upload"])
+def test_an_analysts_route_needs_the_token(app, path):
+    client = signed_in(app, "ana")
+    del client.environ_base["HTTP_X_CSRFTOKEN"]
+    assert client.post(path).status_code == 403
 
 
 @pytest.fixture(scope="module")

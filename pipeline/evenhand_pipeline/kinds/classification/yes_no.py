@@ -251,6 +251,8 @@ def _note_meanings(column: ClassColumn, is_yes: dict[str, bool], notes: Notes) -
     advice = ""
     if column.role == "prediction" and len(noes) > 1:
         advice = f"Give any that is no decision to {option('exclude')}."
+    if column.role == "prediction" and None in column.values:
+        noes.append("a blank")
     notes.add(
         f"{column.column.where}: {listing(yeses) or 'nothing'} is positive, and"
         f" {listing(noes) or 'nothing'} negative.",
