@@ -26,3 +26,10 @@ def test_a_fall_beyond_chance_leads_and_its_group_can_be_followed(served, wareho
     page.locator("#changes-by-run").get_by_role("button", name="team b").click()
     arrives(page, "group", '["b"]')
     expect(page.locator("#across-runs .trace.followed")).to_have_count(1)
+
+
+def test_runs_that_mean_something_else_are_not_called_one_run(served, warehouse):
+    warehouse.classify("a", data=decisions(250), adverse=True)
+    page = served(data=decisions(250))
+    open_tab(page, "History")
+    expect(page.locator("#changes-found .lead")).to_have_text("No other run can be set beside this one.")

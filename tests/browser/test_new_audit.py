@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import evenhand
+from tests.browser.reading import parameters
 from tests.browser.serving import serving, settle
 from tests.spreadsheets import hiring, workbook
 
@@ -71,6 +72,24 @@ def test_a_spreadsheet_becomes_a_finding(visit, spreadsheet):
     women = hiring().query("Gender == 'Female' and Status in ['Hired', 'Rejected']")
     rate = f"{women.Status.eq('Hired').mean():.1%}"
     expect(page.locator(".findings").first).to_contain_text(rate, timeout=JOB_MILLISECONDS)
+
+
+def test_the_next_run_of_an_audit_is_not_asked_the_same_again(visit, spreadsheet):
+    page = with_spreadsheet(visit, spreadsheet)
+    answer_about_hiring(page)
+    page.get_by_role("button", name="Start the audit").click()
+    page.get_by_role("link", name="History").click(timeout=JOB_MILLISECONDS)
+    page.get_by_role("link", name="Add a run").click()
+    drop(page, spreadsheet, page.locator(".drop-zone"))
+    expect(page.locator("#census")).to_contain_text("560 people are audited", timeout=JOB_MILLISECONDS)
+
+
+def test_two_models_that_are_picked_before_the_server_answers_are_both_kept(visit):
+    page = visit("page=new&form=experiment")
+    page.route("**/new-audit", lambda route: None)  # which is never answered
+    for model in ("logistic", "hardt"):
+        page.get_by_label("Models to run").select_option(model)
+    assert parameters(page)["models"] == ["logistic", "hardt"]
 
 
 def test_the_answers_and_their_counts_outlast_a_reload(visit, spreadsheet):

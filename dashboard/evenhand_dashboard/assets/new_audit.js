@@ -35,6 +35,15 @@
     }
   }
 
+  // Shows at once what was picked from a list that adds. Left in the list, the next pick would replace it.
+  function addPick(list) {
+    const box = ["input", { type: "checkbox", name: list.name, value: list.value, checked: "" }, []];
+    const pill = Object.assign(document.createElement("label"), { className: "pill" });
+    evenhand.fill(pill, [box, ["span", {}, [list.selectedOptions[0].text.split(" — ")[0]]]]);
+    list.closest(".several").querySelector(".pills").append(pill);
+    list.value = "";
+  }
+
   // ---- From the server to the page
 
   // An element may have been reused for another control, and would keep what was entered in that.
@@ -188,6 +197,7 @@
   });
   document.addEventListener("change", ({ target }) => {
     if (!root()?.contains(target)) return;
+    if (target.matches(".several select") && target.value) addPick(target);
     if (target.type !== "file") {
       record(target);
       redraw();

@@ -18,6 +18,7 @@ from evenhand_dashboard.pages.tables import notes_on_screen
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic
 from evenhand_warehouse.measures import comparison
@@ -106,11 +107,14 @@ def _finding_item(analysis: Analysis, finding: Finding) -> Any:
 
 def _main_figures(analysis: Analysis) -> list[Any]:
     """Returns the summary's usual measures of quality and of fairness."""
+    _, fairness = analysis.outcomes.trade_off
     figures = []
     for measure, _, cell in summary_figures(analysis.outcomes, analysis.summary):
         if measure.name in analysis.outcomes.trade_off:
-            tooltip = worded(f"{measure.meaning} {cell.with_interval}")
-            figures.append(html.Span([html.Span(f"{measure.title} "), html.B(cell.text)], title=tooltip))
+            parts: list[Any] = [html.Span(f"{measure.title} "), html.B(cell.text)]
+            if measure.name == fairness:  # or it would pass for the gap that the finding is about
+                parts.append(html.Small(f"Over all groups by {listing(analysis.table.cells.attributes)}"))
+            figures.append(html.Span(parts, title=worded(f"{measure.meaning} {cell.with_interval}")))
     return figures
 
 

@@ -23,6 +23,7 @@ from evenhand_dashboard.pages.tables import notes_on_screen, plain_table
 from evenhand_warehouse.errors import EvenhandError, reworded
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.history import METHOD, History, history
+from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.history import format_gaps, format_history
@@ -31,6 +32,7 @@ from evenhand_warehouse.wording import counted
 
 MAX_ROWS = 200
 CHANGES_IN_VIEW = 3
+ONE_RUN = "One run cannot tell. Once later data is audited under the same name, this shows what has changed."
 VERDICTS = {True: ("Worse", "failure"), False: ("Better", "good"), None: ("Changed", "warning")}
 MAX_LINES = 11  # the coloured groups, and everyone
 
@@ -47,25 +49,24 @@ def _history(analysis: Analysis) -> History:
 def _draw_answer(analysis: Analysis) -> Drawn:
     across_runs = _history(analysis)
     notes = warning_notes(across_runs.warnings)
+    if len(across_runs.snapshots) == 1 and len(_runs(analysis)) > 1:
+        return Drawn(html.P("No other run can be set beside this one.", className="lead"), notes)
     if len(across_runs.snapshots) == 1:
-        return Drawn(html.P(_how_to_add_a_run(analysis), className="lead"), notes)
+        return Drawn(html.P([ONE_RUN, " ", _link_to_add_a_run(analysis)], className="lead"), notes)
     changes = _changes_beyond_chance(across_runs)
     if not changes:
         changes = [html.Li(_no_change(across_runs))]
-    lists: list[Any] = [html.Ul(changes[:CHANGES_IN_VIEW], className="findings")]
+    lists: list[Any] = [html.Ul([*changes[:CHANGES_IN_VIEW], _the_gap(across_runs)], className="findings")]
     if folded := changes[CHANGES_IN_VIEW:]:
         more = html.Summary(counted(len(folded), "more change"))
         lists.append(html.Details([more, html.Ul(folded, className="findings")], className="more"))
-    return Drawn(lists, notes)
+    return Drawn(lists, [*notes, html.P(_link_to_add_a_run(analysis))])
 
 
-def _how_to_add_a_run(analysis: Analysis) -> list[Any]:
-    words: list[Any] = [
-        "One run cannot tell. Once later data is audited under the same name, this shows what has changed. "
-    ]
-    if visitor().is_analyst:
-        words.append(html.A("Add a run", href=parts.link_to("new", name=analysis.run.entry.audit)))
-    return words
+def _link_to_add_a_run(analysis: Analysis) -> Any:
+    if not visitor().is_analyst:
+        return None
+    return html.A("Add a run", href=parts.link_to("new", name=analysis.run.entry.audit))
 
 
 def _changes_beyond_chance(across_runs: History) -> list[Any]:
@@ -85,6 +86,19 @@ def _changes_beyond_chance(across_runs: History) -> list[Any]:
             )
             items.append(html.Li([html.Span(words, className=f"tag {tone}"), " ", sentence]))
     return items
+
+
+def _the_gap(across_runs: History) -> Any:
+    """Returns a list item on the gap in the last two runs, if both have one."""
+    before, after = across_runs.snapshots[-2:]
+    gaps = format_gaps(across_runs).cells[-2:]
+    if any(snapshot.gap[GAP.name] is None for snapshot in (before, after)):
+        return None
+    return html.Li(
+        f"The gap between the highest and the lowest group was {gaps[0].with_interval} in run"
+        f" {before.entry.number}, and {gaps[1].with_interval} in run {after.entry.number}. That change is not"
+        " tested."
+    )
 
 
 def _no_change(across_runs: History) -> str:

@@ -62,9 +62,11 @@ def test_ordered_categories_keep_their_order(audit):
 
 
 @pytest.mark.parametrize("saved", [False, True])
-@pytest.mark.parametrize(("kind", "order"), [(pl.Enum(BANDS), BANDS), (pl.Categorical, sorted(BANDS))])
+@pytest.mark.parametrize(
+    ("kind", "order"), [(pl.Enum(["y", "z", "x"]), ["y", "z", "x"]), (pl.Categorical, ["x", "y", "z"])]
+)
 def test_a_polars_enum_has_an_order_and_a_categorical_none(warehouse, tmp_path, saved, kind, order):
-    frame = pl.DataFrame({"band": pl.Series(["old", "young", "middle"], dtype=kind), "prediction": [0, 1, 1]})
+    frame = pl.DataFrame({"band": pl.Series(["z", "x", "y"], dtype=kind), "prediction": [0, 1, 1]})
     frame.write_parquet(tmp_path / "t.parquet", row_group_size=1)
     audit = warehouse.classify("a", data=tmp_path / "t.parquet" if saved else frame)
     assert values_of(audit, "band") == order

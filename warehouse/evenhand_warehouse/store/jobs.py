@@ -53,6 +53,11 @@ class Jobs:
     def unfinished(self) -> list[Job]:
         return self._select("finished IS NULL ORDER BY id")
 
+    def last_request(self, name: str) -> dict[str, Any]:
+        """Returns what was asked of the last job that finished an audit of this name, or nothing."""
+        jobs = self._select("name = ? AND state = 'done' ORDER BY id DESC LIMIT 1", name)
+        return jobs[0].request if jobs else {}
+
     def get(self, job_id: int) -> Job:
         jobs = self._select("id = ? AND removed IS NULL", job_id)
         if not jobs:

@@ -37,7 +37,7 @@ def entries_in(view: View, store: Store, workshop: Workshop) -> Entries:
     form = form_in(view, store, workshop)
     dropped = view.text(DROPPED) or ""
     if form is None:
-        answers = {
+        answers = earlier_answers(store, view.text(NAME) or "") | {
             name.removeprefix(ANSWER_PREFIX): view.texts(name)
             for name, _ in view.pairs
             if name.startswith(ANSWER_PREFIX)
@@ -54,6 +54,16 @@ def entries_in(view: View, store: Store, workshop: Workshop) -> Entries:
     if dropped and form.files:
         earlier[form.files[0].name] = dropped
     return Entries(form=form.name, values=_values_in(view, form, earlier), whole=view.switch(WHOLE))
+
+
+def earlier_answers(store: Store, audit: str) -> dict[str, tuple[str, ...]]:
+    """Returns what was answered for an audit's latest job, so that its next run means the same.
+
+    A file that was given as an answer is left out, since the next run is of other data.
+    """
+    answers = store.jobs.last_request(audit).get("answers", {})
+    uploads = {upload.id for upload in store.uploads.all()}
+    return {key: tuple(texts) for key, texts in answers.items() if uploads.isdisjoint(texts)}
 
 
 def link_to_form(form: Form, name: str, values: Values) -> str:

@@ -24,6 +24,7 @@ from evenhand_dashboard.pages.team.entries import (
     MODELS,
     NAME,
     WHOLE,
+    earlier_answers,
     entries_in,
     form_in,
     job_in,
@@ -136,7 +137,9 @@ class NewAudit:
         values = {
             name: self.review.values[name] for name in names if self.review.values.get(name) is not None
         }
-        request = {"form": form.name, "values": values}
+        request: dict[str, Any] = {"form": form.name, "values": values}
+        if self.entries.answers:
+            request["answers"] = {key: list(texts) for key, texts in self.entries.answers.items()}
         name, author = self.name, visitor().name
         try:
             self.workshop.check(form, name, values)
@@ -191,6 +194,10 @@ class NewAudit:
             about_name = "Its files are kept under this."
         elif self.name and self.store.catalog.history(self.name):
             about_name = "An audit has this name already, so this run will join its history."
+            if not self.entries.form and earlier_answers(self.store, self.name):
+                about_name += (
+                    " Questions that it was asked before have the same answers, until you change them."
+                )
         card = summary(
             self.review,
             generates=generates,

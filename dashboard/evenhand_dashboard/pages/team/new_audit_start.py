@@ -6,10 +6,11 @@ from typing import Any
 from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.team import fields
-from evenhand_dashboard.pages.team.entries import WHOLE
+from evenhand_dashboard.pages.team.entries import NAME, WHOLE
 from evenhand_dashboard.pages.team.filled_form import DATASET
 from evenhand_dashboard.state import View
 from evenhand_dashboard.workshop import DROPPED, Form
+from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.store.uploads import LARGEST_UPLOAD, Upload
 
 MAX_UPLOADS_LISTED = 8
@@ -19,9 +20,11 @@ def first_step(
     view: View, uploads: Sequence[Upload], forms: Iterable[Form], *, message: str | None
 ) -> list[Any]:
     """Returns the page before a file is chosen. `message` says what was wrong with the last one."""
+    name = view.text(NAME)
     zone = tag(
         "section",
         tag("h2", "Drop a file here"),
+        tag("p", "It will be audited as ", tag("b", shortened(name)), ".") if name else None,
         tag("p", "A spreadsheet with a row for each person: who they are, and what was decided."),
         fields.upload_button(DROPPED, "Choose a file", about="the data to audit", classes="primary"),
         fields.upload_status(),
