@@ -124,7 +124,7 @@ def _draw(analysis: Analysis) -> Drawn:
         body.append(html.P(chosen.against_the_base, className="label"))
     if costs:
         body.append(html.Ul(costs, className="costs"))
-    notes = [*warning_notes(chosen.choice.doubts), *warning_notes(analysis.comparison.warnings)]
+    notes = warning_notes([*chosen.left_open, *chosen.choice.doubts, *analysis.comparison.warnings])
     return Drawn(html.Div(body, className="stack"), [html.P(scope_of(analysis)), *notes])
 
 

@@ -30,9 +30,10 @@ CONTROLS_HELP = (
     " those who share one more attribute, averaged over its values. Lines are 95% intervals, the solid rule"
     " is no gap, and the dashed one is the gap as a whole.",
     "A share of the gap is said to go only if the change is at least 5% and more than chance, allowing for"
-    " every attribute that was tried. Nothing is said unless half of each group has someone to be compared"
-    " with. An amount with many values is held alike in ten bands, which can leave some of its part in the"
-    " gap.",
+    " every attribute that was tried. So the attribute must bear on the outcome, and the two groups must"
+    " differ in it. The share is an estimate, and no surer than its row's interval.",
+    "Nothing is said unless half of each group has someone to be compared with. An amount with many values is"
+    " held alike in ten bands, which can leave some of its part in the gap.",
     f"Choose attributes under “{label_of('within')}” to add them, or to hold several alike at once.",
 )
 STRATA_HELP = (
@@ -140,9 +141,8 @@ class WhyPanels:
     def shown_in_strata(self, analysis: Analysis, gap: Gap) -> Held | None:
         """Returns the reader's choice, or what they compare within, or the attribute that tells most."""
         offered = {key_of_held(held): held for held in self.with_strata(analysis, gap)}
-        asked_for = gap.table.stratified.attributes if gap.table.stratified else ()
         singles = [key for key, held in offered.items() if len(held.attributes) == 1]
-        for key in (analysis.view.text(STRATA), key_of_held(Held.exactly(*asked_for)), *singles):
+        for key in (analysis.view.text(STRATA), key_of_held(Held.exactly(*gap.asked_within)), *singles):
             if key in offered:
                 return offered[key]
         return None

@@ -1,10 +1,14 @@
 """The choice of a model in a page's words, and what it costs."""
 
+import re
+
+import pandas as pd
 import pytest
 
 import evenhand
 from evenhand_warehouse.asking import question_for
-from evenhand_warehouse.gate.gains import Effect
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.gate.gains import Effect, gains
 from evenhand_warehouse.gate.remedy import base_of, parse_rule, remedy
 from evenhand_warehouse.gate.rule_words import rule_in_words
 from evenhand_warehouse.groups.comparison import compare
@@ -101,3 +105,70 @@ def test_an_experiments_base_is_what_its_remedies_start_from(warehouse):
     )
     run = warehouse._store.run("x")
     assert base_of(run, question_for(run, {}), None) == "logistic"
+
+
+@pytest.mark.parametrize(
+    ("best", "require", "ignored"),
+    [(None, [], ["accuracy"]), ("accuracy", [], ["parity gap"]), (None, [f"{GAP}<=5%"], [])],
+)
+def test_a_choice_says_what_it_takes_no_account_of(compared, best, require, ignored):
+    expected = [f"This choice takes no account of {words}, since no rule limits it." for words in ignored]
+    assert remedy(compared, best=best, require=require, base="exact").left_open == expected
+
+
+def applicants(hidden_are_hired):
+    """Two screens with no true outcome. Group c has three members, whom a report hides with group d."""
+    groups = ["a"] * 100 + ["b"] * 100 + ["c"] * 3 + ["d"] * 4
+    hidden = [hidden_are_hired] * 7
+    old = [place < 60 for place in range(100)] + [place < 20 for place in range(100)] + [False] * 7
+    new = [place < 50 for place in range(100)] + [place < 45 for place in range(100)] + hidden
+    return pd.DataFrame({"group": groups, "old": old, "new": new})
+
+
+def choice_in_the_report(warehouse, name, people, **building):
+    warehouse.classify(name, data=people, prediction=["new", "old"], **building)
+    report = page(warehouse[name], "group", require=[f"{GAP}<=10%", "selection_rate>10%"])
+    return re.search(r"(?s)of the run, on the same groups.*?Method", report)[0]
+
+
+def test_a_report_has_the_choice_where_there_is_no_true_outcome(choosing):
+    assert "The only model that meets" in choice_in_the_report(choosing, "screens", applicants(True))
+
+
+def test_a_reports_choice_tells_nothing_of_hidden_outcomes(choosing):
+    hired = choice_in_the_report(choosing, "hired", applicants(True))
+    assert hired == choice_in_the_report(choosing, "turned_down", applicants(False))
+
+
+def test_a_report_says_that_it_checked_no_rule_where_there_is_one_model(choosing):
+    choosing.classify("alone", data=applicants(True), prediction="old")
+    assert "no rule is checked" in page(choosing["alone"], "group", require=f"{GAP}<=10%")
+
+
+def test_a_report_says_what_a_models_flag_means(choosing):
+    assert "Looks fair only because it predicts one class" in page(choosing["e"], "group", best=GAP)
+
+
+def test_the_tally_counts_the_groups_that_are_not_judged(choosing):
+    choosing.classify("small", data=applicants(True), prediction=["old", "new"])
+    run = choosing._store.run("small")
+    old, new = each_model(run, question_for(run, {"by": "group"})).values()
+    assert "2 of them cannot be judged" in gains(old, new).tally()
+
+
+@pytest.fixture(scope="module")
+def ranking(choosing):
+    scores = pd.DataFrame({"id": range(100), "first": range(100), "second": range(100)})
+    nodes = pd.DataFrame({"id": range(100), "group": ["a", "b"] * 50})
+    choosing.rank("ranking", scores=scores, nodes=nodes)
+    return choosing["ranking"]
+
+
+def test_a_rankings_cost_is_not_measured_from_another_base_than_its_measures(ranking):
+    with pytest.raises(EvenhandError, match="own measures are against first"):
+        page(ranking, "group", best="ndkl", against="second")
+
+
+def test_a_tie_for_the_best_is_told(ranking):
+    warnings = ranking.compare(by="group", best="ndkl").warnings
+    assert "Tied with first on ndkl, so just as good: second." in warnings

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import evenhand
 from evenhand_warehouse.why import conclusion
@@ -215,7 +216,7 @@ def test_a_column_that_restates_the_outcome_does_not_lead(tabled):
 
 def test_the_questions_own_bins_are_kept(tabled):
     [control] = [
-        each for each in explained(tabled(PEOPLE, bin="income=0"))[1].singles if each.held.name == "income"
+        each for each in explained(tabled(PEOPLE, bin="income=0"))[1].singles if each.held.topic == "income"
     ]
     people = PEOPLE.assign(income=PEOPLE.income >= 0)
     expected = weighted_gap(people, by="sex", group="f", reference="m", within="income", outcome="hired")
@@ -250,3 +251,57 @@ def test_what_a_wide_table_leaves_untried_is_counted(tabled, wide):
 
 def test_an_attribute_that_is_asked_for_is_tried_however_late_it_comes(tabled, wide):
     assert "x59" in effects(tabled(wide, within="x59"))
+
+
+def p_values_of_changes(table, names):
+    gap = Gap.of(table)
+    return np.array([Control.of(gap, Held.exactly(name), 1).p_of_the_change for name in names])
+
+
+def test_what_bears_on_pay_but_not_on_the_group_seldom_accounts_for_the_gap(tabled):
+    """One group has more of each by chance, which moves the gap, but is no explanation of it."""
+    random = np.random.default_rng(4)
+    is_man = random.random(2000) < 0.5
+    columns = {f"x{n}": random.integers(0, 2, 2000) for n in range(12)}
+    people = pd.DataFrame(
+        {"sex": np.where(is_man, "m", "f"), "pay": sum(columns.values()) + is_man, **columns}
+    )
+    table = tabled(people, building={"prediction": "pay", "task": "regression"}, reference="sex=m")
+    assert np.sum(p_values_of_changes(table, columns) < 0.05) <= 2
+
+
+def test_with_survey_weights_the_change_has_the_variance_of_its_two_averages(tabled):
+    random = np.random.default_rng(5)
+    people = PEOPLE[["sex", "degree", "hired"]].assign(w=random.lognormal(0, 0.3, len(PEOPLE)))
+    people.loc[(people.sex == "m") & (people.degree == "yes"), "w"] *= 6
+    people["hired"] = random.random(len(people)) < np.where(people.sex == "m", 0.55, 0.4)
+    gap = Gap.of(tabled(people, building={"prediction": "hired", "weight": "w"}))
+    control = Control.of(gap, Held.exactly("degree"), 1)
+
+    cells = people.pivot_table("w", "degree", "sex", aggfunc="sum")
+    shares = cells.prod(axis=1) / cells.sum(axis=1)
+    shares /= shares.sum()
+    variance = 0
+    for sex, side in people.groupby("sex"):
+        in_the_change = side.w * side.degree.map(shares / cells[sex]) - side.w / side.w.sum()
+        rate = np.average(side.hired, weights=side.w)
+        variance += rate * (1 - rate) * (in_the_change**2).sum()
+    z = (control.left[0] - gap.difference[0]) / np.sqrt(variance)
+    assert control.p_of_the_change == pytest.approx(2 * stats.norm.sf(abs(z)), abs=1e-3)
+
+
+def test_the_attribute_that_was_asked_about_gets_a_sentence(tabled):
+    said = conclusion.conclude(*explained(tabled(PEOPLE, within="region"))).sentences()
+    assert sum("who have the same region" in sentence for sentence in said) == 1
+
+
+def test_a_gap_that_the_table_finds_within_an_attribute_is_not_called_chance(tabled):
+    counts = [("m", "easy", 100, 80), ("m", "hard", 100, 30), ("f", "easy", 140, 95), ("f", "hard", 60, 12)]
+    people = pd.DataFrame(people_from(["sex", "job"], counts))
+    noise = pd.DataFrame(np.random.default_rng(6).integers(0, 2, (len(people), 10))).add_prefix("x")
+    assert effects(tabled(pd.concat([people, noise], axis=1), within="job"))["job"] is Effect.REVEALS
+
+
+@pytest.mark.parametrize(("bins", "name"), [("years=2", "band of years"), ("years=none", "years")])
+def test_those_in_one_bin_are_not_said_to_have_the_same_amount(tabled, bins, name):
+    assert name in effects(tabled(PEOPLE, bin=bins))

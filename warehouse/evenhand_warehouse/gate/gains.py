@@ -35,6 +35,9 @@ class Effect(Enum):
         return self in (Effect.GAINS, Effect.LOSES, Effect.RISES, Effect.FALLS)
 
 
+NOUNS = {Effect.GAINS: "gain", Effect.LOSES: "loss", Effect.RISES: "rise", Effect.FALLS: "fall"}
+
+
 def effect_of(measure: Measure, change: Figure) -> Effect:
     """Goes by both limits of a change, or by its value if it has none."""
     if change.value == 0:
@@ -108,10 +111,15 @@ class Gains:
         up, down = ("better off", "worse off") if self.measure.harm else ("higher", "lower")
         groups = counted(len(self.groups), "group")
         verb = "are" if first > 1 else "is"
-        return (
+        sentence = (
             f"Of {groups}, {first or 'none'} {verb} shown to be {up} in {self.measure.words}, and"
             f" {second or 'none'} to be {down}."
         )
+        if not_judged := sum(row.effect is Effect.NOT_JUDGED for row in self.groups):
+            sentence += (
+                f" {not_judged:,} of them cannot be judged, being too small or having a missing value."
+            )
+        return sentence
 
     def flat_rows(self) -> list[dict[str, Any]]:
         rows = []
@@ -135,9 +143,7 @@ class Gains:
         return rows
 
     def _largest(self, effect: Effect) -> str:
-        noun = {Effect.GAINS: "gain", Effect.LOSES: "loss", Effect.RISES: "rise", Effect.FALLS: "fall"}[
-            effect
-        ]
+        noun = NOUNS[effect]
         rows = [row for row in self.groups if row.effect is effect]
         if not rows:
             return f"No group shows a {noun} that is more than chance."

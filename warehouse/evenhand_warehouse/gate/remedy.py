@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.gains import Effect, change_for_everyone, effect_of
 from evenhand_warehouse.gate.readings import Figure
 from evenhand_warehouse.gate.rule_words import PlainWording
@@ -80,6 +81,21 @@ class Remedy:
             return "That is the base itself, so there is no change to pay for."
         return f"From the base, {self.base}, to {self.candidate}:"
 
+    @property
+    def left_open(self) -> list[str]:
+        """A sentence if the choice takes no account of quality, or none of fairness."""
+        if self.best is None:
+            return []
+        weighed = [measure for measure in self.choice.measures if measure != NEEDS_SENSITIVE]
+        ignored = None
+        if all(is_of_fairness(measure) for measure in weighed):
+            ignored = self.compared.quality
+        elif not any(is_of_fairness(measure) for measure in weighed):
+            ignored = self.compared.fairness
+        if ignored is None or ignored.harm is None or ignored in weighed:
+            return []
+        return [f"This choice takes no account of {ignored.words}, since no rule limits it."]
+
     def differences(self, models: Mapping[str, Outcomes]) -> list[Difference]:
         """Returns how the candidate differs from the base in fairness, quality and what the rules limit.
 
@@ -130,11 +146,19 @@ def is_of_fairness(measure: Measure) -> bool:
 
 def base_of(run: Run, question: Question, against: str | None) -> str:
     """Returns the label of the base: the question's, or the one named `against`, or else the usual one."""
+    kind = kind_of(run)
+    base = kind.usual_base(run.manifest)
     if question.base:
-        return run.model(question.base, option("base")).label
-    if against:
-        return run.model(against, option("against")).label
-    return kind_of(run).usual_base(run.manifest)
+        base = run.model(question.base, option("base")).label
+    if not against:
+        return base
+    named = run.model(against, option("against")).label
+    if kind.measures_against_a_base and named != base:
+        raise EvenhandError(
+            f"{option('against', against)}: this audit's own measures are against {base}. Use"
+            f" {option('base', against)} instead, which moves them too."
+        )
+    return named
 
 
 def _difference(

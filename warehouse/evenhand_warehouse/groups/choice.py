@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evenhand_warehouse.errors import EvenhandError, choose, listing
 from evenhand_warehouse.groups.comparison import Comparison, Summary, disqualified_for
 from evenhand_warehouse.groups.rules import Rule
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
 from evenhand_warehouse.messages import option
 
 # The flag of that name, as a measure that a rule can limit.
@@ -205,13 +205,15 @@ def _unsure(
 def _as_good(
     compared: Comparison, objective: Measure, words: Wording, *, winner: str, others: list[str]
 ) -> list[str]:
-    """Names the other models that lie within the winner's interval."""
+    """Names the other models that lie within the winner's interval, or are tied with it if it has none."""
     limits = _limits(compared.summaries[winner], objective)
+    measure = words.measure(objective)
     if limits is None:
-        return []
+        value = compared.summaries[winner][objective.name]
+        tied = [model for model in others if abs(compared.summaries[model][objective.name] - value) < NOISE]
+        return [f"Tied with {winner} on {measure}, so just as good: {listing(tied)}."] if tied else []
     low, high = limits
     close = [model for model in others if low <= compared.summaries[model][objective.name] <= high]
     if not close:
         return []
-    measure = words.measure(objective)
     return [f"Within {winner}'s interval for {measure}, so perhaps as good: {listing(close)}."]

@@ -168,7 +168,7 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
         of_its_flags = [flag.said_of([label]) for flag in FLAGS.values()]
         warnings += [warning for warning in about_the_groups(outcomes, cells) if warning not in of_its_flags]
     what_ifs = {label: outcomes.question.what_if() for label, outcomes in models.items()}
-    warnings += _flag_warnings(summaries) + _what_if_warnings(what_ifs)
+    warnings += flag_warnings(summaries) + _what_if_warnings(what_ifs)
 
     last = list(models.values())[-1]  # it speaks for all, since they share their groups and measures
     measures = {measure.name: measure for measure in last.summary_measures if _any_has(summaries, measure)}
@@ -208,7 +208,8 @@ def _any_has(summaries: Mapping[str, Summary], measure: Measure) -> bool:
     return any(isinstance(summary[measure.name], int | float) for summary in summaries.values())
 
 
-def _flag_warnings(summaries: Mapping[str, Summary]) -> list[str]:
+def flag_warnings(summaries: Mapping[str, Summary]) -> list[str]:
+    """Returns a warning for each flag, which names the models that have it."""
     warnings = []
     for name, flag in FLAGS.items():
         if flagged := [label for label, summary in summaries.items() if summary.get(name)]:

@@ -62,7 +62,9 @@ def conclude(gap: Gap, controls: Controls) -> Conclusion:
     """Says how much of a gap goes with the other attributes."""
     evidence = CONTROLS if controls.singles else ""
     claims = [Claim(sentence, evidence) for sentence in sentences_on(gap, controls)]
-    caution = CAUTION if controls.with_effect(Effect.NARROWS, Effect.REVERSES) or controls.asked else ""
+    caution = (
+        CAUTION if controls.with_effect(Effect.NARROWS, Effect.REVERSES) or controls.asked_about() else ""
+    )
     return Conclusion(_headline(gap, controls), gap, claims, caution)
 
 
@@ -93,7 +95,9 @@ def _how_much_goes(control: Control) -> str:
     topic = control.held.topic
     share = control.share
     if control.is_significant and share < LITTLE:
-        return f"Little of the gap goes with any one attribute. The most is {share:.0%}, with {topic}."
+        return (
+            f"Little of the gap is shown to go with any one attribute. The most is {share:.0%}, with {topic}."
+        )
     if control.is_significant:
         rest = "the rest" if share < NEARLY_ALL else "a little"
         return f"About {share_in_words(control)} of the gap goes with {topic}, and {rest} remains."
@@ -108,12 +112,16 @@ def _how_much_goes(control: Control) -> str:
 
 def sentences_on(gap: Gap, controls: Controls) -> list[str]:
     """Returns what the comparisons within other attributes show, the most telling first."""
-    sentences = []
-    if controls.asked:
-        sentences.append(what_is_left(controls.asked))
+    sentences = [what_is_left(control) for control in controls.asked_about()]
     if gap.could_be_chance:
-        return sentences + _of_a_gap_that_could_be_chance(gap, controls)
+        sentences += _of_a_gap_that_could_be_chance(gap, controls)
+    else:
+        sentences += _of_a_real_gap(gap, controls)
+    return [sentence for sentence in dict.fromkeys(sentences) if sentence]
 
+
+def _of_a_real_gap(gap: Gap, controls: Controls) -> list[str]:
+    sentences = []
     narrowing = controls.with_effect(Effect.REVERSES, Effect.NARROWS)
     if narrowing:
         sentences.append(what_is_left(narrowing[0]))
@@ -125,16 +133,13 @@ def sentences_on(gap: Gap, controls: Controls) -> list[str]:
         size = gap.measure.show_gap(widest.left[0])
         sentences.append(f"The gap is wider among those with the same {widest.held.name}: {size}.")
     if settling := controls.with_effect(Effect.SETTLES):
-        sentences.append(
-            f"Those with the same {settling[0].held.name} nearly always share their outcome. Either it"
-            " restates the outcome, or the outcome is decided by it and the two groups differ in it."
-        )
+        sentences.append(what_is_left(settling[0]))
     if too_few := controls.with_effect(Effect.TOO_FEW):
         sentences.append(
             f"The two groups overlap too little in {_names(too_few)} to tell how much of the gap goes with"
             f" {'it' if len(too_few) == 1 else 'each'}."
         )
-    return [sentence for sentence in sentences if sentence]
+    return sentences
 
 
 def _of_a_gap_that_could_be_chance(gap: Gap, controls: Controls) -> list[str]:
@@ -154,25 +159,36 @@ def _of_a_gap_that_could_be_chance(gap: Gap, controls: Controls) -> list[str]:
 def what_is_left(control: Control) -> str:
     """Returns sentences on the gap among those who are alike, beside the gap as a whole."""
     gap = control.gap
-    among = f"{gap.outcomes.nouns} with the same {control.held.name}"
+    same = f"the same {control.held.name}"
     if control.effect is Effect.TOO_FEW:
-        return f"Too few {among} can be compared to tell how much of the gap is left."
+        return (
+            f"Too few {gap.outcomes.nouns} with {same} can be compared to tell how much of the gap is left."
+        )
+    if control.effect is Effect.SETTLES:
+        return (
+            f"Those with {same} nearly always share their outcome. Either it restates the outcome, or the"
+            " outcome is decided by it."
+        )
     whole = gap.difference[0]
     side = "lower" if whole < 0 else "higher"
     parts = [
-        f"Among {among}, this group's {gap.measure.words} is {higher_or_lower(control.alike.compared, 0)},"
-        f" against {gap.measure.show_gap(whole)} {side} as a whole."
+        f"Compared with {gap.outcomes.nouns} with {gap.reference.description} who have {same}, this group's"
+        f" {gap.measure.words} is {higher_or_lower(control.alike.compared, 0)}.",
+        f"As a whole it is {gap.measure.show_gap(whole)} {side}.",
     ]
     evidence = p_is(control.p_adjusted)
     turns_round = control.left[0] * whole < 0 and not gap.could_be_chance
     if turns_round and control.is_significant:
-        parts.append(f"So it runs the other way, by more than chance ({evidence}): Simpson's paradox.")
+        parts.append(
+            f"So among those alike the gap runs the other way, by more than chance ({evidence}). This is"
+            " known as Simpson's paradox."
+        )
     elif turns_round:
-        parts.append(f"So it leans the other way, which could be chance ({evidence}).")
+        parts.append(f"So among those alike the gap leans the other way, which could be chance ({evidence}).")
     elif control.is_significant:
-        parts.append(f"That gap is more than chance ({evidence}).")
+        parts.append(f"The gap among those alike is more than chance ({evidence}).")
     else:
-        parts.append(f"That gap could be chance ({evidence}).")
+        parts.append(f"The gap among those alike could be chance ({evidence}).")
     members = int(gap.sides[0].count)
     if control.matched[0] < NEARLY_ALL * members:
         parts.append(f"It rests on {control.matched[0]:,} of the group's {members:,}.")
@@ -197,7 +213,7 @@ def _the_next_best(controls: Sequence[Control]) -> str:
     if not controls:
         return ""
     named = ", ".join(f"{each.held.topic} ({share_in_words(each)})" for each in controls[: MAX_NAMED - 1])
-    return f"Part of the gap also goes with {named}. These shares overlap, so they do not add up."
+    return f"Part of the gap also goes with {named}. Such shares cannot be added together."
 
 
 def _two_together(both: Control | None) -> str:

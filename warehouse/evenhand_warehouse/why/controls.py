@@ -21,7 +21,7 @@ from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Tally
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.why.gap import Gap
-from evenhand_warehouse.why.holding import Held, can_be_banded, divided, usual_way_to_hold
+from evenhand_warehouse.why.holding import Held, as_asked, can_be_banded, divided, usual_way_to_hold
 
 MAX_TRIED = 24  # each takes a pass over the rows
 MAX_PARTNERS = 3  # of the best, in the search for two that account for more together
@@ -110,20 +110,42 @@ class Control:
 
     @property
     def p_of_the_change(self) -> float:
-        """The p of the gap's change, if the attribute had no bearing on the outcome.
+        """The p of the gap's change.
 
-        Both gaps would then estimate one thing, and the whole one most precisely. So the variance of their
-        difference is the difference of their variances (Hausman, 1978).
+        A gap goes with an attribute only if that bears on the outcome, and the two sides differ in it. Either
+        could be chance, so this is the larger of two p-values (MacKinnon and others, 2002).
+        """
+        variance = max(self._variance_if_it_has_no_bearing(), self._variance_if_the_sides_are_alike_in_it())
+        if variance <= 0:  # there is one stratum, so the gap has not changed
+            return 1.0
+        change = self.left[0] - self.gap.difference[0]
+        return float(2 * special.ndtr(-abs(change) / math.sqrt(variance)))
+
+    def _variance_if_it_has_no_bearing(self) -> float:
+        """Returns the variance of the change, which is then between two averages of the same values.
+
+        Without survey weights it is the difference of the two gaps' variances (Hausman, 1978).
         """
         strata = self.alike.strata
         variance = 0.0
         for whole, by_stratum in zip(self.gap.sides, (strata.own, strata.other), strict=True):
-            extra = (strata.shares**2 / by_stratum.effective).sum() - 1 / whole.effective
-            variance += float(np.nan_to_num(whole.variance) * extra)
-        if variance <= 0:  # the two sides are made up alike, so the gap has not changed
-            return 1.0
-        change = self.left[0] - self.gap.difference[0]
-        return float(2 * special.ndtr(-abs(change) / math.sqrt(variance)))
+            shares_of_the_side = by_stratum.weight / whole.weight
+            among_those_alike = (strata.shares**2 / by_stratum.effective).sum()
+            as_a_whole = 1 / whole.effective
+            in_common = (strata.shares * shares_of_the_side / by_stratum.effective).sum()
+            variance += float(
+                np.nan_to_num(whole.variance) * (among_those_alike + as_a_whole - 2 * in_common)
+            )
+        return variance
+
+    def _variance_if_the_sides_are_alike_in_it(self) -> float:
+        """Returns the variance of the change, if only chance put more of one side in the better strata."""
+        strata = self.alike.strata
+        totals_without_the_gap = strata.own.total - self.left[0] * strata.own.weight + strata.other.total
+        levels = totals_without_the_gap / (strata.own.weight + strata.other.weight)
+        between_strata = strata.averaged((levels - strata.averaged(levels)[0]) ** 2)[0]
+        own, other = self.gap.sides
+        return float(between_strata * (1 / own.effective + 1 / other.effective))
 
     def _has_overlap(self) -> bool:
         """Returns whether half of each side is compared, and for a rate half of its yeses and of its noes."""
@@ -190,6 +212,10 @@ class Controls:
         """Returns those of several attributes, and then the singles."""
         return [control for control in (self.asked, self.together, *self.singles) if control]
 
+    def asked_about(self) -> list[Control]:
+        """Returns the one that the question itself compares within, if it has any."""
+        return [control for control in self.all() if control.held.attributes == control.gap.asked_within]
+
     def with_effect(self, *effects: Effect) -> list[Control]:
         return [control for control in self.singles if control.effect in effects]
 
@@ -203,18 +229,23 @@ def controls_of(gap: Gap, first: Sequence[Held] = (), leaving_out: Sequence[str]
         leaving_out: Attributes that those make needless. They are tried only if the question names them.
     """
     outcomes = gap.outcomes
-    asked_for = gap.table.stratified.attributes if gap.table.stratified else ()
+    asked_for = gap.asked_within
     taken = [held.attributes[0] for held in first] + [name for name in leaving_out if name not in asked_for]
     candidates, untried = _candidates(gap, asked_for, taken=taken)
     tries = len(first) + len(candidates)
-    singles = [Control.of(gap, held, tries) for held in first]
+
+    def compared_within(held: Held) -> Control:
+        # What the question names was not picked from many, and is judged as the group table judges it.
+        return Control.of(gap, held, 1 if held.attributes == asked_for else tries)
+
+    singles = [compared_within(held) for held in first]
     for held in candidates:
         attribute = outcomes.run.attribute(held.attributes[0], option("within"))
         try:
-            control = Control.of(gap, held, tries)
+            control = compared_within(held)
             may_be_banded = not held.cuts and attribute.name not in asked_for
             if may_be_banded and control.effect is Effect.TOO_FEW and can_be_banded(outcomes, attribute):
-                control = Control.of(gap, Held.in_bands(attribute.name), tries)
+                control = compared_within(Held.in_bands(attribute.name))
         except EvenhandError:  # as when its name holds "=", which no rule for bins can spell
             untried.setdefault("they cannot be divided into bands", []).append(attribute.name)
         else:
@@ -224,7 +255,7 @@ def controls_of(gap: Gap, first: Sequence[Held] = (), leaving_out: Sequence[str]
     together = _best_two(singles)
     asked = None
     if len(asked_for) > 1:
-        asked = Control.of(gap, Held.exactly(*asked_for), tries=1)
+        asked = compared_within(as_asked(outcomes, *asked_for))
         if together and set(together.held.attributes) == set(asked_for):
             together = None
     return Controls(singles, together, asked, untried)
@@ -248,7 +279,7 @@ def _candidates(
         if name in gap.table.cells.attributes or name in taken or is_constant:
             continue
         if name in asked_for:
-            candidates.append(Held.exactly(name))
+            candidates.append(as_asked(outcomes, name))
             continue
         held = usual_way_to_hold(outcomes, attribute)
         if attribute.derived and not outcomes.derived_come_first:
@@ -265,12 +296,12 @@ def _candidates(
 def _order(control: Control) -> tuple[int, float]:
     effect = control.effect
     if effect is Effect.SETTLES:
-        return 3, 0
-    if effect is Effect.TOO_FEW:
         return 4, 0
+    if effect is Effect.TOO_FEW:
+        return 5, 0
     if control.gap.could_be_chance:
         return (0 if effect is Effect.REVEALS else 1), control.p_adjusted
-    places = {Effect.REVERSES: 0, Effect.NARROWS: 0, Effect.UNCLEAR: 1, Effect.WIDENS: 2}
+    places = {Effect.REVERSES: 0, Effect.NARROWS: 1, Effect.UNCLEAR: 2, Effect.WIDENS: 3}
     return places[effect], -control.share
 
 

@@ -81,6 +81,11 @@ class Gap:
         return tally[self.row], tally[self.reference_row]
 
     @property
+    def asked_within(self) -> tuple[str, ...]:
+        """The attributes that the question itself compares within."""
+        return self.table.stratified.attributes if self.table.stratified else ()
+
+    @property
     def difference(self) -> tuple[float, float, float]:
         """The group's value less the reference's, and its limits."""
         return sentences.at(self.compared.contrast.difference, 0)

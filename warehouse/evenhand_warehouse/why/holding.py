@@ -1,7 +1,7 @@
 """What a gap can be compared within, and the groups divided by it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from evenhand_warehouse.groups.cells import Cells
@@ -15,6 +15,7 @@ from evenhand_warehouse.store.manifest import Attribute
 MAX_EXACT_AMOUNTS = 200
 MIN_SUBJECTS_PER_VALUE = 5
 BANDS = 10
+NO_BINS = "none"  # as in age=none
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,17 @@ class Held:
         )
 
 
+def as_asked(outcomes: Outcomes, *attributes: str) -> Held:
+    """Holds attributes alike as the question divides them. The name says so if that is into bins."""
+    in_bins = set()
+    for rule in outcomes.question.bin:
+        attribute, bins = split_option(outcomes.run, place=rule, rule=rule, example=rule)
+        if bins.strip().lower() != NO_BINS:
+            in_bins.add(attribute.name)
+    names = [f"band of {name}" if name in in_bins else name for name in attributes]
+    return replace(Held.exactly(*attributes), name=" and ".join(names))
+
+
 def can_be_banded(outcomes: Outcomes, attribute: Attribute, *, over: int = BANDS) -> bool:
     """Returns whether it is an amount with over so many values, which the question has not divided."""
     return attribute.is_amount and attribute.distinct > over and not _is_regrouped(outcomes, attribute)
@@ -64,7 +76,7 @@ def usual_way_to_hold(outcomes: Outcomes, attribute: Attribute) -> Held | None:
     if can_be_banded(outcomes, attribute) and (attribute.distinct > MAX_EXACT_AMOUNTS or not is_shared):
         return Held.in_bands(attribute.name)
     if _is_regrouped(outcomes, attribute) or (is_shared and attribute.distinct <= MAX_GROUPS):
-        return Held.exactly(attribute.name)
+        return as_asked(outcomes, attribute.name)
     return None
 
 

@@ -161,3 +161,36 @@ def test_explain_has_the_conclusion_in_its_json(explanation):
 def test_a_node_with_an_imported_score_has_its_neighbours_listed(shared):
     neighbours = shared["graph"].explain(node=7, model="by_links").tables["neighbours"]
     assert sorted(int(row["id"]) for row in neighbours) == sorted(EDGES.source[EDGES.target == 7])
+
+
+def test_bins_of_degree_do_not_pass_for_the_same_number_of_links(shared, account):
+    assert said(account_of(shared, reference="team=a", bin="in_degree=q2")) == said(account)
+
+
+def test_few_links_are_not_blamed_where_scores_ignore_them(shared):
+    """The left is marked down, and has far fewer links, but no node's links touch its score."""
+    random = np.random.default_rng(7)
+    is_left = NODES.side == "left"
+    degrees = np.where(is_left, random.integers(1, 6, SIZE), random.integers(5, 30, SIZE))
+    pairs = [(source, node) for node in NODES.id for source in random.choice(SIZE, degrees[node], False)]
+    scores = pd.DataFrame({"id": NODES.id, "marked": 1 + random.random(SIZE) - 0.3 * is_left})
+    shared.rank("marked", edges=pd.DataFrame(pairs, columns=["source", "target"]), nodes=NODES, scores=scores)
+    assert "links" not in account_of(shared, "marked", by="side", model="marked").conclusion().headline
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        f"Of those in the top {TOP} that the filter keeps,",
+        "Counting only those that the filter keeps, this group is",
+        "is from nodes that the filter leaves out",
+    ],
+)
+def test_a_share_under_a_filter_says_what_it_is_of(shared, words):
+    assert words in said(account_of(shared, model="pagerank", where="side=left"))
+
+
+def test_a_share_of_weighted_links_says_that_it_is_by_weight(shared):
+    edges = EDGES.assign(weight=1 + EDGES.index % 3)
+    shared.rank("weighted", edges=edges, weight="weight", nodes=NODES, scores=SCORES)
+    assert "by weight" in said(account_of(shared, "weighted"))

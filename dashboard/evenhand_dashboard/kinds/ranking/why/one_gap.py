@@ -58,6 +58,8 @@ def _draw_degrees(analysis: Analysis, gap: Gap) -> Drawn:
         f"The mean is {own} links in this group, and {other} in the reference group.",
         mean_score_sentence(gap, degrees),
     ]
+    if analysis.question.where:
+        sentences.append("Every share is of the nodes that the filter keeps.")
     return Drawn(chart, [tag("p", " ".join(sentences)), tag("p", small_strata_note(gap, degrees.bands))])
 
 

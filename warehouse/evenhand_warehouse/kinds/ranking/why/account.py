@@ -92,7 +92,10 @@ class Account:
         scarce = curve.outside(-1)
         if not scarce:
             return []
-        sentence = f"Among all nodes, this group is scarcer than chance would give at cut-offs {scarce}."
+        sentence = (
+            "Beside all the other groups together, this group has fewer places at the top than chance would"
+            f" give it, at these cut-offs: {scarce}."
+        )
         return [Claim(sentence, CUT_OFFS)]
 
     def _headline_on_links(self, degrees: Degrees, by_degree: Control) -> str:
@@ -101,13 +104,16 @@ class Account:
         is_untold = by_degree.effect in (Effect.TOO_FEW, Effect.SETTLES)
         if not is_untold or entry is None or self.gap.difference[0] > 0:
             return ""
-        _, _, own, other = entry
-        if own >= CLEARLY_FEWER * other:
+        floor, _, own, other = entry
+        if own >= CLEARLY_FEWER * other or not degrees.links_help(self.gap, floor):
             return ""
         if degrees.score_ratios:
             whole, left = degrees.score_ratios
             if whole < CLEARLY_FEWER and left >= ABOUT_THE_SAME:
-                return "The gap goes with having fewer links: with as many, this group scores about as well."
+                return (
+                    "The gap goes with having fewer links: on average, this group scores about as well as"
+                    f" {_those_it_is_set_against(self.gap)} with as many."
+                )
         return "The gap goes at least in part with having fewer links."
 
     def _entry_to_the_top(self, degrees: Degrees) -> tuple[int, float, float, float] | None:
@@ -135,8 +141,11 @@ class Account:
         ]
         if entry := self._entry_to_the_top(degrees):
             floor, of_the_top, own, other = entry
+            the_top = self.selection.name
+            if self.selection.question.where:
+                the_top = f"those in {the_top} that the filter keeps"
             parts.append(
-                f"Of {self.selection.name}, {percent(of_the_top)} {verb} at least {counted(floor, 'link')}:"
+                f"Of {the_top}, {percent(of_the_top)} {verb} at least {counted(floor, 'link')}:"
                 f" so do {percent(own)} of this group, and {percent(other)} of the reference group."
             )
         return paragraph(parts)
@@ -160,8 +169,11 @@ class Account:
         if sources["from_own_group"] is None:
             return f"This group gets no score at all from {label}."
         from_others = max(sources["from_others"], 0)  # it is a difference, which rounding can put under 0
+        subject = "This group"
+        if self.selection.question.where:
+            subject = "Counting only those that the filter keeps, this group"
         sentence = (
-            f"This group is {percent(sources['node_share'])} of the nodes, and holds"
+            f"{subject} is {percent(sources['node_share'])} of the nodes, and holds"
             f" {percent(sources['score_share'])} of the score of {label}. Of that,"
             f" {percent(sources['from_own_group'])} is passed on by its own members, {percent(from_others)}"
             " by others"
@@ -177,31 +189,36 @@ class Account:
             return ""
         leaning = {
             1: "The group leans toward linking within itself",
-            0: "The group shows no marked leaning toward linking within itself",
+            0: "The group shows no clear leaning toward or away from linking within itself",
             -1: "The group leans away from linking within itself",
         }[partners.leaning(row)]
+        by_weight = "by weight, " if partners.weighted else ""
         parts = [
-            f"{leaning}: {percent(partners.outgoing[row])} of its links stay inside, where random mixing"
-            f" would give {percent(partners.outgoing_at_random[row])}."
+            f"{leaning}: {by_weight}{percent(partners.outgoing[row])} of its links stay inside, where random"
+            f" mixing would give {percent(partners.outgoing_at_random[row])}."
         ]
         groups = self.gap.table.rows
-        from_groups = partners.incoming[: len(groups)]
-        if len(groups) > 2 and np.nansum(from_groups) > 0:
-            largest = int(from_groups.argmax())
-            source = "its own members" if largest == row else f"“{groups[largest].group.label}”"
-            parts.append(
-                f"The largest share of links to it, {percent(from_groups[largest])}, is from {source}."
-            )
+        if len(groups) > 2 and np.nansum(partners.incoming) > 0:
+            largest = int(partners.incoming.argmax())
+            if largest == row:
+                source = "its own members"
+            elif largest == len(groups):
+                source = "nodes that the filter leaves out"
+            else:
+                source = f"“{groups[largest].group.label}”"
+            share = percent(partners.incoming[largest])
+            parts.append(f"The largest share of links to it, {share}, is from {source}.")
         return paragraph(parts)
 
     def _of_other_attributes(self, others: Controls) -> list[Claim]:
         """Returns claims on the nodes' own attributes, where one changes the gap or was asked about."""
-        telling = others.with_effect(Effect.REVERSES, Effect.NARROWS)[:1]
-        asked_for = self.gap.table.stratified.attributes if self.gap.table.stratified else ()
-        for control in others.all():
-            if control.held.attributes == asked_for and not any(control is each for each in telling):
-                telling.append(control)
-        return [Claim(conclusion.what_is_left(control), CONTROLS) for control in telling]
+        telling = [*others.with_effect(Effect.REVERSES, Effect.NARROWS)[:1], *others.asked_about()]
+        sentences = dict.fromkeys(conclusion.what_is_left(control) for control in telling)
+        return [Claim(sentence, CONTROLS) for sentence in sentences]
+
+
+def _those_it_is_set_against(gap: Gap) -> str:
+    return "all other nodes" if gap.table.reference is None else "nodes of the reference group"
 
 
 def mean_score_sentence(gap: Gap, degrees: Degrees) -> str:
@@ -209,7 +226,7 @@ def mean_score_sentence(gap: Gap, degrees: Degrees) -> str:
     if degrees.score_ratios is None:
         return ""
     whole, left = degrees.score_ratios
-    others = "all other nodes" if gap.table.reference is None else "the reference group"
+    others = _those_it_is_set_against(gap)
     return (
         f"This group's mean score is {whole:.2f} times that of {others}, and {left:.2f} times among nodes"
         " with the same number of links."

@@ -20,9 +20,10 @@ from evenhand_warehouse.kinds.ranking.why.gaps import MEAN_SCORE, inward_degree,
 from evenhand_warehouse.measures.common import SELECTION_RATE
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.statistics.stratified import Strata
 from evenhand_warehouse.statistics.tally import Floats, divide
 from evenhand_warehouse.why.gap import Gap
-from evenhand_warehouse.why.holding import Held, divided
+from evenhand_warehouse.why.holding import NO_BINS, Held, divided
 from evenhand_warehouse.why.strata import Stratum, strata_of
 
 MAX_BANDS = 12
@@ -69,7 +70,8 @@ class Degrees:
         mean_degree = Measure("degree", "Degree", "", Form.MEAN, value=degree.column)
         by_group = count_cells(selection, cells.partitions, [mean_degree])[mean_degree].mean
         means = (float(by_group[gap.row]), float(by_group[gap.reference_row]))
-        held = Held((degree.name,), "number of links", "the number of links")
+        # The question's own bins of degree are set aside, or "the same number" would not be true.
+        held = Held((degree.name,), "number of links", "the number of links", cuts=((degree.name, NO_BINS),))
 
         most = selection.select(f"max({degree.column}) AS most")["most"][0].as_py()
         floors = _floors(most)
@@ -82,6 +84,26 @@ class Degrees:
             floors=[floors[band.code] for band in bands],
             score_ratios=_score_ratios(selection, gap, held),
         )
+
+    def links_help(self, gap: Gap, floor: int) -> bool:
+        """Returns whether nodes with at least so many links have a higher rate than others of their group.
+
+        It is tested inside groups, since a group can have both few links and low scores for other reasons.
+        """
+        [name] = self.held.attributes
+        in_two = replace(self.held, cuts=((name, str(floor)),))
+        stratified = divided(gap.outcomes, gap.table.cells, in_two, [gap.measure])
+        tally = stratified.cells[gap.measure]
+        reaches = stratified.cells.codes[:, -1] == 1
+        count = len(gap.table.rows)
+        each_group = Strata.matched(
+            own=tally[reaches].added_up(stratified.group[reaches], count),
+            other=tally[~reaches].added_up(stratified.group[~reaches], count),
+            comparison=np.zeros(count, np.int64),
+            stratum=np.arange(count),
+            of=1,
+        )
+        return bool(each_group.difference()[0] > 0 and each_group.rates_p()[0] < ALPHA)
 
 
 def counts_the_top(selection: Selection, gap: Gap) -> bool:
@@ -136,6 +158,7 @@ class Partners:
         outgoing: Where the group's own links go.
         outgoing_at_random: Where all links go.
         links_made: The number of the group's own links, as Kish's effective size.
+        weighted: Whether some links weigh more than others.
     """
 
     directed: bool
@@ -144,6 +167,7 @@ class Partners:
     outgoing: Floats
     outgoing_at_random: Floats
     links_made: float
+    weighted: bool = False
 
     @classmethod
     def of(cls, selection: Selection, gap: Gap) -> Self:
@@ -168,6 +192,7 @@ class Partners:
             outgoing=shares(targets, made),
             outgoing_at_random=shares(targets, links.weights),
             links_made=float(np.nan_to_num(divide(made.sum() ** 2, (made**2).sum()))),
+            weighted=bool(np.ptp(links.weights) > 0),
         )
 
     def largest(self) -> list[int]:
