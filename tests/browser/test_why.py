@@ -23,6 +23,8 @@ def test_a_click_on_a_group_explains_it_and_a_second_lets_go(visit):
 def test_a_group_is_chosen_from_the_keyboard(visit):
     page = visit(NETWORK)
     page.get_by_label("Group to explain").first.focus()
+    page.keyboard.press("ArrowDown")  # it only opens the list
+    expect(page.get_by_role("option").first).to_be_visible()
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#ranking-conclusion .headline")).to_contain_text("could be chance")
