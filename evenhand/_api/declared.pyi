@@ -261,6 +261,7 @@ class AuditVerbs:
         template: str = "standard",
         suppress: int = 5,
         individuals: bool = False,
+        why: bool = False,
         all_categories: bool = False,
         best: str | None = None,
         require: str | Iterable[str] | None = None,
@@ -293,6 +294,7 @@ class AuditVerbs:
                 Default: standard.
             suppress: Hide the outcomes of groups with fewer people than this; 0 hides none. Default: 5.
             individuals: Add a row for each person.
+            why: Add what the gap of the worst-off group goes with, as the Why tab says it.
             all_categories: For hiring: switch the 2% rule off, so that every category has a ratio.
             best: Choose the best model on this, such as accuracy.
             require: Keep the models that meet a rule: "demographic_parity_difference<=0.05".

@@ -14,6 +14,7 @@ from evenhand_warehouse.question import Question
 
 if TYPE_CHECKING:  # `--help` reads every kind's options, and must not wait for numpy and Arrow
     from evenhand_warehouse.groups.outcomes import Outcomes
+    from evenhand_warehouse.groups.table import GroupTable
     from evenhand_warehouse.store.manifest import Attribute, Manifest
     from evenhand_warehouse.store.run import Run
 
@@ -80,6 +81,10 @@ class Kind(ABC):
     def basis(self, run: Run) -> str:
         """Returns a sentence on which outcomes are stored, if the run has other figures of its models."""
         return ""
+
+    def account_of_the_gap(self, table: GroupTable) -> list[str]:
+        """Returns sentences on what the worst gap goes with, if it can say more than other attributes do."""
+        return []
 
     def counts_selections(self, manifest: Manifest) -> bool:
         """Returns whether each subject is selected or not, so that there are selection rates to report."""

@@ -31,6 +31,14 @@ def menu(run: Run) -> Any:
     """Returns the Report button, with the options that this run and this visitor can have."""
     about = "One file with findings, figures and method, for the ticked attributes and this view."
     controls: list[Any] = [html.H2("Download a report"), html.P(about, className="note"), html.Hr()]
+    why = dmc.Checkbox(
+        label="Say what the gap goes with",
+        description="The conclusion of the Why tab, for the group that is worst off.",
+        id="why",
+        checked=True,
+        **TICK,
+    )
+    controls.append(why)
     if kind_of(run).counts_selections(run.manifest):
         controls += _hiring_boxes()
     if visitor().is_analyst:
@@ -88,6 +96,7 @@ def _download(store: Store, view: View, suffix: str) -> flask.Response:
     given = view.given(ReportOptions.options().values()) | {"output": f"report.{suffix}"}
     if view.switch("hiring"):  # the menu's tick
         given["template"] = "hiring"
+        given.pop("why", None)  # which is ticked unless the reader clears it
     options = ReportOptions.of(given)
     if options.individuals and not visitor().is_analyst:
         return refusal(403, "Only an analyst may list individuals.")

@@ -28,6 +28,9 @@ class ReportOptions(Request):
         Option("Suppress", "Hide the outcomes of groups with fewer people than this; 0 hides none."),
     ] = DEFAULT_SUPPRESS
     individuals: Annotated[bool, Option("Individuals", "Add a row for each person.")] = False
+    why: Annotated[
+        bool, Option("Why", "Add what the gap of the worst-off group goes with, as the Why tab says it.")
+    ] = False
     all_categories: Annotated[
         bool,
         Option("All categories", "For hiring: switch the 2% rule off, so that every category has a ratio."),
@@ -51,6 +54,8 @@ class ReportOptions(Request):
             raise EvenhandError(
                 f"{hiring} is for publishing, so it takes no {option('individuals')}. Leave one out."
             )
+        if self.template == "hiring" and self.why:
+            raise EvenhandError(f"{hiring} holds only the law's tables, so it takes no {option('why')}.")
         if self.template != "hiring" and self.all_categories:
             raise EvenhandError(f"{option('all_categories')} is for {hiring}. Add that, or leave it out.")
         return self

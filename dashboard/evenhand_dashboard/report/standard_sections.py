@@ -28,6 +28,9 @@ from evenhand_warehouse.tables.groups import WholeGroup, whole_groups
 from evenhand_warehouse.tables.models import format_models
 from evenhand_warehouse.tables.records import format_records
 from evenhand_warehouse.tables.summary import SummaryFigure, summary_figures, summary_table
+from evenhand_warehouse.why import conclusion
+from evenhand_warehouse.why.controls import controls_of
+from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.wording import counted
 
 TITLE = "Fairness audit"
@@ -66,6 +69,7 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
     figures = summary_figures(outcomes, summary)
     return alerts, [
         Section("Findings", _findings([*singles, together]), notes=_warnings(table, singles)),
+        *([_why(table)] if options.why else []),
         groups_section("Groups", together, outcomes.charted_measures),
         *(one_attribute_section(single) for single in singles),
         _summary(summary, figures),
@@ -115,6 +119,19 @@ def _findings(breakdowns: Sequence[Breakdown]) -> list[str]:
             ordered.append((finding.order, sentence))
     ordered.sort(key=lambda pair: pair[0])
     return [sentence for _, sentence in ordered]
+
+
+def _why(table: GroupTable) -> Section:
+    """Returns the conclusion on the worst-off group. It has no strata, whose rows may be of a few people."""
+    title = "What the gap goes with"
+    if sentences := kind_of(table.outcomes.run).account_of_the_gap(table):
+        return Section(title, sentences)
+    gap = Gap.of(table)
+    if gap is None:
+        return Section(title, conclusion.without_a_gap(table).sentences())
+    controls = controls_of(gap)
+    sentences = conclusion.conclude(gap, controls).sentences()
+    return Section(title, sentences, notes=conclusion.what_was_not_tried(controls))
 
 
 def _about_hidden_members(whole: WholeGroup) -> str:

@@ -12,6 +12,7 @@ from evenhand_warehouse.question import Question
 
 if TYPE_CHECKING:
     from evenhand_warehouse.groups.outcomes import Outcomes
+    from evenhand_warehouse.groups.table import GroupTable
     from evenhand_warehouse.store.manifest import Manifest
     from evenhand_warehouse.store.run import Run
 
@@ -41,6 +42,16 @@ class Ranking(Kind):
 
     def builder(self, manifest: Manifest) -> str:
         return "rank"
+
+    def account_of_the_gap(self, table: GroupTable) -> list[str]:
+        from evenhand_warehouse.kinds.ranking.selection import Selection
+        from evenhand_warehouse.kinds.ranking.why import account
+
+        selection = table.outcomes
+        assert isinstance(selection, Selection)
+        if selection.question.withheld:
+            return []  # links and flows are of the whole network, so they would count those who are hidden
+        return account.conclude(selection, table).sentences()
 
     def counts_selections(self, manifest: Manifest) -> bool:
         return True
