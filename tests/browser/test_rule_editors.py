@@ -1,5 +1,7 @@
 """The editors of filters and of order, with a real mouse and keyboard."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -126,3 +128,25 @@ def test_an_open_editor_has_no_fault_of_access(visit, editor):
     settle(page)
     found = Axe().run(page, context=".rule-editors").response["violations"]
     assert [(each["id"], each["nodes"][0]["html"][:200]) for each in found] == []
+
+
+@pytest.fixture
+def channels(served):
+    """One value is spelled as the other two are when they are joined."""
+    people = {"channel": ["store", "web", "store+web"] * 20, "hired": [True, False] * 30}
+    return served(data=people, prediction="hired", sensitive="channel")
+
+
+def test_ticked_values_are_not_taken_for_one_that_holds_a_plus(channels):
+    choose(channels, "Filter by", "channel")
+    tick(channels, re.compile("^store 20"))
+    tick(channels, re.compile("^web 20"))
+    channels.get_by_role("button", name="Keep only").click()
+    shows_groups(channels, ["store", "web"])
+
+
+def test_ordered_values_are_not_taken_for_one_that_holds_a_plus(channels):
+    choose(channels, "Bin, merge or order", "channel")
+    channels.get_by_role("button", name="Move web up").click()
+    shows_groups(channels, ["store", "web", "store+web"])
+    expect(channels.locator("#rules")).to_contain_text("Order of channel")

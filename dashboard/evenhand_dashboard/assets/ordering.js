@@ -23,10 +23,10 @@
   }
 
   function putInAddress() {
-    const { attribute } = list().dataset;
+    const { attribute, joiner } = list().dataset;
     const isOfAnother = (rule) => rule.split("=")[0].trim().toLowerCase() !== attribute.toLowerCase();
     const others = parameters().getAll("order").filter(isOfAnother);
-    change({ order: [...others, `${attribute}=${namesIn(list().children).join("+")}`] });
+    change({ order: [...others, `${attribute}=${namesIn(list().children).join(joiner)}`] });
   }
 
   // It is the neighbour that is moved, so that the button keeps the focus.

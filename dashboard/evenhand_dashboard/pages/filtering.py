@@ -135,13 +135,13 @@ def _show(store: Store, view: View, name: str) -> None:
     set_props("filter-refusal", {"children": refusal})
 
 
-def _conditions_with(store: Store, view: View, name: str, *, values: list[str], keeps: bool) -> list[str]:
+def _conditions_with(store: Store, view: View, name: str, *, values: str, keeps: bool) -> list[str]:
     """To keep only some values replaces what was asked of that attribute. To leave some out adds to it."""
     if not values:
         raise EvenhandError("Choose one or more values first.")
     if keeps:
-        return [*_on_other_attributes(store, view, name), f"{name}={'+'.join(values)}"]
-    return list(dict.fromkeys([*view.texts("where"), f"{name}!={'+'.join(values)}"]))
+        return [*_on_other_attributes(store, view, name), f"{name}={values}"]
+    return list(dict.fromkeys([*view.texts("where"), f"{name}!={values}"]))
 
 
 def register(app: Dash, store: Store) -> None:
@@ -192,12 +192,14 @@ def register(app: Dash, store: Store) -> None:
         name = str(attribute)
         try:
             values = range_named(str(low).strip(), str(high).strip())
+            joiner = "+"
             if labels := [*ticked, *found]:
                 analysis = Analysis(store, view)
                 partition = analysis.grouping.in_order(analysis.run.attribute(name, ""))
                 values = [*stored_names(partition, labels), *values]
+                joiner = rule_editing.joiner(partition)
             keeps = ctx.triggered_id == "filter-keep"
-            conditions = _conditions_with(store, view, name, values=values, keeps=keeps)
+            conditions = _conditions_with(store, view, name, values=joiner.join(values), keeps=keeps)
         except EvenhandError as error:
             return str(error)
         return attempt(store, view, {"where": conditions})

@@ -124,7 +124,13 @@ def _order_list(partition: Partition) -> list[Element]:
     reverse = tag("button", "Reverse", type="button", classes="plain", data_reverses=True)
     return [
         tag("div", heading, reverse, classes="split"),
-        tag("ol", items, aria_labelledby="order-label", data_attribute=partition.attribute.name),
+        tag(
+            "ol",
+            items,
+            aria_labelledby="order-label",
+            data_attribute=partition.attribute.name,
+            data_joiner=rule_editing.joiner(partition),
+        ),
         tag("p", classes="announced", role="status"),
     ]
 
@@ -200,8 +206,10 @@ def register(app: Dash, store: Store) -> None:
     ) -> str | None:
         if not values or (len(values) == 1 and not new_name):
             return "Choose two or more values, or one value and a new name."
-        rule = f"{attribute}={'+'.join(map(str, values))}"
+        view = View.from_query(query)
+        partition = _partition(store, view, attribute)
+        joiner = rule_editing.joiner(partition) if partition else "+"
+        rule = f"{attribute}={joiner.join(map(str, values))}"
         if new_name:
             rule += f":{new_name}"
-        view = View.from_query(query)
         return attempt(store, view, {"merge": list(dict.fromkeys([*view.texts("merge"), rule]))})

@@ -12,6 +12,7 @@ from evenhand_dashboard.pages import controls
 from evenhand_dashboard.state import Changes, View
 from evenhand_warehouse.asking import attribute_names
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
@@ -35,6 +36,14 @@ def attribute_chooser(run: Run, name: str, label: str) -> Any:
 
 def choices(values: Iterable[str]) -> list[dict[str, str]]:
     return [{"value": value, "label": shortened(value)} for value in values]
+
+
+def joiner(partition: Partition) -> str:
+    """Returns what a rule puts between values. "web+store" may itself be a value."""
+    stored = [label for level in partition.levels for label in partition.labels_joined_in(level)]
+    if any("+" in label.strip("+") and " + " not in label for label in stored):
+        return " + "
+    return "+"
 
 
 def button(name: str, label: str, style: str = "secondary") -> Any:
