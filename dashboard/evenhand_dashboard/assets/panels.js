@@ -80,6 +80,10 @@
     const redrawing = page;
     const outdated = page.panels.filter(isOutdated);
     const inSight = outdated.filter(isInSight);
+    // Those that are asked for later must not take an answer that is on its way, nor pass for drawn meanwhile.
+    for (const panel of outdated) {
+      if (!inSight.includes(panel)) Object.assign(panel, { request: null, askedFor: null });
+    }
     // Three requests, so that the server's cores share the work and quick panels do not wait for slow ones.
     const beside = inSight.filter(({ card }) => card.closest(".sidebar"));
     const leading = inSight.filter(({ card }) => card.matches(".leading"));
