@@ -13,6 +13,7 @@ DEPENDENT = {
     "reference": "Groups are compared with the best off instead.",
     "within": "Groups are compared as wholes instead.",
     "measure": "The audit's usual measure is shown instead.",
+    "order": "Values are in their usual order instead.",
 }
 
 
