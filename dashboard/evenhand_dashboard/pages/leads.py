@@ -83,6 +83,9 @@ def lead_of(analysis: Analysis) -> Lead:
     sizes = [counted(entry.subjects, outcomes.noun, outcomes.nouns)]
     if len(entry.models) > 1:
         sizes.append(counted(len(entry.models), outcomes.model_noun))
+        # A remedy's side effect must not pass for a finding on the data, or on the other models.
+        sentence = f"Under {outcomes.model.label}: {lead.sentence[0].lower()}{lead.sentence[1:]}"
+        lead = replace(lead, sentence=sentence)
     return replace(
         lead,
         sizes=tuple(sizes),

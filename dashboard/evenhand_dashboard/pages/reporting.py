@@ -14,7 +14,7 @@ from evenhand_dashboard.pages import parts
 from evenhand_dashboard.pages.downloads import attachment
 from evenhand_dashboard.pages.panels import explain, popover
 from evenhand_dashboard.report import files
-from evenhand_dashboard.report.options import DEFAULT_SUPPRESS, ReportOptions
+from evenhand_dashboard.report.options import BEYOND_THE_LAW, DEFAULT_SUPPRESS, ReportOptions
 from evenhand_dashboard.state import View
 from evenhand_warehouse.disclosure.hiring import sex_and_race
 from evenhand_warehouse.errors import EvenhandError
@@ -94,9 +94,9 @@ def register(server: flask.Flask, store: Store) -> None:
 
 def _download(store: Store, view: View, suffix: str) -> flask.Response:
     given = view.given(ReportOptions.options().values()) | {"output": f"report.{suffix}"}
-    if view.switch("hiring"):  # the menu's tick
+    if view.switch("hiring"):  # the menu's tick, which sets aside what the page behind it has chosen
+        given = {name: value for name, value in given.items() if name not in BEYOND_THE_LAW}
         given["template"] = "hiring"
-        given.pop("why", None)  # which is ticked unless the reader clears it
     options = ReportOptions.of(given)
     if options.individuals and not visitor().is_analyst:
         return refusal(403, "Only an analyst may list individuals.")

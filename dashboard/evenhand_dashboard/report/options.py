@@ -13,6 +13,7 @@ from evenhand_warehouse.requests.request import Request
 from evenhand_warehouse.requests.shapes import FilePath
 
 DEFAULT_SUPPRESS = 5
+BEYOND_THE_LAW = ("why", "best", "require", "against")  # options that the hiring template has no place for
 
 
 class ReportOptions(Request):
@@ -54,8 +55,9 @@ class ReportOptions(Request):
             raise EvenhandError(
                 f"{hiring} is for publishing, so it takes no {option('individuals')}. Leave one out."
             )
-        if self.template == "hiring" and self.why:
-            raise EvenhandError(f"{hiring} holds only the law's tables, so it takes no {option('why')}.")
+        for name in BEYOND_THE_LAW:
+            if self.template == "hiring" and getattr(self, name):
+                raise EvenhandError(f"{hiring} holds only the law's tables, so it takes no {option(name)}.")
         if self.template != "hiring" and self.all_categories:
             raise EvenhandError(f"{option('all_categories')} is for {hiring}. Add that, or leave it out.")
         return self

@@ -33,9 +33,10 @@ def test_it_does_not_depend_on_the_outcomes_of_a_hidden_group(shared):
     assert account(hired=0) == account(hired=3)
 
 
-def test_the_hiring_tables_refuse_it(shared):
+@pytest.mark.parametrize("extra", [{"why": True}, {"best": "accuracy"}])
+def test_the_hiring_tables_refuse_what_they_have_no_place_for(shared, extra):
     with pytest.raises(EvenhandError, match="only the law's tables"):
-        report_on(shared, TEAMS, why=True, template="hiring")
+        report_on(shared, TEAMS, template="hiring", **extra)
 
 
 def test_a_rankings_account_is_that_of_explain(demo):
