@@ -64,7 +64,11 @@
       answer = await ask(wanted);
     } catch {
       // offline.js says so. The panels stay dimmed, and the next change asks again.
-      for (const panel of panels) panel.askedFor = null;
+      for (const panel of panels) {
+        panel.askedFor = null;
+        if (panel.card.hasAttribute("data-pending")) askAgainSoon(panel);
+      }
+      if (andSettings) asking.askedFor = null;
       return;
     }
     if (page !== asking) return;

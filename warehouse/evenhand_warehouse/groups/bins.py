@@ -14,6 +14,7 @@ from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import exact
 
+NO_BINS = "none"  # as in age=none
 MAX_BINS = 100
 MAX_DIGITS = 16
 LABEL = re.compile(r"under (?P<under>\S+)|(?P<low>\S+) (?:to under (?P<high>\S+)|and over)")

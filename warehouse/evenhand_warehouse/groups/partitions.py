@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import EvenhandError, find
-from evenhand_warehouse.groups.bins import bin_labels, edges_for
+from evenhand_warehouse.groups.bins import NO_BINS, bin_labels, edges_for
 from evenhand_warehouse.groups.ordering import in_order_shown
 from evenhand_warehouse.groups.values import (
     MISSING,
@@ -258,7 +258,7 @@ def _uncut(run: Run, attribute: Attribute) -> Partition:
 
 
 def _cut(run: Run, attribute: Attribute, cuts: str) -> Partition:
-    if cuts.lower() == "none":
+    if cuts.lower() == NO_BINS:
         return _uncut(run, attribute)
     edges = edges_for(run, attribute, cuts)
     levels = [Level(label, (number,)) for number, label in enumerate(bin_labels(edges))]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from evenhand_warehouse.groups.bins import NO_BINS
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.values import MAX_GROUPS, split_option
@@ -15,7 +16,6 @@ from evenhand_warehouse.store.manifest import Attribute
 MAX_EXACT_AMOUNTS = 200
 MIN_SUBJECTS_PER_VALUE = 5
 BANDS = 10
-NO_BINS = "none"  # as in age=none
 
 
 @dataclass(frozen=True)

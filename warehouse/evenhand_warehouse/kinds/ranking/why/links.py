@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from scipy import special
 
+from evenhand_warehouse.groups.bins import NO_BINS
 from evenhand_warehouse.groups.cells import count_cells
 from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.kinds.ranking.facts import RunFacts
@@ -23,7 +24,7 @@ from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.stratified import Strata
 from evenhand_warehouse.statistics.tally import Floats, divide
 from evenhand_warehouse.why.gap import Gap
-from evenhand_warehouse.why.holding import NO_BINS, Held, divided
+from evenhand_warehouse.why.holding import Held, divided
 from evenhand_warehouse.why.strata import Stratum, strata_of
 
 MAX_BANDS = 12
