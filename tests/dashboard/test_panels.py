@@ -109,11 +109,10 @@ def test_a_panel_that_shows_something_has_numbers(analysis, panels):
 
 
 def test_users_text_stays_text_in_figures(figures):
-    for figure in json.loads(to_json_plotly(figures)):
-        for trace in figure["data"]:
-            trace.pop("customdata", None)
-            trace.pop("meta", None)  # it says what a click follows, and is never drawn
-        assert "<img" not in json.dumps(figure)
+    def as_drawn(part):  # these two say what a click does, and are never drawn
+        return {name: value for name, value in part.items() if name not in ("customdata", "meta")}
+
+    assert "<img" not in json.dumps(json.loads(to_json_plotly(figures), object_hook=as_drawn))
 
 
 @pytest.mark.slow  # Plotly's check takes longer than all the drawing

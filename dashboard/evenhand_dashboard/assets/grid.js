@@ -5,7 +5,7 @@
   const element = (...parts) => window.React.createElement(...parts);
 
   const LINES_IN_A_ROW = 3;
-  const NARROW = 560; // pixels of a table
+  const NARROW = 600; // pixels of a window
   const NARROW_LABEL = 150;
   const LONG_LABEL = 40; // characters
 
@@ -147,11 +147,18 @@
     body.style.height = `${height}px`;
     const api = await window.dash_ag_grid.getApiAsync(gridId(name));
     if (api.isDestroyed()) return;
-    if (grids.get(name) !== api) watch(name, api);
+    if (grids.get(name) !== api) {
+      watch(name, api);
+      body.drawnColumns = null;
+    }
     grids.set(name, api);
-    const fitted = body.clientWidth < NARROW ? forANarrowWindow(columns) : columns;
-    const columnDefs = fitted.map((column) => ({ ...column, ...filtering(column) }));
-    api.updateGridOptions({ columnDefs, rowData: rows });
+    const fitted = window.innerWidth < NARROW ? forANarrowWindow(columns) : columns;
+    const written = JSON.stringify(fitted);
+    if (body.drawnColumns !== written) {
+      body.drawnColumns = written;
+      api.setGridOption("columnDefs", fitted.map((column) => ({ ...column, ...filtering(column) })));
+    }
+    api.setGridOption("rowData", rows);
     api.refreshCells({ force: true }); // an interval can change while its value does not
     showAddress(name, api);
   }

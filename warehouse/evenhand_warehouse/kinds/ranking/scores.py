@@ -6,7 +6,7 @@ import numpy as np
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.kinds.ranking.facts import RunFacts
-from evenhand_warehouse.kinds.ranking.nodes import numbered
+from evenhand_warehouse.kinds.ranking.network import stored
 from evenhand_warehouse.kinds.ranking.selection import Selection
 from evenhand_warehouse.statistics.tally import Floats, Integers
 
@@ -65,11 +65,12 @@ def _count_edges(selection: Selection) -> int | None:
     facts = RunFacts.of(run.manifest)
     if not facts.has_graph:
         return None
-    sql = f"""
-        WITH chosen AS (SELECT node FROM {numbered(selection)} WHERE selected AND {selection.condition})
-        SELECT count(*) AS edges FROM {run.scan("edges")}
-        WHERE source IN (FROM chosen) AND target IN (FROM chosen)
-    """
-    if not facts.directed:
-        sql += " AND source <= target"  # each edge is stored both ways
-    return int(run.query(sql)["edges"][0].as_py())
+    is_selected = stored.flags_for(run, stored.selected_rows(selection))
+    count = 0
+    for part in stored.edges_in_parts(run):
+        edges = stored.only(part, is_selected[part.targets])
+        inside = is_selected[edges.sources]
+        if not facts.directed:
+            inside &= edges.sources <= edges.targets  # each edge is stored both ways
+        count += int(inside.sum())
+    return count

@@ -167,14 +167,15 @@ def _squares(mapping: RankMapping, members: list[int], *, palette: Palette, clus
     for node in members:
         swatch = palette.swatches[nodes.group[node]]
         in_both = nodes.base.selected[node] and nodes.model.selected[node]
+        positions = positions_of(nodes, node)
         square = tag(
             "span",
             swatch.letter,
             classes="node" if in_both else "node diamond",
             style=swatch.style,
-            tip=_tooltip(nodes, node, details[node]),
+            tip=_tooltip(nodes, node, detail=details[node], positions=positions),
             data_node=details[node].id,
-            data_name=f"{details[node].id} ({'; '.join(positions_of(nodes, node))})",
+            data_name=f"{details[node].id} ({'; '.join(positions)})",
             data_group=swatch.key,
             data_in_cluster=cluster,
             data_direction=DIRECTIONS[int(directions[node])],
@@ -183,13 +184,13 @@ def _squares(mapping: RankMapping, members: list[int], *, palette: Palette, clus
     return tag("div", squares, classes="nodes")
 
 
-def _tooltip(nodes: Nodes, node: int, detail: Detail) -> list[str]:
+def _tooltip(nodes: Nodes, node: int, *, detail: Detail, positions: list[str]) -> list[str]:
     lines = [detail.id]
     if nodes.model.selected[node] and not nodes.base.selected[node]:
         lines.append("Enters the selection")
     if nodes.base.selected[node] and not nodes.model.selected[node]:
         lines.append("Leaves the selection")
-    lines += positions_of(nodes, node)
+    lines += positions
     lines += [f"{name}: {value}" for name, value in detail.attributes.items()]
     return lines
 
