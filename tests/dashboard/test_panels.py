@@ -109,10 +109,14 @@ def test_a_panel_that_shows_something_has_numbers(analysis, panels):
 
 
 def test_users_text_stays_text_in_figures(figures):
-    def as_drawn(part):  # these two say what a click does, and are never drawn
-        return {name: value for name, value in part.items() if name not in ("customdata", "meta")}
+    def without_keys_of_groups(part):  # which say what a click follows, and are never drawn
+        return {name: value for name, value in part.items() if name != "group"}
 
-    assert "<img" not in json.dumps(json.loads(to_json_plotly(figures), object_hook=as_drawn))
+    for figure in json.loads(to_json_plotly(figures), object_hook=without_keys_of_groups):
+        for trace in figure["data"]:
+            trace.pop("customdata", None)
+            trace.pop("meta", None)
+        assert "<img" not in json.dumps(figure)
 
 
 @pytest.mark.slow  # Plotly's check takes longer than all the drawing
