@@ -10,6 +10,7 @@ PAGES = [
     *(f"audit=demo_{name}" for name in ("network", "lending", "shop")),
     *(f"audit=demo_experiment&tab={tab}" for tab in ("search", "compare", "history", "sql&sql=FROM+models")),
     "audit=demo_network&tab=compare",
+    "audit=demo_shop&tab=items",
     *(f"page={page}" for page in ("audits", "data", "jobs", "removed", "new&form=experiment")),
 ]
 

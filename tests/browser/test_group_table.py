@@ -55,7 +55,7 @@ def test_a_sort_and_a_filter_are_in_the_link_and_survive_a_change_of_tab(visit, 
 def test_a_phone_shows_the_finding_and_the_tables_measure(visit, audit):
     page = visit(f"audit={audit}")
     page.set_viewport_size({"width": 390, "height": 844})
-    page.reload()
+    expect(page.locator(".ag-header-cell").first).to_have_attribute("col-id", "label")
     settle(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     expect(page.locator(".findings > li").first).to_be_in_viewport(ratio=1)

@@ -58,3 +58,11 @@ def test_search_opens_on_the_planted_group(visit):
     page = visit(f"{DEMO}&tab=search")
     expect(page.locator("#worst tbody tr").first).to_contain_text("age=60 and over, area=rural")
     expect(page.locator("#search li").first).to_contain_text("age “60 and over” and area “rural”")
+
+
+def test_the_items_tab_first_names_the_category_that_falls_farthest_short(visit, demo):
+    categories = list(demo["demo_shop"].items("category"))
+    worst = max(categories, key=lambda row: row["demand_share"] - row["exposure_share"])
+    expect(visit(f"{DEMO}&tab=items").locator("#item-findings")).to_contain_text(
+        f"“{worst['category']}”: it gets {worst['exposure_share']:.1%} of the exposure"
+    )

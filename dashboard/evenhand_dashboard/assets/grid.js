@@ -5,8 +5,8 @@
   const element = (...parts) => window.React.createElement(...parts);
 
   const LINES_IN_A_ROW = 3;
-  const NARROW = 600; // pixels of a window
-  const NARROW_LABEL = 150;
+  const NARROW_LABEL = 150; // pixels
+  const CELL_PADDING = 5;
   const LONG_LABEL = 40; // characters
 
   // A long label shares the row's lines among its parts, or groups would read alike once cut.
@@ -47,6 +47,8 @@
   // ---- The address
 
   const grids = new Map(); // the open page's, by their panels' names
+  const shownColumns = new WeakMap(); // by grid
+  const narrowWindow = matchMedia("(max-width: 599px)");
   const gridId = (name) => `${name}-grid`;
 
   function filtersInAddress() {
@@ -94,7 +96,7 @@
     const body = document.querySelector(`#${name} [data-panel]`);
     if (!body || api.isDestroyed()) return;
     const needed = api.getAllDisplayedColumns().reduce((sum, column) => sum + column.getActualWidth(), 0);
-    document.querySelector(`#${name} .scrolls`).hidden = needed <= body.clientWidth;
+    document.querySelector(`#${name} .scrolls`).hidden = needed - CELL_PADDING <= body.clientWidth;
   }
 
   function showFollowed(name, api) {
@@ -139,25 +141,25 @@
   function forANarrowWindow([pin, label, ...others]) {
     const leads = (column) => column.context?.leads;
     const name = { ...label, flex: null, minWidth: NARROW_LABEL, width: NARROW_LABEL };
-    return [name, ...others.filter(leads), ...others.filter((column) => !leads(column)), { ...pin, pinned: null }];
+    return [name, ...others.filter(leads), ...others.filter((column) => !leads(column)), pin];
+  }
+
+  // Setting the columns redraws every cell, so it is done only when they are others.
+  function showColumns(api, columns) {
+    const fitted = narrowWindow.matches ? forANarrowWindow(columns) : columns;
+    const written = JSON.stringify(fitted);
+    if (shownColumns.get(api)?.written === written) return;
+    shownColumns.set(api, { columns, written });
+    api.setGridOption("columnDefs", fitted.map((column) => ({ ...column, ...filtering(column) })));
   }
 
   async function drawGrid(name, { columns, rows, height }) {
-    const body = document.querySelector(`#${name} [data-panel]`);
-    body.style.height = `${height}px`;
+    document.querySelector(`#${name} [data-panel]`).style.height = `${height}px`;
     const api = await window.dash_ag_grid.getApiAsync(gridId(name));
     if (api.isDestroyed()) return;
-    if (grids.get(name) !== api) {
-      watch(name, api);
-      body.drawnColumns = null;
-    }
+    if (grids.get(name) !== api) watch(name, api);
     grids.set(name, api);
-    const fitted = window.innerWidth < NARROW ? forANarrowWindow(columns) : columns;
-    const written = JSON.stringify(fitted);
-    if (body.drawnColumns !== written) {
-      body.drawnColumns = written;
-      api.setGridOption("columnDefs", fitted.map((column) => ({ ...column, ...filtering(column) })));
-    }
+    showColumns(api, columns);
     api.setGridOption("rowData", rows);
     api.refreshCells({ force: true }); // an interval can change while its value does not
     showAddress(name, api);
@@ -186,6 +188,7 @@
   }
 
   evenhand.on("changed", () => grids.forEach((api, name) => showAddress(name, api)));
+  narrowWindow.addEventListener("change", () => grids.forEach((api) => showColumns(api, shownColumns.get(api).columns)));
   evenhand.on("leaving", () => grids.clear());
   evenhand.drawGrid = drawGrid;
 
@@ -200,7 +203,7 @@
         accentColor: "var(--accent)",
         borderColor: "var(--rule)",
         headerBackgroundColor: "var(--pale)",
-        cellHorizontalPadding: 5,
+        cellHorizontalPadding: CELL_PADDING,
         iconSize: 13,
         wrapperBorderRadius: 6,
       }),

@@ -37,7 +37,7 @@ MAX_TRIED_AS_PROXIES = 30  # on the page; the CSV tries all
 ABOUT_ROWS = (
     "Click a row to open its group in Explore. Size is all its members, as there. Counted, where it is shown,"
     " is those of them who count toward the measure.",
-    "An echo is a flagged group that overlaps a stronger one and adds little to it. z is the distance from"
+    "A flagged group that overlaps a stronger one and adds little is folded under it. z is the distance from"
     " everyone in standard errors.",
 )
 
@@ -163,7 +163,7 @@ def _with_echoes(analysis: Analysis, found: Found, measure: Measure) -> list[Any
     items = [html.Li(link(echo.group)) for echo in found.echoes[:MAX_ECHOES]]
     if len(found.echoes) > MAX_ECHOES:
         items.append(html.Li(f"and {len(found.echoes) - MAX_ECHOES:,} more"))
-    count = html.Summary(counted(len(found.echoes), "echo", "echoes"))
+    count = html.Summary(counted(len(found.echoes), "group much like it", "groups much like it"))
     return [link(found.group), html.Details([count, html.Ul(items)])]
 
 

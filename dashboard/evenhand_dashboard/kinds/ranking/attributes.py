@@ -51,8 +51,8 @@ def choice_card(run: Run) -> Any:
 def _draw_sets(analysis: Analysis) -> Drawn:
     cells = analysis.table.cells
     counts = cells[SELECTED].total
-    if not cells.partitions:
-        return NO_ATTRIBUTES
+    if len(cells.partitions) < 2:
+        return Drawn(None, "Tick two attributes or more to see how they combine in the selection.")
     if not counts.any():
         return NOBODY
     if (counts > 0).sum() > MAX_RIBBONS:

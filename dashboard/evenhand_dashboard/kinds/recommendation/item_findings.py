@@ -5,6 +5,7 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.kinds.recommendation.figures.item_shares import least_exposed_first
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.kinds.recommendation.facets import OPTIONAL_FACETS, TIERS
 from evenhand_warehouse.kinds.recommendation.facts import RunFacts
@@ -44,11 +45,15 @@ def _sentences(analysis: Analysis) -> list[str]:
         if facet not in facts.facets:
             continue
         named = [row for row in item_groups(outcomes, facet).rows if row["value"] is not None]
-        worst = max(named, key=_shortfall, default=None)
-        if worst is not None and _shortfall(worst) > 0:
+        if len(named) < 2:
+            continue
+        least = min(named, key=least_exposed_first)
+        sentences.append(f"The least exposed {facet} is “{least['value']}”: it gets {_shares(least)}.")
+        shortest = max(named, key=_shortfall)
+        if shortest is not least and _shortfall(shortest) > 0:
             sentences.append(
-                f"The {facet} that falls farthest short of its demand is “{worst['value']}”: it gets"
-                f" {_shares(worst)}."
+                f"The {facet} that falls farthest short of its demand is “{shortest['value']}”: it gets"
+                f" {_shares(shortest)}."
             )
     return sentences
 

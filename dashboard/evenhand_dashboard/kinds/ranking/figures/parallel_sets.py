@@ -53,8 +53,6 @@ def parallel_sets(cells: Cells, counts: Floats, palette: Palette) -> Element:
     parts = [columns[0].element]
     for left, right in pairwise(columns):
         parts += [ribbons(left, right), right.element]
-    if len(columns) == 1:  # there is nowhere to flow to, so its bands run straight across
-        parts.append(ribbons(columns[0], columns[0]))
     return tag("div", parts, classes="sets")
 
 
@@ -80,7 +78,7 @@ def _column(cells: Cells, position: int, counts: Floats, thicknesses: Floats) ->
 
 def _bar(partition: Partition, code: int, *, total: float, style: dict[str, str]) -> Element:
     label = shortened(partition.levels[code].label or MISSING)
-    content = [tag("span", label), tag("small", f"{total:,.0f}")]
+    content = [tag("span", label), tag("small", f"({total:,.0f})")]
     tip = [f"{partition.attribute.name}: {label}", f"{total:,.0f} selected"]
     try:
         conditions = json.dumps(partition.conditions(code))

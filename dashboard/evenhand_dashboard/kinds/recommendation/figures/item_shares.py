@@ -53,7 +53,7 @@ def rows_in_sight(groups: ItemGroups) -> list[Row]:
     """
     if len(groups.rows) <= MAX_IN_OWN_ORDER:
         return groups.rows
-    rows = sorted(groups.rows, key=_least_exposed_first)
+    rows = sorted(groups.rows, key=least_exposed_first)
     if len(rows) <= MAX_ROWS:
         return rows
     least = rows[: MAX_ROWS - MOST_EXPOSED - 1]
@@ -64,7 +64,7 @@ def rows_in_sight(groups: ItemGroups) -> list[Row]:
     return [*least, others, *rows[-MOST_EXPOSED:]]
 
 
-def _least_exposed_first(row: Row) -> tuple[float, float]:
+def least_exposed_first(row: Row) -> tuple[float, float]:
     """Of those that get alike, such as nothing, the most wanted comes first."""
     return row[EXPOSURE_SHARE.name] or 0, -(row[DEMAND_SHARE.name] or 0)
 
