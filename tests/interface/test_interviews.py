@@ -420,3 +420,8 @@ def test_a_further_positive_value_must_be_there_and_follow_a_first(warehouse, op
 def test_no_note_shows_where_public_data_is_kept(desk, data):
     folder = data("compas").parent
     assert str(folder) not in repr(desk.fill("classify", dataset="compas").census.notes[0])
+
+
+def test_a_sheet_of_totals_is_told_that_it_needs_a_row_for_each_person(desk):
+    review = desk.drop("Gender,Applicants,Hired\nFemale,1237,219\nMale,1314,406\n")
+    assert "a row for each person" in " ".join(review.faults.values())

@@ -60,7 +60,7 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
         lead = "Give it your data. It shows what it makes of the file, and asks only what it cannot tell."
         return parts.page("New audit", lead, *content)
     links = [
-        parts.nav_link(other.title, parts.link_to("new", form=other.name), current=other == form)
+        parts.nav_link(other.title, _link_to_another(other, view), current=other == form)
         for other in workshop.forms.values()
         if other.generates == form.generates
     ]
@@ -68,6 +68,14 @@ def layout(store: Store, workshop: Workshop, view: View) -> Any:
     return parts.page(
         title, form.purpose, *content, tools=[html.Nav(links, className="forms", **aria(label="Kinds"))]
     )
+
+
+def _link_to_another(form: Form, view: View) -> str:
+    """Returns the link to a form, which keeps the public data set if that form takes it too."""
+    dataset = view.text(DATASET)
+    if any(field.name == DATASET and dataset in field.choices for field in form.fields):
+        return parts.link_to("new", form=form.name, dataset=dataset)
+    return parts.link_to("new", form=form.name)
 
 
 @dataclass

@@ -169,6 +169,7 @@ def _ask_what_it_holds(interview: Interview, outcome: Column) -> None:
     values = values_of(outcome)
     marks_only_yeses = len(values) > 1 and any(not value.written for value in values)
     require_known_values(outcome, values, may_be_one=marks_only_yeses)
+    _refuse_totals(outcome, values)
     meaning: str | None = "decisions"
     if holds_amounts(values):
         meaning = _ask_what_numbers_mean(interview, outcome, values)
@@ -182,6 +183,19 @@ def _ask_what_it_holds(interview: Interview, outcome: Column) -> None:
         _ask_about_gaps(interview, outcome, [value for value in values if not value.is_number])
         ask_whether_good(interview, outcome, f"a higher “{outcome.name}”")
         _ask_for_truth(interview, outcome, [])
+
+
+def _refuse_totals(outcome: Column, values: Sequence[Value]) -> None:
+    """Refuses a few rows with counts under a heading such as "Hired", which are of groups and not people."""
+    if len(values) > MAX_USUAL_DECISIONS or not is_named_with(outcome, DECISION_WORDS):
+        return
+    numbers = [str(value.plain) for value in values if value.rows == 1]
+    are_counts = len(numbers) == len(values) and all(number.isdecimal() for number in numbers)
+    if are_counts and max(map(int, numbers)) > MAX_USUAL_DECISIONS:  # which no code for a decision is
+        raise EvenhandError(
+            f"{outcome.where} seems to hold totals. An audit needs a row for each person, with what was"
+            " decided about them."
+        )
 
 
 def require_known_values(column: Column, values: Sequence[Value], *, may_be_one: bool = False) -> None:
