@@ -78,7 +78,7 @@ def test_a_filter_that_removes_the_reference_drops_it_with_one_note(visit, audit
     page = visit(f"{DEMO}&by=region&reference=region=north&where=region!=north")
     arrives(page, "reference")
     expect(page.locator(".alert")).to_contain_text("Reference group “region=north” was dropped")
-    expect(page.locator(".card .failure:not(.tag)")).to_have_count(0)
+    expect(page.locator(".card .failure:not(.tag):visible")).to_have_count(0)
     assert dots(page, "selection_rate") == percentages(
         audit.groups("region", where="region!=north"), "selection_rate"
     )

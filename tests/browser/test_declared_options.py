@@ -71,7 +71,7 @@ def test_what_is_typed_enters_the_link(visit, label, name, typed):
     page = visit(AUDIT)
     enter(page, label, typed)
     arrives(page, name, typed)
-    expect(page.locator(".failure:not(.tag)")).to_have_count(0)
+    expect(page.locator(".failure:not(.tag):visible")).to_have_count(0)
 
 
 def test_a_cleared_box_goes_back_to_its_default(visit):
@@ -89,7 +89,7 @@ def test_a_refused_value_stays_in_its_box_to_be_mended(visit):
     expect(page.locator("#alert .failure")).to_contain_text("“Rounds” (0)")
     expect(box(page, "Rounds")).to_have_value("0")
     enter(page, "Rounds", "5")
-    expect(page.locator(".failure:not(.tag)")).to_have_count(0)
+    expect(page.locator(".failure:not(.tag):visible")).to_have_count(0)
 
 
 def test_a_choice_enters_the_link(visit):

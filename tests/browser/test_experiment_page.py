@@ -51,7 +51,7 @@ def test_both_gaps_of_a_model_stand_side_by_side_and_say_what_they_are_of(visit,
     where = "model = 'hardt' AND split = 'test' AND fraction = 1"
     [folds] = demo.sql(f"SELECT avg({GAP}) AS gap FROM demo_experiment.trials WHERE {where}")
     expect(card.locator("tr[data-chosen=hardt] td")).to_contain_text(
-        [f"{100 * pooled:.1f} points", f"{100 * folds['gap']:.1f} ±"]
+        [f"{100 * pooled:.2g} points", f"{100 * folds['gap']:.2g} ±"]  # both are under one point
     )
     expect(card.locator(".body p")).to_contain_text(["all 3 test folds, pooled", "mean of 3 trials"])
 

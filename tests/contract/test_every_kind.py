@@ -15,7 +15,7 @@ import evenhand
 from evenhand._jobs.workshop import Workshop
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import OWNER
-from evenhand_dashboard.pages import group_panels, tabs
+from evenhand_dashboard.pages import group_panels, tabs, why
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.state import View
 from evenhand_pipeline.builder import builders
@@ -227,8 +227,10 @@ def test_the_default_page_has_a_control_for_each_option_of_the_kind(analysis, mo
 
 @pytest.mark.parametrize("panel", [*Page.panels, group_panels.GROUPS], ids=lambda panel: panel.name)
 def test_the_default_page_draws(analysis, panel):
+    has_no_other_attribute = len(analysis.run.manifest.attributes) == len(analysis.question.by)
+    takes_no_room = has_no_other_attribute and panel in (why.USUAL.controls, why.USUAL.strata)
     drawn = panel.draw(analysis)
-    assert drawn.body or drawn.note
+    assert bool(drawn.body or drawn.note) != takes_no_room
 
 
 @pytest.mark.parametrize("tab", ["explore", "search", "why", "compare", "history"])

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from plotly.io.json import to_json_plotly
@@ -13,10 +14,11 @@ def explore(examples, as_the_owner):
     return json.dumps(json.loads(to_json_plotly(tabs.layout(analysis.store, analysis.run, analysis.view))))
 
 
-# `binary` has a chip and no box, and `base` is for the kinds that measure against one.
-@pytest.mark.parametrize("name", [name for name in Question.options() if name not in ("binary", "base")])
+# `binary` has a chip and no box, `base` is for the kinds that measure against one, and the list for `order`
+# is drawn once an attribute is chosen.
+@pytest.mark.parametrize("name", sorted(Question.options().keys() - {"binary", "base", "order"}))
 def test_a_shared_option_has_a_control_with_the_label_that_messages_use(explore, name):
-    assert f'"label": "{Question.options()[name].option.label}"' in explore
+    assert re.search(f'"(label|children)": "{Question.options()[name].option.label}( by)?"', explore)
 
 
 def test_every_control_made_by_hand_is_of_a_shared_option():

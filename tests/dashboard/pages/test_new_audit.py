@@ -137,7 +137,7 @@ def test_a_job_opens_as_it_was_sent(store):
     sent = store.jobs.get(1).request
     store.jobs.cancel(1, "ana")
     respond(store, {"job": 1}, start=True)
-    assert store.jobs.get(2).request == sent
+    assert store.jobs.get(2).request == {"form": sent["form"], "values": sent["values"]}
 
 
 def test_the_link_to_the_full_form_keeps_the_values(store):

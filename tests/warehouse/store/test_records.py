@@ -51,11 +51,11 @@ def test_a_job_that_fails_while_it_is_being_cancelled_is_cancelled(empty):
     assert empty.jobs.get(job_id).state == "cancelled"
 
 
-def test_a_long_log_shows_its_end(empty, monkeypatch):
-    monkeypatch.setattr(jobs, "MAX_LOG_BYTES_SHOWN", 3)
+def test_a_long_log_shows_its_last_whole_lines(empty, monkeypatch):
+    monkeypatch.setattr(jobs, "MAX_LOG_BYTES_SHOWN", 10)
     empty.jobs.folder.mkdir(parents=True)
-    empty.jobs.log_path(1).write_text("the end")
-    assert empty.jobs.log(1) == "…end"
+    empty.jobs.log_path(1).write_bytes(b"the start\nthe end")
+    assert empty.jobs.log(1) == "…\nthe end"
 
 
 def test_an_unfinished_job_cannot_be_removed(empty):
