@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from evenhand_warehouse.measures.declaration import UNDEFINED
 from evenhand_warehouse.readable import LONGEST_CELL, readable, shortened
@@ -103,4 +103,4 @@ def _padded(texts: list[str]) -> list[str]:
         widest = max(map(len, texts))
         return [text.ljust(widest) for text in texts]
     widest = max(map(cell_len, texts))
-    return [text + " " * (widest - cell_len(text)) for text in texts]
+    return [set_cell_size(text, widest) for text in texts]

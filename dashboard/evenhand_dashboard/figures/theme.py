@@ -16,7 +16,6 @@ FONT = '-apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif'
 INK = "#1d2733"
 MUTED = "#5a6675"
 RULE = "#e3e7ec"
-PALE = "#f4f6f8"
 GREY = "#b9c1cb"
 ACCENT = "#22508f"
 

@@ -15,7 +15,6 @@ from evenhand_dashboard.figures.palette import Swatch
 from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.figures.run_history import run_history
 from evenhand_dashboard.pages import contrast, parts
-from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tab import Cards
@@ -262,7 +261,3 @@ PANELS = (ANSWER, CHART, CHANGES, RUNS)
 def layout(run: Run) -> Cards:
     tools = html.Div([contrast.measure(), contrast.min_size()], className="row")
     return [ANSWER.card(), CHART.card(above=[tools]), CHANGES.card(), RUNS.card()], []
-
-
-def settings(analysis: Analysis) -> Settings:
-    return {}

@@ -1,6 +1,6 @@
 """Small parts that the pages outside an audit's panels share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from dash import html
@@ -52,14 +52,6 @@ def card(title: str, *content: Any, tools: Sequence[Any] = (), **properties: Any
 def page(title: str, lead: str, *content: Any, tools: Sequence[Any] = ()) -> Any:
     heading = html.Div([html.H1(title), *tools], className="split heading")
     return html.Div([heading, html.P(lead), *content], className="home")
-
-
-def definitions(pairs: Iterable[tuple[str, str]]) -> Any:
-    """Returns a list of names, each with its value."""
-    children: list[Any] = []
-    for name, value in pairs:
-        children += [html.Dt(name), html.Dd(value)]
-    return html.Dl(children)
 
 
 def failure(message: str) -> Any:

@@ -53,7 +53,7 @@ def tabs_of(run: Run) -> dict[str, Tab]:
         "search": Tab("Search", "Is there a group that I did not think of?", search.layout, search.settings),
         "why": Tab("Why", "What accounts for the gap?", page.why, page.why_settings),
         COMPARE: comparing,
-        "history": Tab("History", "Is it getting worse?", history.layout, history.settings),
+        "history": Tab("History", "Is it getting worse?", history.layout),
     }
 
 

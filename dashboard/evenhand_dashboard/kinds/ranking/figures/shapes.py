@@ -9,20 +9,9 @@ Outline = list[tuple[float, float]]
 STEPS = [step / 10 for step in range(11)]
 
 
-def rectangle(left: float, top: float, right: float, bottom: float) -> Outline:
-    return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-
-
 def curve(x0: float, y0: float, x1: float, y1: float) -> Outline:
     """Returns a curve that is level at both ends, by the smoothstep function 3t² − 2t³."""
     return [(x0 + (x1 - x0) * t, y0 + (y1 - y0) * t * t * (3 - 2 * t)) for t in STEPS]
-
-
-def ribbon(x0: float, span0: tuple[float, float], x1: float, span1: tuple[float, float]) -> Outline:
-    """Returns a band from one upright span to another. Each span is a top and a bottom."""
-    top_edge = curve(x0, span0[0], x1, span1[0])
-    bottom_edge = curve(x1, span1[1], x0, span0[1])
-    return top_edge + bottom_edge
 
 
 def outlines(

@@ -4,10 +4,19 @@ import numpy as np
 
 from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview
-from evenhand_pipeline.kinds.classification import interview as decisions
 from evenhand_pipeline.kinds.classification.experiments.request import ExperimentRequest
+from evenhand_pipeline.kinds.classification.interview import propose_id
+from evenhand_pipeline.kinds.classification.outcome_values import (
+    holds_amounts,
+    require_known_values,
+    values_of,
+)
 from evenhand_pipeline.kinds.classification.rehearsal import harm_in_words
 from evenhand_pipeline.kinds.classification.request import LABELS
+from evenhand_pipeline.kinds.classification.yes_prompts import (
+    ask_for_positive,
+    ask_whether_good,
+)
 from evenhand_pipeline.reading.table import Column
 from evenhand_pipeline.rehearsal import census_of
 from evenhand_pipeline.usual_prompts import usable_columns
@@ -37,7 +46,7 @@ def interview_on_training(interview: Interview) -> None:
         return
     task = _ask_about_label(interview, label)
     interview.propose("models", {name: {} for name in PROPOSED_MODELS[task]})
-    decisions.propose_id(interview, table)
+    propose_id(interview, table)
     usual_prompts.ask_for_groups(
         interview, usable_columns(table, but=[label.name, interview.values.get("id")])
     )
@@ -45,15 +54,15 @@ def interview_on_training(interview: Interview) -> None:
 
 def _ask_about_label(interview: Interview, label: Column) -> str:
     """Returns the task."""
-    values = decisions.values_of(label)
-    decisions.require_known_values(label, values)
-    if decisions.holds_amounts(values) and interview.values.get("task") != "classification":
+    values = values_of(label)
+    require_known_values(label, values)
+    if holds_amounts(values) and interview.values.get("task") != "classification":
         interview.values["task"] = "regression"
-        decisions.ask_whether_good(interview, label, f"a higher “{label.name}”")
+        ask_whether_good(interview, label, f"a higher “{label.name}”")
         return "regression"
     hint = "Every other value counts as a no."
-    if positive := decisions.ask_for_positive(interview, label, values, hint=hint):
-        decisions.ask_whether_good(interview, label, f"“{positive.written}” in “{label.name}”")
+    if positive := ask_for_positive(interview, label, values, hint=hint):
+        ask_whether_good(interview, label, f"“{positive.written}” in “{label.name}”")
     return "classification"
 
 
