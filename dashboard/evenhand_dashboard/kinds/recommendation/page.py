@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from evenhand_dashboard.analysis import Analysis
-from evenhand_dashboard.kinds.recommendation import items, users
+from evenhand_dashboard.kinds.recommendation import items, suggestions, users
 from evenhand_dashboard.pages import group_panels, outcome_panels, why
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tab import Cards, Tab
+from evenhand_warehouse.kinds.recommendation.facts import RunFacts
 from evenhand_warehouse.kinds.recommendation.measures import GROUP_MEASURES
 from evenhand_warehouse.store.run import Run
 
@@ -31,16 +32,28 @@ MODEL = Panel(
 class RecommendationPage(Page):
     """The groups of users on the first tab, and the items on the next."""
 
-    panels = (MODEL, *outcome_panels.PANELS, *why.PANELS, users.HEAT, users.SPREAD, *items.PANELS)
+    panels = (
+        MODEL,
+        *outcome_panels.PANELS,
+        *why.PANELS,
+        users.HEAT,
+        users.SPREAD,
+        *items.PANELS,
+        *suggestions.PANELS,
+    )
 
     @property
     def own_tabs(self) -> Mapping[str, Tab]:
         return {"items": items.TAB}
 
     def sidebar(self, run: Run) -> list[Any]:
+        if RunFacts.of(run.manifest).links:
+            return outcome_panels.sidebar(run, suggestions.MODEL)
         return outcome_panels.sidebar(run, MODEL)
 
     def explore(self, run: Run) -> Cards:
+        if RunFacts.of(run.manifest).links:
+            return suggestions.explore(run)
         return [*outcome_panels.leading_cards(), users.cards(run)], [group_panels.groups_card(GROUP_MEASURES)]
 
     def explore_settings(self, analysis: Analysis) -> Settings:

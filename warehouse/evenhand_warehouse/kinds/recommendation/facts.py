@@ -34,6 +34,7 @@ class RunFacts(_Facts):
         evaluated: How many users have held-out items.
         unprofiled: How many of those are missing from the table of users, if there was one.
         newcomers: How many of those have no history.
+        links: Whether people are suggested to people. The items are then the users, and all have a list.
     """
 
     k: int
@@ -43,6 +44,7 @@ class RunFacts(_Facts):
     evaluated: int
     unprofiled: int
     newcomers: int
+    links: bool = False
 
     @classmethod
     def of(cls, manifest: Manifest) -> Self:

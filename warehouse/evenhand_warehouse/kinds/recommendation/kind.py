@@ -29,7 +29,10 @@ class Recommendation(Kind):
 
     def outcomes(self, run: Run, question: Question) -> Outcomes:
         from evenhand_warehouse.kinds.recommendation.outcomes import Lists
+        from evenhand_warehouse.kinds.recommendation.suggestions import Suggestions
 
+        if RunFacts.of(run.manifest).links:
+            return Suggestions(run, question)
         return Lists(run, question)
 
     def views(self, manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
@@ -49,7 +52,7 @@ class Recommendation(Kind):
 
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
         facts = RunFacts.of(manifest)
-        return {"k": facts.k, "negatives": facts.negatives}
+        return {"links": facts.links, "k": facts.k, "negatives": facts.negatives}
 
 
 KIND = Recommendation()

@@ -14,11 +14,13 @@ def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
     # Stored tables hold the row numbers of users and items, and views show their ids.
     join_ids = f"JOIN {numbered_ids} USING (subject) JOIN {scan('items')} USING (item_row)"
 
+    # A person with no held-out link is still suggested to others, and so has outcomes.
+    who_counts = "true" if RunFacts.of(manifest).links else "ndcg IS NOT NULL"
     outcomes = []
     lists = []
     for model in manifest.models:
         select = f"SELECT {quoting.text(model.label)} AS model"
-        outcomes.append(f"{select}, * FROM {ids} POSITIONAL JOIN {scan(model.file)} WHERE ndcg IS NOT NULL")
+        outcomes.append(f"{select}, * FROM {ids} POSITIONAL JOIN {scan(model.file)} WHERE {who_counts}")
         lists.append(f"{select}, id, rank, item FROM {scan(ModelFacts.of(model).lists)} {join_ids}")
 
     item_columns = ["item", "interactions"]
