@@ -77,7 +77,13 @@ class ByHand:
         hits = [item in self.held_out[user] for item in items]
         weights = [1 / math.log2(rank + 1) for rank in range(1, len(items) + 1)]
         gain = sum(weight for weight, hit in zip(weights, hits, strict=True) if hit)
+        precisions = [fmean(hits[: place + 1]) for place, hit in enumerate(hits) if hit]
+        users = sum(1 for history in self.history.values() if history)
         return {
+            "recall": sum(hits) / len(self.held_out[user]),
+            "precision": fmean(hits),
+            "map": sum(precisions) / len(self.held_out[user]),
+            "novelty": fmean(-math.log2(max(self.counts[item], 1) / users) for item in items),
             "ndcg": gain / sum(weights[: len(self.held_out[user])]),
             "mrr": 1 / (hits.index(True) + 1) if any(hits) else 0,
             "hit_rate": float(any(hits)),

@@ -69,7 +69,46 @@ POPULARITY_LIFT = Measure(
     undefined="no member has both a list and a history",
     signed=True,
 )
-GROUP_MEASURES = (NDCG, MRR, HIT_RATE, AUC, DIVERSITY, POPULARITY, POPULARITY_LIFT)
+RECALL = Measure(
+    "recall",
+    "Recall",
+    "The share of the user's held-out items that are in their list.",
+    form=Form.MEAN,
+    value="recall",
+    harm="low",
+    proportion=True,
+    unit=True,
+)
+PRECISION = Measure(
+    "precision",
+    "Precision",
+    "The share of the places in the user's list that have a held-out item.",
+    form=Form.MEAN,
+    value='"precision"',
+    harm="low",
+    proportion=True,
+    unit=True,
+)
+MAP = Measure(
+    "map",
+    "MAP",
+    "Mean average precision: the precision down to each held-out item, which is 0 for one not in the list.",
+    form=Form.MEAN,
+    value='"map"',
+    harm="low",
+    unit=True,
+)
+NOVELTY = Measure(
+    "novelty",
+    "Novelty",
+    "How little known the listed items are, in bits: 1 if half of the users have each, and 2 if a quarter.",
+    form=Form.MEAN,
+    value="novelty",
+    harm="low",
+    undefined="no member has a list",
+)
+NOT_IN_EARLY_RUNS = (RECALL, PRECISION, MAP, NOVELTY)
+GROUP_MEASURES = (NDCG, MRR, HIT_RATE, AUC, DIVERSITY, POPULARITY, POPULARITY_LIFT, *NOT_IN_EARLY_RUNS)
 
 WORST_GROUP = Measure(
     "worst_group",

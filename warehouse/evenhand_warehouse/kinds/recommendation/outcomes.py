@@ -6,21 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from evenhand_warehouse.errors import listing
+from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.kinds.recommendation import items
+from evenhand_warehouse.kinds.recommendation import early_runs, items
 from evenhand_warehouse.kinds.recommendation.facts import ModelFacts, RunFacts
 from evenhand_warehouse.kinds.recommendation.measures import (
     AUC,
     DIVERSITY,
     GROUP_MEASURES,
     HIT_RATE,
+    MAP,
     MRR,
     NDCG,
+    NOT_IN_EARLY_RUNS,
+    NOVELTY,
     POPULARITY,
+    PRECISION,
     PROVIDER_GINI,
+    RECALL,
     SUMMARY_MEASURES,
     WORST_GROUP,
 )
@@ -32,8 +37,11 @@ from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
-RAISED_BY_LONG_HISTORIES = (NDCG, MRR, HIT_RATE)
-COMPARED_ONLY_IF_TESTED = (MRR, HIT_RATE, AUC, POPULARITY)
+RAISED_BY_LONG_HISTORIES = (NDCG, MRR, HIT_RATE, PRECISION)
+CAPPED_BY_LONG_HISTORIES = (RECALL, MAP)
+# With all of them, a table would be too wide to read. JSON and CSV have them all.
+SHOWN_ONLY_IF_TESTED = (PRECISION, MAP, NOVELTY)
+COMPARED_ONLY_IF_TESTED = (MRR, HIT_RATE, AUC, POPULARITY, RECALL)
 
 
 class Lists(Outcomes):
@@ -41,7 +49,7 @@ class Lists(Outcomes):
 
     noun = "user"
     nouns = "users"
-    measures = GROUP_MEASURES
+    measures: tuple[Measure, ...] = GROUP_MEASURES
     default_measure = NDCG
     individual = tuple(measure.name for measure in GROUP_MEASURES)
     trade_off = (NDCG.name, GAP.name)
@@ -52,6 +60,8 @@ class Lists(Outcomes):
         super().__init__(run, question)
         self._model_facts = ModelFacts.of(self.model)
         self.shares_ties = self._model_facts.shared_hits
+        if not self._values.complete:
+            self.measures = tuple(self._as_far_as_stored(measure) for measure in GROUP_MEASURES)
 
         # That those who like niche items are shown more of them is no news, so popularity is left out.
         worth_a_finding = (NDCG, DIVERSITY, self.tested)
@@ -66,12 +76,13 @@ class Lists(Outcomes):
 
     @property
     def population(self) -> tuple[str, int]:
-        return f"({self.everyone})", self._run_facts.evaluated
+        scan = self.run.scan
+        users = f"(FROM {scan('subjects')} POSITIONAL JOIN {scan(self.model.file)} WHERE ndcg IS NOT NULL)"
+        return users, self._run_facts.evaluated
 
     @property
     def everyone(self) -> str:
-        scan = self.run.scan
-        return f"FROM {scan('subjects')} POSITIONAL JOIN {scan(self.model.file)} WHERE ndcg IS NOT NULL"
+        return f"FROM {self.run.scan('subjects')} POSITIONAL JOIN {self._values.sql} WHERE ndcg IS NOT NULL"
 
     @property
     def title(self) -> str:
@@ -88,12 +99,15 @@ class Lists(Outcomes):
 
     def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
         from_history = [attribute.name for attribute in attributes if attribute.derived]
-        if not from_history or self.tested not in RAISED_BY_LONG_HISTORIES:
+        if from_history and self.tested in RAISED_BY_LONG_HISTORIES:
+            tilt = f"which raises the {self.tested.words} even of random lists"
+        elif from_history and self.tested in CAPPED_BY_LONG_HISTORIES:
+            tilt = f"and a list that has no room for them all cannot reach a full {self.tested.words}"
+        else:
             return []
         return [
-            f"Longer histories have more held-out items, which raises the {self.tested.words} even of random"
-            f" lists. So a gap by {listing(from_history)} is partly the measure's own."
-            f" {option('measure', AUC.name)} has no such tilt."
+            f"Longer histories have more held-out items, {tilt}. So a gap by {listing(from_history)} is"
+            f" partly the measure's own. {option('measure', AUC.name)} has no such tilt."
         ]
 
     def worth_showing(self, measure: Measure) -> bool:
@@ -101,12 +115,20 @@ class Lists(Outcomes):
             return "provider" in self._run_facts.facets
         if measure.name == WORST_GROUP.name:
             return self.tested.harm is not None
+        if measure in SHOWN_ONLY_IF_TESTED and measure != self.tested:
+            return False
         return self._is_defined(measure)
 
     def worth_comparing(self, measure: Measure) -> bool:
         if measure in COMPARED_ONLY_IF_TESTED and measure != self.tested:
             return False
         return self.worth_showing(measure)
+
+    def refuse_empty_rule(self, measure: Measure, place: str, *, against_base: bool) -> None:
+        if self._needs_a_new_run(measure):
+            raise EvenhandError(
+                f"{place}: there is no {measure.name} here, since {early_runs.NEEDS_A_NEW_RUN}."
+            )
 
     def summarise(self, cells: Cells) -> dict[str, Any]:
         figures: dict[str, Any] = {}
@@ -124,8 +146,20 @@ class Lists(Outcomes):
         lowest: float | None = estimates.plain([np.fmin.reduce(means, initial=np.inf)])[0]
         return lowest
 
+    @property
+    def _values(self) -> early_runs.UserValues:
+        return early_runs.user_values(self.run, self.model)
+
+    def _needs_a_new_run(self, measure: Measure) -> bool:
+        return not self._values.complete and any(measure.name == late.name for late in NOT_IN_EARLY_RUNS)
+
+    def _as_far_as_stored(self, measure: Measure) -> Measure:
+        if self._needs_a_new_run(measure):
+            return replace(measure, value="", undefined=early_runs.NEEDS_A_NEW_RUN)
+        return measure
+
     def _is_defined(self, measure: Measure) -> bool:
-        return measure.name not in self._model_facts.undefined
+        return measure.name not in self._model_facts.undefined and not self._needs_a_new_run(measure)
 
     def _in_terms_of_tested(self, measure: Measure) -> Measure:
         """Gives the gap and the worst group the name and the unit of the measure tested."""
