@@ -1,6 +1,5 @@
 """Finds the sources, targets, weights and directions in a table of edges, with or without a header."""
 
-import re
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -8,42 +7,20 @@ import pyarrow.compute as pc
 
 from evenhand_pipeline.kinds.ranking.request import RankRequest
 from evenhand_pipeline.reading import casts
-from evenhand_pipeline.reading.numbers import NUMBER
+from evenhand_pipeline.reading.graphs.ends import (
+    SOURCES,
+    TARGETS,
+    refuse_stray_header,
+    starts_with_an_edge,
+    with_first_line,
+)
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags, Floats
 
-SOURCES = (
-    "source",
-    "src",
-    "from",
-    "source_id",
-    "from_id",
-    "fromnodeid",
-    "node_1",
-    "node1",
-    "follower",
-    "follower_id",
-)
-TARGETS = (
-    "target",
-    "dst",
-    "to",
-    "target_id",
-    "to_id",
-    "tonodeid",
-    "node_2",
-    "node2",
-    "followee",
-    "followee_id",
-    "followed_id",
-    "following_id",
-)
 WEIGHTS = ("weight", "weights")
 DIRECTIONS = {"directed", "undirected"}  # the values of Gephi's column Type
-ROWS_SAMPLED_FOR_IDS = 1000
-ROWS_SEARCHED_FOR_A_HEADER = 20
 
 
 @dataclass(frozen=True)
@@ -84,10 +61,10 @@ def read_edges(table: Table, request: RankRequest, known_ids: pa.Array, notes: N
     weight = _find_column(table, request.weight, role="weight", usual_names=WEIGHTS)
     if source is None and target is None:
         may_be_bare = weight is None and table.untyped
-        headless = may_be_bare and (request.no_header or _starts_with_an_edge(table, known_ids))
+        headless = may_be_bare and (request.no_header or starts_with_an_edge(table, known_ids))
         if headless:
             if not request.no_header:  # or else the reader has done it
-                table = _with_first_line(table, notes)
+                table = with_first_line(table, notes)
             weight = _weights_without_header(table, notes)
         source, target = _ends_by_order(table, weight, notes, headless=headless)
     if source is None:
@@ -102,7 +79,7 @@ def read_edges(table: Table, request: RankRequest, known_ids: pa.Array, notes: N
         _note_unused_columns(table, [source, target, direction], notes)
     source_ids = casts.as_ids(source, "source")
     target_ids = casts.as_ids(target, "target")
-    _refuse_stray_header(table, source, target)
+    refuse_stray_header(table, source, target)
     weights = casts.as_weights(weight) if weight else None
     both_ways = _undirected_rows(direction) if direction else None
     return Edges(table=table, sources=source_ids, targets=target_ids, weights=weights, both_ways=both_ways)
@@ -122,45 +99,6 @@ def _lacks_an_end(table: Table, end: str) -> EvenhandError:
         f"{table.name}: it has no {end} column of its own. Name the two ends with {option('source')} and"
         f" {option('target')}, from: {listing(names)}."
     )
-
-
-def _starts_with_an_edge(table: Table, known_ids: pa.Array) -> bool:
-    """Returns whether a first line without usual names is data. Where nothing tells, the user is asked."""
-    ends = table.names[:2]
-    if not all(ends):
-        return False
-    if any(re.match(NUMBER, name) for name in table.names):
-        return True
-    for ids in (*table.values[:2], known_ids):
-        if pc.is_in(ids, pa.array(ends)).true_count:
-            return True
-    patterns: set[str] = set()
-    for ids in table.values[:2]:
-        patterns.update(_pattern_of(node) for node in ids[:ROWS_SAMPLED_FOR_IDS].to_pylist())
-    if all(_pattern_of(end) in patterns for end in ends):
-        return True
-    if len(known_ids) or len(patterns) == 1:
-        return False
-    raise table.fault(
-        -1,
-        f'"{ends[0]}" and "{ends[1]}" may be a header or an edge. If they are a header, name them with'
-        f' {option("source")} and {option("target")}; if not, add the header "source,target".',
-    )
-
-
-def _pattern_of(node: str) -> str:
-    """Returns an id with its numbers blanked, so that u17 and u204 are alike."""
-    return re.sub(r"[0-9]+", "0", node)
-
-
-def _with_first_line(table: Table, notes: Notes) -> Table:
-    """Returns the table with its first line as a row."""
-    if table.names in (["0", "1"], ["0", "1", "2"]):  # pandas writes this header for unnamed columns
-        notes.add(
-            f'{table.name}: "0" and "1" on its first line were taken for an edge.',
-            advice=f"If they are a header, name them with {option('source')} and {option('target')}.",
-        )
-    return table.headless()
 
 
 def _weights_without_header(table: Table, notes: Notes) -> Column | None:
@@ -218,17 +156,3 @@ def _undirected_rows(direction: Column) -> Flags:
 
 def _normalised(words: pa.Array) -> pa.Array:
     return pc.utf8_lower(pc.utf8_trim_whitespace(words))
-
-
-def _refuse_stray_header(table: Table, source: Column, target: Column) -> None:
-    """Refuses a header below a title, or repeated where two files were joined. It would become an edge."""
-    if not table.untyped or re.match(NUMBER, source.name):
-        return
-    remedy = "this looks like a header. Keep one header, on the first line."
-    first_cells = [pc.utf8_lower(values[:ROWS_SEARCHED_FOR_A_HEADER]).to_pylist() for values in table.values]
-    for row, cells in enumerate(zip(*first_cells, strict=True)):
-        if set(cells) & set(SOURCES) and set(cells) & set(TARGETS):
-            raise table.fault(row, remedy)
-    repeats = pc.and_(pc.equal(source.values, source.name), pc.equal(target.values, target.name))
-    if repeats.true_count:
-        raise table.fault(casts.first(repeats), remedy)

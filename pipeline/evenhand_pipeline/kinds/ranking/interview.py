@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview, Suitability
-from evenhand_pipeline.kinds.ranking.edges import SOURCES, TARGETS
-from evenhand_pipeline.kinds.ranking.formats.reading import OPENING_BYTES, READERS_BY_SUFFIX, read_graph_file
-from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables
 from evenhand_pipeline.kinds.ranking.node_tables import IDS
 from evenhand_pipeline.reading import files
 from evenhand_pipeline.reading.bare_tables import starts_with_data
+from evenhand_pipeline.reading.graphs.ends import SOURCES, TARGETS
+from evenhand_pipeline.reading.graphs.reading import OPENING_BYTES, READERS_BY_SUFFIX, read_graph_file
+from evenhand_pipeline.reading.graphs.tables import GraphTables
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_pipeline.usual_prompts import ask_for_column, usable_columns
 from evenhand_warehouse.errors import EvenhandError

@@ -12,13 +12,13 @@ from scipy import sparse
 from evenhand_pipeline import progress
 from evenhand_pipeline.kinds.ranking import node_tables
 from evenhand_pipeline.kinds.ranking.edges import Edges, read_edges
-from evenhand_pipeline.kinds.ranking.formats.reading import read_graph
-from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables
 from evenhand_pipeline.kinds.ranking.graph import Graph, Links
 from evenhand_pipeline.kinds.ranking.node_tables import IDS
 from evenhand_pipeline.kinds.ranking.request import RankRequest
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.reading.graphs.reading import read_graph
+from evenhand_pipeline.reading.graphs.tables import GraphTables
 from evenhand_pipeline.reading.subjects import Positions, Subjects, id_column, row_numbers
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing

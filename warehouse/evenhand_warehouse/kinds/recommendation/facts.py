@@ -35,6 +35,7 @@ class RunFacts(_Facts):
         unprofiled: How many of those are missing from the table of users, if there was one.
         newcomers: How many of those have no history.
         links: Whether people are suggested to people. The items are then the users, and all have a list.
+        looks_like_links: Whether what was given as interactions seems to be links between people.
     """
 
     k: int
@@ -45,6 +46,7 @@ class RunFacts(_Facts):
     unprofiled: int
     newcomers: int
     links: bool = False
+    looks_like_links: bool = False
 
     @classmethod
     def of(cls, manifest: Manifest) -> Self:

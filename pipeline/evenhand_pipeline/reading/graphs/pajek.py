@@ -9,9 +9,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand_pipeline.kinds.ranking.formats.markup import named_by_label, read_as
-from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables, from_networkx
 from evenhand_pipeline.reading.files import File, as_utf8
+from evenhand_pipeline.reading.graphs.markup import named_by_label, read_as
+from evenhand_pipeline.reading.graphs.tables import GraphTables, from_networkx
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.messages import Notes
 

@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow as pa
 from scipy import sparse
 
-from evenhand_pipeline.kinds.ranking.edges import SOURCES, TARGETS
-from evenhand_pipeline.kinds.ranking.formats import tables
-from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables
+from evenhand_pipeline.reading.graphs import tables
+from evenhand_pipeline.reading.graphs.ends import SOURCES, TARGETS
+from evenhand_pipeline.reading.graphs.tables import GraphTables
 from evenhand_pipeline.reading.sources import from_objects, typed_table
 from evenhand_pipeline.reading.subjects import row_numbers
 from evenhand_pipeline.reading.table import Table
@@ -19,17 +19,19 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
 
 LIST_NAME = "the list of edges"
+TABLE_OF_NODES = {"edges": "nodes", "links": "users", "test": "users"}  # by the option that takes a graph
 
 
-def read_object(source: Any, node_ids: pa.Array) -> GraphTables | None:
+def read_object(source: Any, node_ids: pa.Array, role: str) -> GraphTables | None:
     """Returns the graph that an object is, or None if it is no graph and may be a table.
 
     Args:
         source: What the user gave as the edges.
         node_ids: The ids in the node table, which a matrix's rows follow. Empty if there is no such table.
+        role: The option that gave it.
     """
     if sparse.issparse(source):
-        return _from_matrix(source, node_ids)
+        return _from_matrix(source, node_ids, role)
     networkx = sys.modules.get("networkx")  # nobody holds one of its objects without having imported it
     if networkx and isinstance(source, networkx.Graph):
         return tables.from_networkx(source, "the graph", None)
@@ -48,12 +50,12 @@ def read_object(source: Any, node_ids: pa.Array) -> GraphTables | None:
     return None
 
 
-def _from_matrix(matrix: Any, node_ids: pa.Array) -> GraphTables:
+def _from_matrix(matrix: Any, node_ids: pa.Array, role: str) -> GraphTables:
     size = matrix.shape[0]
     if matrix.shape != (size, size) or len(node_ids) not in (0, size):
         raise EvenhandError(
-            f"{option('edges')}: the matrix has shape {matrix.shape}. Give a square one, with a row for each"
-            f" row of {option('nodes')}."
+            f"{option(role)}: the matrix has shape {matrix.shape}. Give a square one, with a row for each"
+            f" row of {option(TABLE_OF_NODES[role])}."
         )
     if not len(node_ids):
         node_ids = row_numbers(size, start=0)

@@ -7,11 +7,11 @@ from typing import Any
 import pyarrow as pa
 
 from evenhand_pipeline import progress
-from evenhand_pipeline.kinds.ranking.edges import SOURCES
-from evenhand_pipeline.kinds.ranking.formats import edge_list, markup, matrix_market, objects, pajek
-from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables
 from evenhand_pipeline.reading import files
 from evenhand_pipeline.reading.formats import format_of
+from evenhand_pipeline.reading.graphs import edge_list, markup, matrix_market, objects, pajek
+from evenhand_pipeline.reading.graphs.ends import SOURCES
+from evenhand_pipeline.reading.graphs.tables import GraphTables
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.text import Text
 from evenhand_warehouse.messages import Notes
@@ -25,21 +25,22 @@ READERS_BY_SUFFIX: dict[str, Callable[[files.File], GraphTables]] = {
 }
 
 
-def read_graph(source: Any, node_ids: pa.Array) -> GraphTables:
+def read_graph(source: Any, node_ids: pa.Array, role: str = "edges") -> GraphTables:
     """Reads whatever a user gave as the edges: a graph's file, one of Python's objects, or a table.
 
     Args:
         source: A path or an object.
         node_ids: The ids in the node table, which a matrix's rows follow. Empty if there is no such table.
+        role: The option that gave it.
     """
     if isinstance(source, str | os.PathLike):
         progress.report(f"Reading {files.name_of(source)}")
-        source = files.load(source, "edges")  # once, since it may be a pipe
+        source = files.load(source, role)  # once, since it may be a pipe
         graph = read_graph_file(source)
     else:
-        graph = objects.read_object(source, node_ids)
+        graph = objects.read_object(source, node_ids, role)
     if graph is None:
-        return GraphTables(read_table(source, "edges", SOURCES))
+        return GraphTables(read_table(source, role, SOURCES))
     return graph
 
 

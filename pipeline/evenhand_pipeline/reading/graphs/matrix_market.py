@@ -5,9 +5,9 @@ import re
 
 from scipy import sparse
 
-from evenhand_pipeline.kinds.ranking.formats.markup import read_as
-from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables, from_matrix
 from evenhand_pipeline.reading.files import File, as_utf8
+from evenhand_pipeline.reading.graphs.markup import read_as
+from evenhand_pipeline.reading.graphs.tables import GraphTables, from_matrix
 from evenhand_pipeline.reading.subjects import row_numbers
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.messages import Notes

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evenhand_pipeline.kinds.ranking.formats.tables import GraphTables, from_networkx
 from evenhand_pipeline.reading.files import File, as_utf8
+from evenhand_pipeline.reading.graphs.tables import GraphTables, from_networkx
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes
 
