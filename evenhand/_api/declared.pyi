@@ -23,7 +23,7 @@ class AuditVerbs:
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
-        top: int | None = None,
+        top: int | str | None = None,
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         divergence: str = "kl",
@@ -47,7 +47,7 @@ class AuditVerbs:
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
-            top: In a ranking, select this many first ranks; else 50.
+            top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
@@ -75,7 +75,7 @@ class AuditVerbs:
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
-        top: int | None = None,
+        top: int | str | None = None,
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         threshold: float | None = None,
@@ -106,7 +106,7 @@ class AuditVerbs:
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
-            top: In a ranking, select this many first ranks; else 50.
+            top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
@@ -127,7 +127,7 @@ class AuditVerbs:
         binary: str | Iterable[str] | Mapping[str, Any] | None = None,
         min_size: int = 20,
         base: str | None = None,
-        top: int | None = None,
+        top: int | str | None = None,
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         divergence: str = "kl",
@@ -150,7 +150,7 @@ class AuditVerbs:
             binary: Set one value against all others: race=White.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
-            top: In a ranking, select this many first ranks; else 50.
+            top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
@@ -172,7 +172,7 @@ class AuditVerbs:
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
-        top: int | None = None,
+        top: int | str | None = None,
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         threshold: float | None = None,
@@ -193,7 +193,7 @@ class AuditVerbs:
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
-            top: In a ranking, select this many first ranks; else 50.
+            top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
@@ -219,7 +219,7 @@ class AuditVerbs:
         min_size: int | None = None,
         model: str | None = None,
         base: str | None = None,
-        top: int | None = None,
+        top: int | str | None = None,
         ranks: str | tuple[int, int] | None = None,
         cohort: str | None = None,
         threshold: float | None = None,
@@ -247,7 +247,7 @@ class AuditVerbs:
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
-            top: In a ranking, select this many first ranks; else 50.
+            top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
@@ -278,7 +278,7 @@ class AuditVerbs:
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
-        top: int | None = None,
+        top: int | str | None = None,
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         divergence: str = "kl",
@@ -312,7 +312,7 @@ class AuditVerbs:
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
-            top: In a ranking, select this many first ranks; else 50.
+            top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
@@ -338,7 +338,7 @@ class AuditVerbs:
         min_size: int = 20,
         model: str | None = None,
         base: str | None = None,
-        top: int | None = None,
+        top: int | str | None = None,
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         threshold: float | None = None,
@@ -366,7 +366,7 @@ class AuditVerbs:
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
-            top: In a ranking, select this many first ranks; else 50.
+            top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
@@ -379,7 +379,7 @@ class AuditVerbs:
         *,
         model: str | None = None,
         base: str | None = None,
-        top: int | None = None,
+        top: int | str | None = None,
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
     ) -> Rows:
@@ -389,7 +389,7 @@ class AuditVerbs:
             delta: The widest span of scores within a cluster.
             model: The model to look at; else the audit's last.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
-            top: In a ranking, select this many first ranks; else 50.
+            top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
@@ -715,6 +715,48 @@ class WarehouseBuilders:
             decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
             keep_spellings: Values that differ in letter case stay apart.
             dates: Whether the day, the month or the year comes first. One of: dmy, mdy, ymd.
+        """
+
+    def queries(
+        self,
+        name: str,
+        *,
+        results: Any,
+        rank: str | Iterable[str] | None = None,
+        score: str | Iterable[str] | None = None,
+        relevance: str | None = None,
+        query: str | None = None,
+        id: str | None = None,
+        sensitive: str | Iterable[str] | None = None,
+        sheet: str | None = None,
+        no_header: bool = False,
+        missing: str | Iterable[str] | None = None,
+        not_missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        keep_spellings: bool = False,
+        dates: str | None = None,
+    ) -> Audit:
+        """Audit search results or feeds: many ranked lists, each against its own pool of candidates.
+
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records.
+
+        Args:
+            name: The audit's name. If it exists, this adds a run to it.
+            results: A row for each candidate of each query.
+            rank: A column of one model's ranks. 1 is first.
+            score: A column of one model's scores. The highest is first.
+            relevance: How well a candidate suits the query, from 0 up.
+            query: The column that names the query.
+            id: The column that names the candidate.
+            sensitive: The attributes that the audit opens on.
+            sheet: The sheet to read, if a workbook has several.
+            no_header: The first row of each is data, and the columns are called column 1, column 2 and
+                so on.
+            missing: Words to read as missing too.
+            not_missing: Words to read as values, such as NA or a refusal to answer.
+            decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
+            keep_spellings: Values that differ in letter case stay apart.
+            dates: Not used here.
         """
 
 def generate_graph(

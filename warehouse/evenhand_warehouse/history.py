@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,14 @@ from evenhand_warehouse import across_runs
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells, flatten
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.common import GAP, SELECTION_RATE
 from evenhand_warehouse.measures.declaration import NOISE, Measure
 from evenhand_warehouse.question import Question
+from evenhand_warehouse.statistics.estimator import Estimator
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.significance import holm, odds_ratios_differ
 from evenhand_warehouse.statistics.tally import Tally
@@ -34,6 +36,17 @@ METHOD = (
 )
 
 
+class _Tested(NamedTuple):
+    """A group, as its row in an estimator."""
+
+    estimator: Estimator
+    row: int
+
+    @property
+    def tally(self) -> Tally:
+        return self.estimator.tally[[self.row]]
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """One run's figures.
@@ -41,14 +54,14 @@ class Snapshot:
     Attributes:
         model: The label of the model that they are of.
         fields: Those of each group and of `EVERYONE`: size, value, and the change since the run before.
-        tested: The totals of the groups that are large enough to test.
+        tested: The groups that are large enough to test.
         gap: The highest group minus the lowest, with its limits.
     """
 
     entry: Entry
     model: str
     fields: dict[Group, dict[str, Any]]
-    tested: dict[Group, Tally]
+    tested: dict[Group, _Tested]
     gap: dict[str, float | None]
 
 
@@ -165,19 +178,20 @@ def _snapshot(outcomes: Outcomes, cells: Cells, spelled_like: Iterable[Group] = 
     fields = {}
     tested = {}
     for part in (cells.margin(), cells):
-        figures = np.array(estimates.rate_or_mean(measure, part[measure]))
+        estimator = estimator_of(part, measure)
+        figures = np.array(estimator.estimate())
         eligible = part.eligible(min_size)
         for index, size in enumerate(part.sizes):
             group = part.group(index)
             group = spellings.get(group.conditions.casefold(), group)
             fields[group] = {
                 "size": int(size),
-                "small": bool(size < min_size),
+                "small": bool(part.members[index] < min_size),
                 **estimates.with_limits("value", figures[:, index]),
                 **dict.fromkeys(CHANGE_FIELDS),
             }
             if eligible[index]:
-                tested[group] = part[measure][[index]]
+                tested[group] = _Tested(estimator, index)
     gap = estimates.with_limits(GAP.name, estimates.gap(cells, measure, min_size))
     return Snapshot(outcomes.run.entry, outcomes.model.label, fields=fields, tested=tested, gap=gap)
 
@@ -204,7 +218,8 @@ def _fill_in_changes(snapshots: list[Snapshot], measure: Measure, *, by_odds: bo
                 if by_odds:
                     direction, p_value = _test_of_odds(before, after, group)
                 else:
-                    p_value = estimates.p_values(measure, after.tested[group], before.tested[group])[0]
+                    estimator, row = after.tested[group]
+                    p_value = estimator.p_of_change(row, *before.tested[group])
                 tested_points.append(fields)
                 p_values.append(p_value)
             if measure.harm:
@@ -227,9 +242,10 @@ def _difference(value: float, earlier: float) -> float:
 
 def _test_of_odds(before: Snapshot, after: Snapshot, group: Group) -> tuple[float, float]:
     """Returns the change in a group's log odds ratio against the rest, and its p-value."""
-    now = after.tested[group]
-    then = before.tested[group]
-    return odds_ratios_differ(now, after.tested[EVERYONE] - now, then, before.tested[EVERYONE] - then)
+    now = after.tested[group].tally
+    then = before.tested[group].tally
+    rest_now = after.tested[EVERYONE].tally - now
+    return odds_ratios_differ(now, rest_now, then, before.tested[EVERYONE].tally - then)
 
 
 def _untested_in_some(groups: list[Group], snapshots: list[Snapshot]) -> list[str]:

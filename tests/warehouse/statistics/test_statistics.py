@@ -7,6 +7,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 
 from evenhand_warehouse.statistics import extremes, families, homogeneity, intervals, prefixes, significance
 from evenhand_warehouse.statistics.divergences import DIVERGENCES
+from evenhand_warehouse.statistics.estimator import Rates
 from evenhand_warehouse.statistics.pairs import TwoRates
 from evenhand_warehouse.statistics.stratified import Strata
 from evenhand_warehouse.statistics.tally import Tally
@@ -120,14 +121,16 @@ def test_ratios_to_the_highest_hold_together(truth):
     held = 0
     for _ in range(400):
         tally = rates(random.binomial(sizes, truth), sizes)
-        low, high = extremes.ratio_to_highest(tally, tally, np.arange(6), families.all_pairs_tail(6))
+        low, high = extremes.ratio_to_highest(Rates(tally), np.arange(6), families.all_pairs_tail(6))
         held += np.all((low <= ratios) & (ratios <= high))
     assert held >= 0.95 * 400
 
 
 def test_the_largest_gap_of_two_groups_is_their_one_difference():
     expected = TwoRates(rates([60], [100]), rates([30], [90])).difference(0.025)
-    assert extremes.largest_gap(rates([60, 30], [100, 90]), TwoRates) == pytest.approx(np.ravel(expected))
+    assert extremes.largest_gap(Rates(rates([60, 30], [100, 90])), np.arange(2)) == pytest.approx(
+        np.ravel(expected)
+    )
 
 
 def test_divergences_agree_with_scipy():

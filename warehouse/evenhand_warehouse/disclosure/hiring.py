@@ -18,6 +18,7 @@ from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupTable, asked_cells
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.statistics.estimator import Rates
 from evenhand_warehouse.statistics.intervals import wilson
 from evenhand_warehouse.statistics.tally import Flags, Floats
 from evenhand_warehouse.store.run import Run
@@ -248,7 +249,7 @@ def _table(
     unknown = _is_unknown(cells)
     # Each has a row for the values and for either limit, and a column for each category.
     rates = np.array(wilson(tally))
-    ratios = np.array(estimates.ratios(tally, large & shown, None, precedence=cells.precedence))
+    ratios = np.array(estimates.ratios(Rates(tally), large & shown, None, precedence=cells.precedence))
     ratios[:, ~large] = np.nan
 
     categories = []

@@ -12,6 +12,7 @@ from evenhand_warehouse.groups.reference import unidentified
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.common import IMPACT_RATIO
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.statistics.estimator import Rates
 from evenhand_warehouse.statistics.tally import Floats, Tally, divide
 
 
@@ -63,11 +64,10 @@ def impact_ratios(shown: GroupTable, everyone: Cells) -> dict[Group, Ratio]:
     reference = None if shown.reference is None else seen[shown.reference]
     if hidden[large].any() or measure != in_the_table:
         at_most, _, upper_limits = estimates.ratios(
-            if_all_selected,
+            Rates(if_all_selected, as_others=if_none_selected),
             large,
             reference,
             rivals=identified,
-            others=if_none_selected,
             precedence=everyone.precedence,
         )
     else:  # the table has them already, and thousands of groups take a second

@@ -62,7 +62,7 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
     cells = asked_cells(outcomes)
     outside = filtered_out(outcomes)
     reference = named_reference(cells, outcomes.question)
-    hidden = cells.sizes < min_people
+    hidden = cells.members < min_people
 
     cover = _possible_cover(outcomes, cells, hidden=hidden, reference=reference)
     cover_is_enough = cells.sizes[cover].sum() + cells.sizes[hidden].sum() >= min_people

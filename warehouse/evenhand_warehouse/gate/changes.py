@@ -74,6 +74,10 @@ class Changes:
         paired = {}
         if requirement.against_the_base and measure.testable and measure.value:
             paired = paired_changes(self.tables.before, self.tables.after, requirement, tail=tail)
+        if requirement.against_the_base and not requirement.of_groups:
+            base, outcomes = self.tables.before.outcomes, self.tables.after.outcomes
+            if change := outcomes.paired_change(base, measure, factor=requirement.factor, tail=tail):
+                paired[None] = Figure(*change)
         unprovable = set()
         if paired:
             unprovable = too_few_to_show_a_loss(self.tables.before, requirement, tail)

@@ -174,11 +174,14 @@ def gains(base: Outcomes, model: Outcomes) -> Gains:
 
 
 def change_for_everyone(base: Outcomes, model: Outcomes, name: str) -> Figure | None:
-    """Returns the paired change in a measure, with 95% limits, if it is a rate or mean of the group table."""
+    """Returns the change in a measure, with 95% limits, if the two models' rows can be paired on it."""
     for measure in model.measures:
         if measure.name == name and measure.testable and measure.value:
             changes = paired_changes(_table(base), _table(model), _any_change_in(measure), tail=ALPHA / 2)
             return changes.get(None)
+    for measure in model.summary_measures:
+        if measure.name == name and (change := model.paired_change(base, measure, factor=1, tail=ALPHA / 2)):
+            return Figure(*change)
     return None
 
 

@@ -1,6 +1,6 @@
 """The change between two models of one run, taken subject by subject."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,22 +9,34 @@ from evenhand_warehouse import quoting
 from evenhand_warehouse.gate.readings import Figure
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
+from evenhand_warehouse.groups.clustered import one_side_for_each_cell
+from evenhand_warehouse.groups.clusters import clusters_of
 from evenhand_warehouse.groups.observations import Observations
+from evenhand_warehouse.groups.partitions import Partition
+from evenhand_warehouse.groups.sums import Summand
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics import intervals
+from evenhand_warehouse.statistics.covariances import Influence
+from evenhand_warehouse.statistics.tally import divide
 
 
 class _BothModels(Observations):
-    """Each subject's value on one measure, as `now_value` and `base_value`."""
+    """Each subject's value on one measure, as `now_value` and `base_value`, and likewise any expected one."""
 
     def __init__(self, before: Observations, after: Observations, measure: Measure) -> None:
         self.noun = after.noun
         self.nouns = after.nouns
         self.weight = after.weight
+        self.unit = after.unit
+        self.pool = after.pool
+
+        def columns(side: str) -> str:
+            return f"({measure.value})::DOUBLE AS {side}_value, {measure.expected or 1} AS {side}_expected"
+
         self._sql = f"""
-            FROM (SELECT *, ({measure.value})::DOUBLE AS now_value FROM ({after.everyone}))
-            POSITIONAL JOIN (SELECT ({measure.value})::DOUBLE AS base_value FROM ({before.everyone}))
+            FROM (SELECT *, {columns("now")} FROM ({after.everyone}))
+            POSITIONAL JOIN (SELECT {columns("base")} FROM ({before.everyone}))
         """
         super().__init__(after.run, after.question)
 
@@ -48,9 +60,11 @@ def paired_changes(
     """
     measure = requirement.rule.measure
     factor = requirement.factor
+    both = _BothModels(before.outcomes, after.outcomes, measure)
+    if not both.are_independent:
+        return _changes_by_cluster(both, after.cells.partitions, requirement, tail=tail)
     change = replace(measure, form=Form.MEAN, value=f"now_value - {quoting.number(factor)} * base_value")
     either = replace(change, value="coalesce(now_value, base_value)")
-    both = _BothModels(before.outcomes, after.outcomes, measure)
 
     changes = {}
     for cells, groups in _groups_and_everyone(count_cells(both, after.cells.partitions, [change, either])):
@@ -66,6 +80,41 @@ def paired_changes(
     return changes
 
 
+def _changes_by_cluster(
+    both: _BothModels, partitions: Sequence[Partition], requirement: Requirement, *, tail: float
+) -> dict[Group | None, Figure]:
+    """Returns the same where rows are not independent, with the wider of the limits by pools and by units."""
+    measure = requirement.rule.measure
+    now = replace(measure, value="now_value", expected="now_expected")
+    base = replace(measure, value="base_value", expected="base_expected")
+    changes = {}
+    for cells, groups in _groups_and_everyone(count_cells(both, partitions, [now, base])):
+        summands = [Summand.of(side, cells.weight) for side in (now, base)]
+        of_now, of_base = clusters_of(cells, summands).values()
+        weights = [one_side_for_each_cell(cells[side]) for side in (now, base)]
+        clusterings = []
+        if both.pool:
+            clusterings.append((of_now.pools, of_base.pools))
+        if of_now.units and of_base.units:
+            clusterings.append((of_now.units, of_base.units))
+        # A row that gains and one that loses are added, so that few changes give no false certainty.
+        one_row = np.zeros(len(groups))
+        if measure.form is not Form.MEAN:
+            one_row = divide(1, cells[now].weight)
+
+        margins = []
+        for now_entries, base_entries in clusterings:
+            after = Influence.of(now_entries, weights[0], block=now_entries.cell)
+            before = Influence.of(base_entries, weights[1], block=base_entries.cell)
+            margins.append(after.margin_of_change(before, requirement.factor, tail=tail, one_row=one_row))
+        change = cells[now].mean - requirement.factor * cells[base].mean
+        margin = np.fmax.reduce(margins)
+        figures = np.array([change, change - margin, change + margin])
+        for index in np.flatnonzero(np.isfinite(figures).all(axis=0)):
+            changes[groups[index]] = Figure(*figures[:, index].tolist())
+    return changes
+
+
 def rises_and_falls(
     before: GroupTable, after: GroupTable, measure: Measure
 ) -> dict[Group, tuple[float, float]]:
@@ -77,7 +126,9 @@ def rises_and_falls(
     step = "now_value - base_value"
     if measure.form is not Form.RATE:
         step = f"sign({step})"
-    rises = replace(measure, form=Form.COUNT, value=f"CASE WHEN {step} > 0 THEN {step} ELSE 0 END")
+    rises = replace(
+        measure, form=Form.COUNT, expected="", value=f"CASE WHEN {step} > 0 THEN {step} ELSE 0 END"
+    )
     falls = replace(rises, value=f"CASE WHEN {step} < 0 THEN -({step}) ELSE 0 END")
     in_only_one = replace(rises, value="(now_value IS NULL) <> (base_value IS NULL)")
     both = _BothModels(before.outcomes, after.outcomes, measure)
@@ -93,7 +144,7 @@ def too_few_to_show_a_loss(before: GroupTable, requirement: Requirement, tail: f
     """Returns the groups whose rate could fall to 0, and its interval still reach the rule's limit."""
     rule = requirement.rule
     factor = requirement.factor
-    if rule.measure.form is not Form.RATE or not rule.sign.startswith(">"):
+    if rule.measure.form is not Form.RATE or not rule.sign.startswith(">") or before.cells.clustered:
         return set()
     too_few = set()
     for cells, groups in _groups_and_everyone(before.cells):

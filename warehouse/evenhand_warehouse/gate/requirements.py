@@ -115,7 +115,7 @@ def _refuse_what_cannot_be_judged(requirement: Requirement, outcomes: Outcomes) 
     if measure.testable and not requirement.of_groups and not requirement.text.startswith(OVERALL):
         # It reads as a rule on each group, and would be judged for everyone alone.
         raise EvenhandError(f"{place}: write {_ways_to_write(measure, outcomes)}.")
-    if measure == WITHIN_RATIO and outcomes.tested.form is not Form.RATE:
+    if measure == WITHIN_RATIO and outcomes.tested.form not in (Form.RATE, Form.RELATIVE):
         raise EvenhandError(
             f"{place}: it has an interval only for a rate. Choose one with {option('measure')}."
         )

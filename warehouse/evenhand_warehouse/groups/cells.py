@@ -80,9 +80,11 @@ class Cells:
     Attributes:
         partitions: How each attribute is divided.
         codes: A row for each group, which has the code of its level in each partition.
-        sizes: The number of each group's members.
+        sizes: The number of each group's rows.
         tallies: The totals, by what was added up.
         weight: The column of weights that they were added up with, if any.
+        clustered: The rows, unless they are independent. Totals are then not all that an interval needs.
+        measures: Those that were added up.
     """
 
     partitions: tuple[Partition, ...]
@@ -90,6 +92,8 @@ class Cells:
     sizes: Floats
     tallies: dict[Summand, Tally]
     weight: str | None
+    clustered: Observations | None = None
+    measures: tuple[Measure, ...] = ()
 
     def __getitem__(self, measure: Measure) -> Tally:
         if not measure.value:  # this audit cannot have it
@@ -99,6 +103,22 @@ class Cells:
     @property
     def attributes(self) -> tuple[str, ...]:
         return tuple(partition.attribute.name for partition in self.partitions)
+
+    @property
+    def members(self) -> Floats:
+        """How many members each group has. That is its size, unless one can have several rows."""
+        rows = self.clustered
+        if rows is None or rows.unit is None:
+            return self.sizes
+
+        def count() -> Floats:
+            columns = f"{key_columns(self.partitions)}, count(DISTINCT {rows.unit}) AS members"
+            table = rows.select(columns, "GROUP BY ALL")
+            return np.bincount(self.locate(table), np.asarray(table["members"]), len(self.sizes)).astype(
+                float
+            )
+
+        return rows.run.remember(("members", rows.identity, self.partitions), count)
 
     @property
     def incomplete(self) -> Flags:
@@ -128,7 +148,7 @@ class Cells:
 
     def eligible(self, min_size: int) -> Flags:
         """Returns the groups that may be the reference, or set a headline gap."""
-        return (self.sizes >= min_size) & ~self.incomplete
+        return (self.members >= min_size) & ~self.incomplete
 
     def margin(self, *positions: int) -> Self:
         """Returns the cells of the attributes at these positions. With none, everyone is one cell."""
@@ -164,13 +184,16 @@ def count_cells(
     Raises:
         TooLargeError: If there are more.
     """
-    sums = add_up(outcomes, measures, _keys(partitions))
+    measures = tuple(measures)
+    sums = add_up(outcomes, measures, _keys(partitions, joined=False))
     by_key = Cells(
         partitions=tuple(partitions),
         codes=_codes(partitions, sums.rows),
         sizes=sums.sizes,
         tallies=sums.tallies,
         weight=outcomes.weight,
+        clustered=None if outcomes.are_independent else outcomes,
+        measures=measures,
     )
     cells = by_key.margin(*range(len(partitions)))  # this sorts them, and joins the keys of a merged level
     if max_groups and len(cells.sizes) > max_groups:
@@ -182,8 +205,8 @@ def count_cells(
 
 
 def key_columns(partitions: Sequence[Partition]) -> str:
-    """Returns the columns that a query must select for `Cells.locate` to place its rows."""
-    return ", ".join(f"{sql} AS {name}" for name, sql in _keys(partitions).items())
+    """Returns the columns that a query must select, or group by, for `Cells.locate` to place its rows."""
+    return ", ".join(f"{sql} AS {name}" for name, sql in _keys(partitions, joined=True).items())
 
 
 def distinct_rows(codes: Integers) -> tuple[Integers, Integers]:
@@ -197,11 +220,12 @@ def distinct_rows(codes: Integers) -> tuple[Integers, Integers]:
     return codes[first_rows], groups
 
 
-def _keys(partitions: Sequence[Partition]) -> dict[str, str]:
-    """Returns SQL for each partition's key, by the name of its column."""
+def _keys(partitions: Sequence[Partition], *, joined: bool) -> dict[str, str]:
+    """Returns SQL for each partition's key, by the name of its column. If `joined`, a level has only one."""
     if not partitions:
         return {"everyone": "NULL"}
-    return {f"key{index}": partition.key_sql for index, partition in enumerate(partitions)}
+    keys = [partition.level_sql if joined else partition.key_sql for partition in partitions]
+    return {f"key{index}": sql for index, sql in enumerate(keys)}
 
 
 def _codes(partitions: Sequence[Partition], keys: pa.Table) -> Integers:

@@ -7,8 +7,9 @@ import numpy as np
 
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.reference import best_off, comparable
-from evenhand_warehouse.groups.strength import Strength, standard_deviation, strength_of_a_real_gap
+from evenhand_warehouse.groups.strength import Strength, strength_of_a_real_gap
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family
@@ -61,9 +62,8 @@ class Compared:
             groups = groups[groups != reference]
         reference_for_each = np.array([reference] * len(groups), np.int64)
 
-        tally = cells[measure]
         family = Family(len(groups) + 1, all_pairs=named is None, strictness=strictness)
-        pair = estimates.pairing(measure)(tally[groups], tally[reference_for_each])
+        pair = estimator_of(cells, measure).pair(groups, reference_for_each)
         return cls(
             cells=cells,
             measure=measure,
@@ -120,7 +120,11 @@ class Compared:
 
     def members(self, place: int) -> int:
         """Returns how many of a group count toward the measure."""
-        return int(self.cells[self.measure].count[self.groups[place]])
+        return self.members_in(int(self.groups[place]))
+
+    def members_in(self, row: int) -> int:
+        """The same for a row of the cells. Where a member can have several rows, all members are counted."""
+        return int(min(self.cells[self.measure].count[row], self.cells.members[row]))
 
     def values(self, place: int) -> tuple[float, float]:
         """Returns a group's value and the reference's."""
@@ -142,8 +146,8 @@ class Compared:
         """Returns how much a finding about a group may claim."""
         if not self.contrast.significant[place]:
             return Strength.UNCLEAR
-        tally = self.cells[self.measure]
-        deviation = standard_deviation(tally[self.groups[place]], tally[self.reference])
+        assert self.reference is not None
+        deviation = estimator_of(self.cells, self.measure).deviation(int(self.groups[place]), self.reference)
         return strength_of_a_real_gap(self.measure, *self.values(place), deviation=deviation)
 
     def surest_harm_first(self) -> list[int]:

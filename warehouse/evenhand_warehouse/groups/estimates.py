@@ -6,12 +6,13 @@ from typing import Any, Protocol
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.estimators import estimator_of, of_independent_rows
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.statistics import extremes, intervals, significance
+from evenhand_warehouse.statistics import extremes, intervals
 from evenhand_warehouse.statistics.contrasts import Contrast
+from evenhand_warehouse.statistics.estimator import Estimator
 from evenhand_warehouse.statistics.families import Family, all_pairs_tail
 from evenhand_warehouse.statistics.intervals import Estimate
-from evenhand_warehouse.statistics.pairs import TwoMeans, TwoRates
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
 # What follows a measure's name in the fields for its value, its lower limit and its upper limit.
@@ -30,8 +31,8 @@ def estimate(outcomes: HasWholeColumns, cells: Cells, measure: Measure) -> tuple
     A ratio needs a reference, so it comes from `ratios`.
     """
     match measure.form:
-        case Form.RATE | Form.MEAN:
-            return rate_or_mean(measure, cells[measure])
+        case Form.RATE | Form.MEAN | Form.RELATIVE:
+            return estimator_of(cells, measure).estimate()
         case Form.SHARE:
             totals = cells[measure].total
             return (divide(totals, totals.sum()),)
@@ -43,13 +44,8 @@ def estimate(outcomes: HasWholeColumns, cells: Cells, measure: Measure) -> tuple
 
 
 def rate_or_mean(measure: Measure, tally: Tally) -> Estimate:
-    """Returns a rate with Wilson's interval, or a mean with Student's."""
-    if measure.form is Form.RATE:
-        return intervals.wilson(tally)
-    mean = intervals.student(tally)
-    if measure.unit:
-        return Estimate(*np.clip(mean, 0, 1))
-    return mean
+    """Returns the value and interval of totals whose rows are independent."""
+    return of_independent_rows(measure, tally).estimate()
 
 
 def highest(tally: Tally, eligible: Flags, precedence: Integers | None = None) -> int | None:
@@ -71,70 +67,55 @@ def _by_precedence(chosen: Flags, precedence: Integers | None) -> Integers:
 
 
 def ratios(
-    tally: Tally,
+    estimator: Estimator,
     eligible: Flags,
     reference: int | None,
     *,
     rivals: Flags | None = None,
-    others: Tally | None = None,
     precedence: Integers | None = None,
 ) -> Estimate:
     """Returns each group's rate over the reference's, or else over the highest.
 
     Args:
-        tally: Each group's totals.
+        estimator: That of the rate.
         eligible: The groups that the intervals must hold for, all at once.
         reference: The group that the user named, if any.
         rivals: The groups that may be the highest, if not all of the eligible may.
-        others: The totals to take the rate below the line from, if not from `tally`.
         precedence: That of the cells, which settles a tie for the highest.
     """
-    eligible = eligible & (tally.weight > 0)
+    eligible = eligible & estimator.can_be_compared
     if rivals is None:
         rivals = eligible
     rivals = rivals & eligible
-    if others is None:
-        others = tally
+    others = estimator.of_others
 
     against = reference
     if against is None:
         against = highest(others, rivals)
-    if against is None or not others.total[against]:
+    if against is None or not others.total[against] or not estimator.can_be_compared[against]:
         return Estimate(*np.full((3, len(eligible)), np.nan))
 
     groups = int(eligible.sum())
     if reference is None:
         rival_rows = _by_precedence(rivals, precedence)
-        low, high = extremes.ratio_to_highest(tally, others, rival_rows, all_pairs_tail(groups))
+        low, high = extremes.ratio_to_highest(estimator, rival_rows, all_pairs_tail(groups))
     else:
-        pair = TwoRates(tally, others[[reference] * len(eligible)])
+        pair = estimator.pair(np.arange(len(eligible)), np.full(len(eligible), reference))
         _, low, high = Contrast.of(pair, Family(groups, all_pairs=False)).ratio
         low[reference] = 1
         high[reference] = 1
-    return Estimate(tally.mean / others.mean[against], low, high)
-
-
-def pairing(measure: Measure) -> extremes.Pairing:
-    """Returns what sets two tallies of this measure side by side."""
-    if measure.form is Form.RATE:
-        return TwoRates
-    return TwoMeans.of
-
-
-def p_values(measure: Measure, own: Tally, other: Tally) -> Floats:
-    """Tests whether two sides differ, with no allowance for the number of tests."""
-    if measure.form is Form.RATE:
-        return significance.rates_differ(own, other)
-    return significance.means_differ(own, other)
+    figures = np.array([estimator.tally.mean / others.mean[against], low, high])
+    return Estimate(*np.where(estimator.can_be_compared, figures, np.nan))
 
 
 def gap(cells: Cells, measure: Measure, min_size: int, alpha: float = intervals.ALPHA) -> tuple[float, ...]:
     """Returns the highest value minus the lowest among the eligible groups, and its limits."""
-    has_a_value = cells[measure].weight > 0
-    tally = cells[measure][cells.eligible(min_size) & has_a_value]
-    if len(tally.count) < 2:
+    estimator = estimator_of(cells, measure)
+    has_a_value = estimator.can_be_compared if cells.clustered else estimator.tally.weight > 0
+    groups = np.flatnonzero(cells.eligible(min_size) & has_a_value)
+    if len(groups) < 2:
         return math.nan, math.nan, math.nan
-    return extremes.largest_gap(tally, pairing(measure), alpha)
+    return extremes.largest_gap(estimator, groups, alpha)
 
 
 def plain(values: Any, *, whole: bool = False) -> list[Any]:

@@ -70,8 +70,9 @@ def _finding(outcomes: Outcomes, alike: LikeWithLike, place: int, *, same: str) 
         verdict(outcomes, strength, figures["p_adjusted"], allowing_for=allowing_for),
         sentences.who_is_worse_off(compared, place),
     ]
-    if matched < compared.members(place):
-        parts.append(f"It rests on {matched:,} of that group's {compared.members(place):,}.")
+    rows = int(compared.cells[compared.measure].count[compared.groups[place]])
+    if matched < rows:
+        parts.append(f"It rests on {matched:,} of that group's {_so_many(outcomes, rows)}.")
     if alike.uneven[place]:
         parts.append("It is an average of gaps that differ.")
     return Finding(
@@ -135,5 +136,14 @@ def _no_gap(outcomes: Outcomes, alike: LikeWithLike, *, same: str) -> str:
     matched = int(alike.matched.sum())
     members = int(compared.cells[compared.measure].count[compared.groups].sum())
     if matched < members:
-        parts.append(f"That rests on {matched:,} of the {members:,} outside the reference group.")
+        parts.append(
+            f"That rests on {matched:,} of the {_so_many(outcomes, members)} outside the reference group."
+        )
     return sentences.paragraph(parts)
+
+
+def _so_many(outcomes: Outcomes, rows: int) -> str:
+    """Returns a number of rows, which needs its noun only if they could be mistaken for people."""
+    if outcomes.unit:
+        return outcomes.rows_in_words(rows)
+    return f"{rows:,}"

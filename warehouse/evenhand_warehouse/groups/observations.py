@@ -1,6 +1,8 @@
 """The rows that a question is asked of: all that it takes to count them into cells."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from functools import cached_property
 from typing import Any, ClassVar
 
 import pyarrow as pa
@@ -16,13 +18,19 @@ from evenhand_warehouse.wording import counted
 class Observations(ABC):
     """One row for each subject, as SQL, narrowed to those whom a question keeps.
 
-    Rows are taken to be independent. A subclass must give `noun`, `nouns` and `everyone`.
+    A subclass must give `noun`, `nouns` and `everyone`. Rows are taken to be independent unless it names a
+    `unit` or a `pool`.
 
     Attributes:
         noun: What one subject is called, such as "person".
         nouns: What several are called.
         chance: How a finding says that a gap is more than chance.
         weight: The column of `everyone` that holds weights, if there is one.
+        unit: Where several rows can be of one person, or one other member of a group, the column that numbers
+            those from 0. `noun` is then such a member, and groups are large or small by them.
+        pool: Where rows compete for places, as a query's candidates do, the column that numbers the pools.
+        of_pools: The names of the attributes that describe a whole pool.
+        members_field: The group table's field for the number of members, where there are units or pools.
         discrete: The columns of `everyone` that have only a few values. Naming them only speeds up counting.
         shares_ties: Whether tied subjects count as fractions, so that a rate is not of yeses and noes alone.
         run: The run that is asked.
@@ -37,6 +45,10 @@ class Observations(ABC):
     nouns: str
     chance: ClassVar[str] = "That is unlikely to be chance"
     weight: str | None = None
+    unit: str | None = None
+    pool: str | None = None
+    of_pools: frozenset[str] = frozenset()
+    members_field = "people"
     discrete: tuple[str, ...] = ()
     shares_ties = False
 
@@ -69,6 +81,32 @@ class Observations(ABC):
         """
         return self.run.scan("subjects"), self.run.manifest.subjects
 
+    @property
+    def are_independent(self) -> bool:
+        return self.unit is None and self.pool is None
+
+    @cached_property
+    def has_whole_pools(self) -> bool:
+        """Whether there are pools, and the question keeps all of one or none of it."""
+        if self.pool is None or self.question.withheld:
+            return False
+        for condition in self.question.where:
+            attribute, _, _ = conditions.take_apart(self.run, condition, option("where", condition))
+            if attribute.name not in self.of_pools:
+                return False
+        return True
+
+    @property
+    def identity(self) -> Hashable:
+        """What tells these rows from any others of the run, for remembering what is worked out from them."""
+        return self.sql("*"), self.unit, self.pool
+
+    def rows_in_words(self, rows: int) -> str:
+        """Returns a number of rows, such as "12 people". Where a person can have several, it says "rows"."""
+        if self.unit:
+            return counted(rows, "row")
+        return counted(rows, self.noun, self.nouns)
+
     def select(self, columns: str, rest: str = "") -> pa.Table:
         """Runs the query that `sql` writes."""
         return self.run.query(self.sql(columns, rest))
@@ -100,8 +138,7 @@ class Observations(ABC):
                 f"{option('where')}: no {self.noun} has {filter_text}. Loosen or remove a condition."
             )
         self._warn_of_scope(
-            f"The filter {filter_text} keeps {counted(kept, self.noun, self.nouns)} and leaves out"
-            f" {self.size - kept:,}."
+            f"The filter {filter_text} keeps {self.rows_in_words(kept)} and leaves out {self.size - kept:,}."
         )
         for doubt in conditions.doubts(self.run, self.question):
             self._warn_of_scope(doubt)

@@ -23,7 +23,10 @@ MAX_CHARTED_MEASURES = 3
 
 
 class RateWords(NamedTuple):
-    """A rate in a sentence: "Of 300 people [among], 30% [outcome]"."""
+    """A rate in a sentence: "Of 300 people [among], 30% [outcome]".
+
+    A relative measure reads "The 300 people got 0.8 times [outcome]".
+    """
 
     outcome: str  # "were hired"
     among: str = ""  # "whose true outcome is negative"
@@ -212,6 +215,19 @@ class Outcomes(Observations):
             place: The rule as an error names it.
             against_base: Whether the limit is on the change from the base.
         """
+
+    def paired_change(
+        self, base: "Outcomes", measure: Measure, *, factor: float, tail: float
+    ) -> tuple[float, float, float] | None:
+        """Returns the change in a summary measure and its limits, if the kind can pair the two models' rows.
+
+        Args:
+            base: The other model's outcomes under the same question.
+            measure: One of `summary_measures`.
+            factor: What the base's figure is multiplied by before it is subtracted.
+            tail: The chance that is left beyond each limit.
+        """
+        return None
 
     @property
     def model_as_stored(self) -> str:

@@ -85,6 +85,18 @@ class Partition:
         edges_passed = [f"({column} >= {quoting.number(edge)})::INT" for edge in self.edges]
         return " + ".join([zero_or_null, *edges_passed])
 
+    @property
+    def level_sql(self) -> str:
+        """Like `key_sql`, but the same for all the members of a level that joins several keys."""
+        joined = [
+            f"WHEN {self.holds_sql(code)} THEN {_literal(level.keys[0])}"
+            for code, level in enumerate(self.levels)
+            if len(level.keys) > 1
+        ]
+        if not joined:
+            return self.key_sql
+        return f"cast_to_type(CASE {' '.join(joined)} ELSE {self.key_sql} END, {self.key_sql})"
+
     def labels_joined_in(self, level: Level) -> list[str]:
         """Returns the labels of a level's stored values or bins, as they were before any merge."""
         if self.edges is None:

@@ -6,12 +6,12 @@ import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.values import MISSING, choose_value
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.no_answer import unanswered
 from evenhand_warehouse.question import Question
-from evenhand_warehouse.statistics import intervals
 from evenhand_warehouse.statistics.families import all_pairs_tail
 from evenhand_warehouse.statistics.tally import Flags
 
@@ -34,7 +34,7 @@ def named_reference(cells: Cells, question: Question) -> int | None:
         codes.append(partition.labels.index(label))
 
     rows = np.flatnonzero((cells.codes == codes).all(axis=1))
-    size = int(cells.sizes[rows].sum())
+    size = int(cells.members[rows].sum())
     if size < question.min_size:
         raise EvenhandError(
             f"{place}: that group has {size:,} members, and a reference needs {question.min_size:,}. Choose"
@@ -74,11 +74,7 @@ def possible_references(cells: Cells, min_size: int) -> Flags:
 
 def comparable(cells: Cells, measure: Measure, min_size: int) -> Flags:
     """Returns the eligible groups whose value has an interval. A mean needs two members for one."""
-    tally = cells[measure]
-    has_an_interval = tally.weight > 0
-    if measure.form is not Form.RATE:
-        has_an_interval &= tally.effective > 1
-    return cells.eligible(min_size) & has_an_interval
+    return cells.eligible(min_size) & estimator_of(cells, measure).can_be_compared
 
 
 def best_off(cells: Cells, measure: Measure, among: Flags) -> int | None:
@@ -91,11 +87,7 @@ def best_off(cells: Cells, measure: Measure, among: Flags) -> int | None:
     if not len(groups):
         return None
     tally = cells[measure][groups]
-    tail = all_pairs_tail(int(among.sum()))
-    if measure.form is Form.RATE:
-        _, low, high = intervals.near_mid_p(tally, tail)
-    else:
-        _, low, high = intervals.student(tally, tail)
+    _, low, high = estimator_of(cells, measure).limits(groups, all_pairs_tail(int(among.sum())))
 
     if measure.harm == "low":
         assured_benefit = low

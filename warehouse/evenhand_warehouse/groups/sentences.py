@@ -17,7 +17,7 @@ HARMFUL_SIDE = {"low": "below", "high": "above", None: "from"}
 
 def goes_by_ratio(measure: Measure) -> bool:
     """Returns whether a gap is best said as a ratio. One of amounts would mislead if they were logarithms."""
-    return measure.form is Form.RATE or measure.unit
+    return measure.bounded
 
 
 def reference_of(compared: Compared) -> str:
@@ -42,12 +42,17 @@ def _sizes_and_values(outcomes: Outcomes, compared: Compared, place: int) -> str
     measure = compared.measure
     members = counted(compared.members(place), outcomes.noun, outcomes.nouns)
     group = f"{members} with {compared.group(place).description}"
-    reference = f"{int(compared.cells[measure].count[compared.reference]):,} with {reference_of(compared)}"
+    assert compared.reference is not None
+    reference = f"{compared.members_in(compared.reference):,} with {reference_of(compared)}"
     value, reference_value = map(measure.show, compared.values(place))
 
     words = outcomes.rate_words(measure)
     if words is None:
         return f"The {measure.words} is {value} for {group}, against {reference_value} for {reference}"
+    if measure.form is Form.RELATIVE:
+        return (
+            f"The {group} got {value} times {words.outcome}, and the {reference} got {reference_value} times"
+        )
     if words.among:
         return (
             f"Of {group} {words.among}, {value} {words.outcome} (the {measure.words}), against"

@@ -8,7 +8,6 @@ import numpy as np
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.statistics.tally import Tally
 from evenhand_warehouse.wording import p_is
 
 NEGLIGIBLE_RATIO = 0.95
@@ -64,13 +63,6 @@ def closeness(own: float, other: float) -> float:
         return 1.0
     smaller, larger = sorted([abs(own), abs(other)])
     return float(np.sign(own * other)) * smaller / larger
-
-
-def standard_deviation(own: Tally, other: Tally) -> float:
-    """Returns the pooled standard deviation of the values inside two groups."""
-    squares = np.nansum([(side.effective - 1) * side.variance for side in (own, other)])
-    freedom = float(np.sum(own.effective + other.effective)) - 2
-    return float(np.sqrt(squares / max(freedom, 1)))
 
 
 def strength_of_a_real_gap(measure: Measure, own: float, other: float, *, deviation: float) -> Strength:

@@ -16,16 +16,20 @@ _computable: dict[tuple[tuple[str, ...], tuple[str, ...]], bool] = {}
 
 
 class Summand(NamedTuple):
-    """What one tally adds up, as SQL. Measures that have the same share a tally."""
+    """What one tally adds up, as SQL. Measures that have the same share a tally.
+
+    An `expected` value stands where the tally has its weight, so that its mean is observed over expected.
+    """
 
     value: str
     weight: str | None
+    expected: str = ""
 
     @classmethod
     def of(cls, measure: Measure, weight: str | None) -> "Summand":
         if measure.form is Form.COUNT:  # a count is of rows, whatever their weights
             return cls(measure.value, None)
-        return cls(measure.value, weight)
+        return cls(measure.value, weight, measure.expected)
 
 
 class Sums(NamedTuple):
@@ -54,7 +58,7 @@ def add_up(observations: Observations, measures: Iterable[Measure], keys: dict[s
     query = _Query()
     columns_of_tally = {}
     for summand, squared in needs_squares.items():
-        if summand.value in few_valued:
+        if summand.value in few_valued and not summand.expected:
             columns_of_tally[summand] = query.sum_over_counts(summand)
         else:
             columns_of_tally[summand] = query.sum_over_rows(summand, squared=squared)
@@ -85,6 +89,10 @@ class _Query:
         else:
             weighted_x = x
             weight = weight_squares = count
+        if summand.expected:
+            e = f"{w or 1} * ({summand.expected})::DOUBLE"
+            weight = f"sum({_unless_null(e, x)})"
+            weight_squares = f"sum({_unless_null(f'{e} * {e}', x)})"
         total = f"sum({weighted_x})"
         squares = total
         if squared:
@@ -137,7 +145,7 @@ def _summands(observations: Observations, measures: Iterable[Measure]) -> dict[S
             if not part.value:  # this audit cannot have it
                 continue
             summand = Summand.of(part, observations.weight)
-            is_yes_or_no = part.form is not Form.MEAN and not observations.shares_ties
+            is_yes_or_no = part.form not in (Form.MEAN, Form.RELATIVE) and not observations.shares_ties
             needs_squares[summand] = needs_squares.get(summand, False) or not is_yes_or_no
     return needs_squares
 

@@ -9,6 +9,7 @@ from evenhand_warehouse.groups import estimates, table_warnings
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimates import ENDS, plain
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.reference import named_reference, unidentified, written
@@ -187,12 +188,15 @@ def _rows(compared: Compared, columns: Columns, reasons: dict[str, str]) -> list
 
 def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
     min_size = outcomes.question.min_size
-    columns = {"size": plain(cells.sizes, whole=True), "small": (cells.sizes < min_size).tolist()}
+    columns = {"size": plain(cells.sizes, whole=True)}
+    if not outcomes.are_independent:
+        columns[outcomes.members_field] = plain(cells.members, whole=True)
+    columns["small"] = (cells.members < min_size).tolist()
     for measure in outcomes.measures:
         figures: tuple[Floats, ...]
         if measure.form is Form.RATIO:
             figures = estimates.ratios(
-                cells[measure],
+                estimator_of(cells, measure),
                 cells.eligible(min_size),
                 named,
                 rivals=~unidentified(cells),
@@ -206,14 +210,9 @@ def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
 
 
 def _tested_against_the_rest(cells: Cells, measure: Measure, named: int | None) -> Columns:
-    """Tests each group against the named reference, or else against everyone else."""
-    tally = cells[measure]
-    if named is None:
-        p_values = estimates.p_values(measure, tally, tally.everyone_else())
-    else:
-        p_values = estimates.p_values(measure, tally, tally[[named]])
-        p_values[named] = np.nan
-    return {"p_value": plain(p_values), "p_adjusted": plain(holm_against_the_rest(p_values, tally))}
+    """Tests each group against the named reference, or else against everyone else or its pools."""
+    p_values = estimator_of(cells, measure).p_values(named)
+    return {"p_value": plain(p_values), "p_adjusted": plain(holm_against_the_rest(p_values, cells[measure]))}
 
 
 def _comparison_columns(compared: Compared) -> Columns:

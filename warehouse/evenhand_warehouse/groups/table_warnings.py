@@ -4,7 +4,9 @@ import numpy as np
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.clustered import Clustered
 from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import unidentified
 from evenhand_warehouse.groups.sentences import reference_of
@@ -14,6 +16,7 @@ from evenhand_warehouse.statistics.tally import Integers
 from evenhand_warehouse.wording import counted, p_is
 
 MAX_UNEVEN_GROUPS = 3
+MIN_MIXING = 0.75
 
 
 def about_the_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
@@ -25,6 +28,7 @@ def about_the_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
         *_set_aside(outcomes, cells),
         *_not_the_reference(outcomes, cells),
         *_thin_rates(outcomes, cells),
+        *_unmixed_pools(outcomes, cells),
     ]
 
 
@@ -37,7 +41,7 @@ def about_the_strata(
     unmatched = int((crude.cells[crude.measure].count[crude.groups] - alike.matched).sum())
     if unmatched:
         warnings.append(
-            f"{counted(unmatched, outcomes.noun, outcomes.nouns)} cannot be compared with members of the"
+            f"{outcomes.rows_in_words(unmatched)} cannot be compared with members of the"
             f" reference group who have the same {attributes}, and the like-with-like figures leave them out."
         )
     reverses = alike.compared.contrast.significant & (crude.pair.gap * alike.compared.pair.gap < 0)
@@ -50,13 +54,13 @@ def about_the_strata(
 def _set_aside(outcomes: Outcomes, cells: Cells) -> list[str]:
     min_size = outcomes.question.min_size
     groups_by_reason = {
-        f"fewer than {min_size} members": cells.sizes < min_size,
+        f"fewer than {min_size} members": cells.members < min_size,
         "a missing value": cells.incomplete,
     }
     warnings = []
     for reason, groups in groups_by_reason.items():
         if groups.any():
-            members = counted(int(cells.sizes[groups].sum()), outcomes.noun, outcomes.nouns)
+            members = outcomes.rows_in_words(int(cells.sizes[groups].sum()))
             warnings.append(
                 f"{counted(int(groups.sum()), 'group has', 'groups have')} {reason} ({members}): shown, but"
                 " never the reference, a headline gap or a finding."
@@ -86,6 +90,31 @@ def _thin_rates(outcomes: Outcomes, cells: Cells) -> list[str]:
                 f"The {measure.words} rests on fewer than {min_size} {outcomes.nouns} in"
                 f" {_labels(cells, thin, 3)}, so go by its interval."
             )
+    return warnings
+
+
+def _unmixed_pools(outcomes: Outcomes, cells: Cells) -> list[str]:
+    """Warns of groups that seldom or never compete with others, as pools then hide how they are treated."""
+    if not outcomes.pool or len(cells.sizes) < 2:
+        return []
+    estimator = estimator_of(cells, outcomes.tested)
+    if not isinstance(estimator, Clustered) or not estimator.design.has_fixed_totals:
+        return []
+    eligible = cells.eligible(outcomes.question.min_size)
+    warnings = []
+    untested = np.flatnonzero(eligible & ~estimator.can_be_compared)
+    if len(untested):
+        warnings.append(
+            f"Not compared, since no other group in their pools could take a place from them:"
+            f" {_labels(cells, untested, 5)}."
+        )
+    diluted = np.flatnonzero(eligible & estimator.can_be_compared & (estimator.mixing < MIN_MIXING))
+    if len(diluted):
+        warnings.append(
+            f"These groups are mostly in pools with their own members: {_labels(cells, diluted, 5)}. That"
+            " pulls their figures toward 1, so the gap between those who do compete may be up to"
+            f" {1 / estimator.mixing[diluted].min():.1f} times as large as it looks."
+        )
     return warnings
 
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells, distinct_rows
+from evenhand_warehouse.groups.clustered import Design
+from evenhand_warehouse.groups.clustered_strata import ClusteredStrata
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Grouping
@@ -14,6 +16,7 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics import homogeneity
 from evenhand_warehouse.statistics.contrasts import Contrast
+from evenhand_warehouse.statistics.dependent_pairs import TwoDependent
 from evenhand_warehouse.statistics.families import Family
 from evenhand_warehouse.statistics.intervals import ALPHA, Estimate
 from evenhand_warehouse.statistics.significance import holm_against_the_rest
@@ -97,7 +100,12 @@ class Stratified:
         """Makes a comparison again, with the same groups and reference."""
         strata = self._strata(self.cells[compared.measure], compared.reference)
         strata = self._without_the_private(strata).only(compared.groups)
-        if compared.measure.form is Form.RATE:
+        if self.cells.clustered:
+            clustered = self._clustered(compared.measure, compared.reference)
+            pair = clustered.averaged(strata, compared.groups)
+            remade = compared.remade(pair, _unless_nothing_varies(pair))
+            agreement = clustered.agreement(strata, compared.groups)
+        elif compared.measure.form is Form.RATE:
             strata = strata.without(_shut_out(strata, compared.pair.gap))
             remade = compared.remade(strata.as_rates(), strata.rates_p())
             agreement = homogeneity.of_rates(strata)
@@ -116,7 +124,13 @@ class Stratified:
         strata = self._strata(self.cells[measure], reference)
         unmatched = by_group.count - strata.add(strata.own.count)
         strata = self._without_the_private(strata)
-        if measure.form is Form.RATE:
+        if self.cells.clustered:
+            pair = self._clustered(measure, reference).averaged(strata, np.arange(strata.comparisons))
+            family = _against_the_rest(strata, has_reference=reference is not None)
+            contrast = Contrast.of(pair, family, _unless_nothing_varies(pair))
+            p_value = contrast.p_value
+            ratio = np.where(np.isnan(p_value) | measure.signed, np.nan, contrast.ratio)
+        elif measure.form is Form.RATE:
             strata = strata.without(_shut_out(strata, crude_gap))
             p_value = strata.rates_p()
             ratio = _ratio_of_rates(strata, measure, p_value, has_reference=reference is not None)
@@ -139,6 +153,11 @@ class Stratified:
             unmatched=unmatched,
             reversed=(crude_gap * difference < 0) & (p_adjusted < ALPHA),
         )
+
+    def _clustered(self, measure: Measure, reference: int | None) -> ClusteredStrata:
+        width = len(self.cells.partitions)
+        design = Design(self.cells, measure, held=range(width - len(self.attributes), width))
+        return ClusteredStrata(design, group=self.group, stratum=self.stratum, reference=reference)
 
     def _without_the_private(self, strata: Strata) -> Strata:
         smaller_side = np.minimum(strata.add(strata.own.count), strata.add(strata.other.count))
@@ -195,14 +214,24 @@ def _shut_out(strata: Strata, crude_gap: Floats) -> Flags:
     return np.asarray(all_alike & (crude_gap != 0))
 
 
-def _ratio_of_rates(strata: Strata, measure: Measure, p_value: Floats, *, has_reference: bool) -> Floats:
-    """Returns three rows: the ratios of the favourable outcome, and their lower and upper limits."""
-    favourable = strata.complement() if measure.harm == "high" else strata
-    # Two groups are one comparison. More, against the rest, are one each, as if the rest were one group more.
+def _unless_nothing_varies(pair: TwoDependent) -> Floats:
+    """Returns the p-values, but for comparisons whose strata leave nothing that could have differed."""
+    return np.where(pair.variance > 0, pair.test(), np.nan)
+
+
+def _against_the_rest(strata: Strata, *, has_reference: bool) -> Family:
+    """Two groups are one comparison. More, against the rest, are one each, as if the rest were one more."""
     groups = strata.comparisons
     if not has_reference and groups != 2:
         groups += 1
-    ratio = np.array(Contrast.of(favourable.as_rates(), Family(groups, all_pairs=False), p_value).ratio)
+    return Family(groups, all_pairs=False)
+
+
+def _ratio_of_rates(strata: Strata, measure: Measure, p_value: Floats, *, has_reference: bool) -> Floats:
+    """Returns three rows: the ratios of the favourable outcome, and their lower and upper limits."""
+    favourable = strata.complement() if measure.harm == "high" else strata
+    family = _against_the_rest(strata, has_reference=has_reference)
+    ratio = np.array(Contrast.of(favourable.as_rates(), family, p_value).ratio)
     ratio[:, np.isnan(ratio[0])] = np.nan
     return ratio
 

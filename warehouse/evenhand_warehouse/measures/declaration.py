@@ -21,6 +21,7 @@ class Form(Enum):
     COUNT = "count"  # the sum of `value`
     RATE = "rate"  # the mean of a yes or no
     MEAN = "mean"
+    RELATIVE = "relative"  # the sum of `value` over that of `expected`, both from 0 to 1
     SHARE = "share"  # the group's sum over everyone's
     RATIO = "ratio"  # the group's rate over the reference group's
     DERIVED = "derived"  # a formula over the rates or means that are its parts
@@ -51,6 +52,7 @@ class Measure:
         gap_in_tested: Whether it is the gap between groups in whichever measure the question tests.
         of_fairness: False for a summary measure that models must not be compared on as their fairness.
         no_rule_because: If a gate must refuse any rule on it, why, and what to write instead.
+        expected: For a relative measure, or a ratio of one, SQL for what a subject would get by chance.
     """
 
     name: str
@@ -69,10 +71,16 @@ class Measure:
     gap_in_tested: bool = False
     of_fairness: bool = True
     no_rule_because: str = ""
+    expected: str = ""
 
     @property
     def testable(self) -> bool:
-        return self.form in (Form.RATE, Form.MEAN)
+        return self.form in (Form.RATE, Form.MEAN, Form.RELATIVE)
+
+    @property
+    def bounded(self) -> bool:
+        """Whether each subject's value lies from 0 to 1."""
+        return self.unit or self.form in (Form.RATE, Form.RATIO, Form.RELATIVE)
 
     @property
     def percentage(self) -> bool:
@@ -166,7 +174,7 @@ class Measure:
             return _percentage(size).removesuffix("%")
         if self.percentage:
             return _percentage(size)
-        if self.form is Form.RATIO:
+        if self.form in (Form.RATIO, Form.RELATIVE):
             return _ratio(size)
         if self.signed:
             return _change(size)

@@ -3,50 +3,48 @@
 They come from the same limits and the same test as a single comparison, so with two groups they equal it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
+from evenhand_warehouse.statistics.estimator import Estimator
 from evenhand_warehouse.statistics.families import all_pairs_tail
-from evenhand_warehouse.statistics.intervals import ALPHA, Interval, clopper_pearson, near_mid_p
-from evenhand_warehouse.statistics.pairs import Pair, TwoRates, mover_margins
+from evenhand_warehouse.statistics.intervals import ALPHA, Interval, clopper_pearson
+from evenhand_warehouse.statistics.pairs import Pair, mover_margins
 from evenhand_warehouse.statistics.tally import Flags, Integers, Tally
 
 ROWS_AT_A_TIME = 200
 
-Pairing = Callable[[Tally, Tally], Pair]
 
-
-def largest_gap(tally: Tally, pairing: Pairing, alpha: float = ALPHA) -> tuple[float, float, float]:
+def largest_gap(estimator: Estimator, groups: Integers, alpha: float = ALPHA) -> tuple[float, float, float]:
     """Returns the highest group's value minus the lowest's, with its lower and upper limit.
 
     The interval runs from the largest of the pairs' lower limits to the largest upper one. A bootstrap of
     highest minus lowest would never hold a true gap of 0.
 
     Args:
-        tally: The groups' totals.
-        pairing: How two groups are compared, such as `TwoRates`.
+        estimator: That of the measure.
+        groups: The rows of the groups that count.
         alpha: The chance with which the interval may be wrong.
     """
-    groups = np.arange(len(tally.count))
     tail = all_pairs_tail(len(groups), alpha)
     low = 0.0
     high = 0.0
     for block in _blocks(groups):
-        differences = pairing(tally[block[:, None]], tally).difference(tail)  # block × groups
+        differences = estimator.pair(block[:, None], groups).difference(tail)  # block × groups
         itself = block[:, None] == groups
         high = float(np.max(differences.high[~itself], initial=high))
         # A lower limit counts only if the pair's test agrees, so they are tried from the largest down.
         rows, columns = np.nonzero(~itself & (differences.low > low))
         candidates = differences.low[rows, columns]
         for place in np.argsort(-candidates):
-            pair = pairing(tally[[block[rows[place]]]], tally[[columns[place]]])
+            pair = estimator.pair(block[rows[[place]]], groups[columns[[place]]])
             if _differ(pair, tail):
                 low = float(candidates[place])
                 break
     if np.isnan(high):
         low = np.nan
-    return float(np.ptp(tally.mean)), low, high
+    return float(np.ptp(estimator.tally.mean[groups])), low, high
 
 
 def largest_distance(tally: Tally, eligible: Flags, alpha: float = ALPHA) -> tuple[float, float, float]:
@@ -69,7 +67,7 @@ def largest_distance(tally: Tally, eligible: Flags, alpha: float = ALPHA) -> tup
     return float(distance), float(max(0, *low, *-high)), float(max(*high, *-low))
 
 
-def ratio_to_highest(tally: Tally, others: Tally, rivals: Integers, tail: float) -> Interval:
+def ratio_to_highest(estimator: Estimator, rivals: Integers, tail: float) -> Interval:
     """Returns the limits of each rate over the highest true rate among the rivals, whichever has it.
 
     Any rival could have the highest, so the lower limit is the least against them all. Any one gives an upper
@@ -77,23 +75,21 @@ def ratio_to_highest(tally: Tally, others: Tally, rivals: Integers, tail: float)
     lower limit. A limit stays clear of parity only if the exact test agrees.
 
     Args:
-        tally: The groups' totals.
-        others: The totals from which the rivals' rates are taken, for the same groups.
+        estimator: That of the rate.
         rivals: The groups that could be the highest.
         tail: The chance with which each pair's limits may be wrong.
     """
-    groups = np.arange(len(tally.count))
+    groups = np.arange(len(estimator.tally.count))
     low = np.full(len(groups), np.nan)
     high = np.full(len(groups), np.nan)
-    rival_tally = others[rivals]
-    rival_rates = near_mid_p(rival_tally, tail)
+    rival_rates = estimator.limits(rivals, tail)
     strongest = {int(rival_rates.value.argmax()), int(rival_rates.low.argmax())}
 
     def differs(group: int, rival: int) -> bool:
-        return _differ(TwoRates(tally[[group]], rival_tally[[rival]]), tail)
+        return _differ(estimator.pair(groups[[group]], rivals[[rival]]), tail)
 
-    for block in _blocks(groups[tally.weight > 0]):
-        _, lows, highs = TwoRates(tally[block[:, None]], rival_tally).ratio(tail)  # block × rivals
+    for block in _blocks(groups[estimator.can_be_compared]):
+        _, lows, highs = estimator.pair(block[:, None], rivals).ratio(tail)  # block × rivals
         itself = block[:, None] == rivals
         lows[itself] = 1
         highs[itself] = 1

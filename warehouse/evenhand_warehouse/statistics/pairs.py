@@ -13,7 +13,7 @@ from scipy import special
 
 from evenhand_warehouse.statistics import hypergeometric
 from evenhand_warehouse.statistics.intervals import Estimate, near_mid_p
-from evenhand_warehouse.statistics.tally import Floats, Tally, divide
+from evenhand_warehouse.statistics.tally import Floats, Integers, Tally, divide
 
 MAX_Z = 20.0  # a p-value beyond it is under 1e-88, and is not sought more exactly
 Z_TOLERANCE = 1e-8
@@ -99,35 +99,19 @@ def _lower_limit_of_ratio(top: Estimate, bottom: Estimate) -> Floats:
         return np.where(top_low == 0, 0, top_term / (product + np.sqrt(discriminant)))
 
 
-@dataclass(frozen=True)
-class TwoRates(Pair):
-    """Each group's rate beside another's."""
+class CurvedPair(Pair):
+    """A pair whose limits are not symmetric, so that the level at which they touch parity must be sought."""
 
-    own: Tally
-    other: Tally
-
-    @property
-    def values(self) -> tuple[Floats, Floats]:
-        return np.clip(self.own.mean, 0, 1), np.clip(self.other.mean, 0, 1)
-
-    @property
-    def gap(self) -> Floats:
-        rate, other_rate = self.values
-        return rate - other_rate
-
-    def sides(self, tail: float) -> list[Sides]:
-        return [Sides(near_mid_p(self.own, tail), near_mid_p(self.other, tail))]
-
-    def test(self) -> Floats:
-        """Returns the mid-p of the exact conditional test."""
-        return hypergeometric.p_values(self.own, self.other, hypergeometric.Counts.mid_p)
+    @abstractmethod
+    def only(self, chosen: Integers) -> Self:
+        """Returns some of the comparisons."""
 
     def level_at_parity(self, min_level: Floats) -> Floats:
         max_z = np.minimum(-special.ndtri(min_level / 2), MAX_Z)
         sought = np.flatnonzero(self._past_parity(max_z) > 0)
         levels = min_level.copy()
         if len(sought):
-            z = TwoRates(self.own[sought], self.other[sought])._z_at_parity(max_z[sought])
+            z = self.only(sought)._z_at_parity(max_z[sought])
             levels[sought] = 2 * special.ndtr(-z)
         return levels
 
@@ -159,6 +143,33 @@ class TwoRates(Pair):
             high_z = np.where(is_past, z, high_z)
             at_high = np.where(is_past, at_z, at_high)
         return z
+
+
+@dataclass(frozen=True)
+class TwoRates(CurvedPair):
+    """Each group's rate beside another's."""
+
+    own: Tally
+    other: Tally
+
+    @property
+    def values(self) -> tuple[Floats, Floats]:
+        return np.clip(self.own.mean, 0, 1), np.clip(self.other.mean, 0, 1)
+
+    @property
+    def gap(self) -> Floats:
+        rate, other_rate = self.values
+        return rate - other_rate
+
+    def sides(self, tail: float) -> list[Sides]:
+        return [Sides(near_mid_p(self.own, tail), near_mid_p(self.other, tail))]
+
+    def test(self) -> Floats:
+        """Returns the mid-p of the exact conditional test."""
+        return hypergeometric.p_values(self.own, self.other, hypergeometric.Counts.mid_p)
+
+    def only(self, chosen: Integers) -> Self:
+        return type(self)(self.own[chosen], self.other[chosen])
 
 
 class Errors(NamedTuple):

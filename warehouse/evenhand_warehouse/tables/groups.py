@@ -66,11 +66,10 @@ def format_groups(table: GroupTable, everyone: Cells | None = None) -> Table:
         everyone: The same groups with those whom a report hides. Of them, only the sizes are shown.
     """
     groups = whole_groups(table, everyone)
-    sizes = Column("size", "Size", [_size(whole) for whole in groups], "Members of the group.")
     measures = [_measured(table, groups, measure) for measure in columns.shown(table)]
     notes = [columns.explanation(table), *where_ratios_differ(table)]
     return Table(
-        columns=[*_names(table.cells.attributes, groups), sizes, *measures],
+        columns=[*_names(table.cells.attributes, groups), *_sizes(table, groups), *measures],
         notes=[Note(text) for text in notes],
         conclusions=four_fifths.verdicts(table, everyone or table.cells),
     )
@@ -85,6 +84,20 @@ def _names(attributes: tuple[str, ...], groups: list[WholeGroup]) -> list[Column
         cells = [Cell(value, value or MISSING) for value in values]
         names.append(Column(attribute, attribute, cells, media=Medium.TEXT))
     return names
+
+
+def _sizes(table: GroupTable, groups: list[WholeGroup]) -> list[Column]:
+    """Returns the number of members and, where one can have several rows, that of rows too."""
+    outcomes = table.outcomes
+    sizes = [_size(whole) for whole in groups]
+    if not outcomes.unit:
+        return [Column("size", "Size", sizes, "Members of the group.")]
+    name = outcomes.members_field
+    members = [count_cell(whole.row.fields[name]) if whole.row else HIDDEN for whole in groups]
+    return [
+        Column(name, name.capitalize(), members, "Members of the group, each counted once."),
+        Column("size", "Rows", sizes, "The group's rows. One member can have several."),
+    ]
 
 
 def _size(whole: WholeGroup) -> Cell:

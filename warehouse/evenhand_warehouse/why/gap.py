@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from evenhand_warehouse.groups import estimates, sentences
+import numpy as np
+
+from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.strength import Strength, verdict
 from evenhand_warehouse.groups.table import GroupTable
@@ -119,8 +122,7 @@ def why_no_gap(table: GroupTable) -> str:
 def _only(compared: Compared, place: int) -> Compared:
     """Returns one group's comparison. It keeps the family, so its intervals still allow for every group."""
     groups = compared.groups[[place]]
-    tally = compared.cells[compared.measure]
-    pair = estimates.pairing(compared.measure)(tally[groups], tally[[compared.reference]])
+    pair = estimator_of(compared.cells, compared.measure).pair(groups, np.array([compared.reference]))
     return replace(compared, groups=groups, pair=pair, contrast=Contrast.of(pair, compared.family))
 
 

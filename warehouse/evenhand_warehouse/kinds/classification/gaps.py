@@ -9,6 +9,7 @@ from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.kinds.classification.predictions import Predictions
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.statistics.estimator import Rates
 from evenhand_warehouse.statistics.extremes import largest_distance
 from evenhand_warehouse.statistics.intervals import ALPHA
 
@@ -58,5 +59,5 @@ def _lowest_ratio(cells: Cells, rate: Measure, min_size: int) -> WithLimits:
     eligible = cells.eligible(min_size) & (tally.weight > 0)
     if eligible.sum() < 2:
         return UNDEFINED
-    ratios_to_highest = np.array(estimates.ratios(tally, eligible, None, precedence=cells.precedence))
+    ratios_to_highest = np.array(estimates.ratios(Rates(tally), eligible, None, precedence=cells.precedence))
     return tuple(ratios_to_highest[:, eligible].min(axis=1))

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator
 
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.option import Option
 from evenhand_warehouse.requests.shapes import Shape, several
+from evenhand_warehouse.top import Top
 
 DEFAULT_TOP = 50
 
@@ -17,11 +18,7 @@ def _as_range(value: Any) -> str:
 
 
 class RankingQuestion(Question):
-    top: Annotated[
-        int | None,
-        Field(ge=1),
-        Option("Top", f"In a ranking, select this many first ranks; else {DEFAULT_TOP}."),
-    ] = None
+    top: Top = None
     ranks: Annotated[
         str | None,
         BeforeValidator(_as_range),

@@ -13,6 +13,7 @@ from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.manifest import Model
 from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.top import places_in
 from evenhand_warehouse.wording import counted
 
 # SQL for the nodes whose moves make the shift, by the option `cohort`.
@@ -175,7 +176,7 @@ class SelectedRanks(Outcomes):
             )
         if ranks is None:
             first = 1
-            last = top or DEFAULT_TOP
+            last = places_in(top or DEFAULT_TOP, self.run.manifest.subjects)
         else:
             first, last = _parse_range(ranks)
         if first > ranked:

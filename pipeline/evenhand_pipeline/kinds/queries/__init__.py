@@ -1,0 +1,1 @@
+"""Builds audits of search results and feeds."""
