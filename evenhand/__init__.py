@@ -8,7 +8,12 @@ from evenhand_warehouse.errors import EvenhandError
 if TYPE_CHECKING:
     from evenhand._api.audit import Audit
     from evenhand._api.catalogues import datasets, models
-    from evenhand._api.declared import generate_graph, generate_interactions, generate_table
+    from evenhand._api.declared import (
+        generate_graph,
+        generate_interactions,
+        generate_searches,
+        generate_table,
+    )
     from evenhand._api.warehouse import Warehouse, open
     from evenhand._kinds.classification.trials import Trials
     from evenhand._kinds.ranking.explanation import Explanation
@@ -36,6 +41,7 @@ __all__ = [
     "datasets",
     "generate_graph",
     "generate_interactions",
+    "generate_searches",
     "generate_table",
     "models",
     "open",
@@ -57,6 +63,7 @@ _HOMES = {
     "datasets": "_api.catalogues",
     "generate_graph": "_api.declared",
     "generate_interactions": "_api.declared",
+    "generate_searches": "_api.declared",
     "generate_table": "_api.declared",
     "models": "_api.catalogues",
     "open": "_api.warehouse",

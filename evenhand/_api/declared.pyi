@@ -831,3 +831,29 @@ def generate_interactions(
             0.9.
         seed: The same seed gives the same result. Default: 1.
     """
+
+def generate_searches(
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = 12000,
+    pool: int = 30,
+    people: int | None = None,
+    disparity: float = 0.8,
+    stars: int = 0,
+    seed: int = 1,
+) -> dict[str, Path]:
+    """Generate a search log whose live ranker marks women down, most of all in searches for engineers.
+
+    It writes CSV, and returns the paths by their roles: `results`, `subjects`.
+
+    Args:
+        folder: Where to write the files.
+        rows: The number of rows: one for each candidate of each query. Default: 12000.
+        pool: How many candidates a query has on average. Default: 30.
+        people: How many people the candidates are drawn from. By default, one for every eight rows.
+        disparity: How far the live ranker marks women down, 0 to 1. At 0 it has no bias. Default:
+            0.8.
+        stars: How many more people, of either gender, are in many pools and always near the top.
+            Default: 0.
+        seed: The same seed gives the same result. Default: 1.
+    """

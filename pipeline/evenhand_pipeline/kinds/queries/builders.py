@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-import random
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from evenhand_pipeline.builder import Builder, Demo
+from evenhand_pipeline.builder import Builder, Demo, Generator
+from evenhand_pipeline.kinds.queries.recipe import SearchRecipe
 from evenhand_pipeline.kinds.queries.request import QueriesRequest
+from evenhand_warehouse.requests.request import Request
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from evenhand_pipeline.destination import Destination
+
+GENERATED_COLUMNS: dict[str, Any] = {
+    "score": ("live", "new"),
+    "relevance": "relevance",
+    "sensitive": ("gender",),
+}
 
 
 class Queries(Builder[QueriesRequest]):
@@ -26,19 +36,35 @@ class Queries(Builder[QueriesRequest]):
         destination.publish(draft_queries(request))
 
     def demo(self) -> Demo:
-        chance = random.Random(0)
-        rows = []
-        for query in range(200):
-            for person in chance.sample(range(600), 30):
-                gender = "woman" if person % 3 == 0 else "man"
-                merit = chance.gauss(0, 1)
-                live = merit - 0.4 * (gender == "woman")
-                job = ("nurse", "driver")[query % 2]
-                rows.append(
-                    {"query": query, "id": person, "gender": gender, "job": job, "live": live, "new": merit}
-                )
-        origin = "Generated data: 200 searches. The live ranker was made to mark women down."
-        return Demo("demo_search", origin, {"results": rows, "score": ["live", "new"], "sensitive": "gender"})
+        tables = SearchGenerator().generate(SearchRecipe())
+        results = (
+            tables["results"]
+            .join(tables["people"], "id")
+            .sort_by([("query", "ascending"), ("id", "ascending")])
+        )
+        origin = (
+            "Generated data: about 400 recruiters' searches for candidates. The live ranker was made to mark"
+            " women down, most of all in searches for engineers. The new one has no bias."
+        )
+        return Demo("demo_search", origin, {"results": results, **GENERATED_COLUMNS})
+
+
+class SearchGenerator(Generator[SearchRecipe]):
+    """Generate a search log whose live ranker marks women down, most of all in searches for engineers."""
+
+    name = "searches"
+    recipe = SearchRecipe
+    title = "A search log"
+    roles: ClassVar[Mapping[str, str]] = {"results": "results", "people": "subjects"}
+
+    def generate(self, recipe: SearchRecipe) -> dict[str, pa.Table]:
+        from evenhand_pipeline.kinds.queries.generator import generate_searches
+
+        return generate_searches(recipe)
+
+    def audited_by(self, recipe: SearchRecipe) -> tuple[str, Request]:
+        return Queries.verb, QueriesRequest.model_construct(**GENERATED_COLUMNS)  # with no files yet
 
 
 BUILDERS = (Queries(),)
+GENERATORS = (SearchGenerator(),)
