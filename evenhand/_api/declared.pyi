@@ -722,12 +722,15 @@ class WarehouseBuilders:
         name: str,
         *,
         results: Any,
+        subjects: Any = None,
         rank: str | Iterable[str] | None = None,
         score: str | Iterable[str] | None = None,
         relevance: str | None = None,
+        qrels: Any = None,
         query: str | None = None,
         id: str | None = None,
         sensitive: str | Iterable[str] | None = None,
+        models: Any = None,
         sheet: str | None = None,
         no_header: bool = False,
         missing: str | Iterable[str] | None = None,
@@ -742,13 +745,16 @@ class WarehouseBuilders:
 
         Args:
             name: The audit's name. If it exists, this adds a run to it.
-            results: A row for each candidate of each query.
-            rank: A column of one model's ranks. 1 is first.
+            results: A row for each candidate of each query; or one or more TREC runs.
+            subjects: An id and attributes in each row, if the results lack them.
+            rank: A column of one model's ranks. The lowest is first.
             score: A column of one model's scores. The highest is first.
             relevance: How well a candidate suits the query, from 0 up.
+            qrels: TREC's qrels, or a query, an id and a relevance in each row.
             query: The column that names the query.
-            id: The column that names the candidate.
+            id: The column that names the candidate. Without one, every row is a different person.
             sensitive: The attributes that the audit opens on.
+            models: A re-ranker to run on each query: name[:key=value,…].
             sheet: The sheet to read, if a workbook has several.
             no_header: The first row of each is data, and the columns are called column 1, column 2 and
                 so on.

@@ -13,6 +13,7 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.messages import Message
 from evenhand_warehouse.requests.prompts import Census
 from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.repeated import Repeated
 from evenhand_warehouse.store.writing import Draft
 from evenhand_warehouse.wording import counted, exact
 
@@ -39,7 +40,7 @@ class Nowhere(Destination):
 def census_of(
     counts: Iterable[tuple[int, str]],
     *,
-    attributes: Mapping[str, pa.Array],
+    attributes: Mapping[str, pa.Array | Repeated],
     sensitive: Sequence[str],
     notes: Iterable[Message],
     remarks: Iterable[str] = (),
@@ -47,7 +48,7 @@ def census_of(
     """Returns a builder's counts, with the sizes of the groups that its audit will open on."""
     return Census(
         counts=tuple(counts),
-        groups=tuple((name, _group_sizes(attributes[name])) for name in sensitive),
+        groups=tuple((name, _group_sizes(attributes[name][:])) for name in sensitive),
         remarks=tuple(remarks),
         notes=tuple(f"{note.text} {note.advice}".rstrip() for note in notes),
     )

@@ -15,7 +15,8 @@ import pyarrow.compute as pc
 from evenhand_warehouse.categories import declared_order, is_categorical, without_categories
 from evenhand_warehouse.store.disk import sync_folder, write_synced
 from evenhand_warehouse.store.manifest import MANIFEST_FILE, Attribute, Manifest, Model, Provenance
-from evenhand_warehouse.store.parts import Rows, pieces_of, write_parts
+from evenhand_warehouse.store.parts import ROWS_PER_GROUP, Rows, pieces_of, write_parts
+from evenhand_warehouse.store.repeated import Repeated
 
 LIBRARIES = ("evenhand", "numpy", "scipy", "pyarrow")
 MAX_LISTED_VALUES = 60
@@ -23,13 +24,22 @@ MAX_LISTED_VALUES = 60
 
 @dataclass(frozen=True)
 class ModelOutcomes:
-    """One model's outcomes: exactly one row for each subject, in the subjects' order."""
+    """One model's outcomes: exactly one row for each subject, in the subjects' order.
+
+    Its table may come in batches, which are read once, as they are written.
+    """
 
     label: str
     method: str
-    table: pa.Table
+    table: Rows
     parameters: dict[str, Any] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def whole_table(self) -> pa.Table:
+        """Its table, for a builder that gave it in one piece."""
+        assert isinstance(self.table, pa.Table)
+        return self.table
 
 
 @dataclass(frozen=True)
@@ -50,8 +60,8 @@ class Draft:
     """
 
     kind: str
-    ids: pa.Array
-    attributes: dict[str, pa.Array]
+    ids: pa.Array | Repeated
+    attributes: Mapping[str, pa.Array | Repeated]
     derived: frozenset[str]
     sensitive: list[str]
     models: list[ModelOutcomes]
@@ -94,8 +104,8 @@ def lay_out(draft: Draft) -> tuple[Manifest, dict[str, Rows]]:
     for index, (name, values) in enumerate(draft.attributes.items()):
         column = f"a{index}"
         attributes.append(_describe(name, column, values, derived=name in draft.derived))
-        subjects[column] = without_categories(values)
-    tables: dict[str, Rows] = {"subjects": pa.table(subjects)}
+        subjects[column] = values
+    tables: dict[str, Rows] = {"subjects": _as_plain_rows(subjects)}
 
     orders = {}
     for name, rows in draft.tables.items():
@@ -108,10 +118,12 @@ def lay_out(draft: Draft) -> tuple[Manifest, dict[str, Rows]]:
 
     models = []
     for index, model in enumerate(draft.models):
-        if model.table.num_rows != len(draft.ids):
-            raise ValueError(f"{model.label} does not have one row for each subject")
         name = f"model{index}"
-        tables[name] = model.table
+        if isinstance(model.table, pa.Table):
+            _require_a_row_each(model, rows=model.table.num_rows, subjects=len(draft.ids))
+            tables[name] = model.table
+        else:
+            tables[name] = _counted_batches(model, subjects=len(draft.ids))
         models.append(
             Model(model.label, file=name, method=model.method, parameters=model.parameters, facts=model.facts)
         )
@@ -129,6 +141,31 @@ def lay_out(draft: Draft) -> tuple[Manifest, dict[str, Rows]]:
         orders=orders,
     )
     return manifest, tables
+
+
+def _as_plain_rows(columns: Mapping[str, pa.Array | Repeated]) -> Rows:
+    """Returns the table of subjects. Repeated values are spelled out only a batch at a time."""
+
+    def plain(rows: slice) -> pa.Table:
+        return pa.table({name: without_categories(values[rows]) for name, values in columns.items()})
+
+    if not any(isinstance(values, Repeated) for values in columns.values()):
+        return plain(slice(None))
+    starts = range(0, len(columns["id"]), ROWS_PER_GROUP)
+    return (plain(slice(start, start + ROWS_PER_GROUP)) for start in starts)
+
+
+def _require_a_row_each(model: ModelOutcomes, *, rows: int, subjects: int) -> None:
+    if rows != subjects:
+        raise ValueError(f"{model.label} does not have one row for each subject")
+
+
+def _counted_batches(model: ModelOutcomes, *, subjects: int) -> Iterator[pa.Table]:
+    rows = 0
+    for piece in pieces_of(model.table):
+        rows += piece.num_rows
+        yield piece
+    _require_a_row_each(model, rows=rows, subjects=subjects)
 
 
 def _take_out_categories(table: pa.Table) -> tuple[pa.Table, dict[str, list[Any]]]:
@@ -153,7 +190,8 @@ def _refusing_categories(batches: Rows) -> Iterator[pa.Table]:
         yield piece
 
 
-def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Attribute:
+def _describe(name: str, column: str, of_subjects: pa.Array | Repeated, *, derived: bool) -> Attribute:
+    values = of_subjects.values if isinstance(of_subjects, Repeated) else of_subjects
     distinct = without_categories(pc.unique(values)).drop_null()
     listed = None
     if 0 < len(distinct) <= MAX_LISTED_VALUES:
@@ -166,7 +204,7 @@ def _describe(name: str, column: str, values: pa.Array, *, derived: bool) -> Att
         column=column,
         numeric=not pa.types.is_string(distinct.type),
         distinct=len(distinct),
-        missing=values.null_count,
+        missing=of_subjects.null_count,
         derived=derived,
         values=listed,
         categorical=is_categorical(values),

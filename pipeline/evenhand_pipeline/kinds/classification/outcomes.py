@@ -49,7 +49,7 @@ def _read_regression(columns: OutcomeColumns, request: ClassifyRequest) -> Label
         _without_scores(column, casts.as_numbers(column, "prediction", remedy)) for column in columns.models
     ]
     if columns.label is None:
-        return LabelsAndModels(pa.nulls(models[0].table.num_rows, pa.float64()), models)
+        return LabelsAndModels(pa.nulls(models[0].whole_table.num_rows, pa.float64()), models)
     return LabelsAndModels(read_true_amounts(columns.label), models)
 
 
@@ -82,7 +82,7 @@ def _read_classification(columns: OutcomeColumns, request: ClassifyRequest, note
         models.append(_without_scores(column, decisions.fill_null(False)))
 
     for model in models:
-        positives = model.table["prediction"].combine_chunks().true_count
+        positives = model.whole_table["prediction"].combine_chunks().true_count
         if positives == size:
             notes.add(f"{model.label} is positive for everyone.", private=True)
         elif positives == 0:

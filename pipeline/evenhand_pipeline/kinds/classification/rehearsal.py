@@ -21,7 +21,7 @@ def census_of_decisions(draft: Draft, request: ClassifyRequest) -> Census:
     size = len(draft.ids)
     counts = [(size, "people are audited")]
     if facts.task == "classification":
-        yeses = [model.table["prediction"].combine_chunks().true_count for model in draft.models]
+        yeses = [model.whole_table["prediction"].combine_chunks().true_count for model in draft.models]
         _refuse_one_decision(draft, yeses, request)
         for model, count in zip(draft.models, yeses, strict=True):
             counts.append((count, f"of them {_yes_in_words(model, request)} ({percent(count / size)})"))

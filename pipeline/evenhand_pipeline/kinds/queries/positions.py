@@ -1,40 +1,56 @@
-"""Turns one model's order inside each pool into the table that is stored for it."""
+"""Turns one model's order inside each pool into each candidate's place."""
+
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
+from evenhand_pipeline.kinds.queries.pools import Block, Numbers, Pools
 from evenhand_warehouse.statistics.tally import Floats
 
-Numbers = NDArray[np.int32]
 
+@dataclass(frozen=True)
+class Positions:
+    """Each row's place in its query's list. All three are 0 for a candidate who has no rank.
 
-def positions(pool: Numbers, keys: Floats) -> dict[str, pa.Array]:
-    """Returns each row's `rank`, `first`, `tied` and `ranked`.
+    They are of the narrowest signed type that holds them, so widen them before any arithmetic.
 
-    Ties are broken at random, since the order of a sorted file could itself be a bias.
-
-    Args:
-        pool: The number of each row's query.
-        keys: What the model orders a pool by, the lowest first. NaN leaves a row unranked.
+    Attributes:
+        rank: From 1, with ties broken at random, since the order of a sorted file could itself be a bias.
+        first: The best rank of those who are tied with it.
+        tied: How many those are, itself included.
     """
-    lots = np.random.default_rng(0).permutation(len(pool))
-    order = np.lexsort((lots, keys, pool))
-    starts_a_pool = np.diff(pool[order], prepend=-1) != 0
-    starts_a_tie = starts_a_pool | (np.diff(keys[order], prepend=np.nan) != 0)
-    row = np.arange(len(pool))
+
+    rank: NDArray[np.signedinteger[Any]]
+    first: NDArray[np.signedinteger[Any]]
+    tied: NDArray[np.signedinteger[Any]]
+
+    @classmethod
+    def by(cls, pools: Pools, keys: Floats, *, highest_first: bool = False) -> Self:
+        """Orders each pool by its rows' keys. NaN leaves a row unranked."""
+        narrowest = np.min_scalar_type(-int(pools.sizes.max()) - 1)
+        rank, first, tied = np.zeros((3, len(keys)), narrowest)
+        for block in pools.blocks():
+            rows = block.rows
+            ascending = -keys[rows] if highest_first else keys[rows]
+            rank[rows], first[rows], tied[rows] = _places_in(block, ascending)
+        return cls(rank, first, tied)
+
+
+def _places_in(block: Block, keys: Floats) -> Numbers:
+    """Returns the rank, the first rank of the tie, and the size of the tie, for each row of a block."""
+    row = np.arange(len(keys))
+    lots = np.random.default_rng(block.rows.start).permutation(row)
+    order = lots[np.lexsort((keys[lots], block.pool[lots]))]
+    starts_a_pool = np.diff(block.pool, prepend=-1) != 0
+    ordered_keys = keys[order]
+    starts_a_tie = starts_a_pool | (ordered_keys != np.roll(ordered_keys, 1))
     start_of_pool = np.maximum.accumulate(row * starts_a_pool)
+    start_of_tie = np.maximum.accumulate(row * starts_a_tie)
     tie = np.cumsum(starts_a_tie) - 1
-    in_order = {
-        "rank": row - start_of_pool + 1,
-        "first": np.maximum.accumulate(row * starts_a_tie) - start_of_pool + 1,
-        "tied": np.bincount(tie)[tie],
-    }
-    is_unranked = np.isnan(keys)
-    columns = {}
-    for name, values in in_order.items():
-        column = np.empty(len(pool), np.int32)
-        column[order] = values
-        columns[name] = pa.array(column, mask=is_unranked)
-    columns["ranked"] = pa.array(np.bincount(pool, ~is_unranked).astype(np.int32)[pool])
-    return columns
+
+    places = np.empty((3, len(keys)), np.int32)
+    places[:, order] = row - start_of_pool + 1, start_of_tie - start_of_pool + 1, np.bincount(tie)[tie]
+    places[:, np.isnan(keys)] = 0
+    return places

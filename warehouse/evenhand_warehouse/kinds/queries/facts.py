@@ -3,8 +3,10 @@
 A subject is one candidate in one query. Beside `subjects`, a run has these tables:
 
 - `pools`, with a row for each subject: `pool` and `person`, which number its query and its candidate from 0,
-  `pool_size`, and `relevance`, which is null if the run has none.
+  `pool_size`, and `relevance`, which is null if its query was not judged. A pool's rows are together.
 - `queries`, with a row for each `pool`: its `query`, as the log names it.
+- `unreturned`, with the `pool` and `relevance` of each relevant candidate whom no model returned.
+  They are in no pool, but a query's ideal list holds them.
 - Each model's, with a row for each subject: its `score` if it has one, its `rank` with ties broken at random,
   `first`, the best rank of those tied with it, `tied`, their number, and `ranked`, how many of the pool have
   a rank. A candidate whom the model leaves out has only the last.
