@@ -19,6 +19,7 @@ BENCHMARKS = (
     "wide",
     "load",
     "simulation",
+    "pools",
     "power",
 )
 logging.getLogger("evenhand").setLevel(logging.ERROR)

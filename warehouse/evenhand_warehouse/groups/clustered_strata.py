@@ -1,13 +1,12 @@
 """Comparisons inside strata, where rows are not independent."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse, special
 
 from evenhand_warehouse.groups.clustered import Design
-from evenhand_warehouse.groups.clusters import Clusters, clusters_of
+from evenhand_warehouse.groups.clusters import Clusters
 from evenhand_warehouse.statistics.covariances import Matrix
 from evenhand_warehouse.statistics.dependent_pairs import TwoDependent
 from evenhand_warehouse.statistics.homogeneity import Agreement
@@ -25,12 +24,14 @@ class ClusteredStrata:
 
     Attributes:
         design: That of the cells, of which there is one for each stratum of each group.
+        clusters: Their totals.
         group: The row in the table of each cell.
         stratum: The number of each cell's stratum.
         reference: The row that groups are compared with, or None for the rest of their stratum.
     """
 
     design: Design
+    clusters: Clusters
     group: Integers
     stratum: Integers
     reference: int | None
@@ -88,7 +89,7 @@ class ClusteredStrata:
             other.data *= self.group[other.row] == self.reference
         weights = sparse.hstack([own, other], format="csr")
         weights.eliminate_zeros()
-        return self.design.values(self._clusters, weights).pair(np.arange(sides), sides + np.arange(sides))
+        return self.design.values(self.clusters, weights).pair(np.arange(sides), sides + np.arange(sides))
 
     def _in_their_strata(self, strata: Strata, weight: Floats, *, side: Integers, sides: int) -> Matrix:
         """Returns cells × sides, which gives each entry's weight to every cell of its stratum."""
@@ -96,8 +97,3 @@ class ClusteredStrata:
         of_cells = sparse.csr_array((np.ones(cells), (np.arange(cells), self.stratum)))
         of_strata = sparse.csr_array((weight, (strata.stratum, side)), shape=(of_cells.shape[1], sides))
         return (of_cells @ of_strata).tocoo()
-
-    @cached_property
-    def _clusters(self) -> Clusters:
-        summand = self.design.summand
-        return clusters_of(self.design.cells, [summand])[summand]

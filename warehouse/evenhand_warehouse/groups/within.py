@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,9 +10,11 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells, distinct_rows
 from evenhand_warehouse.groups.clustered import Design
 from evenhand_warehouse.groups.clustered_strata import ClusteredStrata
+from evenhand_warehouse.groups.clusters import Clusters, clusters_of
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.sums import Summand
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics import homogeneity
@@ -154,10 +157,16 @@ class Stratified:
             reversed=(crude_gap * difference < 0) & (p_adjusted < ALPHA),
         )
 
+    @cached_property
+    def _clusters(self) -> dict[Summand, Clusters]:
+        summands = dict.fromkeys(Summand.of(measure, self.cells.weight) for measure in self.cells.measures)
+        return clusters_of(self.cells, list(summands))
+
     def _clustered(self, measure: Measure, reference: int | None) -> ClusteredStrata:
         width = len(self.cells.partitions)
         design = Design(self.cells, measure, held=range(width - len(self.attributes), width))
-        return ClusteredStrata(design, group=self.group, stratum=self.stratum, reference=reference)
+        clusters = self._clusters[design.summand]
+        return ClusteredStrata(design, clusters, group=self.group, stratum=self.stratum, reference=reference)
 
     def _without_the_private(self, strata: Strata) -> Strata:
         smaller_side = np.minimum(strata.add(strata.own.count), strata.add(strata.other.count))
