@@ -741,6 +741,8 @@ class WarehouseBuilders:
     ) -> Audit:
         """Audit search results or feeds: many ranked lists, each against its own pool of candidates.
 
+        A re-ranker is tried on each query's list, beside the rankers whose order the log holds.
+
         A table is a path, or a pandas, Polars or Arrow table, or a list of records.
 
         Args:

@@ -35,11 +35,12 @@ class ModelTable(Generic[M]):
 
     Attributes:
         built_in: Its own, by name.
-        entry_point_group: Where an operator's installed models are listed. They go by a plain name too.
+        entry_point_group: Where an operator's installed models are listed, if it takes any. They go by a
+            plain name too.
     """
 
     built_in: Mapping[str, type[M]]
-    entry_point_group: str
+    entry_point_group: str | None
 
     def find(self, model: Any, import_by_path: Importer = import_own) -> Found:
         """Finds a model that was given as text, a dictionary, or the user's own code."""
@@ -62,6 +63,8 @@ class ModelTable(Generic[M]):
 
     def installed(self) -> dict[str, EntryPoint]:
         """A built-in model keeps its name, and a name with a dot would be taken for an import path."""
+        if self.entry_point_group is None:
+            return {}
         return {
             point.name: point
             for point in entry_points(group=self.entry_point_group)

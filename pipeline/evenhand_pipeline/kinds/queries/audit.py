@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from evenhand_pipeline.kinds.queries.inputs import read_inputs
 from evenhand_pipeline.kinds.queries.log import Log
+from evenhand_pipeline.kinds.queries.remedies import choose_remedies
 from evenhand_pipeline.kinds.queries.request import QueriesRequest
+from evenhand_pipeline.kinds.queries.reranking import with_remedies
 from evenhand_pipeline.kinds.queries.storing import outcomes_of, tables_of
 from evenhand_warehouse.categories import without_categories
 from evenhand_warehouse.kinds.queries.facts import RunFacts
@@ -21,9 +23,10 @@ USUAL_TOP = 10
 
 def draft_queries(request: QueriesRequest) -> Draft:
     request.require_inputs()
+    remedies = choose_remedies(request.models)
     log, inputs = read_inputs(request)
     sensitive = [log.attribute(name, option("sensitive"))[0] for name in request.sensitive]
-    rankings = [*log.rankings]
+    rankings = with_remedies(log, remedies)
     return Draft(
         kind="queries",
         ids=log.ids,

@@ -14,12 +14,17 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.model_table import ModelTable
 
 GENERATED_COLUMNS: dict[str, Any] = {
     "score": ("live", "new"),
     "relevance": "relevance",
     "sensitive": ("gender",),
 }
+DEMO_MODELS = (
+    "detgreedy:attribute=gender,base=live,label=detgreedy",
+    "fair:attribute=gender,group=woman,base=live,label=fair",
+)
 
 
 class Queries(Builder[QueriesRequest]):
@@ -29,11 +34,23 @@ class Queries(Builder[QueriesRequest]):
     kind = "queries"
     request = QueriesRequest
     title = "Search results"
+    about_models = "A re-ranker is tried on each query's list, beside the rankers whose order the log holds."
 
     def build(self, request: QueriesRequest, destination: Destination) -> None:
         from evenhand_pipeline.kinds.queries.audit import draft_queries
 
         destination.publish(draft_queries(request))
+
+    def check(self, request: QueriesRequest) -> None:
+        from evenhand_pipeline.kinds.queries.remedies import choose_remedies
+
+        request.require_inputs()
+        choose_remedies(request.models)
+
+    def models(self) -> ModelTable[Any]:
+        from evenhand_pipeline.kinds.queries.models import MODELS
+
+        return MODELS
 
     def demo(self) -> Demo:
         tables = SearchGenerator().generate(SearchRecipe())
@@ -46,7 +63,7 @@ class Queries(Builder[QueriesRequest]):
             "Generated data: about 400 recruiters' searches for candidates. The live ranker was made to mark"
             " women down, most of all in searches for engineers. The new one has no bias."
         )
-        return Demo("demo_search", origin, {"results": results, **GENERATED_COLUMNS})
+        return Demo("demo_search", origin, {"results": results, "models": DEMO_MODELS, **GENERATED_COLUMNS})
 
 
 class SearchGenerator(Generator[SearchRecipe]):

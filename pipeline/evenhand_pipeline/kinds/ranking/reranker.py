@@ -7,10 +7,9 @@ from pydantic import Field
 
 from evenhand_pipeline.kinds.ranking.positions import positions
 from evenhand_pipeline.kinds.ranking.ranker import Context, Ranker, Scores
+from evenhand_pipeline.reranking.lists import MAX_K
 from evenhand_warehouse.kinds.ranking.facts import MethodFacts
 from evenhand_warehouse.statistics.tally import Floats, Integers
-
-MAX_K = 10_000
 
 
 class Reranker(Ranker):
@@ -20,7 +19,7 @@ class Reranker(Ranker):
     k: int = Field(100, ge=1, le=MAX_K, description="how far down it re-ranks")
 
     @abstractmethod
-    def choose(self, context: Context, order: Integers, k: int) -> list[int]:
+    def choose(self, context: Context, order: Integers, k: int) -> Integers:
         """Returns the new first k, as places in `order`, which lists the nodes from the base's best."""
 
     def score(self, context: Context) -> Scores:

@@ -12,7 +12,7 @@ from scipy.stats import binom
 import evenhand
 from evenhand import EvenhandError
 from evenhand_pipeline.kinds.ranking.choosing import choose_rankers
-from evenhand_pipeline.kinds.ranking.models.fair import adjusted_level, minimum_counts
+from evenhand_pipeline.reranking.fair import adjusted_levels
 from tests.pipeline.kinds.ranking.definitions import (
     SEEDS,
     dense_pagerank,
@@ -145,16 +145,6 @@ def test_fair_pagerank_gives_the_group_its_share(fair_walk):
     assert fair_walk.scores[fair_walk.inside].sum() == pytest.approx(0.3, abs=1e-9)
 
 
-def test_fa_irs_level_is_the_published_one():
-    assert adjusted_level(100, 0.5, 0.1) == pytest.approx(0.0205, abs=1e-4)
-
-
-def test_fa_ir_fails_a_fair_ranking_as_seldom_as_asked():
-    needed = minimum_counts(100, 0.5, adjusted_level(100, 0.5, 0.1))
-    held = np.random.default_rng(0).integers(0, 2, (20_000, 100)).cumsum(axis=1)
-    assert (held < needed).any(axis=1).mean() == pytest.approx(0.1, abs=0.006)
-
-
 class Reranked(NamedTuple):
     team: np.ndarray
     base: list[int]
@@ -179,7 +169,7 @@ def reranked(request):
 
 @pytest.fixture(scope="module")
 def needed():
-    return binom.ppf(adjusted_level(K, 0.4, 0.1), np.arange(1, K + 1), 0.4)
+    return binom.ppf(adjusted_levels(K, np.array([0.4]), 0.1), np.arange(1, K + 1), 0.4)
 
 
 def test_fa_ir_holds_enough_of_the_group_in_every_prefix(reranked, needed):
@@ -214,6 +204,12 @@ def test_detconstsort_alternates_two_equal_groups():
     table = {"id": range(12), "side": list("AAAAAABBBBBB"), "s": range(12, 0, -1)}
     run = draft(scores=table, score="s", models="detconstsort:attribute=side,k=6")
     assert order_of(run.models[-1])[:6] == [0, 6, 1, 7, 2, 8]
+
+
+def test_detgreedy_takes_the_best_node_of_the_groups_that_may_come_next():
+    table = {"id": range(9), "side": list("AAAAAABBB"), "s": range(9, 0, -1)}
+    run = draft(scores=table, score="s", models="detgreedy:attribute=side,k=6")
+    assert order_of(run.models[-1]) == [0, 1, 6, 2, 3, 7, 4, 5, 8]
 
 
 class Swept(NamedTuple):

@@ -3,6 +3,7 @@
 from evenhand_pipeline.kinds.ranking.models.attrirank import AttriRank
 from evenhand_pipeline.kinds.ranking.models.degree import Degree
 from evenhand_pipeline.kinds.ranking.models.detconstsort import DetConstSort
+from evenhand_pipeline.kinds.ranking.models.detgreedy import DetGreedy
 from evenhand_pipeline.kinds.ranking.models.fair import FaIR
 from evenhand_pipeline.kinds.ranking.models.fairpr import FairPageRank
 from evenhand_pipeline.kinds.ranking.models.inform import InFoRM
@@ -18,5 +19,6 @@ RANKERS: dict[str, type[Ranker]] = {
     "fairpr": FairPageRank,
     "fair": FaIR,
     "detconstsort": DetConstSort,
+    "detgreedy": DetGreedy,
 }
 MODELS = ModelTable(RANKERS, "evenhand.rankers")

@@ -11,6 +11,7 @@ from evenhand_pipeline.kinds.ranking.models.pagerank import Damping, walk
 from evenhand_pipeline.kinds.ranking.products import passing_along
 from evenhand_pipeline.kinds.ranking.ranker import Context, Ranker, Scores
 from evenhand_pipeline.kinds.ranking.solver import solve
+from evenhand_pipeline.reranking.groups import Attribute, Group
 from evenhand_warehouse.kinds.ranking.facts import MethodFacts
 from evenhand_warehouse.statistics.tally import Floats
 
@@ -21,8 +22,8 @@ class FairPageRank(Ranker):
     Locally fair PageRank: Tsioutsiouliklis, Pitoura, Tsaparas, Kleftakis and Mamoulis, 2021.
     """
 
-    attribute: membership.Attribute
-    group: membership.Group
+    attribute: Attribute
+    group: Group
     share: membership.Share = None
     policy: Literal["neighbourhood", "uniform", "proportional"] = Field(
         "neighbourhood", description="where a node's shortfall goes: neighbourhood, uniform or proportional"

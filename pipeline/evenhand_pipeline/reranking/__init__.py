@@ -1,0 +1,1 @@
+"""Re-ranking algorithms, for one ranked list or for many at once."""
