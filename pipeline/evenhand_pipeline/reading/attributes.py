@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +32,11 @@ MAX_EXAMPLES = 5
 
 def read_attributes(columns: Iterable[Column], notes: Notes) -> dict[str, pa.Array]:
     """Returns the columns that can be attributes, by name, and notes those that cannot."""
-    attributes: dict[str, pa.Array] = {}
+    return dict(each_attribute(columns, notes))
+
+
+def each_attribute(columns: Iterable[Column], notes: Notes) -> Iterator[tuple[str, pa.Array]]:
+    """Like `read_attributes`, but takes a column only when the attribute before it has been dealt with."""
     seen: set[str] = set()
     for column in columns:
         name = "id_attribute" if column.name.casefold() == "id" else column.name
@@ -44,8 +48,7 @@ def read_attributes(columns: Iterable[Column], notes: Notes) -> dict[str, pa.Arr
             notes.add(f"{column.where} holds lists or records, so it was left out.")
         else:
             seen.add(name.casefold())
-            attributes[name] = _as_declared(column, _settled(column, notes))
-    return attributes
+            yield name, _as_declared(column, _settled(column, notes))
 
 
 def visible(text: pa.Array) -> pa.Array:

@@ -90,7 +90,7 @@ def _by_other_columns(column: Column, doubtful: pa.Array) -> str:
     if not len(doubtful):
         return "point"
     table = column.table
-    clear_marks = _clear_marks(table)
+    clear_marks = clear_decimal_marks(table)
     has_point = "." in str(doubtful[0])
 
     if table.typed_cells:  # whose true numbers say nothing of its text
@@ -108,7 +108,7 @@ def _by_other_columns(column: Column, doubtful: pa.Array) -> str:
     raise _doubt(column, doubtful[0])
 
 
-def _clear_marks(table: Table) -> set[str]:
+def clear_decimal_marks(table: Table) -> set[str]:
     """Returns the decimal marks of the columns that leave no doubt."""
     if "decimal marks" not in table.learned:
         marks: set[str] = set()
@@ -133,7 +133,7 @@ def _clear_mark(values: pa.Array) -> set[str]:
 def _has_decimal_commas(table: Table) -> bool:
     if table.separator == "," and not table.typed_cells:
         return False
-    return "comma" in _clear_marks(table)
+    return "comma" in clear_decimal_marks(table)
 
 
 def _has_mostly_points(spellings: pa.Array) -> bool:

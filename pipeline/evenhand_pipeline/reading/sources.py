@@ -53,17 +53,13 @@ def read_batches(
     only when the iterator is exhausted: a row of totals, for one, shows only at the end.
 
     Args:
-        source: A path, a `files.File`, or a table in memory.
+        source: A path, a `files.File` or `files.Stream`, or a table in memory.
         role: The option that gave it, such as "data". It also picks a sheet, or a file in a zip.
         usual_names: Names of columns, in lower case, that help to tell a header from a title or a comment.
         batch_bytes: Roughly how much of the file a batch holds.
     """
     batches: Iterable[Table]
-    if isinstance(source, files.File):
-        batches = _read_file(source.as_stream(), role, usual_names=usual_names, batch_bytes=batch_bytes)
-    elif isinstance(source, str | os.PathLike):
-        progress.report(f"Reading {files.name_of(source)}")
-        stream = files.stream(source, role)
+    if stream := stream_of(source, role):
         batches = _read_file(stream, role, usual_names=usual_names, batch_bytes=batch_bytes)
     else:
         batches = [read_frame(source, role)]
@@ -72,13 +68,26 @@ def read_batches(
         yield batch
 
 
+def stream_of(source: Any, role: str) -> files.Stream | None:
+    """Opens a source that is a file. Pass on the stream in its place, since a pipe can be read only once."""
+    if isinstance(source, files.Stream):
+        return source
+    if isinstance(source, files.File):
+        return source.as_stream()
+    if isinstance(source, str | os.PathLike):
+        progress.report(f"Reading {files.name_of(source)}")
+        return files.stream(source, role)
+    return None
+
+
 def concatenate(batches: Iterable[Table]) -> Table:
     """Joins all the batches of a table, and drops the columns that trailing delimiters left empty."""
     tables = list(batches)
     if len(tables) == 1:
         return _without_empty_columns(tables[0])
 
-    whole = replace(tables[0], values=[], place=joined_places(tables), categories=_joined_categories(tables))
+    categories = joined_categories([table.categories for table in tables])
+    whole = replace(tables[0], values=[], place=joined_places(tables), categories=categories)
     pieces = [list(column) for column in zip(*(table.values for table in tables), strict=True)]
     del tables
     for column in pieces:  # one at a time, so that no second copy of the whole table is held
@@ -120,11 +129,12 @@ def _refuse_long_values(table: Table) -> None:
             )
 
 
-def _joined_categories(tables: list[Table]) -> dict[int, pa.Array | None]:
-    categories = dict(tables[0].categories)
+def joined_categories(of_batches: list[dict[int, pa.Array | None]]) -> dict[int, pa.Array | None]:
+    """Returns a whole table's `categories`, given those of its batches."""
+    categories = dict(of_batches[0])
     for index, order in categories.items():
         if order is not None:
-            categories[index] = pc.unique(pa.concat_arrays([table.categories[index] for table in tables]))
+            categories[index] = pc.unique(pa.concat_arrays([of_batch[index] for of_batch in of_batches]))
     return categories
 
 
@@ -132,7 +142,7 @@ def _without_empty_columns(table: Table) -> Table:
     """Drops the columns of a text file or a sheet that have neither a name nor a value."""
     if not table.untyped or all(table.names):
         return table
-    kept = [column.index for column in table.columns if column.name or _holds_anything(column.values)]
+    kept = [column.index for column in table.columns if column.name or holds_anything(column.values)]
     repeats = []
     for repeat in table.repeated_headers:
         repeats.append(repeat._replace(cells=[repeat.cells[index] for index in kept]))
@@ -144,5 +154,5 @@ def _without_empty_columns(table: Table) -> Table:
     )
 
 
-def _holds_anything(values: pa.Array) -> bool:
+def holds_anything(values: pa.Array) -> bool:
     return bool(pa.types.is_nested(values.type) or pc.max(pc.binary_length(values)).as_py())

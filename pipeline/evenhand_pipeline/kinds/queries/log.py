@@ -57,7 +57,7 @@ class Log:
         pools: Which rows are whose.
         queries: The name of each pool's query.
         ids: Each person's id, and the number of each row's person.
-        attributes: By name.
+        attributes: By name. The `values` of each are distinct.
         rankings: The models whose ranks or scores it holds.
         relevance: None if nobody was judged.
         notes: What the run will say of how it was built.

@@ -1,7 +1,7 @@
 """Says which rows of a log are the candidates of which query."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Numbers = NDArray[np.int32]
 
 BLOCK_ROWS = 250_000
+PERSON_BITS = 32
 
 
 class Block(NamedTuple):
@@ -48,3 +49,25 @@ class Pools:
         for first, after in zip(firsts, [*firsts[1:], len(self)], strict=True):
             rows = slice(int(self.starts[first]), int(self.starts[after]))
             yield Block(rows, slice(first, after), self.of_row[rows] - first)
+
+    def first_repeat(self, codes: NDArray[np.integer[Any]]) -> tuple[int, int] | None:
+        """Returns the first two rows of one pool that have the same code, if any do."""
+        for block in self.blocks():
+            if rows := first_repeat(pair_keys(block.pool, codes[block.rows])):
+                return block.rows.start + rows[0], block.rows.start + rows[1]
+        return None
+
+
+def pair_keys(pool: Numbers, person: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+    """Returns one number for each pair of a pool and a person, which sorts by both."""
+    return (pool.astype(np.int64) << PERSON_BITS) | person
+
+
+def first_repeat(keys: NDArray[np.int64]) -> tuple[int, int] | None:
+    """Returns where the first key to come again was first met, and where it comes again."""
+    if np.diff(np.sort(keys)).all():
+        return None
+    _, first_rows, key_numbers = np.unique(keys, return_index=True, return_inverse=True)
+    first_met = first_rows[key_numbers]
+    again = int(np.argmax(first_met != np.arange(len(keys))))
+    return int(first_met[again]), again
