@@ -12,12 +12,13 @@ from evenhand_warehouse.statistics.shuffles import Units, p_values
 MONTE_CARLO = 0.045  # three standard errors of 999 shuffles, at worst
 
 
-def units_of(block, group, value):
+def units_of(block, group, value, expected=1.0):
     block = np.array(block)
     value = np.array(value, float)
     value -= (np.bincount(block, value) / np.bincount(block))[block]
+    ones = np.ones(len(block), np.int64)
     return Units.sorted(
-        block=block, group=np.array(group, int), value=value, count=np.ones(len(block), np.int64)
+        block=block, group=np.array(group, int), value=value, count=ones, expected=expected * ones
     )
 
 
@@ -62,6 +63,14 @@ def test_the_blocks_that_there_is_no_work_for_keep_their_variance(monkeypatch):
     monkeypatch.setattr(shuffles, "MAX_WORK", 50_000)
     exact = as_far(stats.binom(4000, 0.25), 1040)
     assert p_values(first_places(4000, 1040), 4)[0] == pytest.approx(exact, abs=MONTE_CARLO)
+
+
+def test_a_group_that_recurs_more_often_raises_few_false_alarms():
+    random = np.random.default_rng(0)
+    group = np.arange(200) >= 25
+    rows = np.where(group, 4, 40)
+    logs = [units_of([0] * 200, group, rows * random.normal(size=200), rows) for _ in range(40)]
+    assert sum(p_values(units, 2)[0] < 0.05 for units in logs) <= 5
 
 
 def test_no_p_is_under_one_in_a_thousand():

@@ -30,6 +30,7 @@ class _BothModels(Observations):
         self.weight = after.weight
         self.unit = after.unit
         self.pool = after.pool
+        self.step = after.step
 
         def columns(side: str) -> str:
             return f"({measure.value})::DOUBLE AS {side}_value, {measure.expected or 1} AS {side}_expected"
@@ -100,7 +101,7 @@ def _changes_by_cluster(
         # A row that gains and one that loses are added, so that few changes give no false certainty.
         one_row = np.zeros(len(groups))
         if measure.form is not Form.MEAN:
-            one_row = divide(1, cells[now].weight)
+            one_row = divide(both.step, cells[now].weight)
 
         margins = []
         for now_entries, base_entries in clusterings:

@@ -98,7 +98,10 @@ class Cells:
     def __getitem__(self, measure: Measure) -> Tally:
         if not measure.value:  # this audit cannot have it
             return Tally(*np.zeros((5, len(self.sizes))))
-        return self.tallies[Summand.of(measure, self.weight)]
+        tally = self.tallies[Summand.of(measure, self.weight)]
+        if measure.design_effect == 1:
+            return tally
+        return replace(tally, weight_squares=tally.weight_squares * measure.design_effect)
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -108,11 +111,11 @@ class Cells:
     def members(self) -> Floats:
         """How many members each group has. That is its size, unless one can have several rows."""
         rows = self.clustered
-        if rows is None or rows.unit is None:
+        if rows is None or rows.member is None:
             return self.sizes
 
         def count() -> Floats:
-            columns = f"{key_columns(self.partitions)}, count(DISTINCT {rows.unit}) AS members"
+            columns = f"{key_columns(self.partitions)}, count(DISTINCT {rows.member}) AS members"
             table = rows.select(columns, "GROUP BY ALL")
             return np.bincount(self.locate(table), np.asarray(table["members"]), len(self.sizes)).astype(
                 float

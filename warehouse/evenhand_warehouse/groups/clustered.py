@@ -106,9 +106,18 @@ class Design:
             free = [position for position in range(len(self.cells.partitions)) if position not in self.held]
             _, groups = distinct_rows(self.cells.codes[:, free])
             shuffled = shuffled.times(inflation_across_cells(units, block=blocks, group_of_cell=groups))
-        elif self.has_fixed_totals:  # a group that is all of its pools can get only what they do
-            own = replace(own, alone=own.alone * (1 - self.shares_of_blocks()))
+        elif self.has_fixed_totals:
+            own = replace(own, alone=self._against_its_block(own.apart))
         return [shuffled, own]
+
+    def _against_its_block(self, variances: Floats) -> Floats:
+        """Returns the variance of each cell's value, which gains only what the rest of its block loses."""
+        expected = self.cells[self.measure].weight
+        blocks = self.block_of_cell
+        share = self.shares_of_blocks()
+        of_totals = variances * expected**2
+        of_the_rest = np.maximum(np.bincount(blocks, of_totals)[blocks] - of_totals, 0)
+        return np.nan_to_num(divide((1 - share) ** 2 * of_totals + share**2 * of_the_rest, expected**2))
 
     @property
     def _of_pools(self) -> list[int]:

@@ -83,7 +83,9 @@ def units_to_shuffle(cells: Cells, summand: Summand, *, block_of_cell: Integers,
     count = np.asarray(table["units"], np.int64)
     level = np.nan_to_num(divide(np.bincount(block, count * observed), np.bincount(block, count * expected)))
     value = observed - level[block] * expected
-    return Units.sorted(block=block, group=cells.precedence[cell], value=value, count=count)
+    return Units.sorted(
+        block=block, group=cells.precedence[cell], value=value, count=count, expected=expected
+    )
 
 
 class _Totals:

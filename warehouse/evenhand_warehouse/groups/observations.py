@@ -29,8 +29,12 @@ class Observations(ABC):
         unit: Where several rows can be of one person, or one other member of a group, the column that numbers
             those from 0. `noun` is then such a member, and groups are large or small by them.
         pool: Where rows compete for places, as a query's candidates do, the column that numbers the pools.
+        pool_noun: What one pool is called, such as "query".
+        pool_nouns: What several are called.
+        pool_names: A table in SQL that has the column `pool` names, and each pool's name under `pool_noun`.
         of_pools: The names of the attributes that describe a whole pool.
         members_field: The group table's field for the number of members, where there are units or pools.
+        step: How far one place can move a row's value, where values are shares and not yeses and noes.
         discrete: The columns of `everyone` that have only a few values. Naming them only speeds up counting.
         shares_ties: Whether tied subjects count as fractions, so that a rate is not of yeses and noes alone.
         run: The run that is asked.
@@ -39,6 +43,7 @@ class Observations(ABC):
         size: Their number.
         warnings: What a reader must know of any figure from these rows. A subclass may add to it.
         scope: Those of the warnings that say who is counted, with which a report opens.
+        alerts: Those that limit what any figure can prove, which a report sets in boxes above its findings.
     """
 
     noun: str
@@ -47,8 +52,12 @@ class Observations(ABC):
     weight: str | None = None
     unit: str | None = None
     pool: str | None = None
+    pool_noun = "pool"
+    pool_nouns = "pools"
+    pool_names: str | None = None
     of_pools: frozenset[str] = frozenset()
     members_field = "people"
+    step = 1.0
     discrete: tuple[str, ...] = ()
     shares_ties = False
 
@@ -59,6 +68,7 @@ class Observations(ABC):
         _, self.size = self.population
         self.warnings: list[str] = []
         self.scope: list[str] = []
+        self.alerts: list[str] = []
         if question.where:
             self._apply_filter()
         if question.withheld:
@@ -85,6 +95,14 @@ class Observations(ABC):
     def are_independent(self) -> bool:
         return self.unit is None and self.pool is None
 
+    @property
+    def member(self) -> str | None:
+        """The column that numbers a group's members, or None if each row is one. Usually that of the units.
+
+        Override it where a unit is wider than a member, as a provider is than an item.
+        """
+        return self.unit
+
     @cached_property
     def has_whole_pools(self) -> bool:
         """Whether there are pools, and the question keeps all of one or none of it."""
@@ -103,7 +121,7 @@ class Observations(ABC):
 
     def rows_in_words(self, rows: int) -> str:
         """Returns a number of rows, such as "12 people". Where a person can have several, it says "rows"."""
-        if self.unit:
+        if self.member:
             return counted(rows, "row")
         return counted(rows, self.noun, self.nouns)
 
@@ -148,3 +166,8 @@ class Observations(ABC):
         """Adds a warning that says who is counted. Subclasses may call it."""
         self.warnings.append(warning)
         self.scope.append(warning)
+
+    def _alert(self, warning: str) -> None:
+        """Adds a warning that limits what any figure can prove. Subclasses may call it."""
+        self.warnings.append(warning)
+        self.alerts.append(warning)

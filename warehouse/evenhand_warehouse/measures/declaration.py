@@ -53,6 +53,7 @@ class Measure:
         of_fairness: False for a summary measure that models must not be compared on as their fairness.
         no_rule_because: If a gate must refuse any rule on it, why, and what to write instead.
         expected: For a relative measure, or a ratio of one, SQL for what a subject would get by chance.
+        design_effect: How many subjects are worth one independent value, where they share what is measured.
     """
 
     name: str
@@ -72,6 +73,7 @@ class Measure:
     of_fairness: bool = True
     no_rule_because: str = ""
     expected: str = ""
+    design_effect: float = 1
 
     @property
     def testable(self) -> bool:

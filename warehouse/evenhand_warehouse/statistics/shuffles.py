@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -30,25 +30,37 @@ class Units:
         group: Its group.
         value: The value of each of its units. Those of a block add up to 0.
         count: How many units it has.
+        activity: Its units' class. Those of one class are expected to get about as much.
     """
 
     block: Integers
     group: Integers
     value: Floats
     count: Integers
+    activity: Integers
 
     @classmethod
-    def sorted(cls, *, block: Integers, group: Integers, value: Floats, count: Integers) -> Self:
+    def sorted(
+        cls, *, block: Integers, group: Integers, value: Floats, count: Integers, expected: Floats
+    ) -> Self:
         """Puts runs in order, so that the order in which they came changes nothing."""
         value = value.round(DECIMALS)
+        _, powers_of_two = np.frexp(expected.round(DECIMALS))
+        activity = (powers_of_two - powers_of_two.min(initial=0)).astype(np.int64)
         order = np.lexsort((count, group, value, block))
         is_first = np.diff(block[order], prepend=-1) != 0
-        return cls(np.cumsum(is_first) - 1, group[order], value[order], count[order])
+        return cls(np.cumsum(is_first) - 1, group[order], value[order], count[order], activity[order])
 
     def of_blocks(self, chosen: Flags) -> Self:
         kept = chosen[self.block]
         numbers = np.cumsum(chosen) - 1
-        return type(self)(numbers[self.block[kept]], self.group[kept], self.value[kept], self.count[kept])
+        return type(self)(
+            block=numbers[self.block[kept]],
+            group=self.group[kept],
+            value=self.value[kept],
+            count=self.count[kept],
+            activity=self.activity[kept],
+        )
 
     @cached_property
     def sizes(self) -> Integers:
@@ -70,11 +82,31 @@ class Units:
         """The variance of each block's values."""
         return np.bincount(self.block, self.count * self.value**2) / np.maximum(self.sizes - 1, 1)
 
-    def members(self) -> tuple[Integers, Integers, Integers]:
-        """Returns each block and group that have units in common, and how many."""
+    @cached_property
+    def usual_squares(self) -> Floats:
+        """For each run, the sum of squares that so many units of its block and activity have on average."""
+        _, kind = np.unique(self.block * (self.activity.max() + 1) + self.activity, return_inverse=True)
+        means = np.bincount(kind, self.count * self.value**2) / np.bincount(kind, self.count)
+        return np.asarray(self.count * means[kind])
+
+    def members(self) -> "_Members":
         groups = self.group.max() + 1
         keys, pair = np.unique(self.block * groups + self.group, return_inverse=True)
-        return keys // groups, keys % groups, np.bincount(pair, self.count).astype(np.int64)
+        return _Members(
+            block=keys // groups,
+            group=keys % groups,
+            size=np.bincount(pair, self.count).astype(float),
+            usual_squares=np.bincount(pair, self.usual_squares).astype(float),
+        )
+
+
+class _Members(NamedTuple):
+    """Each group's units in each block that has any."""
+
+    block: Integers
+    group: Integers
+    size: Floats
+    usual_squares: Floats
 
 
 def p_values(units: Units, groups: int) -> Floats:
@@ -88,8 +120,9 @@ def p_values(units: Units, groups: int) -> Floats:
         return p_values
     shuffles = min(max(MIN_SHUFFLES, SHUFFLES_PER_GROUP * groups - 1), MAX_SHUFFLES)
     random = np.random.default_rng(0)
-    block, group, members = units.members()
-    variances = units.variances[block] * members * (1 - members / units.sizes[block])
+    members = units.members()
+    block, group = members.block, members.group
+    variances = units.variances[block] * members.size * (1 - members.size / units.sizes[block])
 
     singly = units.places <= MAX_PLACES_DRAWN_SINGLY
     work = _work(units, singly=singly, groups_in_block=np.bincount(block))
@@ -101,6 +134,7 @@ def p_values(units: Units, groups: int) -> Floats:
     if (shuffled & ~singly).any():
         _add_by_drawing_counts(totals, units.of_blocks(shuffled & ~singly), random)
 
+    totals *= _stretch(units, members, groups)
     observed = np.bincount(units.group, units.count * units.value, groups)
     slack = 10.0**-DECIMALS * units.count.sum()
     as_far = (np.abs(totals) >= np.abs(observed) - slack).sum(axis=0)
@@ -109,6 +143,22 @@ def p_values(units: Units, groups: int) -> Floats:
     if len(present) == 2:  # one's gain is the other's loss, so they are one test
         p_values[present] = p_values[present[0]]
     return p_values
+
+
+def _stretch(units: Units, members: _Members, groups: int) -> Floats:
+    """Returns how many times as far each group's total can stray as a shuffled one, and 1 at least.
+
+    A shuffle gives every group members of the usual activity. One whose members are in many more pools would
+    otherwise stand out in a third of unbiased logs.
+    """
+    share = members.size / units.sizes[members.block]
+    of_the_block = np.bincount(members.block, members.usual_squares)[members.block]
+    of_the_rest = of_the_block - members.usual_squares
+    as_it_is = np.bincount(
+        members.group, (1 - share) ** 2 * members.usual_squares + share**2 * of_the_rest, groups
+    )
+    as_shuffled = np.bincount(members.group, share * (1 - share) * of_the_block, groups)
+    return np.sqrt(np.fmax(divide(as_it_is, as_shuffled), 1))
 
 
 def _work(units: Units, *, singly: Flags, groups_in_block: Integers) -> Floats:

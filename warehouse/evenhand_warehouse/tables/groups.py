@@ -90,7 +90,7 @@ def _sizes(table: GroupTable, groups: list[WholeGroup]) -> list[Column]:
     """Returns the number of members and, where one can have several rows, that of rows too."""
     outcomes = table.outcomes
     sizes = [_size(whole) for whole in groups]
-    if not outcomes.unit:
+    if not outcomes.member:
         return [Column("size", "Size", sizes, "Members of the group.")]
     name = outcomes.members_field
     members = [count_cell(whole.row.fields[name]) if whole.row else HIDDEN for whole in groups]
