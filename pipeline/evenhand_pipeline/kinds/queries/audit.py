@@ -53,4 +53,6 @@ def _run_facts(log: Log) -> RunFacts:
         of_people=[name for name in of_people if name not in of_queries],
         has_relevance=log.relevance is not None,
         cut_at=cut_at(log),
+        grades=len(log.relevance.grades.lowest) if log.relevance else 0,
+        grades_are_cut=log.relevance is not None and log.relevance.grades.are_cut,
     )

@@ -1,12 +1,14 @@
 """A log of ranked lists, once it has been read and checked."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
 
 from evenhand_pipeline.kinds.queries.pools import Numbers, Pools
 from evenhand_pipeline.kinds.queries.positions import Positions
+from evenhand_pipeline.kinds.queries.relevance import Grades
 from evenhand_warehouse.errors import choose
 from evenhand_warehouse.messages import Notes
 from evenhand_warehouse.statistics.tally import Floats
@@ -47,6 +49,10 @@ class Relevance:
     of_row: Floats
     unreturned_pool: Numbers
     unreturned_grade: Floats
+
+    @cached_property
+    def grades(self) -> Grades:
+        return Grades.of(self.of_row)
 
 
 @dataclass(frozen=True, kw_only=True)

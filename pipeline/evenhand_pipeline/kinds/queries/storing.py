@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from evenhand_pipeline.kinds.queries.log import Log, Ranking
 from evenhand_pipeline.kinds.queries.pools import Block
+from evenhand_pipeline.kinds.queries.relevance import mean_among, pairs_won
 from evenhand_warehouse.kinds.queries.facts import ModelFacts
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.store.parts import Rows
@@ -40,6 +41,7 @@ def outcomes_of(log: Log, ranking: Ranking) -> ModelOutcomes:
 
 def _pool_rows(log: Log) -> Iterator[pa.Table]:
     grades = log.relevance.of_row if log.relevance else None
+    sets_so_far = 0
     for block in log.pools.blocks():
         pool = log.pools.of_row[block.rows]
         columns = {
@@ -48,6 +50,10 @@ def _pool_rows(log: Log) -> Iterator[pa.Table]:
             "pool_size": log.pools.sizes[pool],
             "relevance": _with_nulls(grades, block),
         }
+        if log.relevance:
+            peers = log.relevance.grades.peers(block.pool, log.relevance.of_row[block.rows])
+            columns["peers"] = pa.array((peers + sets_so_far).astype(np.int32), mask=peers < 0)
+            sets_so_far += int(peers.max()) + 1
         yield pa.table(columns)
 
 
@@ -63,6 +69,12 @@ def _model_rows(log: Log, ranking: Ranking, block: Block) -> pa.Table:
         "tied": pa.array(tied, mask=is_unranked),
         "ranked": np.bincount(block.pool, ~is_unranked).astype(np.int32)[block.pool],
     }
+    if log.relevance:
+        relevance = log.relevance.of_row[block.rows]
+        won = pairs_won(block.pool, relevance, first)
+        won_by_peers = mean_among(log.relevance.grades.peers(block.pool, relevance), won)
+        columns["pairs_won"] = pa.array(won, from_pandas=True)
+        columns["pairs_won_by_peers"] = pa.array(won_by_peers, from_pandas=True)
     return pa.table(columns)
 
 

@@ -10,6 +10,10 @@ A subject is one candidate in one query. Beside `subjects`, a run has these tabl
 - Each model's, with a row for each subject: its `score` if it has one, its `rank` with ties broken at random,
   `first`, the best rank of those tied with it, `tied`, their number, and `ranked`, how many of the pool have
   a rank. A candidate whom the model leaves out has only the last.
+
+With relevance, `pools` also has `peers`, which numbers from 0 the sets of two or more candidates who share a
+pool and a grade. Each model's then has `pairs_won`, the share of the pool's less relevant candidates whom the
+subject is ranked above, and `pairs_won_by_peers`, the mean of that in the subject's set.
 """
 
 from __future__ import annotations
@@ -45,6 +49,8 @@ class RunFacts(_Facts):
         of_queries: The attributes that are the same for all of a query's candidates.
         of_people: The others that are the same in all of a candidate's rows.
         has_relevance: Whether candidates were judged for relevance.
+        grades: How many grades of relevance there are, for telling who is equally relevant.
+        grades_are_cut: Whether relevance has so many values that a grade joins several.
         cut_at: The length of its lists, if the log seems to hold only the results that were shown.
     """
 
@@ -55,6 +61,8 @@ class RunFacts(_Facts):
     of_queries: Sequence[str]
     of_people: Sequence[str]
     has_relevance: bool
+    grades: int = 0
+    grades_are_cut: bool = False
     cut_at: int | None = None
 
     @classmethod

@@ -1,9 +1,14 @@
 """What one model's lists give each candidate, and what chance would, as SQL."""
 
+from collections.abc import Iterable
+
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.partitions import Grouping, Partition
 from evenhand_warehouse.kinds.queries.facts import ModelFacts, RunFacts
 from evenhand_warehouse.kinds.queries.options import QueriesQuestion
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
+from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.top import places_sql
 
@@ -31,20 +36,48 @@ class Places(Outcomes):
 
     @property
     def name(self) -> str:
+        if self.top == 1:
+            return "the first position"
         if isinstance(self.top, str):
             return f"the top {self.top}"
         return f"the top {self.top:,}"
 
     @property
     def title(self) -> str:
-        return f"{self.name} of each of {self.model.label}'s lists"
+        return f"{self.name} of each list, in the order of “{self.model.label}”"
 
     @property
     def everyone(self) -> str:
+        # What a row looks up comes as lists, since a join would put the rows out of order.
         scan = self.run.scan
+        rows = self._with_places(f"{scan('subjects')} POSITIONAL JOIN {scan('pools')}")
+        lists = {"query_names": f"SELECT list(query ORDER BY pool) FROM {scan('queries')}"}
+        columns = "query_names[pool + 1] AS query"
+        if self.facts.grades:
+            lists["peers_exposure"] = f"""
+                SELECT list(mean ORDER BY peers) FROM (
+                    SELECT peers, avg(top_exposure) AS mean FROM ({self._with_places(scan("pools"))})
+                    WHERE peers IS NOT NULL GROUP BY peers
+                )
+            """
+            columns += ", peers_exposure[peers + 1] AS top_exposure_of_peers"
+        tables = "".join(f", ({sql}) AS of_{name}({name})" for name, sql in lists.items())
+        return f"SELECT * EXCLUDE ({', '.join(lists)}), {columns} FROM ({rows}){tables}"
+
+    def partitions_by(self, attributes: Iterable[Attribute]) -> tuple[Partition, ...]:
+        """Returns how the question divides some attributes, as the group table does."""
+        grouping = Grouping(self.run, self.question)
+        return tuple(grouping.in_order(attribute) for attribute in dict.fromkeys(attributes))
+
+    @property
+    def asked_attributes(self) -> list[Attribute]:
+        return [self.run.attribute(name, option("by")) for name in self.question.by]
+
+    def _with_places(self, candidates: str) -> str:
+        """Returns the rows of a table that has the columns of `pools`, with what the model gives each."""
         # Tied candidates share their places: those from `first` to `last`, of which `last_in_top` count.
         return f"""
-            SELECT *,
+            SELECT * EXCLUDE (running_attention),
                 least({places_sql(self.top, "pool_size")}, ranked) AS places,
                 first + tied - 1 AS last,
                 CASE WHEN first <= places THEN least(last, places) END AS last_in_top,
@@ -53,10 +86,8 @@ class Places(Outcomes):
                 coalesce(({_attention("last")} - {_attention("first - 1")}) / tied, 0) AS exposure,
                 coalesce(({_attention("last_in_top")} - {_attention("first - 1")}) / tied, 0) AS top_exposure,
                 {_attention("places")} / pool_size AS top_exposure_by_chance
-            FROM (
-                FROM {scan("subjects")} POSITIONAL JOIN {scan("pools")}
-                POSITIONAL JOIN {scan(self.model.file)}
-            ), ({_running_attention(self.facts.largest_pool)})
+            FROM (FROM {candidates} POSITIONAL JOIN {self.run.scan(self.model.file)}),
+                ({_running_attention(self.facts.largest_pool)})
         """
 
 
