@@ -8,9 +8,9 @@ import numpy as np
 from evenhand_dashboard.figures import rows
 from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.figures.palette import Palette, Swatch
+from evenhand_dashboard.figures.ribbons import canvas, ribbon
 from evenhand_dashboard.kinds.ranking.figures import node_marks
 from evenhand_dashboard.kinds.ranking.figures.network_groups import FILTERED_OUT, amount_in_words
-from evenhand_dashboard.kinds.ranking.figures.ribbons import canvas, ribbon
 from evenhand_warehouse.kinds.ranking.network.inflows import Carried, NodeInflows
 from evenhand_warehouse.kinds.ranking.nodes import Nodes
 from evenhand_warehouse.readable import shortened

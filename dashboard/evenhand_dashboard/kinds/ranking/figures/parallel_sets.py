@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.figures.palette import Palette
-from evenhand_dashboard.kinds.ranking.figures.ribbons import canvas, ribbon
+from evenhand_dashboard.figures.ribbons import canvas, ribbon
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.partitions import Partition

@@ -1,29 +1,25 @@
 """Two columns of clusters, the base's and the model's, joined where they share nodes."""
 
-import math
-from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from evenhand_dashboard.figures.elements import Element, per_cent, tag
+from evenhand_dashboard.figures.mapping_layout import (
+    Stack,
+    box_height,
+    column_title,
+    ranks_in_words,
+    side_by_side,
+)
 from evenhand_dashboard.figures.palette import Palette
+from evenhand_dashboard.figures.ribbons import ribbon
 from evenhand_dashboard.kinds.ranking.figures.node_marks import DIRECTIONS, positions_of
-from evenhand_dashboard.kinds.ranking.figures.ribbons import Span, canvas, ribbon
 from evenhand_warehouse.kinds.ranking.clusters import Cluster
 from evenhand_warehouse.kinds.ranking.mapping import RankMapping, Side
 from evenhand_warehouse.kinds.ranking.nodes import Detail, Nodes
-from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.wording import counted, rounded
-
-# In pixels. The links must know where the boxes are, so the style sheet is told these.
-NODES_PER_ROW = 10
-ROW_HEIGHT = 22
-HEADING_HEIGHT = 20
-PADDING = 3  # below a box's last row
-GAP = 6  # between boxes
-MAX_PIXELS_PER_NODE = 4  # of a link's thickness
 
 
 @dataclass(frozen=True)
@@ -32,24 +28,19 @@ class _Column:
 
     name: str  # "base" or "model"
     side: Side
-    spans: list[Span]  # of the boxes
+    stack: Stack
 
     @classmethod
     def of(cls, name: str, mapping: RankMapping) -> Self:
         """Stacks the boxes. Each has room for all its nodes if they are shown singly, or else one row."""
         side = mapping.sides[name]
-        spans = []
-        top = 0.0
-        for box in side.boxes:
-            rows = math.ceil(box.size / NODES_PER_ROW) if mapping.details else 1
-            height = HEADING_HEIGHT + ROW_HEIGHT * rows + PADDING
-            spans.append((top, top + height))
-            top += height + GAP
-        return cls(name, side, spans)
+        sizes = [box.size for box in side.boxes]
+        heights = [box_height(size if mapping.details else 1) for size in sizes]
+        return cls(name, side, Stack(heights, sizes))
 
     @property
-    def height(self) -> float:
-        return max((bottom for _, bottom in self.spans), default=0)
+    def title(self) -> Element:
+        return column_title(self.name.capitalize(), self.side.positions.label)
 
     def cluster_name(self, box: int) -> str:
         """Returns what a link calls a box."""
@@ -60,42 +51,22 @@ def rank_mapping(mapping: RankMapping, palette: Palette) -> Element:
     """Returns the two columns. A box shows each of its nodes if they are few, or else its groups' shares."""
     base = _Column.of("base", mapping)
     model = _Column.of("model", mapping)
-    head = tag("div", _title(base), tag("span"), _title(model), classes="chart-head")
-    links = canvas(_links(mapping, base=base, model=model), max(base.height, model.height))
-    sizes = {
-        "--across": NODES_PER_ROW,
-        "--row": f"{ROW_HEIGHT}px",
-        "--heading": f"{HEADING_HEIGHT}px",
-        "--between": f"{GAP}px",
-    }
-    columns = [_boxes(mapping, base, palette), links, _boxes(mapping, model, palette)]
-    return tag("div", head, columns, classes="mapping", style=sizes)
-
-
-def _title(column: _Column) -> Element:
-    label = shortened(column.side.positions.label)
-    return tag("span", f"{column.name.capitalize()}: ", tag("b", label), title=label)
+    return side_by_side(
+        [base.title, model.title],
+        [_boxes(mapping, base, palette), _boxes(mapping, model, palette)],
+        _links(mapping, base=base, model=model),
+        height=max(base.stack.height, model.stack.height),
+    )
 
 
 def _links(mapping: RankMapping, *, base: _Column, model: _Column) -> list[Element]:
     """Returns the links between boxes, each as thick as the share of its box that it carries."""
-    nodes_linked: Counter[tuple[str, int]] = Counter()
-
-    def next_span(column: _Column, box: int, count: int) -> Span:
-        """Returns where a link of `count` nodes meets a box, below the links that met it before."""
-        top, bottom = column.spans[box]
-        size = column.side.boxes[box].size
-        pixels_each = min((bottom - top - 2 * PADDING) / size, MAX_PIXELS_PER_NODE)
-        start = (top + bottom - pixels_each * size) / 2 + pixels_each * nodes_linked[column.name, box]
-        nodes_linked[column.name, box] += count
-        return start, start + pixels_each * count
-
     links = []
     for left, right, count in mapping.links():
         ends = f"from {_ranks(base.side.boxes[left])} to {_ranks(model.side.boxes[right])}"
         link = ribbon(
-            next_span(base, left, count),
-            next_span(model, right, count),
+            base.stack.next_link(left, count),
+            model.stack.next_link(right, count),
             tip=[counted(count, "node"), ends],
             data_box=f"{base.cluster_name(left)} {model.cluster_name(right)}",
         )
@@ -106,7 +77,7 @@ def _links(mapping: RankMapping, *, base: _Column, model: _Column) -> list[Eleme
 def _boxes(mapping: RankMapping, column: _Column, palette: Palette) -> Element:
     boxes = []
     start = 0
-    for number, (box, (top, bottom)) in enumerate(zip(column.side.boxes, column.spans, strict=True)):
+    for number, (box, (top, bottom)) in enumerate(zip(column.side.boxes, column.stack.spans, strict=True)):
         name = column.cluster_name(number)
         members = column.side.order[start : start + box.size].tolist()
         start += box.size
@@ -138,9 +109,7 @@ def _boxes(mapping: RankMapping, column: _Column, palette: Palette) -> Element:
 
 
 def _ranks(box: Cluster) -> str:
-    if box.last_rank > box.first_rank:
-        return f"ranks {box.first_rank:,}–{box.last_rank:,}"
-    return f"rank {box.first_rank:,}"
+    return ranks_in_words(box.first_rank, box.last_rank)
 
 
 def _scores(box: Cluster) -> str:
