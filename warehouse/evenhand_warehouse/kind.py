@@ -25,6 +25,7 @@ class MainView(NamedTuple):
     name: str
     outcome: str  # its main column
     figure: str  # SQL that sums that column up for a group
+    key: str = "id"  # the columns that tell one subject from another, here and in the view `subjects`
 
 
 class Kind(ABC):
@@ -50,7 +51,10 @@ class Kind(ABC):
 
     @abstractmethod
     def views(self, manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
-        """Returns the query behind each of its SQL views. `scan` gives a stored table's name in SQL."""
+        """Returns the query behind each of its SQL views. `scan` gives a stored table's name in SQL.
+
+        One called `subjects` takes the place of the usual one.
+        """
 
     def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
         """Returns any queries of its own to start from, by title. `model` is a label, quoted for SQL."""

@@ -43,7 +43,7 @@ def _each_group(view: MainView, group_columns: str) -> str:
     return (
         f"SELECT {view.name}.model, {group_columns}count(*) AS size,\n"
         f"    {view.figure}\n"
-        f"FROM {view.name} JOIN subjects USING (id)\n"
+        f"FROM {view.name} JOIN subjects USING ({view.key})\n"
         "GROUP BY ALL\n"
         "ORDER BY ALL"
     )
@@ -53,10 +53,10 @@ def _differences(view: MainView, group_columns: str, models: tuple[str, str]) ->
     first_model, last_model = models
     outcome = view.outcome
     return (
-        f"SELECT id, {group_columns}a.{outcome} AS first_model, b.{outcome} AS last_model\n"
-        f"FROM subjects JOIN {view.name} a USING (id) JOIN {view.name} b USING (id)\n"
+        f"SELECT {view.key}, {group_columns}a.{outcome} AS first_model, b.{outcome} AS last_model\n"
+        f"FROM subjects JOIN {view.name} a USING ({view.key}) JOIN {view.name} b USING ({view.key})\n"
         f"WHERE a.model = {first_model} AND b.model = {last_model} AND a.{outcome} <> b.{outcome}\n"
-        f"ORDER BY abs(a.{outcome}::DOUBLE - b.{outcome}::DOUBLE) DESC, id\n"
+        f"ORDER BY abs(a.{outcome}::DOUBLE - b.{outcome}::DOUBLE) DESC, {view.key}\n"
         "LIMIT 100"
     )
 
@@ -64,8 +64,8 @@ def _differences(view: MainView, group_columns: str, models: tuple[str, str]) ->
 def _changes(view: MainView, earlier: Entry) -> str:
     earlier_schema = quoting.identifier(earlier.reference)
     return (
-        f"SELECT model, id, old.{view.outcome} AS before, new.{view.outcome} AS after\n"
-        f"FROM {earlier_schema}.{view.name} old JOIN {view.name} new USING (model, id)\n"
+        f"SELECT model, {view.key}, old.{view.outcome} AS before, new.{view.outcome} AS after\n"
+        f"FROM {earlier_schema}.{view.name} old JOIN {view.name} new USING (model, {view.key})\n"
         "WHERE before <> after\n"
         "ORDER BY ALL\n"
         "LIMIT 100"

@@ -66,7 +66,8 @@ def mount_run(connection: duckdb.DuckDBPyConnection, schema: str, run: Run) -> N
 
 def view_names(run: Run) -> list[str]:
     """Returns the names of the views in a run's schema."""
-    return ["subjects", "models", *kind_of(run).views(run.manifest, partial(registered_name, run))]
+    own = kind_of(run).views(run.manifest, partial(registered_name, run))
+    return list(dict.fromkeys(["subjects", "models", *own]))
 
 
 def registered_name(run: Run, table: str) -> str:
