@@ -35,7 +35,7 @@ class _Pane:
             title.append(tag("span", f"{name} {self.measure.show(value)}", classes="benchmark-key"))
         return rows.axis(title, self.scale, lambda value: tick_text(self.measure, value))
 
-    def dot(self, swatch: Swatch, fields: Mapping[str, Any]) -> Element:
+    def dot(self, swatch: Swatch, fields: Mapping[str, Any], members: int) -> Element:
         measure = self.measure
         value, low, high = value_and_limits(fields, measure.name)
         marks = [
@@ -51,8 +51,10 @@ class _Pane:
         tip = [
             swatch.label,
             f"{measure.title}: {measure.show_with_limits(fields)}",
-            f"Size: {fields['size']:,}",
+            f"Size: {members:,}",
         ]
+        if members < fields["size"]:
+            tip[-1] += f", in {fields['size']:,} rows"
         return rows.pane(marks, tip=tip, data_measure=measure.name)
 
 
@@ -60,8 +62,10 @@ def group_dots(table: GroupTable, measures: Sequence[Measure], palette: Palette)
     """Returns a dot and an interval for each group that the palette shows, in a pane for each measure."""
     groups = palette.rows()
     panes = [_Pane.of(table, measure, groups) for measure in measures]
+    members = table.cells.members
     drawn = []
     for group in groups:
         swatch = palette.swatches[group]
-        drawn.append(rows.group_row(swatch, *(pane.dot(swatch, table.rows[group].fields) for pane in panes)))
+        dots = [pane.dot(swatch, table.rows[group].fields, int(members[group])) for pane in panes]
+        drawn.append(rows.group_row(swatch, *dots))
     return rows.chart([pane.axis() for pane in panes], drawn, classes="dots")

@@ -105,6 +105,10 @@ def benchmarks(table: GroupTable, measure: Measure) -> dict[str, float]:
     """Returns the value that the dots are set against, by its name, if there is one."""
     if measure.form is Form.RATIO:
         return {"parity": 1.0}
+    if measure.form is Form.WHOLE and measure.signed:
+        return {"no difference": 0.0}
+    if measure.form is Form.RELATIVE:
+        return {"in proportion": 1.0}
     is_compared = table.reference is not None or measure.name == table.tested.name
     if is_compared and table.compared.reference is not None:
         value = table.rows[table.compared.reference].fields[measure.name]

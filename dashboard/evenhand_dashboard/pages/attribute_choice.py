@@ -69,15 +69,24 @@ def _draw(analysis: Analysis, bars: dict[str, Bar]) -> Drawn:
         return Drawn(None, "This audit has no attributes. Build it again with some, to compare groups.")
     longest = max(length or 0 for length, _ in bars.values()) or 1
     ticked = analysis.table.cells.attributes
-    rows = [_row(name, bar, longest=longest, ticked=ticked) for name, bar in bars.items()]
+    of_pools = analysis.outcomes.of_pools
+    rows = [
+        _row(name, bar, longest=longest, ticked=ticked, is_of_pools=name in of_pools)
+        for name, bar in bars.items()
+    ]
     body = tag("div", rows, role="group", aria_label=controls.label_of("by"))
     return Drawn(body, _link_to_more_or_fewer(analysis, len(bars)))
 
 
-def _row(name: str, bar: Bar, *, longest: float, ticked: Sequence[str]) -> Element:
+def _row(name: str, bar: Bar, *, longest: float, ticked: Sequence[str], is_of_pools: bool) -> Element:
     length, figure = bar
     tip = [name, figure]
-    if length is None:
+    if length is None and is_of_pools:
+        tip = [
+            name,
+            "It is the same for all of a pool. Tick it with another, filter by it, or compare within it.",
+        ]
+    elif length is None:
         tip = [name, "Too few or too many values to compare"]
     order = ticked.index(name) if name in ticked else len(ticked)
     box = tag("input", type="checkbox", value=name, checked=name in ticked, data_order=order)

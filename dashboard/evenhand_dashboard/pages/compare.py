@@ -119,7 +119,7 @@ CHART = Panel(
         "Click a mark to follow that model in every view, and again to let it go. A mark that would hide"
         " another stands above or below its own small point.",
         "The frontier goes by the estimates. Where the 95% intervals overlap widely, the data cannot tell"
-        " them apart. A ranking has no true answer, so its quality is how close it stays to the base.",
+        " them apart. Where there is no true answer, quality is how close a model stays to the base.",
     ],
     draw=_draw_chart,
     numbers=_numbers,

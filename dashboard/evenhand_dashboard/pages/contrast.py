@@ -21,8 +21,8 @@ HELP = (
 MAX_OFFERED = 200
 
 
-def measure() -> Any:
-    return controls.select("measure", label_of("measure"), [])
+def measure(**options: Any) -> Any:
+    return controls.select("measure", label_of("measure"), [], **options)
 
 
 def min_size() -> Any:
@@ -36,7 +36,7 @@ def several(name: str, label: str, placeholder: str) -> Any:
     )
 
 
-def toolbar() -> Any:
+def toolbar(*, with_measure: bool = True) -> Any:
     reference = controls.select(
         "reference",
         label_of("reference"),
@@ -45,7 +45,10 @@ def toolbar() -> Any:
         **controls.clearable("the reference"),
     )
     within = several("within", label_of("within"), "Any attributes")
-    return html.Div([measure(), reference, within, min_size()], className="row wraps")
+    boxes = [reference, within, min_size()]
+    if with_measure:
+        boxes.insert(0, measure())
+    return html.Div(boxes, className="row wraps")
 
 
 def settings(analysis: Analysis) -> Settings:
@@ -61,8 +64,10 @@ def settings(analysis: Analysis) -> Settings:
 
 def _measure_settings(analysis: Analysis) -> dict[str, Any]:
     choices = []
-    for offered in analysis.outcomes.measures:
-        if offered.testable and offered.value:
+    outcomes = analysis.outcomes
+    for offered in outcomes.measures:
+        # A kind may test another measure in the place of one, which then is no choice of its own.
+        if offered.testable and offered.value and outcomes.testable(offered.name).name == offered.name:
             choices.append({"value": offered.name, "label": offered.title})
     return {"value": analysis.table.tested.name, "data": choices}
 

@@ -66,12 +66,12 @@ def _on_other_attributes(store: Store, view: View, name: str) -> list[str]:
 
 
 def offered(store: Store, view: View, name: str) -> dict[str, int]:
-    """Returns an attribute's values as they are shown, each with how many the other conditions leave it."""
+    """Returns an attribute's values as shown, each with how many members the other conditions leave it."""
     analysis = Analysis(store, view.changed({"where": _on_other_attributes(store, view, name)}))
     partition = analysis.grouping.in_order(analysis.run.attribute(name, ""))
     cells = count_cells(analysis.outcomes, [partition], [], max_groups=None)
     sizes = {}
-    for index, size in enumerate(cells.sizes):
+    for index, size in enumerate(cells.members):
         [label] = cells.group(index).values
         sizes[label or MISSING] = int(size)
     return sizes

@@ -94,6 +94,8 @@ GAINS = Panel(
         " people under each model, such as precision, is compared more cautiously as two samples.",
         "A filled dot is a change that is more than chance. Small groups are drawn, but not judged. Even in"
         " a group that gains, some members may be worse off: the counts are beside each row.",
+        "Where a fixed number of places is shared out, one group's gain is another's loss. A group that"
+        " loses may still have its share, or more.",
     ],
     draw=_draw,
     numbers=_numbers,

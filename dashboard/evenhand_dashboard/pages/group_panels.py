@@ -48,7 +48,10 @@ GROUPS_HELP = (
 
 
 def findings_panel(
-    name: str, help: Sequence[str], remarks: Callable[[Analysis], list[Any]] = lambda _: []
+    name: str,
+    help: Sequence[str],
+    remarks: Callable[[Analysis], list[Any]] = lambda _: [],
+    figures: Callable[[Analysis], list[Any]] | None = None,
 ) -> Panel:
     """Returns the panel of findings, with the summary's main figures beside them.
 
@@ -56,6 +59,7 @@ def findings_panel(
         name: The panel's id.
         help: Paragraphs to follow the help that every kind has.
         remarks: Gives a kind's own list items, which follow the findings.
+        figures: Gives the figures, if they are not the summary's usual two.
     """
 
     def draw(analysis: Analysis) -> Drawn:
@@ -64,8 +68,8 @@ def findings_panel(
         if folded:
             more = html.Summary(counted(len(folded), "more finding"))
             lists.append(html.Details([more, html.Ul(folded, className="findings")], className="more"))
-        figures = html.Div(_main_figures(analysis), className="figures")
-        body = html.Div([html.Div(lists), figures], className="answer")
+        beside = html.Div((figures or _main_figures)(analysis), className="figures")
+        body = html.Div([html.Div(lists), beside], className="answer")
         return Drawn(body, warning_notes(analysis.table.warnings))
 
     return Panel(

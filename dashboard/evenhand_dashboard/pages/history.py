@@ -23,6 +23,7 @@ from evenhand_warehouse.errors import EvenhandError, reworded
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.history import METHOD, History, history
 from evenhand_warehouse.measures.common import GAP
+from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.history import format_gaps, format_history
@@ -77,6 +78,8 @@ def _changes_beyond_chance(across_runs: History) -> list[Any]:
         changed.sort(key=lambda change: not change[1]["worse"])
         for group, fields in changed:
             words, tone = VERDICTS[fields["worse"]]
+            if measure.form is Form.RELATIVE:
+                words, tone = _against_a_fair_share(before.fields[group]["value"], fields["value"])
             sentence = (
                 f"For {group.label}, the {measure.words} went from"
                 f" {measure.show(before.fields[group]['value'])} in run {before.entry.number} to"
@@ -85,6 +88,15 @@ def _changes_beyond_chance(across_runs: History) -> list[Any]:
             )
             items.append(html.Li([html.Span(words, className=f"tag {tone}"), " ", sentence]))
     return items
+
+
+def _against_a_fair_share(before: float, after: float) -> tuple[str, str]:
+    """Returns a verdict on a measure that is 1 in proportion. To lose an advantage is not to get worse."""
+    if before >= 1 and after >= 1:
+        return ("Nearer its share", "") if after < before else ("Further above its share", "warning")
+    if after > before and after > 1:
+        return "Now above its share", ""
+    return VERDICTS[after < before]
 
 
 def _the_gap(across_runs: History) -> Any:
@@ -131,7 +143,8 @@ def _draw_table(analysis: Analysis) -> Drawn:
     for snapshot in across_runs.snapshots:
         header.append([f"Run {snapshot.entry.number}", html.Small(snapshot.model)])
     run_numbers = [snapshot.entry.number for snapshot in across_runs.snapshots]
-    rows = _runs_side_by_side(table, run_numbers, analysis.palette.by_group(analysis.table))
+    swatches = analysis.palette.by_group(analysis.table)
+    rows = _runs_side_by_side(table, run_numbers, swatches, counts_rows=analysis.outcomes.unit is not None)
     gaps = format_gaps(across_runs)
     rows.append([gaps.title, *(cell.with_interval for cell in gaps.cells)])
     notes = notes_on_screen(table)
@@ -141,7 +154,7 @@ def _draw_table(analysis: Analysis) -> Drawn:
 
 
 def _runs_side_by_side(
-    table: Table, run_numbers: list[int], swatches: Mapping[Group, Swatch]
+    table: Table, run_numbers: list[int], swatches: Mapping[Group, Swatch], *, counts_rows: bool
 ) -> list[list[Any]]:
     """Turns a row for each group and run into a row for each group, with a cell for each run."""
     rows: dict[Group, list[Any]] = {}
@@ -149,6 +162,8 @@ def _runs_side_by_side(
         if group.value not in rows:
             name = group_entry(swatches[group.value]) if group.value in swatches else group.text
             rows[group.value] = [name, *("nobody" for _ in run_numbers)]
+        if counts_rows:  # or they would pass for people
+            size = size._replace(text=counted(size.value, "row"))
         rows[group.value][1 + run_numbers.index(run.value)] = _in_one_run(value, size, change)
     return list(rows.values())
 

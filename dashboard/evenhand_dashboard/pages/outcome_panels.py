@@ -56,8 +56,8 @@ DOTS = Panel(
     title="How each group fares",
     help=[
         "A dot is a group's value, and its line the 95% interval. The dotted line is the reference group's"
-        " value, or everyone's. A hollow dot is a small group. The chosen measure comes first. Click a row"
-        " to follow its group in every view.",
+        " value, or everyone's, or 1 for a measure that is set against a fair share. A hollow dot is a small"
+        " group. The chosen measure comes first. Click a row to follow its group in every view.",
         contrast.HELP,
     ],
     draw=_draw_dots,

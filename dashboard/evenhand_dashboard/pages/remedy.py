@@ -17,7 +17,7 @@ from evenhand_warehouse.gate.remedy import Difference, Remedy, base_of, remedy
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.kind import each_model, kind_of, model_noun
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted, exact
+from evenhand_warehouse.wording import exact
 
 TAGS = {
     Effect.GAINS: ("Gain", "good"),
@@ -66,7 +66,7 @@ def scope_of(analysis: Analysis) -> str:
     """Says whom and which groups the models' figures are of."""
     outcomes = analysis.outcomes
     run = analysis.run
-    whom = counted(outcomes.size, outcomes.noun, outcomes.nouns)
+    whom = outcomes.rows_in_words(outcomes.size)
     if analysis.question.where:
         whom += f" with {' and '.join(analysis.question.where)}"
     sentences = [f"Measured on {whom}, in groups by {listing(analysis.table.cells.attributes) or 'nothing'}."]

@@ -144,7 +144,7 @@ def estimate_cell(measure: Measure, fields: Mapping[str, Any], name: str | None 
     high = fields.get(f"{name}_high")
     interval = measure.show_limits(low, high)
     # A dash between two signed limits would read as one more minus.
-    if low is None or high is None or measure.signed:
+    if low is None or high is None or measure.signed or low < 0:
         short_interval = interval
     else:
         short_interval = f"{measure.show_bare(low).removesuffix('%')}–{measure.show_bare(high)}"
