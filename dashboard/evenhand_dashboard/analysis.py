@@ -28,7 +28,7 @@ class Analysis:
     def __init__(self, store: Store, view: View) -> None:
         self.store = store
         self.view = view
-        self.run = store.run(view.text("audit") or "")
+        self.run = view.run_in(store)
         self.question = view.question(self.run)
         self._held: dict[Hashable, Any] = {}
 

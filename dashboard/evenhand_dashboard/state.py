@@ -2,15 +2,24 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import parse_qsl, urlencode
 
-from evenhand_warehouse.asking import attribute_names, default_attributes, question_for, question_options
+from evenhand_warehouse.asking import (
+    attribute_names,
+    default_attributes,
+    question_for,
+    question_options,
+    run_asked,
+)
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.requests.shapes import several
+from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
 Changes = dict[str, str | Sequence[str] | None]
@@ -93,6 +102,17 @@ class View:
             elif texts:
                 given[declared.name] = texts[-1]
         return given
+
+    def run_in(self, store: Store) -> Run:
+        """Returns the link's run, with the subjects that it asks about, even if its rest is at fault."""
+        run = store.run(self.text("audit") or "")
+        question = kind_of(run).question
+        sound = {}
+        for name, value in self.given(question.options().values()).items():
+            with suppress(EvenhandError):
+                question.of({name: value})
+                sound[name] = value
+        return run_asked(run, sound)
 
     def grouped_by(self, run: Run) -> tuple[str, ...]:
         """Returns the attributes that make the groups, even if the rest of the link is at fault."""

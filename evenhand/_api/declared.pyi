@@ -28,6 +28,7 @@ class AuditVerbs:
         cohort: str = "either",
         divergence: str = "kl",
         threshold: float | None = None,
+        side: str = "users",
     ) -> Groups:
         """Show how each group fares, with intervals and tests.
 
@@ -54,6 +55,8 @@ class AuditVerbs:
             divergence: How a ranking's selection is set against everyone: Kullback–Leibler,
                 Jensen–Shannon or total variation. One of: kl, js, tv. Default: kl.
             threshold: A what-if for a model with scores: take this much or more as positive.
+            side: In a recommender, whom to make groups of: the users who get its lists, or the items or
+                providers that are shown in them. One of: users, items, providers. Default: users.
         """
 
     def scan(
@@ -79,6 +82,7 @@ class AuditVerbs:
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         threshold: float | None = None,
+        side: str = "users",
     ) -> Scan:
         """Search for the worst- and best-treated groups, allowing for how many are tried.
 
@@ -111,6 +115,8 @@ class AuditVerbs:
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: A what-if for a model with scores: take this much or more as positive.
+            side: In a recommender, whom to make groups of: the users who get its lists, or the items or
+                providers that are shown in them. One of: users, items, providers. Default: users.
         """
 
     def compare(
@@ -132,6 +138,7 @@ class AuditVerbs:
         cohort: str = "either",
         divergence: str = "kl",
         threshold: float | None = None,
+        side: str = "users",
     ) -> Comparison:
         """Show each model's quality beside its fairness, or choose the best.
 
@@ -157,6 +164,8 @@ class AuditVerbs:
             divergence: How a ranking's selection is set against everyone: Kullback–Leibler,
                 Jensen–Shannon or total variation. One of: kl, js, tv. Default: kl.
             threshold: A what-if for a model with scores: take this much or more as positive.
+            side: In a recommender, whom to make groups of: the users who get its lists, or the items or
+                providers that are shown in them. One of: users, items, providers. Default: users.
         """
 
     def history(
@@ -176,6 +185,7 @@ class AuditVerbs:
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         threshold: float | None = None,
+        side: str = "users",
     ) -> History:
         """Show each group across an audit's runs, and the changes that exceed chance.
 
@@ -198,6 +208,8 @@ class AuditVerbs:
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: A what-if for a model with scores: take this much or more as positive.
+            side: In a recommender, whom to make groups of: the users who get its lists, or the items or
+                providers that are shown in them. One of: users, items, providers. Default: users.
         """
 
     def check(
@@ -223,6 +235,7 @@ class AuditVerbs:
         ranks: str | tuple[int, int] | None = None,
         cohort: str | None = None,
         threshold: float | None = None,
+        side: str | None = None,
     ) -> Check:
         """Judge rules by their intervals. If the gate fails, the command exits with 1 and the result is
         false.
@@ -252,6 +265,8 @@ class AuditVerbs:
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: A what-if for a model with scores: take this much or more as positive.
+            side: In a recommender, whom to make groups of: the users who get its lists, or the items or
+                providers that are shown in them. One of: users, items, providers. Default: users.
         """
 
     def report(
@@ -283,6 +298,7 @@ class AuditVerbs:
         cohort: str = "either",
         divergence: str = "kl",
         threshold: float | None = None,
+        side: str = "users",
     ) -> Path:
         """Write the evidence as one HTML file, or as a workbook.
 
@@ -319,6 +335,8 @@ class AuditVerbs:
             divergence: How a ranking's selection is set against everyone: Kullback–Leibler,
                 Jensen–Shannon or total variation. One of: kl, js, tv. Default: kl.
             threshold: A what-if for a model with scores: take this much or more as positive.
+            side: In a recommender, whom to make groups of: the users who get its lists, or the items or
+                providers that are shown in them. One of: users, items, providers. Default: users.
         """
 
     def explain(
@@ -342,6 +360,7 @@ class AuditVerbs:
         ranks: str | tuple[int, int] | None = None,
         cohort: str = "either",
         threshold: float | None = None,
+        side: str = "users",
     ) -> Explanation:
         """Show why a ranking is skewed, or where one node's score comes from.
 
@@ -371,6 +390,7 @@ class AuditVerbs:
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: Not used here.
+            side: Not used here.
         """
 
     def clusters(
@@ -406,15 +426,22 @@ class AuditVerbs:
         self,
         by: str = "popularity",
         *,
+        bin: str | Iterable[str] | Mapping[str, Any] | None = None,
+        merge: str | Iterable[str] | Mapping[str, Any] | None = None,
         where: str | Iterable[str] | Mapping[str, Any] | None = None,
         model: str | None = None,
     ) -> Items:
         """Show where a recommender's exposure goes, against the catalogue and against demand.
 
-        A filter keeps the lists and the history of only some users.
+        A filter keeps the lists and the history of only some users, while bins and merges are of the
+        items. For tests and findings, ask `groups` about the side of items or providers.
+
+        Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 
         Args:
             by: popularity, category, provider or another column of the items. Default: popularity.
+            bin: Cut a number: age=25,45 or age=q4 or age=none.
+            merge: Join or rename values: race=Asian+Other[:Name].
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
             model: The model to look at; else the audit's last.

@@ -8,6 +8,7 @@ from evenhand._verbs.verb import Asked, Verb
 from evenhand_warehouse.asking import with_groups
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.options import GateOptions
+from evenhand_warehouse.kind import run_for
 from evenhand_warehouse.messages import mentions, option
 from evenhand_warehouse.requests.surfaces import reading_toml
 from evenhand_warehouse.search.options import SearchOptions
@@ -61,6 +62,7 @@ def _judge(store: Store, run: Run, check: dict[str, Any], fail_on: str) -> list[
     from evenhand_warehouse.gate.verdicts import judge
 
     question, rules = options_of(run, check)
+    run = run_for(run, question)
     if "over" not in check and "depth" not in check:
         return either_way(
             lambda each: judge(store, run, each, rules.require), with_groups(run, question), fail_on

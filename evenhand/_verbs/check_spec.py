@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from evenhand_pipeline.reading.files import read_toml
-from evenhand_warehouse.asking import attribute_names, question_for
+from evenhand_warehouse.asking import attribute_names, question_for, run_asked
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.options import GateOptions, RuleOptions
 from evenhand_warehouse.messages import option
@@ -20,6 +20,7 @@ Options = dict[str, Any]
 def options_of(run: Run, check: Mapping[str, Any]) -> tuple[Question, RuleOptions]:
     """Checks one set of options, and sorts them into the question and the rules."""
     of_the_question = {name: value for name, value in check.items() if name not in RuleOptions.options()}
+    run = run_asked(run, of_the_question)
     return question_for(run, of_the_question), RuleOptions.picked_from(check, attributes=attribute_names(run))
 
 

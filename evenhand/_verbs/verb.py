@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from evenhand_warehouse.asking import attribute_names, question_for, question_options, with_groups
+from evenhand_warehouse.asking import attribute_names, question_for, question_options, run_asked, with_groups
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kind import kind_named
 from evenhand_warehouse.question import Question
@@ -79,6 +79,7 @@ class Verb(ABC, Generic[R]):
         if self.kind not in (None, run.manifest.kind):
             raise EvenhandError(f"{run.entry.audit} is a {run.manifest.kind} audit, and {self.refusal}")
         of_the_question = {name: value for name, value in given.items() if name not in self.own.options()}
+        run = run_asked(run, of_the_question)
         options = self.own.picked_from(given, attributes=attribute_names(run))
         return self.answer(Asked(store, run, question_for(run, of_the_question), options))
 

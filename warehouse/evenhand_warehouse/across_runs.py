@@ -3,7 +3,7 @@
 from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
-from evenhand_warehouse.kind import kind_of
+from evenhand_warehouse.kind import kind_of, run_for
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.run import Run
@@ -42,6 +42,7 @@ def other_models(old: Outcomes, new: Outcomes) -> list[str]:
 
 def bins_of(run: Run, question: Question) -> tuple[str, ...]:
     """Returns the question's bins with their edges spelled out: another run's quartiles are other groups."""
+    run = run_for(run, question)
     grouping = Grouping(run, Question(bin=question.bin))
     binned = [rule.partition("=")[0].strip() for rule in question.bin]
     attributes = dict.fromkeys(run.attribute(name, option("by")) for name in (*question.by, *binned))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.kind import all_kinds, does_not_apply, kind_of
+from evenhand_warehouse.kind import all_kinds, does_not_apply, kind_of, run_for
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.option import Declared
@@ -33,7 +33,12 @@ def question_for(run: Run, given: Mapping[str, Any]) -> Question:
             own[name] = value
         elif value is not None and value != question_options()[name].default:
             raise does_not_apply(name, run)
-    return kind.question.of(own, attributes=attribute_names(run))
+    return kind.question.of(own, attributes=attribute_names(run_asked(run, own)))
+
+
+def run_asked(run: Run, given: Mapping[str, Any]) -> Run:
+    """Returns the run with the subjects that some options are about. They may be those of any request."""
+    return run_for(run, kind_of(run).question.picked_from(given, attributes=attribute_names(run)))
 
 
 def attribute_names(run: Run) -> list[str]:
@@ -53,6 +58,7 @@ def default_attributes(run: Run) -> tuple[str, ...]:
 
 def with_groups(run: Run, question: Question) -> Question:
     """Returns the question, grouped by the attributes that the audit opens on if it names none."""
+    run = run_for(run, question)
     if not run.manifest.attributes:
         raise EvenhandError(
             f"{run.entry.audit} has no attributes to make groups of. Build it again with a table of them."

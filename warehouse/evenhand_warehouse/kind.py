@@ -56,6 +56,13 @@ class Kind(ABC):
         One called `subjects` takes the place of the usual one.
         """
 
+    def run_for(self, run: Run, question: Question) -> Run:
+        """Returns the run with the subjects that a question is about, if those can be others than its own.
+
+        It may be given a run that it returned before, for the same question or another.
+        """
+        return run
+
     def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
         """Returns any queries of its own to start from, by title. `model` is a label, quoted for SQL."""
         return {}
@@ -122,11 +129,16 @@ def kind_of(run: Run) -> Kind:
     return kind_named(run.manifest.kind)
 
 
+def run_for(run: Run, question: Question) -> Run:
+    """Returns the run with the subjects, and so the attributes, that a question is about."""
+    return kind_of(run).run_for(run, question)
+
+
 def outcomes_of(run: Run, question: Question) -> Outcomes:
     kind = kind_of(run)
     if question.base and not kind.measures_against_a_base:
         raise does_not_apply("base", run)
-    return kind.outcomes(run, question)
+    return kind.outcomes(kind.run_for(run, question), question)
 
 
 def does_not_apply(name: str, run: Run) -> EvenhandError:

@@ -12,8 +12,8 @@
   const on = (name, listener) => document.addEventListener(`evenhand:${name}`, (event) => listener(event.detail));
 
   // A change to one of these opens another page. Any other change redraws the panels of this one.
-  const PAGE_PARAMETERS = ["audit", "tab", "page", "form", "job", "file"];
-  const pageOf = (search) => JSON.stringify(PAGE_PARAMETERS.map((name) => new URLSearchParams(search).get(name)));
+  const pageParameters = ["audit", "tab", "page", "form", "job", "file"];
+  const pageOf = (search) => JSON.stringify(pageParameters.map((name) => new URLSearchParams(search).get(name)));
   let currentPage;
 
   // ---- Rules. A kind of audit adds its own with `addRules`, from its file in kinds/.
@@ -31,13 +31,14 @@
   // Each takes out of the parameters one of a pair that the server refuses together.
   const tidiers = [(next) => dropFromWithin(next, next.getAll("by"))];
 
-  function addRules({ outdates = {}, translate = {}, tidy, shownInBrowser = [] }) {
+  function addRules({ outdates = {}, translate = {}, tidy, shownInBrowser = [], opensAnotherPage = [] }) {
     for (const [name, outdated] of Object.entries(outdates)) {
       outdatedBy[name] = [...(outdatedBy[name] ?? []), ...outdated];
     }
     Object.assign(translations, translate);
     if (tidy) tidiers.push(tidy);
     inBrowser.push(...shownInBrowser);
+    pageParameters.push(...opensAnotherPage);
   }
 
   // An attribute that makes the groups cannot also be held alike.

@@ -86,7 +86,7 @@ def page_for(store: Store, workshop: Workshop, view: View, arrived: View | None 
     try:
         if audit is None:
             return [masthead.outside(view), html.Main(_outside(store, workshop, view))]
-        return _audit_page(store, store.run(audit), view=view, arrived=arrived or view)
+        return _audit_page(store, view.run_in(store), view=view, arrived=arrived or view)
     except Exception as error:
         message = parts.page("This page cannot be opened", explain(error), html.A("See all audits", href="?"))
         return [masthead.outside(view), html.Main(message)]

@@ -16,6 +16,10 @@ def no_settings(analysis: Analysis) -> Settings:
     return {}
 
 
+def any_run(run: Run) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class Tab:
     """One of an audit's questions, and the cards that answer it.
@@ -25,9 +29,11 @@ class Tab:
         question: What it answers.
         layout: Gives its cards.
         settings: Gives what the controls on those cards show.
+        suits: Says whether a run has it. Only a kind's own tabs are asked.
     """
 
     title: str
     question: str
     layout: Callable[[Run], Cards]
     settings: Callable[[Analysis], Settings] = no_settings
+    suits: Callable[[Run], bool] = any_run

@@ -49,7 +49,7 @@ def tabs_of(run: Run) -> dict[str, Tab]:
         EXPLORE: Tab(
             "Explore", "Who comes off worse, and is it chance?", page.explore, page.explore_settings
         ),
-        **page.own_tabs,
+        **{name: tab for name, tab in page.own_tabs.items() if tab.suits(run)},
         "search": Tab("Search", "Is there a group that I did not think of?", search.layout, search.settings),
         "why": Tab("Why", "What accounts for the gap?", page.why, page.why_settings),
         COMPARE: comparing,

@@ -9,6 +9,7 @@ from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.kinds.recommendation import items
 from evenhand_warehouse.kinds.recommendation.item_table import format_items
 from evenhand_warehouse.kinds.recommendation.measures import OF_ITEMS
+from evenhand_warehouse.question import Question
 
 
 class Items(FormattedRows):
@@ -21,12 +22,12 @@ class Items(FormattedRows):
         warnings: What to know before relying on the figures.
     """
 
-    def __init__(self, outcomes: Outcomes, facet: str) -> None:
+    def __init__(self, outcomes: Outcomes, facet: str, rules: Question) -> None:
         self._outcomes = outcomes
-        self._groups = items.item_groups(outcomes, facet)
+        self._groups = items.item_groups(outcomes, facet, rules=rules)
         records = [flatten(self._group_of(row), _figures_of(row)) for row in self._groups.rows]
         super().__init__(from_records(records), outcomes.warnings)
-        self.summary: dict[str, Any] = dict(items.summarise(outcomes))
+        self.summary: dict[str, Any] = dict(items.summarise(outcomes.run, outcomes.model, outcomes.condition))
 
     def plot(self) -> Any:
         """Returns a Plotly figure of each group's exposure beside its shares of demand and the catalogue."""

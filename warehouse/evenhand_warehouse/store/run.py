@@ -2,7 +2,7 @@
 
 import glob
 import hashlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -79,9 +79,15 @@ class Run(Remembering):
 
     def query(self, sql: str) -> pa.Table:
         """Runs SQL that evenhand wrote. Users' own SQL goes through `sql/`, which can open no file."""
+        return self.query_with(sql, {})
+
+    def query_with(self, sql: str, tables: Mapping[str, pa.Table]) -> pa.Table:
+        """Like `query`, for SQL that also reads these tables by their names."""
         import duckdb
 
         with new_cursor() as cursor:
+            for name, table in tables.items():
+                cursor.register(name, table)
             try:
                 return cursor.sql(sql).to_arrow_table()
             except duckdb.IOException as error:

@@ -60,7 +60,7 @@ def _sentences(analysis: Analysis) -> list[str]:
 
 def _draw(analysis: Analysis) -> Drawn:
     findings = html.Ul([html.Li(sentence) for sentence in _sentences(analysis)], className="findings")
-    return Drawn(findings, "These figures describe the lists. They are not tested against chance.")
+    return Drawn(findings, "These figures describe the lists. Tests against chance follow below.")
 
 
 PANEL = Panel(

@@ -9,8 +9,12 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.figures.palette import key_of
-from evenhand_dashboard.kinds.recommendation import item_findings
-from evenhand_dashboard.kinds.recommendation.figures.item_bars import Series, item_bars
+from evenhand_dashboard.kinds.recommendation import item_findings, side_groups
+from evenhand_dashboard.kinds.recommendation.figures.item_bars import (
+    EXPOSURE_AND_ITS_YARDSTICKS,
+    Series,
+    item_bars,
+)
 from evenhand_dashboard.kinds.recommendation.figures.item_shares import MAX_IN_OWN_ORDER
 from evenhand_dashboard.pages import controls, parts
 from evenhand_dashboard.pages.controls import Settings
@@ -28,6 +32,7 @@ from evenhand_warehouse.kinds.recommendation.measures import (
     PROVIDER_GINI,
     TAIL_EXPOSURE,
 )
+from evenhand_warehouse.kinds.recommendation.sides import side_of_run
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.store.run import Run
 
@@ -37,11 +42,6 @@ ABOUT_TIERS = (
     " with the last fifth."
 )
 ABOUT_CATEGORIES = "An item in several categories is shared out evenly."
-EXPOSURE_AND_ITS_YARDSTICKS = (
-    Series(EXPOSURE_SHARE, EXPOSURE_SHARE.title, "solid"),
-    Series(DEMAND_SHARE, DEMAND_SHARE.title, "hatched"),
-    Series(CATALOGUE_SHARE, CATALOGUE_SHARE.title, "pale"),
-)
 
 
 def _charted_facets(run: Run) -> list[str]:
@@ -141,6 +141,8 @@ SHOWN = Panel(
 
 
 def _layout(run: Run) -> Cards:
+    if side_of_run(run) != "users":
+        return side_groups.cards(run)
     facets = _charted_facets(run)
     tools = [
         controls.select("group", "Users", [], searchable=True),
@@ -151,6 +153,7 @@ def _layout(run: Run) -> Cards:
     columns = [html.Div(cards, className="column") for cards in (left, right) if cards]
     return [
         item_findings.PANEL.card(),
+        *side_groups.glimpses(run),
         html.Div(columns, className="two-columns"),
         *_how_to_see_more(facets),
     ], []
@@ -170,6 +173,8 @@ def _how_to_see_more(facets: Sequence[str]) -> list[Any]:
 
 def _settings(analysis: Analysis) -> Settings:
     """Returns what the controls of these panels show."""
+    if side_of_run(analysis.run) != "users":
+        return {}
     rows = analysis.table.rows
     chosen = _chosen_group(analysis)
     offered = [row.group for index, row in enumerate(rows) if index < MAX_OFFERED_GROUPS or index == chosen]
@@ -182,5 +187,10 @@ def _settings(analysis: Analysis) -> Settings:
     }
 
 
+def _has_items(run: Run) -> bool:
+    """In an audit of links, the items are the people, and the first tab says who gets suggested."""
+    return not RunFacts.of(run.manifest).links
+
+
 PANELS = (item_findings.PANEL, SHOWN, *EXPOSURES.values())
-TAB = Tab("Items", "Which items and providers get seen?", _layout, _settings)
+TAB = Tab("Items", "Which items and providers get seen?", _layout, _settings, suits=_has_items)

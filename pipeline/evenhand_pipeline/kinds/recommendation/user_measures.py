@@ -64,9 +64,9 @@ class Judge:
             "popularity": popularity,
             "popularity_lift": popularity - self.history.taste_for_popular[contenders.users],
             # Rounding could take these past 1.
-            "recall": np.minimum(hits / held_out, 1),
+            "recall": np.minimum(divide(hits, held_out), 1),
             "precision": np.minimum(hits / contenders.k, 1),
-            "map": np.minimum(_sum_of_precisions(contenders, hits_in_tie) / held_out, 1),
+            "map": np.minimum(divide(_sum_of_precisions(contenders, hits_in_tie), held_out), 1),
             "novelty": _mean_over_the_list(contenders, self.novelty),
         }
 

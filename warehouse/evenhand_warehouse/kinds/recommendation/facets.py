@@ -3,14 +3,17 @@
 import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError, choose
-from evenhand_warehouse.kinds.recommendation.facts import RunFacts
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats, Integers
+from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 
-RESERVED_NAMES = ("popularity", "category", "provider", "item", "interactions")  # the view `items` has these
+POPULARITY = "popularity"
+CATEGORY = "category"
+PROVIDER = "provider"
+RESERVED_NAMES = (POPULARITY, CATEGORY, PROVIDER, "item", "interactions")  # the view `items` has these
 # The facets that only some audits have, each with the option that names its column.
-OPTIONAL_FACETS = {"category": "categories", "provider": "provider"}
+OPTIONAL_FACETS = {CATEGORY: "categories", PROVIDER: "provider"}
 TIERS = ("head", "middle", "tail")
 TIER_EDGES = (0.2, 0.8)
 
@@ -32,9 +35,9 @@ def how_to_add(facet: str) -> str:
     return f"Build the audit with {option('items')} and {option(OPTIONAL_FACETS[facet])}."
 
 
-def facet_named(run: Run, name: str) -> str:
-    """Returns a facet as the run spells it, or refuses the name."""
-    facets = RunFacts.of(run.manifest).facets
+def facet_named(items: Run, name: str) -> Attribute:
+    """Returns a facet of a run whose subjects are items, or refuses the name."""
+    facets = {attribute.name: attribute for attribute in items.manifest.attributes}
     if name in OPTIONAL_FACETS and name not in facets:
         raise EvenhandError(f"{option('by')}: the items have no {name}. {how_to_add(name)}")
-    return choose(name, facets, what="facet of the items called", place=option("by"))
+    return facets[choose(name, facets, what="facet of the items called", place=option("by"))]

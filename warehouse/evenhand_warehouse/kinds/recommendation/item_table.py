@@ -3,6 +3,7 @@
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.kinds.recommendation.items import ItemGroups
 from evenhand_warehouse.kinds.recommendation.measures import ITEM_MEASURES
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.tables.table import (
     Cell,
     Column,
@@ -14,6 +15,7 @@ from evenhand_warehouse.tables.table import (
 )
 
 ABOUT_RATIOS = "A ratio is the share of exposure over that of the catalogue, or of demand. Intervals are 95%."
+ABOUT_TESTS = f"To test these gaps against chance, ask `groups` with {option('side', 'items')}."
 
 
 def format_items(groups: ItemGroups) -> Table:
@@ -25,4 +27,4 @@ def format_items(groups: ItemGroups) -> Table:
     ]
     for measure in ITEM_MEASURES:
         columns.append(measure_column(measure, [estimate_cell(measure, row) for row in groups.rows]))
-    return Table(columns, [Note(ABOUT_RATIOS)])
+    return Table(columns, [Note(ABOUT_RATIOS), Note(ABOUT_TESTS)])

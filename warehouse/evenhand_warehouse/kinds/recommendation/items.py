@@ -1,22 +1,27 @@
-"""The item side: where exposure goes, against the catalogue and against demand."""
+"""Where the lists of some users send exposure, against the catalogue and against demand."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy import special
+import pyarrow.compute as pc
 
-from evenhand_warehouse.errors import TooLargeError
+from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.groups.ordering import in_order_shown
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.values import label_of, natural_order
-from evenhand_warehouse.kinds.recommendation.facets import TIERS, facet_named
-from evenhand_warehouse.kinds.recommendation.facts import ModelFacts, RunFacts
+from evenhand_warehouse.kinds.recommendation import sides
+from evenhand_warehouse.kinds.recommendation.facets import CATEGORY, TIERS, facet_named
+from evenhand_warehouse.kinds.recommendation.facts import RunFacts
+from evenhand_warehouse.kinds.recommendation.shown import Shown, with_tables
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.tally import Floats, divide
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.statistics.tally import Floats, Integers, divide
+from evenhand_warehouse.store.manifest import Attribute, Model
+from evenhand_warehouse.store.run import Run
 
 MAX_VALUES = 100_000
 
@@ -34,21 +39,6 @@ class ItemGroups:
     rows: list[dict[str, Any]]
 
 
-@dataclass(frozen=True)
-class _Totals:
-    """Sums for each group of items. A user's *own* exposure is what their list gives that group."""
-
-    items: Floats
-    catalogue: Floats  # like `items`, but with an item in several groups shared out
-    listed: Floats  # the items that are in anyone's list
-    demand: Floats
-    exposure: Floats
-    own_squared: Floats  # over users
-    own_times_whole: Floats  # over users: own exposure times that of the whole list
-    whole_squared: Floats  # over users, and the same for every group
-    users: Floats  # those with a list, and the same for every group
-
-
 def gini(amounts: Floats) -> float:
     """Returns the Gini coefficient: half the mean absolute difference of two amounts, over their mean."""
     ascending = np.sort(amounts)
@@ -57,51 +47,31 @@ def gini(amounts: Floats) -> float:
     return float(divide(smaller_less_larger @ ascending, size * ascending.sum()))
 
 
-def summarise(outcomes: Outcomes) -> dict[str, float | None]:
-    """Returns the figures for all items, from the lists of the users whom the question keeps."""
-    key = ("item summary", outcomes.model.file, outcomes.condition)
-    return outcomes.run.remember(key, lambda: _summarise(outcomes))
+def summarise(run: Run, model: Model, users: str = "true") -> dict[str, float | None]:
+    """Returns the figures for all items of a stored run, from the lists of the users who meet some SQL."""
+    return run.remember(("item summary", model.file, users), lambda: _summarise(run, model, users))
 
 
-def item_groups(outcomes: Outcomes, facet: str, among: str = "true") -> ItemGroups:
+def item_groups(
+    outcomes: Outcomes, facet: str, among: str = "true", *, rules: Question | None = None
+) -> ItemGroups:
     """Returns each group of items with its measures. An item in several categories is shared out evenly.
 
     Args:
         outcomes: The model, and the users whom the question keeps.
         facet: What to group the items by.
         among: SQL that narrows the users further.
+        rules: Any bins and merges of that facet.
     """
-    facet = facet_named(outcomes.run, facet)
-    condition = f"{outcomes.condition} AND {among}"
-    key = ("item groups", outcomes.model.file, condition, facet)
-    return outcomes.run.remember(key, lambda: _item_groups(outcomes, facet, condition))
+    users = f"{outcomes.condition} AND {among}"
+    key = ("item groups", outcomes.model.file, users, facet, rules)
+    return outcomes.run.remember(key, lambda: _item_groups(outcomes, facet, users, rules or Question()))
 
 
-def _with_tables(outcomes: Outcomes, condition: str) -> str:
-    """SQL for the `catalogue`, and what was `shown` to and `chosen` by the users who meet a condition."""
-    scan = outcomes.run.scan
-    manifest = outcomes.run.manifest
-    lists = scan(ModelFacts.of(outcomes.model).lists)
-    return f"""
-        WITH users AS (
-            SELECT subject FROM (
-                FROM {scan("subjects")} POSITIONAL JOIN {scan(outcomes.model.file)}
-                POSITIONAL JOIN range({manifest.subjects}) r(subject)
-            ) WHERE ndcg IS NOT NULL AND {condition}
-        ),
-        catalogue AS (FROM {scan("items")} WHERE item_row < {RunFacts.of(manifest).items}),
-        shown AS (
-            SELECT subject, item_row, 1 / log2(1 + rank) AS exposure FROM {lists}
-            SEMI JOIN users USING (subject) SEMI JOIN catalogue USING (item_row) WHERE NOT repeated
-        ),
-        chosen AS (FROM {scan("history")} SEMI JOIN users USING (subject))
-    """
-
-
-def _summarise(outcomes: Outcomes) -> dict[str, float | None]:
-    facets = RunFacts.of(outcomes.run.manifest).facets
-    items = outcomes.run.query(f"""
-        {_with_tables(outcomes, outcomes.condition)}
+def _summarise(run: Run, model: Model, users: str) -> dict[str, float | None]:
+    facets = RunFacts.of(run.manifest).facets
+    items = run.query(f"""
+        {with_tables(run, model, users)}
         SELECT {facets["popularity"]} = '{TIERS[-1]}' AS in_tail,
             {facets.get("provider", "NULL::TEXT")} AS provider,
             coalesce(times_listed, 0) AS times_listed, coalesce(exposure, 0) AS exposure
@@ -123,108 +93,64 @@ def _summarise(outcomes: Outcomes) -> dict[str, float | None]:
     return dict(zip(figures, plain(list(figures.values())), strict=True))
 
 
-def _item_groups(outcomes: Outcomes, facet: str, condition: str) -> ItemGroups:
-    manifest = outcomes.run.manifest
-    column = RunFacts.of(manifest).facets[facet]
-    if facet == "category":
-        values_sql = f"CASE WHEN len({column}) > 0 THEN {column} ELSE [NULL] END"
+def _item_groups(outcomes: Outcomes, name: str, users: str, rules: Question) -> ItemGroups:
+    items = sides.of_items(outcomes.run, by_category=name.casefold() == CATEGORY)
+    facet = facet_named(items, name)
+    grouping = Grouping(items, rules)
+    for other in items.manifest.attributes:
+        if other != facet and grouping.regrouped(other):
+            raise EvenhandError(
+                f"There is a rule for {other.name}, but the items are grouped by {facet.name}. Add"
+                f" {option('by', other.name)}, or leave the rule out."
+            )
+    if grouping.regrouped(facet):
+        partition = grouping.in_order(facet)
+        labels = [level.label for level in partition.levels]
+        groups = partition.codes(
+            items.query(f"SELECT {partition.key_sql} AS v FROM {items.scan('subjects')}")["v"]
+        )
     else:
-        values_sql = f"[{column}]"
-    table = _query_totals(outcomes, values_sql, condition)
-    if len(table) > MAX_VALUES:
-        raise TooLargeError(
-            f"{option('by')}: {facet} has {len(table):,} values, and the limit is {MAX_VALUES:,}. Choose"
-            " another."
-        )
+        labels, groups = _each_value(items, facet)
 
-    totals = _Totals(**{name: _as_floats(table[name]) for name in table.column_names if name != "value"})
-    columns = {"value": table["value"].to_pylist(), "items": plain(totals.items, whole=True)}
-    for name, figures in _measures(totals).items():
-        columns[name] = plain(figures)
-    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-    rows.sort(key=_by_value)
-    texts = [row["value"] for row in rows if isinstance(row["value"], str)]
-    if order := manifest.orders.get(f"items.{column}") or in_order_shown(texts):
-        places = {value: place for place, value in enumerate(order)}
-        rows.sort(key=lambda row: places.get(row["value"], len(places)))
-    for row in rows:
-        if row["value"] is not None:
-            row["value"] = label_of(row["value"])
-    return ItemGroups(facet, rows)
+    shown = Shown.of(outcomes.run, outcomes.model, parts=items.subjects.parts, groups=groups, users=users)
+    columns = {"value": labels, "items": plain(shown.items[:-1], whole=True)}
+    for measure, figures in _measures(shown).items():
+        columns[measure] = plain(figures)
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=False)]
+    return ItemGroups(facet.name, [row for row in rows if row["items"]])
 
 
-def _query_totals(outcomes: Outcomes, values_sql: str, condition: str) -> pa.Table:
-    """Returns each `value` with the fields of `_Totals`. `values_sql` gives an item's list of values."""
-    return outcomes.run.query(f"""
-        {_with_tables(outcomes, condition)},
-        parts AS (
-            SELECT item_row, unnest({values_sql}) AS value, 1 / len({values_sql}) AS part FROM catalogue
-        ),
-        whole_lists AS (SELECT subject, sum(exposure) AS whole FROM shown GROUP BY ALL),
-        by_user AS (
-            SELECT subject, value, sum(exposure * part) AS own FROM shown JOIN parts USING (item_row)
-            GROUP BY ALL
-        )
-        SELECT value, sum(items) AS items, sum(part) AS catalogue, sum(listed) AS listed,
-            sum(demand) AS demand, sum(exposure) AS exposure, sum(own_squared) AS own_squared,
-            sum(own_times_whole) AS own_times_whole,
-            (SELECT sum(whole * whole) FROM whole_lists) AS whole_squared,
-            (SELECT count(*) FROM whole_lists) AS users
-        FROM (
-            SELECT value, 1 AS items, part, (item_row IN (SELECT item_row FROM shown))::INT AS listed
-            FROM parts
-            UNION ALL BY NAME
-            SELECT value, sum(part) AS demand FROM chosen JOIN parts USING (item_row) GROUP BY ALL
-            UNION ALL BY NAME
-            SELECT value, sum(own) AS exposure, sum(own * own) AS own_squared,
-                sum(own * whole) AS own_times_whole
-            FROM by_user JOIN whole_lists USING (subject) GROUP BY ALL
-        ) GROUP BY value
-    """)
+def _each_value(items: Run, facet: Attribute) -> tuple[list[str | None], Integers]:
+    """Returns a facet's values in order, and each item's place among them.
 
-
-def _as_floats(sums: pa.ChunkedArray) -> Floats:
-    """A sum over no rows is null in SQL, and 0 here."""
-    return np.asarray(sums.cast("float64").fill_null(0), float)
-
-
-def _measures(totals: _Totals) -> dict[str, Floats]:
-    exposure_share = divide(totals.exposure, totals.exposure.sum())
-    catalogue_share = divide(totals.catalogue, totals.catalogue.sum())
-    demand_share = divide(totals.demand, totals.demand.sum())
-    margin = _margin_of_error(totals, exposure_share)
-    return {
-        "exposure_share": exposure_share,
-        "exposure_share_low": np.maximum(exposure_share - margin, 0),
-        "exposure_share_high": np.minimum(exposure_share + margin, 1),
-        "catalogue_share": catalogue_share,
-        "demand_share": demand_share,
-        "catalogue_ratio": divide(exposure_share, catalogue_share),
-        "demand_ratio": divide(exposure_share, demand_share),
-        "coverage": divide(totals.listed, totals.items),
-    }
-
-
-def _margin_of_error(totals: _Totals, share: Floats) -> Floats:
-    """Returns half the t interval of a share of exposure, or NaN for a share of 0 or 1.
-
-    The places in one list are not independent, so users are the sample, and the share is a ratio of two sums
-    over them. Its variance is the ratio estimator's, from each user's residual: own − share × whole.
+    A marketplace has more providers than a group table may have groups, so this makes no `Partition`.
     """
-    squared_residuals = (
-        totals.own_squared - 2 * share * totals.own_times_whole + share**2 * totals.whole_squared
-    )
-    degrees_of_freedom = totals.users - 1
-    variance_of_sum = np.maximum(squared_residuals, 0) * divide(totals.users, degrees_of_freedom)
-    standard_error = divide(np.sqrt(variance_of_sum), totals.exposure.sum())
-    critical_value = -special.stdtrit(degrees_of_freedom, ALPHA / 2)
-    return np.where((totals.exposure > 0) & (share < 1), critical_value * standard_error, np.nan)
+    if facet.distinct > MAX_VALUES:
+        raise TooLargeError(
+            f"{option('by')}: {facet.name} has {facet.distinct:,} values, and the limit is {MAX_VALUES:,}."
+            " Choose another."
+        )
+    column = items.query(f"SELECT {facet.column} AS v FROM {items.scan('subjects')}")["v"]
+    values = pc.unique(column).drop_null().to_pylist()
+    if facet.order is not None:
+        values = list(facet.order)
+    elif facet.numeric:
+        values.sort()
+    else:
+        values = list(in_order_shown(sorted(values, key=natural_order)))
+    places = pc.index_in(column, pa.array(values, column.type)).fill_null(len(values))
+    return [*map(label_of, values), None], np.asarray(places, np.int64)
 
 
-def _by_value(row: dict[str, Any]) -> tuple[bool, Any]:
-    """Sorts text naturally, and the missing value last."""
-    value = row["value"]
-    if isinstance(value, str):
-        return False, natural_order(value)
-    return value is None, value
+def _measures(shown: Shown) -> dict[str, Floats]:
+    exposure_share = shown.exposure_share
+    return {
+        "exposure_share": exposure_share.value,
+        "exposure_share_low": exposure_share.low,
+        "exposure_share_high": exposure_share.high,
+        "catalogue_share": shown.catalogue_share,
+        "demand_share": shown.demand_share,
+        "catalogue_ratio": divide(exposure_share.value, shown.catalogue_share),
+        "demand_ratio": divide(exposure_share.value, shown.demand_share),
+        "coverage": shown.coverage,
+    }

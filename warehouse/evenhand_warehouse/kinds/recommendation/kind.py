@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from evenhand_warehouse.kind import Kind, MainView
 from evenhand_warehouse.kinds.recommendation import views
 from evenhand_warehouse.kinds.recommendation.facts import RunFacts
+from evenhand_warehouse.kinds.recommendation.options import RecommenderQuestion
 from evenhand_warehouse.question import Question
 
 if TYPE_CHECKING:
@@ -17,9 +18,10 @@ if TYPE_CHECKING:
 
 
 class Recommendation(Kind):
-    """Its subjects are users, and each model gives each of them a list of items."""
+    """Its subjects are users, who each get a list of items, unless a question is about another side."""
 
     what = "a recommender"
+    question = RecommenderQuestion
     main_view = MainView("outcomes", "ndcg", "avg(outcomes.ndcg) AS mean_ndcg")
     model_columns: ClassVar[Mapping[str, str]] = {
         "unlisted": "BIGINT",
@@ -27,10 +29,21 @@ class Recommendation(Kind):
         "stray_items": "BIGINT",
     }
 
+    def run_for(self, run: Run, question: Question) -> Run:
+        from evenhand_warehouse.kinds.recommendation import sides
+
+        return sides.run_for(run, question)
+
     def outcomes(self, run: Run, question: Question) -> Outcomes:
+        from evenhand_warehouse.kinds.recommendation.exposure import ItemExposure, ProviderExposure
         from evenhand_warehouse.kinds.recommendation.outcomes import Lists
+        from evenhand_warehouse.kinds.recommendation.sides import SideOfRun
         from evenhand_warehouse.kinds.recommendation.suggestions import Suggestions
 
+        if isinstance(run, SideOfRun):
+            if run.side == "providers":
+                return ProviderExposure(run, question)
+            return ItemExposure(run, question)
         if RunFacts.of(run.manifest).links:
             return Suggestions(run, question)
         return Lists(run, question)

@@ -1,5 +1,7 @@
 """Measures of a recommender. The pipeline stores each user's value under the measure's name."""
 
+from dataclasses import replace
+
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
@@ -147,24 +149,63 @@ TAIL_EXPOSURE = Measure(
 OF_ITEMS = (COVERAGE, GINI, PROVIDER_GINI, TAIL_EXPOSURE)
 SUMMARY_MEASURES = (*GROUP_MEASURES, GAP, WORST_GROUP, *OF_ITEMS)
 
+# Of groups of items, or of providers. Their SQL reads each one's shares of the whole catalogue.
 EXPOSURE_SHARE = Measure(
     "exposure_share",
     "Exposure",
-    "The items' share of all places in lists, a higher place counting more.",
-    form=Form.SHARE,
+    "Their share of all places in lists, a higher place counting more. Its interval allows for which users"
+    " happened to be sampled.",
+    form=Form.WHOLE,
+    harm="low",
+    undefined="no list has an item of the catalogue",
+    proportion=True,
 )
-CATALOGUE_SHARE = Measure("catalogue_share", "Catalogue", "Their share of the items.", form=Form.SHARE)
-DEMAND_SHARE = Measure("demand_share", "Demand", "Their share of the same users' history.", form=Form.SHARE)
-ITEM_MEASURES = (
-    EXPOSURE_SHARE,
-    CATALOGUE_SHARE,
-    DEMAND_SHARE,
-    Measure(
-        "catalogue_ratio",
-        "Against the catalogue",
-        "Exposure over catalogue share. 1 is in proportion.",
-        form=Form.RATIO,
-    ),
-    Measure("demand_ratio", "Against demand", "Exposure over demand. 1 is in proportion.", form=Form.RATIO),
-    COVERAGE,
+CATALOGUE_SHARE = Measure(
+    "catalogue_share",
+    "Catalogue",
+    "Their share of the items.",
+    form=Form.WHOLE,
+    value="catalogue_share",
+    proportion=True,
 )
+DEMAND_SHARE = Measure(
+    "demand_share",
+    "Demand",
+    "Their share of the same users' history.",
+    form=Form.WHOLE,
+    value="demand_share",
+    proportion=True,
+)
+CATALOGUE_RATIO = Measure(
+    "catalogue_ratio",
+    "Exposure against the catalogue",
+    "Their share of exposure over their share of the items. 1 is in proportion.",
+    form=Form.RELATIVE,
+    value="exposure_share",
+    expected="catalogue_share",
+    harm="low",
+    undefined="no list has an item of the catalogue",
+)
+DEMAND_RATIO = Measure(
+    "demand_ratio",
+    "Exposure against demand",
+    "Their share of exposure over their share of the users' history. 1 is in proportion.",
+    form=Form.RELATIVE,
+    value="exposure_share",
+    expected="demand_share",
+    harm="low",
+    undefined="nobody chose any of these items, or no list has an item of the catalogue",
+)
+LISTED_ITEMS = replace(COVERAGE, form=Form.RATE, value="listed")
+LISTED_PROVIDERS = Measure(
+    "provider_coverage",
+    "Provider coverage",
+    "The share of providers that have an item listed for anyone.",
+    form=Form.RATE,
+    value="listed",
+    harm="low",
+)
+SHARES_AND_RATIOS = (EXPOSURE_SHARE, CATALOGUE_SHARE, DEMAND_SHARE, CATALOGUE_RATIO, DEMAND_RATIO)
+ITEM_MEASURES = (*SHARES_AND_RATIOS, LISTED_ITEMS)
+PROVIDER_MEASURES = (*SHARES_AND_RATIOS, LISTED_PROVIDERS)
+USERS_NDCG = replace(NDCG, title="Users' NDCG", form=Form.SUMMARY, value="", of_fairness=False)

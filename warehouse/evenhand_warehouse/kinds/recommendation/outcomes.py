@@ -68,7 +68,7 @@ class Lists(Outcomes):
         self.finding_measures = tuple(
             measure for measure in self.measures if measure in worth_a_finding and self._is_defined(measure)
         )
-        self.summary_measures = tuple(self._in_terms_of_tested(measure) for measure in SUMMARY_MEASURES)
+        self.summary_measures = tuple(in_terms_of(self.tested, measure) for measure in SUMMARY_MEASURES)
 
         self.warnings += self._gaps_in_the_data()
         if not self._is_defined(self.tested):
@@ -135,16 +135,8 @@ class Lists(Outcomes):
         for measure in self.measures:
             figures |= estimates.with_limits(measure.name, estimates.estimate(self, cells.margin(), measure))
         figures |= estimates.with_limits(GAP.name, estimates.gap(cells, self.tested, self.question.min_size))
-        figures[WORST_GROUP.name] = self._worst_group(cells)
-        return figures | items.summarise(self)
-
-    def _worst_group(self, cells: Cells) -> float | None:
-        """The lowest mean of a group that is large enough, on a measure where low is bad."""
-        if self.tested.harm is None:
-            return None
-        means = cells[self.tested].mean[cells.eligible(self.question.min_size)]
-        lowest: float | None = estimates.plain([np.fmin.reduce(means, initial=np.inf)])[0]
-        return lowest
+        figures[WORST_GROUP.name] = worst_group(self, cells)
+        return figures | items.summarise(self.run, self.model, self.condition)
 
     @property
     def _values(self) -> early_runs.UserValues:
@@ -160,15 +152,6 @@ class Lists(Outcomes):
 
     def _is_defined(self, measure: Measure) -> bool:
         return measure.name not in self._model_facts.undefined and not self._needs_a_new_run(measure)
-
-    def _in_terms_of_tested(self, measure: Measure) -> Measure:
-        """Gives the gap and the worst group the name and the unit of the measure tested."""
-        tested = self.tested
-        if measure is GAP:
-            return replace(GAP, title=f"Gap in {tested.words}", points=tested.percentage)
-        if measure is WORST_GROUP:
-            return replace(WORST_GROUP, title=f"Worst group's {tested.words}", proportion=tested.percentage)
-        return measure
 
     def _gaps_in_the_data(self) -> list[str]:
         run = self._run_facts
@@ -191,4 +174,27 @@ class Lists(Outcomes):
                 f"{counted(model.stray_items, 'item has', 'items have')} a place in {label}'s lists but none"
                 " in the catalogue, which earns nothing."
             )
+        if run.looks_like_links:
+            warnings.append(
+                "The interactions look like links between people. If they are, these figures are wrong: build"
+                f" the audit again with {option('links')}."
+            )
         return warnings
+
+
+def worst_group(outcomes: Outcomes, cells: Cells) -> float | None:
+    """Returns the lowest value of a group that is large enough, if low is bad on the measure tested."""
+    if outcomes.tested.harm is None:
+        return None
+    means = cells[outcomes.tested].mean[cells.eligible(outcomes.question.min_size)]
+    lowest: float | None = estimates.plain([np.fmin.reduce(means, initial=np.inf)])[0]
+    return lowest
+
+
+def in_terms_of(tested: Measure, measure: Measure) -> Measure:
+    """Gives the gap and the worst group the name and the unit of the measure tested."""
+    if measure is GAP:
+        return replace(GAP, title=f"Gap in {tested.words}", points=tested.percentage)
+    if measure is WORST_GROUP:
+        return replace(WORST_GROUP, title=f"Worst group's {tested.words}", proportion=tested.percentage)
+    return measure

@@ -7,6 +7,7 @@ from evenhand_dashboard.figures.elements import Element
 from evenhand_dashboard.kinds.recommendation.figures.item_shares import ROOM_FOR_FIGURES, rows_in_sight
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.kinds.recommendation.items import ItemGroups
+from evenhand_warehouse.kinds.recommendation.measures import CATALOGUE_SHARE, DEMAND_SHARE, EXPOSURE_SHARE
 from evenhand_warehouse.measures.declaration import Measure
 
 
@@ -14,6 +15,13 @@ class Series(NamedTuple):
     measure: Measure
     name: str
     fill: str  # the class of its bars
+
+
+EXPOSURE_AND_ITS_YARDSTICKS = (
+    Series(EXPOSURE_SHARE, EXPOSURE_SHARE.title, "solid"),
+    Series(DEMAND_SHARE, DEMAND_SHARE.title, "hatched"),
+    Series(CATALOGUE_SHARE, CATALOGUE_SHARE.title, "pale"),
+)
 
 
 def item_bars(groups: ItemGroups, *series: Series) -> Element:
