@@ -66,6 +66,8 @@ def of_builder(builder: Builder[Any]) -> Command:
         )
 
         run = audits[0]._run
+        if summary := builder.summary(run):
+            say(summary)
         if run.manifest.provenance.origin:
             say(run.manifest.provenance.origin)
         there = ["--warehouse", warehouse] if warehouse else []

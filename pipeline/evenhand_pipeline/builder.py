@@ -148,6 +148,10 @@ class Builder(ABC, Generic[R]):
         """Reads an upload for a form to show, or returns None if the ordinary reader will do."""
         return None
 
+    def summary(self, run: Run) -> str:
+        """Returns a sentence on what a stored run holds, where its number of subjects does not say."""
+        return ""
+
     def next_commands(self, run: Run) -> list[list[str]]:
         """Returns the commands to suggest once a run is stored, each as its words."""
         from evenhand_warehouse.asking import default_attributes
