@@ -80,6 +80,8 @@ def _read_table(source: Any, request: QueriesRequest) -> _Results:
                 f" {option('subjects' if people else 'qrels')}. Name one with {option('id')}, from:"
                 f" {listing(head.names)}."
             )
+        if people:
+            people.check_join(columns, was_chosen=request.id is not None)
         return _Results(TableLog(spool, columns).read(), head.name, [spool.as_input("results")], people)
 
 

@@ -161,6 +161,12 @@ class Order:
                 f" {counted(int(is_unranked.sum()), 'candidate')}, in"
                 f" {self._some_queries(is_unranked)}. They stay in their pools, and count as not shown."
             )
+        if without_a_list := len(self.pools) - self._count_queries(~is_unranked):
+            self.notes.add(
+                f"{self.file}: {self.label} has no list at all for {without_a_list:,} of"
+                f" {counted(len(self.pools), 'query', 'queries')}, and counts as showing nobody there.",
+                advice="If it was never asked those, audit it in a log of its own.",
+            )
 
     def _count_queries(self, flagged: Flags) -> int:
         return int(np.count_nonzero(np.logical_or.reduceat(flagged, self.pools.starts[:-1])))

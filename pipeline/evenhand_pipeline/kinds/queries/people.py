@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 
-from evenhand_pipeline.kinds.queries.columns import IDS, LIKE_AN_ID
+from evenhand_pipeline.kinds.queries.columns import IDS, LIKE_AN_ID, LogColumns
 from evenhand_pipeline.kinds.queries.log import Log
 from evenhand_pipeline.reading import casts, conventions
 from evenhand_pipeline.reading.attributes import each_attribute
@@ -66,6 +66,20 @@ class People:
             input=table.as_input("subjects"),
         )
 
+    def check_join(self, columns: LogColumns, *, was_chosen: bool) -> None:
+        """Guards against two columns of numbers that match by accident, as users' and items' ids do."""
+        assert columns.id is not None
+        names = {self.id_name.casefold(), columns.id.name.casefold()}
+        if len(names) == 1 or names & {"id", ""}:
+            return
+        if self.id_name.casefold() == columns.query.name.casefold() and not was_chosen:
+            raise EvenhandError(
+                f"{self.name} has a row for each {self.id_name}, which is the query and not the candidate."
+                f" Put a query's own attributes in {columns.id.table.name}. If {columns.id.name} names the"
+                f" same people, give {option('id', columns.id.name)}."
+            )
+        self.notes.add(f"{columns.id.where} was matched to {self.id_name} in {self.name}.")
+
     def describe(self, log: Log, *, file: str) -> Log:
         """Returns the log with these attributes too. `file` is what messages call the log."""
         log.notes.extend(self.notes)
@@ -113,7 +127,10 @@ def _id_column(table: Table, chosen: str | None, in_log: Sequence[str]) -> Colum
     if chosen is not None and find(chosen, table.names):
         return table.column(chosen, "id")
     shared = [name for name in table.names if LIKE_AN_ID.search(name) and find(name, in_log)]
-    usual_names = [*IDS, *shared] if len(shared) == 1 else IDS
+    id_of_log = [name for name in IDS if find(name, in_log)][:1]
+    usual_names = [*id_of_log, *IDS]
+    if len(shared) == 1:
+        usual_names += shared
     if column := id_column(table, None, usual_names, table.notes):
         return column
     raise EvenhandError(

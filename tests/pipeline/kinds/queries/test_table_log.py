@@ -23,6 +23,7 @@ from tests.pipeline.kinds.queries.logs import (
 
 PLACES = {("q1", "a"): 1, ("q1", "b"): 2, ("q1", "c"): 3, ("q2", "b"): 1, ("q2", "a"): 2}
 BARE = "query,id,rank\nq1,a,1\nq1,b,2\nq1,c,3\nq2,b,1\nq2,a,2\n"
+FEED = "user_id,item_id,rank\n1,1,1\n1,2,2\n"
 
 
 @pytest.fixture
@@ -121,6 +122,7 @@ def test_a_declared_order_of_categories_is_kept(warehouse):
         (BARE.replace("id", "who"), "id,sex\nc,m\nb,m\na,f\n", {"id": "who"}),
         (BARE, "who,sex\nc,m\nb,m\na,f\n", {"id": "who"}),
         (BARE.replace("id", "worker_id"), "worker_id,sex\nc,m\nb,m\na,f\n", {}),
+        (BARE.replace("id", "user_id"), "id,user_id,sex\na,c,m\nb,b,m\nc,a,f\n", {}),
         (LOG, "id,sex\na,x\nb,x\nc,x\n", {}),
     ],
 )
@@ -172,6 +174,7 @@ def test_a_code_for_no_rank_works_in_a_typed_table(warehouse):
         (BARE, {"subjects": "id,sex\na,f\na,m\n"}, 'line 3: the id "a" is also on line 2'),
         (BARE, {"subjects": "sex,age\nf,1\n"}, "people.csv has no column called id"),
         ("query,rank\n1,1\n1,2\n", {"subjects": "id,sex\n1,f\n"}, "log.csv has no column called id"),
+        (FEED, {"query": "user_id", "subjects": "user_id,sex\n1,f\n"}, "the query and not the candidate"),
         (LOG, {"relevance": "rank", "qrels": "qrels.txt"}, "both say who is relevant"),
     ],
 )
@@ -196,6 +199,8 @@ def test_refusals(build, log, options, refusal):
         (LOG.replace("id", "worker_id"), {}, "worker_id looks like an id"),
         ("query,clicked,rank\n1,1,1\n1,0,2\n", {}, "it follows from the ranking"),
         ("query,relevance,rank\n1,1,1\n1,0,2\n", {}, "and not as their relevance"),
+        (with_ranks(1, 2, 3, "", ""), {}, "no list at all for 1 of 2 queries"),
+        (FEED, {"query": "user_id", "id": "item_id", "subjects": "user_id,sex\n1,f\n"}, "matched to user_id"),
         (BARE, {}, "no groups to compare"),
         (BARE, {"subjects": "id,sex\na,f\nc,m\n"}, "lacks 1 of the 3 candidates in .*, who have 2 rows"),
         (BARE, {"subjects": "id,sex\na,f\nb,m\nc,m\nd,f\n"}, "1 person in no query's pool"),
