@@ -9,7 +9,7 @@ from evenhand_dashboard.figures.palette import Swatch
 from evenhand_dashboard.figures.theme import padded_range
 from evenhand_dashboard.figures.ticks import tick_text, title_of
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.why.conclusion import share_in_words
+from evenhand_warehouse.why.conclusion import share_in_words, so_many
 from evenhand_warehouse.why.controls import Control, Effect
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.strata import Side, Stratum
@@ -21,6 +21,7 @@ WORDS_FOR_EFFECTS = {
     Effect.REVEALS: "A gap appears",
     Effect.UNCLEAR: "No clear change",
     Effect.SETTLES: "Settles the outcome",
+    Effect.RESTATES: "May restate the outcome",
     Effect.TOO_FEW: "Cannot tell",
 }
 
@@ -66,7 +67,9 @@ def gap_within_each(
             pane = rows.pane(tag("span", "too few are alike", classes="nothing"))
         else:
             own, other = control.matched
-            pane = dot(f"Same {control.held.name}", control.left, f"Compared: {own:,} with {other:,}")
+            pane = dot(
+                f"Same {control.held.name}", control.left, f"Compared: {own:,} with {so_many(gap, other)}"
+            )
         drawn.append(_row(name_of(control), pane, _words(_effect_in_words(control))))
 
     unit = ", in points" if difference.points else ""
@@ -82,6 +85,8 @@ def _effect_in_words(control: Control) -> Any:
     effect = control.effect
     if effect is Effect.NARROWS:
         return tag("b", f"Accounts for {share_in_words(control)}")
+    if effect is Effect.UNCLEAR and control.uneven:
+        return tag("b", "Differs by value")
     if effect is Effect.UNCLEAR and control.gap.could_be_chance:
         return "Could be chance"
     if effect in (Effect.UNCLEAR, Effect.TOO_FEW):
@@ -147,7 +152,7 @@ def both_in_each(
 
 
 def _value_text(side: Side, measure: Measure, min_size: int) -> str:
-    if 0 < side.count < min_size:
+    if 0 < side.members < min_size:
         return f"{measure.show_bare(side.value)}*"
     return measure.show_bare(side.value)
 
@@ -155,7 +160,10 @@ def _value_text(side: Side, measure: Measure, min_size: int) -> str:
 def _tip_line(swatch: Swatch, side: Side, measure: Measure) -> str:
     if side.value is None:
         return f"{swatch.label}: nobody"
-    return f"{swatch.label}: {measure.show(side.value)} among {side.count:,}"
+    line = f"{swatch.label}: {measure.show(side.value)} among {side.members:,}"
+    if side.members < side.count:
+        line += f", with {side.count:,} rows"
+    return line
 
 
 def _key(pair: Pair) -> Element:

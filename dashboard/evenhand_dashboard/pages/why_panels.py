@@ -83,7 +83,7 @@ def small_strata_note(gap: Gap, shown: list[Stratum]) -> str:
     """Returns what the mark on some of a chart's figures means, if any has it."""
     min_size = gap.outcomes.question.min_size
     for stratum in shown:
-        if any(0 < side.count < min_size for side in (stratum.own, stratum.other)):
+        if any(0 < side.members < min_size for side in (stratum.own, stratum.other)):
             return f"* Rests on fewer than {min_size:,} {gap.outcomes.nouns}."
     return ""
 
@@ -166,7 +166,8 @@ class WhyPanels:
         sides = tag(
             "p", group, " against ", reference, tag("span", words, classes=f"tag {tone}"), classes="sides"
         )
-        claims = [tag("li", unbroken(gap.sentence)), *map(self._claim, concluded.claims)]
+        claims = [tag("li", unbroken(gap.sentence))]
+        claims += [self._claim(analysis, claim) for claim in concluded.claims]
         body = [sides, headline, tag("ul", claims, classes="claims")]
         if gap.aside:
             body.insert(0, tag("p", gap.aside, classes="warning"))
@@ -180,11 +181,15 @@ class WhyPanels:
             *outcomes.caveats([part.attribute for part in gap.table.cells.partitions]),
         ]
 
-    def _claim(self, claim: Claim) -> Element:
+    def _claim(self, analysis: Analysis, claim: Claim) -> Element:
         if not claim.evidence:
             return tag("li", unbroken(claim.sentence))
         panel = self.controls.name if claim.evidence == conclusion.CONTROLS else claim.evidence
-        return tag("li", unbroken(claim.sentence), " ", tag("a", "See the figures", href=f"#{panel}"))
+        address = self._address_of_strata(analysis, claim.held) if claim.held else f"#{panel}"
+        return tag("li", unbroken(claim.sentence), " ", tag("a", "See the figures", href=address))
+
+    def _address_of_strata(self, analysis: Analysis, held: Held) -> str:
+        return f"{analysis.view.changed({STRATA: key_of_held(held)}).link}#{self.strata.name}"
 
     def _conclusion_numbers(self, analysis: Analysis) -> list[dict[str, Any]]:
         concluded = self._conclusion_of(analysis)
@@ -208,7 +213,7 @@ class WhyPanels:
             held = control.held
             if panel := self.own_panel_of(analysis, control):
                 return tag("a", held.name, href=f"#{panel}")
-            address = f"{analysis.view.changed({STRATA: key_of_held(held)}).link}#{self.strata.name}"
+            address = self._address_of_strata(analysis, held)
             return tag("a", held.name, href=address, aria_current="true" if held == shown else None)
 
         swatch, _ = pair_of(analysis, gap)

@@ -8,13 +8,15 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.like_with_like import higher_or_lower
 from evenhand_warehouse.groups.sentences import paragraph
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.why.controls import Control, Controls, Effect
+from evenhand_warehouse.why import remarks
+from evenhand_warehouse.why.controls import LITTLE, Control, Controls, Effect
 from evenhand_warehouse.why.gap import Gap, why_no_gap
+from evenhand_warehouse.why.holding import Held
 from evenhand_warehouse.wording import counted, p_is
 
 CONTROLS = "controls"
 MAX_NAMED = 4
-LITTLE = 0.15
+MAX_UNEVEN = 2
 NEARLY_ALL = 0.9
 COULD_BE_CHANCE = "This gap could be chance, so the figures support no explanation of it."
 CAUTION = (
@@ -24,10 +26,11 @@ CAUTION = (
 
 
 class Claim(NamedTuple):
-    """A sentence or two, and the name of the figures that they rest on."""
+    """A sentence or two, and the name of the figures that they rest on: the strata of `held`, if any."""
 
     sentence: str
     evidence: str = ""
+    held: Held | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,32 @@ def conclude(gap: Gap, controls: Controls) -> Conclusion:
     caution = (
         CAUTION if controls.with_effect(Effect.NARROWS, Effect.REVERSES) or controls.asked_about() else ""
     )
+    if caution:
+        claims += _what_stands_out(controls)
+    else:  # no attribute accounts for anything, so these are the news
+        claims = _what_stands_out(controls) + claims
+    if aside := _what_its_kind_adds(gap):
+        claims.insert(0, Claim(aside))
     return Conclusion(_headline(gap, controls), gap, claims, caution)
+
+
+def _what_its_kind_adds(gap: Gap) -> str:
+    """Returns what follows the gap's finding. Rivals in a pool may differ in merit, which is no attribute."""
+    if gap.outcomes.pool is None or gap.could_be_chance:
+        return ""
+    return gap.outcomes.aside(gap.table.cells, gap.measure, gap.row)
+
+
+def _what_stands_out(controls: Controls) -> list[Claim]:
+    claims = [
+        Claim(remarks.where_it_is_uneven(control), CONTROLS, control.held)
+        for control in controls.uneven()[:MAX_UNEVEN]
+    ]
+    at_least = {control.bearing.at_least: control for control in controls.singles if control.bearing}
+    if at_least:
+        strongest = at_least[max(at_least)]
+        claims.append(Claim(remarks.matters_but_accounts_for_nothing(strongest), CONTROLS, strongest.held))
+    return claims
 
 
 def _headline(gap: Gap, controls: Controls) -> str:
@@ -74,6 +102,8 @@ def _headline(gap: Gap, controls: Controls) -> str:
         if revealing := controls.with_effect(Effect.REVEALS):
             same = revealing[0].held.name
             return f"As a whole this gap could be chance, but one appears among {nouns} with the same {same}."
+        if uneven := controls.uneven():
+            return f"As a whole this gap could be chance, but it differs with {uneven[0].held.topic}."
         return COULD_BE_CHANCE
     if not controls.singles:
         return "There is no other attribute to compare within, so the gap cannot be accounted for here."
@@ -84,8 +114,15 @@ def _headline(gap: Gap, controls: Controls) -> str:
         return _how_much_goes(best)
     if best.effect is Effect.SETTLES:
         return f"The outcome is all but settled by {best.held.topic}, which leaves nothing to compare."
+    if best.effect is Effect.RESTATES:
+        return "No attribute that could be tried accounts for the gap, unless it restates the outcome."
     if best.effect is Effect.TOO_FEW:
         return "The two groups have too little in common to tell what the gap goes with."
+    if uneven := controls.uneven():
+        return (
+            "No attribute that could be tried accounts for a clear part of the gap. It is wider among"
+            f" {remarks.wider_among(uneven[0])} than elsewhere."
+        )
     if controls.with_effect(Effect.SETTLES):
         return "Apart from what settles the outcome, no attribute accounts for a clear part of the gap."
     return "No attribute that could be tried accounts for a clear part of the gap."
@@ -134,6 +171,8 @@ def _of_a_real_gap(gap: Gap, controls: Controls) -> list[str]:
         sentences.append(f"The gap is wider among those with the same {widest.held.name}: {size}.")
     if settling := controls.with_effect(Effect.SETTLES):
         sentences.append(what_is_left(settling[0]))
+    if restating := controls.with_effect(Effect.RESTATES):
+        sentences.append(what_is_left(restating[0]))
     if too_few := controls.with_effect(Effect.TOO_FEW):
         sentences.append(
             f"The two groups overlap too little in {_names(too_few)} to tell how much of the gap goes with"
@@ -169,6 +208,11 @@ def what_is_left(control: Control) -> str:
             f"Those with {same} nearly always share their outcome. Either it restates the outcome, or the"
             " outcome is decided by it."
         )
+    if control.effect is Effect.RESTATES:
+        return (
+            f"The order inside each {gap.outcomes.pool_noun} follows {control.held.topic}. Either that"
+            " restates the outcome, or the outcome is decided by it, so it is no account of the gap."
+        )
     whole = gap.difference[0]
     side = "lower" if whole < 0 else "higher"
     parts = [
@@ -189,12 +233,19 @@ def what_is_left(control: Control) -> str:
         parts.append(f"The gap among those alike is more than chance ({evidence}).")
     else:
         parts.append(f"The gap among those alike could be chance ({evidence}).")
-    members = int(gap.sides[0].count)
-    if control.matched[0] < NEARLY_ALL * members:
-        parts.append(f"It rests on {control.matched[0]:,} of the group's {members:,}.")
+    rows = int(gap.sides[0].count)
+    if control.matched[0] < NEARLY_ALL * rows:
+        parts.append(f"It rests on {control.matched[0]:,} of the group's {so_many(gap, rows)}.")
     if control.alike.uneven[0]:
         parts.append("It is an average of gaps that differ.")
     return paragraph(parts)
+
+
+def so_many(gap: Gap, rows: int) -> str:
+    """Returns a number of rows, which needs its noun only if they could be mistaken for people."""
+    if gap.outcomes.member:
+        return gap.outcomes.rows_in_words(rows)
+    return f"{rows:,}"
 
 
 def _no_clear_change(gap: Gap, unclear: Sequence[Control]) -> str:

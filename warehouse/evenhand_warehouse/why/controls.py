@@ -7,27 +7,31 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy import special
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import sentences
-from evenhand_warehouse.groups.within import LikeWithLike
+from evenhand_warehouse.groups.within import LikeWithLike, Stratified
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Tally
 from evenhand_warehouse.store.manifest import Attribute
+from evenhand_warehouse.why import change
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.holding import Held, as_asked, can_be_banded, divided, usual_way_to_hold
+from evenhand_warehouse.why.restating import follows_the_order
+from evenhand_warehouse.why.standing_out import Bearing, Uneven
 
 MAX_TRIED = 24  # each takes a pass over the rows
 MAX_PARTNERS = 3  # of the best, in the search for two that account for more together
 MIN_OVERLAP = 0.5
 MIN_VARIANCE_LEFT = 0.02  # inside strata, as a share of that of the outcome
 MIN_CHANGE = 0.05  # as a share of the gap
+LITTLE = 0.15  # likewise
 
 
 class Effect(Enum):
@@ -39,7 +43,11 @@ class Effect(Enum):
     REVEALS = "reveals"  # the gap as a whole could be chance, and this one could not
     UNCLEAR = "no clear change"
     SETTLES = "settles the outcome"  # so it would account for any gap at all
+    RESTATES = "follows the order"  # inside each pool, so it may be a result of that order
     TOO_FEW = "too few alike"
+
+
+TELL_NOTHING = (Effect.SETTLES, Effect.RESTATES, Effect.TOO_FEW)
 
 
 @dataclass(frozen=True)
@@ -49,19 +57,23 @@ class Control:
     Attributes:
         gap: The gap as a whole.
         held: What is held alike.
+        stratified: The groups, divided by it.
         alike: The comparison within it.
         tries: How many such comparisons were looked at, which its effect allows for.
     """
 
     gap: Gap
     held: Held
+    stratified: Stratified
     alike: LikeWithLike
     tries: int
 
     @classmethod
     def of(cls, gap: Gap, held: Held, tries: int) -> Self:
         stratified = divided(gap.outcomes, gap.table.cells, held, [gap.measure])
-        return cls(gap, held, stratified.like_with_like(gap.compared), tries)
+        return cls(
+            gap, held, stratified=stratified, alike=stratified.like_with_like(gap.compared), tries=tries
+        )
 
     @property
     def left(self) -> tuple[float, float, float]:
@@ -91,12 +103,14 @@ class Control:
             return math.nan
         return 1 - self.left[0] / whole
 
-    @property
+    @cached_property
     def effect(self) -> Effect:
         if not self._has_overlap():
             return Effect.TOO_FEW
         if self._settles_the_outcome():
             return Effect.SETTLES
+        if self._follows_the_order():
+            return Effect.RESTATES
         if self.gap.could_be_chance:
             is_real = self.is_significant and self.p_adjusted * self.tries < ALPHA
             return Effect.REVEALS if is_real else Effect.UNCLEAR
@@ -108,44 +122,34 @@ class Control:
             return Effect.REVERSES
         return Effect.NARROWS
 
-    @property
+    @cached_property
     def p_of_the_change(self) -> float:
-        """The p of the gap's change.
+        """The p of the difference between what is left and the gap as a whole."""
+        if self.gap.outcomes.are_independent:
+            return change.p_of_independent_rows(self.gap, self.alike)
+        return change.p_of_dependent_rows(self.gap, self.stratified)
 
-        A gap goes with an attribute only if that bears on the outcome, and the two sides differ in it. Either
-        could be chance, so this is the larger of two p-values (MacKinnon and others, 2002).
-        """
-        variance = max(self._variance_if_it_has_no_bearing(), self._variance_if_the_sides_are_alike_in_it())
-        if variance <= 0:  # there is one stratum, so the gap has not changed
-            return 1.0
-        change = self.left[0] - self.gap.difference[0]
-        return float(2 * special.ndtr(-abs(change) / math.sqrt(variance)))
+    @cached_property
+    def uneven(self) -> Uneven | None:
+        """Where the gap is widest and narrowest, if rows hang together and it differs by more than chance."""
+        if self.gap.outcomes.are_independent or self.effect in TELL_NOTHING:
+            return None
+        return Uneven.of(self.gap, self.stratified, self.alike, tries=self.tries)
 
-    def _variance_if_it_has_no_bearing(self) -> float:
-        """Returns the variance of the change, which is then between two averages of the same values.
+    @cached_property
+    def bearing(self) -> Bearing | None:
+        """For such rows, how much the attribute matters, if it does a lot and yet leaves a real gap alone."""
+        gap = self.gap
+        if gap.outcomes.are_independent or gap.could_be_chance or self.effect is not Effect.UNCLEAR:
+            return None
+        if abs(self.share) >= LITTLE:  # it may well account for some, though that cannot be shown
+            return None
+        return Bearing.if_strong(gap, self.stratified.cells.margin(*self._positions), tries=self.tries)
 
-        Without survey weights it is the difference of the two gaps' variances (Hausman, 1978).
-        """
-        strata = self.alike.strata
-        variance = 0.0
-        for whole, by_stratum in zip(self.gap.sides, (strata.own, strata.other), strict=True):
-            shares_of_the_side = by_stratum.weight / whole.weight
-            among_those_alike = (strata.shares**2 / by_stratum.effective).sum()
-            as_a_whole = 1 / whole.effective
-            in_common = (strata.shares * shares_of_the_side / by_stratum.effective).sum()
-            variance += float(
-                np.nan_to_num(whole.variance) * (among_those_alike + as_a_whole - 2 * in_common)
-            )
-        return variance
-
-    def _variance_if_the_sides_are_alike_in_it(self) -> float:
-        """Returns the variance of the change, if only chance put more of one side in the better strata."""
-        strata = self.alike.strata
-        totals_without_the_gap = strata.own.total - self.left[0] * strata.own.weight + strata.other.total
-        levels = totals_without_the_gap / (strata.own.weight + strata.other.weight)
-        between_strata = strata.averaged((levels - strata.averaged(levels)[0]) ** 2)[0]
-        own, other = self.gap.sides
-        return float(between_strata * (1 / own.effective + 1 / other.effective))
+    @property
+    def _positions(self) -> range:
+        """Those of the attributes that are held alike, in the cells of the strata."""
+        return range(len(self.gap.table.cells.partitions), len(self.stratified.cells.partitions))
 
     def _has_overlap(self) -> bool:
         """Returns whether half of each side is compared, and for a rate half of its yeses and of its noes."""
@@ -153,10 +157,11 @@ class Control:
             return False
         own, other = self.gap.sides
         parts_and_wholes = list(zip(self.matched, (float(own.count), float(other.count)), strict=True))
-        if self.gap.measure.form is Form.RATE:
-            strata = self.alike.strata
-            yeses = float(strata.own.total.sum() + strata.other.total.sum())
-            noes = float(strata.own.weight.sum() + strata.other.weight.sum()) - yeses
+        if self.gap.measure.form in (Form.RATE, Form.RELATIVE):
+            own, other = map(self.gap.by_rows, self.gap.sides)
+            own_alike, other_alike = self._sides_by_rows
+            yeses = float(own_alike.total.sum() + other_alike.total.sum())
+            noes = float(own_alike.weight.sum() + other_alike.weight.sum()) - yeses
             all_yeses = float(own.total + other.total)
             all_noes = float(own.weight + other.weight) - all_yeses
             return _half_of_each([*parts_and_wholes, (yeses, all_yeses), (noes, all_noes)])
@@ -164,10 +169,22 @@ class Control:
 
     def _settles_the_outcome(self) -> bool:
         """Returns whether those who are alike all but share their outcome, as when a column restates it."""
-        strata = self.alike.strata
-        both = Tally(*(own + other for own, other in zip(strata.own.parts, strata.other.parts, strict=True)))
+        own, other = self._sides_by_rows
+        both = Tally(*(first + second for first, second in zip(own.parts, other.parts, strict=True)))
         inside = np.average(np.nan_to_num(both.variance), weights=both.count - 1)
         return bool(inside < MIN_VARIANCE_LEFT * both.pooled().variance)
+
+    def _follows_the_order(self) -> bool:
+        outcomes = self.gap.outcomes
+        if outcomes.pool is None:
+            return False
+        cells = self.stratified.cells
+        return any(follows_the_order(outcomes, cells.margin(position)) for position in self._positions)
+
+    @property
+    def _sides_by_rows(self) -> tuple[Tally, Tally]:
+        strata = self.alike.strata
+        return self.gap.by_rows(strata.own), self.gap.by_rows(strata.other)
 
     def record(self) -> dict[str, Any]:
         """Returns its figures by name. Those that rest on too few are None."""
@@ -177,7 +194,7 @@ class Control:
         )
         if effect is not Effect.TOO_FEW:
             record = dict(zip(record, (*self.left, self.p_adjusted), strict=True))
-        has_a_share = effect not in (Effect.TOO_FEW, Effect.SETTLES) and not self.gap.could_be_chance
+        has_a_share = effect not in TELL_NOTHING and not self.gap.could_be_chance
         return {
             "within": self.held.name,
             **record,
@@ -215,6 +232,11 @@ class Controls:
     def asked_about(self) -> list[Control]:
         """Returns the one that the question itself compares within, if it has any."""
         return [control for control in self.all() if control.held.attributes == control.gap.asked_within]
+
+    def uneven(self) -> list[Control]:
+        """Returns the singles between whose values the gap differs, the clearest first."""
+        uneven = [control for control in self.singles if control.uneven]
+        return sorted(uneven, key=lambda control: control.alike.homogeneity_p[0])
 
     def with_effect(self, *effects: Effect) -> list[Control]:
         return [control for control in self.singles if control.effect in effects]
@@ -293,16 +315,19 @@ def _candidates(
     return candidates, untried
 
 
-def _order(control: Control) -> tuple[int, float]:
+def _order(control: Control) -> tuple[int, int, float]:
     effect = control.effect
-    if effect is Effect.SETTLES:
-        return 4, 0
-    if effect is Effect.TOO_FEW:
-        return 5, 0
+    if effect in TELL_NOTHING:
+        return 4 + TELL_NOTHING.index(effect), 0, 0
+    interest = 0  # among those that leave the gap as it is
+    if effect is Effect.UNCLEAR and control.bearing:
+        interest = 2
+    elif effect is Effect.UNCLEAR and control.uneven:
+        interest = 1
     if control.gap.could_be_chance:
-        return (0 if effect is Effect.REVEALS else 1), control.p_adjusted
+        return (0 if effect is Effect.REVEALS else 1), -interest, control.p_adjusted
     places = {Effect.REVERSES: 0, Effect.NARROWS: 1, Effect.UNCLEAR: 2, Effect.WIDENS: 3}
-    return places[effect], -control.share
+    return places[effect], -interest, -control.share
 
 
 def _best_two(singles: Sequence[Control]) -> Control | None:

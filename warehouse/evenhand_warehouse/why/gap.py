@@ -17,6 +17,7 @@ from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.tally import Tally
 
 NO_GAP = "No two groups are large enough to compare, so there is no gap to account for."
+NO_RIVALS = "No two large groups compete for the same places, so there is no gap to account for."
 NO_GROUPS = "No attribute makes groups here, so there is no gap to account for."
 
 
@@ -83,6 +84,12 @@ class Gap:
         tally = self.table.cells[self.measure]
         return tally[self.row], tally[self.reference_row]
 
+    def by_rows(self, tally: Tally) -> Tally:
+        """Returns totals of the measure with rows for their weights, where they have what is expected."""
+        if self.measure.expected:
+            return Tally.unweighted(tally.count, tally.total, tally.squares)
+        return tally
+
     @property
     def asked_within(self) -> tuple[str, ...]:
         """The attributes that the question itself compares within."""
@@ -116,7 +123,11 @@ class Gap:
 
 def why_no_gap(table: GroupTable) -> str:
     """Returns what to say of a table for which `Gap.of` has nothing."""
-    return NO_GAP if table.cells.attributes else NO_GROUPS
+    if not table.cells.attributes:
+        return NO_GROUPS
+    if table.outcomes.pool and table.cells.eligible(table.outcomes.question.min_size).sum() > 1:
+        return NO_RIVALS
+    return NO_GAP
 
 
 def _only(compared: Compared, place: int) -> Compared:
@@ -131,6 +142,8 @@ def _why_not(table: GroupTable, row: int) -> str:
         reason = "is the reference group, so it has no gap of its own"
     elif table.cells.incomplete[row]:
         reason = "has a missing value, so it is not compared"
+    elif table.outcomes.pool and not table.rows[row].fields["small"]:
+        reason = "competes with no other group for a place, so it is not compared"
     else:
         reason = "has too few members to be compared"
     return f"“{table.cells.group(row).label}” {reason}. This is about another group."

@@ -1,14 +1,15 @@
 """A group and its reference in each stratum: how many of each are there, and how they fare."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.estimates import plain
+from evenhand_warehouse.groups.within import Stratified
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.statistics.tally import Tally, divide
+from evenhand_warehouse.statistics.tally import Floats, divide
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.holding import Held, can_be_banded, divided
 
@@ -21,21 +22,30 @@ class Side:
     """One of the two groups, in one stratum.
 
     Attributes:
-        count: Its members there who count toward the measure.
+        count: Its rows there that count toward the measure.
+        members: How many members those are. It is the same, unless one can have several rows.
         share: Their share of the whole group.
         value: Their rate or mean. None if there are none.
     """
 
     count: int
+    members: int
     share: float
     value: float | None
 
     @classmethod
-    def of(cls, by_stratum: Tally, stratum: int) -> Self:
-        there = by_stratum[stratum]
-        value = float(there.mean)
-        share = float(there.weight / by_stratum.weight.sum())
-        return cls(int(there.count), share, None if math.isnan(value) else value)
+    def in_each_stratum(cls, gap: Gap, stratified: Stratified, row: int) -> list[Self]:
+        """Returns the group in a row of the table, in each of the strata."""
+        is_member = stratified.group == row
+        strata = int(stratified.stratum.max()) + 1
+        tally = stratified.cells[gap.measure][is_member].added_up(stratified.stratum[is_member], strata)
+        members = np.minimum(members_by_stratum(stratified, row), tally.count)
+        weights = gap.by_rows(tally).weight
+        shares = weights / weights.sum()
+        return [
+            cls(int(tally.count[number]), int(members[number]), share=float(shares[number]), value=value)
+            for number, value in enumerate(plain(tally.mean))
+        ]
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,12 @@ class Stratum:
         return record
 
 
+def members_by_stratum(stratified: Stratified, row: int) -> Floats:
+    """Returns how many members the group in a row of the table has in each stratum."""
+    members = np.where(stratified.group == row, stratified.cells.members, 0)
+    return np.bincount(stratified.stratum, members).astype(float)
+
+
 def for_reading(gap: Gap, held: Held) -> Held:
     """Returns the same attributes, with any amount of many values in a few bands."""
     cuts = dict(held.cuts)
@@ -77,14 +93,8 @@ def strata_of(gap: Gap, held: Held) -> list[Stratum]:
     """Returns each stratum that holds anyone, in the order of the attributes' values."""
     stratified = divided(gap.outcomes, gap.table.cells, held, [gap.measure])
     tally = stratified.cells[gap.measure]
-    count = int(stratified.stratum.max()) + 1
-
-    def by_stratum(row: int) -> Tally:
-        is_member = stratified.group == row
-        return tally[is_member].added_up(stratified.stratum[is_member], count)
-
-    own = by_stratum(gap.row)
-    other = by_stratum(gap.reference_row)
+    own = Side.in_each_stratum(gap, stratified, gap.row)
+    other = Side.in_each_stratum(gap, stratified, gap.reference_row)
     totals = tally.added_up(stratified.stratum).total
     shares_of_total = divide(totals, totals.sum())
     _, first_cells = np.unique(stratified.stratum, return_index=True)
@@ -94,8 +104,8 @@ def strata_of(gap: Gap, held: Held) -> list[Stratum]:
         stratum = Stratum(
             label=_label(Group(stratified.attributes, values)),
             code=int(stratified.cells.codes[cell, -1]),
-            own=Side.of(own, number),
-            other=Side.of(other, number),
+            own=own[number],
+            other=other[number],
             share_of_total=float(shares_of_total[number]),
         )
         strata.append(stratum)
