@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from evenhand_dashboard.report import hiring_sections, standard_sections
 from evenhand_dashboard.report.document import Report, Section
+from evenhand_dashboard.report.headcounts import whom_it_counts
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_warehouse.asking import with_groups
 from evenhand_warehouse.disclosure.hiring import sex_and_race
@@ -19,7 +20,7 @@ from evenhand_warehouse.store.database import now
 from evenhand_warehouse.store.manifest import Input, Provenance
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.table import Column, Table, count_cell, text_cell
-from evenhand_warehouse.wording import counted, impersonal
+from evenhand_warehouse.wording import impersonal
 
 # Each has a `TITLE`, and `sections`, which returns the alerts and the sections.
 TEMPLATES = {"standard": standard_sections, "hiring": hiring_sections}
@@ -40,7 +41,7 @@ def compose(run: Run, question: Question, options: ReportOptions) -> Report:
     title = f"{template.TITLE}: {run.entry.audit}"
     if question.where:
         title += f", only {' and '.join(question.where)}"
-    return Report(title, about=_about(outcomes), alerts=alerts, sections=sections)
+    return Report(title, about=_about(outcomes), alerts=[*outcomes.alerts, *alerts], sections=sections)
 
 
 def _about(outcomes: Outcomes) -> list[str]:
@@ -48,7 +49,7 @@ def _about(outcomes: Outcomes) -> list[str]:
     lines = []
     if outcomes.scope:
         lines.append(f"Scope: {' '.join(outcomes.scope)}")
-    subjects = counted(outcomes.size, outcomes.noun, outcomes.nouns)
+    subjects = whom_it_counts(outcomes)
     lines.append(f"{subjects}, in groups by {listing(outcomes.question.by)}. Measured: {outcomes.title}.")
     made = (
         f"Run {entry.number} of {entry.audit}, made {entry.created[:10]}. Report written {now()[:10]} by"

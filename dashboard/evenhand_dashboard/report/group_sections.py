@@ -17,7 +17,6 @@ from evenhand_warehouse.measures.comparison import P_VALUE
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.tables.groups import format_groups, whole_groups
 from evenhand_warehouse.tables.table import Medium, Table
-from evenhand_warehouse.wording import counted
 
 MAX_MEASURES_ON_A_PAGE = 7
 MAX_ROWS_IN_A_CHART = 20
@@ -77,8 +76,9 @@ def one_attribute_section(breakdown: Breakdown) -> Section:
     hidden = int(breakdown.everyone.sizes.sum()) - outcomes.size
     if not hidden:
         return section
+    relative_pronoun = "that" if outcomes.member else "who"
     lead = (
-        f"These figures and intervals leave out {counted(hidden, outcomes.noun, outcomes.nouns)} who are"
+        f"These figures and intervals leave out {outcomes.rows_in_words(hidden)} {relative_pronoun} are"
         " hidden, so they are not those of the whole groups. A verdict on four fifths is of the whole"
         " group, with the hidden counted in its favour."
     )
@@ -98,10 +98,17 @@ def _records(breakdown: Breakdown) -> list[dict[str, Any]]:
     """Returns each group's figures. A hidden group has only its size."""
     names = _fields_worth_keeping(breakdown.table)
     records = []
-    for group, size, row in whole_groups(breakdown.table, breakdown.everyone):
-        fields = row.flat_fields if row else {"size": size}
+    outcomes = breakdown.table.outcomes
+    groups = whole_groups(breakdown.table, breakdown.everyone)
+    for whole, members in zip(groups, breakdown.everyone.members, strict=True):
+        fields = {"size": whole.size, outcomes.members_field: int(members)}
+        if whole.row:
+            fields = whole.row.flat_fields
         figures = {name: fields.get(name) for name in names}
-        records.append(flatten(group.as_dict(), figures | {"hidden": row is None, "size_with_hidden": size}))
+        figures |= {"hidden": whole.row is None, "size_with_hidden": whole.size}
+        if outcomes.member:
+            figures[f"{outcomes.members_field}_with_hidden"] = int(members)
+        records.append(flatten(whole.group.as_dict(), figures))
     return records
 
 

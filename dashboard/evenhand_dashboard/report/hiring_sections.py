@@ -73,7 +73,7 @@ def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         " reaches 1 could be chance.",
         four_fifths.METHOD,
     )
-    notes = [warning for warning in outcomes.warnings if warning not in outcomes.scope]
+    notes = [warning for warning in outcomes.warnings if warning not in outcomes.scope + outcomes.alerts]
     parts = [_section(table, terms) for table in tables]
     return _alerts(tables, options.suppress), [*parts, Section("Method", method, notes=notes)]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from evenhand_dashboard.figures.trade_off import trade_off
+from evenhand_dashboard.report import method
 from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.group_sections import (
     Breakdown,
@@ -11,9 +12,8 @@ from evenhand_dashboard.report.group_sections import (
     groups_section,
     one_attribute_section,
 )
+from evenhand_dashboard.report.headcounts import people_and_rows
 from evenhand_dashboard.report.options import ReportOptions
-from evenhand_warehouse.disclosure import four_fifths
-from evenhand_warehouse.disclosure.margins import impact_ratio_among
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.remedy import base_of, remedy
@@ -36,17 +36,6 @@ from evenhand_warehouse.wording import counted
 TITLE = "Fairness audit"
 MAX_MEASURES_OF_A_MODEL = 6
 MAX_INDIVIDUALS = {".html": 10_000, ".xlsx": 1_000_000}
-METHOD = (
-    "Each table compares its groups with one reference group. A group's ratio, difference, p-value and"
-    " finding all come from that one comparison. The intervals and p allow for the number of groups in the"
-    " table, so where groups are treated alike, about one table in twenty will still have a finding. A"
-    " finding on another measure than the one tested is held to a stricter level.",
-    "A rate has Wilson's interval. Two rates are compared by their mid-p limits, combined by Zou and Donner's"
-    " method, and by the exact mid-p test. A mean has Student's interval, and two means are compared by the"
-    " more cautious of Welch's and Student's methods.",
-    "A finding shows a gap. It does not show its cause, and the absence of one does not show that groups are"
-    " treated alike. A dash is a figure that is undefined, which is not the same as 0.",
-)
 
 
 def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], list[Section]]:
@@ -54,12 +43,15 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
     suppression = suppress(everyone, options.suppress)
     outcomes = _without_the_hidden(everyone, suppression)
     alerts = list(suppression.warnings)
-    if hidden := everyone.size - outcomes.size:
+    if suppression.hidden:
+        the_others = f"{outcomes.size:,}"
+        if outcomes.member:
+            the_others = outcomes.rows_in_words(outcomes.size)
         alerts.append(
             f"The outcomes of {counted(len(suppression.hidden), 'group')}"
-            f" ({counted(hidden, outcomes.noun, outcomes.nouns)}) are hidden: those with under"
+            f" ({people_and_rows(everyone, suppression.sql)}) are hidden: those with under"
             f" {options.suppress} members, and any others that it takes to stop subtraction giving them away."
-            f" Every figure and finding leaves them out, and is of the other {outcomes.size:,}, so it can"
+            f" Every figure and finding leaves them out, and is of the other {the_others}, so it can"
             " differ from the dashboard's. A private copy, with suppress at 0, counts all."
         )
     table = group_table(outcomes)
@@ -89,8 +81,12 @@ def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
         )
     attributes = [outcomes.run.attribute(name, option("by")) for name in outcomes.question.by]
     attribute_columns = dict.fromkeys(attribute.column for attribute in attributes)
-    subjects = outcomes.select(", ".join(["id", *outcomes.individual, *attribute_columns]))
-    filled = [name for name in ("id", *outcomes.individual) if subjects[name].null_count < len(subjects)]
+    own_columns = ["id", *outcomes.individual]
+    in_order = ""
+    if outcomes.pool:  # so that each list can be read from the top
+        in_order = f"ORDER BY {', '.join([outcomes.pool, *outcomes.individual, 'id'])}"
+    subjects = outcomes.select(", ".join([*own_columns, *attribute_columns]), in_order)
+    filled = [name for name in own_columns if subjects[name].null_count < len(subjects)]
     records = []
     for subject in subjects.to_pylist():
         values = {attribute.name: subject[attribute.column] for attribute in attributes}
@@ -113,7 +109,7 @@ def _findings(breakdowns: Sequence[Breakdown]) -> list[str]:
         for finding in findings.find(table):
             sentence = finding.sentence
             if finding.group is not None:
-                sentence += _about_hidden_members(groups[finding.group])
+                sentence += _about_hidden_members(table.outcomes, groups[finding.group])
             elif len(breakdowns) > 1:
                 sentence = f"By {' and '.join(table.cells.attributes)}: {sentence}"
             ordered.append((finding.order, sentence))
@@ -134,22 +130,23 @@ def _why(table: GroupTable) -> Section:
     return Section(title, sentences, notes=conclusion.what_was_not_tried(controls))
 
 
-def _about_hidden_members(whole: WholeGroup) -> str:
+def _about_hidden_members(outcomes: Outcomes, whole: WholeGroup) -> str:
     """Returns a sentence to add to a finding, if some members of its group are hidden."""
     if not whole.hidden:
         return ""
+    counting = "rows" if outcomes.member else "members"
     return (
-        f" It leaves out {whole.hidden:,} of that group's {whole.size:,} members, whose hidden outcomes could"
-        " change it."
+        f" It leaves out {whole.hidden:,} of that group's {whole.size:,} {counting}, whose hidden outcomes"
+        " could change it."
     )
 
 
 def _warnings(table: GroupTable, singles: Sequence[Breakdown]) -> list[str]:
-    """Returns the tables' warnings, less those of scope, with which the report has opened."""
+    """Returns the tables' warnings, less those with which the report has opened."""
     warnings = list(table.warnings)
     for single in singles:
         warnings += single.table.warnings_of_strata
-    return [warning for warning in warnings if warning not in table.outcomes.scope]
+    return [warning for warning in warnings if warning not in table.outcomes.scope + table.outcomes.alerts]
 
 
 def _summary(summary: dict[str, Any], figures: list[SummaryFigure]) -> Section:
@@ -214,9 +211,6 @@ def _single_values(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _method(table: GroupTable, summary: list[SummaryFigure]) -> Section:
-    paragraphs = list(METHOD)
-    if impact_ratio_among(table.outcomes.measures):
-        paragraphs.append(four_fifths.METHOD)
     measures = [*columns.shown(table), *(figure.measure for figure in summary)]
     meanings = dict.fromkeys(f"{measure.title}: {measure.meaning}" for measure in measures)
-    return Section("Method", paragraphs, notes=list(meanings))
+    return Section("Method", method.paragraphs(table.outcomes), notes=list(meanings))

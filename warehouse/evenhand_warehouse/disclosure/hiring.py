@@ -90,7 +90,7 @@ def where_ratios_differ(table: GroupTable) -> list[str]:
     outcomes = table.outcomes
     cells = table.cells
     measure = impact_ratio_among(outcomes.measures)
-    if measure is None or measure.harm is None or outcomes.weight:
+    if measure is None or measure.harm is None or outcomes.weight or not outcomes.are_independent:
         return []
     if not all(_words_in(name) & (WORDS_FOR_SEX | WORDS_FOR_RACE) for name in cells.attributes):
         return []
@@ -168,6 +168,11 @@ def hiring_tables(outcomes: Outcomes, min_people: int, *, all_categories: bool) 
 def _favourable(outcomes: Outcomes) -> Measure:
     """Returns the measure that counts the favourable outcome, or refuses what the rule cannot cover."""
     measure = impact_ratio_among(outcomes.measures)
+    if outcomes.pool:
+        raise EvenhandError(
+            f"{HIRING} takes all applicants for one pool, and cannot allow for each {outcomes.pool_noun}"
+            " having its own. Leave it out: the standard report sets each group against its pools."
+        )
     if measure is None:
         raise EvenhandError(
             f"{HIRING} counts who is selected, and in this audit nobody is selected or passed over. Leave it"
@@ -177,6 +182,11 @@ def _favourable(outcomes: Outcomes) -> Measure:
         raise EvenhandError(
             f"{HIRING} takes the selected to be those at the top. Give {option(outcomes.quota_option)} in"
             " place of a range."
+        )
+    if outcomes.unit:
+        raise EvenhandError(
+            f"{HIRING} counts each applicant once, and cannot allow for one who has several rows. Leave it"
+            " out: the standard report does allow for that."
         )
     if outcomes.weight:
         raise EvenhandError(

@@ -1,9 +1,11 @@
 """Which groups of a table to hide. Their members are then left out of every figure, totals included."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand_warehouse.disclosure.remainders import Remainders
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -60,17 +62,16 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
         EvenhandError: If that would hide every group, or the reference that was chosen.
     """
     cells = asked_cells(outcomes)
-    outside = filtered_out(outcomes)
     reference = named_reference(cells, outcomes.question)
     hidden = cells.members < min_people
+    exposed_by = _test_of_subtraction(outcomes, cells, min_people)
 
-    cover = _possible_cover(outcomes, cells, hidden=hidden, reference=reference)
-    cover_is_enough = cells.sizes[cover].sum() + cells.sizes[hidden].sum() >= min_people
-    if cover_is_enough or outcomes.known_totals:
-        for index in cover:
-            if not _is_exposed(cells, hidden, outside=outside, min_people=min_people):
-                break
-            hidden[index] = True
+    cover = np.array(_possible_cover(outcomes, cells, hidden=hidden, reference=reference), np.int64)
+    while exposed := exposed_by(hidden):
+        least_missed = np.concatenate([cover[(groups & ~hidden)[cover]][:1] for groups in exposed])
+        if not len(least_missed):
+            break
+        hidden[least_missed] = True
 
     refusal = f"{option('suppress', min_people)} would hide"
     if hidden.all():
@@ -79,7 +80,7 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
         raise EvenhandError(f"{refusal} the reference, to protect a few people. {REMEDY}")
 
     warnings = []
-    if _is_exposed(cells, hidden, outside=outside, min_people=min_people):
+    if exposed:
         warnings.append(
             "No total in this report counts the few people who are hidden. Give out no total that does, since"
             " subtraction would then tell their outcomes."
@@ -117,7 +118,8 @@ def _possible_cover(outcomes: Outcomes, cells: Cells, *, hidden: Flags, referenc
     if not outcomes.known_totals:
         spared = _setting_the_gap(outcomes, cells, among=eligible & ~hidden, reference=reference)
         cover = [index for index in cover if index not in spared]
-    return sorted(cover, key=lambda index: (index == reference, eligible[index], cells.sizes[index]))
+    members = cells.members
+    return sorted(cover, key=lambda index: (index == reference, eligible[index], members[index]))
 
 
 def _setting_the_gap(outcomes: Outcomes, cells: Cells, *, among: Flags, reference: int | None) -> set[int]:
@@ -134,6 +136,22 @@ def _setting_the_gap(outcomes: Outcomes, cells: Cells, *, among: Flags, referenc
             lowest_first = candidates[np.argsort(cells[measure].mean[candidates])]
             groups |= {int(lowest_first[0]), int(lowest_first[-1])}
     return groups
+
+
+def _test_of_subtraction(outcomes: Outcomes, cells: Cells, min_people: int) -> Callable[[Flags], list[Flags]]:
+    """Returns a function of the hidden groups, which gives each set of groups whose total tells too much."""
+    if not outcomes.are_independent:
+        remainders = Remainders(outcomes, cells, min_people)
+        return lambda hidden: remainders.exposed(hidden, _members_sql(cells, hidden))
+
+    outside = filtered_out(outcomes)
+
+    def exposed_by(hidden: Flags) -> list[Flags]:
+        if _is_exposed(cells, hidden, outside=outside, min_people=min_people):
+            return [~hidden]
+        return []
+
+    return exposed_by
 
 
 def _is_exposed(cells: Cells, hidden: Flags, *, outside: FilteredOut, min_people: int) -> bool:

@@ -1,0 +1,91 @@
+"""The paragraphs of a report that say how its intervals and tests were made."""
+
+from evenhand_warehouse.disclosure import four_fifths
+from evenhand_warehouse.disclosure.margins import impact_ratio_among
+from evenhand_warehouse.groups.outcomes import Outcomes
+
+ONE_COMPARISON = (
+    "Each table compares its groups with one reference group. A group's ratio, difference, p-value and"
+    " finding all come from that one comparison. The intervals and p allow for the number of groups in the"
+    " table, so where groups are treated alike, about one table in twenty will still have a finding. A"
+    " finding on another measure than the one tested is held to a stricter level."
+)
+INDEPENDENT_ROWS = (
+    "A rate has Wilson's interval. Two rates are compared by their mid-p limits, combined by Zou and Donner's"
+    " method, and by the exact mid-p test. A mean has Student's interval, and two means are compared by the"
+    " more cautious of Welch's and Student's methods."
+)
+FROM_VARIANCES_TO_LIMITS = (
+    "Where each row's value lies from 0 to 1, a variance is turned into limits by Korn and Graubard's"
+    " effective sample size. Two groups' limits are combined by Zou and Donner's method, and checked by a"
+    " t-test."
+)
+LIKE_WITH_LIKE = (
+    "A like-with-like figure is an average over those who are alike, with Mantel and Haenszel's weights. Its"
+    " shuffles are only among those who are alike."
+)
+WHAT_A_FINDING_SHOWS = (
+    "A finding shows a gap. It does not show its cause, and the absence of one does not show that groups are"
+    " treated alike. A dash is a figure that is undefined, which is not the same as 0."
+)
+
+
+def paragraphs(outcomes: Outcomes) -> list[str]:
+    """Returns the method by which these outcomes are compared."""
+    intervals = [INDEPENDENT_ROWS]
+    if not outcomes.are_independent:
+        intervals = [_design(outcomes), f"{_accounts_of_chance(outcomes)} {FROM_VARIANCES_TO_LIMITS}"]
+        if outcomes.question.within:
+            intervals.append(LIKE_WITH_LIKE)
+    method = [ONE_COMPARISON, *intervals, WHAT_A_FINDING_SHOWS]
+    if ratio := impact_ratio_among(outcomes.measures):
+        guideline = four_fifths.METHOD
+        if ratio.expected:
+            guideline += (
+                " It was written for selection rates. Here each group's rate is first set against what its"
+                f" share of each {outcomes.pool_noun} would give it, and the impact ratio compares those."
+            )
+        method.append(guideline)
+    return [paragraph for paragraph in method if paragraph]
+
+
+def _design(outcomes: Outcomes) -> str:
+    """Says which rows hang together, and what follows from that."""
+    sentences = []
+    if outcomes.pool:
+        pool = outcomes.pool_noun
+        sentences.append(
+            f"The {outcomes.nouns} of one {pool} compete for the same places, so a group is judged against"
+            f" its share of them. Who becomes one of a {pool}'s {outcomes.nouns} is not judged."
+        )
+    if outcomes.unit is None:
+        sentences.append(
+            f"Every row is taken for a different {outcomes.noun}. If the same ones do recur, the intervals"
+            " are too narrow."
+        )
+    elif outcomes.member:
+        sentences.append(
+            f"One {outcomes.noun} can have many rows, which are not independent. So the tests keep them"
+            f" together, and a group is large or small by its number of {outcomes.nouns}."
+        )
+    return " ".join(sentences)
+
+
+def _accounts_of_chance(outcomes: Outcomes) -> str:
+    """Lists the variances that the engine works out for such rows."""
+    accounts = ["its variance over every way to shuffle the groups among the rows"]
+    if outcomes.has_whole_pools and outcomes.tested.expected:
+        accounts = [f"{accounts[0]} of each {outcomes.pool_noun}"]
+    if outcomes.pool:
+        accounts.append(f"how much it varies from one {outcomes.pool_noun} to another (a sandwich variance)")
+    if outcomes.unit:
+        unit = outcomes.noun
+        accounts += [
+            f"its variance when the shuffle keeps each {unit}'s rows together",
+            f"how much it moves when each {unit} is left out in turn (the cluster jackknife, with Student's"
+            " t)",
+        ]
+    return (
+        f"How far chance could move a figure is reckoned in {len(accounts)} ways: {'; '.join(accounts)}."
+        " Every interval and p is the most cautious of those."
+    )
