@@ -87,7 +87,8 @@ class AuditVerbs:
         """Search for the worst- and best-treated groups, allowing for how many are tried.
 
         It tries every group that a few attribute values can make. Those that show a gap by a sensitive
-        attribute come first.
+        attribute come first. For many ranked lists, it also lists the single queries that are most
+        skewed.
 
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 

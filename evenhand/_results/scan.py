@@ -1,19 +1,20 @@
 """The answer to `scan`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
-from evenhand._results.printing import Printout, notes_of, paragraphs
+from evenhand._results.printing import Printout, aligned, notes_of, paragraphs
 from evenhand._results.rows import FormattedRows, Rows, from_records
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.search import scan
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy
-from evenhand_warehouse.search.sentences import order_of_rows, sentences
-from evenhand_warehouse.tables.search import format_proxies, format_search
+from evenhand_warehouse.search.sentences import basis, order_of_rows, sentences
+from evenhand_warehouse.tables.search import format_proxies, format_search, format_skewed
 from evenhand_warehouse.tables.table import Medium
 
 MAX_BEST_PRINTED = 3
+MAX_SKEWED_PRINTED = 5
 
 
 class Scan(FormattedRows):
@@ -22,7 +23,8 @@ class Scan(FormattedRows):
     `Audit.scan` returns it. Groups that show a gap by a sensitive attribute come before the rest, and have
     `leads` true. Their test is `p_alike`, against `others_alike`, while `z`, `p_adjusted` and `significant`
     are against everyone. An attribute that a group does not name is empty, and a missing value is
-    `(missing)`. A group has so many `members`, of whom `size` count toward the measure.
+    `(missing)`. A group has so many `members`, of whom `size` count toward the measure. Where one
+    person can have several rows, those two count rows, and `people` counts people.
 
     Attributes:
         model: The label of the model that was searched.
@@ -30,6 +32,7 @@ class Scan(FormattedRows):
         findings: What the search found, in sentences.
         best: The best-treated groups, with the same columns.
         proxies: The attributes that hint at the sensitive ones, each with its Cramér's V.
+        skewed: In an audit of many ranked lists, the single queries that are most skewed, by their evidence.
         warnings: What to know before relying on the search, such as the attributes that it left out.
     """
 
@@ -42,6 +45,9 @@ class Scan(FormattedRows):
         self.findings: list[str] = [worded(sentence) for sentence in sentences(search)]
         self.best: Rows = Rows(from_records(search.flat_rows(search.best)))
         self.proxies: Rows = Rows(from_records([asdict(proxy) for proxy in proxies]))
+        self.skewed: Rows = Rows(from_records(search.skewed.flat_rows() if search.skewed else []))
+        if search.skewed:
+            self.findings += [worded(sentence) for sentence in search.skewed.sentences]
 
     def plot(self) -> Any:
         """Returns a Plotly figure of the worst- and best-treated groups, against the overall value."""
@@ -51,12 +57,14 @@ class Scan(FormattedRows):
         return titled(search_results(self._scan), self._scan.outcomes.heading)
 
     def _json(self) -> Any:
+        skewed = {"skewed": self._scan.skewed.as_dicts()} if self._scan.skewed else {}
         return {
             "model": self.model,
             "groups": [_as_json(found) for found in self._scan.worst],
             "best": [_as_json(found) for found in self._scan.best],
             "summary": self.summary,
             "proxies": list(self.proxies),
+            **skewed,
             "findings": self.findings,
             "warnings": self.warnings,
         }
@@ -69,9 +77,11 @@ class Scan(FormattedRows):
             search.outcomes.heading,
             f"The {search.measure.words} over everyone is {overall}. Method: {self.summary['method']}.",
         ]
+        if search.measure.expected:  # its name alone does not say what it is relative to
+            opening.append(f"{search.measure.name}: {search.measure.meaning}")
         if order := order_of_rows(search):
             opening.append(order)
-        below = paragraphs(self._best_lines(), self._proxy_lines(), self.findings)
+        below = paragraphs(self._best_lines(), self._proxy_lines(), self._skewed_lines(), self.findings)
         return Printout(above=[*opening, *notes_of(table), ""], table=table, below=below)
 
     def _best_lines(self) -> list[str]:
@@ -82,8 +92,17 @@ class Scan(FormattedRows):
         lines = []
         for found, value, p in zip(flagged, values, p_values, strict=True):
             figure = f"{value.text} of {found.fields['size']:,}"
+            if not self._scan.outcomes.are_independent:
+                figure = f"{value.text} for {basis(self._scan, found)}"
             lines.append(f"Best treated: {found.group.conditions}, {figure} (p_adjusted {p.text})")
         return lines
+
+    def _skewed_lines(self) -> list[str]:
+        skewed = self._scan.skewed
+        if not skewed or not skewed.listed:
+            return []
+        table = format_skewed(replace(skewed, listed=skewed.listed[:MAX_SKEWED_PRINTED]))
+        return [f"The most skewed {skewed.nouns}. {' '.join(notes_of(table))}", *aligned(table)]
 
     def _proxy_lines(self) -> list[str]:
         return [

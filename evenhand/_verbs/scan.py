@@ -17,7 +17,7 @@ class ScanVerb(Verb[SearchOptions]):
     """Search for the worst- and best-treated groups, allowing for how many are tried.
 
     It tries every group that a few attribute values can make. Those that show a gap by a sensitive attribute
-    come first.
+    come first. For many ranked lists, it also lists the single queries that are most skewed.
     """
 
     name = "scan"

@@ -13,6 +13,7 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.readable import LONGEST_CELL, shortened
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.scan import Scan
+from evenhand_warehouse.search.sentences import basis
 
 
 def search_dots(scan: Scan, link_to: Callable[[Group], str]) -> Element:
@@ -59,6 +60,8 @@ def _pane(scan: Scan, found: Found, scale: rows.Scale) -> Element:
         f"{measure.title}: {measure.show_with_limits(fields, 'value')}",
         f"Size: {fields['members']:,}",
     ]
+    if scan.outcomes.member:
+        tip[-1] = f"Size: {basis(scan, found)}"
     marks = [tag("i", classes="benchmark", style=scale.at(scan.summary["overall"]))]
     if low is not None and high is not None:
         marks.append(tag("i", classes="interval", style=scale.between(low, high)))

@@ -17,6 +17,7 @@ from evenhand_warehouse.asking import attribute_names, default_attributes
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.readable import LONGEST_CELL, shortened
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.options import DEFAULT_DEPTH
 from evenhand_warehouse.search.proxies import Proxy, possible_proxies, proxies
@@ -28,7 +29,7 @@ from evenhand_warehouse.search.sentences import (
     strength_of_the_finding,
 )
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.tables.search import format_proxies, format_search
+from evenhand_warehouse.tables.search import format_proxies, format_search, format_skewed
 from evenhand_warehouse.wording import counted
 
 DEPTHS = {str(depth): f"Up to {counted(depth, 'attribute')}" for depth in range(1, searching.MAX_DEPTH + 1)}
@@ -36,7 +37,7 @@ MAX_ECHOES = 8
 MAX_TRIED_AS_PROXIES = 30  # on the page; the CSV tries all
 ABOUT_ROWS = (
     "Click a row to open its group in Explore. Size is all its members, as there. Counted, where it is shown,"
-    " is those of them who count toward the measure.",
+    " is those of them who count toward the measure. Where people recur, their rows are counted too.",
     "A flagged group that overlaps a stronger one and adds little is folded under it. z is the distance from"
     " everyone in standard errors.",
 )
@@ -93,6 +94,8 @@ SUMMARY = Panel(
         "Among thousands of groups some will look badly treated by luck. So the outcomes are shuffled 999"
         " times, and a group is flagged only if it is more extreme than the most extreme group in 95% of the"
         " shuffles. The gap by chance is the mean distance from lowest to highest in those shuffles.",
+        "Where people recur, each is shuffled with all their rows, and otherwise rows are shuffled inside any"
+        " pools that they compete in. A group made of whole pools gets just its share, and is not tried.",
         "A flagged group shows a gap, and not its cause. Attributes that rightly bear on a decision will be"
         " flagged too: name only those that should not.",
         "Groups that show a gap by a sensitive attribute come first. Such a group has a test of its own,"
@@ -200,6 +203,43 @@ BEST = Panel(
 )
 
 
+def _draw_skewed(analysis: Analysis, search: Scan) -> Drawn:
+    skewed = search.skewed
+    if not skewed:
+        return Drawn(None)
+    notes = [html.P(sentence) for sentence in skewed.sentences]
+    if not skewed.listed:
+        return Drawn(None, notes)
+    links = []
+    for pool in skewed.listed:
+        view = analysis.view.changed({"tab": None, skewed.noun: pool.name})
+        if pool.group.attributes != analysis.question.by:
+            view = view.changed({"by": pool.group.attributes, "group": None, "reference": None, "pin": None})
+        links.append(html.A(shortened(pool.name, LONGEST_CELL), href=f"{view.link}#one-{skewed.noun}"))
+    return Drawn(result_table(format_skewed(skewed), {skewed.noun: links}), notes)
+
+
+def _skewed_numbers(analysis: Analysis) -> list[dict[str, Any]]:
+    skewed = searching.finished(analysis).skewed
+    return skewed.flat_rows() if skewed else []
+
+
+SKEWED = Panel(
+    "skewed",
+    "Most skewed lists",
+    [
+        "The single lists in which a group is most surely short of its share of the top places. p is the"
+        " chance of so few if that list's places were drawn by lot, so tiny pools do not come first.",
+        "Among many lists some will look skewed by luck. “So skewed” counts the lists with a p as low, and"
+        " “By chance” is the most of those that luck would give on average. A list is flagged if that is"
+        " under 0.05. Click a row to open it in Explore.",
+    ],
+    draw=searching.following(_draw_skewed),
+    numbers=_skewed_numbers,
+    form="content",
+)
+
+
 def _proxies(analysis: Analysis, most_tried: int | None = None) -> list[Proxy]:
     names = analysis.question.by or default_attributes(analysis.run)
     return analysis.remember(("proxies", most_tried), lambda: proxies(analysis.outcomes, names, most_tried))
@@ -230,7 +270,7 @@ PROXIES = Panel(
     form="content",
 )
 
-PANELS = (SUMMARY, ENDS, WORST, BEST, PROXIES)
+PANELS = (SUMMARY, ENDS, WORST, BEST, SKEWED, PROXIES)
 
 
 def _attributes(name: str, label: str, placeholder: str) -> Any:
@@ -249,7 +289,8 @@ def layout(run: Run) -> Cards:
         contrast.min_size(),
     ]
     beside = [SUMMARY.card(), ENDS.card(above=[html.Div(tools, className="row wraps")])]
-    return beside, [html.Div([WORST.card(), BEST.card()], className="pair listings")]
+    ends = html.Div([WORST.card(), BEST.card()], className="pair listings")
+    return beside, [ends, html.Div(SKEWED.card(), className="pair listings")]
 
 
 def settings(analysis: Analysis) -> Settings:

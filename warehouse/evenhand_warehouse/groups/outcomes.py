@@ -10,6 +10,8 @@ from evenhand_warehouse.errors import MAX_CHOICES, EvenhandError, choose, find, 
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.observations import Observations
+from evenhand_warehouse.groups.partitions import Partition
+from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.groups.strength import Finding
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -199,6 +201,10 @@ class Outcomes(Observations):
     def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
         """Returns warnings that hold when groups are made of these attributes."""
         return []
+
+    def most_skewed(self, partitions: Sequence[Partition], limit: int) -> SkewedPools | None:
+        """Returns up to `limit` single pools that are most skewed by these attributes, for a search."""
+        return None
 
     @property
     def is_scoring_rate(self) -> bool:

@@ -1,8 +1,9 @@
 """What chance alone would give: the most extreme group in each of many shuffles of the outcomes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -25,9 +26,22 @@ WORK_PER_CELL_DRAWN = 100
 WORK_PER_ROW_DEALT = 25
 BLOCK_ENTRIES = 1_000_000
 ROUNDING = 1e-9  # two values of z that differ by less are equal
+TOO_LARGE = "The search is too large to shuffle, so its test is Bonferroni's, which finds less."
 
 # Given a number of shuffles, returns each group's totals in each: a row for a group, a column for a shuffle.
 Shuffler = Callable[[int], Tally]
+
+
+class Shuffled(NamedTuple):
+    """Some shuffles, with a column for each.
+
+    Attributes:
+        z: A row for each group.
+        means: A row for each group that has no missing value.
+    """
+
+    z: Floats
+    means: Floats
 
 
 @dataclass(frozen=True)
@@ -42,12 +56,14 @@ class Chance:
         lowest_z: The lowest z of any group, in each shuffle.
         highest_z: The highest, likewise.
         gap: The mean over the shuffles of the highest group's value minus the lowest's.
+        warning: Why there are no shuffles, if there are none.
     """
 
     searched: int
     lowest_z: Floats | None = None
     highest_z: Floats | None = None
     gap: float | None = None
+    warning: str = ""
 
     @property
     def shuffled(self) -> bool:
@@ -63,7 +79,7 @@ class Chance:
         """Returns the chance that some group would have as much evidence by luck."""
         extremes = self._extremes(side)
         if extremes is None:
-            return np.asarray(np.minimum(special.ndtr(-evidence) * _tests(self.searched, side), 1))
+            return bonferroni_p(evidence, self.searched, side)
         as_extreme = SHUFFLES - np.searchsorted(extremes, evidence - ROUNDING)
         return (1 + as_extreme) / (1 + SHUFFLES)
 
@@ -100,6 +116,11 @@ def evidence_of(z: Floats, side: int) -> Floats:
     return np.abs(z)
 
 
+def bonferroni_p(evidence: Floats, groups: int, side: int) -> Floats:
+    """Returns a bound on the chance that luck gives the best of so many groups as much evidence."""
+    return np.asarray(np.minimum(special.ndtr(-evidence) * _tests(groups, side), 1))
+
+
 def bonferroni_bar(groups: int, side: int) -> float:
     """Returns the evidence that luck gives the best of so many groups one time in twenty at most."""
     return float(-special.ndtri(ALPHA / _tests(groups, side)))
@@ -119,7 +140,7 @@ def by_chance(outcomes: Outcomes, measure: Measure, space: Space, seed: int) -> 
     # Plain yeses and noes are all alike, so only each cell's count of yeses need be drawn.
     yes_or_no = measure.form is Form.RATE and not outcomes.weight and not outcomes.shares_ties
     if _work_per_shuffle(space, cells, yes_or_no=yes_or_no) > MAX_WORK_PER_SHUFFLE:
-        return Chance(searched)
+        return Chance(searched, warning=TOO_LARGE)
 
     progress.begin(progress.Stage.SHUFFLING, SHUFFLES)
     random = np.random.default_rng(seed)
@@ -128,21 +149,27 @@ def by_chance(outcomes: Outcomes, measure: Measure, space: Space, seed: int) -> 
     else:
         shuffle = _dealing_rows(outcomes, measure, space=space, random=random)
     everyone = cells.pooled()
+    tallies = map(shuffle, blocks(entries_per_shuffle=max(searched, len(cells.count))))
+    lowest_z, highest_z, gap = extremes_of(
+        Shuffled(z_scores(groups, everyone), groups.mean[~space.incomplete]) for groups in tallies
+    )
+    return Chance(searched, lowest_z=lowest_z, highest_z=highest_z, gap=gap)
+
+
+def extremes_of(shuffles: Iterable[Shuffled]) -> tuple[Floats, Floats, float | None]:
+    """Returns each shuffle's lowest and highest z, and the mean gap from the lowest value to the highest."""
     lowest_z = []
     highest_z = []
     gaps: list[float] = []
-    for shuffles in _blocks(entries_per_shuffle=max(searched, len(cells.count))):
-        groups = shuffle(shuffles)
-        z = z_scores(groups, everyone)
+    for z, means in shuffles:
         lowest_z.append(z.min(axis=0))
         highest_z.append(z.max(axis=0))
-        means = groups.mean[~space.incomplete]
         spans = np.fmax.reduce(means, initial=-np.inf) - np.fmin.reduce(means, initial=np.inf)
         gaps += spans[np.isfinite(spans)].tolist()
     gap = None
     if gaps:
         gap = float(np.mean(gaps))
-    return Chance(searched, lowest_z=np.concatenate(lowest_z), highest_z=np.concatenate(highest_z), gap=gap)
+    return np.concatenate(lowest_z), np.concatenate(highest_z), gap
 
 
 def _tests(groups: int, side: int) -> int:
@@ -159,7 +186,7 @@ def _work_per_shuffle(space: Space, cells: Tally, *, yes_or_no: bool) -> float:
     return float(adding_up + WORK_PER_ROW_DEALT * cells.count.sum())
 
 
-def _blocks(entries_per_shuffle: int) -> Iterator[int]:
+def blocks(entries_per_shuffle: int) -> Iterator[int]:
     """Yields how many shuffles to make at a time, so that their totals fit in memory."""
     size = max(BLOCK_ENTRIES // entries_per_shuffle, 1)
     for start in range(0, SHUFFLES, size):

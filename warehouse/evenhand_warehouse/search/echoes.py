@@ -4,25 +4,25 @@ import numpy as np
 
 from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.leaders import Folded, Leaders, max_examined
-from evenhand_warehouse.search.space import Space, distinct_parts
+from evenhand_warehouse.search.searched import Searched
+from evenhand_warehouse.search.space import distinct_parts
 from evenhand_warehouse.statistics.tally import NOISE, Floats, Integers, Tally
 
 
-def fold(
-    space: Space, cells: Tally, *, flagged: Integers, evidence: Floats, bar: float, limit: int
-) -> Folded:
+def fold(searched: Searched, *, flagged: Integers, evidence: Floats, bar: float, limit: int) -> Folded:
     """Returns the leading groups, each with its echoes. There may be more of them than `limit`.
 
     The leaders are allowed for by comparing a group only with people who belong to the same leaders.
 
     Args:
-        space: The groups that were searched.
-        cells: Each cell's totals.
+        searched: The groups that were searched.
         flagged: The groups to fold, the strongest first.
         evidence: That of each group in the space.
         bar: The evidence that chance may give.
         limit: How many rows will be listed.
     """
+    space = searched.space
+    cells = space.cells[searched.measure]
     directions = np.sign(space.tally.mean - cells.pooled().mean)
     strata = _Strata(cells)
     leaders = Leaders(bar=bar, limit=limit)
@@ -30,7 +30,7 @@ def fold(
         progress.advance()
         members = space.members(group)
         totals = strata.totals_of(members)
-        evidence_left = strata.z(totals) * directions[group]
+        evidence_left = searched.z_within(group, strata.sides(totals)) * directions[group]
         if leaders.explain(evidence=evidence[group], evidence_left=evidence_left):
             shared_members = strata.shared_with_leaders(totals)
             if shared_members.any():
@@ -79,8 +79,8 @@ class _Strata:
         occupied = np.flatnonzero(counts > 0)
         return np.asarray(np.einsum("s,sl->l", counts[occupied], self._in_leader[occupied]))
 
-    def z(self, totals: Floats) -> float:
-        """Returns the z of a group against the others in its strata."""
+    def sides(self, totals: Floats) -> Tally:
+        """Returns a row for a group and one for the others, with a column for each stratum that has both."""
         counts = totals[0]
         mixed = np.flatnonzero((counts > 0) & (counts < self._everyone[0]))
         inside = totals.take(mixed, axis=1)
@@ -90,13 +90,13 @@ class _Strata:
         has_weight = (sides.weight > 0) & (sides.weight_squares > 0)
         if not has_weight.all():
             sides = self._as_tally(both.compress(has_weight.all(axis=0), axis=2))
-        return _stratified_z(sides)
+        return sides
 
     def _as_tally(self, totals: Floats) -> Tally:
         return Tally(*(totals[row] for row in self._row_of_part))
 
 
-def _stratified_z(sides: Tally) -> float:
+def stratified_z(sides: Tally) -> float:
     """Returns Cochran, Mantel and Haenszel's statistic, for means.
 
     Each part of the tally has a row for the group and one for the others. All have some weight, so the slower

@@ -6,7 +6,7 @@ import numpy as np
 
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.search.space import Space, z_scores
-from evenhand_warehouse.statistics.tally import Tally
+from evenhand_warehouse.statistics.tally import Flags, Floats, Tally
 
 ROUNDING = 1e-9
 Z_MARGIN = 1e-6  # by which a mean is put beyond the z that is needed
@@ -33,11 +33,17 @@ def thresholds(space: Space, measure: Measure, needed: float) -> list[Threshold]
     if not everyone.variance > 0:  # all have the same outcome, so no gap is hiding
         return []
     sizes = space.tally.count
-    groups = [sizes.argmin()]
-    sizes_up_to_half = np.where(sizes <= everyone.count / 2, sizes, 0)
-    if sizes_up_to_half.max() >= 2 * sizes.min():  # or it would tell little more than the smallest
-        groups.append(sizes_up_to_half.argmax())
+    groups = smallest_and_largest(sizes, is_up_to_half=sizes <= everyone.count / 2)
     return [_threshold(space.tally[group], everyone, measure=measure, needed=needed) for group in groups]
+
+
+def smallest_and_largest(sizes: Floats, *, is_up_to_half: Flags) -> list[int]:
+    """Returns the smallest group, and the largest of those that are up to half of everyone."""
+    groups = [int(sizes.argmin())]
+    sizes_up_to_half = np.where(is_up_to_half, sizes, 0)
+    if sizes_up_to_half.max() >= 2 * sizes.min():  # or it would tell little more than the smallest
+        groups.append(int(sizes_up_to_half.argmax()))
+    return groups
 
 
 def _threshold(group: Tally, everyone: Tally, *, measure: Measure, needed: float) -> Threshold:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.estimates import plain, rate_or_mean
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.search import echoes, sensitive
 from evenhand_warehouse.search.chance import Chance, evidence_of
 from evenhand_warehouse.search.leaders import Folded
 from evenhand_warehouse.search.others_alike import OthersAlike
+from evenhand_warehouse.search.searched import Searched
 from evenhand_warehouse.search.space import Space
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
@@ -57,20 +57,20 @@ class End:
     """The groups in order of their evidence on one side.
 
     Attributes:
-        space: The groups that were searched.
-        measure: The rate or mean that was searched.
+        searched: The groups that were searched.
         chance: What luck would give the most extreme of them.
-        z: Each group's distance from everyone, in standard errors.
         side: 1 for high values, −1 for low and 0 for either.
         alike: The tests by which gaps by a sensitive attribute come first, if any do.
     """
 
-    space: Space
-    measure: Measure
+    searched: Searched
     chance: Chance
-    z: Floats
     side: int
     alike: OthersAlike | None
+
+    @property
+    def space(self) -> Space:
+        return self.searched.space
 
     def rows(self, limit: int) -> tuple[list[Found], int]:
         """Returns up to `limit` rows, and how many flagged groups are neither a row nor the echo of one.
@@ -78,8 +78,7 @@ class End:
         Gaps by a sensitive attribute come first, then other flagged groups, and then unflagged ones.
         """
         ordinary = echoes.fold(
-            self.space,
-            self.space.cells[self.measure],
+            self.searched,
             flagged=self._flagged,
             evidence=self._evidence,
             bar=self.chance.bar(self.side),
@@ -98,10 +97,9 @@ class End:
             unflagged = [group for group in next_strongest if group not in rows]
             for group in unflagged[: limit - len(rows)]:
                 rows[group] = []
-        listed = [
-            replace(self._in_context(group), echoes=self.found(folded), leads=group in first_rows)
-            for group, folded in rows.items()
-        ]
+        listed = []
+        for found, (group, folded) in zip(self._in_context(list(rows)), rows.items(), strict=True):
+            listed.append(replace(found, echoes=self.found(folded, echoes=True), leads=group in first_rows))
         return listed, unlisted
 
     def strongest(self, *, known: bool) -> Found | None:
@@ -111,21 +109,23 @@ class End:
             groups = groups[~self.space.incomplete[groups]]
         if not len(groups):
             return None
-        return self._in_context(int(groups[0]))
+        [found] = self._in_context([int(groups[0])])
+        return found
 
-    def found(self, groups: list[int]) -> list[Found]:
+    def found(self, groups: list[int], *, echoes: bool = False) -> list[Found]:
         """Returns groups with their figures against everyone."""
         tally = self.space.tally[groups]
-        value, low, high = rate_or_mean(self.measure, tally)
+        value, low, high = self.searched.estimate(groups, echoes=echoes)
         p_adjusted = self._p_adjusted[groups]
         columns = {
             "size": tally.count.astype(int).tolist(),
             "members": self._members(groups),
+            **self.searched.counts(groups),
             "value": plain(value),
             "value_low": plain(low),
             "value_high": plain(high),
             "everyone_else": plain((self._everyone - tally).mean),
-            "z": plain(self.z[groups]),
+            "z": plain(self.searched.z[groups]),
             "p_adjusted": p_adjusted.tolist(),
             "significant": (p_adjusted < ALPHA).tolist(),
         }
@@ -163,22 +163,24 @@ class End:
             leading[group] = [echo for echo in folded if self._p_adjusted[echo] < ALPHA]
         return leading
 
-    def _in_context(self, group: int) -> Found:
-        """Returns a group with any test of it against the others alike."""
-        [found] = self.found([group])
+    def _in_context(self, groups: list[int]) -> list[Found]:
+        """Returns groups with any test of each against the others alike."""
+        both = zip(self.found(groups), groups, strict=True)
+        return [replace(found, alike=self._against_others_alike(group)) for found, group in both]
+
+    def _against_others_alike(self, group: int) -> Alike | None:
         if not self.alike or not self.alike.tested[group]:
-            return found
-        alike = Alike(
+            return None
+        return Alike(
             value=float(self.alike.tally[group].mean),
             p_adjusted=float(self.alike.p_adjusted[group]),
             only_known=self.alike.leaves_out_unknowns(group),
             unidentified=bool(self.alike.unidentified[group]),
         )
-        return replace(found, alike=alike)
 
     @cached_property
     def _evidence(self) -> Floats:
-        return evidence_of(self.z, self.side)
+        return evidence_of(self.searched.z, self.side)
 
     @cached_property
     def _p_adjusted(self) -> Floats:
@@ -195,7 +197,7 @@ class End:
 
     @cached_property
     def _everyone(self) -> Tally:
-        return self.space.cells[self.measure].pooled()
+        return self.searched.everyone
 
 
 def _share_out(leading: Folded, ordinary: Folded) -> tuple[Folded, Folded]:

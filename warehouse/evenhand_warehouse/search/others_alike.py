@@ -40,7 +40,7 @@ class OthersAlike:
     def tally(self) -> Tally:
         """The totals of each group's others. A group that names no sensitive attribute has none."""
         parts = np.zeros((5, len(self.space.subset)))
-        for subset, groups in self._groups_of.items():
+        for subset, groups in self.space.groups_of.items():
             progress.advance()
             if not self.positions.isdisjoint(subset):
                 known_members = _only(self.space.tally[groups], ~self.unidentified[groups])
@@ -58,7 +58,7 @@ class OthersAlike:
     def unidentified(self) -> Flags:
         """The groups with a sensitive value that is missing or says nothing, such as "Unknown"."""
         flags = np.zeros(len(self.space.subset), bool)
-        for subset, groups in self._groups_of.items():
+        for subset, groups in self.space.groups_of.items():
             for position in self.positions.intersection(subset):
                 flags[groups] |= self._unknown_by_position[position][self.space.example[groups]]
         return flags
@@ -85,11 +85,8 @@ class OthersAlike:
         would be harder to show with each attribute that is added to the search.
         """
         harmed = self.evidence > 0
-        # Among few people the normal's tail is too thin, so t's must agree.
-        by_t = np.nan_to_num(means_differ(self.space.tally[harmed], self.tally[harmed]), nan=1)
-        by_z = 2 * special.ndtr(-self.evidence[harmed])
         p_values = np.ones(len(harmed))
-        p_values[harmed] = np.maximum(by_z, by_t)
+        p_values[harmed] = self._two_sided_p(harmed)
         if self.side:  # the test is one-sided
             p_values[harmed] /= 2
 
@@ -114,6 +111,12 @@ class OthersAlike:
         compared = self.space.tally.count[group] + self.tally.count[group]
         return bool(self.cells.count[context].sum() > compared)
 
+    def _two_sided_p(self, harmed: Flags) -> Floats:
+        # Among few people the normal's tail is too thin, so t's must agree.
+        by_t = np.nan_to_num(means_differ(self.space.tally[harmed], self.tally[harmed]), nan=1)
+        by_z = 2 * special.ndtr(-self.evidence[harmed])
+        return np.asarray(np.maximum(by_z, by_t))
+
     def _context(self, subset: tuple[int, ...]) -> tuple[int, ...]:
         """Returns the attributes of a set that are not sensitive."""
         return tuple(position for position in subset if position not in self.positions)
@@ -126,8 +129,8 @@ class OthersAlike:
         if not context:
             return self.cells.pooled() - self.cells[unknown].pooled()
         # Each context is itself a group that was searched, so only the unknown cells need adding up.
-        groups = self._groups_of[subset]
-        wider = self._groups_of[context]
+        groups = space.groups_of[subset]
+        wider = space.groups_of[context]
         cells = np.concatenate([space.example[groups], space.example[wider], unknown])
         contexts, places = distinct_rows(space.cells.codes[cells][:, context])
         of_groups, of_wider, of_unknown = np.split(places, [len(groups), len(groups) + len(wider)])
@@ -150,13 +153,6 @@ class OthersAlike:
             unknown = np.array([not label for label in labels]) | unanswered(labels)
             by_position[position] = unknown[cells.codes[:, position]]
         return by_position
-
-    @cached_property
-    def _groups_of(self) -> dict[tuple[int, ...], Integers]:
-        """The groups of each set of attributes."""
-        ends = np.cumsum(np.bincount(self.space.subset))
-        groups = np.split(np.arange(len(self.space.subset)), ends[:-1])
-        return dict(zip(self.space.subsets, groups, strict=True))
 
 
 def _only(tally: Tally, kept: Flags) -> Tally:

@@ -52,13 +52,14 @@ def proxies(outcomes: Outcomes, sensitive: tuple[str, ...], most_tried: int | No
 def cramers_v(cells: Cells) -> float:
     """Returns Cramér's V between two attributes, over the subjects for whom the first is known.
 
-    It has Bergsma's (2013) correction, or any attribute with many values would look related.
+    It has Bergsma's (2013) correction, or any attribute with many values would look related. Someone who has
+    several rows counts once for each pair of values that they have.
     """
     # Two attributes that are missing together say nothing about what the first one is.
     missing_code = len(cells.partitions[0].levels) - 1
     known = cells.codes[:, 0] < missing_code
     row, column = cells.codes[known].T
-    counts = cells.sizes[known]
+    counts = cells.members[known]
     size = counts.sum()
     if size <= 1:
         return 0.0

@@ -10,22 +10,26 @@ from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.groups.table import flatten
 from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search import progress
-from evenhand_warehouse.search.chance import Chance, by_chance
-from evenhand_warehouse.search.hidden_gaps import Threshold, thresholds
+from evenhand_warehouse.search.chance import Chance
+from evenhand_warehouse.search.dependent.searched import Dependent
+from evenhand_warehouse.search.hidden_gaps import Threshold
+from evenhand_warehouse.search.independent import Independent
 from evenhand_warehouse.search.listing import End, Found
 from evenhand_warehouse.search.options import SearchOptions
-from evenhand_warehouse.search.others_alike import OthersAlike
+from evenhand_warehouse.search.searched import Searched
 from evenhand_warehouse.search.searched_attributes import (
     attributes_to_search,
     leading_attributes,
+    skewing_attributes,
     warn_of_undeclared,
 )
-from evenhand_warehouse.search.space import Space, explore, refuse_too_many_sets, z_scores
+from evenhand_warehouse.search.space import explore, refuse_too_many_sets
 from evenhand_warehouse.search.swarm import Flight, fly
 from evenhand_warehouse.wording import counted, percent
 
@@ -48,6 +52,7 @@ class Scan:
         thresholds: What could have been missed. Only when there is no such group.
         shuffled: Whether the test is by shuffles, and not Bonferroni's.
         deviation: The standard deviation of everyone's values.
+        skewed: The single pools that are most skewed, if the kind of audit has any.
         summary: The figures of the search as a whole.
         warnings: What its reader should know.
     """
@@ -63,6 +68,7 @@ class Scan:
     thresholds: list[Threshold]
     shuffled: bool
     deviation: float
+    skewed: SkewedPools | None
     summary: dict[str, Any]
     warnings: list[str]
 
@@ -100,28 +106,24 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     measure = outcomes.tested_without_ties
     side = SIDES[measure.harm]
     cells, warnings = _count_cells(outcomes, measure, options)
-    tally = cells[measure]
-    everyone = tally.pooled()
-    space = _large_groups(outcomes, measure, cells=cells, options=options)
+    searched = _large_groups(outcomes, measure, cells=cells, options=options)
 
-    chance = by_chance(outcomes, measure, space=space, seed=options.seed)
-    if not chance.shuffled:
-        warnings.append("The search is too large to shuffle, so its test is Bonferroni's, which finds less.")
+    chance = searched.chance(options.seed)
+    if chance.warning:
+        warnings.append(chance.warning)
     method: dict[str, Any] = {"method": f"exact search, {chance.method}"}
     if options.method == "dpso":  # chance is still that of every group: the swarms could have reached any
-        flight = fly(space, tally.count, budget=options.budget, seed=options.seed)
+        flight = fly(searched.space, cells[measure].count, budget=options.budget, seed=options.seed)
         method = _summarise_flight(flight, chance)
         warnings.append(_warn_of_flight(flight))
-        space = space.only(flight.visited)
+        searched = searched.only(flight.visited)
 
     progress.begin(progress.Stage.SORTING)
     sensitive = leading_attributes(run, options, cells.attributes)
     alike = None
     if sensitive:
-        positions = frozenset(cells.attributes.index(name) for name in sensitive)
-        alike = OthersAlike(space, tally, positions, side=side, min_size=outcomes.question.min_size)
-    z = z_scores(space.tally, everyone)
-    harmed_end = End(space=space, measure=measure, chance=chance, z=z, side=side, alike=alike)
+        alike = searched.others_alike(frozenset(map(cells.attributes.index, sensitive)), side)
+    harmed_end = End(searched, chance, side=side, alike=alike)
     worst, unlisted = harmed_end.rows(options.limit)
     if unlisted:
         why = "but not listed" if worst[0].leads else "on weaker evidence"
@@ -133,12 +135,12 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     if strongest_known:
         warnings += warn_of_undeclared(run, options, over=cells.attributes, finding=strongest_known.group)
     else:
-        could_be_missed = thresholds(space, measure, chance.needed(side))
+        could_be_missed = searched.thresholds(chance.needed(side))
 
     summary = {
         "measure": measure.name,
-        "searched": len(space.subset),
-        "overall": plain([everyone.mean])[0],
+        "searched": len(searched.z),
+        "overall": plain([searched.everyone.mean])[0],
         **_summarise_range(harmed_end),
         "gap_by_chance": chance.gap,
         **method,
@@ -154,8 +156,9 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         strongest=strongest,
         strongest_known=strongest_known,
         thresholds=could_be_missed,
-        deviation=float(np.sqrt(everyone.variance)),
+        deviation=searched.deviation,
         shuffled=chance.shuffled,
+        skewed=_most_skewed(outcomes, cells, options),
         summary=summary,
         warnings=warnings,
     )
@@ -176,19 +179,28 @@ def _count_cells(outcomes: Outcomes, measure: Measure, options: SearchOptions) -
     return count_cells(outcomes, partitions, [measure], max_groups=None), warnings
 
 
-def _large_groups(outcomes: Outcomes, measure: Measure, *, cells: Cells, options: SearchOptions) -> Space:
+def _large_groups(outcomes: Outcomes, measure: Measure, *, cells: Cells, options: SearchOptions) -> Searched:
     """Returns the groups that are large enough, or refuses if there is none."""
     tally = cells[measure]
-    if not tally.count.any():
+    if not tally.weight.any():
         raise EvenhandError(f"There is no {measure.words} to search, since {measure.undefined}.")
     min_size = outcomes.question.min_size
     space = explore(cells, tally, options=options.but(full=options.names_every_attribute), min_size=min_size)
-    if not len(space.subset):
+    design = Independent if outcomes.are_independent else Dependent
+    searched = design.of(outcomes, measure, space)
+    if not len(searched.z):
         raise EvenhandError(
             f"No group has {min_size:,} {outcomes.nouns} who count toward the {measure.words}. Lower"
             f" {option('min_size')}, or search over fewer attributes."
         )
-    return space
+    return searched
+
+
+def _most_skewed(outcomes: Outcomes, cells: Cells, options: SearchOptions) -> SkewedPools | None:
+    if not outcomes.pool:
+        return None
+    partitions = skewing_attributes(outcomes, options, cells.partitions)
+    return outcomes.most_skewed(partitions, options.limit) if partitions else None
 
 
 def _summarise_flight(flight: Flight, chance: Chance) -> dict[str, Any]:

@@ -1,10 +1,14 @@
 """Which attributes a search covers, and whose gaps it lists first."""
 
 import re
+from collections.abc import Sequence
 
+from evenhand_warehouse.asking import default_attributes
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.observations import Observations
+from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.space import is_too_wide
@@ -59,6 +63,17 @@ def leading_attributes(run: Run, options: SearchOptions, over: tuple[str, ...]) 
     if options.names_every_attribute or len(searched) == len(over):
         return ()
     return searched
+
+
+def skewing_attributes(
+    rows: Observations, options: SearchOptions, over: Sequence[Partition]
+) -> list[Partition]:
+    """Returns those by which single pools are judged: the sensitive ones, or else any that divide a pool."""
+    run = rows.run
+    names = [run.attribute(name, option("sensitive")).name for name in options.sensitive]
+    sensitive = names or default_attributes(run)
+    dividing = [partition for partition in over if partition.attribute.name not in rows.of_pools]
+    return [partition for partition in dividing if partition.attribute.name in sensitive] or dividing
 
 
 def warn_of_undeclared(run: Run, options: SearchOptions, over: tuple[str, ...], finding: Group) -> list[str]:

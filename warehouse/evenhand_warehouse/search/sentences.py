@@ -86,19 +86,33 @@ def _gap(scan: Scan, row: Found, *, others: str, other: float, p: str) -> str:
     """Sets a group against those that `others` describes, whose value is `other`."""
     measure = scan.measure
     fields = row.fields
-    members = counted(fields["size"], scan.outcomes.noun, scan.outcomes.nouns)
-    if fields["size"] < fields["members"]:
-        members += f", of the group's {fields['members']:,}"
     return (
         f"{scan.outcomes.nouns} with {row.group.description}: their {measure.words} is"
         f" {measure.show_with_limits(fields, 'value')}, against {measure.show(other)} for {others}."
-        f" {_verdict(scan, row, other=other, p=p)} It rests on {members}."
+        f" {_verdict(scan, row, other=other, p=p)} It rests on {basis(scan, row)}."
     )
+
+
+def basis(scan: Scan, row: Found) -> str:
+    """Returns how many a group's value rests on."""
+    outcomes = scan.outcomes
+    fields = row.fields
+    text = outcomes.rows_in_words(fields["size"])
+    if outcomes.member:
+        text = f"{counted(fields[outcomes.members_field], outcomes.noun, outcomes.nouns)} in {text}"
+    if fields["size"] < fields["members"]:
+        text += f", of the group's {fields['members']:,}"
+    return text
+
+
+def _everyone_else(scan: Scan) -> str:
+    """Someone who has several rows can have some in a group and some outside it."""
+    return "all other rows" if scan.outcomes.member else "everyone else"
 
 
 def _against_everyone_else(scan: Scan, row: Found) -> str:
     other = row.fields["everyone_else"]
-    return _gap(scan, row, others="everyone else", other=other, p=_p_is(scan, row))
+    return _gap(scan, row, others=_everyone_else(scan), other=other, p=_p_is(scan, row))
 
 
 def _sensitive_first(scan: Scan, finding: Found, alike: Alike) -> list[str]:
@@ -139,7 +153,8 @@ def _strongest_first(scan: Scan, finding: Found) -> list[str]:
 def _why_not_flagged(scan: Scan, row: Found) -> str:
     """Explains why the row of a group that leads says that it is not significant."""
     return (
-        f"That group is not flagged, because a flag comes from another test: against everyone else, at"
+        f"That group is not flagged, because a flag comes from another test: against"
+        f" {_everyone_else(scan)}, at"
         f" {scan.measure.show(row.fields['everyone_else'])}, and allowing for every group searched"
         f" ({_p_is(scan, row)})."
     )
@@ -180,7 +195,7 @@ def _others(scan: Scan, row: Found) -> str:
     if not row.alike or row.alike.only_known:
         conditions += [f"a known {name}" for name in named]
     if not conditions:
-        return "everyone else"
+        return _everyone_else(scan)
     return f"other {scan.outcomes.nouns} with {' and '.join(conditions)}"
 
 
@@ -203,9 +218,13 @@ def _to_be_flagged(scan: Scan, threshold: Threshold) -> str:
         values.append(f"{scan.measure.show(threshold.at_most)} or less")
     if threshold.at_least is not None:
         values.append(f"{scan.measure.show(threshold.at_least)} or more")
+    group = f"A group of {threshold.size:,}"
+    if not scan.outcomes.are_independent:  # it turns on their rows and pools, and not only on their number
+        which = "The smallest group" if threshold is scan.thresholds[0] else "One large group"
+        group = f"{which}, of {counted(threshold.size, scan.outcomes.noun, scan.outcomes.nouns)},"
     if not values:
-        return f"A group of {threshold.size:,} could not have been flagged, however it was treated."
-    return f"A group of {threshold.size:,} would have been flagged only at {', or '.join(values)}."
+        return f"{group} could not have been flagged, however it was treated."
+    return f"{group} would have been flagged only at {', or '.join(values)}."
 
 
 def _range(scan: Scan) -> str:

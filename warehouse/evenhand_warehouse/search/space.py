@@ -66,7 +66,7 @@ class Space:
             example=self.example[kept],
             tally=self.tally[kept],
             incomplete=self.incomplete[kept],
-            membership=None,
+            membership=None if self.membership is None else self.membership[kept],
         )
 
     def add_up(self, by_cell: Floats) -> Floats:
@@ -85,6 +85,13 @@ class Space:
             column = self._columns[position]
             alike &= column == column[cell]
         return np.flatnonzero(alike)
+
+    @cached_property
+    def groups_of(self) -> dict[tuple[int, ...], Integers]:
+        """The groups of each set of attributes that has any."""
+        ends = np.cumsum(np.bincount(self.subset, minlength=len(self.subsets)))
+        of_subsets = zip(self.subsets, np.split(np.arange(len(self.subset)), ends)[:-1], strict=True)
+        return {subset: groups for subset, groups in of_subsets if len(groups)}
 
     @cached_property
     def depths(self) -> Integers:
@@ -164,7 +171,7 @@ def explore(cells: Cells, tally: Tally, options: SearchOptions, min_size: int) -
         memberships.add(split, first_group=searched)
         searched += len(example)
         if searched > MAX_SEARCHED:
-            raise _too_large(f"over {MAX_SEARCHED:,} groups")
+            raise too_large(f"over {MAX_SEARCHED:,} groups")
 
     return Space(
         cells=cells,
@@ -256,7 +263,7 @@ def is_too_wide(width: int, options: SearchOptions, *, cells: int = 0) -> bool:
 
 def refuse_too_many_sets(width: int, options: SearchOptions, *, cells: int = 0) -> None:
     if is_too_wide(width, options, cells=cells):
-        raise _too_large(f"{_count_sets(width, options):,} sets of attributes")
+        raise too_large(f"{_count_sets(width, options):,} sets of attributes")
 
 
 def _count_sets(width: int, options: SearchOptions) -> int:
@@ -265,7 +272,7 @@ def _count_sets(width: int, options: SearchOptions) -> int:
     return sum(comb(width, size) for size in range(1, min(options.depth, width) + 1))
 
 
-def _too_large(size: str) -> TooLargeError:
+def too_large(size: str) -> TooLargeError:
     return TooLargeError(
         f"The search would cover {size}, which is too many. Name fewer with {option('over')}, or lower"
         f" {option('depth')}."

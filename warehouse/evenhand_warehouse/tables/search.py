@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy
@@ -18,9 +19,11 @@ from evenhand_warehouse.tables.table import (
     text_cell,
     yes_or_no_cell,
 )
-from evenhand_warehouse.wording import p_is, probability
+from evenhand_warehouse.wording import MIN_SHOWN_P, p_is, probability, rounded
 
 EMPTY = Cell(None, "")
+FLAGGED = Cell(True, "flagged", stands_out=True)
+COULD_BE_CHANCE = Cell(False, "could be chance")
 ABOUT_OTHERS_ALIKE = (
     Note(f"others_alike: {OTHERS_ALIKE}", Medium.TEXT),
     Note("p_alike tests the gap from them. z, p_adjusted and significant are against everyone.", Medium.TEXT),
@@ -41,7 +44,7 @@ def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
     values_in_context = [_in_context(measure, found) for found in listed]
     columns = [
         Column("group", "Group", names),
-        *_sizes(measure, listed),
+        *_sizes(scan, listed),
         Column(measure.name, measure.title, values, media=Medium.TEXT),
         Column(measure.name, measure.title, values_in_context, media=Medium.SCREEN),
     ]
@@ -67,13 +70,60 @@ def format_proxies(proxies: Sequence[Proxy]) -> Table:
     )
 
 
-def _sizes(measure: Measure, listed: Sequence[Found]) -> list[Column]:
+def format_skewed(skewed: SkewedPools) -> Table:
+    """Returns a row for each of the most skewed pools, with the group that is short of its share there."""
+    skews = [pool.skew for pool in skewed.listed]
+    groups = [Cell(pool.group, pool.group.conditions) for pool in skewed.listed]
+    sizes = [Cell(skew.size, f"{skew.size:,} of {skew.pool_size:,}") for skew in skews]
+    places = [Cell(skew.selected, f"{_in_tenths(skew.selected)} of {skew.places:,}") for skew in skews]
+    shares = [Cell(skew.selected_by_chance, _in_tenths(skew.selected_by_chance)) for skew in skews]
+    p_values = [Cell(skew.p_value, probability(skew.p_value)) for skew in skews]
+    as_skewed = [count_cell(skew.as_skewed) for skew in skews]
+    expected = [_expected(skew.as_skewed_by_chance) for skew in skews]
+    significant = [yes_or_no_cell(skew.significant) for skew in skews]
+    verdicts = [FLAGGED if skew.significant else COULD_BE_CHANCE for skew in skews]
+    about_as_skewed = f"How many {skewed.nouns} have a p as low."
+    about_expected = "The most of those that chance alone would give on average."
+    columns = [
+        Column(skewed.noun, skewed.noun.capitalize(), [text_cell(pool.name) for pool in skewed.listed]),
+        Column("group", "Group", groups, "The group that is most surely short of its share there."),
+        Column("size", "In the pool", sizes),
+        Column("selected", "Top places", places),
+        Column("selected_by_chance", "Its share", shares, "Its share of the places.", short_name="its_share"),
+        Column("p_value", "p", p_values, f"The chance of so few places, in this {skewed.noun} alone."),
+        Column("as_skewed", "So skewed", as_skewed, about_as_skewed),
+        Column("as_skewed_by_chance", "By chance", expected, about_expected, short_name="by_chance"),
+        Column("significant", "Significant", significant, media=Medium.TEXT),
+        Column("verdict", "Verdict", verdicts, media=Medium.SCREEN),
+    ]
+    return Table(columns, [Note(f"as_skewed: {about_as_skewed} by_chance: {about_expected}", Medium.TEXT)])
+
+
+def _in_tenths(places: float) -> str:
+    return f"{places:,.1f}".removesuffix(".0")
+
+
+def _expected(number: float) -> Cell:
+    if number < MIN_SHOWN_P:
+        return Cell(number, f"< {MIN_SHOWN_P}")
+    return Cell(number, rounded(number, 2))
+
+
+def _sizes(scan: Scan, listed: Sequence[Found]) -> list[Column]:
     """Returns each group's size, as the group table has it, and how many count if that is not all of them."""
     members = [count_cell(found.fields["members"]) for found in listed]
     columns = [Column("size", "Size", members, "Members of the group.")]
+    outcomes = scan.outcomes
+    if outcomes.member:
+        name = outcomes.members_field
+        distinct = [count_cell(found.fields[name]) for found in listed]
+        columns = [
+            Column(name, name.capitalize(), distinct, _about_counted(scan.measure)),
+            Column("size", "Rows", members, f"The group's rows. One {outcomes.noun} can have several."),
+        ]
     if _some_do_not_count(listed):
         counted = [count_cell(found.fields["size"]) for found in listed]
-        columns.append(Column("counted", "Counted", counted, _about_counted(measure)))
+        columns.append(Column("counted", "Counted", counted, _about_counted(scan.measure)))
     return columns
 
 
@@ -127,10 +177,10 @@ def _evidence(scan: Scan, listed: Sequence[Found]) -> list[Column]:
 
 def _verdict(found: Found) -> Cell:
     if found.fields["significant"]:
-        return Cell(True, "flagged", stands_out=True)
+        return FLAGGED
     if found.alike and found.alike.significant:
         return Cell(False, "gap from others alike", stands_out=True)
-    return Cell(False, "could be chance")
+    return COULD_BE_CHANCE
 
 
 def _echoes(found: Found) -> Cell:
