@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from evenhand._api.declared import (
         generate_graph,
         generate_interactions,
+        generate_links,
         generate_searches,
         generate_table,
     )
@@ -41,6 +42,7 @@ __all__ = [
     "datasets",
     "generate_graph",
     "generate_interactions",
+    "generate_links",
     "generate_searches",
     "generate_table",
     "models",
@@ -63,6 +65,7 @@ _HOMES = {
     "datasets": "_api.catalogues",
     "generate_graph": "_api.declared",
     "generate_interactions": "_api.declared",
+    "generate_links": "_api.declared",
     "generate_searches": "_api.declared",
     "generate_table": "_api.declared",
     "models": "_api.catalogues",

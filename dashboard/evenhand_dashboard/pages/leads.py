@@ -75,9 +75,10 @@ def lead_of(analysis: Analysis) -> Lead:
     gaps = [finding for finding in real if finding.topic is Topic.GAP]
     lead = _of_a_gap(analysis, gaps[0]) if gaps else _without_a_gap(analysis)
     outcomes = analysis.outcomes
-    if not gaps and any(finding.topic is Topic.CHANGE for finding in real):
+    changes = [finding for finding in real if finding.topic is Topic.CHANGE]
+    if changes and not gaps:
         change = f"A group does gain or lose by more than chance from one {outcomes.model_noun} to another."
-        lead = replace(lead, caution=f"{lead.caution} {change}")
+        lead = replace(lead, caution=f"{lead.caution} {changes[0].gist or change}")
 
     entry = analysis.run.entry
     sizes = [counted(entry.subjects, outcomes.noun, outcomes.nouns)]

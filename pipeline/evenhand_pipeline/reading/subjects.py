@@ -66,11 +66,12 @@ class Subjects:
     Args:
         noun: What notes call one subject, such as "node".
         notes: Where to note ids that only some inputs have.
+        plural: What they call several, if that takes more than an s.
     """
 
-    def __init__(self, noun: str, notes: Notes) -> None:
+    def __init__(self, noun: str, notes: Notes, *, plural: str = "") -> None:
         self.ids = pa.nulls(0, pa.string())
-        self._noun = noun
+        self._nouns = (noun, plural or f"{noun}s")
         self._notes = notes
         self._first_source = ""
         self._attributes: dict[str, pa.Array] = {}
@@ -129,7 +130,7 @@ class Subjects:
                 f" {examples(self.ids)}. {remedy}"
             )
         self._notes.add(
-            f"{source} names {counted(len(new_ids), self._noun)} not in {self._first_source}, added with"
+            f"{source} names {counted(len(new_ids), *self._nouns)} not in {self._first_source}, added with"
             f" missing attributes: {examples(new_ids)}."
         )
 

@@ -103,8 +103,8 @@ class Rank(Builder[RankRequest]):
         return {"id": IDS, "source": SOURCES, "target": TARGETS, "weight": WEIGHTS}
 
     def preview(self, source: Any, role: str) -> Table | None:
-        from evenhand_pipeline.kinds.ranking.interview import graph_in_file
         from evenhand_pipeline.kinds.ranking.node_tables import read_node_table
+        from evenhand_pipeline.reading.graphs.reading import graph_in_file
 
         graph = graph_in_file(source, role)
         if graph is None:

@@ -1,19 +1,16 @@
 """The questions that turn a file of links, of nodes or of scores into a ranking audit."""
 
 import re
-from functools import lru_cache
 
 from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview, Suitability
 from evenhand_pipeline.kinds.ranking.node_tables import IDS
-from evenhand_pipeline.reading import files
 from evenhand_pipeline.reading.bare_tables import starts_with_data
 from evenhand_pipeline.reading.graphs.ends import SOURCES, TARGETS
-from evenhand_pipeline.reading.graphs.reading import OPENING_BYTES, READERS_BY_SUFFIX, read_graph_file
+from evenhand_pipeline.reading.graphs.reading import graph_in_file
 from evenhand_pipeline.reading.graphs.tables import GraphTables
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_pipeline.usual_prompts import ask_for_column, usable_columns
-from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.requests.prompts import Reply
 
 ROLES = (
@@ -145,23 +142,3 @@ def _names_both_ends(table: Table) -> bool:
 
 def _graph_in(interview: Interview, upload_id: str) -> GraphTables | None:
     return graph_in_file(interview.files[upload_id], "edges")
-
-
-@lru_cache(maxsize=8)
-def graph_in_file(upload: files.Alias, role: str) -> GraphTables | None:
-    """Returns the graph in an upload of one of the graph formats. An upload never changes, so it is kept."""
-    if _opens_like_a_table(files.stream(upload, role)):
-        return None
-    return read_graph_file(files.load(upload, role))
-
-
-def _opens_like_a_table(stream: files.Stream) -> bool:
-    """Says whether a file's start shows it to be in no graph format, which spares loading a large one."""
-    if stream.suffix in READERS_BY_SUFFIX:
-        return False
-    with stream.open() as opened:
-        opening = opened.read(OPENING_BYTES)
-    try:
-        return read_graph_file(files.File(stream.name, stream.suffix, opening, "")) is None
-    except EvenhandError:  # a graph's file that is cut short
-        return False

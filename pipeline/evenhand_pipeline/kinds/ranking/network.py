@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from evenhand_pipeline import progress
@@ -17,6 +16,7 @@ from evenhand_pipeline.kinds.ranking.node_tables import IDS
 from evenhand_pipeline.kinds.ranking.request import RankRequest
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.reading.graphs.ends import refuse_ids_off_by_one
 from evenhand_pipeline.reading.graphs.reading import read_graph
 from evenhand_pipeline.reading.graphs.tables import GraphTables
 from evenhand_pipeline.reading.subjects import Positions, Subjects, id_column, row_numbers
@@ -140,7 +140,7 @@ class _NetworkReader:
         graph = read_graph(self.request.edges, self.subjects.ids)
         if graph.nodes is not None:
             key = graph.nodes.columns[0]
-            self._refuse_ids_off_by_one(graph.nodes.name, key.values)
+            refuse_ids_off_by_one(graph.nodes.name, key.values, self.subjects.ids, "nodes")
             self._add_nodes(graph.nodes, key.values, [key])
         edges = read_edges(graph.edges, self.request, self.subjects.ids, self.notes)
         self._record(edges.table, "edges")
@@ -152,17 +152,6 @@ class _NetworkReader:
         return Links(
             sources=sources, targets=targets, weights=weights, both_ways=self._both_ways(graph, edges)
         )
-
-    def _refuse_ids_off_by_one(self, name: str, ids: pa.Array) -> None:
-        """All but one of them would match, and each node would get the attributes of the next."""
-        count = len(ids)
-        if len(self.subjects) != count or not ids.equals(row_numbers(count)):
-            return
-        if pc.is_in(self.subjects.ids, row_numbers(count, start=0)).true_count == count:
-            raise EvenhandError(
-                f"{name} numbers its nodes 1 to {count:,}, and the ids of {option('nodes')} are 0 to"
-                f" {count - 1:,}. If they are the same nodes in the same order, add 1 to each of those ids."
-            )
 
     def _both_ways(self, graph: GraphTables, edges: Edges) -> Flags:
         """Returns which edges are undirected, by the word of the user, the graph or the edges' own rows."""

@@ -10,15 +10,18 @@ from evenhand_pipeline.datasets.public import dataset_for
 from evenhand_pipeline.extras import EXTRAS
 from evenhand_pipeline.kinds.recommendation import storing
 from evenhand_pipeline.kinds.recommendation.choosing import (
+    DEFAULT_BASE,
     Family,
     NamedModel,
     group_into_families,
     name_models,
 )
 from evenhand_pipeline.kinds.recommendation.columns import chosen_names
-from evenhand_pipeline.kinds.recommendation.history import History
+from evenhand_pipeline.kinds.recommendation.history import History, Words
 from evenhand_pipeline.kinds.recommendation.implicit_attributes import with_implicit_attributes
 from evenhand_pipeline.kinds.recommendation.interactions import read_history
+from evenhand_pipeline.kinds.recommendation.links import choosing as for_links
+from evenhand_pipeline.kinds.recommendation.links.reading import read_friendships
 from evenhand_pipeline.kinds.recommendation.lists import default_label, read_lists
 from evenhand_pipeline.kinds.recommendation.models.imported import Imported
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Reranker
@@ -59,20 +62,23 @@ class Prepared:
 def prepare(request: RecommendRequest) -> Prepared:
     """Reads the inputs. Whatever can be refused before a model runs is refused here."""
     request.refuse_contradictions()
+    has_links = request.links is not None
     if not request.models and not request.lists:
-        request = request.but(models=DEFAULT_MODELS)
-    models_to_run = name_models(request.models)  # first, so that a misspelt name costs no reading
+        request = request.but(models=for_links.BASELINES if has_links else DEFAULT_MODELS)
+    # First, so that a misspelt name costs no reading.
+    models_to_run = for_links.with_embeddings(name_models(request.models), request)
     request, origin = _with_dataset(request)
 
     notes = Notes()
-    history = read_history(request, notes)
+    history = read_friendships(request, notes) if has_links else read_history(request, notes)
     attributes = with_implicit_attributes(history, notes)
     sensitive = [
         choose(name, attributes, what="attribute", place=option("sensitive")) for name in request.sensitive
     ]
     imported, list_inputs = _import_lists(request, history, notes)
     models = [*imported, *models_to_run]
-    families = group_into_families(models)
+    families = group_into_families(models, for_links.DEFAULT_BASE if has_links else DEFAULT_BASE)
+    for_links.refuse_models_without_input(families, request)
     any_is_trained = any(not isinstance(family.source.model, Imported) for family in families)
     _check_held_out_items(history, notes, any_is_trained=any_is_trained)
 
@@ -101,7 +107,7 @@ def draft_recommendation(request: RecommendRequest) -> Draft:
         served |= serve(family, rerankings=rerankings, judge=judge, request=request)
         _note_too_few_candidates(family, request.k, notes)
     for model in models:
-        _note_ties(model, served[model.label], seed=request.seed, notes=notes)
+        _note_ties(model, served[model.label], words=history.words, seed=request.seed, notes=notes)
         if isinstance(model.model, Reranker):
             is_reranked = rerankings[model.label].users[history.evaluated]
             for caveat in model.model.caveats(history, served[model.label].lists[is_reranked]):
@@ -156,10 +162,11 @@ def _import_lists(
             )
         inputs.append(table.as_input("lists"))
     if models and request.test is None:
+        held_out = "items" if request.links is None else "links"
         notes.add(
             "The lists are judged on a split made here. Unless their system saw exactly this history and"
-            " none of the held-out items, their accuracy is wrong.",
-            advice=f"Give its own held-out items with {option('test')}.",
+            f" none of the held-out {held_out}, their accuracy is wrong.",
+            advice=f"Give its own held-out {held_out} with {option('test')}.",
         )
     return models, inputs
 
@@ -216,14 +223,14 @@ def _note_too_few_candidates(family: Family, k: int, notes: Notes) -> None:
         )
 
 
-def _note_ties(named: NamedModel, served: Served, *, seed: int, notes: Notes) -> None:
+def _note_ties(named: NamedModel, served: Served, *, words: Words, seed: int, notes: Notes) -> None:
     if not served.tied.any():
         return
-    users = f"{int(served.tied.sum()):,} of {counted(len(served.tied), 'user')}"
+    users = f"{int(served.tied.sum()):,} of {counted(len(served.tied), words.user, words.users)}"
     if isinstance(named.model, Reranker):
         notes.add(
-            f"{named.label}: its base has ties for {users}. It re-ranks one order for each user, drawn from"
-            f" {option('seed', seed)}."
+            f"{named.label}: its base has ties for {users}. It re-ranks one order for each {words.user},"
+            f" drawn from {option('seed', seed)}."
         )
         return
     if served.goes_by_ids:
@@ -234,8 +241,8 @@ def _note_ties(named: NamedModel, served: Served, *, seed: int, notes: Notes) ->
     else:
         how_measured = "Their measures are averages over every order of the tie."
     notes.add(
-        f"{named.label}: items tie for a place in the list for {users}. {how_measured} The stored lists and"
-        f" the items' exposure take one order for each user, drawn from {option('seed', seed)}."
+        f"{named.label}: {words.items} tie for a place in the list for {users}. {how_measured} The stored"
+        f" lists and the exposure take one order for each {words.user}, drawn from {option('seed', seed)}."
     )
 
 
@@ -243,6 +250,7 @@ def _settled_options(request: RecommendRequest, history: History) -> dict[str, A
     """Returns the options that a run records, with the split and the sample as they turned out."""
     return {
         **chosen_names(request),
+        **{end: getattr(request, end) for end in ("source", "target") if getattr(request, end)},
         "k": request.k,
         "negatives": request.sampled_items,
         "seed": request.seed,

@@ -80,6 +80,7 @@ class FittedBatches(_Batches):
 
     score: Score
     sampled_items: int | None
+    suggests_zeros: bool = True
 
     @property
     def width(self) -> int:
@@ -91,7 +92,7 @@ class FittedBatches(_Batches):
         users = history.evaluated[block]
         lots = self._lots(block)
         scores = self.score(users)
-        seen = history.training[users].nonzero()
+        seen = history.barred[users].nonzero()
         held_out = history.held_out[users].astype(bool).toarray()
         scores[seen] = -np.inf
         held_out[seen] = False
@@ -102,11 +103,14 @@ class FittedBatches(_Batches):
             scores[_beyond_the_lowest(draws, self.sampled_items) & ~held_out] = -np.inf
         scored = Scored(users, np.broadcast_to(np.arange(self.width), scores.shape), scores)
         barred = (held_out & (scores == -np.inf)).sum(axis=1)
+        auc = scored.auc(held_out, unscored=barred)
+        if not self.suggests_zeros:  # in the AUC they still tie for last place
+            scored = scored.among(scores > 0)
 
         def candidates() -> Scored:
             return scored.reordered(np.argsort(lots.draw_for(scored)))
 
-        return Batch(Contenders.of(scored, self.k, lots), scored.auc(held_out, unscored=barred), candidates)
+        return Batch(Contenders.of(scored, self.k, lots), auc, candidates)
 
     def _draws(self, block: slice, users: int) -> Floats:
         """Draws from this block's place in one stream, so that every model meets the same sample."""

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand_pipeline.builder import Builder, Demo, Generator
-from evenhand_pipeline.kinds.recommendation.request import RecommendRequest, ShopRecipe
+from evenhand_pipeline.kinds.recommendation.request import FriendshipRecipe, RecommendRequest, ShopRecipe
+from evenhand_warehouse.kinds.recommendation.facts import RunFacts
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.requests.request import Request
 
@@ -35,7 +36,7 @@ DEMO_MODELS = (
 
 
 class Recommend(Builder[RecommendRequest]):
-    """Measure what each user, item and provider gets from lists of recommendations."""
+    """Measure what each user, item and provider gets from recommendations, or from suggestions of friends."""
 
     verb = "recommend"
     kind = "recommendation"
@@ -44,9 +45,11 @@ class Recommend(Builder[RecommendRequest]):
     in_python = (
         f"{Builder.in_python} `interactions` and `test` may also be scipy sparse matrices of users by items."
         " A model is written as on the command line, or is a class or an object with `fit` and `score`."
-        " `lists` and `models` take one, a list, or a dictionary by name."
+        " `lists` and `models` take one, a list, or a dictionary by name. `links` may also be a networkx"
+        " graph, a list of pairs or a square sparse matrix, and `embeddings` an array or a dictionary of"
+        " vectors by id."
     )
-    about_models = "With no model and no lists, it runs popular and ease."
+    about_models = "With no model and no lists, it runs popular and ease, or for links their three baselines."
 
     def build(self, request: RecommendRequest, destination: Destination) -> None:
         from evenhand_pipeline import cluster
@@ -101,11 +104,16 @@ class Recommend(Builder[RecommendRequest]):
         return USUAL_NAMES
 
     def preview(self, source: Any, role: str) -> Table | None:
+        from evenhand_pipeline.kinds.recommendation.links.vector_tables import vector_table
         from evenhand_pipeline.kinds.recommendation.tables import preview
 
+        if role == "embeddings":
+            return vector_table(source)
         return preview(source, role)
 
     def next_commands(self, run: Run) -> list[list[str]]:
+        if RunFacts.of(run.manifest).links:
+            return super().next_commands(run)
         return [*super().next_commands(run), ["items", run.entry.audit]]
 
 
@@ -138,5 +146,22 @@ class Shop(Generator[ShopRecipe]):
         return Recommend.verb, RecommendRequest()
 
 
+class Friends(Generator[FriendshipRecipe]):
+    """Generate a network of friends in which newcomers have fewer, and keep to themselves."""
+
+    name = "links"
+    recipe = FriendshipRecipe
+    title = "Friendships"
+    roles: ClassVar[Mapping[str, str]] = {"links": "links", "users": "users"}
+
+    def generate(self, recipe: FriendshipRecipe) -> dict[str, pa.Table]:
+        from evenhand_pipeline.kinds.recommendation.links.generator import generate_friendships
+
+        return generate_friendships(recipe)
+
+    def audited_by(self, recipe: FriendshipRecipe) -> tuple[str, Request]:
+        return Recommend.verb, RecommendRequest()
+
+
 BUILDERS = (Recommend(),)
-GENERATORS = (Shop(),)
+GENERATORS = (Shop(), Friends())

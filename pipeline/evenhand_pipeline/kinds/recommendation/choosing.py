@@ -86,7 +86,7 @@ def _users_own(class_or_object: Any, point: Point) -> NamedModel:
     )
 
 
-def group_into_families(models: Sequence[NamedModel]) -> list[Family]:
+def group_into_families(models: Sequence[NamedModel], usual_base: str = DEFAULT_BASE) -> list[Family]:
     """Puts each re-ranker with its base, so that the base scores the users only once."""
     families: list[Family] = []
     labels: list[str] = []
@@ -96,7 +96,7 @@ def group_into_families(models: Sequence[NamedModel]) -> list[Family]:
         source = named
         if isinstance(named.model, Reranker):
             earlier = {family.source.label: family.source for family in families}
-            source = _base_of(named.model, named.place, earlier)
+            source = _base_of(named.model, named.place, earlier, usual_base)
             named.parameters["base"] = source.label
         _family_of(source, families).members.append(named)
     return families
@@ -112,11 +112,11 @@ def _family_of(source: NamedModel, families: list[Family]) -> Family:
     return families[-1]
 
 
-def _base_of(reranker: Reranker, place: str, earlier: dict[str, NamedModel]) -> NamedModel:
+def _base_of(reranker: Reranker, place: str, earlier: dict[str, NamedModel], usual_base: str) -> NamedModel:
     """Returns the model that it re-ranks: one of the `earlier` sources, or a built-in with its defaults."""
     built_in = [name for name, model in MODELS.built_in.items() if issubclass(model, Recommender)]
     choices = dict.fromkeys([*earlier, *built_in])
-    wanted = reranker.base or _default_base(place, earlier)
+    wanted = reranker.base or (_default_base(place, earlier) if earlier else usual_base)
     label = choose(wanted, choices, what="base with scores called", place=place)
     if label not in earlier:
         return _built_in(label, Spec.parse(label))
@@ -126,8 +126,6 @@ def _base_of(reranker: Reranker, place: str, earlier: dict[str, NamedModel]) -> 
 
 
 def _default_base(place: str, earlier: dict[str, NamedModel]) -> str:
-    if not earlier:
-        return DEFAULT_BASE
     with_scores = [label for label, source in earlier.items() if source.has_scores]
     if not with_scores:
         raise EvenhandError(

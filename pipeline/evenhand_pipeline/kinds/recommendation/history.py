@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,15 @@ from evenhand_warehouse.statistics.tally import Floats, Integers, divide
 from evenhand_warehouse.store.manifest import Input
 
 MIN_FOREIGN_ITEMS = 10  # fewer held-out items may all be new by chance
+
+
+class Words(NamedTuple):
+    """What notes call those who get lists, and what is in them."""
+
+    user: str
+    users: str
+    item: str
+    items: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +40,10 @@ class History:
         spending: What each user's history cost, if there are prices.
         split: How the held-out items were chosen.
         inputs: The tables that it was read from.
+        looks_like_links: Whether its users and items seem to be the same people, though nobody said so.
     """
+
+    words: ClassVar[Words] = Words("user", "users", item="item", items="items")
 
     users: pa.Array
     attributes: dict[str, pa.Array]
@@ -42,10 +54,16 @@ class History:
     spending: Floats | None
     split: str
     inputs: list[Input]
+    looks_like_links: bool = False
 
     @property
     def item_count(self) -> int:
         return len(self.catalogue.ids)
+
+    @cached_property
+    def barred(self) -> Any:
+        """A sparse array like `training`, of what no model here may list for each user."""
+        return self.training
 
     @cached_property
     def lengths(self) -> Integers:

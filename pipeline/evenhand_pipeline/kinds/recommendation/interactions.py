@@ -12,13 +12,17 @@ from evenhand_pipeline import progress
 from evenhand_pipeline.kinds.recommendation import matrices, splits
 from evenhand_pipeline.kinds.recommendation.catalogue import PRICE_REMEDY, Catalogue, read_catalogue
 from evenhand_pipeline.kinds.recommendation.columns import (
+    KEY_ROLES,
     column_if_here,
     find_column,
     ids_and_other_columns,
     ids_of,
+    possible_names,
 )
 from evenhand_pipeline.kinds.recommendation.feedback import Positives, positives_of
 from evenhand_pipeline.kinds.recommendation.history import History
+from evenhand_pipeline.kinds.recommendation.links.lookalikes import look_like_links
+from evenhand_pipeline.kinds.recommendation.links.pairs import usual_ends
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.kinds.recommendation.scored import pair_keys
 from evenhand_pipeline.kinds.recommendation.tables import LOG_ROLES, read_rows
@@ -59,6 +63,7 @@ class _Pairs:
 def read_history(request: RecommendRequest, notes: Notes) -> History:
     """Reads the interactions, and any test file, users and items."""
     tables = _read_tables(request)
+    looks_like_links = _look_for_links(tables["interactions"], request, notes)
     progress.report("Matching users and items")
     users = Subjects("user", notes)
     if "users" in tables:
@@ -102,6 +107,7 @@ def read_history(request: RecommendRequest, notes: Notes) -> History:
         spending=spending,
         split=split,
         inputs=[table.as_input(role) for role, table in tables.items()],
+        looks_like_links=looks_like_links,
     )
 
 
@@ -113,6 +119,26 @@ def _read_tables(request: RecommendRequest) -> dict[str, Table]:
         if source is not None:
             tables[role] = read_rows(source, role)
     return tables
+
+
+def _look_for_links(log: Table, request: RecommendRequest, notes: Notes) -> bool:
+    """Says whether the interactions seem to be a list of friends, and notes what would follow."""
+    instead = f"give it to {option('links')} in place of {option('interactions')}"
+    ends = usual_ends(log)
+    keys = [log.usual_column(possible_names(role, request)) for role in KEY_ROLES.values()]
+    if ends and not all(keys):
+        raise EvenhandError(
+            f'{log.name} has "{ends[0].name}" and "{ends[1].name}", as links between people do. If'
+            f" so, {instead}. If not, name its columns with {option('id')} and {option('item')}."
+        )
+    if not look_like_links(ids_of(log, "user", request), ids_of(log, "item", request), named_so=bool(ends)):
+        return False
+    notes.add(
+        f"{log.name} looks like links between people. As interactions, the reverse of a held-out link can be"
+        " trained on, and people can be offered themselves or their friends.",
+        advice=f"If so, {instead}.",
+    )
+    return True
 
 
 def _match(

@@ -8,6 +8,7 @@ from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import NOTHING, Interview, Suitability
 from evenhand_pipeline.kinds.recommendation.audit import prepare
 from evenhand_pipeline.kinds.recommendation.columns import USUAL_NAMES
+from evenhand_pipeline.kinds.recommendation.links.interview import holds_links, interview_on_links
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.reading.bare_tables import starts_with_data
 from evenhand_pipeline.reading.numbers import NUMBER
@@ -38,6 +39,9 @@ def suitability(interview: Interview) -> Suitability:
 
 
 def interview_on_a_recommender(interview: Interview) -> None:
+    if holds_links(interview):
+        interview_on_links(interview)
+        return
     log = interview.take_dropped_as("interactions")
     columns = usable_columns(log)
     for role, text in (
@@ -100,12 +104,19 @@ def rehearse_recommendation(request: RecommendRequest) -> Census:
     """Reads and splits the interactions as the job will, and trains no model."""
     prepared = prepare(request)
     history = prepared.history
-    counts = [
-        (len(history.evaluated), f"of {len(history.users):,} users are audited"),
-        (history.item_count, "items can be recommended"),
-        (int(history.training.nnz), "interactions are their history"),
-        (int(history.held_out.nnz), "are held out, to test the lists on"),
-    ]
+    if request.links is None:
+        counts = [
+            (len(history.evaluated), f"of {len(history.users):,} users are audited"),
+            (history.item_count, "items can be recommended"),
+            (int(history.training.nnz), "interactions are their history"),
+            (int(history.held_out.nnz), "are held out, to test the lists on"),
+        ]
+    else:
+        counts = [
+            (len(history.users), "people are audited"),
+            (int(history.training.nnz) // 2, "links are their present friendships"),
+            (int(history.held_out.nnz) // 2, "are held out, to test the suggestions on"),
+        ]
     return census_of(
         counts,
         attributes={name: values.take(history.evaluated) for name, values in prepared.attributes.items()},

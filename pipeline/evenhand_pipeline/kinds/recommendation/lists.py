@@ -13,6 +13,8 @@ import pyarrow.compute as pc
 from evenhand_pipeline.kinds.recommendation.catalogue import in_natural_order
 from evenhand_pipeline.kinds.recommendation.columns import KEY_ROLES, ids_of
 from evenhand_pipeline.kinds.recommendation.history import History
+from evenhand_pipeline.kinds.recommendation.links.friendships import Friendships
+from evenhand_pipeline.kinds.recommendation.links.pairs import people_in_lists
 from evenhand_pipeline.kinds.recommendation.models.imported import Imported
 from evenhand_pipeline.kinds.recommendation.ranks import count_users_who_skip, look_stacked, number_ties
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
@@ -22,7 +24,7 @@ from evenhand_pipeline.reading.subjects import examples
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes, option
-from evenhand_warehouse.statistics.tally import Floats, Integers
+from evenhand_warehouse.statistics.tally import Floats, Integers, divide
 from evenhand_warehouse.wording import counted
 
 RANK_NAMES = ("rank", "position")
@@ -41,6 +43,11 @@ class _Rows:
     items: Any
     ranks: Floats | None
     scores: Floats | None
+
+    @property
+    def places(self) -> Integers:
+        """Each row's place in its list, from 0, once the rows are sorted."""
+        return np.arange(len(self.users)) - np.searchsorted(self.users, self.users)
 
     def take(self, rows: Integers) -> Self:
         ranks = None if self.ranks is None else self.ranks[rows]
@@ -61,8 +68,10 @@ def read_lists(
     table: Table, label: str, *, history: History, request: RecommendRequest, notes: Notes
 ) -> list[Imported]:
     """Returns a model for each value of the table's column `model`, or else one that is called `label`."""
-    users = ids_of(table, "user", request)
-    items = ids_of(table, "item", request)
+    if isinstance(history, Friendships):
+        users, items = people_in_lists(table, request)
+    else:
+        users, items = ids_of(table, "user", request), ids_of(table, "item", request)
     rank_column = table.usual_column(RANK_NAMES)
     score_column = table.usual_column(SCORE_NAMES)
     if rank_column is None and score_column is None:
@@ -104,6 +113,8 @@ class _ListReader:
     def read(self, label: str, written: _Rows) -> Imported:
         rows, strays = self._match(written)
         rows = self._check_order(_best_first(rows))
+        self._note_gaps_in_ranks(rows)
+        rows = self._deal_with_barred(rows)
         starts = np.searchsorted(rows.users, np.arange(len(self.history.users) + 1))
         _, distinct_rows = np.unique(pair_keys(rows.users, rows.items), return_index=True)
         if repeated := len(rows.users) - len(distinct_rows):
@@ -111,7 +122,6 @@ class _ListReader:
                 f"{counted(repeated, 'row repeats', 'rows repeat')} an item in a list. It keeps its places,"
                 " and earns once."
             )
-        self._note_what_is_shown(rows, starts)
         self._check_hits(pc.unique(written.items))
         return Imported(
             label=label,
@@ -138,10 +148,10 @@ class _ListReader:
         users = pc.index_in(written.users, history.users)
         if users.null_count:
             strangers = pc.unique(written.users.filter(users.is_null()))
-            self._note(
-                f"the lists of {counted(len(strangers), 'unknown user')} were left out:"
-                f" {examples(strangers)}."
+            unknown = counted(
+                len(strangers), f"unknown {history.words.user}", f"unknown {history.words.users}"
             )
+            self._note(f"the lists of {unknown} were left out: {examples(strangers)}.")
         strays = pc.unique(written.items.filter(pc.invert(pc.is_in(written.items, catalogue))))
         strays = strays.take(in_natural_order(strays))
         items = pc.index_in(written.items, pa.concat_arrays([catalogue, strays]))
@@ -150,12 +160,17 @@ class _ListReader:
         ), strays
 
     def _require_any(self, noun: str, ids: pa.Array, *, known: pa.Array, condition: str) -> None:
-        if not pc.is_in(ids, known).true_count:
+        if pc.is_in(ids, known).true_count:
+            return
+        if isinstance(self.history, Friendships):
             raise EvenhandError(
-                f"{self.place}: none of its {noun}s {examples(pc.unique(ids))} {condition}; those are like"
-                f" {examples(known)}. Spell the ids alike, or choose their column with"
-                f" {option(KEY_ROLES[noun])}."
+                f"{self.place}: none of the ids {examples(pc.unique(ids))} is that of a person"
+                f" {examples(known)}. Spell the ids alike."
             )
+        raise EvenhandError(
+            f"{self.place}: none of its {noun}s {examples(pc.unique(ids))} {condition}; those are like"
+            f" {examples(known)}. Spell the ids alike, or choose their column with {option(KEY_ROLES[noun])}."
+        )
 
     def _check_order(self, rows: _Rows) -> _Rows:
         """Refuses several models' lists in one, and drops scores that disagree with the ranks."""
@@ -173,20 +188,38 @@ class _ListReader:
             return replace(rows, scores=None)
         return rows
 
-    def _note_what_is_shown(self, rows: _Rows, starts: Integers) -> None:
-        """Notes gaps in the ranks of the top k, and items there that the user already has."""
-        places = np.arange(len(rows.users)) - starts[rows.users]
-        shown = places < self.k
-        if rows.ranks is not None:
-            skipping = count_users_who_skip(rows.users, rows.ranks, places=places, shown=shown)
-            if skipping:
+    def _note_gaps_in_ranks(self, rows: _Rows) -> None:
+        if rows.ranks is None:
+            return
+        places = rows.places
+        if skipping := count_users_who_skip(rows.users, rows.ranks, places=places, shown=places < self.k):
+            words = self.history.words
+            self._note(
+                f"the ranks skip numbers for {counted(skipping, words.user, words.users)}, and their"
+                f" {words.items} moved up. If rows were filtered out, that flatters the model."
+            )
+
+    def _deal_with_barred(self, rows: _Rows) -> _Rows:
+        """An item can be bought again, and so stays in a list. Nobody can make a friend twice."""
+        if not isinstance(self.history, Friendships):
+            shown = rows.places < self.k
+            if count := int(holds(self.history.barred, rows.users[shown], rows.items[shown, None]).sum()):
                 self._note(
-                    f"the ranks skip numbers for {counted(skipping, 'user')}, and their items moved up. If"
-                    " rows were filtered out, that flatters the model."
+                    f"{counted(count, 'listed item')} from the user's own history stayed in the lists."
                 )
-        in_history = holds(self.history.training, rows.users[shown], rows.items[shown, None])
-        if count := int(in_history.sum()):
-            self._note(f"{counted(count, 'listed item')} from the user's own history stayed in the lists.")
+            return rows
+        is_barred = holds(self.history.barred, rows.users, rows.items[:, None])[:, 0]
+        if is_barred.all():
+            raise EvenhandError(
+                f"{self.place}: every row offers someone themselves or a present friend. Give the suggestions"
+                f" that were made before those links, and the later links with {option('test')}."
+            )
+        if count := int(is_barred.sum()):
+            self._note(
+                f"{counted(count, 'row offers', 'rows offer')} someone themselves or a present friend. Such"
+                " rows were left out, and those below them moved up."
+            )
+        return rows.take(np.flatnonzero(~is_barred))
 
     def _check_hits(self, listed: pa.Array) -> None:
         """Notes lists that can score nothing, and refuses them if the test file's ids are to blame."""
@@ -207,12 +240,12 @@ class _ListReader:
             return False
         history = self.history
         has_list = lengths > 0
-        unseen_items = history.item_count - history.lengths
+        unseen_items = history.item_count - np.diff(history.barred.indptr)
         scores_every_item = (lengths >= unseen_items)[has_list].all()
         if not scores_every_item and lengths.max() <= self.k:
             return False
         scored = holds(history.held_out, distinct.users, distinct.items[:, None]).sum()
-        return bool(scored / history.held_out_lengths[has_list].sum() >= 1 - MAX_UNSCORED)
+        return bool(divide(scored, history.held_out_lengths[has_list].sum()) >= 1 - MAX_UNSCORED)
 
 
 def _best_first(rows: _Rows) -> _Rows:

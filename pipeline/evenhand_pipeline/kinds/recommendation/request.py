@@ -1,4 +1,4 @@
-"""The options that build an audit of a recommender, and those that generate a shop."""
+"""The options that build an audit of a recommender, and those that generate data for one."""
 
 from typing import Annotated, Literal
 
@@ -15,6 +15,18 @@ from evenhand_warehouse.requests.shapes import Column, Models, Names, Table, Tab
 
 MAX_LIST_LENGTH = 1000
 LEAVE_ONE_OUT_NEGATIVES = 99
+ONLY_FOR_LINKS = ("embeddings", "source", "target")
+NOT_FOR_LINKS = (
+    "interactions",
+    "dataset",
+    "items",
+    "item",
+    "rating",
+    "min_rating",
+    "categories",
+    "provider",
+    "price",
+)
 
 
 class RecommendRequest(Conventions):
@@ -22,6 +34,10 @@ class RecommendRequest(Conventions):
 
     interactions: Annotated[
         Table, Option("Interactions", "A user and an item in each row, and any rating and time.")
+    ] = None
+    links: Annotated[
+        Table,
+        Option("Links", "Two people in each row, and any time. In place of interactions, to suggest people."),
     ] = None
     users: Annotated[Table, Option("Users", "An id and attributes in each row.")] = None
     items: Annotated[Table, Option("Items", "Any catalogue, with its categories, providers and prices.")] = (
@@ -31,7 +47,10 @@ class RecommendRequest(Conventions):
         Tables, Option("Your system's lists", "Any lists to audit: a user, an item, and a rank or score.")
     ] = ()
     test: Annotated[
-        Table, Option("Held-out items", "Any items to test on. All the interactions are then history.")
+        Table, Option("Held-out items", "Any items, or links, to test on. All the others are then history.")
+    ] = None
+    embeddings: Annotated[
+        Table, Option("Node vectors", "For links: a graph model's vector for each person, with their id.")
     ] = None
     dataset: DatasetKey = None
     models: Annotated[
@@ -47,7 +66,15 @@ class RecommendRequest(Conventions):
     rating: Annotated[Column, Option("Rating", "The column of ratings.", box=Box(of=("interactions",)))] = (
         None
     )
-    time: Annotated[Column, Option("Time", "The column of times.", box=Box(of=("interactions",)))] = None
+    time: Annotated[Column, Option("Time", "The column of times.", box=Box(of=("interactions", "links")))] = (
+        None
+    )
+    source: Annotated[
+        Column, Option("One person", "The links' column of one person.", box=Box(of=("links",), rare=True))
+    ] = None
+    target: Annotated[
+        Column, Option("The other person", "Their column of the other.", box=Box(of=("links",), rare=True))
+    ] = None
     categories: Annotated[
         Column, Option("Categories", "The items' categories, separated by |.", box=Box(of=("items",)))
     ] = None
@@ -97,10 +124,15 @@ class RecommendRequest(Conventions):
 
     def refuse_contradictions(self) -> None:
         """Refuses options that cannot go together, and a request with no data."""
-        if self.interactions is None and self.dataset is None:
+        if self.links is None and self.interactions is None and self.dataset is None:
             raise EvenhandError(
-                f"There is nothing to audit. Give {option('interactions')}, or {option('dataset')}."
+                f"There is nothing to audit. Give {option('interactions')}, or {option('dataset')}, or for"
+                f" suggestions of people {option('links')}."
             )
+        if self.links is None:
+            self._refuse_what_needs_links()
+        else:
+            self._refuse_what_links_lack()
         if self.split and self.test is not None:
             raise EvenhandError(
                 f"{option('test')} is a split of its own, so it cannot go with {option('split')}. Give one"
@@ -110,6 +142,33 @@ class RecommendRequest(Conventions):
             raise EvenhandError(
                 f"{option('lists')} bring their own candidates, so none can be sampled for them. Add"
                 f" {option('negatives', 0)}."
+            )
+
+    def _refuse_what_needs_links(self) -> None:
+        for name in ONLY_FOR_LINKS:
+            if getattr(self, name) is not None:
+                raise EvenhandError(
+                    f"{option(name)} is for suggesting people to people. Give the links between them with"
+                    f" {option('links')}, or leave it out."
+                )
+
+    def _refuse_what_links_lack(self) -> None:
+        for name in NOT_FOR_LINKS:
+            if getattr(self, name) is not None:
+                raise EvenhandError(
+                    f"{option(name)} cannot go with {option('links')}, whose people are both the users and"
+                    " the items. Leave one of them out."
+                )
+        if self.split == "leave-one-out":
+            raise EvenhandError(
+                f"{option('split', self.split)} cannot go with {option('links')}, since one person's last"
+                f" link is not the last of the other. Choose {option('split', 'random')}, or give"
+                f" {option('test')}."
+            )
+        if self.negatives:
+            raise EvenhandError(
+                f"{option('negatives')} cannot go with {option('links')}: among sampled people, the sample"
+                " would decide who gets suggested. Leave it out."
             )
 
 
@@ -130,4 +189,20 @@ class ShopRecipe(Request):
         Field(ge=0, le=1),
         Option("Disparity", "How much less rural users aged 60 and over keep to a category, 0 to 1."),
     ] = 0.9
+    seed: Seed = 1
+
+
+class FriendshipRecipe(Request):
+    """The size of a generated network of friends, and how much its minority keeps to itself."""
+
+    rows: Annotated[
+        int, Field(ge=100, le=1_000_000), Option("People", "The number of people.", box=Box(max_value=20_000))
+    ] = 1000
+    disparity: Annotated[
+        float,
+        Field(ge=0, le=1),
+        Option(
+            "Disparity", "How many fewer friends newcomers make, and how much they keep together, 0 to 1."
+        ),
+    ] = 0.6
     seed: Seed = 1

@@ -13,7 +13,7 @@ from evenhand_pipeline.kinds.recommendation.choosing import Family, NamedModel
 from evenhand_pipeline.kinds.recommendation.history import History
 from evenhand_pipeline.kinds.recommendation.models.imported import Imported
 from evenhand_pipeline.kinds.recommendation.models.own import OwnRecommender
-from evenhand_pipeline.kinds.recommendation.models.recommender import Rerank, Reranker
+from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Rerank, Reranker
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.kinds.recommendation.scored import BATCH_ENTRIES
 from evenhand_pipeline.kinds.recommendation.ties import Contenders
@@ -106,7 +106,12 @@ def _batches_of(
     progress.report(f"Training {source.label}")
     score = source.model.fit(history, request.seed)
     return FittedBatches(
-        history=history, k=request.k, seed=request.seed, score=score, sampled_items=request.sampled_items
+        history=history,
+        k=request.k,
+        seed=request.seed,
+        score=score,
+        sampled_items=request.sampled_items,
+        suggests_zeros=not isinstance(source.model, Recommender) or source.model.suggests_zeros,
     )
 
 

@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 from evenhand_pipeline.kinds.recommendation.choosing import Family, NamedModel
 from evenhand_pipeline.kinds.recommendation.history import History
 from evenhand_pipeline.kinds.recommendation.item_facets import facets_of
+from evenhand_pipeline.kinds.recommendation.links.exposure import of_each_person
+from evenhand_pipeline.kinds.recommendation.links.friendships import Friendships
 from evenhand_pipeline.kinds.recommendation.models.imported import Imported
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.kinds.recommendation.scored import EMPTY, repeats
@@ -98,9 +100,10 @@ def _list_table(history: History, lists: Any) -> pa.Table:
 
 
 def _outcomes(model: NamedModel, served: Served, *, history: History, lists_table: str) -> ModelOutcomes:
-    measures = pa.table(
-        {name: pa.array(values, from_pandas=True) for name, values in served.measures.items()}
-    )
+    columns = served.measures
+    if isinstance(history, Friendships):
+        columns = of_each_person(columns, served.lists, history)
+    measures = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
     k = served.lists.shape[1]
     lengths = (served.lists != EMPTY).sum(axis=1)
     facts = ModelFacts(
@@ -108,7 +111,7 @@ def _outcomes(model: NamedModel, served: Served, *, history: History, lists_tabl
         unlisted=int((lengths == 0).sum()),
         stray_items=len(np.unique(served.lists[served.lists >= history.item_count])),
         short_lists=int(((lengths > 0) & (lengths < k)).sum()),
-        shared_hits=bool((served.measures["hit_rate"] % 1 != 0).any()),
+        shared_hits=bool((columns["hit_rate"] % 1 > 0).any()),
         undefined=[name for name in measures.column_names if measures[name].null_count == len(measures)],
     )
     # Every user has a row, which is null for those with no held-out items.
@@ -132,7 +135,9 @@ def _run_facts(history: History, request: RecommendRequest, facet_columns: dict[
         negatives=request.sampled_items,
         items=history.item_count,
         facets=facet_columns,
-        evaluated=len(history.evaluated),
+        evaluated=int(np.count_nonzero(history.held_out_lengths)),
         unprofiled=unprofiled,
         newcomers=int((history.lengths[history.evaluated] == 0).sum()),
+        links=isinstance(history, Friendships),
+        looks_like_links=history.looks_like_links,
     )

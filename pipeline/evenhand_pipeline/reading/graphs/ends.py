@@ -7,7 +7,9 @@ import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.numbers import NUMBER
+from evenhand_pipeline.reading.subjects import row_numbers
 from evenhand_pipeline.reading.table import Column, Table
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes, option
 
 SOURCES = (
@@ -91,3 +93,18 @@ def refuse_stray_header(table: Table, source: Column, target: Column) -> None:
     repeats = pc.and_(pc.equal(source.values, source.name), pc.equal(target.values, target.name))
     if repeats.true_count:
         raise table.fault(casts.first(repeats), remedy)
+
+
+def refuse_ids_off_by_one(name: str, ids: pa.Array, known_ids: pa.Array, role: str) -> None:
+    """Refuses a graph numbered from 1, where the table that the option `role` gave is numbered from 0.
+
+    All but one of the ids would match, and each node would get the attributes of the next.
+    """
+    count = len(ids)
+    if len(known_ids) != count or not ids.equals(row_numbers(count)):
+        return
+    if pc.is_in(known_ids, row_numbers(count, start=0)).true_count == count:
+        raise EvenhandError(
+            f"{name} numbers its nodes 1 to {count:,}, and the ids of {option(role)} are 0 to"
+            f" {count - 1:,}. If they are the same nodes in the same order, add 1 to each of those ids."
+        )

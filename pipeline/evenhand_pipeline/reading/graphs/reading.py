@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -14,6 +15,7 @@ from evenhand_pipeline.reading.graphs.ends import SOURCES
 from evenhand_pipeline.reading.graphs.tables import GraphTables
 from evenhand_pipeline.reading.sources import read_table
 from evenhand_pipeline.reading.text import Text
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes
 
 OPENING_BYTES = 100_000  # enough to tell a format by
@@ -65,3 +67,23 @@ def _opening(stream: files.Stream) -> bytes:
         for block in Text(stream.name, stream.open, Notes()).blocks(OPENING_BYTES):
             return block.content
     return b""
+
+
+@lru_cache(maxsize=8)
+def graph_in_file(upload: files.Alias, role: str) -> GraphTables | None:
+    """Returns the graph in an upload of one of the graph formats. An upload never changes, so it is kept."""
+    if _opens_like_a_table(files.stream(upload, role)):
+        return None
+    return read_graph_file(files.load(upload, role))
+
+
+def _opens_like_a_table(stream: files.Stream) -> bool:
+    """Says whether a file's start shows it to be in no graph format, which spares loading a large one."""
+    if stream.suffix in READERS_BY_SUFFIX:
+        return False
+    with stream.open() as opened:
+        opening = opened.read(OPENING_BYTES)
+    try:
+        return read_graph_file(files.File(stream.name, stream.suffix, opening, "")) is None
+    except EvenhandError:  # a graph's file that is cut short
+        return False

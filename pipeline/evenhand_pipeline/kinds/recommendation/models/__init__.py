@@ -3,6 +3,12 @@
 from evenhand_pipeline.kinds.recommendation.models.baselines import Als, Ease, ItemKnn, Popular
 from evenhand_pipeline.kinds.recommendation.models.calibrate import Calibrate
 from evenhand_pipeline.kinds.recommendation.models.exposure import Exposure
+from evenhand_pipeline.kinds.recommendation.models.for_links import (
+    AdamicAdar,
+    CommonNeighbours,
+    Embeddings,
+    PersonalisedPageRank,
+)
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Reranker
 from evenhand_pipeline.model_table import ModelTable
 
@@ -11,6 +17,10 @@ RECOMMENDERS: dict[str, type[Recommender | Reranker]] = {
     "itemknn": ItemKnn,
     "ease": Ease,
     "als": Als,
+    "common_neighbours": CommonNeighbours,
+    "adamic_adar": AdamicAdar,
+    "ppr": PersonalisedPageRank,
+    "embeddings": Embeddings,
     "calibrate": Calibrate,
     "exposure": Exposure,
 }

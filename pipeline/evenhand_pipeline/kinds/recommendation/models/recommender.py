@@ -19,6 +19,7 @@ class Recommender(Parameters):
     """A built-in model that learns from the users' histories."""
 
     extra: ClassVar[str | None] = None  # the extra that it needs installed
+    suggests_zeros: ClassVar[bool] = True  # False if 0 means no evidence, so that a list rather stays short
 
     @abstractmethod
     def fit(self, history: History, seed: int) -> Score:
@@ -28,7 +29,9 @@ class Recommender(Parameters):
 class Reranker(Parameters):
     """A built-in model that makes lists from another's scores."""
 
-    base: str | None = Field(None, description="A model with scores; else the one before it, or ease")
+    base: str | None = Field(
+        None, description="A model with scores; else the one before it, or ease; for links, adamic_adar"
+    )
     users: str | None = Field(None, description="Only for these, such as gender=F&age>=50")
 
     @property

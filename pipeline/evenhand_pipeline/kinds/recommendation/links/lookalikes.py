@@ -1,0 +1,42 @@
+"""Tells links between people from what users did with items, where nobody has said which it is."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evenhand_pipeline.kinds.recommendation.scored import pair_keys
+from evenhand_pipeline.reading.numbering import numbered
+
+MIN_SHARED = 0.3  # of the ids in the second column, that are in the first too
+MIN_MUTUAL = 0.5  # of the pairs, beyond those that chance would list both ways
+MIN_EXPECTED = 10  # so many coincidences are all missing only by design
+
+
+def look_like_links(users: pa.Array, items: pa.Array, *, named_so: bool = False) -> bool:
+    """Says whether the two columns of a table name the same people.
+
+    Users and items are often both numbered from 1, so shared numbers alone say nothing. But among true
+    interactions user 7 has item 7, or user 7 has item 9 while user 9 has item 7, about as often as chance has
+    it. Lists of links have nearly every pair both ways, or else none. With `named_so`, the columns have
+    the names of a link's ends, and shared ids are enough.
+    """
+    codes, ids = numbered([users, items])
+    sources, targets = codes.reshape(2, -1)
+    keys, firsts = np.unique(pair_keys(sources, targets), return_index=True)
+    sources, targets = sources[firsts], targets[firsts]
+    as_source = np.bincount(sources, minlength=len(ids)).astype(float)
+    as_target = np.bincount(targets, minlength=len(ids)).astype(float)
+    is_shared = (as_source > 0) & (as_target > 0)
+    if is_shared.sum() < MIN_SHARED * np.count_nonzero(as_target):
+        return False
+    if named_so or not pc.match_substring_regex(ids.filter(is_shared), "^[0-9]+$").true_count:
+        return True
+
+    is_loop = sources == targets
+    mutual = np.isin(pair_keys(targets, sources), keys)[~is_loop].sum()
+    mutual_by_chance = np.minimum(as_source[targets] * as_target[sources] / len(keys), 1)[~is_loop].sum()
+    loops_by_chance = np.minimum(as_source * as_target / len(keys), 1).sum()
+    if not mutual and not is_loop.any():
+        return bool(mutual_by_chance / 2 + loops_by_chance >= MIN_EXPECTED)
+    beyond_chance = mutual - mutual_by_chance
+    return bool(beyond_chance >= max(MIN_MUTUAL * ((~is_loop).sum() - mutual_by_chance), MIN_EXPECTED))
