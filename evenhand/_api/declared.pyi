@@ -673,16 +673,20 @@ class WarehouseBuilders:
         name: str,
         *,
         interactions: Any = None,
+        links: Any = None,
         users: Any = None,
         items: Any = None,
         lists: Any = None,
         test: Any = None,
+        embeddings: Any = None,
         dataset: str | None = None,
         models: Any = None,
         id: str | None = None,
         item: str | None = None,
         rating: str | None = None,
         time: str | None = None,
+        source: str | None = None,
+        target: str | None = None,
         categories: str | None = None,
         provider: str | None = None,
         sensitive: str | Iterable[str] | None = None,
@@ -701,28 +705,34 @@ class WarehouseBuilders:
         keep_spellings: bool = False,
         dates: str | None = None,
     ) -> Audit:
-        """Measure what each user, item and provider gets from lists of recommendations.
+        """Measure what each user, item and provider gets from recommendations, or from suggestions of
+        friends.
 
-        With no model and no lists, it runs popular and ease.
+        With no model and no lists, it runs popular and ease, or for links their three baselines.
 
         A table is a path, or a pandas, Polars or Arrow table, or a list of records. `interactions` and
         `test` may also be scipy sparse matrices of users by items. A model is written as on the command
         line, or is a class or an object with `fit` and `score`. `lists` and `models` take one, a list,
-        or a dictionary by name.
+        or a dictionary by name. `links` may also be a networkx graph, a list of pairs or a square
+        sparse matrix, and `embeddings` an array or a dictionary of vectors by id.
 
         Args:
             name: The audit's name. If it exists, this adds a run to it.
             interactions: A user and an item in each row, and any rating and time.
+            links: Two people in each row, and any time. In place of interactions, to suggest people.
             users: An id and attributes in each row.
             items: Any catalogue, with its categories, providers and prices.
             lists: Any lists to audit: a user, an item, and a rank or score.
-            test: Any items to test on. All the interactions are then history.
+            test: Any items, or links, to test on. All the others are then history.
+            embeddings: For links: a graph model's vector for each person, with their id.
             dataset: A public data set, in place of files.
             models: A model to run: name[:key=value,…], or module.Class.
             id: The column of users.
             item: The column of items.
             rating: The column of ratings.
             time: The column of times.
+            source: The links' column of one person.
+            target: Their column of the other.
             categories: The items' categories, separated by |.
             provider: The column of the items' providers.
             sensitive: The attributes that the audit opens on.
@@ -865,6 +875,21 @@ def generate_interactions(
         attributes: How many attributes a user has, from 3 to 8. Default: 4.
         disparity: How much less rural users aged 60 and over keep to a category, 0 to 1. Default:
             0.9.
+        seed: The same seed gives the same result. Default: 1.
+    """
+
+def generate_links(
+    folder: str | os.PathLike[str], *, rows: int = 1000, disparity: float = 0.6, seed: int = 1
+) -> dict[str, Path]:
+    """Generate a network of friends in which newcomers have fewer, and keep to themselves.
+
+    It writes CSV, and returns the paths by their roles: `links`, `users`.
+
+    Args:
+        folder: Where to write the files.
+        rows: The number of people. Default: 1000.
+        disparity: How many fewer friends newcomers make, and how much they keep together, 0 to 1.
+            Default: 0.6.
         seed: The same seed gives the same result. Default: 1.
     """
 

@@ -97,8 +97,9 @@ class Rank(Builder[RankRequest]):
         return list(DATASETS.values())
 
     def usual_columns(self) -> Mapping[str, Sequence[str]]:
-        from evenhand_pipeline.kinds.ranking.edges import SOURCES, TARGETS, WEIGHTS
+        from evenhand_pipeline.kinds.ranking.edges import WEIGHTS
         from evenhand_pipeline.kinds.ranking.node_tables import IDS
+        from evenhand_pipeline.reading.graphs.ends import SOURCES, TARGETS
 
         return {"id": IDS, "source": SOURCES, "target": TARGETS, "weight": WEIGHTS}
 

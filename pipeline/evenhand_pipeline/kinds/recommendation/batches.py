@@ -105,7 +105,7 @@ class FittedBatches(_Batches):
         barred = (held_out & (scores == -np.inf)).sum(axis=1)
         auc = scored.auc(held_out, unscored=barred)
         if not self.suggests_zeros:  # in the AUC they still tie for last place
-            scored = scored.among(scores > 0)
+            scored = scored.narrowed_to(scores > 0)
 
         def candidates() -> Scored:
             return scored.reordered(np.argsort(lots.draw_for(scored)))

@@ -47,7 +47,7 @@ class _Rows:
     @property
     def places(self) -> Integers:
         """Each row's place in its list, from 0, once the rows are sorted."""
-        return np.arange(len(self.users)) - np.searchsorted(self.users, self.users)
+        return np.asarray(np.arange(len(self.users)) - np.searchsorted(self.users, self.users))
 
     def take(self, rows: Integers) -> Self:
         ranks = None if self.ranks is None else self.ranks[rows]

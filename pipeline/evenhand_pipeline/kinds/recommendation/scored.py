@@ -38,6 +38,18 @@ class Scored:
         """Returns the same rows with only these candidates."""
         return type(self)(self.users, self.items, np.where(kept, self.scores, -np.inf))
 
+    def narrowed_to(self, kept: Flags) -> Self:
+        """Like `among`. If few are kept, the rows are closed up, which makes all that follows quicker."""
+        counts = np.count_nonzero(kept, axis=1)
+        if 2 * counts.max() > kept.shape[1]:
+            return self.among(kept)
+        is_filled = np.arange(max(counts.max(), 1)) < counts[:, None]
+        items = np.full(is_filled.shape, EMPTY)
+        scores = np.full(is_filled.shape, -np.inf)
+        items[is_filled] = self.items[kept]
+        scores[is_filled] = self.scores[kept]
+        return type(self)(self.users, items, scores)
+
     def of_users(self, kept: Flags) -> Self:
         """Returns only these rows."""
         return type(self)(self.users[kept], self.items[kept], self.scores[kept])

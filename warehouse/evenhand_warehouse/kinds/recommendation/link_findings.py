@@ -61,7 +61,7 @@ def of_own_groups(outcomes: Outcomes, cells: Cells) -> list[Finding]:
         )
         return [Finding(sentence, Strength.REMARK, Topic.CHANGE)] if cells.partitions else []
 
-    surest_first = sorted(tested, key=lambda row: -figures.excess.low[row])
+    surest_first = sorted(tested.tolist(), key=lambda row: -figures.excess.low[row])
     findings = [
         _finding(outcomes, cells, figures, row) for row in surest_first if figures.p_adjusted[row] < ALPHA
     ]

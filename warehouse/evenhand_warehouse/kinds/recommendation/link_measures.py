@@ -81,7 +81,7 @@ COVERAGE = Measure(
 )
 OF_BEING_SUGGESTED = (EXPOSURE, TIMES_SUGGESTED, COVERAGE)
 
-NO_OWN_GROUP = "it needs two groups, and members with both a friend and a suggestion whose group is known"
+NO_OWN_GROUP = "the group is not known or is the only one, or no member has both a friend and a suggestion"
 OWN_GROUP_FRIENDS = Measure(
     "own_group_friends",
     "Friends in own group",

@@ -13,8 +13,8 @@ from evenhand_pipeline.kinds.recommendation.models.baselines import DECIMALS
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Score
 from evenhand_warehouse.statistics.tally import Floats, Integers
 
-PAGERANK_TOLERANCE = 1e-8
-WALKS_AT_ONCE = 16  # few enough for their scores to stay in the processor's cache
+PAGERANK_TOLERANCE = 1e-7
+WALKS_AT_ONCE = 8  # few enough for their scores to stay in the processor's cache
 
 
 class LinkModel(Recommender):
