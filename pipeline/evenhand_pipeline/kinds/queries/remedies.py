@@ -78,7 +78,8 @@ def choose_remedies(models: Sequence[Any]) -> list[Remedy]:
         if given.own is not None or "." in given.spec.name:
             raise EvenhandError(
                 f"{place}: only {listing(list(RERANKERS))} run on a log. To audit a ranker of your own, add"
-                f" its order to the log as a column, and name that with {option('rank')} or {option('score')}."
+                f" its order to the log as a column, and name that with {option('rank')} or"
+                f" {option('score')}."
             )
         method = choose(given.spec.name, RERANKERS, what="re-ranker", place=place)
         for point in given.points():

@@ -10,13 +10,13 @@ from evenhand_warehouse.messages import Notes
 
 
 def with_implicit_attributes(history: History, notes: Notes) -> dict[str, pa.Array]:
-    """Returns the users' own attributes, and then activity, popular_taste and any spending; or friends."""
+    """Returns the users' own attributes, and then activity, popular_taste and any spending; or friend_count."""
     implicit = {
         "activity": history.lengths.astype(np.int64),
         "popular_taste": history.taste_for_popular.round(9),
     }
     if isinstance(history, Friendships):
-        implicit = {"friends": implicit["activity"]}
+        implicit = {"friend_count": implicit["activity"]}
     if history.spending is not None:
         implicit["spending"] = history.spending
     attributes = dict(history.attributes)

@@ -4,8 +4,7 @@ from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview
 from evenhand_pipeline.kinds.recommendation.columns import USUAL_NAMES
 from evenhand_pipeline.kinds.recommendation.links.lookalikes import look_like_links
-from evenhand_pipeline.kinds.recommendation.links.pairs import usual_ends
-from evenhand_pipeline.kinds.recommendation.links.reading import ID_NAMES
+from evenhand_pipeline.kinds.recommendation.links.pairs import ID_NAMES, usual_ends
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.bare_tables import may_start_with_data
 from evenhand_pipeline.reading.graphs.reading import graph_in_file

@@ -21,6 +21,7 @@ from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.wording import counted
 
 PEOPLE = ("person", "person_id", *USUAL_NAMES["id"])
+ID_NAMES = ("id", "node", "node_id", "nodeid", "node id", "vertex", *PEOPLE)
 # The usual names of the two ends. They go in pairs, since "user" is one end only beside "friend".
 USUAL_ENDS = (
     (SOURCES, TARGETS),

@@ -12,8 +12,8 @@ from evenhand_pipeline.kinds.recommendation import splits
 from evenhand_pipeline.kinds.recommendation.catalogue import Catalogue, in_natural_order
 from evenhand_pipeline.kinds.recommendation.links.friendships import Friendships
 from evenhand_pipeline.kinds.recommendation.links.holding_out import hold_out_links
-from evenhand_pipeline.kinds.recommendation.links.pairs import PEOPLE, Pairs, read_pairs
-from evenhand_pipeline.kinds.recommendation.links.vectors import NODES, read_vectors
+from evenhand_pipeline.kinds.recommendation.links.pairs import ID_NAMES, Pairs, read_pairs
+from evenhand_pipeline.kinds.recommendation.links.vectors import read_vectors
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.kinds.recommendation.scored import pair_keys
 from evenhand_pipeline.kinds.recommendation.tables import read_rows
@@ -28,8 +28,6 @@ from evenhand_warehouse.kinds.recommendation.facets import RESERVED_NAMES
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 from evenhand_warehouse.wording import counted
-
-ID_NAMES = ("id", *NODES, *PEOPLE)
 
 
 @dataclass(frozen=True)
@@ -150,7 +148,9 @@ def _distinct_links(table: Table, rows: Integers, times: Floats | None, notes: N
     """Joins the rows that name the same two people. `rows` has their sources, and then their targets."""
     kept = np.flatnonzero(rows[0] != rows[1])
     if loops := rows.shape[1] - len(kept):
-        notes.add(f"{table.name}: {counted(loops, 'row')} that link a person to themselves left out.")
+        notes.add(
+            f"{table.name}: {counted(loops, 'row links', 'rows link')} a person to themselves: left out."
+        )
     if not len(kept):
         raise EvenhandError(f"{table.name} has no link between two people. Give it some.")
     if times is not None:

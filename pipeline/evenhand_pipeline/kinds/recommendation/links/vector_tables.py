@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline import progress
+from evenhand_pipeline.kinds.recommendation.links.pairs import ID_NAMES
 from evenhand_pipeline.reading import conventions, files
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.sources import from_objects, read_table, typed_table
@@ -48,7 +49,7 @@ def vector_table(source: Any) -> Table:
 
 def _is_of_columns(mapping: Mapping[Any, Any]) -> bool:
     """Tells a dictionary of columns from one that has a vector for each id."""
-    return any(str(key).casefold() in ("id", "node", "user", "person") for key in mapping)
+    return any(str(key).casefold() in ID_NAMES for key in mapping)
 
 
 def _from_file(file: files.File) -> Table:
@@ -60,7 +61,7 @@ def _from_file(file: files.File) -> Table:
         return _from_array(file.name, array, sha256=file.sha256)
     if sizes := WORD2VEC_SIZES.match(file.content):
         return _from_word2vec(file, sizes)
-    table = read_table(file, ROLE, ("id", "node"))
+    table = read_table(file, ROLE, ID_NAMES)
     if table.untyped and _starts_with_a_vector(table):
         return table.headless()
     return table

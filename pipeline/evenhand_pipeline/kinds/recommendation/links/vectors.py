@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.kinds.recommendation.history import History
-from evenhand_pipeline.kinds.recommendation.links.pairs import PEOPLE
+from evenhand_pipeline.kinds.recommendation.links.pairs import ID_NAMES
 from evenhand_pipeline.kinds.recommendation.links.vector_tables import ROLE, vector_table
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.reading import casts
@@ -17,7 +17,6 @@ from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.store.manifest import Input
 from evenhand_warehouse.wording import counted
 
-NODES = ("node", "node_id", "nodeid", "node id", "vertex")
 REMEDY = "Keep only the id and the vector's numbers."
 BRACKETED = r"^\s*\[.*\]\s*$"  # as pandas writes a column of lists or arrays
 FRACTION = r"^[-+]?[0-9]*[.,][0-9]*[1-9][0-9]*([eE][-+]?[0-9]+)?$|^[-+]?[0-9.,]+[eE]-[0-9]+$"
@@ -63,7 +62,7 @@ def read_vectors(
 def _id_column(table: Table, request: RecommendRequest) -> Column | None:
     """Returns the column with a usual name, or else the first, unless that is part of the vectors."""
     chosen = [request.id] if request.id else []
-    if column := table.usual_column([*chosen, "id", *NODES, *PEOPLE]):
+    if column := table.usual_column([*chosen, *ID_NAMES]):
         return column
     first = table.columns[0]
     if pa.types.is_nested(first.values.type):
