@@ -10,7 +10,7 @@ from evenhand_warehouse.messages import Notes
 
 
 def with_implicit_attributes(history: History, notes: Notes) -> dict[str, pa.Array]:
-    """Returns the users' own attributes, and then activity, popular_taste and any spending; or friend_count."""
+    """Returns the users' own attributes, then activity, popular_taste and any spending; or friend_count."""
     implicit = {
         "activity": history.lengths.astype(np.int64),
         "popular_taste": history.taste_for_popular.round(9),

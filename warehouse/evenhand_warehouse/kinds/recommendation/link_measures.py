@@ -6,11 +6,20 @@ from evenhand_warehouse.kinds.recommendation import measures
 from evenhand_warehouse.measures.declaration import Form, Measure
 
 NONE_HELD_OUT = "no member has a held-out link"
+COUNTED_TWICE = " Its interval allows for each link counting for two people."
 NONE_SUGGESTED = "no member has both a held-out link and a suggestion"
 
 
-def _of_people(measure: Measure, meaning: str, undefined: str = NONE_HELD_OUT) -> Measure:
-    return replace(measure, meaning=meaning, undefined=undefined)
+def _of_people(measure: Measure, meaning: str) -> Measure:
+    return replace(measure, meaning=meaning, undefined=NONE_SUGGESTED)
+
+
+def _of_links_found(measure: Measure, meaning: str, undefined: str = NONE_HELD_OUT) -> Measure:
+    """A held-out link is found or missed by both of its people, who are often in one group.
+
+    Taken as independent, they raised 13% false alarms between two like groups that keep to themselves.
+    """
+    return replace(measure, meaning=meaning + COUNTED_TWICE, undefined=undefined, design_effect=2)
 
 
 JUDGED = Measure(
@@ -20,35 +29,38 @@ JUDGED = Measure(
     form=Form.COUNT,
     value="ndcg IS NOT NULL",
 )
-NDCG = _of_people(
+NDCG = _of_links_found(
     measures.NDCG,
     "How high a person's held-out friends stand in their suggestions, from 0 for none there to 1 for all at"
     " the top.",
 )
-MRR = _of_people(measures.MRR, "1 over the rank of the first held-out friend in the suggestions, or 0.")
-HIT_RATE = _of_people(measures.HIT_RATE, "The share of people with a held-out friend in their suggestions.")
-AUC = _of_people(
+MRR = _of_links_found(measures.MRR, "1 over the rank of the first held-out friend in the suggestions, or 0.")
+HIT_RATE = _of_links_found(
+    measures.HIT_RATE, "The share of people with a held-out friend in their suggestions."
+)
+AUC = _of_links_found(
     measures.AUC,
     "The chance that a held-out friend scores above a stranger. 50% is a coin's.",
     "it needs scores beyond the suggestions, for nine in ten held-out links",
 )
-RECALL = _of_people(measures.RECALL, "The share of a person's held-out friends who are suggested to them.")
-PRECISION = _of_people(measures.PRECISION, "The share of the places in a list that have a held-out friend.")
-MAP = _of_people(
+RECALL = _of_links_found(
+    measures.RECALL, "The share of a person's held-out friends who are suggested to them."
+)
+PRECISION = _of_links_found(
+    measures.PRECISION, "The share of the places in a list that have a held-out friend."
+)
+MAP = _of_links_found(
     measures.MAP, "The mean of the precision down to each held-out friend, or 0 if not suggested."
 )
 POPULARITY = _of_people(
-    measures.POPULARITY, "The mean percentage of all friendships that a suggested person has.", NONE_SUGGESTED
+    measures.POPULARITY, "The mean percentage of all friendships that a suggested person has."
 )
 POPULARITY_LIFT = _of_people(
-    measures.POPULARITY_LIFT,
-    "The popularity of a person's suggestions minus that of their friends.",
-    NONE_SUGGESTED,
+    measures.POPULARITY_LIFT, "The popularity of a person's suggestions minus that of their friends."
 )
 NOVELTY = _of_people(
     measures.NOVELTY,
     "How little known the suggested people are, in bits: 1 if each is a friend of half of the people.",
-    NONE_SUGGESTED,
 )
 OF_ONES_OWN_LIST = (NDCG, MRR, HIT_RATE, AUC, RECALL, PRECISION, MAP, POPULARITY, POPULARITY_LIFT, NOVELTY)
 

@@ -1,6 +1,5 @@
 """The built-in models that suggest people to people (Liben-Nowell and Kleinberg, 2007)."""
 
-import math
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -9,12 +8,10 @@ from scipy import sparse
 
 from evenhand_pipeline.kinds.recommendation.history import History
 from evenhand_pipeline.kinds.recommendation.links.friendships import Friendships
+from evenhand_pipeline.kinds.recommendation.links.walks import walker
 from evenhand_pipeline.kinds.recommendation.models.baselines import DECIMALS
 from evenhand_pipeline.kinds.recommendation.models.recommender import Recommender, Score
 from evenhand_warehouse.statistics.tally import Floats, Integers
-
-PAGERANK_TOLERANCE = 1e-7
-WALKS_AT_ONCE = 8  # few enough for their scores to stay in the processor's cache
 
 
 class LinkModel(Recommender):
@@ -60,41 +57,12 @@ class PersonalisedPageRank(LinkModel):
     damping: float = Field(0.85, gt=0, le=0.99, description="The chance that the walk goes on at each step")
 
     def fit(self, history: History, seed: int) -> Score:
-        damping = self.damping
-        steps = sparse.csr_array(history.training.multiply(1 / np.maximum(history.lengths, 1)))
+        visits = walker(history.training, self.damping)
 
         def score(users: Integers) -> Floats:
-            scores = np.empty((len(users), steps.shape[0]))
-            for start in range(0, len(users), WALKS_AT_ONCE):
-                part = slice(start, start + WALKS_AT_ONCE)
-                scores[part] = _visits(steps, users[part], damping).T
-            return np.maximum(scores.round(DECIMALS), 0)
+            return np.maximum(visits(users).round(DECIMALS), 0)
 
         return score
-
-
-def _visits(steps: Any, starts: Integers, damping: float) -> Floats:
-    """Solves x = damping × steps × x + (1 − damping) × start, with a column for each start.
-
-    Links run both ways, so the eigenvalues of `steps` are real, and Chebyshev's iteration applies (Golub and
-    Varga, 1961). It needs under a third of the rounds of the power method. The kth iterate is kept multiplied
-    by Tₖ(1 / damping), which spares two passes over it, and by which the error has shrunk.
-    """
-    at_the_start = (starts, np.arange(len(starts)))
-    restart = (1 - damping) / damping
-    growth = math.acosh(1 / damping)
-    rounds = math.ceil(math.acosh(1 / PAGERANK_TOLERANCE) / growth)
-    doubled = 2 * steps
-
-    previous = np.zeros((steps.shape[0], len(starts)))
-    current = previous.copy()
-    current[at_the_start] = restart
-    for done in range(1, rounds):
-        following = doubled @ current
-        following -= previous
-        following[at_the_start] += 2 * restart * math.cosh(done * growth)
-        previous, current = current, following
-    return current / math.cosh(rounds * growth)
 
 
 class Embeddings(LinkModel):

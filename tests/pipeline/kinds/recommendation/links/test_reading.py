@@ -165,8 +165,9 @@ class TestWhoIsNeverOffered:
     )
 
     @pytest.fixture(scope="class")
-    def drafted(self):
-        return draft_links(*self.MODELS, lists=self.EVERY_PAIR, embeddings=VECTORS)
+    @classmethod
+    def drafted(cls):
+        return draft_links(*cls.MODELS, lists=cls.EVERY_PAIR, embeddings=VECTORS)
 
     def test_oneself(self, drafted):
         assert not [

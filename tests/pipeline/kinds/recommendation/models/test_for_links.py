@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from evenhand_pipeline.kinds.recommendation.audit import prepare
+from evenhand_pipeline.kinds.recommendation.links import walks
 from evenhand_pipeline.kinds.recommendation.models.for_links import (
     AdamicAdar,
     CommonNeighbours,
@@ -44,11 +45,14 @@ def test_adamic_adar(history, graph):
 
 
 @pytest.mark.parametrize("damping", [0.01, 0.5, 0.85, 0.99])
-def test_personalised_pagerank(history, damping):
+@pytest.mark.parametrize("max_core", [0, SIZE], ids=["iterating", "eliminating"])
+def test_personalised_pagerank(history, damping, max_core, monkeypatch):
+    monkeypatch.setattr(walks, "MAX_CORE", max_core)
+    monkeypatch.setattr(walks, "MAX_LINKS_ELIMINATED", 6)  # which leaves a core even of so few
     links = history.training.toarray()
     steps = links / np.maximum(links.sum(axis=1, keepdims=True), 1)
     expected = (1 - damping) * np.linalg.inv(np.eye(SIZE) - damping * steps)
-    assert scores_of(PersonalisedPageRank(damping=damping), history) == pytest.approx(expected, abs=1e-7)
+    assert scores_of(PersonalisedPageRank(damping=damping), history) == pytest.approx(expected, abs=1e-8)
 
 
 def test_exactly_those_with_a_common_friend_can_be_suggested(graph):
