@@ -4,12 +4,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evenhand_pipeline.kinds.recommendation.catalogue import in_natural_order
 from evenhand_pipeline.kinds.recommendation.scored import pair_keys
-from evenhand_pipeline.reading.numbering import numbered
+from evenhand_pipeline.reading.numbering import Codes, numbered
 
 MIN_SHARED = 0.3  # of the ids in the second column, that are in the first too
 MIN_MUTUAL = 0.5  # of the pairs, beyond those that chance would list both ways
-MIN_EXPECTED = 10  # so many coincidences are all missing only by design
+MIN_PAIRS_IN_ORDER = 30
+MIN_EXPECTED = 7  # so many coincidences are all missing only by design
 
 
 def look_like_links(users: pa.Array, items: pa.Array, *, named_so: bool = False) -> bool:
@@ -37,6 +39,14 @@ def look_like_links(users: pa.Array, items: pa.Array, *, named_so: bool = False)
     mutual_by_chance = np.minimum(as_source[targets] * as_target[sources] / len(keys), 1)[~is_loop].sum()
     loops_by_chance = np.minimum(as_source * as_target / len(keys), 1).sum()
     if not mutual and not is_loop.any():
-        return bool(mutual_by_chance / 2 + loops_by_chance >= MIN_EXPECTED)
+        is_by_design = mutual_by_chance / 2 + loops_by_chance >= MIN_EXPECTED
+        return bool(is_by_design) or _are_in_order(ids, sources, targets)
     beyond_chance = mutual - mutual_by_chance
     return bool(beyond_chance >= max(MIN_MUTUAL * ((~is_loop).sum() - mutual_by_chance), MIN_EXPECTED))
+
+
+def _are_in_order(ids: pa.Array, sources: Codes, targets: Codes) -> bool:
+    """Whether the lower id is always in the same column, as where each link is written once."""
+    places = np.argsort(in_natural_order(ids))
+    is_ascending = places[sources] < places[targets]
+    return len(sources) >= MIN_PAIRS_IN_ORDER and bool(is_ascending.all() or not is_ascending.any())
