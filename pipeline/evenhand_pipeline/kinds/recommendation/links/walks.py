@@ -61,7 +61,7 @@ def _eliminate(system: Any) -> tuple[list[_Round], Integers, Any]:
     """Returns the rounds, the people who are left, and the system among those (its Schur complement)."""
     size = system.shape[0]
     left = np.arange(size)
-    rounds = []
+    rounds: list[_Round] = []
     while True:
         goes = _next_to_go(system)
         if goes.all() or goes.mean() < MIN_SHARE_ELIMINATED:
