@@ -195,3 +195,17 @@ def test_history_finds_the_run_in_which_a_bias_began(warehouse):
         audit = warehouse.queries("a", results=log, score="live")
     points = [row for row in audit.history("team", top=TOP) if row["team"] == "a"]
     assert [row["significant"] for row in points] == [None, False, True]
+
+
+def test_four_people_who_hold_every_place_make_no_finding(warehouse):
+    """By chance, all four are in one half of 50 people one time in nine."""
+    log = pd.DataFrame({"query": np.repeat(np.arange(40), 50), "id": np.tile(np.arange(50), 40)})
+    log = log.assign(team=np.where(log["id"] < 25, "a", "b"), rank=log["id"] + 1)
+    table = warehouse.queries("a", results=log, rank="rank").groups("team", top=4)
+    assert by_team(table, "significant") == {"a": False, "b": False}
+
+
+def test_a_gate_on_one_group_fails_when_it_gets_no_place_at_all(warehouse):
+    audit = warehouse.queries("a", results=make_log(people=600, penalty=50), score="live")
+    [verdict] = audit.check(by="team", where="team=a", top=1, require="representation>=0.8")
+    assert verdict["verdict"] == "breach"

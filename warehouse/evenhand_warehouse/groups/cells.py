@@ -101,7 +101,9 @@ class Cells:
         tally = self.tallies[Summand.of(measure, self.weight)]
         if measure.design_effect == 1:
             return tally
-        return replace(tally, weight_squares=tally.weight_squares * measure.design_effect)
+        # The first subject counts in full: the methods for strata need an effective size of 1 or more.
+        effective = 1 + np.maximum(tally.effective - 1, 0) / measure.design_effect
+        return replace(tally, weight_squares=tally.weight**2 / effective)
 
     @property
     def attributes(self) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ from evenhand_warehouse.statistics.covariances import (
 )
 from evenhand_warehouse.statistics.dependent_pairs import DependentValues
 from evenhand_warehouse.statistics.estimator import Estimator, pooled_deviation
-from evenhand_warehouse.statistics.intervals import Estimate
+from evenhand_warehouse.statistics.intervals import Estimate, wilson
 from evenhand_warehouse.statistics.pairs import Pair
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
@@ -168,8 +168,12 @@ class Clustered(Estimator):
         value, low, high = self.values.estimate()
         if self.design.has_fixed_totals:
             return Estimate(value, low, high)
-        nothing_varies = low == high  # which does not show that nothing could
-        return Estimate(value, np.where(nothing_varies, np.nan, low), np.where(nothing_varies, np.nan, high))
+        # That nothing varies does not show that nothing could. At worst, each member is one yes or no.
+        members = self.design.cells.members
+        yeses = members * divide(value, self.values.ceiling)
+        _, least, most = np.array(wilson(Tally.unweighted(members, yeses, yeses))) * self.values.ceiling
+        nothing_varies = low == high
+        return Estimate(value, np.where(nothing_varies, least, low), np.where(nothing_varies, most, high))
 
     def limits(self, groups: Integers, tail: float) -> Estimate:
         return self.values.limits(groups, tail)

@@ -144,6 +144,6 @@ def _no_gap(outcomes: Outcomes, alike: LikeWithLike, *, same: str) -> str:
 
 def _so_many(outcomes: Outcomes, rows: int) -> str:
     """Returns a number of rows, which needs its noun only if they could be mistaken for people."""
-    if outcomes.unit:
+    if outcomes.member:
         return outcomes.rows_in_words(rows)
     return f"{rows:,}"

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 UNDEFINED = "–"
 NOISE = 1e-12
+SMALLEST_RATIO = 0.0001  # a smaller one is shown as 0.00, and never as 5e-08
 
 
 class Form(Enum):
@@ -199,7 +200,7 @@ def _change(size: float) -> str:
 
 def _ratio(ratio: float) -> str:
     """A ratio is never rounded onto four fifths from below, or onto parity, since verdicts turn on those."""
-    if 0 < ratio < 0.01:
+    if SMALLEST_RATIO <= ratio < 0.01:
         return rounded(ratio, 1)
     for mark in (0.8, 1.0):
         if mark - 0.005 <= ratio < mark - NOISE:

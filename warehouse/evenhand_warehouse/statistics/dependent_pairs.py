@@ -68,6 +68,31 @@ class _Account(NamedTuple):
     other: Precision
     variance: Floats
 
+    def t_test(self, gap: Floats) -> Floats:
+        """Returns the p of a t-test, with Satterthwaite's degrees of freedom."""
+        group, other, variance = self
+        spread_of_errors = group.variance**2 / group.freedom + other.variance**2 / other.freedom
+        freedom = divide((group.variance + other.variance) ** 2, spread_of_errors)
+        return np.asarray(2 * special.stdtr(freedom, -divide(np.abs(gap), np.sqrt(variance))))
+
+    def mid_p(self) -> Floats:
+        """Returns the conditional mid-p of two Poisson counts that are as precise as these bounded values.
+
+        Where a handful of people make the whole total, the t-test takes their number for a large one.
+        """
+        group, other, variance = self
+        closeness = divide(group.variance + other.variance, variance)
+        scale = divide(group.at, group.variance) * closeness
+        other_scale = divide(other.at, other.variance) * closeness
+        count = group.value * scale
+        other_count = other.value * other_scale
+        share = divide(scale, scale + other_scale)
+        at_least = np.where(count > 0, special.betainc(count, other_count + 1, share), 1)
+        more = np.where(other_count > 0, special.betainc(count + 1, other_count, share), 0)
+        upper_tail = (at_least + more) / 2
+        is_defined = np.isfinite(share + group.ceiling)
+        return np.where(is_defined, 2 * np.minimum(upper_tail, 1 - upper_tail), np.nan)
+
 
 @dataclass(frozen=True)
 class TwoDependent(CurvedPair):
@@ -106,14 +131,11 @@ class TwoDependent(CurvedPair):
         return by_account
 
     def test(self) -> Floats:
-        """Returns the largest p of a t-test on any account, with Satterthwaite's degrees of freedom."""
+        """Returns the largest p of either test on any account."""
         gap = self.gap
         p_values = np.where(self.variance > 0, 0.0, 1.0)  # where nothing varies, nothing can be shown
-        for group, other, variance in self.accounts:
-            spread_of_errors = group.variance**2 / group.freedom + other.variance**2 / other.freedom
-            freedom = divide((group.variance + other.variance) ** 2, spread_of_errors)
-            t = divide(np.abs(gap), np.sqrt(variance))
-            p_values = np.fmax(p_values, 2 * special.stdtr(freedom, -t))
+        for account in self.accounts:
+            p_values = np.fmax(p_values, np.fmax(account.t_test(gap), account.mid_p()))
         return np.where(np.isnan(gap), np.nan, p_values)
 
 
