@@ -65,7 +65,7 @@ def worker_of(store, job):
 
 @pytest.mark.slow
 def test_generated_files_feed_each_kind_of_audit(store, warehouse):
-    for form in ("table", "graph", "interactions"):
+    for form in ("table", "graph", "interactions", "searches"):
         assert run_now(store, f"generate_{form}", "g", rows="300").state == "done"
     ids = {each.name.removeprefix("g-").removesuffix(".csv"): each.id for each in store.uploads.all()}
     plans = {
@@ -82,6 +82,7 @@ def test_generated_files_feed_each_kind_of_audit(store, warehouse):
             "models": {"pagerank": {"damping": "0.5|0.9"}},
         },
         "recommend": {name: ids[name] for name in ("interactions", "users", "items")} | {"k": "5"},
+        "queries": {"results": [ids["results"]], "subjects": ids["people"], "score": ["live", "new"]},
     }
     for form, values in plans.items():
         job = run_now(store, form, form, **values)

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand_pipeline.builder import Builder, Demo, Generator
 from evenhand_pipeline.kinds.queries.recipe import SearchRecipe
 from evenhand_pipeline.kinds.queries.request import QueriesRequest
+from evenhand_warehouse.kinds.queries.facts import RunFacts
 from evenhand_warehouse.requests.request import Request
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.interview import Interview, Suitability
     from evenhand_pipeline.model_table import ModelTable
+    from evenhand_pipeline.reading.table import Table
+    from evenhand_warehouse.requests.prompts import Census
+    from evenhand_warehouse.store.folder import Store
+    from evenhand_warehouse.store.run import Run
 
 GENERATED_COLUMNS: dict[str, Any] = {
     "score": ("live", "new"),
@@ -34,6 +40,7 @@ class Queries(Builder[QueriesRequest]):
     kind = "queries"
     request = QueriesRequest
     title = "Search results"
+    must_be_named = ("relevance",)
     about_models = "A re-ranker is tried on each query's list, beside the rankers whose order the log holds."
 
     def build(self, request: QueriesRequest, destination: Destination) -> None:
@@ -47,23 +54,57 @@ class Queries(Builder[QueriesRequest]):
         request.require_inputs()
         choose_remedies(request.models)
 
+    def suitability(self, interview: Interview) -> Suitability:
+        from evenhand_pipeline.kinds.queries.interview import suitability
+
+        return suitability(interview)
+
+    def interview(self, interview: Interview) -> None:
+        from evenhand_pipeline.kinds.queries.interview import interview_on_queries
+
+        interview_on_queries(interview)
+
+    def rehearse(self, request: QueriesRequest, store: Store) -> Census:
+        from evenhand_pipeline.kinds.queries.rehearsal import rehearse_queries
+
+        return rehearse_queries(request)
+
+    def usual_columns(self) -> Mapping[str, Sequence[str]]:
+        from evenhand_pipeline.kinds.queries.clues import RELEVANCE_NAMES
+        from evenhand_pipeline.kinds.queries.columns import IDS, QUERIES
+
+        return {"query": QUERIES, "id": IDS, "relevance": RELEVANCE_NAMES}
+
+    def preview(self, source: Any, role: str) -> Table | None:
+        from evenhand_pipeline.kinds.queries.trec import read_trec
+
+        return read_trec(source, role) if role in ("results", "qrels") else None
+
     def models(self) -> ModelTable[Any]:
         from evenhand_pipeline.kinds.queries.models import MODELS
 
         return MODELS
 
+    def next_commands(self, run: Run) -> list[list[str]]:
+        """Starts from the first model, which is usually the live one, and gates the last."""
+        commands = super().next_commands(run)
+        first, last = run.entry.models[0], run.entry.models[-1]
+        if not commands or first == last:
+            return commands
+        groups, scan, compare = commands
+        check = ["check", *groups[1:], "--model", last, "--require", "impact_ratio>=0.8"]
+        if RunFacts.of(run.manifest).has_relevance:
+            check += ["--base", first, "--require", "ndcg>=@base-0.01"]
+        return [[*groups, "--model", first], [*scan, "--model", first], compare, check]
+
     def demo(self) -> Demo:
         tables = SearchGenerator().generate(SearchRecipe())
-        results = (
-            tables["results"]
-            .join(tables["people"], "id")
-            .sort_by([("query", "ascending"), ("id", "ascending")])
-        )
+        files = {"results": tables["results"], "subjects": tables["people"]}
         origin = (
             "Generated data: about 400 recruiters' searches for candidates. The live ranker was made to mark"
             " women down, most of all in searches for engineers. The new one has no bias."
         )
-        return Demo("demo_search", origin, {"results": results, "models": DEMO_MODELS, **GENERATED_COLUMNS})
+        return Demo("demo_search", origin, {**files, "models": DEMO_MODELS, **GENERATED_COLUMNS})
 
 
 class SearchGenerator(Generator[SearchRecipe]):
