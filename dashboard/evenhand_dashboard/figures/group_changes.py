@@ -74,7 +74,7 @@ def _figures(gains: Gains, row: GroupChange) -> Element:
     people = counted(row.size, gains.outcomes.noun, gains.outcomes.nouns)
     if row.rose is not None and row.fell is not None:
         risen, fallen = gains.directions
-        if gains.outcomes.unit:  # one of them may rise in one row and fall in another
+        if gains.outcomes.member:  # one of them may rise in one row and fall in another
             people += ". Their rows"
         people += f": {_count(row.rose)} {risen}, {_count(row.fell)} {fallen}"
     return tag("div", tag("div", values), tag("small", people), classes="figures-of-row")

@@ -13,6 +13,7 @@ MAX_ROWS_MEASURED = 200
 FIGURE_CHARACTER = 6.8
 SMALL_CHARACTER = 5.9
 HEADING_CHARACTER = 6.4
+WIDE_LETTERS = 8  # or a short word such as "Demand" breaks
 PADDING = 12
 FILTER_BUTTON = 14
 SIZE_WIDTH = 66
@@ -85,7 +86,9 @@ def _width(column: Column) -> int:
     cells = column.cells[:MAX_ROWS_MEASURED]
     figure = FIGURE_CHARACTER * max(len(cell.text) for cell in cells)
     interval = SMALL_CHARACTER * max(len(_second_line(cell)) for cell in cells)
-    heading = HEADING_CHARACTER * max(len(word) for word in column.title.split()) + FILTER_BUTTON
+    heading = (
+        HEADING_CHARACTER * max(len(word) for word in column.title.split()) + WIDE_LETTERS + FILTER_BUTTON
+    )
     return round(max(figure, interval, heading) + PADDING)
 
 

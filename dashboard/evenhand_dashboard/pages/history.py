@@ -144,7 +144,7 @@ def _draw_table(analysis: Analysis) -> Drawn:
         header.append([f"Run {snapshot.entry.number}", html.Small(snapshot.model)])
     run_numbers = [snapshot.entry.number for snapshot in across_runs.snapshots]
     swatches = analysis.palette.by_group(analysis.table)
-    rows = _runs_side_by_side(table, run_numbers, swatches, counts_rows=analysis.outcomes.unit is not None)
+    rows = _runs_side_by_side(table, run_numbers, swatches, counts_rows=analysis.outcomes.member is not None)
     gaps = format_gaps(across_runs)
     rows.append([gaps.title, *(cell.with_interval for cell in gaps.cells)])
     notes = notes_on_screen(table)

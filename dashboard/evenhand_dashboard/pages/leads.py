@@ -81,7 +81,7 @@ def lead_of(analysis: Analysis) -> Lead:
         lead = replace(lead, caution=f"{lead.caution} {changes[0].gist or change}")
 
     entry = analysis.run.entry
-    sizes = [counted(entry.subjects, outcomes.noun, outcomes.nouns)]
+    sizes = [outcomes.rows_in_words(entry.subjects)]
     if len(entry.models) > 1:
         sizes.append(counted(len(entry.models), outcomes.model_noun))
         # A remedy's side effect must not pass for a finding on the data, or on the other models.
