@@ -66,3 +66,32 @@ def test_the_items_tab_first_names_the_category_that_falls_farthest_short(visit,
     expect(visit(f"{DEMO}&tab=items").locator("#item-findings")).to_contain_text(
         f"“{worst['category']}”: it gets {worst['exposure_share']:.1%} of the exposure"
     )
+
+
+def test_another_side_drops_the_users_choices_and_shows_its_own_table(visit, demo):
+    page = visit(f"{DEMO}&by=device&where=area=rural")
+    choose(page, "Side", "Items")
+    arrives(page, "side", "items")
+    expected = [f"{row['exposure_share']:.1%}" for row in demo["demo_shop"].groups(side="items")][:2]
+    assert column(page, "exposure_share").all_inner_texts()[:2] == expected
+
+
+def test_the_items_tab_leads_to_groups_of_items_that_can_be_chosen(visit):
+    page = visit(f"{DEMO}&tab=items")
+    page.get_by_role("link", name="Choose groups of items").click()
+    arrives(page, "side", "items")
+    page.get_by_role("checkbox", name="price").click()
+    arrives(page, "by", "popularity", "price")
+    expect(page.locator("#groups")).to_contain_text("head · price")
+
+
+def test_the_side_stays_when_the_tab_changes(visit):
+    page = visit(f"{DEMO}&side=providers")
+    open_tab(page, "Compare")
+    expect(page.locator("#models")).to_contain_text("Gap in exposure against demand")
+
+
+def test_the_way_back_to_the_users_leaves_no_side_in_the_link(visit):
+    page = visit(f"{DEMO}&side=items&by=price")
+    choose(page, "Side", "Users")
+    expect(page.get_by_role("checkbox", name="area")).to_be_checked()

@@ -51,6 +51,12 @@ MORE_VIEWS = [
     "audit=amounts&tab=why",
     "audit=shop&tab=why",
     "audit=log&tab=items",
+    "audit=log&side=items&min_size=2",
+    "audit=shop&side=items&by=category&min_size=2",
+    "audit=shop&side=items&tab=why&min_size=2",
+    "audit=shop&side=providers&tab=items&by=items&min_size=1",
+    "audit=shop&side=providers&tab=compare&where=items>1",
+    "audit=shop&side=providers&tab=history",
     "audit=log&measure=auc&bin=activity=q2",
 ]
 

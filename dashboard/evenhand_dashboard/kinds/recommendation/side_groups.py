@@ -12,6 +12,7 @@ from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import result_table
 from evenhand_dashboard.state import View
+from evenhand_warehouse.groups import findings
 from evenhand_warehouse.kinds.recommendation import sides
 from evenhand_warehouse.kinds.recommendation.facets import CATEGORY, PROVIDER
 from evenhand_warehouse.kinds.recommendation.facts import RunFacts
@@ -122,36 +123,29 @@ def _from_the_side(analysis: Analysis, side: Side) -> Analysis:
     return Analysis(analysis.store, view)
 
 
+def _draw_glimpse(analysis: Analysis, side: Side) -> Drawn:
+    other = _from_the_side(analysis, side)
+    links: list[Any] = [html.A(f"Choose groups of {side}, with bins and filters", href=other.view.link)]
+    for tab in ("search", "compare"):
+        links += [" · ", html.A(tab.capitalize(), href=other.view.changed({"tab": tab}).link)]
+    if not other.table.compared.tested.any():
+        subjects = counted(other.outcomes.size, other.outcomes.noun, other.outcomes.nouns)
+        return Drawn(None, html.P([f"Of {subjects}, no two groups by popularity are large enough. ", *links]))
+
+    lead = html.P(group_panels.unbroken(findings.find(other.table)[0].sentence))
+    columns = [column for column in format_groups(other.table).columns if column.name in IN_A_GLIMPSE]
+    if analysis.question.where:
+        links.insert(0, "These figures are of all users' lists, whatever the filter. ")
+    return Drawn(html.Div([lead, result_table(Table(columns))], className="stack"), html.P(links))
+
+
 def _glimpse(side: Side) -> Panel:
     """Returns the panel that shows a side's first table among the views of the users' lists."""
-
-    def draw(analysis: Analysis) -> Drawn:
-        other = _from_the_side(analysis, side)
-        notes: list[Any] = [html.A(f"Choose groups of {side}, with bins and filters", href=other.view.link)]
-        for tab in ("search", "compare"):
-            notes += [" · ", html.A(tab.capitalize(), href=other.view.changed({"tab": tab}).link)]
-        if not other.table.compared.tested.any():
-            subjects = counted(other.outcomes.size, other.outcomes.noun, other.outcomes.nouns)
-            return Drawn(
-                None, [f"Of {subjects}, no two groups by popularity are large enough to test. ", *notes]
-            )
-        if analysis.question.where:
-            notes.insert(0, "These figures are of all users' lists, whatever the filter. ")
-        table = Table(
-            [column for column in format_groups(other.table).columns if column.name in IN_A_GLIMPSE]
-        )
-        lead = next(
-            finding
-            for finding in other.findings
-            if finding.group is None or finding.group.attributes == other.question.by
-        )
-        return Drawn([html.P(group_panels.unbroken(lead.sentence)), result_table(table)], notes)
-
     return Panel(
         name=f"tested-{side}",
         title=f"Groups of {side}, tested",
         help=[f"{DEMAND_RATIO.title}: {DEMAND_RATIO.meaning}", *group_panels.FINDINGS_HELP[1:]],
-        draw=draw,
+        draw=lambda analysis: _draw_glimpse(analysis, side),
         numbers=lambda analysis: _from_the_side(analysis, side).table.flat_rows(),
         form="content",
     )

@@ -101,7 +101,7 @@ class TestFigures:
         assert_figures(next(iter(audit.groups("category", side="items"))), part)
 
     def test_an_item_counts_in_full_under_a_yes_or_no_for_one_category(self, audit):
-        _, yes, _ = audit.groups("category_x", side="items")
+        _, yes, _ = audit.groups("in_x", side="items")
         assert_figures(yes, CATALOGUE["category"].str.contains("x"))
 
     def test_provider_coverage(self, audit):
@@ -238,6 +238,11 @@ class TestAcrossRuns:
 def test_a_model_that_takes_from_all_who_are_kept_does_not_beat_the_live_one(audit):
     rows = audit.compare("country", models=["same", "none"], **SMALL_SELLERS)
     assert rows[0]["frontier"]
+
+
+def test_with_a_filter_the_best_model_is_chosen_on_the_measure_named(audit):
+    compared = audit.compare("country", models=["same", "cut"], measure="catalogue_ratio", **SMALL_SELLERS)
+    assert "on ndcg or catalogue_ratio" in str(compared)
 
 
 def test_a_reports_command_names_the_side(audit, tmp_path):

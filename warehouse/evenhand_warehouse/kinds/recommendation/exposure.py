@@ -73,13 +73,9 @@ class Exposure(Outcomes):
         self.step = 1 / max(total_exposure(run.stored, self.model), 1)  # the first place in one list
         if question.where and self.tested in SHARES_AND_RATIOS:
             # A gap among those kept also narrows when all of them lose to the rest of the catalogue.
-            self.also_traded = (self.tested.name,)
+            self.trade_off = (USERS_NDCG.name, self.tested.name)
 
-        no_rule_because = "" if question.where else OF_ALL_WITHOUT_A_FILTER
-        of_those_kept = [
-            replace(measure, form=Form.SUMMARY, value="", expected="", no_rule_because=no_rule_because)
-            for measure in SHARES_AND_RATIOS
-        ]
+        of_those_kept = [self._as_summary(measure) for measure in SHARES_AND_RATIOS]
         of_the_groups = [in_terms_of(self.tested, measure) for measure in (GAP, WORST_GROUP)]
         self.summary_measures = (USERS_NDCG, *of_those_kept, *of_the_groups, *OF_ITEMS)
 
@@ -155,6 +151,17 @@ class Exposure(Outcomes):
         figures |= estimates.with_limits(GAP.name, estimates.gap(cells, self.tested, self.question.min_size))
         figures[WORST_GROUP.name] = worst_group(self, cells)
         return figures | items.summarise(self.run.stored, self.model)
+
+    def _as_summary(self, measure: Measure) -> Measure:
+        """Returns a measure of groups as it is for all whom the filter keeps."""
+        return replace(
+            measure,
+            form=Form.SUMMARY,
+            value="",
+            expected="",
+            gap_in_tested=measure.name in self.trade_off,  # like a gap, it follows the measure that is named
+            no_rule_because="" if self.question.where else OF_ALL_WITHOUT_A_FILTER,
+        )
 
     def _of_all_who_are_kept(self, as_one: Cells) -> dict[str, Any]:
         """Returns their shares and ratios. A gate asks about these very subjects, so users are the sample."""

@@ -153,8 +153,8 @@ SUMMARY_MEASURES = (*GROUP_MEASURES, GAP, WORST_GROUP, *OF_ITEMS)
 EXPOSURE_SHARE = Measure(
     "exposure_share",
     "Exposure",
-    "Their share of all places in lists, a higher place counting more. Its interval allows for which users"
-    " happened to be sampled.",
+    "Their share of all places in lists, a higher place counting more. Its interval allows only for which"
+    " users were sampled, while that of a group's ratio allows for which items happen to be in the group.",
     form=Form.WHOLE,
     harm="low",
     undefined="no list has an item of the catalogue",

@@ -205,5 +205,5 @@ def _category_flags(lists: pa.Array) -> dict[str, pa.Array]:
         is_in = np.zeros(len(lists), np.int8)
         is_in[rows[np.asarray(pc.equal(categories, entry["values"]).fill_null(False))]] = 1
         answers = pa.array(["no", "yes"]).take(pa.array(is_in, mask=_lengths(lists) == 0))
-        flags[f"{CATEGORY}_{entry['values']}"] = answers
+        flags[f"in_{entry['values']}"] = answers
     return flags
