@@ -85,7 +85,7 @@ def _effect_in_words(control: Control) -> Any:
     effect = control.effect
     if effect is Effect.NARROWS:
         return tag("b", f"Accounts for {share_in_words(control)}")
-    if effect is Effect.UNCLEAR and control.uneven:
+    if effect in (Effect.UNCLEAR, Effect.WIDENS) and control.uneven:
         return tag("b", "Differs by value")
     if effect is Effect.UNCLEAR and control.gap.could_be_chance:
         return "Could be chance"

@@ -34,6 +34,9 @@ CONTROLS_HELP = (
     " differ in it. The share is an estimate, and no surer than its row's interval.",
     "Nothing is said unless half of each group has someone to be compared with. An amount with many values is"
     " held alike in ten bands, which can leave some of its part in the gap.",
+    "Where people recur or compete in pools, every test allows for that. A gap that differs between an"
+    " attribute's values by more than chance is marked, and an attribute that only follows the order inside"
+    " each pool accounts for nothing.",
     f"Choose attributes under “{label_of('within')}” to add them, or to hold several alike at once.",
 )
 STRATA_HELP = (

@@ -18,7 +18,7 @@ INDEPENDENT_ROWS = (
 FROM_VARIANCES_TO_LIMITS = (
     "Where each row's value lies from 0 to 1, a variance is turned into limits by Korn and Graubard's"
     " effective sample size. Two groups' limits are combined by Zou and Donner's method, and checked by a"
-    " t-test."
+    " t-test and, for such values, by the mid-p test of two counts that are as precise."
 )
 LIKE_WITH_LIKE = (
     "A like-with-like figure is an average over those who are alike, with Mantel and Haenszel's weights. Its"

@@ -105,6 +105,7 @@ def shown_first(table_from):
     log["shown"] = np.where(np.arange(len(log)) % POOL == 0, "first", "later")
     log["job"] = np.array(["cook", "nurse", "driver"])[np.arange(len(log)) // POOL % 3]
     log["s"] += 2 * (log.shown == "first") - (log.team == "b") * np.where(log.job == "cook", 1.2, 0.2)
+    log["desk"] = np.where(log.id.str[-1] < "5", "east", "west")
     log["page"] = np.where(log.groupby("query").s.rank(ascending=False) <= 8, "one", "two")
     return table_from(log)
 
@@ -144,3 +145,8 @@ def test_it_says_whether_the_gap_remains_among_the_equally_relevant(table_from, 
 def test_groups_that_never_meet_are_not_called_too_small(table_from, few_people):
     log = few_people.assign(job=np.where(np.arange(len(few_people)) // POOL % 2, "cook", "nurse"))
     assert "compete for the same places" in without_a_gap(table_from(log, by="job")).headline
+
+
+def test_what_stands_out_comes_before_what_changes_nothing(shown_first):
+    singles = controls_of(Gap.of(shown_first)).singles
+    assert [control.held.name for control in singles] == ["shown", "job", "desk", "page"]

@@ -73,23 +73,24 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
             break
         hidden[least_missed] = True
 
+    people = "people" if outcomes.are_independent else outcomes.nouns
     refusal = f"{option('suppress', min_people)} would hide"
     if hidden.all():
-        raise EvenhandError(f"{refusal} every group, to protect a few people. {REMEDY}")
+        raise EvenhandError(f"{refusal} every group, to protect a few {people}. {REMEDY}")
     if reference is not None and hidden[reference]:
-        raise EvenhandError(f"{refusal} the reference, to protect a few people. {REMEDY}")
+        raise EvenhandError(f"{refusal} the reference, to protect a few {people}. {REMEDY}")
 
     warnings = []
     if exposed:
         warnings.append(
-            "No total in this report counts the few people who are hidden. Give out no total that does, since"
-            " subtraction would then tell their outcomes."
+            f"No total in this report counts the few {people} who are hidden. Give out no total that does,"
+            " since subtraction would then tell their outcomes."
         )
     if lost := _groups_among(cells, hidden & cells.eligible(outcomes.question.min_size)):
         names = listing([group.label for group in lost], 5)
         warnings.append(
             f"This report is incomplete. It hides {names}, though large enough to have a finding, so that the"
-            f" outcomes of fewer than {min_people} people stay private. Any gap there is not reported."
+            f" outcomes of fewer than {min_people} {people} stay private. Any gap there is not reported."
             f" {REMEDY}"
         )
     hidden_groups = _groups_among(cells, hidden)

@@ -165,7 +165,8 @@ def _of_a_real_gap(gap: Gap, controls: Controls) -> list[str]:
     elif unclear := controls.with_effect(Effect.UNCLEAR):
         sentences.append(_no_clear_change(gap, unclear))
     sentences.append(paragraph([_the_next_best(narrowing[1:]), _two_together(controls.together)]))
-    if widening := controls.with_effect(Effect.WIDENS):
+    # Of an uneven gap, the strata say more than their average.
+    if widening := [control for control in controls.with_effect(Effect.WIDENS) if not control.uneven]:
         widest = widening[-1]
         size = gap.measure.show_gap(widest.left[0])
         sentences.append(f"The gap is wider among those with the same {widest.held.name}: {size}.")
@@ -253,9 +254,12 @@ def _no_clear_change(gap: Gap, unclear: Sequence[Control]) -> str:
         return what_is_left(unclear[0])
     difference = gap.measure.as_difference()
     gaps_left = sorted((control.left[0] for control in unclear), key=abs)
+    least, most = difference.show_bare(gaps_left[0]), difference.show_bare(gaps_left[-1])
+    extent = f"between {least} and {difference.show(gaps_left[-1])}"
+    if least == most and not gap.outcomes.are_independent:
+        extent = difference.show(gaps_left[0])
     return (
-        f"Within each of {counted(len(unclear), 'attribute')} in turn, the difference is between"
-        f" {difference.show_bare(gaps_left[0])} and {difference.show(gaps_left[-1])}, against"
+        f"Within each of {counted(len(unclear), 'attribute')} in turn, the difference is {extent}, against"
         f" {difference.show(gap.difference[0])} as a whole."
     )
 

@@ -319,15 +319,15 @@ def _order(control: Control) -> tuple[int, int, float]:
     effect = control.effect
     if effect in TELL_NOTHING:
         return 4 + TELL_NOTHING.index(effect), 0, 0
-    interest = 0  # among those that leave the gap as it is
-    if effect is Effect.UNCLEAR and control.bearing:
+    interest = 0  # among those that account for nothing
+    if control.bearing:
         interest = 2
-    elif effect is Effect.UNCLEAR and control.uneven:
+    elif control.uneven and effect in (Effect.UNCLEAR, Effect.WIDENS):
         interest = 1
     if control.gap.could_be_chance:
         return (0 if effect is Effect.REVEALS else 1), -interest, control.p_adjusted
     places = {Effect.REVERSES: 0, Effect.NARROWS: 1, Effect.UNCLEAR: 2, Effect.WIDENS: 3}
-    return places[effect], -interest, -control.share
+    return places[Effect.UNCLEAR if interest else effect], -interest, -control.share
 
 
 def _best_two(singles: Sequence[Control]) -> Control | None:
