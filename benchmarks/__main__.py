@@ -14,6 +14,7 @@ BENCHMARKS = (
     "views",
     "growth",
     "recommendation",
+    "queries",
     "dashboard",
     "home",
     "wide",

@@ -88,6 +88,27 @@ def _people(folder: Path, name: str = "people") -> Any:
     return pd.read_parquet(folder / f"{name}.parquet")
 
 
+def fairranktune_table(folder: Path) -> Timed:
+    """Its three measures that our group table has too: NDKL, exposure, and exposure for relevance."""
+    import pandas as pd
+    from FairRankTune import Metrics
+
+    log = pd.read_parquet(folder / "results.parquet").sort_values("live", ascending=False)
+    people = _people(folder).set_index("id").loc[log["id"].unique()]
+    log["place"] = log.groupby("query").cumcount()
+    log["person"] = people.index.get_indexer(log["id"])
+    groups = dict(enumerate(people["gender"]))
+    lists = log.pivot(index="place", columns="query", values="person")
+    relevance = log.pivot(index="place", columns="query", values="relevance") / log["relevance"].max()
+
+    def work() -> list[float]:
+        Metrics.EXP(lists, groups, "MinMaxRatio")
+        Metrics.EXPU(lists, groups, relevance, "MinMaxRatio")
+        return [np.mean([Metrics.NDKL(lists[[query]], groups) for query in lists])]
+
+    return timed(work)
+
+
 def metric_frame(folder: Path) -> Timed:
     from fairlearn import metrics
     from sklearn.metrics import accuracy_score, f1_score, precision_score

@@ -145,15 +145,17 @@ def test_a_filter_that_cuts_pools_still_compares_those_it_keeps(strangers):
 def kept_apart(shared_warehouse):
     log = make_log().drop(columns="id")
     log["team"] = np.where(log["query"] % 2, "a", "b")
+    log.loc[0, "team"] = None  # or the team would be an attribute of the query
     return shared_warehouse.queries("apart", results=log, score="live")
 
 
 def test_groups_that_never_meet_are_not_compared(kept_apart):
-    assert by_team(kept_apart.groups("team", top=TOP), "ratio") == {"a": None, "b": None}
+    assert set(by_team(kept_apart.groups("team", top=TOP), "ratio").values()) == {None}
 
 
 def test_a_gate_does_not_pass_them(kept_apart):
-    assert not kept_apart.check(by="team", top=TOP, require="impact_ratio>=0.8")
+    gate = kept_apart.check(by="team", top=TOP, require=["impact_ratio>=0.8", "representation>=0.8"])
+    assert "pass" not in {row["verdict"] for row in gate}
 
 
 def test_groups_that_seldom_meet_get_a_warning(warehouse):

@@ -5,17 +5,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import possible_references
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
 
 ALONE = "it could be compared only with itself"
+NEVER_MEETS = "it shares no pool with another group"
 
 
 class Figure(NamedTuple):
@@ -35,12 +39,24 @@ class Reading:
         obstacle: Why the group cannot be judged, or None if it can.
         size: The number of its members.
         uneven: Whether the figure is an average over strata that disagree.
+        mixing: The share of a gap that the figure can show, where groups seldom meet in their pools.
     """
 
     figure: Figure | None
     obstacle: str | None = None
     size: int | None = None
     uneven: bool = False
+    mixing: float = 1
+
+    @property
+    def undiluted(self) -> Figure | None:
+        """The figure as far from 1 as it may be among those who do meet other groups."""
+        if self.figure is None or self.figure.low is None or self.figure.high is None:
+            return self.figure
+        value, low, high = (
+            1 + (end - 1) / self.mixing for end in (self.figure.value, self.figure.low, self.figure.high)
+        )
+        return Figure(value, low, high)
 
 
 def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, Reading]:
@@ -49,14 +65,20 @@ def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, 
         return {None: _of_the_summary(requirement, table)}
     measure = requirement.rule.measure
     lone_row = _compared_only_with_itself(table, measure)
+    mixing = np.ones(len(table.rows))
+    if measure.expected and measure.value:
+        mixing = np.fmin(estimator_of(table.cells, measure).mixing, 1)
     by_group: dict[Group | None, Reading] = {}
     for index, row in enumerate(table.rows):
         obstacle = ALONE if index == lone_row else _obstacle(row, requirement, table.outcomes)
+        if not obstacle and mixing[index] < NOISE:
+            obstacle = NEVER_MEETS
         by_group[row.group] = Reading(
             figure=_figure(measure, row.fields),
             obstacle=obstacle,
             size=row.fields["size"],
             uneven=measure == WITHIN_RATIO and not obstacle and _strata_disagree(row),
+            mixing=float(mixing[index]),
         )
     return by_group
 
@@ -82,6 +104,8 @@ def _compared_only_with_itself(table: GroupTable, measure: Measure) -> int | Non
         rivals = possible_references(table.cells, min_size)
     else:
         rivals = table.cells.eligible(min_size)
+    if measure.expected:
+        rivals &= estimator_of(table.cells, measure).can_be_compared
     if rivals.sum() != 1:
         return None
     return int(rivals.argmax())

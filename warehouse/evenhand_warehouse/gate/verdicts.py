@@ -14,6 +14,7 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.groups.table import GroupTable, group_table
+from evenhand_warehouse.groups.table_warnings import MIN_MIXING
 from evenhand_warehouse.kind import kind_of, outcomes_of
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form
@@ -23,6 +24,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
 UNEVEN = "an average of gaps that differ between strata"
+DILUTED = "it seldom shares a pool with another group, which pulls this figure toward 1"
 
 Ruling = Literal["pass", "breach", "inconclusive", "skipped"]
 
@@ -184,19 +186,26 @@ def of_the_changes(changes: Changes, *, among: int) -> Judged:
 
 def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
     outcomes = table.outcomes
-    verdicts = [
-        Verdict(
-            requirement=requirement,
-            model=outcomes.model.label,
-            group=group,
-            verdict=_ruling(requirement.rule, reading.figure, reading.obstacle),
-            figure=reading.figure,
-            reason=UNEVEN if reading.uneven else reading.obstacle,
-            size=reading.size,
-            uneven=reading.uneven,
+    verdicts = []
+    for group, reading in readings(requirement, table).items():
+        ruling = _ruling(requirement.rule, reading.figure, reading.obstacle)
+        reason = UNEVEN if reading.uneven else reading.obstacle
+        is_diluted = ruling == "pass" and reading.mixing < MIN_MIXING
+        if is_diluted and _ruling(requirement.rule, reading.undiluted, None) != "pass":
+            ruling = "inconclusive"
+            reason = DILUTED
+        verdicts.append(
+            Verdict(
+                requirement=requirement,
+                model=outcomes.model.label,
+                group=group,
+                verdict=ruling,
+                figure=reading.figure,
+                reason=reason,
+                size=reading.size,
+                uneven=reading.uneven,
+            )
         )
-        for group, reading in readings(requirement, table).items()
-    ]
     measure = requirement.rule.measure
     warnings = table.warnings
     if measure.form is Form.RATIO and measure in outcomes.measures:

@@ -126,17 +126,12 @@ class Design:
 
 @dataclass(frozen=True)
 class Clustered(Estimator):
-    """One measure of groups whose rows hang together.
-
-    Attributes:
-        mixing: How far each group meets the others in its pools: 0 never, and 1 as if pools were drawn at
-            random. A small gap inside pools shows as that share of its size. NaN where pools play no part.
-    """
+    """One measure of groups whose rows hang together."""
 
     design: Design
     tally: Tally
     values: DependentValues
-    mixing: Floats
+    _mixing: Floats
 
     @classmethod
     def of(cls, cells: Cells, measure: Measure) -> Self:
@@ -156,6 +151,10 @@ class Clustered(Estimator):
         key = ("clustered", design.rows.identity, cells.partitions, tuple(tested))
         values, mixing = design.rows.run.remember(key, work_out)[design.summand]
         return cls(design, cells[measure], values, mixing)
+
+    @property
+    def mixing(self) -> Floats:
+        return self._mixing
 
     @property
     def can_be_compared(self) -> Flags:

@@ -4,7 +4,6 @@ import numpy as np
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.groups.clustered import Clustered
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -13,7 +12,7 @@ from evenhand_warehouse.groups.sentences import reference_of
 from evenhand_warehouse.groups.within import LikeWithLike, Stratified
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.statistics.tally import Integers
-from evenhand_warehouse.wording import counted, p_is
+from evenhand_warehouse.wording import counted, p_is, rounded
 
 MAX_UNEVEN_GROUPS = 3
 MIN_MIXING = 0.75
@@ -95,11 +94,9 @@ def _thin_rates(outcomes: Outcomes, cells: Cells) -> list[str]:
 
 def _unmixed_pools(outcomes: Outcomes, cells: Cells) -> list[str]:
     """Warns of groups that seldom or never compete with others, as pools then hide how they are treated."""
-    if not outcomes.pool or len(cells.sizes) < 2:
+    if not outcomes.has_whole_pools or not outcomes.tested.expected or len(cells.sizes) < 2:
         return []
     estimator = estimator_of(cells, outcomes.tested)
-    if not isinstance(estimator, Clustered) or not estimator.design.has_fixed_totals:
-        return []
     eligible = cells.eligible(outcomes.question.min_size)
     warnings = []
     untested = np.flatnonzero(eligible & ~estimator.can_be_compared)
@@ -112,8 +109,8 @@ def _unmixed_pools(outcomes: Outcomes, cells: Cells) -> list[str]:
     if len(diluted):
         warnings.append(
             f"These groups are mostly in pools with their own members: {_labels(cells, diluted, 5)}. That"
-            " pulls their figures toward 1, so the gap between those who do compete may be up to"
-            f" {1 / estimator.mixing[diluted].min():.1f} times as large as it looks."
+            " pulls their figures toward 1, so the gap between those who do compete may be about"
+            f" {rounded(1 / estimator.mixing[diluted].min(), 2)} times as large as it looks."
         )
     return warnings
 

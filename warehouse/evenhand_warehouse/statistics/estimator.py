@@ -31,6 +31,14 @@ class Estimator(ABC):
         """The totals that a group has when another is compared with it."""
         return self.tally
 
+    @property
+    def mixing(self) -> Floats:
+        """How far each group meets the others in its pools: 0 never, and 1 as if pools were drawn at random.
+
+        A small gap between those who do meet shows as that share of its size. NaN where pools play no part.
+        """
+        return np.full(len(self.tally.count), np.nan)
+
     @abstractmethod
     def estimate(self) -> Estimate:
         """Returns each group's value with its own 95% interval."""
