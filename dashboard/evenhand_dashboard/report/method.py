@@ -68,6 +68,11 @@ def _design(outcomes: Outcomes) -> str:
             f"One {outcomes.noun} can have many rows, which are not independent. So the tests keep them"
             f" together, and a group is large or small by its number of {outcomes.nouns}."
         )
+    if outcomes.unit_noun != outcomes.noun:
+        sentences.append(
+            f"The {outcomes.nouns} of one {outcomes.unit_noun} are not independent, so the tests keep them"
+            " together."
+        )
     return " ".join(sentences)
 
 
@@ -79,7 +84,7 @@ def _accounts_of_chance(outcomes: Outcomes) -> str:
     if outcomes.pool:
         accounts.append(f"how much it varies from one {outcomes.pool_noun} to another (a sandwich variance)")
     if outcomes.unit:
-        unit = outcomes.noun
+        unit = outcomes.unit_noun
         accounts += [
             f"its variance when the shuffle keeps each {unit}'s rows together",
             f"how much it moves when each {unit} is left out in turn (the cluster jackknife, with Student's"

@@ -227,7 +227,10 @@ def _nothing_to_compare(outcomes: Outcomes, compared: Compared) -> str:
     if not outcomes.run.manifest.attributes:
         return "This audit has no attributes, so there are no groups to compare."
     measure = compared.measure
-    if comparable(compared.cells, measure, outcomes.question.min_size).sum() < 2:
+    min_size = outcomes.question.min_size
+    if comparable(compared.cells, measure, min_size).sum() < 2:
+        if outcomes.pool and compared.cells.eligible(min_size).sum() > 1:
+            return "No two large groups compete for the same places, so nothing can be said either way."
         return (
             f"No two groups are large enough to compare on the {measure.words}, so nothing can be said either"
             " way."

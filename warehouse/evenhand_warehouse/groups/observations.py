@@ -31,7 +31,6 @@ class Observations(ABC):
         pool: Where rows compete for places, as a query's candidates do, the column that numbers the pools.
         pool_noun: What one pool is called, such as "query".
         pool_nouns: What several are called.
-        pool_names: A table in SQL that has the column `pool` names, and each pool's name under `pool_noun`.
         of_pools: The names of the attributes that describe a whole pool.
         members_field: The group table's field for the number of members, where there are units or pools.
         step: How far one place can move a row's value, where values are shares and not yeses and noes.
@@ -54,7 +53,6 @@ class Observations(ABC):
     pool: str | None = None
     pool_noun = "pool"
     pool_nouns = "pools"
-    pool_names: str | None = None
     of_pools: frozenset[str] = frozenset()
     members_field = "people"
     step = 1.0
@@ -103,10 +101,19 @@ class Observations(ABC):
         """
         return self.unit
 
+    @property
+    def unit_noun(self) -> str:
+        """What one unit is called. Override it where a unit is wider than a member."""
+        return self.noun
+
     @cached_property
     def has_whole_pools(self) -> bool:
-        """Whether there are pools, and the question keeps all of one or none of it."""
-        if self.pool is None or self.question.withheld:
+        """Whether there are pools, and the question keeps all of one or none of it.
+
+        Those whom a report hides do not count against it. The rest are still shuffled inside their pools, and
+        a group that meets no other there still cannot be compared.
+        """
+        if self.pool is None:
             return False
         for condition in self.question.where:
             attribute, _, _ = conditions.take_apart(self.run, condition, option("where", condition))

@@ -142,6 +142,9 @@ def _extreme_strata(stratified: Stratified, alike: LikeWithLike, place: int) -> 
     strata = alike.strata
     measure = alike.compared.measure
     may_be_named = np.minimum(strata.own.count, strata.other.count) >= stratified.private_under
+    assert alike.compared.reference is not None
+    for row in (int(alike.compared.groups[place]), alike.compared.reference):
+        may_be_named &= stratified.members_by_stratum(row)[strata.stratum] >= stratified.private_under
     entries = np.flatnonzero((strata.comparison == place) & may_be_named)
     if len(entries) < 2:
         return ""

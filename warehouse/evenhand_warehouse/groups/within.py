@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups.cells import Cells, Group, count_cells, distinct_rows
+from evenhand_warehouse.groups.cells import Cells, Group, count_cells, distinct_rows, key_columns
 from evenhand_warehouse.groups.clustered import Design
 from evenhand_warehouse.groups.clustered_strata import ClusteredStrata
 from evenhand_warehouse.groups.clusters import Clusters, clusters_of
@@ -94,6 +94,11 @@ class Stratified:
         values = self.cells.group(first_cell).values
         return Group(self.attributes, values[-len(self.attributes) :])
 
+    def members_by_stratum(self, row: int) -> Floats:
+        """Returns how many members the group in a row of the table has in each stratum."""
+        members = np.where(self.group == row, self.cells.members, 0)
+        return np.bincount(self.stratum, members).astype(float)
+
     def within_reach(self, measure: Measure, reference: int | None) -> Floats:
         """Returns for each group both sides' total, in the strata where it has others to compare with."""
         strata = self._strata(self.cells[measure], reference)
@@ -102,7 +107,7 @@ class Stratified:
     def like_with_like(self, compared: Compared) -> LikeWithLike:
         """Makes a comparison again, with the same groups and reference."""
         strata = self._strata(self.cells[compared.measure], compared.reference)
-        strata = self._without_the_private(strata).only(compared.groups)
+        strata = self._without_the_private(strata, compared.reference).only(compared.groups)
         if self.cells.clustered:
             clustered = self._clustered(compared.measure, compared.reference)
             pair = clustered.averaged(strata, compared.groups)
@@ -126,7 +131,7 @@ class Stratified:
 
         strata = self._strata(self.cells[measure], reference)
         unmatched = by_group.count - strata.add(strata.own.count)
-        strata = self._without_the_private(strata)
+        strata = self._without_the_private(strata, reference)
         if self.cells.clustered:
             pair = self._clustered(measure, reference).averaged(strata, np.arange(strata.comparisons))
             family = _against_the_rest(strata, has_reference=reference is not None)
@@ -168,9 +173,30 @@ class Stratified:
         clusters = self._clusters[design.summand]
         return ClusteredStrata(design, clusters, group=self.group, stratum=self.stratum, reference=reference)
 
-    def _without_the_private(self, strata: Strata) -> Strata:
+    def _without_the_private(self, strata: Strata, reference: int | None) -> Strata:
         smaller_side = np.minimum(strata.add(strata.own.count), strata.add(strata.other.count))
+        rows = self.cells.clustered
+        if rows and rows.member and self.private_under > 1:
+            smaller_side = self._members_on_the_smaller_side(rows, strata, reference)
         return strata.without(smaller_side < self.private_under)
+
+    def _members_on_the_smaller_side(
+        self, rows: Observations, strata: Strata, reference: int | None
+    ) -> Floats:
+        """Counts one who is in several strata once. A count is exact only up to `private_under`."""
+        enough = min(self.private_under, rows.size)
+        columns = f"{key_columns(self.cells.partitions)}, list(DISTINCT {rows.member})[:{enough}] AS members"
+        table = rows.run.query(f"SELECT *, unnest(members) AS one FROM ({rows.sql(columns, 'GROUP BY ALL')})")
+        cell = self.cells.locate(table)
+        member = np.asarray(table["one"])
+        group = self.group[cell]
+
+        counts = np.zeros(strata.comparisons)
+        for row in np.unique(strata.comparison):
+            is_matched = np.isin(self.stratum[cell], strata.stratum[strata.comparison == row])
+            is_other = group != row if reference is None else group == reference
+            counts[row] = min(len(np.unique(member[is_matched & side])) for side in (group == row, is_other))
+        return counts
 
     def _strata(self, tally: Tally, reference: int | None) -> Strata:
         """Sets each cell beside the reference's in its stratum, or else beside the rest of its stratum."""

@@ -91,7 +91,7 @@ class Spread:
         if not sides.size:
             return np.zeros(sides.shape)
         variances = self.covariance.diagonal()
-        shared = np.asarray(self.covariance[sides.ravel(), others.ravel()]).reshape(sides.shape)
+        shared = np.asarray(self.covariance[sides.flatten(), others.flatten()]).reshape(sides.shape)
         variance = variances[sides] + variances[others] - 2 * shared
         return np.where(variance > NOISE * (self.apart[sides] + self.apart[others]), variance, 0)
 

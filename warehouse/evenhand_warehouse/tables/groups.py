@@ -69,7 +69,11 @@ def format_groups(table: GroupTable, everyone: Cells | None = None) -> Table:
     measures = [_measured(table, groups, measure) for measure in columns.shown(table)]
     notes = [columns.explanation(table), *where_ratios_differ(table)]
     return Table(
-        columns=[*_names(table.cells.attributes, groups), *_sizes(table, groups), *measures],
+        columns=[
+            *_names(table.cells.attributes, groups),
+            *_sizes(table, groups, everyone or table.cells),
+            *measures,
+        ],
         notes=[Note(text) for text in notes],
         conclusions=four_fifths.verdicts(table, everyone or table.cells),
     )
@@ -86,29 +90,37 @@ def _names(attributes: tuple[str, ...], groups: list[WholeGroup]) -> list[Column
     return names
 
 
-def _sizes(table: GroupTable, groups: list[WholeGroup]) -> list[Column]:
+def _sizes(table: GroupTable, groups: list[WholeGroup], everyone: Cells) -> list[Column]:
     """Returns the number of members and, where one can have several rows, that of rows too."""
     outcomes = table.outcomes
-    sizes = [_size(whole) for whole in groups]
     if not outcomes.member:
+        sizes = [_members(whole, "size", whole.size) for whole in groups]
         return [Column("size", "Size", sizes, "Members of the group.")]
     name = outcomes.members_field
-    members = [count_cell(whole.row.fields[name]) if whole.row else HIDDEN for whole in groups]
+    members = [
+        _members(whole, name, int(count)) for whole, count in zip(groups, everyone.members, strict=True)
+    ]
+    rows = [_count(whole, "size", whole.size) for whole in groups]
     return [
         Column(name, name.capitalize(), members, "Members of the group, each counted once."),
-        Column("size", "Rows", sizes, "The group's rows. One member can have several."),
+        Column("size", "Rows", rows, "The group's rows. One member can have several."),
     ]
 
 
-def _size(whole: WholeGroup) -> Cell:
+def _members(whole: WholeGroup, field: str, with_the_hidden: int) -> Cell:
+    """A group is small by its members, so theirs is the count that has the mark."""
+    if whole.row and whole.row.fields["small"]:
+        return _count(whole, field, with_the_hidden, "small")
+    return _count(whole, field, with_the_hidden)
+
+
+def _count(whole: WholeGroup, field: str, with_the_hidden: int, *marks: str) -> Cell:
     if whole.row is None:
-        return count_cell(whole.size)
-    marks = []
-    if whole.hidden:
-        marks.append(f"of {whole.size:,}")
-    if whole.row.fields["small"]:
-        marks.append("small")
-    return count_cell(whole.row.fields["size"], *marks)
+        return count_cell(with_the_hidden)
+    shown = whole.row.fields[field]
+    if shown < with_the_hidden:
+        return count_cell(shown, f"of {with_the_hidden:,}", *marks)
+    return count_cell(shown, *marks)
 
 
 def _measured(table: GroupTable, groups: list[WholeGroup], measure: Measure) -> Column:

@@ -15,7 +15,6 @@ from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.families import Family
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.why.gap import Gap
-from evenhand_warehouse.why.strata import members_by_stratum
 
 STRONG_RATIO = 1.5
 
@@ -50,7 +49,7 @@ class Uneven:
             return None
         strata = alike.strata
         on_the_smaller_side = np.minimum(
-            members_by_stratum(stratified, gap.row), members_by_stratum(stratified, gap.reference_row)
+            stratified.members_by_stratum(gap.row), stratified.members_by_stratum(gap.reference_row)
         )
         departure = np.where(
             on_the_smaller_side[strata.stratum] >= _enough(gap), alike.agreement.departure, 0

@@ -9,7 +9,7 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.groups.within import Stratified
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.statistics.tally import Floats, divide
+from evenhand_warehouse.statistics.tally import divide
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.holding import Held, can_be_banded, divided
 
@@ -39,7 +39,7 @@ class Side:
         is_member = stratified.group == row
         strata = int(stratified.stratum.max()) + 1
         tally = stratified.cells[gap.measure][is_member].added_up(stratified.stratum[is_member], strata)
-        members = np.minimum(members_by_stratum(stratified, row), tally.count)
+        members = np.minimum(stratified.members_by_stratum(row), tally.count)
         weights = gap.by_rows(tally).weight
         shares = weights / weights.sum()
         return [
@@ -71,12 +71,6 @@ class Stratum:
         for name, side in (("group", self.own), ("reference", self.other)):
             record |= {f"{name}_size": side.count, f"{name}_share": side.share, f"{name}_value": side.value}
         return record
-
-
-def members_by_stratum(stratified: Stratified, row: int) -> Floats:
-    """Returns how many members the group in a row of the table has in each stratum."""
-    members = np.where(stratified.group == row, stratified.cells.members, 0)
-    return np.bincount(stratified.stratum, members).astype(float)
 
 
 def for_reading(gap: Gap, held: Held) -> Held:
