@@ -10,6 +10,7 @@
       first: (rank, settings) => ({ ranks: `${rank}:${Math.max(rank, settings.last.number.shown)}` }),
       last: (rank, settings) => ({ ranks: `${Math.min(rank, settings.first.number.shown)}:${rank}` }),
       rank_slider: (places) => ({ ranks: places.map((place) => stopAt("rank_slider", place)).join(":") }),
+      share: (typed) => ({ top: typed.trim().replace(/(\d)$/, "$1%") || null, ranks: null }),
       delta_slider: (place) => ({ delta: stopAt("delta_slider", place) }),
       node: (id) => ({ node: id.trim() || null, cluster: null }),
     },

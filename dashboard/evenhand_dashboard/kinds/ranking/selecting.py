@@ -47,7 +47,7 @@ PANEL = Panel(
         "The selection is a range of ranks under the model. The base's selection is the same ranks under the"
         " base. Every other view is about these nodes.",
         "The histogram shows the model's scores, with the selected nodes dark. Drag across its bars, move the"
-        " slider or type the ranks: the three stay in step.",
+        " slider or type the ranks: the three stay in step. Or type a share of all nodes, such as 5%.",
     ],
     draw=_draw,
     numbers=_numbers,
@@ -71,6 +71,7 @@ def card(run: Run) -> Any:
     numbers = [
         controls.number("first", "From rank"),
         controls.number("last", "To rank"),
+        controls.text("share", "Or top", placeholder="5%"),
         controls.number("bins", "Bars"),
     ]
     models = [controls.select("base", "Base", labels), controls.select("model", "Model", labels)]
@@ -93,6 +94,7 @@ def settings(analysis: Analysis) -> Settings:
         "model": {"value": selection.model.label},
         "first": controls.number_settings(selection.first, 1, ranked),
         "last": controls.number_settings(selection.last, 1, ranked),
+        "share": {"value": selection.share or ""},
         "rank_slider": controls.slider_settings(sorted(stops), (selection.first, selection.last)),
         "bins": controls.number_settings(answers.bins(analysis), answers.MIN_BINS, answers.MAX_BINS),
     }

@@ -80,14 +80,25 @@ class SelectedRanks(Outcomes):
         self.settles_ties = self._count_settled_ties(self.facts) > 0
 
     @property
+    def share(self) -> str | None:
+        """The share of all nodes that is selected, if the question gave one and the model ranks that many."""
+        top = self.question.top
+        if isinstance(top, str) and self.last == places_in(top, self.run.manifest.subjects):
+            return top
+        return None
+
+    @property
     def name(self) -> str:
+        if self.share:
+            return f"the top {self.share}"
         if self.first == 1:
             return f"the top {self.last:,}"
         return f"ranks {self.first:,} to {self.last:,}"
 
     @property
     def title(self) -> str:
-        title = f"{self.name} of {self.model.label}"
+        size = f" ({counted(self.last, 'node')})" if self.share else ""
+        title = f"{self.name}{size} of {self.model.label}"
         if self.base != self.model:
             title += f", against {self.base.label}"
         return title
