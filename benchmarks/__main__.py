@@ -21,7 +21,9 @@ BENCHMARKS = (
     "load",
     "simulation",
     "pools",
+    "list_measures",
     "power",
+    "search_in_pools",
 )
 logging.getLogger("evenhand").setLevel(logging.ERROR)
 

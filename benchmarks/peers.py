@@ -177,6 +177,42 @@ def expgrad(folder: Path) -> Timed:
     return [np.mean(model.predict(inputs[len(train) :], random_state=0) == (test.income == ">50K"))], seconds
 
 
+def fairranktune_measures(folder: Path) -> Timed:
+    """The mean NDKL of whole lists, then each group's EXP, then its EXPU. Nobody may recur."""
+    import pandas as pd
+    from FairRankTune import Metrics
+
+    log = _people(folder, "log").sort_values("live", ascending=False)
+    teams = dict(zip(log["id"], log["team"], strict=True))
+    pools = [pool for _, pool in log.groupby("query")]
+    lists = pd.DataFrame(np.column_stack([pool["id"] for pool in pools]))
+    relevance = pd.DataFrame(np.column_stack([pool["relevance"] for pool in pools]))
+
+    def work() -> list[float]:
+        ndkl = np.mean([Metrics.NDKL(lists[[query]], teams) for query in lists])
+        _, exposure = Metrics.EXP(lists, teams, "MinMaxRatio")
+        _, per_relevance = Metrics.EXPU(lists, teams, relevance, "MinMaxRatio")
+        return [ndkl, *exposure.values(), *per_relevance.values()]
+
+    return timed(work)
+
+
+def ranx_ndcg(folder: Path) -> Timed:
+    from ranx import Qrels, Run, evaluate
+
+    log = _people(folder, "log")
+    grades: dict[str, dict[str, int]] = {}
+    scores: dict[str, dict[str, float]] = {}
+    for row in log.itertuples():
+        grades.setdefault(str(row.query), {})[str(row.id)] = round(
+            row.relevance * 4
+        )  # it takes whole numbers
+        scores.setdefault(str(row.query), {})[str(row.id)] = row.live
+    return timed(
+        lambda: list(evaluate(Qrels(grades), Run(scores), ["ndcg@1", "ndcg@10", "ndcg@40"]).values())
+    )
+
+
 if __name__ == "__main__":
     result, seconds = globals()[sys.argv[1]](Path(sys.argv[2]))
     np.save(Path(sys.argv[2], "result.npy"), np.asarray(result, float))
