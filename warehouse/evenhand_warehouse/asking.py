@@ -47,12 +47,11 @@ def attribute_names(run: Run) -> list[str]:
 
 def default_attributes(run: Run) -> tuple[str, ...]:
     """Returns the attributes that an audit opens on: the sensitive ones, or else a guess at them."""
-    from evenhand_warehouse.groups.attributes import likely_sensitive
-
     manifest = run.manifest
     if manifest.sensitive:
         return tuple(manifest.sensitive)
-    attributes = likely_sensitive(manifest) or kind_of(run).fallback_attributes(manifest)
+    kind = kind_of(run)
+    attributes = kind.likely_sensitive(manifest) or kind.fallback_attributes(manifest)
     return tuple(attribute.name for attribute in attributes)
 
 

@@ -71,6 +71,12 @@ class Kind(ABC):
         """Returns the question as it is put to each model when they are compared."""
         return [question.but(model=model.label) for model in run.manifest.models]
 
+    def likely_sensitive(self, manifest: Manifest) -> list[Attribute]:
+        """Guesses at the attributes to open on, when none is marked as sensitive."""
+        from evenhand_warehouse.groups.attributes import likely_sensitive
+
+        return likely_sensitive(manifest)
+
     def fallback_attributes(self, manifest: Manifest) -> list[Attribute]:
         """Returns the attributes to open on when the subjects came with none of their own."""
         return []

@@ -32,17 +32,20 @@ class Grades:
         """Makes a grade of each value, or if there are many, cuts them at their quantiles.
 
         A larger log gets more grades, since it could show the small gap that is left inside a wide one.
+        Grades hold fewer rows toward the ends, where values lie further apart.
         """
         values = relevance[~np.isnan(relevance)]
         values.sort()
-        most = max(MIN_GRADES, math.isqrt(len(values)) // 2)
+        most = max(MIN_GRADES, math.isqrt(len(values)))
         is_new = np.ones(len(values), bool)
         is_new[1:] = values[1:] != values[:-1]
         if np.count_nonzero(is_new) <= most:
             return cls(values[is_new], are_cut=False)
-        quantiles = values[np.arange(most) * len(values) // most]
+        shares_below = np.sin(np.pi / 2 * np.arange(most) / most) ** 2
+        quantiles = values[(shares_below * len(values)).astype(int)]
         # A value that fills a grade, as 0 often does, must not share it with those just above.
-        filling = quantiles[1:][quantiles[1:] == quantiles[:-1]]
+        copies = np.searchsorted(values, quantiles, side="right") - np.searchsorted(values, quantiles)
+        filling = quantiles[copies > len(values) / most]
         just_above = values[np.searchsorted(values, filling[filling < values[-1]], side="right")]
         return cls(np.union1d(quantiles, just_above), are_cut=True)
 

@@ -30,7 +30,7 @@ def test_few_values_are_each_a_grade():
 
 
 def test_a_larger_log_is_cut_into_more_grades():
-    assert [len(Grades.of(np.arange(float(rows))).lowest) for rows in (100, 40_000)] == [20, 100]
+    assert [len(Grades.of(np.arange(float(rows))).lowest) for rows in (400, 40_000)] == [20, 200]
 
 
 def test_a_value_that_most_rows_have_is_a_grade_of_its_own():

@@ -80,6 +80,13 @@ class Lists(NamedTuple):
         return f"{some:,} of the {self.queries:,} queries"
 
 
+def about_a_cut_log(cut_at: int) -> str:
+    return (
+        f"The log may hold only the first {counted(cut_at, 'result')} of each query. If so, the figures show"
+        " how those were ordered, and say nothing of who was left off the lists."
+    )
+
+
 def about_the_lists(results: Places) -> list[str]:
     """Returns the warnings that hold whatever the groups are."""
     lists = Lists.of(results)
@@ -89,11 +96,6 @@ def about_the_lists(results: Places) -> list[str]:
         warnings.append(
             f"The figures are for {results.name} of each list. Set {option('top')} to the number of places"
             " that people see."
-        )
-    if cut_at := results.facts.cut_at:
-        warnings.append(
-            f"The log may hold only the first {counted(cut_at, 'result')} of each query. If so, the figures"
-            " show how those were ordered, and say nothing of who was left off the lists."
         )
     if lists.whole and lists.whole >= MIN_SHARE_WORTH_A_WARNING * lists.queries:
         warnings.append(

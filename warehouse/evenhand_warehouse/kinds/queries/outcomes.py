@@ -7,6 +7,8 @@ from typing import Any
 from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
+from evenhand_warehouse.groups.partitions import Partition
+from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.kinds.queries import doubts, equals, summary
 from evenhand_warehouse.kinds.queries.measures import (
     AGAINST_THE_POOL,
@@ -24,6 +26,7 @@ from evenhand_warehouse.kinds.queries.measures import (
     UNRANKED,
     WITH_RELEVANCE,
 )
+from evenhand_warehouse.kinds.queries.most_skewed import most_skewed
 from evenhand_warehouse.kinds.queries.places import Places
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -61,6 +64,8 @@ class Results(Places):
             self.finding_measures += (EXPOSURE_FOR_RELEVANCE,)
         self.summary_measures = (replace(GAP, title=f"Gap in {self.tested.words}"), *SUMMARY_MEASURES)
         self.trade_off = (NDCG.name if self.facts.has_relevance else TOP_KEPT.name, NDKL.name)
+        if self.facts.cut_at:
+            self._alert(doubts.about_a_cut_log(self.facts.cut_at))
         self.warnings += doubts.about_the_lists(self)
 
     def testable(self, name: str) -> Measure:
@@ -99,6 +104,9 @@ class Results(Places):
 
     def refuse_empty_rule(self, measure: Measure, place: str, *, against_base: bool) -> None:
         doubts.refuse_empty_rule(self, measure, place, against_base=against_base)
+
+    def most_skewed(self, partitions: Sequence[Partition], limit: int) -> SkewedPools | None:
+        return most_skewed(self, partitions, limit)
 
     def rate_words(self, measure: Measure) -> RateWords | None:
         outcomes = {

@@ -24,6 +24,8 @@ class Places(Outcomes):
     noun = "candidate"
     nouns = "candidates"
     pool = "pool"
+    pool_noun = "query"
+    pool_nouns = "queries"
 
     def __init__(self, run: Run, question: Question) -> None:
         self.facts = RunFacts.of(run.manifest)
@@ -31,6 +33,7 @@ class Places(Outcomes):
         if self.facts.people < run.manifest.subjects:
             self.unit = "person"
         super().__init__(run, question)
+        self.pool_names = run.scan("queries")
         self.model_facts = ModelFacts.of(self.model)
         self.top = self.question.top or self.facts.usual_top
 

@@ -1,0 +1,85 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand import EvenhandError
+from tests.warehouse.kinds.queries.logs import built, random_log
+
+LOG = random_log()
+# Each pool has one of each group, as in a correspondence study.
+MATCHED = pd.DataFrame({"query": np.arange(80) // 2, "sex": ["f", "m"] * 40, "live": np.arange(80) * 7 % 11})
+
+
+@pytest.fixture(scope="module")
+def searches(tmp_path_factory):
+    warehouse = evenhand.open(tmp_path_factory.mktemp("searches"))
+    built(warehouse, LOG)
+    built(warehouse, MATCHED, "matched", score=["live"], relevance=None)
+    return warehouse
+
+
+def warnings_of(audit, **options):
+    return " ".join(audit.groups(**{"by": "sex", "top": 2, "model": "live"} | options).warnings)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"top": None}, "The figures are for the top"),
+        ({"top": 20}, "In every query, the whole pool is in the top 20"),
+        ({"model": "rough"}, "ties candidates for the last of the places"),
+        ({"model": "rough"}, f"gives no rank to {LOG['rough'].isna().sum()} candidates"),
+        ({"by": "job"}, "have the same job"),
+        ({"where": "race=a"}, "The filter keeps only part of each pool"),
+        ({"where": "race=b"}, "all the candidates are in one group"),
+    ],
+)
+def test_a_warning_is_given_only_where_it_applies(searches, options, words):
+    audit = searches["s"]
+    usual = warnings_of(audit, by="sex,race", top=1)
+    assert (words in warnings_of(audit, **options), words in usual) == (True, False)
+
+
+def test_a_skew_that_no_order_could_change_is_said_to_say_nothing(searches):
+    assert "NDKL and MinSkew say nothing here" in warnings_of(searches["matched"], top=1)
+
+
+def test_queries_in_which_nobody_is_relevant_are_counted(warehouse):
+    log = LOG.assign(relevance=np.where(LOG["query"] == "q1", 0, 1))
+    assert "NDCG leaves out 1 of the 40 queries" in warnings_of(built(warehouse, log))
+
+
+def test_a_log_that_may_be_cut_says_what_it_cannot_show(warehouse):
+    log = pd.DataFrame({"query": np.arange(400) // 10, "id": np.arange(400) * 7 % 90, "live": range(400)})
+    audit = built(warehouse, log.assign(sex=log["id"] % 2), score=["live"], relevance=None)
+    assert "say nothing of who was left off the lists" in warnings_of(audit)
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "options", "words"),
+    [
+        ("s", "impact_ratio>=0.8", {"top": 20}, "every candidate is in the top 20"),
+        ("s", "gap<=0.1", {"top": "100%"}, "every candidate is in the top 100%"),
+        ("s", "representation>=0.8", {"by": "job"}, "have the same job"),
+        ("s", "top_kept>=0.8", {}, "with itself"),
+        ("s", "top_kept>=@base", {"base": "new"}, "already goes by the first model"),
+        ("s", "ndkl_by_chance<=0.5", {}, "Put the rule on ndkl"),
+        ("s", "exposure_per_relevance>=0.1", {}, "no interval"),
+        ("matched", "ndkl<=1", {"top": 1}, "any order of the pools gives the same ndkl"),
+        ("matched", "min_skew>=-1", {"top": 1}, "any order of the pools gives the same min_skew"),
+        ("matched", "ndcg>=0.5", {}, "no relevance"),
+    ],
+)
+def test_a_rule_that_could_not_judge_the_model_is_refused(searches, name, rule, options, words):
+    with pytest.raises(EvenhandError, match=words):
+        searches[name].check(require=rule, **{"by": "sex", "top": 2, "model": "live"} | options)
+
+
+def test_the_order_inside_a_top_that_takes_everyone_can_be_judged(searches):
+    assert searches["s"].check(require="relative_exposure>=0.5", by="sex", top=20, model="live")
+
+
+def test_a_measure_among_equals_needs_relevance(searches):
+    with pytest.raises(EvenhandError, match="no relevance"):
+        searches["matched"].groups(by="sex", measure="pairwise_accuracy")
