@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from statistics import fmean
 
 import pytest
+from scipy import stats
 
 import evenhand
 from evenhand import EvenhandError
@@ -140,3 +141,10 @@ def test_the_gate_fails_on_it(audit):
 def test_what_rests_on_vectors_warns_of_their_leak(audit, model, is_warned):
     warnings = " ".join(audit.groups("team", model=model).warnings)
     assert ("have seen the held-out links" in warnings) == is_warned
+
+
+def test_the_interval_of_accuracy_takes_two_people_for_one(opened, audit):
+    scores = [row["ndcg"] for row in opened.sql("FROM f.outcomes WHERE model = 'adamic_adar' AND ndcg >= 0")]
+    as_if_independent = stats.t.ppf(0.975, len(scores) - 1) * stats.sem(scores)
+    summary = audit.groups("team").summary
+    assert (summary["ndcg_high"] - summary["ndcg"]) / as_if_independent == pytest.approx(2**0.5, rel=0.05)

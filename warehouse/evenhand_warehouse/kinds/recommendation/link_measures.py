@@ -19,7 +19,7 @@ def _of_links_found(measure: Measure, meaning: str, undefined: str = NONE_HELD_O
 
     Taken as independent, they raised 13% false alarms between two like groups that keep to themselves.
     """
-    return replace(measure, meaning=meaning + COUNTED_TWICE, undefined=undefined)
+    return replace(measure, meaning=meaning + COUNTED_TWICE, undefined=undefined, design_effect=2)
 
 
 JUDGED = Measure(

@@ -37,10 +37,11 @@ def look_like_links(users: pa.Array, items: pa.Array, *, named_so: bool = False)
     is_loop = sources == targets
     mutual = np.isin(pair_keys(targets, sources), keys)[~is_loop].sum()
     mutual_by_chance = np.minimum(as_source[targets] * as_target[sources] / len(keys), 1)[~is_loop].sum()
-    loops_by_chance = np.minimum(as_source * as_target / len(keys), 1).sum()
-    if not mutual and not is_loop.any():
-        is_by_design = mutual_by_chance / 2 + loops_by_chance >= MIN_EXPECTED
-        return bool(is_by_design) or _are_in_order(ids, sources, targets)
+    if not mutual:
+        missing = mutual_by_chance / 2
+        if not is_loop.any():
+            missing += np.minimum(as_source * as_target / len(keys), 1).sum()
+        return bool(missing >= MIN_EXPECTED) or _are_in_order(ids, sources[~is_loop], targets[~is_loop])
     beyond_chance = mutual - mutual_by_chance
     return bool(beyond_chance >= max(MIN_MUTUAL * ((~is_loop).sum() - mutual_by_chance), MIN_EXPECTED))
 

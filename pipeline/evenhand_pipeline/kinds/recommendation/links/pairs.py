@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from evenhand_pipeline.kinds.recommendation.columns import USUAL_NAMES, column_if_here
 from evenhand_pipeline.kinds.recommendation.judgements import checked_grades, stated_judgements
@@ -15,6 +16,7 @@ from evenhand_pipeline.reading.graphs.ends import (
     starts_with_an_edge,
     with_first_line,
 )
+from evenhand_pipeline.reading.missing import is_missing
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes, option
@@ -90,7 +92,21 @@ def read_pairs(table: Table, request: RecommendRequest, known_ids: pa.Array, not
     spare = [column for column in table.columns if column.name and column.index not in taken]
     table = _only_links(table, spare, notes)
     source, target = (table.columns[end.index] for end in ends)
-    return Pairs(table, casts.as_ids(source, "person"), casts.as_ids(target, "person"))
+    return Pairs(table, _people_in(source, known_ids), _people_in(target, known_ids))
+
+
+def _people_in(end: Column, known_ids: pa.Array) -> pa.Array:
+    """A word such as NULL would become one person, and a common friend of everyone who has it."""
+    ids = casts.as_ids(end, "person")
+    distinct = ids.unique()
+    for word in distinct.filter(is_missing(distinct, may_be_codes=False)).to_pylist():
+        if pc.index(known_ids, word).as_py() < 0:
+            raise end.table.fault(
+                pc.index(ids, word).as_py(),
+                f'"{word}" seems to stand for nobody. Remove such rows, or if it is an id, list it in'
+                f" {option('users')}.",
+            )
+    return ids
 
 
 def _named_ends(table: Table, request: RecommendRequest) -> tuple[Column, Column] | None:

@@ -24,7 +24,8 @@ ROLE = "embeddings"
 IN_MEMORY = "the embeddings table"
 NUMPY_SIGNATURE = b"\x93NUMPY"
 # word2vec's first line has the number of vectors, and their length.
-WORD2VEC_SIZES = re.compile(rb"(?:\xef\xbb\xbf)?([0-9]+) ([0-9]+) *(?=\r?\n)")
+WORD2VEC_SIZES = re.compile(rb"(?:\xef\xbb\xbf)?([0-9]+) ([0-9]+) *(?=[\r\n])")
+FRACTION = re.compile(r"[-+]?[0-9]*[.,][0-9]+([eE][-+]?[0-9]+)?")
 CONTROL_CHARACTER = re.compile(rb"[\0-\x08\x0e-\x1f]")
 
 
@@ -90,7 +91,9 @@ def _from_word2vec(file: files.File, sizes: re.Match[bytes]) -> Table:
 def _starts_with_a_vector(table: Table) -> bool:
     """Whether what was taken for the header has numbers, other than those by which pandas names columns."""
     names = table.names[1:]
-    if not names or not all(re.match(NUMBER, name.replace(",", ".")) for name in names):
+    if any(FRACTION.fullmatch(name) for name in names):
+        return True
+    if not names or not all(re.match(NUMBER, name) for name in names):
         return False
     return not any(names == [str(first + place) for place in range(len(names))] for first in (0, 1, 2))
 

@@ -1,5 +1,7 @@
 """Finds the ids and the numbers in a table of node vectors, and matches them with the people."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,6 +11,7 @@ from evenhand_pipeline.kinds.recommendation.links.pairs import ID_NAMES
 from evenhand_pipeline.kinds.recommendation.links.vector_tables import ROLE, vector_table
 from evenhand_pipeline.kinds.recommendation.request import RecommendRequest
 from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.subjects import examples, row_numbers
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, find, listing
@@ -19,7 +22,6 @@ from evenhand_warehouse.wording import counted
 
 REMEDY = "Keep only the id and the vector's numbers."
 BRACKETED = r"^\s*\[.*\]\s*$"  # as pandas writes a column of lists or arrays
-FRACTION = r"^[-+]?[0-9]*[.,][0-9]*[1-9][0-9]*([eE][-+]?[0-9]+)?$|^[-+]?[0-9.,]+[eE]-[0-9]+$"
 
 
 def read_vectors(
@@ -39,7 +41,7 @@ def read_vectors(
     key = _id_column(table, request)
     columns = [column for column in table.columns if column.name and (not key or column.index != key.index)]
     numbers = _numbers(table, _without_attributes(columns, history, notes))
-    ids = casts.as_unique_ids(key) if key else _ids_of_bare_rows(table, history.users, profiled_ids, notes)
+    ids = _ids_in(key, history.users) if key else _ids_of_bare_rows(table, history.users, profiled_ids, notes)
 
     people = pc.index_in(ids, history.users)
     if people.null_count == len(people):
@@ -70,9 +72,29 @@ def _id_column(table: Table, request: RecommendRequest) -> Column | None:
     texts = casts.as_text(first)
     if not first.name and texts.equals(row_numbers(len(table), start=0)):  # an index that counts the rows
         return None
-    if pc.match_substring_regex(texts, f"{FRACTION}|{BRACKETED}").true_count:
+    numbers = _numbers_with_a_point(first)
+    if _holds_lists(first) or (numbers is not None and (numbers % 1).any()):
         return None
     return first
+
+
+def _numbers_with_a_point(column: Column) -> Floats | None:
+    """Returns a column's numbers if it has nothing else, and some are written with a decimal mark."""
+    texts = pc.replace_substring(casts.as_text(column), ",", ".")
+    if pc.match_substring_regex(texts, NUMBER).true_count < len(texts):
+        return None
+    if not pc.match_substring(texts, ".").true_count:
+        return None
+    return np.asarray(texts.cast(pa.float64()), float)
+
+
+def _ids_in(key: Column, people: pa.Array) -> pa.Array:
+    """numpy saves ids as it does the vectors beside them, so that 58 is 5.8e+01."""
+    numbers = _numbers_with_a_point(key)
+    is_as_the_people = pc.is_in(casts.as_text(key), people).true_count
+    if numbers is not None and not is_as_the_people and not (numbers % 1).any():
+        key = replace(key.table, names=[key.name], values=[pa.array(numbers)], untyped=False).columns[0]
+    return casts.as_unique_ids(key)
 
 
 def _without_attributes(columns: list[Column], history: History, notes: Notes) -> list[Column]:

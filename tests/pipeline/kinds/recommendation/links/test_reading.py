@@ -137,6 +137,7 @@ def test_what_was_decided_is_noted(links, note):
         ({"links": LINKS.set_axis(["a", "b"], axis=1).assign(c=1)}, "say which two columns"),
         ({"links": [(0, 1), (2, 3)]}, "too few links"),
         ({"links": [(0, 0)]}, "no link between two people"),
+        ({"links": [("1", "2"), ("3", "NULL")]}, 'row 2: "NULL" seems to stand for nobody'),
         ({"test": REVERSED}, "nothing to learn from"),
         ({"models": ["embeddings"]}, "Give embeddings="),
         ({"links": None, **make_shop()}, "adamic_adar.* suggests people to people"),

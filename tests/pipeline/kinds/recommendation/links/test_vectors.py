@@ -73,6 +73,7 @@ def test_objects(by_cosine, embeddings):
         pd.DataFrame(VECTORS).to_csv(),
         pd.DataFrame(VECTORS).to_csv(index=False),
         pd.DataFrame(VECTORS).to_csv(index=False, header=False, sep=" "),
+        FRAME.reset_index().astype(float).to_csv(index=False, header=False, sep=" ", float_format="%.18e"),
         OF_LISTS.to_csv(index=False),
         OF_LISTS.to_parquet(),
         as_npy(VECTORS),
@@ -87,6 +88,7 @@ def test_objects(by_cosine, embeddings):
         "counted",
         "no-ids",
         "savetxt",
+        "float-ids",
         "arrays",
         "parquet",
         "npy",
@@ -122,12 +124,13 @@ def test_the_leak_is_noted():
         (WORD2VEC.rsplit("\n", 2)[0], "promises 60 vectors"),
         (b"2 2\n1 " + np.array([1, 0], np.float32).tobytes(), "binary format"),
         ("id,x,y\n1,0.5,0.1\n2,oops,0.2\n", 'line 3: the value in x "oops" is not a number'),
+        ("1,NaN,0.1\n2,0.3,0.2\n", "line 1: the value in column 2"),
         ("id,x\n1,0.5\n1,0.2\n", "also on line 2"),
         ("id,x\nann,0.5\nbo,0.2\n", "none of its ids"),
         ('id,v\n1,"[1, 2]"\n2,"[1]"\n', "line 3: the vector has 1 number"),
         (as_npy(VECTORS[1:]), "no ids and 59 rows"),
     ],
-    ids=["cut-short", "binary", "word", "repeat", "strangers", "ragged", "too-few"],
+    ids=["cut-short", "binary", "word", "first-line", "repeat", "strangers", "ragged", "too-few"],
 )
 def test_refusals(write, content, message):
     with pytest.raises(EvenhandError, match=message):
