@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from evenhand_warehouse.groups.cells import distinct_rows
-from evenhand_warehouse.groups.clustered import Clustered, Design
+from evenhand_warehouse.groups.clustered import Clustered, Design, one_side_for_each_cell
 from evenhand_warehouse.groups.clusters import Clusters
 from evenhand_warehouse.search.dependent.totals import Totals
 from evenhand_warehouse.statistics.covariances import Entries
 from evenhand_warehouse.statistics.intervals import Interval
-from evenhand_warehouse.statistics.tally import Integers, divide
+from evenhand_warehouse.statistics.tally import Integers
 
 
 def limits_of(totals: Totals, subset: tuple[int, ...], examples: Integers) -> Interval:
@@ -22,14 +21,27 @@ def limits_of(totals: Totals, subset: tuple[int, ...], examples: Integers) -> In
     design = Design(cells.margin(*subset), totals.design.measure)
     tally = design.cells[design.measure]
 
-    # The covariances of all the groups would be most of the work, so the others are given no weight.
-    weights = sparse.csr_array((divide(1, tally.weight[wanted]), (wanted, wanted)), (len(tally.count),) * 2)
     pools = totals.clusters.pools
+    pools = replace(pools, cell=_with_the_rest_joined(design, wanted)[group_of_cell[pools.cell]])
     units = None
     if totals.units:
         pieces, _ = totals.units.joined(group_of_cell)
         observed = pieces.residual + totals.level * pieces.expected
         units = Entries.taken_whole(pieces.cluster, pieces.group, observed=observed, expected=pieces.expected)
-    values = design.values(Clusters(replace(pools, cell=group_of_cell[pools.cell]), units), weights)
+    values = design.values(Clusters(pools, units), one_side_for_each_cell(tally))
     _, low, high = Clustered(design, tally, values, mixing=np.full(len(tally.count), np.nan)).estimate()
     return Interval(low[wanted], high[wanted])
+
+
+def _with_the_rest_joined(design: Design, wanted: Integers) -> Integers:
+    """Returns, for each cell, itself if it is wanted, and otherwise one cell for all the rest of its block.
+
+    The pools' covariances of all the cells would be most of the work, and do not bear on those wanted.
+    """
+    blocks = design.block_of_cell
+    cells = np.arange(len(blocks))
+    rest = np.setdiff1d(cells, wanted)
+    stand_in = np.zeros(blocks.max() + 1, np.int64)
+    stand_in[blocks[rest]] = rest
+    cells[rest] = stand_in[blocks[rest]]
+    return cells
