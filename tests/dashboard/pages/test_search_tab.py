@@ -3,10 +3,13 @@
 import json
 import re
 import threading
+from urllib.parse import urlsplit
 
 import pytest
 
-from evenhand_dashboard.pages import searching
+from evenhand_dashboard.analysis import Analysis
+from evenhand_dashboard.pages import search, searching
+from evenhand_dashboard.state import View
 from tests.support import app_of
 
 PANELS = "&_panel=search&_panel=search-ends&_panel=worst&_panel=best"
@@ -79,3 +82,28 @@ def test_a_wide_audit_opens_on_a_depth_that_is_within_the_limits(client):
 
 def test_numbers_wait_for_their_search(client):
     assert client.get("/numbers/worst.csv?audit=scored&min_size=21").text.count("\n") > 1
+
+
+@pytest.fixture(scope="module")
+def skewed_panel(examples):
+    sexes = "m" * 10 + "f" * 10
+    log = [
+        {"query": query, "sex": sex, "rank": rank}
+        for query, order in (("a & b", sexes), ("even", "mf" * 10))
+        for rank, sex in enumerate(order, 1)
+    ]
+    examples.warehouse.queries("skewed_log", results=log, rank="rank")
+    analysis = Analysis(examples.store, View.from_query("audit=skewed_log&tab=search&top=10"))
+    return search.SKEWED.draw(analysis)
+
+
+def test_a_skewed_query_opens_in_explore(skewed_panel):
+    [link] = re.findall(r"href='([^']*)'", str(skewed_panel.body))
+    view = View.from_query(urlsplit(link).query)
+    assert (view.text("query"), bool(view.text("tab"))) == ("a & b", False)
+
+
+def test_an_audit_without_pools_shows_no_card_of_skewed_lists(examples):
+    examples.audit("scored")
+    panel = search.SKEWED.draw(Analysis(examples.store, View.from_query("audit=scored&tab=search")))
+    assert (panel.body, panel.note) == (None, None)

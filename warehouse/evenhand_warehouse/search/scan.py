@@ -168,7 +168,9 @@ def _count_cells(outcomes: Outcomes, measure: Measure, options: SearchOptions) -
     """Returns the cells of the attributes to search, and the warnings so far."""
     over, left_out = attributes_to_search(outcomes.run, options)
     refuse_too_many_sets(len(over), options)
-    warnings = [*outcomes.warnings, *left_out, *outcomes.caveats(over)]
+    warnings = [*outcomes.warnings, *left_out]
+    if not outcomes.pool:  # with pools, caveats are of how the groups of one table mix in them
+        warnings += outcomes.caveats(over)
     grouping = Grouping(outcomes.run, outcomes.question)
     partitions = []
     for attribute in over:

@@ -76,7 +76,7 @@ def format_skewed(skewed: SkewedPools) -> Table:
     groups = [Cell(pool.group, pool.group.conditions) for pool in skewed.listed]
     sizes = [Cell(skew.size, f"{skew.size:,} of {skew.pool_size:,}") for skew in skews]
     places = [Cell(skew.selected, f"{_in_tenths(skew.selected)} of {skew.places:,}") for skew in skews]
-    shares = [Cell(skew.selected_by_chance, _in_tenths(skew.selected_by_chance)) for skew in skews]
+    shares = [Cell(skew.selected_by_chance, f"{skew.selected_by_chance:,.1f}") for skew in skews]
     p_values = [Cell(skew.p_value, probability(skew.p_value)) for skew in skews]
     as_skewed = [count_cell(skew.as_skewed) for skew in skews]
     expected = [_expected(skew.as_skewed_by_chance) for skew in skews]

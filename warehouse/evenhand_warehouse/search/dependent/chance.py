@@ -30,7 +30,7 @@ class BoundedChance(Chance):
 
     @property
     def method(self) -> str:
-        return f"{SHUFFLES} shuffles {self.what}"
+        return f"{super().method} {self.what}".rstrip()
 
     def p_adjusted(self, evidence: Floats, side: int) -> Floats:
         by_shuffles = super().p_adjusted(evidence, side) + bonferroni_p(evidence, self.unmoved, side)
@@ -64,9 +64,11 @@ def by_shuffling(shuffler: InsidePools | WholeUnits, rows: Observations, *, seed
     lowest_z, highest_z, gap = extremes_of(shuffler.shuffles(np.random.default_rng(seed)))
     if shuffler.unmoved:  # the shuffles say nothing of how far apart those groups would be
         gap = None
-    what = "inside pools"
-    if rows.unit:
-        what = f"of whole {rows.nouns}" if rows.member == rows.unit else "of whole units"
+    what = ""
+    if not rows.unit:
+        what = "inside pools"
+    elif rows.member == rows.unit:
+        what = f"of whole {rows.nouns}"
     return BoundedChance(
         searched, lowest_z=lowest_z, highest_z=highest_z, gap=gap, unmoved=shuffler.unmoved, what=what
     )
