@@ -153,9 +153,8 @@ def _strongest_first(scan: Scan, finding: Found) -> list[str]:
 def _why_not_flagged(scan: Scan, row: Found) -> str:
     """Explains why the row of a group that leads says that it is not significant."""
     return (
-        f"That group is not flagged, because a flag comes from another test: against"
-        f" {_everyone_else(scan)}, at"
-        f" {scan.measure.show(row.fields['everyone_else'])}, and allowing for every group searched"
+        f"That group is not flagged, because a flag comes from another test: against {_everyone_else(scan)},"
+        f" at {scan.measure.show(row.fields['everyone_else'])}, and allowing for every group searched"
         f" ({_p_is(scan, row)})."
     )
 

@@ -29,7 +29,7 @@ def limits_of(totals: Totals, subset: tuple[int, ...], examples: Integers) -> In
         observed = pieces.residual + totals.level * pieces.expected
         units = Entries.taken_whole(pieces.cluster, pieces.group, observed=observed, expected=pieces.expected)
     values = design.values(Clusters(pools, units), one_side_for_each_cell(tally))
-    _, low, high = Clustered(design, tally, values, mixing=np.full(len(tally.count), np.nan)).estimate()
+    _, low, high = Clustered(design, tally, values, np.full(len(tally.count), np.nan)).estimate()
     return Interval(low[wanted], high[wanted])
 
 
