@@ -54,7 +54,8 @@ class GroupChange:
     """One group under the base and under the model.
 
     Attributes:
-        size: The number of its members.
+        size: The number of its rows.
+        members: That of its members, which is less if one can have several rows.
         change: `after − before`, with limits that hold for all the groups at once.
         obstacle: Why it is not judged, if it is not.
         rose: For how many members the outcome rose. None if the measure counts others under each model.
@@ -63,6 +64,7 @@ class GroupChange:
 
     group: Group
     size: int
+    members: int
     before: float | None
     after: float | None
     change: Figure | None
@@ -149,7 +151,7 @@ class Gains:
             return f"No group shows a {noun} that is more than chance."
         row = max(rows, key=lambda row: abs(row.change.value) if row.change else 0)
         outcomes = self.outcomes
-        whom = f"the {counted(row.size, outcomes.noun, outcomes.nouns)}"
+        whom = f"the {counted(row.members, outcomes.noun, outcomes.nouns)}"
         if row.group.attributes:
             whom += f" with {row.group.description}"
         lead = f"The {noun} is" if len(rows) == 1 else f"{len(rows):,} groups show a {noun}. The largest is"
@@ -169,7 +171,18 @@ def gains(base: Outcomes, model: Outcomes) -> Gains:
         measure = outcomes.default_measure
     changes = Changes(_any_change_in(measure), tables)
     moved = rises_and_falls(tables.before, tables.after, measure)
-    groups = [_row(change, measure, moved) for change in changes.of_each_group(among=changes.comparable)]
+    members = {
+        row.group: int(count)
+        for row, count in zip(tables.after.rows, tables.after.cells.members, strict=True)
+    }
+    groups = [
+<<<<<<< ours
+        _row(change, measure, moved, members) for change in changes.of_each_group(among=changes.comparable)
+=======
+        _row(change, measure, moved, members=members)
+        for change in changes.of_each_group(among=changes.comparable)
+>>>>>>> theirs
+    ]
     return Gains(outcomes, base.model.label, measure, groups, shares_ties=tables.cuts_a_tie)
 
 
@@ -198,7 +211,13 @@ def _any_change_in(measure: Measure) -> Requirement:
     return Requirement(text=text, rule=rule, of_groups=True, since="base")
 
 
-def _row(change: Change, measure: Measure, moved: dict[Group, tuple[float, float]]) -> GroupChange:
+def _row(
+<<<<<<< ours
+    change: Change, measure: Measure, moved: dict[Group, tuple[float, float]], members: dict[Group, int]
+=======
+    change: Change, measure: Measure, moved: dict[Group, tuple[float, float]], *, members: dict[Group, int]
+>>>>>>> theirs
+) -> GroupChange:
     assert change.group is not None
     effect = Effect.NOT_JUDGED
     if change.figure and not change.obstacle:
@@ -206,7 +225,12 @@ def _row(change: Change, measure: Measure, moved: dict[Group, tuple[float, float
     rose, fell = moved.get(change.group, (None, None))
     return GroupChange(
         group=change.group,
+<<<<<<< ours
+        size=members.get(change.group, 0),
+=======
         size=change.after.size or 0,
+        members=members.get(change.group, 0),
+>>>>>>> theirs
         before=change.before.figure.value if change.before.figure else None,
         after=change.after.figure.value if change.after.figure else None,
         change=change.figure,

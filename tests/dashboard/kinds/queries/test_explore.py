@@ -156,6 +156,29 @@ def test_home_does_not_call_rows_candidates(analyse):
     assert lead_of(analyse()).sizes == ("26 rows", "3 models")
 
 
+<<<<<<< ours
+=======
+def test_an_attributes_bar_is_the_gap_of_its_table(analyse):
+    analysis = analyse(model="live", min_size="1")
+    bars = {row["attribute"]: row["value"] for row in tabs.PANELS["query-attributes"].numbers(analysis)}
+    assert bars == {"job": None, "team": pytest.approx(analysis.summary["gap"])}
+
+
+def test_history_does_not_call_the_loss_of_an_advantage_worse(warehouse, as_the_owner):
+    for red_first in (380, 240):
+        teams = ["red", "blue"] * red_first + ["blue", "red"] * (400 - red_first)
+        log = {"query": [row // 2 for row in range(800)], "team": teams, "rank": [1, 2] * 400}
+        warehouse.queries("log", results=log, rank="rank")
+    analysis = Analysis(warehouse._store, View.from_query("audit=log&by=team&top=1"))
+    tags = elements(history.ANSWER.draw(analysis).body, "tag")
+    assert [words for _, _, [words] in tags] == ["Nearer its share", "Better"]
+
+
+def test_who_gains_counts_people_and_not_their_rows(analyse):
+    assert [row["size"] for row in tabs.PANELS["gains"].numbers(analyse(chosen="reversed"))] == [4, 4]
+
+
+>>>>>>> theirs
 def test_ndkl_stands_beside_its_level_by_chance(draw):
     assert re.search(r"NDKL +[\d.]+ +[\d.]+ by chance", text_of(draw("query-findings")))
 
