@@ -10,6 +10,7 @@ from evenhand_pipeline.kinds.queries.recipe import SearchRecipe
 from evenhand_pipeline.kinds.queries.request import QueriesRequest
 from evenhand_warehouse.kinds.queries.facts import RunFacts
 from evenhand_warehouse.requests.request import Request
+from evenhand_warehouse.wording import counted
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -84,6 +85,13 @@ class Queries(Builder[QueriesRequest]):
         from evenhand_pipeline.kinds.queries.models import MODELS
 
         return MODELS
+
+    def summary(self, run: Run) -> str:
+        facts = RunFacts.of(run.manifest)
+        rows = f"{counted(facts.queries, 'query', 'queries')} and {run.manifest.subjects:,} rows"
+        if facts.people == run.manifest.subjects:
+            return f"The log has {rows}. Each row is taken for a different person."
+        return f"The log has {rows}, of {facts.people:,} different people, some of whom recur."
 
     def next_commands(self, run: Run) -> list[list[str]]:
         """Starts from the first model, which is usually the live one, and gates the last."""
