@@ -11,7 +11,7 @@ from evenhand_dashboard.figures.palette import Palette, Swatch
 from evenhand_dashboard.figures.theme import padded_range
 from evenhand_dashboard.figures.ticks import tick_text, title_of
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,12 @@ class _Pane:
         against = benchmarks(table, measure)
         values: list[float | None] = list(against.values())
         for group in groups:
-            values += value_and_limits(table.rows[group].fields, measure.name)
+            fields = table.rows[group].fields
+            # A ratio has no ceiling, so a small group's interval could squeeze all the others. It runs off.
+            if fields["small"] and measure.form is Form.RELATIVE:
+                values.append(fields[measure.name])
+            else:
+                values += value_and_limits(fields, measure.name)
         finite = [value for value in values if value is not None and abs(value) != float("inf")]
         return cls(measure, rows.Scale(*padded_range(finite, 0.1)), against)
 

@@ -11,7 +11,7 @@ from evenhand_warehouse.kinds.queries.one_query import LEFT_OUT, Listing, Pool
 from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.wording import counted, rounded
 
-FILTERED_OUT = Swatch("Left out by the filter", colour="#dde2e8")
+FILTERED_OUT = Swatch("Filtered out", colour="#dde2e8")
 MAX_PARTS = len(COLOURS) + 2
 
 
