@@ -29,15 +29,12 @@ def _gap(analysis: Analysis, cells: Cells) -> attribute_choice.Bar:
     return gap, measure.as_difference().show_bare(gap).removeprefix("+")
 
 
-CHOICE = attribute_choice.panel(
-    "attribute-gaps",
-    [
-        "Tick attributes to make groups: each combination of their values is one. The bar is the gap between"
-        " an attribute's highest and lowest group on the chosen measure.",
-        "The gap is not a test. An attribute with many values has a wide one by chance alone.",
-    ],
-    _gap,
+CHOICE_HELP = (
+    "Tick attributes to make groups: each combination of their values is one. The bar is the gap between"
+    " an attribute's highest and lowest group on the chosen measure.",
+    "The gap is not a test. An attribute with many values has a wide one by chance alone.",
 )
+CHOICE = attribute_choice.panel("attribute-gaps", CHOICE_HELP, _gap)
 
 
 def _draw_dots(analysis: Analysis) -> Drawn:

@@ -9,6 +9,7 @@ from evenhand_dashboard.kinds.queries import answers
 from evenhand_dashboard.pages import attribute_choice, controls, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -56,9 +57,32 @@ def card(run: Run) -> Any:
     return PANEL.card(above=[html.Div([model, top], className="row")])
 
 
+def _gap(analysis: Analysis, cells: Cells) -> attribute_choice.Bar:
+    """Goes by the totals alone. The engine's gap comes with an interval, which takes two more scans."""
+    results = answers.results(analysis)
+    if results.has_whole_pools and results.of_pools.issuperset(cells.attributes):
+        return attribute_choice.NO_BAR
+    tally = cells[results.tested]
+    values = tally.mean[cells.eligible(analysis.question.min_size) & (tally.weight > 0)]
+    if len(values) < 2:
+        return attribute_choice.NO_BAR
+    gap = float(values.max() - values.min())
+    return gap, results.tested.show_bare_gap(gap)
+
+
+CHOICE = attribute_choice.panel(
+    "query-attributes",
+    [
+        *outcome_panels.CHOICE_HELP,
+        "An attribute of the queries, such as the job, has no bar: each of its values gets just its share.",
+    ],
+    _gap,
+)
+
+
 def attributes_card(run: Run) -> Any:
     bars = html.P("Bars: highest group minus lowest.", className="note")
-    return attribute_choice.card(outcome_panels.CHOICE, run, bars)
+    return attribute_choice.card(CHOICE, run, bars)
 
 
 def settings(analysis: Analysis) -> Settings:

@@ -16,7 +16,7 @@ from evenhand_warehouse.store.run import Run
 
 class QueriesPage(Page):
     made_by_hand = ("top",)
-    panels = (*Page.panels, lists.PANEL, findings.PANEL, positions.PANEL, opened_query.PANEL)
+    panels = (*Page.panels, lists.PANEL, lists.CHOICE, findings.PANEL, positions.PANEL, opened_query.PANEL)
 
     def sidebar(self, run: Run) -> list[Any]:
         return [lists.card(run), lists.attributes_card(run)]

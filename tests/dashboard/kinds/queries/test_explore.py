@@ -9,7 +9,7 @@ from plotly.io.json import to_json_plotly
 import evenhand
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.gap_bars import Gap, gap_bars
-from evenhand_dashboard.pages import filtering, tabs
+from evenhand_dashboard.pages import filtering, history, tabs
 from evenhand_dashboard.pages.leads import lead_of
 from evenhand_dashboard.state import View
 from evenhand_warehouse.kinds.queries.measures import REPRESENTATION
@@ -156,8 +156,6 @@ def test_home_does_not_call_rows_candidates(analyse):
     assert lead_of(analyse()).sizes == ("26 rows", "3 models")
 
 
-<<<<<<< ours
-=======
 def test_an_attributes_bar_is_the_gap_of_its_table(analyse):
     analysis = analyse(model="live", min_size="1")
     bars = {row["attribute"]: row["value"] for row in tabs.PANELS["query-attributes"].numbers(analysis)}
@@ -178,7 +176,6 @@ def test_who_gains_counts_people_and_not_their_rows(analyse):
     assert [row["size"] for row in tabs.PANELS["gains"].numbers(analyse(chosen="reversed"))] == [4, 4]
 
 
->>>>>>> theirs
 def test_ndkl_stands_beside_its_level_by_chance(draw):
     assert re.search(r"NDKL +[\d.]+ +[\d.]+ by chance", text_of(draw("query-findings")))
 
