@@ -71,11 +71,11 @@ def _figures(gains: Gains, row: GroupChange) -> Element:
     values: list[Any] = [verdict, f" {measure.show(row.before)} → {measure.show(row.after)}"]
     if row.change and (limits := measure.as_difference().show_limits(row.change.low, row.change.high)):
         values += [" ", tag("small", f"(change: {limits})")]
-    people = counted(row.size, gains.outcomes.noun, gains.outcomes.nouns)
+    people = counted(row.members, gains.outcomes.noun, gains.outcomes.nouns)
     if row.rose is not None and row.fell is not None:
         risen, fallen = gains.directions
         if gains.outcomes.member:  # one of them may rise in one row and fall in another
-            people += ". Their rows"
+            people += f". Of their {counted(row.size, 'row')}"
         people += f": {_count(row.rose)} {risen}, {_count(row.fell)} {fallen}"
     return tag("div", tag("div", values), tag("small", people), classes="figures-of-row")
 

@@ -14,13 +14,12 @@ from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.kind import model_noun
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted
 
 
 def showing(analysis: Analysis) -> Any:
     """Returns the sentence that says how many subjects there are, and which outcome is shown."""
     outcomes = analysis.outcomes
-    return html.P(f"{counted(outcomes.size, outcomes.noun, outcomes.nouns)}. Showing {outcomes.title}.")
+    return html.P(f"{outcomes.rows_in_words(outcomes.size)}. Showing {outcomes.title}.")
 
 
 def _gap(analysis: Analysis, cells: Cells) -> attribute_choice.Bar:

@@ -172,8 +172,8 @@ def test_history_does_not_call_the_loss_of_an_advantage_worse(warehouse, as_the_
     assert [words for _, _, [words] in tags] == ["Nearer its share", "Better"]
 
 
-def test_who_gains_counts_people_and_not_their_rows(analyse):
-    assert [row["size"] for row in tabs.PANELS["gains"].numbers(analyse(chosen="reversed"))] == [4, 4]
+def test_who_gains_counts_people_and_not_their_rows(draw):
+    assert "4 candidates. Of their 13 rows" in text_of(draw("gains", chosen="reversed"))
 
 
 def test_ndkl_stands_beside_its_level_by_chance(draw):
