@@ -18,6 +18,7 @@ def test_it_becomes_an_audit_of_links(warehouse, content):
     answers = {
         "kind": ["recommend"],
         "users": [desk.upload(PEOPLE)],
+        "lists": ["(none)"],
         "sensitive": ["team"],
         "embeddings": [desk.upload(WORD2VEC, "friends.emb")],
     }

@@ -54,6 +54,12 @@ def interview_on_links(interview: Interview) -> None:
         "Which file has a graph model's vectors for these people?",
         hint="An id and numbers in each row, as node2vec writes them. If the model was trained on all the"
         " links, it has seen those that are held out, and will look better than it is.",
+        without="I have no vectors",
+    )
+    interview.ask_for_file(
+        "lists",
+        "Which file has the suggestions that your own system made?",
+        hint="A person, a suggestion, and a rank or a score in each row.",
         without="I have none: run the standard baselines",
     )
 
