@@ -238,6 +238,9 @@ def sums(groups: Integers, values: Any, size: int = 0) -> Floats:
 
 def numbered(keys: Integers) -> tuple[Integers, Integers]:
     """Returns the distinct keys in order, and which each key is. It is quick if they are nearly in order."""
+    if keys.max(initial=0) < len(keys):  # so few are possible that they need no sorting
+        is_taken = np.bincount(keys) > 0
+        return np.flatnonzero(is_taken), (np.cumsum(is_taken) - 1)[keys]
     order = np.argsort(keys, kind="stable")
     in_order = keys[order]
     is_first = np.diff(in_order, prepend=-1) != 0
