@@ -17,6 +17,7 @@ from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted, rounded
 
 MAX_LABEL_IN_A_ROW = 12  # characters; with a longer one, the two models' menus are stacked
+NARROW = {"flex": "0 0 44px", "styles": {"input": {"paddingInline": 6}}}  # leaves room for long ranks
 
 
 def _draw(analysis: Analysis) -> Drawn:
@@ -71,8 +72,8 @@ def card(run: Run) -> Any:
     numbers = [
         controls.number("first", "From rank"),
         controls.number("last", "To rank"),
-        controls.text("share", "Or top", placeholder="5%"),
-        controls.number("bins", "Bars"),
+        controls.text("share", "Or top", placeholder="5%", **NARROW),
+        controls.number("bins", "Bars", **NARROW),
     ]
     models = [controls.select("base", "Base", labels), controls.select("model", "Model", labels)]
     layout = "row"
