@@ -158,3 +158,17 @@ def test_a_single_query_names_the_group_that_is_most_places_short(warehouse):
     skews = by_query.skews(results, cells := asked_cells(results))
     found = cells.group(skews.short[0]).values, skews.short_places[0], skews.short_by_chance[0]
     assert (*found, skews.short[1]) == (("f",), 0, 2 / 3, -1)
+
+
+def test_the_ideal_holds_a_relevant_document_that_no_model_returned(warehouse, write):
+    run = write("run.txt", "q1 Q0 a 1 2.5 mine\nq1 Q0 b 2 1.5 mine\n")
+    qrels = write("qrels.txt", "q1 0 a 1\nq1 0 b 2\nq1 0 c 3\n")
+    authors = write("authors.csv", "id,region\na,north\nb,south\n")
+    audit = warehouse.queries("t", results=run, qrels=qrels, subjects=authors)
+    ndcg = audit.groups(by="region", top=10).summary["ndcg"]
+    assert ndcg == pytest.approx(plain_gain([1, 2]) / plain_gain([3, 2, 1]))
+
+
+def test_everyone_as_one_group_has_no_ndkl(searches):
+    results = results_of(searches, top=3)
+    assert results.summarise(asked_cells(results))["ndkl"] is None
