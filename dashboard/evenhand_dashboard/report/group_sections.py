@@ -62,7 +62,7 @@ def groups_section(title: str, breakdown: Breakdown, charted: Sequence[Measure])
         title,
         paragraphs=formatted.conclusions,
         figures=[group_intervals(table, [measure], palette, MAX_ROWS_IN_A_CHART) for measure in charted],
-        tables=_page_wide_parts(formatted),
+        tables=_page_wide_parts(formatted, has_rows=bool(table.outcomes.member)),
         records=_records(breakdown),
         notes=[*(note.text for note in formatted.notes), key],
     )
@@ -85,13 +85,14 @@ def one_attribute_section(breakdown: Breakdown) -> Section:
     return replace(section, paragraphs=[lead, *section.paragraphs])
 
 
-def _page_wide_parts(table: Table) -> list[Table]:
+def _page_wide_parts(table: Table, *, has_rows: bool) -> list[Table]:
     """Returns the table, split after the comparison if a page cannot hold all of its columns."""
-    labels, sizes, *measures = table.columns
+    leading = 3 if has_rows else 2  # the labels, the members and any rows
+    sizes, measures = table.columns[:leading], table.columns[leading:]
     if len(measures) <= MAX_MEASURES_ON_A_PAGE:
         return [table]
     split = [column.name for column in measures].index(P_VALUE.name) + 1
-    return [Table([labels, sizes, *measures[:split]]), Table([labels, sizes, *measures[split:]])]
+    return [Table([*sizes, *measures[:split]]), Table([*sizes, *measures[split:]])]
 
 
 def _records(breakdown: Breakdown) -> list[dict[str, Any]]:

@@ -37,13 +37,19 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
         intervals = [_design(outcomes), f"{_accounts_of_chance(outcomes)} {FROM_VARIANCES_TO_LIMITS}"]
         if outcomes.question.within:
             intervals.append(LIKE_WITH_LIKE)
+        if outcomes.pool:
+            intervals.append(
+                f"A summary figure that is an average over the {outcomes.pool_nouns} has Student's interval"
+                f" over them. That allows for which {outcomes.pool_nouns} there were, and takes the"
+                f" {outcomes.nouns} as given."
+            )
     method = [ONE_COMPARISON, *intervals, WHAT_A_FINDING_SHOWS]
     if ratio := impact_ratio_among(outcomes.measures):
         guideline = four_fifths.METHOD
         if ratio.expected:
             guideline += (
                 " It was written for selection rates. Here each group's rate is first set against what its"
-                f" share of each {outcomes.pool_noun} would give it, and the impact ratio compares those."
+                " share of each pool would give it, and the impact ratio compares those."
             )
         method.append(guideline)
     return [paragraph for paragraph in method if paragraph]
@@ -92,5 +98,5 @@ def _accounts_of_chance(outcomes: Outcomes) -> str:
         ]
     return (
         f"How far chance could move a figure is reckoned in {len(accounts)} ways: {'; '.join(accounts)}."
-        " Every interval and p is the most cautious of those."
+        " A group's intervals and p are the most cautious of those."
     )

@@ -211,6 +211,8 @@ def _single_values(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _method(table: GroupTable, summary: list[SummaryFigure]) -> Section:
-    measures = [*columns.shown(table), *(figure.measure for figure in summary)]
+    outcomes = table.outcomes
+    only_charted = [measure for measure in outcomes.charted_measures if not outcomes.worth_showing(measure)]
+    measures = [*columns.shown(table), *only_charted, *(figure.measure for figure in summary)]
     meanings = dict.fromkeys(f"{measure.title}: {measure.meaning}" for measure in measures)
-    return Section("Method", method.paragraphs(table.outcomes), notes=list(meanings))
+    return Section("Method", method.paragraphs(outcomes), notes=list(meanings))

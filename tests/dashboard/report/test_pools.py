@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from evenhand import EvenhandError
-from tests.dashboard.report.reading import sheets, words
+from tests.dashboard.report.reading import page, sheets, words
 from tests.searches import searches, with_a_regular
 
 TEAMS = {"a": 60, "b": 50, "c": 8}
@@ -35,7 +35,7 @@ def text(audit):
 
 
 def test_it_opens_with_its_people_rows_and_pools(text, log):
-    assert f"{log.id.nunique()} candidates with 720 rows in 60 " in text
+    assert f"{log.id.nunique()} candidates with 720 rows in 60 queries" in text
 
 
 def test_its_method_is_not_that_of_independent_rows(text):
@@ -50,6 +50,16 @@ def test_without_ids_its_method_says_that_nobody_is_taken_to_recur(shared, log):
     assert "Every row is taken for a different candidate" in words(
         built(shared, log.drop(columns="id")), "team"
     )
+
+
+def test_a_log_that_may_be_cut_is_warned_of_once_and_in_a_box(audit):
+    before, _ = page(audit, "team", top=3).split("The log may hold only the first 12")
+    assert before.endswith('<p class="alert">')
+
+
+def test_a_measure_that_is_only_charted_is_defined_too(shared, log):
+    audit = shared.queries("judged", results=log.assign(fit=log.index % 2), score="s", relevance="fit")
+    assert "Exposure for equal relevance: " in words(audit, "team", top=3)
 
 
 def test_the_hiring_tables_are_refused(audit):

@@ -142,7 +142,7 @@ class Control:
         gap = self.gap
         if gap.outcomes.are_independent or gap.could_be_chance or self.effect is not Effect.UNCLEAR:
             return None
-        if abs(self.share) >= LITTLE:  # it may well account for some, though that cannot be shown
+        if self.share >= LITTLE:  # it may well account for some, though that cannot be shown
             return None
         return Bearing.if_strong(gap, self.stratified.cells.margin(*self._positions), tries=self.tries)
 
