@@ -176,12 +176,8 @@ def gains(base: Outcomes, model: Outcomes) -> Gains:
         for row, count in zip(tables.after.rows, tables.after.cells.members, strict=True)
     }
     groups = [
-<<<<<<< ours
-        _row(change, measure, moved, members) for change in changes.of_each_group(among=changes.comparable)
-=======
         _row(change, measure, moved, members=members)
         for change in changes.of_each_group(among=changes.comparable)
->>>>>>> theirs
     ]
     return Gains(outcomes, base.model.label, measure, groups, shares_ties=tables.cuts_a_tie)
 
@@ -212,11 +208,7 @@ def _any_change_in(measure: Measure) -> Requirement:
 
 
 def _row(
-<<<<<<< ours
-    change: Change, measure: Measure, moved: dict[Group, tuple[float, float]], members: dict[Group, int]
-=======
     change: Change, measure: Measure, moved: dict[Group, tuple[float, float]], *, members: dict[Group, int]
->>>>>>> theirs
 ) -> GroupChange:
     assert change.group is not None
     effect = Effect.NOT_JUDGED
@@ -225,12 +217,8 @@ def _row(
     rose, fell = moved.get(change.group, (None, None))
     return GroupChange(
         group=change.group,
-<<<<<<< ours
-        size=members.get(change.group, 0),
-=======
         size=change.after.size or 0,
         members=members.get(change.group, 0),
->>>>>>> theirs
         before=change.before.figure.value if change.before.figure else None,
         after=change.after.figure.value if change.after.figure else None,
         change=change.figure,
