@@ -31,8 +31,10 @@ def clusters_of(cells: Cells, summands: Sequence[Summand]) -> dict[Summand, Clus
     """Adds several measures up, in one pass over the rows for pools and one for units."""
     rows = _observations(cells)
     terms = {summand: _terms(summand) for summand in summands}
-    every_term = [term for of_one in terms.values() for term in of_one.values()]
-    by_pool = _Totals(cells, rows.pool or "0", every_term)
+    terms_by_pooling: dict[str, list[str]] = {}
+    for summand, of_one in terms.items():
+        terms_by_pooling.setdefault(_pool_of(rows, summand), []).extend(of_one.values())
+    by_pooling = {pool: _Totals(cells, pool, its_terms) for pool, its_terms in terms_by_pooling.items()}
     by_unit = None
     if rows.unit:
         first_terms = [of_one[name] for of_one in terms.values() for name in ("observed", "expected")]
@@ -40,6 +42,7 @@ def clusters_of(cells: Cells, summands: Sequence[Summand]) -> dict[Summand, Clus
 
     clusters = {}
     for summand, of_one in terms.items():
+        by_pool = by_pooling[_pool_of(rows, summand)]
         pools = Entries(
             by_pool.cluster, by_pool.cell, **{name: by_pool[term] for name, term in of_one.items()}
         )
@@ -70,7 +73,7 @@ def units_to_shuffle(cells: Cells, summand: Summand, *, block_of_cell: Integers,
     if rows.unit:
         columns = f"{rows.unit}, sum({terms['observed']}) AS x, sum({terms['expected']}) AS e, 1 AS units"
     else:
-        pool = rows.pool if inside_pools else "0"
+        pool = _pool_of(rows, summand) if inside_pools else "0"
         columns = f"{pool} AS its_pool, {terms['observed']} AS x, {terms['expected']} AS e, count(*) AS units"
     table = rows.run.query(f"FROM ({rows.sql(f'{keys}, {columns}', 'GROUP BY ALL')}) WHERE x IS NOT NULL")
 
@@ -123,6 +126,11 @@ def _terms(summand: Summand) -> dict[str, str]:
         "products": x if e == counts else f"{x} * {e}",
         "expected_squares": e if e == counts else f"{e} * {e}",
     }
+
+
+def _pool_of(rows: Observations, summand: Summand) -> str:
+    """Returns SQL for the number of the rows that share out one total of a measure."""
+    return summand.among or rows.pool or "0"
 
 
 def _observations(cells: Cells) -> Observations:

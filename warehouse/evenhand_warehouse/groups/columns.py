@@ -34,7 +34,10 @@ def comparing(table: GroupTable) -> list[Measure]:
     tested = table.tested
     overall = [comparison.difference_in(tested), comparison.P_VALUE]
     like_with_like = [comparison.adjusted_difference_in(tested), comparison.ADJUSTED_P_VALUE]
-    if sentences.goes_by_ratio(tested):
+    if tested.form is Form.RELATIVE:  # one ratio less another tells a reader nothing more
+        overall[0] = comparison.RATIO
+        like_with_like[0] = comparison.ADJUSTED_RATIO
+    elif sentences.goes_by_ratio(tested):
         overall.insert(0, comparison.RATIO)
         like_with_like.insert(0, comparison.ADJUSTED_RATIO)
     if table.like_with_like:

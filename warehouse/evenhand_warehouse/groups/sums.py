@@ -24,12 +24,13 @@ class Summand(NamedTuple):
     value: str
     weight: str | None
     expected: str = ""
+    among: str = ""
 
     @classmethod
     def of(cls, measure: Measure, weight: str | None) -> "Summand":
         if measure.form is Form.COUNT:  # a count is of rows, whatever their weights
             return cls(measure.value, None)
-        return cls(measure.value, weight, measure.expected)
+        return cls(measure.value, weight, measure.expected, measure.among)
 
 
 class Sums(NamedTuple):

@@ -94,7 +94,8 @@ def _thin_rates(outcomes: Outcomes, cells: Cells) -> list[str]:
 
 def _unmixed_pools(outcomes: Outcomes, cells: Cells) -> list[str]:
     """Warns of groups that seldom or never compete with others, as pools then hide how they are treated."""
-    if not outcomes.has_whole_pools or not outcomes.tested.expected or len(cells.sizes) < 2:
+    goes_by_the_pool = outcomes.tested.expected and not outcomes.tested.among
+    if not outcomes.has_whole_pools or not goes_by_the_pool or len(cells.sizes) < 2:
         return []
     estimator = estimator_of(cells, outcomes.tested)
     eligible = cells.eligible(outcomes.question.min_size)

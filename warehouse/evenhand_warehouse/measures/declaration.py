@@ -54,6 +54,7 @@ class Measure:
         of_fairness: False for a summary measure that models must not be compared on as their fairness.
         no_rule_because: If a gate must refuse any rule on it, why, and what to write instead.
         expected: For a relative measure, or a ratio of one, SQL for what a subject would get by chance.
+        among: If that goes by sets of rows inside a pool, and not by the whole pool, SQL for a set's number.
         design_effect: How many subjects are worth one independent value, where they share what is measured.
     """
 
@@ -74,6 +75,7 @@ class Measure:
     of_fairness: bool = True
     no_rule_because: str = ""
     expected: str = ""
+    among: str = ""
     design_effect: float = 1
 
     @property

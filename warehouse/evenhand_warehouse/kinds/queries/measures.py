@@ -9,6 +9,7 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.statistics.tally import Tally, divide
 
+SET_OF_PEERS = "coalesce(peers + 1, 0)"  # those who have none have no value either
 OF_THE_POOLS = "it goes by the pools, and not by a model's order, so no rule on it could judge the model"
 
 SELECTED = Measure(
@@ -110,6 +111,7 @@ EXPOSURE_FOR_RELEVANCE = Measure(
     form=Form.RELATIVE,
     value="CASE WHEN peers IS NOT NULL THEN top_exposure END",
     expected="top_exposure_of_peers",
+    among=SET_OF_PEERS,
     harm="low",
     undefined="none of its candidates is as relevant as another who is in the top of the same list",
 )
@@ -133,6 +135,7 @@ RELATIVE_PAIRWISE_ACCURACY = Measure(
     form=Form.RELATIVE,
     value="CASE WHEN peers IS NOT NULL THEN pairs_won END",
     expected="pairs_won_by_peers",
+    among=SET_OF_PEERS,
     harm="low",
     undefined="none of its candidates has both an equally relevant and a less relevant one in the same pool",
 )
