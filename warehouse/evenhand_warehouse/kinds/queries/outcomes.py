@@ -15,6 +15,7 @@ from evenhand_warehouse.kinds.queries.measures import (
     AMONG_EQUALS,
     EXPOSURE_FOR_RELEVANCE,
     GROUP_MEASURES,
+    MIN_SKEW_BY_CHANCE,
     NDCG,
     NDKL,
     RELATIVE_EXPOSURE,
@@ -42,7 +43,6 @@ SHOWN_BESIDE = {
     "exposure_for_relevance": ("relative_exposure",),
     "relative_pairwise_accuracy": ("pairwise_accuracy",),
 }
-NOT_COMPARED_ON = ("gap", "min_skew_by_chance")
 
 
 class Results(Places):
@@ -91,7 +91,7 @@ class Results(Places):
         return measure == self.tested or measure.name in SHOWN_BESIDE[self.tested.name]
 
     def worth_comparing(self, measure: Measure) -> bool:
-        return measure.name not in NOT_COMPARED_ON and self.worth_showing(measure)
+        return measure != MIN_SKEW_BY_CHANCE and self.worth_showing(measure)
 
     def is_tried_unasked(self, attribute: Attribute) -> bool:
         return super().is_tried_unasked(attribute) and attribute.name not in self.of_pools
