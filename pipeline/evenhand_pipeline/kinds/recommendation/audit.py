@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from evenhand_pipeline.datasets.public import dataset_for
 from evenhand_pipeline.extras import EXTRAS
-from evenhand_pipeline.kinds.recommendation import storing
+from evenhand_pipeline.kinds.recommendation import choosing_for_links, storing
 from evenhand_pipeline.kinds.recommendation.choosing import (
     DEFAULT_BASE,
     Family,
@@ -20,7 +20,6 @@ from evenhand_pipeline.kinds.recommendation.columns import chosen_names
 from evenhand_pipeline.kinds.recommendation.history import History, Words
 from evenhand_pipeline.kinds.recommendation.implicit_attributes import with_implicit_attributes
 from evenhand_pipeline.kinds.recommendation.interactions import read_history
-from evenhand_pipeline.kinds.recommendation.links import choosing as for_links
 from evenhand_pipeline.kinds.recommendation.links.reading import read_friendships
 from evenhand_pipeline.kinds.recommendation.lists import default_label, read_lists
 from evenhand_pipeline.kinds.recommendation.models.imported import Imported
@@ -64,9 +63,9 @@ def prepare(request: RecommendRequest) -> Prepared:
     request.refuse_contradictions()
     has_links = request.links is not None
     if not request.models and not request.lists:
-        request = request.but(models=for_links.BASELINES if has_links else DEFAULT_MODELS)
+        request = request.but(models=choosing_for_links.BASELINES if has_links else DEFAULT_MODELS)
     # First, so that a misspelt name costs no reading.
-    models_to_run = for_links.with_embeddings(name_models(request.models), request)
+    models_to_run = choosing_for_links.with_embeddings(name_models(request.models), request)
     request, origin = _with_dataset(request)
 
     notes = Notes()
@@ -77,8 +76,8 @@ def prepare(request: RecommendRequest) -> Prepared:
     ]
     imported, list_inputs = _import_lists(request, history, notes)
     models = [*imported, *models_to_run]
-    families = group_into_families(models, for_links.DEFAULT_BASE if has_links else DEFAULT_BASE)
-    for_links.refuse_models_without_input(families, request)
+    families = group_into_families(models, choosing_for_links.DEFAULT_BASE if has_links else DEFAULT_BASE)
+    choosing_for_links.refuse_models_without_input(families, request)
     any_is_trained = any(not isinstance(family.source.model, Imported) for family in families)
     _check_held_out_items(history, notes, any_is_trained=any_is_trained)
 

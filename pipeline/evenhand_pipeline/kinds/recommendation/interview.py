@@ -115,7 +115,7 @@ def rehearse_recommendation(request: RecommendRequest) -> Census:
         counts = [
             (len(history.users), "people are audited"),
             (int(history.training.nnz) // 2, "links are their present friendships"),
-            (int(history.held_out.nnz) // 2, "are held out, to test the suggestions on"),
+            (int(history.held_out.nnz) // 2, "are held out, to test on"),
         ]
     return census_of(
         counts,
