@@ -86,7 +86,7 @@ def test_the_items_tab_leads_to_groups_of_items_that_can_be_chosen(visit):
 
 
 def test_the_side_stays_when_the_tab_changes(visit):
-    page = visit(f"{DEMO}&side=providers")
+    page = visit(f"{DEMO}&side=items")
     open_tab(page, "Compare")
     expect(page.locator("#models")).to_contain_text("Gap in exposure against demand")
 

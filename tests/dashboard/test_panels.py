@@ -51,6 +51,7 @@ MORE_VIEWS = [
     "audit=amounts&tab=why",
     "audit=shop&tab=why",
     "audit=log&tab=items",
+    "audit=shop&side=items&tab=search&min_size=2",
     "audit=log&side=items&min_size=2",
     "audit=shop&side=items&by=category&min_size=2",
     "audit=shop&side=items&tab=why&min_size=2",

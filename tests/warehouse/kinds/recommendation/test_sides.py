@@ -174,6 +174,11 @@ class TestChance:
     def test_a_finding_counts_items_and_not_their_providers(self, audit):
         assert "the 200 with" in audit.groups("provider_items", side="items").findings[0]
 
+    @pytest.mark.parametrize(("side", "size"), [("providers", "items"), ("items", "provider_items")])
+    def test_a_search_finds_the_small_sellers(self, audit, side, size):
+        first = audit.scan([size, "country"], side=side)[0]
+        assert (first[size], first["significant"]) == ("1", True)
+
     def test_like_with_like(self, audit):
         small, _ = audit.groups("items", bin="items=5", within="country", side="providers")
         assert small["adjusted_ratio_high"] < 1

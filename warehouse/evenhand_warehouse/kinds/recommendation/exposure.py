@@ -224,6 +224,10 @@ class ItemExposure(Exposure):
                 f" gap may be one between providers. {option('within', PROVIDER)} holds those alike."
             )
 
+    @property
+    def unit_noun(self) -> str:
+        return "provider" if self.unit == BY_PROVIDER else self.noun
+
     def is_tried_unasked(self, attribute: Attribute) -> bool:
         would_mislead = self.unit == BY_ITEM and attribute.name in self._of_whole_providers
         return super().is_tried_unasked(attribute) and not would_mislead
