@@ -14,6 +14,7 @@ BENCHMARKS = (
     "views",
     "growth",
     "recommendation",
+    "items",
     "queries",
     "dashboard",
     "home",

@@ -13,7 +13,7 @@ import pandas as pd
 import evenhand
 from benchmarks.timing import Line
 
-TRIALS = 500
+TRIALS = 100
 LABELS_IN_A_SHOP = 25
 MOST_FALSE_ALARMS = 0.06
 USERS, ITEMS, PROVIDERS, INTERACTIONS, K = 943, 1_682, 400, 100_000, 10

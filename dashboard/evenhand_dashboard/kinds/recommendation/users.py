@@ -94,7 +94,8 @@ def _draw_spread(analysis: Analysis) -> Drawn:
     if measure.form is Form.RATE:
         return Drawn(
             None,
-            f"The {measure.words} counts users, so it has no spread to show. Choose another measure.",
+            f"The {measure.words} counts {analysis.outcomes.nouns}, so it has no spread to show. Choose"
+            " another measure.",
         )
     if not any(_spreads(analysis)):
         return Drawn(None, f"There is no {measure.words} to show, since {measure.undefined}.")
@@ -113,7 +114,7 @@ SPREAD = Panel(
     title="Spread within each group",
     help=[
         "A mean can hide that many members get nothing. A box that sits on 0 says that most lists in the"
-        " group have no held-out item."
+        " group have nothing that was held out."
     ],
     draw=_draw_spread,
     numbers=_spread_numbers,

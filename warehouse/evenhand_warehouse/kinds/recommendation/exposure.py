@@ -63,6 +63,7 @@ class Exposure(Outcomes):
     default_measure = DEMAND_RATIO
     individual = (EXPOSURE_SHARE.name, CATALOGUE_SHARE.name, DEMAND_SHARE.name)
     trade_off = (USERS_NDCG.name, GAP.name)
+    known_totals = (replace(EXPOSURE_SHARE, form=Form.COUNT, value=DEMAND_RATIO.value),)  # shares add up to 1
     derived_come_first = True
     unit: str | None = BY_PROVIDER
 
@@ -115,6 +116,8 @@ class Exposure(Outcomes):
     def worth_showing(self, measure: Measure) -> bool:
         if measure.no_rule_because == OF_ALL_WITHOUT_A_FILTER:
             return False
+        if measure in OF_ITEMS and self.question.withheld:
+            return False
         if measure == PROVIDER_GINI:
             return self._users.worth_showing(measure)
         return True
@@ -150,7 +153,10 @@ class Exposure(Outcomes):
         figures |= self._of_all_who_are_kept(cells.margin())
         figures |= estimates.with_limits(GAP.name, estimates.gap(cells, self.tested, self.question.min_size))
         figures[WORST_GROUP.name] = worst_group(self, cells)
-        return figures | items.summarise(self.run.stored, self.model)
+        of_the_catalogue = items.summarise(self.run.stored, self.model)
+        if self.question.withheld:  # they would count those whom a report says that every figure leaves out
+            return figures | dict.fromkeys(of_the_catalogue)
+        return figures | of_the_catalogue
 
     def _as_summary(self, measure: Measure) -> Measure:
         """Returns a measure of groups as it is for all whom the filter keeps."""
