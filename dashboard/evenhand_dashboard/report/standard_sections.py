@@ -47,10 +47,13 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         the_others = f"{outcomes.size:,}"
         if outcomes.member:
             the_others = outcomes.rows_in_words(outcomes.size)
+        too_few = f"under {options.suppress} members"
+        if outcomes.measured:
+            too_few += f" or under {options.suppress} {outcomes.measured.words}"
         alerts.append(
             f"The outcomes of {counted(len(suppression.hidden), 'group')}"
-            f" ({people_and_rows(everyone, suppression.sql)}) are hidden: those with under"
-            f" {options.suppress} members, and any others that it takes to stop subtraction giving them away."
+            f" ({people_and_rows(everyone, suppression.sql)}) are hidden: those with {too_few},"
+            " and any others that it takes to stop subtraction giving them away."
             f" Every figure and finding leaves them out, and is of the other {the_others}, so it can"
             " differ from the dashboard's. A private copy, with suppress at 0, counts all."
         )

@@ -64,6 +64,9 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
     cells = asked_cells(outcomes)
     reference = named_reference(cells, outcomes.question)
     hidden = cells.members < min_people
+    if outcomes.measured:
+        measured = cells[outcomes.measured].total
+        hidden |= (measured > 0) & (measured < min_people)
     exposed_by = _test_of_subtraction(outcomes, cells, min_people)
 
     cover = np.array(_possible_cover(outcomes, cells, hidden=hidden, reference=reference), np.int64)
@@ -148,7 +151,8 @@ def _test_of_subtraction(outcomes: Outcomes, cells: Cells, min_people: int) -> C
     outside = filtered_out(outcomes)
 
     def exposed_by(hidden: Flags) -> list[Flags]:
-        if _is_exposed(cells, hidden, outside=outside, min_people=min_people):
+        few_are_measured = outcomes.measured and 0 < cells[outcomes.measured].total[hidden].sum() < min_people
+        if few_are_measured or _is_exposed(cells, hidden, outside=outside, min_people=min_people):
             return [~hidden]
         return []
 

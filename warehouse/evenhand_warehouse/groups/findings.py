@@ -103,8 +103,18 @@ def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
     findings += _what_is_not_shown(outcomes, table.compared)
     findings += _what_was_not_tried(table, singles)
     findings += like_with_like.find(table, unasked)
-    findings += outcomes.changes(table.cells)
+    findings += [each for each in outcomes.changes(table.cells) if not _is_said(each, findings, table.cells)]
     return sorted(findings, key=lambda finding: finding.order)
+
+
+def _is_said(remark: Finding, findings: Sequence[Finding], cells: Cells) -> bool:
+    """Returns whether it is a remark on all the groups, on a measure in which one of them has a finding."""
+    if remark.group is not None or remark.measure is None:
+        return False
+    return any(
+        finding.measure == remark.measure and finding.group and finding.group.attributes == cells.attributes
+        for finding in findings
+    )
 
 
 def _unasked(table: GroupTable, singles: Sequence[Cells]) -> list[Compared]:

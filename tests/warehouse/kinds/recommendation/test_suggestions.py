@@ -148,3 +148,12 @@ def test_the_interval_of_accuracy_takes_two_people_for_one(opened, audit):
     as_if_independent = stats.t.ppf(0.975, len(scores) - 1) * stats.sem(scores)
     summary = audit.groups("team").summary
     assert (summary["ndcg_high"] - summary["ndcg"]) / as_if_independent == pytest.approx(2**0.5, rel=0.05)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.6, 1])
+def test_a_gap_in_exposure_is_told_once(opened, share):
+    model = f"exposure:items=team=a,share={share}"
+    findings = opened.recommend("once", links=LINKS, users=PEOPLE, models=model, k=5).groups(
+        "team", merge="team=b+c"
+    )
+    assert sum("exposure is" in finding for finding in findings.findings) == 1

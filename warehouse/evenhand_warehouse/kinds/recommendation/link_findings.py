@@ -19,7 +19,6 @@ from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.wording import counted, p_is
 
-SURELY_A_FINDING = 1e-4  # a p under this stays one, whatever else is tried
 SMALL_EXCESS = 0.05  # as a share of the friends inside the group, and of those outside it
 
 
@@ -33,10 +32,8 @@ def of_exposure(outcomes: Outcomes, cells: Cells) -> list[Finding]:
     )
     if not compared.tested.any():
         return []
-    least_p = float(np.nanmin(compared.contrast.p_adjusted))
-    if least_p < SURELY_A_FINDING:
-        return []
     if compared.contrast.significant.any():
+        least_p = float(np.nanmin(compared.contrast.p_adjusted))
         sentence = (
             f"Who gets suggested: taken alone, a gap in exposure is more than chance ({p_is(least_p)}). Here"
             " it is held to a stricter level, as one of several measures."
@@ -48,7 +45,7 @@ def of_exposure(outcomes: Outcomes, cells: Cells) -> list[Finding]:
             " average person's is 1."
             f" {sentences.what_is_ruled_out(compared).removesuffix(sentences.ONE_SIDED)}"
         )
-    return [Finding(sentence.strip(), Strength.REMARK, Topic.GAP)]
+    return [Finding(sentence.strip(), Strength.REMARK, Topic.GAP, measure=EXPOSURE)]
 
 
 def of_own_groups(outcomes: Outcomes, cells: Cells) -> list[Finding]:

@@ -1,7 +1,6 @@
 """What one model's suggestions of people give each person, for the group engine."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,6 +32,7 @@ from evenhand_warehouse.kinds.recommendation.link_measures import (
     TIMES_SUGGESTED,
 )
 from evenhand_warehouse.kinds.recommendation.measures import WORST_GROUP
+from evenhand_warehouse.kinds.recommendation.outcomes import in_terms_of, worst_group
 from evenhand_warehouse.kinds.recommendation.own_group import own_group
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Measure
@@ -65,6 +65,8 @@ class Suggestions(Outcomes):
     default_measure = NDCG
     individual = tuple(measure.name for measure in (*OF_ONES_OWN_LIST, EXPOSURE, TIMES_SUGGESTED))
     trade_off = (NDCG.name, GAP.name)
+    known_totals = (EXPOSURE,)  # the average person's is 1
+    measured = JUDGED
     derived_come_first = True
 
     def __init__(self, run: Run, question: Question) -> None:
@@ -78,8 +80,8 @@ class Suggestions(Outcomes):
         self.finding_measures = tuple(measure for measure in worth_a_finding if self._is_defined(measure))
         self.summary_measures = (
             *OF_EVERYONE,
-            replace(GAP, title=f"Gap in {tested.words}", points=tested.percentage),
-            replace(WORST_GROUP, title=f"Worst group's {tested.words}", proportion=tested.percentage),
+            in_terms_of(tested, GAP),
+            in_terms_of(tested, WORST_GROUP),
             GINI,
             OWN_GROUP_EXCESS,
         )
@@ -125,9 +127,7 @@ class Suggestions(Outcomes):
         for measure in OF_EVERYONE:
             figures |= estimates.with_limits(measure.name, estimates.estimate(self, cells.margin(), measure))
         figures |= estimates.with_limits(GAP.name, estimates.gap(cells, self.tested, self.question.min_size))
-        means = cells[self.tested].mean[cells.eligible(self.question.min_size)]
-        worst = np.fmin.reduce(means, initial=np.inf) if self.tested.harm else np.nan
-        figures |= estimates.with_limits(WORST_GROUP.name, worst)
+        figures[WORST_GROUP.name] = worst_group(self, cells)
         times_suggested = np.asarray(self.select(TIMES_SUGGESTED.value)[0], float)
         figures |= estimates.with_limits(GINI.name, gini(times_suggested))
         _, overall = own_group(self, cells)
