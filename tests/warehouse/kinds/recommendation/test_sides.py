@@ -253,3 +253,13 @@ def test_with_a_filter_the_best_model_is_chosen_on_the_measure_named(audit):
 def test_a_reports_command_names_the_side(audit, tmp_path):
     report = audit.report("country", side="providers", output=tmp_path / "providers.html")
     assert "--side providers" in report.read_text()
+
+
+@pytest.mark.parametrize("kept", [SMALL_SELLERS, {"side": "items", "where": "provider_items<5"}])
+def test_the_summarys_coverage_is_of_those_whom_the_filter_keeps(audit, kept):
+    listed = np.isin(np.arange(ITEMS), LISTS["cut"]["item"])
+    assert audit.groups("country", **kept).summary["coverage"] == pytest.approx(listed[IS_SMALL].mean())
+
+
+def test_small_sellers_who_are_never_listed_fail_a_rule_on_their_coverage(audit):
+    assert not audit.check(model="none", require="overall.coverage>=0.05", **SMALL_SELLERS).passed

@@ -116,8 +116,6 @@ class Exposure(Outcomes):
     def worth_showing(self, measure: Measure) -> bool:
         if measure.no_rule_because == OF_ALL_WITHOUT_A_FILTER:
             return False
-        if measure in OF_ITEMS and self.question.withheld:
-            return False
         if measure == PROVIDER_GINI:
             return self._users.worth_showing(measure)
         return True
@@ -153,10 +151,15 @@ class Exposure(Outcomes):
         figures |= self._of_all_who_are_kept(cells.margin())
         figures |= estimates.with_limits(GAP.name, estimates.gap(cells, self.tested, self.question.min_size))
         figures[WORST_GROUP.name] = worst_group(self, cells)
-        of_the_catalogue = items.summarise(self.run.stored, self.model)
-        if self.question.withheld:  # they would count those whom a report says that every figure leaves out
-            return figures | dict.fromkeys(of_the_catalogue)
-        return figures | of_the_catalogue
+        return figures | self._of_the_items_kept()
+
+    def _of_the_items_kept(self) -> dict[str, float | None]:
+        """A rule on the small sellers' coverage must not pass on that of the whole catalogue."""
+        if not (self.question.where or self.question.withheld):
+            return items.summarise(self.run.stored, self.model)
+        parts = self.run.subjects.parts
+        is_kept = np.isin(parts.subjects, self.select("subject_row")["subject_row"].to_numpy())
+        return items.summarise_some(self.run.stored, self.model, np.unique(parts.items[is_kept]))
 
     def _as_summary(self, measure: Measure) -> Measure:
         """Returns a measure of groups as it is for all whom the filter keeps."""

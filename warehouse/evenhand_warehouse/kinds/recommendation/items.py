@@ -49,7 +49,14 @@ def gini(amounts: Floats) -> float:
 
 def summarise(run: Run, model: Model, users: str = "true") -> dict[str, float | None]:
     """Returns the figures for all items of a stored run, from the lists of the users who meet some SQL."""
-    return run.remember(("item summary", model.file, users), lambda: _summarise(run, model, users))
+    key = ("item summary", model.file, users)
+    return run.remember(key, lambda: _summary(_listings(run, model, users), kept=slice(None)))
+
+
+def summarise_some(run: Run, model: Model, item_rows: Integers) -> dict[str, float | None]:
+    """Returns the same figures for some of the items. The tail's share is still of all exposure."""
+    listings = run.remember(("listings", model.file), lambda: _listings(run, model, "true"))
+    return _summary(listings, kept=item_rows)
 
 
 def item_groups(
@@ -68,9 +75,10 @@ def item_groups(
     return outcomes.run.remember(key, lambda: _item_groups(outcomes, facet, users, rules or Question()))
 
 
-def _summarise(run: Run, model: Model, users: str) -> dict[str, float | None]:
+def _listings(run: Run, model: Model, users: str) -> pa.Table:
+    """Returns a row for each item of the catalogue, with what it gets in the users' lists."""
     facets = RunFacts.of(run.manifest).facets
-    items = run.query(f"""
+    return run.query(f"""
         {with_tables(run, model, users)}
         SELECT {facets["popularity"]} = '{TIERS[-1]}' AS in_tail,
             {facets.get("provider", "NULL::TEXT")} AS provider,
@@ -79,6 +87,10 @@ def _summarise(run: Run, model: Model, users: str) -> dict[str, float | None]:
             SELECT item_row, count(*) AS times_listed, sum(exposure) AS exposure FROM shown GROUP BY ALL
         ) USING (item_row) ORDER BY item_row
     """)
+
+
+def _summary(catalogue: pa.Table, kept: Integers | slice) -> dict[str, float | None]:
+    items = catalogue.take(np.arange(len(catalogue))[kept])
     times_listed = np.asarray(items["times_listed"], float)
     exposure = np.asarray(items["exposure"], float)
     in_tail = np.asarray(items["in_tail"], float)
@@ -88,7 +100,7 @@ def _summarise(run: Run, model: Model, users: str) -> dict[str, float | None]:
         "coverage": np.mean(times_listed > 0),
         "gini": gini(times_listed),
         "provider_gini": gini(np.asarray(providers["exposure_sum"], float)),
-        "tail_exposure": divide(exposure @ in_tail, exposure.sum()),
+        "tail_exposure": divide(exposure @ in_tail, np.asarray(catalogue["exposure"], float).sum()),
     }
     return dict(zip(figures, plain(list(figures.values())), strict=True))
 
