@@ -9,6 +9,8 @@ from evenhand_pipeline.builder import Builder, Demo, Generator
 from evenhand_pipeline.kinds.queries.recipe import SearchRecipe
 from evenhand_pipeline.kinds.queries.request import QueriesRequest
 from evenhand_warehouse.kinds.queries.facts import RunFacts
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.requests.command_line import flags_of
 from evenhand_warehouse.requests.request import Request
 from evenhand_warehouse.wording import counted
 
@@ -95,15 +97,21 @@ class Queries(Builder[QueriesRequest]):
 
     def next_commands(self, run: Run) -> list[list[str]]:
         """Starts from the first model, which is usually the live one, and gates the last."""
+        from evenhand_warehouse.gate.options import RuleOptions
+
         commands = super().next_commands(run)
         first, last = run.entry.models[0], run.entry.models[-1]
         if not commands or first == last:
             return commands
         groups, scan, compare = commands
-        check = ["check", *groups[1:], "--model", last, "--require", "impact_ratio>=0.8"]
+        gated = Question(model=last)
+        rules = ["impact_ratio>=0.8"]
         if RunFacts.of(run.manifest).has_relevance:
-            check += ["--base", first, "--require", "ndcg>=@base-0.01"]
-        return [[*groups, "--model", first], [*scan, "--model", first], compare, check]
+            gated = Question(model=last, base=first)
+            rules.append("ndcg>=@base-0.01")
+        check = ["check", *groups[1:], *flags_of(gated), *flags_of(RuleOptions(require=tuple(rules)))]
+        of_the_first = flags_of(Question(model=first))
+        return [[*groups, *of_the_first], [*scan, *of_the_first], compare, check]
 
     def demo(self) -> Demo:
         tables = SearchGenerator().generate(SearchRecipe())
