@@ -16,7 +16,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells, flatten
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.common import GAP, SELECTION_RATE
-from evenhand_warehouse.measures.declaration import NOISE, Measure
+from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.statistics.estimator import Estimator
 from evenhand_warehouse.statistics.intervals import ALPHA
@@ -29,6 +29,7 @@ from evenhand_warehouse.store.run import Run
 MAX_RUNS = 20
 EVERYONE = Group((), ())
 CHANGE_FIELDS = ("change", "p_value", "p_adjusted", "significant", "worse")
+FURTHER_ABOVE = "further above its share"
 METHOD = (
     "Each run is tested against the one before it, and the p-values allow for every group and run here. The"
     " test takes two runs for separate samples, so where they hold the same people it can miss a real change."
@@ -70,7 +71,8 @@ class History:
     """One measure of the same groups in several runs.
 
     Attributes:
-        groups: Everyone, then those of the run that was asked, then any that only other runs have.
+        groups: Everyone, then those of the run that was asked, then any that only other runs have. Everyone
+            is left out of a relative measure that can only be 1 for them.
         snapshots: The runs, oldest first.
     """
 
@@ -125,6 +127,8 @@ def history(store: Store, asked: Outcomes) -> History:
             lead = f"{entry.reference} cannot be set beside {run.entry.reference}."
             warnings.append(" ".join([lead, *error.lines]))
     groups = _groups_of(snapshots)
+    if cells.attributes and _is_shared_out(measure, snapshots):
+        groups.remove(EVERYONE)
     snapshots.sort(key=lambda snapshot: snapshot.entry.number)
 
     # A fixed number selected is a smaller share of a larger run, whoever is among them.
@@ -152,11 +156,42 @@ def change_in_words(measure: Measure, fields: dict[str, Any]) -> str:
 
     if not fields["significant"]:
         return text
+    return f"{text}, {verdict_on(measure, fields)}"
+
+
+def verdict_on(measure: Measure, fields: dict[str, Any]) -> str:
+    """Returns what a point's change is for its group, such as "worse"."""
     if fields["worse"] is None:
-        return f"{text}, changed"
+        return _above_its_share(measure, fields) or "changed"
     if fields["worse"]:
-        return f"{text}, worse"
-    return f"{text}, better"
+        return "worse"
+    return "better"
+
+
+def _above_its_share(measure: Measure, fields: dict[str, Any]) -> str:
+    """Returns words for a change in an advantage, on a measure that is 1 in proportion; or else nothing.
+
+    To lose an advantage is not to get worse, nor to gain one to get better.
+    """
+    if measure.form is not Form.RELATIVE or measure.harm != "low":
+        return ""
+    after = fields["value"]
+    before = after - fields["change"]
+    if after < before:
+        is_surely_short = fields["value_high"] is not None and fields["value_high"] < 1
+        if abs(after - 1) < before - 1 and not is_surely_short:
+            return "nearer its share"
+    elif before >= 1:
+        return FURTHER_ABOVE
+    elif fields["value_low"] is not None and fields["value_low"] > 1:
+        return "now above its share"
+    return ""
+
+
+def _is_shared_out(measure: Measure, snapshots: list[Snapshot]) -> bool:
+    """Returns whether everyone together gets just what is expected of them, in every run."""
+    values = [snapshot.fields[EVERYONE]["value"] for snapshot in snapshots]
+    return measure.form is Form.RELATIVE and all(value and abs(value - 1) < NOISE for value in values)
 
 
 def _nearest_others(entries: list[Entry], asked: Entry) -> list[Entry]:
@@ -222,7 +257,7 @@ def _fill_in_changes(snapshots: list[Snapshot], measure: Measure, *, by_odds: bo
                     p_value = estimator.p_of_change(row, *before.tested[group])
                 tested_points.append(fields)
                 p_values.append(p_value)
-            if measure.harm:
+            if measure.harm and not _above_its_share(measure, fields):
                 fields["worse"] = bool(measure.merit(direction) < 0)
 
     adjusted = holm(np.array(p_values, float))

@@ -21,9 +21,8 @@ from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, plain_table
 from evenhand_warehouse.errors import EvenhandError, reworded
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.history import METHOD, History, history
+from evenhand_warehouse.history import FURTHER_ABOVE, METHOD, History, history, verdict_on
 from evenhand_warehouse.measures.common import GAP
-from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.history import format_gaps, format_history
@@ -33,7 +32,7 @@ from evenhand_warehouse.wording import counted
 MAX_ROWS = 200
 CHANGES_IN_VIEW = 3
 ONE_RUN = "One run cannot tell. Once later data is audited under the same name, this shows what has changed."
-VERDICTS = {True: ("Worse", "failure"), False: ("Better", "good"), None: ("Changed", "warning")}
+TONES = {"worse": "failure", "better": "good", "changed": "warning", FURTHER_ABOVE: "warning"}
 MAX_LINES = 11  # the coloured groups, and everyone
 
 
@@ -77,26 +76,16 @@ def _changes_beyond_chance(across_runs: History) -> list[Any]:
         changed = [(group, fields) for group, fields in after.fields.items() if fields["significant"]]
         changed.sort(key=lambda change: not change[1]["worse"])
         for group, fields in changed:
-            words, tone = VERDICTS[fields["worse"]]
-            if measure.form is Form.RELATIVE:
-                words, tone = _against_a_fair_share(before.fields[group]["value"], fields["value"])
+            verdict = verdict_on(measure, fields)
             sentence = (
                 f"For {group.label}, the {measure.words} went from"
                 f" {measure.show(before.fields[group]['value'])} in run {before.entry.number} to"
                 f" {measure.show(fields['value'])} in run {after.entry.number}. That is unlikely to be"
                 " chance."
             )
-            items.append(html.Li([html.Span(words, className=f"tag {tone}"), " ", sentence]))
+            badge = html.Span(verdict.capitalize(), className=f"tag {TONES.get(verdict, '')}")
+            items.append(html.Li([badge, " ", sentence]))
     return items
-
-
-def _against_a_fair_share(before: float, after: float) -> tuple[str, str]:
-    """Returns a verdict on a measure that is 1 in proportion. To lose an advantage is not to get worse."""
-    if before >= 1 and after >= 1:
-        return ("Nearer its share", "") if after < before else ("Further above its share", "warning")
-    if after > before and after > 1:
-        return "Now above its share", ""
-    return VERDICTS[after < before]
 
 
 def _the_gap(across_runs: History) -> Any:

@@ -169,7 +169,7 @@ def test_history_does_not_call_the_loss_of_an_advantage_worse(warehouse, as_the_
         warehouse.queries("log", results=log, rank="rank")
     analysis = Analysis(warehouse._store, View.from_query("audit=log&by=team&top=1"))
     tags = elements(history.ANSWER.draw(analysis).body, "tag")
-    assert [words for _, _, [words] in tags] == ["Nearer its share", "Better"]
+    assert [words for _, _, [words] in tags] == ["Better", "Nearer its share"]
 
 
 def test_who_gains_counts_people_and_not_their_rows(draw):
