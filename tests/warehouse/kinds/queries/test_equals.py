@@ -41,3 +41,19 @@ def test_relevance_that_is_cut_into_grades_makes_no_finding_unasked(warehouse):
 def test_a_test_on_such_grades_warns_of_them(warehouse):
     text = said(warehouse, lead=0, penalty=0, relevance=np.asarray, measure="exposure_for_relevance")
     assert "Relevance has many values" in text
+
+
+@pytest.mark.parametrize("reference", ["sex=m", "sex=f"])
+def test_a_gap_among_too_few_equals_is_not_put_down_to_relevance(warehouse, reference):
+    """Men lead nearly every list whatever their relevance, but only six lists have equals to show it."""
+    rows = []
+    for query in range(60):
+        order = "fm" if query % 6 == 0 else "mf"
+        grades = (1, 1) if query < 6 else (1, 2)
+        rows += [
+            {"query": query, "sex": sex, "live": -place, "relevance": grades[place]}
+            for place, sex in enumerate(order)
+        ]
+    audit = built(warehouse, pd.DataFrame(rows), score=["live"])
+    text = str(audit.groups(by="sex", top=1, reference=reference))
+    assert "too uncertain to tell whether relevance accounts for this one" in " ".join(text.split())

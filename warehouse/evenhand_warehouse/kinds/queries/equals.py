@@ -39,7 +39,8 @@ def whether_it_remains(results: Places, cells: Cells, measure: Measure, group: i
     overall = Compared.of(cells, measure, min_size=question.min_size, named=named)
     if overall.reference is None or group not in overall.groups:
         return ""
-    gap = overall.pair.gap[overall.groups == group][0]
+    is_the_group = overall.groups == group
+    gap = overall.pair.gap[is_the_group][0]
 
     if EXPOSURE_FOR_RELEVANCE not in cells.measures:
         cells = count_cells(results, cells.partitions, [EXPOSURE_FOR_RELEVANCE])
@@ -58,7 +59,13 @@ def whether_it_remains(results: Places, cells: Cells, measure: Measure, group: i
     place = int(places[0])
     ratio = sentences.ratio_of(alike, place) or sentences.difference_of(alike, place)
     if not alike.contrast.significant[place]:
+        _, low, high = sentences.at(alike.ratio, place)
         sentence = f"{among}, no gap in exposure is shown: {ratio}."
+        if not _rules_out_most_of(overall.ratio.value[is_the_group][0], low=low, high=high, mixing=mixing):
+            sentence = (
+                f"{among}, the gap in exposure is too uncertain to tell whether relevance accounts for this"
+                f" one: {ratio}."
+            )
         if mixing < MIN_MIXING:
             sentence += " Their equals are often in their own group, which pulls that toward parity."
         return sentence
@@ -68,6 +75,16 @@ def whether_it_remains(results: Places, cells: Cells, measure: Measure, group: i
     if gap * alike.pair.gap[place] < 0:
         return f"{among}, the gap in exposure goes the other way: {ratio}."
     return f"{among}, a gap in exposure remains: {ratio}."
+
+
+def _rules_out_most_of(ratio: float, *, low: float, high: float, mixing: float) -> bool:
+    """Returns whether the limits of a ratio among equals leave room for under half of an overall ratio's gap.
+
+    The limits are first set as far from 1 as they may be, since a figure shows only `mixing` of a gap.
+    """
+    if ratio < 1:
+        return bool(1 - low < mixing * (1 - ratio) / 2)
+    return bool(1 - 1 / high < mixing * (1 - 1 / ratio) / 2)
 
 
 def warnings(results: Places, attributes: Sequence[Attribute]) -> list[str]:
