@@ -767,6 +767,7 @@ class WarehouseBuilders:
         qrels: Any = None,
         query: str | None = None,
         id: str | None = None,
+        whole_pools: bool = False,
         sensitive: str | Iterable[str] | None = None,
         models: Any = None,
         sheet: str | None = None,
@@ -793,6 +794,7 @@ class WarehouseBuilders:
             qrels: TREC's qrels, or a query, an id and a relevance in each row.
             query: The column that names the query.
             id: The column that names the candidate. Without one, every row is a different person.
+            whole_pools: No list was cut short, so lists of one length are no cause for a warning.
             sensitive: The attributes that the audit opens on.
             models: A re-ranker to run on each query: name[:key=value,…].
             sheet: The sheet to read, if a workbook has several.

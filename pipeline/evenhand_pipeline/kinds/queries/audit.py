@@ -35,12 +35,12 @@ def draft_queries(request: QueriesRequest) -> Draft:
         sensitive=sensitive,
         models=[outcomes_of(log, ranking) for ranking in rankings],
         tables=tables_of(log),
-        facts=_run_facts(log).stored(),
+        facts=_run_facts(log, whole_pools=request.whole_pools).stored(),
         provenance=Provenance(inputs=inputs, options=options, notes=list(log.notes)),
     )
 
 
-def _run_facts(log: Log) -> RunFacts:
+def _run_facts(log: Log, *, whole_pools: bool) -> RunFacts:
     sizes = log.pools.sizes
     of_queries = [name for name, each in log.attributes.items() if is_constant_in(log.pools.of_row, each)]
     of_people = [name for name, each in log.attributes.items() if is_constant_in(log.ids.index, each)]
@@ -52,7 +52,7 @@ def _run_facts(log: Log) -> RunFacts:
         of_queries=of_queries,
         of_people=[name for name in of_people if name not in of_queries],
         has_relevance=log.relevance is not None,
-        cut_at=cut_at(log),
+        cut_at=None if whole_pools else cut_at(log),
         grades=len(log.relevance.grades.lowest) if log.relevance else 0,
         grades_are_cut=log.relevance is not None and log.relevance.grades.are_cut,
     )

@@ -39,7 +39,7 @@ def read_inputs(request: QueriesRequest) -> tuple[Log, list[Input]]:
         relevance, qrels = read_qrels(log, request)
         log = replace(log, relevance=relevance)
         inputs.append(qrels)
-    remark_on_pools(log)
+    remark_on_pools(log, whole_pools=request.whole_pools)
     return log, inputs
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from evenhand_pipeline.kinds.queries.log import Log
 from evenhand_pipeline.reading.subjects import examples
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.wording import counted
 
@@ -28,7 +29,8 @@ def cut_at(log: Log) -> int | None:
     return None
 
 
-def remark_on_pools(log: Log) -> None:
+def remark_on_pools(log: Log, *, whole_pools: bool) -> None:
+    """Adds the notes. `whole_pools` is whether the user says that the log holds every candidate."""
     sizes = log.pools.sizes
     if len(sizes) == 1:
         log.notes.add(
@@ -42,15 +44,28 @@ def remark_on_pools(log: Log) -> None:
             " order can favour anyone there, so those bring every group's figures closer to chance:"
             f" {examples(alone)}."
         )
-    if length := cut_at(log):
+    if whole_pools:
+        _take_pools_for_whole(log)
+    elif length := cut_at(log):
         log.notes.add(
             f"The lists stop at {counted(length, 'candidate')}. If the log was cut at the top {length:,}, its"
             " pools are cut short, and so is what it can prove: it shows how those who were returned were"
             " ordered, and not whether a group was kept out of the lists.",
-            advice="If there were other candidates, add their rows, with or without a rank.",
+            advice="If there were other candidates, add their rows, with or without a rank. If there were"
+            f" none, say so with {option('whole_pools')}.",
         )
     if not log.attributes:
         log.notes.add(
             "The candidates have no attributes, so there are no groups to compare.",
             advice=f"Give a table of them with {option('subjects')}.",
         )
+
+
+def _take_pools_for_whole(log: Log) -> None:
+    if log.relevance and (lacking := len(log.relevance.unreturned_pool)):
+        raise EvenhandError(
+            f"{option('whole_pools')} says that the log holds every candidate, but it lacks"
+            f" {counted(lacking, 'candidate')} whom {option('qrels')} calls relevant. Add their rows, or"
+            f" leave out {option('whole_pools')}."
+        )
+    log.notes.add("The log was declared to hold every candidate of each query. That cannot be checked.")

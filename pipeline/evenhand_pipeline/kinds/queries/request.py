@@ -43,6 +43,13 @@ class QueriesRequest(Conventions):
             box=Box(of=("results", "subjects")),
         ),
     ] = None
+    whole_pools: Annotated[
+        bool,
+        Option(
+            "The log holds every candidate",
+            "No list was cut short, so lists of one length are no cause for a warning.",
+        ),
+    ] = False
     sensitive: Annotated[Names, sensitive_among("results", "subjects")] = ()
     models: Annotated[
         Models,

@@ -235,5 +235,12 @@ def test_a_cut_shows_as_many_lists_of_the_greatest_length(warehouse, lengths, cu
     assert facts(warehouse.queries("a", results=rows)).cut_at == cut_at
 
 
+def test_pools_that_lack_a_relevant_candidate_cannot_be_called_whole(warehouse):
+    results = {"query": [1, 1], "id": ["a", "b"], "rank": [1, 2]}
+    qrels = {"query": [1, 1], "id": ["a", "c"], "relevance": [1, 1]}
+    with pytest.raises(EvenhandError, match="it lacks 1 candidate"):
+        warehouse.queries("a", results=results, qrels=qrels, whole_pools=True)
+
+
 def test_a_log_that_holds_those_who_were_not_shown_is_not_cut(build):
     assert facts(build("query,rank\n1,1\n1,2\n1,\n2,1\n2,2\n2,\n")).cut_at is None
