@@ -16,7 +16,9 @@ from evenhand_warehouse.groups.reference import possible_references
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
+from evenhand_warehouse.statistics.estimator import Estimator
 from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.statistics.tally import Floats
 
 ALONE = "it could be compared only with itself"
 NEVER_MEETS = "it shares no pool with another group"
@@ -67,7 +69,7 @@ def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, 
     lone_row = _compared_only_with_itself(table, measure)
     mixing = np.ones(len(table.rows))
     if measure.expected and measure.value:
-        mixing = np.fmin(estimator_of(table.cells, measure).mixing, 1)
+        mixing = _mixing(estimator_of(table.cells, measure))
     by_group: dict[Group | None, Reading] = {}
     for index, row in enumerate(table.rows):
         obstacle = ALONE if index == lone_row else _obstacle(row, requirement, table.outcomes)
@@ -81,6 +83,12 @@ def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, 
             mixing=float(mixing[index]),
         )
     return by_group
+
+
+def _mixing(estimator: Estimator) -> Floats:
+    """Returns the share of a gap that each group's figure can show. It is 0 for a group of whole pools."""
+    is_on_its_own = np.isnan(estimator.mixing) & ~estimator.can_be_compared
+    return np.where(is_on_its_own, 0, np.fmin(estimator.mixing, 1))
 
 
 def _of_the_summary(requirement: Requirement, table: GroupTable) -> Reading:

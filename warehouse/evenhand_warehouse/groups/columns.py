@@ -3,7 +3,6 @@
 It shows one comparison. The fields that compare with anyone else are for programs.
 """
 
-from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures import comparison
@@ -58,8 +57,8 @@ def explanation(table: GroupTable) -> str:
     if table.outcomes.shares_ties and compared.measure.value != table.tested.value:
         parts.append("The comparison shares out tied places, so it goes by the expected count.")
     if table.stratified:
-        attributes = listing(table.stratified.attributes)
-        parts.append(f"Like with like compares only those with the same {attributes}.")
+        same = sentences.the_same(*table.stratified.attributes)
+        parts.append(f"Like with like compares only those with {same}.")
     parts.append("Intervals are 95%.")
     if len(compared.groups) > 1:
         parts.append(f"The comparisons allow for chance among all {compared.family.groups:,} groups.")

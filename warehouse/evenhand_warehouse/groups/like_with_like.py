@@ -6,7 +6,6 @@ A `crude` comparison is the one without strata. `same` is what they share, as in
 import math
 from collections.abc import Sequence
 
-from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -26,7 +25,7 @@ def find(table: GroupTable, unasked: Sequence[Compared]) -> list[Finding]:
         return []
     outcomes = table.outcomes
     held_alike = table.stratified.attributes
-    same = f"the same {listing(held_alike)}"
+    same = sentences.the_same(*held_alike)
     findings = _of_each_gap(outcomes, table.compared, table.like_with_like, same=same)
     findings += _what_is_not_shown(outcomes, table.like_with_like, same=same)
     for crude in unasked:

@@ -1,8 +1,10 @@
 """A comparison in words. `place` is a group's index among those that are compared."""
 
 import math
+import re
 from dataclasses import replace
 
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.comparison import RATIO
@@ -12,12 +14,21 @@ from evenhand_warehouse.wording import counted
 
 ONE_SIDED = "(That bound is one-sided, so it is tighter than the table's intervals.)"
 ALL_THAT_WAS_TRIED = "all that was tried"
+NOT_A_NOUN = re.compile(r"shown|seen|[a-z]{3,}ed|(is|has|was)[_ ].+", re.IGNORECASE)
 HARMFUL_SIDE = {"low": "below", "high": "above", None: "from"}
 
 
 def goes_by_ratio(measure: Measure) -> bool:
     """Returns whether a gap is best said as a ratio. One of amounts would mislead if they were logarithms."""
     return measure.bounded
+
+
+def the_same(*attributes: str) -> str:
+    """Returns what those who are alike share, as in "the same region" or "the same value of “shown”"."""
+    names = listing(attributes)
+    if len(attributes) == 1 and NOT_A_NOUN.fullmatch(names):
+        return f"the same value of “{names}”"
+    return f"the same {names}"
 
 
 def reference_of(compared: Compared) -> str:

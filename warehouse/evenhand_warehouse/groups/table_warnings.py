@@ -8,7 +8,7 @@ from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import unidentified
-from evenhand_warehouse.groups.sentences import reference_of
+from evenhand_warehouse.groups.sentences import reference_of, the_same
 from evenhand_warehouse.groups.within import LikeWithLike, Stratified
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.statistics.tally import Integers
@@ -35,18 +35,18 @@ def about_the_strata(
     outcomes: Outcomes, *, crude: Compared, stratified: Stratified, alike: LikeWithLike
 ) -> list[str]:
     """Returns the warnings of a like-with-like comparison. `crude` is the same one without strata."""
-    attributes = listing(stratified.attributes)
+    same = the_same(*stratified.attributes)
     warnings = []
     unmatched = int((crude.cells[crude.measure].count[crude.groups] - alike.matched).sum())
     if unmatched:
         warnings.append(
             f"{outcomes.rows_in_words(unmatched)} cannot be compared with members of the"
-            f" reference group who have the same {attributes}, and the like-with-like figures leave them out."
+            f" reference group who have {same}, and the like-with-like figures leave them out."
         )
     reverses = alike.compared.contrast.significant & (crude.pair.gap * alike.compared.pair.gap < 0)
     if reverses.any():
         groups = _labels(crude.cells, crude.groups[reverses], 5)
-        warnings.append(f"Among those with the same {attributes}, the gap reverses for: {groups}.")
+        warnings.append(f"Among those with {same}, the gap reverses for: {groups}.")
     return warnings + _uneven_gaps(outcomes, stratified, alike)
 
 
@@ -103,8 +103,8 @@ def _unmixed_pools(outcomes: Outcomes, cells: Cells) -> list[str]:
     untested = np.flatnonzero(eligible & ~estimator.can_be_compared)
     if len(untested):
         warnings.append(
-            f"Not compared, since no other group in their pools could take a place from them:"
-            f" {_labels(cells, untested, 5)}."
+            "Not compared, since every order of their pools would give them the same, as when they meet no"
+            f" other group there, or all are tied: {_labels(cells, untested, 5)}."
         )
     diluted = np.flatnonzero(eligible & estimator.can_be_compared & (estimator.mixing < MIN_MIXING))
     if len(diluted):

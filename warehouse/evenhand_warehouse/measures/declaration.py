@@ -129,6 +129,8 @@ class Measure:
         """Returns an interval, or nothing if it has no lower limit. One with no upper limit is open above."""
         if low is None or math.isnan(low):
             return ""
+        if low == -math.inf and high == math.inf:
+            return "no interval"
         if high is None or high == math.inf:
             return f"{self.show_bare(low)} or more"
         return f"{self.show_bare(low)} to {self.show_bare(high)}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.like_with_like import higher_or_lower
-from evenhand_warehouse.groups.sentences import paragraph
+from evenhand_warehouse.groups.sentences import paragraph, the_same
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.why import remarks
 from evenhand_warehouse.why.controls import LITTLE, Control, Controls, Effect
@@ -100,8 +100,8 @@ def _headline(gap: Gap, controls: Controls) -> str:
     nouns = gap.outcomes.nouns
     if gap.could_be_chance:
         if revealing := controls.with_effect(Effect.REVEALS):
-            same = revealing[0].held.name
-            return f"As a whole this gap could be chance, but one appears among {nouns} with the same {same}."
+            same = the_same(revealing[0].held.name)
+            return f"As a whole this gap could be chance, but one appears among {nouns} with {same}."
         if uneven := controls.uneven():
             return f"As a whole this gap could be chance, but it differs with {uneven[0].held.topic}."
         return COULD_BE_CHANCE
@@ -109,7 +109,7 @@ def _headline(gap: Gap, controls: Controls) -> str:
         return "There is no other attribute to compare within, so the gap cannot be accounted for here."
     best = controls.singles[0]
     if best.effect is Effect.REVERSES:
-        return f"The gap reverses among {nouns} with the same {best.held.name}."
+        return f"The gap reverses among {nouns} with {the_same(best.held.name)}."
     if best.effect is Effect.NARROWS:
         return _how_much_goes(best)
     if best.effect is Effect.SETTLES:
@@ -169,7 +169,7 @@ def _of_a_real_gap(gap: Gap, controls: Controls) -> list[str]:
     if widening := [control for control in controls.with_effect(Effect.WIDENS) if not control.uneven]:
         widest = widening[-1]
         size = gap.measure.show_gap(widest.left[0])
-        sentences.append(f"The gap is wider among those with the same {widest.held.name}: {size}.")
+        sentences.append(f"The gap is wider among those with {the_same(widest.held.name)}: {size}.")
     if settling := controls.with_effect(Effect.SETTLES):
         sentences.append(what_is_left(settling[0]))
     if restating := controls.with_effect(Effect.RESTATES):
@@ -199,7 +199,7 @@ def _of_a_gap_that_could_be_chance(gap: Gap, controls: Controls) -> list[str]:
 def what_is_left(control: Control) -> str:
     """Returns sentences on the gap among those who are alike, beside the gap as a whole."""
     gap = control.gap
-    same = f"the same {control.held.name}"
+    same = the_same(control.held.name)
     if control.effect is Effect.TOO_FEW:
         return (
             f"Too few {gap.outcomes.nouns} with {same} can be compared to tell how much of the gap is left."

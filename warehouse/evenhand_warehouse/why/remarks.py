@@ -5,6 +5,7 @@ A report that hides anyone gives no stratum's figures, since the others could be
 
 import math
 
+from evenhand_warehouse.groups.sentences import the_same
 from evenhand_warehouse.why.controls import Control
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.standing_out import GapAt
@@ -44,7 +45,7 @@ def matters_but_accounts_for_nothing(control: Control) -> str:
         f"The outcome goes strongly with {control.held.topic}: those with {bearing.highest.description} have"
         f" at least {at_least:,g} times the {gap.measure.words} of those with"
         f" {bearing.lowest.description}{figures}. But that accounts for no clear part of the gap between the"
-        f" two groups. Among those with the same {control.held.name} the difference is"
+        f" two groups. Among those with {the_same(control.held.name)} the difference is"
         f" {difference.show(control.left[0])}, against {difference.show(gap.difference[0])} as a whole."
     )
 

@@ -83,3 +83,32 @@ def test_the_order_inside_a_top_that_takes_everyone_can_be_judged(searches):
 def test_a_measure_among_equals_needs_relevance(searches):
     with pytest.raises(EvenhandError, match="no relevance"):
         searches["matched"].groups(by="sex", measure="pairwise_accuracy")
+
+
+def test_a_group_that_has_its_pools_to_itself_passes_no_rule(warehouse):
+    log = LOG.assign(sex=LOG["sex"].where(LOG["job"] == "driver", "f"))
+    result = built(warehouse, log).check(require="representation>=0.8", by="job,sex", top=2, model="live")
+    assert "it shares no pool with another group" in str(result)
+
+
+def test_a_mean_over_one_query_is_said_to_have_no_interval(warehouse):
+    audit = built(warehouse, LOG.assign(query="only"))
+    assert "(no interval)" in str(audit.check(require="ndcg>=0.5", by="sex", model="live"))
+
+
+def test_groups_that_tie_throughout_are_not_said_never_to_meet(warehouse):
+    audit = built(warehouse, LOG.assign(live=1.0))
+    assert "every order of their pools would give them the same" in warnings_of(audit)
+
+
+def test_pools_that_are_said_to_be_whole_are_not_doubted(warehouse):
+    audit = built(warehouse, MATCHED, score=["live"], relevance=None, whole_pools=True)
+    assert "left off the lists" not in warnings_of(audit, top=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("shown", "with the same value of “shown”"), ("slot", "with the same slot")]
+)
+def test_what_is_held_alike_reads_as_a_noun(warehouse, name, words):
+    audit = built(warehouse, LOG.assign(**{name: np.arange(len(LOG)) % 2}))
+    assert words in " ".join(str(audit.groups(by="sex", top=2, model="live", within=name)).split())

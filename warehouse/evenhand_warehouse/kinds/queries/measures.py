@@ -48,7 +48,7 @@ IMPACT_RATIO = replace(
     common.IMPACT_RATIO,
     meaning="The group's representation over the reference group's, or else the highest. 1 is parity.",
     expected=REPRESENTATION.expected,
-    undefined="no other group in its pools could take a place from it, or there is no reference",
+    undefined="every order of its pools would give it the same places, or there is no reference",
 )
 SELECTION_RATE = replace(
     common.SELECTION_RATE,

@@ -109,8 +109,9 @@ class Results(Places):
         return most_skewed(self, partitions, limit)
 
     def rate_words(self, measure: Measure) -> RateWords | None:
+        places = "the first places" if self.top == 1 else f"the places in {self.name}"
         outcomes = {
-            REPRESENTATION: f"their share of the places in {self.name}, going by each query's pool",
+            REPRESENTATION: f"their share of {places}, going by each query's pool",
             RELATIVE_EXPOSURE: f"their share of the exposure in {self.name}, going by each query's pool",
             EXPOSURE_FOR_RELEVANCE: f"the exposure in {self.name} of the average equally relevant candidate",
             RELATIVE_PAIRWISE_ACCURACY: "the pairwise accuracy of the average equally relevant candidate",

@@ -33,7 +33,6 @@ class Places(Outcomes):
         if self.facts.people < run.manifest.subjects:
             self.unit = "person"
         super().__init__(run, question)
-        self.pool_names = run.scan("queries")
         self.model_facts = ModelFacts.of(self.model)
         self.top = self.question.top or self.facts.usual_top
 
