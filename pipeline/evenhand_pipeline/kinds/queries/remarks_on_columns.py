@@ -22,6 +22,7 @@ RESPONSES = re.compile(
 )
 ROLES_BY_NAME = {**dict.fromkeys(RANKS, "rank"), **dict.fromkeys(SCORES, "score"), "relevance": "relevance"}
 MAX_SHARE_OF_SLIPS = 0.2  # of the people who recur; where more have two values, that is the column's nature
+MIN_MISSING_MATCHES = 5  # chance leaves out so many in under one log of a hundred
 
 
 def is_constant_in(owner: Owners, attribute: Repeated) -> bool:
@@ -68,18 +69,33 @@ def _differs_from_last(owner: Owners, attribute: Repeated) -> Flags:
 
 def _note_a_possible_id(log: Log, name: str, file: str) -> None:
     attribute = log.attributes[name]
-    if not (name.casefold() in IDS or LIKE_AN_ID.search(name)):
-        return
     distinct = len(attribute.values.drop_null())
     repeats = distinct < len(attribute) - attribute.null_count
     could_fill_a_pool = distinct >= log.pools.sizes.max()
-    if repeats and could_fill_a_pool:
+    if not (repeats and could_fill_a_pool):
+        return
+    if name.casefold() in IDS or LIKE_AN_ID.search(name) or _is_drawn_like_people(log, attribute):
         log.notes.add(
             f"{file}: every row was taken for a different person, but {name} looks like an id, and has only"
             f" {distinct:,} values in {len(attribute):,} rows. If it names people who recur, the tests will"
             " often find a gap where there is none.",
             advice=f"If so, give {option('id', name)}.",
         )
+
+
+def _is_drawn_like_people(log: Log, attribute: Repeated) -> bool:
+    """Says whether no query has a value twice, though chance would often see to that.
+
+    A place on the page is never there twice either, but has no more values than a pool has candidates.
+    """
+    sizes = log.pools.sizes.astype(float)
+    counts = np.bincount(attribute.index).astype(float)
+    rows = float(len(attribute))
+    chance_of_a_match = (counts @ (counts - 1)) / (rows * (rows - 1))
+    expected_matches = chance_of_a_match * (sizes @ (sizes - 1)) / 2
+    if len(attribute.values) <= sizes.max() or expected_matches < MIN_MISSING_MATCHES:
+        return False
+    return log.pools.first_repeat(attribute.index) is None
 
 
 def _note_slips(log: Log, name: str, file: str, place: Place) -> bool:
