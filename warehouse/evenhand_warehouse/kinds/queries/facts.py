@@ -19,26 +19,17 @@ subject is ranked above, and `pairs_won_by_peers`, the mean of that in the subje
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from evenhand_warehouse.store.facts import StoredFacts
 
 if TYPE_CHECKING:
     from evenhand_warehouse.store.manifest import Manifest, Model
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Facts:
-    @classmethod
-    def _from_stored(cls, stored: dict[str, Any]) -> Self:
-        return cls(**{field.name: stored[field.name] for field in fields(cls) if field.name in stored})
-
-    def stored(self) -> dict[str, Any]:
-        """Returns the facts as a manifest keeps them."""
-        return asdict(self)
-
-
-@dataclass(frozen=True, kw_only=True)
-class RunFacts(_Facts):
+class RunFacts(StoredFacts):
     """What holds for all of a run's models.
 
     Attributes:
@@ -71,7 +62,7 @@ class RunFacts(_Facts):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ModelFacts(_Facts):
+class ModelFacts(StoredFacts):
     """What holds for one model's lists.
 
     Attributes:

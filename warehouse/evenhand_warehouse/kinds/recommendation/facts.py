@@ -2,28 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, fields
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from evenhand_warehouse.store.facts import StoredFacts
 
 if TYPE_CHECKING:
     from evenhand_warehouse.store.manifest import Manifest, Model
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Facts:
-    """The names of the fields are those in stored manifests. A new field needs a default, for old runs."""
-
-    @classmethod
-    def _from_stored(cls, stored: dict[str, Any]) -> Self:
-        return cls(**{field.name: stored[field.name] for field in fields(cls) if field.name in stored})
-
-    def stored(self) -> dict[str, Any]:
-        """Returns the facts as a manifest keeps them."""
-        return asdict(self)
-
-
-@dataclass(frozen=True, kw_only=True)
-class RunFacts(_Facts):
+class RunFacts(StoredFacts):
     """What holds for all of a run's models.
 
     Attributes:
@@ -54,7 +43,7 @@ class RunFacts(_Facts):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ModelFacts(_Facts):
+class ModelFacts(StoredFacts):
     """What holds for one model's lists.
 
     Attributes:
