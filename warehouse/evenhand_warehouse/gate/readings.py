@@ -5,20 +5,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.gate import dilution
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import possible_references
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
-from evenhand_warehouse.statistics.estimator import Estimator
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.tally import Floats
 
 ALONE = "it could be compared only with itself"
 NEVER_MEETS = "it shares no pool with another group"
@@ -30,6 +28,12 @@ class Figure(NamedTuple):
     value: float
     low: float | None
     high: float | None
+
+    def undiluted(self, mixing: float, *, parity: float) -> "Figure":
+        """Returns the figure as far from parity as it may be, if it shows only a share of any gap."""
+        if self.low is None or self.high is None:
+            return self
+        return Figure(*(parity + (end - parity) / mixing for end in (self.value, self.low, self.high)))
 
 
 @dataclass(frozen=True)
@@ -50,16 +54,6 @@ class Reading:
     uneven: bool = False
     mixing: float = 1
 
-    @property
-    def undiluted(self) -> Figure | None:
-        """The figure as far from 1 as it may be among those who do meet other groups."""
-        if self.figure is None or self.figure.low is None or self.figure.high is None:
-            return self.figure
-        value, low, high = (
-            1 + (end - 1) / self.mixing for end in (self.figure.value, self.figure.low, self.figure.high)
-        )
-        return Figure(value, low, high)
-
 
 def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, Reading]:
     """Returns the reading of each group, or for a rule on the summary one reading, whose group is None."""
@@ -67,9 +61,7 @@ def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, 
         return {None: _of_the_summary(requirement, table)}
     measure = requirement.rule.measure
     lone_row = _compared_only_with_itself(table, measure)
-    mixing = np.ones(len(table.rows))
-    if measure.expected and measure.value:
-        mixing = _mixing(estimator_of(table.cells, measure))
+    mixing = dilution.mixing_of_groups(table, measure)
     by_group: dict[Group | None, Reading] = {}
     for index, row in enumerate(table.rows):
         obstacle = ALONE if index == lone_row else _obstacle(row, requirement, table.outcomes)
@@ -85,12 +77,6 @@ def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, 
     return by_group
 
 
-def _mixing(estimator: Estimator) -> Floats:
-    """Returns the share of a gap that each group's figure can show. It is 0 for a group of whole pools."""
-    is_on_its_own = np.isnan(estimator.mixing) & ~estimator.can_be_compared
-    return np.where(is_on_its_own, 0, np.fmin(estimator.mixing, 1))
-
-
 def _of_the_summary(requirement: Requirement, table: GroupTable) -> Reading:
     measure = requirement.rule.measure
     summary = table.outcomes.summarise(table.cells)
@@ -99,7 +85,10 @@ def _of_the_summary(requirement: Requirement, table: GroupTable) -> Reading:
         raise EvenhandError(f"{requirement.place}: {measure.name} is no single number. Use {fairness}.")
     if summary[measure.name] is None:
         return Reading(None, obstacle="it is undefined here")
-    return Reading(_figure(measure, summary))
+    mixing = 1.0
+    if measure.name == GAP.name or measure.form is Form.RATIO:
+        mixing = dilution.least_mixing(table, measure)
+    return Reading(_figure(measure, summary), mixing=mixing)
 
 
 def _compared_only_with_itself(table: GroupTable, measure: Measure) -> int | None:

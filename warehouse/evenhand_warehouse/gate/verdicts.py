@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.gate.changes import Changes
+from evenhand_warehouse.gate.changes import Change, Changes
 from evenhand_warehouse.gate.earlier import against_a_run, against_the_base
 from evenhand_warehouse.gate.readings import Figure, Reading, readings
 from evenhand_warehouse.gate.requirements import Requirement
@@ -16,6 +16,7 @@ from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.groups.table import GroupTable, group_table
 from evenhand_warehouse.groups.table_warnings import MIN_MIXING
 from evenhand_warehouse.kind import kind_of, outcomes_of
+from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
@@ -24,7 +25,7 @@ from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
 UNEVEN = "an average of gaps that differ between strata"
-DILUTED = "it seldom shares a pool with another group, which pulls this figure toward 1"
+DILUTED = "groups are often set against their own members, so a gap may be larger than it looks"
 
 Ruling = Literal["pass", "breach", "inconclusive", "skipped"]
 
@@ -156,21 +157,7 @@ def of_the_changes(changes: Changes, *, among: int) -> Judged:
     tables = changes.tables
     outcomes = tables.after.outcomes
     each_change = changes.of_each_group(among=among)
-    verdicts = [
-        Verdict(
-            requirement=changes.requirement,
-            model=outcomes.model.label,
-            group=change.group,
-            verdict=_ruling(changes.requirement.rule, change.figure, change.obstacle),
-            figure=change.figure,
-            before=_value(change.before),
-            after=_value(change.after),
-            reason=change.obstacle,
-            lost=change.lost,
-            size=change.after.size,
-        )
-        for change in each_change
-    ]
+    verdicts = [_of_a_change(changes.requirement, change, outcomes.model.label) for change in each_change]
     return Judged(
         verdicts=verdicts,
         warnings=tables.warnings,
@@ -184,14 +171,34 @@ def of_the_changes(changes: Changes, *, among: int) -> Judged:
     )
 
 
+def _of_a_change(requirement: Requirement, change: Change, model: str) -> Verdict:
+    ruling = _ruling(requirement.rule, change.figure, change.obstacle)
+    reason = change.obstacle
+    mixing = min(change.before.mixing, change.after.mixing)
+    if ruling == "pass" and _may_hide_a_breach(requirement, change.figure, mixing):
+        ruling = "inconclusive"
+        reason = DILUTED
+    return Verdict(
+        requirement=requirement,
+        model=model,
+        group=change.group,
+        verdict=ruling,
+        figure=change.figure,
+        before=_value(change.before),
+        after=_value(change.after),
+        reason=reason,
+        lost=change.lost,
+        size=change.after.size,
+    )
+
+
 def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
     outcomes = table.outcomes
     verdicts = []
     for group, reading in readings(requirement, table).items():
         ruling = _ruling(requirement.rule, reading.figure, reading.obstacle)
         reason = UNEVEN if reading.uneven else reading.obstacle
-        is_diluted = ruling == "pass" and reading.mixing < MIN_MIXING
-        if is_diluted and _ruling(requirement.rule, reading.undiluted, None) != "pass":
+        if ruling == "pass" and _may_hide_a_breach(requirement, reading.figure, reading.mixing):
             ruling = "inconclusive"
             reason = DILUTED
         verdicts.append(
@@ -218,6 +225,16 @@ def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
         nouns=outcomes.nouns,
         cuts_a_tie=outcomes.shares_ties,
     )
+
+
+def _may_hide_a_breach(requirement: Requirement, figure: Figure | None, mixing: float) -> bool:
+    """Returns whether a figure that passes would not, were it as far from parity as its dilution allows."""
+    if figure is None or mixing >= MIN_MIXING:
+        return False
+    parity = 0.0 if requirement.rule.measure.name == GAP.name else 1.0
+    if requirement.since is not None:  # the figure is the later value less a factor times the earlier
+        parity -= requirement.factor * parity
+    return _ruling(requirement.rule, figure.undiluted(mixing, parity=parity), None) != "pass"
 
 
 def _ruling(rule: Rule, figure: Figure | None, obstacle: str | None) -> Ruling:
