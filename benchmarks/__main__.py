@@ -15,6 +15,7 @@ BENCHMARKS = (
     "growth",
     "recommendation",
     "items",
+    "links",
     "queries",
     "dashboard",
     "home",
