@@ -27,6 +27,8 @@ QUESTIONS = {
     "trial": ["groups", "trials"],
     "shop": ["groups", "items"],
     "staff": ["groups"],  # from format 2
+    "searches": ["groups", "compare"],  # from the sample 2-lists
+    "friends": ["groups"],
 }
 
 
@@ -65,6 +67,22 @@ def staff():
     )
 
 
+def searches():
+    """With people who recur, ties, candidates who have no rank, and relevant ones whom nobody returned."""
+    random = np.random.default_rng(0)
+    pools = [random.choice(60, 8, replace=False) for _ in range(15)]
+    log = pd.DataFrame({"query": np.repeat(np.arange(15), 8), "id": np.concatenate(pools)})
+    qrels = log.assign(relevance=random.integers(3, size=len(log)))
+    log["live"] = np.where(log.index % 11, random.integers(20, size=len(log)), np.nan)
+    return {
+        "results": log[log.index % 13 > 0],
+        "qrels": qrels,
+        "subjects": {"id": range(60), "team": ["a", "b"] * 30},
+        "score": "live",
+        "models": "detgreedy:attribute=team,k=4,label=even",
+    }
+
+
 def fill(warehouse):
     """Builds an audit of each kind, and one of everything else that a warehouse keeps."""
     for seed in range(3):
@@ -83,6 +101,9 @@ def fill(warehouse):
     shop = make_shop()
     shop["items"]["size"] = pd.Categorical(["small", "large"] * 15, ["small", "large"], ordered=True)
     warehouse.recommend("shop", **shop | {"models": "popular", "sensitive": "team"})
+    warehouse.queries("searches", **searches(), sensitive="team")
+    friendships = nx.powerlaw_cluster_graph(60, 4, 0.6, seed=0)
+    warehouse.recommend("friends", links=friendships, users=nodes, models="adamic_adar", sensitive="team")
     warehouse.classify("staff", data=staff(), prediction="promoted", sensitive="grade,dept")
     warehouse.classify("nobody", data=applicants(60, rates=(0, 0)), prediction="hired")  # for a private note
     store = warehouse._store
