@@ -112,3 +112,14 @@ def test_pools_that_are_said_to_be_whole_are_not_doubted(warehouse):
 def test_what_is_held_alike_reads_as_a_noun(warehouse, name, words):
     audit = built(warehouse, LOG.assign(**{name: np.arange(len(LOG)) % 2}))
     assert words in " ".join(str(audit.groups(by="sex", top=2, model="live", within=name)).split())
+
+
+@pytest.mark.parametrize("verb", ["groups", "compare"])
+def test_a_low_ndkl_that_comes_of_favouring_the_majority_is_not_left_to_reassure(warehouse, verb):
+    log = pd.DataFrame({"query": np.arange(400) // 10, "sex": [*"mmmmmmmfff"] * 40, "live": -np.arange(400)})
+    log["new"] = np.random.default_rng(0).random(400)
+    audit = built(warehouse, log, score=["live", "new"], relevance=None)
+    options = {"model": "live"} if verb == "groups" else {}
+    result = getattr(audit, verb)(by="sex", top=3, **options)
+    text = " ".join([*str(result).split(), *result.warnings])
+    assert "NDKL is lower than by chance for “live”, but" in text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.kinds.queries import by_query
+from evenhand_warehouse.kinds.queries import by_query, summary
 from evenhand_warehouse.kinds.queries.measures import (
     IMPACT_RATIO,
     MIN_SKEW,
@@ -145,6 +145,11 @@ def _about_skews(results: Places, skews: by_query.Skews) -> list[str]:
         warnings.append(
             f"MinSkew says nothing here: with these groups in {results.name}, any order of the pools gives"
             " the same figure."
+        )
+    if summary.ndkl_flatters(skews):
+        warnings.append(
+            f"NDKL is lower than by chance for “{results.model.label}”, but MinSkew is worse. Favouring the"
+            " largest group can lower NDKL, so that is no sign of fairness. Go by the groups' places."
         )
     measured = int(np.count_nonzero(skews.places))
     alone = int(np.count_nonzero(skews.places[skews.groups == 1]))

@@ -38,41 +38,58 @@ UNDEFINED = (math.nan, math.nan, math.nan)
 
 
 def summarise(results: Places, cells: Cells) -> dict[str, Any]:
-    def mean_of(name: str) -> dict[str, Any]:
-        values = of_each_query(results, cells.partitions, name)
-        mean, low, high = _combined([(1, values)], tail=ALPHA / 2)
-        return estimates.with_limits(name, np.clip([mean, low, high], *RANGES[name]))
+    return {
+        **estimates.with_limits(GAP.name, estimates.gap(cells, results.tested, results.question.min_size)),
+        **estimates.with_limits(LOWEST_IMPACT_RATIO.name, _lowest_impact_ratio(results, cells)),
+        **_of_skews(by_query.skews(results, cells)),
+        **_mean(NDCG.name, of_each_query(results, cells.partitions, NDCG.name)),
+        **_mean(TOP_KEPT.name, of_each_query(results, cells.partitions, TOP_KEPT.name)),
+    }
 
-    skews = by_query.skews(results, cells)
+
+def _of_skews(skews: by_query.Skews) -> dict[str, Any]:
+    """Returns the summary's NDKL and MinSkew, and their levels by chance."""
     ndkl_by_chance = min_skew_by_chance = math.nan
     if skews.has_rivals:
         ndkl_by_chance = float(np.nanmean(skews.ndkl_by_chance))
         min_skew_by_chance = skews.mean_min_skew_by_chance
     return {
-        **estimates.with_limits(GAP.name, estimates.gap(cells, results.tested, results.question.min_size)),
-        **estimates.with_limits(LOWEST_IMPACT_RATIO.name, _lowest_impact_ratio(results, cells)),
-        **mean_of(NDKL.name),
+        **_mean(NDKL.name, _skew_of_each_query(skews, NDKL.name)),
         **estimates.with_limits(NDKL_BY_CHANCE.name, ndkl_by_chance),
-        **mean_of(MIN_SKEW.name),
+        **_mean(MIN_SKEW.name, _skew_of_each_query(skews, MIN_SKEW.name)),
         **estimates.with_limits(MIN_SKEW_BY_CHANCE.name, min_skew_by_chance),
-        **mean_of(NDCG.name),
-        **mean_of(TOP_KEPT.name),
     }
+
+
+def ndkl_flatters(skews: by_query.Skews) -> bool:
+    """Returns whether NDKL is under its level by chance, though MinSkew is clearly worse than its own."""
+    figures = _of_skews(skews)
+    names = (NDKL.name, NDKL_BY_CHANCE.name, f"{MIN_SKEW.name}_high", MIN_SKEW_BY_CHANCE.name)
+    if any(figures[name] is None for name in names):
+        return False
+    ndkl, ndkl_by_chance, best_min_skew, min_skew_by_chance = (float(figures[name]) for name in names)
+    return ndkl < ndkl_by_chance - by_query.NOISE and best_min_skew < min_skew_by_chance - by_query.NOISE
+
+
+def _mean(name: str, values: Floats) -> dict[str, Any]:
+    return estimates.with_limits(name, np.clip(_combined([(1, values)], tail=ALPHA / 2), *RANGES[name]))
 
 
 def of_each_query(results: Places, partitions: tuple[Partition, ...], name: str) -> Floats:
     """Returns the values behind one of the means in `RANGES`, with NaN for a query that does not count."""
     if name == NDCG.name:
         return by_query.ndcg(results)
-    nothing = np.full(results.facts.queries, np.nan)
     if name == TOP_KEPT.name:
         models = results.run.manifest.models
         if len(models) == 1:
-            return nothing
+            return np.full(results.facts.queries, np.nan)
         return by_query.top_kept(results, Places(results.run, results.question.but(model=models[0].label)))
-    skews = by_query.skews_by(results, partitions)
+    return _skew_of_each_query(by_query.skews_by(results, partitions), name)
+
+
+def _skew_of_each_query(skews: by_query.Skews, name: str) -> Floats:
     if not skews.has_rivals:  # 0 would claim that the lists are fair
-        return nothing
+        return np.full(len(skews.size), np.nan)
     return skews.ndkl if name == NDKL.name else skews.min_skew
 
 
