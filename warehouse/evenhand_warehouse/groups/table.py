@@ -83,7 +83,11 @@ class GroupTable:
 
     @property
     def warnings(self) -> list[str]:
-        return [*table_warnings.about_the_groups(self.outcomes, self.cells), *self.warnings_of_strata]
+        return [
+            *table_warnings.about_the_groups(self.outcomes, self.cells),
+            *table_warnings.about_the_reference(self.outcomes, self.compared),
+            *self.warnings_of_strata,
+        ]
 
     @property
     def tested(self) -> Measure:

@@ -11,6 +11,7 @@ from evenhand_warehouse.groups.reference import unidentified
 from evenhand_warehouse.groups.sentences import reference_of, the_same
 from evenhand_warehouse.groups.within import LikeWithLike, Stratified
 from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Integers
 from evenhand_warehouse.wording import counted, p_is, rounded
 
@@ -28,6 +29,29 @@ def about_the_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
         *_not_the_reference(outcomes, cells),
         *_thin_rates(outcomes, cells),
         *_unmixed_pools(outcomes, cells),
+    ]
+
+
+def about_the_reference(outcomes: Outcomes, compared: Compared) -> list[str]:
+    """Warns if groups are set against a reference from another kind of pool, which they never meet."""
+    cells = compared.cells
+    of_pools = [position for position, name in enumerate(cells.attributes) if name in outcomes.of_pools]
+    of_members = [name for name in cells.attributes if name not in outcomes.of_pools]
+    if compared.reference is None or not of_pools or not of_members:
+        return []
+    kinds = cells.codes[:, of_pools]
+    elsewhere = int((kinds[compared.groups] != kinds[compared.reference]).any(axis=1).sum())
+    if not elsewhere:
+        return []
+    reference = cells.group(compared.reference)
+    its_kind = [option("where", f"{cells.attributes[at]}={reference.values[at]}") for at in of_pools]
+    within = option("within", ",".join(cells.attributes[at] for at in of_pools))
+    return [
+        f"The reference, {reference.label}, is in other {outcomes.pool_nouns} than {elsewhere:,} of the"
+        f" {counted(len(compared.groups), 'group')} compared with it, so their ratios are not of"
+        f" {outcomes.nouns} who competed. To compare inside one kind of {outcomes.pool_noun}, give"
+        f" {option('by', ','.join(of_members))} with {' and '.join(its_kind)}. For an average over the"
+        f" kinds, give it with {within}."
     ]
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,6 +33,7 @@ def warnings_of(audit, **options):
         ({"model": "rough"}, "ties candidates for the last of the places"),
         ({"model": "rough"}, f"gives no rank to {LOG['rough'].isna().sum()} candidates"),
         ({"by": "job"}, "have the same job"),
+        ({"by": "job,sex"}, "is in other queries than 2 of the 3 groups compared with it"),
         ({"where": "race=a"}, "The filter keeps only part of each pool"),
         ({"where": "race=b"}, "all the candidates are in one group"),
     ],
@@ -123,3 +126,27 @@ def test_a_low_ndkl_that_comes_of_favouring_the_majority_is_not_left_to_reassure
     result = getattr(audit, verb)(by="sex", top=3, **options)
     text = " ".join([*str(result).split(), *result.warnings])
     assert "NDKL is lower than by chance for “live”, but" in text
+
+
+def test_a_filter_to_one_kind_of_query_leaves_the_reference_among_its_rivals(searches):
+    assert "in other queries" not in warnings_of(searches["s"], by="job,sex", where="job=driver")
+
+
+@pytest.fixture(scope="module")
+def reranked(searches):
+    models = ["detgreedy:attribute=sex,base=live,k=3,label=even", "detconstsort:attribute=sex,base=even,k=3"]
+    return built(searches, LOG, "reranked", models=models)
+
+
+def test_a_reranker_that_nobody_named_points_to_the_logged_order(reranked):
+    assert re.search(
+        "re-ranks the lists of “even”.* logged order, give .*live", warnings_of(reranked, model=None)
+    )
+
+
+def test_one_that_was_named_has_no_such_warning(reranked):
+    assert "re-ranks" not in warnings_of(reranked, model="even")
+
+
+def test_a_title_says_that_lists_are_reranked(reranked):
+    assert "as re-ranked by “even”" in str(reranked.groups(by="sex", model="even"))

@@ -7,6 +7,7 @@ import numpy as np
 
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.kinds.queries import by_query, summary
+from evenhand_warehouse.kinds.queries.facts import ModelFacts
 from evenhand_warehouse.kinds.queries.measures import (
     IMPACT_RATIO,
     MIN_SKEW,
@@ -84,6 +85,18 @@ def about_a_cut_log(cut_at: int) -> str:
     return (
         f"The log may hold only the first {counted(cut_at, 'result')} of each query. If so, the figures show"
         " how those were ordered, and say nothing of who was left off the lists."
+    )
+
+
+def about_a_reranker(results: Places) -> str:
+    """Returns a warning for a reader who did not choose the re-ranker, and may take it for the log."""
+    logged = results.model
+    while base := ModelFacts.of(logged).base:
+        logged = results.run.model(base, option("model"))
+    return (
+        f"No model was named, so these figures are for the last, “{results.model.label}”. It re-ranks the"
+        f" lists of “{results.model_facts.base}”, and its order is not one that was logged. For the logged"
+        f" order, give {option('model', logged.label)}."
     )
 
 

@@ -64,6 +64,8 @@ class Results(Places):
             self.finding_measures += (EXPOSURE_FOR_RELEVANCE,)
         self.summary_measures = (replace(GAP, title=f"Gap in {self.tested.words}"), *SUMMARY_MEASURES)
         self.trade_off = (NDCG.name if self.facts.has_relevance else TOP_KEPT.name, NDKL.name)
+        if self.model_facts.base and not question.model:
+            self._alert(doubts.about_a_reranker(self))
         if self.facts.cut_at:
             self._alert(doubts.about_a_cut_log(self.facts.cut_at))
         self.warnings += doubts.about_the_lists(self)

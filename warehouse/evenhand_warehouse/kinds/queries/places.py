@@ -46,6 +46,8 @@ class Places(Outcomes):
 
     @property
     def title(self) -> str:
+        if self.model_facts.base:
+            return f"{self.name} of each list, as re-ranked by “{self.model.label}”"
         return f"{self.name} of each list, in the order of “{self.model.label}”"
 
     @property
