@@ -11,6 +11,7 @@ from evenhand_warehouse.groups.table import group_table
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.why.conclusion import conclude, without_a_gap
 from evenhand_warehouse.why.controls import Effect, controls_of
+from evenhand_warehouse.why.fixed import BY_THE_FILTER, BY_THE_GROUPS
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.holding import Held
 from evenhand_warehouse.why.strata import strata_of
@@ -150,3 +151,19 @@ def test_groups_that_never_meet_are_not_called_too_small(table_from, few_people)
 def test_what_stands_out_comes_before_what_changes_nothing(shown_first):
     singles = controls_of(Gap.of(shown_first)).singles
     assert [control.held.name for control in singles] == ["shown", "job", "desk", "page"]
+
+
+def test_it_says_in_how_many_queries_a_column_that_follows_the_order_varies(table_from, few_people):
+    last = few_people.groupby("query").s.rank() == 1
+    log = few_people.assign(named=~(last & (np.arange(len(few_people)) < 30 * POOL)))
+    assert "In 30 of the 80 queries, candidates differ in the column “named”" in sentences(table_from(log))
+
+
+def test_it_names_the_attributes_that_change_nothing_and_gives_ratios(shown_first):
+    assert "in turn (“shown”, “job”, “desk”), the ratio is" in sentences(shown_first)
+
+
+def test_attributes_that_the_filter_or_the_groups_fix_are_not_tried(table_from, few_people):
+    job = np.where(np.arange(len(few_people)) // POOL % 2, "cook", "nurse")
+    table = table_from(few_people.assign(job=job, floor=few_people.team + "1"), where="job=cook")
+    assert controls_of(Gap.of(table)).untried == {BY_THE_FILTER: ["job"], BY_THE_GROUPS: ["floor"]}

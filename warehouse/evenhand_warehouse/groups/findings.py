@@ -241,6 +241,8 @@ def _nothing_to_compare(outcomes: Outcomes, compared: Compared) -> str:
     if comparable(compared.cells, measure, min_size).sum() < 2:
         if outcomes.pool and compared.cells.eligible(min_size).sum() > 1:
             return "No two large groups compete for the same places, so nothing can be said either way."
+        if missing := sentences.too_much_is_missing(outcomes, compared.cells):
+            return f"No two groups can be compared, so nothing can be said either way. {missing}"
         return (
             f"No two groups are large enough to compare on the {measure.words}, so nothing can be said either"
             " way."

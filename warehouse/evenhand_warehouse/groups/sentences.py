@@ -5,10 +5,12 @@ import re
 from dataclasses import replace
 
 from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.wording import counted
 
@@ -21,6 +23,24 @@ HARMFUL_SIDE = {"low": "below", "high": "above", None: "from"}
 def goes_by_ratio(measure: Measure) -> bool:
     """Returns whether a gap is best said as a ratio. One of amounts would mislead if they were logarithms."""
     return measure.bounded
+
+
+def too_much_is_missing(outcomes: Outcomes, cells: Cells) -> str:
+    """Names the attribute that is most often missing, if missing values leave no two groups to compare."""
+    min_size = outcomes.question.min_size
+    set_aside = cells.members[cells.incomplete].sum()
+    if cells.eligible(min_size).sum() > 1 or set_aside < max(min_size, 1):
+        return ""
+    missing = {}
+    for position, name in enumerate(cells.attributes):
+        values = cells.margin(position)
+        missing[name] = int(values.sizes[values.incomplete].sum())
+    name = max(missing, key=lambda each: missing[each])
+    return (
+        f"The value of {name} is missing for {missing[name]:,} of"
+        f" {outcomes.rows_in_words(int(cells.sizes.sum()))}, and a group with a missing value is not"
+        f" compared. Choose other attributes with {option('by')}."
+    )
 
 
 def the_same(*attributes: str) -> str:

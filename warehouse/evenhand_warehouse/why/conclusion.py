@@ -8,6 +8,7 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.like_with_like import higher_or_lower
 from evenhand_warehouse.groups.sentences import paragraph, the_same
 from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.why import remarks
 from evenhand_warehouse.why.controls import LITTLE, Control, Controls, Effect
 from evenhand_warehouse.why.gap import Gap, why_no_gap
@@ -169,6 +170,8 @@ def _of_a_real_gap(gap: Gap, controls: Controls) -> list[str]:
     if widening := [control for control in controls.with_effect(Effect.WIDENS) if not control.uneven]:
         widest = widening[-1]
         size = gap.measure.show_gap(widest.left[0])
+        if gap.is_relative:
+            size = f"a ratio of {RATIO.show(widest.ratio_left[0])}"
         sentences.append(f"The gap is wider among those with {the_same(widest.held.name)}: {size}.")
     if settling := controls.with_effect(Effect.SETTLES):
         sentences.append(what_is_left(settling[0]))
@@ -187,9 +190,10 @@ def _of_a_gap_that_could_be_chance(gap: Gap, controls: Controls) -> list[str]:
     if not revealing:
         limits = gap.measure.as_difference().show_bare(gap.difference[1])
         limits += f" to {gap.measure.as_difference().show(gap.difference[2])}"
-        return [
-            f"That does not show that the two fare alike: the difference could be anything from {limits}."
-        ]
+        figure = "difference"
+        if gap.is_relative:
+            figure, limits = "ratio", f"{RATIO.show(gap.ratio[1])} to {RATIO.show(gap.ratio[2])}"
+        return [f"That does not show that the two fare alike: the {figure} could be anything from {limits}."]
     first, *others = revealing
     if not others:
         return [what_is_left(first)]
@@ -210,16 +214,18 @@ def what_is_left(control: Control) -> str:
             " outcome is decided by it."
         )
     if control.effect is Effect.RESTATES:
-        return (
-            f"The order inside each {gap.outcomes.pool_noun} follows {control.held.topic}. Either that"
-            " restates the outcome, or the outcome is decided by it, so it is no account of the gap."
-        )
+        return _it_follows_the_order(control)
     whole = gap.difference[0]
-    side = "lower" if whole < 0 else "higher"
+    among_the_alike = higher_or_lower(control.alike.compared, 0)
+    as_a_whole = f"{gap.measure.show_gap(whole)} {'lower' if whole < 0 else 'higher'}"
+    if gap.is_relative:
+        ratio, low, high = control.ratio_left
+        among_the_alike = f"{RATIO.show(ratio)} times theirs ({RATIO.show_limits(low, high)})"
+        as_a_whole = f"{RATIO.show(gap.ratio[0])} times"
     parts = [
         f"Compared with {gap.outcomes.nouns} with {gap.reference.description} who have {same}, this group's"
-        f" {gap.measure.words} is {higher_or_lower(control.alike.compared, 0)}.",
-        f"As a whole it is {gap.measure.show_gap(whole)} {side}.",
+        f" {gap.measure.words} is {among_the_alike}.",
+        f"As a whole it is {as_a_whole}.",
     ]
     evidence = p_is(control.p_adjusted)
     turns_round = control.left[0] * whole < 0 and not gap.could_be_chance
@@ -242,6 +248,18 @@ def what_is_left(control: Control) -> str:
     return paragraph(parts)
 
 
+def _it_follows_the_order(control: Control) -> str:
+    outcomes = control.gap.outcomes
+    varying, pools = control.pools_that_vary
+    columns = "column" if len(control.held.attributes) == 1 else "columns"
+    names = listing(f"“{name}”" for name in control.held.attributes)
+    return (
+        f"In {varying:,} of the {counted(pools, outcomes.pool_noun, outcomes.pool_nouns)}, {outcomes.nouns}"
+        f" differ in the {columns} {names}, and there the order nearly always follows that. It may only"
+        " restate the outcome, so it is no account of the gap."
+    )
+
+
 def so_many(gap: Gap, rows: int) -> str:
     """Returns a number of rows, which needs its noun only if they could be mistaken for people."""
     if gap.outcomes.member:
@@ -252,16 +270,21 @@ def so_many(gap: Gap, rows: int) -> str:
 def _no_clear_change(gap: Gap, unclear: Sequence[Control]) -> str:
     if len(unclear) == 1:
         return what_is_left(unclear[0])
+    each = f"Within each of {counted(len(unclear), 'attribute')} in turn"
+    if not gap.outcomes.are_independent:
+        each += f" ({listing((f'“{control.held.name}”' for control in unclear), MAX_NAMED)})"
+    if gap.is_relative:
+        ratios = [control.ratio_left[0] for control in unclear]
+        least, most = RATIO.show(min(ratios)), RATIO.show(max(ratios))
+        extent = least if least == most else f"between {least} and {most}"
+        return f"{each}, the ratio is {extent}, against {RATIO.show(gap.ratio[0])} as a whole."
     difference = gap.measure.as_difference()
     gaps_left = sorted((control.left[0] for control in unclear), key=abs)
     least, most = difference.show_bare(gaps_left[0]), difference.show_bare(gaps_left[-1])
     extent = f"between {least} and {difference.show(gaps_left[-1])}"
     if least == most and not gap.outcomes.are_independent:
         extent = difference.show(gaps_left[0])
-    return (
-        f"Within each of {counted(len(unclear), 'attribute')} in turn, the difference is {extent}, against"
-        f" {difference.show(gap.difference[0])} as a whole."
-    )
+    return f"{each}, the difference is {extent}, against {difference.show(gap.difference[0])} as a whole."
 
 
 def _the_next_best(controls: Sequence[Control]) -> str:

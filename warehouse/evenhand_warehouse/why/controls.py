@@ -21,9 +21,10 @@ from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Tally
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.why import change
+from evenhand_warehouse.why.fixed import fixed_attributes
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.holding import Held, as_asked, can_be_banded, divided, usual_way_to_hold
-from evenhand_warehouse.why.restating import follows_the_order
+from evenhand_warehouse.why.restating import follows_the_order, pools_that_vary
 from evenhand_warehouse.why.standing_out import Bearing, Uneven
 
 MAX_TRIED = 24  # each takes a pass over the rows
@@ -79,6 +80,16 @@ class Control:
     def left(self) -> tuple[float, float, float]:
         """The difference among those alike, and its limits."""
         return sentences.at(self.alike.compared.contrast.difference, 0)
+
+    @property
+    def ratio_left(self) -> tuple[float, float, float]:
+        """The ratio among those alike, and its limits."""
+        return sentences.at(self.alike.compared.contrast.ratio, 0)
+
+    @cached_property
+    def pools_that_vary(self) -> tuple[int, int]:
+        """How many pools have several values of what is held alike, and how many there are."""
+        return pools_that_vary(self.gap.outcomes, self.stratified.cells.margin(*self._positions))
 
     @property
     def p_adjusted(self) -> float:
@@ -293,6 +304,7 @@ def _candidates(
     def priority(attribute: Attribute) -> tuple[bool, bool]:
         return attribute.name not in asked_for, attribute.name not in manifest.sensitive
 
+    fixed = {} if outcomes.are_independent else fixed_attributes(gap)
     candidates: list[Held] = []
     untried: dict[str, list[str]] = {}
     for attribute in sorted(manifest.attributes, key=priority):
@@ -306,6 +318,8 @@ def _candidates(
         held = usual_way_to_hold(outcomes, attribute)
         if attribute.derived and not outcomes.derived_come_first:
             untried.setdefault("such columns may only restate the outcome", []).append(name)
+        elif name in fixed:
+            untried.setdefault(fixed[name], []).append(name)
         elif held is None:
             untried.setdefault(f"hardly any {outcomes.nouns} share a value", []).append(name)
         elif len(candidates) >= MAX_TRIED:

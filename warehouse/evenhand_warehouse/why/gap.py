@@ -12,7 +12,7 @@ from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.strength import Strength, verdict
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.tally import Tally
 
@@ -101,6 +101,16 @@ class Gap:
         return sentences.at(self.compared.contrast.difference, 0)
 
     @property
+    def ratio(self) -> tuple[float, float, float]:
+        """The group's value over the reference's, and its limits."""
+        return sentences.at(self.compared.contrast.ratio, 0)
+
+    @property
+    def is_relative(self) -> bool:
+        """Whether each value is itself a multiple of what is expected, so that only a ratio reads plainly."""
+        return self.measure.form is Form.RELATIVE
+
+    @property
     def strength(self) -> Strength:
         return self.compared.strength(0)
 
@@ -127,6 +137,8 @@ def why_no_gap(table: GroupTable) -> str:
         return NO_GROUPS
     if table.outcomes.pool and table.cells.eligible(table.outcomes.question.min_size).sum() > 1:
         return NO_RIVALS
+    if missing := sentences.too_much_is_missing(table.outcomes, table.cells):
+        return f"No two groups can be compared, so there is no gap to account for. {missing}"
     return NO_GAP
 
 

@@ -6,6 +6,7 @@ A report that hides anyone gives no stratum's figures, since the others could be
 import math
 
 from evenhand_warehouse.groups.sentences import the_same
+from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.why.controls import Control
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.standing_out import GapAt
@@ -41,12 +42,14 @@ def matters_but_accounts_for_nothing(control: Control) -> str:
         figures = f" ({highest} against {lowest})"
     at_least = math.floor(10 * bearing.at_least) / 10
     difference = gap.measure.as_difference()
+    left = f"difference is {difference.show(control.left[0])}, against {difference.show(gap.difference[0])}"
+    if gap.is_relative:
+        left = f"ratio is {RATIO.show(control.ratio_left[0])}, against {RATIO.show(gap.ratio[0])}"
     return (
         f"The outcome goes strongly with {control.held.topic}: those with {bearing.highest.description} have"
         f" at least {at_least:,g} times the {gap.measure.words} of those with"
         f" {bearing.lowest.description}{figures}. But that accounts for no clear part of the gap between the"
-        f" two groups. Among those with {the_same(control.held.name)} the difference is"
-        f" {difference.show(control.left[0])}, against {difference.show(gap.difference[0])} as a whole."
+        f" two groups. Among those with {the_same(control.held.name)} the {left} as a whole."
     )
 
 

@@ -39,6 +39,13 @@ def follows_the_order(outcomes: Outcomes, values: Cells) -> bool:
     return False
 
 
+def pools_that_vary(outcomes: Outcomes, values: Cells) -> tuple[int, int]:
+    """Returns how many pools hold several of these cells, and how many pools there are."""
+    table = outcomes.select(f"{key_columns(values.partitions)}, {outcomes.pool} AS its_pool", "GROUP BY ALL")
+    cells_in_each = np.bincount(np.asarray(table["its_pool"], np.int64))
+    return int((cells_in_each > 1).sum()), int((cells_in_each > 0).sum())
+
+
 def _is_sorted_by(value: Integers, *, pool: Integers, low: Floats, high: Floats) -> bool:
     """Tries the values in their own order, either way, and in that of how they fare.
 
