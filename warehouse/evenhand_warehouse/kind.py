@@ -81,6 +81,10 @@ class Kind(ABC):
         """Returns the attributes to open on when the subjects came with none of their own."""
         return []
 
+    def reason_to_pass_over(self, manifest: Manifest, attribute: Attribute) -> str | None:
+        """Returns any reason of its own that a search leaves an attribute out unasked, in a few words."""
+        return None
+
     def model_noun(self, manifest: Manifest) -> str:
         """Returns what made the outcomes, for a page that is laid out before anything is asked."""
         return "model"

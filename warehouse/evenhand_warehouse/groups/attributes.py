@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from evenhand_warehouse.groups.partitions import MAX_UNBINNED_VALUES
 from evenhand_warehouse.store.manifest import Attribute, Manifest
@@ -24,7 +25,7 @@ def likely_sensitive(manifest: Manifest) -> list[Attribute]:
     """
 
     def preference(attribute: Attribute) -> tuple[int, bool, int]:
-        is_mostly_missing = 2 * attribute.missing > manifest.subjects
+        is_mostly_missing = _is_mostly_missing(attribute, manifest)
         return _rank_among_the_usual(attribute.name), is_mostly_missing, _group_count(attribute)
 
     candidates = [attribute for attribute in groupable_attributes(manifest) if not attribute.derived]
@@ -34,6 +35,12 @@ def likely_sensitive(manifest: Manifest) -> list[Attribute]:
     return best
 
 
+def likely_sensitive_and_known(manifest: Manifest) -> list[Attribute]:
+    """Like `likely_sensitive`, but takes an attribute that most subjects lack only if there is no other."""
+    known = [attribute for attribute in manifest.attributes if not _is_mostly_missing(attribute, manifest)]
+    return likely_sensitive(replace(manifest, attributes=known)) or likely_sensitive(manifest)
+
+
 def sensitive_first(manifest: Manifest, attributes: Iterable[Attribute]) -> list[Attribute]:
     """Orders attributes: those marked as sensitive, those named as such usually are, and then the others."""
 
@@ -41,6 +48,10 @@ def sensitive_first(manifest: Manifest, attributes: Iterable[Attribute]) -> list
         return attribute.name not in manifest.sensitive, _rank_among_the_usual(attribute.name)
 
     return sorted(attributes, key=preference)
+
+
+def _is_mostly_missing(attribute: Attribute, manifest: Manifest) -> bool:
+    return 2 * attribute.missing > manifest.subjects
 
 
 def _is_groupable(attribute: Attribute) -> bool:

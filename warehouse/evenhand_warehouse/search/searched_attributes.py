@@ -9,6 +9,7 @@ from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
+from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.space import is_too_wide
@@ -29,6 +30,7 @@ def attributes_to_search(run: Run, options: SearchOptions) -> tuple[list[Attribu
     left_out = []
     for attribute in run.manifest.attributes:
         reason = _reason_to_leave_out(attribute, groupable)
+        reason = reason or kind_of(run).reason_to_pass_over(run.manifest, attribute)
         if reason is None or attribute.name in run.manifest.sensitive:
             searched.append(attribute)
         else:

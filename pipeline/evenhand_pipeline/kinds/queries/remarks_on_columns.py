@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand_pipeline.kinds.queries.columns import IDS, LIKE_AN_ID, RANKS, SCORES
+from evenhand_pipeline.kinds.queries.columns import GRADES, IDS, LIKE_AN_ID, RANKS, SCORES
 from evenhand_pipeline.kinds.queries.log import Log
 from evenhand_pipeline.reading.table import Place
 from evenhand_warehouse.errors import listing
@@ -20,7 +20,11 @@ Owners = NDArray[np.integer[Any]]
 RESPONSES = re.compile(
     r"(?i)(is_|was_)?(click(s|ed)?|viewed|applied|contacted|hired|purchased|booked|converted|dwell(_time)?)"
 )
-ROLES_BY_NAME = {**dict.fromkeys(RANKS, "rank"), **dict.fromkeys(SCORES, "score"), "relevance": "relevance"}
+ROLES_BY_NAME = {
+    **dict.fromkeys(RANKS, "rank"),
+    **dict.fromkeys(SCORES, "score"),
+    **dict.fromkeys(GRADES, "relevance"),
+}
 MAX_SHARE_OF_SLIPS = 0.2  # of the people who recur; where more have two values, that is the column's nature
 MIN_MISSING_MATCHES = 5  # chance leaves out so many in under one log of a hundred
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 from evenhand_warehouse.kind import Kind, MainView
-from evenhand_warehouse.kinds.queries import views
+from evenhand_warehouse.kinds.queries import columns, views
 from evenhand_warehouse.kinds.queries.facts import RunFacts
 from evenhand_warehouse.kinds.queries.options import QueriesQuestion
 from evenhand_warehouse.question import Question
@@ -17,9 +16,6 @@ if TYPE_CHECKING:
     from evenhand_warehouse.groups.outcomes import Outcomes
     from evenhand_warehouse.store.manifest import Attribute, Manifest
     from evenhand_warehouse.store.run import Run
-
-# The name of a column that says where a candidate stood, or what came of it, and not who they are.
-OF_THE_LISTING = re.compile(r"(\b|_)(shown|position|slot|order|page|rank|click|clicked|clicks)(\b|_)", re.I)
 
 
 class Queries(Kind):
@@ -41,13 +37,19 @@ class Queries(Kind):
 
     def likely_sensitive(self, manifest: Manifest) -> list[Attribute]:
         """Guesses among what describes the candidates. Groups of whole queries could show no gap."""
+        from evenhand_warehouse.groups.attributes import likely_sensitive_and_known
+
         facts = RunFacts.of(manifest)
-        of_rows = [attribute for attribute in manifest.attributes if attribute.name not in facts.of_queries]
-        of_candidates = [attribute for attribute in of_rows if not OF_THE_LISTING.search(attribute.name)]
+        usable = [each for each in manifest.attributes if not self.reason_to_pass_over(manifest, each)]
+        of_rows = [each for each in usable if each.name not in facts.of_queries]
+        of_candidates = [each for each in of_rows if not columns.OF_THE_LISTING.search(each.name)]
         for attributes in (of_candidates, of_rows):
-            if guess := super().likely_sensitive(replace(manifest, attributes=attributes)):
+            if guess := likely_sensitive_and_known(replace(manifest, attributes=attributes)):
                 return guess
         return []
+
+    def reason_to_pass_over(self, manifest: Manifest, attribute: Attribute) -> str | None:
+        return columns.reason_to_pass_over(manifest, attribute)
 
     def builder(self, manifest: Manifest) -> str:
         return "queries"

@@ -10,6 +10,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.kinds.queries import doubts, equals, summary
+from evenhand_warehouse.kinds.queries.columns import reason_to_pass_over
 from evenhand_warehouse.kinds.queries.measures import (
     AGAINST_THE_POOL,
     AMONG_EQUALS,
@@ -96,7 +97,9 @@ class Results(Places):
         return measure != MIN_SKEW_BY_CHANCE and self.worth_showing(measure)
 
     def is_tried_unasked(self, attribute: Attribute) -> bool:
-        return super().is_tried_unasked(attribute) and attribute.name not in self.of_pools
+        if attribute.name in self.of_pools or reason_to_pass_over(self.run.manifest, attribute):
+            return False
+        return super().is_tried_unasked(attribute)
 
     def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
         warnings = doubts.about_the_groups(self, attributes)

@@ -54,6 +54,13 @@ class Recommendation(Kind):
     def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
         return views.example_queries(model)
 
+    def likely_sensitive(self, manifest: Manifest) -> list[Attribute]:
+        from evenhand_warehouse.groups.attributes import likely_sensitive_and_known
+
+        if RunFacts.of(manifest).links:
+            return likely_sensitive_and_known(manifest)
+        return super().likely_sensitive(manifest)
+
     def fallback_attributes(self, manifest: Manifest) -> list[Attribute]:
         """Users without profiles still have attributes that come from their history."""
         from evenhand_warehouse.groups.attributes import groupable_attributes
