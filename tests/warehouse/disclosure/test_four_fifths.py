@@ -37,3 +37,9 @@ def test_one_group_alone_gets_no_all_clear():
 def test_a_long_list_counts_those_that_it_does_not_name():
     [verdict] = under_four_fifths(exactly(*[0.5] * 11))
     assert verdict.endswith("team7 (impact ratio 0.50); and 3 more.")
+
+
+@pytest.mark.parametrize(("limit", "shown"), [(0.8001, "0.801"), (0.804, "0.804"), (0.7999, "0.799")])
+def test_an_upper_limit_is_not_rounded_onto_four_fifths(limit, shown):
+    [verdict] = under_four_fifths({Group(("team",), ("a",)): Ratio(0.75, 0.75, limit)})
+    assert f"upper limit {shown})" in verdict

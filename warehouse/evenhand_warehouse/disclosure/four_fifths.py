@@ -79,8 +79,15 @@ def _with_its_ratio(group: Group, ratio: Ratio) -> str:
     if ratio.at_least < ratio.at_most:
         figures = f"at most {figures}"
     if ratio.upper_limit < 1:
-        figures += f", upper limit {IMPACT_RATIO.show(ratio.upper_limit)}"
+        figures += f", upper limit {_upper_limit(ratio.upper_limit)}"
     return f"{group.label} (impact ratio {figures})"
+
+
+def _upper_limit(limit: float) -> str:
+    """A limit just over four fifths is not rounded onto it, or the figure would deny the verdict."""
+    if LARGE_RATIO < limit <= LARGE_RATIO + 0.005:
+        return f"{max(limit, LARGE_RATIO + 0.001):.3f}"
+    return IMPACT_RATIO.show(limit)
 
 
 def _is_under(ratio: float) -> bool:
