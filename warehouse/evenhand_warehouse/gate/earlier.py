@@ -62,7 +62,7 @@ def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | N
             f"{requirement.place}: name the model to compare with in {option('base')}, {remedy}."
         )
     before, after = _tables(_Sides(run, base, run), outcomes.question, requirement)
-    warnings = after.warnings
+    warnings = requirement.warnings_of(after)
     # The candidate's warnings may speak of the base too, and the base's own then repeat or extend them.
     of_the_base = [warning for warning in before.outcomes.warnings if not warning.startswith(tuple(warnings))]
     return BeforeAndAfter(before, after, [*warnings, *of_the_base, *_what_if_warnings(before, after)])
@@ -81,7 +81,7 @@ def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) ->
         lead = f"{requirement.place} cannot be asked of both {old.entry.reference} and {run.entry.reference}."
         raise EvenhandError(" ".join([lead, *error.lines])) from error
 
-    warnings = after.warnings
+    warnings = requirement.warnings_of(after)
     if not requirement.counts_the_harmed:
         warnings += _large_in_one_run(before, after)
     warnings += across_runs.doubts(old, run) + _what_if_warnings(before, after)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from evenhand_warehouse.errors import EvenhandError, find
+from evenhand_warehouse.groups import table_warnings
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
+from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
@@ -52,6 +54,19 @@ class Requirement:
     def counts_the_harmed(self) -> bool:
         """Whether it limits a count of those who suffer a harm, which is exact however small a group is."""
         return self.rule.measure.form is Form.COUNT and self.rule.measure.harm is not None
+
+    def warnings_of(self, table: GroupTable) -> list[str]:
+        """Returns those of a table's warnings that bear on it."""
+        outcomes = table.outcomes
+        measure = self.rule.measure
+        is_of_everyone = not self.of_groups and any(each.name == measure.name for each in outcomes.measures)
+        if not is_of_everyone:
+            return table.warnings
+        beside_the_point = [
+            *table_warnings.about_single_groups(outcomes, table.cells),
+            *table_warnings.about_the_reference(outcomes, table.compared),
+        ]
+        return [warning for warning in table.warnings if warning not in beside_the_point]
 
     @classmethod
     def parse(cls, text: str, outcomes: Outcomes) -> Self:

@@ -214,7 +214,7 @@ def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
             )
         )
     measure = requirement.rule.measure
-    warnings = table.warnings
+    warnings = requirement.warnings_of(table)
     if measure.form is Form.RATIO and measure in outcomes.measures:
         warnings += impact_ratio.cautions(table, measure)
     return Judged(

@@ -25,6 +25,13 @@ def about_the_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
         *outcomes.warnings,
         *outcomes.caveats([partition.attribute for partition in cells.partitions]),
         *(partition.note for partition in cells.partitions if partition.note),
+        *about_single_groups(outcomes, cells),
+    ]
+
+
+def about_single_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
+    """Returns those of them that have no bearing on a figure of everyone together."""
+    return [
         *_set_aside(outcomes, cells),
         *_not_the_reference(outcomes, cells),
         *_thin_rates(outcomes, cells),
