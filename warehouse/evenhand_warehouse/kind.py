@@ -82,7 +82,9 @@ class Kind(ABC):
         return []
 
     def reason_to_pass_over(self, manifest: Manifest, attribute: Attribute) -> str | None:
-        """Returns any reason of its own that a search leaves an attribute out unasked, in a few words."""
+        """Returns any reason that a search leaves an attribute out unasked, in a few words."""
+        if attribute.derived:
+            return "bound up with the outcome"
         return None
 
     def model_noun(self, manifest: Manifest) -> str:

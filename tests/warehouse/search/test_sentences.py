@@ -71,3 +71,9 @@ def test_the_mean_that_would_be_flagged_is_so_many_standard_errors_out(warehouse
 def test_no_gap_is_finding_to_hide_when_all_have_the_same_outcome(warehouse):
     finding = teams(warehouse, a=(0, 100), b=(0, 100)).scan().findings[1]
     assert finding == "The selection rate over everyone is 0.0%."
+
+
+def test_a_wide_range_by_chance_is_not_left_to_cast_doubt_on_a_finding(warehouse):
+    small = {f"small{number}": (10, 20) for number in range(12)}
+    printed = str(teams(warehouse, low=(800, 2000), high=(1100, 2000), **small).scan())
+    assert "That range is set by the smallest groups" in printed

@@ -29,8 +29,7 @@ def attributes_to_search(run: Run, options: SearchOptions) -> tuple[list[Attribu
     searched = []
     left_out = []
     for attribute in run.manifest.attributes:
-        reason = _reason_to_leave_out(attribute, groupable)
-        reason = reason or kind_of(run).reason_to_pass_over(run.manifest, attribute)
+        reason = _reason_to_leave_out(run, attribute, groupable)
         if reason is None or attribute.name in run.manifest.sensitive:
             searched.append(attribute)
         else:
@@ -104,11 +103,9 @@ def warn_of_undeclared(run: Run, options: SearchOptions, over: tuple[str, ...], 
     ]
 
 
-def _reason_to_leave_out(attribute: Attribute, groupable: set[str]) -> str | None:
+def _reason_to_leave_out(run: Run, attribute: Attribute, groupable: set[str]) -> str | None:
     if attribute.name not in groupable:
         if attribute.distinct < 2:
             return "one value"
         return f"{attribute.distinct:,} values"
-    if attribute.derived:
-        return "bound up with the outcome"
-    return None
+    return kind_of(run).reason_to_pass_over(run.manifest, attribute)

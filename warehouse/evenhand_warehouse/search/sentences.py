@@ -86,11 +86,18 @@ def _gap(scan: Scan, row: Found, *, others: str, other: float, p: str) -> str:
     """Sets a group against those that `others` describes, whose value is `other`."""
     measure = scan.measure
     fields = row.fields
-    return (
+    text = (
         f"{scan.outcomes.nouns} with {row.group.description}: their {measure.words} is"
         f" {measure.show_with_limits(fields, 'value')}, against {measure.show(other)} for {others}."
         f" {_verdict(scan, row, other=other, p=p)} It rests on {basis(scan, row)}."
     )
+    low, high = fields.get("value_low"), fields.get("value_high")
+    if not scan.outcomes.are_independent and low is not None and high is not None and low <= other <= high:
+        text += (
+            f" The interval comes from another method than the test, and takes in {measure.show(other)}, so"
+            " treat this gap with caution."
+        )
+    return text
 
 
 def basis(scan: Scan, row: Found) -> str:
@@ -234,6 +241,8 @@ def _range(scan: Scan) -> str:
     text = f"Groups run from {lowest} to {highest}, a gap of {measure.show_gap(summary['gap'])}."
     if summary["gap_by_chance"] is not None:
         text += f" Chance alone would give about {measure.show_gap(summary['gap_by_chance'])}."
+        if scan.finding and summary["gap_by_chance"] > summary["gap"] / 2:
+            text += " That range is set by the smallest groups, so it does not weigh against a finding."
     return text
 
 

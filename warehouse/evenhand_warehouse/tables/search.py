@@ -28,6 +28,11 @@ ABOUT_OTHERS_ALIKE = (
     Note(f"others_alike: {OTHERS_ALIKE}", Medium.TEXT),
     Note("p_alike tests the gap from them. z, p_adjusted and significant are against everyone.", Medium.TEXT),
 )
+WHERE_THEY_DIFFER = Note(
+    "A group with a low p_alike that is not significant has a gap from the others alike, though it does not"
+    " stand out from everyone in a search this wide.",
+    Medium.TEXT,
+)
 
 
 def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
@@ -55,6 +60,8 @@ def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
     if any(found.alike for found in listed):
         columns += _others_alike(measure, listed)
         notes += ABOUT_OTHERS_ALIKE
+    if any(found.alike and found.alike.significant and not found.fields["significant"] for found in listed):
+        notes.append(WHERE_THEY_DIFFER)
     return Table([*columns, *evidence], notes)
 
 

@@ -179,6 +179,10 @@ class TestChance:
         first = audit.scan([size, "country"], side=side)[0]
         assert (first[size], first["significant"]) == ("1", True)
 
+    def test_a_search_covers_popularity_and_does_not_take_it_for_sensitive(self, audit):
+        found = audit.scan(side="items", depth=1)
+        assert ("popularity" in found[0], "others_alike" in str(found)) == (True, False)
+
     def test_like_with_like(self, audit):
         small, _ = audit.groups("items", bin="items=5", within="country", side="providers")
         assert small["adjusted_ratio_high"] < 1

@@ -57,9 +57,16 @@ class Recommendation(Kind):
     def likely_sensitive(self, manifest: Manifest) -> list[Attribute]:
         from evenhand_warehouse.groups.attributes import likely_sensitive_and_known
 
+        if tiers := [attribute for attribute in manifest.attributes if _is_popularity(attribute)]:
+            return tiers
         if RunFacts.of(manifest).links:
             return likely_sensitive_and_known(manifest)
         return super().likely_sensitive(manifest)
+
+    def reason_to_pass_over(self, manifest: Manifest, attribute: Attribute) -> str | None:
+        if _is_popularity(attribute):
+            return None
+        return super().reason_to_pass_over(manifest, attribute)
 
     def fallback_attributes(self, manifest: Manifest) -> list[Attribute]:
         """Users without profiles still have attributes that come from their history."""
@@ -73,6 +80,13 @@ class Recommendation(Kind):
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
         facts = RunFacts.of(manifest)
         return {"links": facts.links, "k": facts.k, "negatives": facts.negatives}
+
+
+def _is_popularity(attribute: Attribute) -> bool:
+    """Whether it is the tiers that items and providers open on. They are searched, but are not sensitive."""
+    from evenhand_warehouse.kinds.recommendation.facets import POPULARITY
+
+    return attribute.derived and attribute.name == POPULARITY
 
 
 KIND = Recommendation()

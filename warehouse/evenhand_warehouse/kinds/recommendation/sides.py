@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.kinds.recommendation.facets import CATEGORY, POPULARITY, PROVIDER, how_to_add
+from evenhand_warehouse.kinds.recommendation.facets import CATEGORY, PROVIDER, how_to_add
 from evenhand_warehouse.kinds.recommendation.facts import RunFacts
 from evenhand_warehouse.kinds.recommendation.options import Side, side_of
 from evenhand_warehouse.kinds.recommendation.shown import with_tables
@@ -42,7 +42,7 @@ class SideOfRun(DerivedRun):
             ids=subjects.ids,
             attributes=subjects.attributes,
             derived=subjects.derived,
-            sensitive=[POPULARITY],  # the attribute that it opens on
+            sensitive=[],
             models=models,
             tables={},
             facts=manifest.facts,
