@@ -65,7 +65,11 @@ def usable_columns(table: Table, *, but: Collection[str | None] = ()) -> list[Co
 
 def first_values(column: Column) -> list[str]:
     """Returns the first few distinct values of a column's first rows, without blanks."""
-    distinct = column.values[:FIRST_ROWS].unique().drop_null()[:MAX_FIRST_VALUES].to_pylist()
+    return _distinct(column.values[:FIRST_ROWS])
+
+
+def _distinct(values: pa.Array) -> list[str]:
+    distinct = values.unique().drop_null()[:MAX_FIRST_VALUES].to_pylist()
     return [str(value) for value in distinct if value != ""]
 
 
@@ -85,8 +89,10 @@ def as_replies(columns: Iterable[Column]) -> list[Reply]:
     replies = []
     for column in columns:
         values = first_values(column)
+        if len(values) <= MAX_EXAMPLES:  # a sorted table may have others further down
+            values = _distinct(column.values)
         examples = [shortened(value, MAX_EXAMPLE_CHARACTERS) for value in values[:MAX_EXAMPLES]]
-        if len(values) > MAX_EXAMPLES:
+        if len(values) > MAX_EXAMPLES or column.table.cut_short:
             examples.append("…")
         replies.append(Reply(column.name, column.name, ", ".join(examples)))
     return replies
