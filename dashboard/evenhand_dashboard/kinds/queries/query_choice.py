@@ -8,7 +8,7 @@ import numpy as np
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.kinds.queries import answers
-from evenhand_warehouse.kinds.queries import by_query, one_query
+from evenhand_warehouse.kinds.queries import by_query, most_skewed, one_query
 from evenhand_warehouse.statistics.tally import Integers
 from evenhand_warehouse.wording import counted
 
@@ -42,12 +42,8 @@ class Choice:
 
     def stepper(self) -> Element:
         """Returns where the query stands by its skew, between links to its neighbours."""
-        first, back, on, by = (
-            "Open the most skewed",
-            "‹ More skewed",
-            "Less skewed ›",
-            ", by NDKL above chance",
-        )
+        first, back, on = "Open the most skewed", "‹ More skewed", "Less skewed ›"
+        by = ", by strength of evidence"
         if answers.skews(self.analysis).ndkl_is_fixed:  # no list is more skewed than another
             first, back, on, by = "Open the first query", "‹ Previous", "Next ›", ""
         places = np.flatnonzero(self.order == self.pool).tolist()
@@ -81,7 +77,13 @@ class Choice:
 
 
 def _most_skewed_first(analysis: Analysis) -> Integers:
+    """Returns the queries in the order of a search. Those that it cannot test follow, by their NDKL."""
     skews = answers.skews(analysis)
     excess = (skews.ndkl - skews.ndkl_by_chance).round(9)  # or rounding would order lists that are alike
     order = np.argsort(-excess, kind="stable")  # any with no figure come last
-    return order[skews.size[order] > 0]
+    order = order[skews.size[order] > 0]
+    partitions = analysis.table.cells.partitions
+    if not partitions:
+        return order
+    tested = most_skewed.by_evidence(answers.results(analysis), partitions)
+    return np.concatenate([tested, order[~np.isin(order, tested)]])

@@ -102,7 +102,7 @@ def test_a_query_that_the_filter_leaves_out_says_so(draw):
 
 
 def test_stepping_stays_inside_the_filter(draw):
-    assert "1 of 3, by NDKL" in text_of(draw("one-query", where="job=cook"))
+    assert "1 of 3, by strength of evidence" in text_of(draw("one-query", where="job=cook"))
 
 
 def test_candidates_whom_the_filter_leaves_out_keep_their_places(draw):

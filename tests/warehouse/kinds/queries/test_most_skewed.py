@@ -10,7 +10,9 @@ from scipy import stats
 import evenhand
 from evenhand_warehouse.asking import question_for
 from evenhand_warehouse.kind import outcomes_of
-from tests.warehouse.kinds.queries.logs import built, random_log
+from evenhand_warehouse.kinds.queries import by_query
+from evenhand_warehouse.kinds.queries.most_skewed import by_evidence, most_skewed
+from tests.warehouse.kinds.queries.logs import built, random_log, results_of
 
 TOP = 5
 
@@ -112,3 +114,11 @@ def test_a_report_is_given_no_query_with_too_few_people_on_either_side(audit):
         results.partitions_by([run.attribute(name, "by") for name in ("sex", "race")]), 100
     )
     assert min(min(each.skew.size, each.skew.pool_size - each.skew.size) for each in skewed.listed) >= 7
+
+
+def test_every_query_is_ordered_as_a_search_lists_the_first(warehouse):
+    built(warehouse, random_log(queries=200, sizes=(20, 30)), "many")
+    results = results_of(warehouse, "many", by="sex", top=10)
+    partitions = results.partitions_by(results.asked_attributes)
+    listed = [query.name for query in most_skewed(results, partitions, 3).listed]
+    assert by_query.names(results.run, by_evidence(results, partitions)[:3]) == listed

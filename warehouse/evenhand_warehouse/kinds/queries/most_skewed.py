@@ -39,6 +39,10 @@ class _Shares(NamedTuple):
     places: Integers
     selected: Floats
 
+    @property
+    def by_chance(self) -> Floats:
+        return self.places * self.size / self.pool_size
+
 
 @dataclass(frozen=True)
 class _Lots:
@@ -70,23 +74,13 @@ def most_skewed(results: Places, partitions: Sequence[Partition], limit: int) ->
     if not len(shares.pool):
         return None
     lots = _draw_lots(shares)
-    by_chance = shares.places * shares.size / shares.pool_size
-    order = np.lexsort(
-        (
-            shares.code,
-            shares.attribute,
-            shares.pool,
-            (shares.selected - by_chance).round(DECIMALS),
-            np.log(np.maximum(lots.p_values, hypergeometric.NEGLIGIBLE_CHANCE)).round(DECIMALS),
-        )
-    )
-    _, first_of_each_query = np.unique(shares.pool[order], return_index=True)
-    strongest = order[np.sort(first_of_each_query)]
+    strongest = _strongest_of_each_query(shares, lots)
     queries = len(strongest)
     under_alpha = ALPHA * (1 - 2 * ROUNDING)
     skewed = strongest[lots.p_values[strongest] <= under_alpha * (1 + ROUNDING)]
 
     listed = []
+    by_chance = shares.by_chance
     names = by_query.names(results.run, shares.pool[skewed[:limit]])
     for entry, name in zip(skewed[:limit], names, strict=True):
         partition = partitions[shares.attribute[entry]]
@@ -112,6 +106,29 @@ def most_skewed(results: Places, partitions: Sequence[Partition], limit: int) ->
     else:
         sentences = [_none(tested, could_be=lots.expected(under_alpha) > 0)]
     return SkewedPools("query", "queries", listed, sentences)
+
+
+def by_evidence(results: Places, partitions: Sequence[Partition]) -> Integers:
+    """Returns the numbers of the pools that could be skewed, in the order that `most_skewed` lists them."""
+    shares = _shares(results, partitions)
+    if not len(shares.pool):
+        return shares.pool
+    return shares.pool[_strongest_of_each_query(shares, _draw_lots(shares))]
+
+
+def _strongest_of_each_query(shares: _Shares, lots: _Lots) -> Integers:
+    """Returns an entry for each query, from the strongest evidence down."""
+    order = np.lexsort(
+        (
+            shares.code,
+            shares.attribute,
+            shares.pool,
+            (shares.selected - shares.by_chance).round(DECIMALS),
+            np.log(np.maximum(lots.p_values, hypergeometric.NEGLIGIBLE_CHANCE)).round(DECIMALS),
+        )
+    )
+    _, first_of_each_query = np.unique(shares.pool[order], return_index=True)
+    return order[np.sort(first_of_each_query)]
 
 
 def _shares(results: Places, partitions: Sequence[Partition]) -> _Shares:
