@@ -26,8 +26,8 @@ class _Pane:
         values: list[float | None] = list(against.values())
         for group in groups:
             fields = table.rows[group].fields
-            # A ratio has no ceiling, so a small group's interval could squeeze all the others. It runs off.
-            if fields["small"] and measure.form is Form.RELATIVE:
+            # With no ceiling, a small group's interval could squeeze all the others. It runs off.
+            if fields["small"] and (measure.form is Form.RELATIVE or measure.never_negative):
                 values.append(fields[measure.name])
             else:
                 values += value_and_limits(fields, measure.name)

@@ -1,5 +1,7 @@
 """Chooses how a measure is estimated and tested, by its form and by whether rows are independent."""
 
+import math
+
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.clustered import Clustered
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -20,4 +22,8 @@ def of_independent_rows(measure: Measure, tally: Tally) -> Estimator:
         raise TypeError(f"{measure.name} has an expected value, so its outcomes need a unit or a pool")
     if measure.form in (Form.RATE, Form.RATIO):
         return Rates(tally)
-    return Means(tally, unit=measure.unit)
+    if measure.unit:
+        return Means(tally, bounds=(0, 1))
+    if measure.never_negative:
+        return Means(tally, bounds=(0, math.inf))
+    return Means(tally)

@@ -56,6 +56,7 @@ class Measure:
         expected: For a relative measure, or a ratio of one, SQL for what a subject would get by chance.
         among: If that goes by sets of rows inside a pool, and not by the whole pool, SQL for a set's number.
         design_effect: How many subjects are worth one independent value, where they share what is measured.
+        never_negative: Whether it is a mean of values from 0 up, below which its interval may not go.
     """
 
     name: str
@@ -77,6 +78,7 @@ class Measure:
     expected: str = ""
     among: str = ""
     design_effect: float = 1
+    never_negative: bool = False
 
     @property
     def testable(self) -> bool:

@@ -125,21 +125,18 @@ class Means(_Independent):
     """Means of amounts.
 
     Attributes:
-        unit: Whether the amounts lie from 0 to 1, which a group's own interval may then not leave.
+        bounds: The least and the most that an amount can be, which a group's own interval may not leave.
     """
 
     tally: Tally
-    unit: bool = False
+    bounds: tuple[float, float] = (-np.inf, np.inf)
 
     @property
     def can_be_compared(self) -> Flags:
         return (self.tally.weight > 0) & (self.tally.effective > 1)
 
     def estimate(self) -> Estimate:
-        mean = intervals.student(self.tally)
-        if self.unit:
-            return Estimate(*np.clip(mean, 0, 1))
-        return mean
+        return Estimate(*np.clip(intervals.student(self.tally), *self.bounds))
 
     def limits(self, groups: Integers, tail: float) -> Estimate:
         return intervals.student(self.tally[groups], tail)

@@ -35,7 +35,7 @@ def build(warehouse, write):
         RUN.replace(" 1 ", " 0 ").replace(" 2 ", " 1 "),
         RUN.replace(" 1 ", " 3 "),
         re.sub(r"\S+ mine", "0 mine", RUN),
-        gzip.compress(RUN.encode()),
+        pytest.param(gzip.compress(RUN.encode()), id="gzipped"),
     ],
 )
 def test_runs_that_mean_the_same_lists(build, run):

@@ -157,3 +157,8 @@ def test_a_gap_in_exposure_is_told_once(opened, share):
         "team", merge="team=b+c"
     )
     assert sum("exposure is" in finding for finding in findings.findings) == 1
+
+
+def test_a_tiny_groups_interval_stops_at_no_exposure(audit):
+    lows = [row["exposure_low"] for row in audit.groups("age,team", bin="age=none")]
+    assert min(low for low in lows if low is not None) == 0

@@ -73,6 +73,7 @@ EXPOSURE = Measure(
     form=Form.MEAN,
     value="exposure",
     harm="low",
+    never_negative=True,
     undefined=NO_SUGGESTIONS,
 )
 TIMES_SUGGESTED = Measure(
@@ -82,6 +83,7 @@ TIMES_SUGGESTED = Measure(
     form=Form.MEAN,
     value="times_suggested",
     harm="low",
+    never_negative=True,
 )
 COVERAGE = Measure(
     "coverage",
