@@ -160,5 +160,5 @@ def test_a_gap_in_exposure_is_told_once(opened, share):
 
 
 def test_a_tiny_groups_interval_stops_at_no_exposure(audit):
-    lows = [row["exposure_low"] for row in audit.groups("age,team", bin="age=none")]
+    lows = [row["exposure_low"] for row in audit.groups("age,team", bin="age=q10")]
     assert min(low for low in lows if low is not None) == 0
