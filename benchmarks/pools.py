@@ -15,6 +15,7 @@ from benchmarks.timing import Line
 from benchmarks.trials import claims_a_gap, workers
 
 BATCH = 10
+TRIALS_IN_FULL = 300
 TOP = 5
 AS_DECISIONS = "taken for decisions"
 
@@ -32,7 +33,7 @@ class Design:
         segregation: How many times as likely they are to be in the small pools, which half the queries have.
         penalty: What the ranker takes from their scores.
         trials: How many logs are made.
-        in_full: Whether strata and the gate are tried too.
+        in_full: Whether strata and the gate are tried too, on the first `TRIALS_IN_FULL` logs.
     """
 
     shares: tuple[float, ...] = (0.15, 0.85)
@@ -76,7 +77,7 @@ def lines(name: str, design: Design, verdicts: pd.DataFrame) -> Iterator[Line]:
         yield Line(f"{name}: found", f"{verdicts['a finding'].mean():.1%} (a ratio of {truth:.2f})")
         yield Line(f"{name}: the interval holds", f"{held:.1%}", "≥ 94%", held >= 0.94)
         return
-    for test, share in verdicts.mean().items():
+    for test, share in verdicts.astype(float).mean().items():
         if test == AS_DECISIONS:
             yield Line(f"{name}: {test}", f"{share:.1%}")
         else:
@@ -86,6 +87,8 @@ def lines(name: str, design: Design, verdicts: pd.DataFrame) -> Iterator[Line]:
 def judge_a_batch(design: Design, seed: int) -> pd.DataFrame:
     logging.getLogger("evenhand").setLevel(logging.ERROR)
     random = np.random.default_rng(seed)
+    if seed * BATCH >= TRIALS_IN_FULL:
+        design = replace(design, in_full=False)
     logs = pd.concat([log_of(design, random, trial) for trial in range(BATCH)], ignore_index=True)
     logs["hired"] = logs.groupby("query")["live"].rank(ascending=False) <= TOP
     with TemporaryDirectory() as folder:
