@@ -52,7 +52,10 @@ def test_hovering_over_a_position_gives_the_counts_of_its_download(visit):
         page.locator("#positions .download").click()
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     first = next(row for row in rows if row["gender"] == "woman")
-    page.locator(f"#positions .chart-row[data-group='{WOMEN}'] .position").first.hover()
+    position = page.locator(f"#positions .chart-row[data-group='{WOMEN}'] .position").first
+    position.scroll_into_view_if_needed()  # first, since a scroll hides the tip a frame later
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    position.hover()
     expect(page.locator("#tip")).to_contain_text(
         f"Holds {float(first['held']):.0f} of {first['places']} places"
     )

@@ -54,12 +54,18 @@ def train(**options):
     return warehouse.experiment("e", data=people(200, 2, 2), label="y", sensitive="a0", **options)
 
 
+def trec_run(tags):
+    (folder / "run.txt").write_text("".join(f"q Q0 a 1 2.5 tag{n}\n" for n in range(tags)))
+    return warehouse.queries("q", results=folder / "run.txt")
+
+
 TEN = "|".join(map(str, range(1, 11)))
 CASES = {
     "Unpacked size of a file": lambda: classify(gzip.compress(bytes(10**7)) * 250),
     "Cells of a workbook's sheet": lambda: classify(far_corner()),
     "Columns": lambda: classify(b"x," * 200_000 + b"y\n" + b"1," * 200_000 + b"1\n"),
     "Length of a value": lambda: classify(b"x,y\n" + b"a" * 2 * 10**7 + b",1\n"),
+    "Tags in a TREC run": lambda: trec_run(300),
     "Classes of a label or prediction": lambda: classify({"y": np.arange(500)}),
     "Groups in a table": lambda: classify(people(20_000, 2, 100)).groups("a0,a1"),
     "Bins of one attribute": lambda: classify({"x": [1, 2], "y": [0, 1]}).groups("x", bin="x=q500"),

@@ -12,6 +12,7 @@ import pytest
 from evenhand import EvenhandError
 from evenhand_pipeline.kinds.ranking import similarity
 from evenhand_pipeline.kinds.recommendation.models import baselines
+from evenhand_pipeline.reading import spool
 from evenhand_warehouse.sql.confined import FRUGAL
 from evenhand_warehouse.store import uploads
 from tests.pipeline.kinds.recommendation.conftest import make_shop
@@ -19,6 +20,7 @@ from tests.pipeline.kinds.recommendation.conftest import make_shop
 MANUAL = (Path(__file__).parents[3] / "docs" / "inputs.md").read_text("utf-8")
 LIMITS = dict(re.findall(r"^\| (.+) \| (\d.*) \|$", MANUAL.partition("## Limits")[2], re.M))
 # Reaching these takes the very room that they guard, so they are tried with a lower figure.
+TEXT_OF_A_COLUMN = "Text in one column of a log of ranked lists"
 LOWERED = {
     "Size of an upload": (
         uploads,
@@ -45,7 +47,7 @@ def test_past_each_limit_comes_a_refusal_that_names_it(tmp_path):
     done = subprocess.run(words, capture_output=True, text=True, timeout=240, env=os.environ | FRUGAL)
     assert done.returncode == 0, done.stderr
     said = json.loads(done.stdout)
-    assert {*said, *LOWERED} == set(LIMITS)
+    assert {*said, *LOWERED, TEXT_OF_A_COLUMN} == set(LIMITS)
     for name, message in said.items():
         figure = LIMITS[name].replace(" million", ",000,000").replace(" billion", ",000,000,000")
         assert figure.replace(",", "") in message.replace(",", ""), (name, message)
@@ -59,3 +61,11 @@ def test_a_limit_on_room_holds(warehouse, monkeypatch, name):
     with pytest.raises(EvenhandError, match=r"limit|over"):
         attempt(warehouse)
     assert list(warehouse.folder.glob("*/*")) == []
+
+
+def test_the_limit_on_a_columns_text_holds(warehouse, write, monkeypatch):
+    monkeypatch.setattr(spool, "MAX_COLUMN_BYTES", 10)
+    with pytest.raises(EvenhandError, match=f"over {LIMITS[TEXT_OF_A_COLUMN]} of text"):
+        warehouse.queries(
+            "q", results=write("log.csv", "query,rank\nsearch for cooks,1\nsearch for cooks,2\n")
+        )
