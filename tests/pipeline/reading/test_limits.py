@@ -13,6 +13,7 @@ from evenhand import EvenhandError
 from evenhand_pipeline.kinds.ranking import similarity
 from evenhand_pipeline.kinds.recommendation.models import baselines
 from evenhand_pipeline.reading import spool
+from evenhand_pipeline.reading.sources import read_batches
 from evenhand_warehouse.sql.confined import FRUGAL
 from evenhand_warehouse.store import uploads
 from tests.pipeline.kinds.recommendation.conftest import make_shop
@@ -63,9 +64,9 @@ def test_a_limit_on_room_holds(warehouse, monkeypatch, name):
     assert list(warehouse.folder.glob("*/*")) == []
 
 
-def test_the_limit_on_a_columns_text_holds(warehouse, write, monkeypatch):
+def test_the_limit_on_a_columns_text_holds(write, monkeypatch):
     monkeypatch.setattr(spool, "MAX_COLUMN_BYTES", 10)
-    with pytest.raises(EvenhandError, match=f"over {LIMITS[TEXT_OF_A_COLUMN]} of text"):
-        warehouse.queries(
-            "q", results=write("log.csv", "query,rank\nsearch for cooks,1\nsearch for cooks,2\n")
-        )
+    batches = read_batches(write("log.csv", "query,rank\n" + "cooks,1\n" * 1000), "data", batch_bytes=2000)
+    refusal = pytest.raises(EvenhandError, match=f"over {LIMITS[TEXT_OF_A_COLUMN]} of text")
+    with spool.spooled(batches) as log, refusal:
+        log.whole(log.head.columns[0])

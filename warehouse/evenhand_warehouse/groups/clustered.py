@@ -7,6 +7,7 @@ units themselves show holds when groups differ, as in how often their members re
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from scipy import sparse
 from evenhand_warehouse.groups.cells import Cells, distinct_rows
 from evenhand_warehouse.groups.clusters import Clusters, clusters_of, units_to_shuffle
 from evenhand_warehouse.groups.observations import Observations
+from evenhand_warehouse.groups.passes import side_by_side
 from evenhand_warehouse.groups.sums import Summand
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics import shuffles
@@ -144,9 +146,10 @@ class Clustered(Estimator):
 
         def work_out() -> dict[Summand, tuple[DependentValues, Floats]]:
             clusters = clusters_of(cells, list(tested))
-            return {
-                summand: _by_cell(Design(cells, each), clusters[summand]) for summand, each in tested.items()
-            }
+            works = [
+                partial(_by_cell, Design(cells, each), clusters[summand]) for summand, each in tested.items()
+            ]
+            return dict(zip(tested, side_by_side(works), strict=True))
 
         key = ("clustered", design.rows.identity, cells.partitions, tuple(tested))
         values, mixing = design.rows.run.remember(key, work_out)[design.summand]
@@ -223,7 +226,7 @@ def one_side_for_each_cell(tally: Tally) -> Matrix:
 def _by_cell(design: Design, clusters: Clusters) -> tuple[DependentValues, Floats]:
     tally = design.cells[design.measure]
     mixing = np.full(len(tally.count), np.nan)
-    if design.has_fixed_totals:
+    if design.has_fixed_totals or design.measure.among:
         pools = clusters.pools
         share_of_pool = divide(pools.expected, np.bincount(pools.cluster, pools.expected)[pools.cluster])
         among_others = np.bincount(pools.cell, pools.expected * np.nan_to_num(1 - share_of_pool), len(mixing))

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.observations import Observations
+from evenhand_warehouse.groups.passes import side_by_side
 from evenhand_warehouse.groups.sums import Summand
 from evenhand_warehouse.statistics.covariances import Entries
 from evenhand_warehouse.statistics.shuffles import Units
@@ -31,23 +33,24 @@ def clusters_of(cells: Cells, summands: Sequence[Summand]) -> dict[Summand, Clus
     """Adds several measures up, in one pass over the rows for pools and one for units."""
     rows = _observations(cells)
     terms = {summand: _terms(summand) for summand in summands}
-    terms_by_pooling: dict[str, list[str]] = {}
-    for summand, of_one in terms.items():
-        terms_by_pooling.setdefault(_pool_of(rows, summand), []).extend(of_one.values())
-    by_pooling = {pool: _Totals(cells, pool, its_terms) for pool, its_terms in terms_by_pooling.items()}
-    by_unit = None
+    terms_by_cluster: dict[str, list[str]] = {}
     if rows.unit:
-        first_terms = [of_one[name] for of_one in terms.values() for name in ("observed", "expected")]
-        by_unit = _Totals(cells, rows.unit, first_terms)
+        names = ("observed", "expected")
+        terms_by_cluster[rows.unit] = [of_one[name] for of_one in terms.values() for name in names]
+    for summand, of_one in terms.items():
+        terms_by_cluster.setdefault(_pool_of(rows, summand), []).extend(of_one.values())
+    passes = [partial(_Totals, cells, cluster, its_terms) for cluster, its_terms in terms_by_cluster.items()]
+    totals = dict(zip(terms_by_cluster, side_by_side(passes), strict=True))
 
     clusters = {}
     for summand, of_one in terms.items():
-        by_pool = by_pooling[_pool_of(rows, summand)]
+        by_pool = totals[_pool_of(rows, summand)]
         pools = Entries(
             by_pool.cluster, by_pool.cell, **{name: by_pool[term] for name, term in of_one.items()}
         )
         units = None
-        if by_unit:
+        if rows.unit:
+            by_unit = totals[rows.unit]
             units = Entries.taken_whole(
                 by_unit.cluster,
                 by_unit.cell,

@@ -1,5 +1,6 @@
 """A draft that answers like a stored run, so that the pipeline can use the group engine."""
 
+import threading
 from typing import Self
 
 import pyarrow as pa
@@ -28,6 +29,7 @@ class Preview(Run):
             subjects=len(draft.ids),
             models=(),
         )
+        self._one_at_a_time = threading.Lock()  # the engine may ask from several threads of its own
         self._cursor = new_cursor(one_thread=True)
         for name, rows in tables.items():
             self._cursor.register(name, pa.concat_tables(pieces_of(rows)))
@@ -62,4 +64,5 @@ class Preview(Run):
         return name
 
     def query(self, sql: str) -> pa.Table:
-        return self._cursor.sql(sql).to_arrow_table()
+        with self._one_at_a_time:
+            return self._cursor.sql(sql).to_arrow_table()

@@ -102,7 +102,9 @@ def top_kept(results: Places, first: Places) -> Floats:
     def work_out() -> Floats:
         theirs = f"SELECT selected AS their_place, places AS their_places FROM ({first.everyone})"
         both = f"({results.everyone}) POSITIONAL JOIN ({theirs})"
-        shares = _sums_by_pool(results, "least(selected, their_place) / nullif(their_places, 0)", both)
+        shares = np.ones(results.facts.queries)
+        if results.model != first.model:
+            shares = _sums_by_pool(results, "least(selected, their_place) / nullif(their_places, 0)", both)
         has_a_top = _sums_by_pool(first, "selected", f"({first.everyone})") > 0
         return np.where(counts_whole(results) & has_a_top, shares.round(DECIMALS), np.nan)
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import sentences
-from evenhand_warehouse.groups.cells import Cells, count_cells, key_columns
+from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.reference import named_reference
 from evenhand_warehouse.groups.table_warnings import MIN_MIXING
 from evenhand_warehouse.kinds.queries.measures import EXPOSURE_FOR_RELEVANCE
 from evenhand_warehouse.kinds.queries.places import Places
 from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.measures.declaration import NOISE, Measure
-from evenhand_warehouse.statistics.tally import Floats, divide
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.wording import percent
 
@@ -44,7 +44,7 @@ def whether_it_remains(results: Places, cells: Cells, measure: Measure, group: i
 
     if EXPOSURE_FOR_RELEVANCE not in cells.measures:
         cells = count_cells(results, cells.partitions, [EXPOSURE_FOR_RELEVANCE])
-    mixing = mixing_of(results, cells, EXPOSURE_FOR_RELEVANCE)[[group, overall.reference]].min()
+    mixing = estimator_of(cells, EXPOSURE_FOR_RELEVANCE).mixing[[group, overall.reference]].min()
     if not mixing >= MIN_MIXING_TO_TELL:
         return CANNOT_TELL
     alike = Compared.of(cells, EXPOSURE_FOR_RELEVANCE, min_size=question.min_size, named=overall.reference)
@@ -102,8 +102,8 @@ def warnings(results: Places, attributes: Sequence[Attribute]) -> list[str]:
             f"Only {percent(with_peers / results.size)} of the rows have an equally relevant candidate in"
             f" their pool. The {measure.words} leaves out the rest."
         )
-    cells = count_cells(results, results.partitions_by(attributes), [])
-    mixing = mixing_of(results, cells, measure)
+    cells = count_cells(results, results.partitions_by(attributes), [measure])
+    mixing = estimator_of(cells, measure).mixing
     diluted = np.flatnonzero(cells.eligible(results.question.min_size) & (mixing < MIN_MIXING))
     if len(diluted):
         labels = listing((cells.group(int(group)).label for group in diluted), 5)
@@ -116,30 +116,3 @@ def warnings(results: Places, attributes: Sequence[Attribute]) -> list[str]:
             f" pulls their {measure.words} toward 1, {effect}."
         )
     return found
-
-
-def mixing_of(results: Places, cells: Cells, measure: Measure) -> Floats:
-    """Returns how far each group's equals are in other groups: 0 never, and 1 as in large, random sets.
-
-    A small gap shows as about that share of its size, since a group's own members set what is expected of it.
-    """
-    keys = key_columns(cells.partitions)
-    by_set = results.sql(
-        f"{keys}, peers, sum({measure.expected}) AS expected",
-        f"WHERE peers IS NOT NULL AND {measure.expected} > 0 GROUP BY ALL",
-    )
-    sql = f"""
-        SELECT * EXCLUDE (peers, expected, share), sum(expected) AS expected,
-            sum(expected * (1 - share)) AS among_others
-        FROM (SELECT *, expected / sum(expected) OVER (PARTITION BY peers) AS share FROM ({by_set}))
-        GROUP BY ALL
-    """
-
-    def work_out() -> Floats:
-        rows = results.run.query(sql)
-        groups = cells.locate(rows)
-        expected = np.bincount(groups, rows["expected"].to_numpy(), len(cells.sizes))
-        among_others = np.bincount(groups, rows["among_others"].to_numpy(), len(cells.sizes))
-        return divide(among_others, expected * (1 - divide(expected, expected.sum())))
-
-    return results.run.remember((sql, cells.partitions), work_out)
