@@ -24,6 +24,8 @@ from evenhand_warehouse.statistics.tally import Flags, Floats
 # What ties may do to a measure and still be negligible: to the sum over all users, and to their mean.
 NEGLIGIBLE_SUM = 0.1  # which keeps any group of 20 from moving by more than 0.005
 NEGLIGIBLE_MEAN = 0.0001
+# Only these decide that, so that adding a measure changes none of the others.
+DECIDING = ("ndcg", "mrr", "hit_rate", "diversity", "popularity", "popularity_lift")
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,9 @@ def _joined(parts: Sequence[Served]) -> Served:
     """Joins one model's batches. Where ties hardly matter, its measures are as other tools give them."""
     measures = _concatenated([part.measures for part in parts])
     in_order_of_ids = _concatenated([part.in_order_of_ids for part in parts])
-    goes_by_ids = all(_is_negligible(measures[name], values) for name, values in in_order_of_ids.items())
+    goes_by_ids = all(
+        _is_negligible(measures[name], values) for name, values in in_order_of_ids.items() if name in DECIDING
+    )
     if goes_by_ids:
         measures |= in_order_of_ids
     return Served(
