@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.groups.estimators import estimator_of, of_independent_rows
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics import extremes, intervals
 from evenhand_warehouse.statistics.contrasts import Contrast
@@ -41,11 +41,6 @@ def estimate(outcomes: HasWholeColumns, cells: Cells, measure: Measure) -> tuple
         case Form.DERIVED if measure.formula:
             return measure.formula(*(cells[part] for part in measure.parts))
     return (cells[measure].total,)
-
-
-def rate_or_mean(measure: Measure, tally: Tally) -> Estimate:
-    """Returns the value and interval of totals whose rows are independent."""
-    return of_independent_rows(measure, tally).estimate()
 
 
 def highest(tally: Tally, eligible: Flags, precedence: Integers | None = None) -> int | None:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from evenhand_warehouse.groups.estimates import rate_or_mean
+from evenhand_warehouse.groups.estimators import of_independent_rows
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.search import hidden_gaps
@@ -39,7 +39,7 @@ class Independent(Searched):
         return OthersAlike(self.space, cells, positions, side=side, min_size=self.outcomes.question.min_size)
 
     def estimate(self, groups: list[int], *, echoes: bool) -> Estimate:
-        return rate_or_mean(self.measure, self.space.tally[groups])
+        return of_independent_rows(self.measure, self.space.tally[groups]).estimate()
 
     def z_within(self, group: int, sides: Tally) -> float:
         return stratified_z(sides)

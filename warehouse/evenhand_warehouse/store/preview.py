@@ -15,7 +15,7 @@ from evenhand_warehouse.store.writing import Draft, lay_out
 
 
 class Preview(Run):
-    """A run that is only in memory, where each table is one part. Use it in a `with` block, in one thread."""
+    """A run that is only in memory, where each table is one part. Use it in a `with` block."""
 
     def __init__(self, draft: Draft) -> None:
         Remembering.__init__(self)  # and not Run's, which reads a folder
@@ -29,7 +29,7 @@ class Preview(Run):
             subjects=len(draft.ids),
             models=(),
         )
-        self._one_at_a_time = threading.Lock()  # the engine may ask from several threads of its own
+        self._one_at_a_time = threading.Lock()  # threads must not share the cursor at once
         self._cursor = new_cursor(one_thread=True)
         for name, rows in tables.items():
             self._cursor.register(name, pa.concat_tables(pieces_of(rows)))
