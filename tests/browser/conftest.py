@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser import chromium
-from tests.browser.serving import serving, settle
+from tests.browser.serving import OPEN_PAGES, serving, settle
 
 expect.set_options(timeout=20_000)
 
@@ -40,6 +40,7 @@ def visit(browser, address):
 
     def open_page(query, server=address):
         page = context.new_page()
+        OPEN_PAGES[server].append(page)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("request", lambda sent: sent.url.startswith((server, "data:")) or faults.append(sent.url))

@@ -5,7 +5,11 @@ import re
 import socket
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import contextmanager
+
+# By their server's address. One that outlived its server would log the loss of a request as an error.
+OPEN_PAGES = defaultdict(list)
 
 # What waits for the server is marked, and a few quiet frames in a row cover the gaps between steps.
 SETTLED = """() => new Promise((resolve) => {
@@ -43,7 +47,11 @@ def serving(folder, *flags, **settings):
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | settings) as server:
         try:
-            yield re.search(r"http://\S+", server.stdout.readline())[0]
+            address = re.search(r"http://\S+", server.stdout.readline())[0]
+            yield address
+            for page in OPEN_PAGES.pop(address, []):
+                if not page.is_closed():
+                    page.close()
         finally:
             server.terminate()
 
