@@ -13,6 +13,11 @@ from evenhand_warehouse.wording import exact
 # With some other languages, whose spreadsheets translate true and false.
 YES = ("1", "yes", "y", "true", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui")
 NO = ("0", "no", "n", "false", "f", "falsch", "faux", "falso", "onwaar", "nein", "non")
+IS_YES = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
+NO_ANSWERS = {"unknown", "missing", "error", "-", "--", "."}
+MAX_CLASSES = 100
+MAX_SPELLINGS = 10 * MAX_CLASSES
+BLANK = "(blank)"  # how an option names an empty cell
 
 
 def plain_spelling(text: str) -> str:

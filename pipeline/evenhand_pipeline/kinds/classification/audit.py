@@ -7,13 +7,13 @@ import pyarrow as pa
 from evenhand_pipeline import progress
 from evenhand_pipeline.datasets.public import Dataset
 from evenhand_pipeline.kinds.classification.columns import OUTCOME_NAMES, find_outcome_columns, read_rows
-from evenhand_pipeline.kinds.classification.joining import choose_join
 from evenhand_pipeline.kinds.classification.outcomes import read_outcomes
-from evenhand_pipeline.kinds.classification.people import id_column, read_joined_people, read_people
 from evenhand_pipeline.kinds.classification.request import ClassifyRequest
 from evenhand_pipeline.kinds.classification.undecided import without_undecided
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.conventions import Conventions
+from evenhand_pipeline.reading.joining import choose_join
+from evenhand_pipeline.reading.people import id_column, read_joined_people, read_people
 from evenhand_pipeline.reading.table import Column, with_notes_of
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.kinds.classification.facts import RunFacts

@@ -6,13 +6,6 @@ import pyarrow.compute as pc
 
 from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview, Suitability
-from evenhand_pipeline.kinds.classification.outcome_values import (
-    MAX_USUAL_DECISIONS,
-    Value,
-    holds_amounts,
-    require_known_values,
-    values_of,
-)
 from evenhand_pipeline.kinds.classification.request import LABELS, PREDICTIONS, SCORES
 from evenhand_pipeline.kinds.classification.truth_prompts import (
     ask_for_truth,
@@ -20,15 +13,22 @@ from evenhand_pipeline.kinds.classification.truth_prompts import (
     have_usual_names,
     yes_or_no_columns,
 )
-from evenhand_pipeline.kinds.classification.yes_no import MAX_SPELLINGS, NO_ANSWERS
 from evenhand_pipeline.kinds.classification.yes_prompts import (
     ask_about_gaps,
     ask_for_positive,
     ask_how_it_counts,
     ask_whether_good,
 )
+from evenhand_pipeline.outcome_values import (
+    MAX_USUAL_DECISIONS,
+    Value,
+    holds_amounts,
+    require_known_values,
+    values_of,
+)
 from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.table import Column, Table
+from evenhand_pipeline.reading.yes_no import MAX_SPELLINGS, NO_ANSWERS
 from evenhand_pipeline.usual_prompts import first_values, is_named_with, is_personal, usable_columns
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.requests.prompts import Reply

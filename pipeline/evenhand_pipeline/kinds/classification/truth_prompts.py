@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview
-from evenhand_pipeline.kinds.classification.outcome_values import Value, values_of
 from evenhand_pipeline.kinds.classification.request import LABELS, PREDICTIONS, SCORES
+from evenhand_pipeline.outcome_values import Value, values_of
 from evenhand_pipeline.reading.table import Column
 from evenhand_pipeline.usual_prompts import first_values, is_personal, usable_columns
 from evenhand_warehouse.errors import EvenhandError

@@ -9,13 +9,11 @@ import pyarrow.compute as pc
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.table import Column, Table
-from evenhand_pipeline.reading.yes_no import plain_spelling, plain_values
+from evenhand_pipeline.reading.yes_no import BLANK, plain_spelling, plain_values
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.wording import counted
-
-BLANK = "(blank)"
 
 
 def without_undecided(

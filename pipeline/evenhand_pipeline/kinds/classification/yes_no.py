@@ -12,14 +12,18 @@ from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text, first
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column
-from evenhand_pipeline.reading.yes_no import NO, YES, plain_spelling, plain_values
+from evenhand_pipeline.reading.yes_no import (
+    IS_YES,
+    MAX_CLASSES,
+    MAX_SPELLINGS,
+    NO,
+    NO_ANSWERS,
+    YES,
+    plain_spelling,
+    plain_values,
+)
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes, option
-
-IS_YES = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
-NO_ANSWERS = {"unknown", "missing", "error", "-", "--", "."}
-MAX_CLASSES = 100
-MAX_SPELLINGS = 10 * MAX_CLASSES
 
 Role = Literal["label", "prediction"]
 

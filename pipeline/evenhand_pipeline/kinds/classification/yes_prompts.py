@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from evenhand_pipeline.interview import Interview
-from evenhand_pipeline.kinds.classification.outcome_values import (
+from evenhand_pipeline.outcome_values import (
     MAX_USUAL_DECISIONS,
     Value,
 )
-from evenhand_pipeline.kinds.classification.undecided import BLANK
-from evenhand_pipeline.kinds.classification.yes_no import MAX_CLASSES
 from evenhand_pipeline.reading.table import Column
+from evenhand_pipeline.reading.yes_no import BLANK, MAX_CLASSES
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.requests.prompts import Reply
 

@@ -18,10 +18,10 @@ from evenhand_pipeline.kinds.classification.experiments.plan import DataOptions
 from evenhand_pipeline.kinds.classification.experiments.second_file import with_test_rows
 from evenhand_pipeline.kinds.classification.experiments.sources import Source
 from evenhand_pipeline.kinds.classification.outcomes import read_true_amounts
-from evenhand_pipeline.kinds.classification.people import id_column, read_people
 from evenhand_pipeline.kinds.classification.request import LABELS
 from evenhand_pipeline.kinds.classification.yes_no import ClassColumn, read_yes_no
 from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.people import id_column, read_people
 from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_warehouse.categories import without_categories
 from evenhand_warehouse.errors import EvenhandError, listing

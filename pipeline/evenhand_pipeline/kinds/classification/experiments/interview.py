@@ -6,16 +6,16 @@ from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview
 from evenhand_pipeline.kinds.classification.experiments.request import ExperimentRequest
 from evenhand_pipeline.kinds.classification.interview import propose_id
-from evenhand_pipeline.kinds.classification.outcome_values import (
-    holds_amounts,
-    require_known_values,
-    values_of,
-)
 from evenhand_pipeline.kinds.classification.rehearsal import harm_in_words
 from evenhand_pipeline.kinds.classification.request import LABELS
 from evenhand_pipeline.kinds.classification.yes_prompts import (
     ask_for_positive,
     ask_whether_good,
+)
+from evenhand_pipeline.outcome_values import (
+    holds_amounts,
+    require_known_values,
+    values_of,
 )
 from evenhand_pipeline.reading.table import Column
 from evenhand_pipeline.rehearsal import census_of

@@ -5,9 +5,9 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.classification.people import People
 from evenhand_pipeline.reading.casts import as_text, first
 from evenhand_pipeline.reading.numbers import NUMBER
+from evenhand_pipeline.reading.people import People
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.categories import declared_like, without_categories
 from evenhand_warehouse.errors import EvenhandError, find, listing

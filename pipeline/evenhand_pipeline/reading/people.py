@@ -6,9 +6,9 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.classification.joining import Join, JoinByIndex
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.reading.joining import Join, JoinByIndex
 from evenhand_pipeline.reading.subjects import row_numbers
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import find

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.classification.yes_no import IS_YES, MAX_SPELLINGS
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column
-from evenhand_pipeline.reading.yes_no import plain_values
+from evenhand_pipeline.reading.yes_no import IS_YES, MAX_SPELLINGS, plain_values
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.requests.prompts import Reply
 from evenhand_warehouse.wording import counted

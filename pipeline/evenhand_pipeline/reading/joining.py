@@ -2,18 +2,28 @@
 
 import sys
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.classification.request import ClassifyRequest
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.subjects import examples
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_warehouse.errors import EvenhandError, find, listing
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.wording import counted
+
+
+class TwoTables(Protocol):
+    """The options of a request that has a table and a second one of attributes."""
+
+    @property
+    def data(self) -> Any: ...
+    @property
+    def attributes(self) -> Any: ...
+    @property
+    def id(self) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -79,7 +89,7 @@ class JoinByIndex:
 Join = JoinById | JoinByIndex
 
 
-def choose_join(request: ClassifyRequest, data: Table, second: Table) -> Join:
+def choose_join(request: TwoTables, data: Table, second: Table) -> Join:
     """Returns how to join the request's two tables, which are given as they were read."""
     if request.id:
         return JoinById(second, request.id)
