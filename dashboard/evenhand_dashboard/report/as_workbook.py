@@ -7,7 +7,7 @@ from typing import Any
 
 import xlsxwriter
 
-from evenhand_dashboard.report.document import Report
+from evenhand_dashboard.report.document import CoverPage, Report, Section
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.readable import escaped, readable, shortened
 
@@ -32,19 +32,41 @@ def as_workbook(report: Report) -> bytes:
         first_sheet = book.add_worksheet("Report")
 
         lines = [(readable(report.title), bold)]
-        lines += [(readable(line), plain) for line in report.about]
+        lines += [(readable(line), plain) for line in [*_cover_lines(report.cover), *report.about]]
         lines += [(readable(line), bold) for line in report.alerts]
+        heading = ""
         for section in report.sections:
-            lines += [("", plain), (readable(section.title), bold)]
+            if section.title:
+                heading = section.title
+                lines += [("", plain), (readable(heading), bold)]
+            lines += [(readable(line), bold) for line in section.alerts]
             if section.tables:
-                name = _sheet_name(len(book.worksheets()), section.title)
+                name = _sheet_name(len(book.worksheets()), heading)
                 _write_records(book.add_worksheet(name), section.records, bold)
                 lines.append((f"See the sheet “{name}”.", plain))
-            lines += [(readable(line), plain) for line in section.paragraphs]
-            lines += [(escaped(line), plain) for line in section.commands]  # whole, so that they can be run
-            lines += [(readable(line), plain) for line in section.notes]
+            lines += [(line, plain) for line in _words(section)]
         _write_lines(first_sheet, lines)
     return content.getvalue()
+
+
+def _cover_lines(cover: CoverPage | None) -> list[str]:
+    if cover is None:
+        return []
+    lines = [cover.subtitle, *(f"{label}: {text}" for label, text in cover.facts), *cover.notes]
+    return [line for line in lines if line]
+
+
+def _words(section: Section) -> list[str]:
+    """Returns a section's sentences, a line for each."""
+    lines = list(section.paragraphs)
+    lines += [f"{label}: {text}" for label, text in section.facts]
+    lines += [f"• {bullet}" for bullet in section.bullets]
+    return [
+        *(readable(line) for line in lines),
+        *(escaped(line) for line in section.commands),  # whole, so that they can be run
+        *(readable(line) for line in section.notes),
+        *(f"{readable(label)}:" for label in section.signatures),
+    ]
 
 
 def _sheet_name(number: int, title: str) -> str:
