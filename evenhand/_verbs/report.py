@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from evenhand._verbs.verb import Asked, Verb
+from evenhand_dashboard.report.cover import Cover
 from evenhand_dashboard.report.options import ReportOptions
 
 logger = logging.getLogger("evenhand")
@@ -23,8 +24,16 @@ class ReportVerb(Verb[ReportOptions]):
         from evenhand_dashboard.report import files
 
         path = Path(os.path.expanduser(asked.options.output or ""))  # noqa: PTH111 (pathlib's raises on ~nobody)
-        content, alerts = files.written(asked.run, asked.question, asked.options)
+        content, alerts = files.written(asked.run, asked.question, _with_its_cover_read(asked.options))
         files.save(path, content)
         for alert in alerts:
             logger.warning("Warning: %s", alert)
         return path
+
+
+def _with_its_cover_read(options: ReportOptions) -> ReportOptions:
+    from evenhand_pipeline.reading.files import read_toml
+
+    if options.cover is None or isinstance(options.cover, Cover):
+        return options
+    return options.but(cover=Cover.from_keys(read_toml(options.cover, "cover"), place=options.cover))

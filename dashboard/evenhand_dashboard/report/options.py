@@ -5,12 +5,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from evenhand_dashboard.report.cover import Cover, CoverOrFile
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.options import Against, Best, ModelRules
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.requests.option import Option
 from evenhand_warehouse.requests.request import Request
-from evenhand_warehouse.requests.shapes import FilePath
+from evenhand_warehouse.requests.shapes import Column, FilePath
 
 DEFAULT_SUPPRESS = 5
 BEYOND_THE_LAW = ("why", "best", "require", "against")  # options that the hiring template has no place for
@@ -20,9 +21,29 @@ class ReportOptions(Request):
     """What a report holds and hides, and where it is written."""
 
     template: Annotated[
-        Literal["standard", "hiring"],
-        Option("Template", "hiring gives the tables of New York's Local Law 144."),
+        Literal["standard", "hiring", "adverse-impact"],
+        Option(
+            "Template",
+            "hiring gives the tables and public summary of New York's Local Law 144. adverse-impact gives"
+            " the document that an employment auditor signs.",
+        ),
     ] = "standard"
+    cover: Annotated[
+        CoverOrFile,
+        Option(
+            "Cover",
+            f"A TOML file for a cover page, with any of: {', '.join(Cover.options())}.",
+            metavar="FILE.toml",
+        ),
+    ] = None
+    each: Annotated[
+        Column,
+        Option(
+            "A section for each",
+            "For adverse-impact: add a section for each value of this attribute, such as department.",
+            metavar="A",
+        ),
+    ] = None
     suppress: Annotated[
         int,
         Field(ge=0),
@@ -46,6 +67,15 @@ class ReportOptions(Request):
         """The form to write it in: ".html" or ".xlsx"."""
         return PurePath(self.output or "").suffix.lower()
 
+    @property
+    def cover_texts(self) -> Cover:
+        """What the cover says, which is nothing if there is none."""
+        if self.cover is None:
+            return Cover()
+        if not isinstance(self.cover, Cover):  # a server must open no file that a link names
+            raise EvenhandError(f"{option('cover')}: no file can be read here. Give the cover's texts.")
+        return self.cover
+
     @model_validator(mode="after")
     def _go_together(self) -> Self:
         hiring = option("template", "hiring")
@@ -60,4 +90,17 @@ class ReportOptions(Request):
                 raise EvenhandError(f"{hiring} holds only the law's tables, so it takes no {option(name)}.")
         if self.template != "hiring" and self.all_categories:
             raise EvenhandError(f"{option('all_categories')} is for {hiring}. Add that, or leave it out.")
+        self._suit_adverse_impact()
         return self
+
+    def _suit_adverse_impact(self) -> None:
+        template = option("template", "adverse-impact")
+        if self.template != "adverse-impact":
+            if self.each:
+                raise EvenhandError(f"{option('each')} is for {template}. Add that, or leave it out.")
+            return
+        for name in (*BEYOND_THE_LAW, "individuals"):
+            if getattr(self, name):
+                raise EvenhandError(
+                    f"{template} has no place for {option(name)}. Leave it out, or write the standard report."
+                )
