@@ -29,6 +29,7 @@ class AuditVerbs:
         divergence: str = "kl",
         threshold: float | None = None,
         side: str = "users",
+        stage: str | None = None,
     ) -> Groups:
         """Show how each group fares, with intervals and tests.
 
@@ -57,6 +58,7 @@ class AuditVerbs:
             threshold: A what-if for a model with scores: take this much or more as positive.
             side: In a recommender, whom to make groups of: the users who get its lists, or the items or
                 providers that are shown in them. One of: users, items, providers. Default: users.
+            stage: Look at this stage alone; else at the whole, and at every stage.
         """
 
     def scan(
@@ -83,6 +85,7 @@ class AuditVerbs:
         cohort: str = "either",
         threshold: float | None = None,
         side: str = "users",
+        stage: str | None = None,
     ) -> Scan:
         """Search for the worst- and best-treated groups, allowing for how many are tried.
 
@@ -118,6 +121,7 @@ class AuditVerbs:
             threshold: A what-if for a model with scores: take this much or more as positive.
             side: In a recommender, whom to make groups of: the users who get its lists, or the items or
                 providers that are shown in them. One of: users, items, providers. Default: users.
+            stage: Look at this stage alone; else at the whole, and at every stage.
         """
 
     def compare(
@@ -140,6 +144,7 @@ class AuditVerbs:
         divergence: str = "kl",
         threshold: float | None = None,
         side: str = "users",
+        stage: str | None = None,
     ) -> Comparison:
         """Show each model's quality beside its fairness, or choose the best.
 
@@ -167,6 +172,7 @@ class AuditVerbs:
             threshold: A what-if for a model with scores: take this much or more as positive.
             side: In a recommender, whom to make groups of: the users who get its lists, or the items or
                 providers that are shown in them. One of: users, items, providers. Default: users.
+            stage: Look at this stage alone; else at the whole, and at every stage.
         """
 
     def history(
@@ -187,6 +193,7 @@ class AuditVerbs:
         cohort: str = "either",
         threshold: float | None = None,
         side: str = "users",
+        stage: str | None = None,
     ) -> History:
         """Show each group across an audit's runs, and the changes that exceed chance.
 
@@ -211,6 +218,7 @@ class AuditVerbs:
             threshold: A what-if for a model with scores: take this much or more as positive.
             side: In a recommender, whom to make groups of: the users who get its lists, or the items or
                 providers that are shown in them. One of: users, items, providers. Default: users.
+            stage: Look at this stage alone; else at the whole, and at every stage.
         """
 
     def check(
@@ -237,6 +245,7 @@ class AuditVerbs:
         cohort: str | None = None,
         threshold: float | None = None,
         side: str | None = None,
+        stage: str | None = None,
     ) -> Check:
         """Judge rules by their intervals. If the gate fails, the command exits with 1 and the result is
         false.
@@ -268,6 +277,7 @@ class AuditVerbs:
             threshold: A what-if for a model with scores: take this much or more as positive.
             side: In a recommender, whom to make groups of: the users who get its lists, or the items or
                 providers that are shown in them. One of: users, items, providers. Default: users.
+            stage: Look at this stage alone; else at the whole, and at every stage.
         """
 
     def report(
@@ -302,6 +312,7 @@ class AuditVerbs:
         divergence: str = "kl",
         threshold: float | None = None,
         side: str = "users",
+        stage: str | None = None,
     ) -> Path:
         """Write the evidence as one HTML file, or as a workbook.
 
@@ -345,6 +356,7 @@ class AuditVerbs:
             threshold: A what-if for a model with scores: take this much or more as positive.
             side: In a recommender, whom to make groups of: the users who get its lists, or the items or
                 providers that are shown in them. One of: users, items, providers. Default: users.
+            stage: Look at this stage alone; else at the whole, and at every stage.
         """
 
     def explain(
@@ -369,6 +381,7 @@ class AuditVerbs:
         cohort: str = "either",
         threshold: float | None = None,
         side: str = "users",
+        stage: str | None = None,
     ) -> Explanation:
         """Show why a ranking is skewed, or where one node's score comes from.
 
@@ -399,6 +412,7 @@ class AuditVerbs:
                 whom this one does, or all. One of: either, selected, all. Default: either.
             threshold: Not used here.
             side: Not used here.
+            stage: Not used here.
         """
 
     def clusters(
@@ -804,6 +818,46 @@ class WarehouseBuilders:
             whole_pools: No list was cut short, so lists of one length are no cause for a warning.
             sensitive: The attributes that the audit opens on.
             models: A re-ranker to run on each query: name[:key=value,…].
+            sheet: The sheet to read, if a workbook has several.
+            no_header: The first row of each is data, and the columns are called column 1, column 2 and
+                so on.
+            missing: Words to read as missing too.
+            not_missing: Words to read as values, such as NA or a refusal to answer.
+            decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
+            keep_spellings: Values that differ in letter case stay apart.
+            dates: Not used here.
+        """
+
+    def funnel(
+        self,
+        name: str,
+        *,
+        data: Any,
+        stages: str | Iterable[str],
+        reached: str | None = None,
+        exclude: Any = None,
+        person: str | None = None,
+        sensitive: str | Iterable[str] | None = None,
+        sheet: str | None = None,
+        no_header: bool = False,
+        missing: str | Iterable[str] | None = None,
+        not_missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        keep_spellings: bool = False,
+        dates: str | None = None,
+    ) -> Audit:
+        """Audit decisions that are made in stages, such as hiring: each stage, and the whole.
+
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records.
+
+        Args:
+            name: The audit's name. If it exists, this adds a run to it.
+            data: A row for each application.
+            stages: The stages in order.
+            reached: The column of the last stage reached.
+            exclude: A value that is no decision, such as Withdrew.
+            person: The column that says who applied.
+            sensitive: The attributes that the audit opens on.
             sheet: The sheet to read, if a workbook has several.
             no_header: The first row of each is data, and the columns are called column 1, column 2 and
                 so on.

@@ -85,6 +85,7 @@ class Cells:
         weight: The column of weights that they were added up with, if any.
         clustered: The rows, unless they are independent. Totals are then not all that an interval needs.
         measures: Those that were added up.
+        looks: How many tables share one level of 5% with this one, itself among them.
     """
 
     partitions: tuple[Partition, ...]
@@ -94,6 +95,7 @@ class Cells:
     weight: str | None
     clustered: Observations | None = None
     measures: tuple[Measure, ...] = ()
+    looks: int = 1
 
     def __getitem__(self, measure: Measure) -> Tally:
         if not measure.value:  # this audit cannot have it
@@ -199,6 +201,7 @@ def count_cells(
         weight=outcomes.weight,
         clustered=None if outcomes.are_independent else outcomes,
         measures=measures,
+        looks=outcomes.looks,
     )
     cells = by_key.margin(*range(len(partitions)))  # this sorts them, and joins the keys of a merged level
     if max_groups and len(cells.sizes) > max_groups:

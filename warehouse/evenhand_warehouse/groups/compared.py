@@ -49,7 +49,7 @@ class Compared:
             measure: A rate or a mean.
             min_size: A group with fewer members is small.
             named: The row of the reference that the user named. Without one, it is the group best off.
-            strictness: How many times stricter than usual the level is.
+            strictness: How many times stricter than usual the level is, beside what the cells ask for.
         """
         candidates = comparable(cells, measure, min_size)
         reference = named
@@ -62,7 +62,7 @@ class Compared:
             groups = groups[groups != reference]
         reference_for_each = np.array([reference] * len(groups), np.int64)
 
-        family = Family(len(groups) + 1, all_pairs=named is None, strictness=strictness)
+        family = Family(len(groups) + 1, all_pairs=named is None, strictness=strictness * cells.looks)
         pair = estimator_of(cells, measure).pair(groups, reference_for_each)
         return cls(
             cells=cells,

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import pyarrow as pa
 
@@ -13,6 +13,13 @@ from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
+
+
+class LeftOut(NamedTuple):
+    """Rows of an input that no figure counts."""
+
+    reason: str  # as a row of a table has it: "No decision: Withdrew"
+    rows: int
 
 
 class Observations(ABC):
@@ -34,6 +41,7 @@ class Observations(ABC):
         of_pools: The names of the attributes that describe a whole pool.
         members_field: The group table's field for the number of members, where there are units or pools.
         step: How far one place can move a row's value, where values are shares and not yeses and noes.
+        looks: How many tables share one level of 5%, as those of each stage and of the whole do.
         discrete: The columns of `everyone` that have only a few values. Naming them only speeds up counting.
         shares_ties: Whether tied subjects count as fractions, so that a rate is not of yeses and noes alone.
         run: The run that is asked.
@@ -56,6 +64,7 @@ class Observations(ABC):
     of_pools: frozenset[str] = frozenset()
     members_field = "people"
     step = 1.0
+    looks = 1
     discrete: tuple[str, ...] = ()
     shares_ties = False
 
@@ -125,6 +134,10 @@ class Observations(ABC):
     def identity(self) -> Hashable:
         """What tells these rows from any others of the run, for remembering what is worked out from them."""
         return self.sql("*"), self.unit, self.pool
+
+    def left_out(self) -> list[LeftOut]:
+        """Returns the rows of the input that are not among these, whatever the question keeps, by reason."""
+        return []
 
     def rows_in_words(self, rows: int) -> str:
         """Returns a number of rows, such as "12 people". Where a person can have several, it says "rows"."""

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from evenhand_warehouse.errors import MAX_CHOICES, EvenhandError, choose, find, listing
 from evenhand_warehouse.groups import estimates
-from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.groups.skewed_pools import SkewedPools
@@ -73,6 +73,7 @@ class Outcomes(Observations):
         settles_ties: Whether the model is a re-ranker that has put tied subjects in the order of their table.
         derived_come_first: Whether derived attributes describe subjects as they were before the model ran,
             so that a gap may be compared within them unasked. Otherwise they may restate the outcome.
+        stage: Where a decision is made in stages and the question is about one, its name.
     """
 
     measures: tuple[Measure, ...]
@@ -86,6 +87,7 @@ class Outcomes(Observations):
     quota_option: ClassVar[str] = ""
     settles_ties = False
     derived_come_first: ClassVar[bool] = False
+    stage: str | None = None
 
     def __init__(self, run: Run, question: Question) -> None:
         if question.model:
@@ -213,6 +215,27 @@ class Outcomes(Observations):
     def is_scoring_rate(self) -> bool:
         """Whether a yes is a score above the median, as New York's rule on hiring tools has it."""
         return False
+
+    # Decisions that are made in stages.
+
+    @cached_property
+    def stages(self) -> Sequence["Outcomes"]:
+        """If the question is about the whole of several stages, the same question of each that has anyone."""
+        return ()
+
+    @property
+    def stage_names(self) -> Sequence[str]:
+        """The names of all the run's stages, in order."""
+        return ()
+
+    @property
+    def stage_words(self) -> str:
+        """How a sentence opens that could be about any of several stages, as in "At the stage “exam”"."""
+        return ""
+
+    def undecided(self, partitions: Sequence[Partition]) -> dict[Group, int]:
+        """Counts each group's rows that came this far and got no decision. They are not among these."""
+        return {}
 
     # The gate, and other runs.
 

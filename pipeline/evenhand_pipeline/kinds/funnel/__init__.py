@@ -1,0 +1,1 @@
+"""Builds an audit of decisions that are made in stages."""

@@ -1,0 +1,1 @@
+"""Decisions that are made in stages, as in hiring."""
