@@ -47,6 +47,13 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
+def about(count: float) -> str:
+    """Returns a number of people that was worked out, and not counted: "about 12" or "fewer than one"."""
+    if count < 1:
+        return "fewer than one"
+    return f"about {count:,.0f}"
+
+
 def probability(p: float) -> str:
     """Returns a p-value. One under 0.05 is never rounded up to it, or the figure would deny the verdict."""
     if p < MIN_SHOWN_P:

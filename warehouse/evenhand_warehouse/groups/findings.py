@@ -9,13 +9,14 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups import estimates, like_with_like, sentences
+from evenhand_warehouse.groups import estimates, like_with_like, sentences, stage_findings
 from evenhand_warehouse.groups.attributes import groupable_attributes, sensitive_first
 from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.partitions import Grouping, Partition
 from evenhand_warehouse.groups.reference import comparable
+from evenhand_warehouse.groups.stages import stage_tables
 from evenhand_warehouse.groups.strength import LARGE_RATIO, Finding, Strength, Topic, closeness, verdict
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.groups.values import MAX_GROUPS
@@ -88,23 +89,34 @@ def _possible_cells(partitions: list[Partition]) -> int:
 
 
 def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
-    """Returns the findings, with the lead first.
+    """Returns the findings, with the lead first. Those of a whole of several stages cover each stage too.
 
     Args:
         table: The groups that were asked about.
         singles: The cells of single attributes to try as well, as `attribute_cells` gives them. If they are
             only some of those that could be tried, a finding says so.
     """
+    findings = _of_one_table(table, singles)
+    if tables := stage_tables(table.outcomes):
+        names = [cells.attributes[0] for cells in singles]
+        of_stages = []
+        for at_stage in tables:
+            of_stages += _of_one_table(at_stage, attribute_cells(at_stage.outcomes, names))
+        findings = stage_findings.together(table, tables, of_stages=of_stages, of_the_whole=findings)
+    findings += _what_was_not_tried(table, singles)
+    return sorted(findings, key=lambda finding: finding.order)
+
+
+def _of_one_table(table: GroupTable, singles: Sequence[Cells]) -> list[Finding]:
     outcomes = table.outcomes
     unasked = _unasked(table, singles)
     findings = _real_gaps(outcomes, table.compared)
     for compared in unasked:
         findings += _real_gaps(outcomes, compared, allowing_for=sentences.ALL_THAT_WAS_TRIED)
     findings += _what_is_not_shown(outcomes, table.compared)
-    findings += _what_was_not_tried(table, singles)
     findings += like_with_like.find(table, unasked)
     findings += [each for each in outcomes.changes(table.cells) if not _is_said(each, findings, table.cells)]
-    return sorted(findings, key=lambda finding: finding.order)
+    return [stage_findings.placed(finding, outcomes) for finding in findings]
 
 
 def _is_said(remark: Finding, findings: Sequence[Finding], cells: Cells) -> bool:
@@ -213,6 +225,8 @@ def _is_large(compared: Compared, place: int) -> bool:
 def _finding(outcomes: Outcomes, compared: Compared, place: int, *, allowing_for: str = "") -> Finding:
     strength = compared.strength(place)
     figures = compared.figures(place, size=float(compared.members(place)))
+    if outcomes.looks > 1 and not allowing_for:
+        allowing_for = sentences.EVERY_STAGE
     gist = sentences.both_sides(outcomes, compared, place)
     parts = [gist, verdict(outcomes, strength, figures["p_adjusted"], allowing_for=allowing_for)]
     if strength is Strength.UNCLEAR:

@@ -16,6 +16,10 @@ from evenhand_warehouse.statistics.families import all_pairs_tail
 from evenhand_warehouse.statistics.tally import Flags
 
 
+class SmallReferenceError(EvenhandError):
+    """The group that was named as the reference has too few members."""
+
+
 def written(group: Group) -> str:
     """Returns a group as the option `reference` takes it."""
     return ",".join(f"{name}={value}" for name, value in group.as_dict().items())
@@ -36,7 +40,7 @@ def named_reference(cells: Cells, question: Question) -> int | None:
     rows = np.flatnonzero((cells.codes == codes).all(axis=1))
     size = int(cells.members[rows].sum())
     if size < question.min_size:
-        raise EvenhandError(
+        raise SmallReferenceError(
             f"{place}: that group has {size:,} members, and a reference needs {question.min_size:,}. Choose"
             f" another, or lower {option('min_size')}."
         )

@@ -16,6 +16,7 @@ from evenhand_warehouse.wording import counted
 
 ONE_SIDED = "(That bound is one-sided, so it is tighter than the table's intervals.)"
 ALL_THAT_WAS_TRIED = "all that was tried"
+EVERY_STAGE = "every stage being tested"
 NOT_A_NOUN = re.compile(r"shown|seen|[a-z]{3,}ed|(is|has|was)[_ ].+", re.IGNORECASE)
 HARMFUL_SIDE = {"low": "below", "high": "above", None: "from"}
 

@@ -41,6 +41,7 @@ class Finding:
         figures: Its numbers, for programs: size, value, other_side, p_adjusted and comparisons.
         reference: For a gap between two groups, the one whose value is `other_side`.
         gist: For such a gap, its first sentence, which has both sides' figures.
+        stage: The one of several stages that it is about, if not the whole.
     """
 
     sentence: str
@@ -51,6 +52,7 @@ class Finding:
     figures: dict[str, float] = field(default_factory=dict)
     reference: Group | None = None
     gist: str = ""
+    stage: str | None = None
 
     @property
     def order(self) -> tuple[Topic, Strength]:

@@ -1,0 +1,137 @@
+"""What is said of several stages together, beside each one's own findings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.stages import AtStage, groups_at_stages, worst_stages
+from evenhand_warehouse.groups.strength import Finding, Strength, Topic
+from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.measures.comparison import RATIO
+from evenhand_warehouse.wording import about
+
+NO_EXCUSE = "That does not undo the gap at a single stage: those whom it stopped had no later chance."
+
+
+def placed(finding: Finding, outcomes: Outcomes) -> Finding:
+    """Returns a finding that says which stage it is about, if there are several."""
+    if not outcomes.stage_words:
+        return finding
+    return replace(
+        finding,
+        sentence=_after(outcomes.stage_words, finding.sentence),
+        gist=_after(outcomes.stage_words, finding.gist),
+        stage=outcomes.stage,
+    )
+
+
+def _after(opening: str, sentence: str) -> str:
+    if not sentence:
+        return ""
+    return f"{opening}, {sentence[0].lower()}{sentence[1:]}"
+
+
+def together(
+    whole: GroupTable, tables: Sequence[GroupTable], *, of_stages: list[Finding], of_the_whole: list[Finding]
+) -> list[Finding]:
+    """Returns the findings of every stage, the widest gap first, and then those of the whole.
+
+    Args:
+        whole: The groups over all stages.
+        tables: The same at each stage.
+        of_stages: The stages' own findings. Of those that claim no gap, one remark takes the place.
+        of_the_whole: The whole's own findings.
+    """
+    worst = worst_stages(groups_at_stages(tables))
+    claims = [finding for finding in of_stages if finding.strength is not Strength.REMARK]
+    findings = []
+    for finding in sorted(claims, key=lambda each: _rank(each, whole)):
+        loss = worst.get(finding.group) if finding.group else None
+        if loss and finding.topic is Topic.GAP and finding.stage == loss.stage:
+            finding = _followed_by(finding, what_it_costs(loss, is_last=loss.table is tables[-1]))
+        findings.append(finding)
+
+    for finding in of_the_whole:
+        if worst and _reassures(finding, whole, worst=list(worst.values())):
+            finding = _followed_by(finding, NO_EXCUSE)
+        findings.append(finding)
+    remarks = [_without_a_gap(tables), _not_compared(whole, tables), _other_references(whole, tables)]
+    return findings + [Finding(remark, Strength.REMARK, Topic.GAP) for remark in remarks if remark]
+
+
+def _rank(finding: Finding, whole: GroupTable) -> tuple[bool, float]:
+    """Those about the groups that were asked for come first, and the widest gap first among them."""
+    is_unasked = finding.group is None or finding.group.attributes != whole.cells.attributes
+    values = [finding.figures.get("value", 1.0), finding.figures.get("other_side", 1.0)]
+    return is_unasked, min(values) / max(*values, 1e-12)
+
+
+def _followed_by(finding: Finding, sentence: str) -> Finding:
+    return replace(finding, sentence=f"{finding.sentence} {sentence}")
+
+
+def _reassures(finding: Finding, whole: GroupTable, *, worst: Sequence[AtStage]) -> bool:
+    """Returns whether a finding on the whole could be read as clearing a group that a stage loses."""
+    if finding.topic is not Topic.GAP:
+        return False
+    if finding.group is None:
+        return bool(whole.compared.tested.any() and not whole.compared.contrast.significant.any())
+    is_favoured = finding.figures["value"] > finding.figures["other_side"]
+    return is_favoured and finding.group in [loss.row.group for loss in worst]
+
+
+def what_it_costs(loss: AtStage, *, is_last: bool) -> str:
+    """Says that a stage loses most of a group, and how many more would be selected if it were even."""
+    assert loss.more_passing is not None
+    assert loss.more_if_even is not None
+    lead = "This is the stage that loses most of them. At the other group's rate,"
+    if is_last:
+        return f"{lead} {about(loss.more_passing)} more would have been selected."
+    return (
+        f"{lead} {about(loss.more_passing)} more would have passed it, and {about(loss.more_if_even)} more"
+        " would have been selected in the end, had they fared at later stages as the rest of their group did."
+    )
+
+
+def _without_a_gap(tables: Sequence[GroupTable]) -> str:
+    """Says what is ruled out at the stages where no gap is more than chance."""
+    bounds = []
+    for table in tables:
+        compared = table.compared
+        if compared.tested.any() and not compared.contrast.significant.any():
+            bounds.append(f"{RATIO.show(compared.worst_ratio or 0)} at “{table.outcomes.stage}”")
+    if not bounds:
+        return ""
+    where = "at any stage"
+    if len(bounds) < len(tables):
+        where = "at the other stages that could be tested"
+    return (
+        f"No gap is more than chance {where}, but smaller gaps could be hiding. With 95% confidence for each"
+        f" stage, no group's ratio to the reference is below {listing(bounds)}."
+    )
+
+
+def _not_compared(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
+    tested = {table.outcomes.stage for table in tables if table.compared.tested.any()}
+    untested = [f"“{name}”" for name in whole.outcomes.stage_names if name not in tested]
+    if not untested:
+        return ""
+    return (
+        f"Nothing can be said either way of {listing(untested)}, since no two groups there have"
+        f" {whole.outcomes.question.min_size:,} {whole.outcomes.nouns} each."
+    )
+
+
+def _other_references(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
+    if whole.reference is None:
+        return ""
+    replaced = [table for table in tables if table.reference is None and table.compared.tested.any()]
+    if not replaced:
+        return ""
+    stages = listing(f"“{table.outcomes.stage}”" for table in replaced)
+    return (
+        f"Too few {whole.outcomes.nouns} with {sentences.reference_of(whole.compared)} came to {stages} to be"
+        " the reference. The groups there are compared with the one that did best."
+    )

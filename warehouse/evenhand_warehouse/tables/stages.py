@@ -1,0 +1,91 @@
+"""Formats the table of each group at each stage."""
+
+from collections.abc import Sequence
+
+from evenhand_warehouse.groups.stages import MORE_IF_EVEN, AtStage, worst_stages
+from evenhand_warehouse.measures.comparison import P_VALUE, RATIO
+from evenhand_warehouse.measures.declaration import UNDEFINED, Measure
+from evenhand_warehouse.tables.table import (
+    Cell,
+    Column,
+    Note,
+    Table,
+    count_cell,
+    estimate_cell,
+    size_cell,
+    text_cell,
+)
+
+LOSES_MOST = "loses most"
+IF_EVEN = (
+    "how many more of the group would have been selected in the end, had it passed that stage at the"
+    " reference's rate and fared as it did at the later ones"
+)
+
+
+def format_stages(at_stages: Sequence[AtStage]) -> Table:
+    """Returns a row for each group at each stage."""
+    rate = at_stages[0].table.tested
+    worst = worst_stages(at_stages)
+    attributes = " · ".join(at_stages[0].table.cells.attributes)
+    fields = [each.row.fields for each in at_stages]
+    columns = [
+        Column("stage", "Stage", [text_cell(each.stage) for each in at_stages]),
+        Column("group", attributes, [Cell(each.row.group, each.row.group.label) for each in at_stages]),
+        Column(
+            "size",
+            "Decided",
+            [size_cell(row["size"], small=row["small"]) for row in fields],
+            "Those who came to the stage, and passed or failed it.",
+            short_name="decided",
+        ),
+        Column("selected", "Passed", [count_cell(row["selected"]) for row in fields], short_name="passed"),
+        Column(
+            rate.name,
+            "Pass rate",
+            [estimate_cell(rate, row) for row in fields],
+            short_name="rate",
+            intervals_in_text=False,
+        ),
+        Column(RATIO.name, RATIO.title, [_comparing(each, RATIO) for each in at_stages], RATIO.meaning),
+        Column(
+            P_VALUE.name,
+            P_VALUE.title,
+            [_comparing(each, P_VALUE) for each in at_stages],
+            P_VALUE.meaning,
+            short_name="p",
+        ),
+        Column(
+            MORE_IF_EVEN,
+            "More selected if even",
+            [_more_if_even(each, is_worst=worst.get(each.row.group) is each) for each in at_stages],
+            f"{IF_EVEN.capitalize()}.",
+        ),
+    ]
+    if any(each.undecided for each in at_stages):
+        undecided = [count_cell(each.undecided) for each in at_stages]
+        meaning = "Those who came to the stage and got no decision there. No rate counts them."
+        columns.insert(2, Column("undecided", "No decision", undecided, meaning))
+    note = (
+        f"The last column is {IF_EVEN}. It is arithmetic, and is given even for a gap that could be chance."
+    )
+    return Table(columns, notes=[Note(note)])
+
+
+def _comparing(each: AtStage, measure: Measure) -> Cell:
+    row = each.row
+    if row.is_reference:
+        return Cell(row.fields[measure.name], "reference" if measure == RATIO else "")
+    cell = estimate_cell(measure, row.fields)
+    return cell._replace(
+        why_undefined=row.undefined.get(measure.name, ""), stands_out=row.fields["significant"]
+    )
+
+
+def _more_if_even(each: AtStage, *, is_worst: bool) -> Cell:
+    if each.row.is_reference:
+        return Cell(each.more_if_even, "")
+    if each.more_if_even is None:
+        return Cell(None, UNDEFINED, why_undefined=each.row.undefined.get(RATIO.name, ""))
+    marks = (LOSES_MOST,) if is_worst else ()
+    return Cell(each.more_if_even, f"{each.more_if_even:,.1f}", marks=marks)
