@@ -8,11 +8,13 @@ from evenhand._results.printing import Printout, notes_of
 from evenhand._results.rows import FormattedRows
 from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups import columns, findings
+from evenhand_warehouse.groups.stages import groups_at_stages, stage_tables
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.tables.groups import format_groups
+from evenhand_warehouse.tables.stages import format_stages
 from evenhand_warehouse.tables.summary import summary_figures, summary_lines
 
 
@@ -26,6 +28,7 @@ class Groups(FormattedRows):
         summary: The figures that belong to no one group, by name.
         findings: What the evidence supports saying, the weightiest first.
         warnings: What to know before relying on the figures.
+        stages: For the whole of several stages, a dictionary for each group at each stage.
     """
 
     def __init__(self, table: GroupTable) -> None:
@@ -34,6 +37,8 @@ class Groups(FormattedRows):
         self.model: str = table.outcomes.model.label
         self.summary: dict[str, Any] = table.summary()
         self.findings: list[str] = [worded(finding.sentence) for finding in findings.find(table)]
+        self._at_stages = groups_at_stages(stage_tables(table.outcomes))
+        self.stages: list[dict[str, Any]] = [each.as_dict() for each in self._at_stages]
 
     def plot(self, measure: str | None = None) -> Any:
         """Returns a Plotly figure of each group's value and interval.
@@ -57,20 +62,36 @@ class Groups(FormattedRows):
         return drawable[choose(name, drawable, what="measure with an interval", place="plot")]
 
     def _json(self) -> Any:
-        return {
+        whole = {
             "model": self.model,
             "groups": [_as_json(row) for row in self._groups.rows],
             "summary": self.summary,
             "findings": self.findings,
             "warnings": self.warnings,
         }
+        if self.stages:
+            whole["stages"] = self.stages
+        return whole
 
     def _format(self) -> Printout:
         outcomes = self._groups.outcomes
         table = format_groups(self._groups)
         summary = summary_lines(summary_figures(outcomes, self.summary))
-        below = ["", *notes_of(table), "", *summary, "", *self.findings, *table.conclusions]
-        return Printout(above=[outcomes.heading, ""], table=table, below=below)
+        further = []
+        conclusions = list(table.conclusions)
+        if self._at_stages:
+            stages = format_stages(self._at_stages)
+            further.append(
+                Printout(above=["", "Each stage:", ""], table=stages, below=["", *notes_of(stages)])
+            )
+            conclusions = [*stages.conclusions, *conclusions]
+        return Printout(
+            above=[outcomes.heading, ""],
+            table=table,
+            below=["", *notes_of(table), "", *summary],
+            further=further,
+            closing=["", *self.findings, *conclusions],
+        )
 
 
 def _as_json(row: GroupRow) -> dict[str, Any]:

@@ -13,11 +13,13 @@ from evenhand_warehouse.tables.table import Cell, Column, Medium, Table
 
 @dataclass(frozen=True)
 class Printout:
-    """A table between the lines that are printed with it."""
+    """A table between the lines that are printed with it, then any further tables, and the closing lines."""
 
     above: Sequence[str]
     table: Table
     below: Sequence[str]
+    further: Sequence["Printout"] = ()
+    closing: Sequence[str] = ()
 
 
 def notes_of(table: Table) -> list[str]:
@@ -57,7 +59,7 @@ def aligned(table: Table, max_rows: int | None = None) -> list[str]:
     return ["  ".join(line).rstrip() for line in zip(*padded_columns, strict=True)]
 
 
-def html_table(table: Table, max_rows: int) -> str:
+def html_table(table: Table, max_rows: int | None) -> str:
     rows = []
     for position, texts in enumerate(zip(*_texts(table, max_rows), strict=True)):
         tag = "th" if position == 0 else "td"

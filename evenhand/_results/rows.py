@@ -76,9 +76,12 @@ class Rows:
 
     def _repr_html_(self) -> str:
         printout = self._printout(MAX_ROWS_IN_REPR)
-        below = [*self._rows_left_out(MAX_ROWS_IN_REPR), *printout.below, *self.warnings]
+        below = [*self._rows_left_out(MAX_ROWS_IN_REPR), *printout.below]
         table = html_table(printout.table, MAX_ROWS_IN_REPR)
-        return html_paragraphs(printout.above) + table + html_paragraphs(below)
+        parts = [html_paragraphs(printout.above), table, html_paragraphs(below)]
+        for each in printout.further:
+            parts += [html_paragraphs(each.above), html_table(each.table, None), html_paragraphs(each.below)]
+        return "".join(parts) + html_paragraphs([*printout.closing, *self.warnings])
 
     @property
     def _exit_status(self) -> int:
@@ -94,7 +97,10 @@ class Rows:
         printout = self._printout(max_rows)
         above = [readable(line) for line in printout.above]
         below = [readable(line) for line in (*self._rows_left_out(max_rows), *printout.below)]
-        return "\n".join([*above, *aligned(printout.table, max_rows), *below])
+        lines = [*above, *aligned(printout.table, max_rows), *below]
+        for each in printout.further:
+            lines += [*map(readable, each.above), *aligned(each.table), *map(readable, each.below)]
+        return "\n".join([*lines, *map(readable, printout.closing)])
 
     def _with_warnings(self, text: str) -> str:
         warnings = [readable(f"Warning: {warning}") for warning in self.warnings]

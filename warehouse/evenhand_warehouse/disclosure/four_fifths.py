@@ -7,6 +7,7 @@ from evenhand_warehouse.disclosure.margins import Ratio, impact_ratio_among, imp
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import impact_ratio
 from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.common import IMPACT_RATIO
@@ -35,11 +36,12 @@ def verdicts(table: GroupTable, everyone: Cells) -> list[str]:
     if measure is None or not ratios:
         return []
     is_the_guidelines_test = impact_ratio.highest_beside(table, measure, table.reference) is None
-    return [
+    said = [
         *impact_ratio.cautions(table, measure),
         *impact_ratio.other_reference(table, measure),
         *under_four_fifths(ratios, may_clear=is_the_guidelines_test),
     ]
+    return [at_its_stage(table.outcomes, sentence) for sentence in said]
 
 
 def under_four_fifths(ratios: Mapping[Group, Ratio], *, may_clear: bool = True) -> list[str]:

@@ -160,6 +160,13 @@ def at(estimate: Estimate, place: int) -> tuple[float, float, float]:
     return float(estimate.value[place]), float(estimate.low[place]), float(estimate.high[place])
 
 
+def at_its_stage(outcomes: Outcomes, sentence: str) -> str:
+    """Returns a sentence that opens with the stage that it is about, if there are several."""
+    if not sentence or not outcomes.stage_words:
+        return sentence
+    return f"{outcomes.stage_words}, {sentence[0].lower()}{sentence[1:]}"
+
+
 def paragraph(sentences: list[str]) -> str:
     """Joins sentences, leaving out the empty ones."""
     return " ".join(sentence for sentence in sentences if sentence)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.stages import AtStage, groups_at_stages, worst_stages
-from evenhand_warehouse.groups.strength import Finding, Strength, Topic
+from evenhand_warehouse.groups.strength import Finding, Strength, Topic, closeness
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.wording import about
@@ -21,22 +22,16 @@ def placed(finding: Finding, outcomes: Outcomes) -> Finding:
         return finding
     return replace(
         finding,
-        sentence=_after(outcomes.stage_words, finding.sentence),
-        gist=_after(outcomes.stage_words, finding.gist),
+        sentence=sentences.at_its_stage(outcomes, finding.sentence),
+        gist=sentences.at_its_stage(outcomes, finding.gist),
         stage=outcomes.stage,
     )
-
-
-def _after(opening: str, sentence: str) -> str:
-    if not sentence:
-        return ""
-    return f"{opening}, {sentence[0].lower()}{sentence[1:]}"
 
 
 def together(
     whole: GroupTable, tables: Sequence[GroupTable], *, of_stages: list[Finding], of_the_whole: list[Finding]
 ) -> list[Finding]:
-    """Returns the findings of every stage, the widest gap first, and then those of the whole.
+    """Returns the findings of every stage, and then those of the whole.
 
     Args:
         whole: The groups over all stages.
@@ -44,14 +39,15 @@ def together(
         of_stages: The stages' own findings. Of those that claim no gap, one remark takes the place.
         of_the_whole: The whole's own findings.
     """
-    worst = worst_stages(groups_at_stages(tables))
+    at_stages = groups_at_stages(tables)
+    worst = worst_stages(at_stages)
     claims = [finding for finding in of_stages if finding.strength is not Strength.REMARK]
     findings = []
     for finding in sorted(claims, key=lambda each: _rank(each, whole)):
         loss = worst.get(finding.group) if finding.group else None
         if loss and finding.topic is Topic.GAP and finding.stage == loss.stage:
             finding = _followed_by(finding, what_it_costs(loss, is_last=loss.table is tables[-1]))
-        findings.append(finding)
+        findings.append(_followed_by(finding, _after_an_earlier_loss(finding, at_stages)))
 
     for finding in of_the_whole:
         if worst and _reassures(finding, whole, worst=list(worst.values())):
@@ -61,15 +57,34 @@ def together(
     return findings + [Finding(remark, Strength.REMARK, Topic.GAP) for remark in remarks if remark]
 
 
-def _rank(finding: Finding, whole: GroupTable) -> tuple[bool, float]:
-    """Those about the groups that were asked for come first, and the widest gap first among them."""
+def _rank(finding: Finding, whole: GroupTable) -> tuple[bool, bool, float]:
+    """The groups that were asked for come first, then those who are harmed, and then the widest gaps."""
     is_unasked = finding.group is None or finding.group.attributes != whole.cells.attributes
-    values = [finding.figures.get("value", 1.0), finding.figures.get("other_side", 1.0)]
-    return is_unasked, min(values) / max(*values, 1e-12)
+    if not finding.figures:
+        return is_unasked, True, 1
+    value = finding.figures["value"]
+    other_side = finding.figures["other_side"]
+    return is_unasked, value > other_side, closeness(value, other_side)
+
+
+def _after_an_earlier_loss(finding: Finding, at_stages: Sequence[AtStage]) -> str:
+    """Warns that the side which does better at a stage was thinned out more at an earlier one."""
+    if finding.reference is None or finding.strength is Strength.UNCLEAR:
+        return ""
+    better_off = finding.reference
+    if finding.figures["value"] > finding.figures["other_side"]:
+        better_off = finding.group
+    for earlier in takewhile(lambda each: each.stage != finding.stage, at_stages):
+        if earlier.row.group == better_off and earlier.is_a_real_loss:
+            return (
+                f"But fewer of those with {earlier.row.group.description} had got past “{earlier.stage}”, so"
+                " the two sides here need not be alike."
+            )
+    return ""
 
 
 def _followed_by(finding: Finding, sentence: str) -> Finding:
-    return replace(finding, sentence=f"{finding.sentence} {sentence}")
+    return replace(finding, sentence=sentences.paragraph([finding.sentence, sentence]))
 
 
 def _reassures(finding: Finding, whole: GroupTable, *, worst: Sequence[AtStage]) -> bool:

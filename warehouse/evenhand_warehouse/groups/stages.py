@@ -114,7 +114,7 @@ def _more_passing(row: GroupRow) -> float | None:
 
 
 def _onward_rates(later: Sequence[GroupTable], groups: Sequence[Group]) -> dict[Group, float]:
-    """Returns each group's chance of passing all these stages. Where none of it came, everyone's stands in."""
+    """Returns each group's chance of passing these stages. Where none of it came, everyone's stands in."""
     chances = dict.fromkeys(groups, 1.0)
     for table in later:
         rates = {row.group: row.fields[SELECTION_RATE.name] for row in table.rows}

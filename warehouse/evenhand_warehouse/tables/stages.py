@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from evenhand_warehouse.disclosure import four_fifths
+from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.groups.stages import MORE_IF_EVEN, AtStage, worst_stages
 from evenhand_warehouse.measures.comparison import P_VALUE, RATIO
 from evenhand_warehouse.measures.declaration import UNDEFINED, Measure
@@ -69,7 +71,16 @@ def format_stages(at_stages: Sequence[AtStage]) -> Table:
     note = (
         f"The last column is {IF_EVEN}. It is arithmetic, and is given even for a gap that could be chance."
     )
-    return Table(columns, notes=[Note(note)])
+    return Table(columns, notes=[Note(note)], conclusions=_under_four_fifths(at_stages))
+
+
+def _under_four_fifths(at_stages: Sequence[AtStage]) -> list[str]:
+    """Returns the verdicts of the stages at which some group is under four fifths."""
+    verdicts = []
+    for table in {each.stage: each.table for each in at_stages}.values():
+        if four_fifths.under_four_fifths(impact_ratios(table, table.cells), may_clear=False):
+            verdicts += four_fifths.verdicts(table, table.cells)
+    return verdicts
 
 
 def _comparing(each: AtStage, measure: Measure) -> Cell:

@@ -81,11 +81,12 @@ class Passes(Outcomes):
 
     @property
     def title(self) -> str:
-        if self.facts.start is not None:
-            return f"the step from “{self._came_from}” to “{self.stage or self.facts.stages[-1]}”"
+        stages = self.facts.stages
         if self.stage is None and self.looks > 1:
-            return f"all {len(self.facts.stages)} stages together"
-        return f"the stage “{self.stage or self.facts.stages[-1]}”"
+            return f"the whole process, from “{self.facts.start or stages[0]}” to “{stages[-1]}”"
+        if self.facts.start is not None:
+            return f"the step from “{self._came_from}” to “{self.stage or stages[-1]}”"
+        return f"the stage “{self.stage or stages[-1]}”"
 
     @property
     def stage_words(self) -> str:
