@@ -3,11 +3,20 @@
 from typing import Annotated
 
 from evenhand_warehouse.requests.option import Box, Option
+from evenhand_warehouse.requests.shapes import Column
 
 DatasetKey = Annotated[
     str | None,
     Option(
         "Public data set", "A public data set, in place of files.", metavar="KEY", box=Box(control="choice")
+    ),
+]
+Person = Annotated[
+    Column,
+    Option(
+        "Person",
+        "The column that says who each row is about, if one person can have several rows.",
+        box=Box(of=("data",)),
     ),
 ]
 Scheduler = Annotated[

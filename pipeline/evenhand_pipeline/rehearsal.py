@@ -11,6 +11,7 @@ from evenhand_pipeline.reading.casts import is_numeric
 from evenhand_warehouse.categories import without_categories
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.messages import Message
+from evenhand_warehouse.persons import PersonFacts
 from evenhand_warehouse.requests.prompts import Census
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.repeated import Repeated
@@ -52,6 +53,13 @@ def census_of(
         remarks=tuple(remarks),
         notes=tuple(f"{note.text} {note.advice}".rstrip() for note in notes),
     )
+
+
+def counts_of_people(rows: int, persons: PersonFacts | None) -> list[tuple[int, str]]:
+    """Returns the first of a census's counts: the people, and then their rows if some have several."""
+    if persons is None or persons.people == rows:
+        return [(rows, "people are audited")]
+    return [(persons.people, "people are audited"), (rows, "rows are theirs")]
 
 
 def _group_sizes(values: pa.Array) -> str:

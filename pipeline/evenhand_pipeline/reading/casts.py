@@ -52,7 +52,7 @@ def as_ids(column: Column, role: str) -> pa.Array:
     blank = pc.equal(pc.binary_length(ids), 0).fill_null(True)
     if blank.true_count:
         raise column.table.fault(first(blank), f"the {role} is empty. Fill it in, or remove the row.")
-    rounded = _first_rounded_id(column, ids)
+    rounded = first_rounded_id(column, ids)
     if rounded >= 0:
         column.table.note(
             column,
@@ -63,7 +63,8 @@ def as_ids(column: Column, role: str) -> pa.Array:
     return ids
 
 
-def as_unique_ids(column: Column) -> pa.Array:
+def as_unique_ids(column: Column, *, remedy: str = "") -> pa.Array:
+    """Returns ids of which none repeats. Any `remedy` ends the refusal of one that does."""
     table = column.table
     ids = as_ids(column, "id")
     if table.untyped and len(ids):
@@ -80,7 +81,7 @@ def as_unique_ids(column: Column) -> pa.Array:
     # Until the first repeat, each id's code is its row.
     codes = ids.dictionary_encode().indices.to_numpy()
     row = int(np.argmax(codes != np.arange(len(ids))))
-    remedy = f"Keep one row for each id, or choose another column with {option('id')}."
+    remedy = remedy or f"Keep one row for each id, or choose another column with {option('id')}."
     if pc.match_substring_regex(ids[row], ROUNDED_ID).as_py():
         remedy = f"A spreadsheet seems to have rounded it. {KEEP_IDS_AS_TEXT}"
     raise table.fault(row, f'the id "{ids[row]}" is also on {table.place(int(codes[row]))}. {remedy}')
@@ -123,7 +124,8 @@ def as_weights(column: Column) -> Floats:
     return weights
 
 
-def _first_rounded_id(column: Column, ids: pa.Array) -> int:
+def first_rounded_id(column: Column, ids: pa.Array) -> int:
+    """Returns the first row whose id a spreadsheet seems to have rounded, or -1."""
     if pa.types.is_floating(column.values.type):
         return first(pc.greater(pc.abs(column.values), float(MAX_EXACT_INTEGER)))
     # One pass over all the characters spares a search of each id.

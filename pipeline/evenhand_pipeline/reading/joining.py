@@ -1,6 +1,7 @@
 """Matches each person to a row of a second table: by a column of ids, or by two frames' shared index."""
 
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -8,11 +9,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline.reading import casts
+from evenhand_pipeline.reading.persons import person_ids
 from evenhand_pipeline.reading.subjects import examples
 from evenhand_pipeline.reading.table import Column, Table
+from evenhand_pipeline.reading.yes_no import BLANK
 from evenhand_warehouse.errors import EvenhandError, find, listing
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.wording import counted
+
+ONE_ROW_EACH = (
+    "Keep one row for each person here, or join the two tables row by row, on a column named with"
+    f" {option('id')}."
+)
 
 
 class TwoTables(Protocol):
@@ -24,6 +32,10 @@ class TwoTables(Protocol):
     def attributes(self) -> Any: ...
     @property
     def id(self) -> str | None: ...
+    @property
+    def person(self) -> str | None: ...
+    @property
+    def sensitive(self) -> Collection[str]: ...
 
 
 @dataclass(frozen=True)
@@ -35,27 +47,30 @@ class JoinById:
 
     def matching_rows(self, data: Table, ids: pa.Array, notes: Notes) -> pa.Array:
         """Returns the second table's row for each person, or null, and notes who is unmatched."""
-        second = self.second
-        second_ids = casts.as_unique_ids(second.column(self.id_name, "id"))
-        rows = pc.index_in(ids, second_ids)
-        if rows.null_count == len(ids):
-            raise EvenhandError(
-                f"{second.name}: none of its ids {examples(second_ids)} is in {data.name} {examples(ids)}."
-                f" Ids must be spelled alike in both; choose their column with {option('id')}."
+        second_ids = casts.as_unique_ids(self.second.column(self.id_name, "id"))
+        return _rows_by_id(data, ids, second=self.second, second_ids=second_ids, notes=notes)
+
+
+@dataclass(frozen=True)
+class JoinByPerson:
+    """The second table has a row for each person, and both have a column of people called `person_name`."""
+
+    second: Table
+    person_name: str
+
+    def matching_rows(self, data: Table, ids: pa.Array, notes: Notes) -> pa.Array:
+        """Returns the second table's row for each row, given its person's id, and notes who is unmatched."""
+        column = self.second.column(self.person_name, "person")
+        casts.as_unique_ids(column, remedy=ONE_ROW_EACH)
+        second_ids = person_ids(column, Notes())
+        first_rows = pc.index_in(second_ids, second_ids, skip_nulls=True)
+        respelled = casts.first(pc.not_equal(first_rows, pa.array(range(len(second_ids)))))
+        if respelled >= 0:
+            place = self.second.place(first_rows[respelled].as_py())
+            raise self.second.fault(
+                respelled, f'the id "{second_ids[respelled]}" is also on {place}. {ONE_ROW_EACH}'
             )
-        only_in_data = ids.filter(rows.is_null())
-        if len(only_in_data):
-            notes.add(
-                f"{data.name}: {counted(len(only_in_data), 'row')} unmatched in {second.name}, kept with"
-                f" missing attributes: {examples(only_in_data)}."
-            )
-        only_in_second = second_ids.filter(pc.invert(pc.is_in(second_ids, ids)))
-        if len(only_in_second):
-            notes.add(
-                f"{second.name}: {counted(len(only_in_second), 'row')} unmatched in {data.name}, left out:"
-                f" {examples(only_in_second)}."
-            )
-        return rows
+        return _rows_by_id(data, ids, second=self.second, second_ids=second_ids, notes=notes)
 
 
 @dataclass(frozen=True)
@@ -86,14 +101,17 @@ class JoinByIndex:
         return self.rows.take(data.kept)
 
 
-Join = JoinById | JoinByIndex
+Join = JoinById | JoinByPerson | JoinByIndex
 
 
 def choose_join(request: TwoTables, data: Table, second: Table) -> Join:
     """Returns how to join the request's two tables, which are given as they were read."""
+    shared = [name for name in data.names if name and find(name, second.names)]
+    if request.person and _joins_by_person(request, second, shared):
+        return JoinByPerson(second, request.person)
     if request.id:
         return JoinById(second, request.id)
-    shared = [name for name in data.names if name and find(name, second.names)]
+    shared = [name for name in shared if not find(name, [request.person or ""])]
     if name := find("id", shared):
         return JoinById(second, name)
     id_like = [name for name in shared if name.lower().endswith(("_id", " id"))]
@@ -123,6 +141,41 @@ def choose_join(request: TwoTables, data: Table, second: Table) -> Join:
                 f" take {name} out of one."
             )
     return JoinByIndex(second, rows, in_order=index.equals(second_index))
+
+
+def _joins_by_person(request: TwoTables, second: Table, shared: list[str]) -> bool:
+    """Says whether the second table describes people, and not the first table's rows."""
+    person = find(request.person or "", shared)
+    if person is None:
+        return False
+    others = [name for name in shared if name != person]
+    if request.id:
+        return not find(request.id, others)
+    ids = casts.as_text(second.column(person, "person"))
+    has_other_ids = any(name.lower() == "id" or name.lower().endswith(("_id", " id")) for name in others)
+    return not has_other_ids or len(ids.unique()) == len(ids)
+
+
+def _rows_by_id(data: Table, ids: pa.Array, *, second: Table, second_ids: pa.Array, notes: Notes) -> pa.Array:
+    rows = pc.index_in(ids, second_ids, skip_nulls=True)
+    if rows.null_count == len(ids):
+        raise EvenhandError(
+            f"{second.name}: none of its ids {examples(second_ids)} is in {data.name} {examples(ids)}."
+            f" Ids must be spelled alike in both; choose their column with {option('id')}."
+        )
+    only_in_data = ids.filter(rows.is_null())
+    if len(only_in_data):
+        notes.add(
+            f"{data.name}: {counted(len(only_in_data), 'row')} unmatched in {second.name}, kept with"
+            f" missing attributes: {examples(only_in_data.fill_null(BLANK).unique())}."
+        )
+    only_in_second = second_ids.filter(pc.invert(pc.is_in(second_ids, ids, skip_nulls=True)))
+    if len(only_in_second):
+        notes.add(
+            f"{second.name}: {counted(len(only_in_second), 'row')} unmatched in {data.name}, left out:"
+            f" {examples(only_in_second.fill_null(BLANK))}."
+        )
+    return rows
 
 
 def _has_unnamed_index(source: Any, table: Table) -> bool:

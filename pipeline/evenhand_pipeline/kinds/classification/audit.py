@@ -12,8 +12,7 @@ from evenhand_pipeline.kinds.classification.request import ClassifyRequest
 from evenhand_pipeline.kinds.classification.undecided import without_undecided
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.conventions import Conventions
-from evenhand_pipeline.reading.joining import choose_join
-from evenhand_pipeline.reading.people import id_column, read_joined_people, read_people
+from evenhand_pipeline.reading.people import people_of
 from evenhand_pipeline.reading.table import Column, with_notes_of
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.kinds.classification.facts import RunFacts
@@ -50,8 +49,10 @@ def draft_classification(request: ClassifyRequest) -> Draft:
 
     progress.report("Checking the outcomes")
     columns = find_outcome_columns(data, request, notes)
+    left_out: dict[str, int] = {}
     if request.exclude:
-        data = without_undecided(data, [*columns.predictions, *columns.scores], request.exclude, notes)
+        decisions = [*columns.predictions, *columns.scores]
+        data, left_out = without_undecided(data, decisions, request.exclude, notes)
         columns = find_outcome_columns(data, request, notes)
     labels, models = read_outcomes(columns, request, notes)
     weight = data.column(request.weight, "weight") if request.weight else None
@@ -61,18 +62,15 @@ def draft_classification(request: ClassifyRequest) -> Draft:
 
     progress.report("Reading the attributes")
     not_attributes = [column for column in (columns.label, weight, *columns.models) if column]
-    if "attributes" in tables:
-        join = choose_join(request, tables["data"], tables["attributes"])
-        people = read_joined_people(data, join, not_attributes=not_attributes, notes=notes)
-    else:
-        people = read_people(data, id_column(data, request.id), not_attributes=not_attributes, notes=notes)
+    people = people_of(request, data, tables=tables, not_attributes=not_attributes, notes=notes)
     sensitive = [
         choose(name, people.attributes, what="attribute", place=option("sensitive"))
         for name in request.sensitive
     ]
 
     options = request.model_dump(exclude=RECORDED_ELSEWHERE)
-    for name in ("also_positive", "blank_is_no"):  # unused, they leave a run like those of earlier versions
+    # Unused, these leave a run like those of earlier versions.
+    for name in ("also_positive", "blank_is_no", "person"):
         if not options[name]:
             del options[name]
     facts = RunFacts(
@@ -81,7 +79,12 @@ def draft_classification(request: ClassifyRequest) -> Draft:
         labelled=len(labels) - labels.null_count,
         weighted=weight is not None,
         excluded=len(tables["data"]) - len(data),
+        excluded_by_value=left_out,
+        persons=people.persons.facts if people.persons else None,
     )
+    truth = {"label": labels, "weight": weights}
+    if people.persons:
+        truth |= people.persons.columns
     return Draft(
         kind="classification",
         ids=people.ids,
@@ -89,7 +92,7 @@ def draft_classification(request: ClassifyRequest) -> Draft:
         derived=frozenset(name for name in people.attributes if name.casefold() in OUTCOME_NAMES),
         sensitive=list(dict.fromkeys(sensitive)),
         models=models,
-        tables={"truth": pa.table({"label": labels, "weight": weights})},
+        tables={"truth": pa.table(truth)},
         facts=facts.stored(),
         provenance=Provenance(
             inputs=[table.as_input(role) for role, table in tables.items()],

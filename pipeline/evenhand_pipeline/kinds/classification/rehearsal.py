@@ -1,7 +1,7 @@
 """What an audit of decisions will count, from its draft."""
 
 from evenhand_pipeline.kinds.classification.request import ClassifyRequest
-from evenhand_pipeline.rehearsal import census_of
+from evenhand_pipeline.rehearsal import census_of, counts_of_people
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kinds.classification.facts import ModelFacts, RunFacts
 from evenhand_warehouse.messages import option
@@ -17,9 +17,9 @@ def census_of_decisions(draft: Draft, request: ClassifyRequest) -> Census:
             f"No column is left to make groups of, such as gender. Add some to the file, or give"
             f" {option('attributes')}."
         )
-    facts = RunFacts(**draft.facts)
+    facts = RunFacts.from_stored(draft.facts)
     size = len(draft.ids)
-    counts = [(size, "people are audited")]
+    counts = counts_of_people(size, facts.persons)
     if facts.task == "classification":
         yeses = [model.whole_table["prediction"].combine_chunks().true_count for model in draft.models]
         _refuse_one_decision(draft, yeses, request)

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from evenhand_pipeline.options import DatasetKey, sensitive_among
+from evenhand_pipeline.options import DatasetKey, Person, sensitive_among
 from evenhand_pipeline.reading.conventions import Conventions
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kinds.classification.facts import Task
@@ -103,6 +103,7 @@ class ClassifyRequest(Conventions):
     id: Annotated[
         Column, Option("Id", "The column of ids. Without one, rows are numbered.", box=Box(of=("data",)))
     ] = None
+    person: Person = None
     adverse: Adverse = False
     weight: Annotated[
         Column, Option("Weight", "The column of survey weights.", box=Box(of=("data",), rare=True))

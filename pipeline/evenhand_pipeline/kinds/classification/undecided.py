@@ -18,8 +18,8 @@ from evenhand_warehouse.wording import counted
 
 def without_undecided(
     data: Table, decisions: Sequence[Column], excluded: Sequence[str], notes: Notes
-) -> Table:
-    """Returns the rows that have a decision.
+) -> tuple[Table, dict[str, int]]:
+    """Returns the rows that have a decision, and how many others each excluded value left out.
 
     Args:
         data: A row for each person.
@@ -39,7 +39,12 @@ def without_undecided(
     totals = matches.any(axis=0).sum(axis=1)
     counts = ", ".join(f"{total:,} {value}" for value, total in zip(values, totals, strict=True))
     notes.add(f"{data.name}: {counted(int(left_out.sum()), 'row')} left out, having no decision: {counts}.")
-    return data.keeping(pc.indices_nonzero(pa.array(~left_out)))
+
+    # Where two columns give a row different reasons, it counts under the first.
+    reasons = matches.any(axis=0)[:, left_out].argmax(axis=0)
+    as_given = {plain_spelling(value): value for value in excluded}
+    rows_by_value = {as_given[value]: int((reasons == index).sum()) for index, value in enumerate(values)}
+    return data.keeping(pc.indices_nonzero(pa.array(~left_out))), rows_by_value
 
 
 def _rows_with(values: Sequence[str], column: Column) -> list[Flags]:

@@ -3,9 +3,10 @@
 The builders write these and every question reads them, so the stored keys are spelled here alone.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
+from evenhand_warehouse.persons import PersonFacts
 from evenhand_warehouse.store.manifest import Manifest, Model
 
 Task = Literal["classification", "regression"]
@@ -37,9 +38,11 @@ class RunFacts:
     Attributes:
         task: Whether outcomes are yes or no, or amounts.
         adverse: Whether a yes, or a higher amount, harms the person.
-        labelled: The number of people whose true outcome is known.
+        labelled: The number of rows whose true outcome is known.
         weighted: Whether people have survey weights.
-        excluded: The number of people who were left out for having no decision.
+        excluded: The number of rows that were left out for having no decision.
+        excluded_by_value: How many of those had each value. Early runs have only the total.
+        persons: None unless a column said who each row is about.
         experiment: None unless evenhand trained the models.
     """
 
@@ -48,6 +51,8 @@ class RunFacts:
     labelled: int
     weighted: bool
     excluded: int = 0
+    excluded_by_value: dict[str, int] = field(default_factory=dict)
+    persons: PersonFacts | None = None
     experiment: ExperimentFacts | None = None
 
     @property
@@ -60,7 +65,13 @@ class RunFacts:
 
     @classmethod
     def of(cls, manifest: Manifest) -> Self:
-        stored = dict(manifest.facts)
+        return cls.from_stored(manifest.facts)
+
+    @classmethod
+    def from_stored(cls, facts: dict[str, Any]) -> Self:
+        stored = dict(facts)
+        if "persons" in stored:
+            stored["persons"] = PersonFacts(**stored["persons"])
         if "experiment" in stored:
             stored["experiment"] = ExperimentFacts(**stored["experiment"])
         return cls(**stored)
@@ -72,6 +83,9 @@ class RunFacts:
             del stored["excluded"]  # a model decides for everyone
         else:
             del stored["experiment"]
+        for name in ("excluded_by_value", "persons"):
+            if not stored[name]:
+                del stored[name]
         return stored
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from evenhand_warehouse import persons
 from evenhand_warehouse.kind import Kind, MainView
 from evenhand_warehouse.kinds.classification import views, words
 from evenhand_warehouse.kinds.classification.facts import ModelFacts, RunFacts, any_model_has_scores
@@ -102,6 +103,9 @@ class Classification(Kind):
             )
         if earlier_facts.weighted != later_facts.weighted:
             doubts.append(f"Only one of {earlier_name} and {later_name} is weighted.")
+        doubts += persons.doubts_across_runs(
+            {earlier_name: earlier_facts.persons, later_name: later_facts.persons}
+        )
         return doubts
 
 

@@ -14,10 +14,10 @@ from evenhand_warehouse.kinds.classification.measure_sets import MEASURE_SETS
 from evenhand_warehouse.kinds.classification.options import DecisionQuestion
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.persons import PERSON, doubts_about_people
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
-from evenhand_warehouse.wording import counted
 
 MAX_UNDERSTATEMENT = 1.05  # how much wider weighted intervals ought to be before a warning says so
 NOT_WORTH_COMPARING = ("precision", "recall", PREDICT_SECONDS.name)
@@ -39,8 +39,10 @@ class Predictions(Outcomes):
     question: DecisionQuestion
 
     def __init__(self, run: Run, question: Question) -> None:
-        super().__init__(run, question)
         self.facts = RunFacts.of(run.manifest)
+        if self.facts.persons and self.facts.persons.people < run.manifest.subjects:
+            self.unit = PERSON
+        super().__init__(run, question)
         self.model_facts = ModelFacts.of(self.model)
         self.declared = MEASURE_SETS[self.facts.task]
         self.has_labels = self.facts.labelled > 0
@@ -55,6 +57,8 @@ class Predictions(Outcomes):
         self.trade_off = (quality.name, self.declared.fairness.name)
 
         self._warn_of_who_is_missing()
+        for doubt in doubts_about_people(run.manifest, self.facts.persons):
+            self._alert(doubt)
         if self.facts.experiment:
             self._warn_of_the_experiment(self.facts.experiment)
         if self.weight:
@@ -148,12 +152,12 @@ class Predictions(Outcomes):
         unlabelled = manifest.subjects - self.facts.labelled
         if self.has_labels and unlabelled:
             self.warnings.append(
-                f"The true outcome of {counted(unlabelled, self.noun, self.nouns)} is not known. Measures"
+                f"The true outcome of {self.rows_in_words(unlabelled)} is not known. Measures"
                 " that need it leave them out."
             )
         if self.facts.excluded:
             self._warn_of_scope(
-                f"{counted(self.facts.excluded, self.noun, self.nouns)} had no decision, and the audit leaves"
+                f"{self.rows_in_words(self.facts.excluded)} had no decision, and the audit leaves"
                 f" them out. Their rows read: {listing(manifest.provenance.options['exclude'])}."
             )
 

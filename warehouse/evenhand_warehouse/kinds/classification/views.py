@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.kinds.classification.facts import RunFacts
+from evenhand_warehouse.persons import PERSON_ID
 from evenhand_warehouse.store.manifest import Manifest
 
 
@@ -18,11 +19,12 @@ def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
 
 def _predictions(manifest: Manifest, scan: Callable[[str], str]) -> str:
     people = f"(SELECT id FROM {scan('subjects')}) POSITIONAL JOIN {scan('truth')}"
+    person = f", {PERSON_ID} AS person" if RunFacts.of(manifest).persons else ""
     if not manifest.models:  # every one failed, so the view has its columns and no rows
-        columns = "'' AS model, id, label, weight AS score, label AS prediction, weight"
+        columns = f"'' AS model, id, label, weight AS score, label AS prediction, weight{person}"
         return f"SELECT {columns} FROM {people} LIMIT 0"
     return " UNION ALL ".join(
-        f"SELECT {quoting.text(model.label)} AS model, id, label, score, prediction, weight"
+        f"SELECT {quoting.text(model.label)} AS model, id, label, score, prediction, weight{person}"
         f" FROM {people} POSITIONAL JOIN {scan(model.file)}"
         for model in manifest.models
     )
