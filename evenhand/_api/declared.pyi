@@ -553,6 +553,7 @@ class WarehouseBuilders:
         label: str | None = None,
         sensitive: str | Iterable[str] | None = None,
         id: str | None = None,
+        person: str | None = None,
         adverse: bool = False,
         weight: str | None = None,
         task: str = "classification",
@@ -585,6 +586,7 @@ class WarehouseBuilders:
             label: What later proved right, such as repaying a loan, if that is known.
             sensitive: The attributes that the audit opens on.
             id: The column of ids. Without one, rows are numbered.
+            person: The column that says who each row is about, if one person can have several rows.
             adverse: A yes is harmful, as a fraud flag or a risk label is.
             weight: The column of survey weights.
             task: Whether outcomes are yes or no, or amounts. One of: classification, regression.

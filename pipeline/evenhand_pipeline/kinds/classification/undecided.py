@@ -41,7 +41,7 @@ def without_undecided(
     notes.add(f"{data.name}: {counted(int(left_out.sum()), 'row')} left out, having no decision: {counts}.")
 
     # Where two columns give a row different reasons, it counts under the first.
-    reasons = matches.any(axis=0)[:, left_out].argmax(axis=0)
+    reasons = matches[:, :, left_out].max(axis=0).argmax(axis=0)
     as_given = {plain_spelling(value): value for value in excluded}
     rows_by_value = {as_given[value]: int((reasons == index).sum()) for index, value in enumerate(values)}
     return data.keeping(pc.indices_nonzero(pa.array(~left_out))), rows_by_value

@@ -7,6 +7,7 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.comparison import FLAGS
+from evenhand_warehouse.groups.observations import LeftOut
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.kinds.classification.experiments.measures import FIT_SECONDS, PREDICT_SECONDS, TIMES
 from evenhand_warehouse.kinds.classification.facts import ExperimentFacts, ModelFacts, RunFacts
@@ -76,6 +77,13 @@ class Predictions(Outcomes):
             FROM {scan("subjects")} POSITIONAL JOIN {scan("truth")}
             POSITIONAL JOIN (SELECT score, {self.prediction_sql} AS prediction FROM {scan(self.model.file)})
         """
+
+    def left_out(self) -> list[LeftOut]:
+        if self.facts.excluded and not self.facts.excluded_by_value:  # an early run has only the total
+            values = listing(self.run.manifest.provenance.options["exclude"])
+            return [LeftOut(f"No decision: {values}", self.facts.excluded)]
+        by_value = self.facts.excluded_by_value
+        return [LeftOut(f"No decision: {value}", rows) for value, rows in by_value.items() if rows]
 
     def measure(self, name: str) -> Measure:
         """Returns a column of the group table, as it stands in this audit."""
