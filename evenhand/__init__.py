@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from evenhand._api.audit import Audit
     from evenhand._api.catalogues import datasets, models
     from evenhand._api.declared import (
+        generate_applications,
         generate_graph,
         generate_interactions,
         generate_links,
@@ -40,6 +41,7 @@ __all__ = [
     "Trials",
     "Warehouse",
     "datasets",
+    "generate_applications",
     "generate_graph",
     "generate_interactions",
     "generate_links",
@@ -63,6 +65,7 @@ _HOMES = {
     "Trials": "_kinds.classification.trials",
     "Warehouse": "_api.warehouse",
     "datasets": "_api.catalogues",
+    "generate_applications": "_api.declared",
     "generate_graph": "_api.declared",
     "generate_interactions": "_api.declared",
     "generate_links": "_api.declared",

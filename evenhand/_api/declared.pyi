@@ -983,3 +983,28 @@ def generate_searches(
             Default: 0.
         seed: The same seed gives the same result. Default: 1.
     """
+
+def generate_applications(
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = 12000,
+    requisitions: int | None = None,
+    disparity: float = 0.35,
+    layout: str = "columns",
+    seed: int = 48,
+) -> dict[str, Path]:
+    """Generate job applications in five stages, whose even bottom line hides an uneven assessment.
+
+    It writes CSV, and returns the paths by their roles: `data`.
+
+    Args:
+        folder: Where to write the files.
+        rows: The number of applications. Default: 12000.
+        requisitions: How many requisitions they are to. By default, one for every fifty
+            applications.
+        disparity: The share by which Black applicants' pass rate at the assessment is lower, 0 to
+            0.9. The other stages make up for it. At 0 every stage is even. Default: 0.35.
+        layout: A column for each stage, or the last stage reached and a status. One of: columns,
+            reached. Default: columns.
+        seed: The same seed gives the same result. Default: 48.
+    """

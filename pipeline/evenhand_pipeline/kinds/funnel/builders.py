@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
 
-from evenhand_pipeline.builder import Builder, Demo
+from evenhand_pipeline.builder import Builder, Demo, Generator
+from evenhand_pipeline.kinds.funnel.recipe import ApplicationsRecipe
 from evenhand_pipeline.kinds.funnel.request import FunnelRequest
+from evenhand_warehouse.requests.request import Request
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from evenhand_pipeline.destination import Destination
 
 
@@ -25,13 +30,31 @@ class Funnel(Builder[FunnelRequest]):
         destination.publish(draft_funnel(request))
 
     def demo(self) -> Demo:
-        data = {
-            "sex": ["woman"] * 400 + ["man"] * 400,
-            "test": ["yes"] * 120 + ["no"] * 280 + ["yes"] * 240 + ["no"] * 160,
-            "offer": ["yes", "no"] * 60 + [""] * 280 + ["yes", "no", "no", "no"] * 60 + [""] * 160,
-        }
-        origin = "Generated data: 800 applicants. Women were made to pass the test half as often."
-        return Demo("demo_hiring", origin, {"data": data, "stages": ["test", "offer"], "sensitive": "sex"})
+        recipe = ApplicationsRecipe()
+        origin = (
+            "Generated data: 12,000 job applications. Black applicants were made to pass the assessment less"
+            " often, and the other stages to make up for it."
+        )
+        data = ApplicationsGenerator().generate(recipe)["applications"]
+        return Demo("demo_hiring", origin, {"data": data, **recipe.audit_options})
+
+
+class ApplicationsGenerator(Generator[ApplicationsRecipe]):
+    """Generate job applications in five stages, whose even bottom line hides an uneven assessment."""
+
+    name = "applications"
+    recipe = ApplicationsRecipe
+    title = "Job applications"
+    roles: ClassVar[Mapping[str, str]] = {"applications": "data"}
+
+    def generate(self, recipe: ApplicationsRecipe) -> dict[str, pa.Table]:
+        from evenhand_pipeline.kinds.funnel.generator import generate_applications
+
+        return generate_applications(recipe)
+
+    def audited_by(self, recipe: ApplicationsRecipe) -> tuple[str, Request]:
+        return Funnel.verb, FunnelRequest.model_construct(**recipe.audit_options)  # with no file yet
 
 
 BUILDERS = (Funnel(),)
+GENERATORS = (ApplicationsGenerator(),)

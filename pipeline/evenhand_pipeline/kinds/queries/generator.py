@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand_pipeline import progress
+from evenhand_pipeline.generated_columns import drawn, numbered
 from evenhand_pipeline.kinds.queries.recipe import SearchRecipe
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
@@ -67,11 +68,11 @@ def generate_searches(recipe: SearchRecipe) -> dict[str, pa.Table]:
 
     fit = WEIGHT_OF_MERIT * people.merit[person] + random.normal(0, WEIGHT_OF_LUCK, recipe.rows)
     mark_down = recipe.disparity * bias[pool] * people.is_woman[person]
-    ids = _names("p", len(people.merit))
+    ids = numbered("p", len(people.merit))
     results = {
-        "query": _names("q", len(sizes)).take(pool),
+        "query": numbered("q", len(sizes)).take(pool),
         "job": pa.array(list(JOBS)).take(job[pool]),
-        "employer": _drawn(random, EMPLOYERS, len(sizes)).take(pool),
+        "employer": drawn(random, EMPLOYERS, len(sizes)).take(pool),
         "id": ids.take(person),
         "relevance": np.digitize(fit, GRADE_LIMITS).astype(np.int8),
         "live": np.round(fit - mark_down + random.normal(0, NOISE, recipe.rows), 6),
@@ -80,8 +81,8 @@ def generate_searches(recipe: SearchRecipe) -> dict[str, pa.Table]:
     everyone = {
         "id": ids,
         "gender": pc.if_else(people.is_woman, "woman", "man"),
-        "age": _drawn(random, AGES, len(ids)),
-        "region": _drawn(random, REGIONS, len(ids)),
+        "age": drawn(random, AGES, len(ids)),
+        "region": drawn(random, REGIONS, len(ids)),
     }
     was_a_candidate = np.bincount(person, minlength=len(ids)) > 0
     return {"results": pa.table(results), "people": pa.table(everyone).filter(was_a_candidate)}
@@ -137,13 +138,3 @@ def _distinct_draws(random: np.random.Generator, counts: Integers, limit: int) -
     in_order = np.sort(pool * limit + draws) - pool * limit
     earlier_draws = np.cumsum(counts) - counts
     return np.asarray(in_order + np.arange(len(pool)) - earlier_draws[pool])
-
-
-def _drawn(random: np.random.Generator, shares: dict[str, float], count: int) -> pa.Array:
-    return pa.array(list(shares)).take(random.choice(len(shares), count, p=list(shares.values())))
-
-
-def _names(letter: str, count: int) -> pa.Array:
-    """Returns names like p001, p002 and so on."""
-    numbers = pa.array(np.arange(1, count + 1)).cast(pa.string())
-    return pc.binary_join_element_wise(letter, pc.utf8_lpad(numbers, len(str(count)), "0"), "")
