@@ -87,8 +87,8 @@ def test_its_demo_says_that_it_is_generated(builder):
     assert builder.demo().origin.startswith("Generated data")
 
 
-def test_its_demo_has_two_models_to_compare(audit):
-    assert len(audit.models) >= 2
+def test_its_demo_has_two_models_to_compare_or_else_stages(audit, outcomes):
+    assert max(len(audit.models), len(outcomes.stages)) >= 2
 
 
 def test_its_command_has_a_flag_for_each_option(builder, command):
@@ -142,6 +142,8 @@ def test_a_gate_fails_a_rule_that_cannot_be_met(audit, outcomes):
 
 
 def test_a_gate_judges_one_model_against_another(audit, outcomes):
+    if len(audit.models) == 1:
+        pytest.skip("a record of stages has one model")
     rule = f"{outcomes.tested.name}>=@base-0.5"
     check = audit.check(require=rule, model=audit.models[-1], base=audit.models[0])
     assert any(row["before"] is not None for row in check)

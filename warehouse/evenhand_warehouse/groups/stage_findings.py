@@ -43,7 +43,7 @@ def together(
     worst = worst_stages(at_stages)
     claims = [finding for finding in of_stages if finding.strength is not Strength.REMARK]
     findings = []
-    for finding in sorted(claims, key=lambda each: _rank(each, whole)):
+    for finding in sorted(claims, key=lambda each: _rank(each, whole, at_stages)):
         loss = worst.get(finding.group) if finding.group else None
         if loss and finding.topic is Topic.GAP and finding.stage == loss.stage:
             finding = _followed_by(finding, what_it_costs(loss, is_last=loss.table is tables[-1]))
@@ -57,14 +57,15 @@ def together(
     return findings + [Finding(remark, Strength.REMARK, Topic.GAP) for remark in remarks if remark]
 
 
-def _rank(finding: Finding, whole: GroupTable) -> tuple[bool, bool, float]:
-    """The groups that were asked for come first, then those who are harmed, and then the widest gaps."""
+def _rank(finding: Finding, whole: GroupTable, at_stages: Sequence[AtStage]) -> tuple[float, ...]:
+    """The groups that were asked for come first, then plain harms, and among those the widest gaps."""
     is_unasked = finding.group is None or finding.group.attributes != whole.cells.attributes
     if not finding.figures:
         return is_unasked, True, 1
     value = finding.figures["value"]
     other_side = finding.figures["other_side"]
-    return is_unasked, value > other_side, closeness(value, other_side)
+    is_plain_harm = value < other_side and not _after_an_earlier_loss(finding, at_stages)
+    return is_unasked, not is_plain_harm, closeness(value, other_side)
 
 
 def _after_an_earlier_loss(finding: Finding, at_stages: Sequence[AtStage]) -> str:

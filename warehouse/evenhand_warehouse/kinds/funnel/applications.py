@@ -7,6 +7,7 @@ from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.kinds.funnel.facts import RunFacts
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.run import Run
 
 
@@ -16,10 +17,15 @@ def all_rows(run: Run) -> str:
 
 
 class Applications(Observations):
-    """They are only counted, so it does not matter here that one applicant can have several."""
+    """Those that a question keeps, wherever they ended."""
 
     noun = "application"
     nouns = "applications"
+
+    def __init__(self, run: Run, question: Question) -> None:
+        if RunFacts.of(run.manifest).people:
+            self.unit = "person"
+        super().__init__(run, question)
 
     @property
     def everyone(self) -> str:

@@ -7,14 +7,16 @@ from evenhand_warehouse.errors import EvenhandError, choose, find
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.observations import LeftOut
 from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
-from evenhand_warehouse.groups.partitions import Partition
+from evenhand_warehouse.groups.partitions import Grouping, Partition
 from evenhand_warehouse.kinds.funnel.applications import Applications, all_rows
 from evenhand_warehouse.kinds.funnel.facts import WHOLE, RunFacts, stage_column
 from evenhand_warehouse.kinds.funnel.measures import GROUP_MEASURES
 from evenhand_warehouse.kinds.funnel.options import FunnelQuestion
+from evenhand_warehouse.kinds.funnel.undecided import uneven_shares
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
+from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.wording import counted
 
@@ -111,6 +113,17 @@ class Passes(Outcomes):
     def undecided(self, partitions: Sequence[Partition]) -> dict[Group, int]:
         return self._applications.undecided(partitions, self.number)
 
+    def caveats(self, attributes: Sequence[Attribute]) -> list[str]:
+        is_a_search = not self.question.by  # whose attributes make no groups all together
+        if is_a_search or not self._undecided_by_reason(self.condition):
+            return []
+        grouping = Grouping(self.run, self.question)
+        partitions = [grouping.in_order(attribute) for attribute in attributes]
+        return self.run.remember(
+            ("uneven shares", self.question, tuple(partitions)),
+            lambda: uneven_shares(self._applications, partitions, self.number),
+        )
+
     def left_out(self) -> list[LeftOut]:
         """Accounts for every row of the file that is not at this stage."""
         undecided = self._undecided_by_reason()
@@ -146,9 +159,11 @@ class Passes(Outcomes):
         if not undecided:
             return
         reasons = ", ".join(f"{reason} ({rows:,})" for reason, rows in undecided.items())
+        rows = sum(undecided.values())
+        where = " here" if self.stage else ""
         self._warn_of_scope(
-            f"{counted(sum(undecided.values()), 'application has', 'applications have')} no decision, and"
-            f" so count as neither selected nor rejected: {reasons}."
+            f"{counted(rows, 'application')} got no decision{where}, and no rate takes that for a rejection:"
+            f" {reasons}."
         )
 
 
