@@ -314,7 +314,7 @@ class AuditVerbs:
         side: str = "users",
         stage: str | None = None,
     ) -> Path:
-        """Write the evidence as one HTML file, or as a workbook.
+        """Write the evidence as one file: HTML, PDF, Word or a workbook.
 
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 
@@ -334,7 +334,7 @@ class AuditVerbs:
             best: Choose the best model on this, such as accuracy.
             require: Keep the models that meet a rule: "demographic_parity_difference<=0.05".
             against: The model that the best one's cost is measured from.
-            output: The file to write, whose name ends in .html or .xlsx.
+            output: The file to write, whose name ends in .html, .pdf, .docx or .xlsx.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.

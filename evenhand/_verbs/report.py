@@ -14,7 +14,7 @@ logger = logging.getLogger("evenhand")
 
 
 class ReportVerb(Verb[ReportOptions]):
-    """Write the evidence as one HTML file, or as a workbook."""
+    """Write the evidence as one file: HTML, PDF, Word or a workbook."""
 
     name = "report"
     own = ReportOptions

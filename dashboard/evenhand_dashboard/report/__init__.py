@@ -1,1 +1,1 @@
-"""Reports: one file to hand on, as HTML or as a workbook."""
+"""Reports: one file to hand on, as HTML, a PDF, a Word file or a workbook."""

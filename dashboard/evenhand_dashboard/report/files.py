@@ -6,9 +6,11 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from evenhand_dashboard.report import seals
 from evenhand_dashboard.report.as_html import as_html
 from evenhand_dashboard.report.as_workbook import as_workbook
 from evenhand_dashboard.report.content import compose
+from evenhand_dashboard.report.document import Report
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import naming_options, option
@@ -16,7 +18,20 @@ from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.command_line import naming_by_flags
 from evenhand_warehouse.store.run import Run
 
-WRITERS = {".html": as_html, ".xlsx": as_workbook}
+
+def _as_pdf(report: Report) -> bytes:
+    from evenhand_dashboard.report.as_pdf import as_pdf  # only a report in this form waits for its library
+
+    return as_pdf(report)
+
+
+def _as_word(report: Report) -> bytes:
+    from evenhand_dashboard.report.as_word import as_word
+
+    return as_word(report)
+
+
+WRITERS = {".html": as_html, ".pdf": _as_pdf, ".docx": _as_word, ".xlsx": as_workbook}
 
 
 def written(run: Run, question: Question, options: ReportOptions) -> tuple[bytes, Sequence[str]]:
@@ -31,10 +46,8 @@ def save(path: Path, content: bytes) -> None:
     """Writes a report. It replaces an earlier one and no other file, since a workbook may be an input."""
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        if path.exists() and not _is_report(path.read_bytes()):
-            raise EvenhandError(
-                f"{path} exists, and is no report of evenhand's. Choose another {option('output')}."
-            )
+        if path.exists():
+            _refuse_to_lose(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(content)
@@ -47,8 +60,23 @@ def save(path: Path, content: bytes) -> None:
         ) from error
 
 
+def _refuse_to_lose(path: Path) -> None:
+    """Refuses to replace a file that evenhand could not write again."""
+    content = path.read_bytes()
+    is_intact = seals.is_intact(content)
+    if is_intact is False:
+        raise EvenhandError(
+            f"{path} has been edited or signed since evenhand wrote it. Move it, or choose another"
+            f" {option('output')}."
+        )
+    if not (is_intact or _is_report(content)):
+        raise EvenhandError(
+            f"{path} exists, and is no report of evenhand's. Choose another {option('output')}."
+        )
+
+
 def _is_report(content: bytes) -> bool:
-    """Returns whether a file bears evenhand's mark, or is empty and so has nothing to lose."""
+    """Returns whether a page or workbook bears evenhand's mark, or is empty and so has nothing to lose."""
     if not content:
         return True
     try:

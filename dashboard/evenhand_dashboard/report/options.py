@@ -14,6 +14,7 @@ from evenhand_warehouse.requests.request import Request
 from evenhand_warehouse.requests.shapes import Column, FilePath
 
 DEFAULT_SUPPRESS = 5
+SUFFIXES = (".html", ".pdf", ".docx", ".xlsx")
 BEYOND_THE_LAW = ("why", "best", "require", "against")  # options that the hiring template has no place for
 
 
@@ -60,11 +61,13 @@ class ReportOptions(Request):
     best: Best = None
     require: ModelRules = ()
     against: Against = None
-    output: Annotated[FilePath, Option("File", "The file to write, whose name ends in .html or .xlsx.")]
+    output: Annotated[
+        FilePath, Option("File", "The file to write, whose name ends in .html, .pdf, .docx or .xlsx.")
+    ]
 
     @property
     def suffix(self) -> str:
-        """The form to write it in: ".html" or ".xlsx"."""
+        """The form to write it in: one of `SUFFIXES`."""
         return PurePath(self.output or "").suffix.lower()
 
     @property
@@ -79,8 +82,10 @@ class ReportOptions(Request):
     @model_validator(mode="after")
     def _go_together(self) -> Self:
         hiring = option("template", "hiring")
-        if self.suffix not in (".html", ".xlsx"):
-            raise EvenhandError(f"{option('output', self.output)}: give a name that ends in .html or .xlsx.")
+        if self.suffix not in SUFFIXES:
+            raise EvenhandError(
+                f"{option('output', self.output)}: give a name that ends in .html, .pdf, .docx or .xlsx."
+            )
         if self.template == "hiring" and self.individuals:
             raise EvenhandError(
                 f"{hiring} is for publishing, so it takes no {option('individuals')}. Leave one out."

@@ -35,7 +35,7 @@ from evenhand_warehouse.wording import counted
 
 TITLE = "Fairness audit"
 MAX_MEASURES_OF_A_MODEL = 6
-MAX_INDIVIDUALS = {".html": 10_000, ".xlsx": 1_000_000}
+MAX_INDIVIDUALS = {".html": 10_000, ".pdf": 2_000, ".docx": 2_000, ".xlsx": 1_000_000}
 
 
 def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], list[Section]]:
@@ -80,7 +80,8 @@ def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
     if outcomes.size > max_rows:
         raise EvenhandError(
             f"{option('individuals')}: such a file takes {max_rows:,} rows, and there are"
-            f" {outcomes.size:,}. Narrow them with {option('where')}, or use `evenhand export`."
+            f" {outcomes.size:,}. Narrow them with {option('where')}, write a workbook (.xlsx), or use"
+            " `evenhand export`."
         )
     attributes = [outcomes.run.attribute(name, option("by")) for name in outcomes.question.by]
     attribute_columns = dict.fromkeys(attribute.column for attribute in attributes)
@@ -95,7 +96,7 @@ def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
         values = {attribute.name: subject[attribute.column] for attribute in attributes}
         records.append(flatten(values, {name: subject[name] for name in filled}))
     # A workbook shows the records alone, and may have a million of them.
-    printed = records if options.suffix == ".html" else []
+    printed = [] if options.suffix == ".xlsx" else records
     table = format_records(list(records[0]), printed, missing=UNDEFINED)
     return Section("Individuals", tables=[table], records=records, prose=True)
 
