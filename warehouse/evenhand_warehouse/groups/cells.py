@@ -112,6 +112,11 @@ class Cells:
         return tuple(partition.attribute.name for partition in self.partitions)
 
     @property
+    def people_recur(self) -> bool:
+        """Whether a tally's precision must come from `estimator_of(cells, measure).tally`."""
+        return self.clustered is not None and self.clustered.people_recur
+
+    @property
     def members(self) -> Floats:
         """How many members each group has. That is its size, unless one can have several rows."""
         rows = self.clustered

@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
-from evenhand_warehouse.groups.estimators import estimator_of
+from evenhand_warehouse.groups.estimators import estimator_of, members_who_count
 from evenhand_warehouse.groups.reference import best_off, comparable
 from evenhand_warehouse.groups.strength import Strength, strength_of_a_real_gap
 from evenhand_warehouse.measures.declaration import Measure
@@ -123,8 +123,8 @@ class Compared:
         return self.members_in(int(self.groups[place]))
 
     def members_in(self, row: int) -> int:
-        """The same for a row of the cells. Where a member can have several rows, all members are counted."""
-        return int(min(self.cells[self.measure].count[row], self.cells.members[row]))
+        """The same for a row of the cells."""
+        return int(members_who_count(self.cells, self.measure)[row])
 
     def values(self, place: int) -> tuple[float, float]:
         """Returns a group's value and the reference's."""

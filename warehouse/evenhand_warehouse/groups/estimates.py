@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.groups.estimators import estimator_of
+from evenhand_warehouse.groups.estimators import estimator_of, tallies_of_parts
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics import extremes, intervals
 from evenhand_warehouse.statistics.contrasts import Contrast
@@ -39,7 +39,7 @@ def estimate(outcomes: HasWholeColumns, cells: Cells, measure: Measure) -> tuple
         case Form.WHOLE:
             return outcomes.whole_column(measure, cells)
         case Form.DERIVED if measure.formula:
-            return measure.formula(*(cells[part] for part in measure.parts))
+            return measure.formula(*tallies_of_parts(cells, measure))
     return (cells[measure].total,)
 
 

@@ -2,21 +2,44 @@
 
 import math
 
+import numpy as np
+
+from evenhand_warehouse.groups import people
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.clustered import Clustered
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.estimator import Estimator, Means, Rates
-from evenhand_warehouse.statistics.tally import Tally
+from evenhand_warehouse.statistics.recurring import Recurring, widened
+from evenhand_warehouse.statistics.tally import Floats, Tally
 
 
 def estimator_of(cells: Cells, measure: Measure) -> Estimator:
     """Returns the estimator of a rate or a mean, or of the rate that a ratio is made of."""
-    if cells.clustered and measure.value:
+    if not cells.clustered or not measure.value:
+        return of_independent_rows(measure, cells[measure])
+    if not cells.people_recur:
         return Clustered.of(cells, measure)
-    return of_independent_rows(measure, cells[measure])
+    counted = people.by_people(cells, measure)
+    tally = people.effective_tally(cells, measure, counted.sizes)
+    return Recurring(tally, of_independent_rows(measure, tally), counted.overlaps)
 
 
-def of_independent_rows(measure: Measure, tally: Tally) -> Estimator:
+def tallies_of_parts(cells: Cells, derived: Measure) -> list[Tally]:
+    """Returns those that a derived measure's formula takes, which it may treat as independent."""
+    if not cells.people_recur or not all(part.value for part in derived.parts):
+        return [cells[part] for part in derived.parts]
+    factor = people.widening_of(cells, derived)
+    return [widened(estimator_of(cells, part).tally, factor) for part in derived.parts]
+
+
+def members_who_count(cells: Cells, measure: Measure) -> Floats:
+    """Returns how many of each group count toward a measure. In pools, all who might are counted."""
+    if cells.people_recur and measure.value:
+        return people.by_people(cells, measure).people
+    return np.minimum(cells[measure].count, cells.members)
+
+
+def of_independent_rows(measure: Measure, tally: Tally) -> Rates | Means:
     """Returns the estimator for totals of rows that are known to be independent."""
     if measure.expected and measure.value:
         raise TypeError(f"{measure.name} has an expected value, so its outcomes need a unit or a pool")

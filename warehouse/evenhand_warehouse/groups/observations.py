@@ -35,6 +35,9 @@ class Observations(ABC):
         weight: The column of `everyone` that holds weights, if there is one.
         unit: Where several rows can be of one person, or one other member of a group, the column that numbers
             those from 0. `noun` is then such a member, and groups are large or small by them.
+        units_are_people: False where units are things that share out one total, as items share exposure.
+        row_noun: What one row is called where a member can have several, such as "application".
+        row_nouns: What several are called.
         pool: Where rows compete for places, as a query's candidates do, the column that numbers the pools.
         pool_noun: What one pool is called, such as "query".
         pool_nouns: What several are called.
@@ -58,6 +61,9 @@ class Observations(ABC):
     chance: ClassVar[str] = "That is unlikely to be chance"
     weight: str | None = None
     unit: str | None = None
+    units_are_people = True
+    row_noun = "row"
+    row_nouns = "rows"
     pool: str | None = None
     pool_noun = "pool"
     pool_nouns = "pools"
@@ -103,6 +109,11 @@ class Observations(ABC):
         return self.unit is None and self.pool is None
 
     @property
+    def people_recur(self) -> bool:
+        """Whether rows are independent but for those of one person, so that effective sizes say it all."""
+        return self.unit is not None and self.units_are_people and self.pool is None
+
+    @property
     def member(self) -> str | None:
         """The column that numbers a group's members, or None if each row is one. Usually that of the units.
 
@@ -140,9 +151,9 @@ class Observations(ABC):
         return []
 
     def rows_in_words(self, rows: int) -> str:
-        """Returns a number of rows, such as "12 people". Where a person can have several, it says "rows"."""
+        """Returns a number of rows, such as "12 people", or "12 rows" where a person can have several."""
         if self.member:
-            return counted(rows, "row")
+            return counted(rows, self.row_noun, self.row_nouns)
         return counted(rows, self.noun, self.nouns)
 
     def select(self, columns: str, rest: str = "") -> pa.Table:

@@ -70,12 +70,25 @@ def both_sides(outcomes: Outcomes, compared: Compared, place: int) -> str:
     return f"{_sizes_and_values(outcomes, compared, place)}: {gap}{upshot}."
 
 
+def _sizes(outcomes: Outcomes, compared: Compared, place: int) -> tuple[str, str]:
+    """Returns what the group's value is of, and the reference's. Where people recur, a rate is of rows."""
+    assert compared.reference is not None
+    members = compared.members(place)
+    reference_members = compared.members_in(compared.reference)
+    sides = [int(compared.groups[place]), compared.reference]
+    rows, reference_rows = (int(count) for count in compared.cells[compared.measure].count[sides])
+    people = counted(members, outcomes.noun, outcomes.nouns)
+    if not outcomes.people_recur or (rows, reference_rows) == (members, reference_members):
+        return people, f"{reference_members:,}"
+    reference_people = counted(reference_members, outcomes.noun, outcomes.nouns)
+    return f"{outcomes.rows_in_words(rows)} from {people}", f"{reference_rows:,} from {reference_people}"
+
+
 def _sizes_and_values(outcomes: Outcomes, compared: Compared, place: int) -> str:
     measure = compared.measure
-    members = counted(compared.members(place), outcomes.noun, outcomes.nouns)
+    members, reference_members = _sizes(outcomes, compared, place)
     group = f"{members} with {compared.group(place).description}"
-    assert compared.reference is not None
-    reference = f"{compared.members_in(compared.reference):,} with {reference_of(compared)}"
+    reference = f"{reference_members} with {reference_of(compared)}"
     value, reference_value = map(measure.show, compared.values(place))
 
     words = outcomes.rate_words(measure)

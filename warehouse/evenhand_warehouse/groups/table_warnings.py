@@ -5,7 +5,7 @@ import numpy as np
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.compared import Compared
-from evenhand_warehouse.groups.estimators import estimator_of
+from evenhand_warehouse.groups.estimators import estimator_of, members_who_count
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import unidentified
 from evenhand_warehouse.groups.sentences import reference_of, the_same
@@ -113,7 +113,7 @@ def _thin_rates(outcomes: Outcomes, cells: Cells) -> list[str]:
     min_size = outcomes.question.min_size
     warnings = []
     for measure in outcomes.finding_measures:
-        counts = cells[measure].count
+        counts = members_who_count(cells, measure)
         thin = np.flatnonzero(cells.eligible(min_size) & (counts > 0) & (counts < min_size))
         if measure.form is Form.RATE and len(thin):
             warnings.append(

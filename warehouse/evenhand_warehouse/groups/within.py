@@ -1,7 +1,7 @@
 """The same comparison inside strata: among subjects who are alike in other attributes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +14,15 @@ from evenhand_warehouse.groups.clusters import Clusters, clusters_of
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.people import effective_tally, person_totals
 from evenhand_warehouse.groups.sums import Summand
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics import homogeneity
+from evenhand_warehouse.statistics.across_strata import PeopleInStrata
 from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.dependent_pairs import TwoDependent
+from evenhand_warehouse.statistics.effective_sizes import PersonTotals
 from evenhand_warehouse.statistics.families import Family
 from evenhand_warehouse.statistics.intervals import ALPHA, Estimate
 from evenhand_warehouse.statistics.significance import holm_against_the_rest
@@ -87,6 +90,7 @@ class Stratified:
     group: Integers
     stratum: Integers
     private_under: int
+    _of_people: dict[tuple[Summand, int | None], Strata] = field(default_factory=dict, init=False)
 
     def name_of(self, stratum: int) -> Group:
         """Returns the values that make a stratum."""
@@ -106,9 +110,9 @@ class Stratified:
 
     def like_with_like(self, compared: Compared) -> LikeWithLike:
         """Makes a comparison again, with the same groups and reference."""
-        strata = self._strata(self.cells[compared.measure], compared.reference)
+        strata = self._strata_to_test(compared.measure, compared.reference)
         strata = self._without_the_private(strata, compared.reference).only(compared.groups)
-        if self.cells.clustered:
+        if self.cells.clustered and not self.cells.people_recur:
             clustered = self._clustered(compared.measure, compared.reference)
             pair = clustered.averaged(strata, compared.groups)
             remade = compared.remade(pair, _unless_nothing_varies(pair))
@@ -129,10 +133,10 @@ class Stratified:
         other_side = by_group.everyone_else() if reference is None else by_group[reference]
         crude_gap = by_group.mean - other_side.mean
 
-        strata = self._strata(self.cells[measure], reference)
+        strata = self._strata_to_test(measure, reference)
         unmatched = by_group.count - strata.add(strata.own.count)
         strata = self._without_the_private(strata, reference)
-        if self.cells.clustered:
+        if self.cells.clustered and not self.cells.people_recur:
             pair = self._clustered(measure, reference).averaged(strata, np.arange(strata.comparisons))
             family = _against_the_rest(strata, has_reference=reference is not None)
             contrast = Contrast.of(pair, family, _unless_nothing_varies(pair))
@@ -197,6 +201,22 @@ class Stratified:
             is_other = group != row if reference is None else group == reference
             counts[row] = min(len(np.unique(member[is_matched & side])) for side in (group == row, is_other))
         return counts
+
+    @cached_property
+    def _person_totals(self) -> dict[Summand, PersonTotals]:
+        return person_totals(self.cells, [measure for measure in self.cells.measures if measure.testable])
+
+    def _strata_to_test(self, measure: Measure, reference: int | None) -> Strata:
+        """Where people recur, each cell is worth what its people are, and those in several count for less."""
+        if not self.cells.people_recur:
+            return self._strata(self.cells[measure], reference)
+        summand = Summand.of(measure, self.cells.weight)
+        if (summand, reference) not in self._of_people:
+            totals = self._person_totals[summand]
+            strata = self._strata(effective_tally(self.cells, measure, totals.effective_sizes()), reference)
+            people = PeopleInStrata.of(totals, group_of_cell=self.group, stratum_of_cell=self.stratum)
+            self._of_people[summand, reference] = people.allowed_for(strata, reference)
+        return self._of_people[summand, reference]
 
     def _strata(self, tally: Tally, reference: int | None) -> Strata:
         """Sets each cell beside the reference's in its stratum, or else beside the rest of its stratum."""

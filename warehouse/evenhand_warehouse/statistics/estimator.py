@@ -16,7 +16,8 @@ class Estimator(ABC):
     """One measure of some groups, each of which is known by its row.
 
     Attributes:
-        tally: Each group's totals. Their mean is its value.
+        tally: Each group's totals. Their mean is its value. Where people recur, their `effective` size is
+            what the people are worth. Where rows compete in pools, it is of no use.
     """
 
     tally: Tally
@@ -30,6 +31,11 @@ class Estimator(ABC):
     def of_others(self) -> Tally:
         """The totals that a group has when another is compared with it."""
         return self.tally
+
+    @property
+    def rest(self) -> Tally:
+        """For each group, the totals of all the others."""
+        return self.tally.everyone_else()
 
     @property
     def mixing(self) -> Floats:
@@ -75,17 +81,25 @@ class _Independent(Estimator):
     """Rows that are independent, so that their totals are all there is to know."""
 
     @abstractmethod
-    def _test(self, own: Tally, other: Tally) -> Floats: ...
+    def pair_of(self, own: Tally, other: Tally) -> Pair:
+        """Sets any totals of the measure beside others."""
+
+    @abstractmethod
+    def test(self, own: Tally, other: Tally) -> Floats:
+        """Tests any totals of the measure against others."""
+
+    def pair(self, groups: Integers, others: Integers) -> Pair:
+        return self.pair_of(self.tally[groups], self.of_others[others])
 
     def p_values(self, reference: int | None) -> Floats:
         if reference is None:
-            return self._test(self.tally, self.tally.everyone_else())
-        p_values = self._test(self.tally, self.tally[[reference]])
+            return self.test(self.tally, self.rest)
+        p_values = self.test(self.tally, self.tally[[reference]])
         p_values[reference] = np.nan
         return p_values
 
-    def p_of_change(self, group: int, earlier: Self, earlier_group: int) -> float:
-        return float(self._test(self.tally[[group]], earlier.tally[[earlier_group]])[0])
+    def p_of_change(self, group: int, earlier: Estimator, earlier_group: int) -> float:
+        return float(self.test(self.tally[[group]], earlier.tally[[earlier_group]])[0])
 
 
 @dataclass(frozen=True)
@@ -109,10 +123,10 @@ class Rates(_Independent):
     def limits(self, groups: Integers, tail: float) -> Estimate:
         return intervals.near_mid_p(self.of_others[groups], tail)
 
-    def pair(self, groups: Integers, others: Integers) -> Pair:
-        return TwoRates(self.tally[groups], self.of_others[others])
+    def pair_of(self, own: Tally, other: Tally) -> Pair:
+        return TwoRates(own, other)
 
-    def _test(self, own: Tally, other: Tally) -> Floats:
+    def test(self, own: Tally, other: Tally) -> Floats:
         return significance.rates_differ(own, other)
 
     @property
@@ -141,8 +155,8 @@ class Means(_Independent):
     def limits(self, groups: Integers, tail: float) -> Estimate:
         return intervals.student(self.tally[groups], tail)
 
-    def pair(self, groups: Integers, others: Integers) -> Pair:
-        return TwoMeans.of(self.tally[groups], self.tally[others])
+    def pair_of(self, own: Tally, other: Tally) -> Pair:
+        return TwoMeans.of(own, other)
 
-    def _test(self, own: Tally, other: Tally) -> Floats:
+    def test(self, own: Tally, other: Tally) -> Floats:
         return significance.means_differ(own, other)

@@ -11,7 +11,7 @@ from evenhand_warehouse.statistics.estimator import Estimator
 from evenhand_warehouse.statistics.families import all_pairs_tail
 from evenhand_warehouse.statistics.intervals import ALPHA, Interval, clopper_pearson
 from evenhand_warehouse.statistics.pairs import Pair, mover_margins
-from evenhand_warehouse.statistics.tally import Flags, Integers, Tally
+from evenhand_warehouse.statistics.tally import Flags, Integers
 
 ROWS_AT_A_TIME = 200
 
@@ -47,14 +47,17 @@ def largest_gap(estimator: Estimator, groups: Integers, alpha: float = ALPHA) ->
     return float(np.ptp(estimator.tally.mean[groups])), low, high
 
 
-def largest_distance(tally: Tally, eligible: Flags, alpha: float = ALPHA) -> tuple[float, float, float]:
+def largest_distance(
+    estimator: Estimator, eligible: Flags, alpha: float = ALPHA
+) -> tuple[float, float, float]:
     """Returns the furthest that an eligible group's rate lies from everyone's, with its limits.
 
     A group's distance is its gap from the rest, times the rest's share of everyone. The two sides' exact
     limits are combined by MOVER (Zou and Donner, 2008), with Bonferroni's correction over the groups.
     """
     tail = alpha / 2 / int(eligible.sum())
-    rest_tally = tally.everyone_else()[eligible]
+    tally = estimator.tally
+    rest_tally = estimator.rest[eligible]
     group = clopper_pearson(tally[eligible], tail)
     rest = clopper_pearson(rest_tally, tail)
     gap = group.value - rest.value

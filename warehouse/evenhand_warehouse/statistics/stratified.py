@@ -24,6 +24,8 @@ class Strata:
         comparison: The comparison that each entry belongs to.
         stratum: The stratum that each entry is of.
         comparisons: How many there are. Some may have no entry.
+        design_effects: Where the same people are in several strata, how many times more each comparison's
+            averages vary for that: a row for the group's, and one for the other side's.
     """
 
     own: Tally
@@ -31,6 +33,7 @@ class Strata:
     comparison: Integers
     stratum: Integers
     comparisons: int
+    design_effects: Floats | None = None
 
     @classmethod
     def matched(cls, own: Tally, other: Tally, *, comparison: Integers, stratum: Integers, of: int) -> Self:
@@ -43,6 +46,8 @@ class Strata:
         numbers = np.full(self.comparisons, -1)
         numbers[comparisons] = np.arange(len(comparisons))
         renumbered = replace(self, comparison=numbers[self.comparison], comparisons=len(comparisons))
+        if self.design_effects is not None:
+            renumbered = replace(renumbered, design_effects=self.design_effects[:, comparisons])
         return renumbered._keeping(renumbered.comparison >= 0)
 
     def without(self, comparisons: Flags) -> Self:
@@ -74,6 +79,14 @@ class Strata:
         """Returns the weighted mean of the entries' values for each comparison that has any."""
         return np.where(self.add(self.shares) > 0, self.add(self.shares * values), np.nan)
 
+    @property
+    def design_effect(self) -> Floats:
+        """How many times more each comparison's gap varies because people are in several of its strata."""
+        if self.design_effects is None:
+            return np.ones(self.comparisons)
+        as_if_not = self.add(self.shares**2 / self._precision)
+        return np.fmax(divide(self.add(np.add(*self._errors(1, 1))), as_if_not), 1)
+
     @cached_property
     def gaps(self) -> Floats:
         return self.own.lead_over(self.other)
@@ -100,6 +113,7 @@ class Strata:
         """Returns that test's p, or the exact conditional test's where there are too few yeses or noes."""
         p_values = self.normal_p(rates=True)
         count_variances = self._precision * self._joint_variance(self.gaps)
+        design_effect = self.design_effect
         sparse = self.add(count_variances) < MIN_NORMAL_VARIANCE
         informative = sparse[self.comparison] & (count_variances > 0)
         for comparison, entries in enumerate(self.entries_of(informative)):
@@ -108,10 +122,13 @@ class Strata:
             group = self.own[entries]
             other = self.other[entries]
             exact_p = _exact_p(group, other)
-            if _is_plain_count(group) and _is_plain_count(other):
+            if _is_plain_count(group) and _is_plain_count(other) and np.isclose(design_effect[comparison], 1):
                 p_values[comparison] = exact_p
             else:  # the counts had to be rounded, so both tests have to agree
                 p_values[comparison] = max(exact_p, p_values[comparison])
+        if self.design_effects is not None:  # many rows can hide how few people have the yeses
+            of_people = np.where(np.isclose(design_effect, 1), 0, self.as_rates().test())
+            p_values = np.maximum(p_values, np.nan_to_num(of_people))
         return p_values
 
     def as_rates(self) -> TwoRates:
@@ -157,11 +174,15 @@ class Strata:
         welch_freedom = self._satterthwaite([group_errors, other_errors], [size - 1, other_size - 1])
         welch = Errors(self.add(group_errors), self.add(other_errors), np.fmin(freedom, welch_freedom))
 
+        methods = [student, welch]
+        if self.design_effects is not None:  # a variance rests on as many times fewer values
+            fewer = self.design_effects.max(axis=0)
+            methods = [errors._replace(freedom=_divided(errors.freedom, fewer)) for errors in methods]
         return TwoMeans(
             own=self.averaged(self.own.mean),
             other=self.averaged(self.other.mean),
             lead=gap,
-            errors=[student, welch],
+            errors=methods,
             min_p=self.normal_p(rates=False),
         )
 
@@ -208,7 +229,10 @@ class Strata:
         squared_shares = self.shares**2
         group_errors = squared_shares * group_variance / self.own.effective
         other_errors = squared_shares * other_variance / self.other.effective
-        return group_errors, other_errors
+        if self.design_effects is None:
+            return group_errors, other_errors
+        group_effect, other_effect = self.design_effects[:, self.comparison]
+        return group_errors * group_effect, other_errors * other_effect
 
     def _variance_of_difference(self, group_variance: Floats, other_variance: Floats) -> Floats:
         group_errors, other_errors = self._errors(group_variance, other_variance)
@@ -221,6 +245,11 @@ class Strata:
             spread_of_errors += self.add(np.nan_to_num(divide(error**2, freedom)))
         total_error = self.add(np.sum(errors, axis=0))
         return divide(total_error**2, spread_of_errors)
+
+
+def _divided(freedom: Floats, by: Floats) -> Floats:
+    """Returns so many times fewer degrees of freedom, though the last is not divided."""
+    return np.maximum(freedom / by, np.minimum(freedom, 1))
 
 
 def _exact_p(group: Tally, other: Tally) -> float:

@@ -51,6 +51,7 @@ class _Scores:
     scores: Floats
     labels: Floats  # NaN where the true outcome is not known
     weights: Floats
+    persons: Integers | None  # the number of each row's, where one can have several
     rising: Floats  # all of the scores, whatever their group
     distinct: Floats
 
@@ -92,9 +93,10 @@ def _compute(decisions: Predictions, cells: Cells) -> ScoreCurves:
 
 
 def _read_scores(decisions: Predictions, cells: Cells) -> _Scores:
-    rows = decisions.select(
-        f"{key_columns(cells.partitions)}, score, label::INT AS label, coalesce(weight, 1) AS weight"
-    )
+    columns = f"{key_columns(cells.partitions)}, score, label::INT AS label, coalesce(weight, 1) AS weight"
+    if decisions.unit:
+        columns += f", {decisions.unit} AS its_person"
+    rows = decisions.select(columns)
     groups = cells.locate(rows)
     scores = np.asarray(rows["score"], float)
     by_score = np.argsort(scores)
@@ -107,6 +109,7 @@ def _read_scores(decisions: Predictions, cells: Cells) -> _Scores:
         scores=scores[order],
         labels=np.asarray(rows["label"], float)[order],
         weights=np.asarray(rows["weight"], float)[order],
+        persons=np.asarray(rows["its_person"], np.int64)[order] if decisions.unit else None,
         rising=rising,
         distinct=rising[np.r_[True, np.diff(rising) > 0]],
     )
@@ -114,10 +117,12 @@ def _read_scores(decisions: Predictions, cells: Cells) -> _Scores:
 
 def _rocs(people: _Scores) -> list[Roc]:
     starts = np.searchsorted(people.groups, np.arange(people.group_count + 1))
-    return [
-        roc_of(people.scores[start:end], people.labels[start:end], people.weights[start:end])
-        for start, end in pairwise(starts)
-    ]
+    rocs = []
+    for start, end in pairwise(starts):
+        rows = slice(start, end)
+        persons = None if people.persons is None else people.persons[rows]
+        rocs.append(roc_of(people.scores[rows], people.labels[rows], people.weights[rows], people=persons))
+    return rocs
 
 
 def _histogram(people: _Scores, *, probabilities: bool) -> tuple[Floats, Floats]:

@@ -132,8 +132,9 @@ class Decisions(Predictions):
             self.warnings.append(self._words.doubt)
         if self.is_scoring_rate and self.question.where:
             self._warn_of_scope(
-                f"The median is that of all {self.run.manifest.subjects:,} people in the audit, and not that"
-                " of those whom the filter keeps. For their own median, build an audit of them alone."
+                f"The median is that of all {self.rows_in_words(self.run.manifest.subjects)} in the audit,"
+                " and not that of those whom the filter keeps. For their own median, build an audit of them"
+                " alone."
             )
 
     def _titled(self, measure: Measure) -> Measure:

@@ -7,9 +7,9 @@ import numpy as np
 
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.kinds.classification.predictions import Predictions
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.statistics.estimator import Rates
 from evenhand_warehouse.statistics.extremes import largest_distance
 from evenhand_warehouse.statistics.intervals import ALPHA
 
@@ -51,7 +51,7 @@ def _distance_from_everyone(cells: Cells, rate: Measure, min_size: int, alpha: f
     eligible = cells.eligible(min_size) & (tally.weight > 0)
     if eligible.sum() < 2:
         return UNDEFINED
-    return largest_distance(tally, eligible, alpha)
+    return largest_distance(estimator_of(cells, rate), eligible, alpha)
 
 
 def _lowest_ratio(cells: Cells, rate: Measure, min_size: int) -> WithLimits:
@@ -59,5 +59,7 @@ def _lowest_ratio(cells: Cells, rate: Measure, min_size: int) -> WithLimits:
     eligible = cells.eligible(min_size) & (tally.weight > 0)
     if eligible.sum() < 2:
         return UNDEFINED
-    ratios_to_highest = np.array(estimates.ratios(Rates(tally), eligible, None, precedence=cells.precedence))
+    ratios_to_highest = np.array(
+        estimates.ratios(estimator_of(cells, rate), eligible, None, precedence=cells.precedence)
+    )
     return tuple(ratios_to_highest[:, eligible].min(axis=1))

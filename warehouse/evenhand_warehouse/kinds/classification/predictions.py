@@ -62,7 +62,8 @@ class Predictions(Outcomes):
             self._alert(doubt)
         if self.facts.experiment:
             self._warn_of_the_experiment(self.facts.experiment)
-        if self.weight:
+        # The jackknife over people allows for such weights, though not in strata too small to show them.
+        if self.weight and (not self.people_recur or self.question.within):
             self._warn_of_informative_weights()
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.tally import Floats, divide
+from evenhand_warehouse.statistics.tally import Floats, Integers, divide
 
 MAX_POINTS = 80
 MIN_VARIANCE = 1e-20
@@ -18,13 +18,14 @@ class Roc(NamedTuple):
     true_positive_rates: Floats
 
 
-def roc_of(scores: Floats, labels: Floats, weights: Floats) -> Roc:
+def roc_of(scores: Floats, labels: Floats, weights: Floats, people: Integers | None = None) -> Roc:
     """Returns a group's ROC, with the interval of DeLong, DeLong and Clarke-Pearson (1988) for its area.
 
     Args:
         scores: In rising order. A tie between a positive and a negative counts a half.
         labels: 1, 0, or NaN where the true outcome is not known.
-        weights: Of each person.
+        weights: Of each row.
+        people: The number of each row's person, if one can have several.
     """
     positive_weights = weights * (labels == 1)
     negative_weights = weights * (labels == 0)
@@ -43,7 +44,14 @@ def roc_of(scores: Floats, labels: Floats, weights: Floats) -> Roc:
     auc = float(np.clip(positive_shares @ negatives_below, 0, 1))
     variance_from_positives = _variance_of_mean(negatives_below, positive_shares, auc)
     variance_from_negatives = _variance_of_mean(positives_above, negative_shares, auc)
-    low, high = _limits(auc, variance_from_positives + variance_from_negatives)
+    variance = variance_from_positives + variance_from_negatives
+    if people is not None:
+        _, person = np.unique(people, return_inverse=True)
+        # Obuchowski's (1997) form: a person's pulls as a positive and as a negative are added, then squared.
+        pulls = _pulls(person, negatives_below - auc, positive_shares)
+        pulls += _pulls(person, positives_above - auc, negative_shares)
+        variance = float(np.maximum(variance, pulls @ pulls))
+    low, high = _limits(auc, variance)
 
     false_positive_rates = np.r_[0, np.cumsum(negatives_at[::-1])]
     true_positive_rates = np.r_[0, np.cumsum(positives_at[::-1])]
@@ -55,6 +63,13 @@ def _variance_of_mean(values: Floats, shares: Floats, mean: float) -> float:
     """Returns the variance of a weighted mean, whose weights are `shares` that sum to 1."""
     bessels_correction = np.round(1 - shares @ shares, 12)
     return float(divide(shares**2 @ (values - mean) ** 2, bessels_correction))
+
+
+def _pulls(person: Integers, residuals: Floats, shares: Floats) -> Floats:
+    """Returns how far leaving each person out moves a mean. The squares sum to its variance."""
+    of_people = np.bincount(person, shares)
+    moves = divide(np.bincount(person, shares * residuals), np.round(1 - of_people, 12))
+    return np.asarray(moves * np.sqrt(np.maximum(1 - of_people @ of_people, 0)))
 
 
 def _limits(auc: float, variance: float) -> tuple[float, float]:

@@ -66,6 +66,7 @@ class Exposure(Outcomes):
     known_totals = (replace(EXPOSURE_SHARE, form=Form.COUNT, value=DEMAND_RATIO.value),)  # shares add up to 1
     derived_come_first = True
     unit: str | None = BY_PROVIDER
+    units_are_people = False
 
     def __init__(self, run: SideOfRun, question: Question) -> None:
         super().__init__(run, question)
