@@ -835,11 +835,18 @@ class WarehouseBuilders:
         name: str,
         *,
         data: Any,
+        attributes: Any = None,
         stages: str | Iterable[str],
         reached: str | None = None,
+        status: str | Iterable[str] | None = None,
         exclude: Any = None,
-        person: str | None = None,
+        positive: Any = None,
+        negative: Any = None,
+        blank_is_no: bool = False,
         sensitive: str | Iterable[str] | None = None,
+        person: str | None = None,
+        id: str | None = None,
+        attributes_sheet: str | None = None,
         sheet: str | None = None,
         no_header: bool = False,
         missing: str | Iterable[str] | None = None,
@@ -854,12 +861,22 @@ class WarehouseBuilders:
 
         Args:
             name: The audit's name. If it exists, this adds a run to it.
-            data: A row for each application.
-            stages: The stages in order.
-            reached: The column of the last stage reached.
-            exclude: A value that is no decision, such as Withdrew.
-            person: The column that says who applied.
+            data: A row for each application: attributes, and how far it got.
+            attributes: Any second table of attributes, joined by id or by person.
+            stages: The stages in order. Each is a yes-or-no column, empty for those who did not get
+                there, or a value of reached=.
+            reached: The column of the last stage that each application reached. All start at the first.
+            status: A column that says how each application ended, such as Rejected, Withdrew or Active.
+            exclude: A value that is no decision, such as Withdrew or (blank). (contradictory) leaves
+                out rows that contradict themselves.
+            positive: Another value that is a pass, such as Offer declined.
+            negative: Another value that is a rejection. (other) stands for all that are not recognised.
+            blank_is_no: For columns that mark only those who passed, as dates do. Elsewhere a blank
+                stays open.
             sensitive: The attributes that the audit opens on.
+            person: The column that says who each row is about, if one person can have several rows.
+            id: The column of applications' ids. Without one, rows are numbered.
+            attributes_sheet: The sheet that has more attributes, in attributes= or else in data=.
             sheet: The sheet to read, if a workbook has several.
             no_header: The first row of each is data, and the columns are called column 1, column 2 and
                 so on.

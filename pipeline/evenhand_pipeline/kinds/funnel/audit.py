@@ -1,78 +1,99 @@
 """Reads a table of applications, and drafts the run."""
 
-import numpy as np
+from dataclasses import replace
+from typing import Any
+
 import pyarrow as pa
 
+from evenhand_pipeline import progress
+from evenhand_pipeline.kinds.funnel.journeys import Journeys
+from evenhand_pipeline.kinds.funnel.reading import read_journeys
 from evenhand_pipeline.kinds.funnel.request import FunnelRequest
-from evenhand_pipeline.reading import casts
-from evenhand_pipeline.reading.attributes import read_attributes
+from evenhand_pipeline.kinds.funnel.restating import restating_attributes
+from evenhand_pipeline.reading import conventions
+from evenhand_pipeline.reading.conventions import Conventions
+from evenhand_pipeline.reading.people import people_of
 from evenhand_pipeline.reading.sources import read_table
-from evenhand_pipeline.reading.subjects import row_numbers
-from evenhand_pipeline.reading.yes_no import NO, YES
-from evenhand_warehouse.errors import choose
-from evenhand_warehouse.kinds.funnel.facts import WHOLE, RunFacts, stage_column
-from evenhand_warehouse.messages import option
+from evenhand_pipeline.reading.table import Table, with_notes_of
+from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.kinds.funnel.facts import RunFacts
+from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.store.manifest import Provenance
 from evenhand_warehouse.store.writing import Draft, ModelOutcomes
 
+# A run records these as its inputs, its sensitive attributes and its command.
+RECORDED_ELSEWHERE = {"data", "attributes", "attributes_sheet", "sensitive", *Conventions.options()}
 
-def draft_funnel(request: FunnelRequest) -> Draft:
-    """Drafts the audit of the request's table."""
-    table = read_table(request.data, "data", ("id",))
-    stages = list(request.stages)
-    reasons = [*request.exclude, "still open"]
-    left_as = np.full(len(table), -1)
-    left_at = np.full(len(table), -1)
-    passed = []
-    start = None
-    if request.reached:
-        used = [table.column(request.reached, "reached")]
-        values = np.array(casts.as_text(used[0]).to_pylist())
-        last = np.array([stages.index(value) if value in stages else -1 for value in values])
-        for number, reason in enumerate(request.exclude):
-            left_as[values == reason] = number
-        start = stages.pop(0)
-        passed = [pa.array(last > number, mask=last < number) for number in range(len(stages))]
-        whole = pa.array(last == len(stages), mask=last < 0)
-    else:
-        used = [table.column(name, "stages") for name in stages]
-        going = np.ones(len(table), bool)
-        for number, column in enumerate(used):
-            values = np.array(casts.as_text(column).fill_null("").to_pylist())
-            yes = np.isin(np.char.lower(values), YES)
-            decided = going & (yes | np.isin(np.char.lower(values), NO))
-            left_at[going & ~decided] = number
-            left_as[going & ~decided] = len(reasons) - 1
-            for place, reason in enumerate(request.exclude):
-                left_as[going & (values == reason)] = place
-            passed.append(pa.array(yes, mask=~decided))
-            going &= yes
-        whole = pa.array(going, mask=left_as >= 0)
-    columns = {stage_column(number): values for number, values in enumerate(passed)}
-    columns |= {
-        WHOLE: whole,
-        "left_as": pa.array(left_as, pa.int32(), mask=left_as < 0),
-        "left_at": pa.array(left_at, pa.int32(), mask=left_at < 0),
-    }
-    people = None
-    if request.person:
-        used.append(table.column(request.person, "person"))
-        encoded = casts.as_text(used[-1]).dictionary_encode()
-        columns["person"] = encoded.indices
-        people = len(encoded.dictionary)
-    taken = {column.index for column in used}
-    attributes = read_attributes([each for each in table.columns if each.index not in taken], table.notes)
-    return Draft(
-        kind="funnel",
-        ids=row_numbers(len(table)),
-        attributes=attributes,
-        derived=frozenset(),
-        sensitive=[
-            choose(name, attributes, what="attribute", place=option("sensitive"))
-            for name in request.sensitive
-        ],
-        models=[ModelOutcomes(label="stages", method="imported", table=pa.table(columns))],
-        tables={},
-        facts=RunFacts(stages=stages, start=start, reasons=reasons, people=people).stored(),
-        provenance=Provenance(inputs=[table.as_input("data")], options={}, notes=list(table.notes)),
+
+def draft_funnel(request: FunnelRequest) -> tuple[Draft, Journeys]:
+    """Returns the draft of the request's audit, and the journeys that it stores."""
+    tables = _read_tables(request)
+    data = tables["data"]
+    notes = Notes()
+
+    progress.report("Checking the stages")
+    journeys, others = read_journeys(data, request, notes)
+
+    progress.report("Reading the attributes")
+    people = people_of(request, data, tables=tables, not_attributes=journeys.columns, notes=notes)
+    sensitive = [
+        choose(name, people.attributes, what="attribute", place=option("sensitive"))
+        for name in request.sensitive
+    ]
+    derived = restating_attributes(
+        people.attributes, journeys, tables=tables.values(), others=others, sensitive=sensitive, notes=notes
     )
+
+    persons = people.persons
+    outcomes = pa.table(journeys.stored() | (persons.columns if persons else {}))
+    facts = RunFacts(
+        stages=journeys.stages,
+        start=journeys.start,
+        reasons=journeys.reasons.names,
+        people=persons.count if persons else None,
+        person_column=persons.name if persons else None,
+        unidentified=persons.facts.unidentified if persons else 0,
+    )
+    draft = Draft(
+        kind="funnel",
+        ids=people.ids,
+        attributes=people.attributes,
+        derived=derived,
+        sensitive=list(dict.fromkeys(sensitive)),
+        models=[ModelOutcomes(label="stages", method="imported", table=outcomes)],
+        tables={},
+        facts=facts.stored(),
+        provenance=Provenance(
+            inputs=[table.as_input(role) for role, table in tables.items()],
+            options=request.model_dump(exclude=RECORDED_ELSEWHERE),
+            notes=with_notes_of(tables.values(), notes),
+        ),
+    )
+    return draft, journeys
+
+
+def _read_tables(request: FunnelRequest) -> dict[str, Table]:
+    """Returns "data", and any "attributes"."""
+    if request.data is None:
+        raise EvenhandError(f"There is nothing to audit. Give {option('data')}.")
+    tables = {"data": _read_rows(request.data, "data")}
+    if request.attributes_sheet:
+        source = request.data if request.attributes is None else request.attributes
+        with conventions.following(request.but(sheet=request.attributes_sheet)):
+            second = _read_rows(source, "attributes")
+        if not second.typed_cells or second.names == tables["data"].names:
+            raise EvenhandError(
+                f"{option('attributes_sheet')}: {second.name} has no such second sheet. Name a workbook's"
+                f" sheet of attributes, and its sheet of applications with {option('sheet')}."
+            )
+        tables["attributes"] = replace(second, name=f"{second.name} ({request.attributes_sheet})")
+    elif request.attributes is not None:
+        tables["attributes"] = _read_rows(request.attributes, "attributes")
+    return tables
+
+
+def _read_rows(source: Any, role: str) -> Table:
+    table = read_table(source, role, ("id",))
+    if not len(table):
+        raise EvenhandError(f"{table.name} has no rows. Give it one for each application, below a header.")
+    return table

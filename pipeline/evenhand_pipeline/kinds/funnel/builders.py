@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from evenhand_pipeline.destination import Destination
+    from evenhand_warehouse.requests.prompts import Census
+    from evenhand_warehouse.store.folder import Store
 
 
 class Funnel(Builder[FunnelRequest]):
@@ -27,7 +29,13 @@ class Funnel(Builder[FunnelRequest]):
     def build(self, request: FunnelRequest, destination: Destination) -> None:
         from evenhand_pipeline.kinds.funnel.audit import draft_funnel
 
-        destination.publish(draft_funnel(request))
+        draft, _ = draft_funnel(request)
+        destination.publish(draft)
+
+    def rehearse(self, request: FunnelRequest, store: Store) -> Census:
+        from evenhand_pipeline.kinds.funnel.rehearsal import census_of_stages
+
+        return census_of_stages(request)
 
     def demo(self) -> Demo:
         recipe = ApplicationsRecipe()

@@ -8,7 +8,7 @@ A subject is one application. There is one model, whose table has a row for each
 - `left_as`: for one that was left undecided, the place of the reason among `RunFacts.reasons`.
 - `left_at`: the number of the stage that it did not finish. Null if the file cannot say, and it is then in
   no stage.
-- `person`, where rows can repeat one: the applicant's number, from 0.
+- `person`, where rows can repeat one: the applicant's number, from 0. `person_id` is their id.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
+from evenhand_warehouse.persons import PERSON, PersonFacts
 from evenhand_warehouse.store.facts import StoredFacts
 
 if TYPE_CHECKING:
@@ -39,12 +40,22 @@ class RunFacts(StoredFacts):
         reasons: Why applications were left undecided, such as "Withdrew", in the file's own words if it
             has any.
         people: The number of applicants, if the rows say who applied.
+        person_column: The name of the input's column that says so.
+        unidentified: The rows in which it is blank, each of which counts as an applicant.
     """
 
     stages: Sequence[str]
     start: str | None = None
     reasons: Sequence[str] = ()
     people: int | None = None
+    person_column: str | None = None
+    unidentified: int = 0
+
+    @property
+    def persons(self) -> PersonFacts | None:
+        if self.people is None:
+            return None
+        return PersonFacts(self.person_column or PERSON, self.people, self.unidentified)
 
     @classmethod
     def of(cls, manifest: Manifest) -> Self:

@@ -15,6 +15,7 @@ from evenhand_warehouse.kinds.funnel.options import FunnelQuestion
 from evenhand_warehouse.kinds.funnel.undecided import uneven_shares
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.persons import doubts_about_people
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
@@ -47,10 +48,12 @@ class Passes(Outcomes):
             self._column = stage_column(self.number)
         if len(self.facts.stages) > 1:
             self.looks = len(self.facts.stages) + 1
-        if self.facts.people:
+        if self.facts.people and self.facts.people < run.manifest.subjects:
             self.unit = "person"
         super().__init__(run, question)
         self._warn_of_the_undecided()
+        for doubt in doubts_about_people(run.manifest, self.facts.persons):
+            self._alert(doubt)
 
     @property
     def population(self) -> tuple[str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.kinds.funnel.facts import WHOLE, RunFacts, stage_column
+from evenhand_warehouse.persons import PERSON, PERSON_ID
 from evenhand_warehouse.store.manifest import Manifest
 
 EXAMPLE_QUERIES = {
@@ -25,7 +26,9 @@ def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
     [model] = manifest.models
     rows = f"(SELECT id FROM {scan('subjects')}) POSITIONAL JOIN {scan(model.file)}"
     reason = _named("left_as", facts.reasons)
-    person = "person" if facts.people else "NULL::INTEGER"
+    person = "NULL::VARCHAR"
+    if facts.people:
+        person = PERSON_ID if facts.person_column else f"{PERSON}::VARCHAR"
     applications = f"""
         SELECT {quoting.text(model.label)} AS model, id, {person} AS person, {WHOLE} AS selected,
             {reason} AS left_as, {_named("left_at", facts.stages)} AS left_at

@@ -1,0 +1,245 @@
+"""Reads a file that has a column for each stage.
+
+An application gets past every stage up to its last yes. What follows that yes says how it ended: a no is a
+rejection, and a blank is no decision. Whatever follows the first no is ignored, but for another yes.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand_pipeline.kinds.funnel.cells import Cells, Entry, Named
+from evenhand_pipeline.kinds.funnel.doubts import (
+    Contradictions,
+    UnexplainedBlanks,
+    UnnamedValues,
+    lines_of,
+    note_rows,
+)
+from evenhand_pipeline.kinds.funnel.journeys import AT_ODDS, NOT_KNOWN, STILL_OPEN, Journeys, Reasons
+from evenhand_pipeline.kinds.funnel.statuses import Statuses
+from evenhand_pipeline.kinds.funnel.words import DATE, Sense, sense_at_a_stage, sense_of_a_status
+from evenhand_pipeline.reading.table import Column
+from evenhand_pipeline.reading.yes_no import IS_YES
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.messages import Notes, option
+from evenhand_warehouse.statistics.tally import Flags
+
+# A stage is taken to be optional if, of those with a blank there and a later result, one in so many passed.
+MAX_REJECTED_PER_SKIPPER = 20
+
+
+def read_stage_columns(
+    columns: Sequence[Column], status_columns: Sequence[Column], named: Named, notes: Notes
+) -> Journeys:
+    """Returns each application's way through the stages that these columns are for."""
+    statuses = Statuses(columns[0].table, status_columns, named)
+    return _Reader([Cells.of(column) for column in columns], statuses, named, notes).journeys()
+
+
+def senses_in(cells: Cells, named: Named) -> NDArray[np.int16]:
+    """Returns the `Sense` of each row's value in the column of a stage."""
+    has_other_numbers = any(_is_number(entry) and entry.key not in IS_YES for entry in cells.entries)
+
+    def usual_sense(key: str) -> Sense:
+        if has_other_numbers and key in ("0", "1"):  # they are then codes or scores
+            return Sense.UNKNOWN
+        return sense_at_a_stage(key)
+
+    return cells.each(lambda entry: named.sense_of(entry, usual_sense))
+
+
+def _is_number(entry: Entry) -> bool:
+    return entry.key.lstrip("-").replace(".", "", 1).isdecimal()
+
+
+class _Reader:
+    def __init__(self, stages: list[Cells], statuses: Statuses, named: Named, notes: Notes) -> None:
+        self.stages = stages
+        self.names = [cells.column.name for cells in stages]
+        self.table = stages[0].column.table
+        self.statuses = statuses
+        self.named = named
+        self.notes = notes
+        self.senses = np.array([senses_in(cells, named) for cells in stages])  # by stage and row
+        self.yes: Flags = self.senses == Sense.YES
+        self.no: Flags = self.senses == Sense.NO
+        self.got_past = np.zeros(len(self.table), np.int16)
+        for stage, passed in enumerate(self.yes):
+            self.got_past[passed] = stage + 1
+        self.reasons = Reasons(len(self.table))
+
+    def journeys(self) -> Journeys:
+        self._refuse_unnamed()
+        self._refuse_wrong_order()
+        self._follow_hires()
+        self._set_aside_contradictions()
+        unfinished = (self.got_past < len(self.stages)) & ~self.reasons.undecided
+        self.statuses.refuse_unnamed(unfinished=unfinished, unexplained=unfinished & ~self.no.any(axis=0))
+        for stage in range(len(self.stages)):
+            self._settle(stage)
+        skipped = (np.arange(len(self.stages))[:, None] < self.got_past) & ~self.yes
+        self._note_skips(skipped)
+        self._note_words()
+        return Journeys(
+            stages=self.names,
+            got_past=self.got_past,
+            skipped=skipped,
+            reasons=self.reasons,
+            read=[*self.stages, *self.statuses.read],
+        )
+
+    # ---- What cannot be read
+
+    def _refuse_unnamed(self) -> None:
+        for cells, senses in zip(self.stages, self.senses, strict=True):
+            unnamed = (senses == Sense.UNKNOWN) | (senses == Sense.UNDECIDED)
+            if unnamed.any():
+                raise UnnamedValues(cells, unnamed, "stages")
+
+    def _refuse_wrong_order(self) -> None:
+        """Refuses a pair of stages whose every row would make sense if they changed places."""
+        for first, second in combinations(range(len(self.stages)), 2):
+            only_second = self.yes[second] & ~self.yes[first] & (self.senses[first] != Sense.SKIPPED)
+            only_first = self.yes[first] & ~self.yes[second]
+            failed_first_alone = self.no[first] & (self.senses[second] == Sense.BLANK)
+            if not only_second.any() or not self.yes[first].any():
+                continue
+            if only_first.any() or failed_first_alone.any():
+                continue
+            raise EvenhandError(
+                f"{self.table.name}: the stages seem to be in the wrong order. Everyone who passed"
+                f" {self.names[first]} also passed {self.names[second]}, but some passed {self.names[second]}"
+                f" and not {self.names[first]} ({lines_of(self.table, only_second)}).",
+                f"Put {option('stages')} in the order in which applicants meet them, with"
+                f" {self.names[second]} before {self.names[first]}. If the order is right, correct those"
+                ' rows, or write "skipped" where a stage was not needed.',
+            )
+
+    def _follow_hires(self) -> None:
+        """Passes at the last stage those who came to it, and whose status says that they were chosen."""
+        last = len(self.stages) - 1
+        is_left_blank = self.statuses.are(Sense.YES) & (self.senses[last] == Sense.BLANK)
+        is_chosen = self.statuses.are(Sense.YES) & self.statuses.chosen
+        hired = (self.got_past == last) & (is_left_blank | is_chosen)
+        self.yes[last] |= hired
+        self.no[last] &= ~hired
+        self.got_past[hired] = last + 1
+        note_rows(
+            self.notes, self.table, hired, f"had no yes in {self.names[last]}, and were passed by the status"
+        )
+
+    def _set_aside_contradictions(self) -> None:
+        first_no = np.where(self.no.any(axis=0), self.no.argmax(axis=0), len(self.stages))
+        contradictions = Contradictions(self.table, self.named, self.notes)
+        contradictions.add(
+            first_no < self.got_past,
+            "passed a stage after failing an earlier one",
+            describe=lambda row: (
+                f"{self._cell(self.got_past[row] - 1, row)}, though the earlier stage"
+                f" {self._cell(first_no[row], row)}."
+            ),
+            remedy=f"Correct the file, or check the order of {option('stages')}.",
+        )
+        contradictions.add(
+            self.statuses.are(Sense.YES) & (self.got_past < len(self.stages)) & ~contradictions.rows,
+            "had the status of a hire without passing the stages",
+            describe=lambda row: (
+                f"{self.statuses.quoted(row)}, though {self._cell(self.got_past[row], row)}."
+            ),
+            remedy="Correct the file.",
+        )
+        self.reasons.give(contradictions.rows, AT_ODDS)
+        self.got_past[contradictions.rows] = NOT_KNOWN
+        note_rows(
+            self.notes,
+            self.table,
+            self.statuses.are(Sense.NO) & (self.got_past == len(self.stages)),
+            f"had the status of a rejection after passing {self.names[-1]}, and were counted as passing",
+            advice=f"If a later stage rejected them, add it to {option('stages')}.",
+        )
+
+    def _cell(self, stage: int, row: int) -> str:
+        return f"{self.names[stage]} is {self.stages[stage].quoted(row)}"
+
+    # ---- How each application ended
+
+    def _settle(self, stage: int) -> None:
+        """Of those who came to a stage and did not pass it, moves on the skippers and marks the undecided."""
+        senses = self.senses[stage]
+        here = self.got_past == stage
+        skipping = here & (senses == Sense.SKIPPED)
+        blank = here & (senses == Sense.BLANK)
+        has_later_result = blank & (self.senses[stage + 1 :] >= Sense.NO).any(axis=0)
+        if self._is_optional(stage, has_later_result):
+            skipping |= has_later_result
+        if stage == len(self.stages) - 1:  # only a yes is a hire
+            blank |= skipping
+        else:
+            self.got_past[skipping] += 1
+            here &= ~skipping
+            blank &= ~skipping
+
+        self.statuses.give_reasons(here, self.reasons)
+        self.reasons.give_their_own(here & (senses == Sense.EXCLUDED), self.stages[stage])
+        note_rows(
+            self.notes,
+            self.table,
+            here & self.no[stage] & self.reasons.undecided,
+            f"had a no in {self.names[stage]}, and were left out there because of the status",
+        )
+        self._settle_blanks(stage, blank & ~self.reasons.undecided & ~self.statuses.are(Sense.NO))
+
+    def _is_optional(self, stage: int, has_later_result: Flags) -> bool:
+        """Says whether a blank before a later no is a skip. Some files write no for all but the hires."""
+        passed_later = (self.got_past > stage) & (self.senses[stage] == Sense.BLANK)
+        return bool(MAX_REJECTED_PER_SKIPPER * passed_later.sum() >= has_later_result.sum())
+
+    def _settle_blanks(self, stage: int, blank: Flags) -> None:
+        if not blank.any():
+            return
+        name = self.names[stage]
+        has_noes = (self.no[stage] & (self.got_past == stage)).any()
+        if not has_noes and self.named.blank_is_no:
+            self.notes.add(f"{self.stages[stage].column.where}: a blank was counted as a rejection.")
+            return
+        if not has_noes and not self.named.blank_is_open and not self.statuses.are(Sense.NO).any():
+            why = "It marks only those who passed, so without the blanks its rate would be 100%."
+            raise UnexplainedBlanks(self.stages[stage].column, blank, why)
+        self.reasons.give(blank, STILL_OPEN)
+        note_rows(
+            self.notes,
+            self.table,
+            blank & self.no[stage + 1 :].any(axis=0),
+            f"had no result in {name} and a no at a later stage, and were taken to be still open at {name}",
+            advice=f'If they were rejected at {name}, write no there. If they skipped it, write "skipped".',
+        )
+
+    # ---- Notes
+
+    def _note_skips(self, skipped: Flags) -> None:
+        for name, rows in zip(self.names, skipped, strict=True):
+            note_rows(self.notes, self.table, rows, f"skipped {name}, and were not counted in its rate")
+
+    def _note_words(self) -> None:
+        for stage, cells in enumerate(self.stages):
+            where = cells.column.where
+            passes = [entry.written for entry in cells.entries_in(self.senses[stage] == Sense.YES)]
+            fails = [entry.shown for entry in cells.entries_in(self.senses[stage] == Sense.NO)]
+            if DATE in passes:
+                self.notes.add(
+                    f"{where}: a date was read as passing. If it is the day on which the stage was reached,"
+                    " the rate is of the step into that stage."
+                )
+            elif any(word.casefold() not in IS_YES for word in (*passes, *fails)):
+                self.notes.add(
+                    f"{where}: {listing(passes) or 'nothing'} was read as passing, and"
+                    f" {listing(fails) or 'nothing'} as a rejection."
+                )
+            if sense_of_a_status(cells.column.name) is Sense.NO and "pass" not in cells.column.name.lower():
+                self.notes.add(
+                    f"{where}: its name tells of a rejection, but a yes in it was read as passing.",
+                    advice="If a yes is a rejection, turn the column round.",
+                )
