@@ -12,6 +12,7 @@ class AuditVerbs:
         self,
         by: str | Iterable[str] | None = None,
         *,
+        strata: bool = False,
         measure: str | None = None,
         reference: str | Iterable[str] | Mapping[str, Any] | None = None,
         within: str | Iterable[str] | None = None,
@@ -37,6 +38,7 @@ class AuditVerbs:
 
         Args:
             by: The attributes that make a group; else those that the audit opens on.
+            strata: List every stratum, and not only the worst. CSV then has the strata.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.

@@ -1,21 +1,29 @@
 """The answer to `groups`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pyarrow as pa
 
 from evenhand._results.printing import Printout, notes_of
-from evenhand._results.rows import FormattedRows
+from evenhand._results.rows import FormattedRows, Rows
+from evenhand._results.strata import StratumRows
 from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups import columns, findings
+from evenhand_warehouse.groups.close_calls import close_calls
+from evenhand_warehouse.groups.each_stratum import EachStratum
 from evenhand_warehouse.groups.stages import groups_at_stages, stage_tables
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.messages import worded
+from evenhand_warehouse.messages import option, worded
+from evenhand_warehouse.tables import adverse_impact, strata
 from evenhand_warehouse.tables.groups import format_groups
 from evenhand_warehouse.tables.stages import format_stages
 from evenhand_warehouse.tables.summary import summary_figures, summary_lines
+from evenhand_warehouse.tables.table import Table
+
+MAX_STRATA_PRINTED = 5
 
 
 class Groups(FormattedRows):
@@ -29,16 +37,37 @@ class Groups(FormattedRows):
         findings: What the evidence supports saying, the weightiest first.
         warnings: What to know before relying on the figures.
         stages: For the whole of several stages, a dictionary for each group at each stage.
+        strata: With `within`, a row for each group in each stratum, worst first. Otherwise None.
+        close_calls: The verdicts that one person would turn, each with its `group`, `verdict` and `sentence`.
     """
 
-    def __init__(self, table: GroupTable) -> None:
-        super().__init__(_as_arrow(table), table.warnings)
+    def __init__(self, table: GroupTable, *, all_strata: bool = False) -> None:
         self._groups = table
+        self._strata = EachStratum.of(table)
+        self._all_strata = all_strata
+        super().__init__(_as_arrow(table), table.warnings)
         self.model: str = table.outcomes.model.label
         self.summary: dict[str, Any] = table.summary()
         self.findings: list[str] = [worded(finding.sentence) for finding in findings.find(table)]
         self._at_stages = groups_at_stages(stage_tables(table.outcomes))
         self.stages: list[dict[str, Any]] = [each.as_dict() for each in self._at_stages]
+        self.strata: Rows | None = StratumRows(self._strata) if self._strata else None
+        self.close_calls: list[dict[str, Any]] = [call.as_dict() for call in close_calls(table)]
+
+    def to_json(self) -> str:
+        """Returns strict JSON, as the command prints it. An undefined figure is null."""
+        text = super().to_json()
+        if self.strata is None:
+            return text
+        # There may be 100,000 rows, which are written in a quicker way and then put in as the last key.
+        all_but_the_end = text.removesuffix("\n}")
+        return f'{all_but_the_end},\n "strata": {self.strata.to_json()}\n}}'
+
+    def to_csv(self) -> str:
+        """Returns the rows as CSV under a header, or the strata if those were asked for."""
+        if self._all_strata and self.strata is not None:
+            return self.strata.to_csv()
+        return super().to_csv()
 
     def plot(self, measure: str | None = None) -> Any:
         """Returns a Plotly figure of each group's value and interval.
@@ -69,6 +98,8 @@ class Groups(FormattedRows):
             "findings": self.findings,
             "warnings": self.warnings,
         }
+        if self._groups.adverse_impact:
+            whole["close_calls"] = self.close_calls
         if self.stages:
             whole["stages"] = self.stages
         return whole
@@ -77,7 +108,7 @@ class Groups(FormattedRows):
         outcomes = self._groups.outcomes
         table = format_groups(self._groups)
         summary = summary_lines(summary_figures(outcomes, self.summary))
-        further = []
+        further = self._of_the_tests()
         conclusions = list(table.conclusions)
         if self._at_stages:
             stages = format_stages(self._at_stages)
@@ -92,6 +123,28 @@ class Groups(FormattedRows):
             further=further,
             closing=["", *self.findings, *conclusions],
         )
+
+    def _of_the_tests(self) -> list[Printout]:
+        """Returns the adverse-impact tests, and those of the strata."""
+        further = []
+        if tests := adverse_impact.format_tests(self._groups):
+            further.append(_titled(adverse_impact.TITLE, tests))
+        if within := adverse_impact.format_tests_within(self._groups):
+            further.append(_titled(adverse_impact.WITHIN_TITLE, within))
+        if self._strata is None:
+            return further
+        max_rows = None if self._all_strata else MAX_STRATA_PRINTED
+        if worst := strata.format_strata(self._strata, max_rows):
+            left_out = []
+            if more := len(strata.rows_for_people(self._strata)) - len(worst.rows):
+                left_out.append(f"… and {more:,} more. {option('strata')} lists them all.")
+            further.append(_titled(strata.TITLE, worst, left_out))
+        return further
+
+
+def _titled(title: str, table: Table, left_out: Sequence[str] = ()) -> Printout:
+    below = [*left_out, "", *notes_of(table), *table.conclusions]
+    return Printout(above=["", f"{title}:", ""], table=table, below=below)
 
 
 def _as_json(row: GroupRow) -> dict[str, Any]:

@@ -54,9 +54,9 @@ def under_four_fifths(ratios: Mapping[Group, Ratio], *, may_clear: bool = True) 
     names_by_evidence: dict[str, list[str]] = {SURELY: [], SHORT_OF_PARITY: [], PERHAPS_CHANCE: []}
     unsettled = []
     for group, ratio in ratios.items():
-        if _is_under(ratio.at_most):
+        if impact_ratio.is_under_four_fifths(ratio.at_most):
             names_by_evidence[_evidence(ratio)].append(_with_its_ratio(group, ratio))
-        elif _is_under(ratio.at_least):
+        elif impact_ratio.is_under_four_fifths(ratio.at_least):
             unsettled.append(group.label)
 
     sentences = []
@@ -90,10 +90,6 @@ def _upper_limit(limit: float) -> str:
     if LARGE_RATIO < limit <= LARGE_RATIO + 0.005:
         return f"{max(limit, LARGE_RATIO + 0.001):.3f}"
     return IMPACT_RATIO.show(limit)
-
-
-def _is_under(ratio: float) -> bool:
-    return round(ratio, 12) < LARGE_RATIO  # exactly four fifths may come out as 0.7999…
 
 
 def _evidence(ratio: Ratio) -> str:

@@ -1,9 +1,17 @@
 """What a reader must be told of the impact ratio, wherever it is not simply the table's own ratio."""
 
+import numpy as np
+
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.reference import possible_references
+from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.statistics.tally import Flags, Floats
+
+
+def is_under_four_fifths(ratio: float | Floats) -> Flags:
+    return np.asarray(np.round(ratio, 12) < LARGE_RATIO)  # exactly four fifths may come out as 0.7999…
 
 
 def highest_beside(table: GroupTable, ratio: Measure, row: int | None) -> int | None:

@@ -13,6 +13,8 @@ from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.groups.bins import NO_BINS, bin_labels, edges_for
 from evenhand_warehouse.groups.ordering import in_order_shown
 from evenhand_warehouse.groups.values import (
+    MAX_GROUPS,
+    MAX_STRATA,
     MISSING,
     Value,
     choose_value,
@@ -208,6 +210,17 @@ class Grouping:
             partition = _as_asked(partition, *self._orders[attribute.name])
         return partition
 
+    def as_strata(self, attribute: Attribute) -> Partition:
+        """Like `in_order`, for an attribute that is held alike. It may have far more values than groups.
+
+        Wide bins would leave unlike people in one stratum, so only the user may choose them.
+        """
+        if attribute.distinct <= MAX_GROUPS or attribute.name in self._custom:
+            return self.in_order(attribute, bin_unasked=False)
+        return self._run.remember(
+            ("strata", attribute.column), lambda: _uncut(self._run, attribute, limit=MAX_STRATA)
+        )
+
     def of(self, attribute: Attribute, *, bin_unasked: bool = True) -> Partition:
         """Returns an attribute's partition. With `bin_unasked`, a number with many values gets quartiles."""
         if attribute.name in self._custom:
@@ -264,8 +277,8 @@ def _literal(key: Value) -> str:
     return quoting.number(key)
 
 
-def _uncut(run: Run, attribute: Attribute) -> Partition:
-    levels = [Level(label_of(value), (value,)) for value in distinct_values(run, attribute)]
+def _uncut(run: Run, attribute: Attribute, *, limit: int = MAX_GROUPS) -> Partition:
+    levels = [Level(label_of(value), (value,)) for value in distinct_values(run, attribute, limit=limit)]
     return Partition(attribute, (*levels, MISSING_LEVEL))
 
 

@@ -1,11 +1,13 @@
 """The group table: every measure for every group, and each group's comparison with the reference."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from evenhand_warehouse.groups import estimates, table_warnings
+from evenhand_warehouse.groups.adverse_impact import AdverseImpact, favourable_rate, measures_for_strata
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimates import ENDS, plain
@@ -21,6 +23,7 @@ from evenhand_warehouse.statistics.significance import holm_against_the_rest
 from evenhand_warehouse.statistics.tally import Floats
 
 UNTESTED = "it is the reference, or one side has too few values"
+IS_THE_REFERENCE = "it is the reference"
 COMPARED_WITH = "compared_with"
 # The fields that are undefined for the reference itself, or for a group that is not compared.
 COMPARING = {
@@ -70,6 +73,7 @@ class GroupTable:
         compared: Each group against the reference, on the measure tested.
         stratified: The groups in their strata, if the question has any.
         like_with_like: The comparison inside those strata.
+        adverse_impact: The tests of the favourable outcome, if this is a table of decisions.
     """
 
     outcomes: Outcomes
@@ -80,6 +84,7 @@ class GroupTable:
     stratified: Stratified | None
     like_with_like: LikeWithLike | None
     warnings_of_strata: list[str]
+    adverse_impact: AdverseImpact | None
 
     @property
     def warnings(self) -> list[str]:
@@ -93,6 +98,11 @@ class GroupTable:
     def tested(self) -> Measure:
         return self.outcomes.tested
 
+    @property
+    def tests_the_decisions(self) -> bool:
+        """Whether the table's own comparison is of the outcome that the adverse-impact tests are of."""
+        return self.adverse_impact is not None and self.tested.name == self.outcomes.default_measure.name
+
     def summary(self) -> dict[str, Any]:
         """Returns the figures that belong to no one group."""
         return self.outcomes.summarise(self.cells) | {"ratio_ruled_out": self.compared.worst_ratio}
@@ -102,7 +112,7 @@ class GroupTable:
         return [flatten(row.group.as_dict(), row.flat_fields) for row in self.rows]
 
 
-def flatten(values: dict[str, str | None], fields: dict[str, Any]) -> dict[str, Any]:
+def flatten(values: Mapping[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
     """Returns a group's values and its fields as one row. An attribute with a field's name is renamed."""
     flat: dict[str, Any] = {}
     for attribute, value in values.items():
@@ -129,7 +139,7 @@ def group_table(outcomes: Outcomes) -> GroupTable:
     compared = Compared.of(
         cells, outcomes.tested_without_ties, min_size=outcomes.question.min_size, named=named
     )
-    stratified = stratify(outcomes, cells, [tested, compared.measure])
+    stratified = stratify(outcomes, cells, [tested, compared.measure, *measures_for_strata(outcomes)])
 
     columns = _measured(outcomes, cells, named) | _tested_against_the_rest(cells, tested, named)
     if stratified:
@@ -143,15 +153,22 @@ def group_table(outcomes: Outcomes) -> GroupTable:
         like_with_like = None
         columns |= _comparison_columns(compared)
         warnings = []
+
+    rows = _rows(compared, columns, _why_undefined(outcomes, has_strata=stratified is not None))
+    adverse_impact = None
+    if favourable := favourable_rate(outcomes):
+        adverse_impact = AdverseImpact(compared, favourable, stratified)
+        rows = _with_the_tests(rows, adverse_impact)
     return GroupTable(
         outcomes=outcomes,
         cells=cells,
-        rows=_rows(compared, columns, _why_undefined(outcomes, has_strata=stratified is not None)),
+        rows=rows,
         reference=named,
         compared=compared,
         stratified=stratified,
         like_with_like=like_with_like,
         warnings_of_strata=warnings,
+        adverse_impact=adverse_impact,
     )
 
 
@@ -185,9 +202,24 @@ def _rows(compared: Compared, columns: Columns, reasons: dict[str, str]) -> list
             if compared_with is None:
                 undefined[name] = comparison.NOT_COMPARED
             elif index == compared.reference:
-                undefined[name] = "it is the reference"
+                undefined[name] = IS_THE_REFERENCE
         rows.append(GroupRow(cells.group(index), compared_with, fields=fields, undefined=undefined))
     return rows
+
+
+def _with_the_tests(rows: list[GroupRow], tests: AdverseImpact) -> list[GroupRow]:
+    columns = tests.columns()
+    reasons = tests.why_undefined()
+    extended = []
+    for index, row in enumerate(rows):
+        fields = {name: values[index] for name, values in columns.items()}
+        undefined = {name: reason for name, reason in reasons.items() if fields[name] is None}
+        if row.compared_with is None:
+            undefined = dict.fromkeys(undefined, comparison.NOT_COMPARED)
+        elif row.is_reference:
+            undefined = dict.fromkeys(undefined, IS_THE_REFERENCE)
+        extended.append(replace(row, fields=row.fields | fields, undefined=row.undefined | undefined))
+    return extended
 
 
 def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:

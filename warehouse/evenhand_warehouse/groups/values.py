@@ -13,6 +13,7 @@ from evenhand_warehouse.wording import exact
 
 MISSING = "(missing)"
 MAX_GROUPS = 5_000
+MAX_STRATA = 500_000
 
 # How Python, numpy and pandas write a missing value.
 NAMES_OF_MISSING = (MISSING, "None", "nan", "<NA>", "NaT")
@@ -44,14 +45,14 @@ def natural_order(text: str) -> tuple[list[str | int], str]:
     return parts, text
 
 
-def distinct_values(run: Run, attribute: Attribute) -> list[Value]:
+def distinct_values(run: Run, attribute: Attribute, *, limit: int = MAX_GROUPS) -> list[Value]:
     """Returns the values that an attribute has, in order. Missing is not among them."""
-    if attribute.distinct > MAX_GROUPS:
+    if attribute.distinct > limit:
         remedy = "Choose another attribute."
         if attribute.numeric:
             remedy = f"Give it bins with {option('bin')}."
         raise TooLargeError(
-            f"{attribute.name} has {attribute.distinct:,} values, and the limit is {MAX_GROUPS:,}. {remedy}"
+            f"{attribute.name} has {attribute.distinct:,} values, and the limit is {limit:,}. {remedy}"
         )
     return run.remember(("values", attribute.column), lambda: _ordered_values(run, attribute))
 

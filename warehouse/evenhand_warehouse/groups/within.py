@@ -108,10 +108,21 @@ class Stratified:
         strata = self._strata(self.cells[measure], reference)
         return strata.add(strata.own.total + strata.other.total)
 
+    def tally(self, measure: Measure) -> Tally:
+        """Returns each cell's totals. Where people recur, its effective size goes by them."""
+        if not self.cells.people_recur:
+            return self.cells[measure]
+        totals = self._person_totals[Summand.of(measure, self.cells.weight)]
+        return effective_tally(self.cells, measure, totals.effective_sizes())
+
+    def matched(self, measure: Measure, compared: Compared) -> Strata:
+        """Sets the groups of a comparison beside its reference, in each stratum that has both."""
+        strata = self._strata_to_test(measure, compared.reference)
+        return self._without_the_private(strata, compared.reference).only(compared.groups)
+
     def like_with_like(self, compared: Compared) -> LikeWithLike:
         """Makes a comparison again, with the same groups and reference."""
-        strata = self._strata_to_test(compared.measure, compared.reference)
-        strata = self._without_the_private(strata, compared.reference).only(compared.groups)
+        strata = self.matched(compared.measure, compared)
         if self.cells.clustered and not self.cells.people_recur:
             clustered = self._clustered(compared.measure, compared.reference)
             pair = clustered.averaged(strata, compared.groups)
@@ -213,7 +224,7 @@ class Stratified:
         summand = Summand.of(measure, self.cells.weight)
         if (summand, reference) not in self._of_people:
             totals = self._person_totals[summand]
-            strata = self._strata(effective_tally(self.cells, measure, totals.effective_sizes()), reference)
+            strata = self._strata(self.tally(measure), reference)
             people = PeopleInStrata.of(totals, group_of_cell=self.group, stratum_of_cell=self.stratum)
             self._of_people[summand, reference] = people.allowed_for(strata, reference)
         return self._of_people[summand, reference]
@@ -243,9 +254,8 @@ def stratify(outcomes: Observations, cells: Cells, measures: Sequence[Measure]) 
                 f"{option('within')}: {attribute.name} makes the groups, so it cannot also be held alike."
                 " Choose another."
             )
-    # Wide bins would leave unlike people in one stratum, so only the user may choose them.
     grouping = Grouping(run, question)
-    partitions = [grouping.in_order(attribute, bin_unasked=False) for attribute in attributes]
+    partitions = [grouping.as_strata(attribute) for attribute in attributes]
     finer = count_cells(outcomes, [*cells.partitions, *partitions], measures, max_groups=None)
     _, group = distinct_rows(finer.codes[:, : len(cells.partitions)])
     _, stratum = distinct_rows(finer.codes[:, len(cells.partitions) :])

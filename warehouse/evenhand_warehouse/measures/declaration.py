@@ -28,6 +28,7 @@ class Form(Enum):
     DERIVED = "derived"  # a formula over the rates or means that are its parts
     WHOLE = "whole"  # it needs every subject's value at once, so the kind of audit works it out
     P_VALUE = "p_value"  # of a comparison
+    STANDARD_SCORE = "standard_score"  # a comparison's gap over its standard error
     SUMMARY = "summary"  # one figure for the audit, not for a group
 
 
@@ -121,7 +122,7 @@ class Measure:
         if value is None or math.isnan(value):
             return UNDEFINED
         size = self._size(abs(value))
-        if value < 0:
+        if value < 0 and (size != "0" or self.form is not Form.COUNT):
             return f"−{size}"
         if value > 0 and self.signed:
             return f"+{size}"
@@ -179,6 +180,8 @@ class Measure:
             return f"{size:,.1f}".removesuffix(".0")
         if self.form is Form.P_VALUE:
             return probability(size)
+        if self.form is Form.STANDARD_SCORE:
+            return _standard_score(size)
         if self.points:
             return _percentage(size).removesuffix("%")
         if self.percentage:
@@ -202,6 +205,13 @@ def _change(size: float) -> str:
     if 0 < size < 1:
         return rounded(size, 2, zeros=True)
     return f"{size:,.1f}"
+
+
+def _standard_score(size: float) -> str:
+    """It is never rounded up to two or three, which courts have taken as marks."""
+    if f"{size:.2f}" in ("2.00", "3.00") and size < round(size) - NOISE:
+        size -= 0.005
+    return f"{size:,.2f}"
 
 
 def _ratio(ratio: float) -> str:

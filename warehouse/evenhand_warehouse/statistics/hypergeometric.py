@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
-from evenhand_warehouse.statistics.tally import Floats, Tally
+from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
 
 ROUNDING = 1e-7  # two chances that differ by less than this share are equal
 NEGLIGIBLE_CHANCE = 1e-300
+MAX_IN_A_SMALL_TABLE = 2_000  # so that four counts fit one key, and logs of factorials keep ten digits
 
 
 class TwoByTwo(NamedTuple):
@@ -58,6 +60,44 @@ def p_values(group: Tally, other: Tally, test: Callable[[Counts, int], float]) -
         else:
             results.append(np.nan)
     return np.array(results)
+
+
+def fisher(group: Tally, other: Tally) -> Floats:
+    """Returns the two-sided p of Fisher's exact test for each entry, however many thousands there are.
+
+    Both tallies must have someone in each entry. Counts that are not whole, as with weights, are rounded.
+    """
+    counts = np.rint([group.successes, group.effective, other.successes, other.effective]).astype(np.int64)
+    is_small = counts[1] + counts[3] < MAX_IN_A_SMALL_TABLE
+    results = np.empty(len(is_small))
+    results[~is_small] = p_values(group[~is_small], other[~is_small], Counts.no_likelier_than)
+    if is_small.any():  # small strata repeat a few tables many times
+        shape = (MAX_IN_A_SMALL_TABLE,) * 4
+        keys, table_of_entry = np.unique(
+            np.ravel_multi_index(counts[:, is_small], shape), return_inverse=True
+        )
+        results[is_small] = _fisher_of_small_tables(np.array(np.unravel_index(keys, shape)))[table_of_entry]
+    return results
+
+
+def _fisher_of_small_tables(counts: Integers) -> Floats:
+    """Lays every possible count of every table end to end. `counts` has a row for each part of `TwoByTwo`."""
+    yes, size, other_yes, other_size = counts
+    all_yes = yes + other_yes
+    lowest = np.maximum(all_yes - other_size, 0)
+    lengths = np.minimum(size, all_yes) - lowest + 1
+    starts = np.cumsum(lengths) - lengths
+    table = np.repeat(np.arange(len(yes)), lengths)
+    count = np.arange(len(table)) + (lowest - starts)[table]
+
+    # The ways to get a count go as 1 over the factorials of the four cells of its table.
+    other_count = all_yes[table] - count
+    cells = np.array([count, size[table] - count, other_count, other_size[table] - other_count])
+    log_ways = -special.gammaln(np.arange(MAX_IN_A_SMALL_TABLE) + 1)[cells].sum(axis=0)
+    ways = np.exp(log_ways - np.maximum.reduceat(log_ways, starts)[table])
+    observed = ways[starts + yes - lowest]
+    is_no_likelier = ways <= observed[table] * (1 + ROUNDING)
+    return np.asarray(np.add.reduceat(ways * is_no_likelier, starts) / np.add.reduceat(ways, starts))
 
 
 def tables_of(group: Tally, other: Tally) -> list[TwoByTwo]:

@@ -39,7 +39,17 @@ class Strata:
     def matched(cls, own: Tally, other: Tally, *, comparison: Integers, stratum: Integers, of: int) -> Self:
         """Returns the entries that have someone on both sides. `of` is the number of comparisons."""
         entries = cls(own, other, comparison=comparison, stratum=stratum, comparisons=of)
-        return entries._keeping((own.effective > 0) & (other.effective > 0))
+        return entries.keeping((own.effective > 0) & (other.effective > 0))
+
+    def keeping(self, entries: Flags) -> Self:
+        """Returns only those entries."""
+        return replace(
+            self,
+            own=self.own[entries],
+            other=self.other[entries],
+            comparison=self.comparison[entries],
+            stratum=self.stratum[entries],
+        )
 
     def only(self, comparisons: Integers) -> Self:
         """Returns those comparisons, numbered afresh in that order."""
@@ -48,11 +58,11 @@ class Strata:
         renumbered = replace(self, comparison=numbers[self.comparison], comparisons=len(comparisons))
         if self.design_effects is not None:
             renumbered = replace(renumbered, design_effects=self.design_effects[:, comparisons])
-        return renumbered._keeping(renumbered.comparison >= 0)
+        return renumbered.keeping(renumbered.comparison >= 0)
 
     def without(self, comparisons: Flags) -> Self:
         """Returns the strata of all but those comparisons, which keep their numbers."""
-        return self._keeping(~comparisons[self.comparison])
+        return self.keeping(~comparisons[self.comparison])
 
     def complement(self) -> Self:
         """Returns the same for a rate's noes."""
@@ -184,15 +194,6 @@ class Strata:
             lead=gap,
             errors=methods,
             min_p=self.normal_p(rates=False),
-        )
-
-    def _keeping(self, entries: Flags) -> Self:
-        return replace(
-            self,
-            own=self.own[entries],
-            other=self.other[entries],
-            comparison=self.comparison[entries],
-            stratum=self.stratum[entries],
         )
 
     @cached_property

@@ -70,7 +70,7 @@ def format_groups(table: GroupTable, everyone: Cells | None = None) -> Table:
     notes = [columns.explanation(table), *where_ratios_differ(table)]
     return Table(
         columns=[
-            *_names(table.cells.attributes, groups),
+            *name_columns(table.cells.attributes, [whole.group for whole in groups]),
             *_sizes(table, groups, everyone or table.cells),
             *measures,
         ],
@@ -79,12 +79,12 @@ def format_groups(table: GroupTable, everyone: Cells | None = None) -> Table:
     )
 
 
-def _names(attributes: tuple[str, ...], groups: list[WholeGroup]) -> list[Column]:
+def name_columns(attributes: tuple[str, ...], groups: list[Group]) -> list[Column]:
     """Returns one column of labels for a page, and a column for each attribute for a terminal."""
-    labels = [Cell(whole.group, whole.group.label) for whole in groups]
+    labels = [Cell(group, group.label) for group in groups]
     names = [Column("label", " · ".join(attributes) or "Group", labels, media=Medium.PAGES)]
     for position, attribute in enumerate(attributes):
-        values = [whole.group.values[position] for whole in groups]
+        values = [group.values[position] for group in groups]
         cells = [Cell(value, value or MISSING) for value in values]
         names.append(Column(attribute, attribute, cells, media=Medium.TEXT))
     return names

@@ -1,0 +1,252 @@
+"""Formats the adverse-impact tests: each group against the reference, overall and inside strata."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups import impact_ratio, sentences
+from evenhand_warehouse.groups.adverse_impact import AdverseImpact
+from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.close_calls import close_calls
+from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.measures import adverse_impact as declared
+from evenhand_warehouse.measures.common import IMPACT_RATIO
+from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.statistics.tally import Flags
+from evenhand_warehouse.tables.groups import name_columns, whole_groups
+from evenhand_warehouse.tables.table import Cell, Column, Note, Table, estimate_cell, measure_column
+from evenhand_warehouse.wording import p_is
+
+TITLE = "Adverse-impact tests"
+WITHIN_TITLE = "Adverse-impact tests, like with like"
+SHORT_NAMES = {
+    declared.Z.name: "standard_deviations",
+    declared.FISHER_P.name: "exact_test_p",
+    declared.WITHIN_ODDS_RATIO.name: "odds_ratio",
+    declared.WITHIN_SHORTFALL.name: "summed_shortfall",
+    declared.MANTEL_HAENSZEL_P.name: "mantel_haenszel_p",
+}
+RATIO_MEANING = "The group's rate of the favourable outcome over the reference group's. Four fifths is 0.80."
+COUNTED_MEANING = (
+    "The strata that have members of both groups, with both outcomes among them. No other can show a gap."
+)
+AGREEMENT_MEANING = (
+    "Whether the odds ratio differs from one stratum to another by more than chance. If it does, the pooled"
+    " figures are an average, which can hide a large gap in some."
+)
+BY_EFFECTIVE_SIZE = (
+    "So both tests go by the smaller, effective numbers that the groups are worth, and a tool that took the"
+    " plain counts would overstate the evidence."
+)
+USUAL_MARK = 2  # standard deviations
+MAX_NAMED = 5
+MAX_CLOSE_CALLS = 4
+
+
+def format_tests(table: GroupTable, everyone: Cells | None = None) -> Table | None:
+    """Returns a row for each group that is compared, or None if there is none or these are not decisions.
+
+    Args:
+        table: The figures of the subjects who are shown.
+        everyone: The same groups with those whom a report hides.
+    """
+    tests = table.adverse_impact
+    if tests is None or not len(table.compared.groups):
+        return None
+    rows = [table.rows[index] for index in table.compared.groups]
+    conclusions = where_the_tests_part_ways(table)
+    # A verdict on four fifths is of a whole group, and a move among those who are shown says nothing of that.
+    if not any(whole.hidden for whole in whole_groups(table, everyone) if whole.row):
+        conclusions += _close_calls(table)
+    return Table(
+        columns=[*_names(table, rows), _ratios(table, tests), *_measured(rows, declared.OVERALL)],
+        notes=[Note(text) for text in _notes(table)],
+        conclusions=conclusions,
+    )
+
+
+def format_tests_within(table: GroupTable) -> Table | None:
+    """Returns the same groups' tests inside strata, or None as above or if the question has no strata."""
+    tests = table.adverse_impact
+    if tests is None or tests.stratified is None or not len(table.compared.groups):
+        return None
+    rows = [table.rows[index] for index in table.compared.groups]
+    counted = [Cell(int(count), f"{count:,.0f}") for count in tests.informative_strata]
+    alike = table.like_with_like if table.tests_the_decisions else tests.like_with_like()
+    assert alike
+    agreement = [_agreement(p_value) for p_value in alike.homogeneity_p.tolist()]
+    same = sentences.the_same(*tests.stratified.attributes)
+    note = (
+        f"A stratum is those with {same}. Each group is compared with the reference inside each stratum, and"
+        " the results are pooled by Mantel and Haenszel's method. The odds ratio is of odds and not of rates,"
+        " so four fifths does not apply to it."
+    )
+
+    conclusions = []
+    if table.tests_the_decisions:
+        parted = (tests.mantel_haenszel_p < ALPHA) & ~alike.compared.contrast.significant
+        conclusions = _only_when_taken_alone(alike.compared, parted, gap="like-with-like gap")
+    return Table(
+        columns=[
+            *_names(table, rows),
+            *_measured(rows, declared.WITHIN),
+            Column("strata_counted", "Strata that count", counted, COUNTED_MEANING),
+            Column("strata_agree", "Do the strata agree?", agreement, AGREEMENT_MEANING),
+        ],
+        notes=[Note(note)],
+        conclusions=conclusions,
+    )
+
+
+def where_the_tests_part_ways(table: GroupTable) -> list[str]:
+    """Says why, wherever the exact test or two standard deviations go against the table's own verdict."""
+    tests = table.adverse_impact
+    if tests is None or not table.tests_the_decisions:
+        return []
+    compared = table.compared
+    significant = compared.contrast.significant
+    passes_exactly = tests.fisher_p < ALPHA
+    fails_exactly = tests.fisher_p >= ALPHA
+    is_far = np.abs(tests.z) >= USUAL_MARK
+
+    said = _only_when_taken_alone(compared, ~significant & (passes_exactly | (is_far & ~fails_exactly)))
+    if (overstated := ~significant & is_far & fails_exactly).any():
+        said.append(
+            f"The gap for {_labels(compared, overstated)} is 2 or more standard deviations, but that figure"
+            " is an approximation, and overstates a gap where counts are small. By the exact test, as in the"
+            " group table, it could be chance."
+        )
+    if (marginal := significant & fails_exactly).any():
+        said.append(
+            f"The gap for {_labels(compared, marginal)} is borderline. The group table finds it unlikely to"
+            " be chance, and the exact test falls short of that: the table uses that test's mid-p form, which"
+            " is less cautious."
+        )
+    if (understated := significant & ~is_far & ~fails_exactly).any():
+        said.append(
+            f"The gap for {_labels(compared, understated)} is under 2 standard deviations, yet unlikely to be"
+            " chance. That mark is a rule of thumb, so go by the p-value."
+        )
+    return said
+
+
+def the_outcome(table: GroupTable) -> str:
+    """Returns what the tests are on, as in "the share who were hired"."""
+    outcomes = table.outcomes
+    words = outcomes.rate_words(outcomes.default_measure)
+    if words is None:
+        return "the rate of the favourable outcome"
+    if outcomes.adverse:
+        return f"the favourable outcome, which is not to be among those who {words.outcome}"
+    return f"the share who {words.outcome}"
+
+
+def measured_column(measure: Measure, cells: Sequence[Cell]) -> Column:
+    """Returns the column of a test, with a heading for the terminal that people can read."""
+    return replace(measure_column(measure, cells), short_name=SHORT_NAMES.get(measure.name, ""))
+
+
+def _notes(table: GroupTable) -> list[str]:
+    outcomes = table.outcomes
+    compared = table.compared
+    reference = f"{outcomes.nouns} with {sentences.reference_of(compared)}"
+    scope = f"Each group against {reference}, on {the_outcome(table)}"
+    if not table.tests_the_decisions:
+        scope += f", and not on the {table.tested.words} that the group table tests"
+    counting = outcomes.row_nouns if outcomes.member else outcomes.nouns
+    notes = [
+        f"{scope}. The shortfall is how many more {counting} of the group would have had the favourable"
+        " outcome at the two groups' joint rate; a minus is a surplus. Standard deviations below 0 mean that"
+        " the group fares worse, and 2 or more either way is the usual mark of more than chance. The exact"
+        " test is Fisher's, two-sided."
+    ]
+    if _is_corrected(compared):
+        notes[0] += " Both take one pair of groups alone, with no allowance for the other comparisons."
+    if table.cells.weight:
+        notes.append(
+            "The rates are weighted, and the shortfall is in rows of the file at those rates."
+            f" {BY_EFFECTIVE_SIZE} Whether one person could turn a verdict is not checked."
+        )
+    elif outcomes.member:
+        notes.append(
+            f"One {outcomes.noun} can have several {counting}, which are not independent. {BY_EFFECTIVE_SIZE}"
+            " Whether a single outcome could turn a verdict is checked only for four fifths."
+        )
+    return notes
+
+
+def _is_corrected(compared: Compared) -> bool:
+    return compared.family.groups > 2 or compared.family.strictness > 1
+
+
+def _only_when_taken_alone(compared: Compared, places: Flags, *, gap: str = "gap") -> list[str]:
+    """Explains the gaps that a single test passes, and the table's own does not."""
+    said = []
+    corrected_away = places & (compared.contrast.p_value < ALPHA) & _is_corrected(compared)
+    if corrected_away.any():
+        looked_at = f"{compared.family.groups:,} groups"
+        if compared.family.strictness > 1:
+            looked_at += " in several tables"
+        said.append(
+            f"Taken alone, the {gap} for {_labels(compared, corrected_away)} would be unlikely to be chance."
+            f" But among {looked_at} some gap will often look so by luck. The group table allows for that,"
+            " and finds that it could be chance."
+        )
+    if (borderline := places & ~corrected_away).any():
+        said.append(
+            f"The {gap} for {_labels(compared, borderline)} is borderline. It passes the usual mark here, but"
+            " the group table's test is more cautious, and finds that it could be chance."
+        )
+    return said
+
+
+def _close_calls(table: GroupTable) -> list[str]:
+    calls = close_calls(table)
+    said = [call.sentence for call in calls[:MAX_CLOSE_CALLS]]
+    if the_rest := dict.fromkeys(call.group.label for call in calls[MAX_CLOSE_CALLS:]):
+        said.append(f"One person could also turn a verdict for: {listing(the_rest, MAX_NAMED)}.")
+    return said
+
+
+def _names(table: GroupTable, rows: Sequence[GroupRow]) -> list[Column]:
+    return name_columns(table.cells.attributes, [row.group for row in rows])
+
+
+def _ratios(table: GroupTable, tests: AdverseImpact) -> Column:
+    """The ratio is called the impact ratio only where the verdict on four fifths has the same reference."""
+    cells = []
+    for ratio in tests.ratio.tolist():
+        if np.isnan(ratio):
+            cells.append(Cell(None, IMPACT_RATIO.show(None), why_undefined=declared.NONE_IN_THE_REFERENCE))
+        else:
+            cells.append(Cell(ratio, IMPACT_RATIO.show(ratio)))
+    if impact_ratio.other_reference(table, tests.measure):
+        return Column("ratio_to_reference", "Ratio to the reference", cells, RATIO_MEANING)
+    return Column(IMPACT_RATIO.name, IMPACT_RATIO.title, cells, RATIO_MEANING)
+
+
+def _measured(rows: Sequence[GroupRow], measures: Sequence[Measure]) -> list[Column]:
+    columns = []
+    for measure in measures:
+        cells = []
+        for row in rows:
+            cell = estimate_cell(measure, row.fields)
+            cells.append(cell._replace(why_undefined=row.undefined.get(measure.name, "")))
+        columns.append(measured_column(measure, cells))
+    return columns
+
+
+def _agreement(p_value: float) -> Cell:
+    if np.isnan(p_value):
+        return Cell(None, "too little to tell")
+    if p_value < ALPHA:
+        return Cell(p_value, f"no, they differ ({p_is(p_value)})", stands_out=True)
+    return Cell(p_value, f"no sign that they differ ({p_is(p_value)})")
+
+
+def _labels(compared: Compared, places: Flags) -> str:
+    return listing((compared.group(int(place)).label for place in np.flatnonzero(places)), MAX_NAMED)
