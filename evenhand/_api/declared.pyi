@@ -93,7 +93,7 @@ class AuditVerbs:
 
         It tries every group that a few attribute values can make. Those that show a gap by a sensitive
         attribute come first. For many ranked lists, it also lists the single queries that are most
-        skewed.
+        skewed. For a decision that is made in stages, it searches the whole and each stage.
 
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from evenhand._results.printing import Printout
 from evenhand._results.rows import FormattedRows, from_records
+from evenhand_warehouse.across_stages import STAGE
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.gate.verdicts import Judged
-from evenhand_warehouse.gate.words import why_it_passed
+from evenhand_warehouse.gate.words import left_unjudged, where_it_fails, why_it_passed
 from evenhand_warehouse.messages import option, worded
 from evenhand_warehouse.tables.verdicts import Ruling, format_verdicts
 from evenhand_warehouse.wording import counted
@@ -20,7 +21,8 @@ WORST_FIRST = ("breach", "inconclusive", "pass", "skipped")
 class Check(FormattedRows):
     """A row for each rule and group, with its verdict. It is true if the gate passes.
 
-    `Audit.check` returns it.
+    `Audit.check` returns it. Where a decision is made in stages, each row has its `stage`, which is None for
+    the whole.
 
     Attributes:
         passed: Whether the gate passes.
@@ -43,13 +45,14 @@ class Check(FormattedRows):
                 self._printed += rulings
             self._rulings += rulings
             warnings += [*rule.warnings, *_unprotected(rule, fail_on)]
-        records = [_flat_record(ruling) for ruling in self._rulings]
+        self._has_stages = any(rule.has_stages for rule in judged)
+        records = [_flat_record(ruling, has_stages=self._has_stages) for ruling in self._rulings]
         super().__init__(from_records(records), list(dict.fromkeys(warnings)))
         self._headings = list(dict.fromkeys(rule.heading for rule in judged))
 
         faults = _faults(judged, fail_on)
         self.passed: bool = not faults
-        self.answer: str = worded(_answer(self._rulings, faults))
+        self.answer: str = worded(_answer(judged, self._rulings, faults))
 
     def __bool__(self) -> bool:
         """Returns `passed`, so that `assert audit.check(...)` is a gate and no count of rows."""
@@ -65,10 +68,10 @@ class Check(FormattedRows):
         return [*super()._asides(form), self.answer]
 
     def _json(self) -> Any:
-        return [_record(ruling) for ruling in self._rulings]
+        return [_record(ruling, has_stages=self._has_stages) for ruling in self._rulings]
 
     def _format(self) -> Printout:
-        table = format_verdicts(self._printed)
+        table = format_verdicts(self._printed, has_stages=self._has_stages)
         return Printout(above=[*self._headings, ""], table=table, below=["", self.answer])
 
     def _rows_left_out(self, max_rows: int | None) -> list[str]:
@@ -101,8 +104,8 @@ def _unprotected(rule: Judged, fail_on: str) -> list[str]:
     if rule.quota_option:
         remedies = f"fewer groups, more data or a longer {option(rule.quota_option)}"
     return [
-        f"{_text_of(rule)} cannot protect {counted(len(names), 'group')}, for whom even a fall to 0 could be"
-        f" chance: {listing(names, 3)}. Try {remedies}, or {option('fail_on', 'inconclusive')}."
+        f"{rule.requirement.text} cannot protect {counted(len(names), 'group')}, for whom even a fall to 0"
+        f" could be chance: {listing(names, 3)}. Try {remedies}, or {option('fail_on', 'inconclusive')}."
     ]
 
 
@@ -110,28 +113,30 @@ def _faults(judged: list[Judged], fail_on: str) -> list[str]:
     """Returns each reason why the gate fails."""
     failing = [rule for rule in judged if any(verdict.fails(fail_on) for verdict in rule.verdicts)]
     unmet = "is not shown to be met" if fail_on == "inconclusive" else "is not met"
-    faults = list(dict.fromkeys(f"{_text_of(rule)} {unmet}" for rule in failing))
-    return faults + [f"{_text_of(rule)} could not be judged" for rule in judged if rule.blind]
+    faults = [f"{rule.requirement.text} {unmet}{where_it_fails(rule, fail_on)}" for rule in failing]
+    unjudged = [f"{rule.requirement.text} could not be judged" for rule in judged if rule.blind]
+    return [*dict.fromkeys(faults), *unjudged]
 
 
-def _answer(rulings: list[Ruling], faults: list[str]) -> str:
+def _answer(judged: list[Judged], rulings: list[Ruling], faults: list[str]) -> str:
     verdicts = [ruling.verdict for ruling in rulings]
     counts = Counter(verdict.verdict for verdict in verdicts)
     tally = ", ".join(f"{count:,} {name}" for name, count in counts.items())
     lead = f"Failed: {'; '.join(faults)}." if faults else why_it_passed(verdicts)
-    return f"{lead} Of {counted(len(verdicts), 'verdict')}: {tally}."
+    sentences = [lead]
+    for rule in judged:
+        sentences += left_unjudged(rule)
+    return " ".join([*dict.fromkeys(sentences), f"Of {counted(len(verdicts), 'verdict')}: {tally}."])
 
 
-def _text_of(rule: Judged) -> str:
-    return rule.verdicts[0].requirement.text
-
-
-def _record(ruling: Ruling) -> dict[str, Any]:
+def _record(ruling: Ruling, *, has_stages: bool) -> dict[str, Any]:
     verdict = ruling.verdict
     value, low, high = strict(verdict.figure or (None, None, None))  # an open end is None too
+    stage = {STAGE: verdict.stage} if has_stages else {}
     return {
         "rule": verdict.requirement.text,
         "model": verdict.model,
+        **stage,
         "group": verdict.group.as_dict() if verdict.group else None,
         "size": verdict.size,
         "value": value,
@@ -145,9 +150,9 @@ def _record(ruling: Ruling) -> dict[str, Any]:
     }
 
 
-def _flat_record(ruling: Ruling) -> dict[str, Any]:
+def _flat_record(ruling: Ruling, *, has_stages: bool) -> dict[str, Any]:
     """Returns the record with its group as text, for CSV and Arrow."""
-    record = _record(ruling)
+    record = _record(ruling, has_stages=has_stages)
     if group := ruling.verdict.group:
         record["group"] = group.conditions
     return record

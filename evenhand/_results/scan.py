@@ -5,6 +5,7 @@ from typing import Any
 
 from evenhand._results.printing import Printout, aligned, notes_of, paragraphs
 from evenhand._results.rows import FormattedRows, Rows, from_records
+from evenhand_warehouse import across_stages
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.search import scan
 from evenhand_warehouse.search.listing import Found
@@ -24,7 +25,8 @@ class Scan(FormattedRows):
     `leads` true. Their test is `p_alike`, against `others_alike`, while `z`, `p_adjusted` and `significant`
     are against everyone. An attribute that a group does not name is empty, and a missing value is
     `(missing)`. A group has so many `members`, of whom `size` count toward the measure. Where one
-    person can have several rows, those two count rows, and `people` counts people.
+    person can have several rows, those two count rows, and `people` counts people. Where a decision is
+    made in stages, each row has its `stage`, which is None for the whole.
 
     Attributes:
         model: The label of the model that was searched.
@@ -54,7 +56,7 @@ class Scan(FormattedRows):
         from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.search_results import search_results
 
-        return titled(search_results(self._scan), self._scan.outcomes.heading)
+        return titled(search_results(self._scan), across_stages.heading(self._scan.outcomes))
 
     def _json(self) -> Any:
         skewed = {"skewed": self._scan.skewed.as_dicts()} if self._scan.skewed else {}
@@ -73,10 +75,14 @@ class Scan(FormattedRows):
         search = self._scan
         table = format_search(search, search.worst)
         overall = search.measure.show(self.summary["overall"])
+        if search.parts:
+            overall += " for the whole"
         opening = [
-            search.outcomes.heading,
+            across_stages.heading(search.outcomes),
             f"The {search.measure.words} over everyone is {overall}. Method: {self.summary['method']}.",
         ]
+        if across_stages.has_stages(search.outcomes):
+            opening.append("The p-values allow for a search of every stage and of the whole.")
         if search.measure.expected:  # its name alone does not say what it is relative to
             opening.append(f"{search.measure.name}: {search.measure.meaning}")
         if order := order_of_rows(search):
@@ -94,7 +100,10 @@ class Scan(FormattedRows):
             figure = f"{value.text} of {found.fields['size']:,}"
             if not self._scan.outcomes.are_independent:
                 figure = f"{value.text} for {basis(self._scan, found)}"
-            lines.append(f"Best treated: {found.group.conditions}, {figure} (p_adjusted {p.text})")
+            best = "Best treated"
+            if self._scan.parts:
+                best += f" {across_stages.where([found.stage])}"
+            lines.append(f"{best}: {found.group.conditions}, {figure} (p_adjusted {p.text})")
         return lines
 
     def _skewed_lines(self) -> list[str]:

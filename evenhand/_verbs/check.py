@@ -58,14 +58,16 @@ def _judge(store: Store, run: Run, check: dict[str, Any], fail_on: str) -> list[
     """Judges the rules that share one set of options."""
     from evenhand._verbs.check_spec import options_of
     from evenhand_warehouse.gate.every_group import judge_every_group
+    from evenhand_warehouse.gate.stages import judge_with_stages
     from evenhand_warehouse.gate.ties import either_way
-    from evenhand_warehouse.gate.verdicts import judge
 
     question, rules = options_of(run, check)
     run = run_for(run, question)
     if "over" not in check and "depth" not in check:
         return either_way(
-            lambda each: judge(store, run, each, rules.require), with_groups(run, question), fail_on
+            lambda each: judge_with_stages(store, run, each, rules.require),
+            with_groups(run, question),
+            fail_on,
         )
     if "over" not in check:
         raise EvenhandError(

@@ -17,7 +17,8 @@ class ScanVerb(Verb[SearchOptions]):
     """Search for the worst- and best-treated groups, allowing for how many are tried.
 
     It tries every group that a few attribute values can make. Those that show a gap by a sensitive attribute
-    come first. For many ranked lists, it also lists the single queries that are most skewed.
+    come first. For many ranked lists, it also lists the single queries that are most skewed. For a
+    decision that is made in stages, it searches the whole and each stage.
     """
 
     name = "scan"
@@ -30,8 +31,8 @@ class ScanVerb(Verb[SearchOptions]):
     def answer(self, asked: Asked[SearchOptions]) -> Scan:
         from evenhand._results.scan import Scan
         from evenhand_warehouse.search.proxies import proxies
-        from evenhand_warehouse.search.scan import scan
+        from evenhand_warehouse.search.stages import scan_with_stages
 
         outcomes = outcomes_of(asked.run, asked.question)
         sensitive = asked.options.sensitive or default_attributes(asked.run)
-        return Scan(scan(outcomes, asked.options), proxies(outcomes, sensitive))
+        return Scan(scan_with_stages(outcomes, asked.options), proxies(outcomes, sensitive))

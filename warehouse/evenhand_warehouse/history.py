@@ -1,14 +1,14 @@
 """The same groups across an audit's runs, and which changes exceed chance."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand_warehouse import across_runs
-from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse import across_runs, across_stages
+from evenhand_warehouse.errors import EvenhandError, find, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.estimators import estimator_of
@@ -35,6 +35,7 @@ METHOD = (
     " test takes two runs for separate samples, so where they hold the same people it can miss a real change."
     " Small groups, and those with a missing value, are not tested."
 )
+OF_STAGES = "The p-values also allow for every stage, and for the whole."
 
 
 class _Tested(NamedTuple):
@@ -74,6 +75,8 @@ class History:
         groups: Everyone, then those of the run that was asked, then any that only other runs have. Everyone
             is left out of a relative measure that can only be 1 for them.
         snapshots: The runs, oldest first.
+        asked: The outcomes of the run that was asked.
+        stages: If those are of the whole of several stages, the history of each.
     """
 
     measure: Measure
@@ -81,15 +84,22 @@ class History:
     groups: list[Group]
     snapshots: list[Snapshot]
     warnings: list[str]
+    asked: Outcomes
+    stages: tuple["History", ...] = ()
 
     def points(self) -> list[tuple[Group, dict[str, Any]]]:
-        """Returns each group's fields in each run that has the group."""
+        """Returns each group's fields in each run that has the group, and then the same at each stage."""
+        at_stage: dict[str, Any] = {}
+        if across_stages.has_stages(self.asked):
+            at_stage[across_stages.STAGE] = self.asked.stage
         points = []
         for group in self.groups:
             for snapshot in self.snapshots:
                 if group in snapshot.fields:
                     run = {"run": snapshot.entry.number, "model": snapshot.model}
-                    points.append((group, run | snapshot.fields[group]))
+                    points.append((group, at_stage | run | snapshot.fields[group]))
+        for stage in self.stages:
+            points += stage.points()
         return points
 
     def flat_rows(self) -> list[dict[str, Any]]:
@@ -105,8 +115,17 @@ def history(store: Store, asked: Outcomes) -> History:
     """Puts one run's question to the audit's other runs, and tests each against the one before.
 
     The run that was asked sets the bins and the order. A run that cannot answer is left out, and named in a
-    warning.
+    warning. If the question is about the whole of several stages, it is put to each of them too.
     """
+    whole = _across_runs(store, asked)
+    if not asked.stages:
+        return whole
+    stages = tuple(_across_runs(store, stage) for stage in asked.stages)
+    warnings = {part.asked.stage: part.warnings for part in (whole, *stages)}
+    return replace(whole, stages=stages, warnings=across_stages.warnings_of(asked, warnings))
+
+
+def _across_runs(store: Store, asked: Outcomes) -> History:
     run = asked.run
     measure = asked.tested
     bins = across_runs.bins_of(run, asked.question)
@@ -138,9 +157,11 @@ def history(store: Store, asked: Outcomes) -> History:
         warnings.append(
             "The runs differ in size, so what is tested is a change in a group's odds against the rest."
         )
-    _fill_in_changes(snapshots, measure, by_odds=by_odds)
+    _fill_in_changes(snapshots, measure, by_odds=by_odds, looks=asked.looks)
     warnings += _untested_in_some(groups, snapshots)
-    return History(measure, cells.attributes, groups=groups, snapshots=snapshots, warnings=warnings)
+    return History(
+        measure, cells.attributes, groups=groups, snapshots=snapshots, warnings=warnings, asked=asked
+    )
 
 
 def change_in_words(measure: Measure, fields: dict[str, Any]) -> str:
@@ -202,6 +223,10 @@ def _nearest_others(entries: list[Entry], asked: Entry) -> list[Entry]:
 def _same_outcomes(other: Run, asked: Outcomes, question: Question) -> Outcomes:
     across_runs.refuse_other_meanings(other, asked.run)
     model = across_runs.same_model(other, asked.model.label)
+    if asked.stage is not None:
+        its_stages = outcomes_of(other, question.but(model=model, stage=None)).stage_names
+        if not find(asked.stage, its_stages):
+            raise EvenhandError("It has no such stage.")
     return outcomes_of(other, question.but(model=model))
 
 
@@ -238,8 +263,11 @@ def _groups_of(snapshots: list[Snapshot]) -> list[Group]:
     return list(groups)
 
 
-def _fill_in_changes(snapshots: list[Snapshot], measure: Measure, *, by_odds: bool) -> None:
-    """Sets the `CHANGE_FIELDS` of every point that has one before it, with Holm's correction over all."""
+def _fill_in_changes(snapshots: list[Snapshot], measure: Measure, *, by_odds: bool, looks: int) -> None:
+    """Sets the `CHANGE_FIELDS` of every point that has one before it, with Holm's correction over all.
+
+    Bonferroni's correction follows, for the `looks` at each stage and at the whole.
+    """
     tested_points = []
     p_values = []
     for before, after in pairwise(snapshots):
@@ -260,7 +288,7 @@ def _fill_in_changes(snapshots: list[Snapshot], measure: Measure, *, by_odds: bo
             if measure.harm and not _above_its_share(measure, fields):
                 fields["worse"] = bool(measure.merit(direction) < 0)
 
-    adjusted = holm(np.array(p_values, float))
+    adjusted = np.minimum(holm(np.array(p_values, float)) * looks, 1)
     for fields, p_value, p_adjusted in zip(tested_points, p_values, adjusted, strict=True):
         if not np.isnan(p_value):
             fields["p_value"] = float(p_value)

@@ -20,6 +20,7 @@ from evenhand_dashboard.figures.theme import (
     text,
     wrapped,
 )
+from evenhand_warehouse import across_stages
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.scan import SIDES, Scan
 
@@ -30,6 +31,7 @@ MAX_NAME_LENGTH = 7  # that fits in the margin
 TITLE_WIDTH = 15  # characters
 HARMED = COLOURS[5]
 FAVOURED = COLOURS[0]
+EVERYONE_THERE = "everyone at that stage"
 
 
 class Section(NamedTuple):
@@ -50,12 +52,12 @@ def search_results(scan: Scan) -> Figure:
         titles.append(_section_title(section, top))
         listed += section.groups
         rows += [
-            (Swatch(result.group.conditions, section.colour), dot_fields(result)) for result in section.groups
+            (Swatch(name_of(scan, result), section.colour), dot_fields(result)) for result in section.groups
         ]
 
     dots = interval_dots(scan.measure, "value", rows)
-    overall = scan.summary["overall"]
-    values = [overall]
+    levels = [level_of(scan, result) for result in listed]
+    values: list[float | None] = [*levels]
     others_alike = {}
     for row, result in enumerate(listed):
         values += value_and_limits(result.fields, "value")
@@ -63,20 +65,40 @@ def search_results(scan: Scan) -> Figure:
             others_alike[row] = result.alike.value
     values += others_alike.values()
     ticks = [wrapped(swatch.label, 36) for swatch, _ in rows]
-    everyone = f"everyone: {text(scan.measure.show(overall))}"
+    lines, key = _everyone(scan, levels)
     return figure(
         [dots],
         row_height(ticks, ROW) * len(listed) + 84,
         margin={"t": 22, "r": 96},
         xaxis=value_axis(scan.measure, values) | {"nticks": 8},
         yaxis=row_axis(ticks) | {"range": [len(listed) - 0.6, -0.9]},
-        shapes=[upright(overall), *dividers],
-        annotations=[
-            caption(everyone, overall, 1, yref="paper", yanchor="bottom"),
-            *titles,
-            *_diamonds(others_alike),
-        ],
+        shapes=[*lines, *dividers],
+        annotations=[key, *titles, *_diamonds(others_alike)],
     )
+
+
+def name_of(scan: Scan, result: Found) -> str:
+    """Returns a row's group, and its stage if the rows are of several."""
+    if scan.parts:
+        return f"{result.group.conditions} {across_stages.where([result.stage])}"
+    return result.group.conditions
+
+
+def level_of(scan: Scan, result: Found) -> float:
+    """Returns everyone's value in the search that a row comes from."""
+    return float(scan.part_of(result).summary["overall"])
+
+
+def _everyone(scan: Scan, levels: list[float]) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """Returns the line at everyone's value and its caption. Rows of several stages each have their own."""
+    if not scan.parts:
+        overall = scan.summary["overall"]
+        words = f"everyone: {text(scan.measure.show(overall))}"
+        return [upright(overall)], caption(words, overall, 1, yref="paper", yanchor="bottom")
+    lines = [
+        upright(level) | {"yref": "y", "y0": row - 0.4, "y1": row + 0.4} for row, level in enumerate(levels)
+    ]
+    return lines, caption(f"lines: {EVERYONE_THERE}", 0.5, 1, xref="paper", yref="paper", yanchor="bottom")
 
 
 def _section_title(section: Section, top: float) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 from dash import html
@@ -15,13 +14,17 @@ from evenhand_dashboard.figures.palette import Swatch
 from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.figures.run_history import run_history
 from evenhand_dashboard.pages import contrast, parts
+from evenhand_dashboard.pages.controls import label_of
 from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, plain_table
+from evenhand_warehouse import across_stages
 from evenhand_warehouse.errors import EvenhandError, reworded
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.history import FURTHER_ABOVE, METHOD, History, history, verdict_on
+from evenhand_warehouse.groups.sentences import at_its_stage
+from evenhand_warehouse.history import FURTHER_ABOVE, METHOD, History, history
+from evenhand_warehouse.history_changes import real_changes
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
@@ -52,7 +55,7 @@ def _draw_answer(analysis: Analysis) -> Drawn:
         return Drawn(html.P("No other run can be set beside this one.", className="lead"), notes)
     if len(across_runs.snapshots) == 1:
         return Drawn(html.P([ONE_RUN, " ", _link_to_add_a_run(analysis)], className="lead"), notes)
-    changes = _changes_beyond_chance(across_runs)
+    changes = _changes_beyond_chance(analysis, across_runs)
     if not changes:
         changes = [html.Li(_no_change(across_runs))]
     lists: list[Any] = [html.Ul([*changes[:CHANGES_IN_VIEW], _the_gap(across_runs)], className="findings")]
@@ -68,23 +71,15 @@ def _link_to_add_a_run(analysis: Analysis) -> Any:
     return html.A("Add a run", href=parts.link_to("new", name=analysis.run.entry.audit))
 
 
-def _changes_beyond_chance(across_runs: History) -> list[Any]:
-    """Returns a list item for each: the latest run's first, and of one run's, those for the worse."""
-    measure = across_runs.measure
+def _changes_beyond_chance(analysis: Analysis, across_runs: History) -> list[Any]:
+    """Returns a list item for each. One at another stage than the view's links to that stage."""
     items = []
-    for before, after in reversed(list(pairwise(across_runs.snapshots))):
-        changed = [(group, fields) for group, fields in after.fields.items() if fields["significant"]]
-        changed.sort(key=lambda change: not change[1]["worse"])
-        for group, fields in changed:
-            verdict = verdict_on(measure, fields)
-            sentence = (
-                f"For {group.label}, the {measure.words} went from"
-                f" {measure.show(before.fields[group]['value'])} in run {before.entry.number} to"
-                f" {measure.show(fields['value'])} in run {after.entry.number}. That is unlikely to be"
-                " chance."
-            )
-            badge = html.Span(verdict.capitalize(), className=f"tag {TONES.get(verdict, '')}")
-            items.append(html.Li([badge, " ", sentence]))
+    for change in real_changes(across_runs):
+        badge = html.Span(change.verdict.capitalize(), className=f"tag {TONES.get(change.verdict, '')}")
+        item: list[Any] = [badge, " ", change.sentence]
+        if change.stage != across_runs.asked.stage:
+            item += [" ", html.A("See that stage", href=analysis.view.changed({"stage": change.stage}).link)]
+        items.append(html.Li(item))
     return items
 
 
@@ -94,20 +89,37 @@ def _the_gap(across_runs: History) -> Any:
     gaps = format_gaps(across_runs).cells[-2:]
     if any(snapshot.gap[GAP.name] is None for snapshot in (before, after)):
         return None
-    return html.Li(
+    sentence = (
         f"The gap between the highest and the lowest group was {gaps[0].with_interval} in run"
         f" {before.entry.number}, and {gaps[1].with_interval} in run {after.entry.number}. That change is not"
         " tested."
     )
+    return html.Li(at_its_stage(across_runs.asked, sentence))
 
 
 def _no_change(across_runs: History) -> str:
-    if all(fields["p_value"] is None for _, fields in across_runs.points()):
+    parts = [part for part in (across_runs, *across_runs.stages) if _has_tests(part)]
+    if not parts:
         return "No change could be tested, as no group is large enough in two runs in a row."
+    where = ""
+    if across_stages.has_stages(across_runs.asked):
+        where = f" {across_stages.where(part.asked.stage for part in parts)}"
     return (
-        f"From one run to the next, no group's {across_runs.measure.words} changed by more than chance. A"
-        " slow slide over many runs could still be hiding."
+        f"From one run to the next, no group's {across_runs.measure.words} changed by more than"
+        f" chance{where}. A slow slide over many runs could still be hiding."
     )
+
+
+def _has_tests(across_runs: History) -> bool:
+    """Returns whether any change was tested, leaving aside those at its stages."""
+    return any(fields["p_value"] is not None for _, fields in replace(across_runs, stages=()).points())
+
+
+def _of_the_whole(across_runs: History) -> list[str]:
+    """Returns a note for a view that shows the whole alone, if there are stages too."""
+    if not across_runs.stages:
+        return []
+    return [f"This is of all the stages together. To see one, choose it under “{label_of('stage')}”."]
 
 
 def _draw_chart(analysis: Analysis) -> Drawn:
@@ -115,6 +127,7 @@ def _draw_chart(analysis: Analysis) -> Drawn:
     if len(across_runs.snapshots) == 1:
         return Drawn(None)
     key = ["The dotted line is everyone. A triangle is a change beyond chance, and a square a small group."]
+    key = _of_the_whole(across_runs) + key
     if len(across_runs.groups) > MAX_LINES:
         key.append("Only the coloured groups are drawn. Pin others in Explore.")
     figure = run_history(across_runs, analysis.palette.by_group(analysis.table))
@@ -127,7 +140,8 @@ def _draw_table(analysis: Analysis) -> Drawn:
     across_runs = _history(analysis)
     if len(across_runs.snapshots) == 1:
         return Drawn(None)
-    table = format_history(replace(across_runs, groups=across_runs.groups[:MAX_ROWS])).on(Medium.SCREEN)
+    shown = replace(across_runs, groups=across_runs.groups[:MAX_ROWS], stages=())
+    table = format_history(shown).on(Medium.SCREEN)
     header: list[Any] = [table.column("value").title]
     for snapshot in across_runs.snapshots:
         header.append([f"Run {snapshot.entry.number}", html.Small(snapshot.model)])
@@ -136,7 +150,7 @@ def _draw_table(analysis: Analysis) -> Drawn:
     rows = _runs_side_by_side(table, run_numbers, swatches, counts_rows=analysis.outcomes.member is not None)
     gaps = format_gaps(across_runs)
     rows.append([gaps.title, *(cell.with_interval for cell in gaps.cells)])
-    notes = notes_on_screen(table)
+    notes = _of_the_whole(across_runs) + notes_on_screen(table)
     if len(across_runs.groups) > MAX_ROWS:
         notes.insert(0, f"The first {MAX_ROWS} groups are shown, and the CSV has all.")
     return Drawn(plain_table(header, rows), " ".join(notes))

@@ -14,7 +14,6 @@ from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import result_table
 from evenhand_warehouse.asking import attribute_names, default_attributes
-from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.readable import LONGEST_CELL, shortened
@@ -25,8 +24,8 @@ from evenhand_warehouse.search.scan import Scan
 from evenhand_warehouse.search.sentences import (
     OTHERS_ALIKE,
     order_of_rows,
-    sentences,
     strength_of_the_finding,
+    with_their_groups,
 )
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.search import format_proxies, format_search, format_skewed
@@ -44,23 +43,31 @@ ABOUT_ROWS = (
 
 
 def _draw_summary(analysis: Analysis, search: Scan) -> Drawn:
-    first, *rest = [unbroken(sentence) for sentence in sentences(search)]
     words, tone = VERDICTS[strength_of_the_finding(search)]
-    lead: list[Any] = [html.Span(words, className=f"tag {tone}"), " ", first]
-    if search.finding:
-        link = evidence_link(analysis, search.finding.group, search.measure)
-        lead += [" ", html.A("Open it in Explore", href=link)]
-    items = [html.Li(lead), *(html.Li(sentence) for sentence in rest)]
+    items: list[Any] = []
+    for sentence, found in with_their_groups(search):
+        item: list[Any] = [unbroken(sentence)]
+        if not items:
+            item = [html.Span(words, className=f"tag {tone}"), " ", *item]
+        if found:
+            item += [" ", html.A("Open it in Explore", href=_link_to(analysis, found, search.measure))]
+        items.append(html.Li(item))
     answer = [html.Ul(items, className="findings"), html.Div(_main_figures(search), className="figures")]
     return Drawn(
         html.Div(answer, className="answer"), warning_notes([*_narrowed(analysis), *search.warnings])
     )
 
 
+def _link_to(analysis: Analysis, found: Found, measure: Measure) -> str:
+    """Returns a link to Explore that follows a group, at the stage where it was found."""
+    return evidence_link(analysis, found.group, measure, stage=found.stage)
+
+
 def _main_figures(search: Scan) -> list[Any]:
+    everyone = "everyone, all stages together" if search.parts else "everyone"
     figures = {
         "Groups searched": f"{search.summary['searched']:,}",
-        f"{search.measure.title}, everyone": search.measure.show(search.summary["overall"]),
+        f"{search.measure.title}, {everyone}": search.measure.show(search.summary["overall"]),
     }
     return [html.Span([html.Span(f"{title} "), html.B(figure)]) for title, figure in figures.items()]
 
@@ -77,12 +84,14 @@ def _narrowed(analysis: Analysis) -> list[str]:
 
 
 def _summary_numbers(analysis: Analysis) -> list[dict[str, Any]]:
-    """Returns the summary as one row, in which each group stands as its value."""
-    summary = dict(searching.finished(analysis).summary)
-    for name in ("lowest", "highest", "strongest"):
-        if summary[name] is not None:
-            summary[name] = summary[name]["value"]
-    return [summary]
+    """Returns a row for the summary, or for that of each stage. In it each group stands as its value."""
+    summary = searching.finished(analysis).summary
+    rows = [dict(row) for row in summary.get("stages", [summary])]
+    for row in rows:
+        for name in ("lowest", "highest", "strongest"):
+            if row[name] is not None:
+                row[name] = row[name]["value"]
+    return rows
 
 
 SUMMARY = Panel(
@@ -100,6 +109,8 @@ SUMMARY = Panel(
         " flagged too: name only those that should not.",
         "Groups that show a gap by a sensitive attribute come first. Such a group has a test of its own,"
         " against the others who match it on its other attributes, so it need not be flagged.",
+        "Where a decision is made in stages, the whole and each stage are searched, and a flag allows for all"
+        " those searches. A row opens its group at its stage.",
         "A long search shows how far it has got, and can be stopped. That stops it for you alone.",
     ],
     draw=searching.leading(_draw_summary),
@@ -110,7 +121,7 @@ SUMMARY = Panel(
 
 
 def _draw_both_ends(analysis: Analysis, search: Scan) -> Drawn:
-    chart = search_dots(search, lambda group: evidence_link(analysis, group, search.measure))
+    chart = search_dots(search, lambda found: _link_to(analysis, found, search.measure))
     return Drawn(
         chart, "Filled: more than chance. Hollow: could be chance. Click a row to open it in Explore."
     )
@@ -158,16 +169,16 @@ def _listing(analysis: Analysis, search: Scan, listed: list[Found], *, note: str
 def _with_echoes(analysis: Analysis, found: Found, measure: Measure) -> list[Any]:
     """Returns a link to the group, with links to its echoes folded under it."""
 
-    def link(group: Group) -> Any:
-        return html.A(group.conditions, href=evidence_link(analysis, group, measure))
+    def link(row: Found) -> Any:
+        return html.A(row.group.conditions, href=_link_to(analysis, row, measure))
 
     if not found.echoes:
-        return [link(found.group)]
-    items = [html.Li(link(echo.group)) for echo in found.echoes[:MAX_ECHOES]]
+        return [link(found)]
+    items = [html.Li(link(echo)) for echo in found.echoes[:MAX_ECHOES]]
     if len(found.echoes) > MAX_ECHOES:
         items.append(html.Li(f"and {len(found.echoes) - MAX_ECHOES:,} more"))
     count = html.Summary(counted(len(found.echoes), "group much like it", "groups much like it"))
-    return [link(found.group), html.Details([count, html.Ul(items)])]
+    return [link(found), html.Details([count, html.Ul(items)])]
 
 
 def _worst_numbers(analysis: Analysis) -> list[dict[str, Any]]:

@@ -16,9 +16,10 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.progress import Position, Stage
-from evenhand_warehouse.search.scan import Scan, scan
+from evenhand_warehouse.search.scan import Scan
 from evenhand_warehouse.search.searched_attributes import attributes_to_search, depth_within_limits
 from evenhand_warehouse.search.space import refuse_too_many_sets
+from evenhand_warehouse.search.stages import scan_with_stages
 
 MAX_DEPTH = 5  # others share this server
 MAX_LISTED = 10
@@ -96,7 +97,7 @@ def _ask(analysis: Analysis) -> Scan | Position | None:
     over, _ = attributes_to_search(analysis.run, options)
     refuse_too_many_sets(len(over), options)  # at once, and not when there is room to start it
     outcomes = analysis.outcomes
-    return SEARCHES.ask(_key(analysis), lambda: scan(outcomes, options), wait=QUICK)
+    return SEARCHES.ask(_key(analysis), lambda: scan_with_stages(outcomes, options), wait=QUICK)
 
 
 def _key(analysis: Analysis) -> Hashable:
@@ -124,6 +125,9 @@ def _progress(position: Position | None, name: str) -> Element:
         if position.total:
             words += f", {position.done:,} of {position.total:,} {STEPS[position.stage]}"
         words += "."
+        part = position.part
+        if part.parts > 1:
+            words = f"{part.name} (search {part.number + 1} of {part.parts}). {words}"
         bar = tag("progress", value=f"{position.share:.3f}", max=1, aria_label="Progress of the search")
     return _state("Searching…", [bar, tag("p", words, classes="note")], button="Stop", stopped=name)
 

@@ -6,15 +6,18 @@ from typing import Any
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.figures.gap_charts import Pair, both_in_each, gap_within_each
+from evenhand_dashboard.figures.palette import key_of
 from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.pages.controls import label_of
 from evenhand_dashboard.pages.group_panels import VERDICTS, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.state import Changes
 from evenhand_warehouse.why import conclusion, strata
 from evenhand_warehouse.why.conclusion import Claim, Conclusion
 from evenhand_warehouse.why.controls import Control, Controls, controls_of
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.holding import Held
+from evenhand_warehouse.why.stages import with_stages
 from evenhand_warehouse.why.strata import Stratum
 
 STRATA = "strata"  # the parameter that chooses whose strata are shown
@@ -24,6 +27,8 @@ CONCLUSION_HELP = (
     " that is most surely worse off. Each sentence links to the figures that it rests on.",
     "It says what a gap goes with. It cannot say what caused it, or whether that is fair. Of a gap that"
     " could be chance it gives no account.",
+    "Where a decision is made in stages, it starts with the stage at which a gap arises. The panels below are"
+    " of the whole until you choose a stage.",
 )
 CONTROLS_HELP = (
     "The first row is the group's value less the reference group's. Each other row is the same gap among"
@@ -96,6 +101,13 @@ def key_of_held(held: Held) -> str:
     return " + ".join(held.attributes)
 
 
+def _address_at_its_stage(analysis: Analysis, gap: Gap) -> str:
+    changes: Changes = {"stage": gap.outcomes.stage, "group": key_of(gap.group)}
+    if gap.table.reference is None:  # any that was named is too small there
+        changes |= {"reference": None}
+    return analysis.view.changed(changes).link
+
+
 class WhyPanels:
     """The three panels. A kind that knows more of its gaps has a subclass, with another `prefix` for ids."""
 
@@ -155,8 +167,8 @@ class WhyPanels:
     def _conclusion_of(self, analysis: Analysis) -> Conclusion:
         gap = gap_of(analysis)
         if gap is None:
-            return conclusion.without_a_gap(analysis.table)
-        return self.conclude(analysis, gap)
+            return with_stages(conclusion.without_a_gap(analysis.table), analysis.table)
+        return with_stages(self.conclude(analysis, gap), analysis.table)
 
     def _draw_conclusion(self, analysis: Analysis) -> Drawn:
         concluded = self._conclusion_of(analysis)
@@ -185,6 +197,9 @@ class WhyPanels:
         ]
 
     def _claim(self, analysis: Analysis, claim: Claim) -> Element:
+        if claim.at_stage:
+            link = tag("a", "Explain that stage", href=_address_at_its_stage(analysis, claim.at_stage))
+            return tag("li", unbroken(claim.sentence), " ", link)
         if not claim.evidence:
             return tag("li", unbroken(claim.sentence))
         panel = self.controls.name if claim.evidence == conclusion.CONTROLS else claim.evidence

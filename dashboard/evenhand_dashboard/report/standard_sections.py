@@ -31,6 +31,7 @@ from evenhand_warehouse.tables.summary import SummaryFigure, summary_figures, su
 from evenhand_warehouse.why import conclusion
 from evenhand_warehouse.why.controls import controls_of
 from evenhand_warehouse.why.gap import Gap
+from evenhand_warehouse.why.stages import with_stages
 from evenhand_warehouse.wording import counted
 
 TITLE = "Fairness audit"
@@ -128,9 +129,9 @@ def _why(table: GroupTable) -> Section:
         return Section(title, sentences)
     gap = Gap.of(table)
     if gap is None:
-        return Section(title, conclusion.without_a_gap(table).sentences())
+        return Section(title, with_stages(conclusion.without_a_gap(table), table).sentences())
     controls = controls_of(gap)
-    sentences = conclusion.conclude(gap, controls).sentences()
+    sentences = with_stages(conclusion.conclude(gap, controls), table).sentences()
     return Section(title, sentences, notes=conclusion.what_was_not_tried(controls))
 
 

@@ -259,7 +259,9 @@ def _table(
     unknown = _is_unknown(cells)
     # Each has a row for the values and for either limit, and a column for each category.
     rates = np.array(wilson(tally))
-    ratios = np.array(estimates.ratios(Rates(tally), large & shown, None, precedence=cells.precedence))
+    ratios = np.array(
+        estimates.ratios(Rates(tally), large & shown, None, precedence=cells.precedence, looks=cells.looks)
+    )
     ratios[:, ~large] = np.nan
 
     categories = []

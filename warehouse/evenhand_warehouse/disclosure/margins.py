@@ -84,6 +84,7 @@ def impact_ratios(shown: GroupTable, everyone: Cells) -> dict[Group, Ratio]:
             reference,
             rivals=identified,
             precedence=everyone.precedence,
+            looks=everyone.looks,
         )
     else:  # the table has them already, and thousands of groups take a second
         at_most = np.full(len(indices), np.nan)
@@ -134,7 +135,7 @@ def _upper_limits(shown: GroupTable, measure: Measure, *, whole: Tally, hidden: 
     cells = shown.cells
     estimator = estimator_of(cells, measure)
     compared = cells.eligible(shown.outcomes.question.min_size) & estimator.can_be_compared
-    family = Family(int(compared.sum()), all_pairs=shown.reference is None)
+    family = Family(int(compared.sum()), all_pairs=shown.reference is None, strictness=cells.looks)
     rivals = {shown.reference}
     if shown.reference is None:  # the two that the table's own limits go by
         highest = estimates.highest(estimator.tally, compared & ~unidentified(cells), cells.precedence)

@@ -66,7 +66,10 @@ class Changes:
         """
         requirement = self.requirement
         measure = requirement.rule.measure
-        tail = reference_tail(among)
+        alpha = ALPHA
+        if measure.testable:  # the limits of a gap or a ratio allow for any other stages already
+            alpha /= self.tables.after.cells.looks
+        tail = reference_tail(among, alpha)
         widening = float(special.ndtri(tail) / special.ndtri(ALPHA / 2))
         if measure.form is Form.RATIO:  # its limits hold for all the groups already
             widening = 1.0

@@ -45,11 +45,17 @@ class _Sides(NamedTuple):
     old_model: str | None
     run: Run
 
-    def tables(self, question: Question) -> tuple[GroupTable, GroupTable]:
+    def outcomes(self, question: Question) -> tuple[Outcomes, Outcomes]:
         # A what-if is the candidate's alone.
         old_question = question.without_what_if().but(model=self.old_model)
-        before = group_table(outcomes_of(self.old_run, old_question))
-        return before, group_table(outcomes_of(self.run, question))
+        return outcomes_of(self.old_run, old_question), outcomes_of(self.run, question)
+
+    def tables(self, question: Question) -> tuple[GroupTable, GroupTable]:
+        before, after = self.outcomes(question)
+        return group_table(before), group_table(after)
+
+    def in_the_old_bins(self, question: Question) -> Question:
+        return question.but(bin=across_runs.bins_of(self.old_run, question))
 
 
 def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | None) -> BeforeAndAfter:
@@ -71,12 +77,11 @@ def against_the_base(outcomes: Outcomes, requirement: Requirement, base: str | N
 def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) -> BeforeAndAfter:
     """Returns the tables of the earlier run that a rule names, and of the candidate."""
     run = outcomes.run
-    old = _earlier_run(store, run, requirement)
-    sides = _Sides(old, across_runs.same_model(old, outcomes.model.label), run)
+    sides = _sides_of_runs(store, outcomes, requirement)
+    old = sides.old_run
     try:
         across_runs.refuse_other_meanings(old, run)
-        question = outcomes.question.but(bin=across_runs.bins_of(old, outcomes.question))
-        before, after = _tables(sides, question, requirement)
+        before, after = _tables(sides, sides.in_the_old_bins(outcomes.question), requirement)
     except EvenhandError as error:
         lead = f"{requirement.place} cannot be asked of both {old.entry.reference} and {run.entry.reference}."
         raise EvenhandError(" ".join([lead, *error.lines])) from error
@@ -86,6 +91,17 @@ def against_a_run(store: Store, outcomes: Outcomes, requirement: Requirement) ->
         warnings += _large_in_one_run(before, after)
     warnings += across_runs.doubts(old, run) + _what_if_warnings(before, after)
     return BeforeAndAfter(before, after, warnings)
+
+
+def in_both_runs(store: Store, outcomes: Outcomes, requirement: Requirement) -> tuple[Outcomes, Outcomes]:
+    """Returns the outcomes of the earlier run that a rule names, and the candidate's, in the same bins."""
+    sides = _sides_of_runs(store, outcomes, requirement)
+    return sides.outcomes(sides.in_the_old_bins(outcomes.question))
+
+
+def _sides_of_runs(store: Store, outcomes: Outcomes, requirement: Requirement) -> _Sides:
+    old = _earlier_run(store, outcomes.run, requirement)
+    return _Sides(old, across_runs.same_model(old, outcomes.model.label), outcomes.run)
 
 
 def _earlier_run(store: Store, run: Run, requirement: Requirement) -> Run:

@@ -49,6 +49,11 @@ def _attribute_sets(run: Run, search: SearchOptions) -> list[tuple[str, ...]]:
 
 def _requirement(text: str, outcomes: Outcomes) -> Requirement:
     requirement = Requirement.parse(text, outcomes)
+    if outcomes.stage_names:
+        raise EvenhandError(
+            f"{option('over')} sets one model against another, and {outcomes.run.entry.audit} has only"
+            f" one. Check the rule with {option('by')}, or search every stage with `scan`."
+        )
     # The interval of a rate or a mean can be widened to hold for so many groups. That of a ratio cannot.
     if not (requirement.against_the_base and requirement.of_groups and requirement.rule.measure.testable):
         raise EvenhandError(

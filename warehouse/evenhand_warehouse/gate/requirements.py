@@ -55,6 +55,12 @@ class Requirement:
         """Whether it limits a count of those who suffer a harm, which is exact however small a group is."""
         return self.rule.measure.form is Form.COUNT and self.rule.measure.harm is not None
 
+    @property
+    def limits_a_level(self) -> bool:
+        """Whether it puts a plain number on a rate, a mean or a count, and so compares nothing."""
+        measure = self.rule.measure
+        return self.since is None and (measure.testable or measure.form is Form.COUNT)
+
     def warnings_of(self, table: GroupTable) -> list[str]:
         """Returns those of a table's warnings that bear on it."""
         outcomes = table.outcomes

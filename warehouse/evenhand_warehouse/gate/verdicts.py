@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from evenhand_warehouse import across_stages
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.gate.changes import Change, Changes
 from evenhand_warehouse.gate.earlier import against_a_run, against_the_base
@@ -17,7 +18,6 @@ from evenhand_warehouse.groups.table import GroupTable, group_table
 from evenhand_warehouse.groups.table_warnings import MIN_MIXING
 from evenhand_warehouse.kind import kind_of, outcomes_of
 from evenhand_warehouse.measures.common import GAP
-from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
@@ -36,7 +36,7 @@ class Verdict:
 
     Attributes:
         model: The label of the model that is checked.
-        group: None is the summary.
+        group: None is the summary, or all the groups of a stage that could not be judged.
         figure: What was judged: the measure, or its change.
         before: For a change, the earlier value.
         after: For a change, the later value.
@@ -44,6 +44,7 @@ class Verdict:
         lost: Whether it could be judged before, and cannot be now.
         size: The number of the group's members.
         uneven: Whether the figure is an average over strata that disagree.
+        stage: The stage that it is of. None is the whole.
     """
 
     requirement: Requirement
@@ -57,6 +58,7 @@ class Verdict:
     lost: bool = False
     size: int | None = None
     uneven: bool = False
+    stage: str | None = None
 
     @property
     def beyond_the_limit(self) -> bool:
@@ -87,6 +89,7 @@ class Judged:
         searched: Whether the groups are those of a search, and not those that were named.
         unprovable: The groups for which even a fall to 0 would be no breach.
         quota_option: Any option that would give them more places.
+        has_stages: Whether the decision is made in stages, so that each verdict must say which it is of.
     """
 
     verdicts: list[Verdict]
@@ -99,6 +102,11 @@ class Judged:
     searched: bool = False
     unprovable: frozenset[Group | None] = frozenset()
     quota_option: str = ""
+    has_stages: bool = False
+
+    @property
+    def requirement(self) -> Requirement:
+        return self.verdicts[0].requirement
 
     @property
     def too_few(self) -> list[Group | None]:
@@ -136,7 +144,7 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
         if requirement.since is None:
             if table is None:
                 table = group_table(outcomes)
-            judged.append(_against_a_number(requirement, table))
+            judged.append(against_a_number(requirement, table))
             continue
         if requirement.against_the_base:
             tables = against_the_base(outcomes, requirement, question.base)
@@ -144,11 +152,6 @@ def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> l
             tables = against_a_run(store, outcomes, requirement)
         changes = Changes(requirement, tables)
         judged.append(of_the_changes(changes, among=changes.comparable))
-
-    if question.within and all(requirement.rule.measure != WITHIN_RATIO for requirement in requirements):
-        judged[0].warnings.append(
-            f"No rule uses {option('within')}. To compare like with like, put one on {WITHIN_RATIO.name}."
-        )
     return judged
 
 
@@ -157,7 +160,7 @@ def of_the_changes(changes: Changes, *, among: int) -> Judged:
     tables = changes.tables
     outcomes = tables.after.outcomes
     each_change = changes.of_each_group(among=among)
-    verdicts = [_of_a_change(changes.requirement, change, outcomes.model.label) for change in each_change]
+    verdicts = [_of_a_change(changes.requirement, change, outcomes) for change in each_change]
     return Judged(
         verdicts=verdicts,
         warnings=tables.warnings,
@@ -168,10 +171,11 @@ def of_the_changes(changes: Changes, *, among: int) -> Judged:
         settles_a_tie=tables.settles_a_tie,
         unprovable=frozenset(change.group for change in each_change if change.unprovable),
         quota_option=outcomes.quota_option,
+        has_stages=across_stages.has_stages(outcomes),
     )
 
 
-def _of_a_change(requirement: Requirement, change: Change, model: str) -> Verdict:
+def _of_a_change(requirement: Requirement, change: Change, outcomes: Outcomes) -> Verdict:
     ruling = _ruling(requirement.rule, change.figure, change.obstacle)
     reason = change.obstacle
     mixing = min(change.before.mixing, change.after.mixing)
@@ -180,7 +184,7 @@ def _of_a_change(requirement: Requirement, change: Change, model: str) -> Verdic
         reason = DILUTED
     return Verdict(
         requirement=requirement,
-        model=model,
+        model=outcomes.model.label,
         group=change.group,
         verdict=ruling,
         figure=change.figure,
@@ -189,10 +193,12 @@ def _of_a_change(requirement: Requirement, change: Change, model: str) -> Verdic
         reason=reason,
         lost=change.lost,
         size=change.after.size,
+        stage=outcomes.stage,
     )
 
 
-def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
+def against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
+    """Judges a rule whose limit is a plain number."""
     outcomes = table.outcomes
     verdicts = []
     for group, reading in readings(requirement, table).items():
@@ -211,6 +217,7 @@ def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
                 reason=reason,
                 size=reading.size,
                 uneven=reading.uneven,
+                stage=outcomes.stage,
             )
         )
     measure = requirement.rule.measure
@@ -224,6 +231,7 @@ def _against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
         noun=outcomes.noun,
         nouns=outcomes.nouns,
         cuts_a_tie=outcomes.shares_ties,
+        has_stages=across_stages.has_stages(outcomes),
     )
 
 

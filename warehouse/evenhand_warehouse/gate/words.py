@@ -1,8 +1,11 @@
 """The gate's verdicts in words."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from evenhand_warehouse.gate.verdicts import Verdict
+from evenhand_warehouse import across_stages
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.gate.verdicts import Judged, Verdict
 from evenhand_warehouse.wording import counted
 
 MAX_NAMED = 5
@@ -28,20 +31,58 @@ def why_it_passed(verdicts: Sequence[Verdict]) -> str:
     beyond = [verdict for verdict in unproved if verdict.beyond_the_limit]
     unjudged = [verdict for verdict in verdicts if _is_beyond_but_skipped(verdict)]
     uneven = [verdict for verdict in verdicts if verdict.uneven]
+    named = partial(_named, has_stages=any(verdict.stage is not None for verdict in verdicts))
 
     sentences = ["Passed."]
     if unproved:
         sentences = ["Passed, but only because no breach was proved."]
     if beyond:
-        sentences.append(f"Beyond the limit, though by what could be chance: {_named(beyond)}.")
+        sentences.append(f"Beyond the limit, though by what could be chance: {named(beyond)}.")
     if len(unproved) > len(beyond):
         estimates = counted(len(unproved) - len(beyond), "estimate is", "estimates are")
         sentences.append(f"{estimates} inside the limit, but too unsure to show that the rule is met.")
     if unjudged:
-        sentences.append(f"Beyond the limit, but not judged: {_named(unjudged)}.")
+        sentences.append(f"Beyond the limit, but not judged: {named(unjudged)}.")
     if uneven:
-        sentences.append(f"Judged only on average, over strata whose gaps differ: {_named(uneven)}.")
+        sentences.append(f"Judged only on average, over strata whose gaps differ: {named(uneven)}.")
     return " ".join(sentences)
+
+
+def where_it_fails(rule: Judged, fail_on: str) -> str:
+    """Returns the stages at which a rule fails, as they follow a verb, or nothing if there are no stages."""
+    if not rule.has_stages:
+        return ""
+    return " " + across_stages.where(verdict.stage for verdict in rule.verdicts if verdict.fails(fail_on))
+
+
+def left_unjudged(rule: Judged) -> list[str]:
+    """Says where a rule judged nothing, and whom it judged at some stages and not at others."""
+    if rule.blind:  # which fails the gate, and is said there
+        return []
+    judged = [verdict for verdict in rule.verdicts if verdict.verdict != "skipped"]
+    skipped = [verdict for verdict in rule.verdicts if verdict.verdict == "skipped"]
+    judged_stages = {verdict.stage for verdict in judged}
+    judged_groups = {verdict.group for verdict in judged}
+
+    blind_stages = []
+    stages_by_group: dict[str, list[str | None]] = {}
+    for verdict in skipped:
+        if verdict.stage not in judged_stages:
+            blind_stages.append(verdict.stage)
+        elif verdict.group and verdict.group in judged_groups:
+            stages_by_group.setdefault(verdict.group.conditions, []).append(verdict.stage)
+
+    sentences = []
+    text = rule.requirement.text
+    if blind_stages:
+        sentences.append(f"{across_stages.opening(blind_stages)}, {text} could not be judged.")
+    if stages_by_group:
+        stages = [stage for of_a_group in stages_by_group.values() for stage in of_a_group]
+        names = listing((f"({group})" for group in stages_by_group), MAX_NAMED)
+        sentences.append(
+            f"{across_stages.opening(stages)}, some groups could not be judged on {text}: {names}."
+        )
+    return sentences
 
 
 def _movement(verdict: Verdict) -> str:
@@ -63,14 +104,14 @@ def _is_beyond_but_skipped(verdict: Verdict) -> bool:
     return not verdict.requirement.rule.allows(verdict.figure.value)
 
 
-def _named(verdicts: Sequence[Verdict]) -> str:
+def _named(verdicts: Sequence[Verdict], *, has_stages: bool) -> str:
     """Names the groups that are furthest from each rule's limit, with their figures."""
     by_rule: dict[str, list[Verdict]] = {}
     for verdict in sorted(verdicts, key=_distance_from_the_limit, reverse=True):
         by_rule.setdefault(verdict.requirement.text, []).append(verdict)
     clauses = []
     for rule, of_the_rule in by_rule.items():
-        names = [_group_and_figure(verdict) for verdict in of_the_rule[:MAX_NAMED]]
+        names = [_group_and_figure(verdict, has_stages=has_stages) for verdict in of_the_rule[:MAX_NAMED]]
         if len(of_the_rule) > MAX_NAMED:
             names.append(f"{len(of_the_rule) - MAX_NAMED:,} more")
         clauses.append(f"{' and '.join(names)}, on {rule}")
@@ -82,9 +123,11 @@ def _distance_from_the_limit(verdict: Verdict) -> float:
     return abs(verdict.figure.value - verdict.requirement.rule.limit)
 
 
-def _group_and_figure(verdict: Verdict) -> str:
+def _group_and_figure(verdict: Verdict, *, has_stages: bool) -> str:
     assert verdict.figure
     group = verdict.group.conditions if verdict.group else "the summary"
+    if has_stages:
+        group += f" {across_stages.where([verdict.stage])}"
     if verdict.before is None:
         return f"{group} ({verdict.requirement.rule.measure.show(verdict.figure.value)})"
     return f"{group} ({_movement(verdict)})"

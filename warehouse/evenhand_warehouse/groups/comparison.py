@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from evenhand_warehouse import across_stages
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.stages import stage_tables
 from evenhand_warehouse.groups.table import asked_cells
 from evenhand_warehouse.groups.table_warnings import about_the_groups
 from evenhand_warehouse.measures.declaration import NOISE, Measure
@@ -167,6 +169,7 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
         # Flags are warned of once, for all the models that have them.
         of_its_flags = [flag.said_of([label]) for flag in FLAGS.values()]
         warnings += [warning for warning in about_the_groups(outcomes, cells) if warning not in of_its_flags]
+        warnings += _of_the_whole_alone(outcomes)
     what_ifs = {label: outcomes.question.what_if() for label, outcomes in models.items()}
     warnings += flag_warnings(summaries) + _what_if_warnings(what_ifs)
 
@@ -188,6 +191,8 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
             also_traded.append(measures[name])
 
     heading = f"{last.run.entry.reference}: groups by {listing(cells.attributes) or 'nothing'}"
+    if across_stages.has_stages(last):
+        heading += f", {across_stages.where([last.stage])}"
     if any(measure.gap_in_tested for measure in measures.values()):
         heading += f"; the gap is in {last.tested.words}"
     return Comparison(
@@ -202,6 +207,19 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
         also_traded=also_traded,
         remarks=last.remarks_on(summaries),
     )
+
+
+def _of_the_whole_alone(outcomes: Outcomes) -> list[str]:
+    """Warns that a summary of several stages says nothing of each, and names those that have a gap."""
+    if not across_stages.covers_stages(outcomes):
+        return []
+    tables = stage_tables(outcomes)
+    uneven = [table.outcomes.stage for table in tables if table.compared.contrast.significant.any()]
+    sentences = ["These figures are of all the stages together, which can hide a gap at one."]
+    if uneven:
+        sentences.append(f"{across_stages.opening(uneven)}, a gap is more than chance.")
+    sentences.append(f"To see one stage, choose it with {option('stage')}.")
+    return [" ".join(sentences)]
 
 
 def _any_has(summaries: Mapping[str, Summary], measure: Measure) -> bool:

@@ -11,7 +11,7 @@ from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics import extremes, intervals
 from evenhand_warehouse.statistics.contrasts import Contrast
 from evenhand_warehouse.statistics.estimator import Estimator
-from evenhand_warehouse.statistics.families import Family, all_pairs_tail
+from evenhand_warehouse.statistics.families import Family
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
@@ -68,6 +68,7 @@ def ratios(
     *,
     rivals: Flags | None = None,
     precedence: Integers | None = None,
+    looks: int = 1,
 ) -> Estimate:
     """Returns each group's rate over the reference's, or else over the highest.
 
@@ -77,6 +78,7 @@ def ratios(
         reference: The group that the user named, if any.
         rivals: The groups that may be the highest, if not all of the eligible may.
         precedence: That of the cells, which settles a tie for the highest.
+        looks: That of the cells: how many tables the intervals must hold for, all at once.
     """
     eligible = eligible & estimator.can_be_compared
     if rivals is None:
@@ -90,13 +92,13 @@ def ratios(
     if against is None or not others.total[against] or not estimator.can_be_compared[against]:
         return Estimate(*np.full((3, len(eligible)), np.nan))
 
-    groups = int(eligible.sum())
+    family = Family(int(eligible.sum()), all_pairs=reference is None, strictness=looks)
     if reference is None:
         rival_rows = _by_precedence(rivals, precedence)
-        low, high = extremes.ratio_to_highest(estimator, rival_rows, all_pairs_tail(groups))
+        low, high = extremes.ratio_to_highest(estimator, rival_rows, family.tail)
     else:
         pair = estimator.pair(np.arange(len(eligible)), np.full(len(eligible), reference))
-        _, low, high = Contrast.of(pair, Family(groups, all_pairs=False)).ratio
+        _, low, high = Contrast.of(pair, family).ratio
         low[reference] = 1
         high[reference] = 1
     figures = np.array([estimator.tally.mean / others.mean[against], low, high])
@@ -110,7 +112,7 @@ def gap(cells: Cells, measure: Measure, min_size: int, alpha: float = intervals.
     groups = np.flatnonzero(cells.eligible(min_size) & has_a_value)
     if len(groups) < 2:
         return math.nan, math.nan, math.nan
-    return extremes.largest_gap(estimator, groups, alpha)
+    return extremes.largest_gap(estimator, groups, alpha / cells.looks)
 
 
 def plain(values: Any, *, whole: bool = False) -> list[Any]:

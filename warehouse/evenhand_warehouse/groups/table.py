@@ -237,6 +237,7 @@ def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
                 named,
                 rivals=~unidentified(cells),
                 precedence=cells.precedence,
+                looks=cells.looks,
             )
         else:
             figures = estimates.estimate(outcomes, cells, measure)
@@ -248,7 +249,8 @@ def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
 def _tested_against_the_rest(cells: Cells, measure: Measure, named: int | None) -> Columns:
     """Tests each group against the named reference, or else against everyone else or its pools."""
     p_values = estimator_of(cells, measure).p_values(named)
-    return {"p_value": plain(p_values), "p_adjusted": plain(holm_against_the_rest(p_values, cells[measure]))}
+    p_adjusted = holm_against_the_rest(p_values, cells[measure], looks=cells.looks)
+    return {"p_value": plain(p_values), "p_adjusted": plain(p_adjusted)}
 
 
 def _comparison_columns(compared: Compared) -> Columns:

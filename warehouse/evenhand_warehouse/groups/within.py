@@ -47,7 +47,8 @@ class LikeWithLike:
     @property
     def homogeneity_p(self) -> Floats:
         """That test's p-value, corrected for the number of groups as the comparison is."""
-        return Family(self.compared.family.groups, all_pairs=False).adjusted(self.agreement.p_value)
+        family = Family(self.compared.family.groups, all_pairs=False, strictness=self.compared.cells.looks)
+        return family.adjusted(self.agreement.p_value)
 
     @property
     def uneven(self) -> Flags:
@@ -147,16 +148,16 @@ class Stratified:
         strata = self._strata_to_test(measure, reference)
         unmatched = by_group.count - strata.add(strata.own.count)
         strata = self._without_the_private(strata, reference)
+        family = _against_the_rest(strata, has_reference=reference is not None, looks=self.cells.looks)
         if self.cells.clustered and not self.cells.people_recur:
             pair = self._clustered(measure, reference).averaged(strata, np.arange(strata.comparisons))
-            family = _against_the_rest(strata, has_reference=reference is not None)
             contrast = Contrast.of(pair, family, _unless_nothing_varies(pair))
             p_value = contrast.p_value
             ratio = np.where(np.isnan(p_value) | measure.signed, np.nan, contrast.ratio)
         elif measure.form is Form.RATE:
             strata = strata.without(_shut_out(strata, crude_gap))
             p_value = strata.rates_p()
-            ratio = _ratio_of_rates(strata, measure, p_value, has_reference=reference is not None)
+            ratio = _ratio_of_rates(strata, measure, p_value, family=family)
         else:
             p_value = strata.normal_p(rates=False)
             ratio = _ratio_of_means(strata, measure)
@@ -167,7 +168,7 @@ class Stratified:
             if np.isfinite(difference).any():
                 ratio[:, reference] = np.nan if measure.signed else 1
                 difference[reference] = 0
-        p_adjusted = holm_against_the_rest(p_value, by_group)
+        p_adjusted = holm_against_the_rest(p_value, by_group, looks=self.cells.looks)
         return AgainstTheRest(
             ratio=Estimate(*ratio),
             difference=difference,
@@ -284,18 +285,17 @@ def _unless_nothing_varies(pair: TwoDependent) -> Floats:
     return np.where(pair.variance > 0, pair.test(), np.nan)
 
 
-def _against_the_rest(strata: Strata, *, has_reference: bool) -> Family:
+def _against_the_rest(strata: Strata, *, has_reference: bool, looks: int) -> Family:
     """Two groups are one comparison. More, against the rest, are one each, as if the rest were one more."""
     groups = strata.comparisons
     if not has_reference and groups != 2:
         groups += 1
-    return Family(groups, all_pairs=False)
+    return Family(groups, all_pairs=False, strictness=looks)
 
 
-def _ratio_of_rates(strata: Strata, measure: Measure, p_value: Floats, *, has_reference: bool) -> Floats:
+def _ratio_of_rates(strata: Strata, measure: Measure, p_value: Floats, *, family: Family) -> Floats:
     """Returns three rows: the ratios of the favourable outcome, and their lower and upper limits."""
     favourable = strata.complement() if measure.harm == "high" else strata
-    family = _against_the_rest(strata, has_reference=has_reference)
     ratio = np.array(Contrast.of(favourable.as_rates(), family, p_value).ratio)
     ratio[:, np.isnan(ratio[0])] = np.nan
     return ratio

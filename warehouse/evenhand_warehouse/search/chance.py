@@ -27,6 +27,9 @@ WORK_PER_ROW_DEALT = 25
 BLOCK_ENTRIES = 1_000_000
 ROUNDING = 1e-9  # two values of z that differ by less are equal
 TOO_LARGE = "The search is too large to shuffle, so its test is Bonferroni's, which finds less."
+# With more searches under one correction, no p from so few shuffles could be clearly under 0.05.
+MAX_LOOKS_SHUFFLED = 24
+TOO_MANY_LOOKS = "There are too many stages to shuffle, so the test is Bonferroni's, which finds less."
 
 # Given a number of shuffles, returns each group's totals in each: a row for a group, a column for a shuffle.
 Shuffler = Callable[[int], Tally]
@@ -57,6 +60,7 @@ class Chance:
         highest_z: The highest, likewise.
         gap: The mean over the shuffles of the highest group's value minus the lowest's.
         warning: Why there are no shuffles, if there are none.
+        looks: How many searches share the level, by Bonferroni's correction, as those of each stage do.
     """
 
     searched: int
@@ -64,6 +68,7 @@ class Chance:
     highest_z: Floats | None = None
     gap: float | None = None
     warning: str = ""
+    looks: int = 1
 
     @property
     def shuffled(self) -> bool:
@@ -76,27 +81,31 @@ class Chance:
         return "Bonferroni on z"
 
     def p_adjusted(self, evidence: Floats, side: int) -> Floats:
-        """Returns the chance that some group would have as much evidence by luck."""
-        extremes = self._extremes(side)
-        if extremes is None:
-            return bonferroni_p(evidence, self.searched, side)
-        as_extreme = SHUFFLES - np.searchsorted(extremes, evidence - ROUNDING)
-        return (1 + as_extreme) / (1 + SHUFFLES)
+        """Returns the chance that some group, in any of the searches, would have as much evidence by luck."""
+        return np.minimum(self._p_in_this_search(evidence, side) * self.looks, 1)
 
     def bar(self, side: int) -> float:
         """Returns the evidence that chance passes one time in twenty."""
         extremes = self._extremes(side)
         if extremes is None:
-            return bonferroni_bar(self.searched, side)
-        return float(np.quantile(extremes, 1 - ALPHA))
+            return bonferroni_bar(self.searched * self.looks, side)
+        return float(np.quantile(extremes, 1 - ALPHA / self.looks))
 
     def needed(self, side: int) -> float:
         """Returns the evidence that a flagged group exceeds. `bar` is a little lower, between shuffles."""
         extremes = self._extremes(side)
         if extremes is None:
             return self.bar(side)
-        max_as_extreme = math.ceil(ALPHA * (1 + SHUFFLES)) - 2  # the most shuffles that leave p under ALPHA
+        # The most shuffles that leave p under ALPHA.
+        max_as_extreme = math.ceil(ALPHA * (1 + SHUFFLES) / self.looks) - 2
         return float(extremes[-1 - max_as_extreme]) + ROUNDING
+
+    def _p_in_this_search(self, evidence: Floats, side: int) -> Floats:
+        extremes = self._extremes(side)
+        if extremes is None:
+            return bonferroni_p(evidence, self.searched, side)
+        as_extreme = SHUFFLES - np.searchsorted(extremes, evidence - ROUNDING)
+        return (1 + as_extreme) / (1 + SHUFFLES)
 
     def _extremes(self, side: int) -> Floats | None:
         """Returns the strongest evidence of each shuffle, sorted."""

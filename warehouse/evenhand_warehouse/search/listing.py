@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand_warehouse import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.search import echoes, sensitive
@@ -41,6 +42,12 @@ class Found:
     echoes: list["Found"] = field(default_factory=list)
     alike: Alike | None = None
     leads: bool = False  # it is listed first, for a gap from the others alike
+
+    @property
+    def stage(self) -> str | None:
+        """The stage at which it was found, or None for the whole."""
+        stage: str | None = self.fields.get(across_stages.STAGE)
+        return stage
 
     def as_dict(self) -> dict[str, Any]:
         return {"group": self.group.as_dict(), **self.fields}
@@ -117,7 +124,11 @@ class End:
         tally = self.space.tally[groups]
         value, low, high = self.searched.estimate(groups, echoes=echoes)
         p_adjusted = self._p_adjusted[groups]
-        columns = {
+        outcomes = self.searched.outcomes
+        columns: dict[str, list[Any]] = {}
+        if across_stages.has_stages(outcomes):
+            columns[across_stages.STAGE] = [outcomes.stage] * len(groups)
+        columns |= {
             "size": tally.count.astype(int).tolist(),
             "members": self._members(groups),
             **self.searched.counts(groups),

@@ -94,7 +94,7 @@ class OthersAlike:
         families = [family for family in (self.tested & single, self.tested & ~single) if family.any()]
         for family in families:
             p_values[family] *= family.sum() * len(families)
-        return np.minimum(p_values, 1)
+        return np.minimum(p_values * self.space.cells.looks, 1)
 
     def members(self, group: int) -> Integers:
         """Returns the cells of a group's others."""

@@ -16,18 +16,28 @@ class Stage(Enum):
     SORTING = "Picking out the clearest groups"
 
 
+class Part(NamedTuple):
+    """One of several searches that are made in turn. Its `number` is from 0."""
+
+    number: int = 0
+    parts: int = 1
+    name: str = ""
+
+
 class Position(NamedTuple):
     """A stage, with how many of its steps are done. Its `total` is 0 if that cannot be known."""
 
     stage: Stage
     done: int = 0
     total: int = 0
+    part: Part = Part()
 
     @property
     def share(self) -> float:
-        """How much of the search is behind it, from 0 to 1, with each stage counting alike."""
+        """How much of the search is behind it, from 0 to 1, with each part and stage counting alike."""
         within_stage = self.done / self.total if self.total else 0
-        return (list(Stage).index(self.stage) + within_stage) / len(Stage)
+        within_part = (list(Stage).index(self.stage) + within_stage) / len(Stage)
+        return (self.part.number + within_part) / self.part.parts
 
 
 class StoppedError(Exception):
@@ -60,10 +70,16 @@ def watched(progress: Progress) -> Iterator[None]:
         _watcher.reset(token)
 
 
+def begin_part(part: Part) -> None:
+    """Reports the start of one of several searches."""
+    if progress := _watcher.get():
+        progress.move_to(Position(Stage.COUNTING, part=part))
+
+
 def begin(stage: Stage, total: int = 0) -> None:
     """Reports the start of a stage that has so many steps."""
     if progress := _watcher.get():
-        progress.move_to(Position(stage, total=total))
+        progress.move_to(Position(stage, total=total, part=progress.position.part))
 
 
 def advance(steps: int = 1) -> None:

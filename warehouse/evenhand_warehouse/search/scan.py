@@ -16,7 +16,7 @@ from evenhand_warehouse.groups.values import MISSING
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search import progress
-from evenhand_warehouse.search.chance import Chance
+from evenhand_warehouse.search.chance import MAX_LOOKS_SHUFFLED, TOO_MANY_LOOKS, Chance
 from evenhand_warehouse.search.dependent.searched import Dependent
 from evenhand_warehouse.search.hidden_gaps import Threshold
 from evenhand_warehouse.search.independent import Independent
@@ -34,6 +34,10 @@ from evenhand_warehouse.search.swarm import Flight, fly
 from evenhand_warehouse.wording import counted, percent
 
 SIDES = {"low": -1, "high": 1, None: 0}  # by the direction in which a measure harms
+
+
+class NoGroupsError(EvenhandError):
+    """A search has no group that is large enough."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,10 @@ class Scan:
         deviation: The standard deviation of everyone's values.
         skewed: The single pools that are most skewed, if the kind of audit has any.
         summary: The figures of the search as a whole.
-        warnings: What its reader should know.
+        cautions: What its reader should know, but for the groups that are not listed.
+        unlisted: How many flagged groups are neither a row of `worst` nor the echo of one.
+        parts: If it gathers the searches of the whole and of each stage, those. Its rows and its strongest
+            groups are then of them all, and all else is the whole's.
     """
 
     outcomes: Outcomes
@@ -70,7 +77,26 @@ class Scan:
     deviation: float
     skewed: SkewedPools | None
     summary: dict[str, Any]
-    warnings: list[str]
+    cautions: list[str]
+    unlisted: int
+    parts: tuple["Scan", ...] = ()
+
+    @property
+    def warnings(self) -> list[str]:
+        if not self.unlisted:
+            return self.cautions
+        why = "but not listed" if self.worst[0].leads else "on weaker evidence"
+        return [
+            *self.cautions,
+            f"{counted(self.unlisted, 'more group is', 'more groups are')} flagged {why}.",
+        ]
+
+    def part_of(self, row: Found) -> "Scan":
+        """Returns the single search that a row comes from."""
+        for part in self.parts:
+            if part.outcomes.stage == row.stage:
+                return part
+        return self
 
     @property
     def finding(self) -> Found | None:
@@ -108,7 +134,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     cells, warnings = _count_cells(outcomes, measure, options)
     searched = _large_groups(outcomes, measure, cells=cells, options=options)
 
-    chance = searched.chance(options.seed)
+    chance = _chance(searched, options.seed)
     if chance.warning:
         warnings.append(chance.warning)
     method: dict[str, Any] = {"method": f"exact search, {chance.method}"}
@@ -125,9 +151,6 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         alike = searched.others_alike(frozenset(map(cells.attributes.index, sensitive)), side)
     harmed_end = End(searched, chance, side=side, alike=alike)
     worst, unlisted = harmed_end.rows(options.limit)
-    if unlisted:
-        why = "but not listed" if worst[0].leads else "on weaker evidence"
-        warnings.append(f"{counted(unlisted, 'more group is', 'more groups are')} flagged {why}.")
 
     strongest = harmed_end.strongest(known=False)
     strongest_known = harmed_end.strongest(known=True)
@@ -160,8 +183,16 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         shuffled=chance.shuffled,
         skewed=_most_skewed(outcomes, cells, options),
         summary=summary,
-        warnings=warnings,
+        cautions=warnings,
+        unlisted=unlisted,
     )
+
+
+def _chance(searched: Searched, seed: int) -> Chance:
+    looks = searched.outcomes.looks
+    if looks > MAX_LOOKS_SHUFFLED:
+        return Chance(len(searched.z), warning=TOO_MANY_LOOKS, looks=looks)
+    return replace(searched.chance(seed), looks=looks)
 
 
 def _count_cells(outcomes: Outcomes, measure: Measure, options: SearchOptions) -> tuple[Cells, list[str]]:
@@ -191,7 +222,7 @@ def _large_groups(outcomes: Outcomes, measure: Measure, *, cells: Cells, options
     design = Independent if outcomes.are_independent else Dependent
     searched = design.of(outcomes, measure, space)
     if not len(searched.z):
-        raise EvenhandError(
+        raise NoGroupsError(
             f"No group has {min_size:,} {outcomes.nouns} who count toward the {measure.words}. Lower"
             f" {option('min_size')}, or search over fewer attributes."
         )

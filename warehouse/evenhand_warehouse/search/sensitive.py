@@ -21,7 +21,7 @@ def fold(alike: OthersAlike, limit: int) -> Folded:
     """
     space = alike.space
     cells = alike.cells
-    bar = bonferroni_bar(max(int(alike.tested.sum()), 1), alike.side)
+    bar = bonferroni_bar(max(int(alike.tested.sum()), 1) * space.cells.looks, alike.side)
     gaps = space.tally.mean - alike.tally.mean
     explained = np.zeros(len(cells.count))  # of each cell's total
     in_leader = np.zeros((len(cells.count), 0), bool)  # cells × leaders

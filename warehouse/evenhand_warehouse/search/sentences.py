@@ -1,6 +1,10 @@
 """What a search found, in words."""
 
+from itertools import takewhile
+
+from evenhand_warehouse import across_stages
 from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.groups.strength import Strength, strength_of_a_real_gap
 from evenhand_warehouse.search.chance import MIN_P
 from evenhand_warehouse.search.hidden_gaps import Threshold
@@ -15,6 +19,71 @@ OTHERS_ALIKE = (
 
 def sentences(scan: Scan) -> list[str]:
     """Returns the findings. The first is about `scan.finding`, or says that there is none."""
+    return [sentence for sentence, _ in with_their_groups(scan)]
+
+
+def with_their_groups(scan: Scan) -> list[tuple[str, Found | None]]:
+    """Returns the same, each with the group that it is the main finding about, if it is one."""
+    if scan.parts:
+        return _of_every_stage(scan)
+    first, *rest = _of_one_search(scan)
+    return [(first, scan.finding), *((sentence, None) for sentence in rest)]
+
+
+def _of_every_stage(scan: Scan) -> list[tuple[str, Found | None]]:
+    """Gives the search with the clearest finding in full, and of each other one only its finding."""
+    lines: list[tuple[str, Found | None]] = []
+    if scan.finding is None:
+        stages = across_stages.where(part.outcomes.stage for part in scan.parts)
+        nothing = (
+            f"Of the {counted(scan.summary['searched'], 'group')} searched {stages}, none with known"
+            " attributes stands out from chance. That does not show that groups are treated alike."
+        )
+        lines.append((nothing, None))
+        lines += [(_what_could_hide(part), None) for part in scan.parts]
+    else:
+        clearest = scan.part_of(scan.finding)
+        lines += [_finding_of(scan, clearest), *with_their_groups(clearest)[1:]]
+        others = [part for part in scan.parts if part is not clearest]
+        lines += [_finding_of(scan, part) for part in others if part.finding]
+        if quiet := [part.outcomes.stage for part in others if not part.finding]:
+            nothing = (
+                f"{across_stages.opening(quiet)}, no group with known attributes stands out from chance. That"
+                " does not show that groups are treated alike there."
+            )
+            lines.append((nothing, None))
+
+    outcomes = scan.outcomes
+    searched = [part.outcomes.stage for part in scan.parts]
+    if thin := [name for name in outcomes.stage_names if name not in searched]:
+        too_few = f"no group has {outcomes.question.min_size:,} {outcomes.nouns}"
+        lines.append((f"{across_stages.opening(thin)}, {too_few}, so nothing was searched.", None))
+    return lines
+
+
+def _finding_of(scan: Scan, part: Scan) -> tuple[str, Found | None]:
+    """Returns one search's finding, with a caution if an earlier stage has thinned out one of its sides."""
+    sentence = _of_one_search(part)[0]
+    finding = part.finding
+    if finding is None or finding.stage is None:
+        return sentence, finding
+    for earlier in takewhile(lambda each: each is not part, scan.parts[1:]):
+        if earlier.finding and _are_apart(earlier.finding.group, finding.group):
+            caution = (
+                f"But fewer of those with {earlier.finding.group.description} had got past"
+                f" “{earlier.outcomes.stage}”, so the two sides here need not be alike."
+            )
+            return f"{sentence} {caution}", finding
+    return sentence, finding
+
+
+def _are_apart(first: Group, second: Group) -> bool:
+    """Returns whether two groups differ in some attribute, so that each is among the other's rest."""
+    values = second.as_dict()
+    return any(values.get(name, value) != value for name, value in first.as_dict().items())
+
+
+def _of_one_search(scan: Scan) -> list[str]:
     if scan.finding is None:
         lines = [_nothing_flagged(scan), _what_could_hide(scan)]
     elif scan.finding.leads and scan.finding.alike:
@@ -36,6 +105,7 @@ def strength_of_the_finding(scan: Scan) -> Strength:
     finding = scan.finding
     if finding is None:
         return Strength.UNCLEAR
+    scan = scan.part_of(finding)
     other = finding.fields["everyone_else"]
     if finding.leads and finding.alike:
         other = finding.alike.value
@@ -59,13 +129,13 @@ def order_of_rows(scan: Scan) -> str | None:
 def shown_p(scan: Scan, row: Found) -> str:
     """Returns a group's p-value, as tables and sentences print it."""
     if _is_only_a_bound(scan, row):
-        return f"≤ {MIN_P:g}"
+        return f"≤ {MIN_P * scan.outcomes.looks:g}"
     return probability(row.fields["p_adjusted"])
 
 
 def _is_only_a_bound(scan: Scan, row: Found) -> bool:
     """Returns whether no shuffle was as extreme as the group."""
-    return bool(scan.shuffled and row.fields["p_adjusted"] <= MIN_P)
+    return bool(scan.part_of(row).shuffled and row.fields["p_adjusted"] <= MIN_P * scan.outcomes.looks)
 
 
 def _verdict(scan: Scan, row: Found, *, other: float, p: str) -> str:
@@ -125,7 +195,7 @@ def _against_everyone_else(scan: Scan, row: Found) -> str:
 def _sensitive_first(scan: Scan, finding: Found, alike: Alike) -> list[str]:
     gap = _gap(scan, finding, others=_others(scan, finding), other=alike.value, p=p_is(alike.p_adjusted))
     lines = [
-        f"Of the {_searched(scan)}, those that show a gap by {_either(scan.sensitive)} come first. The"
+        f"{_of_those_searched(scan)}, those that show a gap by {_either(scan.sensitive)} come first. The"
         f" clearest is for {gap}"
     ]
     if not finding.fields["significant"]:
@@ -146,7 +216,7 @@ def _sensitive_first(scan: Scan, finding: Found, alike: Alike) -> list[str]:
 
 def _strongest_first(scan: Scan, finding: Found) -> list[str]:
     lines = [
-        f"Of the {_searched(scan)}, the evidence is strongest for {_against_everyone_else(scan, finding)}",
+        f"{_of_those_searched(scan)}, the evidence is strongest for {_against_everyone_else(scan, finding)}",
         *_against_others_alike(scan, finding),
     ]
     if scan.sensitive:
@@ -207,13 +277,16 @@ def _others(scan: Scan, row: Found) -> str:
 
 def _nothing_flagged(scan: Scan) -> str:
     return (
-        f"Of the {_searched(scan)}, none with known attributes stands out from chance. That does not show"
+        f"{_of_those_searched(scan)}, none with known attributes stands out from chance. That does not show"
         " that groups are treated alike."
     )
 
 
 def _what_could_hide(scan: Scan) -> str:
-    overall = f"The {scan.measure.words} over everyone is {scan.measure.show(scan.summary['overall'])}."
+    overall = at_its_stage(
+        scan.outcomes,
+        f"The {scan.measure.words} over everyone is {scan.measure.show(scan.summary['overall'])}.",
+    )
     by_size = [_to_be_flagged(scan, threshold) for threshold in scan.thresholds]
     return " ".join([overall, *by_size])
 
@@ -238,7 +311,9 @@ def _range(scan: Scan) -> str:
     summary = scan.summary
     lowest = measure.show(summary["lowest"]["value"])
     highest = measure.show(summary["highest"]["value"])
-    text = f"Groups run from {lowest} to {highest}, a gap of {measure.show_gap(summary['gap'])}."
+    text = at_its_stage(
+        scan.outcomes, f"Groups run from {lowest} to {highest}, a gap of {measure.show_gap(summary['gap'])}."
+    )
     if summary["gap_by_chance"] is not None:
         text += f" Chance alone would give about {measure.show_gap(summary['gap_by_chance'])}."
         if scan.finding and summary["gap_by_chance"] > summary["gap"] / 2:
@@ -246,8 +321,8 @@ def _range(scan: Scan) -> str:
     return text
 
 
-def _searched(scan: Scan) -> str:
-    return f"{counted(scan.summary['searched'], 'group')} searched"
+def _of_those_searched(scan: Scan) -> str:
+    return at_its_stage(scan.outcomes, f"Of the {counted(scan.summary['searched'], 'group')} searched")
 
 
 def _either(names: tuple[str, ...]) -> str:

@@ -54,8 +54,11 @@ def holm(p_values: Floats) -> Floats:
     return adjusted
 
 
-def holm_against_the_rest(p_values: Floats, groups: Tally) -> Floats:
-    """Returns the same for groups that are each tested against all the others. Two groups are one test."""
-    if np.count_nonzero(groups.count) == 2:
-        return p_values
-    return holm(p_values)
+def holm_against_the_rest(p_values: Floats, groups: Tally, *, looks: int = 1) -> Floats:
+    """Returns the same for groups that are each tested against all the others. Two groups are one test.
+
+    If so many `looks` at other tables share the level, Bonferroni's correction for those follows.
+    """
+    if np.count_nonzero(groups.count) != 2:
+        p_values = holm(p_values)
+    return np.minimum(p_values * looks, 1)

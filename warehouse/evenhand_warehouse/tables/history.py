@@ -3,8 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from evenhand_warehouse.history import METHOD, History, change_in_words
+from evenhand_warehouse import across_stages
+from evenhand_warehouse.history import METHOD, OF_STAGES, History, change_in_words
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.tables.stage_column import stage_column
 from evenhand_warehouse.tables.table import Cell, Column, Medium, Note, Table, estimate_cell, size_cell
 from evenhand_warehouse.wording import p_is, probability
 
@@ -36,7 +38,12 @@ def format_history(history: History) -> Table:
         Column("change", "Change", tested_changes, media=Medium.SCREEN),
         Column("p_adjusted", "Adjusted p", p_values, media=Medium.TEXT),
     ]
-    return Table(columns, [Note(METHOD, Medium.TEXT), Note(IN_BRACKETS, Medium.SCREEN)])
+    notes = [Note(METHOD, Medium.TEXT), Note(IN_BRACKETS, Medium.SCREEN)]
+    if history.stages:
+        columns.insert(0, stage_column(fields[across_stages.STAGE] for fields in records))
+    if across_stages.has_stages(history.asked):
+        notes.append(Note(OF_STAGES))
+    return Table(columns, notes)
 
 
 def format_gaps(history: History) -> Column:

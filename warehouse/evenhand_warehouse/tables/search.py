@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from evenhand_warehouse import across_stages
 from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy
 from evenhand_warehouse.search.scan import Scan
 from evenhand_warehouse.search.sentences import OTHERS_ALIKE, shown_p
+from evenhand_warehouse.tables.stage_column import stage_column
 from evenhand_warehouse.tables.table import (
     Cell,
     Column,
@@ -47,12 +49,20 @@ def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
     values = [estimate_cell(measure, found.fields, "value") for found in listed]
     # On the screen a chart beside the table has the intervals, so the others alike take their place.
     values_in_context = [_in_context(measure, found) for found in listed]
+    stages = (
+        [stage_column(found.stage for found in listed)] if across_stages.has_stages(scan.outcomes) else []
+    )
     columns = [
         Column("group", "Group", names),
+        *stages,
         *_sizes(scan, listed),
         Column(measure.name, measure.title, values, media=Medium.TEXT),
         Column(measure.name, measure.title, values_in_context, media=Medium.SCREEN),
     ]
+    if scan.parts:  # each stage has its own level, so a value says nothing alone
+        overall = [scan.part_of(found).summary["overall"] for found in listed]
+        cells = [Cell(value, measure.show(value)) for value in overall]
+        columns.append(Column("everyone", "Everyone", cells, f"Everyone's {measure.words} at that stage."))
     evidence = _evidence(scan, listed)
     notes = []
     if _some_do_not_count(listed):

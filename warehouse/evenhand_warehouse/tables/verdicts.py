@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evenhand_warehouse.gate.verdicts import Verdict
 from evenhand_warehouse.gate.words import what_was_judged
+from evenhand_warehouse.tables.stage_column import stage_column
 from evenhand_warehouse.tables.table import Cell, Column, Table, text_cell
 
 
@@ -15,13 +16,15 @@ class Ruling(NamedTuple):
     fails: bool
 
 
-def format_verdicts(rulings: Sequence[Ruling]) -> Table:
+def format_verdicts(rulings: Sequence[Ruling], *, has_stages: bool = False) -> Table:
     """Returns a row for each rule and group: the figure that was judged, the verdict, and any reason."""
     verdicts = [ruling.verdict for ruling in rulings]
     figures = [Cell(verdict.figure, what_was_judged(verdict)) for verdict in verdicts]
+    stages = [stage_column(verdict.stage for verdict in verdicts)] if has_stages else []
     return Table(
         [
             Column("rule", "Rule", [text_cell(verdict.requirement.text) for verdict in verdicts]),
+            *stages,
             Column("group", "Group", [_group(verdict) for verdict in verdicts]),
             Column("value", "Value", figures),
             Column("verdict", "Verdict", [text_cell(verdict.verdict) for verdict in verdicts]),
@@ -32,7 +35,7 @@ def format_verdicts(rulings: Sequence[Ruling]) -> Table:
 
 def _group(verdict: Verdict) -> Cell:
     if verdict.group is None:
-        return Cell(None, "overall")
+        return Cell(None, "every group" if verdict.requirement.of_groups else "overall")
     return Cell(verdict.group, verdict.group.conditions)
 
 

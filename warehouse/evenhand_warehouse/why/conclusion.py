@@ -27,11 +27,15 @@ CAUTION = (
 
 
 class Claim(NamedTuple):
-    """A sentence or two, and the name of the figures that they rest on: the strata of `held`, if any."""
+    """A sentence or two, and the name of the figures that they rest on: the strata of `held`, if any.
+
+    One about the gap at a single stage has that as `at_stage`.
+    """
 
     sentence: str
     evidence: str = ""
     held: Held | None = None
+    at_stage: Gap | None = None
 
 
 @dataclass(frozen=True)

@@ -124,7 +124,7 @@ class Gap:
         p_adjusted = float(self.compared.contrast.p_adjusted[0])
         return sentences.paragraph(
             [
-                sentences.both_sides(self.outcomes, self.compared, 0),
+                sentences.at_its_stage(self.outcomes, sentences.both_sides(self.outcomes, self.compared, 0)),
                 verdict(self.outcomes, self.strength, p_adjusted),
                 sentences.who_is_worse_off(self.compared, 0),
             ]

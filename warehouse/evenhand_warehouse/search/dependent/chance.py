@@ -32,8 +32,8 @@ class BoundedChance(Chance):
     def method(self) -> str:
         return f"{super().method} {self.what}".rstrip()
 
-    def p_adjusted(self, evidence: Floats, side: int) -> Floats:
-        by_shuffles = super().p_adjusted(evidence, side) + bonferroni_p(evidence, self.unmoved, side)
+    def _p_in_this_search(self, evidence: Floats, side: int) -> Floats:
+        by_shuffles = super()._p_in_this_search(evidence, side) + bonferroni_p(evidence, self.unmoved, side)
         by_either = np.minimum(by_shuffles, bonferroni_p(evidence, self.searched, side))
         return np.maximum(by_either, bonferroni_p(evidence, 1, side))  # never surer than a single test
 
@@ -42,7 +42,7 @@ class BoundedChance(Chance):
 
     def needed(self, side: int) -> float:
         too_little = float(special.ndtri(1 - ALPHA))
-        enough = bonferroni_bar(self.searched, side)
+        enough = bonferroni_bar(self.searched * self.looks, side)
         for _ in range(HALVINGS):
             middle = (too_little + enough) / 2
             if self.p_adjusted(np.array([middle]), side)[0] < ALPHA:

@@ -1,0 +1,89 @@
+"""Where a decision is made in stages, the first account of a gap is the stage at which it arises."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.sentences import at_its_stage
+from evenhand_warehouse.groups.stages import AtStage, groups_at_stages, stage_tables, worst_stages
+from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.measures.comparison import RATIO
+from evenhand_warehouse.why.conclusion import Claim, Conclusion
+from evenhand_warehouse.why.gap import Gap
+
+MAX_STAGE_GAPS = 3
+
+
+def with_stages(concluded: Conclusion, table: GroupTable) -> Conclusion:
+    """Returns a conclusion that starts with the stages, if the table is of the whole of several."""
+    tables = stage_tables(table.outcomes)
+    if not tables:
+        return concluded
+    gap = concluded.gap
+    real_gaps = _real_gaps(tables, first=gap.group if gap else None)
+    claims = [_claim(each) for each in real_gaps[:MAX_STAGE_GAPS]]
+    if gap and (stage_by_stage := _stage_by_stage(gap, tables)):
+        claims.insert(0, Claim(stage_by_stage))
+
+    headline = _headline(gap, real_gaps)
+    if not headline:
+        return replace(concluded, claims=[*claims, *concluded.claims])
+    if gap is None:
+        return replace(concluded, headline=headline, claims=claims)
+    of_the_whole = Claim(at_its_stage(table.outcomes, concluded.headline))
+    return replace(concluded, headline=headline, claims=[*claims, of_the_whole, *concluded.claims])
+
+
+def _real_gaps(tables: Sequence[GroupTable], *, first: Group | None) -> list[AtStage]:
+    """Returns those beyond chance. Each group's worst loss leads, with that of `first` first."""
+    at_stages = [each for each in groups_at_stages(tables) if each.row.fields["significant"]]
+    worst = list(worst_stages(at_stages).values())
+    worst.sort(key=lambda loss: loss.row.group != first)
+    others = [each for each in at_stages if not any(each is loss for loss in worst)]
+    others.sort(key=lambda each: (not each.is_a_real_loss, each.row.group != first))
+    return worst + others
+
+
+def _claim(at_stage: AtStage) -> Claim:
+    gap = Gap.of(at_stage.table, at_stage.table.rows.index(at_stage.row))
+    assert gap
+    return Claim(gap.sentence, at_stage=gap)
+
+
+def _headline(gap: Gap | None, real_gaps: Sequence[AtStage]) -> str:
+    """Returns what the stages say of the gap, or nothing if neither they nor the whole show one."""
+    if gap is None or gap.could_be_chance:
+        return _hidden(real_gaps[0]) if real_gaps else ""
+    if not real_gaps:
+        return "No single stage shows a gap that is more than chance, but together they do."
+    first = real_gaps[0]
+    is_of_this_group = first.row.group == gap.group
+    is_worse_off = gap.compared.harm[0] > 0
+    if is_of_this_group and first.is_a_real_loss:
+        return f"This group loses most at the stage “{first.stage}”." if is_worse_off else _hidden(first)
+    return f"At the stage “{first.stage}” there is a gap for those with {first.row.group.description}."
+
+
+def _hidden(at_stage: AtStage) -> str:
+    return f"The figure for the whole hides a gap at the stage “{at_stage.stage}”."
+
+
+def _stage_by_stage(gap: Gap, tables: Sequence[GroupTable]) -> str:
+    """Sets the gap's own two sides against each other at each stage, whoever is the reference there."""
+    question = gap.outcomes.question
+    ratios = []
+    for table in tables:
+        cells = table.cells
+        rates = cells[gap.measure].mean
+        is_large = cells.members >= max(question.min_size, question.private_under)
+        rate_of = {row.group: rates[index] for index, row in enumerate(table.rows) if is_large[index]}
+        if gap.group in rate_of and rate_of.get(gap.reference):
+            ratio = rate_of[gap.group] / rate_of[gap.reference]
+            ratios.append(f"{RATIO.show(ratio)} at “{table.outcomes.stage}”")
+    if not ratios:
+        return ""
+    sentence = f"Stage by stage, the ratio between these two groups is {listing(ratios, len(ratios))}."
+    if len(ratios) < len(gap.outcomes.stage_names):
+        sentence += " Elsewhere there are too few to compare."
+    return sentence
