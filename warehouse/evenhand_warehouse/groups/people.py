@@ -62,8 +62,8 @@ def effective_tally(cells: Cells, measure: Measure, sizes: Floats) -> Tally:
 def person_totals(cells: Cells, measures: Sequence[Measure]) -> dict[Summand, PersonTotals]:
     """Returns each person's totals in each cell, from one pass over the rows. All have the same entries."""
     rows = _rows_of(cells)
-    tallies = {Summand.of(measure, cells.weight): cells[measure] for measure in measures}
-    terms = {summand: _terms(summand) for summand in tallies}
+    by_summand = {Summand.of(measure, cells.weight): measure for measure in measures}
+    terms = {summand: _terms(summand) for summand in by_summand}
     names: dict[str, str] = {}
     for of_one in terms.values():
         for term in of_one:
@@ -74,7 +74,7 @@ def person_totals(cells: Cells, measures: Sequence[Measure]) -> dict[Summand, Pe
     person = np.asarray(table["its_person"], np.int64)
     cell = cells.locate(table)
     totals = {}
-    for summand, tally in tallies.items():
+    for summand, measure in by_summand.items():
         total, weight, weight_squares = (table[names[term]].to_numpy() for term in terms[summand])
         totals[summand] = PersonTotals(
             person=person,
@@ -82,7 +82,8 @@ def person_totals(cells: Cells, measures: Sequence[Measure]) -> dict[Summand, Pe
             total=total,
             weight=weight,
             weight_squares=weight_squares,
-            of_cells=tally,
+            of_cells=cells[measure],
+            is_a_rate=measure.form is not Form.MEAN,
         )
     return totals
 

@@ -5,7 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from evenhand_warehouse.statistics.effective_sizes import ROUNDING, PersonTotals, Shares, likeness_of
+from evenhand_warehouse.statistics.effective_sizes import (
+    ROUNDING,
+    PersonTotals,
+    Shares,
+    likeness_of,
+    likeness_of_a_rate,
+)
 from evenhand_warehouse.statistics.overlaps import widening_of_a_gap
 from evenhand_warehouse.statistics.stratified import Strata
 from evenhand_warehouse.statistics.tally import NOISE, Flags, Floats, Integers, divide
@@ -29,11 +35,11 @@ class _Side:
     surprise: Floats
     leverage: Floats
 
-    def pulls(self, people: int) -> Floats:
+    def pulls(self, people: int = 0) -> Floats:
         """Returns how far each person pulls the side's average."""
         return np.bincount(self.person, self.share * self.surprise, people).astype(float)
 
-    def design_effect(self) -> float:
+    def design_effect(self, *, is_a_rate: bool) -> float:
         """Returns how many times more the average varies than if each entry were of another person."""
         entries = np.bincount(self.person)
         if entries.max() == 1:
@@ -49,14 +55,17 @@ class _Side:
         # corrected here, and drops out of its product with the person's surprise in another stratum.
         squared_pulls = (self.share * self.surprise) ** 2
         apart = squared_pulls @ (1 - self.leverage)
-        together = apart + np.sum(self.pulls(0) ** 2) - squared_pulls.sum()
+        together = apart + np.sum(self.pulls() ** 2) - squared_pulls.sum()
         observed = shares.if_independent * divide(apart, max(together, apart))
 
         mean_of_person = np.bincount(self.person, self.mean) / np.maximum(entries, 1)
         squares_within = np.sum((self.mean - mean_of_person[self.person]) ** 2)
         within_people = squares_within / (len(self.person) - is_here.sum())
         within_strata = np.mean(self.surprise**2 * (1 - self.leverage), keepdims=True)
-        size = shares.effective_sizes(observed=observed, likeness=likeness_of(within_people, within_strata))
+        likeness = likeness_of(within_people, within_strata)
+        if is_a_rate:
+            likeness = likeness_of_a_rate(likeness, self.share @ self.mean, rows=shares.if_independent)
+        size = shares.effective_sizes(observed=observed, likeness=likeness)
         return float(shares.if_independent[0] / size[0])
 
 
@@ -70,6 +79,7 @@ class PeopleInStrata:
         stratum: That of its stratum.
         mean: The mean of its rows.
         weight: Their weight, which is above 0.
+        is_a_rate: Whether each row is a yes or a no.
     """
 
     person: Integers
@@ -77,6 +87,7 @@ class PeopleInStrata:
     stratum: Integers
     mean: Floats
     weight: Floats
+    is_a_rate: bool
 
     @classmethod
     def of(cls, totals: PersonTotals, *, group_of_cell: Integers, stratum_of_cell: Integers) -> Self:
@@ -88,6 +99,7 @@ class PeopleInStrata:
             stratum=stratum_of_cell[cell],
             mean=totals.total[counts] / totals.weight[counts],
             weight=totals.weight[counts],
+            is_a_rate=totals.is_a_rate,
         )
 
     def allowed_for(self, strata: Strata, reference: int | None) -> Strata:
@@ -97,8 +109,7 @@ class PeopleInStrata:
             strata: With a comparison for each group, numbered as the groups are.
             reference: The group that they are compared with, or None for the rest of their stratum.
         """
-        people_entries = np.bincount(self.person)
-        if people_entries.max(initial=0) <= 1:
+        if np.bincount(self.person).max(initial=0) <= 1:
             return strata
         effects = np.ones((2, strata.comparisons))
         for group, entries in enumerate(strata.entries_of(np.ones(len(strata.comparison), bool))):
@@ -106,7 +117,7 @@ class PeopleInStrata:
                 is_own = self.group == group
                 is_other = ~is_own if reference is None else self.group == reference
                 own, other = self._sides(strata, entries, is_own=is_own, is_other=is_other)
-                effects[:, group] = _design_effects(own, other, people=len(people_entries))
+                effects[:, group] = self._design_effects(own, other)
         return replace(strata, design_effects=effects)
 
     def _sides(self, strata: Strata, entries: Integers, *, is_own: Flags, is_other: Flags) -> list[_Side]:
@@ -133,10 +144,10 @@ class PeopleInStrata:
             sides.append(side)
         return sides
 
-
-def _design_effects(own: _Side, other: _Side, *, people: int) -> Floats:
-    """Returns each side's design effect, which allows for anyone who is on both."""
-    pulls = own.pulls(people)
-    other_pulls = other.pulls(people)
-    widening = widening_of_a_gap(pulls @ other_pulls, pulls @ pulls, other_pulls @ other_pulls)
-    return widening * [own.design_effect(), other.design_effect()]
+    def _design_effects(self, own: _Side, other: _Side) -> Floats:
+        """Returns each side's design effect, which allows for anyone who is on both."""
+        people = int(self.person.max()) + 1
+        pulls = own.pulls(people)
+        other_pulls = other.pulls(people)
+        widening = widening_of_a_gap(pulls @ other_pulls, pulls @ pulls, other_pulls @ other_pulls)
+        return widening * [side.design_effect(is_a_rate=self.is_a_rate) for side in (own, other)]

@@ -101,6 +101,7 @@ class PersonTotals:
         weight: The sum of w, which is 0 if none of the rows has a value.
         weight_squares: The sum of w².
         of_cells: The cells' own totals.
+        is_a_rate: Whether each x is a yes or a no.
     """
 
     person: Integers
@@ -109,6 +110,7 @@ class PersonTotals:
     weight: Floats
     weight_squares: Floats
     of_cells: Tally
+    is_a_rate: bool
 
     @cached_property
     def shares(self) -> Shares:
@@ -149,6 +151,8 @@ class PersonTotals:
         freedom = shares.add(np.nan_to_num(self.weight - divide(self.weight_squares, self.weight)))
         within_people = divide(np.maximum(self._spread - between_people, 0), freedom)
         likeness = likeness_of(within_people, self.of_cells.variance)
+        if self.is_a_rate:
+            likeness = likeness_of_a_rate(likeness, self.of_cells.mean, rows=self.of_cells.effective)
         return shares.effective_sizes(observed=observed, likeness=likeness)
 
     @cached_property
@@ -162,6 +166,15 @@ class PersonTotals:
 def likeness_of(within_people: Floats, overall: Floats) -> Floats:
     """Returns the correlation of one person's values, from two variances. It is 1 where they cannot tell."""
     return np.clip(np.nan_to_num(1 - divide(within_people, overall), nan=1), 0, 1)
+
+
+def likeness_of_a_rate(likeness: Floats, rate: Floats, *, rows: Floats) -> Floats:
+    """Returns that correlation with one more yes, or no if those are rarer, of a person whose rows all agree.
+
+    A few scattered yeses look independent, just when a small group has missed the people who get many.
+    """
+    rarer = rows * np.nan_to_num(np.clip(np.minimum(rate, 1 - rate), 0, 1))
+    return np.asarray((rarer * likeness + 1) / (rarer + 1))
 
 
 def worth(tally: Tally, sizes: Floats) -> Tally:
