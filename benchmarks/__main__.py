@@ -22,6 +22,7 @@ BENCHMARKS = (
     "wide",
     "load",
     "simulation",
+    "people",
     "pools",
     "list_measures",
     "power",

@@ -124,7 +124,7 @@ def time_of_a_table(scratch: Path) -> Line:
 
     def table(name: str) -> object:
         # Opened anew, so that no answer is remembered.
-        return evenhand.open(scratch / name).audit("trials").groups("team").findings
+        return evenhand.open(scratch / name)["trials"].groups("team").findings
 
     by_people, by_rows = seconds(partial(table, "people"), partial(table, "rows"))
     result = f"{by_people:.2f} s (without --person {by_rows:.2f} s)"

@@ -33,7 +33,7 @@ def once():
             "who": [f"p{number}" for number in range(size)],
             "team": team,
             "site": random.choice(["north", "south", "east"], size),
-            "score": np.clip(chance + 0.2 * (team == "a"), 0, 1),
+            "score": np.clip(chance + 0.35 * (team == "a"), 0, 1),
             "truth": random.random(size) < chance,
             "amount": chance + random.normal(size=size),
         }
@@ -86,6 +86,11 @@ class TestDecisions:
         assert any("rests on fewer than 40 people" in warning for warning in warnings)
 
 
+def hired(who, requisition, random):
+    merit = random.normal(size=who.max() + 1)[who] + random.normal(0, 0.3, requisition.max() + 1)[requisition]
+    return merit + random.normal(0, 0.5, len(who)) > 0.3
+
+
 @pytest.fixture(scope="module")
 def applications():
     """People who differ, each of whom applies to a few of many requisitions."""
@@ -93,13 +98,12 @@ def applications():
     people = 1_500
     who = np.repeat(np.arange(people), random.geometric(0.25, people))
     requisition = random.integers(600, size=len(who))
-    merit = random.normal(size=people)[who] + random.normal(0, 0.3, 600)[requisition]
     return pd.DataFrame(
         {
             "who": who,
             "sex": np.where(who % 3, "m", "f"),
             "requisition": [f"r{number}" for number in requisition],
-            "hired": merit + random.normal(0, 0.5, len(who)) > 0.3,
+            "hired": hired(who, requisition, random),
             "w": random.uniform(1, 5, people)[who],
         }
     )
@@ -109,7 +113,7 @@ def error_of(row, name):
     return (row[f"{name}_high"] - row[f"{name}_low"]) / 2 / 1.96
 
 
-def clustered_error(applications, terms, weights=1.0):
+def clustered_error(applications, terms, weights):
     fit = sm.WLS(applications["hired"].astype(float), terms.astype(float), weights=weights).fit(
         cov_type="cluster", cov_kwds={"groups": applications["who"]}
     )
@@ -125,21 +129,25 @@ def test_a_gap_among_many_people_is_as_precise_as_statsmodels_has_it(warehouse, 
     assert error_of(row, "difference") == pytest.approx(expected, rel=0.06)
 
 
-def test_so_is_a_gap_within_requisitions_to_which_people_apply_many_times(warehouse, applications):
+def test_a_gap_within_requisitions_is_as_precise_as_new_samples_show(warehouse, applications):
     audit = warehouse.classify("a", data=applications, prediction="hired", person="who")
     row = row_of(audit.groups("sex", reference="sex=m", within="requisition"), sex="f")
-    values = applications.assign(f=applications["sex"] == "f")[["f", "hired"]].astype(float)
-    within = values - values.groupby(applications["requisition"]).transform("mean")
-    expected = clustered_error(applications.assign(hired=within["hired"]), within[["f"]])
-    assert error_of(row, "adjusted_difference") == pytest.approx(expected, rel=0.1)
+    # Mantel and Haenszel's difference is the slope on being a woman, with a term for each requisition.
+    is_woman = (applications["sex"] == "f").astype(float)
+    centred = (is_woman - is_woman.groupby(applications["requisition"]).transform("mean")).to_numpy()
+    who = applications["who"].to_numpy()
+    requisition, _ = pd.factorize(applications["requisition"])
+    random = np.random.default_rng(0)
+    gaps = [centred @ hired(who, requisition, random) / (centred @ centred) for _ in range(1_000)]
+    assert error_of(row, "adjusted_difference") == pytest.approx(np.std(gaps), rel=0.08)
 
 
 def test_the_same_pairs_in_many_strata_prove_little(warehouse):
-    pairs = [("m", True, "f", False)] * 7 + [("m", False, "f", True)] * 3 + [("m", False, "f", False)] * 15
+    pairs = [(True, False)] * 7 + [(False, True)] * 3 + [(False, False)] * 15
     rows = [
-        (f"{sex}{pair}", sex, f"r{pair}-{copy}", hired)
-        for pair, (first, first_hired, second, second_hired) in enumerate(pairs)
-        for sex, hired in ((first, first_hired), (second, second_hired))
+        (f"{sex}{pair}", sex, f"r{pair}-{copy}", decision)
+        for pair, decisions in enumerate(pairs)
+        for sex, decision in zip("mf", decisions, strict=True)
         for copy in range(40)
     ]
     data = pd.DataFrame(rows, columns=["who", "sex", "job", "hired"])
