@@ -11,6 +11,7 @@ from evenhand_pipeline.interview import NOTHING, Interview
 from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.attributes import read_attributes
 from evenhand_pipeline.reading.bare_tables import may_start_with_data
+from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.numbers import NUMBER, plainly
 from evenhand_pipeline.reading.refusals import asks_about_the_person, words_of_a_name
 from evenhand_pipeline.reading.table import Column, Table
@@ -19,6 +20,7 @@ from evenhand_warehouse.errors import EvenhandError, find, listing
 from evenhand_warehouse.groups.attributes import USUALLY_SENSITIVE
 from evenhand_warehouse.messages import Notes, mentions
 from evenhand_warehouse.no_answer import plain_words
+from evenhand_warehouse.persons import is_a_persons_id
 from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.requests.prompts import Reply
 from evenhand_warehouse.wording import counted
@@ -128,6 +130,45 @@ def ask_for_column(
     chosen = next((column for column in columns if column.name == name), None)
     interview.give(option, chosen.name if chosen else None)
     return chosen
+
+
+# ---- People
+
+
+def ask_about_persons(interview: Interview, table: Table, *, but: Collection[str | None] = ()) -> None:
+    """Asks which column says who each row is about, if one may. Else the option stays among the others."""
+    columns = usable_columns(table, but=but)
+    repeating = [column for column in columns if _may_repeat_people(column)]
+    if not repeating and not interview.has_answer("person"):
+        return
+    # A column that is called just "id" may as well be a job's, so it is offered and not proposed.
+    named_for_people = [column for column in repeating if column.name.casefold() != "id"]
+    offered = as_replies([*repeating, *(column for column in columns if column not in repeating)])
+    replies = [Reply(reply.value, f"Yes, “{reply.value}” says who", reply.detail) for reply in offered]
+    replies.insert(len(repeating), Reply(NOTHING, "No, each row is a different person"))
+    name = interview.ask(
+        "person",
+        "Can one person appear in several rows?",
+        replies,
+        options=["person"],
+        proposed=named_for_people[0].name if named_for_people else None,
+        hint="Someone who applied ten times is still one person. Counted as ten, a gap would seem surer than"
+        " it is.",
+    )
+    interview.give("person", None if name == NOTHING else name)
+
+
+def _may_repeat_people(column: Column) -> bool:
+    is_called_id = column.name.casefold() == "id"
+    if not is_called_id and not is_a_persons_id(column.name, distinct=len(column.values)):
+        return False
+    ids = as_text(column)
+    ids = ids.filter(pc.not_equal(ids, ""))
+    distinct = len(ids.unique())
+    if is_called_id:
+        return distinct < len(ids)
+    may_repeat = distinct < len(ids) or column.table.cut_short
+    return may_repeat and is_a_persons_id(column.name, distinct=distinct)
 
 
 # ---- Groups

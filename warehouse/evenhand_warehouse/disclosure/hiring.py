@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
-from evenhand_warehouse.disclosure.one_table import filtered_out
 from evenhand_warehouse.disclosure.overlapping import showable
+from evenhand_warehouse.disclosure.totals import filtered_out
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group, distinct_rows
@@ -243,12 +243,12 @@ def _with_the_filtered_out(
 ) -> tuple[Flags, Floats, Floats]:
     """Adds a cell that is in no row, for those whom the filter leaves out but a known total counts."""
     outside = filtered_out(outcomes)
-    if not outside.people:
+    if not outside.rows:
         return rows, sizes, selected
     positives = outside.totals[outcomes.known_totals[0]]
-    favoured = outside.people - positives if outcomes.adverse else positives
+    favoured = outside.rows - positives if outcomes.adverse else positives
     in_no_row = np.zeros((len(rows), 1), bool)
-    return np.hstack([rows, in_no_row]), np.append(sizes, outside.people), np.append(selected, favoured)
+    return np.hstack([rows, in_no_row]), np.append(sizes, outside.rows), np.append(selected, favoured)
 
 
 def _table(

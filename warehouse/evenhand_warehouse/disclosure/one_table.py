@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand_warehouse.disclosure.across_tables import members_sql
 from evenhand_warehouse.disclosure.remainders import Remainders
+from evenhand_warehouse.disclosure.totals import FilteredOut, filtered_out
 from evenhand_warehouse.errors import EvenhandError, listing
-from evenhand_warehouse.groups.cells import Cells, Group, count_cells
+from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import best_off, comparable, named_reference
 from evenhand_warehouse.groups.table import asked_cells
-from evenhand_warehouse.kind import outcomes_of
-from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Flags
 
@@ -34,19 +34,6 @@ class Suppression:
     hidden: list[Group]
     sql: str
     warnings: list[str]
-
-
-@dataclass(frozen=True)
-class FilteredOut:
-    """Those whom a filter leaves out, where a total that is no secret would tell of them.
-
-    Attributes:
-        people: How many they are.
-        totals: Their part of each such total.
-    """
-
-    people: int
-    totals: dict[Measure, float]
 
 
 def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
@@ -100,18 +87,6 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
     return Suppression(cells, hidden=hidden_groups, sql=_members_sql(cells, hidden), warnings=warnings)
 
 
-def filtered_out(outcomes: Outcomes) -> FilteredOut:
-    """Returns those whom the filter leaves out. They count as nobody unless some total is known."""
-    known_totals = outcomes.known_totals
-    if not (known_totals and outcomes.question.where):
-        return FilteredOut(0, dict.fromkeys(known_totals, 0.0))
-    everyone = outcomes_of(outcomes.run, outcomes.question.but(where=()))
-    whole = count_cells(everyone, [], known_totals)
-    kept = count_cells(outcomes, [], known_totals)
-    totals = {measure: float(whole[measure].total[0] - kept[measure].total[0]) for measure in known_totals}
-    return FilteredOut(everyone.size - outcomes.size, totals)
-
-
 def _possible_cover(outcomes: Outcomes, cells: Cells, *, hidden: Flags, reference: int | None) -> list[int]:
     """Returns the groups that may be hidden along with the small ones, the least missed first.
 
@@ -161,10 +136,10 @@ def _test_of_subtraction(outcomes: Outcomes, cells: Cells, min_people: int) -> C
 
 def _is_exposed(cells: Cells, hidden: Flags, *, outside: FilteredOut, min_people: int) -> bool:
     """Returns whether a total, less the groups that are shown, would tell of a few people's outcomes."""
-    needs_protecting = hidden.any() or 0 < outside.people < min_people
+    needs_protecting = hidden.any() or 0 < outside.rows < min_people
     if not needs_protecting:
         return False
-    people = cells.sizes[hidden].sum() + outside.people
+    people = cells.sizes[hidden].sum() + outside.rows
     if people < min_people:
         return True
     for measure, total_outside in outside.totals.items():
@@ -179,9 +154,4 @@ def _groups_among(cells: Cells, chosen: Flags) -> list[Group]:
 
 
 def _members_sql(cells: Cells, hidden: Flags) -> str:
-    """Returns a condition that is true of the members of the hidden groups."""
-    of_each_group = []
-    for codes in cells.codes[hidden]:
-        values = zip(cells.partitions, codes, strict=True)
-        of_each_group.append(" AND ".join(f"({partition.holds_sql(code)})" for partition, code in values))
-    return " OR ".join(of_each_group)
+    return members_sql(cells.partitions, cells.codes[hidden])

@@ -65,7 +65,8 @@ def interview_on_decisions(interview: Interview) -> None:
         return
     _ask_what_it_holds(interview, outcome)
     propose_id(interview, table)
-    used = [outcome.name, *(interview.values.get(option) for option in ("label", "id", "weight"))]
+    usual_prompts.ask_about_persons(interview, table, but=[outcome.name, interview.values.get("label")])
+    used = [outcome.name, *(interview.values.get(option) for option in ("label", "id", "person", "weight"))]
     usual_prompts.ask_for_groups(interview, usable_columns(table, but=used))
 
 
