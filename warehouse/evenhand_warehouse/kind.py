@@ -113,6 +113,10 @@ class Kind(ABC):
         """Returns whether each subject is selected or not, so that there are selection rates to report."""
         return False
 
+    def holds_decisions(self, manifest: Manifest) -> bool:
+        """Returns whether each subject has a yes or a no of their own, and not a place in some order."""
+        return False
+
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
         """Returns the build's options that settle what measures mean. Runs must share them to compare."""
         return {}

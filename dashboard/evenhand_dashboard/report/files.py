@@ -39,7 +39,8 @@ def written(run: Run, question: Question, options: ReportOptions) -> tuple[bytes
     # A report reads the same wherever it was made, and names options as its own commands do.
     with naming_options(naming_by_flags()):
         report = compose(run, question, options)
-        return WRITERS[options.suffix](report), report.alerts
+        of_sections = [alert for section in report.sections for alert in section.alerts]
+        return WRITERS[options.suffix](report), [*report.alerts, *of_sections]
 
 
 def save(path: Path, content: bytes) -> None:

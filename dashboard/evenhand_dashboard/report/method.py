@@ -34,7 +34,7 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
     """Returns the method by which these outcomes are compared."""
     intervals = [INDEPENDENT_ROWS]
     if not outcomes.are_independent:
-        intervals = [_design(outcomes), f"{_accounts_of_chance(outcomes)} {FROM_VARIANCES_TO_LIMITS}"]
+        intervals = for_dependent_rows(outcomes)
         if outcomes.question.within:
             intervals.append(LIKE_WITH_LIKE)
         if outcomes.pool:
@@ -53,6 +53,11 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
             )
         method.append(guideline)
     return [paragraph for paragraph in method if paragraph]
+
+
+def for_dependent_rows(outcomes: Outcomes) -> list[str]:
+    """Returns how intervals are made where people recur, or compete in pools."""
+    return [_design(outcomes), f"{_accounts_of_chance(outcomes)} {FROM_VARIANCES_TO_LIMITS}"]
 
 
 def _design(outcomes: Outcomes) -> str:

@@ -11,6 +11,7 @@ from evenhand_warehouse.disclosure.overlapping import showable
 from evenhand_warehouse.disclosure.totals import filtered_out
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups.attributes import groupable_attributes
 from evenhand_warehouse.groups.cells import Cells, Group, distinct_rows
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import best_off, comparable, unidentified
@@ -83,6 +84,12 @@ def sex_and_race(run: Run) -> tuple[str, ...]:
     if len(sexes) == 1 and len(races) == 1:
         return sexes[0], races[0]
     return ()
+
+
+def named_as_sex_or_race(run: Run) -> list[str]:
+    """Returns every attribute that is named as one of those is and makes groups, those of sex first."""
+    names = [attribute.name for attribute in groupable_attributes(run.manifest)]
+    return [name for words in (WORDS_FOR_SEX, WORDS_FOR_RACE) for name in names if _words_in(name) & words]
 
 
 def where_ratios_differ(table: GroupTable) -> list[str]:

@@ -1,6 +1,7 @@
 """The group that the others are compared with: the one that the user names, or else the best off."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -47,19 +48,29 @@ def named_reference(cells: Cells, question: Question) -> int | None:
     return int(rows[0])
 
 
-def _values_by_attribute(cells: Cells, reference: str, place: str) -> dict[str, str]:
-    """Takes `race=White,sex=Male` apart. It splits only before known names: a value may hold a comma."""
-    any_name = "|".join(map(re.escape, sorted(cells.attributes, key=len, reverse=True)))
+def values_named(attributes: Sequence[str], reference: str, place: str) -> dict[str, str]:
+    """Takes `race=White,sex=Male` apart, or returns nothing if it is not of that form.
+
+    It splits only before known names: a value may hold a comma.
+    """
+    any_name = "|".join(map(re.escape, sorted(attributes, key=len, reverse=True)))
     unmatched, *names_and_values = re.split(rf"(?:^|,)\s*({any_name})\s*=", reference, flags=re.I)
-    names = [choose(name, cells.attributes, what="attribute", place=place) for name in names_and_values[::2]]
-    if unmatched or sorted(names) != sorted(cells.attributes):
+    names = [choose(name, attributes, what="attribute", place=place) for name in names_and_values[::2]]
+    if unmatched or len(set(names)) < len(names):
+        return {}
+    values = [value.strip() for value in names_and_values[1::2]]
+    return dict(zip(names, values, strict=True))
+
+
+def _values_by_attribute(cells: Cells, reference: str, place: str) -> dict[str, str]:
+    values = values_named(cells.attributes, reference, place)
+    if not values or sorted(values) != sorted(cells.attributes):
         largest = int(np.where(cells.incomplete, 0, cells.sizes).argmax())
         example = written(cells.group(largest))
         raise EvenhandError(
             f'{place}: give one value for each attribute that makes a group, like "{example}".'
         )
-    values = [value.strip() for value in names_and_values[1::2]]
-    return dict(zip(names, values, strict=True))
+    return values
 
 
 def unidentified(cells: Cells) -> Flags:

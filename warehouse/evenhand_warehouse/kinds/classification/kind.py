@@ -82,6 +82,9 @@ class Classification(Kind):
     def counts_selections(self, manifest: Manifest) -> bool:
         return not RunFacts.of(manifest).is_regression
 
+    def holds_decisions(self, manifest: Manifest) -> bool:
+        return self.counts_selections(manifest)
+
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
         facts = RunFacts.of(manifest)
         return {"task": facts.task, "adverse": facts.adverse}

@@ -44,6 +44,9 @@ class Funnel(Kind):
     def counts_selections(self, manifest: Manifest) -> bool:
         return True
 
+    def holds_decisions(self, manifest: Manifest) -> bool:
+        return True
+
     def doubts_across_runs(self, earlier: Run, later: Run) -> list[str]:
         before = RunFacts.of(earlier.manifest)
         after = RunFacts.of(later.manifest)

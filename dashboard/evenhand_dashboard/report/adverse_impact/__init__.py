@@ -1,0 +1,1 @@
+"""The document that an employment auditor hands over."""

@@ -1,0 +1,272 @@
+"""The document's tables, with the sentences that go with each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from evenhand_dashboard.report.adverse_impact import gaps
+from evenhand_dashboard.report.adverse_impact.analysis import Look, Part
+from evenhand_dashboard.report.adverse_impact.words import capitalised, series, those, without_advice
+from evenhand_dashboard.report.document import Section
+from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.each_stratum import EachStratum
+from evenhand_warehouse.groups.impact_ratio import is_under_four_fifths
+from evenhand_warehouse.groups.table import GroupRow, flatten
+from evenhand_warehouse.measures import adverse_impact as declared
+from evenhand_warehouse.measures.common import IMPACT_RATIO
+from evenhand_warehouse.measures.comparison import ADJUSTED_P_VALUE, ADJUSTED_RATIO, P_VALUE, RATIO
+from evenhand_warehouse.measures.declaration import UNDEFINED
+from evenhand_warehouse.tables.adverse_impact import format_tests_within
+from evenhand_warehouse.tables.groups import HIDDEN
+from evenhand_warehouse.tables.strata import format_strata, rows_for_people
+from evenhand_warehouse.tables.table import Cell, Column, Medium, Table, count_cell, estimate_cell, text_cell
+
+MAX_STRATA = 10
+EMPTY = Cell(None, "")
+TESTS = {
+    declared.SHORTFALL: "Shortfall",
+    declared.Z: "Standard deviations",
+    declared.FISHER_P: "Exact test p",
+    P_VALUE: "Adjusted p",
+}
+# What a workbook has of a group that is compared, by the start of each field's name.
+COMPARISONS = (
+    "ratio",
+    "difference",
+    "shortfall",
+    "z",
+    "fisher_",
+    "comparison_",
+    "significant",
+    "adjusted_",
+    "within_odds_ratio",
+    "within_shortfall",
+    "mantel_",
+    "within_homogeneity",
+    "compared_with",
+)
+
+
+def tables(part: Part) -> list[Section]:
+    """Returns a subsection for each attribute, and inside it one for each stage."""
+    sections = [Section("Tables", paragraphs=[_key(part)], new_page=True)]
+    for attribute in part.outcomes.question.by:
+        looks = part.by(attribute)
+        title = f"By {attribute}"
+        if len(looks) == 1:
+            sections += of_one_look(looks[0], title, level=2, notes=_caveats(looks[0]))
+            continue
+        sections.append(Section(title, paragraphs=_caveats(looks[-1]), level=2))
+        for look in looks:
+            sections += of_one_look(look, look.everyone.stage_words, level=3)
+    return sections
+
+
+def of_one_look(look: Look, title: str, *, level: int, notes: Sequence[str] = ()) -> list[Section]:
+    if look.shown is None:
+        reason = "Every group here is hidden for privacy." if look.hidden.sql else "Nobody was decided here."
+        return [Section(title, [reason], level=level)]
+    section = Section(
+        title,
+        paragraphs=_conclusions(look),
+        tables=[_table(look)],
+        records=_records(look),
+        notes=[*_notes(look), *notes],
+        level=level,
+    )
+    return [section, *_like_with_like(look)]
+
+
+def _key(part: Part) -> str:
+    outcomes = part.outcomes
+    key = (
+        "Each group is compared with the table's reference group, and the range under a ratio is its 95%"
+        " confidence interval. Four fifths goes by the best rate in the table. Bold marks a group that is"
+        " below four fifths, or a gap that is unlikely to be chance. The method explains each column."
+    )
+    if outcomes.adverse:
+        key += (
+            " The outcome that is counted here is a harmful one, so a ratio above 1 is against the group."
+            " Four fifths, the shortfall and the tests go by those who were spared it."
+        )
+    return key
+
+
+def _caveats(look: Look) -> list[str]:
+    if look.shown is None:
+        return []
+    [partition] = look.table.cells.partitions
+    caveats = [*look.outcomes.caveats([partition.attribute]), partition.note or ""]
+    return [text for caveat in caveats if (text := without_advice(caveat))]
+
+
+def _conclusions(look: Look) -> list[str]:
+    if look.reference is None:
+        outcomes = look.outcomes
+        return [
+            f"No two groups that can be shown have {outcomes.question.min_size:,} {outcomes.nouns} each, so"
+            " nothing is concluded either way."
+        ]
+    found = gaps.gaps_in([look])
+    conclusions = [gap.in_full(with_its_stage=False) for gap in found]
+    if not any(gap.is_beyond_chance for gap in found):
+        lead = "" if found else "No group is below four fifths, and every gap could be chance. "
+        conclusions.append(f"{lead}{gaps.ruled_out(look)}")
+    return [*conclusions, *(call.sentence for call in look.close_calls)]
+
+
+def _notes(look: Look) -> list[str]:
+    notes = []
+    if look.reference and look.everyone.question.reference and look.table.reference is None:
+        notes.append(
+            "Too few of the named reference group can be shown here, so the reference is"
+            f" {those(look.outcomes, look.reference.group)}."
+        )
+    if look.hidden.in_part:
+        labels = series(group.label for group in look.hidden.in_part)
+        notes.append(f"The figures leave out some members, who are hidden for privacy, of: {labels}.")
+    return notes
+
+
+def _table(look: Look) -> Table:
+    outcomes = look.outcomes
+    rows = look.table.rows
+    rate = look.table.tested
+    columns = [Column("group", capitalised(look.attribute), [_name(row.group) for row in rows])]
+
+    def add(name: str, title: str, cells: Sequence[Cell]) -> None:
+        columns.append(Column(name, title, cells))
+
+    counted = outcomes.nouns
+    if outcomes.member:
+        add("people", "People", [count_cell(row.fields[outcomes.members_field]) for row in rows])
+        counted = outcomes.row_nouns
+    add("size", capitalised(counted), [count_cell(row.fields["size"]) for row in rows])
+    add("selected", _selected(look), [count_cell(row.fields["selected"]) for row in rows])
+    add(rate.name, "Rate", [Cell(row.fields[rate.name], rate.show(row.fields[rate.name])) for row in rows])
+    add(RATIO.name, RATIO.title, [_ratio(look, row) for row in rows])
+    if look.reference:
+        add("four_fifths", "Four fifths", [_four_fifths(look, row) for row in rows])
+        for measure, title in TESTS.items():
+            cells = [estimate_cell(measure, row.fields) if row in look.tested_rows else EMPTY for row in rows]
+            if measure is P_VALUE:
+                cells = [
+                    _in_bold_if(cell, row.fields["significant"])
+                    for cell, row in zip(cells, rows, strict=True)
+                ]
+            add(measure.name, title, cells)
+    return _with_the_hidden(columns, look.hidden.groups)
+
+
+def _selected(look: Look) -> str:
+    if look.outcomes.adverse:
+        return "Harmful outcome"
+    return "Passed" if look.outcomes.stage else "Selected"
+
+
+def _name(group: Group) -> Cell:
+    """The heading names the attribute, so a cell has only the value."""
+    return text_cell(group.values[0] or "Not recorded")
+
+
+def _in_bold_if(cell: Cell, stands_out: bool) -> Cell:
+    return cell._replace(stands_out=stands_out)
+
+
+def _ratio(look: Look, row: GroupRow) -> Cell:
+    if row is look.reference:
+        return Cell(1.0, "reference")
+    if row in look.tested_rows:
+        return estimate_cell(RATIO, row.fields)
+    return Cell(None, UNDEFINED, marks=("no answer" if row.group in look.without_an_answer else "too few",))
+
+
+def _four_fifths(look: Look, row: GroupRow) -> Cell:
+    if row is not look.reference and row not in look.tested_rows:
+        return EMPTY
+    ratio = look.impact_ratio(row.group)
+    if ratio is None:
+        return Cell(None, UNDEFINED)
+    if ratio == 1:
+        return Cell(ratio, "best rate")
+    marks = () if look.ratio_is_the_impact_ratio(row) else (f"{IMPACT_RATIO.show(ratio)} of best",)
+    is_under = bool(is_under_four_fifths(ratio))
+    return Cell(ratio, "below" if is_under else "not below", marks=marks, stands_out=is_under)
+
+
+def _with_the_hidden(columns: Sequence[Column], hidden: Sequence[Group]) -> Table:
+    """Adds a row for each hidden group. It has no size, since that at one stage tells of the one before."""
+    names, first, *others = columns
+    return Table(
+        [
+            replace(names, cells=[*names.cells, *map(_name, hidden)]),
+            replace(first, cells=[*first.cells, *[HIDDEN] * len(hidden)]),
+            *(replace(column, cells=[*column.cells, *[EMPTY] * len(hidden)]) for column in others),
+        ]
+    )
+
+
+def _records(look: Look) -> list[dict[str, Any]]:
+    """Returns the table at full precision. As in print, a group that is not compared has only its counts."""
+    outcomes = look.outcomes
+    counts = ["size", "selected", look.table.tested.name]
+    if outcomes.member:
+        counts.insert(0, outcomes.members_field)
+    records = []
+    for row in look.table.rows:
+        is_compared = row is look.reference or row in look.tested_rows
+        figures = {name: value for name, value in row.flat_fields.items() if name.startswith(COMPARISONS)}
+        figures[IMPACT_RATIO.name] = look.impact_ratio(row.group)
+        if not is_compared:
+            figures = dict.fromkeys(figures)
+        fields = {name: row.fields[name] for name in counts} | figures
+        records.append(flatten(row.group.as_dict(), fields | {"hidden": False}))
+    empty = dict.fromkeys(fields)
+    return records + [flatten(group.as_dict(), empty | {"hidden": True}) for group in look.hidden.groups]
+
+
+def _like_with_like(look: Look) -> list[Section]:
+    """Returns the pooled figures, and the strata in which the shortfall is largest."""
+    pooled = format_tests_within(look.table)
+    strata = EachStratum.of(look.table)
+    if pooled is None or strata is None or look.reference is None:
+        return []
+    rows = [look.table.rows[index] for index in look.table.compared.groups]
+    _, *measured = pooled.on(Medium.PRINT).columns
+    columns = [
+        Column("group", capitalised(look.attribute), [_name(row.group) for row in rows]),
+        Column(ADJUSTED_RATIO.name, RATIO.title, [estimate_cell(ADJUSTED_RATIO, row.fields) for row in rows]),
+        Column(
+            ADJUSTED_P_VALUE.name, "Adjusted p", [estimate_cell(ADJUSTED_P_VALUE, row.fields) for row in rows]
+        ),
+        *measured,
+    ]
+    same = sentences.the_same(*strata.stratified.attributes)
+    lead = f"Like with like: each group against {those(look.outcomes, look.reference.group)} with {same}."
+    is_tested = [row in look.tested_rows for row in rows]
+    section = Section("", [lead], tables=[_only(Table(columns), is_tested)])
+    return [section, _worst_strata(look, strata)]
+
+
+def _worst_strata(look: Look, strata: EachStratum) -> Section:
+    worst = format_strata(strata, MAX_STRATA * (1 + len(look.without_an_answer)))
+    assert worst
+    is_known = [cell.value not in look.without_an_answer for cell in worst.column("group").cells]
+    table = _only(worst, is_known, MAX_STRATA)
+    if not table.rows:
+        return Section("", [sentences.paragraph(list(worst.conclusions))])
+    lead = "The strata, with the largest shortfall first."
+    if len(table.rows) < (in_all := len(rows_for_people(strata))):
+        lead = f"The {len(table.rows)} largest shortfalls, of {in_all:,} comparisons inside a stratum."
+    return Section(
+        "",
+        paragraphs=[sentences.paragraph([lead, *worst.conclusions])],
+        tables=[table],
+        records=strata.to_arrow().to_pylist(),
+    )
+
+
+def _only(table: Table, kept: Sequence[bool], max_rows: int | None = None) -> Table:
+    rows = [row for row, is_kept in enumerate(kept) if is_kept][:max_rows]
+    return Table([replace(column, cells=[column.cells[row] for row in rows]) for column in table.columns])

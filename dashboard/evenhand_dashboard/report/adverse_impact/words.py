@@ -1,0 +1,60 @@
+"""Names and lists as a letter would have them."""
+
+import re
+from collections.abc import Iterable
+
+from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.messages import mentions
+
+# Values that can stand before a noun. Any other is quoted after its attribute, which is never wrong.
+ADJECTIVES = {
+    "african american",
+    "african-american",
+    "american indian or alaska native",
+    "asian",
+    "black",
+    "black or african american",
+    "caucasian",
+    "female",
+    "hispanic",
+    "hispanic or latino",
+    "male",
+    "native american",
+    "non-binary",
+    "nonbinary",
+    "white",
+}
+
+
+def those(outcomes: Outcomes, group: Group) -> str:
+    """Returns a group of one attribute within a sentence: "Black applicants", or "people with grade “4”"."""
+    [attribute] = group.attributes
+    [value] = group.values
+    is_of_a_person = re.search("sex|gender|race|ethnic", attribute, re.IGNORECASE)
+    if value and is_of_a_person and value.casefold() in ADJECTIVES:
+        return f"{value} {outcomes.nouns}"
+    return f"{outcomes.nouns} with {group.description}"
+
+
+def capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
+def series(names: Iterable[str], max_named: int = 8) -> str:
+    """Returns "a, b and c", with each name once. Those after the first `max_named` are only counted."""
+    distinct = list(dict.fromkeys(names))
+    if len(distinct) > max_named:
+        distinct[max_named:] = [f"{len(distinct) - max_named:,} more"]
+    if len(distinct) < 2:
+        return "".join(distinct)
+    *first, last = distinct
+    if any(" and " in name or "," in name for name in distinct):
+        return f"{'; '.join(first)}; and {last}"
+    return f"{', '.join(first)} and {last}"
+
+
+def without_advice(warning: str) -> str:
+    """Returns a warning without its sentences that name an option, which are for whoever runs evenhand."""
+    sentences = re.split(r"(?<=\.) (?=[^a-z])", warning)
+    return " ".join(sentence for sentence in sentences if not mentions(sentence))
