@@ -1,6 +1,7 @@
 """The search of the whole and of every stage."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -45,9 +46,11 @@ def test_the_finding_names_its_stage(found):
     assert found.findings[0].startswith("At the stage “test”, of the 8 groups searched")
 
 
-def test_a_later_finding_says_that_its_sides_were_thinned_out(found):
-    [later] = [sentence for sentence in found.findings if sentence.startswith("At the stage “offer”")]
-    assert "had got past “test”" in later
+@pytest.mark.parametrize(("men_offered", "is_said"), [(120, True), (24, False)])
+def test_a_later_finding_says_if_a_wider_gap_had_thinned_out_its_sides(warehouse, men_offered, is_said):
+    findings = funnel(warehouse, HIDDEN | {"m": (400, 300, 240, men_offered)}).scan().findings
+    [later] = [sentence for sentence in findings if sentence.startswith("At the stage “offer”, of")]
+    assert ("had got past “test”" in later) == is_said
 
 
 def test_one_stage_is_searched_at_the_same_level(audit, found):
@@ -69,7 +72,7 @@ def test_the_test_against_the_others_alike_allows_for_the_searches_too(shared, a
 
 
 @pytest.mark.parametrize("looks", [2, 5, 6, MAX_LOOKS_SHUFFLED])
-@pytest.mark.parametrize("test", [Chance, BoundedChance])
+@pytest.mark.parametrize("test", [Chance, BoundedChance, partial(BoundedChance, shuffles_alone=True)])
 def test_the_evidence_that_is_needed_is_where_flags_begin(test, looks):
     extremes = np.random.default_rng(0).normal(2.5, 0.4, SHUFFLES)
     chance = test(1000, -extremes, extremes, looks=looks)

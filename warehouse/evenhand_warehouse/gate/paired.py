@@ -11,6 +11,7 @@ from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.clustered import one_side_for_each_cell
 from evenhand_warehouse.groups.clusters import clusters_of
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.groups.sums import Summand
@@ -29,6 +30,7 @@ class _BothModels(Observations):
         self.nouns = after.nouns
         self.weight = after.weight
         self.unit = after.unit
+        self.units_are_people = after.units_are_people
         self.pool = after.pool
         self.step = after.step
 
@@ -62,14 +64,14 @@ def paired_changes(
     measure = requirement.rule.measure
     factor = requirement.factor
     both = _BothModels(before.outcomes, after.outcomes, measure)
-    if not both.are_independent:
+    if not (both.are_independent or both.people_recur):
         return _changes_by_cluster(both, after.cells.partitions, requirement, tail=tail)
     change = replace(measure, form=Form.MEAN, value=f"now_value - {quoting.number(factor)} * base_value")
     either = replace(change, value="coalesce(now_value, base_value)")
 
     changes = {}
     for cells, groups in _groups_and_everyone(count_cells(both, after.cells.partitions, [change, either])):
-        tally = cells[change]
+        tally = estimator_of(cells, change).tally
         if measure.form is Form.RATE:
             estimate = intervals.paired_rates(tally, factor, tail)
         else:
@@ -84,7 +86,7 @@ def paired_changes(
 def _changes_by_cluster(
     both: _BothModels, partitions: Sequence[Partition], requirement: Requirement, *, tail: float
 ) -> dict[Group | None, Figure]:
-    """Returns the same where rows are not independent, with the wider of the limits by pools and by units."""
+    """Returns the same in pools or for items, with the wider of the limits by pools and by units."""
     measure = requirement.rule.measure
     now = replace(measure, value="now_value", expected="now_expected")
     base = replace(measure, value="base_value", expected="base_expected")
@@ -145,11 +147,13 @@ def too_few_to_show_a_loss(before: GroupTable, requirement: Requirement, tail: f
     """Returns the groups whose rate could fall to 0, and its interval still reach the rule's limit."""
     rule = requirement.rule
     factor = requirement.factor
-    if rule.measure.form is not Form.RATE or not rule.sign.startswith(">") or before.cells.clustered:
+    if rule.measure.form is not Form.RATE or not rule.sign.startswith(">"):
+        return set()
+    if before.cells.clustered and not before.cells.people_recur:
         return set()
     too_few = set()
     for cells, groups in _groups_and_everyone(before.cells):
-        held = cells[rule.measure]
+        held = estimator_of(cells, rule.measure).tally
         all_lost = replace(held, total=-factor * held.total, squares=factor**2 * held.squares)
         upper_limits = intervals.paired_rates(all_lost, factor, tail).high
         for group, upper_limit in zip(groups, upper_limits.tolist(), strict=True):

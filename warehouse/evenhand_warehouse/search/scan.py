@@ -17,6 +17,7 @@ from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.chance import MAX_LOOKS_SHUFFLED, TOO_MANY_LOOKS, Chance
+from evenhand_warehouse.search.dependent.people import OfPeople
 from evenhand_warehouse.search.dependent.searched import Dependent
 from evenhand_warehouse.search.hidden_gaps import Threshold
 from evenhand_warehouse.search.independent import Independent
@@ -219,14 +220,19 @@ def _large_groups(outcomes: Outcomes, measure: Measure, *, cells: Cells, options
         raise EvenhandError(f"There is no {measure.words} to search, since {measure.undefined}.")
     min_size = outcomes.question.min_size
     space = explore(cells, tally, options=options.but(full=options.names_every_attribute), min_size=min_size)
-    design = Independent if outcomes.are_independent else Dependent
-    searched = design.of(outcomes, measure, space)
+    searched = _design_of(outcomes).of(outcomes, measure, space)
     if not len(searched.z):
         raise NoGroupsError(
             f"No group has {min_size:,} {outcomes.nouns} who count toward the {measure.words}. Lower"
             f" {option('min_size')}, or search over fewer attributes."
         )
     return searched
+
+
+def _design_of(outcomes: Outcomes) -> type[Independent] | type[Dependent]:
+    if outcomes.are_independent:
+        return Independent
+    return OfPeople if outcomes.people_recur else Dependent
 
 
 def _most_skewed(outcomes: Outcomes, cells: Cells, options: SearchOptions) -> SkewedPools | None:

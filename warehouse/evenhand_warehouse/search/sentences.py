@@ -5,7 +5,7 @@ from itertools import takewhile
 from evenhand_warehouse import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.sentences import at_its_stage
-from evenhand_warehouse.groups.strength import Strength, strength_of_a_real_gap
+from evenhand_warehouse.groups.strength import Strength, closeness, strength_of_a_real_gap
 from evenhand_warehouse.search.chance import MIN_P
 from evenhand_warehouse.search.hidden_gaps import Threshold
 from evenhand_warehouse.search.listing import Alike, Found
@@ -68,7 +68,7 @@ def _finding_of(scan: Scan, part: Scan) -> tuple[str, Found | None]:
     if finding is None or finding.stage is None:
         return sentence, finding
     for earlier in takewhile(lambda each: each is not part, scan.parts[1:]):
-        if earlier.finding and _are_apart(earlier.finding.group, finding.group):
+        if earlier.finding and _may_follow_from(finding, earlier.finding):
             caution = (
                 f"But fewer of those with {earlier.finding.group.description} had got past"
                 f" “{earlier.outcomes.stage}”, so the two sides here need not be alike."
@@ -77,10 +77,18 @@ def _finding_of(scan: Scan, part: Scan) -> tuple[str, Found | None]:
     return sentence, finding
 
 
-def _are_apart(first: Group, second: Group) -> bool:
-    """Returns whether two groups differ in some attribute, so that each is among the other's rest."""
-    values = second.as_dict()
-    return any(values.get(name, value) != value for name, value in first.as_dict().items())
+def _may_follow_from(later: Found, earlier: Found) -> bool:
+    """Returns whether an earlier gap is the wider, and is for some of those whom the later is set against."""
+    values = later.group.as_dict()
+    are_apart = any(values.get(name, value) != value for name, value in earlier.group.as_dict().items())
+    return are_apart and closeness(*_both_sides(earlier)) < closeness(*_both_sides(later))
+
+
+def _both_sides(finding: Found) -> tuple[float, float]:
+    """Returns a finding's value, and the one that it is set against."""
+    if finding.leads and finding.alike:
+        return finding.fields["value"], finding.alike.value
+    return finding.fields["value"], finding.fields["everyone_else"]
 
 
 def _of_one_search(scan: Scan) -> list[str]:
@@ -105,11 +113,8 @@ def strength_of_the_finding(scan: Scan) -> Strength:
     finding = scan.finding
     if finding is None:
         return Strength.UNCLEAR
-    scan = scan.part_of(finding)
-    other = finding.fields["everyone_else"]
-    if finding.leads and finding.alike:
-        other = finding.alike.value
-    return strength_of_a_real_gap(scan.measure, finding.fields["value"], other, deviation=scan.deviation)
+    deviation = scan.part_of(finding).deviation
+    return strength_of_a_real_gap(scan.measure, *_both_sides(finding), deviation=deviation)
 
 
 def order_of_rows(scan: Scan) -> str | None:
@@ -184,7 +189,7 @@ def basis(scan: Scan, row: Found) -> str:
 
 def _everyone_else(scan: Scan) -> str:
     """Someone who has several rows can have some in a group and some outside it."""
-    return "all other rows" if scan.outcomes.member else "everyone else"
+    return f"all other {scan.outcomes.row_nouns}" if scan.outcomes.member else "everyone else"
 
 
 def _against_everyone_else(scan: Scan, row: Found) -> str:

@@ -44,6 +44,7 @@ def _gathered(parts: list[Scan], limit: int) -> Scan:
             unlisted += row.fields["significant"] + len(row.echoes)
     summary = whole.summary | {
         "searched": sum(part.summary["searched"] for part in parts),
+        "method": "; ".join(dict.fromkeys(part.summary["method"] for part in parts)),
         "strongest": strongest.as_dict() if strongest else None,
         "stages": [{across_stages.STAGE: part.outcomes.stage, **part.summary} for part in parts],
     }

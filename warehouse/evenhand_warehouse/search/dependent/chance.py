@@ -23,10 +23,13 @@ class BoundedChance(Chance):
     Attributes:
         unmoved: How many groups no shuffle moves. Bonferroni's share for them is added to the first.
         what: What is shuffled, as it follows "shuffles".
+        shuffles_alone: Whether Bonferroni's bound is left out. It rests on the normal's tail, which a few
+            people's yeses and noes do not have, however many rows repeat them.
     """
 
     unmoved: int = 0
     what: str = ""
+    shuffles_alone: bool = False
 
     @property
     def method(self) -> str:
@@ -34,8 +37,10 @@ class BoundedChance(Chance):
 
     def _p_in_this_search(self, evidence: Floats, side: int) -> Floats:
         by_shuffles = super()._p_in_this_search(evidence, side) + bonferroni_p(evidence, self.unmoved, side)
-        by_either = np.minimum(by_shuffles, bonferroni_p(evidence, self.searched, side))
-        return np.maximum(by_either, bonferroni_p(evidence, 1, side))  # never surer than a single test
+        bound = by_shuffles
+        if not self.shuffles_alone:
+            bound = np.minimum(by_shuffles, bonferroni_p(evidence, self.searched, side))
+        return np.maximum(bound, bonferroni_p(evidence, 1, side))  # never surer than a single test
 
     def bar(self, side: int) -> float:
         return self.needed(side)
@@ -43,6 +48,10 @@ class BoundedChance(Chance):
     def needed(self, side: int) -> float:
         too_little = float(special.ndtri(1 - ALPHA))
         enough = bonferroni_bar(self.searched * self.looks, side)
+        if self.shuffles_alone:  # past every shuffle, with half of the level left for groups that do not move
+            extremes = self._extremes(side)
+            assert extremes is not None
+            enough = max(float(extremes[-1]) + 1, bonferroni_bar(2 * self.searched * self.looks, side))
         for _ in range(HALVINGS):
             middle = (too_little + enough) / 2
             if self.p_adjusted(np.array([middle]), side)[0] < ALPHA:
@@ -70,5 +79,11 @@ def by_shuffling(shuffler: InsidePools | WholeUnits, rows: Observations, *, seed
     elif rows.member == rows.unit:
         what = f"of whole {rows.nouns}"
     return BoundedChance(
-        searched, lowest_z=lowest_z, highest_z=highest_z, gap=gap, unmoved=shuffler.unmoved, what=what
+        searched,
+        lowest_z=lowest_z,
+        highest_z=highest_z,
+        gap=gap,
+        unmoved=shuffler.unmoved,
+        what=what,
+        shuffles_alone=rows.people_recur,
     )

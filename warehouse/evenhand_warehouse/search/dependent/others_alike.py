@@ -37,7 +37,11 @@ class DependentOthers(OthersAlike):
         return np.where(self.tested, evidence_of(self._contrasted.z, self.side), 0)
 
     def _two_sided_p(self, harmed: Flags) -> Floats:
-        return np.asarray(2 * special.ndtr(-self.evidence[harmed]))
+        if not self.space.cells.people_recur:
+            return np.asarray(2 * special.ndtr(-self.evidence[harmed]))
+        # Student's t on the smaller side's people is at least as cautious as Welch's would be of them.
+        people = np.minimum(self._contrasted.members, self._contrasted.other_members)[harmed]
+        return np.asarray(2 * special.stdtr(np.maximum(people - 1, 1), -self.evidence[harmed]))
 
     def _known_in_context(self, subset: tuple[int, ...]) -> Tally:
         # A context that names only attributes of pools is no group of the search, so its cells are added up.

@@ -21,8 +21,8 @@ from evenhand_warehouse.search.dependent.totals import Totals
 from evenhand_warehouse.search.hidden_gaps import Threshold, smallest_and_largest
 from evenhand_warehouse.search.searched import Searched
 from evenhand_warehouse.search.space import Space, too_large
-from evenhand_warehouse.statistics.intervals import Estimate
-from evenhand_warehouse.statistics.tally import Flags, Tally
+from evenhand_warehouse.statistics.intervals import Estimate, Interval
+from evenhand_warehouse.statistics.tally import Flags, Integers, Tally
 
 MAX_ENTRIES_READ = 1_500_000_000  # of pools' and units' totals, over all the sets of attributes
 
@@ -100,7 +100,7 @@ class Dependent(Searched):
         for subset in np.unique(self.space.subset[wanted]):
             progress.advance()
             chosen = wanted[self.space.subset[wanted] == subset]
-            limits = limits_of(self.totals, self.space.subsets[subset], self.space.example[chosen])
+            limits = self._limits_of(self.space.subsets[subset], chosen)
             self._limits.update(zip(chosen.tolist(), zip(*limits, strict=True), strict=True))
         return Estimate(values, *np.array([self._limits[group] for group in groups]).T)
 
@@ -127,6 +127,10 @@ class Dependent(Searched):
 
     def counts(self, groups: list[int]) -> dict[str, list[Any]]:
         return {self.outcomes.members_field: self.evidence.members[groups].astype(int).tolist()}
+
+    def _limits_of(self, subset: tuple[int, ...], groups: Integers) -> Interval:
+        """Returns the intervals of some groups that name one set of attributes."""
+        return limits_of(self.totals, subset, self.space.example[groups])
 
     def _threshold(self, group: int, needed: float) -> Threshold:
         measure = self.measure
