@@ -31,8 +31,8 @@ def cover_page(outcomes: Outcomes, cover: Cover, *, template: str) -> CoverPage:
     if origin := outcomes.run.manifest.provenance.origin:  # it may say that the data is generated
         notes.append(origin)
     return CoverPage(
-        title=cover.title or outcomes.run.entry.audit,
-        subtitle=template,
+        title=cover.title or template,
+        subtitle=template if cover.title else outcomes.run.entry.audit,
         facts=[*facts, ("Report written", now()[:10])],
         notes=notes,
         author=cover.auditor or "",

@@ -16,7 +16,7 @@ def each_section(analysis: Analysis) -> list[Section]:
     parts = analysis.sections
     if not parts:
         return []
-    [attribute] = parts[0].group.attributes
+    attribute = section_noun(parts[0])
     tested = _number_tested(analysis)
     names = [_name(part) for part in parts]
     sizes = [part.outcomes.size for part in parts]
@@ -45,7 +45,7 @@ def in_summary(analysis: Analysis) -> str:
     parts = analysis.sections
     if not parts:
         return ""
-    [attribute] = parts[0].group.attributes
+    attribute = section_noun(parts[0])
     tested = _number_tested(analysis)
     lead = f"Each {attribute} was also looked at alone, and {tested:,} of {len(parts):,} could be tested."
     if not tested:
@@ -56,6 +56,8 @@ def in_summary(analysis: Analysis) -> str:
     if sure:
         allowing = ", even allowing for their number," if tested > 1 else ""
         said.append(f"A gap is unlikely to be chance{allowing} in {_names(sure)}.")
+        first, *_ = _holding_among(sure[0], tested)
+        said.append(f"In “{_name(sure[0])}”, the clearest is against {first.in_brief()}.")
     if alone:
         said.append(
             f"A gap in {_names(alone)} is unlikely to be chance if that section is taken alone, but among so"
@@ -64,6 +66,11 @@ def in_summary(analysis: Analysis) -> str:
     if not sure and not alone:
         said.append("No gap in them is beyond chance, though smaller numbers can hide larger gaps.")
     return " ".join(said)
+
+
+def section_noun(part: Part) -> str:
+    """Returns what each section is, as in "job family"."""
+    return part.group.attributes[0].replace("_", " ")
 
 
 def have_a_gap(analysis: Analysis) -> bool:
@@ -137,7 +144,7 @@ def _on_the_median(analysis: Analysis) -> list[str]:
 
 
 def _of_one(part: Part) -> list[Section]:
-    title = f"{capitalised(part.group.attributes[0])}: {_name(part)}"
+    title = f"{capitalised(section_noun(part))}: {_name(part)}"
     outcomes = part.outcomes
     if not part.tested:
         too_few = (

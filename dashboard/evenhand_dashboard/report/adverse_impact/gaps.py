@@ -1,5 +1,6 @@
 """The gaps in some tables that a reader must be told of, and each one in plain words."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -96,7 +97,22 @@ class Gap:
 
     def in_brief(self) -> str:
         """Returns who fares worse and where, for a list."""
-        return f"{self.who} {self.look.place}".strip()
+        brief = f"{self.who} {self.look.place}".strip()
+        stratified = self.look.table.stratified
+        if stratified is None or not self.is_beyond_chance:
+            return brief
+        among = f"among those with {sentences.the_same(*stratified.attributes)}"
+        if self.evidence is Evidence.LIKE_WITH_LIKE:
+            return f"{brief} (only {among})"
+        if not _is_small(self.fields[ADJUSTED_P_VALUE.name]):
+            return f"{brief} (not established {among})"
+        if self._reverses:
+            return f"{brief} (but they fared better {among})"
+        return brief
+
+    @property
+    def _reverses(self) -> bool:
+        return bool(self.fields["adjusted_difference"] * self.fields["difference"] < 0)
 
     def _is_under_four_fifths(self, row: GroupRow) -> bool:
         ratio = self.look.impact_ratio(row.group)
@@ -150,12 +166,13 @@ class Gap:
 
     def _shortfall(self) -> str:
         shortfall = self.fields[SHORTFALL.name]
-        if not shortfall or self.evidence is Evidence.LIKE_WITH_LIKE:
+        if not shortfall or self.evidence is not Evidence.BEYOND_CHANCE:
             return ""
         outcomes = self.look.outcomes
         counted = outcomes.row_nouns if outcomes.member else outcomes.nouns
         # Whatever one side has over an even share, the other lacks.
-        return f"The shortfall from an even share is {SHORTFALL.show(abs(shortfall))} {counted}."
+        size = SHORTFALL.show(abs(shortfall))
+        return f"The shortfall for {self.who} is {size} {counted}."
 
     def _like_with_like(self) -> str:
         stratified = self.look.table.stratified
@@ -172,7 +189,7 @@ class Gap:
             gap = "there is no clear gap"
         if not _is_small(p_value):
             return f"{among}, {gap}, which could be chance ({p_is(p_value)})."
-        if self.fields["adjusted_difference"] * self.fields["difference"] < 0:
+        if self._reverses:
             gap += ", the other way round"
         return f"{among}, {gap}, which is unlikely to be chance ({p_is(p_value)})."
 
@@ -195,13 +212,22 @@ def gaps_in(looks: Sequence[Look]) -> list[Gap]:
     return sorted(gaps, key=order)
 
 
+def furthest_limit(look: Look) -> float | None:
+    """Returns the worst ratio that any interval in a table reaches, or None if no gap is ruled out."""
+    end = "high" if look.outcomes.adverse else "low"
+    limits = [row.fields[f"{RATIO.name}_{end}"] for row in look.tested_rows]
+    if not all(limits) or math.inf in limits:
+        return None
+    return float(max(limits) if look.outcomes.adverse else min(limits))
+
+
 def ruled_out(look: Look) -> str:
     """Says how large a gap a table without a finding still allows."""
-    bound = look.table.compared.worst_ratio
-    if not bound:
+    limit = furthest_limit(look)
+    if limit is None:
         return "No size of gap is ruled out."
     side = "above" if look.outcomes.adverse else "below"
-    return f"With 95% confidence, no group's ratio is {side} {RATIO.show(bound)}. That bound is one-sided."
+    return f"A real gap is still possible: the intervals rule out only a ratio {side} {RATIO.show(limit)}."
 
 
 def _is_small(p_value: float | None) -> bool:

@@ -51,7 +51,7 @@ def _from_the_file(part: Part) -> Section:
     ]
 
     notes = []
-    if stages:
+    if stages and whole.left_out():
         notes.append("An application with no final decision still counts at each stage that did decide it.")
     if len(stages) < len(whole.stages):
         notes.append(
@@ -131,9 +131,9 @@ def _to_each_table(part: Part) -> Section:
             columns.append(Column(field, heading, _counts([record[field] for record in records])))
     outcomes = part.outcomes
     lead = (
-        "Each table then compares those whose group is known, and has at least"
-        f" {outcomes.question.min_size:,} {outcomes.nouns}. It takes two such groups to make a comparison. On"
-        " each line, the last columns add up to the first."
+        f"Each table then compares the known groups that have at least {outcomes.question.min_size:,}"
+        f" {outcomes.nouns}, if there are two or more. On each line below, the first count is the sum of the"
+        " others."
     )
     return Section(
         "",

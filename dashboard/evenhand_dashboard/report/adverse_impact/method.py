@@ -59,7 +59,7 @@ def method(analysis: Analysis) -> Section:
 def limits(analysis: Analysis) -> Section:
     outcomes = analysis.everyone.outcomes
     question = outcomes.question
-    alike = "It takes no account of qualifications, experience or the job applied for."
+    alike = "It takes no account of qualifications or experience."
     if question.within:
         alike = f"It allows for {series(question.within)} where it says so, and for nothing else."
     bullets = [
@@ -152,7 +152,7 @@ def _adjusted_p(outcomes: Outcomes) -> str:
 
 def _intervals(outcomes: Outcomes) -> str:
     lead = (
-        "The range beside a ratio is its 95% confidence interval, with the same allowance as the adjusted p."
+        "The range under a ratio is its 95% confidence interval, with the same allowance as the adjusted p."
         " A dash is a figure that is undefined, which is not the same as 0."
     )
     if outcomes.are_independent:

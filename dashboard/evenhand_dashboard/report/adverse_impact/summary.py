@@ -1,21 +1,22 @@
 """The summary: one page in plain words, with the worst first."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from evenhand_dashboard.report.adverse_impact import each_section, gaps
-from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part
+from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part, people_in
 from evenhand_dashboard.report.adverse_impact.gaps import Evidence, Gap
-from evenhand_dashboard.report.adverse_impact.words import capitalised, series, those
+from evenhand_dashboard.report.adverse_impact.words import series, those
 from evenhand_dashboard.report.document import Section
 from evenhand_warehouse.groups import sentences
-from evenhand_warehouse.groups.stage_findings import NO_EXCUSE
 from evenhand_warehouse.groups.stages import groups_at_stages, worst_stages
 from evenhand_warehouse.measures.comparison import RATIO
-from evenhand_warehouse.wording import about
+from evenhand_warehouse.wording import about, counted
 
 PAGE = 3_500  # characters, with room to spare on A4 and on US Letter
 PER_PARAGRAPH = 90  # what its last line and the space after it take up
 MAX_BOTTOM_LINES = 2
+NO_EXCUSE = "This does not undo a gap at a single stage: those whom it stopped had no later chance."
 CLOSING = "These are statistics. They do not show the cause of a gap, and they are not a legal conclusion."
 
 
@@ -23,7 +24,7 @@ def summary(analysis: Analysis, alerts: Sequence[str]) -> list[Section]:
     """Returns the page. As many gaps as fit on it are told in full, and the others are named."""
     part = analysis.everyone
     found = gaps.gaps_in(part.looks)
-    lead = _answer(analysis, found)
+    lead = f"{_what_was_done(part)} {_answer(analysis, found)}"
     closing = [
         each_section.in_summary(analysis),
         _uneven_strata(part),
@@ -42,14 +43,23 @@ def summary(analysis: Analysis, alerts: Sequence[str]) -> list[Section]:
     return [Section("Summary", [lead], alerts=alerts, bullets=bullets, new_page=True), Section("", closing)]
 
 
+def _what_was_done(part: Part) -> str:
+    outcomes = part.outcomes
+    whom = counted(people_in(outcomes), outcomes.noun, outcomes.nouns)
+    if outcomes.member:
+        whom = f"{outcomes.rows_in_words(outcomes.size)} of {whom}"
+    if outcomes.question.where:
+        whom += f" with {' and '.join(outcomes.question.where)}"
+    return f"This analysis is of {whom}, by {series(outcomes.question.by)}."
+
+
 def _answer(analysis: Analysis, found: Sequence[Gap]) -> str:
     part = analysis.everyone
-    attributes = series(part.outcomes.question.by)
     if not part.tested:
-        return f"Too few people can be compared by {attributes}, so nothing is concluded either way."
+        return "No two groups are large enough to compare, so nothing is concluded either way."
     if sure := [gap for gap in found if gap.is_beyond_chance]:
         who = series((gap.in_brief() for gap in sure), 4)
-        return f"{capitalised(who)} fared worse than others, by more than chance is likely to explain."
+        return f"These fared worse than others, by more than chance is likely to explain: {who}."
 
     tested = series(look.attribute for look in part.tested)
     where = ", at any stage that could be tested or over all of them," if part.outcomes.stages else ""
@@ -59,8 +69,10 @@ def _answer(analysis: Analysis, found: Sequence[Gap]) -> str:
     if analysis.sections:
         answer = f"With everyone taken together, {answer[0].lower()}{answer[1:]}"
     if each_section.have_a_gap(analysis):
-        [attribute] = analysis.sections[0].group.attributes
+        attribute = each_section.section_noun(analysis.sections[0])
         answer += f" But there is such a gap in at least one {attribute} taken alone, as set out below."
+    if _uneven_strata(part):
+        answer += f" But the gap differs from one {series(part.outcomes.question.within)} to another."
     if found:
         return f"{answer} The following gaps still call for attention."
     return (
@@ -75,7 +87,9 @@ def _bullets(part: Part, found: Sequence[Gap], told_in_full: int) -> list[str]:
     bullets = []
     for gap in told:
         if gap not in bottom_lines:
-            bullets.append(sentences.paragraph([gap.in_full(), _what_it_costs(part, gap)]))
+            bullets.append(
+                sentences.paragraph([gap.in_full(), _what_it_costs(part, gap), _unalike(part, gap)])
+            )
     # They follow the stages' gaps that are beyond chance.
     place = sum(gap.is_beyond_chance and gap not in bottom_lines for gap in told)
     bullets[place:place] = [_bottom_line(gap, told) for gap in bottom_lines]
@@ -129,9 +143,25 @@ def _what_it_costs(part: Part, gap: Gap) -> str:
     if loss is None or loss.table is not gap.look.table or loss.more_if_even is None:
         return ""
     return (
-        "This stage loses most of them. Had they passed it at the other group's rate, and fared later as the"
-        f" rest of their group did, {about(loss.more_if_even)} more would have been selected in the end."
+        "No stage has a wider gap against them. Had they passed it at the other group's rate, and fared later"
+        f" as the rest of their group did, {about(loss.more_if_even)} more would have been selected in the"
+        " end."
     )
+
+
+def _unalike(part: Part, gap: Gap) -> str:
+    """Warns that the side which does better at a stage was thinned out more at an earlier one."""
+    if gap.look.everyone.stage is None:
+        return ""
+    better_off = gap.row if gap.worse_off is gap.reference else gap.reference
+    earlier = list(takewhile(lambda look: look is not gap.look, part.by(gap.look.attribute)))
+    for before in gaps.gaps_in(earlier):
+        if before.is_beyond_chance and before.worse_off.group == better_off.group:
+            return (
+                f"But a smaller share of {before.who} had got past “{before.look.name}”, so the two groups"
+                " here need not be alike."
+            )
+    return ""
 
 
 def _uneven_strata(part: Part) -> str:
@@ -156,25 +186,22 @@ def _ruled_out(part: Part) -> str:
     if not looks:
         return ""
     lead = "Where no gap is beyond chance, one could still be there."
-    bounded = [look for look in looks if look.table.compared.worst_ratio]
+    bounded = [look for look in looks if gaps.furthest_limit(look)]
     said = [lead]
     if bounded:
         side = "above" if part.outcomes.adverse else "below"
-        by_attribute = []
+        rule_out = "the 95% intervals rule out only a ratio"
         for attribute in dict.fromkeys(look.attribute for look in bounded):
             bounds = series(_bound(look) for look in bounded if look.attribute == attribute)
-            by_attribute.append(f"by {attribute}, {bounds}")
-        said.append(
-            "With 95% confidence for each table, the data rules out only a ratio to the reference group"
-            f" {side} these: {'; '.join(by_attribute)}."
-        )
+            said.append(f"By {attribute}, {rule_out} {side} {bounds}.")
+            rule_out = "only one"
     if unbounded := [look for look in looks if look not in bounded]:
         said.append(f"No size of gap is ruled out {_tables(unbounded)}.")
     return " ".join(said)
 
 
 def _bound(look: Look) -> str:
-    ratio = RATIO.show(look.table.compared.worst_ratio)
+    ratio = RATIO.show(gaps.furthest_limit(look))
     if look.everyone.stage and look.place:
         return f"{ratio} at “{look.everyone.stage}”"
     return f"{ratio} {look.place}".strip()
