@@ -96,6 +96,9 @@ def _table(grid: grids.Grid) -> dict[str, Any]:
 
 def continued(command: str) -> str:
     """Returns a long command on lines that a shell reads as one, since a copy keeps the page's lines."""
+    written, redirects, file = command.rpartition(" > ")
+    if redirects and shlex.quote(file) == file:
+        return f"{continued(written)} \\\n> {file}"
     try:
         words = shlex.split(command)
     except ValueError:  # it is no shell's command

@@ -22,7 +22,7 @@ from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.messages import option
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
     """The groups of one attribute, at one stage or in the whole.
 

@@ -40,10 +40,12 @@ def _from_the_file(part: Part) -> Section:
     def cell(reason: str, value: int | str, text: str) -> Cell:
         return Cell(value, text, stands_out=reason == ANALYSED)
 
-    labels = [cell(reason, reason, _label(reason)) for reason in reasons_in_order]
+    labels = [cell(reason, reason, reason) for reason in reasons_in_order]
     columns = [Column("step", "", labels)]
     for title, account in accounts.items():
-        cells = [cell(reason, account[reason], f"{account[reason]:,}") for reason in reasons_in_order]
+        cells = [
+            cell(reason, account[reason], _signed(reason, account[reason])) for reason in reasons_in_order
+        ]
         columns.append(Column(title, title, cells))
     records = [
         {"step": reason, **{title: account[reason] for title, account in accounts.items()}}
@@ -97,27 +99,26 @@ def _rows_of_the_data(outcomes: Outcomes) -> list[int]:
     return [file.rows for file in outcomes.run.manifest.provenance.inputs if file.role == "data"]
 
 
-def _label(reason: str) -> str:
-    if reason in (IN_THE_FILE, ANALYSED):
-        return reason
-    return f"Less: {reason[0].lower()}{reason[1:]}"
+def _signed(reason: str, rows: int) -> str:
+    if reason in (IN_THE_FILE, ANALYSED) or not rows:
+        return f"{rows:,}"
+    return f"−{rows:,}"
 
 
 def _rows_and_people(outcomes: Outcomes) -> str:
-    account = _account(outcomes)
-    lead = f"The file has {counted(account[IN_THE_FILE], 'row')}"
-    if outcomes.size == account[IN_THE_FILE]:
-        lead += ", and all are analysed."
+    in_the_file = _account(outcomes)[IN_THE_FILE]
+    analysed = "all" if outcomes.size == in_the_file else f"{outcomes.size:,} of them"
+    said = [f"The file has {counted(in_the_file, 'row')}, and {analysed} are analysed."]
+    if outcomes.member:
+        said.append(
+            f"Those are of {counted(people_in(outcomes), 'person', 'people')}, since one person can have"
+            " several. Rates count rows, and the tests allow for the same people recurring."
+        )
     else:
-        lead += f", of which {outcomes.size:,} are analysed."
-    if any(left_out.rows for left_out in outcomes.left_out()):
-        lead += " A row without a decision is never counted as a rejection."
-    if not outcomes.member:
-        return f"{lead} Each row is taken to be a different person."
-    return (
-        f"{lead} They are of {counted(people_in(outcomes), 'person', 'people')}, since one person can have"
-        " several. Rates count rows, and the tests allow for the same people recurring."
-    )
+        said.append("Each row is taken to be a different person.")
+    if outcomes.left_out():
+        said.append("A row without a decision is never counted as a rejection.")
+    return " ".join(said)
 
 
 def _to_each_table(part: Part) -> Section:

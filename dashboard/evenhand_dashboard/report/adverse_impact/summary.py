@@ -233,7 +233,8 @@ def _close_calls(part: Part) -> str:
         if part.outcomes.member:
             return "No verdict on four fifths would turn if a single outcome were different."
         return "No verdict in the main tables would turn if one person's outcome were different."
-    (look, call), *others = calls
+    findings = [(gap.look, gap.row.group) for gap in gaps.gaps_in(part.looks) if gap.is_beyond_chance]
+    (look, call), *others = sorted(calls, key=lambda each: (each[0], each[1].group) not in findings)
     said = sentences.at_its_stage(look.outcomes, call.sentence)
     names = [
         f"{those(other.outcomes, its.group)} {other.place}".strip()

@@ -167,7 +167,7 @@ def _selected(look: Look) -> str:
 
 def _name(group: Group) -> Cell:
     """The heading names the attribute, so a cell has only the value."""
-    return text_cell(group.values[0] or "Not recorded")
+    return text_cell(group.values[0] or "Not known")
 
 
 def _in_bold_if(cell: Cell, stands_out: bool) -> Cell:

@@ -2,7 +2,7 @@
 
 from evenhand_dashboard.report.adverse_impact import method
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, analyse
-from evenhand_dashboard.report.adverse_impact.each_section import each_section
+from evenhand_dashboard.report.adverse_impact.each_section import each_section, section_noun
 from evenhand_dashboard.report.adverse_impact.ledger import ledger
 from evenhand_dashboard.report.adverse_impact.summary import summary
 from evenhand_dashboard.report.adverse_impact.tables import tables
@@ -69,8 +69,14 @@ def _on_the_hidden(analysis: Analysis) -> list[str]:
     groups = [group.label for look in looks for group in look.hidden.groups]
     privacy = f"So that the outcomes of fewer than {analysis.suppress} people cannot be worked out"
     if not groups:
-        if any(part.hides_somebody for part in (analysis.everyone, *analysis.sections)):
-            return [f"{privacy}, some tables leave out some people. A gap among them would not be reported."]
+        if analysis.everyone.hides_somebody:
+            return [f"{privacy}, some tables leave out some people."]
+        if any(part.hides_somebody for part in analysis.sections):
+            noun = section_noun(analysis.sections[0])
+            return [
+                f"{privacy}, some groups are hidden in the tables for each {noun}. The main tables hide"
+                " nobody."
+            ]
         return []
     alert = (
         f"{privacy}, this copy hides these groups in some or all of its tables: {series(groups, 6)}. Any gap"
