@@ -36,7 +36,7 @@ def each_section(analysis: Analysis) -> list[Section]:
     paragraphs = [_on_chance(analysis), *_on_the_median(analysis)]
     sections = [Section(f"Each {attribute}", paragraphs, tables=[overview], records=records, new_page=True)]
     for part in parts:
-        sections += _of_one(part)
+        sections += _of_one(part, lists_strata=analysis.suppress <= 1)
     return sections
 
 
@@ -143,7 +143,7 @@ def _on_the_median(analysis: Analysis) -> list[str]:
     return ["The median is that of everyone in the audit, and not each section's own."]
 
 
-def _of_one(part: Part) -> list[Section]:
+def _of_one(part: Part, *, lists_strata: bool) -> list[Section]:
     title = f"{capitalised(section_noun(part))}: {_name(part)}"
     outcomes = part.outcomes
     if not part.tested:
@@ -157,7 +157,7 @@ def _of_one(part: Part) -> list[Section]:
     for look in part.looks:
         name = f"by {look.attribute} {look.place}".strip()
         if look.tested_rows:
-            sections += tables.of_one_look(look, capitalised(name), level=3)
+            sections += tables.of_one_look(look, capitalised(name), lists_strata=lists_strata)
         else:
             untested.append(name)
     if untested:

@@ -134,7 +134,10 @@ def _four_fifths(outcomes: Outcomes) -> str:
 def _exact_test(outcomes: Outcomes) -> str:
     if outcomes.unit is None:
         return EXACT_TEST
-    return f"{EXACT_TEST} People recur here, so it and the standard deviations go by the smaller, effective numbers that the rows are worth. A tool that took the plain counts would overstate the evidence."
+    return (
+        f"{EXACT_TEST} People recur here, so it and the standard deviations go by the smaller, effective"
+        " numbers that the rows are worth. A tool that took the plain counts would overstate the evidence."
+    )
 
 
 def _adjusted_p(outcomes: Outcomes) -> str:

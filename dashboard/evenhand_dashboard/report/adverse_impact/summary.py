@@ -177,7 +177,7 @@ def _uneven_strata(part: Part) -> str:
         return ""
     return (
         f"The gap is not the same in every {series(part.outcomes.question.within)} for {series(uneven, 3)}."
-        " An average can then hide a large gap in some, and the tables list the worst."
+        " An average can then hide a large gap in some."
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand_dashboard.report.adverse_impact import gaps
-from evenhand_dashboard.report.adverse_impact.analysis import Look, Part
+from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part
 from evenhand_dashboard.report.adverse_impact.words import capitalised, series, those, without_advice
 from evenhand_dashboard.report.document import Section
 from evenhand_warehouse.groups import sentences
@@ -23,6 +23,7 @@ from evenhand_warehouse.tables.strata import format_strata, rows_for_people
 from evenhand_warehouse.tables.table import Cell, Column, Medium, Table, count_cell, estimate_cell, text_cell
 
 MAX_STRATA = 10
+STRATA_NOT_LISTED = "This copy does not list these strata, since with its other tables they could tell how a few people fared."
 EMPTY = Cell(None, "")
 TESTS = {
     declared.SHORTFALL: "Shortfall",
@@ -48,34 +49,43 @@ COMPARISONS = (
 )
 
 
-def tables(part: Part) -> list[Section]:
+def tables(analysis: Analysis) -> list[Section]:
     """Returns a subsection for each attribute, and inside it one for each stage."""
+    part = analysis.everyone
+    with_strata = _whose_strata_are_listed(analysis)
     sections = [Section("Tables", paragraphs=[_key(part)], new_page=True)]
     for attribute in part.outcomes.question.by:
         looks = part.by(attribute)
         title = f"By {attribute}"
-        if len(looks) == 1:
-            sections += of_one_look(looks[0], title, level=2, notes=_caveats(looks[0]))
-            continue
         sections.append(Section(title, paragraphs=_caveats(looks[-1]), level=2))
         for look in looks:
-            sections += of_one_look(look, look.everyone.stage_words, level=3)
+            sections += of_one_look(look, look.everyone.stage_words, lists_strata=look in with_strata)
     return sections
 
 
-def of_one_look(look: Look, title: str, *, level: int, notes: Sequence[str] = ()) -> list[Section]:
+def _whose_strata_are_listed(analysis: Analysis) -> list[Look]:
+    """One list of strata could be subtracted from another, or from a section, and leave a few people."""
+    looks = analysis.everyone.tested
+    if analysis.suppress <= 1:
+        return looks
+    if analysis.sections:
+        return []
+    return [*(gap.look for gap in gaps.gaps_in(looks)), *looks][:1]
+
+
+def of_one_look(look: Look, title: str, *, lists_strata: bool) -> list[Section]:
     if look.shown is None:
         reason = "Every group here is hidden for privacy." if look.hidden.sql else "Nobody was decided here."
-        return [Section(title, [reason], level=level)]
+        return [Section(title, [reason], level=3)]
     section = Section(
         title,
         paragraphs=_conclusions(look),
         tables=[_table(look)],
         records=_records(look),
-        notes=[*_notes(look), *notes],
-        level=level,
+        notes=_notes(look),
+        level=3,
     )
-    return [section, *_like_with_like(look)]
+    return [section, *_like_with_like(look, lists_strata=lists_strata)]
 
 
 def _key(part: Part) -> str:
@@ -226,7 +236,7 @@ def _records(look: Look) -> list[dict[str, Any]]:
     return records + [flatten(group.as_dict(), empty | {"hidden": True}) for group in look.hidden.groups]
 
 
-def _like_with_like(look: Look) -> list[Section]:
+def _like_with_like(look: Look, *, lists_strata: bool) -> list[Section]:
     """Returns the pooled figures, and the strata in which the shortfall is largest."""
     pooled = format_tests_within(look.table)
     strata = EachStratum.of(look.table)
@@ -246,6 +256,8 @@ def _like_with_like(look: Look) -> list[Section]:
     lead = f"Like with like: each group against {those(look.outcomes, look.reference.group)} with {same}."
     is_tested = [row in look.tested_rows for row in rows]
     section = Section("", [lead], tables=[_only(Table(columns), is_tested)])
+    if not lists_strata:
+        return [replace(section, notes=[STRATA_NOT_LISTED])]
     return [section, _worst_strata(look, strata)]
 
 

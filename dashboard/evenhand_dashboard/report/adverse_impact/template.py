@@ -24,7 +24,7 @@ def sections(outcomes: Outcomes, options: ReportOptions) -> list[Section]:
         _scope(analysis),
         *ledger(analysis),
         *summary(analysis, alerts),
-        *tables(analysis.everyone),
+        *tables(analysis),
         *each_section(analysis),
         method.method(analysis),
         method.limits(analysis),
