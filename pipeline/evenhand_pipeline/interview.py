@@ -87,6 +87,11 @@ class Interview:
         """Reads the dropped file as any table, which is done once for all builders, or as an option would."""
         return self._table(self.dropped, role)
 
+    def read_sheet(self, sheet: str) -> Table:
+        """Reads any sheet of the dropped workbook."""
+        with conventions.following(self.conventions.but(sheet=sheet)):
+            return self._read(self.files[self.dropped], ANY_TABLE)
+
     def table(self, role: str) -> Table:
         """Reads the file that an option has been given."""
         return self._table(self.values[role], role)
@@ -136,16 +141,25 @@ class Interview:
         return answer == "yes"
 
     def ask_for_several(
-        self, option: str, text: str, replies: Sequence[Reply], *, proposed: Sequence[str], hint: str = ""
+        self,
+        option: str,
+        text: str,
+        replies: Sequence[Reply],
+        *,
+        proposed: Sequence[str],
+        hint: str = "",
+        key: str = "",
+        in_order: bool = False,
     ) -> list[str]:
-        """Asks for one or more of the replies, and gives them to an option."""
+        """Asks for one or more of the replies, and gives them to an option, whose name is the usual key."""
+        key = key or option
         prompt = Prompt(
-            key=option,
+            key=key,
             text=text,
-            control="several",
+            control="ordered" if in_order else "several",
             options=(option,),
             replies=tuple(replies),
-            given=self._among(replies, self._answers.get(option, proposed)),
+            given=self._among(replies, self._answers.get(key, proposed)),
             has_proposal=bool(proposed),
             hint=hint,
         )

@@ -100,6 +100,20 @@ def as_replies(columns: Iterable[Column]) -> list[Reply]:
     return replies
 
 
+def propose_id(interview: Interview, table: Table) -> None:
+    """Proposes a column such as "Applicant ID", if it is known to tell every row from the others."""
+    if usual := table.usual_column(["id"]):
+        interview.propose("id", usual.name)
+    if usual or table.cut_short:
+        return
+    for column in usable_columns(table):
+        if is_named_with(column, ["id"]) and column.name not in table.faults:
+            ids = as_text(column).fill_null("")
+            if len(ids.unique()) == len(ids) and not pc.equal(ids, "").true_count:
+                interview.propose("id", column.name)
+                return
+
+
 def ask_for_column(
     interview: Interview,
     option: str,

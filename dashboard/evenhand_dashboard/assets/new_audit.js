@@ -44,6 +44,27 @@
     list.value = "";
   }
 
+  // The same for a list in order.
+  function addRow(list) {
+    const box = ["input", { type: "checkbox", name: list.name, value: list.value, checked: "" }, []];
+    const row = document.createElement("li");
+    evenhand.fill(row, [["label", { class: "form-tick" }, [box, ["span", {}, [list.value]]]]]);
+    list.closest(".ordered").querySelector("ol").append(row);
+    list.value = "";
+  }
+
+  // The neighbour is moved, and not the row itself, whose button would lose the focus.
+  function moveRow(button) {
+    const row = button.closest("li");
+    if (button.dataset.moves === "earlier") {
+      if (row.previousElementSibling) row.after(row.previousElementSibling);
+    } else if (row.nextElementSibling) {
+      row.before(row.nextElementSibling);
+    }
+    record(row.querySelector("input"));
+    redraw();
+  }
+
   // ---- From the server to the page
 
   // An element may have been reused for another control, and would keep what was entered in that.
@@ -198,6 +219,7 @@
   document.addEventListener("change", ({ target }) => {
     if (!root()?.contains(target)) return;
     if (target.matches(".several select") && target.value) addPick(target);
+    if (target.matches(".ordered select") && target.value) addRow(target);
     if (target.type !== "file") {
       record(target);
       redraw();
@@ -208,6 +230,8 @@
   });
   document.addEventListener("click", (event) => {
     if (event.target.closest("#new-audit #start")) start();
+    const mover = event.target.closest("#new-audit [data-moves]");
+    if (mover) moveRow(mover);
     const wayOut = event.target.closest("#new-audit [data-answers]");
     if (!wayOut) return;
     controlsNamed(wayOut.dataset.answers)[0].focus(); // since the button goes

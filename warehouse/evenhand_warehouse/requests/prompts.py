@@ -26,7 +26,7 @@ class Prompt:
         key: Tells it from the others. It names what the question is about, so that an answer about one
             column is never taken for an answer about another.
         text: The question.
-        control: Whether it takes one of the replies, several, typed text, or a file.
+        control: Whether it takes one of the replies, several, several in an order, typed text, or a file.
         options: Those that its answer bears on. A refusal that mentions one is shown here.
         replies: What it offers.
         way_out: The reply for doing without a file, if the audit can.
@@ -37,7 +37,7 @@ class Prompt:
 
     key: str
     text: str
-    control: Literal["one", "several", "text", "file"]
+    control: Literal["one", "several", "ordered", "text", "file"]
     options: tuple[str, ...] = ()
     replies: tuple[Reply, ...] = ()
     way_out: Reply | None = None

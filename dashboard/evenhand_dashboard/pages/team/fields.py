@@ -99,6 +99,34 @@ def several_of(name: str, replies: Sequence[Reply], chosen: Sequence[str], **att
     return tag("div", pills(name, ticked, chosen, several=True), adder, classes="several")
 
 
+def in_order(name: str, replies: Sequence[Reply], chosen: Sequence[str], **attributes: Any) -> Element:
+    """Returns what is chosen as a numbered list, whose rows move, and a drop-down list that adds to it."""
+    by_value = {reply.value: reply for reply in replies}
+    rows = []
+    for place, value in enumerate(chosen):
+        reply = by_value[value]
+        label = shortened(reply.label)
+        moves = [
+            tag(
+                "button",
+                arrow,
+                type="button",
+                aria_label=f"Move {label} {word}",
+                title=f"Move {word}",
+                data_moves=word,
+                disabled=place == end,
+            )
+            for arrow, word, end in (("↑", "earlier", 0), ("↓", "later", len(chosen) - 1))
+        ]
+        words = tag("span", label, " ", tag("small", reply.detail))
+        rows.append(tag("li", tick(name, words, value=value, checked=True), moves))
+    others = [reply for reply in replies if reply.value not in chosen]
+    adder = select(name, others, None, blank="Add another…" if chosen else "Choose…", **attributes)
+    if not others:
+        adder = select(name, [], None, blank="All are listed", disabled=True, **attributes)
+    return tag("div", tag("ol", rows), adder, classes="ordered")
+
+
 def upload_button(
     name: str, words: str, *, about: str, classes: str = "secondary", adds: bool = False
 ) -> Element:

@@ -62,6 +62,8 @@ def _control(prompt: Prompt, marks: dict[str, Any]) -> Any:
         return fields.text_box(name, given or "", **marks)
     if prompt.control == "several":
         return fields.several_of(name, prompt.replies, prompt.given, **marks)
+    if prompt.control == "ordered":
+        return fields.in_order(name, prompt.replies, prompt.given, **marks)
     chooser = fields.select(name, prompt.replies, given, blank=None if given else "Choose…", **marks)
     if prompt.control == "one":
         return chooser

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import pyarrow.compute as pc
-
 from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview, Suitability
 from evenhand_pipeline.kinds.classification.request import LABELS, PREDICTIONS, SCORES
@@ -26,7 +24,6 @@ from evenhand_pipeline.outcome_values import (
     require_known_values,
     values_of,
 )
-from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_pipeline.reading.yes_no import MAX_SPELLINGS, NO_ANSWERS
 from evenhand_pipeline.usual_prompts import first_values, is_named_with, is_personal, usable_columns
@@ -64,24 +61,10 @@ def interview_on_decisions(interview: Interview) -> None:
     if outcome is None:
         return
     _ask_what_it_holds(interview, outcome)
-    propose_id(interview, table)
+    usual_prompts.propose_id(interview, table)
     usual_prompts.ask_about_persons(interview, table, but=[outcome.name, interview.values.get("label")])
     used = [outcome.name, *(interview.values.get(option) for option in ("label", "id", "person", "weight"))]
     usual_prompts.ask_for_groups(interview, usable_columns(table, but=used))
-
-
-def propose_id(interview: Interview, table: Table) -> None:
-    """Proposes a column such as "Applicant ID", if it is known to tell every row from the others."""
-    if usual := table.usual_column(["id"]):
-        interview.propose("id", usual.name)
-    if usual or table.cut_short:
-        return
-    for column in usable_columns(table):
-        if is_named_with(column, ["id"]) and column.name not in table.faults:
-            ids = as_text(column).fill_null("")
-            if len(ids.unique()) == len(ids) and not pc.equal(ids, "").true_count:
-                interview.propose("id", column.name)
-                return
 
 
 def _likely_outcomes(table: Table) -> list[Column]:

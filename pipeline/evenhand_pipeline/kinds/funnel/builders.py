@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.interview import Interview, Suitability
     from evenhand_warehouse.requests.prompts import Census
     from evenhand_warehouse.store.folder import Store
 
@@ -31,6 +32,16 @@ class Funnel(Builder[FunnelRequest]):
 
         draft, _ = draft_funnel(request)
         destination.publish(draft)
+
+    def suitability(self, interview: Interview) -> Suitability:
+        from evenhand_pipeline.kinds.funnel.interview import suitability
+
+        return suitability(interview)
+
+    def interview(self, interview: Interview) -> None:
+        from evenhand_pipeline.kinds.funnel.interview import interview_on_stages
+
+        interview_on_stages(interview)
 
     def rehearse(self, request: FunnelRequest, store: Store) -> Census:
         from evenhand_pipeline.kinds.funnel.rehearsal import census_of_stages

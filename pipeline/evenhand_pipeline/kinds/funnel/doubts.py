@@ -68,9 +68,10 @@ class Contradiction(EvenhandError):
 
     def __init__(self, table: Table, rows: Flags, *, example: str, remedy: str) -> None:
         self.rows = int(rows.sum())
+        self.lines_at_fault = lines_of(table, rows)
         self.example = f"{table.place(int(rows.argmax())).capitalize()}: {example}"
         if self.rows > 1:
-            example += f" {self.rows:,} rows contradict themselves so: {lines_of(table, rows)}."
+            example += f" {self.rows:,} rows contradict themselves so: {self.lines_at_fault}."
         super().__init__(
             *table.fault(int(rows.argmax()), example).lines,
             f"{remedy} To leave such rows out of every stage, and count them, add"

@@ -5,7 +5,6 @@ import numpy as np
 from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import Interview
 from evenhand_pipeline.kinds.classification.experiments.request import ExperimentRequest
-from evenhand_pipeline.kinds.classification.interview import propose_id
 from evenhand_pipeline.kinds.classification.rehearsal import harm_in_words
 from evenhand_pipeline.kinds.classification.request import LABELS
 from evenhand_pipeline.kinds.classification.yes_prompts import (
@@ -46,7 +45,7 @@ def interview_on_training(interview: Interview) -> None:
         return
     task = _ask_about_label(interview, label)
     interview.propose("models", {name: {} for name in PROPOSED_MODELS[task]})
-    propose_id(interview, table)
+    usual_prompts.propose_id(interview, table)
     usual_prompts.ask_for_groups(
         interview, usable_columns(table, but=[label.name, interview.values.get("id")])
     )

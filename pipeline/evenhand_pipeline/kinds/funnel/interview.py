@@ -1,0 +1,213 @@
+"""The questions that turn an applicant tracker's export into an audit of stages."""
+
+from collections.abc import Sequence
+
+from evenhand_pipeline import usual_prompts
+from evenhand_pipeline.interview import NOTHING, Interview, Suitability
+from evenhand_pipeline.kinds.funnel import clues
+from evenhand_pipeline.kinds.funnel.cells import Cells
+from evenhand_pipeline.kinds.funnel.statuses import columns_of_few_values, looks_like_statuses
+from evenhand_pipeline.kinds.funnel.value_prompts import ask_about_values
+from evenhand_pipeline.kinds.funnel.words import Sense, is_a_withdrawal, sense_of_a_status
+from evenhand_pipeline.reading.table import Table
+from evenhand_pipeline.reading.workbooks import sheet_sizes
+from evenhand_pipeline.usual_prompts import as_replies, is_personal, usable_columns
+from evenhand_warehouse.errors import EvenhandError, find, listing
+from evenhand_warehouse.requests.prompts import Reply
+from evenhand_warehouse.wording import counted
+
+LAYOUTS = (
+    Reply("columns", "A column for each stage", "With yes and no, pass and fail, or dates"),
+    Reply("reached", "One column with the last stage reached", "Such as Applied, Interview or Hired"),
+)
+ASK_FOR_ORDER = "Which are the stages, from first to last?"
+MAX_SHEETS_SEARCHED = 6
+
+
+def suitability(interview: Interview) -> Suitability:
+    """It must be certain to be proposed, since any such file is also a likely table of decisions."""
+    table = interview.read_dropped()
+    if clues.likely_stage_columns(table) or clues.likely_last_stage(columns_of_few_values(table, but=())):
+        return Suitability.CERTAIN
+    return Suitability.NONE
+
+
+def interview_on_stages(interview: Interview) -> None:
+    interview.take_dropped_as("data")
+    table = usual_prompts.ask_about_header(interview, "data")
+    if table is None:
+        return
+    # Those that the answers call for are given again.
+    for option, unset in (("stages", []), ("reached", None), ("status", []), ("blank_is_no", False)):
+        interview.give(option, unset)
+    stages = _ask_for_stages(interview, table)
+    if not stages:
+        return
+    ask_about_values(interview, table, stages)
+
+    reached = interview.values["reached"]
+    used = [*interview.values["status"], *([reached] if reached else stages)]
+    usual_prompts.ask_about_persons(interview, table, but=used)
+    second = _ask_for_attributes(interview, table)
+    if second is None:
+        usual_prompts.propose_id(interview, table)
+    else:
+        _ask_how_to_join(interview, table, second)
+    used += [interview.values.get("id"), interview.values.get("person")]
+    columns = usable_columns(table, but=used)
+    if second is not None:
+        columns += usable_columns(second, but=table.names)
+    usual_prompts.ask_for_groups(interview, columns)
+
+
+def _ask_for_stages(interview: Interview, table: Table) -> list[str]:
+    few_valued = columns_of_few_values(table, but=())
+    likely_columns = clues.likely_stage_columns(table)
+    likely_last = clues.likely_last_stage(few_valued)
+    proposed = None
+    if likely_columns or likely_last:
+        proposed = "columns" if likely_columns else "reached"
+    layout = interview.ask("layout", "How does the file say how far each got?", LAYOUTS, proposed=proposed)
+    if layout == "reached":
+        return _ask_for_stage_values(interview, table, few_valued, likely_last)
+    if layout is None:
+        return []
+    stages = interview.ask_for_several(
+        "stages",
+        ASK_FOR_ORDER,
+        as_replies(usable_columns(table)),
+        proposed=likely_columns,
+        hint="Each is a column that says who passed.",
+        in_order=True,
+    )
+    if stages:
+        _ask_for_statuses(interview, table, few_valued, but=stages)
+    return stages
+
+
+def _ask_for_stage_values(
+    interview: Interview, table: Table, few_valued: Sequence[Cells], likely: Cells | None
+) -> list[str]:
+    column = usual_prompts.ask_for_column(
+        interview,
+        "reached",
+        "Which column has the last stage reached?",
+        usable_columns(table),
+        proposed=likely.column if likely else None,
+    )
+    if column is None:
+        return []
+    cells = Cells.of(column)
+    statuses = _ask_for_statuses(interview, table, few_valued, but=[column.name])
+    proposed = clues.stage_values(cells)
+    offered = [*proposed, *(entry for entry in cells.entries if entry.written and entry not in proposed)]
+    replies = [
+        Reply(entry.written, entry.written, f"the last for {counted(entry.rows, 'application')}")
+        for entry in offered
+    ]
+    names = [entry.written for entry in proposed]
+    # In some trackers a hire stays at the stage Offer, and only the status tells.
+    if statuses and not any(sense_of_a_status(entry.key) is Sense.YES for entry in proposed):
+        hires = [entry for entry in statuses[0].entries if sense_of_a_status(entry.key) is Sense.YES]
+        for entry in sorted(hires, key=lambda entry: -entry.rows)[:1]:
+            detail = f"the status of {counted(entry.rows, 'application')}"
+            replies.append(Reply(entry.written, entry.written, detail))
+            names.append(entry.written)
+    return interview.ask_for_several(
+        "stages",
+        ASK_FOR_ORDER,
+        replies,
+        proposed=names,
+        hint="Check the order, which the file cannot show. Everyone starts at the first.",
+        key=f"stages.{column.name}",
+        in_order=True,
+    )
+
+
+def _ask_for_statuses(
+    interview: Interview, table: Table, few_valued: Sequence[Cells], *, but: Sequence[str]
+) -> list[Cells]:
+    likely = [cells for cells in few_valued if cells.column.name not in but and looks_like_statuses(cells)]
+    likely.sort(key=lambda cells: len(cells.entries))  # reasons are many, and statuses few
+    column = usual_prompts.ask_for_column(
+        interview,
+        "status",
+        "Which column says whether an application was rejected, withdrawn or is still open?",
+        usable_columns(table, but=but),
+        proposed=likely[0].column if likely else None,
+        without="No other column does",
+    )
+    statuses = [Cells.of(column)] if column else []
+    for cells in likely:
+        if column is None or cells.column.name == column.name:
+            continue
+        withdrawals = [f"“{entry.written}”" for entry in cells.entries if is_a_withdrawal(entry.key)]
+        if withdrawals:
+            answer = interview.ask(
+                f"status.{cells.column.name}",
+                f"“{cells.column.name}” has {listing(withdrawals, 2)}. Should it be read too?",
+                [Reply("yes", "Yes, it tells withdrawals from rejections"), Reply("no", "No")],
+                proposed="yes",
+            )
+            if answer == "yes":
+                statuses.append(cells)
+    interview.give("status", [cells.column.name for cells in statuses])
+    return statuses
+
+
+def _ask_for_attributes(interview: Interview, table: Table) -> Table | None:
+    """Asks for the answers on sex and race, which trackers keep apart, on another sheet or in a file."""
+    sheets = _sheets_of_attributes(interview, table)
+    has_its_own = any(map(is_personal, usable_columns(table)))
+    if sheets:
+        replies = [Reply(name, name, listing(sheet.names, 4)) for name, sheet in sheets.items()]
+        name = interview.ask(
+            "attributes_sheet",
+            "Which sheet has more about the applicants, such as sex and race?",
+            [*replies, Reply(NOTHING, "No other sheet")],
+            options=["attributes_sheet"],
+            proposed=replies[0].value,
+        )
+        interview.give("attributes_sheet", name if name in sheets else None)
+        if name in sheets:
+            interview.give("attributes", None)
+            return sheets[name]
+    if has_its_own and not interview.values.get("attributes"):
+        return None
+    if has_its_own:  # it was given among the other options
+        return interview.table("attributes")
+    return interview.ask_for_file(
+        "attributes",
+        "Which file has the applicants' sex, race or other attributes?",
+        hint="It needs a column of ids that this file has too.",
+        without="Use this file's own columns",
+    )
+
+
+def _sheets_of_attributes(interview: Interview, table: Table) -> dict[str, Table]:
+    """Returns the workbook's other sheets that have a personal column which the table lacks."""
+    found = {}
+    for name in list(sheet_sizes(interview.files[interview.dropped]))[:MAX_SHEETS_SEARCHED]:
+        try:
+            sheet = interview.read_sheet(name)
+        except EvenhandError:  # it may be a cover, or a summary with totals
+            continue
+        shares_a_column = any(find(name, table.names) for name in sheet.names if name)
+        if shares_a_column and any(map(is_personal, usable_columns(sheet, but=table.names))):
+            found[name] = sheet
+    return found
+
+
+def _ask_how_to_join(interview: Interview, table: Table, second: Table) -> None:
+    shared = [column for column in usable_columns(table) if find(column.name, second.names)]
+    person = interview.values.get("person")
+    if not shared:
+        raise EvenhandError(
+            f"The attributes share no column with the applications, so they cannot be matched. They have"
+            f" {listing(second.names)}. Give the column of ids one name in both."
+        )
+    if [column.name for column in shared] == [person]:
+        return
+    most_telling = max(shared, key=lambda column: len(column.values.unique()))
+    text = "Which column matches the attributes to the applications?"
+    usual_prompts.ask_for_column(interview, "id", text, shared, proposed=most_telling)
