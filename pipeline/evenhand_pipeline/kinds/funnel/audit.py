@@ -6,6 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from evenhand_pipeline import progress
+from evenhand_pipeline.kinds.funnel.doubts import Doubt
 from evenhand_pipeline.kinds.funnel.journeys import Journeys
 from evenhand_pipeline.kinds.funnel.reading import read_journeys
 from evenhand_pipeline.kinds.funnel.request import FunnelRequest
@@ -32,7 +33,10 @@ def draft_funnel(request: FunnelRequest) -> tuple[Draft, Journeys]:
     notes = Notes()
 
     progress.report("Checking the stages")
-    journeys, others = read_journeys(data, request, notes)
+    try:
+        journeys, others = read_journeys(data, request, notes)
+    except Doubt as doubt:
+        raise EvenhandError(*doubt.args) from None
 
     progress.report("Reading the attributes")
     people = people_of(request, data, tables=tables, not_attributes=journeys.columns, notes=notes)

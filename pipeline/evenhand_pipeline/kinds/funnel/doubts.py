@@ -9,7 +9,7 @@ from evenhand_pipeline.kinds.funnel.cells import Cells, Entry, Named, with_count
 from evenhand_pipeline.kinds.funnel.request import CONTRADICTORY, OTHER
 from evenhand_pipeline.kinds.funnel.words import Sense, is_a_declined_offer, sense_of_a_status
 from evenhand_pipeline.reading.table import Column, Table
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.wording import counted
@@ -20,16 +20,21 @@ MAX_SUGGESTED = 4
 Role = Literal["stages", "reached", "status"]
 
 
-class UnnamedValues(EvenhandError):
+class Doubt(Exception):
+    """Its arguments are the lines of the refusal that a build turns it into."""
+
+
+class UnnamedValues(Doubt):
     """A column has values whose meaning is not known.
 
     Args:
         cells: The column.
         rows: Those that have such a value, where it matters.
         role: The option that named the column.
+        further: Any such values of other columns, so that one remedy covers all.
     """
 
-    def __init__(self, cells: Cells, rows: Flags, role: Role) -> None:
+    def __init__(self, cells: Cells, rows: Flags, role: Role, *, further: Sequence[Entry] = ()) -> None:
         self.column = cells.column
         self.entries = cells.entries_in(rows)
         self.role = role
@@ -38,11 +43,15 @@ class UnnamedValues(EvenhandError):
         found = f"{cells.quoted(row)} in {self.column.name} {what}."
         if rows.sum() > 1:
             found += f" The values that are not named, with their rows: {with_counts(self.entries)}."
+        keys = {entry.key for entry in self.entries}
+        others = list({entry.key: entry for entry in further if entry.key not in keys}.values())
+        if others:
+            found += f" Later stages also have {listing(map(_quoted, others))}."
         remedies = _remedies_for_a_last_stage if role == "reached" else _remedies_for_a_decision
-        super().__init__(*self.column.table.fault(row, found).lines, *remedies(self.entries))
+        super().__init__(*self.column.table.fault(row, found).lines, *remedies([*self.entries, *others]))
 
 
-class UnexplainedBlanks(EvenhandError):
+class UnexplainedBlanks(Doubt):
     """Blanks may be rejections or open applications, and the rates would differ.
 
     Args:
@@ -63,7 +72,7 @@ class UnexplainedBlanks(EvenhandError):
         )
 
 
-class Contradiction(EvenhandError):
+class Contradiction(Doubt):
     """Some rows tell of what cannot have happened."""
 
     def __init__(self, table: Table, rows: Flags, *, example: str, remedy: str) -> None:
@@ -129,6 +138,10 @@ def note_rows(notes: Notes, table: Table, rows: Flags, what: str, *, advice: str
     notes.add(
         f"{table.name}, {lines_of(table, rows)}: {applications(rows)} {what}.", advice=advice, private=True
     )
+
+
+def _quoted(entry: Entry) -> str:
+    return f'"{entry.shown}"'
 
 
 def _sounding_like(sense: Sense, entries: Sequence[Entry]) -> list[Entry]:

@@ -21,7 +21,11 @@ from evenhand_warehouse.requests.shapes import split_at_commas
 
 
 def read_journeys(table: Table, request: FunnelRequest, notes: Notes) -> tuple[Journeys, list[Cells]]:
-    """Returns each application's way through the stages, and the table's other columns of few values."""
+    """Returns each application's way through the stages, and the table's other columns of few values.
+
+    Raises:
+        Doubt: If the request leaves open something that the file cannot tell.
+    """
     named = Named(request)
     _refuse_two_meanings(named)
     statuses = [table.column(name, "status") for name in request.status]

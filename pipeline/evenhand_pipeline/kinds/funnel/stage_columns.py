@@ -94,10 +94,11 @@ class _Reader:
     # ---- What cannot be read
 
     def _refuse_unnamed(self) -> None:
-        for cells, senses in zip(self.stages, self.senses, strict=True):
-            unnamed = (senses == Sense.UNKNOWN) | (senses == Sense.UNDECIDED)
-            if unnamed.any():
-                raise UnnamedValues(cells, unnamed, "stages")
+        unnamed = (self.senses == Sense.UNKNOWN) | (self.senses == Sense.UNDECIDED)
+        found = [(cells, rows) for cells, rows in zip(self.stages, unnamed, strict=True) if rows.any()]
+        if found:
+            further = [entry for cells, rows in found[1:] for entry in cells.entries_in(rows)]
+            raise UnnamedValues(*found[0], "stages", further=further)
 
     def _refuse_wrong_order(self) -> None:
         """Refuses a pair of stages whose every row would make sense if they changed places."""

@@ -105,3 +105,9 @@ def test_attributes_come_from_another_sheet(warehouse, tmp_path):
 def test_a_sheet_of_attributes_needs_a_workbook(funnel):
     with pytest.raises(EvenhandError, match="no such second sheet"):
         funnel("stage,why", ENDED, attributes_sheet="EEO", **STAGES)
+
+
+def test_a_doubt_is_refused_in_the_terms_of_the_command_line(command, write):
+    data = write("export.csv", "sex,screen,offer\nf,Withdrew,\nm,yes,Pending\n")
+    result = command("funnel", "a", "--data", data, "--stages", "screen,offer", status=2)
+    assert "--exclude Withdrew --exclude Pending" in result.stderr
