@@ -1,5 +1,6 @@
 """A column of stages or statuses as its few distinct values, each with what it means."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
@@ -13,6 +14,7 @@ from evenhand_pipeline.kinds.funnel.request import OTHER, FunnelRequest
 from evenhand_pipeline.kinds.funnel.words import DATE, Sense
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.casts import as_text
+from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.table import Column
 from evenhand_pipeline.reading.times import MONTHS
 from evenhand_pipeline.reading.yes_no import BLANK, MAX_SPELLINGS, plain_spelling, plain_values
@@ -50,6 +52,10 @@ class Entry(NamedTuple):
     @property
     def shown(self) -> str:
         return self.written or BLANK
+
+    @property
+    def is_number(self) -> bool:
+        return re.match(NUMBER, self.key) is not None
 
     def is_among(self, keys: Iterable[str]) -> bool:
         """Says whether an option names it, as it is read or as it is written, such as N/A."""

@@ -9,7 +9,13 @@ import numpy as np
 from evenhand_pipeline.kinds.funnel.cells import Cells, Entry
 from evenhand_pipeline.kinds.funnel.request import MAX_STAGES
 from evenhand_pipeline.kinds.funnel.restating import OF_THE_PAST
-from evenhand_pipeline.kinds.funnel.words import Sense, sense_at_a_stage, sense_of_a_status, usual_place
+from evenhand_pipeline.kinds.funnel.words import (
+    Sense,
+    is_offer_or_later,
+    sense_at_a_stage,
+    sense_of_a_status,
+    usual_place,
+)
 from evenhand_pipeline.reading.table import Table
 from evenhand_pipeline.reading.yes_no import BLANK
 from evenhand_pipeline.usual_prompts import is_named_with, is_personal, usable_columns
@@ -56,7 +62,7 @@ def likely_stage_columns(table: Table) -> list[str]:
 def _results_in(cells: Cells) -> Results | None:
     senses = cells.each(lambda entry: Sense.BLANK if entry.key == BLANK else sense_at_a_stage(entry.key))
     yes = senses == Sense.YES
-    has_numbers = any(entry.key.isdecimal() and entry.key not in ("0", "1") for entry in cells.entries)
+    has_numbers = any(entry.is_number and entry.key not in ("0", "1") for entry in cells.entries)
     if has_numbers or np.mean(senses != Sense.UNKNOWN) < MIN_SHARE or not yes.any() or yes.all():
         return None
     return Results(cells.column.name, yes, senses == Sense.NO)
@@ -96,19 +102,21 @@ def likely_last_stage(columns: Sequence[Cells]) -> Cells | None:
 def stage_values(cells: Cells) -> list[Entry]:
     """Returns the values that may be stages, in their likely order.
 
-    One with no usual name comes after the last stage that more applications stopped at.
+    One with no usual name goes before the first at which fewer stopped, and before any offer.
     """
-    entries = [entry for entry in cells.entries if _may_be_a_stage(entry)]
-    entries.sort(key=lambda entry: -entry.rows)
-    places = {}
-    latest = -1
+    entries = sorted(filter(_may_be_a_stage, cells.entries), key=lambda entry: -entry.rows)
+    usual = [entry for entry in entries if usual_place(entry.written) is not None]
+    ordered = sorted(usual, key=lambda entry: usual_place(entry.written) or 0)
     for entry in entries:
-        place = usual_place(entry.written)
-        is_the_end = sense_of_a_status(entry.key) is Sense.YES
-        if place is not None and not is_the_end:
-            latest = place
-        places[entry] = latest if place is None else place
-    return sorted(entries, key=places.__getitem__)
+        if entry in usual:
+            continue
+        later = [
+            place
+            for place, other in enumerate(ordered)
+            if place and (other.rows < entry.rows or is_offer_or_later(other.written))
+        ]
+        ordered.insert(min(later, default=len(ordered)), entry)
+    return ordered
 
 
 def _may_be_a_stage(entry: Entry) -> bool:

@@ -161,6 +161,9 @@ def _remedies_for_a_decision(entries: Sequence[Entry]) -> list[str]:
     )
     if len(_sounding_like(Sense.UNKNOWN, entries)) > 1:
         remedy += f" If all the rest are rejections, add {option('negative', OTHER)}."
+    if sum(entry.is_number for entry in entries) > 2:
+        remedy += " If the numbers are dates, format them as dates."
+        remedy += " If they are scores, add a column that says who passed."
     return [remedy, *_on_declined_offers(entries)]
 
 

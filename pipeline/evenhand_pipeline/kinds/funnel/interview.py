@@ -8,7 +8,7 @@ from evenhand_pipeline.kinds.funnel import clues
 from evenhand_pipeline.kinds.funnel.cells import Cells
 from evenhand_pipeline.kinds.funnel.statuses import columns_of_few_values, looks_like_statuses
 from evenhand_pipeline.kinds.funnel.value_prompts import ask_about_values
-from evenhand_pipeline.kinds.funnel.words import Sense, is_a_withdrawal, sense_of_a_status
+from evenhand_pipeline.kinds.funnel.words import Sense, is_a_withdrawal, sense_of_a_status, usual_place
 from evenhand_pipeline.reading.table import Table
 from evenhand_pipeline.reading.workbooks import sheet_sizes
 from evenhand_pipeline.usual_prompts import as_replies, is_personal, usable_columns
@@ -113,12 +113,15 @@ def _ask_for_stage_values(
             detail = f"the status of {counted(entry.rows, 'application')}"
             replies.append(Reply(entry.written, entry.written, detail))
             names.append(entry.written)
+    hint = "Check the order, which the file cannot show. Everyone starts at the first."
+    if guessed := [f"“{name}”" for name in names if usual_place(name) is None]:
+        hint += f" The place of {listing(guessed, 4)} is only a guess."
     return interview.ask_for_several(
         "stages",
         ASK_FOR_ORDER,
         replies,
         proposed=names,
-        hint="Check the order, which the file cannot show. Everyone starts at the first.",
+        hint=hint,
         key=f"stages.{column.name}",
         in_order=True,
     )

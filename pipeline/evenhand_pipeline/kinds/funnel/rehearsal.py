@@ -27,6 +27,8 @@ def census_of_stages(request: FunnelRequest) -> Census:
     for code, reason in enumerate(journeys.reasons.names):
         counts.append((int((journeys.reasons.codes == code).sum()), f"left out: {reason}"))
     remarks = []
+    if journeys.start and len(journeys.read) == 1:
+        remarks.append(f"Everyone else who did not reach “{journeys.stages[-1]}” counts as rejected.")
     if journeys.reasons.names:
         remarks.append("Those who are left out still count at any stage that they are known to have passed.")
     return census_of(

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand_pipeline.kinds.funnel.cells import Cells, Entry, Named
+from evenhand_pipeline.kinds.funnel.cells import Cells, Named
 from evenhand_pipeline.kinds.funnel.doubts import (
     Contradictions,
     UnexplainedBlanks,
@@ -41,7 +41,7 @@ def read_stage_columns(
 
 def senses_in(cells: Cells, named: Named) -> NDArray[np.int16]:
     """Returns the `Sense` of each row's value in the column of a stage."""
-    has_other_numbers = any(_is_number(entry) and entry.key not in IS_YES for entry in cells.entries)
+    has_other_numbers = any(entry.is_number and entry.key not in IS_YES for entry in cells.entries)
 
     def usual_sense(key: str) -> Sense:
         if has_other_numbers and key in ("0", "1"):  # they are then codes or scores
@@ -49,10 +49,6 @@ def senses_in(cells: Cells, named: Named) -> NDArray[np.int16]:
         return sense_at_a_stage(key)
 
     return cells.each(lambda entry: named.sense_of(entry, usual_sense))
-
-
-def _is_number(entry: Entry) -> bool:
-    return entry.key.lstrip("-").replace(".", "", 1).isdecimal()
 
 
 class _Reader:
@@ -94,6 +90,12 @@ class _Reader:
     # ---- What cannot be read
 
     def _refuse_unnamed(self) -> None:
+        for cells, senses in zip(self.stages, self.senses, strict=True):
+            if (senses == Sense.BLANK).all():
+                raise EvenhandError(
+                    f"{cells.column.where} is empty, so nobody came to that stage. Take it out of"
+                    f" {option('stages')}."
+                )
         unnamed = (self.senses == Sense.UNKNOWN) | (self.senses == Sense.UNDECIDED)
         found = [(cells, rows) for cells, rows in zip(self.stages, unnamed, strict=True) if rows.any()]
         if found:

@@ -48,22 +48,23 @@ _PASSED = re.compile(
     r"|successful|cleared"
 )
 
+_OFFER = r"offer(ed)?"
 # The usual stages in their usual order, by words in their names. This only ever makes a proposal.
 _USUAL_STAGES = (
     r"sourced|lead|prospect",
     r"appl(y|ied|icant|ication)|new|submitted|received",
     r"resume|résumé|cv|review(ed)?|eligib\w+|minimum",
     r"screen(ed|ing)?|phone|shortlist(ed)?|longlist(ed)?",
-    r"assess(ed|ment)|test(ed)?|exam(ination)?|exercise|take home|challenge",
+    r"assess(ed|ment)|test(ed)?|exam(ination)?|exercise|take home|challenge|work sample|assignment",
     r"interview(ed|s)?|round",
     r"on ?site|panel|final|face to face",
     r"references?",
-    r"offer(ed)?",
+    _OFFER,
     r"background|drug|medical",
     r"hired?|accepted|promot(ed|ion)|started|selected",
 )
 # Stages that can come in no other order.
-_FIXED_ORDER = (r"applied|application( review)?", r"interview(ed)?", r"offer(ed)?", r"hired?")
+_FIXED_ORDER = (r"applied|application( review)?", r"interview(ed)?", _OFFER, r"hired?")
 
 
 def sense_at_a_stage(text: str) -> Sense:
@@ -115,6 +116,10 @@ def usual_place(name: str) -> int | None:
     if re.search(r"\bphone\b", words):  # a phone interview is a screen
         return min(places)
     return max(places)
+
+
+def is_offer_or_later(name: str) -> bool:
+    return (usual_place(name) or 0) >= _USUAL_STAGES.index(_OFFER)
 
 
 def fixed_place(name: str) -> int | None:

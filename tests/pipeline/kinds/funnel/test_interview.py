@@ -53,6 +53,11 @@ def test_values_are_put_in_order_and_end_with_the_hires_status(desk):
     assert desk.drop(APPLICATIONS).values["stages"] == [*STAGES, "Hired"]
 
 
+def test_a_stage_with_no_usual_name_is_placed_before_the_offer(desk):
+    review = desk.drop(f"{LAST}f,Offer\nf,Offer\nm,Meet the team\n")
+    assert review.values["stages"] == ["Applied", "Interview", "Meet the team", "Offer", "Hired"]
+
+
 def test_a_workbook_is_asked_only_about_withdrawals(desk):
     assert open_keys(desk.drop(WORKBOOK, {"sheet": "Applications"}, "export.xlsx")) == ["counts.withdrew"]
 
@@ -64,7 +69,7 @@ def test_each_stage_is_counted_before_the_job(desk):
 
 def test_a_workbook_becomes_an_audit_of_people_by_their_own_answers(desk):
     audit = desk.build(desk.drop(WORKBOOK, SETTLED, "export.xlsx"))
-    assert {row["group"]["Gender"] for row in audit.groups()} == {"Female", "Male"}
+    assert {row["Gender"] for row in audit.groups()} == {"Female", "Male"}
 
 
 def test_a_file_without_attributes_is_asked_for_them(desk):
