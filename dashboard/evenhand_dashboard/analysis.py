@@ -73,10 +73,12 @@ class Analysis:
         return Palette.of(self.table, pinned, self.view.text("group"), self._unfiltered_groups())
 
     def _unfiltered_groups(self) -> Cells | None:
-        """Returns the groups as they are with no filter or order, if there is one and they are few enough."""
-        if not (self.question.where or self.question.order):
-            return None
+        """Returns the groups as they are with no filter, order or stage, if there is one and they are few."""
         question = self.question.but(where=(), order=(), reference=None, within=())
+        if self.outcomes.stage is not None:
+            question = question.but(stage=None)
+        elif not (self.question.where or self.question.order):
+            return None
         try:
             return self.run.remember(
                 ("table", question), lambda: group_table(outcomes_of(self.run, question))

@@ -72,14 +72,20 @@ class Groups(FormattedRows):
     def plot(self, measure: str | None = None) -> Any:
         """Returns a Plotly figure of each group's value and interval.
 
+        For the whole of several stages it has each stage's ratios too, unless a measure is named.
+
         Args:
             measure: The name of a column that has an interval. By default it is the measure tested.
         """
+        from evenhand_dashboard.figures import stage_ratios
         from evenhand_dashboard.figures.group_intervals import KEY, group_intervals
         from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.palette import Palette
 
         table = self._groups
+        if measure is None and (tables := stage_tables(table.outcomes)):
+            ratios = stage_ratios.stage_ratios(table, tables, Palette.of(table))
+            return titled(ratios, table.outcomes.heading, stage_ratios.KEY)
         drawn = self._with_an_interval(measure) if measure else table.tested
         return titled(group_intervals(table, [drawn], Palette.of(table)), table.outcomes.heading, KEY)
 

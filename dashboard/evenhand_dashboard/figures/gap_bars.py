@@ -15,13 +15,14 @@ WHICH_IS_WORSE = {"low": " (lower is worse)", "high": " (higher is worse)", None
 
 @dataclass(frozen=True)
 class Gap:
-    """A group's value and the reference's. The two are given by their labels."""
+    """A group's value and the reference's. The two are given by their labels, and any one `stage` by name."""
 
     measure: Measure
     group: str
     value: float
     reference: str
     reference_value: float
+    stage: str | None = None
 
 
 def gap_bars(gap: Gap) -> Element:
@@ -33,12 +34,15 @@ def gap_bars(gap: Gap) -> Element:
     how_to_read = WHICH_IS_WORSE[measure.harm]
     if measure.form is Form.RELATIVE:
         how_to_read = " (1 is in proportion)"
+    title = title_of(measure)
+    if gap.stage is not None:
+        title += f" at “{shortened(gap.stage, LONGEST_CELL)}”"
     return tag(
         "div",
         _side(gap.group, gap.value, measure=measure, scale=scale, sample=""),
         _side(gap.reference, gap.reference_value, measure=measure, scale=scale, sample="pale"),
         tag("div", ticks, classes="gap-ticks"),
-        tag("div", title_of(measure), how_to_read, classes="gap-title"),
+        tag("div", title, how_to_read, classes="gap-title"),
         classes="gap-bars",
     )
 

@@ -73,4 +73,7 @@ def group_dots(table: GroupTable, measures: Sequence[Measure], palette: Palette)
         swatch = palette.swatches[group]
         dots = [pane.dot(swatch, table.rows[group].fields, int(members[group])) for pane in panes]
         drawn.append(rows.group_row(swatch, *dots))
-    return rows.chart([pane.axis() for pane in panes], drawn, classes="dots")
+    stage = None
+    if table.outcomes.stage_words:
+        stage = tag("p", table.outcomes.stage_words, classes="chart-heading")
+    return rows.chart([pane.axis() for pane in panes], drawn, classes="dots", corner=stage)

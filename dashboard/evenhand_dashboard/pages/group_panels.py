@@ -104,7 +104,7 @@ def _finding_item(analysis: Analysis, finding: Finding) -> Any:
         words, tone = VERDICTS[finding.strength]
         content = [html.Span(words, className=f"tag {tone}"), " ", *content]
     if finding.group and finding.measure:
-        link = evidence_link(analysis, finding.group, finding.measure) + "#groups"
+        link = evidence_link(analysis, finding.group, finding.measure, stage=finding.stage) + "#groups"
         content += [" ", html.A("See the evidence", href=link)]
     return html.Li(content, className=finding.strength.name.lower())
 
@@ -127,6 +127,8 @@ def _finding_numbers(analysis: Analysis) -> list[dict[str, Any]]:
     for finding in analysis.findings:
         if finding.group and finding.measure:
             subject = {"group": finding.group.description, "measure": finding.measure.name}
+            if analysis.outcomes.stage_names:
+                subject["stage"] = finding.stage or ""
             figures = {name: finding.figures.get(name) for name in FINDING_FIGURES}
             records.append({**subject, **figures, "finding": finding.sentence})
     return records
@@ -140,6 +142,8 @@ def unbroken(sentence: str) -> str:
 def evidence_link(analysis: Analysis, group: Group, measure: Measure, *, stage: str | None = None) -> str:
     """Returns a link to Explore that follows the group and tests the measure, at any stage that is given."""
     changes: Changes = {"tab": None, "by": group.attributes, "group": key_of(group), "measure": measure.name}
+    if stage is not None:
+        changes["stage"] = stage
     if group.attributes != analysis.question.by:
         changes |= {"reference": None, "pin": None}
     if stage is not None:
@@ -174,6 +178,8 @@ def _draw_groups(analysis: Analysis) -> Drawn:
     table = format_groups(analysis.table)
     rows = grid_rows(table, analysis.palette, analysis.view.texts("pin"))
     count = counted(len(rows), "group")
+    if analysis.outcomes.stage_words:
+        count = f"{analysis.outcomes.stage_words}: {count}"
     if len(rows) > GRID_ROWS:
         count += "; scroll the table for more"
     first_note, *other_notes = notes_on_screen(table)

@@ -87,10 +87,13 @@ def lead_of(analysis: Analysis) -> Lead:
         # A remedy's side effect must not pass for a finding on the data, or on the other models.
         sentence = f"Under {outcomes.model.label}: {lead.sentence[0].lower()}{lead.sentence[1:]}"
         lead = replace(lead, sentence=sentence)
+    measured = outcomes.title
+    if outcomes.stages:
+        measured = f"each stage, and {measured}"
     return replace(
         lead,
         sizes=tuple(sizes),
-        measured=outcomes.title,
+        measured=measured,
         origin=analysis.run.manifest.provenance.origin,
     )
 
@@ -105,9 +108,10 @@ def _of_a_gap(analysis: Analysis, finding: Finding) -> Lead:
         value=finding.figures["value"],
         reference=finding.reference.label,
         reference_value=finding.figures["other_side"],
+        stage=finding.stage,
     )
     verdict = Verdict.GAP if finding.strength is Strength.HEADLINE else Verdict.SMALL
-    link = evidence_link(analysis, finding.group, finding.measure)
+    link = evidence_link(analysis, finding.group, finding.measure, stage=finding.stage)
     return Lead(verdict, finding.gist, gap=gap, evidence=f"{link}#groups")
 
 
@@ -124,7 +128,9 @@ def _without_a_gap(analysis: Analysis) -> Lead:
         attributes = listing(compared.cells.attributes)
         return Lead(
             Verdict.GAP,
-            f"Two groups by {attributes} differ in their {words} by more than chance.",
+            sentences.at_its_stage(
+                analysis.outcomes, f"Two groups by {attributes} differ in their {words} by more than chance."
+            ),
             caution="Neither is the reference group. Open the audit, and make one of them the reference.",
             evidence=evidence,
         )
@@ -132,9 +138,10 @@ def _without_a_gap(analysis: Analysis) -> Lead:
     return Lead(
         Verdict.NONE,
         "No gap beyond chance was found. That does not show that groups are treated alike.",
-        caution=(
+        caution=sentences.at_its_stage(
+            analysis.outcomes,
             f"No group's {words} is clearly worse than that of {analysis.outcomes.nouns} with"
-            f" {sentences.reference_of(compared)}. {ruled_out}"
+            f" {sentences.reference_of(compared)}. {ruled_out}",
         ),
         evidence=evidence,
     )

@@ -14,6 +14,7 @@ DEPENDENT = {
     "within": "Groups are compared as wholes instead.",
     "measure": "The audit's usual measure is shown instead.",
     "order": "Values are in their usual order instead.",
+    "stage": "All the stages are shown instead.",
 }
 
 

@@ -69,11 +69,12 @@ def sidebar(run: Run, model: Panel, *more_controls: Any) -> list[Any]:
     """Returns the card of the `model` panel, with any more controls, and the Attributes card."""
     title = model_noun(run).capitalize()
     chooser = controls.select("model", title, [stored.label for stored in run.manifest.models])
+    return [replace(model, title=title).card(above=[chooser, *more_controls]), attributes_card(run)]
+
+
+def attributes_card(run: Run) -> Any:
     bars = html.P("Bars: highest group minus lowest, in points for a rate.", className="note")
-    return [
-        replace(model, title=title).card(above=[chooser, *more_controls]),
-        attribute_choice.card(CHOICE, run, bars),
-    ]
+    return attribute_choice.card(CHOICE, run, bars)
 
 
 def leading_cards() -> list[Any]:

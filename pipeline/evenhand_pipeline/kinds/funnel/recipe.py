@@ -66,7 +66,12 @@ class ApplicationsRecipe(Request):
     @property
     def audit_options(self) -> dict[str, Any]:
         """The options with which `funnel` reads the generated file."""
-        options = {"exclude": (WITHDREW, OPEN), "person": "applicant_id", "sensitive": ("race",)}
+        options = {
+            "id": "application_id",
+            "exclude": (WITHDREW, OPEN),
+            "person": "applicant_id",
+            "sensitive": ("race",),
+        }
         if self.layout == "columns":
             return {"stages": STAGES, **options}
         return {"stages": LAST_STAGES, "reached": "last_stage", "status": "status", **options}
