@@ -1,11 +1,9 @@
 """Whether tests of decisions keep their promises when people recur, and what going by people costs."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -13,11 +11,18 @@ from scipy import special
 
 import evenhand
 from benchmarks.timing import Line, seconds
-from benchmarks.trials import workers
+from evenhand_warehouse.asking import question_for
+from evenhand_warehouse.groups.cells import count_cells
+from evenhand_warehouse.groups.estimators import estimator_of
+from evenhand_warehouse.groups.partitions import Grouping
+from evenhand_warehouse.groups.table import GroupTable, group_table
+from evenhand_warehouse.kind import outcomes_of
+from evenhand_warehouse.statistics.contrasts import Contrast
+from evenhand_warehouse.statistics.families import Family
+from evenhand_warehouse.store.folder import Store
+from evenhand_warehouse.store.run import Run
 
-BATCH = 50
-TRIALS = 400
-TRIALS_BY_ROWS = 10  # of each batch: those false alarms are too many to need more
+TRIALS, TRIALS_WITHIN = 1_000, 250
 ROWS, PEOPLE = 1_000_000, 300_000
 
 
@@ -64,16 +69,23 @@ BIASED = {
 
 
 def run(scratch: Path) -> Iterator[Line]:
-    with workers() as pool:
-        for name, design in (UNBIASED | BIASED).items():
-            batches = pool.map(partial(judge_a_batch, design), range(TRIALS // BATCH))
-            shares = pd.concat(batches).astype(float).mean()
-            by_rows = f"without --person {shares['by rows']:.0%}"
-            if design.penalty:
-                yield Line(f"{name}: found", f"{shares['by people']:.0%} ({by_rows})")
-            else:
-                result = f"{shares['by people']:.1%} ({by_rows})"
-                yield Line(f"{name}: false alarms", result, "≤ 6%", shares["by people"] <= 0.06)
+    for name, design in (UNBIASED | BIASED).items():
+        random = np.random.default_rng(0)
+        trials = TRIALS_WITHIN if design.stratum_size else TRIALS
+        data = pd.concat(
+            [generated(design, random).assign(trial=n) for n in range(trials)], ignore_index=True
+        )
+        data["who"] += data["trial"] * sum(design.people)
+        share_with_a_gap = _within_strata if design.stratum_size else _all_at_once
+        by_people, by_rows = (
+            share_with_a_gap(_stored(scratch, data=data, design=design, person=person), trials)
+            for person in ("who", None)
+        )
+        result = f"{by_people:.1%} (without --person {by_rows:.0%})"
+        if design.penalty:
+            yield Line(f"{name}: found", result)
+        else:
+            yield Line(f"{name}: false alarms", result, "≤ 6%", by_people <= 0.06)
     yield time_of_a_table(scratch)
 
 
@@ -96,56 +108,57 @@ def generated(design: Design, random: np.random.Generator) -> pd.DataFrame:
     return data
 
 
-def judge_a_batch(design: Design, seed: int) -> pd.DataFrame:
-    """Returns whether each data set has a significant gap, by people and by rows."""
-    logging.getLogger("evenhand").setLevel(logging.ERROR)
-    random = np.random.default_rng(seed)
-    data = pd.concat([generated(design, random).assign(trial=n) for n in range(BATCH)], ignore_index=True)
-    data["who"] += data["trial"] * sum(design.people)
-    build = partial(_audit, data=data, design=design)
-    with TemporaryDirectory() as folder:
-        by_people = build(Path(folder, "people"), person="who")
-        by_rows = build(Path(folder, "rows"), person=None)
-        verdicts = {
-            "by people": pd.Series([_finds_a_gap(by_people, design, n) for n in range(BATCH)]),
-            "by rows": pd.Series([_finds_a_gap(by_rows, design, n) for n in range(TRIALS_BY_ROWS)]),
-        }
-    return pd.DataFrame(verdicts)
-
-
 def time_of_a_table(scratch: Path) -> Line:
     random = np.random.default_rng(0)
     who = random.permutation(np.r_[np.arange(PEOPLE), random.integers(PEOPLE, size=ROWS - PEOPLE)])
     data = pd.DataFrame(
         {"who": who, "team": np.array(list("abcde"))[who % 5], "y": random.random(ROWS) < 0.3}
     )
-    for name, person in (("people", "who"), ("rows", None)):
-        _audit(scratch / name, data=data, design=USUAL, person=person)
+    runs = [_stored(scratch, data=data, design=USUAL, person=person) for person in ("who", None)]
 
-    def table(name: str) -> object:
-        # Opened anew, so that no answer is remembered.
-        return evenhand.open(scratch / name)["trials"].groups("team").findings
+    def table(stored: Run) -> GroupTable:
+        stored.forget()
+        return group_table(outcomes_of(stored, question_for(stored, {"by": "team"})))
 
-    by_people, by_rows = seconds(partial(table, "people"), partial(table, "rows"))
+    by_people, by_rows = seconds(*(partial(table, stored) for stored in runs))
     result = f"{by_people:.2f} s (without --person {by_rows:.2f} s)"
     return Line(f"A table of {ROWS:,} rows of {PEOPLE:,} people", result)
 
 
-def _audit(folder: Path, *, data: pd.DataFrame, design: Design, person: str | None) -> evenhand.Audit:
-    return evenhand.open(folder).classify(
+def _stored(scratch: Path, *, data: pd.DataFrame, design: Design, person: str | None) -> Run:
+    evenhand.open(scratch).classify(
         "trials",
-        data=data,
+        data=data if person else data.drop(columns="who"),
         prediction="y",
         person=person,
         weight="w" if design.weighted else None,
         task="regression" if design.rate is None else "classification",
     )
+    return Store(scratch).run("trials")
 
 
-def _finds_a_gap(audit: evenhand.Audit, design: Design, trial: int) -> bool:
-    where = f"trial={trial}"
-    if design.stratum_size:
-        rows = audit.groups("team", where=where, within="requisition")
-        p_values = [row["adjusted_ratio_p_value"] for row in rows]
-        return any(p_value is not None and p_value < 0.05 for p_value in p_values)
-    return any(row["significant"] for row in audit.groups("team", where=where, min_size=10))
+def _all_at_once(stored: Run, trials: int) -> float:
+    """Returns the share of data sets in which a group differs from the last, as a named reference.
+
+    One pass counts the groups of all the data sets, which is a hundred times quicker than a table for each.
+    """
+    outcomes = outcomes_of(stored, question_for(stored, {"bin": "trial=none"}))
+    grouping = Grouping(stored, outcomes.question)
+    partitions = [grouping.of(stored.attribute(name, "by")) for name in ("trial", "team")]
+    cells = count_cells(outcomes, partitions, [outcomes.tested], max_groups=None)
+    rows = np.arange(len(cells.sizes)).reshape(trials, -1)
+    groups = rows.shape[1]
+    pair = estimator_of(cells, outcomes.tested).pair(rows[:, :-1].ravel(), np.repeat(rows[:, -1], groups - 1))
+    significant = Contrast.of(pair, Family(groups, all_pairs=False)).significant
+    return float(significant.reshape(trials, -1).any(axis=1).mean())
+
+
+def _within_strata(stored: Run, trials: int) -> float:
+    """Returns the share of data sets whose table has a gap within requisitions."""
+    found = 0
+    for trial in range(trials):
+        question = question_for(stored, {"by": "team", "within": "requisition", "where": f"trial={trial}"})
+        alike = group_table(outcomes_of(stored, question)).like_with_like
+        assert alike
+        found += int(alike.compared.contrast.significant.any())
+    return found / trials

@@ -15,6 +15,7 @@ import evenhand
 from evenhand_warehouse import kinds
 from tests.dashboard.report.reading import words
 from tests.searches import searches
+from tests.support import people_from
 
 pytestmark = pytest.mark.slow
 
@@ -58,7 +59,23 @@ def shop(warehouse, *, same_units):
     return audit, {"side": "items"}, "demand_ratio>=1"
 
 
-CASES = {"queries": log_of_searches, "recommendation": shop}
+def applications(*, same_units):
+    people = people_from(["team"], [("a", 30, 12), ("b", 30, 16)]).assign(who=np.arange(60))
+    return stacked(people, [] if same_units else ["who"])
+
+
+def decisions(warehouse, *, same_units):
+    data = applications(same_units=same_units)
+    return warehouse.classify("a", data=data, prediction="hired", person="who"), {}, "impact_ratio>=0.95"
+
+
+def funnel(warehouse, *, same_units):
+    data = applications(same_units=same_units)
+    data["started"] = data["hired"].where(data["hired"])
+    return warehouse.funnel("a", data=data, stages="hired,started", person="who"), {}, "impact_ratio>=0.95"
+
+
+CASES = {"queries": log_of_searches, "recommendation": shop, "classification": decisions, "funnel": funnel}
 
 
 @pytest.fixture(scope="module", params=list(CASES))

@@ -25,5 +25,5 @@ def people_and_rows(outcomes: Outcomes, condition: str = "true") -> str:
     members = counts.get("members", rows)
     words = counted(members, outcomes.noun, outcomes.nouns)
     if members < rows:
-        words += f" with {counted(rows, 'row')}"
+        words += f" with {outcomes.rows_in_words(rows)}"
     return words

@@ -35,7 +35,7 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
     intervals = [INDEPENDENT_ROWS]
     if not outcomes.are_independent:
         intervals = for_dependent_rows(outcomes)
-        if outcomes.question.within:
+        if outcomes.question.within and not outcomes.people_recur:
             intervals.append(LIKE_WITH_LIKE)
         if outcomes.pool:
             intervals.append(
@@ -57,7 +57,32 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
 
 def for_dependent_rows(outcomes: Outcomes) -> list[str]:
     """Returns how intervals are made where people recur, or compete in pools."""
+    if outcomes.people_recur:
+        return [
+            _effective_sizes(outcomes),
+            f"With those effective sizes, the usual methods apply. {INDEPENDENT_ROWS}",
+        ]
     return [_design(outcomes), f"{_accounts_of_chance(outcomes)} {FROM_VARIANCES_TO_LIMITS}"]
+
+
+def _effective_sizes(outcomes: Outcomes) -> str:
+    """Says how the rows of people who recur are counted."""
+    noun = outcomes.noun
+    rows = outcomes.row_nouns
+    paragraph = (
+        f"One {noun} can have many {rows}, which are not independent. Rates and means are of {rows}, but a"
+        f" group is large or small by its number of {outcomes.nouns}. How far chance could move a figure is"
+        f" reckoned by leaving each {noun} out in turn (the cluster jackknife, with Bell and McCaffrey's"
+        f" degrees of freedom). That gives an effective size: the number of independent {rows} that would be"
+        f" as precise. It is lowered where few {outcomes.nouns} have the outcome, and is never above the"
+        f" number of {rows}."
+    )
+    if outcomes.question.within:
+        paragraph += (
+            f" A like-with-like figure also allows for the same {noun} being in several of the comparisons"
+            " that it averages."
+        )
+    return paragraph
 
 
 def _design(outcomes: Outcomes) -> str:

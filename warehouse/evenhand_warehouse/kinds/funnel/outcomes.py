@@ -33,6 +33,8 @@ class Passes(Outcomes):
     question: FunnelQuestion
     noun = "applicant"
     nouns = "applicants"
+    row_noun = "application"
+    row_nouns = "applications"
     model_noun = "process"
     measures = GROUP_MEASURES
     discrete = ("selected",)
