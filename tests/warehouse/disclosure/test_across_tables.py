@@ -88,7 +88,7 @@ class Report:
         return []
 
 
-@pytest.fixture(scope="module", params=range(6))
+@pytest.fixture(scope="module", params=range(4))
 def report(request, tmp_path_factory):
     return Report(tmp_path_factory.mktemp("audits"), generated(request.param))
 

@@ -149,7 +149,15 @@ class _Cells:
         withheld = np.zeros((len(self.views), *groups.shape), bool)
         withheld[:, :, self.codes[:, 0] == FILTERED_OUT] = True
         total = sparse.csr_array(np.ones((int(self.total_is_known), len(self.codes))))
-        return Withholding(self.views, groups, withheld, [total] * len(self.views), min_people)
+        missing_codes = [partition.missing_code for partition in self.partitions]
+        return Withholding(
+            views=self.views,
+            groups=groups,
+            identified=np.asarray((self.codes != missing_codes).all(axis=1)),
+            withheld=withheld,
+            known=[total] * len(self.views),
+            min_people=min_people,
+        )
 
     def describe(
         self, withholding: Withholding, positions: dict[tuple[str, ...], list[int]], *, section: int | None
@@ -226,6 +234,7 @@ def _settle_alone(withholding: Withholding, cells: Integers) -> None:
     alone = Withholding(
         views=[view.only(cells) for view in withholding.views],
         groups=np.array([np.unique(groups[cells], return_inverse=True)[1] for groups in withholding.groups]),
+        identified=withholding.identified[cells],
         withheld=withholding.withheld[:, :, cells],
         known=[sparse.csr_array((0, len(cells)))] * len(withholding.views),
         min_people=withholding.min_people,

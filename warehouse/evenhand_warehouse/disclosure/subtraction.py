@@ -4,6 +4,7 @@ The rows are divided into cells, and each printed count adds up some cells. A re
 in each cell, as a colleague may.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -16,6 +17,8 @@ from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
 MAX_SECONDS = 60
 TOLERANCE = 1e-6
+DECIMALS = 6
+SPREAD = 100  # of random multiples: far above the tolerance, which is far above the errors of rounding
 INFEASIBLE = 2  # the solver's status
 TOO_INTRICATE = (
     "There are too many small groups to tell which are safe to show. Merge some, or set suppress to 0 for a"
@@ -54,7 +57,7 @@ class Leak(NamedTuple):
     multiples: Floats
 
 
-def few_people(printed: sparse.csr_array, counts: Counts, min_people: int) -> Leak | None:
+def few_people(printed: sparse.csr_array, counts: Counts, protected: Flags, min_people: int) -> Leak | None:
     """Finds cells of too few people whose total follows.
 
     It is an integer program, with a yes or no for each small cell and for each party in one.
@@ -62,19 +65,20 @@ def few_people(printed: sparse.csr_array, counts: Counts, min_people: int) -> Le
     Args:
         printed: For each count, a 1 for each cell that it adds up. No cell is empty.
         counts: The cells.
+        protected: Those of which there must be one among them.
         min_people: The fewest people whose outcomes may be told.
     """
-    small = np.flatnonzero(counts.members @ counts.party_sizes < min_people)
-    if not len(small):
+    small = _suspects(printed, counts, min_people)
+    if not protected[small].any():
         return None
     cell, party = counts.members[small].nonzero()
     parties, party = np.unique(party, return_inverse=True)
-    is_a_cell = np.repeat([1.0, 0.0], [len(small), len(parties)])
+    is_protected = np.concatenate([protected[small], np.zeros(len(parties))])
     people = np.concatenate([np.zeros(len(small)), counts.party_sizes[parties]])
     unknowns = sparse.eye_array(len(people), format="csr")
     cells_of_unknowns = sparse.eye_array(len(counts.sizes), format="csc")[:, small] @ unknowns[: len(small)]
     limits = [
-        (sparse.csr_array([is_a_cell]), 1, np.inf),
+        (sparse.csr_array([is_protected]), 1, np.inf),
         (sparse.csr_array([people]), 0, min_people - 1),
         (unknowns[len(small) + party] - unknowns[cell], 0, np.inf),  # a cell brings its parties
     ]
@@ -93,7 +97,9 @@ def all_alike(printed: sparse.csr_array, counts: Counts, protected: Flags) -> Le
         protected: Those whose outcomes the report claims to hide.
     """
     signs = np.isclose(counts.selected, 0).astype(float) - np.isclose(counts.selected, counts.sizes)
-    alike = np.flatnonzero(signs)
+    if not protected[signs != 0].any():
+        return None
+    alike = np.flatnonzero(np.abs(_any_sum_inside(printed, signs != 0)) > TOLERANCE)
     if not protected[alike].any():
         return None
     cells_of_unknowns = sparse.diags_array(signs, format="csc")[:, alike]
@@ -104,10 +110,42 @@ def all_alike(printed: sparse.csr_array, counts: Counts, protected: Flags) -> Le
     return leak._replace(cells=leak.cells & protected)
 
 
+def _suspects(printed: sparse.csr_array, counts: Counts, min_people: int) -> Integers:
+    """Returns the cells that could be among a few people whose total follows. It only spares the solver.
+
+    Cells that are alike in every sum of the suspects stand or fall together, and may together be too many.
+    """
+    suspects = counts.members @ counts.party_sizes < min_people
+    while suspects.any():
+        parts = _any_sum_inside(printed, suspects)
+        cells = np.flatnonzero(np.abs(parts) > TOLERANCE)
+        _, its_set = np.unique(parts[cells].round(DECIMALS), return_inverse=True)
+        sets = sparse.csr_array((np.ones(len(cells)), (its_set, cells)), shape=(len(cells), len(parts)))
+        remaining = np.zeros(len(parts), bool)
+        remaining[cells] = counts.people_in(sets)[its_set] < min_people
+        if (remaining == suspects).all():
+            break
+        suspects = remaining
+    return np.flatnonzero(suspects)
+
+
+def _any_sum_inside(printed: sparse.csr_array, cells: Flags) -> Floats:
+    """Returns each cell's part in a random one of the sums of counts in which all other cells cancel.
+
+    Two cells have the same part in it only if they have in every such sum, but for a negligible chance.
+    """
+    outside = printed[:, ~cells]
+    stretches, directions = np.linalg.eigh((outside @ outside.T).toarray())
+    cancelling = directions[:, stretches < TOLERANCE]
+    at_random = np.random.default_rng(0).normal(scale=SPREAD, size=printed.shape[0])
+    multiples = cancelling @ (at_random @ cancelling)
+    return np.where(cells, multiples @ printed, 0)
+
+
 def _solve(
     printed: sparse.csr_array,
     cells_of_unknowns: sparse.sparray,
-    limits: list[tuple[sparse.csr_array, float, float]],
+    limits: Sequence[tuple[sparse.csr_array, float, float]],
     *,
     are_flags: bool,
 ) -> Leak | None:
