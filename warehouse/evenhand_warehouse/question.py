@@ -77,6 +77,7 @@ class Question(Request):
 
     # No user sets these.
     withheld: str = ""  # SQL for the subjects whom a report leaves out of every figure
+    withheld_by_stage: tuple[tuple[str, str], ...] = ()  # the stages that leave out fewer, each with its SQL
     private_under: int = 0  # for a report: no note may tell of the outcomes of fewer subjects
     share_ties: bool = False  # the group table's rates count tied subjects as fractions
 

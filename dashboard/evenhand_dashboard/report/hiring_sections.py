@@ -24,7 +24,7 @@ class Terms:
     Attributes:
         count: The heading of those with the favourable outcome.
         rate: The heading of their share of a category.
-        meaning: What that share is.
+        meaning: What that share is. `{counted}` stands for the applicants, or their applications.
     """
 
     count: str
@@ -35,18 +35,18 @@ class Terms:
 SELECTING = Terms(
     "Selected",
     "Selection rate",
-    "Selected means given the favourable outcome. The selection rate is the share of a category's applicants"
-    " who were selected.",
+    "Selected means given the favourable outcome. The selection rate is the share of a category's"
+    " {counted} were selected.",
 )
 SCORING = Terms(
     "Above the median",
     "Scoring rate",
-    "The scoring rate is the share of a category's applicants who scored above the median.",
+    "The scoring rate is the share of a category's {counted} scored above the median.",
 )
 SCORING_ADVERSELY = Terms(
     "Not above the median",
     "Scoring rate",
-    "A high score is harmful here, so the scoring rate is the share of a category's applicants who scored at"
+    "A high score is harmful here, so the scoring rate is the share of a category's {counted} scored at"
     " or below the median.",
 )
 
@@ -59,15 +59,21 @@ def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         two_per_cent = (
             "Every category has a ratio. The rule would allow leaving out those under 2% of applicants."
         )
+    elif outcomes.people_recur:
+        two_per_cent = (
+            "A category with under 2% of the applications, and under 2% of the applicants too, has no ratio,"
+            " as the rule allows, and is not the one that others are compared with."
+        )
     else:
         two_per_cent = (
             "A category with under 2% of the applicants has no ratio, as the rule allows, and is not the one"
             " that others are compared with."
         )
+    meaning = terms.meaning.format(counted="applications that" if outcomes.people_recur else "applicants who")
     method = (
         "These are the tables that New York City's Local Law 144 asks of a bias audit. The rule sets no pass"
         " mark, and its audit must be made by an independent auditor. This report is not legal advice.",
-        f"{terms.meaning} The impact ratio is that rate over the highest category's.",
+        f"{meaning} The impact ratio is that rate over the highest category's.",
         two_per_cent,
         "Below each figure is its 95% interval, which the rule does not ask for. A ratio whose interval"
         " reaches 1 could be chance.",
@@ -112,13 +118,16 @@ def _section(table: HiringTable, terms: Terms) -> Section:
         f"By {' and '.join(table.attributes)}",
         paragraphs=formatted.conclusions,
         tables=[formatted],
-        records=[_record(category, terms) for category in table.categories],
+        records=[_record(category, terms, people_recur=table.people_recur) for category in table.categories],
         notes=[note.text for note in formatted.notes],
     )
 
 
-def _record(category: Category, terms: Terms) -> dict[str, Any]:
-    fields = {"applicants": category.applicants, **category.figures, "note": note_on(category)}
+def _record(category: Category, terms: Terms, *, people_recur: bool) -> dict[str, Any]:
+    sizes = {"applicants": category.applicants}
+    if people_recur:
+        sizes = {"applicants": category.people, "applications": category.applicants}
+    fields = {**sizes, **category.figures, "note": note_on(category)}
     if terms is not SELECTING:  # it keeps `selection_rate` too, since programs read that
         for end in ENDS:
             fields[f"scoring_rate{end}"] = fields[f"selection_rate{end}"]

@@ -24,6 +24,7 @@ from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
 from evenhand_warehouse.kind import each_model, kind_of, outcomes_of
 from evenhand_warehouse.measures.declaration import UNDEFINED
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.persons import PERSON_ID
 from evenhand_warehouse.tables.groups import WholeGroup, whole_groups
 from evenhand_warehouse.tables.models import format_models
 from evenhand_warehouse.tables.records import format_records
@@ -51,11 +52,15 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         too_few = f"under {options.suppress} members"
         if outcomes.measured:
             too_few += f" or under {options.suppress} {outcomes.measured.words}"
+        leaving_out = "Every figure and finding"
+        if outcomes.stages:
+            too_few += " at some stage"
+            leaving_out = "Every figure and finding from that stage on, and over all stages,"
         alerts.append(
             f"The outcomes of {counted(len(suppression.hidden), 'group')}"
             f" ({people_and_rows(everyone, suppression.sql)}) are hidden: those with {too_few},"
             " and any others that it takes to stop subtraction giving them away."
-            f" Every figure and finding leaves them out, and is of the other {the_others}, so it can"
+            f" {leaving_out} leaves them out, and is of the other {the_others}, so it can"
             " differ from the dashboard's. A private copy, with suppress at 0, counts all."
         )
     table = group_table(outcomes)
@@ -87,6 +92,8 @@ def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
     attributes = [outcomes.run.attribute(name, option("by")) for name in outcomes.question.by]
     attribute_columns = dict.fromkeys(attribute.column for attribute in attributes)
     own_columns = ["id", *outcomes.individual]
+    if PERSON_ID in outcomes.select("*", "LIMIT 0").column_names:
+        own_columns.insert(1, PERSON_ID)
     in_order = ""
     if outcomes.pool:  # so that each list can be read from the top
         in_order = f"ORDER BY {', '.join([outcomes.pool, *outcomes.individual, 'id'])}"
@@ -103,7 +110,8 @@ def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
 
 
 def _without_the_hidden(everyone: Outcomes, suppression: Suppression) -> Outcomes:
-    return outcomes_of(everyone.run, everyone.question.but(withheld=suppression.sql))
+    question = everyone.question.but(withheld=suppression.sql, withheld_by_stage=suppression.sql_by_stage)
+    return outcomes_of(everyone.run, question)
 
 
 def _findings(breakdowns: Sequence[Breakdown]) -> list[str]:

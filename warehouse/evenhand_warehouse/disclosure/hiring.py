@@ -1,41 +1,37 @@
 """The tables of a hiring audit under New York City's Local Law 144: by sex, by race, and by both."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from evenhand_warehouse.disclosure.categories import (
+    MIN_SHARE,
+    TABLES,
+    Shown,
+    choose_shown,
+    is_large,
+    is_unknown,
+)
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
-from evenhand_warehouse.disclosure.overlapping import showable
-from evenhand_warehouse.disclosure.totals import filtered_out
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.attributes import groupable_attributes
-from evenhand_warehouse.groups.cells import Cells, Group, distinct_rows
+from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.reference import best_off, comparable, unidentified
-from evenhand_warehouse.groups.strength import LARGE_RATIO
+from evenhand_warehouse.groups.reference import best_off, comparable
 from evenhand_warehouse.groups.table import GroupTable, asked_cells
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.statistics.estimator import Rates
-from evenhand_warehouse.statistics.intervals import wilson
-from evenhand_warehouse.statistics.tally import Flags, Floats
+from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.store.run import Run
 
-MIN_SHARE = 0.02  # of all applicants, for a category to have a ratio
 MAX_CELLS = 100
 HIRING = option("template", "hiring")
 WORDS_FOR_SEX = {"sex", "gender"}
 WORDS_FOR_RACE = {"race", "ethnicity", "ethnic"}
-TABLES = ((0,), (1,), (0, 1))  # the positions of each table's attributes
-
-# How much a row is wanted where not all can be shown, from the most wanted down.
-A_REFERENCE = 0
-WORSE_BY_ONE_ATTRIBUTE = 1
-WORSE_BY_BOTH = 2
-ANY_OTHER = 3
 
 
 @dataclass(frozen=True)
@@ -44,14 +40,16 @@ class Category:
 
     Attributes:
         group: Whom it counts.
-        applicants: How many they are.
+        applicants: How many rows they have. None if that would tell how they fared at an earlier stage.
+        people: How many they are, if one can have several rows and the rows are told. Else None.
         figures: `selected`, and `selection_rate` and `impact_ratio` with their limits. Hidden ones are None.
         is_large: Whether it has enough of the applicants for a ratio.
         is_hidden: Whether its outcomes are hidden.
     """
 
     group: Group
-    applicants: int
+    applicants: int | None
+    people: int | None
     figures: dict[str, Any]
     is_large: bool
     is_hidden: bool
@@ -64,16 +62,18 @@ class HiringTable:
     Attributes:
         attributes: What it is by.
         categories: Its rows.
-        unknown: How many applicants are in none of them.
+        unknown: How many rows are in none of them. None if that would tell how a few fared before.
         reference: The category with the highest rate, of those that are large and shown.
         has_its_own_reference: Whether the group table of these attributes has another.
+        people_recur: Whether one person can have several rows, each of which is an application.
     """
 
     attributes: tuple[str, ...]
     categories: list[Category]
-    unknown: int
+    unknown: int | None
     reference: Group | None
     has_its_own_reference: bool
+    people_recur: bool
 
 
 def sex_and_race(run: Run) -> tuple[str, ...]:
@@ -97,14 +97,16 @@ def where_ratios_differ(table: GroupTable) -> list[str]:
     outcomes = table.outcomes
     cells = table.cells
     measure = impact_ratio_among(outcomes.measures)
-    if measure is None or measure.harm is None or outcomes.weight or not outcomes.are_independent:
+    if measure is None or measure.harm is None or outcomes.weight:
+        return []
+    if not (outcomes.are_independent or outcomes.people_recur):
         return []
     if not all(_words_in(name) & (WORDS_FOR_SEX | WORDS_FOR_RACE) for name in cells.attributes):
         return []
     if table.reference is not None or table.tested.name != outcomes.default_measure.name:
         return []
     tally = cells[measure]
-    highest = estimates.highest(tally, _is_large(cells, MIN_SHARE), cells.precedence)
+    highest = estimates.highest(tally, is_large(cells, MIN_SHARE), cells.precedence)
     reference = table.compared.reference
     if highest is None or reference is None or tally.mean[highest] == tally.mean[reference]:
         return []
@@ -127,6 +129,74 @@ def hiring_tables(outcomes: Outcomes, min_people: int, *, all_categories: bool) 
         EvenhandError: If the rule cannot be applied to this audit or question, or nothing can be shown.
     """
     measure = _favourable(outcomes)
+    cells = _by_sex_and_race(outcomes)
+    min_share = 0 if all_categories else MIN_SHARE
+    shown = choose_shown(outcomes, cells, measure, min_people=min_people, min_share=min_share)
+    tables = _tables(outcomes, cells, shown, min_share)
+    _require_a_category(tables, min_people)
+    return tables
+
+
+def hiring_tables_by_stage(
+    whole: Outcomes, min_people: int, *, all_categories: bool
+) -> list[tuple[Outcomes, list[HiringTable]]]:
+    """Returns the tables of the whole, and then those of any stages. It is otherwise like `hiring_tables`.
+
+    A category that one stage hides is hidden at the later ones, its size too, and in the whole.
+    """
+    measure = _favourable(whole)
+    min_share = 0 if all_categories else MIN_SHARE
+    hidden: dict[Group, Category] = {}
+    may_count_the_unknown = [True] * len(TABLES)
+    by_stage = []
+    for stage in whole.stages:
+        cells = _by_sex_and_race(stage)
+        shown = choose_shown(
+            stage,
+            cells,
+            measure,
+            min_people=min_people,
+            min_share=min_share,
+            hidden_before=hidden,
+            unknown_wanted=may_count_the_unknown,
+        )
+        tables = []
+        for table, may_count in zip(
+            _tables(stage, cells, shown, min_share), may_count_the_unknown, strict=True
+        ):
+            categories = _with_those_hidden_before(table, hidden, cells)
+            tables.append(replace(table, categories=categories, unknown=table.unknown if may_count else None))
+        for table in tables:
+            hidden |= {category.group: category for category in table.categories if category.is_hidden}
+        may_count_the_unknown = [of_table.the_unknown for of_table in shown]
+        by_stage.append((stage, tables))
+
+    cells = _by_sex_and_race(whole)
+    shown = choose_shown(
+        whole, cells, measure, min_people=min_people, min_share=min_share, hidden_before=hidden
+    )
+    views = [(whole, _tables(whole, cells, shown, min_share)), *by_stage]
+    _require_a_category([table for _, tables in views for table in tables], min_people)
+    return views
+
+
+def _with_those_hidden_before(
+    table: HiringTable, hidden: dict[Group, Category], cells: Cells
+) -> list[Category]:
+    """Lists a hidden category without its size, and even if nobody of it is left, which would tell."""
+    categories = {category.group: category for category in table.categories}
+    for group, category in hidden.items():
+        if group.attributes == table.attributes:
+            categories[group] = replace(category, applicants=None, people=None)
+    labels = {partition.attribute.name: partition.labels for partition in cells.partitions}
+
+    def place(category: Category) -> list[int]:
+        return [labels[name].index(str(value)) for name, value in category.group.as_dict().items()]
+
+    return sorted(categories.values(), key=place)
+
+
+def _by_sex_and_race(outcomes: Outcomes) -> Cells:
     cells = asked_cells(outcomes)
     if len(cells.attributes) != 2:
         names = listing(attribute.name for attribute in outcomes.run.manifest.attributes)
@@ -137,39 +207,12 @@ def hiring_tables(outcomes: Outcomes, min_people: int, *, all_categories: bool) 
         raise EvenhandError(
             f"{HIRING}: there are over {MAX_CELLS} categories. Join some with {option('merge')}."
         )
-    min_share = 0 if all_categories else MIN_SHARE
-    margins = [cells.margin(*positions) for positions in TABLES]
+    return cells
 
-    # The rows of all three tables are judged together, since one can be subtracted from another.
-    rows = np.vstack([_cells_in_each_row(cells, positions) for positions in TABLES])
-    known = ~np.concatenate([_is_unknown(margin) for margin in margins])
-    urgency = np.concatenate([_urgency(margin, measure, min_share) for margin in margins])
-    row_sizes = rows @ cells.sizes
-    table_of_row = np.repeat(np.arange(len(margins)), [len(margin.sizes) for margin in margins])
-    precedence = np.concatenate([margin.precedence for margin in margins])
-    most_wanted_first = np.lexsort(
-        (precedence, table_of_row, -row_sizes, urgency)
-    )  # the last key counts first
-    order = most_wanted_first[known[most_wanted_first]].tolist()
-    rows, sizes, selected = _with_the_filtered_out(outcomes, rows, cells.sizes, cells[measure].total)
-    shown = known & showable(
-        rows,
-        sizes=sizes,
-        selected=selected,
-        min_people=min_people,
-        order=order,
-        total_known=bool(outcomes.known_totals),
-    )
-    if not shown.any():
+
+def _require_a_category(tables: list[HiringTable], min_people: int) -> None:
+    if all(category.is_hidden for table in tables for category in table.categories):
         raise EvenhandError(f"{option('suppress', min_people)} would hide every category. Lower it.")
-
-    tables = []
-    start = 0
-    for margin in margins:
-        end = start + len(margin.sizes)
-        tables.append(_table(outcomes, margin, measure, shown=shown[start:end], min_share=min_share))
-        start = end
-    return tables
 
 
 def _favourable(outcomes: Outcomes) -> Measure:
@@ -190,7 +233,7 @@ def _favourable(outcomes: Outcomes) -> Measure:
             f"{HIRING} takes the selected to be those at the top. Give {option(outcomes.quota_option)} in"
             " place of a range."
         )
-    if outcomes.unit:
+    if outcomes.unit and not outcomes.people_recur:
         raise EvenhandError(
             f"{HIRING} counts each applicant once, and cannot allow for one who has several rows. Leave it"
             " out: the standard report does allow for that."
@@ -211,63 +254,25 @@ def _words_in(name: str) -> set[str]:
     return set(re.split(r"[\W_]+", name.lower()))
 
 
-def _is_unknown(cells: Cells) -> Flags:
-    return cells.incomplete | unidentified(cells)
-
-
-def _is_large(cells: Cells, min_share: float) -> Flags:
-    """Returns which categories have a ratio. The rule goes by a share, and knows no minimum number."""
-    shares = cells.sizes / cells.sizes.sum()
-    return np.asarray(~_is_unknown(cells) & (shares >= min_share))
-
-
-def _cells_in_each_row(cells: Cells, positions: tuple[int, ...]) -> Flags:
-    """Returns, for each row of the table by these attributes, which of the cells it adds up."""
-    categories, row_of_each_cell = distinct_rows(cells.codes[:, list(positions)])
-    return np.asarray(row_of_each_cell == np.arange(len(categories))[:, np.newaxis])
-
-
-def _urgency(cells: Cells, measure: Measure, min_share: float) -> Floats:
-    """Returns how much each row of one table is wanted. The lowest number comes first.
-
-    First come the references, which every ratio needs. Then come the categories that are under four fifths
-    of theirs, by their rates.
-    """
-    rates = cells[measure].total / cells.sizes
-    large = _is_large(cells, min_share)
-    highest = estimates.highest(cells[measure], large)
-    best_rate = 0 if highest is None else rates[highest]
-    worse = WORSE_BY_ONE_ATTRIBUTE if len(cells.attributes) == 1 else WORSE_BY_BOTH
-    urgency = np.full(len(rates), float(ANY_OTHER))
-    fares_worse = large & (rates < LARGE_RATIO * best_rate)
-    urgency[fares_worse] = worse + rates[fares_worse]
-    urgency[large & (rates == best_rate)] = A_REFERENCE
-    return urgency
-
-
-def _with_the_filtered_out(
-    outcomes: Outcomes, rows: Flags, sizes: Floats, selected: Floats
-) -> tuple[Flags, Floats, Floats]:
-    """Adds a cell that is in no row, for those whom the filter leaves out but a known total counts."""
-    outside = filtered_out(outcomes)
-    if not outside.rows:
-        return rows, sizes, selected
-    positives = outside.totals[outcomes.known_totals[0]]
-    favoured = outside.rows - positives if outcomes.adverse else positives
-    in_no_row = np.zeros((len(rows), 1), bool)
-    return np.hstack([rows, in_no_row]), np.append(sizes, outside.rows), np.append(selected, favoured)
+def _tables(outcomes: Outcomes, cells: Cells, shown: list[Shown], min_share: float) -> list[HiringTable]:
+    measure = _favourable(outcomes)
+    return [
+        _table(outcomes, cells.margin(*positions), measure, shown=of_table.categories, min_share=min_share)
+        for positions, of_table in zip(TABLES, shown, strict=True)
+    ]
 
 
 def _table(
     outcomes: Outcomes, cells: Cells, measure: Measure, *, shown: Flags, min_share: float
 ) -> HiringTable:
     tally = cells[measure]
-    large = _is_large(cells, min_share)
-    unknown = _is_unknown(cells)
+    large = is_large(cells, min_share)
+    unknown = is_unknown(cells)
     # Each has a row for the values and for either limit, and a column for each category.
-    rates = np.array(wilson(tally))
+    estimator = estimator_of(cells, measure)
+    rates = np.array(estimator.estimate())
     ratios = np.array(
-        estimates.ratios(Rates(tally), large & shown, None, precedence=cells.precedence, looks=cells.looks)
+        estimates.ratios(estimator, large & shown, None, precedence=cells.precedence, looks=cells.looks)
     )
     ratios[:, ~large] = np.nan
 
@@ -283,6 +288,7 @@ def _table(
         category = Category(
             group=cells.group(index),
             applicants=int(cells.sizes[index]),
+            people=int(cells.members[index]) if outcomes.people_recur else None,
             figures=figures,
             is_large=bool(large[index]),
             is_hidden=not shown[index],
@@ -302,4 +308,5 @@ def _table(
         unknown=int(cells.sizes[unknown].sum()),
         reference=None if highest is None else cells.group(highest),
         has_its_own_reference=bool(references_differ),
+        people_recur=outcomes.people_recur,
     )

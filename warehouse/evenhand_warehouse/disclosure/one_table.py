@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand_warehouse.disclosure.across_tables import members_sql
+from evenhand_warehouse.disclosure.across_tables import Hidden, Place, hide_across_tables, members_sql
 from evenhand_warehouse.disclosure.remainders import Remainders
 from evenhand_warehouse.disclosure.totals import FilteredOut, filtered_out
 from evenhand_warehouse.errors import EvenhandError, listing
@@ -27,12 +27,14 @@ class Suppression:
         everyone: All the groups. They are for their sizes, and never for their outcomes.
         hidden: The groups whose outcomes are hidden.
         sql: A condition that is true of their members.
+        sql_by_stage: The same for each stage but the last. A group is hidden only from where it is small.
         warnings: What the hiding costs the reader, or fails to protect.
     """
 
     everyone: Cells
     hidden: list[Group]
     sql: str
+    sql_by_stage: tuple[tuple[str, str], ...]
     warnings: list[str]
 
 
@@ -54,6 +56,10 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
     if outcomes.measured:
         measured = cells[outcomes.measured].total
         hidden |= (measured > 0) & (measured < min_people)
+    at_stages = _hidden_at_stages(outcomes, cells, min_people)
+    if at_stages:
+        at_the_end = set(at_stages[-1][1].groups)
+        hidden |= np.array([cells.group(index) in at_the_end for index in range(len(hidden))])
     exposed_by = _test_of_subtraction(outcomes, cells, min_people)
 
     cover = np.array(_possible_cover(outcomes, cells, hidden=hidden, reference=reference), np.int64)
@@ -65,26 +71,47 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
 
     people = "people" if outcomes.are_independent else outcomes.nouns
     refusal = f"{option('suppress', min_people)} would hide"
+    remedy = REMEDY
+    if at_stages:
+        remedy += f" Or report on an early {option('stage')} alone, to which more came."
     if hidden.all():
-        raise EvenhandError(f"{refusal} every group, to protect a few {people}. {REMEDY}")
+        raise EvenhandError(f"{refusal} every group, to protect a few {people}. {remedy}")
     if reference is not None and hidden[reference]:
-        raise EvenhandError(f"{refusal} the reference, to protect a few {people}. {REMEDY}")
+        raise EvenhandError(f"{refusal} the reference, to protect a few {people}. {remedy}")
 
     warnings = []
-    if exposed:
+    if exposed or (at_stages and at_stages[-1][1].are_few):
         warnings.append(
             f"No total in this report counts the few {people} who are hidden. Give out no total that does,"
             " since subtraction would then tell their outcomes."
         )
     if lost := _groups_among(cells, hidden & cells.eligible(outcomes.question.min_size)):
         names = listing([group.label for group in lost], 5)
+        unreported = "Any gap there is not reported."
+        if at_stages:
+            unreported = "A gap there is reported only at the early stages, to which enough of them came."
         warnings.append(
             f"This report is incomplete. It hides {names}, though large enough to have a finding, so that the"
-            f" outcomes of fewer than {min_people} {people} stay private. Any gap there is not reported."
-            f" {REMEDY}"
+            f" outcomes of fewer than {min_people} {people} stay private. {unreported} {REMEDY}"
         )
-    hidden_groups = _groups_among(cells, hidden)
-    return Suppression(cells, hidden=hidden_groups, sql=_members_sql(cells, hidden), warnings=warnings)
+    sql = _members_sql(cells, hidden)
+    if at_stages and at_stages[-1][1].sql:  # it also has any group that nobody saw through to a decision
+        sql = " OR ".join(filter(None, [sql, at_stages[-1][1].sql]))
+    return Suppression(
+        cells,
+        hidden=_groups_among(cells, hidden),
+        sql=sql,
+        sql_by_stage=tuple((stage, at_stage.sql) for stage, at_stage in at_stages[:-1]),
+        warnings=warnings,
+    )
+
+
+def _hidden_at_stages(outcomes: Outcomes, cells: Cells, min_people: int) -> list[tuple[str, Hidden]]:
+    """Returns what each stage must hide, by its name. The whole must hide what the last stage does."""
+    if not outcomes.stages or not cells.attributes:
+        return []
+    hiding = hide_across_tables(outcomes, [cells.attributes], min_people)
+    return [(str(stage.stage), hiding[Place(cells.attributes, stage.stage)]) for stage in outcomes.stages]
 
 
 def _possible_cover(outcomes: Outcomes, cells: Cells, *, hidden: Flags, reference: int | None) -> list[int]:

@@ -10,35 +10,45 @@ from evenhand_warehouse.errors import TooLargeError
 from evenhand_warehouse.statistics.tally import Flags, Floats
 
 MAX_SECONDS = 30
+DECIMALS = 3  # of a number of people, which is a fraction where one is in several cells
 
 
 def showable(
-    rows: Flags, *, sizes: Floats, selected: Floats, min_people: int, order: Sequence[int], total_known: bool
+    rows: Flags,
+    *,
+    sizes: Floats,
+    selected: Floats,
+    min_people: int,
+    order: Sequence[int],
+    total_known: bool,
+    people: Floats | None = None,
 ) -> Flags:
     """Returns which rows can be shown. Each is shown in its turn, unless that would give too much away.
 
     Args:
-        rows: For each row of the tables, which cells it adds up. No two cells share a person.
-        sizes: The people in each cell.
+        rows: For each row of the tables, which cells it adds up. No two cells share an application.
+        sizes: The applications in each cell.
         selected: Those of them who were selected.
         min_people: The fewest people whose outcomes may follow from the rows that are shown.
         order: The rows to try, the most wanted first.
         total_known: Whether a reader knows how many were selected in all.
+        people: Where one person can have several applications, each cell's part of the people.
 
     Raises:
         TooLargeError: If it cannot be worked out in time.
     """
-    if sizes.min() >= min_people:
+    headcounts = sizes if people is None else people
+    if headcounts.min() >= min_people:
         return np.ones(len(rows), bool)
-    row_sizes = rows @ sizes
-    small_rows = rows[row_sizes < min_people]
+    row_sizes = (rows @ headcounts).round(DECIMALS)
+    small_rows = rows[(row_sizes > 0) & (row_sizes < min_people)]
     shown = np.zeros(len(rows), bool)
     total = np.full(len(sizes), float(total_known))  # all zeros tell nothing
     deadline = time.monotonic() + MAX_SECONDS
 
     def is_safe_to_add(candidates: list[int]) -> bool:
         known = np.vstack([rows[shown], rows[candidates], total])
-        if _fewest_reached(known, sizes) < min_people:
+        if _fewest_reached(known, headcounts) < min_people:
             return False
         return not any(_is_settled(row, known, sizes=sizes, selected=selected) for row in small_rows)
 
@@ -78,8 +88,7 @@ def _fewest_reached(known: Floats, sizes: Floats) -> float:
     )
     if not solution.success:  # what cannot be shown to be safe is taken to be unsafe
         return 0
-    people_reached: int = round(solution.fun)
-    return people_reached
+    return round(float(solution.fun), DECIMALS)
 
 
 def _is_settled(row: Flags, known: Floats, *, sizes: Floats, selected: Floats) -> bool:

@@ -94,6 +94,9 @@ class Outcomes(Observations):
             self.model = run.model(question.model, option("model"))
         else:
             self.model = run.manifest.models[-1]
+        withheld_by_stage = dict(question.withheld_by_stage)
+        if self.stage in withheld_by_stage:
+            question = question.but(withheld=withheld_by_stage[self.stage])
         super().__init__(run, question)
 
     @property

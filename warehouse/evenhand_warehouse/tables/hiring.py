@@ -39,16 +39,28 @@ def format_hiring(table: HiringTable, *, count_title: str, rate_title: str) -> T
         remarks.append(text_cell(note_on(category)))
 
     labels = [Cell(category.group, category.group.label) for category in table.categories]
-    applicants = [count_cell(category.applicants) for category in table.categories]
     columns = [
         Column("label", " · ".join(table.attributes), labels),
-        Column("applicants", "Applicants", applicants),
+        *_sizes(table),
         Column("selected", count_title, counts),
         Column(SELECTION_RATE.name, rate_title, rates),
         Column(IMPACT_RATIO.name, IMPACT_RATIO.title, ratios),
         Column("note", "Note", remarks),
     ]
     return Table(columns, [Note(text) for text in _notes(table)], _verdicts(table))
+
+
+def _sizes(table: HiringTable) -> list[Column]:
+    """Returns the number of applicants and, where one can apply several times, that of applications too."""
+    rows = [_size(category.applicants) for category in table.categories]
+    if not table.people_recur:
+        return [Column("applicants", "Applicants", rows)]
+    people = [_size(category.people) for category in table.categories]
+    return [Column("applicants", "Applicants", people), Column("applications", "Applications", rows)]
+
+
+def _size(count: int | None) -> Cell:
+    return HIDDEN if count is None else count_cell(count)
 
 
 def note_on(category: Category) -> str:
@@ -92,5 +104,12 @@ def _notes(table: HiringTable) -> list[str]:
         )
     if any(category.is_hidden and category.is_large for category in table.categories):
         notes.append("A hidden category may have a higher rate, which would lower every ratio.")
-    unknown = counted(table.unknown, "applicant")
+    if table.people_recur:
+        notes.append(
+            "Some people applied more than once. Applicants counts each person once. Selections and rates"
+            " count applications, and the intervals allow for one person's applications going together."
+        )
+    unknown = "their number is hidden, since it would tell how a few fared at the stage before"
+    if table.unknown is not None:
+        unknown = counted(table.unknown, "application" if table.people_recur else "applicant")
     return [*notes, f"Unknown {' or '.join(table.attributes)}, and so not in this table: {unknown}."]
