@@ -617,6 +617,7 @@ class WarehouseBuilders:
         drop: str | Iterable[str] | None = None,
         adverse: bool | None = None,
         id: str | None = None,
+        person: str | None = None,
         categorical: str | Iterable[str] | None = None,
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -664,6 +665,7 @@ class WarehouseBuilders:
             drop: Columns that models may not learn from.
             adverse: A yes is harmful, as a fraud flag or a risk label is.
             id: The column of ids.
+            person: The column that says who each row is about, if one person can have several rows.
             categorical: Columns whose numbers are codes, and not amounts.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].

@@ -52,6 +52,8 @@ def is_a_persons_id(name: str, *, distinct: int) -> bool:
     words = plain_words(spaced)
     if _NAME_OF_A_PERSON.fullmatch(words):
         return distinct >= MIN_UNLABELLED_IDS
+    if re.fullmatch(_OF_ONE_PERSON, words):  # two values may say whether the person has one
+        return distinct > 2
     return distinct > 1 and _NAME_OF_AN_ID.fullmatch(words) is not None
 
 

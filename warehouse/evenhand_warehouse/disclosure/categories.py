@@ -120,7 +120,8 @@ def _people_at_least(outcomes: Outcomes, cells: Cells) -> Floats:
     pairs = outcomes.sql(f"DISTINCT {keys}, {outcomes.member} AS member")
     shares = f"SELECT * EXCLUDE (member), 1 / count(*) OVER (PARTITION BY member) AS share FROM ({pairs})"
     table = outcomes.run.query(f"SELECT * EXCLUDE (share), sum(share) AS people FROM ({shares}) GROUP BY ALL")
-    return np.bincount(cells.locate(table), np.asarray(table["people"]), len(cells.sizes)).round(6)
+    people = np.bincount(cells.locate(table), np.asarray(table["people"]), len(cells.sizes))
+    return people.astype(float).round(6)
 
 
 def _cells_in_each_row(cells: Cells, positions: tuple[int, ...]) -> Flags:

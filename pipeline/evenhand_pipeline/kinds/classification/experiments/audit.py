@@ -112,16 +112,20 @@ def _draft(
 
     rows = material.splitter.tested(plan.seeds[0])
     labels = material.stored_labels(rows)
+    persons = examples.persons.take(pa.array(rows)) if examples.persons else None
     facts = RunFacts(
         task=plan.task,
         adverse=examples.source.options.adverse,
         labelled=len(rows) - labels.null_count,
         weighted=False,
+        persons=persons.facts if persons else None,
         experiment=_experiment_facts(schedule, dataset, unscored),
     )
     groups = examples.groups
     attributes = groups.regrouped | examples.attributes
-    truth = pa.table({"label": labels, "weight": pa.nulls(len(rows), pa.float64())})
+    truth = {"label": labels, "weight": pa.nulls(len(rows), pa.float64())}
+    if persons:
+        truth |= persons.columns
     return Draft(
         kind="classification",
         ids=examples.ids.take(rows),
@@ -129,7 +133,7 @@ def _draft(
         derived=examples.source.derived | set(groups.regrouped),
         sensitive=groups.attributes,
         models=models,
-        tables={"truth": truth, "trials": table_of_trials},
+        tables={"truth": pa.table(truth), "trials": table_of_trials},
         facts=facts.stored(),
         provenance=Provenance(
             inputs=[*examples.inputs, *plan_files],

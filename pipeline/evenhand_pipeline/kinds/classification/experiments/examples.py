@@ -21,7 +21,8 @@ from evenhand_pipeline.kinds.classification.outcomes import read_true_amounts
 from evenhand_pipeline.kinds.classification.request import LABELS
 from evenhand_pipeline.kinds.classification.yes_no import ClassColumn, read_yes_no
 from evenhand_pipeline.reading import casts
-from evenhand_pipeline.reading.people import id_column, read_people
+from evenhand_pipeline.reading.people import People, check_people, id_column, read_people
+from evenhand_pipeline.reading.persons import Persons
 from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_warehouse.categories import without_categories
 from evenhand_warehouse.errors import EvenhandError, listing
@@ -41,7 +42,8 @@ class Examples:
     Attributes:
         source: Where they came from.
         ids: Of each row.
-        attributes: Every column but the id and the label.
+        persons: Who each row is about, if a column says.
+        attributes: Every column but the id, the person and the label.
         features: The attributes that models learn from.
         restored: The features that their table gave another type, in that type.
         labels: 1 and 0, or amounts. NaN is not known.
@@ -53,6 +55,7 @@ class Examples:
 
     source: Source
     ids: pa.Array
+    persons: Persons | None
     attributes: dict[str, pa.Array]
     features: list[str]
     restored: dict[str, pa.Array]
@@ -81,15 +84,14 @@ def read_examples(source: Source, task: Task) -> Examples:
     label = _label_column(data, options.label)
     label_columns = [table.column(label.name, "label") for table in tables.values()]
     labels = _read_labels(label_columns, positive=options.positive, task=task, notes=notes)
-    people = read_people(data, id_column(data, options.id), not_attributes=[label], notes=notes)
+    people = _read_people(data, options, label=label, notes=notes)
     sensitive = _sensitive_attributes(options, people.attributes, data)
     features = choose_features(
         people.attributes, data=data, options=options, sensitive=sensitive, notes=notes
     )
     if test is not None:
-        test_ids = id_column(test, options.id)
-        tested = read_people(test, test_ids, not_attributes=label_columns[1:], notes=notes)
-        if test_ids is not None:
+        tested = _read_people(test, options, label=label_columns[1], notes=notes)
+        if id_column(test, options.id) and not options.person:
             _note_overlap(people.ids, tested.ids, test=test, notes=notes)
         people = with_test_rows(people, tested, data=data, test=test, needed=[*features, *sensitive])
 
@@ -105,6 +107,7 @@ def read_examples(source: Source, task: Task) -> Examples:
     return Examples(
         source=source,
         ids=people.ids,
+        persons=people.persons,
         attributes=attributes,
         features=features,
         restored=restored,
@@ -114,6 +117,15 @@ def read_examples(source: Source, task: Task) -> Examples:
         inputs=[table.as_input(role) for role, table in tables.items()],
         notes=Notes(with_notes_of(tables.values(), notes)),
     )
+
+
+def _read_people(table: Table, options: DataOptions, *, label: Column, notes: Notes) -> People:
+    person = table.column(options.person, "person") if options.person else None
+    people = read_people(
+        table, id_column(table, options.id), person=person, not_attributes=[label], notes=notes
+    )
+    check_people(people, sensitive=options.sensitive, data=table, notes=notes)
+    return people
 
 
 def _label_column(data: Table, name: str | None) -> Column:

@@ -46,9 +46,9 @@ def interview_on_training(interview: Interview) -> None:
     task = _ask_about_label(interview, label)
     interview.propose("models", {name: {} for name in PROPOSED_MODELS[task]})
     usual_prompts.propose_id(interview, table)
-    usual_prompts.ask_for_groups(
-        interview, usable_columns(table, but=[label.name, interview.values.get("id")])
-    )
+    usual_prompts.ask_about_persons(interview, table, but=[label.name])
+    used = [label.name, interview.values.get("id"), interview.values.get("person")]
+    usual_prompts.ask_for_groups(interview, usable_columns(table, but=used))
 
 
 def _ask_about_label(interview: Interview, label: Column) -> str:
@@ -75,7 +75,10 @@ def rehearse_experiment(request: ExperimentRequest) -> Census:
     counts = []
     notes: list[Message] = []
     for examples in schedule.examples.values():
-        counts.append((len(examples.ids), f"people are in {examples.name}"))
+        people = examples.persons.count if examples.persons else len(examples.ids)
+        counts.append((people, f"people are in {examples.name}"))
+        if people < len(examples.ids):
+            counts.append((len(examples.ids), "rows are theirs"))
         if is_yes_or_no:
             known = int(np.count_nonzero(~np.isnan(examples.labels)))
             if known < len(examples.ids):

@@ -39,7 +39,10 @@ class DataOptions(ColumnOptions):
 
     def recorded(self) -> dict[str, Any]:
         """Returns the options without the tables, which a run records as its inputs."""
-        return self.model_dump(exclude={"data", "test"})
+        left_out = {"data", "test"}
+        if self.person is None:  # so that the run is like those of earlier versions
+            left_out.add("person")
+        return self.model_dump(exclude=left_out)
 
 
 class Plan(TrialOptions):

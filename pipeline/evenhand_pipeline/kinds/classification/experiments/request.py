@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from evenhand_pipeline.kinds.classification.request import Adverse, TaskOption, positive_among
-from evenhand_pipeline.options import Scheduler
+from evenhand_pipeline.options import Person, Scheduler
 from evenhand_pipeline.reading.conventions import Conventions
 from evenhand_warehouse.question import DEFAULT_MIN_SIZE, Bin, Binary, Merge, MinSize
 from evenhand_warehouse.requests.option import RARE, Box, Option
@@ -57,6 +57,7 @@ class ColumnOptions(Request):
     ] = ()
     adverse: Adverse = False
     id: Annotated[Column, Option("Id", "The column of ids.", box=Box(of=("data",), rare=True))] = None
+    person: Person = None
     categorical: Annotated[
         NamesOrLines,
         Distinct,

@@ -17,6 +17,7 @@ from evenhand_pipeline.kinds.classification.experiments.splits import Splitter
 from evenhand_pipeline.kinds.classification.experiments.trial import Material, Trial
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, choose, find, listing
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.statistics.tally import Integers
 from evenhand_warehouse.store.writing import versions
 
 MAX_TRIALS = 100_000
@@ -121,9 +122,10 @@ def _material(examples: Examples, plan: Plan, candidates: list[Candidate]) -> Ma
         _require_picked_columns(candidate, examples)
 
     # Judged fold by fold, a group of 50 would drop out of every test, however badly it fared.
+    rows_by_split = {"train": np.arange(len(splitter.person)), "test": splitter.tested(plan.seeds[0])}
     gap_groups = {
-        "train": groups.may_set_a_gap(np.arange(len(splitter.strata)), plan.min_size),
-        "test": groups.may_set_a_gap(splitter.tested(plan.seeds[0]), plan.min_size),
+        split: groups.may_set_a_gap(_one_for_each_member(rows, examples), plan.min_size)
+        for split, rows in rows_by_split.items()
     }
     some_read_the_frame = any(candidate.frame_reader for candidate in candidates)
     return Material(
@@ -137,6 +139,15 @@ def _material(examples: Examples, plan: Plan, candidates: list[Candidate]) -> Ma
         use_sensitive=examples.source.options.use_sensitive,
         gap_groups=gap_groups,
     )
+
+
+def _one_for_each_member(rows: Integers, examples: Examples) -> Integers:
+    """Keeps one of a person's rows in each group, since a group is large or small by its people."""
+    if examples.persons is None:
+        return rows
+    pairs = np.column_stack([examples.persons.numbers[rows], examples.groups.codes[rows]])
+    _, firsts = np.unique(pairs, axis=0, return_index=True)
+    return rows[firsts]
 
 
 def _require_named_features(candidate: Candidate, examples: Examples) -> None:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from evenhand_pipeline.reading.casts import as_text, first
 from evenhand_pipeline.reading.numbers import NUMBER
 from evenhand_pipeline.reading.people import People
+from evenhand_pipeline.reading.persons import Persons
 from evenhand_pipeline.reading.table import Table
 from evenhand_warehouse.categories import declared_like, without_categories
 from evenhand_warehouse.errors import EvenhandError, find, listing
@@ -49,7 +50,12 @@ def with_test_rows(
     for name, values in tested.attributes.items():
         if not find(name, attributes):
             attributes[name] = pa.concat_arrays([pa.nulls(len(data), values.type), values])
-    return People(pa.concat_arrays([training.ids, tested.ids]), attributes)
+    persons = None
+    if training.persons and tested.persons:
+        persons = Persons.of(
+            training.persons.name, pa.concat_arrays([training.persons.ids, tested.persons.ids])
+        )
+    return People(pa.concat_arrays([training.ids, tested.ids]), attributes, persons)
 
 
 def _joined_texts(known: pa.Array, new: pa.Array, *, test: Table, name: str) -> pa.Array:

@@ -137,6 +137,7 @@ def _train_and_measure(material: Material, trial: Trial, seed: int) -> tuple[lis
         task=material.task,
         seed=seed,
         base=candidate.base,
+        persons=material.splitter.recurring(training_rows),
     )
     start = time.perf_counter()
     predictor = candidate.learner.fit(training)

@@ -71,7 +71,7 @@ def fit_scorer(training: Training) -> tuple[Any, Scorer]:
         The training rows' scores, to learn the rule from, and what scores new people.
     """
     from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, cross_val_predict
 
     encode = encoding_for(training.base, training.people.features)
     inputs = encode(training.people.features)
@@ -79,9 +79,15 @@ def fit_scorer(training: Training) -> tuple[Any, Scorer]:
     if isinstance(fitted, LogisticRegression):
         chances = fitted.predict_proba(inputs)
     else:  # a flexible model's scores on its own training rows are too good to set thresholds by
-        folds = StratifiedKFold(SCORING_FOLDS, shuffle=True, random_state=training.seed)
+        splitter = StratifiedKFold if training.persons is None else StratifiedGroupKFold
+        folds = splitter(SCORING_FOLDS, shuffle=True, random_state=training.seed)
         chances = cross_val_predict(
-            training.estimator(), inputs, training.labels, cv=folds, method="predict_proba"
+            training.estimator(),
+            inputs,
+            training.labels,
+            groups=training.persons,
+            cv=folds,
+            method="predict_proba",
         )
 
     def score(features: Any) -> Any:

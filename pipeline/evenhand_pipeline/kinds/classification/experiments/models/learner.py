@@ -11,7 +11,7 @@ from evenhand_pipeline.specs import Parameters
 from evenhand_warehouse.kinds.classification.facts import Task
 
 if TYPE_CHECKING:
-    from evenhand_warehouse.statistics.tally import Floats
+    from evenhand_warehouse.statistics.tally import Floats, Integers
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ class Training:
     task: Task
     seed: int
     base: Base
+    persons: "Integers | None" = None  # who each row is about, if anyone has several
 
     def estimator(self) -> Any:
         """Returns a new, unfitted estimator of the base."""
