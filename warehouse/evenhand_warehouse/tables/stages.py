@@ -6,7 +6,7 @@ from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.groups.stages import MORE_IF_EVEN, AtStage, worst_stages
 from evenhand_warehouse.measures.comparison import P_VALUE, RATIO
-from evenhand_warehouse.measures.declaration import UNDEFINED, Measure
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.tables.table import (
     Cell,
     Column,
@@ -68,9 +68,7 @@ def format_stages(at_stages: Sequence[AtStage]) -> Table:
         undecided = [count_cell(each.undecided) for each in at_stages]
         meaning = "Those who came to the stage and got no decision there. No rate counts them."
         columns.insert(2, Column("undecided", "No decision", undecided, meaning))
-    note = (
-        f"The last column is {IF_EVEN}. It is arithmetic, and is given even for a gap that could be chance."
-    )
+    note = f"The last column is {IF_EVEN}. It is given only for a gap that is more than chance."
     return Table(columns, notes=[Note(note)], conclusions=_under_four_fifths(at_stages))
 
 
@@ -94,9 +92,7 @@ def _comparing(each: AtStage, measure: Measure) -> Cell:
 
 
 def _more_if_even(each: AtStage, *, is_worst: bool) -> Cell:
-    if each.row.is_reference:
+    if not each.is_a_real_loss:
         return Cell(each.more_if_even, "")
-    if each.more_if_even is None:
-        return Cell(None, UNDEFINED, why_undefined=each.row.undefined.get(RATIO.name, ""))
     marks = (LOSES_MOST,) if is_worst else ()
     return Cell(each.more_if_even, f"{each.more_if_even:,.1f}", marks=marks)

@@ -112,7 +112,7 @@ class Passes(Outcomes):
         if self.looks == 1:
             return RateWords(f"passed “{last}”")
         if self.stage is None:
-            return RateWords("passed them all")
+            return RateWords("passed every stage")
         return RateWords("passed")
 
     def undecided(self, partitions: Sequence[Partition]) -> dict[Group, int]:
