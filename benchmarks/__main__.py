@@ -17,6 +17,7 @@ BENCHMARKS = (
     "items",
     "links",
     "queries",
+    "strata",
     "dashboard",
     "home",
     "wide",

@@ -23,7 +23,7 @@
 
   // What a change makes meaningless. A name for a group means nothing once the groups are others.
   const GROUP_NAMES = ["group", "pin", "reference"];
-  const outdatedBy = { by: GROUP_NAMES, bin: GROUP_NAMES, merge: GROUP_NAMES };
+  const outdatedBy = { by: GROUP_NAMES, bin: GROUP_NAMES, merge: GROUP_NAMES, within: ["strata_page"] };
 
   // The controls that do not simply set the parameter of their own name. Each returns the changes to make.
   const translations = {};

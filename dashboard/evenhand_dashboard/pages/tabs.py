@@ -7,6 +7,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import (
+    adverse_impact,
     compare,
     contrast,
     group_panels,
@@ -30,7 +31,7 @@ SQL = "sql"  # it has a page of its own, with no sidebar and no panels
 
 
 def _all_panels() -> dict[str, Panel]:
-    panels = [group_panels.GROUPS, *search.PANELS, *compare.PANELS, *history.PANELS]
+    panels = [group_panels.GROUPS, *adverse_impact.PANELS, *search.PANELS, *compare.PANELS, *history.PANELS]
     for page in all_pages():
         panels += page.panels
     return {panel.name: panel for panel in panels}

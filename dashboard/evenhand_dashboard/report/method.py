@@ -2,6 +2,7 @@
 
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
+from evenhand_warehouse.groups.adverse_impact import favourable_rate
 from evenhand_warehouse.groups.outcomes import Outcomes
 
 ONE_COMPARISON = (
@@ -23,6 +24,17 @@ FROM_VARIANCES_TO_LIMITS = (
 LIKE_WITH_LIKE = (
     "A like-with-like figure is an average over those who are alike, with Mantel and Haenszel's weights. Its"
     " shuffles are only among those who are alike."
+)
+ADVERSE_IMPACT = (
+    "The adverse-impact tests set each group against the same reference, on the favourable outcome. The"
+    " shortfall is the group's size times the two groups' pooled rate, less its favourable outcomes. Standard"
+    " deviations are the pooled two-sample z, and the exact test is Fisher's, two-sided. They take one pair"
+    " of groups alone, so that they can be checked with any other tool, and no finding rests on them."
+)
+ADVERSE_IMPACT_WITHIN = (
+    "Inside strata, the odds ratio is Mantel and Haenszel's, with Robins, Breslow and Greenland's interval."
+    " Its test is Cochran, Mantel and Haenszel's, with no continuity correction, or the exact conditional"
+    " test where few outcomes could have differed. A conditional score test asks whether the strata agree."
 )
 WHAT_A_FINDING_SHOWS = (
     "A finding shows a gap. It does not show its cause, and the absence of one does not show that groups are"
@@ -52,6 +64,10 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
                 " share of each pool would give it, and the impact ratio compares those."
             )
         method.append(guideline)
+    if favourable_rate(outcomes):
+        method.append(ADVERSE_IMPACT)
+        if outcomes.question.within:
+            method.append(ADVERSE_IMPACT_WITHIN)
     return [paragraph for paragraph in method if paragraph]
 
 

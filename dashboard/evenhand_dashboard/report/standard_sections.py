@@ -13,6 +13,7 @@ from evenhand_dashboard.report.group_sections import (
     one_attribute_section,
 )
 from evenhand_dashboard.report.headcounts import people_and_rows
+from evenhand_dashboard.report.impact_tests import strata_sections, tests_sections
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
@@ -72,7 +73,9 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         Section("Findings", _findings([*singles, together]), notes=_warnings(table, singles)),
         *([_why(table)] if options.why else []),
         groups_section("Groups", together, outcomes.charted_measures),
-        *(one_attribute_section(single) for single in singles),
+        *tests_sections(together),
+        *strata_sections(table, is_a_workbook=options.suffix == ".xlsx"),
+        *(section for single in singles for section in _of_one_attribute(single)),
         _summary(summary, figures),
         *_models(outcomes, options),
         _method(table, figures),
@@ -107,6 +110,10 @@ def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
     printed = [] if options.suffix == ".xlsx" else records
     table = format_records(list(records[0]), printed, missing=UNDEFINED)
     return Section("Individuals", tables=[table], records=records, prose=True)
+
+
+def _of_one_attribute(single: Breakdown) -> list[Section]:
+    return [one_attribute_section(single), *tests_sections(single)]
 
 
 def _without_the_hidden(everyone: Outcomes, suppression: Suppression) -> Outcomes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from evenhand_warehouse.groups.adverse_impact import AdverseImpact
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.close_calls import close_calls
 from evenhand_warehouse.groups.compared import Compared
-from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.groups.estimates import ENDS
+from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable, flatten
 from evenhand_warehouse.measures import adverse_impact as declared
 from evenhand_warehouse.measures.common import IMPACT_RATIO
 from evenhand_warehouse.measures.declaration import Measure
@@ -36,7 +38,7 @@ COUNTED_MEANING = (
 )
 AGREEMENT_MEANING = (
     "Whether the odds ratio differs from one stratum to another by more than chance. If it does, the pooled"
-    " figures are an average, which can hide a large gap in some."
+    " figures are an average, which can hide a large gap in some. Its p allows for the number of groups."
 )
 BY_EFFECTIVE_SIZE = (
     "So both tests go by the smaller, effective numbers that the groups are worth, and a tool that took the"
@@ -100,6 +102,21 @@ def format_tests_within(table: GroupTable) -> Table | None:
         notes=[Note(note)],
         conclusions=conclusions,
     )
+
+
+def records(table: GroupTable, measures: Sequence[Measure]) -> list[dict[str, Any]]:
+    """Returns some of the tests of each group that is compared, at full precision."""
+    if table.adverse_impact is None:
+        return []
+    names = ["size", COMPARED_WITH]
+    for measure in measures:
+        names += [measure.name + end for end in ENDS]
+    found = []
+    for index in table.compared.groups:
+        row = table.rows[index]
+        fields = row.flat_fields
+        found.append(flatten(row.group.as_dict(), {name: fields[name] for name in names if name in fields}))
+    return found
 
 
 def where_the_tests_part_ways(table: GroupTable) -> list[str]:
@@ -190,7 +207,7 @@ def _only_when_taken_alone(compared: Compared, places: Flags, *, gap: str = "gap
     if corrected_away.any():
         looked_at = f"{compared.family.groups:,} groups"
         if compared.family.strictness > 1:
-            looked_at += " in several tables"
+            looked_at += ", each tested at every stage,"
         said.append(
             f"Taken alone, the {gap} for {_labels(compared, corrected_away)} would be unlikely to be chance."
             f" But among {looked_at} some gap will often look so by luck. The group table allows for that,"

@@ -30,7 +30,7 @@ def rows_for_people(strata: EachStratum) -> Integers:
     return strata.worst_first[strata.is_compared[strata.worst_first]]
 
 
-def format_strata(strata: EachStratum, max_rows: int | None = None) -> Table | None:
+def format_strata(strata: EachStratum, max_rows: int | None = None, *, first_row: int = 0) -> Table | None:
     """Returns a row for each group beside the reference in each stratum, the largest shortfall first.
 
     It is None unless the table is of decisions and compares some groups. It may have no rows, and then its
@@ -39,11 +39,12 @@ def format_strata(strata: EachStratum, max_rows: int | None = None) -> Table | N
     Args:
         strata: The figures. For a report, rows that would give people away are left out.
         max_rows: How many rows to format, or None for all. `rows_for_people` has them all.
+        first_row: The place of the first among those, from 0.
     """
     table = strata.table
     if table.adverse_impact is None or not len(table.compared.groups):
         return None
-    cells = rows_for_people(strata)[:max_rows]
+    cells = rows_for_people(strata)[first_row:][:max_rows]
     names = [strata.names(int(cell)) for cell in cells]
     counts = strata.stratified.cells[favourable_count(strata.measure)]
     reference_counts = counts.map(strata.of_the_reference)

@@ -97,6 +97,10 @@ class Table:
         notes = [note for note in self.notes if medium in note.media]
         return replace(self, columns=columns, notes=notes)
 
+    def first(self, rows: int) -> Self:
+        """Returns the table with no more than so many rows."""
+        return replace(self, columns=[replace(column, cells=column.cells[:rows]) for column in self.columns])
+
     def column(self, name: str) -> Column:
         """Returns the first column with this name."""
         for column in self.columns:

@@ -7,7 +7,7 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.classification import confusion, scores, trials
-from evenhand_dashboard.pages import group_panels, outcome_panels, why
+from evenhand_dashboard.pages import adverse_impact, group_panels, outcome_panels, why
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
@@ -70,6 +70,8 @@ class ClassificationPage(Page):
                 curves += [scores.ROC, scores.CALIBRATION]
             beside.append(html.Div([panel.card() for panel in curves], className="pair curves"))
         below = [group_panels.groups_card(MEASURE_SETS[facts.task].of_groups)]
+        if not facts.is_regression:
+            below += adverse_impact.cards()
         if facts.labelled and not facts.is_regression:
             below.append(confusion.PANEL.card())
         return beside, below
