@@ -44,7 +44,7 @@ def build(folder: Path) -> None:
 
 def _in_python(folder: Path, name: str, *, form: str, finish: Callable[[evenhand.Groups], object]) -> Line:
     def answer(*within: str) -> None:
-        audit = evenhand.open(folder).audit(name)
+        audit = evenhand.open(folder)[name]
         audit._run.forget()  # or the second round would be answered from memory
         finish(audit.groups("race", within=within))
 

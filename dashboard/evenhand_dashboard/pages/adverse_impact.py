@@ -83,7 +83,7 @@ def _pager(analysis: Analysis, position: str, *, page: int, last_page: int) -> A
     if page < last_page:
         pages |= {"Next": page + 1, "Last": last_page}
     links = [html.A(words, href=analysis.view.changed({PAGE: str(to)}).link) for words, to in pages.items()]
-    return html.Nav([html.Span(position), *links], className="pager", **aria(label="Pages of strata"))
+    return html.Nav([html.Span(position), *links], className="strata-pages", **aria(label="Pages of strata"))
 
 
 def _strata_numbers(analysis: Analysis) -> list[dict[str, Any]]:
