@@ -51,7 +51,7 @@ class Groups(FormattedRows):
         self.findings: list[str] = [worded(finding.sentence) for finding in findings.find(table)]
         self._at_stages = groups_at_stages(stage_tables(table.outcomes))
         self.stages: list[dict[str, Any]] = [each.as_dict() for each in self._at_stages]
-        self.strata: Rows | None = StratumRows(self._strata) if self._strata else None
+        self.strata: StratumRows | None = StratumRows(self._strata) if self._strata else None
         self.close_calls: list[dict[str, Any]] = [call.as_dict() for call in close_calls(table)]
 
     def to_json(self) -> str:
@@ -61,7 +61,7 @@ class Groups(FormattedRows):
             return text
         # There may be 100,000 rows, which are written in a quicker way and then put in as the last key.
         all_but_the_end = text.removesuffix("\n}")
-        return f'{all_but_the_end},\n "strata": {self.strata.to_json()}\n}}'
+        return self.strata._json_between(f'{all_but_the_end},\n "strata": ', "\n}")
 
     def to_csv(self) -> str:
         """Returns the rows as CSV under a header, or the strata if those were asked for."""

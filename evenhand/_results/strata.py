@@ -17,6 +17,9 @@ class StratumRows(Rows):
 
     def to_json(self) -> str:
         """Returns strict JSON, as under the key `strata`. An undefined figure is null."""
+        return self._json_between("", "")
+
+    def _json_between(self, before: str, after: str) -> str:
         names = self._table.column_names
         columns = iter(self._table.columns)
         fields = {}
@@ -27,4 +30,4 @@ class StratumRows(Rows):
         *figures, compared_with = names[len(self._grouped_by) + len(self._held_alike) :]
         fields |= {name: json_columns.values(self._table[name]) for name in figures}
         fields[compared_with] = json_columns.where_valid(self._table[compared_with], self._reference)
-        return json_columns.as_list(json_columns.objects(fields))
+        return json_columns.as_list(json_columns.objects(fields), len(self), before=before, after=after)

@@ -1,6 +1,7 @@
 """JSON that is written a column at a time, for tables too long to turn into Python's objects first.
 
-Each function gives or takes an array of texts, one for each row, which are already JSON.
+A value is in pieces of JSON, which are joined only at the end: texts that all rows share, and arrays that
+have a text for each row.
 """
 
 from collections.abc import Mapping
@@ -12,36 +13,42 @@ import pyarrow.compute as pc
 from evenhand_warehouse import exporting
 
 TEXT = pa.large_string()
+Pieces = list[Any]
 
 
-def values(column: pa.ChunkedArray) -> pa.Array:
+def values(column: pa.ChunkedArray) -> Pieces:
     """Returns a column of texts or finite numbers. Most repeat a few values, so each is written once."""
     encoded = column.combine_chunks().dictionary_encode()
     distinct = encoded.dictionary
     written = _quoted(distinct) if pa.types.is_string(column.type) else distinct.cast(TEXT)
-    return written.take(encoded.indices).fill_null("null")
+    return [written.take(encoded.indices).fill_null("null")]
 
 
-def where_valid(column: pa.ChunkedArray, value: Any) -> pa.Array:
+def where_valid(column: pa.ChunkedArray, value: Any) -> Pieces:
     """Returns one value for every row, but null where the column is."""
     on_one_line = "".join(line.strip() for line in exporting.to_json(value).split("\n"))
-    return pc.if_else(column.combine_chunks().is_valid(), _text(on_one_line), _text("null"))
+    return [pc.if_else(column.combine_chunks().is_valid(), _text(on_one_line), _text("null"))]
 
 
-def objects(fields: Mapping[str, pa.Array]) -> pa.Array | pa.Scalar:
+def objects(fields: Mapping[str, Pieces]) -> Pieces:
     """Returns an object for each row, given each key's values."""
-    pieces = [_text("{")]
-    for position, (key, column) in enumerate(fields.items()):
+    pieces: Pieces = ["{"]
+    for position, (key, value) in enumerate(fields.items()):
         comma = ", " if position else ""
-        pieces += [_text(f"{comma}{exporting.to_json(key)}: "), column]
-    return pc.binary_join_element_wise(*pieces, _text("}"), _text(""))
+        pieces += [f"{comma}{exporting.to_json(key)}: ", *value]
+    return [*pieces, "}"]
 
 
-def as_list(rows: pa.Array) -> str:
-    """Returns the rows as one list, a row to a line."""
-    all_in_one = pa.LargeListArray.from_arrays([0, len(rows)], rows)
-    lines = pc.binary_join(all_in_one, _text(",\n  "))[0].as_py()
-    return f"[\n  {lines}\n ]"
+def as_list(pieces: Pieces, rows: int, *, before: str = "", after: str = "") -> str:
+    """Returns the rows as one list, a row to a line, between two texts. It is copied as little as can be."""
+    if not rows:
+        return f"{before}[]{after}"
+    openings = pa.array([f"{before}[\n  ", *["  "] * (rows - 1)], TEXT)
+    endings = pa.array([*[",\n"] * (rows - 1), f"\n ]{after}"], TEXT)
+    arguments = [_text(piece) if isinstance(piece, str) else piece for piece in pieces]
+    lines = pc.binary_join_element_wise(openings, *arguments, endings, _text(""))
+    _, _, end_to_end = lines.buffers()
+    return str(memoryview(end_to_end)[: pc.sum(pc.binary_length(lines)).as_py()], "utf-8")
 
 
 def _quoted(texts: pa.Array) -> pa.Array:

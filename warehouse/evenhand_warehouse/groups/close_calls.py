@@ -13,7 +13,7 @@ from evenhand_warehouse.groups.impact_ratio import is_under_four_fifths
 from evenhand_warehouse.groups.reference import possible_references
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.common import IMPACT_RATIO
-from evenhand_warehouse.statistics.contrasts import Contrast
+from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.pairs import TwoRates
 from evenhand_warehouse.statistics.tally import Flags, Tally, divide
 
@@ -38,6 +38,7 @@ class Move(NamedTuple):
 # One person has the other outcome, or else one favourable outcome goes to a person on the other side.
 MOVES = (Move(1, 0), Move(-1, 0), Move(0, -1), Move(0, 1), Move(1, -1), Move(-1, 1))
 TO_THE_GROUP = Move(1, -1)
+BEYOND_ONE_PERSON = 1e-15  # a p-value that one person could not bring near 0.05, even among billions
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ def _on_significance(table: GroupTable, tests: AdverseImpact) -> Iterator[CloseC
     if not table.tests_the_decisions or table.cells.clustered or compared.reference is None:
         return
     significant = compared.contrast.significant
-    settled = np.zeros(len(significant), bool)
+    settled = compared.contrast.p_value < BEYOND_ONE_PERSON
     for move in MOVES:
         pair = _moved(tests.pair.own, tests.pair.other, move)
         places = np.flatnonzero(_is_possible(pair) & ~settled)
@@ -129,7 +130,7 @@ def _on_significance(table: GroupTable, tests: AdverseImpact) -> Iterator[CloseC
         _, low, high = pair.only(places).difference(compared.family.tail)
         candidates = places[(low > 0) | (high < 0)]
         would_be = np.zeros(len(significant), bool)
-        would_be[candidates] = Contrast.of(pair.only(candidates), compared.family).significant
+        would_be[candidates] = compared.family.adjusted(pair.only(candidates).test()) < ALPHA
         for place in places[would_be[places] != significant[places]]:
             settled[place] = True
             group = compared.group(place)

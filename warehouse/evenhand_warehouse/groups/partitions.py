@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -35,8 +35,7 @@ from evenhand_warehouse.wording import exact
 MAX_UNBINNED_VALUES = 20
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(NamedTuple):
     """One value of an attribute as groups see it: a value as stored, a bin, or several joined.
 
     Attributes:

@@ -65,7 +65,7 @@ def _ordered_values(run: Run, attribute: Attribute) -> list[Any]:
     if attribute.order is not None:
         present = set(values)
         return [value for value in attribute.order if value in present]
-    if attribute.numeric:
+    if attribute.numeric or len(values) > MAX_GROUPS:  # so many are strata, which are shown in another order
         return sorted(values)
     return sorted(values, key=natural_order)
 

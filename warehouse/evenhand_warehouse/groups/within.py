@@ -91,7 +91,7 @@ class Stratified:
     group: Integers
     stratum: Integers
     private_under: int
-    _of_people: dict[tuple[Summand, int | None], Strata] = field(default_factory=dict, init=False)
+    _known_strata: dict[tuple[Summand, float, int | None], Strata] = field(default_factory=dict, init=False)
 
     def name_of(self, stratum: int) -> Group:
         """Returns the values that make a stratum."""
@@ -220,15 +220,16 @@ class Stratified:
 
     def _strata_to_test(self, measure: Measure, reference: int | None) -> Strata:
         """Where people recur, each cell is worth what its people are, and those in several count for less."""
-        if not self.cells.people_recur:
-            return self._strata(self.cells[measure], reference)
         summand = Summand.of(measure, self.cells.weight)
-        if (summand, reference) not in self._of_people:
-            totals = self._person_totals[summand]
+        key = (summand, measure.design_effect, reference)
+        if key not in self._known_strata:
             strata = self._strata(self.tally(measure), reference)
-            people = PeopleInStrata.of(totals, group_of_cell=self.group, stratum_of_cell=self.stratum)
-            self._of_people[summand, reference] = people.allowed_for(strata, reference)
-        return self._of_people[summand, reference]
+            if self.cells.people_recur:
+                totals = self._person_totals[summand]
+                people = PeopleInStrata.of(totals, group_of_cell=self.group, stratum_of_cell=self.stratum)
+                strata = people.allowed_for(strata, reference)
+            self._known_strata[key] = strata
+        return self._known_strata[key]
 
     def _strata(self, tally: Tally, reference: int | None) -> Strata:
         """Sets each cell beside the reference's in its stratum, or else beside the rest of its stratum."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from evenhand_warehouse.statistics.hypergeometric import log_factorials
 from evenhand_warehouse.statistics.pairs import TwoMeans
 from evenhand_warehouse.statistics.stratified import Strata
 from evenhand_warehouse.statistics.tally import NOISE, Floats, divide
@@ -134,8 +135,8 @@ class _PossibleCounts:
         noes = size[self._stratum] - self._count
         other_yeses = all_yeses[self._stratum] - self._count
         other_noes = other_size[self._stratum] - other_yeses
-        cells = np.array([self._count, noes, other_yeses, other_noes])
-        self._log_ways = -special.gammaln(cells + 1).sum(axis=0)
+        cells = np.array([self._count, noes, other_yeses, other_noes], np.int64)
+        self._log_ways = -log_factorials(cells).sum(axis=0)
 
     def moments(self, log_odds_ratio: Floats) -> _Moments:
         """Returns those of Fisher's noncentral hypergeometric distribution, at each stratum's odds ratio."""

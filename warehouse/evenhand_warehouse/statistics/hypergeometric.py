@@ -93,11 +93,18 @@ def _fisher_of_small_tables(counts: Integers) -> Floats:
     # The ways to get a count go as 1 over the factorials of the four cells of its table.
     other_count = all_yes[table] - count
     cells = np.array([count, size[table] - count, other_count, other_size[table] - other_count])
-    log_ways = -special.gammaln(np.arange(MAX_IN_A_SMALL_TABLE) + 1)[cells].sum(axis=0)
+    log_ways = -log_factorials(cells).sum(axis=0)
     ways = np.exp(log_ways - np.maximum.reduceat(log_ways, starts)[table])
     observed = ways[starts + yes - lowest]
     is_no_likelier = ways <= observed[table] * (1 + ROUNDING)
     return np.asarray(np.add.reduceat(ways * is_no_likelier, starts) / np.add.reduceat(ways, starts))
+
+
+def log_factorials(counts: Integers) -> Floats:
+    """Returns the log of each count's factorial. Where small counts repeat, each is worked out once."""
+    if counts.max() < counts.size:
+        return np.asarray(special.gammaln(np.arange(counts.max() + 1) + 1)[counts])
+    return np.asarray(special.gammaln(counts + 1))
 
 
 def tables_of(group: Tally, other: Tally) -> list[TwoByTwo]:

@@ -43,6 +43,8 @@ class Strata:
 
     def keeping(self, entries: Flags) -> Self:
         """Returns only those entries."""
+        if entries.all():  # with all that has been worked out for them
+            return self
         return replace(
             self,
             own=self.own[entries],

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -42,18 +43,18 @@ class Tally:
     def mean(self) -> Floats:
         return divide(self.total, self.weight)
 
-    @property
+    @cached_property
     def effective(self) -> Floats:
         """Kish's effective n, which is the count when there are no weights."""
         return np.nan_to_num(self.weight * divide(self.weight, self.weight_squares))
 
-    @property
+    @cached_property
     def successes(self) -> Floats:
         """The yeses of a rate, among the effective n."""
         yeses = np.nan_to_num(self.total * divide(self.weight, self.weight_squares))
         return np.clip(yeses, 0, self.effective)
 
-    @property
+    @cached_property
     def variance(self) -> Floats:
         """The unbiased variance of the values. It is undefined for fewer than two."""
         spread = self.squares - self.total * self.mean
