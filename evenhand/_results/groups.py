@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from evenhand._results.printing import Printout, notes_of
-from evenhand._results.rows import FormattedRows, Rows
+from evenhand._results.rows import FormattedRows
 from evenhand._results.strata import StratumRows
 from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups import columns, findings

@@ -6,9 +6,11 @@ from typing import NamedTuple, Self
 
 from evenhand_warehouse.errors import EvenhandError, find
 from evenhand_warehouse.groups import table_warnings
+from evenhand_warehouse.groups.adverse_impact import favourable_rate
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.measures import adverse_impact
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
@@ -53,7 +55,13 @@ class Requirement:
     @property
     def counts_the_harmed(self) -> bool:
         """Whether it limits a count of those who suffer a harm, which is exact however small a group is."""
-        return self.rule.measure.form is Form.COUNT and self.rule.measure.harm is not None
+        measure = self.rule.measure
+        return measure.form is Form.COUNT and measure.harm is not None and not self.is_on_a_test
+
+    @property
+    def is_on_a_test(self) -> bool:
+        """Whether it limits one of the adverse-impact tests."""
+        return self.rule.measure in adverse_impact.ALL
 
     @property
     def limits_a_level(self) -> bool:
@@ -65,6 +73,12 @@ class Requirement:
         """Returns those of a table's warnings that bear on it."""
         outcomes = table.outcomes
         measure = self.rule.measure
+        if self.is_on_a_test:
+            as_it_stands = (
+                f"{self.text} is judged on the bare figure, with no interval and no allowance for the number"
+                " of groups or stages. So groups that are treated alike can breach it by chance."
+            )
+            return [*table.warnings, as_it_stands]
         is_of_everyone = not self.of_groups and any(each.name == measure.name for each in outcomes.measures)
         if not is_of_everyone:
             return table.warnings
@@ -86,6 +100,8 @@ class Requirement:
             group_measures += outcomes.measures
             if outcomes.question.within:
                 group_measures.append(WITHIN_RATIO)
+            if favourable_rate(outcomes):
+                group_measures += adverse_impact.ALL
         names = [measure.name for measure in group_measures]
         summary_measures = [measure for measure in outcomes.summary_measures if not find(measure.name, names)]
 
@@ -139,6 +155,13 @@ def _refuse_what_cannot_be_judged(requirement: Requirement, outcomes: Outcomes) 
     if measure == WITHIN_RATIO and outcomes.tested.form not in (Form.RATE, Form.RELATIVE):
         raise EvenhandError(
             f"{place}: it has an interval only for a rate. Choose one with {option('measure')}."
+        )
+    if measure in adverse_impact.WITHIN and not outcomes.question.within:
+        raise EvenhandError(f"{place}: there are no strata. Name what makes one with {option('within')}.")
+    if requirement.is_on_a_test and requirement.since is not None:
+        raise EvenhandError(
+            f"{place}: {measure.name} grows with the number of people, so a change in it shows no change in"
+            " treatment. Compare it with a number, or put the rule on impact_ratio."
         )
     if rule.end:
         raise EvenhandError(

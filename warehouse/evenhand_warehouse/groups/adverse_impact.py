@@ -141,5 +141,5 @@ class AdverseImpact:
 
     def why_undefined(self) -> dict[str, str]:
         """Returns for each of those fields the reason to give if a group that is compared has no value."""
-        measures = (*declared.OVERALL, *declared.WITHIN) if self.stratified else declared.OVERALL
+        measures = declared.ALL if self.stratified else declared.OVERALL
         return {measure.name: measure.undefined for measure in measures}

@@ -4,6 +4,7 @@ from evenhand_warehouse.measures.comparison import NOT_COMPARED
 from evenhand_warehouse.measures.declaration import Form, Measure
 
 NONE_IN_THE_REFERENCE = "nobody in the reference group has the favourable outcome"
+TWO_SIDED = "the test is two-sided, so a group that fares better would fail it too"
 NO_INFORMATION = "no stratum has members of both groups with different outcomes, or too few to show"
 
 SHORTFALL = Measure(
@@ -32,6 +33,7 @@ FISHER_P = Measure(
     " themselves (Fisher's exact test, two-sided). Among few people, it is surer than standard deviations.",
     form=Form.P_VALUE,
     undefined=NOT_COMPARED,
+    no_rule_because=f'{TWO_SIDED}. Write "z>=-2" or "impact_ratio>=0.8"',
 )
 WITHIN_ODDS_RATIO = Measure(
     "within_odds_ratio",
@@ -42,6 +44,7 @@ WITHIN_ODDS_RATIO = Measure(
     harm="low",
     undefined="no stratum has both a member of the group without the favourable outcome and a member of the"
     " reference group with it, or too few to show",
+    no_rule_because='its interval makes no allowance for the number of groups. Write "within_ratio>=0.8"',
 )
 WITHIN_SHORTFALL = Measure(
     "within_shortfall",
@@ -58,7 +61,9 @@ MANTEL_HAENSZEL_P = Measure(
     " taken by themselves. Where the numbers are small, it is the exact form of the test.",
     form=Form.P_VALUE,
     undefined=NO_INFORMATION,
+    no_rule_because=f'{TWO_SIDED}. Write "within_ratio>=0.8"',
 )
 
 OVERALL = (SHORTFALL, Z, FISHER_P)
 WITHIN = (WITHIN_ODDS_RATIO, WITHIN_SHORTFALL, MANTEL_HAENSZEL_P)
+ALL = (*OVERALL, *WITHIN)
