@@ -17,7 +17,7 @@ from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option, worded
-from evenhand_warehouse.tables import adverse_impact, strata
+from evenhand_warehouse.tables import adverse_impact, stage_tests, strata
 from evenhand_warehouse.tables.groups import format_groups
 from evenhand_warehouse.tables.stages import format_stages
 from evenhand_warehouse.tables.summary import summary_figures, summary_lines
@@ -38,7 +38,7 @@ class Groups(FormattedRows):
         warnings: What to know before relying on the figures.
         stages: For the whole of several stages, a dictionary for each group at each stage.
         strata: With `within`, a row for each group in each stratum, worst first. Otherwise None.
-        close_calls: The verdicts that one person would turn, each with its `group`, `verdict` and `sentence`.
+        close_calls: The verdicts that one person would turn, each a dictionary with its `sentence`.
     """
 
     def __init__(self, table: GroupTable, *, all_strata: bool = False) -> None:
@@ -52,7 +52,9 @@ class Groups(FormattedRows):
         self._at_stages = groups_at_stages(stage_tables(table.outcomes))
         self.stages: list[dict[str, Any]] = [each.as_dict() for each in self._at_stages]
         self.strata: StratumRows | None = StratumRows(self._strata) if self._strata else None
-        self.close_calls: list[dict[str, Any]] = [call.as_dict() for call in close_calls(table)]
+        self.close_calls: list[dict[str, Any]] = [
+            call.as_dict() for each in stage_tests.with_its_stages(table) for call in close_calls(each)
+        ]
 
     def to_json(self) -> str:
         """Returns strict JSON, as the command prints it. An undefined figure is null."""
@@ -114,7 +116,7 @@ class Groups(FormattedRows):
         outcomes = self._groups.outcomes
         table = format_groups(self._groups)
         summary = summary_lines(summary_figures(outcomes, self.summary))
-        further = self._of_the_tests()
+        further = []
         conclusions = list(table.conclusions)
         if self._at_stages:
             stages = format_stages(self._at_stages)
@@ -126,16 +128,16 @@ class Groups(FormattedRows):
             above=[outcomes.heading, ""],
             table=table,
             below=["", *notes_of(table), "", *summary],
-            further=further,
+            further=[*further, *self._of_the_tests()],
             closing=["", *self.findings, *conclusions],
         )
 
     def _of_the_tests(self) -> list[Printout]:
         """Returns the adverse-impact tests, and those of the strata."""
         further = []
-        if tests := adverse_impact.format_tests(self._groups):
+        if tests := stage_tests.format_tests(self._groups):
             further.append(_titled(adverse_impact.TITLE, tests))
-        if within := adverse_impact.format_tests_within(self._groups):
+        if within := stage_tests.format_tests_within(self._groups):
             further.append(_titled(adverse_impact.WITHIN_TITLE, within))
         if self._strata is None:
             return further

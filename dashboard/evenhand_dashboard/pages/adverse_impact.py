@@ -13,7 +13,7 @@ from evenhand_dashboard.pages.tables import notes_on_screen, result_table
 from evenhand_warehouse.groups.each_stratum import EachStratum
 from evenhand_warehouse.measures import adverse_impact as declared
 from evenhand_warehouse.measures.declaration import Measure
-from evenhand_warehouse.tables import adverse_impact, strata
+from evenhand_warehouse.tables import adverse_impact, stage_tests, strata
 from evenhand_warehouse.tables.table import Table
 
 PAGE = "strata_page"
@@ -104,8 +104,8 @@ TESTS = Panel(
         " Guidelines cautions against relying on numbers so small that one selection would reverse the gap.",
         f"To make the tests inside each requisition or job, choose it under {label_of('within')}.",
     ],
-    draw=lambda analysis: _drawn(adverse_impact.format_tests(analysis.table)),
-    numbers=lambda analysis: adverse_impact.records(analysis.table, declared.OVERALL),
+    draw=lambda analysis: _drawn(stage_tests.format_tests(analysis.table)),
+    numbers=lambda analysis: stage_tests.records(analysis.table, declared.OVERALL),
     form="content",
 )
 WITHIN = Panel(
@@ -116,8 +116,8 @@ WITHIN = Panel(
         f"Strata that count: {adverse_impact.COUNTED_MEANING}",
         f"Do the strata agree? {adverse_impact.AGREEMENT_MEANING}",
     ],
-    draw=lambda analysis: _drawn(adverse_impact.format_tests_within(analysis.table)),
-    numbers=lambda analysis: adverse_impact.records(analysis.table, declared.WITHIN),
+    draw=lambda analysis: _drawn(stage_tests.format_tests_within(analysis.table)),
+    numbers=lambda analysis: stage_tests.records(analysis.table, declared.WITHIN),
     form="content",
 )
 STRATA = Panel(

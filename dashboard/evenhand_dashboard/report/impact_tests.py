@@ -8,7 +8,7 @@ from evenhand_dashboard.report.group_sections import Breakdown
 from evenhand_warehouse.groups.each_stratum import EachStratum
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures import adverse_impact as declared
-from evenhand_warehouse.tables import adverse_impact, strata
+from evenhand_warehouse.tables import adverse_impact, stage_tests, strata
 from evenhand_warehouse.tables.table import Medium, Table
 
 MAX_STRATA_PRINTED = 20
@@ -18,11 +18,11 @@ def tests_sections(breakdown: Breakdown) -> list[Section]:
     """Returns the tests overall and inside any strata, or nothing if the table is not of decisions."""
     table = breakdown.table
     sections = []
-    if tests := adverse_impact.format_tests(table, breakdown.everyone):
-        records = adverse_impact.records(table, declared.OVERALL)
+    if tests := stage_tests.format_tests(table, breakdown.everyone):
+        records = stage_tests.records(table, declared.OVERALL)
         sections.append(_section(adverse_impact.TITLE, tests, records))
-    if within := adverse_impact.format_tests_within(table):
-        records = adverse_impact.records(table, declared.WITHIN)
+    if within := stage_tests.format_tests_within(table):
+        records = stage_tests.records(table, declared.WITHIN)
         sections.append(_section(adverse_impact.WITHIN_TITLE, within, records))
     return sections
 

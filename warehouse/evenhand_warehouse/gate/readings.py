@@ -12,7 +12,7 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import possible_references
-from evenhand_warehouse.groups.table import IS_THE_REFERENCE, GroupRow, GroupTable
+from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.measures.adverse_impact import WITHIN_SHORTFALL
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
@@ -119,8 +119,6 @@ def _obstacle(row: GroupRow, requirement: Requirement, outcomes: Outcomes) -> st
     against_itself = requirement.against_the_base or measure in outcomes.of_a_change
     if None in row.group.values and (measure.form is Form.RATIO or not against_itself):
         return "it has a missing value"
-    if requirement.is_on_a_test and row.is_reference:
-        return IS_THE_REFERENCE
     if row.fields[measure.name] is None:
         return row.undefined[measure.name] if requirement.is_on_a_test else measure.undefined
     return None

@@ -67,6 +67,8 @@ class Requirement:
     def limits_a_level(self) -> bool:
         """Whether it puts a plain number on a rate, a mean or a count, and so compares nothing."""
         measure = self.rule.measure
+        if self.is_on_a_test:
+            return False
         return self.since is None and (measure.testable or measure.form is Form.COUNT)
 
     def warnings_of(self, table: GroupTable) -> list[str]:

@@ -25,6 +25,7 @@ from evenhand_warehouse.groups.reference import SmallReferenceError, named_refer
 from evenhand_warehouse.groups.table import asked_cells, group_table
 from evenhand_warehouse.groups.table_warnings import about_single_groups
 from evenhand_warehouse.kind import outcomes_of
+from evenhand_warehouse.measures.adverse_impact import WITHIN_SHORTFALL
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
@@ -41,7 +42,8 @@ def judge_with_stages(store: Store, run: Run, question: Question, rules: Sequenc
     outcomes = candidate(run, question)
     if across_stages.covers_stages(outcomes):
         judged = [_with_stages(store, outcomes, of_the_whole) for of_the_whole in judged]
-    if question.within and all(rule.requirement.rule.measure != WITHIN_RATIO for rule in judged):
+    uses_strata = any(rule.requirement.rule.measure in (WITHIN_RATIO, WITHIN_SHORTFALL) for rule in judged)
+    if question.within and not uses_strata:
         judged[0].warnings.append(
             f"No rule uses {option('within')}. To compare like with like, put one on {WITHIN_RATIO.name}."
         )
@@ -57,7 +59,8 @@ def _with_stages(store: Store, whole: Outcomes, of_the_whole: Judged) -> Judged:
         )
         return replace(of_the_whole, warnings=[*of_the_whole.warnings, warning])
 
-    goes_by_the_reference = requirement.of_groups and requirement.rule.measure.form is Form.RATIO
+    is_a_ratio = requirement.of_groups and requirement.rule.measure.form is Form.RATIO
+    goes_by_the_reference = is_a_ratio or requirement.is_on_a_test
     if not goes_by_the_reference:  # then one that is small at a late stage is no obstacle
         whole = outcomes_of(whole.run, whole.question.but(reference=None))
     if requirement.since is None:

@@ -49,9 +49,15 @@ class CloseCall:
     verdict: Literal["four_fifths", "significant"]
     move: Move
     sentence: str
+    stage: str | None = None
 
     def as_dict(self) -> dict[str, Any]:
-        return {"group": self.group.as_dict(), "verdict": self.verdict, "sentence": self.sentence}
+        return {
+            "stage": self.stage,
+            "group": self.group.as_dict(),
+            "verdict": self.verdict,
+            "sentence": self.sentence,
+        }
 
 
 def close_calls(table: GroupTable) -> list[CloseCall]:
@@ -59,7 +65,8 @@ def close_calls(table: GroupTable) -> list[CloseCall]:
     tests = table.adverse_impact
     if tests is None or table.cells.weight:
         return []
-    return [*_on_four_fifths(table, tests), *_on_significance(table, tests)]
+    calls = [*_on_four_fifths(table, tests), *_on_significance(table, tests)]
+    return [replace(call, stage=table.outcomes.stage) for call in calls]
 
 
 def _on_four_fifths(table: GroupTable, tests: AdverseImpact) -> Iterator[CloseCall]:

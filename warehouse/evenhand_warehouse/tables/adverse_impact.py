@@ -1,6 +1,6 @@
 """Formats the adverse-impact tests: each group against the reference, overall and inside strata."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,6 @@ import numpy as np
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import impact_ratio, sentences
 from evenhand_warehouse.groups.adverse_impact import AdverseImpact
-from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.close_calls import close_calls
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimates import ENDS
@@ -19,7 +18,7 @@ from evenhand_warehouse.measures.common import IMPACT_RATIO
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Flags
-from evenhand_warehouse.tables.groups import name_columns, whole_groups
+from evenhand_warehouse.tables.groups import name_columns
 from evenhand_warehouse.tables.table import Cell, Column, Note, Table, estimate_cell, measure_column
 from evenhand_warehouse.wording import p_is
 
@@ -32,6 +31,7 @@ SHORT_NAMES = {
     declared.WITHIN_SHORTFALL.name: "summed_shortfall",
     declared.MANTEL_HAENSZEL_P.name: "mantel_haenszel_p",
 }
+RATIO_TO_THE_REFERENCE = "ratio_to_reference"
 RATIO_MEANING = "The group's rate of the favourable outcome over the reference group's. Four fifths is 0.80."
 COUNTED_MEANING = (
     "The strata that have members of both groups, with both outcomes among them. No other can show a gap."
@@ -49,20 +49,19 @@ MAX_NAMED = 5
 MAX_CLOSE_CALLS = 4
 
 
-def format_tests(table: GroupTable, everyone: Cells | None = None) -> Table | None:
+def format_tests(table: GroupTable, *, with_close_calls: bool = True) -> Table | None:
     """Returns a row for each group that is compared, or None if there is none or these are not decisions.
 
     Args:
         table: The figures of the subjects who are shown.
-        everyone: The same groups with those whom a report hides.
+        with_close_calls: Whether to name the verdicts that one person would turn.
     """
     tests = table.adverse_impact
     if tests is None or not len(table.compared.groups):
         return None
     rows = [table.rows[index] for index in table.compared.groups]
     conclusions = where_the_tests_part_ways(table)
-    # A verdict on four fifths is of a whole group, and a move among those who are shown says nothing of that.
-    if not any(whole.hidden for whole in whole_groups(table, everyone) if whole.row):
+    if with_close_calls:
         conclusions += _close_calls(table)
     return Table(
         columns=[*_names(table, rows), _ratios(table, tests), *_measured(rows, declared.OVERALL)],
@@ -104,18 +103,22 @@ def format_tests_within(table: GroupTable) -> Table | None:
     )
 
 
-def records(table: GroupTable, measures: Sequence[Measure]) -> list[dict[str, Any]]:
-    """Returns some of the tests of each group that is compared, at full precision."""
+def records(
+    table: GroupTable, measures: Sequence[Measure], first: Mapping[str, Any] | None = None
+) -> list[dict[str, Any]]:
+    """Returns some of the tests of each group that is compared, after any `first` fields."""
     if table.adverse_impact is None:
         return []
     names = ["size", COMPARED_WITH]
     for measure in measures:
         names += [measure.name + end for end in ENDS]
+    first = first or {}
     found = []
     for index in table.compared.groups:
         row = table.rows[index]
         fields = row.flat_fields
-        found.append(flatten(row.group.as_dict(), {name: fields[name] for name in names if name in fields}))
+        figures = {name: fields[name] for name in names if name in fields}
+        found.append({**first, **flatten(row.group.as_dict(), {**first, **figures})})
     return found
 
 
@@ -174,15 +177,16 @@ def _notes(table: GroupTable) -> list[str]:
     scope = f"Each group against {reference}, on {the_outcome(table)}"
     if not table.tests_the_decisions:
         scope += f", and not on the {table.tested.words} that the group table tests"
-    counting = outcomes.row_nouns if outcomes.member else outcomes.nouns
-    notes = [
-        f"{scope}. The shortfall is how many more {counting} of the group would have had the favourable"
-        " outcome at the two groups' joint rate; a minus is a surplus. Standard deviations below 0 mean that"
-        " the group fares worse, and 2 or more either way is the usual mark of more than chance. The exact"
-        " test is Fisher's, two-sided."
-    ]
+    counting = outcomes.row_nouns if outcomes.member else "members"
+    how_to_read = (
+        f"The shortfall is how many more of the group's {counting} would have had the favourable outcome, had"
+        " both groups had their joint rate; a minus is a surplus. Standard deviations below 0 mean that the"
+        " group fares worse, and 2 or more either way is the usual mark of more than chance. The exact test"
+        " is Fisher's, two-sided, and its usual mark is a p under 0.05."
+    )
     if _is_corrected(compared):
-        notes[0] += " Both take one pair of groups alone, with no allowance for the other comparisons."
+        how_to_read += " Both take one pair of groups alone, with no allowance for the other comparisons."
+    notes = [f"{scope}.", how_to_read]
     if table.cells.weight:
         notes.append(
             "The rates are weighted, and the shortfall is in rows of the file at those rates."
@@ -242,7 +246,7 @@ def _ratios(table: GroupTable, tests: AdverseImpact) -> Column:
         else:
             cells.append(Cell(ratio, IMPACT_RATIO.show(ratio)))
     if impact_ratio.other_reference(table, tests.measure):
-        return Column("ratio_to_reference", "Ratio to the reference", cells, RATIO_MEANING)
+        return Column(RATIO_TO_THE_REFERENCE, "Ratio to the reference", cells, RATIO_MEANING)
     return Column(IMPACT_RATIO.name, IMPACT_RATIO.title, cells, RATIO_MEANING)
 
 
