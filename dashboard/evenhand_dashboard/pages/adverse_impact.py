@@ -77,7 +77,7 @@ def _draw_strata(analysis: Analysis) -> Drawn:
 
 
 def _pager(analysis: Analysis, position: str, *, page: int, last_page: int) -> Any:
-    pages = {}
+    pages: dict[str, int] = {}
     if page > 1:
         pages |= {"First": 1, "Previous": page - 1}
     if page < last_page:

@@ -111,7 +111,7 @@ def test_one_group_alone_prints_no_tests(teal):
     [
         ([("a", 200, 100), ("b", 200, 78), ("c", 200, 99), ("d", 200, 98)], "Taken alone, the gap for"),
         ([("a", 20, 4), ("b", 20, 0)], "is an approximation"),
-        ([("a", 300, 116), ("b", 300, 93)], "is borderline"),
+        ([("a", 50, 25), ("b", 50, 15)], "is borderline"),
     ],
 )
 def test_a_test_that_goes_against_the_verdict_is_explained(decisions, counts, said):
@@ -205,7 +205,7 @@ def test_asking_for_strata_needs_some(jobs):
 
 
 def test_a_table_of_means_has_its_strata_too(audit, people):
-    strata = audit.groups("team", top=50, measure="mean_score", within="size").strata
+    strata = audit.groups("team", top=50, measure="shift", within="size").strata
     assert len(strata) == len(people[["team", "size"]].drop_duplicates())
 
 
