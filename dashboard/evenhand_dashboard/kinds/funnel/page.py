@@ -4,7 +4,7 @@ from typing import Any
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.funnel import findings, funnel, stage_choice
-from evenhand_dashboard.pages import contrast, group_panels, outcome_panels
+from evenhand_dashboard.pages import adverse_impact, contrast, group_panels, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.tab import Cards
@@ -21,7 +21,11 @@ class FunnelPage(Page):
 
     def explore(self, run: Run) -> Cards:
         beside = [findings.PANEL.card(), funnel.PANEL.card(above=[contrast.toolbar(with_measure=False)])]
-        return beside, [outcome_panels.DOTS.card(), group_panels.groups_card(GROUP_MEASURES)]
+        return beside, [
+            outcome_panels.DOTS.card(),
+            group_panels.groups_card(GROUP_MEASURES),
+            *adverse_impact.cards(),
+        ]
 
     def settings(self, analysis: Analysis) -> Settings:
         return stage_choice.settings(analysis)
