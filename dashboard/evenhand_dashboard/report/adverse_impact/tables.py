@@ -23,7 +23,7 @@ from evenhand_warehouse.tables.strata import format_strata, rows_for_people
 from evenhand_warehouse.tables.table import Cell, Column, Medium, Table, count_cell, estimate_cell, text_cell
 
 MAX_STRATA = 10
-STRATA_NOT_LISTED = "This copy does not list these strata, since with its other tables they could tell how a few people fared."
+STRATA_NOT_LISTED = "These strata are not listed: with the other tables, they could tell how a few fared."
 EMPTY = Cell(None, "")
 TESTS = {
     declared.SHORTFALL: "Shortfall",

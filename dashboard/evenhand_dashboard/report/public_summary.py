@@ -1,0 +1,80 @@
+"""What New York's rule asks an employer to publish of a bias audit, beside its tables (6 RCNY § 5-303)."""
+
+from collections.abc import Sequence
+
+from evenhand_dashboard.report.cover import Cover
+from evenhand_dashboard.report.document import Section
+from evenhand_dashboard.report.headcounts import whom_it_counts
+from evenhand_warehouse.disclosure.hiring import HiringTable
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups.outcomes import Outcomes
+
+NOT_GIVEN = "Not given"
+MAX_NAMED = 20
+LEAD = (
+    "New York City's rule on automated employment decision tools (6 RCNY § 5-303) asks an employer to publish"
+    " the items below. The tables that follow are part of this summary: they give each category's applicants,"
+    " rate and impact ratio."
+)
+TEST_DATA = (
+    "If the data is test data, the rule also asks why historical data was not used, and how the test data was"
+    " generated and obtained (6 RCNY § 5-302(b))."
+)
+
+View = tuple[Outcomes, Sequence[HiringTable]]
+
+
+def public_summary(views: Sequence[View], cover: Cover) -> tuple[list[str], Section]:
+    """Returns an alert if an item that only the author knows is missing, and the section.
+
+    Args:
+        views: The tables of the whole, and then those of any stages.
+        cover: What the author gave.
+    """
+    outcomes, tables = views[0]
+    unknown = "; ".join(f"{' or '.join(table.attributes)}: {table.unknown:,}" for table in tables)
+    if outcomes.member:
+        unknown += f" (counted in {outcomes.row_nouns})"
+    without_a_ratio = _under_two_per_cent(views)
+    facts = {
+        "Date of the bias audit": cover.date,
+        "Distribution date of the tool": cover.distribution_date,
+        "Source and explanation of the data": cover.source,
+        "What the tables count": _what_is_counted(outcomes),
+        "In an unknown category": f"Unknown {unknown}",
+        "Categories with no impact ratio": without_a_ratio or "None is left out for being under 2%.",
+    }
+    if without_a_ratio:
+        facts["Auditor's justification for that"] = cover.justification
+
+    alerts = []
+    if missing := [label.lower() for label, text in facts.items() if not text]:
+        alerts.append(f"The public summary is not complete. It was not given: the {'; the '.join(missing)}.")
+    shown = [(label, text or NOT_GIVEN) for label, text in facts.items()]
+    return alerts, Section("Public summary", [LEAD], facts=shown, notes=[TEST_DATA])
+
+
+def _what_is_counted(outcomes: Outcomes) -> str:
+    provenance = outcomes.run.manifest.provenance
+    said = [f"{whom_it_counts(outcomes)}. Measured: {outcomes.title}.", *outcomes.scope, provenance.origin]
+    if outcomes.stages:
+        said.append("Each stage has its own tables, with its own count of the unknown.")
+    return " ".join(sentence for sentence in said if sentence)
+
+
+def _under_two_per_cent(views: Sequence[View]) -> str:
+    """Names those of the whole, and then any that are small only at some stage."""
+    names: dict[str, str] = {}
+    for outcomes, tables in views:
+        for table in tables:
+            for category in table.categories:
+                size_is_told = category.applicants is not None
+                if size_is_told and not category.is_large:
+                    at_a_stage = "" if outcomes is views[0][0] else " (at some stages)"
+                    names.setdefault(category.group.label, category.group.label + at_a_stage)
+    if not names:
+        return ""
+    return (
+        f"These are under 2% of the data, and have their applicants and rate in the tables unless hidden:"
+        f" {listing(names.values(), MAX_NAMED)}."
+    )
