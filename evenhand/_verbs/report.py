@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import logging
 import os
+import tomllib
 from pathlib import Path
 
 from evenhand._verbs.verb import Asked, Verb
 from evenhand_dashboard.report.cover import Cover
 from evenhand_dashboard.report.options import ReportOptions
+from evenhand_warehouse.errors import EvenhandError
 
 logger = logging.getLogger("evenhand")
 
@@ -36,4 +38,10 @@ def _with_its_cover_read(options: ReportOptions) -> ReportOptions:
 
     if options.cover is None or isinstance(options.cover, Cover):
         return options
-    return options.but(cover=Cover.from_keys(read_toml(options.cover, "cover"), place=options.cover))
+    try:
+        keys = read_toml(options.cover, "cover")
+    except EvenhandError as error:
+        if not isinstance(error.__cause__, tomllib.TOMLDecodeError):
+            raise
+        raise EvenhandError(*error.lines, 'Write each line like this: employer = "A state agency"') from error
+    return options.but(cover=Cover.from_keys(keys, place=options.cover))

@@ -15,6 +15,7 @@ from evenhand_dashboard.report.group_sections import (
 from evenhand_dashboard.report.headcounts import people_and_rows
 from evenhand_dashboard.report.impact_tests import strata_sections, tests_sections
 from evenhand_dashboard.report.options import ReportOptions
+from evenhand_dashboard.report.stage_sections import stages_sections
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.remedy import base_of, remedy
@@ -73,6 +74,7 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         Section("Findings", _findings([*singles, together]), notes=_warnings(table, singles)),
         *([_why(table)] if options.why else []),
         groups_section("Groups", together, outcomes.charted_measures),
+        *stages_sections(together),
         *tests_sections(together),
         *strata_sections(table, is_a_workbook=options.suffix == ".xlsx"),
         *(section for single in singles for section in _of_one_attribute(single)),
@@ -113,7 +115,7 @@ def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
 
 
 def _of_one_attribute(single: Breakdown) -> list[Section]:
-    return [one_attribute_section(single), *tests_sections(single)]
+    return [one_attribute_section(single), *stages_sections(single), *tests_sections(single)]
 
 
 def _without_the_hidden(everyone: Outcomes, suppression: Suppression) -> Outcomes:

@@ -1,16 +1,17 @@
 """A report's cover, and the commands that make it again."""
 
-import os
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import evenhand
 from evenhand import EvenhandError
+from evenhand.cli import create_app
 from evenhand_dashboard.report.cover import Cover
 from tests.dashboard.report.applications import STAGES, TEAL, composed, two_stages
 from tests.dashboard.report.reading import words
@@ -73,15 +74,18 @@ def test_a_title_of_ones_own_still_says_what_is_left_out(audit):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the commands are a POSIX shell's")
-def test_the_commands_make_the_same_document(tmp_path):
+def test_the_commands_make_the_same_document(tmp_path, monkeypatch):
     two_stages(["race"], TEAL).to_csv(tmp_path / "teal.csv", index=False)
     audit = evenhand.open(tmp_path / "first").funnel("teal", data=tmp_path / "teal.csv", stages=STAGES)
     asked = {"template": "adverse-impact", "reference": "race=White", "cover": AWKWARD}
     first = audit.report(output=tmp_path / "first.html", **asked).read_text("utf-8")
     [commands] = [part.commands for part in composed(audit, **asked).sections if part.commands]
 
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "EVENHAND_WAREHOUSE": str(tmp_path / "second")}
-    subprocess.run(["sh", "-ec", "\n".join(commands)], cwd=tmp_path, env=environment, check=True)
+    build, write_the_cover, report = commands
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EVENHAND_WAREHOUSE", "second")
+    subprocess.run(["sh", "-ec", write_the_cover], check=True)
+    for command in (build, report):
+        CliRunner().invoke(create_app(), shlex.split(command)[1:], catch_exceptions=False)
     again = (tmp_path / "report.html").read_text("utf-8")
     assert re.sub(DATE, "", again) == re.sub(DATE, "", first)

@@ -51,17 +51,22 @@ def test_those_without_an_answer_or_too_few_are_counted(messy):
     assert (whole["no_answer"], whole["too_few"], whole["compared"]) == expected
 
 
-def test_what_the_hidden_got_changes_nothing_that_is_printed(shared):
-    def document(passed, promoted):
+@pytest.mark.parametrize(
+    ("one_way", "another"),
+    [((4, 3, 2), (4, 2, 1)), ((30, 3, 2), (30, 3, 1))],
+    ids=["few from the start", "few at the end"],
+)
+def test_what_the_hidden_got_changes_nothing_that_is_printed(shared, one_way, another):
+    def document(applicants, passed, promoted):
         counts = [
             (sex, race, site, 60, 40, 20 + 5 * (sex == "m")) for sex in "fm" for race in "ab" for site in "xy"
         ]
-        data = two_stages(["sex", "race", "site"], [*counts, ("f", "c", "x", 4, passed, promoted)])
+        data = two_stages(["sex", "race", "site"], [*counts, ("f", "c", "x", applicants, passed, promoted)])
         report = composed(shared.funnel("private", data=data, stages=STAGES), each="site")
         parts = [part for part in report.sections if not part.commands]
         return said(parts), [part.records for part in parts]
 
-    assert document(passed=3, promoted=2) == document(passed=2, promoted=1)
+    assert document(*one_way) == document(*another)
 
 
 def test_a_group_that_is_few_only_at_the_end_keeps_its_first_stage(shared):
