@@ -68,7 +68,7 @@ class FilledForm:
     def preview(self, file: ChosenFile, tools: Any = None) -> Element:
         uses: dict[str, list[str]] = {}
         for field in self.form.fields:
-            if field.kind in COLUMNS and file.role in field.of:
+            if field.kind in (*COLUMNS, "lines") and file.role in field.of:
                 for column in listed(self.review.values.get(field.name)):
                     uses.setdefault(column, []).append(field.label)
         return preview(file, uses, tools)

@@ -32,8 +32,9 @@ _NO_DATE = r"\b(0000|0001|1753|1899|1900|9999)\b|^1970-01-01|^0?1/0?1/1970|^0+[/
 
 def key_of(text: str) -> str:
     """Returns the spelling by which a value is compared, whatever its letter case and spaces."""
-    [seen] = visible(pa.array([text], pa.string())).to_pylist()
-    return plain_spelling(" ".join(seen.split()))
+    if not text.isascii():
+        [text] = visible(pa.array([text], pa.string())).to_pylist()
+    return plain_spelling(" ".join(text.split()))
 
 
 class Entry(NamedTuple):

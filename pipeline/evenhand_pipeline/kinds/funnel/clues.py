@@ -23,6 +23,7 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.statistics.tally import Flags
 
 STAGE_WORDS = {"stage", "step", "milestone", "phase"}
+MAX_VALUES_OF_STAGES = 2 * MAX_STAGES
 MIN_SHARE = 0.9  # of the rows, for which a pattern must hold
 MIN_SHARE_AT_STAGES = 0.6  # the others may say Withdrew
 
@@ -87,6 +88,8 @@ def _narrows(order: Sequence[Results]) -> bool:
 def likely_last_stage(columns: Sequence[Cells]) -> Cells | None:
     """Returns the column most of whose rows name one of several usual stages."""
     for cells in sorted(columns, key=lambda cells: not is_named_with(cells.column, STAGE_WORDS)):
+        if len(cells.entries) > MAX_VALUES_OF_STAGES:
+            continue
         stages = [entry for entry in stage_values(cells) if usual_place(entry.written) is not None]
         places = {usual_place(entry.written) for entry in stages}
         if len(places) < 3:

@@ -210,6 +210,7 @@ def _ask_how_to_join(interview: Interview, table: Table, second: Table) -> None:
             f" {listing(second.names)}. Give the column of ids one name in both."
         )
     if [column.name for column in shared] == [person]:
+        usual_prompts.propose_id(interview, table)
         return
     most_telling = max(shared, key=lambda column: len(column.values.unique()))
     text = "Which column matches the attributes to the applications?"

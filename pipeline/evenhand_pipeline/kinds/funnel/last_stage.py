@@ -3,14 +3,12 @@
 The rate of a stage is then of the step into it, so the first stage has none.
 """
 
-from collections.abc import Collection, Sequence
-from itertools import combinations
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand_pipeline.kinds.funnel.cells import Cells, Entry, Named, key_of, with_counts
+from evenhand_pipeline.kinds.funnel.cells import Cells, Named, with_counts
 from evenhand_pipeline.kinds.funnel.doubts import (
     Contradictions,
     UnexplainedBlanks,
@@ -25,27 +23,18 @@ from evenhand_pipeline.kinds.funnel.journeys import (
     Journeys,
     Reasons,
 )
-from evenhand_pipeline.kinds.funnel.request import JOINER
+from evenhand_pipeline.kinds.funnel.named_stages import Stage, place_of, refuse_unlikely_stages, stages_named
 from evenhand_pipeline.kinds.funnel.statuses import Statuses
 from evenhand_pipeline.kinds.funnel.words import (
     Sense,
-    fixed_place,
     is_a_declined_offer,
-    is_a_withdrawal,
+    is_a_rejection,
     sense_of_a_status,
 )
 from evenhand_pipeline.reading.table import Column
-from evenhand_pipeline.reading.yes_no import BLANK
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags
-
-
-class Stage(NamedTuple):
-    """A stage, with the keys of the values that stand for it."""
-
-    name: str
-    keys: list[str]
 
 
 def read_last_stage(
@@ -53,11 +42,11 @@ def read_last_stage(
 ) -> Journeys:
     """Returns each application's way through the stages that are the values of one column."""
     table = cells.column.table
-    stages = _stages_named(names, cells.entries)
-    _refuse_unlikely_stages(stages)
+    stages = stages_named(names, cells.entries)
+    refuse_unlikely_stages(stages)
     statuses = Statuses(table, status_columns, named, last_stage=stages[-1].keys)
     steps = len(stages) - 1
-    got_past = cells.each(lambda entry: _place_of(entry, stages, named))
+    got_past = cells.each(lambda entry: place_of(entry, stages, named))
     got_past[statuses.chosen & statuses.are(Sense.YES)] = steps
 
     reasons = Reasons(len(table))
@@ -98,71 +87,6 @@ def read_last_stage(
     )
 
 
-def _stages_named(names: Sequence[str], entries: Sequence[Entry]) -> list[Stage]:
-    """Returns the stages as the file spells them. A + joins values, unless it is part of one."""
-    spellings = {entry.key: " ".join(entry.written.split()) for entry in entries if entry.key != BLANK}
-    stages = []
-    for name in names:
-        values = _values_in(name, spellings)
-        keys = [key_of(value) for value in values]
-        stages.append(Stage(spellings.get(keys[0], values[0].strip()), keys))
-    all_keys = [key for stage in stages for key in stage.keys]
-    if repeated := [key for key in all_keys if all_keys.count(key) > 1]:
-        raise EvenhandError(f'{option("stages")} names "{repeated[0]}" twice. Give each once.')
-    return stages
-
-
-def _values_in(name: str, known: Collection[str]) -> list[str]:
-    """Splits "C++ test+Quiz" into the longest pieces that are known. One with no known piece stays whole."""
-    parts = name.split(JOINER)
-    values = []
-    while parts:
-        sizes = [size for size in range(1, len(parts) + 1) if key_of(JOINER.join(parts[:size])) in known]
-        size = max(sizes, default=1)
-        values.append(JOINER.join(parts[:size]))
-        del parts[:size]
-    if not any(key_of(value) in known for value in values):
-        return [name]
-    return [value for value in values if value.strip()]
-
-
-def _place_of(entry: Entry, stages: Sequence[Stage], named: Named) -> int:
-    if entry.is_among(named.positive):
-        return len(stages) - 1
-    for place, stage in enumerate(stages):
-        if entry.is_among(stage.keys):
-            return place
-    return NOT_KNOWN
-
-
-def _refuse_unlikely_stages(stages: Sequence[Stage]) -> None:
-    """The rows cannot show a wrong order here, so only the names can."""
-    for earlier, later in combinations(stages, 2):
-        first, second = fixed_place(earlier.name), fixed_place(later.name)
-        is_after_a_hire = key_of(earlier.name) == "hired" and earlier is stages[0]
-        if is_after_a_hire or (first is not None and second is not None and first > second):
-            raise EvenhandError(
-                f"{option('stages')} has {earlier.name} before {later.name}. Put the stages in the order in"
-                " which applicants meet them."
-            )
-    for stage in stages:
-        if is_a_withdrawal(stage.name) and not is_a_declined_offer(stage.name):
-            raise EvenhandError(
-                f'{option("stages")}: "{stage.name}" is no stage, and would be counted as a rejection. Give'
-                f" it to {option('exclude')} instead."
-            )
-    for stage in stages[1:]:
-        if key_of(stage.name) == "rejected" or (stage is stages[-1] and _is_a_rejection(stage.name)):
-            raise EvenhandError(
-                f'{option("stages")}: "{stage.name}" is no stage, and reaching it would be counted as a pass.'
-                " Join it with + to the last stage that those applicants reached."
-            )
-
-
-def _is_a_rejection(name: str) -> bool:
-    return sense_of_a_status(name) is Sense.NO
-
-
 def _contradictory(
     cells: Cells,
     statuses: Statuses,
@@ -186,7 +110,9 @@ def _contradictory(
         describe=describe,
         remedy=f"If that status is the last stage, add it to {option('stages')}. If not, correct the file.",
     )
-    rejected_at_the_end = statuses.are(Sense.NO) & (got_past == steps)
+    # Trackers close a declined offer as a rejection.
+    named_as_passing = cells.where(lambda entry: entry.is_among(named.positive))
+    rejected_at_the_end = statuses.are(Sense.NO) & (got_past == steps) & ~named_as_passing
     if sense_of_a_status(last.name) is Sense.YES:
         what = f"had the status of a rejection after reaching {last.name}"
         contradictions.add(rejected_at_the_end, what, describe=describe, remedy="Correct the file.")
@@ -240,7 +166,7 @@ def _check_stages_occur(
 def _note_those_in_no_stage(cells: Cells, rows: Flags, notes: Notes) -> None:
     for entry in cells.entries_in(rows):
         start = f'{cells.column.where}: "{entry.shown}" was left out of every stage'
-        if _is_a_rejection(entry.key):
+        if is_a_rejection(entry.key):
             notes.add(f"{start}. It seems to be a rejection, so the rates may be too high.")
         elif is_a_declined_offer(entry.key):
             notes.add(

@@ -29,7 +29,7 @@ class FunnelRequest(Conventions):
             "Stages",
             "The stages in order. Each is a yes-or-no column, empty for those who did not get there, or a"
             f" value of {option('reached')}.",
-            box=Box(control="lines"),
+            box=Box(of=("data",), control="lines"),
         ),
     ]
     reached: Annotated[

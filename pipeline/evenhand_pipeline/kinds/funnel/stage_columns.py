@@ -8,22 +8,20 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand_pipeline.kinds.funnel.cells import Cells, Named
 from evenhand_pipeline.kinds.funnel.doubts import (
     Contradictions,
     UnexplainedBlanks,
-    UnnamedValues,
     lines_of,
     note_rows,
 )
 from evenhand_pipeline.kinds.funnel.journeys import AT_ODDS, NOT_KNOWN, STILL_OPEN, Journeys, Reasons
+from evenhand_pipeline.kinds.funnel.stage_values import note_words, refuse_unclear, senses_in
 from evenhand_pipeline.kinds.funnel.statuses import Statuses
-from evenhand_pipeline.kinds.funnel.words import DATE, Sense, sense_at_a_stage, sense_of_a_status
+from evenhand_pipeline.kinds.funnel.words import Sense
 from evenhand_pipeline.reading.table import Column
-from evenhand_pipeline.reading.yes_no import IS_YES
-from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags
 
@@ -37,18 +35,6 @@ def read_stage_columns(
     """Returns each application's way through the stages that these columns are for."""
     statuses = Statuses(columns[0].table, status_columns, named)
     return _Reader([Cells.of(column) for column in columns], statuses, named, notes).journeys()
-
-
-def senses_in(cells: Cells, named: Named) -> NDArray[np.int16]:
-    """Returns the `Sense` of each row's value in the column of a stage."""
-    has_other_numbers = any(entry.is_number and entry.key not in IS_YES for entry in cells.entries)
-
-    def usual_sense(key: str) -> Sense:
-        if has_other_numbers and key in ("0", "1"):  # they are then codes or scores
-            return Sense.UNKNOWN
-        return sense_at_a_stage(key)
-
-    return cells.each(lambda entry: named.sense_of(entry, usual_sense))
 
 
 class _Reader:
@@ -68,7 +54,7 @@ class _Reader:
         self.reasons = Reasons(len(self.table))
 
     def journeys(self) -> Journeys:
-        self._refuse_unnamed()
+        refuse_unclear(self.stages, self.senses)
         self._refuse_wrong_order()
         self._follow_hires()
         self._set_aside_contradictions()
@@ -78,7 +64,7 @@ class _Reader:
             self._settle(stage)
         skipped = (np.arange(len(self.stages))[:, None] < self.got_past) & ~self.yes
         self._note_skips(skipped)
-        self._note_words()
+        note_words(self.stages, self.senses, self.notes)
         return Journeys(
             stages=self.names,
             got_past=self.got_past,
@@ -88,19 +74,6 @@ class _Reader:
         )
 
     # ---- What cannot be read
-
-    def _refuse_unnamed(self) -> None:
-        for cells, senses in zip(self.stages, self.senses, strict=True):
-            if (senses == Sense.BLANK).all():
-                raise EvenhandError(
-                    f"{cells.column.where} is empty, so nobody came to that stage. Take it out of"
-                    f" {option('stages')}."
-                )
-        unnamed = (self.senses == Sense.UNKNOWN) | (self.senses == Sense.UNDECIDED)
-        found = [(cells, rows) for cells, rows in zip(self.stages, unnamed, strict=True) if rows.any()]
-        if found:
-            further = [entry for cells, rows in found[1:] for entry in cells.entries_in(rows)]
-            raise UnnamedValues(*found[0], "stages", further=further)
 
     def _refuse_wrong_order(self) -> None:
         """Refuses a pair of stages whose every row would make sense if they changed places."""
@@ -176,7 +149,7 @@ class _Reader:
         skipping = here & (senses == Sense.SKIPPED)
         blank = here & (senses == Sense.BLANK)
         has_later_result = blank & (self.senses[stage + 1 :] >= Sense.NO).any(axis=0)
-        if self._is_optional(stage, has_later_result):
+        if self._has_noes(stage) and self._is_optional(stage, has_later_result):
             skipping |= has_later_result
         if stage == len(self.stages) - 1:  # only a yes is a hire
             blank |= skipping
@@ -193,7 +166,18 @@ class _Reader:
             here & self.no[stage] & self.reasons.undecided,
             f"had a no in {self.names[stage]}, and were left out there because of the status",
         )
-        self._settle_blanks(stage, blank & ~self.reasons.undecided & ~self.statuses.are(Sense.NO))
+        blank &= ~self.reasons.undecided
+        note_rows(
+            self.notes,
+            self.table,
+            blank & self.statuses.are(Sense.NO),
+            f"had no result in {self.names[stage]}, and were counted as rejected there because of the status",
+        )
+        self._settle_blanks(stage, blank & ~self.statuses.are(Sense.NO))
+
+    def _has_noes(self, stage: int) -> bool:
+        """Says whether a column marks any rejection of those who came to it. If not, a blank may be one."""
+        return bool((self.no[stage] & (self.got_past == stage)).any())
 
     def _is_optional(self, stage: int, has_later_result: Flags) -> bool:
         """Says whether a blank before a later no is a skip. Some files write no for all but the hires."""
@@ -204,7 +188,7 @@ class _Reader:
         if not blank.any():
             return
         name = self.names[stage]
-        has_noes = (self.no[stage] & (self.got_past == stage)).any()
+        has_noes = self._has_noes(stage)
         if not has_noes and self.named.blank_is_no:
             self.notes.add(f"{self.stages[stage].column.where}: a blank was counted as a rejection.")
             return
@@ -225,24 +209,3 @@ class _Reader:
     def _note_skips(self, skipped: Flags) -> None:
         for name, rows in zip(self.names, skipped, strict=True):
             note_rows(self.notes, self.table, rows, f"skipped {name}, and were not counted in its rate")
-
-    def _note_words(self) -> None:
-        for stage, cells in enumerate(self.stages):
-            where = cells.column.where
-            passes = [entry.written for entry in cells.entries_in(self.senses[stage] == Sense.YES)]
-            fails = [entry.shown for entry in cells.entries_in(self.senses[stage] == Sense.NO)]
-            if DATE in passes:
-                self.notes.add(
-                    f"{where}: a date was read as passing. If it is the day on which the stage was reached,"
-                    " the rate is of the step into that stage."
-                )
-            elif any(word.casefold() not in IS_YES for word in (*passes, *fails)):
-                self.notes.add(
-                    f"{where}: {listing(passes) or 'nothing'} was read as passing, and"
-                    f" {listing(fails) or 'nothing'} as a rejection."
-                )
-            if sense_of_a_status(cells.column.name) is Sense.NO and "pass" not in cells.column.name.lower():
-                self.notes.add(
-                    f"{where}: its name tells of a rejection, but a yes in it was read as passing.",
-                    advice="If a yes is a rejection, turn the column round.",
-                )

@@ -1,5 +1,6 @@
 """The columns that say how each application ended: hired, rejected, withdrawn or still open."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from evenhand_pipeline.kinds.funnel.doubts import UnnamedValues, applications, l
 from evenhand_pipeline.kinds.funnel.journeys import Journeys, Reasons
 from evenhand_pipeline.kinds.funnel.words import DATE, Sense, is_a_withdrawal, is_open, sense_of_a_status
 from evenhand_pipeline.reading.table import Column, Table
-from evenhand_pipeline.reading.yes_no import IS_YES, MAX_SPELLINGS
+from evenhand_pipeline.reading.yes_no import IS_YES, MAX_CLASSES, MAX_SPELLINGS
 from evenhand_pipeline.usual_prompts import is_named_with, is_personal, usable_columns
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes, option
@@ -22,6 +23,7 @@ OF_SOMETHING_ELSE = {
     *("job", "req", "requisition", "posting", "position", "vacancy", "opening"),
     *("employee", "employment", "visa", "work", "account"),
 }
+WORD = re.compile(r"[^\W\d_]{2}")
 FIRST_ROWS = 10 * MAX_SPELLINGS
 
 
@@ -93,16 +95,28 @@ def columns_of_few_values(table: Table, *, but: Collection[str | None]) -> list[
     """Returns the columns of words that could say how an application ended."""
     found = []
     for column in usable_columns(table, but=but):
-        if pa.types.is_floating(column.values.type) or is_personal(column):
-            continue
-        has_many = len(column.values[:FIRST_ROWS].unique()) > MAX_SPELLINGS
-        if has_many and not is_a_withdrawal(column.name):  # which may hold dates
+        if not (_marks_the_undecided(column) or _has_few_words(column)) or is_personal(column):
             continue
         try:
             found.append(Cells.of(column))
         except EvenhandError:  # it has too many values after all
             continue
     return found
+
+
+def _has_few_words(column: Column) -> bool:
+    if not pa.types.is_string(column.values.type):
+        return False
+    distinct = column.values[:FIRST_ROWS].unique()
+    if len(distinct) > MAX_SPELLINGS:
+        return False
+    first_values = "".join(distinct[:MAX_CLASSES].drop_null().to_pylist())
+    return not first_values or WORD.search(first_values) is not None
+
+
+def _marks_the_undecided(column: Column) -> bool:
+    """Says whether a column is named like "Withdrawn", and so would hold yeses or dates."""
+    return is_a_withdrawal(column.name) or column.name.casefold() in ("active", "is_active", "is active")
 
 
 def looks_like_statuses(cells: Cells) -> bool:
@@ -144,10 +158,10 @@ def guard_against_unread_statuses(others: Sequence[Cells], journeys: Journeys, n
 
 def _undecided_by(cells: Cells) -> Flags:
     column = cells.column
-    if is_a_withdrawal(column.name) or is_named_with(column, {"active"}):
-        return cells.where(lambda entry: entry.key == DATE or IS_YES.get(entry.key, False))
     if is_named_with(column, OF_SOMETHING_ELSE):
         return np.zeros(len(cells.codes), bool)
+    if _marks_the_undecided(column) and not is_named_with(column, STATUS_WORDS):
+        return cells.where(lambda entry: entry.key == DATE or IS_YES.get(entry.key, False))
     # Among sources, "Open day" is no status.
     has_usual_word = any(entry.key in ("active", "in progress", "pending") for entry in cells.entries)
     may_be_open = has_usual_word or is_named_with(column, STATUS_WORDS) or looks_like_statuses(cells)

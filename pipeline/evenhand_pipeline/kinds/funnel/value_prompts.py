@@ -110,7 +110,8 @@ def _ask_where_it_belongs(interview: Interview, column: str, entry: Entry, stage
     if sense_of_a_status(entry.key) is Sense.NO:
         hint += " Leaving out rejections makes the rates too high."
     if entry.written:
-        replies += [Reply(f"after.{stage}", f"Rejected after reaching “{stage}”") for stage in stages[:-1]]
+        words = "The same as" if interview.values["status"] else "Rejected after reaching"
+        replies += [Reply(f"after.{stage}", f"{words} “{stage}”") for stage in stages[:-1]]
         replies.append(Reply("positive", f"The same as “{stages[-1]}”"))
     answer = interview.ask(
         f"belongs.{column}.{entry.shown}",

@@ -129,3 +129,7 @@ def fixed_place(name: str) -> int | None:
         if re.fullmatch(pattern, words):
             return place
     return None
+
+
+def is_a_rejection(text: str) -> bool:
+    return sense_of_a_status(text) is Sense.NO

@@ -161,3 +161,13 @@ def test_stages_in_the_wrong_order_are_refused(funnel, rows):
 def test_a_stage_that_nobody_came_to_is_refused(funnel):
     with pytest.raises(EvenhandError, match="nobody came to the stage offer"):
         funnel("screen,offer", ["no,", "no,no"], **TWO)
+
+
+def test_a_hire_without_a_date_does_not_turn_every_blank_into_a_skip(funnel):
+    rows = ["2024-03-01,yes", "2024-03-01,no", ",no", ",no", ",yes"]
+    assert rates(funnel("screen,offer", rows, blank_is_no=True, **TWO))["screen"] == (2, 4)
+
+
+def test_an_empty_column_is_refused(funnel):
+    with pytest.raises(EvenhandError, match='"test" is empty'):
+        funnel("screen,test,offer", ["yes,,yes", "yes,,no", "no,,"], **THREE)
