@@ -1,12 +1,14 @@
 """The hiring audit: applicants, selections, rates and impact ratios by sex, by race and by both."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.options import ReportOptions
+from evenhand_dashboard.report.public_summary import View, public_summary
 from evenhand_warehouse.disclosure import four_fifths
-from evenhand_warehouse.disclosure.hiring import Category, HiringTable, hiring_tables
+from evenhand_warehouse.disclosure.hiring import Category, HiringTable, hiring_tables_by_stage
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -15,6 +17,11 @@ from evenhand_warehouse.tables.hiring import format_hiring, note_on
 from evenhand_warehouse.wording import counted
 
 TITLE = "Hiring audit"
+OF_A_STAGE = "These tables are of those who were decided at this stage. The selected passed it."
+OF_THE_WHOLE = (
+    "These tables are of all who have a final decision. The selected passed every stage. An even result here"
+    " does not undo a gap at a single stage."
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,7 @@ SCORING_ADVERSELY = Terms(
 
 def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], list[Section]]:
     """Returns the alerts with which the report opens, and its sections."""
-    tables = hiring_tables(outcomes, options.suppress, all_categories=options.all_categories)
+    views = hiring_tables_by_stage(outcomes, options.suppress, all_categories=options.all_categories)
     terms = _terms(outcomes)
     if options.all_categories:
         two_per_cent = (
@@ -72,7 +79,8 @@ def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], lis
     meaning = terms.meaning.format(counted="applications that" if outcomes.people_recur else "applicants who")
     method = (
         "These are the tables that New York City's Local Law 144 asks of a bias audit. The rule sets no pass"
-        " mark, and its audit must be made by an independent auditor. This report is not legal advice.",
+        " mark, and its audit must be made by an independent auditor. This report is not legal advice, and"
+        " does not say that the rule is met.",
         f"{meaning} The impact ratio is that rate over the highest category's.",
         two_per_cent,
         "Below each figure is its 95% interval, which the rule does not ask for. A ratio whose interval"
@@ -80,8 +88,26 @@ def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         four_fifths.METHOD,
     )
     notes = [warning for warning in outcomes.warnings if warning not in outcomes.scope + outcomes.alerts]
-    parts = [_section(table, terms) for table in tables]
-    return _alerts(tables, options.suppress), [*parts, Section("Method", method, notes=notes)]
+    not_given, summary = public_summary(views, options.cover_texts)
+    alerts = _alerts([table for _, tables in views for table in tables], options.suppress)
+    return [*alerts, *not_given], [summary, *_tables(views, terms), Section("Method", method, notes=notes)]
+
+
+def _tables(views: Sequence[View], terms: Terms) -> list[Section]:
+    """Returns a section for each table. Any stages come before the whole, which could hide their gaps."""
+    whole, *stages = views
+    if not stages:
+        return [_section(table, terms) for table in whole[1]]
+    parts = []
+    for outcomes, tables in (*stages, whole):
+        lead = OF_A_STAGE if outcomes.stage else OF_THE_WHOLE
+        parts.append(Section(outcomes.stage_words, [lead], new_page=True))
+        for table in tables:
+            section = _section(table, terms)
+            parts.append(
+                replace(section, title=f"{section.title}: {outcomes.stage or 'all stages'}", level=2)
+            )
+    return parts
 
 
 def _terms(outcomes: Outcomes) -> Terms:
@@ -96,15 +122,16 @@ def _alerts(tables: list[HiringTable], suppress: int) -> list[str]:
     hidden: list[Category] = []
     for table in tables:
         hidden += [category for category in table.categories if category.is_hidden]
+    number = len({category.group for category in hidden})  # each stage has the same categories again
     alerts = []
     if hidden:
         alerts.append(
-            f"The outcomes of {counted(len(hidden), 'category', 'categories')} are hidden: those with under"
+            f"The outcomes of {counted(number, 'category', 'categories')} are hidden: those with under"
             f" {suppress} applicants, and enough others that subtracting one table from another gives no such"
             " few away. Local Law 144 asks for every category's rate, so a copy for that must be made with"
             " suppress at 0."
         )
-    if lost := [category.group.label for category in hidden if category.is_large]:
+    if lost := dict.fromkeys(category.group.label for category in hidden if category.is_large):
         alerts.append(
             "This report is incomplete. Among the hidden are categories that should have a ratio:"
             f" {listing(lost)}."
