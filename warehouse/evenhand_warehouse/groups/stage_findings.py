@@ -123,9 +123,10 @@ def _without_a_gap(tables: Sequence[GroupTable]) -> str:
     where = "at any stage"
     if len(bounds) < len(tables):
         where = "at the other stages that could be tested"
+    attributes = listing(tables[0].cells.attributes)  # another attribute, tried unasked, may have a gap
     return (
-        f"No gap is more than chance {where}, but smaller gaps could be hiding. With 95% confidence for each"
-        f" stage, no group's ratio to the reference is below {listing(bounds)}."
+        f"No gap by {attributes} is more than chance {where}, but smaller gaps could be hiding. With 95%"
+        f" confidence for each stage, no group's ratio to the reference is below {listing(bounds)}."
     )
 
 

@@ -7,12 +7,30 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.funnel import answers
 from evenhand_dashboard.pages import group_panels
+from evenhand_warehouse.groups.stage_findings import what_it_costs
 from evenhand_warehouse.groups.table import GroupRow
 from evenhand_warehouse.kinds.funnel.measures import SELECTION_RATE
 from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.readable import shortened
 
 LONGEST_NAME = 40
+MAX_COSTS = 2
+
+
+def _remarks(analysis: Analysis) -> list[Any]:
+    """With a stage selected, says what it costs the groups that lose most there. That takes every stage."""
+    stage = analysis.outcomes.stage
+    if stage is None:
+        return []
+    thinning = answers.thinning(analysis)
+    is_last = stage == list(thinning.tables)[-1]
+    losses = [loss for loss in thinning.losses if loss.stage == stage]
+    remarks: list[Any] = [
+        html.Li([html.B(f"{loss.row.group.label}: "), what_it_costs(loss, is_last=is_last)])
+        for loss in losses[:MAX_COSTS]
+    ]
+    every_stage = html.A("See those of every stage", href=analysis.view.changed({"stage": None}).link)
+    return [*remarks, html.Li(["These are the findings of one stage. ", every_stage])]
 
 
 def _figures(analysis: Analysis) -> list[Any]:
@@ -48,5 +66,6 @@ PANEL = group_panels.findings_panel(
         "Every stage is tested, and so is the whole. Each interval and test allows for all of them, whether"
         " or not a stage is selected. An even whole does not undo a gap at one stage.",
     ],
+    remarks=_remarks,
     figures=_figures,
 )

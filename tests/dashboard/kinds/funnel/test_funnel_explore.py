@@ -134,6 +134,12 @@ def test_a_finding_leads_to_its_stage(view):
     assert View.from_query(link[1]["href"].partition("#")[0]).text("stage") == "test"
 
 
+def test_a_selected_stage_says_what_it_costs(view):
+    more_passing = 48 * 206 / 259 - 26
+    [answer] = as_trees(findings.PANEL.draw(view("audit=teal&stage=exam")).body)
+    assert f"about {more_passing * 11 / 26:.0f} more would have been selected" in words(answer)
+
+
 def test_homes_chart_is_of_the_stage_and_not_of_the_bottom_line(view):
     gap = lead_of(view("audit=teal")).gap
     assert (gap.stage, gap.value, gap.reference_value) == ("exam", 26 / 48, 206 / 259)

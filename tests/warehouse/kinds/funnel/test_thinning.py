@@ -36,6 +36,12 @@ def test_those_who_left_at_an_unknown_stage_are_left_out_from_the_start(warehous
     assert courses_of(audit)["a"].start == Standing(entered=5, remaining=3, undecided=2)
 
 
+def test_one_who_skips_a_stage_still_remains_after_it(warehouse):
+    data = {"team": ["a"] * 3, "test": ["yes", "no", "skipped"], "offer": ["no", "", "yes"]}
+    audit = warehouse.funnel("a", data=data, stages="test,offer")
+    assert [step.after.remaining for step in courses_of(audit)["a"].steps] == [2, 1]
+
+
 def test_a_group_that_has_no_decision_in_the_end_still_has_a_course(warehouse):
     data = {"team": ["a", "a", "b"], "test": ["yes", "no", "yes"], "offer": ["yes", "", "Withdrew"]}
     audit = warehouse.funnel("a", data=data, stages="test,offer", exclude="Withdrew")
