@@ -1,30 +1,33 @@
 """A million generated applications in 20,000 requisitions: the table within them, against the plain one."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 import evenhand
-from benchmarks.timing import Line, command, seconds
+from benchmarks.timing import Line, command
 from evenhand_pipeline.kinds.funnel.generator import generate_applications
 from evenhand_pipeline.kinds.funnel.recipe import ApplicationsRecipe
 
 ROWS = 1_000_000
 REQUISITIONS = 20_000
 MAX_TIMES_AS_LONG = 10
-ROUNDS = 3
-FORMS: dict[str, Callable[[evenhand.Groups], object]] = {
-    "the result": lambda result: result,
-    "printed": str,
-    "as JSON, with every stratum": evenhand.Groups.to_json,
-}
+# Each audit, what it is, and how often it is timed. The first round of several is a warm-up.
+AUDITS = (("decisions", "one decision", 8), ("stages", "five stages, with repeat applicants", 1))
+STEPS = ("the result", "and printed", "and as JSON, with every stratum")
 
 
 def run(scratch: Path) -> Iterator[Line]:
     build(scratch)
-    for name, words in (("decisions", "one decision"), ("stages", "five stages, with repeat applicants")):
+    for name, words, rounds in AUDITS:
         yield Line(f"{ROWS:,} applications in {REQUISITIONS:,} requisitions: {words}", "")
-        for form, finish in FORMS.items():
-            yield _in_python(scratch, name, form=form, finish=finish)
+        # The two take turns, so that a busy spell slows them alike.
+        times = [[_seconds(scratch, name), _seconds(scratch, name, "requisition")] for _ in range(rounds)]
+        of_plain, of_within = np.median(times[1:] or times, axis=0)
+        for step, plain, within in zip(STEPS, of_plain, of_within, strict=True):
+            yield _line(f"in Python, {step}", plain=plain, within=within)
         asked = ["groups", name, "--by", "race", "--format", "json", "--warehouse", scratch]
         plain, _ = command(*asked)
         within, _ = command(*asked, "--within", "requisition")
@@ -42,14 +45,17 @@ def build(folder: Path) -> None:
     )
 
 
-def _in_python(folder: Path, name: str, *, form: str, finish: Callable[[evenhand.Groups], object]) -> Line:
-    def answer(*within: str) -> None:
-        audit = evenhand.open(folder)[name]
-        audit._run.forget()  # or the second round would be answered from memory
-        finish(audit.groups("race", within=within))
-
-    plain, within = seconds(answer, lambda: answer("requisition"), rounds=ROUNDS)
-    return _line(f"in Python, {form}", plain=plain, within=within)
+def _seconds(folder: Path, name: str, *within: str) -> list[float]:
+    """The time from the question to the end of each of the steps."""
+    audit = evenhand.open(folder)[name]
+    audit._run.forget()  # or a later round would be answered from memory
+    start = time.perf_counter()
+    result = audit.groups("race", within=within)
+    ends = [time.perf_counter()]
+    for step in (result.__str__, result.to_json):
+        step()
+        ends.append(time.perf_counter())
+    return [end - start for end in ends]
 
 
 def _line(work: str, *, plain: float, within: float) -> Line:

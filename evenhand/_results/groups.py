@@ -147,6 +147,8 @@ class Groups(FormattedRows):
             if more := len(strata.rows_for_people(self._strata)) - len(worst.rows):
                 left_out.append(f"… and {more:,} more. {option('strata')} lists them all.")
             further.append(_titled(strata.TITLE, worst, left_out))
+        elif self._all_strata and self.strata is not None:
+            further.append(_titled(strata.TITLE, self.strata._printout(None).table))
         return further
 
 

@@ -8,13 +8,15 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.pages.controls import label_of
+from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel, aria
 from evenhand_dashboard.pages.tables import notes_on_screen, result_table
+from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.each_stratum import EachStratum
 from evenhand_warehouse.measures import adverse_impact as declared
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.tables import adverse_impact, stage_tests, strata
-from evenhand_warehouse.tables.table import Table
+from evenhand_warehouse.tables.table import Medium, Table
 
 PAGE = "strata_page"
 STRATA_ON_A_PAGE = 50
@@ -38,10 +40,21 @@ def _meanings(measures: Sequence[Measure]) -> list[str]:
 def _drawn(table: Table | None) -> Drawn:
     if table is None:
         return Drawn(None)
-    notes = [*table.conclusions, *notes_on_screen(table), *_why_the_dashes(table)]
+    notes = [*notes_on_screen(table), *_why_the_dashes(table)]
     if len(table.rows) > MAX_GROUPS_SHOWN:
         notes.insert(0, f"The first {MAX_GROUPS_SHOWN} of {len(table.rows):,} groups. The CSV has all.")
-    return Drawn(result_table(table.first(MAX_GROUPS_SHOWN)), [html.P(note) for note in notes])
+    below = [*warning_notes(table.conclusions), *(html.P(note) for note in notes)]
+    return Drawn(_laid_out(table.first(MAX_GROUPS_SHOWN)), below)
+
+
+def _laid_out(table: Table) -> Any:
+    """The names of groups stand to the left, and wrap, in whichever column they are."""
+    table = table.on(Medium.SCREEN)
+    names = {}
+    for column in table.columns:
+        if isinstance(column.cells[0].value, Group):
+            names[column.name] = [html.Span(cell.text, className="group-name") for cell in column.cells]
+    return result_table(table, names)
 
 
 def _why_the_dashes(table: Table) -> list[str]:
@@ -73,7 +86,7 @@ def _draw_strata(analysis: Analysis) -> Drawn:
     if last_page > 1:
         position = f"Rows {first_row + 1:,} to {first_row + len(table.rows):,} of {rows:,}. The CSV has all."
         notes.insert(0, _pager(analysis, position, page=page, last_page=last_page))
-    return Drawn(result_table(table), notes)
+    return Drawn(_laid_out(table), notes)
 
 
 def _pager(analysis: Analysis, position: str, *, page: int, last_page: int) -> Any:
@@ -121,14 +134,14 @@ WITHIN = Panel(
     form="content",
 )
 STRATA = Panel(
-    "strata",
+    "every-stratum",
     strata.TITLE,
     [
         "Each group beside the reference group in each stratum that has both, with the largest shortfall"
         " first. The CSV also has the groups that have nobody to be compared with there.",
         "Among hundreds of strata, the worst will look bad even if everyone is treated alike. So the exact"
         " test of one row is no finding.",
-        f"Among all the strata: {strata.VERDICT_MEANING}",
+        f"Allowing for all the strata: {strata.VERDICT_MEANING}",
     ],
     draw=_draw_strata,
     numbers=_strata_numbers,

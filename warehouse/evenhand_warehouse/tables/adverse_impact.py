@@ -38,7 +38,7 @@ COUNTED_MEANING = (
 )
 AGREEMENT_MEANING = (
     "Whether the odds ratio differs from one stratum to another by more than chance. If it does, the pooled"
-    " figures are an average, which can hide a large gap in some. Its p allows for the number of groups."
+    " figures are an average, which can hide a large gap in some. Its p allows for the groups and any stages."
 )
 BY_EFFECTIVE_SIZE = (
     "So both tests go by the smaller, effective numbers that the groups are worth, and a tool that took the"
@@ -174,7 +174,7 @@ def _notes(table: GroupTable) -> list[str]:
     outcomes = table.outcomes
     compared = table.compared
     reference = f"{outcomes.nouns} with {sentences.reference_of(compared)}"
-    scope = f"Each group against {reference}, on {the_outcome(table)}"
+    scope = f"Each group is set against {reference}, on {the_outcome(table)}"
     if not table.tests_the_decisions:
         scope += f", and not on the {table.tested.words} that the group table tests"
     counting = outcomes.row_nouns if outcomes.member else "members"
@@ -186,7 +186,7 @@ def _notes(table: GroupTable) -> list[str]:
     )
     if _is_corrected(compared):
         how_to_read += " Both take one pair of groups alone, with no allowance for the other comparisons."
-    notes = [f"{scope}.", how_to_read]
+    notes = [sentences.at_its_stage(outcomes, f"{scope}."), how_to_read]
     if table.cells.weight:
         notes.append(
             "The rates are weighted, and the shortfall is in rows of the file at those rates."

@@ -74,7 +74,7 @@ def _stacked(
         against = "the reference beside it"
     notes = list(parts[0][1].notes)
     if has_a_scope:
-        notes[0] = Note(f"Each group against {against}, {SCOPE}")
+        notes[0] = Note(f"Each group is set against {against}, {SCOPE}")
 
     conclusions: list[str] = []
     for table, formatted in parts:

@@ -76,7 +76,11 @@ def format_strata(strata: EachStratum, max_rows: int | None = None, *, first_row
     if table.cells.weight:
         note += " The counts are of rows, and the shortfall and the test go by their weights."
     conclusions = [_what_carries_information(strata), _what_the_worst_show(strata), _what_is_hidden(strata)]
-    return Table(columns, [Note(note)], [sentence for sentence in conclusions if sentence])
+    return Table(
+        columns,
+        [Note(sentences.at_its_stage(table.outcomes, note))],
+        [sentence for sentence in conclusions if sentence],
+    )
 
 
 def _values(group: Group) -> Cell:
@@ -103,7 +107,7 @@ def _verdicts(strata: EachStratum, cells: Integers) -> Column:
             verdicts.append(Cell(p_value, "more than chance", stands_out=True))
         else:
             verdicts.append(Cell(p_value, "could be chance"))
-    return Column("among_all_strata", "Among all the strata", verdicts, VERDICT_MEANING)
+    return Column("allowing_for_all", "Allowing for all the strata", verdicts, VERDICT_MEANING)
 
 
 def _what_carries_information(strata: EachStratum) -> str:
