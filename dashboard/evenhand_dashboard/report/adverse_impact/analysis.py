@@ -92,6 +92,13 @@ class Look:
         ratio: float | None = row.fields[IMPACT_RATIO.name]
         return ratio
 
+    @property
+    def best(self) -> Group:
+        """The group that is compared and has the best rate of the favourable outcome."""
+        assert self.reference
+        groups = [row.group for row in (self.reference, *self.tested_rows)]
+        return max(groups, key=lambda group: self.impact_ratio(group) or 0)
+
     def ratio_is_the_impact_ratio(self, row: GroupRow) -> bool:
         shown = IMPACT_RATIO.show(self.impact_ratio(row.group))
         return not self.outcomes.adverse and RATIO.show(row.fields[RATIO.name]) == shown

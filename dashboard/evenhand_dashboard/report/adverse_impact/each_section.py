@@ -57,7 +57,7 @@ def in_summary(analysis: Analysis) -> str:
         allowing = ", even allowing for their number," if tested > 1 else ""
         said.append(f"A gap is unlikely to be chance{allowing} in {_names(sure)}.")
         first, *_ = _holding_among(sure[0], tested)
-        said.append(f"In “{_name(sure[0])}”, the clearest is against {first.in_brief()}.")
+        said.append(f"In “{_name(sure[0])}”, the clearest is for {first.in_brief()}.")
     if alone:
         said.append(
             f"A gap in {_names(alone)} is unlikely to be chance if that section is taken alone, but among so"
@@ -118,7 +118,7 @@ def _result(part: Part, *, among: int) -> str:
         "Could be chance": others,
     }
     said = [
-        f"{kind}: {series((gap.in_brief() for gap in found), 4)}." for kind, found in kinds.items() if found
+        f"{kind}: {series((gap.in_brief() for gap in found), 2)}." for kind, found in kinds.items() if found
     ]
     return " ".join(said) or "No group is below four fifths, and every gap could be chance."
 
@@ -161,7 +161,7 @@ def _of_one(part: Part, *, lists_strata: bool) -> list[Section]:
         else:
             untested.append(name)
     if untested:
-        sections.append(Section("", [f"Too few can be shown to compare groups {series(untested, 12)}."]))
+        sections.append(Section("", [f"Too few are left to compare any groups {series(untested, 12)}."]))
     return sections
 
 

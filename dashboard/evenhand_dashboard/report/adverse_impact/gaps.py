@@ -70,6 +70,10 @@ class Gap:
         return self.row
 
     @property
+    def better_off(self) -> GroupRow:
+        return self.row if self.worse_off is self.reference else self.reference
+
+    @property
     def who(self) -> str:
         """Those who fare worse, within a sentence."""
         return those(self.look.outcomes, self.worse_off.group)
@@ -96,8 +100,9 @@ class Gap:
         )
 
     def in_brief(self) -> str:
-        """Returns who fares worse and where, for a list."""
-        brief = f"{self.who} {self.look.place}".strip()
+        """Returns who fares worse, than whom and where, for a list."""
+        others = those(self.look.outcomes, self.better_off.group)
+        brief = f"{self.who} against {others} {self.look.place}".strip()
         stratified = self.look.table.stratified
         if stratified is None or not self.is_beyond_chance:
             return brief
@@ -137,6 +142,8 @@ class Gap:
         if self.worse_off is self.row and self.look.ratio_is_the_impact_ratio(self.row):
             return f"That is {verdict} the four-fifths guideline."
         rate = "best rate of the favourable outcome" if self.look.outcomes.adverse else "best rate"
+        if self.look.impact_ratio(self.better_off.group) != 1:
+            rate += f" (that of {those(self.look.outcomes, self.look.best)})"
         return (
             f"{capitalised(self.who)} had {IMPACT_RATIO.show(ratio)} of the {rate}, which is {verdict} the"
             " four-fifths guideline."

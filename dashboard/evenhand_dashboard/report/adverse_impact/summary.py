@@ -50,7 +50,10 @@ def _what_was_done(part: Part) -> str:
         whom = f"{outcomes.rows_in_words(outcomes.size)} of {whom}"
     if outcomes.question.where:
         whom += f" with {' and '.join(outcomes.question.where)}"
-    return f"This analysis is of {whom}, by {series(outcomes.question.by)}."
+    sentence = f"This analysis is of {whom}, by {series(outcomes.question.by)}."
+    if outcomes.adverse:
+        sentence += " The outcome that it counts is a harmful one, so a higher rate is worse."
+    return sentence
 
 
 def _answer(analysis: Analysis, found: Sequence[Gap]) -> str:
@@ -58,8 +61,11 @@ def _answer(analysis: Analysis, found: Sequence[Gap]) -> str:
     if not part.tested:
         return "No two groups are large enough to compare, so nothing is concluded either way."
     if sure := [gap for gap in found if gap.is_beyond_chance]:
-        who = series((gap.in_brief() for gap in sure), 4)
-        return f"These fared worse than others, by more than chance is likely to explain: {who}."
+        who = series((gap.in_brief() for gap in sure), 3)
+        return (
+            f"It finds {counted(len(sure), 'gap')} larger than chance is likely to explain. Those who fared"
+            f" worse come first: {who}."
+        )
 
     tested = series(look.attribute for look in part.tested)
     where = ", at any stage that could be tested or over all of them," if part.outcomes.stages else ""
@@ -97,11 +103,11 @@ def _bullets(part: Part, found: Sequence[Gap], told_in_full: int) -> list[str]:
     others = [gap for gap in found[told_in_full:] if gap not in bottom_lines]
     said = []
     if sure := [gap.in_brief() for gap in others if gap.is_beyond_chance]:
-        said.append(f"Also worse off, by a gap that is unlikely to be chance: {series(sure, 4)}.")
+        said.append(f"Also worse off, by a gap that is unlikely to be chance: {series(sure, 3)}.")
     if unsure := [gap.in_brief() for gap in others if not gap.is_beyond_chance]:
         said.append(
             "Below four fifths, or significant if taken alone, by a gap that could still be chance:"
-            f" {series(unsure, 4)}."
+            f" {series(unsure, 2)}."
         )
     if said:
         bullets.append(f"{' '.join(said)} The tables have each one.")
@@ -153,10 +159,9 @@ def _unalike(part: Part, gap: Gap) -> str:
     """Warns that the side which does better at a stage was thinned out more at an earlier one."""
     if gap.look.everyone.stage is None:
         return ""
-    better_off = gap.row if gap.worse_off is gap.reference else gap.reference
     earlier = list(takewhile(lambda look: look is not gap.look, part.by(gap.look.attribute)))
     for before in gaps.gaps_in(earlier):
-        if before.is_beyond_chance and before.worse_off.group == better_off.group:
+        if before.is_beyond_chance and before.worse_off.group == gap.better_off.group:
             return (
                 f"But a smaller share of {before.who} had got past “{before.look.name}”, so the two groups"
                 " here need not be alike."
@@ -211,7 +216,7 @@ def _not_compared(part: Part) -> str:
     outcomes = part.outcomes
     said = []
     if part.tested and (untested := [look for look in part.looks if not look.tested_rows]):
-        said.append(f"Too few can be shown to compare any groups {_tables(untested)}.")
+        said.append(f"Too few are left to compare any groups {_tables(untested)}.")
     small = []
     for look in part.tested:
         rows = [row for row in look.table.rows if row.group not in look.without_an_answer]
@@ -230,6 +235,8 @@ def _close_calls(part: Part) -> str:
         return ""
     calls = [(look, call) for look in part.tested for call in look.close_calls]
     if not calls:
+        if any(look.impact_ratio(look.best) is None for look in part.tested):
+            return ""  # with no favourable outcome at all, there is no verdict on four fifths to turn
         if part.outcomes.member:
             return "No verdict on four fifths would turn if a single outcome were different."
         return "No verdict in the main tables would turn if one person's outcome were different."

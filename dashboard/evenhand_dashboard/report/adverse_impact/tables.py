@@ -270,7 +270,7 @@ def _worst_strata(look: Look, strata: EachStratum) -> Section:
         return Section("", [sentences.paragraph(list(worst.conclusions))])
     lead = "The strata, with the largest shortfall first."
     if len(table.rows) < (in_all := len(rows_for_people(strata))):
-        lead = f"The {len(table.rows)} largest shortfalls, of {in_all:,} comparisons inside a stratum."
+        lead = f"The first {len(table.rows)} of {in_all:,} rows, with the largest shortfall first."
     return Section(
         "",
         paragraphs=[sentences.paragraph([lead, *worst.conclusions])],

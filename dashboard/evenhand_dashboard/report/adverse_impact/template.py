@@ -1,12 +1,14 @@
 """The document's parts, in order."""
 
+import re
+
 from evenhand_dashboard.report.adverse_impact import method
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, analyse
 from evenhand_dashboard.report.adverse_impact.each_section import each_section, section_noun
 from evenhand_dashboard.report.adverse_impact.ledger import ledger
 from evenhand_dashboard.report.adverse_impact.summary import summary
 from evenhand_dashboard.report.adverse_impact.tables import tables
-from evenhand_dashboard.report.adverse_impact.words import capitalised, series, without_advice
+from evenhand_dashboard.report.adverse_impact.words import series, without_advice
 from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.front import on_one_stage
 from evenhand_dashboard.report.options import ReportOptions
@@ -42,7 +44,7 @@ def _scope(analysis: Analysis) -> Section:
         f"This document asks whether some groups of {outcomes.nouns} had the favourable outcome less often"
         " than others, how large any gap is, and whether chance could explain it."
     )
-    facts = [("What is analysed", capitalised(outcomes.title))]
+    facts = [("What is analysed", re.sub("^the ", "The ", outcomes.title))]
     if outcomes.stages:
         facts.append(("Stages, in order", ", ".join(f"“{name}”" for name in outcomes.stage_names)))
     facts.append(("Groups", f"By {series(question.by, len(question.by))}{each}"))

@@ -16,10 +16,8 @@ ADJECTIVES = {
     "black",
     "black or african american",
     "caucasian",
-    "female",
     "hispanic",
     "hispanic or latino",
-    "male",
     "native american",
     "non-binary",
     "nonbinary",
@@ -27,12 +25,18 @@ ADJECTIVES = {
 }
 
 
+SEXES = {"female": "females", "male": "males"}
+
+
 def those(outcomes: Outcomes, group: Group) -> str:
     """Returns a group of one attribute within a sentence: "Black applicants", or "people with grade “4”"."""
     [attribute] = group.attributes
     [value] = group.values
     is_of_a_person = re.search("sex|gender|race|ethnic", attribute, re.IGNORECASE)
-    if value and is_of_a_person and value.casefold() in ADJECTIVES:
+    spelling = value.casefold() if value and is_of_a_person else ""
+    if spelling in SEXES:
+        return SEXES[spelling] if outcomes.nouns == "people" else f"{spelling} {outcomes.nouns}"
+    if spelling in ADJECTIVES:
         return f"{value} {outcomes.nouns}"
     return f"{outcomes.nouns} with {group.description}"
 
@@ -49,7 +53,7 @@ def series(names: Iterable[str], max_named: int = 8) -> str:
     if len(distinct) < 2:
         return "".join(distinct)
     *first, last = distinct
-    if any(" and " in name or "," in name for name in distinct):
+    if any(" and " in name or "," in name or " against " in name for name in distinct):
         return f"{'; '.join(first)}; and {last}"
     return f"{', '.join(first)} and {last}"
 

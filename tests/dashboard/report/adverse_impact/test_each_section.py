@@ -35,7 +35,10 @@ def test_a_section_has_its_own_people(report):
 
 
 def test_a_clear_gap_holds_among_all_the_sections(report):
-    assert results(report)["R&D + QA"] == "Unlikely to be chance: people with sex “f”."
+    assert (
+        results(report)["R&D + QA"]
+        == "Unlikely to be chance: people with sex “f” against people with sex “m”."
+    )
 
 
 def test_a_slight_gap_holds_only_alone(report):

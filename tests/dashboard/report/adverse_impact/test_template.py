@@ -77,7 +77,7 @@ def test_it_says_what_one_person_would_turn(hiring):
 def test_a_harmful_outcome_is_against_those_who_have_more_of_it(shared):
     data = people_from(["sex"], [("Female", 200, 100), ("Male", 200, 40)]).rename(columns={"hired": "fired"})
     report = composed(shared.classify("harm", data=data, prediction="fired", adverse=True))
-    assert section(report, "Summary")[0].paragraphs[0].endswith(": Female people.")
+    assert section(report, "Summary")[0].paragraphs[0].endswith(": females against males.")
 
 
 def test_a_gap_that_jobs_explain_is_not_announced_bare(shared):
