@@ -155,6 +155,12 @@ def test_the_same_pairs_in_many_strata_prove_little(warehouse):
     assert min(row["adjusted_ratio_p_value"], row["within_p_value"]) > 0.15
 
 
+def test_a_warning_names_the_group_that_is_mostly_one_person(warehouse, once):
+    data = pd.concat([once, once.iloc[[1] * 100]], ignore_index=True)
+    warnings = warehouse.classify("a", data=data, person="who", **SCORES).groups("team").warnings
+    assert any("rests on one person in team b, so" in warning for warning in warnings)
+
+
 def test_each_stage_of_a_funnel_goes_by_people(warehouse, once):
     data = once[["who", "team"]].assign(screen=once["score"] > 0.3)
     data["offer"] = once["truth"].where(data["screen"])

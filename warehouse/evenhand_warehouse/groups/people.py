@@ -21,11 +21,13 @@ class ByPeople:
 
     Attributes:
         people: How many in each cell count toward the measure.
+        largest_share: The most of each cell's value that rests on one of them.
         sizes: How many independent values each cell is worth.
         overlaps: What follows from their being in several cells.
     """
 
     people: Floats
+    largest_share: Floats
     sizes: Floats
     overlaps: Overlaps
 
@@ -107,7 +109,12 @@ def _counted(cells: Cells, measure: Measure) -> _Counted:
         by_summand = {}
         while totals:  # each holds several arrays as long as the people are many, so it is dropped once used
             summand, of_one = totals.popitem()
-            by_summand[summand] = ByPeople(of_one.people, of_one.effective_sizes(), Overlaps.of(of_one))
+            by_summand[summand] = ByPeople(
+                people=of_one.people,
+                largest_share=of_one.shares.largest,
+                sizes=of_one.effective_sizes(),
+                overlaps=Overlaps.of(of_one),
+            )
         return _Counted(by_summand, widenings)
 
     summands = frozenset(Summand.of(each, cells.weight) for each in plain)

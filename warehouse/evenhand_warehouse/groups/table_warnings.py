@@ -7,6 +7,7 @@ from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimators import estimator_of, members_who_count
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.people import by_people
 from evenhand_warehouse.groups.reference import unidentified
 from evenhand_warehouse.groups.sentences import reference_of, the_same
 from evenhand_warehouse.groups.within import LikeWithLike, Stratified
@@ -17,6 +18,7 @@ from evenhand_warehouse.wording import counted, p_is, rounded
 
 MAX_UNEVEN_GROUPS = 3
 MIN_MIXING = 0.75
+MIN_PEOPLE_TO_OUTWEIGH = 8  # among fewer, anyone can have a quarter of the rows
 
 
 def about_the_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
@@ -35,6 +37,7 @@ def about_single_groups(outcomes: Outcomes, cells: Cells) -> list[str]:
         *_set_aside(outcomes, cells),
         *_not_the_reference(outcomes, cells),
         *_thin_rates(outcomes, cells),
+        *_mostly_one_person(outcomes, cells),
         *_unmixed_pools(outcomes, cells),
     ]
 
@@ -121,6 +124,22 @@ def _thin_rates(outcomes: Outcomes, cells: Cells) -> list[str]:
                 f" {_labels(cells, thin, 3)}, so go by its interval."
             )
     return warnings
+
+
+def _mostly_one_person(outcomes: Outcomes, cells: Cells) -> list[str]:
+    """Warns of groups whose interval is far wider than their number of people would lead one to expect."""
+    if not cells.people_recur:
+        return []
+    people = by_people(cells, outcomes.tested)
+    has_many = cells.eligible(outcomes.question.min_size) & (people.people >= MIN_PEOPLE_TO_OUTWEIGH)
+    outweighed = np.flatnonzero(has_many & (people.largest_share > 1 / 4))
+    if not len(outweighed):
+        return []
+    return [
+        f"Over a quarter of the {outcomes.tested.words} rests on one {outcomes.noun} in"
+        f" {_labels(cells, outweighed, 3)}, so little can be shown there. Check that one id does not"
+        f" stand for many {outcomes.nouns}."
+    ]
 
 
 def _unmixed_pools(outcomes: Outcomes, cells: Cells) -> list[str]:

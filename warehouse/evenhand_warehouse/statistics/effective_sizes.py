@@ -46,6 +46,13 @@ class Shares:
         """The effective size if it made no difference whose a value is: Kish's number of values."""
         return np.nan_to_num(divide(1, self.add(self.squares)))
 
+    @property
+    def largest(self) -> Floats:
+        """The largest share that one person has of each mean."""
+        largest = np.zeros(self.means)
+        np.maximum.at(largest, self.mean, self.share)
+        return largest
+
     @cached_property
     def left_out(self) -> Floats:
         """1 over the share that is left without each person, or 0 where nobody else is left."""
