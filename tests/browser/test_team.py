@@ -135,6 +135,7 @@ def test_an_analyst_uploads_explores_queries_and_shares_with_a_viewer(page, prox
     page.get_by_label("Hiring-audit tables").check()
     with page.expect_download() as download:
         press(page, "Download a workbook")
+    page.keyboard.press("Escape")
     assert pd.read_excel(download.value.path(), "1 By sex", engine="openpyxl").selected[0] == women.sum()
     press(page, "History", "link")
     expect(page.locator("#changes-by-run .marked").first).to_contain_text("worse")

@@ -201,5 +201,5 @@
     drawing = null;
   });
 
-  Object.assign(evenhand, { runQuery, forgetDrafts: () => withStorage((storage) => storage.clear()) });
+  Object.assign(evenhand, { runQuery, withStorage, forgetDrafts: () => withStorage((storage) => storage.clear()) });
 })();

@@ -20,7 +20,7 @@
   function boxesBeside(button) {
     const values = {};
     for (const box of button.closest(".prose")?.querySelectorAll("input, textarea") ?? []) {
-      values[box.name || box.id] = box.type === "checkbox" ? Number(box.checked) : box.value;
+      values[box.name] = box.value;
     }
     return values;
   }
@@ -32,12 +32,14 @@
     return `?${parameters}`;
   }
 
+  // Resolves to the file's name.
   async function saveFile(response) {
     const anchor = document.createElement("a");
     anchor.href = URL.createObjectURL(await response.blob());
     anchor.download = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/)[1];
     anchor.click();
     setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+    return anchor.download;
   }
 
   const downloading = new Set(); // their buttons, which are not disabled, as that would take the focus away
@@ -149,11 +151,6 @@
       await post("sign-out");
       location.assign("sign-in");
     },
-    report(button) {
-      const options = new URLSearchParams(boxesBeside(button));
-      const view = state().changed({ sql: null });
-      download(button, () => fetch(`report.${button.dataset.report}?${view}&${options}`));
-    },
     sql(button) {
       if (button.dataset.sql === "grid") {
         state().runQuery();
@@ -191,4 +188,6 @@
     if (event.repeat && event.target.closest(ONCE)) event.preventDefault(); // the key is held down
     if (event.target.name === "title") event.target.closest(".prose")?.querySelector("[data-action]")?.click();
   });
+
+  Object.assign(state(), { saveFile });
 })();

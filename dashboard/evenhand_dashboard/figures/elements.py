@@ -28,6 +28,7 @@ class Element:
 
 def tag(
     name: str,
+    /,
     *children: Any,
     classes: str = "",
     style: Mapping[str, object] | None = None,

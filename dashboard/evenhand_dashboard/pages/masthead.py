@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from evenhand_dashboard.auth.sessions import Person, visitor
-from evenhand_dashboard.pages import history, parts, reporting, sharing, tabs
+from evenhand_dashboard.pages import history, parts, report_dialog, sharing, tabs
 from evenhand_dashboard.pages.panels import aria, popover
 from evenhand_dashboard.state import View
 from evenhand_warehouse.store.folder import Store
@@ -45,7 +45,7 @@ def of_run(store: Store, run: Run, view: View) -> Any:
         _about_menu(run),
         html.A("Reset", href=view.reset().link, className="reset", **aria(label="Reset the view")),
         sharing.menu(view),
-        reporting.menu(run),
+        report_dialog.button(run),
     ]
     return _bar(
         html.Div(heading, className="audit-name"),

@@ -11,8 +11,9 @@ from plotly.offline import get_plotlyjs
 
 from evenhand_dashboard.figures.theme import CONFIG, Figure
 from evenhand_dashboard.report.document import Report
+from evenhand_dashboard.report.grids import grids
+from evenhand_dashboard.report.paper import contents, own_words
 from evenhand_warehouse.readable import escaped, readable
-from evenhand_warehouse.tables.table import Medium
 
 TEMPLATE = Path(__file__).with_name("report.html")
 DRAW = """for (const place of document.querySelectorAll("[data-figure]")) {
@@ -27,14 +28,22 @@ def as_html(report: Report) -> bytes:
     if any(section.figures for section in report.sections):
         scripts = [get_plotlyjs(), DRAW]
         allowed_scripts = " ".join(_hash_source(script) for script in scripts)
-    page = _template().render(report=report, medium=Medium.PRINT, scripts=scripts, allowed=allowed_scripts)
+    page = _template().render(
+        report=report, contents=contents(report), scripts=scripts, allowed=allowed_scripts
+    )
     return page.encode()
 
 
 @cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"readable": readable, "escaped": escaped, "figure": _static_figure}
+    environment.filters |= {
+        "readable": readable,
+        "escaped": escaped,
+        "own_words": own_words,
+        "figure": _static_figure,
+    }
+    environment.globals["grids"] = grids
     return environment.from_string(TEMPLATE.read_text("utf-8"))
 
 

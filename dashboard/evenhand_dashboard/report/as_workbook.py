@@ -8,6 +8,7 @@ from typing import Any
 import xlsxwriter
 
 from evenhand_dashboard.report.document import CoverPage, Report, Section
+from evenhand_dashboard.report.paper import own_words
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.readable import escaped, readable, shortened
 
@@ -26,13 +27,17 @@ TOO_LONG = f" (shortened: a cell holds {MAX_CHARACTERS:,} characters, and CSV ha
 def as_workbook(report: Report) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        book.set_properties({"title": report.title, "category": "evenhand"})
+        author = report.cover.author if report.cover else ""
+        book.set_properties(
+            {"title": readable(report.title), "author": readable(author), "category": "evenhand"}
+        )
         bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
         plain = book.add_format({"text_wrap": True, "valign": "top"})
         first_sheet = book.add_worksheet("Report")
 
         lines = [(readable(report.title), bold)]
-        lines += [(readable(line), plain) for line in [*_cover_lines(report.cover), *report.about]]
+        lines += [(line, plain) for line in _cover_lines(report.cover)]
+        lines += [(readable(line), plain) for line in report.about]
         lines += [(readable(line), bold) for line in report.alerts]
         heading = ""
         for section in report.sections:
@@ -53,7 +58,7 @@ def _cover_lines(cover: CoverPage | None) -> list[str]:
     if cover is None:
         return []
     lines = [cover.subtitle, *(f"{label}: {text}" for label, text in cover.facts), *cover.notes]
-    return [line for line in lines if line]
+    return [part for line in lines for part in own_words(line).splitlines() if part]
 
 
 def _words(section: Section) -> list[str]:

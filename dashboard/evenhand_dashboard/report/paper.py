@@ -1,4 +1,4 @@
-"""What a PDF and a Word file have in common: the page, and how text is fitted to it. Lengths are points."""
+"""What the forms of a report have in common: the page, and how text is fitted to it. Lengths are points."""
 
 import re
 import unicodedata

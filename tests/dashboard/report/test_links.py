@@ -52,3 +52,29 @@ def test_what_the_command_refuses_a_link_refuses(get, query, cause):
     refusal = get(query)
     assert refusal.status_code == 400
     assert cause in refusal.text
+
+
+@pytest.fixture(scope="module")
+def client(get, shared):
+    return app_of(shared._store).server.test_client()
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("pdf", b"%PDF"), ("docx", b"PK")])
+def test_a_link_gives_a_pdf_or_a_word_file(client, suffix, start):
+    assert client.get(f"/report.{suffix}?audit=a&hiring=1").data.startswith(start)
+
+
+def test_a_link_gives_a_covers_texts(get):
+    assert "<dd>A &amp; B</dd>" in get("hiring=1&cover_employer=A+%26+B").text
+
+
+def test_a_link_cannot_name_a_covers_file(get, write):
+    cover = write("cover.toml", 'employer = "A"')
+    assert "cannot name a cover's file" in get(f"cover={cover}").text
+
+
+def test_the_dialogs_template_sets_aside_how_the_page_is_grouped(client):
+    sent = client.post(
+        "/report.html", data={"audit": "a", "template": "hiring", "by": "sex", "within": "race"}
+    )
+    assert "<h2>By sex and race</h2>" in sent.text
