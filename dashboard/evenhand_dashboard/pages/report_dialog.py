@@ -10,6 +10,7 @@ from evenhand_dashboard.figures.elements import Element, as_trees, tag
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.report.cover import Cover
 from evenhand_dashboard.report.options import DEFAULT_SUPPRESS, ReportOptions
+from evenhand_warehouse.disclosure.hiring import named_as_sex_or_race
 from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.store.run import Run
@@ -50,9 +51,13 @@ def button(run: Run) -> Any:
 
 
 def _templates(run: Run) -> list[Template]:
-    if not kind_of(run).counts_selections(run.manifest):
-        return [STANDARD]
-    return [STANDARD, ADVERSE_IMPACT, HIRING]
+    kind = kind_of(run)
+    templates = [STANDARD]
+    if kind.holds_decisions(run.manifest):
+        templates.append(ADVERSE_IMPACT)
+    if kind.counts_selections(run.manifest):
+        templates.append(HIRING)
+    return templates
 
 
 def _dialog(run: Run) -> list[Element]:
@@ -87,6 +92,9 @@ def _choices(run: Run) -> Element:
     if visitor().is_analyst:
         boxes.append(_only_for(STANDARD, _tick("Add a row for each individual", name="individuals")))
     if ADVERSE_IMPACT in templates:
+        if names := named_as_sex_or_race(run):
+            label = f"Test {' and '.join(names)}, ticked or not"
+            boxes.append(_only_for(ADVERSE_IMPACT, _tick(label, name="sex_and_race", checked=True)))
         boxes.append(_only_for(ADVERSE_IMPACT, _each(run)))
     if HIRING in templates:
         about = "Categories under 2% of applicants then get a ratio, and can be the reference."

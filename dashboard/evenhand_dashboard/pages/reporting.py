@@ -15,7 +15,7 @@ from evenhand_dashboard.report import files
 from evenhand_dashboard.report.cover import Cover
 from evenhand_dashboard.report.options import BEYOND_THE_LAW, DEFAULT_SUPPRESS, ReportOptions
 from evenhand_dashboard.state import View
-from evenhand_warehouse.disclosure.hiring import sex_and_race
+from evenhand_warehouse.disclosure.hiring import named_as_sex_or_race, sex_and_race
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.question import Question
@@ -96,6 +96,8 @@ def _download(store: Store, view: View, suffix: str) -> flask.Response:
 def _question(analysis: Analysis, options: ReportOptions) -> Question:
     """Returns the view's question. The hiring tables are by sex and race, if it is clear which those are."""
     question = analysis.question
+    if options.template == "adverse-impact":
+        return question.but(by=_attributes_to_test(analysis))
     if options.template != "hiring":
         return question
     by = sex_and_race(analysis.run) or question.by
@@ -104,3 +106,13 @@ def _question(analysis: Analysis, options: ReportOptions) -> Question:
     if analysis.view.texts("by"):  # a link that names the template does just as the command would
         return question
     return question.but(by=by)
+
+
+def _attributes_to_test(analysis: Analysis) -> tuple[str, ...]:
+    """Returns the attributes of an adverse-impact analysis. With none, it chooses as the command would."""
+    ticked = analysis.question.by
+    if analysis.view.switch("sex_and_race"):
+        return tuple(dict.fromkeys([*named_as_sex_or_race(analysis.run), *ticked]))
+    if flask.request.method == "POST" or analysis.view.texts("by"):
+        return ticked
+    return ()

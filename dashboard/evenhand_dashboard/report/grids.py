@@ -1,5 +1,6 @@
 """A table as it stands on a page: what each cell says, how wide each column is, and where it is split."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,8 +16,7 @@ BOLD = 1.08  # how much wider bold type is
 LONG_WORD = 24  # characters; a word of this length may be broken anywhere
 LONGEST_FIGURE = 26  # characters; a longer cell is words, whatever its value
 ROOM_FOR_WORDS = 70  # a column of words is no narrower, unless they need less
-MAX_ROWS_KEPT_TOGETHER = 14
-MAX_CHARACTERS_KEPT_TOGETHER = 200  # in a cell; a row with more may be taller than what is left of a page
+MAX_LINES_KEPT_TOGETHER = 32  # about half of a page
 
 
 @dataclass(frozen=True)
@@ -140,14 +140,23 @@ def _widths(columns: Sequence[_Measured]) -> list[float]:
     return [round(width + spare / len(columns), 2) for width in widths]
 
 
+def _lines(entry: Entry, width: float) -> float:
+    """Returns about how many lines tall a cell is, with its padding."""
+    room = width - 2 * PADDING + 1
+    text = math.ceil(text_width(entry.text, TEXT_SIZE) / room)
+    below = math.ceil(text_width(entry.below, SMALL_SIZE) / room)
+    return max(text, 1) + below + 0.5
+
+
 def _grid(columns: Sequence[_Measured]) -> Grid:
     rows = list(zip(*(column.entries for column in columns), strict=True))
-    has_long_cells = any(len(entry.text) > MAX_CHARACTERS_KEPT_TOGETHER for row in rows for entry in row)
+    widths = _widths(columns)
+    heights = [max(map(_lines, row, widths)) for row in rows]
     return Grid(
         headings=[column.heading for column in columns],
         rows=rows,
         words=[column.is_words for column in columns],
-        widths=_widths(columns),
-        may_break_rows=has_long_cells,
-        keep_together=len(rows) <= MAX_ROWS_KEPT_TOGETHER and not has_long_cells,
+        widths=widths,
+        may_break_rows=any(height > MAX_LINES_KEPT_TOGETHER for height in heights),
+        keep_together=sum(heights) <= MAX_LINES_KEPT_TOGETHER,
     )

@@ -14,7 +14,7 @@ PAGE_HEIGHT = 792
 MARGIN = 64
 TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
 MAX_CHART_HEIGHT = 560
-MAX_CELLS = 40_000  # about a hundred pages of tables
+MAX_CELLS = 30_000  # over a hundred pages of tables
 MAX_HEADER_LENGTH = 90
 MAX_LINES_OF_CONTENTS = 30
 

@@ -1,5 +1,6 @@
 """An empty Word document with a report's page and styles. Its look is all in styles, for an editor's sake."""
 
+import copy
 from typing import Any, NamedTuple
 
 import docx
@@ -88,7 +89,9 @@ TABLE_STYLE = f"""<w:style w:type="table" w:customStyle="1" w:styleId="ReportTab
 
 def elements(xml: str) -> list[Any]:
     """Returns the elements of some of Word's XML, for what python-docx has no words for."""
-    return list(parse_xml(f"<w:body {nsdecls('w')}>{xml}</w:body>"))
+    body = parse_xml(f"<w:body {nsdecls('w')}>{xml}</w:body>")
+    # A copy declares its own namespaces. Without those, lxml takes quadratic time to move a table.
+    return [copy.deepcopy(element) for element in body]
 
 
 def empty_document() -> Document:

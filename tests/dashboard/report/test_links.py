@@ -78,3 +78,13 @@ def test_the_dialogs_template_sets_aside_how_the_page_is_grouped(client):
         "/report.html", data={"audit": "a", "template": "hiring", "by": "sex", "within": "race"}
     )
     assert "<h2>By sex and race</h2>" in sent.text
+
+
+@pytest.mark.parametrize(("ticked", "flag"), [("1", "--by sex,race "), ("", "--by sex ")])
+def test_the_dialog_can_add_race_to_an_adverse_impact_analysis(client, ticked, flag):
+    sent = {"audit": "a", "template": "adverse-impact", "sex_and_race": ticked, "why": "1"}
+    assert flag in client.post("/report.html", data=sent).text
+
+
+def test_a_link_to_an_adverse_impact_analysis_tests_what_the_command_would(get):
+    assert "--by sex,race " in get("template=adverse-impact").text
