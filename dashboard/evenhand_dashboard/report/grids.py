@@ -9,13 +9,13 @@ from evenhand_warehouse.measures.declaration import UNDEFINED
 from evenhand_warehouse.readable import readable
 from evenhand_warehouse.tables.table import Cell, Column, Medium, Table
 
-TEXT_SIZE = 9
-SMALL_SIZE = 7.5
-PADDING = 3.5  # on each side of a cell
+TEXT_SIZE = 8.5
+SMALL_SIZE = 7
+PADDING = 3  # on each side of a cell
 BOLD = 1.08  # how much wider bold type is
 LONG_WORD = 24  # characters; a word of this length may be broken anywhere
 LONGEST_FIGURE = 26  # characters; a longer cell is words, whatever its value
-ROOM_FOR_WORDS = 70  # a column of words is no narrower, unless they need less
+ROOM_FOR_WORDS = 66  # a column of words is no narrower, unless they need less
 MAX_LINES_KEPT_TOGETHER = 32  # about half of a page
 
 

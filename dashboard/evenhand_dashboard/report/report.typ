@@ -36,7 +36,7 @@
   content
 }
 
-#let note(line) = block(spacing: 0.85em, text(size: 9.5pt, fill: muted, par(line)))
+#let note(line) = block(spacing: 0.95em, text(size: 9.5pt, fill: muted, par(line)))
 
 #let alert(line) = block(
   width: 100%,
