@@ -105,7 +105,7 @@ def _choices(run: Run) -> Element:
         "Others may be hidden with them, so a report's ratios can differ from this page's."
         " For a private copy, as for counsel, give 0.",
     )
-    lead = tag("p", "It is of this view, with its filters.", classes="note")
+    lead = tag("p", "A report is of this view, with its filters.", classes="note")
     return tag(
         "div", tag("fieldset", tag("legend", "Template"), lead, radios), boxes, suppress, classes="stack"
     )
@@ -122,14 +122,18 @@ def _each(run: Run) -> Element:
 def _cover() -> Element:
     lead = "All are optional. What you type is kept until this tab of the browser is closed."
     boxes = [_cover_box(declared) for declared in Cover.options().values()]
-    return tag("fieldset", tag("legend", "Cover"), tag("p", lead, classes="note"), boxes, classes="cover")
+    return tag(
+        "fieldset", tag("legend", "Cover"), tag("p", lead, classes="note"), boxes, classes="report-cover"
+    )
 
 
 def _cover_box(declared: Declared) -> Element:
     is_long = declared.shape.control == "lines"
     settings: dict[str, Any] = {"name": COVER_PREFIX + declared.name, "placeholder": declared.option.help}
     control = tag("textarea", rows="2", **settings) if is_long else tag("input", type="text", **settings)
-    box = _box(declared.option.label, control, wide=is_long or declared.name in ("title", *ONLY_FOR_NEW_YORK))
+    box = _box(
+        declared.option.label, control, wide=is_long or declared.name in ("title", "distribution_date")
+    )
     if declared.name in ONLY_FOR_NEW_YORK:
         return _only_for(HIRING, box)
     return box
@@ -142,9 +146,15 @@ def _only_for(template: Template, control: Element) -> Element:
 
 def _box(label: str, control: Element, about: str = "", *, wide: bool = False) -> Element:
     words = tag("label", tag("b", label), control)
-    return tag("div", words, tag("p", about, classes="note"), classes="box wide" if wide else "box")
+    return tag(
+        "div",
+        words,
+        tag("p", about, classes="note"),
+        classes="report-box whole-row" if wide else "report-box",
+    )
 
 
 def _tick(label: str, about: str = "", **settings: Any) -> Element:
-    control = tag("input", **({"type": "checkbox", "value": "1"} | settings))
-    return tag("label", control, tag("span", tag("b", label), tag("small", about)), classes="tick")
+    settings = {"type": "checkbox", "value": "1", **settings}
+    control = tag("input", **settings)
+    return tag("label", control, tag("span", tag("b", label), tag("small", about)), classes="report-tick")

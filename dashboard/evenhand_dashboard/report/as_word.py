@@ -27,12 +27,12 @@ def as_word(report: Report) -> bytes:
     if report.cover:
         _add_cover(document, report.cover)
     else:
-        document.add_paragraph(line(report.title), "Title")
+        _say(document, line(report.title), "Title")
     opening = len(document.paragraphs)
     for text in report.about:
-        document.add_paragraph(line(text), "Note")
+        _say(document, line(text), "Note")
     for text in report.alerts:
-        document.add_paragraph(line(text), "Alert")
+        _say(document, line(text), "Alert")
     _add_contents(document, report)
     for number, section in enumerate(report.sections, start=1):
         _add_section(document, section, number)
@@ -46,6 +46,10 @@ def as_word(report: Report) -> bytes:
 def _add(document: Document, xml: str) -> None:
     for element in elements(xml):
         document.element.body.sectPr.addprevious(element)
+
+
+def _say(document: Document, text: str, style: str, *, keep_with_next: bool = False) -> None:
+    _add(document, paragraph(run(text), style, keep_with_next=keep_with_next))
 
 
 def _set_properties(document: Document, report: Report) -> None:
@@ -70,7 +74,7 @@ def _field_start(instruction: str) -> str:
 def _add_header_and_footer(document: Document, report: Report) -> None:
     page = document.sections[0]
     page.different_first_page_header_footer = True
-    page.header.paragraphs[0].text = paper.running_header(report)
+    page.header.paragraphs[0]._p.extend(elements(run(paper.running_header(report))))
     number, count = (_field_start(name) + run("1") + _field_part("end") for name in ("PAGE", "NUMPAGES"))
     footers = [page.footer] if report.cover else [page.footer, page.first_page_footer]
     for footer in footers:
@@ -78,12 +82,12 @@ def _add_header_and_footer(document: Document, report: Report) -> None:
 
 
 def _add_cover(document: Document, cover: CoverPage) -> None:
-    document.add_paragraph(line(cover.subtitle), "Subtitle")
-    document.add_paragraph(printable(own_words(cover.title)), "Cover Title")
+    _say(document, line(cover.subtitle), "Subtitle")
+    _say(document, printable(own_words(cover.title)), "CoverTitle")
     if cover.facts:
         _add(document, word_tables.facts(cover.facts))
     for note in cover.notes:
-        document.add_paragraph(printable(own_words(note))).paragraph_format.space_before = Pt(8)
+        _say(document, printable(own_words(note)), "CoverNote")
 
 
 def _bookmark(number: int) -> str:
@@ -109,27 +113,24 @@ def _add_contents(document: Document, report: Report) -> None:
 def _add_section(document: Document, section: Section, number: int) -> None:
     _add_heading(document, section, number)
     for text in section.alerts:
-        _add(document, paragraph(run(line(text)), "Alert"))
+        _say(document, line(text), "Alert")
     # What is signed stays with the signature, and a lone sentence with what it introduces.
     introduces = len(section.paragraphs) == 1 and bool(section.figures or section.tables or section.bullets)
     for text in section.paragraphs:
-        _add(
-            document,
-            paragraph(run(line(text)), "Normal", keep_with_next=introduces or bool(section.signatures)),
-        )
+        _say(document, line(text), "Normal", keep_with_next=introduces or bool(section.signatures))
     if section.facts:
         _add(document, word_tables.facts(section.facts))
     for text in section.bullets:
-        _add(document, paragraph(run(line(text)), "ListBullet"))
+        _say(document, line(text), "ListBullet")
     for figure in section.figures:
         _add_chart(document, figure)
     for table in section.tables:
         for grid in grids(table, prose=section.prose):
             _add(document, word_tables.figures(grid))
     for command in section.commands:
-        _add(document, paragraph(run(printable(escaped(command))), "Command"))
+        _say(document, printable(escaped(command)), "Command")
     for text in section.notes:
-        _add(document, paragraph(run(line(text)), "Note"))
+        _say(document, line(text), "Note")
     if section.signatures:
         _add(document, word_tables.signatures(section.signatures))
 
@@ -150,7 +151,7 @@ def _add_chart(document: Document, figure: Figure) -> None:
         picture = typesetting.png(drawn.svg, drawn.width)
     except typesetting.NoFontError:
         left_out = "A chart is left out, as no font was at hand for its labels. Its figures are in the table."
-        document.add_paragraph(left_out, "Note")
+        _say(document, left_out, "Note")
         return
     place = document.add_paragraph()
     place.alignment = WD_ALIGN_PARAGRAPH.CENTER

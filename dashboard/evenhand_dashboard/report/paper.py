@@ -21,7 +21,7 @@ MAX_LINES_OF_CONTENTS = 30
 # The widths of characters in a book's typeface, as shares of its size. They err on the wide side.
 NARROW = dict.fromkeys(" .,:;!'’|·()[]/-fijlrtI", 0.31)
 WIDE = dict.fromkeys("%&@—…∞mwMW", 0.88)
-RIGHT_TO_LEFT_WORDS = re.compile(r"[\u0590-\u08ff]+(?: +[\u0590-\u08ff]+)*")
+RIGHT_TO_LEFT_WORDS = re.compile(r"([\u0590-\u08ff]+(?: +[\u0590-\u08ff]+)*)")
 LEFT_TO_RIGHT_MARK = "\u200e"
 NOT_IN_XML = re.compile(r"[\ufeff\ufffe\uffff]")
 

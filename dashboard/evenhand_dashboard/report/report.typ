@@ -49,7 +49,7 @@
 
 #let facts(pairs, padding: 5pt) = if pairs != () {
   table(
-    columns: (30%, 70%),
+    columns: (25%, 75%),
     inset: (left: 0pt, right: 8pt, y: padding),
     stroke: (_, row) => if row > 0 { (top: 0.5pt + rule) },
     ..pairs.map(((label, value)) => (table.cell(text(fill: muted, label)), value)).flatten(),

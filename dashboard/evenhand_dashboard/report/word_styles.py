@@ -56,6 +56,7 @@ STYLES = {
     "Cover Title": Style(
         28, after=24, colour=ACCENT, bold=True, frame=_rule("bottom", ACCENT, width=2, space=16)
     ),
+    "Cover Note": Style(11, before=8),
     "Subtitle": Style(14, before=90, after=12, colour=MUTED),
     "Heading 1": Style(15, 18, 8, ACCENT, bold=True, frame=_rule("bottom", ACCENT, width=0.75, space=3)),
     "Heading 2": Style(12.5, 14, 6, ACCENT, bold=True),

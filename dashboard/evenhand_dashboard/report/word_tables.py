@@ -6,18 +6,22 @@ from xml.sax.saxutils import escape
 
 from evenhand_dashboard.report.document import Facts
 from evenhand_dashboard.report.grids import Entry, Grid
-from evenhand_dashboard.report.paper import TEXT_WIDTH, line, own_words, printable
+from evenhand_dashboard.report.paper import RIGHT_TO_LEFT_WORDS, TEXT_WIDTH, line, own_words, printable
 from evenhand_dashboard.report.word_styles import TWIPS
 
-LABEL_SHARE = 0.3  # of the page's width
+LABEL_SHARE = 0.25  # of the page's width
 BETWEEN_SIGNATURES = 28  # points
 
 
 def run(text: str, style: str = "") -> str:
-    """Returns printable text as a run, in a character style if one is named."""
-    properties = f'<w:rPr><w:rStyle w:val="{style}"/></w:rPr>' if style else ""
-    lines = [f'<w:t xml:space="preserve">{escape(part)}</w:t>' for part in text.split("\n")]
-    return f"<w:r>{properties}{'<w:br/>'.join(lines)}</w:r>"
+    """Returns printable text as runs, in a character style if one is named."""
+    styled = f'<w:rStyle w:val="{style}"/>' if style else ""
+    runs = []
+    for number, part in enumerate(RIGHT_TO_LEFT_WORDS.split(text)):
+        direction = "<w:rtl/>" if number % 2 else ""  # unless it is told, Word sets such words from the left
+        lines = [f'<w:t xml:space="preserve">{escape(words)}</w:t>' for words in part.split("\n")]
+        runs.append(f"<w:r><w:rPr>{styled}{direction}</w:rPr>{'<w:br/>'.join(lines)}</w:r>")
+    return "".join(runs)
 
 
 def paragraph(runs: str, style: str, *, keep_with_next: bool = False) -> str:

@@ -244,3 +244,8 @@ def test_a_chart_that_no_font_can_label_is_left_out_of_word_with_a_note(audit, t
 def test_too_many_individuals_for_paper_are_refused(audit, tmp_path):
     with pytest.raises(EvenhandError, match="takes 2,000 rows"):
         audit.report("team", individuals=True, output=tmp_path / "r.pdf")
+
+
+def test_word_is_told_which_words_run_from_the_right():
+    word = docx.Document(io.BytesIO(as_word(Report("To שלום עולם 47", [], [], []))))
+    assert [run.text for run in word.paragraphs[0].runs if run.font.rtl] == ["שלום עולם"]
