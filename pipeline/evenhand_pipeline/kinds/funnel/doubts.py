@@ -150,6 +150,7 @@ def _sounding_like(sense: Sense, entries: Sequence[Entry]) -> list[Entry]:
 
 def _leaving_out(entries: Sequence[Entry]) -> str:
     undecided = _sounding_like(Sense.UNDECIDED, entries) + [entry for entry in entries if not entry.written]
+    undecided = [entry for entry in undecided if not is_a_declined_offer(entry.key)]
     flags = " ".join(option("exclude", entry.shown) for entry in undecided[:MAX_SUGGESTED])
     return f"Leave out what is no decision, such as a withdrawal, with {flags or option('exclude')}."
 
@@ -183,7 +184,7 @@ def _remedies_for_a_last_stage(entries: Sequence[Entry]) -> list[str]:
 
 def _on_declined_offers(entries: Sequence[Entry]) -> list[str]:
     return [
-        f"The employer chose those who declined an offer. To count them as passing every stage, add"
+        f"The employer chose those who declined an offer. To count them as passing, add"
         f" {option('positive', entry.written)}."
         for entry in entries
         if is_a_declined_offer(entry.key)
