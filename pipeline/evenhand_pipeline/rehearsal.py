@@ -59,7 +59,7 @@ def counts_of_people(rows: int, persons: PersonFacts | None) -> list[tuple[int, 
     """Returns the first of a census's counts: the people, and then their rows if some have several."""
     if persons is None or persons.people == rows:
         return [(rows, "people are audited")]
-    return [(persons.people, "people are audited"), (rows, "rows are theirs")]
+    return [(persons.people, "people are audited"), (rows, "rows in all")]
 
 
 def _group_sizes(values: pa.Array) -> str:

@@ -63,6 +63,27 @@ def numbers(review):
     return [number for number, _ in review.census.counts]
 
 
+def applications(id_name):
+    """Forty people, who apply three times each."""
+    people = [(f"p{number}", "fm"[number % 2], "yes" if number < 9 else "no") for number in range(40)]
+    return pd.DataFrame(people * 3, columns=[id_name, "sex", "hired"])
+
+
+A_YES_IS_GOOD = {"positive.hired": "yes", "adverse.hired.yes": "good"}
+
+
+def test_a_persons_id_that_repeats_is_proposed_and_counted(desk):
+    assert numbers(desk.drop(applications("Candidate ID"), A_YES_IS_GOOD))[:2] == [40, 120]
+
+
+def test_a_plain_id_that_repeats_is_asked_about(desk):
+    assert open_keys(desk.drop(applications("id"), A_YES_IS_GOOD)) == ["person"]
+
+
+def test_a_jobs_id_that_repeats_is_not_asked_about(desk):
+    assert numbers(desk.drop(applications("job_id"), A_YES_IS_GOOD))[0] == 120
+
+
 def ratings(users=30):
     random = np.random.default_rng(0)
     rows = [(user, item) for user in range(users) for item in random.choice(40, 12, replace=False)]

@@ -141,8 +141,8 @@ def _read_joined_people(
 
 def _remedy_for_repeats(ids: Column) -> str:
     return (
-        f"If a person can have several rows, give {option('person', ids.name)}. If not, keep one row for each"
-        f" id, or choose another column with {option('id')}."
+        f"Keep one row for each id, or choose another column with {option('id')}. If a person can have"
+        f" several rows, give {option('person', ids.name)}."
     )
 
 

@@ -77,8 +77,9 @@ def test_the_standard_report_finds_the_early_harm_to_a_group_that_it_hides_later
     assert "At the stage “screen”, of 123 applicants with race “c”" in words(thinning_out(shared, 1), "race")
 
 
-def test_nothing_in_the_standard_report_depends_on_how_the_last_three_fared(shared):
-    one, other = (words(thinning_out(shared, offers), ["sex", "race"], why=True) for offers in (1, 2))
+@pytest.mark.parametrize("options", [{"why": True}, {"template": "adverse-impact"}], ids=str)
+def test_nothing_in_a_report_depends_on_how_the_last_three_fared(shared, options):
+    one, other = (words(thinning_out(shared, offers), ["sex", "race"], **options) for offers in (1, 2))
     assert whatever_the_run(one) == whatever_the_run(other)
 
 

@@ -31,6 +31,8 @@ def census_of_decisions(draft: Draft, request: ClassifyRequest) -> Census:
         counts.append((facts.excluded, "are left out, having no decision"))
     subject = "A yes" if facts.task == "classification" else "A higher amount"
     remarks = [harm_in_words(subject, adverse=facts.adverse)]
+    if facts.persons and facts.persons.people < size:
+        remarks.insert(0, "The groups' sizes count rows.")
     if request.blank_is_no:
         remarks.append("A blank decision is counted as a no.")
     return census_of(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from evenhand_warehouse import persons
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.kind import Kind, MainView
 from evenhand_warehouse.kinds.funnel import views
@@ -63,7 +64,9 @@ class Funnel(Kind):
             doubts.append(
                 f"{earlier_name} had another {option('exclude')}. Make sure that it meant the same."
             )
-        return doubts
+        return doubts + persons.doubts_across_runs(
+            {earlier_name: before.persons, later.entry.reference: after.persons}
+        )
 
 
 KIND = Funnel()

@@ -78,7 +78,7 @@ def rehearse_experiment(request: ExperimentRequest) -> Census:
         people = examples.persons.count if examples.persons else len(examples.ids)
         counts.append((people, f"people are in {examples.name}"))
         if people < len(examples.ids):
-            counts.append((len(examples.ids), "rows are theirs"))
+            counts.append((len(examples.ids), "rows in all"))
         if is_yes_or_no:
             known = int(np.count_nonzero(~np.isnan(examples.labels)))
             if known < len(examples.ids):
