@@ -10,14 +10,17 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import impact_ratio, sentences
 from evenhand_warehouse.groups.adverse_impact import AdverseImpact
 from evenhand_warehouse.groups.close_calls import close_calls
-from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimates import ENDS
+from evenhand_warehouse.groups.parting_ways import (
+    is_corrected,
+    only_when_taken_alone,
+    where_the_tests_part_ways,
+)
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable, flatten
 from evenhand_warehouse.measures import adverse_impact as declared
 from evenhand_warehouse.measures.common import IMPACT_RATIO
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.statistics.tally import Flags
 from evenhand_warehouse.tables.groups import name_columns
 from evenhand_warehouse.tables.table import Cell, Column, Note, Table, estimate_cell, measure_column
 from evenhand_warehouse.wording import p_is
@@ -44,7 +47,6 @@ BY_EFFECTIVE_SIZE = (
     "So both tests go by the smaller, effective numbers that the groups are worth, and a tool that took the"
     " plain counts would overstate the evidence."
 )
-USUAL_MARK = 2  # standard deviations
 MAX_NAMED = 5
 MAX_CLOSE_CALLS = 4
 
@@ -90,7 +92,7 @@ def format_tests_within(table: GroupTable) -> Table | None:
     conclusions = []
     if table.tests_the_decisions:
         parted = (tests.mantel_haenszel_p < ALPHA) & ~alike.compared.contrast.significant
-        conclusions = _only_when_taken_alone(alike.compared, parted, gap="like-with-like gap")
+        conclusions = only_when_taken_alone(alike.compared, parted, gap="like-with-like gap")
     return Table(
         columns=[
             *_names(table, rows),
@@ -120,38 +122,6 @@ def records(
         figures = {name: fields[name] for name in names if name in fields}
         found.append({**first, **flatten(row.group.as_dict(), {**first, **figures})})
     return found
-
-
-def where_the_tests_part_ways(table: GroupTable) -> list[str]:
-    """Says why, wherever the exact test or two standard deviations go against the table's own verdict."""
-    tests = table.adverse_impact
-    if tests is None or not table.tests_the_decisions:
-        return []
-    compared = table.compared
-    significant = compared.contrast.significant
-    passes_exactly = tests.fisher_p < ALPHA
-    fails_exactly = tests.fisher_p >= ALPHA
-    is_far = np.abs(tests.z) >= USUAL_MARK
-
-    said = _only_when_taken_alone(compared, ~significant & (passes_exactly | (is_far & ~fails_exactly)))
-    if (overstated := ~significant & is_far & fails_exactly).any():
-        said.append(
-            f"The gap for {_labels(compared, overstated)} is 2 or more standard deviations, but that figure"
-            " is an approximation, and overstates a gap where counts are small. By the exact test, as in the"
-            " group table, it could be chance."
-        )
-    if (marginal := significant & fails_exactly).any():
-        said.append(
-            f"The gap for {_labels(compared, marginal)} is borderline. The group table finds it unlikely to"
-            " be chance, and the exact test falls short of that: the table uses that test's mid-p form, which"
-            " is less cautious."
-        )
-    if (understated := significant & ~is_far & ~fails_exactly).any():
-        said.append(
-            f"The gap for {_labels(compared, understated)} is under 2 standard deviations, yet unlikely to be"
-            " chance. That mark is a rule of thumb, so go by the p-value."
-        )
-    return said
 
 
 def the_outcome(table: GroupTable) -> str:
@@ -184,7 +154,7 @@ def _notes(table: GroupTable) -> list[str]:
         " group fares worse, and 2 or more either way is the usual mark of more than chance. The exact test"
         " is Fisher's, two-sided, and its usual mark is a p under 0.05."
     )
-    if _is_corrected(compared):
+    if is_corrected(compared):
         how_to_read += " Both take one pair of groups alone, with no allowance for the other comparisons."
     notes = [sentences.at_its_stage(outcomes, f"{scope}."), how_to_read]
     if table.cells.weight:
@@ -198,31 +168,6 @@ def _notes(table: GroupTable) -> list[str]:
             " Whether a single outcome could turn a verdict is checked only for four fifths."
         )
     return notes
-
-
-def _is_corrected(compared: Compared) -> bool:
-    return compared.family.groups > 2 or compared.family.strictness > 1
-
-
-def _only_when_taken_alone(compared: Compared, places: Flags, *, gap: str = "gap") -> list[str]:
-    """Explains the gaps that a single test passes, and the table's own does not."""
-    said = []
-    corrected_away = places & (compared.contrast.p_value < ALPHA) & _is_corrected(compared)
-    if corrected_away.any():
-        looked_at = f"{compared.family.groups:,} groups"
-        if compared.family.strictness > 1:
-            looked_at += ", each tested at every stage,"
-        said.append(
-            f"Taken alone, the {gap} for {_labels(compared, corrected_away)} would be unlikely to be chance."
-            f" But among {looked_at} some gap will often look so by luck. The group table allows for that,"
-            " and finds that it could be chance."
-        )
-    if (borderline := places & ~corrected_away).any():
-        said.append(
-            f"The {gap} for {_labels(compared, borderline)} is borderline. It passes the usual mark here, but"
-            " the group table's test is more cautious, and finds that it could be chance."
-        )
-    return said
 
 
 def _close_calls(table: GroupTable) -> list[str]:
@@ -267,7 +212,3 @@ def _agreement(p_value: float) -> Cell:
     if p_value < ALPHA:
         return Cell(p_value, f"no, they differ ({p_is(p_value)})", stands_out=True)
     return Cell(p_value, f"no sign that they differ ({p_is(p_value)})")
-
-
-def _labels(compared: Compared, places: Flags) -> str:
-    return listing((compared.group(int(place)).label for place in np.flatnonzero(places)), MAX_NAMED)

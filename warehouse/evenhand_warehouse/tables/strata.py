@@ -123,11 +123,13 @@ def _what_carries_information(strata: EachStratum) -> str:
         people = ""
     uninformative = int((~is_informative).sum())
     unmatched = int((np.bincount(stratum, strata.is_compared) == 0).sum())
-    reasons = []
-    if unmatched:
-        reasons.append(f"in {unmatched:,} no group meets the reference")
-    if uninformative > unmatched:
-        reasons.append(f"in {uninformative - unmatched:,} all who are compared had the same outcome")
+    counts = {
+        "no group meets the reference": unmatched,
+        "all who are compared had the same outcome": uninformative - unmatched,
+    }
+    reasons = [f"in {count:,} {reason}" for reason, count in counts.items() if count]
+    if len(reasons) == 1:
+        reasons = [f"{max(counts, key=counts.__getitem__)} there"]
     how_many = f"{uninformative:,} ({people})" if people else f"{uninformative:,}"
     verb = "carries" if uninformative == 1 else "carry"
     return f"Of {all_strata}, {how_many} {verb} no information: {', and '.join(reasons)}."
@@ -135,13 +137,13 @@ def _what_carries_information(strata: EachStratum) -> str:
 
 def _what_the_worst_show(strata: EachStratum) -> str:
     comparisons = int(strata.is_informative.sum())
-    if comparisons < 2:
+    shown = rows_for_people(strata)
+    if comparisons < 2 or not len(shown):
         return ""
     by_luck = f"Among {comparisons:,} comparisons, some will look bad by luck alone."
     # A count of the hidden strata that stand out would tell of their people.
-    shown = rows_for_people(strata)
     standing_out = shown[strata.figures[FISHER_P_ADJUSTED][shown] < ALPHA]
-    of_those = " of those shown" if strata.stratified.private_under > 1 else ""
+    of_those = " of those shown" if len(shown) < strata.is_compared.sum() else ""
     if len(standing_out):
         shortfalls = int((strata.figures[declared.SHORTFALL.name][standing_out] > 0).sum())
         counts = {"shortfall": shortfalls, "surplus": len(standing_out) - shortfalls}

@@ -10,12 +10,12 @@ from evenhand_dashboard.report.adverse_impact.analysis import Look
 from evenhand_dashboard.report.adverse_impact.words import capitalised, those
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.impact_ratio import is_under_four_fifths
+from evenhand_warehouse.groups.parting_ways import USUAL_MARK
 from evenhand_warehouse.groups.table import GroupRow
 from evenhand_warehouse.measures.adverse_impact import FISHER_P, SHORTFALL, Z
 from evenhand_warehouse.measures.common import IMPACT_RATIO
 from evenhand_warehouse.measures.comparison import ADJUSTED_P_VALUE, ADJUSTED_RATIO, P_VALUE, RATIO
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.tables.adverse_impact import USUAL_MARK
 from evenhand_warehouse.wording import p_is
 
 
