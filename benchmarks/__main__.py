@@ -24,6 +24,7 @@ BENCHMARKS = (
     "load",
     "simulation",
     "people",
+    "stages",
     "pools",
     "list_measures",
     "power",

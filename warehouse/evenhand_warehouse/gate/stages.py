@@ -22,7 +22,8 @@ from evenhand_warehouse.gate.verdicts import (
 )
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import SmallReferenceError, named_reference
-from evenhand_warehouse.groups.table import asked_cells, group_table
+from evenhand_warehouse.groups.stages import stage_tables
+from evenhand_warehouse.groups.table import GroupTable, asked_cells, group_table
 from evenhand_warehouse.groups.table_warnings import about_single_groups
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.adverse_impact import WITHIN_SHORTFALL
@@ -81,12 +82,16 @@ def _with_stages(store: Store, whole: Outcomes, of_the_whole: Judged) -> Judged:
 
 def _against_a_number(requirement: Requirement, whole: Outcomes) -> Iterator[Judged | Verdict]:
     """Yields each stage's verdicts, or for a stage that has no table, one that says why."""
-    for name, stage in across_stages.by_name(whole).items():
-        obstacle = _obstacle(stage)
-        if stage is None or obstacle:
-            yield _skipped(requirement, whole, stage=name, reason=obstacle)
+    tables = {table.outcomes.stage: table for table in stage_tables(whole)}
+    for name in whole.stage_names:
+        table = tables.get(name)
+        if table is None:
+            yield _skipped(requirement, whole, stage=name, reason=across_stages.NOBODY)
+        elif whole.question.reference is not None and table.reference is None:
+            # Another group stands in for it in the table, but a ratio to that one is not the rule's.
+            yield _skipped(requirement, whole, stage=name, reason=SMALL_REFERENCE)
         else:
-            yield _without_repeats(against_a_number(requirement, group_table(stage)), stage)
+            yield _without_repeats(against_a_number(requirement, table), table)
 
 
 def _against_a_run(store: Store, requirement: Requirement, whole: Outcomes) -> Iterator[Judged | Verdict]:
@@ -110,7 +115,7 @@ def _against_a_run(store: Store, requirement: Requirement, whole: Outcomes) -> I
             yield _skipped(requirement, whole, stage=name, reason=reason)
         else:
             changes = Changes(requirement, against_a_run(store, after, requirement))
-            yield _without_repeats(of_the_changes(changes, among=changes.comparable), after)
+            yield _without_repeats(of_the_changes(changes, among=changes.comparable), changes.tables.after)
 
 
 def _obstacle(stage: Outcomes | None) -> str | None:
@@ -143,7 +148,7 @@ def _skipped(
     )
 
 
-def _without_repeats(judged: Judged, stage: Outcomes) -> Judged:
+def _without_repeats(judged: Judged, table: GroupTable) -> Judged:
     """Drops the warnings of small groups, since their verdicts name them."""
-    repeats = about_single_groups(stage, asked_cells(stage))
+    repeats = about_single_groups(table.outcomes, table.cells)
     return replace(judged, warnings=[warning for warning in judged.warnings if warning not in repeats])

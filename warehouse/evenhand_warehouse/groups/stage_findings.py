@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.stages import AtStage, groups_at_stages, worst_stages
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic, closeness
@@ -72,11 +73,15 @@ def _after_an_earlier_loss(finding: Finding, at_stages: Sequence[AtStage]) -> st
     """Warns that the side which does better at a stage was thinned out more at an earlier one."""
     if finding.reference is None or finding.strength is Strength.UNCLEAR:
         return ""
-    better_off = finding.reference
-    if finding.figures["value"] > finding.figures["other_side"]:
-        better_off = finding.group
-    for earlier in takewhile(lambda each: each.stage != finding.stage, at_stages):
-        if earlier.row.group == better_off and earlier.is_a_real_loss:
+    is_favoured = finding.figures["value"] > finding.figures["other_side"]
+    better_off = finding.group if is_favoured else finding.reference
+    return thinned_out(better_off, at_stages, before=finding.stage)
+
+
+def thinned_out(group: Group | None, at_stages: Sequence[AtStage], *, before: str | None) -> str:
+    """Returns a caution on a group's good result at a stage, if it had a real loss at an earlier one."""
+    for earlier in takewhile(lambda each: each.stage != before, at_stages):
+        if earlier.row.group == group and earlier.is_a_real_loss:
             return (
                 f"But fewer of those with {earlier.row.group.description} had got past “{earlier.stage}”, so"
                 " the two sides here need not be alike."

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.sentences import at_its_stage
+from evenhand_warehouse.groups.sentences import at_its_stage, paragraph
+from evenhand_warehouse.groups.stage_findings import thinned_out
 from evenhand_warehouse.groups.stages import AtStage, groups_at_stages, stage_tables, worst_stages
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.comparison import RATIO
@@ -21,8 +22,9 @@ def with_stages(concluded: Conclusion, table: GroupTable) -> Conclusion:
     if not tables:
         return concluded
     gap = concluded.gap
-    real_gaps = _real_gaps(tables, first=gap.group if gap else None)
-    claims = [_claim(each) for each in real_gaps[:MAX_STAGE_GAPS]]
+    at_stages = groups_at_stages(tables)
+    real_gaps = _real_gaps(at_stages, first=gap.group if gap else None)
+    claims = [_claim(each, at_stages) for each in real_gaps[:MAX_STAGE_GAPS]]
     if gap and (stage_by_stage := _stage_by_stage(gap, tables)):
         claims.insert(0, Claim(stage_by_stage))
 
@@ -35,20 +37,22 @@ def with_stages(concluded: Conclusion, table: GroupTable) -> Conclusion:
     return replace(concluded, headline=headline, claims=[*claims, of_the_whole, *concluded.claims])
 
 
-def _real_gaps(tables: Sequence[GroupTable], *, first: Group | None) -> list[AtStage]:
+def _real_gaps(at_stages: Sequence[AtStage], *, first: Group | None) -> list[AtStage]:
     """Returns those beyond chance. Each group's worst loss leads, with that of `first` first."""
-    at_stages = [each for each in groups_at_stages(tables) if each.row.fields["significant"]]
-    worst = list(worst_stages(at_stages).values())
+    real = [each for each in at_stages if each.row.fields["significant"]]
+    worst = list(worst_stages(real).values())
     worst.sort(key=lambda loss: loss.row.group != first)
-    others = [each for each in at_stages if not any(each is loss for loss in worst)]
+    others = [each for each in real if not any(each is loss for loss in worst)]
     others.sort(key=lambda each: (not each.is_a_real_loss, each.row.group != first))
     return worst + others
 
 
-def _claim(at_stage: AtStage) -> Claim:
+def _claim(at_stage: AtStage, at_stages: Sequence[AtStage]) -> Claim:
     gap = Gap.of(at_stage.table, at_stage.table.rows.index(at_stage.row))
     assert gap
-    return Claim(gap.sentence, at_stage=gap)
+    better_off = gap.reference if at_stage.is_a_real_loss else gap.group
+    caution = thinned_out(better_off, at_stages, before=at_stage.stage)
+    return Claim(paragraph([gap.sentence, caution]), at_stage=gap)
 
 
 def _headline(gap: Gap | None, real_gaps: Sequence[AtStage]) -> str:
