@@ -34,6 +34,10 @@ def test_a_changes_p_allows_for_three_rows_in_each_of_four_tables(worsened):
     assert row["p_adjusted"] / exact == pytest.approx(3 * 4)
 
 
+def test_the_plot_of_the_whole_is_scaled_to_the_whole(worsened):
+    assert worsened.history("sex").plot().layout.yaxis.range[1] < 0.3
+
+
 def test_a_run_without_a_stage_is_left_out_of_that_stage_alone(warehouse):
     funnel(warehouse, EVEN, stages="screen,quiz,offer")
     history = funnel(warehouse, EVEN).history("sex")

@@ -102,6 +102,10 @@ class History:
             points += stage.points()
         return points
 
+    def alone(self) -> "History":
+        """Returns it without the history of any stages."""
+        return replace(self, stages=())
+
     def flat_rows(self) -> list[dict[str, Any]]:
         """Returns the points with their attributes as columns, which are empty for everyone."""
         no_values = dict.fromkeys(self.attributes)

@@ -15,6 +15,11 @@ def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {plural}"
 
 
+def plural_of(noun: str) -> str:
+    """Returns a regular noun's plural: "models" or "processes"."""
+    return f"{noun}es" if noun.endswith("s") else f"{noun}s"
+
+
 def exact(number: float) -> str:
     """Returns the shortest spelling that reads back as the same number."""
     if isinstance(number, int) or (number.is_integer() and abs(number) < 1e15):

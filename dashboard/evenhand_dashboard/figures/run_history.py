@@ -23,7 +23,7 @@ def run_history(history: History, swatches: Mapping[Group, Swatch]) -> Figure:
         offset = SPREAD * (place / max(len(drawn) - 1, 1) - 0.5)
         traces.append(_line(history, group, swatch, offset=offset))
     values = []
-    for group, fields in history.points():
+    for group, fields in history.alone().points():
         if group in drawn:
             values += value_and_limits(fields, "value")
     runs = [f"run {snapshot.entry.number}" for snapshot in history.snapshots]

@@ -26,12 +26,13 @@ from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, result_table
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.gate.remedy import Remedy, is_of_fairness
-from evenhand_warehouse.groups.comparison import Comparison
+from evenhand_warehouse.groups.comparison import Comparison, of_the_whole_alone
 from evenhand_warehouse.kind import model_noun
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.models import format_models
 from evenhand_warehouse.tables.table import Column, Medium, text_cell, yes_or_no_cell
+from evenhand_warehouse.wording import plural_of
 
 
 def _order(analysis: Analysis) -> Sequence[str]:
@@ -102,7 +103,8 @@ def _draw_table(analysis: Analysis) -> Drawn:
         )
     links = [explore_link(analysis, model, "Explore") for model in models]
     drawn = result_table(replace(table, columns=[name_column, *columns]), {"model": names, "explore": links})
-    return Drawn(following_models(drawn, models), " ".join([scope_of(analysis), *notes_on_screen(table)]))
+    notes = [scope_of(analysis), *notes_on_screen(table), *of_the_whole_alone(analysis.outcomes)]
+    return Drawn(following_models(drawn, models), " ".join(notes))
 
 
 def _numbers(analysis: Analysis) -> list[dict[str, Any]]:
@@ -142,7 +144,7 @@ PANELS = (ANSWER, model_rules.RULES, CHART, GAINS, MODELS)
 
 def layout(run: Run) -> Cards:
     cards = [ANSWER.card()]
-    table = replace(MODELS, title=f"{model_noun(run).capitalize()}s").card()
+    table = replace(MODELS, title=plural_of(model_noun(run)).capitalize()).card()
     below_them = None
     if len(run.manifest.models) > 1:
         axes = [

@@ -112,7 +112,7 @@ def _no_change(across_runs: History) -> str:
 
 def _has_tests(across_runs: History) -> bool:
     """Returns whether any change was tested, leaving aside those at its stages."""
-    return any(fields["p_value"] is not None for _, fields in replace(across_runs, stages=()).points())
+    return any(fields["p_value"] is not None for _, fields in across_runs.alone().points())
 
 
 def _of_the_whole(across_runs: History) -> list[str]:
@@ -140,7 +140,7 @@ def _draw_table(analysis: Analysis) -> Drawn:
     across_runs = _history(analysis)
     if len(across_runs.snapshots) == 1:
         return Drawn(None)
-    shown = replace(across_runs, groups=across_runs.groups[:MAX_ROWS], stages=())
+    shown = replace(across_runs.alone(), groups=across_runs.groups[:MAX_ROWS])
     table = format_history(shown).on(Medium.SCREEN)
     header: list[Any] = [table.column("value").title]
     for snapshot in across_runs.snapshots:

@@ -139,6 +139,13 @@ def _what_would_fill_it(analysis: Analysis) -> list[Any]:
     noun = model_noun(run)
     if not run.manifest.models:
         return [f"No {noun} has outcomes to compare, since each failed. The views below say why."]
+    if analysis.outcomes.stage_names:
+        history = html.A("History", href=analysis.view.changed({"tab": "history"}).link)
+        return [
+            f"This audit has one {noun}. To see what a change to it has done, add a run and open ",
+            history,
+            ".",
+        ]
     if len(run.manifest.models) == 1:
         words = f"This audit has one {noun}. With another, this tab shows what each gains and costs. "
         return [words, form_link(run, "Build an audit with more")]

@@ -12,6 +12,7 @@ from evenhand_dashboard.pages.controls import label_of
 from evenhand_dashboard.pages.group_panels import VERDICTS, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.state import Changes
+from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.why import conclusion, strata
 from evenhand_warehouse.why.conclusion import Claim, Conclusion
 from evenhand_warehouse.why.controls import Control, Controls, controls_of
@@ -168,7 +169,8 @@ class WhyPanels:
         gap = gap_of(analysis)
         if gap is None:
             return with_stages(conclusion.without_a_gap(analysis.table), analysis.table)
-        return with_stages(self.conclude(analysis, gap), analysis.table)
+        is_chosen = analysis.palette.followed == gap.row
+        return with_stages(self.conclude(analysis, gap), analysis.table, is_chosen=is_chosen)
 
     def _draw_conclusion(self, analysis: Analysis) -> Drawn:
         concluded = self._conclusion_of(analysis)
@@ -177,6 +179,7 @@ class WhyPanels:
         if gap is None:
             return Drawn(headline, warning_notes(analysis.table.warnings))
         words, tone = VERDICTS[gap.strength]
+        words = at_its_stage(gap.outcomes, words)  # or that of the whole would seem to clear every stage
         group, reference = map(group_entry, pair_of(analysis, gap))
         sides = tag(
             "p", group, " against ", reference, tag("span", words, classes=f"tag {tone}"), classes="sides"

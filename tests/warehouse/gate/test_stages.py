@@ -94,6 +94,11 @@ def test_an_adjusted_p_allows_for_them_too(hidden, prefix):
     assert row[f"{prefix}p_adjusted"] / row[f"{prefix}p_value"] == pytest.approx(4)
 
 
+def test_a_rule_on_standard_deviations_keeps_its_reference_at_every_stage(hidden):
+    verdict = of_women(hidden.check("sex", reference="sex=m", require="z>=-2"), "offer")
+    assert verdict["value"] == hidden.groups("sex", reference="sex=m", stage="offer")[0]["z"]
+
+
 def test_a_rule_on_the_summary_is_judged_at_every_stage(hidden):
     verdicts = {row["stage"]: row["verdict"] for row in hidden.check("sex", require="gap<0.1")}
     assert verdicts == {None: "pass", "screen": "pass", "test": "breach", "offer": "breach"}

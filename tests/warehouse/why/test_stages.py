@@ -36,6 +36,10 @@ def test_the_headline_goes_by_the_stages(warehouse, counts, headline):
     assert concluded(warehouse, counts).headline == headline
 
 
+def test_a_gap_that_follows_from_an_earlier_loss_does_not_lead(warehouse):
+    assert concluded(warehouse, HIDDEN, reference=None).headline.endswith("at the stage “test”.")
+
+
 def test_the_two_groups_are_followed_stage_by_stage(warehouse):
     sentence = concluded(warehouse, ONE_BAD_STAGE).claims[0].sentence
     assert sentence.endswith("is 1.00 at “screen”, 0.40 at “test”, 1.00 at “offer”.")

@@ -169,7 +169,7 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
         # Flags are warned of once, for all the models that have them.
         of_its_flags = [flag.said_of([label]) for flag in FLAGS.values()]
         warnings += [warning for warning in about_the_groups(outcomes, cells) if warning not in of_its_flags]
-        warnings += _of_the_whole_alone(outcomes)
+        warnings += of_the_whole_alone(outcomes)
     what_ifs = {label: outcomes.question.what_if() for label, outcomes in models.items()}
     warnings += flag_warnings(summaries) + _what_if_warnings(what_ifs)
 
@@ -209,7 +209,7 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
     )
 
 
-def _of_the_whole_alone(outcomes: Outcomes) -> list[str]:
+def of_the_whole_alone(outcomes: Outcomes) -> list[str]:
     """Warns that a summary of several stages says nothing of each, and names those that have a gap."""
     if not across_stages.covers_stages(outcomes):
         return []

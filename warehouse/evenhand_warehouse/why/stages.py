@@ -16,14 +16,23 @@ from evenhand_warehouse.why.gap import Gap
 MAX_STAGE_GAPS = 3
 
 
-def with_stages(concluded: Conclusion, table: GroupTable) -> Conclusion:
-    """Returns a conclusion that starts with the stages, if the table is of the whole of several."""
+def with_stages(concluded: Conclusion, table: GroupTable, *, is_chosen: bool = False) -> Conclusion:
+    """Returns a conclusion that starts with the stages, if the table is of the whole of several.
+
+    Args:
+        concluded: That on the whole.
+        table: The groups that were asked about.
+        is_chosen: Whether the reader chose its group. If not, one whose gap could be chance does not lead.
+    """
     tables = stage_tables(table.outcomes)
     if not tables:
         return concluded
     gap = concluded.gap
     at_stages = groups_at_stages(tables)
-    real_gaps = _real_gaps(at_stages, first=gap.group if gap else None)
+    first = None
+    if gap and (is_chosen or not gap.could_be_chance):
+        first = gap.group
+    real_gaps = _real_gaps(at_stages, first=first)
     claims = [_claim(each, at_stages) for each in real_gaps[:MAX_STAGE_GAPS]]
     if gap and (stage_by_stage := _stage_by_stage(gap, tables)):
         claims.insert(0, Claim(stage_by_stage))
@@ -41,7 +50,7 @@ def _real_gaps(at_stages: Sequence[AtStage], *, first: Group | None) -> list[AtS
     """Returns those beyond chance. Each group's worst loss leads, with that of `first` first."""
     real = [each for each in at_stages if each.row.fields["significant"]]
     worst = list(worst_stages(real).values())
-    worst.sort(key=lambda loss: loss.row.group != first)
+    worst.sort(key=lambda loss: (loss.row.group != first, bool(_caution(loss, at_stages))))
     others = [each for each in real if not any(each is loss for loss in worst)]
     others.sort(key=lambda each: (not each.is_a_real_loss, each.row.group != first))
     return worst + others
@@ -50,9 +59,13 @@ def _real_gaps(at_stages: Sequence[AtStage], *, first: Group | None) -> list[AtS
 def _claim(at_stage: AtStage, at_stages: Sequence[AtStage]) -> Claim:
     gap = Gap.of(at_stage.table, at_stage.table.rows.index(at_stage.row))
     assert gap
-    better_off = gap.reference if at_stage.is_a_real_loss else gap.group
-    caution = thinned_out(better_off, at_stages, before=at_stage.stage)
-    return Claim(paragraph([gap.sentence, caution]), at_stage=gap)
+    return Claim(paragraph([gap.sentence, _caution(at_stage, at_stages)]), at_stage=gap)
+
+
+def _caution(at_stage: AtStage, at_stages: Sequence[AtStage]) -> str:
+    row = at_stage.row
+    better_off = row.compared_with if at_stage.is_a_real_loss else row.group
+    return thinned_out(better_off, at_stages, before=at_stage.stage)
 
 
 def _headline(gap: Gap | None, real_gaps: Sequence[AtStage]) -> str:
