@@ -135,19 +135,30 @@ class Gap:
         return f"{rate.show(row.fields[rate.name])} ({counts})"
 
     def _four_fifths(self) -> str:
-        ratio = self.look.impact_ratio(self.worse_off.group)
+        look = self.look
+        ratio = look.impact_ratio(self.worse_off.group)
         if ratio is None or self.evidence is Evidence.LIKE_WITH_LIKE:
             return ""
         verdict = "below" if is_under_four_fifths(ratio) else "not below"
-        if self.worse_off is self.row and self.look.ratio_is_the_impact_ratio(self.row):
+        if self.worse_off is self.row and look.ratio_is_the_impact_ratio(self.row):
             return f"That is {verdict} the four-fifths guideline."
-        rate = "best rate of the favourable outcome" if self.look.outcomes.adverse else "best rate"
-        if self.look.impact_ratio(self.better_off.group) != 1:
-            rate += f" (that of {those(self.look.outcomes, self.look.best)})"
-        return (
+        rate = "best rate of the favourable outcome" if look.outcomes.adverse else "best rate"
+        if self._another_is_best:
+            rate += f" (that of {those(look.outcomes, look.best)})"
+        sentence = (
             f"{capitalised(self.who)} had {IMPACT_RATIO.show(ratio)} of the {rate}, which is {verdict} the"
             " four-fifths guideline."
         )
+        if self.better_off is self.row and self._is_under_four_fifths(self.row):
+            its_ratio = IMPACT_RATIO.show(look.impact_ratio(self.row.group))
+            sentence += (
+                f" {capitalised(those(look.outcomes, self.row.group))} are below it too, at {its_ratio}."
+            )
+        return sentence
+
+    @property
+    def _another_is_best(self) -> bool:
+        return self.look.impact_ratio(self.better_off.group) not in (1, None)
 
     def _chance(self) -> str:
         figures = p_is(self.fields[P_VALUE.name])
@@ -157,12 +168,15 @@ class Gap:
             figures = f"{Z.show(abs(self.fields[Z.name])).removeprefix('+')} standard deviations; {figures}"
         exact_p = self.fields[FISHER_P.name]
 
+        gap = "The gap"
+        if self._another_is_best:  # three groups have been named by now
+            gap += f" with {those(self.look.outcomes, self.better_off.group)}"
         if self.fields["significant"]:
-            sentence = f"The gap is unlikely to be chance ({figures})."
+            sentence = f"{gap} is unlikely to be chance ({figures})."
             if exact_p is not None and not _is_small(exact_p):
                 sentence += f" By Fisher's more cautious test it could be ({p_is(exact_p)})."
             return sentence
-        sentence = f"The gap could be chance ({figures})."
+        sentence = f"{gap} could be chance ({figures})."
         if _is_small(exact_p):
             sentence += f" Taken alone, it is statistically significant (exact test, {p_is(exact_p)})."
         elif _is_small(alone := self.fields["comparison_p_value"]):

@@ -74,6 +74,11 @@ def limits(analysis: Analysis) -> Section:
         "Those who have no decision, or whose group is not known, may differ from the rest. Had they been"
         " counted, the figures could be different.",
     ]
+    if analysis.references:
+        bullets.append(
+            "Chance is tested against the named reference group only. Two of the other groups could differ"
+            " from each other by more than chance, and that would not be reported."
+        )
     if outcomes.stages:
         bullets.append(
             "Those at a later stage are the ones whom the earlier stages let through. The groups there need"

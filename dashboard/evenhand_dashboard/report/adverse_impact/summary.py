@@ -13,8 +13,9 @@ from evenhand_warehouse.groups.stages import groups_at_stages, worst_stages
 from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.wording import about, counted
 
-PAGE = 3_500  # characters, with room to spare on A4 and on US Letter
+PAGE = 4_000  # characters, where a page holds about 4,400
 PER_PARAGRAPH = 90  # what its last line and the space after it take up
+MAX_TOLD_IN_FULL = 8
 MAX_BOTTOM_LINES = 2
 NO_EXCUSE = "This does not undo a gap at a single stage: those whom it stopped had no later chance."
 CLOSING = "These are statistics. They do not show the cause of a gap, and they are not a legal conclusion."
@@ -35,7 +36,7 @@ def summary(analysis: Analysis, alerts: Sequence[str]) -> list[Section]:
     ]
     closing = [paragraph for paragraph in closing if paragraph]
 
-    for told_in_full in range(len(found), -1, -1):
+    for told_in_full in range(min(len(found), MAX_TOLD_IN_FULL), -1, -1):
         bullets = _bullets(part, found, told_in_full)
         texts = [*alerts, lead, *bullets, *closing]
         if told_in_full <= 1 or sum(len(text) + PER_PARAGRAPH for text in texts) <= PAGE:
@@ -62,8 +63,9 @@ def _answer(analysis: Analysis, found: Sequence[Gap]) -> str:
         return "No two groups are large enough to compare, so nothing is concluded either way."
     if sure := [gap for gap in found if gap.is_beyond_chance]:
         who = series((gap.in_brief() for gap in sure), 3)
+        how_many = "one gap" if len(sure) == 1 else f"{len(sure):,} gaps"
         return (
-            f"It finds {counted(len(sure), 'gap')} larger than chance is likely to explain. Those who fared"
+            f"It finds {how_many} larger than chance is likely to explain. Those who fared"
             f" worse come first: {who}."
         )
 

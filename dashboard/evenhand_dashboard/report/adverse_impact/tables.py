@@ -21,6 +21,7 @@ from evenhand_warehouse.tables.adverse_impact import format_tests_within
 from evenhand_warehouse.tables.groups import HIDDEN
 from evenhand_warehouse.tables.strata import format_strata, rows_for_people
 from evenhand_warehouse.tables.table import Cell, Column, Medium, Table, count_cell, estimate_cell, text_cell
+from evenhand_warehouse.wording import counted
 
 MAX_STRATA = 10
 STRATA_NOT_LISTED = "These strata are not listed: with the other tables, they could tell how a few fared."
@@ -148,11 +149,8 @@ def _table(look: Look) -> Table:
     def add(name: str, title: str, cells: Sequence[Cell]) -> None:
         columns.append(Column(name, title, cells))
 
-    counted = outcomes.nouns
-    if outcomes.member:
-        add("people", "People", [count_cell(row.fields[outcomes.members_field]) for row in rows])
-        counted = outcomes.row_nouns
-    add("size", capitalised(counted), [count_cell(row.fields["size"]) for row in rows])
+    noun = outcomes.row_nouns if outcomes.member else outcomes.nouns
+    add("size", capitalised(noun), [_size(look, row) for row in rows])
     add("selected", _selected(look), [count_cell(row.fields["selected"]) for row in rows])
     add(rate.name, "Rate", [Cell(row.fields[rate.name], rate.show(row.fields[rate.name])) for row in rows])
     add(RATIO.name, RATIO.title, [_ratio(look, row) for row in rows])
@@ -167,6 +165,13 @@ def _table(look: Look) -> Table:
                 ]
             add(measure.name, title, cells)
     return _with_the_hidden(columns, look.hidden.groups)
+
+
+def _size(look: Look, row: GroupRow) -> Cell:
+    outcomes = look.outcomes
+    if not outcomes.member:
+        return count_cell(row.fields["size"])
+    return count_cell(row.fields["size"], counted(row.fields[outcomes.members_field], "person", "people"))
 
 
 def _selected(look: Look) -> str:

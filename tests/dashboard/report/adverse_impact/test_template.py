@@ -137,3 +137,9 @@ def test_a_ranking_is_refused(shared):
     audit = shared.rank("ranked", edges=edges, nodes=pd.DataFrame({"id": [1, 2, 3], "sex": list("ffm")}))
     with pytest.raises(EvenhandError, match="holds no such decisions"):
         composed(audit)
+
+
+def test_a_group_that_beats_the_reference_can_still_be_below_four_fifths(hiring):
+    audit = hiring([("f", "Asian", 100, 80), ("f", "Black", 100, 50), ("f", "White", 100, 45)])
+    report = composed(audit, by="race", reference="race=White")
+    assert "Black people are below it too, at 0.62" in said(section(report, "By race"))
