@@ -38,6 +38,15 @@ def test_a_click_on_a_stage_selects_it_and_another_in_the_same_place_lets_it_go(
     expect(column(page, "size")).to_have_text(["48", "259"])
 
 
+def test_the_chart_stays_put_when_letting_go_brings_more_findings(visit):
+    page = visit("audit=teal&stage=exam")
+    before = heading(page, "exam").bounding_box()["y"]
+    heading(page, "exam").click()
+    arrives(page, "stage")
+    expect(page.locator("#funnel-findings")).to_contain_text("more finding")
+    assert heading(page, "exam").bounding_box()["y"] == pytest.approx(before, abs=2)
+
+
 def test_the_keyboard_selects_a_stage_and_keeps_its_place(visit):
     page = visit("audit=teal")
     heading(page, "exam").press("Enter")

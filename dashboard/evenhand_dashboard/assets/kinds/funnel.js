@@ -18,9 +18,24 @@
     if (ofGroup !== undefined) changes.group = letsGo ? null : ofGroup;
     revealed = changes.stage ?? document.querySelector(".funnel th[data-leads]")?.dataset.stage; // so nothing scrolls
     change(changes);
-    // One stage has fewer findings. If their card shrank, the chart would slide from under the pointer.
-    findings().style.minHeight = `${findings().offsetHeight}px`;
+    holdStill();
+  });
+
+  // ---- The findings above change with the stage, and the chart must not slide from under the pointer
+
+  let atTheClick;
+
+  function holdStill() {
+    atTheClick = { height: findings().offsetHeight, scrolled: window.scrollY };
+    findings().style.minHeight = `${atTheClick.height}px`;
     heldFor = groupsAsked();
+  }
+
+  on("lit", () => {
+    if (!atTheClick || findings()?.hasAttribute("aria-busy")) return;
+    const { height, scrolled } = atTheClick;
+    atTheClick = undefined;
+    if (findings() && window.scrollY === scrolled) window.scrollBy(0, findings().offsetHeight - height);
   });
 
   on("changed", () => groupsAsked() !== heldFor && findings()?.style.removeProperty("min-height"));
@@ -63,5 +78,6 @@
   on("leaving", () => {
     resizes.disconnect();
     revealed = undefined;
+    atTheClick = undefined;
   });
 })();
