@@ -5,11 +5,11 @@ from typing import Any
 
 from evenhand._results.printing import Printout
 from evenhand._results.rows import FormattedRows, from_records
-from evenhand_warehouse.across_stages import STAGE
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.gate.verdicts import Judged
 from evenhand_warehouse.gate.words import left_unjudged, where_it_fails, why_it_passed
+from evenhand_warehouse.groups.across_stages import STAGE
 from evenhand_warehouse.messages import option, worded
 from evenhand_warehouse.tables.verdicts import Ruling, format_verdicts
 from evenhand_warehouse.wording import counted

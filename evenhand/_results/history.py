@@ -4,7 +4,8 @@ from typing import Any
 
 from evenhand._results.printing import Printout, notes_of, paragraphs
 from evenhand._results.rows import FormattedRows, from_records
-from evenhand_warehouse import across_stages, history
+from evenhand_warehouse import history
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import group_table
 from evenhand_warehouse.history_changes import real_changes

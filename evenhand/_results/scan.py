@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand._results.printing import Printout, aligned, notes_of, paragraphs
 from evenhand._results.rows import FormattedRows, Rows, from_records
-from evenhand_warehouse import across_stages
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.messages import worded
 from evenhand_warehouse.search import scan
 from evenhand_warehouse.search.listing import Found

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand_warehouse import across_runs, across_stages
+from evenhand_warehouse import across_runs
 from evenhand_warehouse.errors import EvenhandError, find, listing
-from evenhand_warehouse.groups import estimates
+from evenhand_warehouse.groups import across_stages, estimates
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes

@@ -20,7 +20,7 @@ from evenhand_dashboard.figures.theme import (
     text,
     wrapped,
 )
-from evenhand_warehouse import across_stages
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.scan import SIDES, Scan
 

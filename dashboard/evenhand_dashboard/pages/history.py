@@ -19,8 +19,8 @@ from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, plain_table
-from evenhand_warehouse import across_stages
 from evenhand_warehouse.errors import EvenhandError, reworded
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.history import FURTHER_ABOVE, METHOD, History, history

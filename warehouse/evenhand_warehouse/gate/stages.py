@@ -6,7 +6,6 @@ The limits of every table allow for all the stages already, so the verdicts are 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from evenhand_warehouse import across_stages
 from evenhand_warehouse.errors import find
 from evenhand_warehouse.gate.changes import Changes
 from evenhand_warehouse.gate.earlier import against_a_run, in_both_runs
@@ -20,6 +19,7 @@ from evenhand_warehouse.gate.verdicts import (
     judge,
     of_the_changes,
 )
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import SmallReferenceError, named_reference
 from evenhand_warehouse.groups.stages import stage_tables

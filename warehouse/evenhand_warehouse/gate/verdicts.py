@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand_warehouse import across_stages
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.gate.changes import Change, Changes
 from evenhand_warehouse.gate.earlier import against_a_run, against_the_base
 from evenhand_warehouse.gate.readings import Figure, Reading, readings
 from evenhand_warehouse.gate.requirements import Requirement
-from evenhand_warehouse.groups import impact_ratio
+from evenhand_warehouse.groups import across_stages, impact_ratio
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule

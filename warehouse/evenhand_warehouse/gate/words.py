@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from evenhand_warehouse import across_stages
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.gate.verdicts import Judged, Verdict
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.wording import counted
 
 MAX_NAMED = 5

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand_warehouse import across_stages
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.stages import stage_tables
 from evenhand_warehouse.groups.table import asked_cells

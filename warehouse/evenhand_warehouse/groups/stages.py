@@ -8,7 +8,6 @@ from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import SmallReferenceError
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable, group_table
-from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.common import SELECTION_RATE
 
@@ -71,7 +70,7 @@ def _table_of(stage: Outcomes) -> GroupTable:
     try:
         return group_table(stage)
     except SmallReferenceError:
-        return group_table(outcomes_of(stage.run, stage.question.but(reference=None)))
+        return group_table(type(stage)(stage.run, stage.question.but(reference=None)))
 
 
 def groups_at_stages(tables: Sequence[GroupTable]) -> list[AtStage]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand_warehouse import across_stages
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimates import plain
 from evenhand_warehouse.search import echoes, sensitive

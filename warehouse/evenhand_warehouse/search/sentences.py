@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from evenhand_warehouse import across_stages
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.groups.strength import Strength, closeness, strength_of_a_real_gap

@@ -7,7 +7,7 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from evenhand_warehouse import across_stages
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.listing import Found

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from evenhand_warehouse import across_stages
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.history import METHOD, OF_STAGES, History, change_in_words
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.tables.stage_column import stage_column

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand_warehouse import across_stages
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.search.listing import Found

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from evenhand_warehouse import across_stages
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.tables.table import Cell, Column
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from evenhand_warehouse import across_stages
-from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups import across_stages, sentences
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.stages import stage_tables
 from evenhand_warehouse.groups.table import GroupTable
