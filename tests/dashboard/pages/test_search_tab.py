@@ -33,7 +33,7 @@ def held(monkeypatch):
         started.append(options)
         let_through.wait(60)
 
-    monkeypatch.setattr(searching, "scan", scan)
+    monkeypatch.setattr(searching, "scan_with_stages", scan)
     monkeypatch.setattr(searching, "QUICK", 0)
     monkeypatch.setattr(searching, "SEARCHES", searching.Searches())
     yield started
