@@ -29,6 +29,8 @@ QUESTIONS = {
     "staff": ["groups"],  # from format 2
     "searches": ["groups", "compare"],  # from the sample 2-lists
     "friends": ["groups"],
+    "stages": ["groups"],  # from the sample 2-stages
+    "again": ["groups"],
 }
 
 
@@ -83,6 +85,17 @@ def searches():
     }
 
 
+def applications():
+    """With people who apply twice, withdrawals, and applications that are still open."""
+    random = np.random.default_rng(0)
+    people = np.arange(150) % 100
+    screen = random.choice(["yes", "no", "Withdrew"], 150, p=[0.7, 0.25, 0.05])
+    offer = np.where(screen == "yes", random.choice(["yes", "no", ""], 150, p=[0.4, 0.5, 0.1]), "")
+    return pd.DataFrame(
+        {"applicant": people, "team": np.where(people % 2, "a", "b"), "screen": screen, "offer": offer}
+    )
+
+
 def fill(warehouse):
     """Builds an audit of each kind, and one of everything else that a warehouse keeps."""
     for seed in range(3):
@@ -104,6 +117,14 @@ def fill(warehouse):
     warehouse.queries("searches", **searches(), sensitive="team")
     friendships = nx.powerlaw_cluster_graph(60, 4, 0.6, seed=0)
     warehouse.recommend("friends", links=friendships, users=nodes, models="adamic_adar", sensitive="team")
+    of_applicants = {
+        "data": applications(),
+        "exclude": "Withdrew",
+        "person": "applicant",
+        "sensitive": "team",
+    }
+    warehouse.funnel("stages", stages="screen,offer", **of_applicants)
+    warehouse.classify("again", prediction="screen", **of_applicants)
     warehouse.classify("staff", data=staff(), prediction="promoted", sensitive="grade,dept")
     warehouse.classify("nobody", data=applicants(60, rates=(0, 0)), prediction="hired")  # for a private note
     store = warehouse._store

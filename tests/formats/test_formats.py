@@ -16,7 +16,7 @@ from tests.support import applicants
 
 HERE = Path(__file__).parent
 SAMPLES = sorted(path.parent.name for path in HERE.glob("*/answers.json"))
-SENTENCES = {"findings", "warnings", "remarks", "undefined", "absent"}
+SENTENCES = {"findings", "warnings", "remarks", "undefined", "absent", "sentence"}
 # Format 1's answers were frozen before two rates were compared by mid-p limits, and two groups were one test.
 BY_AN_EARLIER_METHOD = {
     "1": r"(within_)?p_adjusted|(impact_ratio|gap|demographic_parity_ratio|\w+_difference)_(low|high)",
