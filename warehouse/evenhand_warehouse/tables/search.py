@@ -133,10 +133,16 @@ def _sizes(scan: Scan, listed: Sequence[Found]) -> list[Column]:
     outcomes = scan.outcomes
     if outcomes.member:
         name = outcomes.members_field
+        rows = outcomes.row_nouns
         distinct = [count_cell(found.fields[name]) for found in listed]
         columns = [
             Column(name, name.capitalize(), distinct, _about_counted(scan.measure)),
-            Column("size", "Rows", members, f"The group's rows. One {outcomes.noun} can have several."),
+            Column(
+                "size",
+                rows.capitalize(),
+                members,
+                f"The group's {rows}. One {outcomes.noun} can have several.",
+            ),
         ]
     if _some_do_not_count(listed):
         counted = [count_cell(found.fields["size"]) for found in listed]
