@@ -20,7 +20,12 @@ ROOM_FOR_A_VALUE = 16  # so that a flag seldom ends a line
 STYLE = {
     "typeface": typesetting.TYPEFACE,
     "page": {"width": paper.PAGE_WIDTH, "height": paper.PAGE_HEIGHT, "margin": paper.MARGIN},
-    "table": {"size": grids.TEXT_SIZE, "small": grids.SMALL_SIZE, "padding": grids.PADDING},
+    "table": {
+        "size": grids.TEXT_SIZE,
+        "small": grids.SMALL_SIZE,
+        "padding": grids.PADDING,
+        "indent": grids.INDENT,
+    },
     "long_word": grids.LONG_WORD,
     "colours": {"ink": theme.INK, "muted": theme.MUTED, "rule": theme.RULE, "accent": theme.ACCENT},
 }

@@ -119,7 +119,7 @@ def _add_section(document: Document, section: Section, number: int) -> None:
     for text in section.paragraphs:
         _say(document, line(text), "Normal", keep_with_next=introduces or bool(section.signatures))
     if section.facts:
-        _add(document, word_tables.facts(section.facts))
+        _add(document, word_tables.facts(section.facts, keep_with_next=bool(section.signatures)))
     for text in section.bullets:
         _say(document, line(text), "ListBullet")
     for figure in section.figures:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evenhand_dashboard.report.paper import TEXT_WIDTH, text_width
+from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.measures.declaration import UNDEFINED
 from evenhand_warehouse.readable import readable
 from evenhand_warehouse.tables.table import Cell, Column, Medium, Table
@@ -12,6 +13,7 @@ from evenhand_warehouse.tables.table import Cell, Column, Medium, Table
 TEXT_SIZE = 8.5
 SMALL_SIZE = 7
 PADDING = 3  # on each side of a cell
+INDENT = 6  # before a column of words but the first, which would else seem to go on from a figure
 BOLD = 1.08  # how much wider bold type is
 LONG_WORD = 24  # characters; a word of this length may be broken anywhere
 LONGEST_FIGURE = 26  # characters; a longer cell is words, whatever its value
@@ -61,22 +63,31 @@ class _Measured:
 
 
 def grids(table: Table, *, prose: bool) -> list[Grid]:
-    """Returns a table in as many parts as a page's width calls for. Each part repeats the first column."""
+    """Returns a table in as many parts as a page's width calls for. Each repeats what names the rows."""
     first, *others = table.on(Medium.PRINT).columns
     ends_in_a_total = bool(first.cells) and first.cells[-1].stands_out
-    labels = _measured(first, is_words=True, ends_in_a_total=ends_in_a_total)
+    labels = [_measured(first, is_words=True, ends_in_a_total=ends_in_a_total)]
     columns = [
         _measured(column, is_words=prose or _holds_words(column), ends_in_a_total=ends_in_a_total)
         for column in others
     ]
-    return [_grid([labels, *part]) for part in _split(columns, TEXT_WIDTH - labels.least)]
+    columns = [_indented(column) if column.is_words else column for column in columns]
+    first_repeats = len({cell.text for cell in first.cells}) < len(first.cells)
+    if first_repeats and columns and columns[0].is_words:  # such as a stage, and then a group
+        labels.append(columns.pop(0))
+    room = TEXT_WIDTH - sum(column.least for column in labels)
+    return [_grid([*labels, *part]) for part in _split(columns, room)]
+
+
+def _indented(column: _Measured) -> _Measured:
+    return replace(column, least=column.least + INDENT, most=column.most + INDENT)
 
 
 def _holds_words(column: Column) -> bool:
     if any(len(cell.text) > LONGEST_FIGURE for cell in column.cells):
         return True
     filled = [cell for cell in column.cells if cell.value is not None and cell.text not in ("", UNDEFINED)]
-    return bool(filled) and all(isinstance(cell.value, str) for cell in filled)
+    return bool(filled) and all(isinstance(cell.value, str | Group) for cell in filled)
 
 
 def _entry(cell: Cell, *, is_total: bool) -> Entry:

@@ -73,7 +73,10 @@
     align: (column, row) => {
       (if grid.words.at(column) { left } else { right }) + (if row == 0 { bottom } else { top })
     },
-    inset: (x: style.table.padding * 1pt, y: 4.5pt),
+    inset: (column, _) => {
+      let indent = if column > 0 and grid.words.at(column) { style.table.indent } else { 0 }
+      (left: (style.table.padding + indent) * 1pt, right: style.table.padding * 1pt, y: 4.5pt)
+    },
     fill: (_, row) => if row == 0 { rgb("#eef2f8") },
     stroke: (_, row) => (bottom: 0.5pt + rule),
     table.header(..grid.headings.map(strong), table.hline(stroke: 0.7pt + accent)),
@@ -108,7 +111,7 @@
     // What is signed stays with the signature, and a lone sentence with what it introduces.
     block(sticky: is-signed or (leads-to-more and part.paragraphs.len() == 1), par(line))
   }
-  facts(part.facts)
+  if part.facts != () { block(sticky: is-signed, facts(part.facts)) }
   if part.bullets != () { list(tight: false, ..part.bullets) }
   for chart in part.charts {
     align(center, image(bytes(chart.svg), format: "svg", width: chart.width * 1pt, alt: chart.description))

@@ -13,7 +13,7 @@ from docx.shared import Pt, RGBColor
 
 from evenhand_dashboard.figures.theme import ACCENT, INK, MUTED, RULE
 from evenhand_dashboard.report import paper
-from evenhand_dashboard.report.grids import PADDING, SMALL_SIZE, TEXT_SIZE
+from evenhand_dashboard.report.grids import INDENT, PADDING, SMALL_SIZE, TEXT_SIZE
 
 TYPEFACE = "Times New Roman"  # every computer has it, or a font of the same widths
 TWIPS = 20  # to a point
@@ -71,6 +71,7 @@ STYLES = {
     "Fact": Style(11, before=2, after=2),
     "Fact Label": Style(11, before=2, after=2, colour=MUTED),
     "Table Text": Style(TEXT_SIZE),
+    "Table Words": Style(TEXT_SIZE),
     "Table Figure": Style(TEXT_SIZE, to_the_right=True),
     "After Table": Style(6),
     "Signature Space": Style(11, before=26),
@@ -103,6 +104,7 @@ def empty_document() -> Document:
     for name, style in STYLES.items():
         _define(document, name, style)
     document.styles["toc 2"].paragraph_format.left_indent = Pt(14)
+    document.styles["Table Words"].paragraph_format.left_indent = Pt(INDENT)
     for name in ("Alert", "Command"):  # Word draws a box outside its paragraph
         boxed = document.styles[name].paragraph_format
         boxed.left_indent = boxed.right_indent = Pt(6)

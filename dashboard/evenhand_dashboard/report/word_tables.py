@@ -10,6 +10,7 @@ from evenhand_dashboard.report.paper import RIGHT_TO_LEFT_WORDS, TEXT_WIDTH, lin
 from evenhand_dashboard.report.word_styles import TWIPS
 
 LABEL_SHARE = 0.25  # of the page's width
+SHORT_FACT = 600  # characters
 BETWEEN_SIGNATURES = 28  # points
 
 
@@ -39,13 +40,18 @@ def figures(grid: Grid) -> str:
     return _table(rows, grid.widths, has_header=True)
 
 
-def facts(pairs: Facts) -> str:
+def facts(pairs: Facts, *, keep_with_next: bool = False) -> str:
     widths = [TEXT_WIDTH * LABEL_SHARE, TEXT_WIDTH * (1 - LABEL_SHARE)]
     rows = []
     for label, text in pairs:
-        cells = [paragraph(run(line(label)), "FactLabel"), paragraph(run(printable(own_words(text))), "Fact")]
-        rows.append(_row(cells, widths))
-    return _table(rows, widths)
+        cells = [
+            paragraph(run(line(label)), "FactLabel", keep_with_next=keep_with_next),
+            paragraph(run(printable(own_words(text))), "Fact", keep_with_next=keep_with_next),
+        ]
+        # Word cuts off a row that may not be divided and is taller than a page.
+        is_short = len(text) <= SHORT_FACT and "\n" not in text
+        rows.append(_row(cells, widths, "<w:cantSplit/>" if is_short else ""))
+    return _table(rows, widths, keep_with_next=keep_with_next)
 
 
 def signatures(labels: Sequence[str]) -> str:
@@ -60,14 +66,13 @@ def signatures(labels: Sequence[str]) -> str:
 
 
 def _entries(entries: Sequence[Entry], grid: Grid, *, keep_with_next: bool) -> list[str]:
-    cells = []
+    cells: list[str] = []
     for entry, is_words in zip(entries, grid.words, strict=True):
         runs = run(printable(entry.text), "Strong" if entry.bold else "")
         if entry.below:
             runs += run(f"\n{printable(entry.below)}", "Interval")
-        cells.append(
-            paragraph(runs, "TableText" if is_words else "TableFigure", keep_with_next=keep_with_next)
-        )
+        style = "TableWords" if is_words else "TableFigure"
+        cells.append(paragraph(runs, style if cells else "TableText", keep_with_next=keep_with_next))
     return cells
 
 
@@ -80,13 +85,19 @@ def _row(cells: Sequence[str], widths: Sequence[float], properties: str = "", *,
 
 
 def _table(
-    rows: Sequence[str], widths: Sequence[float], *, style: str = "ReportTable", has_header: bool = False
+    rows: Sequence[str],
+    widths: Sequence[float],
+    *,
+    style: str = "ReportTable",
+    has_header: bool = False,
+    keep_with_next: bool = False,
 ) -> str:
     """Returns a table and a thin paragraph after it, without which Word would join it to the next."""
     columns = "".join(f'<w:gridCol w:w="{width * TWIPS:.0f}"/>' for width in widths)
     look = 'w:val="0020" w:firstRow="1"' if has_header else 'w:val="0000" w:firstRow="0"'
+    after = paragraph("", "AfterTable", keep_with_next=keep_with_next)
     return (
         f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/><w:tblW w:w="{TEXT_WIDTH * TWIPS}" w:type="dxa"/>'
         f'<w:tblLayout w:type="fixed"/><w:tblLook {look}/></w:tblPr>'
-        f"<w:tblGrid>{columns}</w:tblGrid>{''.join(rows)}</w:tbl>{paragraph('', 'AfterTable')}"
+        f"<w:tblGrid>{columns}</w:tblGrid>{''.join(rows)}</w:tbl>{after}"
     )

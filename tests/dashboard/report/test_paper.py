@@ -17,6 +17,7 @@ from evenhand_dashboard.report.as_pdf import COMMAND_WIDTH, as_pdf, continued
 from evenhand_dashboard.report.as_word import as_word
 from evenhand_dashboard.report.document import CoverPage, Report, Section
 from evenhand_dashboard.report.files import save
+from evenhand_dashboard.report.grids import grids
 from evenhand_warehouse.tables.table import Cell, Column, Table, text_cell
 from tests.dashboard.report.reading import teams
 
@@ -104,6 +105,13 @@ def test_nothing_in_a_pdf_runs_into_the_margin(pdf):
 
 def test_a_wide_table_loses_no_column(pages):
     assert [number for number in NUMBERS if f"{number}.5%" not in "".join(pages)] == []
+
+
+def test_each_part_of_a_wide_table_has_both_columns_that_name_its_rows():
+    stages = Column("stage", "Stage", [text_cell("screen")] * 2)
+    parts = grids(Table([stages, *wide_table().columns]), prose=False)
+    assert len(parts) > 1
+    assert {tuple(part.headings[:2]) for part in parts} == {("Stage", "Name")}
 
 
 def test_a_hash_that_wraps_is_copied_with_nothing_added(pages):
