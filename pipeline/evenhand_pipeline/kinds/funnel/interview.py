@@ -6,7 +6,7 @@ from evenhand_pipeline import usual_prompts
 from evenhand_pipeline.interview import NOTHING, Interview, Suitability
 from evenhand_pipeline.kinds.funnel import clues
 from evenhand_pipeline.kinds.funnel.cells import Cells
-from evenhand_pipeline.kinds.funnel.statuses import columns_of_few_values, looks_like_statuses
+from evenhand_pipeline.kinds.funnel.other_columns import columns_of_few_values, looks_like_statuses
 from evenhand_pipeline.kinds.funnel.value_prompts import ask_about_values
 from evenhand_pipeline.kinds.funnel.words import Sense, is_a_withdrawal, sense_of_a_status, usual_place
 from evenhand_pipeline.reading.table import Table

@@ -77,7 +77,7 @@ def read_last_stage(
         )
     _check_stages_occur(stages, [cells, *statuses.read], got_past, notes)
     _note_those_in_no_stage(cells, (got_past == NOT_KNOWN) & ~contradictory, notes)
-    return Journeys(
+    journeys = Journeys(
         stages=[stage.name for stage in stages[1:]],
         start=stages[0].name,
         got_past=got_past,
@@ -85,6 +85,8 @@ def read_last_stage(
         reasons=reasons,
         read=[cells, *statuses.read],
     )
+    statuses.note_the_overruled(journeys, notes)
+    return journeys
 
 
 def _contradictory(

@@ -5,9 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from evenhand_pipeline.kinds.funnel.cells import Entry, Named, key_of
-from evenhand_pipeline.kinds.funnel.journeys import (
-    NOT_KNOWN,
-)
+from evenhand_pipeline.kinds.funnel.journeys import NOT_KNOWN
 from evenhand_pipeline.kinds.funnel.request import JOINER
 from evenhand_pipeline.kinds.funnel.words import (
     fixed_place,

@@ -6,13 +6,14 @@ from evenhand_pipeline.kinds.funnel.cells import Cells, Named, key_of
 from evenhand_pipeline.kinds.funnel.doubts import note_rows
 from evenhand_pipeline.kinds.funnel.journeys import AT_ODDS, NO_STAGE, NOT_KNOWN, STILL_OPEN, Journeys
 from evenhand_pipeline.kinds.funnel.last_stage import read_last_stage
-from evenhand_pipeline.kinds.funnel.request import CONTRADICTORY, MAX_STAGES, OTHER, FunnelRequest
-from evenhand_pipeline.kinds.funnel.stage_columns import read_stage_columns
-from evenhand_pipeline.kinds.funnel.statuses import (
+from evenhand_pipeline.kinds.funnel.other_columns import (
     columns_of_few_values,
     guard_against_unread_statuses,
     looks_like_statuses,
+    note_unread_statuses,
 )
+from evenhand_pipeline.kinds.funnel.request import CONTRADICTORY, MAX_STAGES, OTHER, FunnelRequest
+from evenhand_pipeline.kinds.funnel.stage_columns import read_stage_columns
 from evenhand_pipeline.reading.table import Column, Table
 from evenhand_pipeline.reading.yes_no import BLANK
 from evenhand_warehouse.errors import EvenhandError, TooLargeError, find, listing
@@ -50,6 +51,8 @@ def read_journeys(table: Table, request: FunnelRequest, notes: Notes) -> tuple[J
         journeys = read_stage_columns(columns, statuses, named, notes)
     _check_named_values_occur(request, journeys, others, notes)
     guard_against_unread_statuses(others, journeys, notes)
+    if not statuses:
+        note_unread_statuses(others, journeys, named, notes)
     _check_each_stage(table, journeys, notes)
     _note_the_undecided(table, journeys, notes)
     return journeys, others

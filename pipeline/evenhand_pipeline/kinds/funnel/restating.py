@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from evenhand_pipeline.kinds.funnel.cells import Cells, key_of
 from evenhand_pipeline.kinds.funnel.journeys import NOT_KNOWN, Journeys
-from evenhand_pipeline.kinds.funnel.statuses import looks_like_statuses
+from evenhand_pipeline.kinds.funnel.other_columns import looks_like_statuses
 from evenhand_pipeline.reading.refusals import words_of_a_name
 from evenhand_pipeline.reading.table import Table
 from evenhand_pipeline.usual_prompts import is_personal, usable_columns

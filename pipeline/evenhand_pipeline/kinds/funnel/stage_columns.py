@@ -65,13 +65,15 @@ class _Reader:
         skipped = (np.arange(len(self.stages))[:, None] < self.got_past) & ~self.yes
         self._note_skips(skipped)
         note_words(self.stages, self.senses, self.notes)
-        return Journeys(
+        journeys = Journeys(
             stages=self.names,
             got_past=self.got_past,
             skipped=skipped,
             reasons=self.reasons,
             read=[*self.stages, *self.statuses.read],
         )
+        self.statuses.note_the_overruled(journeys, self.notes)
+        return journeys
 
     # ---- What cannot be read
 
@@ -160,6 +162,8 @@ class _Reader:
 
         self.statuses.give_reasons(here, self.reasons)
         self.reasons.give_their_own(here & (senses == Sense.EXCLUDED), self.stages[stage])
+        for later in range(stage + 1, len(self.stages)):  # some files write Withdrew only in the last column
+            self.reasons.give_their_own(blank & (self.senses[later] == Sense.EXCLUDED), self.stages[later])
         note_rows(
             self.notes,
             self.table,

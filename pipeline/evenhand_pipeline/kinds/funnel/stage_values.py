@@ -5,10 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand_pipeline.kinds.funnel.cells import Cells, Named
-from evenhand_pipeline.kinds.funnel.doubts import (
-    UnnamedValues,
-)
+from evenhand_pipeline.kinds.funnel.cells import Cells, Entry, Named
+from evenhand_pipeline.kinds.funnel.doubts import UnnamedValues
 from evenhand_pipeline.kinds.funnel.words import (
     DATE,
     Sense,
@@ -51,20 +49,21 @@ def note_words(stages: Sequence[Cells], senses: NDArray[np.int16], notes: Notes)
     """Notes how anything but a plain yes or no was read."""
     for stage, cells in enumerate(stages):
         where = cells.column.where
-        passes = [entry.written for entry in cells.entries_in(senses[stage] == Sense.YES)]
-        fails = [entry.shown for entry in cells.entries_in(senses[stage] == Sense.NO)]
-        if DATE in passes:
+        passes = cells.entries_in(senses[stage] == Sense.YES)
+        fails = cells.entries_in(senses[stage] == Sense.NO)
+        if any(entry.written == DATE for entry in passes):
             notes.add(
                 f"{where}: a date was read as passing. If it is the day on which the stage was reached,"
                 " the rate is of the step into that stage."
             )
-        elif any(word.casefold() not in IS_YES for word in (*passes, *fails)):
-            notes.add(
-                f"{where}: {listing(passes) or 'nothing'} was read as passing, and"
-                f" {listing(fails) or 'nothing'} as a rejection."
-            )
+        elif any(entry.key not in IS_YES for entry in (*passes, *fails)):
+            notes.add(f"{where}: {_listed(passes)} was read as passing, and {_listed(fails)} as a rejection.")
         if is_a_rejection(cells.column.name) and "pass" not in cells.column.name.lower():
             notes.add(
                 f"{where}: its name tells of a rejection, but a yes in it was read as passing.",
                 advice="If a yes is a rejection, turn the column round.",
             )
+
+
+def _listed(entries: Sequence[Entry]) -> str:
+    return listing(f'"{entry.shown}"' for entry in entries) or "nothing"

@@ -1,30 +1,21 @@
 """The columns that say how each application ended: hired, rejected, withdrawn or still open."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
-import pyarrow as pa
+from numpy.typing import NDArray
 
 from evenhand_pipeline.kinds.funnel.cells import Cells, Entry, Named, with_counts
-from evenhand_pipeline.kinds.funnel.doubts import UnnamedValues, applications, lines_of
+from evenhand_pipeline.kinds.funnel.doubts import UnnamedValues, note_rows
 from evenhand_pipeline.kinds.funnel.journeys import Journeys, Reasons
-from evenhand_pipeline.kinds.funnel.words import DATE, Sense, is_a_withdrawal, is_open, sense_of_a_status
+from evenhand_pipeline.kinds.funnel.words import DATE, Sense, is_a_withdrawal, sense_of_a_status
 from evenhand_pipeline.reading.table import Column, Table
-from evenhand_pipeline.reading.yes_no import IS_YES, MAX_CLASSES, MAX_SPELLINGS
-from evenhand_pipeline.usual_prompts import is_named_with, is_personal, usable_columns
-from evenhand_warehouse.errors import EvenhandError
+from evenhand_pipeline.reading.yes_no import IS_YES
+from evenhand_pipeline.usual_prompts import is_named_with
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags
 
 STATUS_WORDS = {"status", "disposition", "outcome", "result", "decision", "reason", "state"}
-# A requisition is open too, and an employee active.
-OF_SOMETHING_ELSE = {
-    *("job", "req", "requisition", "posting", "position", "vacancy", "opening"),
-    *("employee", "employment", "visa", "work", "account"),
-}
-WORD = re.compile(r"[^\W\d_]{2}")
-FIRST_ROWS = 10 * MAX_SPELLINGS
 
 
 class Statuses:
@@ -48,7 +39,7 @@ class Statuses:
         self.read = [Cells.of(column) for column in columns]
         self._named = named
         self._last_stage = last_stage
-        self._of_columns = [cells.each(self._sense_of) for cells in self.read]
+        self._of_columns = [self._senses_in(cells) for cells in self.read]
         self.senses = np.max([np.full(len(table), Sense.BLANK, np.int16), *self._of_columns], axis=0)
         self.chosen: Flags = np.zeros(len(table), bool)
         for cells in self.read:
@@ -76,7 +67,22 @@ class Statuses:
     def give_reasons(self, rows: Flags, reasons: Reasons) -> None:
         """Leaves undecided those of the rows whose status is excluded."""
         for cells, excluded in self._deciding(rows & self.are(Sense.EXCLUDED)):
+            if marks_the_undecided(cells.column):
+                reasons.give(excluded & cells.where(is_a_mark), cells.column.name)
             reasons.give_their_own(excluded, cells)
+
+    def note_the_overruled(self, journeys: Journeys, notes: Notes) -> None:
+        """Notes the applications that count as decided, though their status does not say so."""
+        for cells, rows in self._deciding(journeys.rejected & self.are(Sense.UNKNOWN)):
+            note_unknown(cells, rows, notes)
+        for cells, rows in self._deciding(journeys.succeeded & self.are(Sense.EXCLUDED)):
+            note_rows(
+                notes,
+                cells.column.table,
+                rows,
+                f"had {with_counts(cells.entries_in(rows))} in {cells.column.name} after passing every stage,"
+                " and were counted as selected",
+            )
 
     def _deciding(self, rows: Flags) -> Iterator[tuple[Cells, Flags]]:
         """Yields each column whose status counts for some of the rows, with those rows."""
@@ -85,84 +91,36 @@ class Statuses:
             if decided_here.any():
                 yield cells, decided_here
 
+    def _senses_in(self, cells: Cells) -> NDArray[np.int16]:
+        senses = cells.each(self._sense_of)
+        if marks_the_undecided(cells.column):
+            senses[cells.where(lambda entry: entry.key in IS_YES)] = Sense.BLANK
+            senses[cells.where(is_a_mark)] = Sense.EXCLUDED
+        return senses
+
     def _sense_of(self, entry: Entry) -> Sense:
         if entry.is_among(self._last_stage):
             return Sense.YES
         return self._named.sense_of(entry, sense_of_a_status)
 
 
-def columns_of_few_values(table: Table, *, but: Collection[str | None]) -> list[Cells]:
-    """Returns the columns of words that could say how an application ended."""
-    found = []
-    for column in usable_columns(table, but=but):
-        if not (_marks_the_undecided(column) or _has_few_words(column)) or is_personal(column):
-            continue
-        try:
-            found.append(Cells.of(column))
-        except EvenhandError:  # it has too many values after all
-            continue
-    return found
-
-
-def _has_few_words(column: Column) -> bool:
-    if not pa.types.is_string(column.values.type):
-        return False
-    distinct = column.values[:FIRST_ROWS].unique()
-    if len(distinct) > MAX_SPELLINGS:
-        return False
-    first_values = "".join(distinct[:MAX_CLASSES].drop_null().to_pylist())
-    return not first_values or WORD.search(first_values) is not None
-
-
-def _marks_the_undecided(column: Column) -> bool:
+def marks_the_undecided(column: Column) -> bool:
     """Says whether a column is named like "Withdrawn", and so would hold yeses or dates."""
+    if is_named_with(column, STATUS_WORDS):
+        return False
     return is_a_withdrawal(column.name) or column.name.casefold() in ("active", "is_active", "is active")
 
 
-def looks_like_statuses(cells: Cells) -> bool:
-    """Says whether a column tells how applications ended, by its values and by its name."""
-    if is_named_with(cells.column, OF_SOMETHING_ELSE):
-        return False
-    keys = [entry.key for entry in cells.entries]
-    senses = set(map(sense_of_a_status, keys))
-    has_a_decision = bool(senses & {Sense.YES, Sense.NO})
-    if is_named_with(cells.column, STATUS_WORDS):
-        return has_a_decision or any(map(is_a_withdrawal, keys))
-    return Sense.NO in senses and any(is_a_withdrawal(key) or is_open(key) for key in keys)
+def is_a_mark(entry: Entry) -> bool:
+    return entry.key == DATE or IS_YES.get(entry.key, False)
 
 
-def guard_against_unread_statuses(others: Sequence[Cells], journeys: Journeys, notes: Notes) -> None:
-    """Speaks up where a column that was not named says that some of the rejected were not rejected."""
-    table = journeys.columns[0].table
-    for cells in others:
-        rows = journeys.rejected & _undecided_by(cells)
-        if not rows.any():
-            continue
-        entries = cells.entries_in(rows)
-        name = cells.column.name
-        flags = " ".join([option("status", name), *(option("exclude", each.shown) for each in entries[:4])])
-        found = f"{cells.column.where} says {with_counts(entries)} of {applications(rows)}"
-        lines = lines_of(table, rows)
-        if looks_like_statuses(cells):
-            raise EvenhandError(
-                f"{found} that would be counted as rejected ({lines}).",
-                f"Leave them out with {flags}. If they are rejections, give those values to"
-                f" {option('negative')} instead.",
-            )
-        notes.add(
-            f"{found} counted as rejected ({lines}).",
-            advice=f"If that means withdrawn or still open, leave them out with {flags}.",
-            private=True,
-        )
-
-
-def _undecided_by(cells: Cells) -> Flags:
-    column = cells.column
-    if is_named_with(column, OF_SOMETHING_ELSE):
-        return np.zeros(len(cells.codes), bool)
-    if _marks_the_undecided(column) and not is_named_with(column, STATUS_WORDS):
-        return cells.where(lambda entry: entry.key == DATE or IS_YES.get(entry.key, False))
-    # Among sources, "Open day" is no status.
-    has_usual_word = any(entry.key in ("active", "in progress", "pending") for entry in cells.entries)
-    may_be_open = has_usual_word or is_named_with(column, STATUS_WORDS) or looks_like_statuses(cells)
-    return cells.where(lambda entry: is_a_withdrawal(entry.key) or (may_be_open and is_open(entry.key)))
+def note_unknown(cells: Cells, rows: Flags, notes: Notes) -> None:
+    """Notes the rejected whose status has no known meaning. Some files write no until somebody is hired."""
+    note_rows(
+        notes,
+        cells.column.table,
+        rows,
+        f"had {with_counts(cells.entries_in(rows))} in {cells.column.name}, and were counted as rejected",
+        advice=f"If any such value means withdrawn or still open, leave it out with {option('exclude')}.",
+    )
