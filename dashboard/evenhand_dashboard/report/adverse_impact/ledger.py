@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part, people_in
 from evenhand_dashboard.report.document import Section
+from evenhand_warehouse.disclosure.totals import members_filtered_out
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.tables.groups import HIDDEN
 from evenhand_warehouse.tables.table import Cell, Column, Table, count_cell, text_cell
@@ -26,12 +27,13 @@ HEADINGS = {
 
 def ledger(analysis: Analysis) -> list[Section]:
     part = analysis.everyone
-    return [_from_the_file(part), _to_each_table(part)]
+    return [_from_the_file(part, analysis.suppress), _to_each_table(part)]
 
 
-def _from_the_file(part: Part) -> Section:
+def _from_the_file(part: Part, min_people: int) -> Section:
     whole = part.outcomes
-    stages = _stages_that_can_be_told(part)
+    without_hiding = _stages_that_can_be_told(part)
+    stages = list(takewhile(lambda stage: not _leaves_out_a_few(stage, min_people), without_hiding))
     accounts = {f"“{stage.stage}”": _account(stage) for stage in stages}
     accounts["All stages" if whole.stages else "Rows"] = _account(whole)
     reasons = dict.fromkeys(reason for account in accounts.values() for reason in account)
@@ -55,7 +57,12 @@ def _from_the_file(part: Part) -> Section:
     notes = []
     if stages and whole.left_out():
         notes.append("An application with no final decision still counts at each stage that did decide it.")
-    if len(stages) < len(whole.stages):
+    if len(stages) < len(without_hiding):
+        notes.append(
+            "A stage has no column here once only a few people are outside the scope, since their number at"
+            " each stage would tell how they fared."
+        )
+    elif len(stages) < len(whole.stages):
         notes.append(
             "A stage has no column here once anyone is hidden, since its total would tell how the hidden"
             " fared."
@@ -74,6 +81,18 @@ def _from_the_file(part: Part) -> Section:
 def _stages_that_can_be_told(part: Part) -> list[Outcomes]:
     hiding = {look.everyone.stage for look in part.looks if look.hidden.sql}
     return list(takewhile(lambda stage: stage.stage not in hiding, part.outcomes.stages))
+
+
+def _leaves_out_a_few(stage: Outcomes, min_people: int) -> bool:
+    """Says whether the scope leaves out some of those who were decided at a stage, but too few to tell of."""
+    if not stage.question.where:
+        return False
+    if stage.member:
+        people = len(members_filtered_out(stage, min_people))
+    else:
+        _, population = stage.population
+        people = population - stage.size
+    return 0 < people < min_people
 
 
 def _account(outcomes: Outcomes) -> Counter[str]:

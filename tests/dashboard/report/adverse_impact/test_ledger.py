@@ -69,6 +69,16 @@ def test_what_the_hidden_got_changes_nothing_that_is_printed(shared, one_way, an
     assert document(*one_way) == document(*another)
 
 
+@pytest.mark.parametrize("person", [None, "who"])
+def test_the_ledger_does_not_tell_how_a_few_outside_the_scope_fared(shared, person):
+    def accounts(passed):
+        data = two_stages(["race"], [("a", 60, 40, 20), ("b", 60, 40, 25), ("c", 3, passed, 0)])
+        audit = shared.funnel("scoped", data=data.assign(who=data.index), stages=STAGES, person=person)
+        return [part.records for part in section(composed(audit, by="race", where="race!=c"), LEDGER)]
+
+    assert accounts(passed=0) == accounts(passed=2)
+
+
 def test_a_group_that_is_few_only_at_the_end_keeps_its_first_stage(shared):
     data = two_stages(["race"], [("Black", 200, 3, 1), ("White", 200, 100, 40), ("Asian", 200, 90, 30)])
     report = composed(shared.funnel("late", data=data, stages=STAGES))
