@@ -170,3 +170,16 @@ def test_export_writes_each_view_and_overwrites_nothing(demo, tmp_path):
     assert list(pd.read_parquet(paths["subjects"]))[:3] == ["id", "gender", "age"]
     with pytest.raises(EvenhandError, match="would be lost"):
         demo["demo_lending"].export(tmp_path / "demo_shop")
+
+
+def test_a_reference_that_is_matched_only_with_a_small_group_passes_nothing(warehouse):
+    table = pd.DataFrame(
+        {
+            "team": ["a"] * 100 + ["small"] * 4 + ["b"] * 100,
+            "site": ["north"] * 104 + ["south"] * 100,
+            "hired": [1, 0] * 52 + [0] * 100,
+        }
+    )
+    audit = warehouse.classify("a", data=table, prediction="hired")
+    check = audit.check("team", within="site", reference="team=a", require="within_ratio>=0.8")
+    assert "could not be judged" in check.answer

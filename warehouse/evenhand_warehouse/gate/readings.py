@@ -102,6 +102,8 @@ def _compared_only_with_itself(table: GroupTable, measure: Measure) -> int | Non
         rivals = possible_references(table.cells, min_size)
     else:
         rivals = table.cells.eligible(min_size)
+    if table.reference is not None and measure == WITHIN_RATIO:  # the strata may match nobody else with it
+        rivals &= [row.fields[measure.name] is not None for row in table.rows]
     if measure.expected:
         rivals &= estimator_of(table.cells, measure).can_be_compared
     if rivals.sum() != 1:
