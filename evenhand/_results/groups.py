@@ -12,7 +12,7 @@ from evenhand_warehouse.errors import choose
 from evenhand_warehouse.groups import columns, findings
 from evenhand_warehouse.groups.close_calls import close_calls
 from evenhand_warehouse.groups.each_stratum import EachStratum
-from evenhand_warehouse.groups.stages import groups_at_stages, stage_tables
+from evenhand_warehouse.groups.stages import groups_at_stages, stage_tables, warnings_with_stages
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import Measure
@@ -45,7 +45,7 @@ class Groups(FormattedRows):
         self._groups = table
         self._strata = EachStratum.of(table)
         self._all_strata = all_strata
-        super().__init__(_as_arrow(table), table.warnings)
+        super().__init__(_as_arrow(table), warnings_with_stages(table))
         self.model: str = table.outcomes.model.label
         self.summary: dict[str, Any] = table.summary()
         self.findings: list[str] = [worded(finding.sentence) for finding in findings.find(table)]

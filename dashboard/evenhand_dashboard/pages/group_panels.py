@@ -20,6 +20,7 @@ from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.stages import warnings_with_stages
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Measure
@@ -70,7 +71,7 @@ def findings_panel(
             lists.append(html.Details([more, html.Ul(folded, className="findings")], className="more"))
         beside = html.Div((figures or _main_figures)(analysis), className="figures")
         body = html.Div([html.Div(lists), beside], className="answer")
-        return Drawn(body, warning_notes(analysis.table.warnings))
+        return Drawn(body, warning_notes(warnings_with_stages(analysis.table)))
 
     return Panel(
         name,

@@ -60,8 +60,13 @@ def explanation(table: GroupTable) -> str:
         same = sentences.the_same(*table.stratified.attributes)
         parts.append(f"Like with like compares only those with {same}.")
     parts.append("Intervals are 95%.")
-    if len(compared.groups) > 1:
-        parts.append(f"The comparisons allow for chance among all {compared.family.groups:,} groups.")
+    all_groups = f"all {compared.family.groups:,} groups"
+    if table.cells.looks > 1:
+        of_groups = f"{all_groups}, at " if len(compared.groups) > 1 else ""
+        stages = len(table.outcomes.stage_names)
+        parts.append(f"The comparisons allow for chance among {of_groups}the {stages} stages and the whole.")
+    elif len(compared.groups) > 1:
+        parts.append(f"The comparisons allow for chance among {all_groups}.")
     return " ".join(parts)
 
 

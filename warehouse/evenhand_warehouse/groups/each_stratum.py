@@ -158,7 +158,7 @@ class EachStratum:
         fisher_p = np.where(self.is_compared, 1.0, np.nan)
         fisher_p[tested] = hypergeometric.fisher(own[tested], other[tested])
         adjusted = fisher_p.copy()
-        adjusted[tested] = holm(fisher_p[tested])
+        adjusted[tested] = np.minimum(holm(fisher_p[tested]) * self.table.cells.looks, 1)
         return {
             IMPACT_RATIO.name: np.where(self.is_compared, divide(own.mean, other.mean), np.nan),
             declared.SHORTFALL.name: np.where(self.is_compared, two_by_two.shortfall(own, other), np.nan),

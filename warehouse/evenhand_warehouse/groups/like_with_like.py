@@ -61,7 +61,11 @@ def _finding(outcomes: Outcomes, alike: LikeWithLike, place: int, *, same: str) 
     gap = higher_or_lower(compared, place)
     if ratio := sentences.ratio_of(compared, place):
         gap += f": {ratio}"
-    allowing_for = sentences.ALL_THAT_WAS_TRIED if compared.family.strictness > 1 else ""
+    allowing_for = ""
+    if compared.family.strictness > outcomes.looks:
+        allowing_for = sentences.ALL_THAT_WAS_TRIED
+    elif outcomes.looks > 1:
+        allowing_for = sentences.EVERY_STAGE
     parts = [
         f"Compared with {outcomes.nouns} with {sentences.reference_of(compared)} who have {same}, the"
         f" {compared.measure.words} of those with {group.description} is"

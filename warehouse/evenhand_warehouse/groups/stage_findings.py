@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups import across_stages, estimates, sentences
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.stages import AtStage, groups_at_stages, worst_stages
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic, closeness
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.comparison import RATIO
-from evenhand_warehouse.wording import about
+from evenhand_warehouse.wording import about, counted
 
 NO_EXCUSE = "That does not undo the gap at a single stage: those whom it stopped had no later chance."
 
@@ -47,14 +47,19 @@ def together(
     for finding in sorted(claims, key=lambda each: _rank(each, whole, at_stages)):
         loss = worst.get(finding.group) if finding.group else None
         if loss and finding.topic is Topic.GAP and finding.stage == loss.stage:
-            finding = _followed_by(finding, what_it_costs(loss, is_last=loss.table is tables[-1]))
+            finding = _followed_by(finding, what_it_costs(loss))
         findings.append(_followed_by(finding, _after_an_earlier_loss(finding, at_stages)))
 
     for finding in of_the_whole:
         if worst and _reassures(finding, whole, worst=list(worst.values())):
             finding = _followed_by(finding, NO_EXCUSE)
         findings.append(finding)
-    remarks = [_without_a_gap(tables), _not_compared(whole, tables), _other_references(whole, tables)]
+    remarks = [
+        _between_other_groups(tables),
+        _without_a_gap(whole, tables),
+        _not_compared(whole, tables),
+        _other_references(whole, tables),
+    ]
     return findings + [Finding(remark, Strength.REMARK, Topic.GAP) for remark in remarks if remark]
 
 
@@ -98,37 +103,66 @@ def _reassures(finding: Finding, whole: GroupTable, *, worst: Sequence[AtStage])
     if finding.topic is not Topic.GAP:
         return False
     if finding.group is None:
-        return bool(whole.compared.tested.any() and not whole.compared.contrast.significant.any())
+        return _is_even_with_the_reference(whole)
     is_favoured = finding.figures["value"] > finding.figures["other_side"]
     return is_favoured and finding.group in [loss.row.group for loss in worst]
 
 
-def what_it_costs(loss: AtStage, *, is_last: bool) -> str:
+def what_it_costs(loss: AtStage) -> str:
     """Says that a stage loses most of a group, and how many more would be selected if it were even."""
     assert loss.more_passing is not None
-    assert loss.more_if_even is not None
-    lead = "This is the stage that loses most of them. At the other group's rate,"
-    if is_last:
-        return f"{lead} {about(loss.more_passing)} more would have been selected."
+    lead = f"This is the stage that loses most of them. At the other group's rate, {about(loss.more_passing)}"
+    if loss.stage == loss.table.outcomes.stage_names[-1]:
+        return f"{lead} more would have been selected."
+    if loss.more_if_even is None:
+        return f"{lead} more would have passed it."
     return (
-        f"{lead} {about(loss.more_passing)} more would have passed it, and {about(loss.more_if_even)} more"
-        " would have been selected in the end, had they fared at later stages as the rest of their group did."
+        f"{lead} more would have passed it, and {about(loss.more_if_even)} more would have been selected in"
+        " the end, had they fared at later stages as the rest of their group did."
     )
 
 
-def _without_a_gap(tables: Sequence[GroupTable]) -> str:
+def _is_even_with_the_reference(table: GroupTable) -> bool:
+    return bool(table.compared.tested.any() and not table.compared.contrast.significant.any())
+
+
+def _any_two_differ(table: GroupTable) -> bool:
+    _, lower_limit, _ = estimates.gap(table.cells, table.compared.measure, table.outcomes.question.min_size)
+    return lower_limit > 0
+
+
+def _shows_no_gap(table: GroupTable) -> bool:
+    """Returns whether no gap is more than chance: from the reference, between others, or like with like."""
+    if table.like_with_like and table.like_with_like.compared.contrast.significant.any():
+        return False
+    return _is_even_with_the_reference(table) and not _any_two_differ(table)
+
+
+def _between_other_groups(tables: Sequence[GroupTable]) -> str:
+    """Names the stages at which a reference in the middle hides a gap between those on either side."""
+    stages = [
+        table.outcomes.stage
+        for table in tables
+        if _is_even_with_the_reference(table) and _any_two_differ(table)
+    ]
+    if not stages:
+        return ""
+    return (
+        f"{across_stages.opening(stages)}, no group differs from the reference by more than chance, but two"
+        " of the other groups do differ from each other. Choose one of them as the reference to see that."
+    )
+
+
+def _without_a_gap(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
     """Says what is ruled out at the stages where no gap is more than chance."""
-    bounds = []
-    for table in tables:
-        compared = table.compared
-        if compared.tested.any() and not compared.contrast.significant.any():
-            bounds.append(f"{RATIO.show(compared.worst_ratio or 0)} at “{table.outcomes.stage}”")
-    if not bounds:
+    even = [table for table in tables if _shows_no_gap(table)]
+    if not even:
         return ""
     where = "at any stage"
-    if len(bounds) < len(tables):
-        where = "at the other stages that could be tested"
-    attributes = listing(tables[0].cells.attributes)  # another attribute, tried unasked, may have a gap
+    if len(even) < len(whole.outcomes.stage_names):
+        where = across_stages.where(table.outcomes.stage for table in even)
+    bounds = [f"{RATIO.show(table.compared.worst_ratio or 0)} at “{table.outcomes.stage}”" for table in even]
+    attributes = listing(whole.cells.attributes)  # another attribute, tried unasked, may have a gap
     return (
         f"No gap by {attributes} is more than chance {where}, but smaller gaps could be hiding. With 95%"
         f" confidence for each stage, no group's ratio to the reference is below {listing(bounds)}."
@@ -136,13 +170,15 @@ def _without_a_gap(tables: Sequence[GroupTable]) -> str:
 
 
 def _not_compared(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
+    outcomes = whole.outcomes
     tested = {table.outcomes.stage for table in tables if table.compared.tested.any()}
-    untested = [f"“{name}”" for name in whole.outcomes.stage_names if name not in tested]
+    untested = [f"“{name}”" for name in outcomes.stage_names if name not in tested]
     if not untested:
         return ""
+    enough = counted(outcomes.question.min_size, outcomes.noun, outcomes.nouns)
     return (
-        f"Nothing can be said either way of {listing(untested)}, since no two groups there have"
-        f" {whole.outcomes.question.min_size:,} {whole.outcomes.nouns} each."
+        f"Nothing can be said either way of {listing(untested)}, since no two groups there have {enough}"
+        " each and a known value."
     )
 
 

@@ -7,7 +7,9 @@ from typing import Any
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import SmallReferenceError
+from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable, group_table
+from evenhand_warehouse.groups.table_warnings import uneven_gaps
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.common import SELECTION_RATE
 
@@ -24,6 +26,7 @@ class AtStage:
         undecided: How many more of the group came to the stage, and got no decision there.
         more_passing: How many more would have passed at the reference's rate, if the group's is lower.
         more_if_even: How many of those would then have passed every later stage, at the group's own rates.
+            It is unknown if some got as far as the last stage, and nobody was decided there.
     """
 
     table: GroupTable
@@ -66,6 +69,16 @@ def stage_tables(whole: Outcomes) -> list[GroupTable]:
     )
 
 
+def warnings_with_stages(whole: GroupTable) -> list[str]:
+    """Returns a table's warnings, and then those of any stage whose strata disagree."""
+    warnings = whole.warnings
+    for table in stage_tables(whole.outcomes):
+        if table.stratified and table.like_with_like:
+            uneven = uneven_gaps(table.outcomes, table.stratified, table.like_with_like)
+            warnings += [at_its_stage(table.outcomes, warning) for warning in uneven]
+    return warnings
+
+
 def _table_of(stage: Outcomes) -> GroupTable:
     try:
         return group_table(stage)
@@ -76,6 +89,7 @@ def _table_of(stage: Outcomes) -> GroupTable:
 def groups_at_stages(tables: Sequence[GroupTable]) -> list[AtStage]:
     """Returns each group at each stage that it came to, stage by stage."""
     found = []
+    lacks_the_end = _lacks_the_end(tables)
     for position, table in enumerate(tables):
         undecided = table.outcomes.undecided(table.cells.partitions)
         onward = _onward_rates(tables[position + 1 :], [row.group for row in table.rows])
@@ -84,6 +98,8 @@ def groups_at_stages(tables: Sequence[GroupTable]) -> list[AtStage]:
             more_if_even = None
             if more_passing is not None:
                 more_if_even = more_passing * onward[row.group]
+            if more_if_even and lacks_the_end:
+                more_if_even = None
             found.append(
                 AtStage(
                     table=table,
@@ -103,6 +119,14 @@ def worst_stages(at_stages: Sequence[AtStage]) -> dict[Group, AtStage]:
     for loss in sorted(losses, key=lambda each: each.row.fields[comparison.RATIO.name]):
         worst.setdefault(loss.row.group, loss)
     return worst
+
+
+def _lacks_the_end(tables: Sequence[GroupTable]) -> bool:
+    """Returns whether these stages stop short of the last, as where every offer is still open."""
+    if not tables:
+        return False
+    outcomes = tables[-1].outcomes
+    return outcomes.stage not in (None, outcomes.stage_names[-1])
 
 
 def _more_passing(row: GroupRow) -> float | None:

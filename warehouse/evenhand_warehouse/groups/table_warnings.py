@@ -81,7 +81,7 @@ def about_the_strata(
     if reverses.any():
         groups = _labels(crude.cells, crude.groups[reverses], 5)
         warnings.append(f"Among those with {same}, the gap reverses for: {groups}.")
-    return warnings + _uneven_gaps(outcomes, stratified, alike)
+    return warnings + uneven_gaps(outcomes, stratified, alike)
 
 
 def _set_aside(outcomes: Outcomes, cells: Cells) -> list[str]:
@@ -166,7 +166,7 @@ def _unmixed_pools(outcomes: Outcomes, cells: Cells) -> list[str]:
     return warnings
 
 
-def _uneven_gaps(outcomes: Outcomes, stratified: Stratified, alike: LikeWithLike) -> list[str]:
+def uneven_gaps(outcomes: Outcomes, stratified: Stratified, alike: LikeWithLike) -> list[str]:
     """Warns of the groups whose gap differs between strata, the clearest first."""
     compared = alike.compared
     attributes = listing(stratified.attributes)

@@ -95,4 +95,6 @@ def _more_if_even(each: AtStage, *, is_worst: bool) -> Cell:
     if not each.is_a_real_loss:
         return Cell(each.more_if_even, "")
     marks = (LOSES_MOST,) if is_worst else ()
+    if each.more_if_even is None:
+        return Cell(None, RATIO.show(None), marks=marks, why_undefined="nobody was decided at the last stage")
     return Cell(each.more_if_even, f"{each.more_if_even:,.1f}", marks=marks)

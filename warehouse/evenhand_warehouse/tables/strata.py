@@ -21,7 +21,7 @@ from evenhand_warehouse.wording import counted
 TITLE = "Strata, worst first"
 VERDICT_MEANING = (
     "Whether the exact test still finds more than chance once the number of strata and groups is allowed for"
-    " (Holm's method)."
+    " (Holm's method), and that of any stages."
 )
 
 

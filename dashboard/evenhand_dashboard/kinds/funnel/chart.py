@@ -112,9 +112,10 @@ class FunnelChart:
         lines = _figures(row, self.verb, undecided=step.undecided)
         if step.decided is course.worst:
             assert course.worst
-            assert course.worst.more_if_even is not None
-            if_even = tag("small", f"If even: {about(course.worst.more_if_even)} more selected")
-            lines += [tag("p", "▼ Loses most here", classes="verdict"), tag("p", if_even)]
+            lines.append(tag("p", "▼ Loses most here", classes="verdict"))
+            if course.worst.more_if_even is not None:
+                if_even = tag("small", f"If even: {about(course.worst.more_if_even)} more selected")
+                lines.append(tag("p", if_even))
             if course.worst is self.leading:
                 classes += " leading-loss"
         else:

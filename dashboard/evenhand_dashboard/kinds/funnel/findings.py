@@ -23,11 +23,9 @@ def _remarks(analysis: Analysis) -> list[Any]:
     if stage is None:
         return []
     thinning = answers.thinning(analysis)
-    is_last = stage == list(thinning.tables)[-1]
     losses = [loss for loss in thinning.losses if loss.stage == stage]
     remarks: list[Any] = [
-        html.Li([html.B(f"{loss.row.group.label}: "), what_it_costs(loss, is_last=is_last)])
-        for loss in losses[:MAX_COSTS]
+        html.Li([html.B(f"{loss.row.group.label}: "), what_it_costs(loss)]) for loss in losses[:MAX_COSTS]
     ]
     every_stage = html.A("See those of every stage", href=analysis.view.changed({"stage": None}).link)
     return [*remarks, html.Li(["These are the findings of one stage. ", every_stage])]

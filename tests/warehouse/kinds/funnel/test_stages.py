@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 from tests.warehouse.kinds.funnel.conftest import STAGES, of_counts
@@ -106,3 +107,76 @@ def test_the_printed_result_has_each_stages_verdict_on_four_fifths(teal):
 
 def test_the_json_of_one_stage_has_no_stages(teal):
     assert "stages" not in json.loads(teal.groups("race", stage="exam").to_json())
+
+
+def at_sites(funnels, counts_by_site):
+    sites = [
+        of_counts(counts, ("first", "second")).assign(site=site) for site, counts in counts_by_site.items()
+    ]
+    return funnels.funnel("sites", data=pd.concat(sites), stages="first,second")
+
+
+def test_a_reference_in_the_middle_does_not_hide_a_gap_between_the_others(funnels):
+    audit = built(funnels, {"Asian": (400, 240, 120), "Black": (400, 160, 80), "White": (30, 15, 7)})
+    said = " ".join(audit.groups(**AGAINST_WHITE).findings)
+    assert "At the stage “first”, no group differs from the reference by more than chance, but two" in said
+
+
+def test_a_stage_with_a_gap_between_other_groups_is_not_said_to_have_none(funnels):
+    audit = built(funnels, {"Asian": (400, 240, 120), "Black": (400, 160, 80), "White": (50, 25, 12)})
+    said = " ".join(audit.groups(**AGAINST_WHITE).findings)
+    assert "No gap by race is more than chance at the stage “second”, but" in said
+
+
+def test_a_stage_with_a_gap_only_like_with_like_is_not_said_to_have_none(funnels):
+    easy = {"Black": (400, 280, 140), "White": (100, 90, 45)}
+    hard = {"Black": (100, 20, 10), "White": (400, 210, 105)}
+    audit = at_sites(funnels, {"easy": easy, "hard": hard})
+    said = " ".join(audit.groups(**AGAINST_WHITE, within="site").findings)
+    assert "No gap by race is more than chance at the stage “second”, but" in said
+
+
+@pytest.fixture(scope="module")
+def uneven(funnels):
+    """The sites pull opposite ways at the first stage, and undo that at the second."""
+    north = {"Black": (200, 80, 60), "White": (200, 160, 60)}
+    south = {"Black": (200, 160, 60), "White": (200, 80, 60)}
+    return at_sites(funnels, {"north": north, "south": south})
+
+
+def test_strata_that_disagree_at_a_stage_are_warned_of_though_they_agree_on_the_whole(uneven):
+    warnings = " ".join(uneven.groups(**AGAINST_WHITE, within="site").warnings)
+    assert "At the stage “first”, the gap for applicants with race “Black” is not the same" in warnings
+
+
+def test_a_stratum_is_tested_under_the_correction_for_the_stages(uneven):
+    worst = next(iter(uneven.groups(**AGAINST_WHITE, within="site", stage="first").strata))
+    strata, tables = 2, 3
+    assert worst["fisher_p_adjusted"] / worst["fisher_p_value"] == pytest.approx(strata * tables)
+
+
+def test_a_table_of_two_groups_says_that_its_intervals_allow_for_the_stages(teal):
+    assert "allow for chance among the 2 stages and the whole" in str(teal.groups("race", stage="exam"))
+
+
+@pytest.fixture(scope="module")
+def offers_still_open(funnels):
+    counts = {"Black": (200, 60, 30), "White": (200, 140, 70)}
+    closed = of_counts(counts, ("first", "second")).assign(job="closed")
+    waiting = closed.assign(job="open", second=closed.second.where(closed.second.isna(), "Pending"))
+    audit = funnels.funnel(
+        "open", data=pd.concat([closed, waiting]), stages="first,second", exclude="Pending"
+    )
+    return audit.groups(**AGAINST_WHITE, where="job=open")
+
+
+def test_passing_a_stage_is_not_called_selection_while_the_last_is_open(offers_still_open):
+    assert offers_still_open.findings[0].endswith("about 80 more would have passed it.")
+
+
+def test_more_if_even_is_unknown_while_the_last_stage_is_open(offers_still_open):
+    assert at(offers_still_open, "first", race="Black")["more_if_even"] is None
+
+
+def test_the_table_of_stages_says_why_more_if_even_is_unknown(offers_still_open):
+    assert "nobody was decided at the last stage" in str(offers_still_open)
