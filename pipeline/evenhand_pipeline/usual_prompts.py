@@ -28,7 +28,7 @@ from evenhand_warehouse.wording import counted
 FIRST_ROWS = 200  # a column is judged by these, where every column must be
 MAX_FIRST_VALUES = 15
 MAX_EXAMPLES = 3
-MAX_EXAMPLE_CHARACTERS = 30
+MAX_EXAMPLE_CHARACTERS = 45  # “Native Hawaiian or Other Pacific Islander” fits
 MAX_PROPOSED_GROUPS = 12
 MAX_STRAY_WORDS = 3
 MAX_COLUMNS_SEARCHED = 30

@@ -21,6 +21,7 @@ from evenhand_warehouse.tables.table import Medium, Table
 PAGE = "strata_page"
 STRATA_ON_A_PAGE = 50
 MAX_GROUPS_SHOWN = 200
+CAUTIONS_IN_VIEW = 3
 TAKEN_ALONE = (
     "These tests take one pair of groups alone, as other tools do. The group table and the findings also"
     " allow for the number of groups and stages, so they can be more cautious. A sentence says so wherever"
@@ -43,8 +44,17 @@ def _drawn(table: Table | None) -> Drawn:
     notes = [*notes_on_screen(table), *_why_the_dashes(table)]
     if len(table.rows) > MAX_GROUPS_SHOWN:
         notes.insert(0, f"The first {MAX_GROUPS_SHOWN} of {len(table.rows):,} groups. The CSV has all.")
-    below = [*warning_notes(table.conclusions), *(html.P(note) for note in notes)]
+    below = [*_cautions(table.conclusions), *(html.P(note) for note in notes)]
     return Drawn(_laid_out(table.first(MAX_GROUPS_SHOWN)), below)
+
+
+def _cautions(sentences: Sequence[str]) -> list[Any]:
+    """Many groups at many stages can have dozens, which would bury the table."""
+    notes = warning_notes(sentences)
+    in_view, folded = notes[:CAUTIONS_IN_VIEW], notes[CAUTIONS_IN_VIEW:]
+    if len(folded) < 2:
+        return notes
+    return [*in_view, html.Details([html.Summary(f"{len(folded):,} more notes"), *folded], className="more")]
 
 
 def _laid_out(table: Table) -> Any:
@@ -117,7 +127,7 @@ TESTS = Panel(
         " Guidelines cautions against relying on numbers so small that one selection would reverse the gap.",
         f"To make the tests inside each requisition or job, choose it under {label_of('within')}.",
     ],
-    draw=lambda analysis: _drawn(stage_tests.format_tests(analysis.table)),
+    draw=lambda analysis: _drawn(stage_tests.format_tests(analysis.table, gaps_first=True)),
     numbers=lambda analysis: stage_tests.records(analysis.table, declared.OVERALL),
     form="content",
 )
@@ -129,7 +139,7 @@ WITHIN = Panel(
         f"Strata that count: {adverse_impact.COUNTED_MEANING}",
         f"Do the strata agree? {adverse_impact.AGREEMENT_MEANING}",
     ],
-    draw=lambda analysis: _drawn(stage_tests.format_tests_within(analysis.table)),
+    draw=lambda analysis: _drawn(stage_tests.format_tests_within(analysis.table, gaps_first=True)),
     numbers=lambda analysis: stage_tests.records(analysis.table, declared.WITHIN),
     form="content",
 )

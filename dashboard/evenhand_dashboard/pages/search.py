@@ -65,8 +65,9 @@ def _link_to(analysis: Analysis, found: Found, measure: Measure) -> str:
 
 def _main_figures(search: Scan) -> list[Any]:
     everyone = "everyone, all stages together" if search.parts else "everyone"
+    searched = "Groups searched, adding up the stages" if search.parts else "Groups searched"
     figures = {
-        "Groups searched": f"{search.summary['searched']:,}",
+        searched: f"{search.summary['searched']:,}",
         f"{search.measure.title}, {everyone}": search.measure.show(search.summary["overall"]),
     }
     return [html.Span([html.Span(f"{title} "), html.B(figure)]) for title, figure in figures.items()]

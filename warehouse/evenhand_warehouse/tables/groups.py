@@ -101,9 +101,10 @@ def _sizes(table: GroupTable, groups: list[WholeGroup], everyone: Cells) -> list
         _members(whole, name, int(count)) for whole, count in zip(groups, everyone.members, strict=True)
     ]
     rows = [_count(whole, "size", whole.size) for whole in groups]
+    about_rows = f"The group's {outcomes.row_nouns}. One {outcomes.noun} can have several."
     return [
-        Column(name, name.capitalize(), members, "Members of the group, each counted once."),
-        Column("size", "Rows", rows, "The group's rows. One member can have several."),
+        Column(name, outcomes.nouns.capitalize(), members, "Members of the group, each counted once."),
+        Column("size", outcomes.row_nouns.capitalize(), rows, about_rows),
     ]
 
 

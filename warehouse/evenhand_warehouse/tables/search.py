@@ -136,7 +136,7 @@ def _sizes(scan: Scan, listed: Sequence[Found]) -> list[Column]:
         rows = outcomes.row_nouns
         distinct = [count_cell(found.fields[name]) for found in listed]
         columns = [
-            Column(name, name.capitalize(), distinct, _about_counted(scan.measure)),
+            Column(name, outcomes.nouns.capitalize(), distinct, _about_counted(scan.measure)),
             Column(
                 "size",
                 rows.capitalize(),

@@ -16,6 +16,7 @@ from evenhand_warehouse.tables.stage_column import stage_column
 from evenhand_warehouse.tables.table import Cell, Column, Note, Table
 
 SCOPE = "on the share who passed: at each stage, of those who came to it, and then over the whole."
+GAPS_FIRST = Note("Stages with a gap that is more than chance come first.")
 
 
 def with_its_stages(whole: GroupTable) -> list[GroupTable]:
@@ -23,20 +24,23 @@ def with_its_stages(whole: GroupTable) -> list[GroupTable]:
     return [*stage_tables(whole.outcomes), whole]
 
 
-def format_tests(whole: GroupTable, everyone: Cells | None = None) -> Table | None:
+def format_tests(
+    whole: GroupTable, everyone: Cells | None = None, *, gaps_first: bool = False
+) -> Table | None:
     """Returns `adverse_impact.format_tests`, with the rows of any stages before those of the whole.
 
-    `everyone` has the same groups with those whom a report hides.
+    `everyone` has the same groups with those whom a report hides. `gaps_first` is for a page that scrolls,
+    whose first rows would otherwise be those of a stage with nothing amiss.
     """
     # A verdict on four fifths is of a whole group, and a move among those who are shown says nothing of that.
     are_shown_whole = not any(group.hidden for group in whole_groups(whole, everyone) if group.row)
     format_one = partial(adverse_impact.format_tests, with_close_calls=are_shown_whole)
-    return _stacked(whole, format_one, has_a_scope=True)
+    return _stacked(whole, format_one, has_a_scope=True, gaps_first=gaps_first)
 
 
-def format_tests_within(whole: GroupTable) -> Table | None:
+def format_tests_within(whole: GroupTable, *, gaps_first: bool = False) -> Table | None:
     """Returns `adverse_impact.format_tests_within` likewise."""
-    return _stacked(whole, adverse_impact.format_tests_within, has_a_scope=False)
+    return _stacked(whole, adverse_impact.format_tests_within, has_a_scope=False, gaps_first=gaps_first)
 
 
 def records(whole: GroupTable, measures: Sequence[Measure]) -> list[dict[str, Any]]:
@@ -51,7 +55,11 @@ def records(whole: GroupTable, measures: Sequence[Measure]) -> list[dict[str, An
 
 
 def _stacked(
-    whole: GroupTable, format_one: Callable[[GroupTable], Table | None], *, has_a_scope: bool
+    whole: GroupTable,
+    format_one: Callable[[GroupTable], Table | None],
+    *,
+    has_a_scope: bool,
+    gaps_first: bool,
 ) -> Table | None:
     """`has_a_scope` says whether a table's first note names its reference and outcome, which differ here."""
     if not whole.outcomes.stages:
@@ -59,6 +67,9 @@ def _stacked(
     parts = [(table, formatted) for table in with_its_stages(whole) if (formatted := format_one(table))]
     if not parts:
         return None
+    is_reordered = gaps_first and any(_has_a_gap(table) for table, _ in parts)
+    if is_reordered:
+        parts.sort(key=lambda part: not _has_a_gap(part[0]))
     table_of_row = [table for table, formatted in parts for _ in formatted.rows]
     columns = [stage_column(table.outcomes.stage for table in table_of_row)]
     for namesakes in zip(*(formatted.columns for _, formatted in parts), strict=True):
@@ -74,11 +85,17 @@ def _stacked(
     notes = list(parts[0][1].notes)
     if has_a_scope:
         notes[0] = Note(f"Each group is set against {against}, {SCOPE}")
+    if is_reordered:
+        notes.append(GAPS_FIRST)
 
     conclusions: list[str] = []
     for table, formatted in parts:
         conclusions += map(partial(sentences.at_its_stage, table.outcomes), formatted.conclusions)
     return Table(columns, notes, conclusions)
+
+
+def _has_a_gap(table: GroupTable) -> bool:
+    return bool(table.compared.contrast.significant.any())
 
 
 def _references(tables: Sequence[GroupTable]) -> Column:

@@ -49,6 +49,7 @@
     const room = body.clientWidth - pixels("--names");
     card.style.setProperty("--fitted", `${room / Math.max(Math.floor(room / pixels("--column")), 1)}px`);
     card.toggleAttribute("data-scrolls", body.scrollWidth > body.clientWidth + 1);
+    card.toggleAttribute("data-scrolls-down", body.scrollHeight > body.clientHeight + 1);
   }
 
   // Brings the stage that matters into sight, once.

@@ -62,7 +62,11 @@ def _draw(analysis: Analysis) -> Drawn:
     counts = "Counts are of applications."
     if analysis.outcomes.unit:
         counts = "Counts are of applications, and one applicant can have several."
-    notes = [key(), html.P(f"{counts} Grey ranges are 95% intervals. Ratios are to each stage's reference.")]
+    notes = [
+        html.P(html.B(f"Scroll the chart to see all {len(rows):,} groups."), className="more-groups"),
+        key(),
+        html.P(f"{counts} Grey ranges are 95% intervals. Ratios are to each stage's reference."),
+    ]
     if len(rows) == len(thinning.courses):
         return Drawn(chart.draw(rows), notes)
     notes.append(

@@ -7,6 +7,7 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.elements import as_trees
 from evenhand_dashboard.kinds.funnel import findings, funnel
 from evenhand_dashboard.kinds.funnel.lines import ShareScale
+from evenhand_dashboard.pages import adverse_impact
 from evenhand_dashboard.pages.leads import lead_of
 from evenhand_dashboard.pages.mending import mend
 from evenhand_dashboard.state import View
@@ -149,3 +150,9 @@ def test_a_notebook_plots_the_ratio_at_each_stage_and_over_all(built):
     [dots] = built["teal"].groups(reference="race=White").plot().data
     expected = [(26 / 48) / (206 / 259), (11 / 26) / (35 / 206), (11 / 48) / (35 / 259)]
     assert list(dots.x) == pytest.approx(expected)
+
+
+def test_the_tests_start_with_the_stage_that_has_a_gap(view):
+    drawn = as_trees(adverse_impact.TESTS.draw(view("audit=teams")).body)
+    [_, first_row, *_] = found(drawn, lambda name, _: name == "tr")
+    assert words(first_row).startswith("test")

@@ -111,3 +111,13 @@ def test_many_dispositions_are_asked_about_together(desk):
 def test_a_status_that_is_waved_away_stops_the_job(desk):
     review = desk.drop(APPLICATIONS.merge(ANSWERS).query("Status != 'Hired'"), {"status": "(none)"})
     assert "would be counted as rejected" in review.faults["ask.status"]
+
+
+def test_a_count_names_both_ends_of_its_step(desk):
+    assert (1, "of 2 went from “Interview” to “Hired” (50%)") in desk.drop(LAST).census.counts
+
+
+def test_the_counts_say_that_a_declined_offer_is_among_the_hires(desk):
+    content = "sex,Last stage,Status\nf,Applied,Rejected\nm,Offer,Offer declined\nf,Hired,Hired\n"
+    remarks = desk.drop(content, {"counts.offer declined": "positive"}).census.remarks
+    assert "Those with “Offer declined” count as having reached “Hired”." in remarks
