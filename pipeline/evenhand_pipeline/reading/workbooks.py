@@ -67,10 +67,9 @@ def read_workbook(stream: Stream, role: str, usual_names: Collection[str]) -> It
     header = _with_lower_names(find_header(first_rows, usual_names), sheet)
     grid = Grid(name=stream.name, sha256=stream.sha256, header=header, notes=Notes(), typed_cells=True)
     if others := [name for name in sheets if name != sheet_name]:
-        grid.notes.add(
-            f'{stream.name}: the sheet "{sheet_name}" was read.',
-            advice=f"Choose from {listing(others)} with {option('sheet')}.",
-        )
+        was_asked_for = find(conventions.current().sheet or "", [sheet_name])
+        advice = "" if was_asked_for else f"Choose from {listing(others)} with {option('sheet')}."
+        grid.notes.add(f'{stream.name}: the sheet "{sheet_name}" was read.', advice=advice)
     _blank_uncalculated(sheet, details.uncalculated(below=header.last_line), grid)
     _spread_downwards(sheet)  # again, since a merged formula may now be blank
     _spread_sideways(sheet, header)
