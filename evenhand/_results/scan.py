@@ -102,7 +102,7 @@ class Scan(FormattedRows):
                 figure = f"{value.text} for {basis(self._scan, found)}"
             best = "Best treated"
             if self._scan.parts:
-                best += f" {across_stages.where([found.stage])}"
+                best += f" {across_stages.where([found.stage], self._scan.outcomes.came_from)}"
             lines.append(f"{best}: {found.group.conditions}, {figure} (p_adjusted {p.text})")
         return lines
 

@@ -80,7 +80,7 @@ def search_results(scan: Scan) -> Figure:
 def name_of(scan: Scan, result: Found) -> str:
     """Returns a row's group, and its stage if the rows are of several."""
     if scan.parts:
-        return f"{result.group.conditions} {across_stages.where([result.stage])}"
+        return f"{result.group.conditions} {across_stages.where([result.stage], scan.outcomes.came_from)}"
     return result.group.conditions
 
 

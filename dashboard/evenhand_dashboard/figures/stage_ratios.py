@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from evenhand_dashboard.figures.group_intervals import Dot, interval_dots, upright
 from evenhand_dashboard.figures.palette import Palette, Swatch
 from evenhand_dashboard.figures.theme import Figure, axis, caption, figure, row_axis, text
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import RATIO
@@ -65,7 +66,9 @@ def _compared(table: GroupTable) -> list[GroupRow]:
 
 
 def _heading(table: GroupTable, *, shown: int, compared: int) -> str:
-    name = f"<b>{text(table.outcomes.stage or 'All stages', LONGEST_NAME)}</b>"
+    outcomes = table.outcomes
+    stage = across_stages.label(outcomes.stage, outcomes.came_from) if outcomes.stage else "All stages"
+    name = f"<b>{text(stage, LONGEST_NAME)}</b>"
     reference = table.compared.reference
     if reference is None or not compared:
         return f"{name}: nothing compared"

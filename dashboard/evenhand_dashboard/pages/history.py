@@ -103,7 +103,8 @@ def _no_change(across_runs: History) -> str:
         return "No change could be tested, as no group is large enough in two runs in a row."
     where = ""
     if across_stages.has_stages(across_runs.asked):
-        where = f" {across_stages.where(part.asked.stage for part in parts)}"
+        stages = [part.asked.stage for part in parts]
+        where = f" {across_stages.where(stages, across_runs.asked.came_from)}"
     return (
         f"From one run to the next, no group's {across_runs.measure.words} changed by more than"
         f" chance{where}. A slow slide over many runs could still be hiding."

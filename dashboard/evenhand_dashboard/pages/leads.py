@@ -16,7 +16,7 @@ from evenhand_dashboard.pages.group_panels import VERDICTS, evidence_link
 from evenhand_dashboard.pages.panels import explain
 from evenhand_dashboard.state import View
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups import estimates, sentences
+from evenhand_warehouse.groups import across_stages, estimates, sentences
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.folder import Store
@@ -108,7 +108,7 @@ def _of_a_gap(analysis: Analysis, finding: Finding) -> Lead:
         value=finding.figures["value"],
         reference=finding.reference.label,
         reference_value=finding.figures["other_side"],
-        stage=finding.stage,
+        stage=finding.stage and across_stages.label(finding.stage, analysis.outcomes.came_from),
     )
     verdict = Verdict.GAP if finding.strength is Strength.HEADLINE else Verdict.SMALL
     link = evidence_link(analysis, finding.group, finding.measure, stage=finding.stage)

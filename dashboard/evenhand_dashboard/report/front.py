@@ -6,6 +6,7 @@ from evenhand_dashboard.report.cover import Cover, paragraphs_of
 from evenhand_dashboard.report.document import CoverPage
 from evenhand_dashboard.report.headcounts import whom_it_counts
 from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.store.database import now
 from evenhand_warehouse.store.run import Run
@@ -61,8 +62,9 @@ def made(run: Run) -> str:
 def on_one_stage(outcomes: Outcomes) -> list[str]:
     if outcomes.stage is None or len(outcomes.stage_names) < 2:
         return []
+    stage = across_stages.label(outcomes.stage, outcomes.came_from)
     return [
-        f"This report is of one stage, “{outcomes.stage}”. It says nothing of the other stages, or of the"
+        f"This report is of one stage, “{stage}”. It says nothing of the other stages, or of the"
         " process as a whole."
     ]
 

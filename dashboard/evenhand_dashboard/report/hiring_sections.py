@@ -10,6 +10,7 @@ from evenhand_dashboard.report.public_summary import View, public_summary
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import Category, HiringTable, hiring_tables_by_stage
 from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.estimates import ENDS
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import flatten
@@ -101,12 +102,11 @@ def _tables(views: Sequence[View], terms: Terms) -> list[Section]:
     parts = []
     for outcomes, tables in (*stages, whole):
         lead = OF_A_STAGE if outcomes.stage else OF_THE_WHOLE
+        name = across_stages.label(outcomes.stage, outcomes.came_from) if outcomes.stage else "all stages"
         parts.append(Section(outcomes.stage_words, [lead], new_page=True))
         for table in tables:
             section = _section(table, terms)
-            parts.append(
-                replace(section, title=f"{section.title}: {outcomes.stage or 'all stages'}", level=2)
-            )
+            parts.append(replace(section, title=f"{section.title}: {name}", level=2))
     return parts
 
 

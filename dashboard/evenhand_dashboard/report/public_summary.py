@@ -8,6 +8,7 @@ from evenhand_dashboard.report.headcounts import whom_it_counts
 from evenhand_warehouse.disclosure.categories import TABLES, is_unknown
 from evenhand_warehouse.disclosure.hiring import HiringTable
 from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.impact_ratio import is_under_four_fifths
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells
@@ -80,7 +81,7 @@ def _stages_under_four_fifths(stages: Sequence[View]) -> str:
     for outcomes, tables in stages:
         ratios = [category.figures["impact_ratio"] for table in tables for category in table.categories]
         if any(ratio is not None and is_under_four_fifths(ratio) for ratio in ratios):
-            names.append(f"“{outcomes.stage}”")
+            names.append(f"“{across_stages.label(outcomes.stage, outcomes.came_from)}”")
     if not names:
         return "None, among the ratios that are shown."
     return f"{listing(names, MAX_NAMED)}. Their tables say for whom, and whether it could be chance."

@@ -67,3 +67,9 @@ def test_the_standard_report_has_each_stage(teal):
 @pytest.mark.parametrize("template", ["standard", "hiring"])
 def test_a_report_of_one_stage_says_so_in_its_title(teal, template):
     assert composed(teal, template, stage="exam").title.endswith(", only the stage “exam”")
+
+
+def test_a_table_that_hides_a_large_category_says_so_before_its_verdict(hiring):
+    counts = [("f", "a", 100, 60), ("m", "a", 100, 60), ("f", "b", 100, 20), ("m", "b", 100, 50)]
+    report = composed(hiring([*counts, ("f", "c", 2, 1)]), "hiring")
+    assert section(report, "By sex")[0].paragraphs[0].startswith("This table is incomplete")

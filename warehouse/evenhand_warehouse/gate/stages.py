@@ -145,6 +145,7 @@ def _skipped(
         reason=reason,
         lost=lost,
         stage=stage,
+        came_from=whole.came_from.get(stage),
     )
 
 

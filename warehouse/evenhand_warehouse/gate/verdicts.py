@@ -44,6 +44,7 @@ class Verdict:
         size: The number of the group's members.
         uneven: Whether the figure is an average over strata that disagree.
         stage: The stage that it is of. None is the whole.
+        came_from: If its rate is of the step into that stage, the stage that the step leaves.
     """
 
     requirement: Requirement
@@ -58,6 +59,7 @@ class Verdict:
     size: int | None = None
     uneven: bool = False
     stage: str | None = None
+    came_from: str | None = None
 
     @property
     def beyond_the_limit(self) -> bool:
@@ -193,7 +195,13 @@ def _of_a_change(requirement: Requirement, change: Change, outcomes: Outcomes) -
         lost=change.lost,
         size=change.after.size,
         stage=outcomes.stage,
+        came_from=outcomes.came_from.get(outcomes.stage or ""),
     )
+
+
+def came_from(verdicts: Sequence[Verdict]) -> dict[str, str]:
+    """Returns what `Outcomes.came_from` has for the stages of these verdicts."""
+    return {verdict.stage: verdict.came_from for verdict in verdicts if verdict.stage and verdict.came_from}
 
 
 def against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
@@ -217,6 +225,7 @@ def against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
                 size=reading.size,
                 uneven=reading.uneven,
                 stage=outcomes.stage,
+                came_from=outcomes.came_from.get(outcomes.stage or ""),
             )
         )
     measure = requirement.rule.measure

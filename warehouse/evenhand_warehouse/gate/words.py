@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.gate.verdicts import Judged, Verdict
+from evenhand_warehouse.gate.verdicts import Judged, Verdict, came_from
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.wording import counted
 
@@ -52,7 +52,8 @@ def where_it_fails(rule: Judged, fail_on: str) -> str:
     """Returns the stages at which a rule fails, as they follow a verb, or nothing if there are no stages."""
     if not rule.has_stages:
         return ""
-    return " " + across_stages.where(verdict.stage for verdict in rule.verdicts if verdict.fails(fail_on))
+    stages = [verdict.stage for verdict in rule.verdicts if verdict.fails(fail_on)]
+    return " " + across_stages.where(stages, came_from(rule.verdicts))
 
 
 def left_unjudged(rule: Judged) -> list[str]:
@@ -74,13 +75,14 @@ def left_unjudged(rule: Judged) -> list[str]:
 
     sentences = []
     text = rule.requirement.text
+    steps = came_from(rule.verdicts)
     if blind_stages:
-        sentences.append(f"{across_stages.opening(blind_stages)}, {text} could not be judged.")
+        sentences.append(f"{across_stages.opening(blind_stages, steps)}, {text} could not be judged.")
     if stages_by_group:
         stages = [stage for of_a_group in stages_by_group.values() for stage in of_a_group]
         names = listing((f"({group})" for group in stages_by_group), MAX_NAMED)
         sentences.append(
-            f"{across_stages.opening(stages)}, some groups could not be judged on {text}: {names}."
+            f"{across_stages.opening(stages, steps)}, some groups could not be judged on {text}: {names}."
         )
     return sentences
 
@@ -127,7 +129,7 @@ def _group_and_figure(verdict: Verdict, *, has_stages: bool) -> str:
     assert verdict.figure
     group = verdict.group.conditions if verdict.group else "the summary"
     if has_stages:
-        group += f" {across_stages.where([verdict.stage])}"
+        group += f" {across_stages.where([verdict.stage], came_from([verdict]))}"
     if verdict.before is None:
         return f"{group} ({verdict.requirement.rule.measure.show(verdict.figure.value)})"
     return f"{group} ({_movement(verdict)})"

@@ -35,16 +35,34 @@ def heading(outcomes: Outcomes) -> str:
     return outcomes.heading
 
 
-def label(stage: str | None) -> str:
+def label(stage: str | None, came_from: Mapping[str, str]) -> str:
     """Returns a stage, or the whole, as a table names it."""
-    return WHOLE if stage is None else stage
+    if stage is None:
+        return WHOLE
+    if stage in came_from:
+        return f"{came_from[stage]} → {stage}"
+    return stage
 
 
-def where(stages: Iterable[str | None]) -> str:
-    """Returns such as "at the stage “exam”". None is the whole."""
+def briefly(outcomes: Outcomes) -> str:
+    """Returns their stage as it follows a figure in a list: "at “exam”", or "from “exam” to “offer”"."""
+    if outcomes.stage in outcomes.came_from:
+        return where([outcomes.stage], outcomes.came_from)
+    return f"at “{outcomes.stage}”"
+
+
+def got_past(outcomes: Outcomes) -> str:
+    """Returns the name of the stage that those who pass here leave behind."""
+    stage = str(outcomes.stage)
+    return outcomes.came_from.get(stage, stage)
+
+
+def where(stages: Iterable[str | None], came_from: Mapping[str, str]) -> str:
+    """Returns such as "at the stage “exam”". None is the whole, and `came_from` is that of the outcomes."""
     stages = list(dict.fromkeys(stages))
-    names = [f"“{stage}”" for stage in stages if stage is not None]
-    places = []
+    names = [f"“{stage}”" for stage in stages if stage is not None and stage not in came_from]
+    steps = [f"from “{came_from[stage]}” to “{stage}”" for stage in stages if stage and stage in came_from]
+    places = [listing(steps)] if steps else []
     if names:
         places.append(f"at the {'stage' if len(names) == 1 else 'stages'} {listing(names)}")
     if None in stages:
@@ -52,9 +70,9 @@ def where(stages: Iterable[str | None]) -> str:
     return " and ".join(places)
 
 
-def opening(stages: Iterable[str | None]) -> str:
+def opening(stages: Iterable[str | None], came_from: Mapping[str, str]) -> str:
     """Returns the same as the start of a sentence."""
-    words = where(stages)
+    words = where(stages, came_from)
     return words[0].upper() + words[1:]
 
 
@@ -79,5 +97,5 @@ def warnings_of(whole: Outcomes, by_stage: Mapping[str | None, Iterable[str]]) -
         if len(stages) == len(by_stage):
             placed.append(warning)
         else:
-            placed.append(f"{opening(stages)}: {warning}")
+            placed.append(f"{opening(stages, whole.came_from)}: {warning}")
     return placed

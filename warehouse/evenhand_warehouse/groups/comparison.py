@@ -192,7 +192,7 @@ def compare(models: dict[str, Outcomes], fairness_name: str | None = None) -> Co
 
     heading = f"{last.run.entry.reference}: groups by {listing(cells.attributes) or 'nothing'}"
     if across_stages.has_stages(last):
-        heading += f", {across_stages.where([last.stage])}"
+        heading += f", {across_stages.where([last.stage], last.came_from)}"
     if any(measure.gap_in_tested for measure in measures.values()):
         heading += f"; the gap is in {last.tested.words}"
     return Comparison(
@@ -217,7 +217,7 @@ def of_the_whole_alone(outcomes: Outcomes) -> list[str]:
     uneven = [table.outcomes.stage for table in tables if table.compared.contrast.significant.any()]
     sentences = ["These figures are of all the stages together, which can hide a gap at one."]
     if uneven:
-        sentences.append(f"{across_stages.opening(uneven)}, a gap is more than chance.")
+        sentences.append(f"{across_stages.opening(uneven, outcomes.came_from)}, a gap is more than chance.")
     sentences.append(f"To see one stage, choose it with {option('stage')}.")
     return [" ".join(sentences)]
 

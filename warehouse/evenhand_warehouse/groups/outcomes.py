@@ -232,6 +232,14 @@ class Outcomes(Observations):
         return ()
 
     @property
+    def came_from(self) -> dict[str, str]:
+        """Where each rate is of the step into a stage, the stage that the step leaves. Else it is empty.
+
+        Those who fail such a step were rejected at the stage that it leaves, so a reader is told both.
+        """
+        return {}
+
+    @property
     def stage_words(self) -> str:
         """How a sentence opens that could be about any of several stages, as in "At the stage “exam”"."""
         return ""

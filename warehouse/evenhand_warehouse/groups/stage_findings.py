@@ -87,8 +87,9 @@ def thinned_out(group: Group | None, at_stages: Sequence[AtStage], *, before: st
     """Returns a caution on a group's good result at a stage, if it had a real loss at an earlier one."""
     for earlier in takewhile(lambda each: each.stage != before, at_stages):
         if earlier.row.group == group and earlier.is_a_real_loss:
+            stage = across_stages.got_past(earlier.table.outcomes)
             return (
-                f"But fewer of those with {earlier.row.group.description} had got past “{earlier.stage}”, so"
+                f"But fewer of those with {earlier.row.group.description} had got past “{stage}”, so"
                 " the two sides here need not be alike."
             )
     return ""
@@ -147,8 +148,9 @@ def _between_other_groups(tables: Sequence[GroupTable]) -> str:
     ]
     if not stages:
         return ""
+    place = across_stages.opening(stages, tables[0].outcomes.came_from)
     return (
-        f"{across_stages.opening(stages)}, no group differs from the reference by more than chance, but two"
+        f"{place}, no group differs from the reference by more than chance, but two"
         " of the other groups do differ from each other. Choose one of them as the reference to see that."
     )
 
@@ -160,8 +162,11 @@ def _without_a_gap(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
         return ""
     where = "at any stage"
     if len(even) < len(whole.outcomes.stage_names):
-        where = across_stages.where(table.outcomes.stage for table in even)
-    bounds = [f"{RATIO.show(table.compared.worst_ratio or 0)} at “{table.outcomes.stage}”" for table in even]
+        where = across_stages.where([table.outcomes.stage for table in even], whole.outcomes.came_from)
+    bounds = [
+        f"{RATIO.show(table.compared.worst_ratio or 0)} {across_stages.briefly(table.outcomes)}"
+        for table in even
+    ]
     attributes = listing(whole.cells.attributes)  # another attribute, tried unasked, may have a gap
     return (
         f"No gap by {attributes} is more than chance {where}, but smaller gaps could be hiding. With 95%"
@@ -172,7 +177,8 @@ def _without_a_gap(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
 def _not_compared(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
     outcomes = whole.outcomes
     tested = {table.outcomes.stage for table in tables if table.compared.tested.any()}
-    untested = [f"“{name}”" for name in outcomes.stage_names if name not in tested]
+    names = [name for name in outcomes.stage_names if name not in tested]
+    untested = [f"“{across_stages.label(name, outcomes.came_from)}”" for name in names]
     if not untested:
         return ""
     enough = counted(outcomes.question.min_size, outcomes.noun, outcomes.nouns)
@@ -188,7 +194,7 @@ def _other_references(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
     replaced = [table for table in tables if table.reference is None and table.compared.tested.any()]
     if not replaced:
         return ""
-    stages = listing(f"“{table.outcomes.stage}”" for table in replaced)
+    stages = listing(f"“{across_stages.got_past(table.outcomes)}”" for table in replaced)
     return (
         f"Too few {whole.outcomes.nouns} with {sentences.reference_of(whole.compared)} came to {stages} to be"
         " the reference. The groups there are compared with the one that did best."

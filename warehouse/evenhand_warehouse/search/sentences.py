@@ -32,9 +32,10 @@ def with_their_groups(scan: Scan) -> list[tuple[str, Found | None]]:
 
 def _of_every_stage(scan: Scan) -> list[tuple[str, Found | None]]:
     """Gives the search with the clearest finding in full, and of each other one only its finding."""
+    came_from = scan.outcomes.came_from
     lines: list[tuple[str, Found | None]] = []
     if scan.finding is None:
-        stages = across_stages.where(part.outcomes.stage for part in scan.parts)
+        stages = across_stages.where([part.outcomes.stage for part in scan.parts], came_from)
         nothing = (
             f"Of the {counted(scan.summary['searched'], 'group')} searched {stages}, none with known"
             " attributes stands out from chance. That does not show that groups are treated alike."
@@ -48,8 +49,8 @@ def _of_every_stage(scan: Scan) -> list[tuple[str, Found | None]]:
         lines += [_finding_of(scan, part) for part in others if part.finding]
         if quiet := [part.outcomes.stage for part in others if not part.finding]:
             nothing = (
-                f"{across_stages.opening(quiet)}, no group with known attributes stands out from chance. That"
-                " does not show that groups are treated alike there."
+                f"{across_stages.opening(quiet, came_from)}, no group with known attributes stands out from"
+                " chance. That does not show that groups are treated alike there."
             )
             lines.append((nothing, None))
 
@@ -57,7 +58,8 @@ def _of_every_stage(scan: Scan) -> list[tuple[str, Found | None]]:
     searched = [part.outcomes.stage for part in scan.parts]
     if thin := [name for name in outcomes.stage_names if name not in searched]:
         too_few = f"no group has {outcomes.question.min_size:,} {outcomes.nouns}"
-        lines.append((f"{across_stages.opening(thin)}, {too_few}, so nothing was searched.", None))
+        place = across_stages.opening(thin, came_from)
+        lines.append((f"{place}, {too_few}, so nothing was searched.", None))
     return lines
 
 
@@ -71,7 +73,7 @@ def _finding_of(scan: Scan, part: Scan) -> tuple[str, Found | None]:
         if earlier.finding and _may_follow_from(finding, earlier.finding):
             caution = (
                 f"But fewer of those with {earlier.finding.group.description} had got past"
-                f" “{earlier.outcomes.stage}”, so the two sides here need not be alike."
+                f" “{across_stages.got_past(earlier.outcomes)}”, so the two sides here need not be alike."
             )
             return f"{sentence} {caution}", finding
     return sentence, finding

@@ -3,6 +3,7 @@
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.hiring import Category, HiringTable
 from evenhand_warehouse.disclosure.margins import Ratio
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.measures.common import IMPACT_RATIO, SELECTION_RATE
 from evenhand_warehouse.tables.groups import HIDDEN
 from evenhand_warehouse.tables.table import Cell, Column, Note, Table, count_cell, estimate_cell, text_cell
@@ -83,7 +84,15 @@ def _verdicts(table: HiringTable) -> list[str]:
         ratio = category.figures["impact_ratio"]
         upper_limit = category.figures["impact_ratio_high"] or 1
         ratios[category.group] = Ratio(at_least=ratio, at_most=ratio, upper_limit=upper_limit)
-    return four_fifths.under_four_fifths(ratios)
+    verdicts = four_fifths.under_four_fifths(ratios)
+    hidden = [each.group.label for each in table.categories if each.is_hidden and each.is_large]
+    if not hidden or table.reference is None:
+        return verdicts
+    caution = (
+        f"This table is incomplete, since it hides {listing(hidden)}. A hidden category may have a higher"
+        " rate, which would lower every ratio. Only those shown are compared."
+    )
+    return [caution, *verdicts]
 
 
 def _notes(table: HiringTable) -> list[str]:
@@ -102,8 +111,6 @@ def _notes(table: HiringTable) -> list[str]:
             "The dashboard and the standard report compare with another category, the one with the best rate"
             " that we can be sure of, so their ratios differ from these."
         )
-    if any(category.is_hidden and category.is_large for category in table.categories):
-        notes.append("A hidden category may have a higher rate, which would lower every ratio.")
     if table.people_recur:
         notes.append(
             "Some people applied more than once. Applicants counts each person once. Selections and rates"

@@ -40,7 +40,8 @@ def format_history(history: History) -> Table:
     ]
     notes = [Note(METHOD, Medium.TEXT), Note(IN_BRACKETS, Medium.SCREEN)]
     if history.stages:
-        columns.insert(0, stage_column(fields[across_stages.STAGE] for fields in records))
+        stages = [fields[across_stages.STAGE] for fields in records]
+        columns.insert(0, stage_column(stages, history.asked.came_from))
     if across_stages.has_stages(history.asked):
         notes.append(Note(OF_STAGES))
     return Table(columns, notes)

@@ -49,9 +49,9 @@ def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
     values = [estimate_cell(measure, found.fields, "value") for found in listed]
     # On the screen a chart beside the table has the intervals, so the others alike take their place.
     values_in_context = [_in_context(measure, found) for found in listed]
-    stages = (
-        [stage_column(found.stage for found in listed)] if across_stages.has_stages(scan.outcomes) else []
-    )
+    stages = []
+    if across_stages.has_stages(scan.outcomes):
+        stages.append(stage_column([found.stage for found in listed], scan.outcomes.came_from))
     columns = [
         Column("group", "Group", names),
         *stages,

@@ -71,7 +71,7 @@ def _stacked(
     if is_reordered:
         parts.sort(key=lambda part: not _has_a_gap(part[0]))
     table_of_row = [table for table, formatted in parts for _ in formatted.rows]
-    columns = [stage_column(table.outcomes.stage for table in table_of_row)]
+    columns = [stage_column([table.outcomes.stage for table in table_of_row], whole.outcomes.came_from)]
     for namesakes in zip(*(formatted.columns for _, formatted in parts), strict=True):
         # If one stage's ratio is not its impact ratio, the heading that claims less must serve for all.
         heading = max(namesakes, key=lambda column: column.name == adverse_impact.RATIO_TO_THE_REFERENCE)

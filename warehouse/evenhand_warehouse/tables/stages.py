@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.margins import impact_ratios
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.stages import MORE_IF_EVEN, AtStage, worst_stages
 from evenhand_warehouse.measures.comparison import P_VALUE, RATIO
 from evenhand_warehouse.measures.declaration import Measure
@@ -15,7 +16,6 @@ from evenhand_warehouse.tables.table import (
     count_cell,
     estimate_cell,
     size_cell,
-    text_cell,
 )
 
 LOSES_MOST = "loses most"
@@ -28,11 +28,16 @@ IF_EVEN = (
 def format_stages(at_stages: Sequence[AtStage]) -> Table:
     """Returns a row for each group at each stage."""
     rate = at_stages[0].table.tested
+    came_from = at_stages[0].table.outcomes.came_from
     worst = worst_stages(at_stages)
     attributes = " · ".join(at_stages[0].table.cells.attributes)
     fields = [each.row.fields for each in at_stages]
     columns = [
-        Column("stage", "Stage", [text_cell(each.stage) for each in at_stages]),
+        Column(
+            "stage",
+            "Stage",
+            [Cell(each.stage, across_stages.label(each.stage, came_from)) for each in at_stages],
+        ),
         Column("group", attributes, [Cell(each.row.group, each.row.group.label) for each in at_stages]),
         Column(
             "size",

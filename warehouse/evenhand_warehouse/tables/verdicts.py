@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from evenhand_warehouse.gate.verdicts import Verdict
+from evenhand_warehouse.gate.verdicts import Verdict, came_from
 from evenhand_warehouse.gate.words import what_was_judged
 from evenhand_warehouse.tables.stage_column import stage_column
 from evenhand_warehouse.tables.table import Cell, Column, Table, text_cell
@@ -20,7 +20,9 @@ def format_verdicts(rulings: Sequence[Ruling], *, has_stages: bool = False) -> T
     """Returns a row for each rule and group: the figure that was judged, the verdict, and any reason."""
     verdicts = [ruling.verdict for ruling in rulings]
     figures = [Cell(verdict.figure, what_was_judged(verdict)) for verdict in verdicts]
-    stages = [stage_column(verdict.stage for verdict in verdicts)] if has_stages else []
+    stages = (
+        [stage_column([verdict.stage for verdict in verdicts], came_from(verdicts))] if has_stages else []
+    )
     return Table(
         [
             Column("rule", "Rule", [text_cell(verdict.requirement.text) for verdict in verdicts]),

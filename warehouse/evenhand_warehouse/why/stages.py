@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.sentences import at_its_stage, paragraph
 from evenhand_warehouse.groups.stage_findings import thinned_out
@@ -78,12 +79,17 @@ def _headline(gap: Gap | None, real_gaps: Sequence[AtStage]) -> str:
     is_of_this_group = first.row.group == gap.group
     is_worse_off = gap.compared.harm[0] > 0
     if is_of_this_group and first.is_a_real_loss:
-        return f"This group loses most at the stage “{first.stage}”." if is_worse_off else _hidden(first)
-    return f"At the stage “{first.stage}” there is a gap for those with {first.row.group.description}."
+        return f"This group loses most {_where(first)}." if is_worse_off else _hidden(first)
+    place = across_stages.opening([first.stage], first.table.outcomes.came_from)
+    return f"{place} there is a gap for those with {first.row.group.description}."
 
 
 def _hidden(at_stage: AtStage) -> str:
-    return f"The figure for the whole hides a gap at the stage “{at_stage.stage}”."
+    return f"The figure for the whole hides a gap {_where(at_stage)}."
+
+
+def _where(at_stage: AtStage) -> str:
+    return across_stages.where([at_stage.stage], at_stage.table.outcomes.came_from)
 
 
 def _stage_by_stage(gap: Gap, tables: Sequence[GroupTable]) -> str:
@@ -97,7 +103,7 @@ def _stage_by_stage(gap: Gap, tables: Sequence[GroupTable]) -> str:
         rate_of = {row.group: rates[index] for index, row in enumerate(table.rows) if is_large[index]}
         if gap.group in rate_of and rate_of.get(gap.reference):
             ratio = rate_of[gap.group] / rate_of[gap.reference]
-            ratios.append(f"{RATIO.show(ratio)} at “{table.outcomes.stage}”")
+            ratios.append(f"{RATIO.show(ratio)} {across_stages.briefly(table.outcomes)}")
     if not ratios:
         return ""
     sentence = f"Stage by stage, the ratio between these two groups is {listing(ratios, len(ratios))}."

@@ -7,6 +7,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.funnel import answers
 from evenhand_dashboard.pages import group_panels
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.stage_findings import what_it_costs
 from evenhand_warehouse.groups.table import GroupRow
 from evenhand_warehouse.kinds.funnel.measures import SELECTION_RATE
@@ -36,11 +37,12 @@ def _figures(analysis: Analysis) -> list[Any]:
     lead = analysis.findings[0]
     if lead.stage is None or lead.reference is None:
         return []
+    stage = across_stages.label(lead.stage, analysis.outcomes.came_from)
     for course in answers.thinning(analysis).courses:
         [step] = [step for step in course.steps if step.stage == lead.stage]
         if course.group == lead.group and step.decided and course.whole:
             return [
-                _ratio(f"Ratio at “{shortened(lead.stage, LONGEST_NAME)}”", step.decided.row),
+                _ratio(f"Ratio at “{shortened(stage, LONGEST_NAME)}”", step.decided.row),
                 _ratio("Over all stages", course.whole),
             ]
     return []

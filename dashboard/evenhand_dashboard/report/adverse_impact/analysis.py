@@ -9,7 +9,7 @@ from evenhand_dashboard.report.options import ReportOptions
 from evenhand_dashboard.report.shown import table_of_the_shown, without
 from evenhand_warehouse.disclosure.across_tables import Hidden, Place, hide_across_tables
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.groups import impact_ratio
+from evenhand_warehouse.groups import across_stages, impact_ratio
 from evenhand_warehouse.groups.cells import Group, count_cells
 from evenhand_warehouse.groups.close_calls import CloseCall, close_calls
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -58,7 +58,9 @@ class Look:
     @property
     def name(self) -> str:
         """Its stage as a row of a table has it."""
-        return self.everyone.stage or "All stages"
+        if self.everyone.stage is None:
+            return "All stages"
+        return across_stages.label(self.everyone.stage, self.everyone.came_from)
 
     @cached_property
     def without_an_answer(self) -> list[Group]:

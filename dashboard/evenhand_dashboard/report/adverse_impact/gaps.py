@@ -18,6 +18,8 @@ from evenhand_warehouse.measures.comparison import ADJUSTED_P_VALUE, ADJUSTED_RA
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.wording import p_is
 
+FARED_WORSE = "fared worse than"
+
 
 class Evidence(IntEnum):
     """What speaks for a gap, from the strongest down."""
@@ -99,10 +101,10 @@ class Gap:
             [rates, self._four_fifths(), self._chance(), self._shortfall(), self._like_with_like()]
         )
 
-    def in_brief(self) -> str:
-        """Returns who fares worse, than whom and where, for a list."""
+    def in_brief(self, link: str = "against") -> str:
+        """Returns who fares worse, than whom and where, for a list. `link` stands between the two."""
         others = those(self.look.outcomes, self.better_off.group)
-        brief = f"{self.who} against {others} {self.look.place}".strip()
+        brief = f"{self.who} {link} {others} {self.look.place}".strip()
         stratified = self.look.table.stratified
         if stratified is None or not self.is_beyond_chance:
             return brief
@@ -114,6 +116,15 @@ class Gap:
         if self._reverses:
             return f"{brief} (but they fared better {among})"
         return brief
+
+    def with_its_rates(self) -> str:
+        """Returns a clause for a gap that there is no room to tell in full."""
+        clause = self.in_brief(FARED_WORSE)
+        if self.evidence is Evidence.LIKE_WITH_LIKE:  # the overall rates need not show it
+            return clause
+        rate = self.look.table.tested
+        worse, better = (rate.show(row.fields[rate.name]) for row in (self.worse_off, self.better_off))
+        return f"{clause}, at {worse} against {better}"
 
     @property
     def _reverses(self) -> bool:
@@ -180,7 +191,10 @@ class Gap:
         if _is_small(exact_p):
             sentence += f" Taken alone, it is statistically significant (exact test, {p_is(exact_p)})."
         elif _is_small(alone := self.fields["comparison_p_value"]):
-            sentence += f" Taken alone, it is statistically significant ({p_is(alone)})."
+            sentence += f" Taken alone, it is statistically significant by the mid-p test ({p_is(alone)})"
+            if exact_p is not None:
+                sentence += f", but not by Fisher's more cautious one ({p_is(exact_p)})"
+            sentence += "."
         elif abs(self.fields[Z.name] or 0) >= USUAL_MARK:
             sentence += " Standard deviations overstate a gap where counts are small."
         return sentence

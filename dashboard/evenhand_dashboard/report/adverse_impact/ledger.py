@@ -7,6 +7,7 @@ from itertools import takewhile
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part, people_in
 from evenhand_dashboard.report.document import Section
 from evenhand_warehouse.disclosure.totals import members_filtered_out
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.tables.groups import HIDDEN
 from evenhand_warehouse.tables.table import Cell, Column, Table, count_cell, text_cell
@@ -34,7 +35,7 @@ def _from_the_file(part: Part, min_people: int) -> Section:
     whole = part.outcomes
     without_hiding = _stages_that_can_be_told(part)
     stages = list(takewhile(lambda stage: not _leaves_out_a_few(stage, min_people), without_hiding))
-    accounts = {f"“{stage.stage}”": _account(stage) for stage in stages}
+    accounts = {f"“{across_stages.label(stage.stage, whole.came_from)}”": _account(stage) for stage in stages}
     accounts["All stages" if whole.stages else "Rows"] = _account(whole)
     reasons = dict.fromkeys(reason for account in accounts.values() for reason in account)
     reasons_in_order = sorted(reasons, key=lambda reason: (reason == ANALYSED, reason == OUT_OF_SCOPE))
@@ -55,7 +56,7 @@ def _from_the_file(part: Part, min_people: int) -> Section:
     ]
 
     notes = []
-    if stages and whole.left_out():
+    if whole.stages and whole.left_out():
         notes.append("An application with no final decision still counts at each stage that did decide it.")
     if len(stages) < len(without_hiding):
         notes.append(

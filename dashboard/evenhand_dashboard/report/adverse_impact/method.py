@@ -31,6 +31,10 @@ STAGES = (
     " another. In Connecticut v. Teal, 457 U.S. 440 (1982), the Supreme Court held that a favourable bottom"
     " line is no defence, under Title VII, to a claim that a pass-or-fail step had a disparate impact."
 )
+STEPS = (
+    "The file gives the last stage that each application reached. So each table is of the step from one stage"
+    " to the next, and those who did not make it were rejected at the first of the two."
+)
 NO_LEGAL_CONCLUSION = (
     "This document reports statistics. It draws no legal conclusion, does not say that any law is met or"
     " broken, and is not legal advice."
@@ -41,7 +45,7 @@ def method(analysis: Analysis) -> Section:
     outcomes = analysis.everyone.outcomes
     facts = [("Groups", _groups(outcomes)), ("Reference group", _reference(outcomes))]
     if outcomes.stages:
-        facts.append(("Stages", STAGES))
+        facts.append(("Stages", f"{STEPS} {STAGES}" if outcomes.came_from else STAGES))
     facts += [
         ("Ratio", _ratio(outcomes)),
         ("Four fifths", _four_fifths(outcomes)),
@@ -151,7 +155,9 @@ def _adjusted_p(outcomes: Outcomes) -> str:
         among += f", and for there being {outcomes.looks} tables: one for each stage, and one for the whole"
     return (
         "The more comparisons are made, the likelier it is that chance alone gives one a small p. The"
-        f" adjusted p allows for {among}. A gap is called unlikely to be chance when this is under 0.05."
+        f" adjusted p allows for {among}. Where the results chose the reference, it allows for that choice"
+        " too, and so can be larger than with the same reference named beforehand."
+        " A gap is called unlikely to be chance when this is under 0.05."
         " Where groups are treated alike, that still happens about once in twenty analyses of one attribute."
         " No allowance is made for the number of attributes. Standard deviations and the exact test are not"
         " adjusted."

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 from evenhand_dashboard.report.adverse_impact import each_section, gaps
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part, people_in
-from evenhand_dashboard.report.adverse_impact.gaps import Evidence, Gap
+from evenhand_dashboard.report.adverse_impact.gaps import FARED_WORSE, Evidence, Gap
 from evenhand_dashboard.report.adverse_impact.words import series, those
 from evenhand_dashboard.report.document import Section
-from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups import across_stages, sentences
 from evenhand_warehouse.groups.stages import groups_at_stages, worst_stages
 from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.wording import about, counted
@@ -62,12 +62,9 @@ def _answer(analysis: Analysis, found: Sequence[Gap]) -> str:
     if not part.tested:
         return "No two groups are large enough to compare, so nothing is concluded either way."
     if sure := [gap for gap in found if gap.is_beyond_chance]:
-        who = series((gap.in_brief() for gap in sure), 3)
+        who = series((gap.in_brief(FARED_WORSE) for gap in sure), 3)
         how_many = "one gap" if len(sure) == 1 else f"{len(sure):,} gaps"
-        return (
-            f"It finds {how_many} larger than chance is likely to explain. Those who fared"
-            f" worse come first: {who}."
-        )
+        return f"It finds {how_many} larger than chance is likely to explain: {who}."
 
     tested = series(look.attribute for look in part.tested)
     where = ", at any stage that could be tested or over all of them," if part.outcomes.stages else ""
@@ -103,16 +100,15 @@ def _bullets(part: Part, found: Sequence[Gap], told_in_full: int) -> list[str]:
     bullets[place:place] = [_bottom_line(gap, told) for gap in bottom_lines]
 
     others = [gap for gap in found[told_in_full:] if gap not in bottom_lines]
-    said = []
-    if sure := [gap.in_brief() for gap in others if gap.is_beyond_chance]:
-        said.append(f"Also worse off, by a gap that is unlikely to be chance: {series(sure, 3)}.")
-    if unsure := [gap.in_brief() for gap in others if not gap.is_beyond_chance]:
-        said.append(
-            "Below four fifths, or significant if taken alone, by a gap that could still be chance:"
+    if sure := [gap.with_its_rates() for gap in others if gap.is_beyond_chance]:
+        bullets.append(f"Also unlikely to be chance: {series(sure, 3)}.")
+    if unsure := [gap.in_brief(FARED_WORSE) for gap in others if not gap.is_beyond_chance]:
+        bullets.append(
+            "Other gaps could be chance, but are below four fifths or significant if taken alone:"
             f" {series(unsure, 2)}."
         )
-    if said:
-        bullets.append(f"{' '.join(said)} The tables have each one.")
+    if others:
+        bullets[-1] += " The tables have each one."
     return bullets
 
 
@@ -164,8 +160,9 @@ def _unalike(part: Part, gap: Gap) -> str:
     earlier = list(takewhile(lambda look: look is not gap.look, part.by(gap.look.attribute)))
     for before in gaps.gaps_in(earlier):
         if before.is_beyond_chance and before.worse_off.group == gap.better_off.group:
+            stage = across_stages.got_past(before.look.everyone)
             return (
-                f"But a smaller share of {before.who} had got past “{before.look.name}”, so the two groups"
+                f"But a smaller share of {before.who} had got past “{stage}”, so the two groups"
                 " here need not be alike."
             )
     return ""
@@ -210,7 +207,7 @@ def _ruled_out(part: Part) -> str:
 def _bound(look: Look) -> str:
     ratio = RATIO.show(gaps.furthest_limit(look))
     if look.everyone.stage and look.place:
-        return f"{ratio} at “{look.everyone.stage}”"
+        return f"{ratio} {across_stages.briefly(look.everyone)}"
     return f"{ratio} {look.place}".strip()
 
 
@@ -224,9 +221,9 @@ def _not_compared(part: Part) -> str:
         rows = [row for row in look.table.rows if row.group not in look.without_an_answer]
         small += [row.group.label for row in rows if row.fields["small"]]
     if small:
-        where = " in some tables" if outcomes.stages else ""
+        where = " in the tables where they have" if outcomes.stages else ", having"
         said.append(
-            f"Not compared{where}, having fewer than {outcomes.question.min_size:,} {outcomes.nouns}:"
+            f"Not compared{where} fewer than {outcomes.question.min_size:,} {outcomes.nouns}:"
             f" {series(small, 5)}."
         )
     return " ".join(said)

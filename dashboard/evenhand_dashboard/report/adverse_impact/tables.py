@@ -136,7 +136,7 @@ def _notes(look: Look) -> list[str]:
         )
     if look.hidden.in_part:
         labels = series(group.label for group in look.hidden.in_part)
-        notes.append(f"The figures leave out some members, who are hidden for privacy, of: {labels}.")
+        notes.append(f"People who are hidden for privacy are left out of the figures for {labels}.")
     return notes
 
 

@@ -46,7 +46,8 @@ def _scope(analysis: Analysis) -> Section:
     )
     facts = [("What is analysed", re.sub("^the ", "The ", outcomes.title))]
     if outcomes.stages:
-        facts.append(("Stages, in order", ", ".join(f"“{name}”" for name in outcomes.stage_names)))
+        names = dict.fromkeys([*outcomes.came_from.values(), *outcomes.stage_names])
+        facts.append(("Stages, in order", ", ".join(f"“{name}”" for name in names)))
     facts.append(("Groups", f"By {series(question.by, len(question.by))}{each}"))
     given = {
         "Reference group": [group.description for group in analysis.references.values()],

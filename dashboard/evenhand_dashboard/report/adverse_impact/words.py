@@ -53,7 +53,7 @@ def series(names: Iterable[str], max_named: int = 8) -> str:
     if len(distinct) < 2:
         return "".join(distinct)
     *first, last = distinct
-    if any(" and " in name or "," in name or " against " in name for name in distinct):
+    if any(" and " in name or "," in name or " against " in name or " than " in name for name in distinct):
         return f"{'; '.join(first)}; and {last}"
     return f"{', '.join(first)} and {last}"
 

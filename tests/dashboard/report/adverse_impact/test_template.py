@@ -77,7 +77,7 @@ def test_it_says_what_one_person_would_turn(hiring):
 def test_a_harmful_outcome_is_against_those_who_have_more_of_it(shared):
     data = people_from(["sex"], [("Female", 200, 100), ("Male", 200, 40)]).rename(columns={"hired": "fired"})
     report = composed(shared.classify("harm", data=data, prediction="fired", adverse=True))
-    assert section(report, "Summary")[0].paragraphs[0].endswith(": females against males.")
+    assert section(report, "Summary")[0].paragraphs[0].endswith(": females fared worse than males.")
 
 
 def test_a_gap_that_jobs_explain_is_not_announced_bare(shared):
@@ -143,3 +143,14 @@ def test_a_group_that_beats_the_reference_can_still_be_below_four_fifths(hiring)
     audit = hiring([("f", "Asian", 100, 80), ("f", "Black", 100, 50), ("f", "White", 100, 45)])
     report = composed(audit, by="race", reference="race=White")
     assert "Black people are below it too, at 0.62" in said(section(report, "By race"))
+
+
+def test_the_summary_says_who_fared_worse_than_whom(teal):
+    lead = section(teal, "Summary")[0].paragraphs[0]
+    assert "Black applicants fared worse than White applicants at the stage “exam”" in lead
+
+
+def test_a_gap_that_only_the_mid_p_test_finds_says_that_the_exact_test_does_not(hiring):
+    assert stats.fisher_exact([[10, 20], [18, 12]]).pvalue > 0.05
+    audit = hiring([("f", "a", 30, 10), ("f", "b", 30, 18), ("f", "c", 30, 14)])
+    assert "but not by Fisher's more cautious one" in said(composed(audit, by="race").sections)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from evenhand_warehouse.errors import EvenhandError, choose, find
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.observations import LeftOut
 from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
@@ -87,12 +88,19 @@ class Passes(Outcomes):
         return self.facts.stages
 
     @property
+    def came_from(self) -> dict[str, str]:
+        if self.facts.start is None:
+            return {}
+        return dict(zip(self.facts.stages, [self.facts.start, *self.facts.stages], strict=False))
+
+    @property
     def title(self) -> str:
         stages = self.facts.stages
         if self.stage is None and self.looks > 1:
             return f"the whole process, from “{self.facts.start or stages[0]}” to “{stages[-1]}”"
         if self.facts.start is not None:
-            return f"the step from “{self._came_from}” to “{self.stage or stages[-1]}”"
+            stage = self.stage or stages[-1]
+            return f"the step from “{self.came_from[stage]}” to “{stage}”"
         return f"the stage “{self.stage or stages[-1]}”"
 
     @property
@@ -101,9 +109,7 @@ class Passes(Outcomes):
             return ""
         if self.stage is None:
             return "Over all stages"
-        if self.facts.start is not None:
-            return f"From “{self._came_from}” to “{self.stage}”"
-        return f"At the stage “{self.stage}”"
+        return across_stages.opening([self.stage], self.came_from)
 
     def rate_words(self, measure: Measure) -> RateWords | None:
         last = self.facts.stages[-1]
@@ -141,12 +147,6 @@ class Passes(Outcomes):
     @cached_property
     def _applications(self) -> Applications:
         return Applications(self.run, self.question)
-
-    @property
-    def _came_from(self) -> str | None:
-        if not self.number:
-            return self.facts.start
-        return self.facts.stages[self.number - 1]
 
     def _undecided_by_reason(self, condition: str = "true") -> dict[str, int]:
         """Counts those who are missing from the stage in view, or may be, for want of a decision."""
