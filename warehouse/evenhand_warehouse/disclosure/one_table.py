@@ -80,7 +80,8 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
         raise EvenhandError(f"{refusal} the reference, to protect a few {people}. {remedy}")
 
     warnings = []
-    if exposed or (at_stages and at_stages[-1][1].are_few):
+    # To go by the last stage alone would tell whether any of the hidden got that far.
+    if exposed or any(at_stage.are_few for _, at_stage in at_stages):
         warnings.append(
             f"No total in this report counts the few {people} who are hidden. Give out no total that does,"
             " since subtraction would then tell their outcomes."
