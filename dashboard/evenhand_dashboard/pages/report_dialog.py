@@ -10,7 +10,7 @@ from evenhand_dashboard.figures.elements import Element, as_trees, tag
 from evenhand_dashboard.pages import parts
 from evenhand_dashboard.report.cover import Cover
 from evenhand_dashboard.report.options import DEFAULT_SUPPRESS, ReportOptions
-from evenhand_warehouse.disclosure.hiring import named_as_sex_or_race
+from evenhand_warehouse.disclosure.sex_and_race import named_as_sex_or_race
 from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.store.run import Run

@@ -15,7 +15,7 @@ from evenhand_dashboard.report import files
 from evenhand_dashboard.report.cover import Cover
 from evenhand_dashboard.report.options import BEYOND_THE_LAW, DEFAULT_SUPPRESS, ReportOptions
 from evenhand_dashboard.state import View
-from evenhand_warehouse.disclosure.hiring import named_as_sex_or_race, sex_and_race
+from evenhand_warehouse.disclosure.sex_and_race import named_as_sex_or_race, sex_and_race
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import naming_options
 from evenhand_warehouse.question import Question

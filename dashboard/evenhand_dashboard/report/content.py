@@ -6,7 +6,7 @@ from evenhand_dashboard.report.document import Report
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_dashboard.report.reproduction import reproduction
 from evenhand_warehouse.asking import with_groups
-from evenhand_warehouse.disclosure.hiring import sex_and_race
+from evenhand_warehouse.disclosure.sex_and_race import sex_and_race
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.question import Question

@@ -1,6 +1,5 @@
 """The tables of a hiring audit under New York City's Local Law 144: by sex, by race, and by both."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,9 +14,9 @@ from evenhand_warehouse.disclosure.categories import (
     is_unknown,
 )
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
+from evenhand_warehouse.disclosure.sex_and_race import is_sex_or_race
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import estimates
-from evenhand_warehouse.groups.attributes import groupable_attributes
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -26,12 +25,9 @@ from evenhand_warehouse.groups.table import GroupTable, asked_cells
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Flags
-from evenhand_warehouse.store.run import Run
 
 MAX_CELLS = 100
 HIRING = option("template", "hiring")
-WORDS_FOR_SEX = {"sex", "gender"}
-WORDS_FOR_RACE = {"race", "ethnicity", "ethnic"}
 
 
 @dataclass(frozen=True)
@@ -76,22 +72,6 @@ class HiringTable:
     people_recur: bool
 
 
-def sex_and_race(run: Run) -> tuple[str, ...]:
-    """Returns the attributes that are named as sex and race are, or none if there is any doubt."""
-    names = [attribute.name for attribute in run.manifest.attributes]
-    sexes = [name for name in names if _words_in(name) & WORDS_FOR_SEX]
-    races = [name for name in names if _words_in(name) & WORDS_FOR_RACE]
-    if len(sexes) == 1 and len(races) == 1:
-        return sexes[0], races[0]
-    return ()
-
-
-def named_as_sex_or_race(run: Run) -> list[str]:
-    """Returns every attribute that is named as one of those is and makes groups, those of sex first."""
-    names = [attribute.name for attribute in groupable_attributes(run.manifest)]
-    return [name for words in (WORDS_FOR_SEX, WORDS_FOR_RACE) for name in names if _words_in(name) & words]
-
-
 def where_ratios_differ(table: GroupTable) -> list[str]:
     """Returns a note for a group table by sex or race, if the hiring tables have another reference."""
     outcomes = table.outcomes
@@ -101,7 +81,7 @@ def where_ratios_differ(table: GroupTable) -> list[str]:
         return []
     if not (outcomes.are_independent or outcomes.people_recur):
         return []
-    if not all(_words_in(name) & (WORDS_FOR_SEX | WORDS_FOR_RACE) for name in cells.attributes):
+    if not all(map(is_sex_or_race, cells.attributes)):
         return []
     if table.reference is not None or table.tested.name != outcomes.default_measure.name:
         return []
@@ -117,32 +97,20 @@ def where_ratios_differ(table: GroupTable) -> list[str]:
     ]
 
 
-def hiring_tables(outcomes: Outcomes, min_people: int, *, all_categories: bool) -> list[HiringTable]:
-    """Returns the tables by sex, by race and by both.
+def hiring_tables_by_stage(
+    whole: Outcomes, min_people: int, *, all_categories: bool
+) -> list[tuple[Outcomes, list[HiringTable]]]:
+    """Returns the tables by sex, by race and by both: those of the whole, and then those of any stages.
+
+    A category that one stage hides is hidden at the later ones, its size too, and in the whole.
 
     Args:
-        outcomes: Everyone's outcomes, under a question that groups them by sex and race.
+        whole: Everyone's outcomes, under a question that groups them by sex and race.
         min_people: The fewest people whose outcomes may be told.
         all_categories: Whether even a category with under 2% of the applicants has a ratio.
 
     Raises:
         EvenhandError: If the rule cannot be applied to this audit or question, or nothing can be shown.
-    """
-    measure = _favourable(outcomes)
-    cells = _by_sex_and_race(outcomes)
-    min_share = 0 if all_categories else MIN_SHARE
-    shown = choose_shown(outcomes, cells, measure, min_people=min_people, min_share=min_share)
-    tables = _tables(outcomes, cells, shown, min_share)
-    _require_a_category(tables, min_people)
-    return tables
-
-
-def hiring_tables_by_stage(
-    whole: Outcomes, min_people: int, *, all_categories: bool
-) -> list[tuple[Outcomes, list[HiringTable]]]:
-    """Returns the tables of the whole, and then those of any stages. It is otherwise like `hiring_tables`.
-
-    A category that one stage hides is hidden at the later ones, its size too, and in the whole.
     """
     measure = _favourable(whole)
     min_share = 0 if all_categories else MIN_SHARE
@@ -248,10 +216,6 @@ def _favourable(outcomes: Outcomes) -> Measure:
             f" {option('within')}."
         )
     return measure
-
-
-def _words_in(name: str) -> set[str]:
-    return set(re.split(r"[\W_]+", name.lower()))
 
 
 def _tables(outcomes: Outcomes, cells: Cells, shown: list[Shown], min_share: float) -> list[HiringTable]:

@@ -1,7 +1,7 @@
 """What the document can be asked, and how one question becomes that of each of its tables."""
 
 from evenhand_warehouse.asking import default_attributes
-from evenhand_warehouse.disclosure.hiring import named_as_sex_or_race
+from evenhand_warehouse.disclosure.sex_and_race import named_as_sex_or_race
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
