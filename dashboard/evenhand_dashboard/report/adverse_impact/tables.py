@@ -6,25 +6,26 @@ from typing import Any
 
 from evenhand_dashboard.report.adverse_impact import gaps
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part
-from evenhand_dashboard.report.adverse_impact.words import capitalised, series, those, without_advice
+from evenhand_dashboard.report.adverse_impact.strata import like_with_like
+from evenhand_dashboard.report.adverse_impact.words import (
+    capitalised,
+    group_name,
+    series,
+    those,
+    without_advice,
+)
 from evenhand_dashboard.report.document import Section
-from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.each_stratum import EachStratum
 from evenhand_warehouse.groups.impact_ratio import is_under_four_fifths
 from evenhand_warehouse.groups.table import GroupRow, flatten
 from evenhand_warehouse.measures import adverse_impact as declared
 from evenhand_warehouse.measures.common import IMPACT_RATIO
-from evenhand_warehouse.measures.comparison import ADJUSTED_P_VALUE, ADJUSTED_RATIO, P_VALUE, RATIO
+from evenhand_warehouse.measures.comparison import P_VALUE, RATIO
 from evenhand_warehouse.measures.declaration import UNDEFINED
-from evenhand_warehouse.tables.adverse_impact import format_tests_within
 from evenhand_warehouse.tables.groups import HIDDEN
-from evenhand_warehouse.tables.strata import format_strata, rows_for_people
-from evenhand_warehouse.tables.table import Cell, Column, Medium, Table, count_cell, estimate_cell, text_cell
+from evenhand_warehouse.tables.table import Cell, Column, Table, count_cell, estimate_cell
 from evenhand_warehouse.wording import counted
 
-MAX_STRATA = 10
-STRATA_NOT_LISTED = "These strata are not listed: with the other tables, they could tell how a few fared."
 EMPTY = Cell(None, "")
 TESTS = {
     declared.SHORTFALL: "Shortfall",
@@ -41,11 +42,6 @@ COMPARISONS = (
     "fisher_",
     "comparison_",
     "significant",
-    "adjusted_",
-    "within_odds_ratio",
-    "within_shortfall",
-    "mantel_",
-    "within_homogeneity",
     "compared_with",
 )
 
@@ -86,7 +82,7 @@ def of_one_look(look: Look, title: str, *, lists_strata: bool) -> list[Section]:
         notes=_notes(look),
         level=3,
     )
-    return [section, *_like_with_like(look, lists_strata=lists_strata)]
+    return [section, *like_with_like(look, lists_strata=lists_strata)]
 
 
 def _key(part: Part) -> str:
@@ -144,7 +140,7 @@ def _table(look: Look) -> Table:
     outcomes = look.outcomes
     rows = look.table.rows
     rate = look.table.tested
-    columns = [Column("group", capitalised(look.attribute), [_name(row.group) for row in rows])]
+    columns = [Column("group", capitalised(look.attribute), [group_name(row.group) for row in rows])]
 
     def add(name: str, title: str, cells: Sequence[Cell]) -> None:
         columns.append(Column(name, title, cells))
@@ -180,11 +176,6 @@ def _selected(look: Look) -> str:
     return "Passed" if look.outcomes.stage else "Selected"
 
 
-def _name(group: Group) -> Cell:
-    """The heading names the attribute, so a cell has only the value."""
-    return text_cell(group.values[0] or "Not known")
-
-
 def _in_bold_if(cell: Cell, stands_out: bool) -> Cell:
     return cell._replace(stands_out=stands_out)
 
@@ -215,7 +206,7 @@ def _with_the_hidden(columns: Sequence[Column], hidden: Sequence[Group]) -> Tabl
     names, first, *others = columns
     return Table(
         [
-            replace(names, cells=[*names.cells, *map(_name, hidden)]),
+            replace(names, cells=[*names.cells, *map(group_name, hidden)]),
             replace(first, cells=[*first.cells, *[HIDDEN] * len(hidden)]),
             *(replace(column, cells=[*column.cells, *[EMPTY] * len(hidden)]) for column in others),
         ]
@@ -239,51 +230,3 @@ def _records(look: Look) -> list[dict[str, Any]]:
         records.append(flatten(row.group.as_dict(), fields | {"hidden": False}))
     empty = dict.fromkeys(fields)
     return records + [flatten(group.as_dict(), empty | {"hidden": True}) for group in look.hidden.groups]
-
-
-def _like_with_like(look: Look, *, lists_strata: bool) -> list[Section]:
-    """Returns the pooled figures, and the strata in which the shortfall is largest."""
-    pooled = format_tests_within(look.table)
-    strata = EachStratum.of(look.table)
-    if pooled is None or strata is None or look.reference is None:
-        return []
-    rows = [look.table.rows[index] for index in look.table.compared.groups]
-    _, *measured = pooled.on(Medium.PRINT).columns
-    columns = [
-        Column("group", capitalised(look.attribute), [_name(row.group) for row in rows]),
-        Column(ADJUSTED_RATIO.name, RATIO.title, [estimate_cell(ADJUSTED_RATIO, row.fields) for row in rows]),
-        Column(
-            ADJUSTED_P_VALUE.name, "Adjusted p", [estimate_cell(ADJUSTED_P_VALUE, row.fields) for row in rows]
-        ),
-        *measured,
-    ]
-    same = sentences.the_same(*strata.stratified.attributes)
-    lead = f"Like with like: each group against {those(look.outcomes, look.reference.group)} with {same}."
-    is_tested = [row in look.tested_rows for row in rows]
-    section = Section("", [lead], tables=[_only(Table(columns), is_tested)])
-    if not lists_strata:
-        return [replace(section, notes=[STRATA_NOT_LISTED])]
-    return [section, _worst_strata(look, strata)]
-
-
-def _worst_strata(look: Look, strata: EachStratum) -> Section:
-    worst = format_strata(strata, MAX_STRATA * (1 + len(look.without_an_answer)))
-    assert worst
-    is_known = [cell.value not in look.without_an_answer for cell in worst.column("group").cells]
-    table = _only(worst, is_known, MAX_STRATA)
-    if not table.rows:
-        return Section("", [sentences.paragraph(list(worst.conclusions))])
-    lead = "The strata, with the largest shortfall first."
-    if len(table.rows) < (in_all := len(rows_for_people(strata))):
-        lead = f"The first {len(table.rows)} of {in_all:,} rows, with the largest shortfall first."
-    return Section(
-        "",
-        paragraphs=[sentences.paragraph([lead, *worst.conclusions])],
-        tables=[table],
-        records=strata.to_arrow().to_pylist(),
-    )
-
-
-def _only(table: Table, kept: Sequence[bool], max_rows: int | None = None) -> Table:
-    rows = [row for row, is_kept in enumerate(kept) if is_kept][:max_rows]
-    return Table([replace(column, cells=[column.cells[row] for row in rows]) for column in table.columns])

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.messages import mentions
+from evenhand_warehouse.tables.table import Cell, text_cell
 
 # Values that can stand before a noun. Any other is quoted after its attribute, which is never wrong.
 ADJECTIVES = {
@@ -39,6 +40,11 @@ def those(outcomes: Outcomes, group: Group) -> str:
     if spelling in ADJECTIVES:
         return f"{value} {outcomes.nouns}"
     return f"{outcomes.nouns} with {group.description}"
+
+
+def group_name(group: Group) -> Cell:
+    """The heading names the attribute, so a cell has only the value."""
+    return text_cell(group.values[0] or "Not known")
 
 
 def capitalised(sentence: str) -> str:
