@@ -102,7 +102,7 @@ class Kind(ABC):
         return manifest.models[-1].label
 
     def basis(self, run: Run) -> str:
-        """Returns a sentence on which outcomes are stored, if the run has other figures of its models."""
+        """Returns a sentence on which outcomes are stored, if a reader could take them for others."""
         return ""
 
     def account_of_the_gap(self, table: GroupTable) -> list[str]:

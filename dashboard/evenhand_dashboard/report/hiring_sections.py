@@ -78,14 +78,19 @@ def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], lis
             " that others are compared with."
         )
     meaning = terms.meaning.format(counted="applications that" if outcomes.people_recur else "applicants who")
+    intervals = (
+        "Below each figure is its 95% interval, which the rule does not ask for. A ratio whose interval"
+        " reaches 1 could be chance."
+    )
+    if outcomes.looks > 1:
+        intervals += " The ratios' intervals are widened, since every stage is tested as well as the whole."
     method = (
         "These are the tables that New York City's Local Law 144 asks of a bias audit. The rule sets no pass"
         " mark, and its audit must be made by an independent auditor. This report is not legal advice, and"
         " does not say that the rule is met.",
         f"{meaning} The impact ratio is that rate over the highest category's.",
         two_per_cent,
-        "Below each figure is its 95% interval, which the rule does not ask for. A ratio whose interval"
-        " reaches 1 could be chance.",
+        intervals,
         four_fifths.METHOD,
     )
     notes = [warning for warning in outcomes.warnings if warning not in outcomes.scope + outcomes.alerts]

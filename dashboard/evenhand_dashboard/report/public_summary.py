@@ -12,6 +12,7 @@ from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.impact_ratio import is_under_four_fifths
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells
+from evenhand_warehouse.kind import kind_of
 
 NOT_GIVEN = "Not given"
 MAX_NAMED = 20
@@ -61,6 +62,7 @@ def public_summary(views: Sequence[View], cover: Cover) -> tuple[list[str], Sect
 def _what_is_counted(outcomes: Outcomes) -> str:
     provenance = outcomes.run.manifest.provenance
     said = [f"{whom_it_counts(outcomes)}. Measured: {outcomes.title}.", *outcomes.scope, provenance.origin]
+    said.append(kind_of(outcomes.run).basis(outcomes.run))
     if outcomes.stages:
         said.append("Each stage has its own tables, with its own count of the unknown.")
     return " ".join(sentence for sentence in said if sentence)

@@ -73,3 +73,13 @@ def test_a_table_that_hides_a_large_category_says_so_before_its_verdict(hiring):
     counts = [("f", "a", 100, 60), ("m", "a", 100, 60), ("f", "b", 100, 20), ("m", "b", 100, 50)]
     report = composed(hiring([*counts, ("f", "c", 2, 1)]), "hiring")
     assert section(report, "By sex")[0].paragraphs[0].startswith("This table is incomplete")
+
+
+@pytest.mark.parametrize("template", ["hiring", "adverse-impact"])
+def test_a_document_says_that_a_declined_offer_counts_as_a_hire(shared, template):
+    last = ["Applied", "Hired", "Offer declined"] * 40
+    data = {"sex": ["f", "m"] * 60, "race": ["a"] * 60 + ["b"] * 60, "last": last}
+    audit = shared.funnel(
+        "declined", data=data, reached="last", stages="Applied,Hired", positive="Offer declined"
+    )
+    assert "marked “Offer declined” counts as passing" in said(composed(audit, template).sections)

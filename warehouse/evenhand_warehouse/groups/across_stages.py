@@ -45,10 +45,8 @@ def label(stage: str | None, came_from: Mapping[str, str]) -> str:
 
 
 def briefly(outcomes: Outcomes) -> str:
-    """Returns their stage as it follows a figure in a list: "at “exam”", or "from “exam” to “offer”"."""
-    if outcomes.stage in outcomes.came_from:
-        return where([outcomes.stage], outcomes.came_from)
-    return f"at “{outcomes.stage}”"
+    """Returns their stage as it follows a figure in a list: "at “exam”", or "at “exam → offer”"."""
+    return f"at “{label(outcomes.stage, outcomes.came_from)}”"
 
 
 def got_past(outcomes: Outcomes) -> str:

@@ -171,6 +171,7 @@ def _without_a_gap(whole: GroupTable, tables: Sequence[GroupTable]) -> str:
     return (
         f"No gap by {attributes} is more than chance {where}, but smaller gaps could be hiding. With 95%"
         f" confidence for each stage, no group's ratio to the reference is below {listing(bounds)}."
+        " (Each bound is one-sided and taken alone, so it is tighter than the table's intervals.)"
     )
 
 

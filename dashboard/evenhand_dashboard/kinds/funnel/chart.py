@@ -63,7 +63,7 @@ class FunnelChart:
     def _heading(self, number: int, stage: str) -> Element:
         place = f"Stage {number + 1}"
         if came_from := self.thinning.whole.outcomes.came_from.get(stage):
-            place = f"{shortened(came_from, LONGEST_CELL)} →"
+            place = f"From {shortened(came_from, LONGEST_CELL)} to"
         if stage not in self.thinning.tables:
             return tag("th", tag("div", _names(stage, place), classes="stage"), scope="col")
         return tag(

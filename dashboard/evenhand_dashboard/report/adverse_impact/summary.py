@@ -146,8 +146,9 @@ def _what_it_costs(part: Part, gap: Gap) -> str:
     loss = worst_stages(groups_at_stages([look.table for look in stages])).get(gap.row.group)
     if loss is None or loss.table is not gap.look.table or loss.more_if_even is None:
         return ""
+    others = those(gap.look.outcomes, gap.reference.group)
     return (
-        "No stage has a wider gap against them. Had they passed it at the other group's rate, and fared later"
+        f"No stage has a wider gap against them. Had they passed it at the rate of {others}, and fared later"
         f" as the rest of their group did, {about(loss.more_if_even)} more would have been selected in the"
         " end."
     )

@@ -39,7 +39,7 @@ def test_the_public_summary_names_the_step(audit):
 
 
 def test_the_document_says_what_is_ruled_out_at_a_step(audit):
-    assert "at “Hired”" not in said(composed(audit).sections)
+    assert "at “Onsite → Hired”" in said(composed(audit).sections)
 
 
 def test_the_scope_has_the_stage_at_which_everyone_starts(audit):

@@ -42,6 +42,14 @@ class Funnel(Kind):
     def builder(self, manifest: Manifest) -> str:
         return "funnel"
 
+    def basis(self, run: Run) -> str:
+        """A declined offer that was named as a pass would otherwise read as a hire."""
+        values = run.manifest.provenance.options.get("positive")
+        if not values:
+            return ""
+        marks = " or ".join(f"“{value}”" for value in values)
+        return f"An application that is marked {marks} counts as passing."
+
     def counts_selections(self, manifest: Manifest) -> bool:
         return True
 
