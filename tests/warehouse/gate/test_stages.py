@@ -178,3 +178,8 @@ def test_a_search_against_a_base_is_refused(hidden):
 def test_an_audit_without_stages_has_no_such_column(warehouse):
     audit = warehouse.classify("c", data=applications(EVEN)[["sex", "screen"]], prediction="screen")
     assert "stage" not in audit.check("sex", require=FOUR_FIFTHS)[0]
+
+
+def test_a_rule_on_a_test_names_the_reference_of_each_stage(hidden):
+    warnings = " ".join(hidden.check("sex", require="z>=-2").warnings)
+    assert "At the stage “test”: The tests set each group against those with sex “m”" in warnings

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from evenhand_warehouse.errors import EvenhandError, find
-from evenhand_warehouse.groups import table_warnings
+from evenhand_warehouse.groups import sentences, table_warnings
 from evenhand_warehouse.groups.adverse_impact import favourable_rate
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
@@ -80,7 +80,7 @@ class Requirement:
                 f"{self.text} is judged on the bare figure, with no interval and no allowance for the number"
                 " of groups or stages. So groups that are treated alike can breach it by chance."
             )
-            return [*table.warnings, as_it_stands]
+            return [*table.warnings, as_it_stands, *_on_the_reference(table)]
         is_of_everyone = not self.of_groups and any(each.name == measure.name for each in outcomes.measures)
         if not is_of_everyone:
             return table.warnings
@@ -143,6 +143,16 @@ def _take_apart(text: str, place: str) -> _Parts:
         )
     slack = (parts["slack"] or "0").replace(" ", "")
     return _Parts(parts["measure_and_sign"] + slack, since, float(parts["factor"] or 1))
+
+
+def _on_the_reference(table: GroupTable) -> list[str]:
+    """Names a reference that the data chose, since a verdict on a test does not show it."""
+    if table.reference is not None or not len(table.compared.groups):
+        return []
+    return [
+        f"The tests set each group against those with {sentences.reference_of(table.compared)}. To choose"
+        f" another, give {option('reference')}."
+    ]
 
 
 def _refuse_what_cannot_be_judged(requirement: Requirement, outcomes: Outcomes) -> None:

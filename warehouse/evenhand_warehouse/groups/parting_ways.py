@@ -49,12 +49,14 @@ def only_when_taken_alone(compared: Compared, places: Flags, *, gap: str = "gap"
     said = []
     corrected_away = places & (compared.contrast.p_value < ALPHA) & is_corrected(compared)
     if corrected_away.any():
-        looked_at = f"{compared.family.groups:,} groups"
-        if compared.family.strictness > 1:
+        looked_at = f"among {compared.family.groups:,} groups"
+        if compared.family.groups == 2:
+            looked_at = "with every stage tested,"
+        elif compared.family.strictness > 1:
             looked_at += ", each tested at every stage,"
         said.append(
             f"Taken alone, the {gap} for {_labels(compared, corrected_away)} would be unlikely to be chance."
-            f" But among {looked_at} some gap will often look so by luck. The group table allows for that,"
+            f" But {looked_at} some gap will often look so by luck. The group table allows for that,"
             " and finds that it could be chance."
         )
     if (borderline := places & ~corrected_away).any():

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.comparison import RATIO
@@ -178,6 +178,14 @@ def at_its_stage(outcomes: Outcomes, sentence: str) -> str:
     if not sentence or not outcomes.stage_words:
         return sentence
     return f"{outcomes.stage_words}, {sentence[0].lower()}{sentence[1:]}"
+
+
+def need_not_be_alike(group: Group, stage: str | None) -> str:
+    """Returns the caution on a group's good result, when an earlier stage has stopped more of it."""
+    return (
+        f"But a smaller share of those with {group.description} had got past “{stage}”, so the two sides here"
+        " need not be alike."
+    )
 
 
 def paragraph(sentences: list[str]) -> str:

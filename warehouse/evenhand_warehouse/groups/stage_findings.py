@@ -88,10 +88,7 @@ def thinned_out(group: Group | None, at_stages: Sequence[AtStage], *, before: st
     for earlier in takewhile(lambda each: each.stage != before, at_stages):
         if earlier.row.group == group and earlier.is_a_real_loss:
             stage = across_stages.got_past(earlier.table.outcomes)
-            return (
-                f"But fewer of those with {earlier.row.group.description} had got past “{stage}”, so"
-                " the two sides here need not be alike."
-            )
+            return sentences.need_not_be_alike(earlier.row.group, stage)
     return ""
 
 

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.sentences import at_its_stage
+from evenhand_warehouse.groups.sentences import at_its_stage, need_not_be_alike
 from evenhand_warehouse.groups.strength import Strength, closeness, strength_of_a_real_gap
 from evenhand_warehouse.search.chance import MIN_P
 from evenhand_warehouse.search.hidden_gaps import Threshold
@@ -71,10 +71,7 @@ def _finding_of(scan: Scan, part: Scan) -> tuple[str, Found | None]:
         return sentence, finding
     for earlier in takewhile(lambda each: each is not part, scan.parts[1:]):
         if earlier.finding and _may_follow_from(finding, earlier.finding):
-            caution = (
-                f"But fewer of those with {earlier.finding.group.description} had got past"
-                f" “{across_stages.got_past(earlier.outcomes)}”, so the two sides here need not be alike."
-            )
+            caution = need_not_be_alike(earlier.finding.group, across_stages.got_past(earlier.outcomes))
             return f"{sentence} {caution}", finding
     return sentence, finding
 

@@ -88,6 +88,8 @@ def format_tests_within(table: GroupTable) -> Table | None:
         " the results are pooled by Mantel and Haenszel's method. The odds ratio is of odds and not of rates,"
         " so four fifths does not apply to it."
     )
+    if is_corrected(table.compared):
+        note += " Its interval and its test make no allowance for the other comparisons."
 
     conclusions = []
     if table.tests_the_decisions:

@@ -108,5 +108,5 @@ def _stage_by_stage(gap: Gap, tables: Sequence[GroupTable]) -> str:
         return ""
     sentence = f"Stage by stage, the ratio between these two groups is {listing(ratios, len(ratios))}."
     if len(ratios) < len(gap.outcomes.stage_names):
-        sentence += " Elsewhere there are too few to compare."
+        sentence += " Elsewhere too few came, or passed, to give a ratio."
     return sentence

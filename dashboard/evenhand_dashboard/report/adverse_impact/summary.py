@@ -9,6 +9,7 @@ from evenhand_dashboard.report.adverse_impact.gaps import FARED_WORSE, Evidence,
 from evenhand_dashboard.report.adverse_impact.words import series, those
 from evenhand_dashboard.report.document import Section
 from evenhand_warehouse.groups import across_stages, sentences
+from evenhand_warehouse.groups.stage_findings import NO_EXCUSE
 from evenhand_warehouse.groups.stages import groups_at_stages, worst_stages
 from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.wording import about, counted
@@ -17,7 +18,6 @@ PAGE = 4_000  # characters, where a page holds about 4,400
 PER_PARAGRAPH = 90  # what its last line and the space after it take up
 MAX_TOLD_IN_FULL = 8
 MAX_BOTTOM_LINES = 2
-NO_EXCUSE = "This does not undo a gap at a single stage: those whom it stopped had no later chance."
 CLOSING = "These are statistics. They do not show the cause of a gap, and they are not a legal conclusion."
 
 

@@ -31,7 +31,7 @@ def test_the_summary_leads_with_the_bad_stage(teal):
 
 
 def test_a_good_bottom_line_is_no_excuse(teal):
-    assert re.search(r"a ratio of 1\.70 .* does not undo a gap", section(teal, "Summary")[0].bullets[-1])
+    assert re.search(r"a ratio of 1\.70 .* does not undo the gap", section(teal, "Summary")[0].bullets[-1])
 
 
 def test_a_table_has_the_exact_test(teal):

@@ -30,7 +30,7 @@ def test_a_good_bottom_line_is_not_left_to_reassure(teal):
 
 def test_a_later_lead_of_a_group_that_was_thinned_out_has_a_caution(teal):
     [later] = [each for each in teal.groups("race").findings if each.startswith("At the stage “promotion”")]
-    assert "fewer of those with race “Black” had got past “exam”" in later
+    assert "a smaller share of those with race “Black” had got past “exam”" in later
 
 
 def test_more_if_even_is_what_an_even_stage_gives(teal):
