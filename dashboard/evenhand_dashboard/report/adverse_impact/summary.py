@@ -25,7 +25,7 @@ def summary(analysis: Analysis, alerts: Sequence[str]) -> list[Section]:
     """Returns the page. As many gaps as fit on it are told in full, and the others are named."""
     part = analysis.everyone
     found = gaps.gaps_in(part.looks)
-    lead = f"{_what_was_done(part)} {_answer(analysis, found)}"
+    lead = f"{_what_was_done(part)} {_answer(analysis, found, max_named=3)}"
     closing = [
         each_section.in_summary(analysis),
         _uneven_strata(part),
@@ -39,7 +39,10 @@ def summary(analysis: Analysis, alerts: Sequence[str]) -> list[Section]:
     for told_in_full in range(min(len(found), MAX_TOLD_IN_FULL), -1, -1):
         bullets = _bullets(part, found, told_in_full)
         texts = [*alerts, lead, *bullets, *closing]
-        if told_in_full <= 1 or sum(len(text) + PER_PARAGRAPH for text in texts) <= PAGE:
+        if sum(len(text) + PER_PARAGRAPH for text in texts) <= PAGE:
+            break
+        if told_in_full <= 1:  # the lead gives way instead, since the bullets repeat what it names
+            lead = f"{_what_was_done(part)} {_answer(analysis, found, max_named=1)}"
             break
     return [Section("Summary", [lead], alerts=alerts, bullets=bullets, new_page=True), Section("", closing)]
 
@@ -57,12 +60,12 @@ def _what_was_done(part: Part) -> str:
     return sentence
 
 
-def _answer(analysis: Analysis, found: Sequence[Gap]) -> str:
+def _answer(analysis: Analysis, found: Sequence[Gap], *, max_named: int) -> str:
     part = analysis.everyone
     if not part.tested:
         return "No two groups are large enough to compare, so nothing is concluded either way."
     if sure := [gap for gap in found if gap.is_beyond_chance]:
-        who = series((gap.in_brief(FARED_WORSE) for gap in sure), 3)
+        who = series((gap.in_brief(FARED_WORSE) for gap in sure), max_named)
         how_many = "one gap" if len(sure) == 1 else f"{len(sure):,} gaps"
         return f"It finds {how_many} larger than chance is likely to explain: {who}."
 

@@ -154,3 +154,8 @@ def test_a_gap_that_only_the_mid_p_test_finds_says_that_the_exact_test_does_not(
     assert stats.fisher_exact([[10, 20], [18, 12]]).pvalue > 0.05
     audit = hiring([("f", "a", 30, 10), ("f", "b", 30, 18), ("f", "c", 30, 14)])
     assert "but not by Fisher's more cautious one" in said(composed(audit, by="race").sections)
+
+
+def test_on_a_full_page_the_lead_names_only_the_first_gap(teal_audit, monkeypatch):
+    monkeypatch.setattr("evenhand_dashboard.report.adverse_impact.summary.PAGE", 100)
+    assert section(composed(teal_audit), "Summary")[0].paragraphs[0].endswith("“exam”; and 1 more.")
