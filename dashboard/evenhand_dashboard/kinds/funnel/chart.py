@@ -8,6 +8,7 @@ from evenhand_dashboard.figures import rows
 from evenhand_dashboard.figures.elements import Element, per_cent, tag
 from evenhand_dashboard.figures.palette import Swatch
 from evenhand_dashboard.kinds.funnel.lines import DrawnCourse, Lines
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.stages import AtStage
 from evenhand_warehouse.groups.table import GroupRow
 from evenhand_warehouse.kinds.funnel.measures import SELECTED, SELECTION_RATE
@@ -123,13 +124,14 @@ class FunnelChart:
         else:
             lines.append(_verdict(row))
         after = step.after
+        name = across_stages.label(step.stage, self.thinning.whole.outcomes.came_from)
         remaining = f"{after.remaining:,} remain of {after.entered:,} that entered"
         return tag(
             "td",
             band,
             tag("div", lines, classes="lines"),
             classes=classes,
-            tip=[swatch.label, step.stage, *_tip(row), remaining],
+            tip=[swatch.label, name, *_tip(row), remaining],
             data_stage=step.stage,
             data_of_group=swatch.key,
         )

@@ -8,6 +8,7 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.pages import controls
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.kinds.funnel.facts import RunFacts
 from evenhand_warehouse.readable import shortened
 from evenhand_warehouse.store.run import Run
@@ -38,7 +39,8 @@ PANEL = Panel(
 
 def card(run: Run) -> Any:
     label = controls.label_of("stage")
-    stages = {name: shortened(name) for name in RunFacts.of(run.manifest).stages}
+    facts = RunFacts.of(run.manifest)
+    stages = {name: shortened(across_stages.label(name, facts.came_from)) for name in facts.stages}
     chooser = controls.select(
         "stage", label, stages, placeholder="All stages", **controls.clearable("the stage")
     )

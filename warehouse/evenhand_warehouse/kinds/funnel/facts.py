@@ -52,6 +52,13 @@ class RunFacts(StoredFacts):
     unidentified: int = 0
 
     @property
+    def came_from(self) -> dict[str, str]:
+        """Where each stage names the step into it, the stage that the step leaves."""
+        if self.start is None:
+            return {}
+        return dict(zip(self.stages, [self.start, *self.stages], strict=False))
+
+    @property
     def persons(self) -> PersonFacts | None:
         if self.people is None:
             return None

@@ -89,9 +89,7 @@ class Passes(Outcomes):
 
     @property
     def came_from(self) -> dict[str, str]:
-        if self.facts.start is None:
-            return {}
-        return dict(zip(self.facts.stages, [self.facts.start, *self.facts.stages], strict=False))
+        return self.facts.came_from
 
     @property
     def title(self) -> str:
