@@ -33,10 +33,11 @@ def grid_columns(table: Table, leading: Collection[str]) -> list[dict[str, Any]]
         "minWidth": 160,
         "filterParams": {"maxNumConditions": 1},
     }
+    size_column = _number_column(sizes, max(SIZE_WIDTH, round(_heading_width(sizes) + PADDING)))
     measure_columns = [_number_column(column, _width(column)) for column in measures]
     for column in measure_columns:
         column["context"] = {"leads": column["field"] in leading}
-    return [PIN_COLUMN, label_column, _number_column(sizes, SIZE_WIDTH), *measure_columns]
+    return [PIN_COLUMN, label_column, size_column, *measure_columns]
 
 
 def grid_rows(table: Table, palette: Palette, pinned: Collection[str]) -> list[dict[str, Any]]:
@@ -86,10 +87,12 @@ def _width(column: Column) -> int:
     cells = column.cells[:MAX_ROWS_MEASURED]
     figure = FIGURE_CHARACTER * max(len(cell.text) for cell in cells)
     interval = SMALL_CHARACTER * max(len(_second_line(cell)) for cell in cells)
-    heading = (
-        HEADING_CHARACTER * max(len(word) for word in column.title.split()) + WIDE_LETTERS + FILTER_BUTTON
-    )
-    return round(max(figure, interval, heading) + PADDING)
+    return round(max(figure, interval, _heading_width(column)) + PADDING)
+
+
+def _heading_width(column: Column) -> float:
+    longest_word = max(len(word) for word in column.title.split())
+    return HEADING_CHARACTER * longest_word + WIDE_LETTERS + FILTER_BUTTON
 
 
 def _number_column(column: Column, width: int) -> dict[str, Any]:

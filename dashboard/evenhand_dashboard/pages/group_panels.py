@@ -140,15 +140,15 @@ def unbroken(sentence: str) -> str:
     return re.sub(r"\(p (.) ", "(p\u00a0\\1\u00a0", sentence)
 
 
-def evidence_link(analysis: Analysis, group: Group, measure: Measure, *, stage: str | None = None) -> str:
-    """Returns a link to Explore that follows the group and tests the measure, at any stage that is given."""
-    changes: Changes = {"tab": None, "by": group.attributes, "group": key_of(group), "measure": measure.name}
+def evidence_link(
+    analysis: Analysis, group: Group, measure: Measure, *, stage: str | None = None, tab: str | None = None
+) -> str:
+    """Returns a link that follows the group and tests the measure, at any stage, on Explore or a `tab`."""
+    changes: Changes = {"tab": tab, "by": group.attributes, "group": key_of(group), "measure": measure.name}
     if stage is not None:
         changes["stage"] = stage
     if group.attributes != analysis.question.by:
         changes |= {"reference": None, "pin": None}
-    if stage is not None:
-        changes |= {"stage": stage}
     return analysis.view.changed(changes).link
 
 

@@ -9,10 +9,11 @@ from evenhand_dashboard.figures.gap_charts import Pair, both_in_each, gap_within
 from evenhand_dashboard.figures.palette import key_of
 from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.pages.controls import label_of
-from evenhand_dashboard.pages.group_panels import VERDICTS, unbroken, warning_notes
+from evenhand_dashboard.pages.group_panels import VERDICTS, evidence_link, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.groups.sentences import at_its_stage
+from evenhand_warehouse.groups.strength import Strength, Topic
 from evenhand_warehouse.why import conclusion, strata
 from evenhand_warehouse.why.conclusion import Claim, Conclusion
 from evenhand_warehouse.why.controls import Control, Controls, controls_of
@@ -109,6 +110,20 @@ def _address_at_its_stage(analysis: Analysis, gap: Gap) -> str:
     return analysis.view.changed(changes).link
 
 
+def _gap_by_another_attribute(analysis: Analysis) -> list[Element]:
+    """Points to a stage's gap that Explore leads with, or an account of even groups would seem to deny it."""
+    if not analysis.outcomes.stage_names or not analysis.findings:
+        return []
+    lead = analysis.findings[0]
+    if lead.topic is not Topic.GAP or lead.strength is Strength.UNCLEAR or not (lead.group and lead.measure):
+        return []
+    if set(lead.group.attributes) <= set(analysis.table.cells.attributes):
+        return []
+    address = evidence_link(analysis, lead.group, lead.measure, stage=lead.stage, tab="why")
+    sentence = f"A gap by an attribute that is not ticked is more than chance. {lead.gist}"
+    return [tag("p", unbroken(sentence), " ", tag("a", "Explain that gap", href=address), classes="warning")]
+
+
 class WhyPanels:
     """The three panels. A kind that knows more of its gaps has a subclass, with another `prefix` for ids."""
 
@@ -176,8 +191,9 @@ class WhyPanels:
         concluded = self._conclusion_of(analysis)
         gap = concluded.gap
         headline = tag("p", concluded.headline, classes="headline")
+        elsewhere = _gap_by_another_attribute(analysis)
         if gap is None:
-            return Drawn(headline, warning_notes(analysis.table.warnings))
+            return Drawn([*elsewhere, headline], warning_notes(analysis.table.warnings))
         words, tone = VERDICTS[gap.strength]
         words = at_its_stage(gap.outcomes, words)  # or that of the whole would seem to clear every stage
         group, reference = map(group_entry, pair_of(analysis, gap))
@@ -189,7 +205,7 @@ class WhyPanels:
         body = [sides, headline, tag("ul", claims, classes="claims")]
         if gap.aside:
             body.insert(0, tag("p", gap.aside, classes="warning"))
-        return Drawn(body, [tag("p", concluded.caution), *warning_notes(self._warnings(gap))])
+        return Drawn([*elsewhere, *body], [tag("p", concluded.caution), *warning_notes(self._warnings(gap))])
 
     def _warnings(self, gap: Gap) -> list[str]:
         """Returns the kind's own warnings. Those on other groups of the table are left to Explore."""

@@ -6,7 +6,7 @@ from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.outcomes import Outcomes
 
 STAGE = "stage"  # the field that names a row's stage. It is None for the whole.
-WHOLE = "(whole)"
+WHOLE = "(all stages)"
 NOBODY = "nobody was decided there"
 
 

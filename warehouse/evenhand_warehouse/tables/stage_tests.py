@@ -15,7 +15,7 @@ from evenhand_warehouse.tables.groups import whole_groups
 from evenhand_warehouse.tables.stage_column import stage_column
 from evenhand_warehouse.tables.table import Cell, Column, Note, Table
 
-SCOPE = "on the share who passed: at each stage, of those who came to it, and then over the whole."
+SCOPE = "on the share who passed: at each stage, of those who came to it, and over the whole."
 GAPS_FIRST = Note("Stages with a gap that is more than chance come first.")
 
 

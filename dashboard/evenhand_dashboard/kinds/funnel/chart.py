@@ -52,10 +52,11 @@ class FunnelChart:
         if self._has_a_whole:
             button = _stage_button(WHOLE, "Bottom line", is_pressed=self.selected is None)
             headings.append(tag("th", button, scope="col", classes="whole", data_stage=NO_STAGE))
+        are_steps = bool(self.thinning.whole.outcomes.came_from)
         corner = tag("th", "Click a stage to select it.", tag("b", " Scroll sideways for more."), scope="col")
         return tag(
             "table",
-            tag("thead", tag("tr", corner, headings)),
+            tag("thead", tag("tr", corner, headings), classes="steps" if are_steps else ""),
             tag("tbody", self._lines(courses), [self._row(swatch, course) for swatch, course in courses]),
             classes="funnel",
             style={"--columns": len(headings)},

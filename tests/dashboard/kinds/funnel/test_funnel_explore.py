@@ -10,6 +10,7 @@ from evenhand_dashboard.kinds.funnel.lines import ShareScale
 from evenhand_dashboard.pages import adverse_impact
 from evenhand_dashboard.pages.leads import lead_of
 from evenhand_dashboard.pages.mending import mend
+from evenhand_dashboard.pages.why_panels import WhyPanels
 from evenhand_dashboard.state import View
 from tests.warehouse.kinds.funnel.conftest import STAGES, TEAL, of_counts, random_applications
 
@@ -28,6 +29,8 @@ def built(tmp_path_factory):
     warehouse.funnel(
         "teams", data=random_applications(1), stages=STAGES, exclude="Withdrew", sensitive="team"
     )
+    halves = of_counts({"a": (400, 300, 100), "b": (400, 100, 34)}, stages)
+    warehouse.funnel("halves", data=halves.assign(sex=["f", "m"] * 400), stages=stages, sensitive="sex")
     return warehouse
 
 
@@ -156,3 +159,17 @@ def test_the_tests_start_with_the_stage_that_has_a_gap(view):
     drawn = as_trees(adverse_impact.TESTS.draw(view("audit=teams")).body)
     [_, first_row, *_] = found(drawn, lambda name, _: name == "tr")
     assert words(first_row).startswith("test")
+
+
+def links_to_another_gap(analysis):
+    links = found(as_trees(WhyPanels().conclusion.draw(analysis).body), lambda name, _: name == "a")
+    return [View.from_query(link[1]["href"]) for link in links if words(link) == "Explain that gap"]
+
+
+def test_why_points_to_a_gap_by_an_attribute_that_is_not_ticked(view):
+    [link] = links_to_another_gap(view("audit=halves&tab=why"))
+    assert [link.text(name) for name in ("tab", "by", "stage")] == ["why", "race", "exam"]
+
+
+def test_why_points_nowhere_else_once_it_is_ticked(view):
+    assert links_to_another_gap(view("audit=halves&tab=why&by=race")) == []
