@@ -102,7 +102,7 @@ def _ask_for_stage_values(
     proposed = clues.stage_values(cells)
     offered = [*proposed, *(entry for entry in cells.entries if entry.written and entry not in proposed)]
     replies = [
-        Reply(entry.written, entry.written, f"{counted(entry.rows, 'application')} got no further")
+        Reply(entry.written, entry.written, f"{counted(entry.rows, 'application')} ended here")
         for entry in offered
     ]
     names = [entry.written for entry in proposed]
