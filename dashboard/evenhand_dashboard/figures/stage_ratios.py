@@ -1,11 +1,12 @@
 """Each group's ratio to the reference at every stage and over all of them, for reports and notebooks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from evenhand_dashboard.figures.group_intervals import Dot, interval_dots, upright
 from evenhand_dashboard.figures.palette import Palette, Swatch
 from evenhand_dashboard.figures.theme import Figure, axis, caption, figure, row_axis, text
 from evenhand_warehouse.groups import across_stages
+from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.strength import LARGE_RATIO
 from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import RATIO
@@ -22,7 +23,9 @@ KEY = (
 )
 
 
-def stage_ratios(whole: GroupTable, tables: Sequence[GroupTable], palette: Palette) -> Figure:
+def stage_ratios(
+    whole: GroupTable, tables: Sequence[GroupTable], palette: Palette, *, leaving_out: Collection[Group] = ()
+) -> Figure:
     """Returns a block of rows for each stage's table, and a last one for the whole, which has the palette."""
     swatches = palette.by_group(whole)
     most = max(MAX_ROWS // (len(tables) + 1) - 1, 1)
@@ -30,7 +33,7 @@ def stage_ratios(whole: GroupTable, tables: Sequence[GroupTable], palette: Palet
     dots: list[Dot] = []
     places = []
     for table in [*tables, whole]:
-        compared = _compared(table)
+        compared = [row for row in _compared(table) if row.group not in leaving_out]
         ticks.append(_heading(table, shown=min(most, len(compared)), compared=len(compared)))
         for row in compared[:most]:
             places.append(len(ticks))

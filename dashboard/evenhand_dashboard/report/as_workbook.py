@@ -42,8 +42,8 @@ def as_workbook(report: Report) -> bytes:
         heading = ""
         for section in report.sections:
             if section.title:
-                heading = section.title
-                lines += [("", plain), (readable(heading), bold)]
+                heading = section.short_title or section.title
+                lines += [("", plain), (readable(section.title), bold)]
             lines += [(readable(line), bold) for line in section.alerts]
             if section.tables:
                 name = _sheet_name(len(book.worksheets()), heading)

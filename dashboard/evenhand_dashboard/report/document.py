@@ -29,6 +29,7 @@ class Section:
         signatures: The labels of lines that are left empty for a pen, such as "Signature" and "Date".
         level: 1, or 2 for a part of the section before it, or 3 for a part of that.
         new_page: Whether it starts at the top of a page.
+        short_title: A name for its sheet in a workbook, if its heading alone would not tell it from others.
     """
 
     title: str
@@ -45,6 +46,7 @@ class Section:
     signatures: Sequence[str] = ()
     level: int = 1
     new_page: bool = False
+    short_title: str = ""
 
 
 @dataclass(frozen=True)

@@ -84,11 +84,16 @@ def sections(outcomes: Outcomes, options: ReportOptions) -> tuple[list[str], lis
     )
     if outcomes.looks > 1:
         intervals += " The ratios' intervals are widened, since every stage is tested as well as the whole."
+    if outcomes.people_recur:
+        meaning += (
+            " Some people applied more than once. Applicants counts each person once. Selections and rates"
+            " count applications, and the intervals allow for one person's applications going together."
+        )
     method = (
         "These are the tables that New York City's Local Law 144 asks of a bias audit. The rule sets no pass"
         " mark, and its audit must be made by an independent auditor. This report is not legal advice, and"
         " does not say that the rule is met.",
-        f"{meaning} The impact ratio is that rate over the highest category's.",
+        f"{meaning} The impact ratio is a category's rate over the highest.",
         two_per_cent,
         intervals,
         four_fifths.METHOD,

@@ -46,7 +46,7 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
     """Returns the method by which these outcomes are compared."""
     intervals = [INDEPENDENT_ROWS]
     if not outcomes.are_independent:
-        intervals = for_dependent_rows(outcomes)
+        intervals = _for_dependent_rows(outcomes)
         if outcomes.question.within and not outcomes.people_recur:
             intervals.append(LIKE_WITH_LIKE)
         if outcomes.pool:
@@ -71,17 +71,17 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
     return [paragraph for paragraph in method if paragraph]
 
 
-def for_dependent_rows(outcomes: Outcomes) -> list[str]:
+def _for_dependent_rows(outcomes: Outcomes) -> list[str]:
     """Returns how intervals are made where people recur, or compete in pools."""
     if outcomes.people_recur:
         return [
-            _effective_sizes(outcomes),
+            effective_sizes(outcomes),
             f"With those effective sizes, the usual methods apply. {INDEPENDENT_ROWS}",
         ]
     return [_design(outcomes), f"{_accounts_of_chance(outcomes)} {FROM_VARIANCES_TO_LIMITS}"]
 
 
-def _effective_sizes(outcomes: Outcomes) -> str:
+def effective_sizes(outcomes: Outcomes) -> str:
     """Says how the rows of people who recur are counted."""
     noun = outcomes.noun
     rows = outcomes.row_nouns

@@ -22,6 +22,7 @@ from evenhand_warehouse.gate.remedy import base_of, remedy
 from evenhand_warehouse.groups import columns, findings
 from evenhand_warehouse.groups.comparison import compare, flag_warnings
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.stages import warnings_with_stages
 from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
 from evenhand_warehouse.kind import each_model, kind_of, outcomes_of
 from evenhand_warehouse.measures.declaration import UNDEFINED
@@ -165,7 +166,7 @@ def _about_hidden_members(outcomes: Outcomes, whole: WholeGroup) -> str:
 
 def _warnings(table: GroupTable, singles: Sequence[Breakdown]) -> list[str]:
     """Returns the tables' warnings, less those with which the report has opened."""
-    warnings = list(table.warnings)
+    warnings = warnings_with_stages(table)
     for single in singles:
         warnings += single.table.warnings_of_strata
     return [warning for warning in warnings if warning not in table.outcomes.scope + table.outcomes.alerts]

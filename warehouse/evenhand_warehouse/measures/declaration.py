@@ -122,7 +122,7 @@ class Measure:
         if value is None or math.isnan(value):
             return UNDEFINED
         size = self._size(abs(value))
-        if value < 0 and (size != "0" or self.form is not Form.COUNT):
+        if value < 0 and size not in ("0", "0.00"):  # what rounds to nothing has no sign
             return f"−{size}"
         if value > 0 and self.signed:
             return f"+{size}"

@@ -111,11 +111,6 @@ def _notes(table: HiringTable) -> list[str]:
             "The dashboard and the standard report compare with another category, the one with the best rate"
             " that we can be sure of, so their ratios differ from these."
         )
-    if table.people_recur:
-        notes.append(
-            "Some people applied more than once. Applicants counts each person once. Selections and rates"
-            " count applications, and the intervals allow for one person's applications going together."
-        )
     unknown = "their number is hidden, since it would tell how a few fared at the stage before"
     if table.unknown is not None:
         unknown = counted(table.unknown, "application" if table.people_recur else "applicant")

@@ -169,12 +169,13 @@ def _intervals(outcomes: Outcomes) -> str:
         "The range under a ratio is its 95% confidence interval, with the same allowance as the adjusted p."
         " A dash is a figure that is undefined, which is not the same as 0."
     )
+    method = (
+        "The adjusted p starts from the exact mid-p test, which is a little less cautious than Fisher's, and"
+        " the interval from mid-p limits that are combined by Zou and Donner's method."
+    )
     if outcomes.are_independent:
-        return (
-            f"{lead} The adjusted p starts from the exact mid-p test, which is a little less cautious than"
-            " Fisher's, and the interval from mid-p limits that are combined by Zou and Donner's method."
-        )
-    return " ".join([lead, *of_any_report.for_dependent_rows(outcomes)])
+        return f"{lead} {method}"
+    return f"{lead} {method} {of_any_report.effective_sizes(outcomes)}"
 
 
 def _like_with_like(outcomes: Outcomes) -> str:

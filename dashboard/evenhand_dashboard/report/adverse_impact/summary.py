@@ -103,8 +103,11 @@ def _bullets(part: Part, found: Sequence[Gap], told_in_full: int) -> list[str]:
     bullets[place:place] = [_bottom_line(gap, told) for gap in bottom_lines]
 
     others = [gap for gap in found[told_in_full:] if gap not in bottom_lines]
-    if sure := [gap.with_its_rates() for gap in others if gap.is_beyond_chance]:
-        bullets.append(f"Also unlikely to be chance: {series(sure, 3)}.")
+    if sure := [gap for gap in others if gap.is_beyond_chance]:
+        bullets.append(f"Also unlikely to be chance: {series((gap.with_its_rates() for gap in sure), 3)}.")
+        cautions = {_unalike(part, gap) for gap in sure}
+        if len(cautions) == 1:  # or it would be read of gaps that it is not true of
+            bullets[-1] = sentences.paragraph([bullets[-1], *cautions])
     if unsure := [gap.in_brief(FARED_WORSE) for gap in others if not gap.is_beyond_chance]:
         bullets.append(
             "Other gaps could be chance, but are below four fifths or significant if taken alone:"
@@ -166,7 +169,7 @@ def _unalike(part: Part, gap: Gap) -> str:
         if before.is_beyond_chance and before.worse_off.group == gap.better_off.group:
             stage = across_stages.got_past(before.look.everyone)
             return (
-                f"But a smaller share of {before.who} had got past “{stage}”, so the two groups"
+                f"But a smaller share of {before.who} had got past “{stage}”, so the groups"
                 " here need not be alike."
             )
     return ""

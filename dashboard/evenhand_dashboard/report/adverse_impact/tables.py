@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from evenhand_dashboard.figures import stage_ratios
+from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.report.adverse_impact import gaps
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part
 from evenhand_dashboard.report.adverse_impact.strata import like_with_like
@@ -54,10 +56,25 @@ def tables(analysis: Analysis) -> list[Section]:
     for attribute in part.outcomes.question.by:
         looks = part.by(attribute)
         title = f"By {attribute}"
-        sections.append(Section(title, paragraphs=_caveats(looks[-1]), level=2))
+        sections.append(_with_a_chart(Section(title, paragraphs=_caveats(looks[-1]), level=2), looks))
         for look in looks:
             sections += of_one_look(look, look.everyone.stage_words, lists_strata=look in with_strata)
     return sections
+
+
+def _with_a_chart(section: Section, looks: Sequence[Look]) -> Section:
+    """Adds each group's ratio at each stage, if there are stages and anything is compared over them all."""
+    *stages, whole = looks
+    tested = [look for look in stages if look.tested_rows]
+    if not tested or not whole.tested_rows:
+        return section
+    chart = stage_ratios.stage_ratios(
+        whole.table,
+        [look.table for look in tested],
+        Palette.of(whole.table),
+        leaving_out={group for look in (*tested, whole) for group in look.without_an_answer},
+    )
+    return replace(section, figures=[chart], notes=[stage_ratios.KEY])
 
 
 def _whose_strata_are_listed(analysis: Analysis) -> list[Look]:
@@ -81,6 +98,7 @@ def of_one_look(look: Look, title: str, *, lists_strata: bool) -> list[Section]:
         records=_records(look),
         notes=_notes(look),
         level=3,
+        short_title=f"{look.attribute}, {look.name}" if look.place else "",
     )
     return [section, *like_with_like(look, lists_strata=lists_strata)]
 

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pypdfium2
 import pytest
@@ -42,6 +43,16 @@ def test_a_table_has_the_exact_test(teal):
 def test_four_fifths_goes_by_the_best_rate_whichever_the_reference(teal):
     _, white = section(teal, "Over all stages")[0].records
     assert white["impact_ratio"] == pytest.approx((35 / 259) / (11 / 48))
+
+
+def test_a_chart_has_the_ratio_at_each_stage_and_over_all(teal):
+    [chart] = section(teal, "By race")[0].figures
+    assert list(chart["data"][0]["x"]) == pytest.approx([0.681, 2.490, 1.696], abs=0.001)
+
+
+def test_a_sheet_is_named_after_its_attribute_and_its_stage(teal_audit, tmp_path):
+    path = teal_audit.report(template="adverse-impact", by="race", output=tmp_path / "teal.xlsx")
+    assert any(name.endswith("race, exam") for name in openpyxl.load_workbook(path).sheetnames)
 
 
 def test_one_stage_alone_says_so(teal_audit):
