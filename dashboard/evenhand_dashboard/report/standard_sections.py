@@ -58,7 +58,7 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         leaving_out = "Every figure and finding"
         if outcomes.stages:
             too_few += " at some stage"
-            leaving_out = "Every figure and finding from that stage on, and over all stages,"
+            leaving_out = "Every figure and finding from that stage on, and of the whole process,"
         alerts.append(
             f"The outcomes of {counted(len(suppression.hidden), 'group')}"
             f" ({people_and_rows(everyone, suppression.sql)}) are hidden: those with {too_few},"

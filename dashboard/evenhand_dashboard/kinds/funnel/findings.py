@@ -43,7 +43,7 @@ def _figures(analysis: Analysis) -> list[Any]:
         if course.group == lead.group and step.decided and course.whole:
             return [
                 _ratio(f"Ratio at “{shortened(stage, LONGEST_NAME)}”", step.decided.row),
-                _ratio("Over all stages", course.whole),
+                _ratio("Whole process", course.whole),
             ]
     return []
 

@@ -88,7 +88,7 @@ PANEL = Panel(
         " that entered. Under it is the share that passed the stage, of those that were decided there, and"
         " that rate over the reference group's. A ratio of 1 is even.",
         "Withdrawn and open applications are left out from the stage that they did not finish, and are never"
-        " rejections. They are hatched. The rate over all stages leaves them out too, so it can be higher"
+        " rejections. They are hatched. The whole process's rate leaves them out too, so it can be higher"
         " than the share that remains at the end.",
         "The stage that loses most of a group is that with its lowest ratio, among gaps that are more than"
         " chance. “If even” is how many more would have been selected in the end, had the group passed that"

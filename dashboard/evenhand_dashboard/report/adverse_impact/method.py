@@ -26,7 +26,7 @@ EXACT_TEST = (
     " groups, taken by themselves. Among few people it is a better guide than standard deviations."
 )
 STAGES = (
-    "A stage's rate is of those who came to it and were decided there. The rate over all stages is of all who"
+    "A stage's rate is of those who came to it and were decided there. The whole process's rate is of all who"
     " entered and have a final decision. Each stage is tested as well as the whole, since one can hide"
     " another. In Connecticut v. Teal, 457 U.S. 440 (1982), the Supreme Court held that a favourable bottom"
     " line is no defence, under Title VII, to a claim that a pass-or-fail step had a disparate impact."

@@ -70,7 +70,7 @@ def _answer(analysis: Analysis, found: Sequence[Gap], *, max_named: int) -> str:
         return f"It finds {how_many} larger than chance is likely to explain: {who}."
 
     tested = series(look.attribute for look in part.tested)
-    where = ", at any stage that could be tested or over all of them," if part.outcomes.stages else ""
+    where = ", at any stage that could be tested or in the whole process," if part.outcomes.stages else ""
     answer = f"No gap by {tested}{where} is larger than chance could explain."
     if any(look.allows_for_others for look in part.tested):
         answer = f"{answer[:-1]}, once the number of comparisons is allowed for."

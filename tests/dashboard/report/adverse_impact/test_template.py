@@ -41,7 +41,7 @@ def test_a_table_has_the_exact_test(teal):
 
 
 def test_four_fifths_goes_by_the_best_rate_whichever_the_reference(teal):
-    _, white = section(teal, "Over all stages")[0].records
+    _, white = section(teal, "For the whole process")[0].records
     assert white["impact_ratio"] == pytest.approx((35 / 259) / (11 / 48))
 
 

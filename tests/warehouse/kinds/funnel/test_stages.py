@@ -24,7 +24,9 @@ def test_the_first_finding_in_teal_is_the_exam(teal):
 
 
 def test_a_good_bottom_line_is_not_left_to_reassure(teal):
-    [whole] = [each for each in teal.groups(**AGAINST_WHITE).findings if each.startswith("Over all stages")]
+    [whole] = [
+        each for each in teal.groups(**AGAINST_WHITE).findings if each.startswith("For the whole process")
+    ]
     assert "does not undo the gap at a single stage" in whole
 
 

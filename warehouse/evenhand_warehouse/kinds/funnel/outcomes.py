@@ -106,7 +106,7 @@ class Passes(Outcomes):
         if self.looks == 1:
             return ""
         if self.stage is None:
-            return "Over all stages"
+            return "For the whole process"
         return across_stages.opening([self.stage], self.came_from)
 
     def rate_words(self, measure: Measure) -> RateWords | None:
