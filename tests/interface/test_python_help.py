@@ -7,6 +7,7 @@ import jedi
 import pytest
 
 import evenhand
+from evenhand._verbs.groups import GroupsOptions
 from evenhand_warehouse.asking import question_options
 from evenhand_warehouse.messages import worded
 from tools import generate
@@ -51,7 +52,8 @@ def signature_in_an_editor():
 
 @pytest.mark.slow
 def test_an_editor_completes_every_option(signature_in_an_editor):
-    assert {parameter.name for parameter in signature_in_an_editor.params} == set(question_options())
+    options = {*question_options(), *GroupsOptions.options()}
+    assert {parameter.name for parameter in signature_in_an_editor.params} == options
 
 
 @pytest.mark.slow

@@ -68,6 +68,12 @@ CASES = {
     "Tags in a TREC run": lambda: trec_run(300),
     "Classes of a label or prediction": lambda: classify({"y": np.arange(500)}),
     "Groups in a table": lambda: classify(people(20_000, 2, 100)).groups("a0,a1"),
+    "Values of an attribute in `--within`": lambda: classify(
+        people(500_001, 1, 2) | {"job": np.arange(500_001)}
+    ).groups("a0", within="job"),
+    "Stages of a funnel": lambda: warehouse.funnel(
+        "f", data=people(50, 21, 2), stages=[f"a{n}" for n in range(21)]
+    ),
     "Bins of one attribute": lambda: classify({"x": [1, 2], "y": [0, 1]}).groups("x", bin="x=q500"),
     "Groups in a search": lambda: classify(people(20_000, 14, 50)).scan(depth=3, min_size=1),
     "Combinations of attributes in `check --over`": lambda: classify(people(50, 40, 2)).check(

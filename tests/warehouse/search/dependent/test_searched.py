@@ -14,7 +14,8 @@ OVER = ("gender", "age", "job", "shown")
 
 
 def listed(search):
-    return json.loads(search.to_json())["groups"]
+    """Threads add in any order, so the last digits of a figure can differ from one search to the next."""
+    return json.loads(search.to_json(), parse_float=lambda text: float(f"{float(text):.9g}"))["groups"]
 
 
 @pytest.fixture(scope="module")
