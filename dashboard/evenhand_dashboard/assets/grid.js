@@ -160,6 +160,7 @@
     if (grids.get(name) !== api) watch(name, api);
     grids.set(name, api);
     showColumns(api, columns);
+    showSortAndFilters(api); // first, so that no row is drawn only to be taken away
     api.setGridOption("rowData", rows);
     api.refreshCells({ force: true }); // an interval can change while its value does not
     showAddress(name, api);
