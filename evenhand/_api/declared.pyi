@@ -16,6 +16,9 @@ class AuditVerbs:
         measure: str | None = None,
         reference: str | Iterable[str] | Mapping[str, Any] | None = None,
         within: str | Iterable[str] | None = None,
+        controls: str | Iterable[str] | None = None,
+        categorical: str | Iterable[str] | None = None,
+        log: bool = False,
         where: str | Iterable[str] | Mapping[str, Any] | None = None,
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -42,6 +45,9 @@ class AuditVerbs:
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
+            controls: Also give the gap with these held constant: grade,tenure,tenure^2.
+            categorical: The controls whose numbers are codes, such as a grade, and not sizes.
+            log: Fit the controls to the log of the amount, as is usual for pay.
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
@@ -49,7 +55,7 @@ class AuditVerbs:
             binary: Set one value against all others: race=White.
             order: List these values first, in this order: grade=junior+senior. It changes no figure.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
-            model: The model to look at; else the audit's last.
+            model: The model to look at; else the one that the audit opens on.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
@@ -75,6 +81,9 @@ class AuditVerbs:
         budget: int | str | None = None,
         sensitive: str | Iterable[str] | None = None,
         measure: str | None = None,
+        controls: str | Iterable[str] | None = None,
+        categorical: str | Iterable[str] | None = None,
+        log: bool = False,
         where: str | Iterable[str] | Mapping[str, Any] | None = None,
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -108,13 +117,16 @@ class AuditVerbs:
             budget: For dpso: a number of evaluations, or of seconds as in 2s; else 20 rounds.
             sensitive: Lead with gaps by these, and name their proxies; else the audit's own.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
+            controls: Also give the gap with these held constant: grade,tenure,tenure^2.
+            categorical: The controls whose numbers are codes, such as a grade, and not sizes.
+            log: Fit the controls to the log of the amount, as is usual for pay.
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
-            model: The model to look at; else the audit's last.
+            model: The model to look at; else the one that the audit opens on.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
@@ -134,6 +146,9 @@ class AuditVerbs:
         models: str | Iterable[str] | None = None,
         best: str | None = None,
         require: str | Iterable[str] | None = None,
+        controls: str | Iterable[str] | None = None,
+        categorical: str | Iterable[str] | None = None,
+        log: bool = False,
         where: str | Iterable[str] | Mapping[str, Any] | None = None,
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -158,6 +173,9 @@ class AuditVerbs:
             models: Compare only these models.
             best: Choose the best model on this, such as accuracy.
             require: Keep the models that meet a rule: "demographic_parity_difference<=0.05".
+            controls: Also give the gap with these held constant: grade,tenure,tenure^2.
+            categorical: The controls whose numbers are codes, such as a grade, and not sizes.
+            log: Fit the controls to the log of the amount, as is usual for pay.
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
@@ -182,6 +200,9 @@ class AuditVerbs:
         by: str | Iterable[str] | None = None,
         *,
         measure: str | None = None,
+        controls: str | Iterable[str] | None = None,
+        categorical: str | Iterable[str] | None = None,
+        log: bool = False,
         where: str | Iterable[str] | Mapping[str, Any] | None = None,
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -204,6 +225,9 @@ class AuditVerbs:
         Args:
             by: The attributes that make a group; else those that the audit opens on.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
+            controls: Also give the gap with these held constant: grade,tenure,tenure^2.
+            categorical: The controls whose numbers are codes, such as a grade, and not sizes.
+            log: Fit the controls to the log of the amount, as is usual for pay.
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
@@ -211,7 +235,7 @@ class AuditVerbs:
             binary: Set one value against all others: race=White.
             order: List these values first, in this order: grade=junior+senior. It changes no figure.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
-            model: The model to look at; else the audit's last.
+            model: The model to look at; else the one that the audit opens on.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
@@ -235,6 +259,9 @@ class AuditVerbs:
         measure: str | None = None,
         reference: str | Iterable[str] | Mapping[str, Any] | None = None,
         within: str | Iterable[str] | None = None,
+        controls: str | Iterable[str] | None = None,
+        categorical: str | Iterable[str] | None = None,
+        log: bool | None = None,
         where: str | Iterable[str] | Mapping[str, Any] | None = None,
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -264,13 +291,16 @@ class AuditVerbs:
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
+            controls: Also give the gap with these held constant: grade,tenure,tenure^2.
+            categorical: The controls whose numbers are codes, such as a grade, and not sizes.
+            log: Fit the controls to the log of the amount, as is usual for pay.
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
             merge: Join or rename values: race=Asian+Other[:Name].
             binary: Set one value against all others: race=White.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
-            model: The model to look at; else the audit's last.
+            model: The model to look at; else the one that the audit opens on.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
@@ -300,6 +330,9 @@ class AuditVerbs:
         measure: str | None = None,
         reference: str | Iterable[str] | Mapping[str, Any] | None = None,
         within: str | Iterable[str] | None = None,
+        controls: str | Iterable[str] | None = None,
+        categorical: str | Iterable[str] | None = None,
+        log: bool = False,
         where: str | Iterable[str] | Mapping[str, Any] | None = None,
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -340,6 +373,9 @@ class AuditVerbs:
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
+            controls: Also give the gap with these held constant: grade,tenure,tenure^2.
+            categorical: The controls whose numbers are codes, such as a grade, and not sizes.
+            log: Fit the controls to the log of the amount, as is usual for pay.
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
@@ -347,7 +383,7 @@ class AuditVerbs:
             binary: Set one value against all others: race=White.
             order: List these values first, in this order: grade=junior+senior. It changes no figure.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
-            model: The model to look at; else the audit's last.
+            model: The model to look at; else the one that the audit opens on.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
@@ -370,6 +406,9 @@ class AuditVerbs:
         measure: str | None = None,
         reference: str | Iterable[str] | Mapping[str, Any] | None = None,
         within: str | Iterable[str] | None = None,
+        controls: str | Iterable[str] | None = None,
+        categorical: str | Iterable[str] | None = None,
+        log: bool = False,
         where: str | Iterable[str] | Mapping[str, Any] | None = None,
         bin: str | Iterable[str] | Mapping[str, Any] | None = None,
         merge: str | Iterable[str] | Mapping[str, Any] | None = None,
@@ -399,6 +438,9 @@ class AuditVerbs:
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
+            controls: Also give the gap with these held constant: grade,tenure,tenure^2.
+            categorical: The controls whose numbers are codes, such as a grade, and not sizes.
+            log: Fit the controls to the log of the amount, as is usual for pay.
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
             bin: Cut a number: age=25,45 or age=q4 or age=none.
@@ -406,7 +448,7 @@ class AuditVerbs:
             binary: Set one value against all others: race=White.
             order: List these values first, in this order: grade=junior+senior. It changes no figure.
             min_size: Smaller groups are shown, but set no reference, gap or finding. Default: 20.
-            model: The model to look at; else the audit's last.
+            model: The model to look at; else the one that the audit opens on.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
@@ -431,7 +473,7 @@ class AuditVerbs:
 
         Args:
             delta: The widest span of scores within a cluster.
-            model: The model to look at; else the audit's last.
+            model: The model to look at; else the one that the audit opens on.
             base: The model to compare it with: in a ranking, or in a rule that has @base.
             top: Select so many first places of a ranked list, or a share such as 5%, rounded up.
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
@@ -468,7 +510,7 @@ class AuditVerbs:
             merge: Join or rename values: race=Asian+Other[:Name].
             where: Keep only those who meet this, such as "age>=25", "age=under 25" or
                 region=north+east.
-            model: The model to look at; else the audit's last.
+            model: The model to look at; else the one that the audit opens on.
         """
 
 class WarehouseBuilders:
@@ -881,6 +923,50 @@ class WarehouseBuilders:
             person: The column that says who each row is about, if one person can have several rows.
             id: The column of applications' ids. Without one, rows are numbered.
             attributes_sheet: The sheet that has more attributes, in attributes= or else in data=.
+            sheet: The sheet to read, if a workbook has several.
+            no_header: The first row of each is data, and the columns are called column 1, column 2 and
+                so on.
+            missing: Words to read as missing too.
+            not_missing: Words to read as values, such as NA or a refusal to answer.
+            decimal: The decimal mark, where a file leaves doubt. One of: point, comma.
+            keep_spellings: Values that differ in letter case stay apart.
+            dates: Not used here.
+        """
+
+    def amounts(
+        self,
+        name: str,
+        *,
+        data: Any,
+        attributes: Any = None,
+        amount: str | Iterable[str],
+        adverse: bool = False,
+        weight: str | None = None,
+        sensitive: str | Iterable[str] | None = None,
+        person: str | None = None,
+        id: str | None = None,
+        sheet: str | None = None,
+        no_header: bool = False,
+        missing: str | Iterable[str] | None = None,
+        not_missing: str | Iterable[str] | None = None,
+        decimal: str | None = None,
+        keep_spellings: bool = False,
+        dates: str | None = None,
+    ) -> Audit:
+        """Audit amounts that people are given or charged, such as pay or a rate of interest.
+
+        A table is a path, or a pandas, Polars or Arrow table, or a list of records.
+
+        Args:
+            name: The audit's name. If it exists, this adds a run to it.
+            data: A row for each person: attributes and amounts.
+            attributes: Any second table of attributes, joined by id or by person.
+            amount: A column of amounts, such as base pay or a bonus.
+            adverse: A higher amount harms the person, as a rate of interest does.
+            weight: A column of survey weights.
+            sensitive: The attributes that the audit opens on.
+            person: The column that says who each row is about, if one person can have several rows.
+            id: The column of ids. Without one, rows are numbered.
             sheet: The sheet to read, if a workbook has several.
             no_header: The first row of each is data, and the columns are called column 1, column 2 and
                 so on.

@@ -35,6 +35,7 @@ class Kind(ABC):
         what: What the thing audited is called in a sentence, such as "a ranking".
         question: Its options: `Question`, or a subclass with more.
         measures_against_a_base: Whether its measures compare with a base. Otherwise only rules of `check` do.
+        takes_controls: Whether each subject has an outcome of their own, which a regression can fit.
         main_view: The first of its SQL views.
         model_columns: The facts of a model that the SQL view `models` shows, each with its SQL type.
     """
@@ -42,6 +43,7 @@ class Kind(ABC):
     what: ClassVar[str]
     question: ClassVar[type[Question]] = Question
     measures_against_a_base: ClassVar[bool] = False
+    takes_controls: ClassVar[bool] = False
     main_view: ClassVar[MainView]
     model_columns: ClassVar[Mapping[str, str]] = {}
 
@@ -99,7 +101,7 @@ class Kind(ABC):
         """Returns the label of the model that a remedy is set against, unless the reader names another."""
         if self.measures_against_a_base:
             return manifest.models[0].label
-        return manifest.models[-1].label
+        return manifest.usual_model.label
 
     def basis(self, run: Run) -> str:
         """Returns a sentence on which outcomes are stored, if a reader could take them for others."""
@@ -154,7 +156,27 @@ def outcomes_of(run: Run, question: Question) -> Outcomes:
     kind = kind_of(run)
     if question.base and not kind.measures_against_a_base:
         raise does_not_apply("base", run)
+    _check_controls(run, question)
     return kind.outcomes(kind.run_for(run, question), question)
+
+
+def _check_controls(run: Run, question: Question) -> None:
+    given = [name for name in ("controls", "categorical", "log") if getattr(question, name)]
+    kind = kind_of(run)
+    if given and not kind.takes_controls:
+        raise EvenhandError(
+            f"{option(given[0])} does not apply to {run.entry.audit}, {kind.what}, whose outcomes depend on"
+            f" each other. Compare those who are alike with {option('within')}."
+        )
+    if given and not question.controls:
+        raise EvenhandError(
+            f"{option(given[0])} is for a gap after controls. Name those with {option('controls')}."
+        )
+    if question.controls and question.within:
+        raise EvenhandError(
+            f"{option('controls')} and {option('within')} are two ways to compare those who are alike. Choose"
+            f" one: {option('controls')} takes categories too."
+        )
 
 
 def does_not_apply(name: str, run: Run) -> EvenhandError:

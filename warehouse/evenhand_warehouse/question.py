@@ -45,6 +45,17 @@ class Question(Request):
     within: Annotated[
         Names, Option("Compare within", "Also compare among those who are alike in these attributes.")
     ] = ()
+    controls: Annotated[
+        Names,
+        Option("Controls", "Also give the gap with these held constant: grade,tenure,tenure^2."),
+    ] = ()
+    categorical: Annotated[
+        Names,
+        Option("As categories", "The controls whose numbers are codes, such as a grade, and not sizes."),
+    ] = ()
+    log: Annotated[
+        bool, Option("Use logs", "Fit the controls to the log of the amount, as is usual for pay.")
+    ] = False
     where: Annotated[
         RulesOfValues,
         Option(
@@ -66,7 +77,8 @@ class Question(Request):
     ] = ()
     min_size: MinSize = DEFAULT_MIN_SIZE
     model: Annotated[
-        str | None, Option("Model", "The model to look at; else the audit's last.", metavar="M")
+        str | None,
+        Option("Model", "The model to look at; else the one that the audit opens on.", metavar="M"),
     ] = None
     base: Annotated[
         str | None,

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from types import ModuleType
 
 # Runs are stored under these names, so they never change.
-KINDS = ("ranking", "classification", "recommendation", "queries", "funnel")
+KINDS = ("ranking", "classification", "recommendation", "queries", "funnel", "amounts")
 
 
 def module_of(kind: str, package: str, name: str) -> ModuleType | None:

@@ -57,7 +57,7 @@ class Outcomes(Observations):
 
     Attributes:
         measures: The group table's columns. At least one must be a rate or a mean.
-        model: The model that the question names, or else the run's last.
+        model: The model that the question names, or else the run's usual one.
         model_noun: What made the outcomes, in a sentence.
         also_traded: Names of summary measures that decide the frontier beside those of `trade_off`, where
             every model has them.
@@ -93,7 +93,7 @@ class Outcomes(Observations):
         if question.model:
             self.model = run.model(question.model, option("model"))
         else:
-            self.model = run.manifest.models[-1]
+            self.model = run.manifest.usual_model
         withheld_by_stage = dict(question.withheld_by_stage)
         if self.stage in withheld_by_stage:
             question = question.but(withheld=withheld_by_stage[self.stage])
@@ -285,7 +285,8 @@ class Outcomes(Observations):
         heading = f"{self.run.entry.reference}: {self.title}"
         models = len(self.run.manifest.models)
         if models > 1 and not self.question.model:
-            heading += f" (the last of {models} {self.model_noun}s)"
+            which = "one" if self.model.facts.get("usual") else "the last"
+            heading += f" ({which} of {models} {self.model_noun}s)"
         return heading
 
     @property

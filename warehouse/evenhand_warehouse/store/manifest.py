@@ -123,6 +123,11 @@ class Manifest:
     format: int = FORMAT_VERSION
     orders: dict[str, list[Any]] = field(default_factory=dict)
 
+    @property
+    def usual_model(self) -> Model:
+        """The one that an audit opens on: any that its facts mark as `usual`, or else the last."""
+        return next((model for model in self.models if model.facts.get("usual")), self.models[-1])
+
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1, ensure_ascii=False, allow_nan=False)
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class Classification(Kind):
     what = "a classifier"
     question = DecisionQuestion
+    takes_controls = True
     main_view = MainView(
         "predictions", "prediction", "avg(predictions.prediction::DOUBLE) AS unweighted_mean"
     )

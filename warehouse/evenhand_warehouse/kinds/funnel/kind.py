@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 class Funnel(Kind):
     what = "a funnel"
     question = FunnelQuestion
+    takes_controls = True
     main_view = MainView("applications", "selected", "avg(applications.selected::DOUBLE) AS selection_rate")
 
     def outcomes(self, run: Run, question: Question) -> Outcomes:

@@ -1,0 +1,1 @@
+"""Amounts that people are given or charged, such as pay."""

@@ -1,0 +1,211 @@
+"""The rows that a regression rests on, and a count of everyone whom it leaves out."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+
+from evenhand_warehouse.errors import EvenhandError, TooLargeError
+from evenhand_warehouse.groups.cells import Cells, key_columns
+from evenhand_warehouse.groups.controls.terms import Control, controls_of
+from evenhand_warehouse.groups.observations import Observations
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.statistics.design import Block, Category, Design, Number
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
+
+MAX_COLUMNS = 2_000  # beside those of the control that has the most categories
+
+
+class Omitted(NamedTuple):
+    """Rows that count toward a measure, and not toward its regression. Each is under its first reason."""
+
+    reason: str  # as it follows "because": "tenure is missing"
+    by_group: Integers  # for each row of the cells
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Its arrays have a value for each row that is kept, in the order of the subjects.
+
+    Attributes:
+        controls: What is held constant.
+        values: For each control, its numbers, or the codes of its categories in its partition.
+        amounts: The measure's value. For a rate it is 0 or 1.
+        log: Whether the fit is of their logs.
+        weights: All above 0, with a mean of 1 over the rows that were first kept.
+        group: The row of the cells.
+        person: Where people recur, the person's number.
+        position: The row's place among all those that the question keeps, as `Observations.select` has them.
+        omitted: Everyone else who counts toward the measure.
+    """
+
+    controls: tuple[Control, ...]
+    values: tuple[Floats | Integers, ...]
+    amounts: Floats
+    log: bool
+    weights: Floats
+    group: Integers
+    person: Integers | None
+    position: Integers
+    omitted: tuple[Omitted, ...]
+
+    @property
+    def rows(self) -> int:
+        return len(self.amounts)
+
+    @cached_property
+    def outcome(self) -> Floats:
+        """What is fitted."""
+        return np.log(self.amounts) if self.log else self.amounts
+
+    @cached_property
+    def design(self) -> Design:
+        """The controls, with a block for each category and for each power of a number."""
+        blocks: list[Block] = []
+        for control, values in zip(self.controls, self.values, strict=True):
+            blocks += _blocks(control, values)
+        return Design.of(blocks, self.rows)
+
+    def blocks_of(self, control: Control) -> range:
+        """Returns the places in the design of a control's blocks."""
+        widths = [len(each.powers) or 1 for each in self.controls]
+        place = self.controls.index(control)
+        return range(sum(widths[:place]), sum(widths[: place + 1]))
+
+    def terms_for_groups(self, reference: int, groups: int) -> Category:
+        """Returns a column for each of so many rows of the cells. That of the reference is empty."""
+        return Category(np.where(self.group == reference, -1, self.group), groups)
+
+    def only(self, rows: Flags) -> Self:
+        """Returns some of its rows. Their design is made afresh, and `omitted` stays as it is."""
+        return replace(
+            self,
+            values=tuple(values[rows] for values in self.values),
+            amounts=self.amounts[rows],
+            weights=self.weights[rows],
+            group=self.group[rows],
+            person=None if self.person is None else self.person[rows],
+            position=self.position[rows],
+        )
+
+
+def _blocks(control: Control, values: Floats | Integers) -> list[Block]:
+    if control.partition:
+        return [Category(values.astype(np.int64), control.partition.missing_code)]
+    numbers = values.astype(float)
+    if 1 in control.powers:  # then centring changes no fit, and keeps a year apart from its square
+        numbers = _standardised(numbers)
+    return [Number(_standardised(numbers**power)) for power in control.powers]
+
+
+def _standardised(numbers: Floats) -> Floats:
+    if not len(numbers) or numbers.min() == numbers.max():
+        return np.zeros(len(numbers))
+    return np.asarray((numbers - numbers.mean()) / numbers.std())
+
+
+def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
+    """Reads the rows that have the measure, a group and every control of the question.
+
+    Args:
+        outcomes: The subjects' rows.
+        cells: Their groups. With no attributes, everyone is one group.
+        measure: A rate or a mean.
+    """
+    question = outcomes.question
+    controls = controls_of(outcomes.run, question)
+    _refuse_what_cannot_be_fitted(controls, cells, measure, log=question.log)
+
+    table = outcomes.select(", ".join(_columns(outcomes, cells, measure, controls)))
+    amounts = _numbers(table["fitted_value"])
+    weights = _numbers(table["fitted_weight"])
+    group = cells.locate(table)
+
+    reasons = {"their group is not known": cells.incomplete[group], "their weight is 0": weights == 0}
+    values: list[Floats | Integers] = []
+    for place, control in enumerate(controls):
+        column = table[f"control{place}"]
+        if control.partition:
+            values.append(control.partition.codes(column))
+            reasons[f"{control.name} is missing"] = values[-1] == control.partition.missing_code
+        else:
+            values.append(_numbers(column))
+            reasons[f"{control.name} is missing"] = ~np.isfinite(values[-1])
+    if question.log:
+        reasons["their amount is 0, which has no log"] = amounts == 0
+        reasons["their amount is below 0, which has no log"] = amounts < 0
+
+    kept = ~np.isnan(amounts)
+    omitted = []
+    for reason, applies in reasons.items():
+        if (kept & applies).any():
+            omitted.append(Omitted(reason, np.bincount(group[kept & applies], minlength=len(cells.sizes))))
+        kept &= ~applies
+    if not kept.any():
+        because = " or ".join(each.reason for each in omitted) or f"none has the {measure.words}"
+        raise EvenhandError(
+            f"{option('controls')}: nobody is left, because {because}. Choose fewer controls."
+        )
+
+    return Sample(
+        controls=controls,
+        values=tuple(values),
+        amounts=amounts,
+        log=question.log,
+        weights=weights / weights[kept].mean(),
+        group=group,
+        person=np.asarray(table["fitted_person"], np.int64) if outcomes.unit else None,
+        position=np.arange(len(amounts)),
+        omitted=tuple(omitted),
+    ).only(kept)
+
+
+def _refuse_what_cannot_be_fitted(
+    controls: tuple[Control, ...], cells: Cells, measure: Measure, *, log: bool
+) -> None:
+    if measure.form not in (Form.RATE, Form.MEAN):
+        raise EvenhandError(
+            f"{option('controls')} work on a mean or a rate, and not on the {measure.words}. Choose another"
+            f" {option('measure')}."
+        )
+    if log and measure.form is Form.RATE:
+        raise EvenhandError(
+            f"{option('log')} is for amounts, and the {measure.words} is a rate. Leave it out."
+        )
+    for control in controls:
+        if control.name in cells.attributes:
+            raise EvenhandError(
+                f"{option('controls')}: {control.name} makes the groups, so it cannot also be held constant."
+                " Leave it out."
+            )
+    widths = sorted(control.partition.missing_code for control in controls if control.partition)
+    if sum(widths[:-1]) > MAX_COLUMNS:
+        raise TooLargeError(
+            f"{option('controls')}: beside the control with the most categories, the others have"
+            f" {sum(widths[:-1]):,}, and the limit is {MAX_COLUMNS:,}. Leave one out, or use"
+            f" {option('merge')}."
+        )
+
+
+def _columns(
+    outcomes: Observations, cells: Cells, measure: Measure, controls: tuple[Control, ...]
+) -> list[str]:
+    columns = [
+        key_columns(cells.partitions),
+        f"({measure.value})::DOUBLE AS fitted_value",
+        f"{outcomes.weight or 1}::DOUBLE AS fitted_weight",
+    ]
+    if outcomes.unit:
+        columns.append(f"{outcomes.unit} AS fitted_person")
+    for place, control in enumerate(controls):
+        sql = control.partition.key_sql if control.partition else f"{control.attribute.column}::DOUBLE"
+        columns.append(f"{sql} AS control{place}")
+    return columns
+
+
+def _numbers(column: pa.ChunkedArray) -> Floats:
+    """Returns NaN for null."""
+    return np.asarray(column.to_numpy(), float)

@@ -1,0 +1,72 @@
+"""What the manifest of an audit of amounts says of it.
+
+A subject is one row of the input. The table `people` has for each its `weight`, which is null if there are
+none, and where rows can repeat a person, their number `person` and their `person_id`.
+
+Each amount is a model. Its table has `amount`, which is what groups are compared on, and null if it is not
+known. Where that was divided by hours or by a share of full time, `paid` is the amount as the input has it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, Self
+
+from evenhand_warehouse.persons import PERSON, PersonFacts
+from evenhand_warehouse.store.facts import StoredFacts
+
+if TYPE_CHECKING:
+    from evenhand_warehouse.store.manifest import Manifest, Model
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunFacts(StoredFacts):
+    """What holds for all of a run's amounts.
+
+    Attributes:
+        adverse: Whether a higher amount harms the person, as a rate of interest does.
+        weighted: Whether people have survey weights.
+        scaled: Whether amounts were divided by hours, or by a share of full time.
+        people: The number of people, if the rows say who each is about.
+        person_column: The name of the input's column that says so.
+        unidentified: The rows in which it is blank, each of which counts as a person.
+    """
+
+    adverse: bool = False
+    weighted: bool = False
+    scaled: Literal["per hour", "for full time"] | None = None
+    people: int | None = None
+    person_column: str | None = None
+    unidentified: int = 0
+
+    @property
+    def persons(self) -> PersonFacts | None:
+        if self.people is None:
+            return None
+        return PersonFacts(self.person_column or PERSON, self.people, self.unidentified)
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> Self:
+        return cls._from_stored(manifest.facts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AmountFacts(StoredFacts):
+    """What holds for one amount.
+
+    Attributes:
+        usual: Whether the audit opens on it.
+        variable: Whether it is variable pay, which some do not get. It is 0 for those.
+        total_of: If it is the sum of other amounts, their labels.
+        missing: The number of rows in which it is not known.
+    """
+
+    usual: bool = False
+    variable: bool = False
+    total_of: Sequence[str] = ()
+    missing: int = 0
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        return cls._from_stored(model.facts)

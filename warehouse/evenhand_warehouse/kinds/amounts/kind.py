@@ -1,0 +1,42 @@
+"""Amounts that people are given or charged, such as pay or a rate of interest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from evenhand_warehouse.kind import Kind, MainView
+from evenhand_warehouse.kinds.amounts import views
+from evenhand_warehouse.kinds.amounts.facts import RunFacts
+from evenhand_warehouse.question import Question
+
+if TYPE_CHECKING:
+    from evenhand_warehouse.groups.outcomes import Outcomes
+    from evenhand_warehouse.store.manifest import Manifest
+    from evenhand_warehouse.store.run import Run
+
+
+class AmountsKind(Kind):
+    what = "an audit of amounts"
+    main_view = MainView("amounts", "amount", "avg(amounts.amount) AS unweighted_mean")
+    takes_controls = True
+
+    def outcomes(self, run: Run, question: Question) -> Outcomes:
+        from evenhand_warehouse.kinds.amounts.outcomes import Amounts
+
+        return Amounts(run, question)
+
+    def views(self, manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
+        return views.views(manifest, scan)
+
+    def model_noun(self, manifest: Manifest) -> str:
+        return "amount"
+
+    def builder(self, manifest: Manifest) -> str:
+        return "amounts"
+
+    def meaning(self, manifest: Manifest) -> dict[str, Any]:
+        return {"adverse": RunFacts.of(manifest).adverse}
+
+
+KIND = AmountsKind()

@@ -1,0 +1,51 @@
+"""One amount for each person, for the group engine."""
+
+from dataclasses import replace
+
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
+from evenhand_warehouse.kinds.amounts.measures import GROUP_MEASURES
+from evenhand_warehouse.persons import PERSON, doubts_about_people
+from evenhand_warehouse.question import Question
+from evenhand_warehouse.store.run import Run
+
+
+class Amounts(Outcomes):
+    """What each person is given or charged.
+
+    Attributes:
+        facts: What holds for the whole run.
+        amount_facts: What holds for the amount in view.
+    """
+
+    noun = "person"
+    nouns = "people"
+    model_noun = "amount"
+    individual = ("amount",)
+
+    def __init__(self, run: Run, question: Question) -> None:
+        self.facts = RunFacts.of(run.manifest)
+        if self.facts.persons and self.facts.persons.people < run.manifest.subjects:
+            self.unit = PERSON
+        super().__init__(run, question)
+        self.amount_facts = AmountFacts.of(self.model)
+        self.adverse = self.facts.adverse
+        if self.facts.weighted:
+            self.weight = "weight"
+        self.measures = GROUP_MEASURES
+        if self.adverse:
+            self.measures = tuple(replace(measure, harm="high") for measure in GROUP_MEASURES)
+        for doubt in doubts_about_people(run.manifest, self.facts.persons):
+            self._alert(doubt)
+
+    @property
+    def everyone(self) -> str:
+        tables = [self.run.scan(name) for name in ("subjects", "people", self.model.file)]
+        return "FROM " + " POSITIONAL JOIN ".join(tables)
+
+    @property
+    def title(self) -> str:
+        title = f"{self.model.label}, where higher is {'worse' if self.adverse else 'better'}"
+        if self.weight:
+            title += ", weighted"
+        return title
