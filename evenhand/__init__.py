@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         generate_graph,
         generate_interactions,
         generate_links,
+        generate_payroll,
         generate_searches,
         generate_table,
     )
@@ -45,6 +46,7 @@ __all__ = [
     "generate_graph",
     "generate_interactions",
     "generate_links",
+    "generate_payroll",
     "generate_searches",
     "generate_table",
     "models",
@@ -69,6 +71,7 @@ _HOMES = {
     "generate_graph": "_api.declared",
     "generate_interactions": "_api.declared",
     "generate_links": "_api.declared",
+    "generate_payroll": "_api.declared",
     "generate_searches": "_api.declared",
     "generate_table": "_api.declared",
     "models": "_api.catalogues",

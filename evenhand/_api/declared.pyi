@@ -1115,3 +1115,26 @@ def generate_applications(
             reached. Default: columns.
         seed: The same seed gives the same result. Default: 48.
     """
+
+def generate_payroll(
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = 2400,
+    titles: int = 24,
+    gap: float = 0.03,
+    uniform: bool = False,
+    seed: int = 1,
+) -> dict[str, Path]:
+    """Generate a payroll in which jobs account for most of the gap between women and men, but not all.
+
+    It writes CSV, and returns the paths by their roles: `data`.
+
+    Args:
+        folder: Where to write the files.
+        rows: The number of employees. Default: 2400.
+        titles: How many job titles they hold. Default: 24.
+        gap: The share by which women's base pay is lower, on average, than that of men with the
+            same job title, grade, location and tenure, 0 to 0.3. Default: 0.03.
+        uniform: Make the gap the same in every department, not three times as wide in Sales.
+        seed: The same seed gives the same result. Default: 1.
+    """

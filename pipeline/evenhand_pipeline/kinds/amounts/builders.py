@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
 
-from evenhand_pipeline.builder import Builder, Demo
+from evenhand_pipeline.builder import Builder, Demo, Generator
+from evenhand_pipeline.kinds.amounts.recipe import PayrollRecipe
 from evenhand_pipeline.kinds.amounts.request import AmountsRequest
+from evenhand_warehouse.requests.request import Request
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from evenhand_pipeline.destination import Destination
 
 
@@ -25,16 +30,31 @@ class Amounts(Builder[AmountsRequest]):
         destination.publish(draft_amounts(request))
 
     def demo(self) -> Demo:
-        import numpy as np
+        recipe = PayrollRecipe()
+        origin = (
+            "Generated data: 2,400 employees. Their jobs account for most of the gap. Women were also made to"
+            " earn 3% less than men like them, and 9% less in Sales."
+        )
+        data = PayrollGenerator().generate(recipe)["payroll"]
+        return Demo("demo_pay", origin, {"data": data, **recipe.audit_options})
 
-        random = np.random.default_rng(0)
-        data = {
-            "sex": random.choice(["female", "male"], 2000),
-            "base_pay": random.lognormal(10.5, 0.4, 2000).round(),
-            "bonus": random.lognormal(7, 1, 2000).round(),
-        }
-        options = {"data": data, "amount": ["base_pay", "bonus"], "sensitive": ["sex"]}
-        return Demo("demo_pay", "Generated data: 2,000 employees, with no gap planted.", options)
+
+class PayrollGenerator(Generator[PayrollRecipe]):
+    """Generate a payroll in which jobs account for most of the gap between women and men, but not all."""
+
+    name = "payroll"
+    recipe = PayrollRecipe
+    title = "A payroll"
+    roles: ClassVar[Mapping[str, str]] = {"payroll": "data"}
+
+    def generate(self, recipe: PayrollRecipe) -> dict[str, pa.Table]:
+        from evenhand_pipeline.kinds.amounts.generator import generate_payroll
+
+        return generate_payroll(recipe)
+
+    def audited_by(self, recipe: PayrollRecipe) -> tuple[str, Request]:
+        return Amounts.verb, AmountsRequest.model_construct(**recipe.audit_options)  # with no file yet
 
 
 BUILDERS = (Amounts(),)
+GENERATORS = (PayrollGenerator(),)
