@@ -69,6 +69,15 @@ class NormalEquations:
             leverage[rows] += np.einsum("ij,ij->i", whitened, whitened)
         return np.minimum(leverage, 1)
 
+    def variances_at(self, design: Design) -> Floats:
+        """Returns x'(X'WX)⁻¹x for each row x of a design that has the same columns."""
+        levels = design.absorbed.codes
+        variances: Floats = self._per_level[levels]
+        for rows in _batches(np.arange(design.rows), numbers_each=self._root.shape[1]):
+            whitened = (design.others[rows] - self._level_means[levels[rows]]) @ self._root
+            variances[rows] += np.einsum("ij,ij->i", whitened, whitened)
+        return variances
+
     def hat_blocks(self, rows: Integers) -> Floats:
         """Returns the symmetric hat matrix among each line's rows, for lines of equal length."""
         whitened = self._whitened(rows.ravel()).reshape(*rows.shape, -1)
