@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from evenhand_warehouse.errors import EvenhandError, TooLargeError
 from evenhand_warehouse.groups.cells import Cells, key_columns
+from evenhand_warehouse.groups.controls import company
 from evenhand_warehouse.groups.controls.terms import Control, controls_of
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -144,6 +145,16 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
         if (kept & applies).any():
             omitted.append(Omitted(reason, np.bincount(group[kept & applies], minlength=len(cells.sizes))))
         kept &= ~applies
+    person = np.asarray(table["fitted_person"], np.int64) if outcomes.unit else None
+    if question.private_under:
+        # Those who are known to add nothing to a total neither need cover nor give it.
+        secret = ~kept & ~np.isnan(amounts) & (weights > 0) & ~(question.log & (amounts == 0))
+        more = company.company_for(
+            secret, kept=kept, group=group, person=person, people=question.private_under
+        )
+        if more.any():
+            omitted.append(Omitted(company.REASON, np.bincount(group[more], minlength=len(cells.sizes))))
+            kept &= ~more
     if not kept.any():
         because = " or ".join(each.reason for each in omitted) or f"none has the {measure.words}"
         raise EvenhandError(
@@ -157,7 +168,7 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
         log=question.log,
         weights=weights / weights[kept].mean(),
         group=group,
-        person=np.asarray(table["fitted_person"], np.int64) if outcomes.unit else None,
+        person=person,
         position=np.arange(len(amounts)),
         omitted=tuple(omitted),
     ).only(kept)
