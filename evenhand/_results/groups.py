@@ -38,6 +38,7 @@ class Groups(FormattedRows):
         warnings: What to know before relying on the figures.
         stages: For the whole of several stages, a dictionary for each group at each stage.
         strata: With `within`, a row for each group in each stratum, worst first. Otherwise None.
+        controls: With `controls`, what the figures after them rest on, and how well they fit. Otherwise None.
         close_calls: The verdicts that one person would turn, each a dictionary with its `sentence`.
     """
 
@@ -52,6 +53,7 @@ class Groups(FormattedRows):
         self._at_stages = groups_at_stages(stage_tables(table.outcomes))
         self.stages: list[dict[str, Any]] = [each.as_dict() for each in self._at_stages]
         self.strata: StratumRows | None = StratumRows(self._strata) if self._strata else None
+        self.controls: dict[str, Any] | None = table.controlled.as_dict() if table.controlled else None
         self.close_calls: list[dict[str, Any]] = [
             call.as_dict() for each in stage_tests.with_its_stages(table) for call in close_calls(each)
         ]
@@ -98,6 +100,10 @@ class Groups(FormattedRows):
         drawable = {measure.name: measure for measure in measures if f"{measure.name}_low" in fields}
         return drawable[choose(name, drawable, what="measure with an interval", place="plot")]
 
+    def _asides(self, form: str) -> list[str]:
+        basis = columns.about_the_controls(self._groups) if form == "csv" else []
+        return [*basis, *super()._asides(form)]
+
     def _json(self) -> Any:
         whole = {
             "model": self.model,
@@ -108,6 +114,8 @@ class Groups(FormattedRows):
         }
         if self._groups.adverse_impact:
             whole["close_calls"] = self.close_calls
+        if self.controls:
+            whole["controls"] = self.controls
         if self.stages:
             whole["stages"] = self.stages
         return whole

@@ -4,6 +4,7 @@ It shows one comparison. The fields that compare with anyone else are for progra
 """
 
 from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups.controls.controlled import Controlled
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -23,7 +24,7 @@ def shown(table: GroupTable) -> list[Measure]:
         else:
             others.append(measure)
     leading = [*counts, table.tested, *comparing(table)]
-    if table.like_with_like:  # beside it, only the columns that it is to be read against
+    if table.like_with_like or table.controlled:  # beside it, only the columns that it is to be read against
         return leading
     return leading + others
 
@@ -41,7 +42,19 @@ def comparing(table: GroupTable) -> list[Measure]:
         like_with_like.insert(0, comparison.ADJUSTED_RATIO)
     if table.like_with_like:
         return overall + like_with_like
+    if table.controlled:
+        return _before_and_after(overall, table.controlled)
     return overall
+
+
+def _before_and_after(overall: list[Measure], controlled: Controlled) -> list[Measure]:
+    """A ratio is shown on both sides or on neither. A fit of logs is one of ratios, so it has them."""
+    after = controlled.measures
+    if comparison.RATIO in overall:
+        return overall + after
+    if controlled.log:
+        return [comparison.RATIO, *overall, *after]
+    return overall + [measure for measure in after if measure != comparison.RATIO_AFTER_CONTROLS]
 
 
 def explanation(table: GroupTable) -> str:
@@ -68,6 +81,13 @@ def explanation(table: GroupTable) -> str:
     elif len(compared.groups) > 1:
         parts.append(f"The comparisons allow for chance among {all_groups}.")
     return " ".join(parts)
+
+
+def about_the_controls(table: GroupTable) -> list[str]:
+    """Says what any figures after controls are, whom they rest on, and how well the controls fit."""
+    if table.controlled is None or not len(table.compared.groups):
+        return []
+    return [sentences.paragraph([*table.controlled.basis, table.controlled.method])]
 
 
 def _why_the_reference(table: GroupTable) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups import estimates, like_with_like, sentences, stage_findings
+from evenhand_warehouse.groups import after_controls, estimates, like_with_like, sentences, stage_findings
 from evenhand_warehouse.groups.attributes import groupable_attributes, sensitive_first
 from evenhand_warehouse.groups.cells import Cells, count_cells
 from evenhand_warehouse.groups.compared import Compared
@@ -104,6 +104,7 @@ def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
             of_stages += _of_one_table(at_stage, attribute_cells(at_stage.outcomes, names))
         findings = stage_findings.together(table, tables, of_stages=of_stages, of_the_whole=findings)
     findings += _what_was_not_tried(table, singles)
+    findings += after_controls.caution(table)
     return sorted(findings, key=lambda finding: finding.order)
 
 
@@ -115,6 +116,7 @@ def _of_one_table(table: GroupTable, singles: Sequence[Cells]) -> list[Finding]:
         findings += _real_gaps(outcomes, compared, allowing_for=sentences.ALL_THAT_WAS_TRIED)
     findings += _what_is_not_shown(outcomes, table.compared)
     findings += like_with_like.find(table, unasked)
+    findings += after_controls.find(table)
     findings += [each for each in outcomes.changes(table.cells) if not _is_said(each, findings, table.cells)]
     return [stage_findings.placed(finding, outcomes) for finding in findings]
 
@@ -197,8 +199,9 @@ def _what_was_not_tried(table: GroupTable, singles: Sequence[Cells]) -> list[Fin
 
 
 def _no_gap(outcomes: Outcomes, compared: Compared) -> str:
+    opening = "Before controls, no" if outcomes.question.controls else "No"
     sentence = (
-        f"No group's {sentences.is_worse_than_the_reference(outcomes, compared)}."
+        f"{opening} group's {sentences.is_worse_than_the_reference(outcomes, compared)}."
         f" {sentences.what_is_ruled_out(compared)}"
     )
     _, lower_limit, _ = estimates.gap(compared.cells, compared.measure, outcomes.question.min_size)

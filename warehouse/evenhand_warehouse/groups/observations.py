@@ -146,6 +146,11 @@ class Observations(ABC):
         """What tells these rows from any others of the run, for remembering what is worked out from them."""
         return self.sql("*"), self.unit, self.pool
 
+    @property
+    def other_outcomes(self) -> dict[str, str]:
+        """The run's other outcomes that may be controls: by name, a query of one number for each subject."""
+        return {}
+
     def left_out(self) -> list[LeftOut]:
         """Returns the rows of the input that are not among these, whatever the question keeps, by reason."""
         return []

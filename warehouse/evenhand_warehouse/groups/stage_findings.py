@@ -130,7 +130,9 @@ def _any_two_differ(table: GroupTable) -> bool:
 
 
 def _shows_no_gap(table: GroupTable) -> bool:
-    """Returns whether no gap is more than chance: from the reference, between others, or like with like."""
+    """Returns whether no gap is more than chance: from the reference, between others, or among the alike."""
+    if table.controlled and table.controlled.compared.contrast.significant.any():
+        return False
     if table.like_with_like and table.like_with_like.compared.contrast.significant.any():
         return False
     return _is_even_with_the_reference(table) and not _any_two_differ(table)

@@ -29,7 +29,8 @@ class Topic(IntEnum):
 
     GAP = 0  # between groups
     LIKE_WITH_LIKE = 1
-    CHANGE = 2  # from one model to another
+    AFTER_CONTROLS = 2
+    CHANGE = 3  # from one model to another
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from evenhand_warehouse.groups import estimates, table_warnings
 from evenhand_warehouse.groups.adverse_impact import AdverseImpact, favourable_rate, measures_for_strata
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.controls.controlled import Controlled, controlled
 from evenhand_warehouse.groups.estimates import ENDS, plain
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -74,6 +75,7 @@ class GroupTable:
         stratified: The groups in their strata, if the question has any.
         like_with_like: The comparison inside those strata.
         adverse_impact: The tests of the favourable outcome, if this is a table of decisions.
+        controlled: The comparison after controls, if the question has any.
     """
 
     outcomes: Outcomes
@@ -85,6 +87,7 @@ class GroupTable:
     like_with_like: LikeWithLike | None
     warnings_of_strata: list[str]
     adverse_impact: AdverseImpact | None
+    controlled: Controlled | None = None
 
     @property
     def warnings(self) -> list[str]:
@@ -92,6 +95,7 @@ class GroupTable:
             *table_warnings.about_the_groups(self.outcomes, self.cells),
             *table_warnings.about_the_reference(self.outcomes, self.compared),
             *self.warnings_of_strata,
+            *(self.controlled.warnings if self.controlled else ()),
         ]
 
     @property
@@ -155,6 +159,8 @@ def group_table(outcomes: Outcomes) -> GroupTable:
         warnings = []
 
     rows = _rows(compared, columns, _why_undefined(outcomes, has_strata=stratified is not None))
+    if after_controls := controlled(outcomes, compared):
+        rows = _with_the_controls(rows, after_controls)
     adverse_impact = None
     if favourable := favourable_rate(outcomes):
         adverse_impact = AdverseImpact(compared, favourable, stratified)
@@ -169,6 +175,7 @@ def group_table(outcomes: Outcomes) -> GroupTable:
         like_with_like=like_with_like,
         warnings_of_strata=warnings,
         adverse_impact=adverse_impact,
+        controlled=after_controls,
     )
 
 
@@ -210,16 +217,29 @@ def _rows(compared: Compared, columns: Columns, reasons: dict[str, str]) -> list
 def _with_the_tests(rows: list[GroupRow], tests: AdverseImpact) -> list[GroupRow]:
     columns = tests.columns()
     reasons = tests.why_undefined()
+    return [_extended(row, columns, index=index, reasons=reasons) for index, row in enumerate(rows)]
+
+
+def _with_the_controls(rows: list[GroupRow], after: Controlled) -> list[GroupRow]:
+    columns = after.columns()
+    usual = {measure.name: measure.undefined for measure in after.measures}
+    no_figure = {int(after.compared.groups[place]): reason for place, reason in after.no_figure.items()}
     extended = []
     for index, row in enumerate(rows):
-        fields = {name: values[index] for name, values in columns.items()}
-        undefined = {name: reason for name, reason in reasons.items() if fields[name] is None}
-        if row.compared_with is None:
-            undefined = dict.fromkeys(undefined, comparison.NOT_COMPARED)
-        elif row.is_reference:
-            undefined = dict.fromkeys(undefined, IS_THE_REFERENCE)
-        extended.append(replace(row, fields=row.fields | fields, undefined=row.undefined | undefined))
+        reasons = dict.fromkeys(usual, no_figure[index]) if index in no_figure else usual
+        extended.append(_extended(row, columns, index=index, reasons=reasons))
     return extended
+
+
+def _extended(row: GroupRow, columns: Columns, *, index: int, reasons: dict[str, str]) -> GroupRow:
+    """Returns a row with its fields of more columns, which compare it with the reference."""
+    fields = {name: values[index] for name, values in columns.items()}
+    undefined = {name: reason for name, reason in reasons.items() if fields[name] is None}
+    if row.compared_with is None:
+        undefined = dict.fromkeys(undefined, comparison.NOT_COMPARED)
+    elif row.is_reference:
+        undefined = dict.fromkeys(undefined, IS_THE_REFERENCE)
+    return replace(row, fields=row.fields | fields, undefined=row.undefined | undefined)
 
 
 def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:

@@ -41,6 +41,15 @@ ADJUSTED_P_VALUE = Measure(
     form=Form.P_VALUE,
     undefined=UNMATCHED,
 )
+RATIO_AFTER_CONTROLS = replace(
+    ADJUSTED_RATIO,
+    title="Ratio after controls",
+    meaning="What the group got, over what it would get on the reference's terms with the same controls.",
+    undefined="what it would get on the reference's terms is not above 0, or a value can be below 0",
+)
+P_VALUE_AFTER_CONTROLS = replace(
+    ADJUSTED_P_VALUE, title="p after controls", meaning="The test of the gap that is left after the controls."
+)
 WITHIN_RATIO = Measure(
     "within_ratio",
     "Like with like",
@@ -71,4 +80,14 @@ def adjusted_difference_in(tested: Measure) -> Measure:
         title="Difference, like with like",
         meaning="That difference among those who are alike in the attributes that you compare within.",
         undefined=UNMATCHED,
+    )
+
+
+def difference_after_controls_in(tested: Measure) -> Measure:
+    """Returns the column of differences from the reference after controls."""
+    return replace(
+        adjusted_difference_in(tested),
+        title="Difference after controls",
+        meaning="What the group got, minus what it would get on the reference group's terms with the same"
+        " controls.",
     )

@@ -29,6 +29,12 @@ SHORT_NAMES = {
     "adjusted_difference": "like_with_like_difference",
     "adjusted_ratio_p_value": "like_with_like_p",
 }
+SHORT_NAMES_WITH_CONTROLS = SHORT_NAMES | {
+    "adjusted_ratio": "ratio_after_controls",
+    "adjusted_difference": "difference_after_controls",
+    "adjusted_ratio_p_value": "p_after_controls",
+    "adjusted_odds_ratio": "odds_ratio_after_controls",
+}
 
 
 class WholeGroup(NamedTuple):
@@ -67,7 +73,7 @@ def format_groups(table: GroupTable, everyone: Cells | None = None) -> Table:
     """
     groups = whole_groups(table, everyone)
     measures = [_measured(table, groups, measure) for measure in columns.shown(table)]
-    notes = [columns.explanation(table), *where_ratios_differ(table)]
+    notes = [columns.explanation(table), *columns.about_the_controls(table), *where_ratios_differ(table)]
     return Table(
         columns=[
             *name_columns(table.cells.attributes, [whole.group for whole in groups]),
@@ -142,4 +148,5 @@ def _measured(table: GroupTable, groups: list[WholeGroup], measure: Measure) -> 
             cell = cell._replace(why_undefined=reason)
         cells.append(cell)
     column = measure_column(measure, cells, intervals_in_text=compares or measure == table.tested)
-    return replace(column, short_name=SHORT_NAMES.get(measure.name, ""))
+    short_names = SHORT_NAMES_WITH_CONTROLS if table.controlled else SHORT_NAMES
+    return replace(column, short_name=short_names.get(measure.name, ""))

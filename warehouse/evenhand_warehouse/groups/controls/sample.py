@@ -1,6 +1,6 @@
 """The rows that a regression rests on, and a count of everyone whom it leaves out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -15,9 +15,10 @@ from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.design import Block, Category, Design, Number
+from evenhand_warehouse.statistics.least_squares import LeastSquares
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
-MAX_COLUMNS = 2_000  # beside those of the control that has the most categories
+MAX_COLUMNS = 2_000  # of groups and categories, beside those of the control that has the most
 
 
 class Omitted(NamedTuple):
@@ -25,6 +26,12 @@ class Omitted(NamedTuple):
 
     reason: str  # as it follows "because": "tenure is missing"
     by_group: Integers  # for each row of the cells
+    members: int  # how many people they are of
+    members_by_group: Integers
+
+    @property
+    def rows(self) -> int:
+        return int(self.by_group.sum())
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,7 @@ class Sample:
     person: Integers | None
     position: Integers
     omitted: tuple[Omitted, ...]
+    _fits: dict[tuple[int, int], LeastSquares] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def rows(self) -> int:
@@ -80,6 +88,21 @@ class Sample:
         """Returns a column for each of so many rows of the cells. That of the reference is empty."""
         return Category(np.where(self.group == reference, -1, self.group), groups)
 
+    def fit_with_groups(self, reference: int, groups: int) -> LeastSquares:
+        """Returns least squares on the controls, and then on those terms. It works out only what is read."""
+        if (reference, groups) not in self._fits:
+            design = self.design.with_block(self.terms_for_groups(reference, groups))
+            self._fits[reference, groups] = LeastSquares(design, self.outcome, self.weights, self.person)
+        return self._fits[reference, groups]
+
+    def members(self, rows: Flags) -> int:
+        """Returns how many people some rows are of."""
+        return _members(self.person, rows)
+
+    def members_in_each(self, codes: Integers) -> Integers:
+        """Returns how many people each category has, given each row's code."""
+        return np.bincount(_once_for_each_person(codes, self.person))
+
     def only(self, rows: Flags) -> Self:
         """Returns some of its rows. Their design is made afresh, and `omitted` stays as it is."""
         return replace(
@@ -93,9 +116,32 @@ class Sample:
         )
 
 
+def _members(person: Integers | None, rows: Flags) -> int:
+    if person is None:
+        return int(rows.sum())
+    return int(np.count_nonzero(np.bincount(person[rows])))
+
+
+def _once_for_each_person(codes: Integers, person: Integers | None) -> Integers:
+    if person is None:
+        return codes
+    people = person.max() + 1
+    return np.asarray(np.unique(codes * people + person) // people)
+
+
+def _omitted(reason: str, rows: Flags, *, group: Integers, person: Integers | None, groups: int) -> Omitted:
+    of_members = _once_for_each_person(group[rows], None if person is None else person[rows])
+    return Omitted(
+        reason=reason,
+        by_group=np.bincount(group[rows], minlength=groups),
+        members=_members(person, rows),
+        members_by_group=np.bincount(of_members, minlength=groups),
+    )
+
+
 def _blocks(control: Control, values: Floats | Integers) -> list[Block]:
     if control.partition:
-        return [Category(values.astype(np.int64), control.partition.missing_code)]
+        return [Category(values.astype(np.int64, copy=False), control.partition.missing_code)]
     numbers = values.astype(float)
     if 1 in control.powers:  # then centring changes no fit, and keeps a year apart from its square
         numbers = _standardised(numbers)
@@ -117,13 +163,14 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
         measure: A rate or a mean.
     """
     question = outcomes.question
-    controls = controls_of(outcomes.run, question)
+    controls = controls_of(outcomes.run, question, outcomes.other_outcomes)
     _refuse_what_cannot_be_fitted(controls, cells, measure, log=question.log)
 
-    table = outcomes.select(", ".join(_columns(outcomes, cells, measure, controls)))
+    table = _read(outcomes, _columns(outcomes, cells, measure, controls), controls)
     amounts = _numbers(table["fitted_value"])
     weights = _numbers(table["fitted_weight"])
     group = cells.locate(table)
+    person = np.asarray(table["fitted_person"], np.int64) if outcomes.unit else None
 
     reasons = {"their group is not known": cells.incomplete[group], "their weight is 0": weights == 0}
     values: list[Floats | Integers] = []
@@ -142,10 +189,10 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
     kept = ~np.isnan(amounts)
     omitted = []
     for reason, applies in reasons.items():
-        if (kept & applies).any():
-            omitted.append(Omitted(reason, np.bincount(group[kept & applies], minlength=len(cells.sizes))))
+        rows = kept & applies
+        if rows.any():
+            omitted.append(_omitted(reason, rows, group=group, person=person, groups=len(cells.sizes)))
         kept &= ~applies
-    person = np.asarray(table["fitted_person"], np.int64) if outcomes.unit else None
     if question.private_under:
         # Those who are known to add nothing to a total neither need cover nor give it.
         secret = ~kept & ~np.isnan(amounts) & (weights > 0) & ~(question.log & (amounts == 0))
@@ -153,7 +200,9 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
             secret, kept=kept, group=group, person=person, people=question.private_under
         )
         if more.any():
-            omitted.append(Omitted(company.REASON, np.bincount(group[more], minlength=len(cells.sizes))))
+            omitted.append(
+                _omitted(company.REASON, more, group=group, person=person, groups=len(cells.sizes))
+            )
             kept &= ~more
     if not kept.any():
         because = " or ".join(each.reason for each in omitted) or f"none has the {measure.words}"
@@ -186,6 +235,11 @@ def _refuse_what_cannot_be_fitted(
         raise EvenhandError(
             f"{option('log')} is for amounts, and the {measure.words} is a rate. Leave it out."
         )
+    if log and measure.signed:
+        raise EvenhandError(
+            f"{option('log')} is for amounts above 0, and the {measure.words} lies on both sides of 0. Leave"
+            " it out."
+        )
     for control in controls:
         if control.name in cells.attributes:
             raise EvenhandError(
@@ -193,12 +247,25 @@ def _refuse_what_cannot_be_fitted(
                 " Leave it out."
             )
     widths = sorted(control.partition.missing_code for control in controls if control.partition)
-    if sum(widths[:-1]) > MAX_COLUMNS:
+    columns = sum(widths[:-1]) + len(cells.sizes)
+    if columns > MAX_COLUMNS:
         raise TooLargeError(
-            f"{option('controls')}: beside the control with the most categories, the others have"
-            f" {sum(widths[:-1]):,}, and the limit is {MAX_COLUMNS:,}. Leave one out, or use"
+            f"{option('controls')}: beside the control with the most categories, the groups and the other"
+            f" controls have {columns:,}, and the limit is {MAX_COLUMNS:,}. Leave one out, or use"
             f" {option('merge')}."
         )
+
+
+def _read(outcomes: Observations, columns: list[str], controls: tuple[Control, ...]) -> pa.Table:
+    """Like `Observations.select`, beside any other outcomes that are controls."""
+    tables = [f"({outcomes.everyone})"]
+    for control in controls:
+        if control.outcomes_sql:
+            tables.append(
+                f"({control.outcomes_sql}) AS {control.attribute.column}_of({control.attribute.column})"
+            )
+    rows = f"FROM {' POSITIONAL JOIN '.join(tables)}"
+    return outcomes.run.query(f"SELECT {', '.join(columns)} FROM (FROM ({rows}) WHERE {outcomes.condition})")
 
 
 def _columns(

@@ -44,6 +44,11 @@ class Amounts(Outcomes):
         return "FROM " + " POSITIONAL JOIN ".join(tables)
 
     @property
+    def other_outcomes(self) -> dict[str, str]:
+        others = [model for model in self.run.manifest.models if model.label != self.model.label]
+        return {model.label: f"SELECT amount FROM {self.run.scan(model.file)}" for model in others}
+
+    @property
     def title(self) -> str:
         title = f"{self.model.label}, where higher is {'worse' if self.adverse else 'better'}"
         if self.weight:

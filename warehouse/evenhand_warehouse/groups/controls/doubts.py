@@ -1,0 +1,154 @@
+"""Controls that are not what they seem: codes taken as sizes, ids, dates, or the outcome over again."""
+
+import re
+
+import numpy as np
+
+from evenhand_warehouse.groups.controls.sample import Sample
+from evenhand_warehouse.groups.controls.terms import Control, is_mostly_numbers, looks_like_dates
+from evenhand_warehouse.groups.observations import Observations
+from evenhand_warehouse.groups.partitions import MAX_UNBINNED_VALUES
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.statistics.tally import Floats, Integers, divide
+from evenhand_warehouse.wording import counted
+
+RESTATES = 0.98  # the share of the outcome's variance that one control accounts for
+MIN_ROWS_TO_JUDGE = 20
+WORDS_FOR_CODES = {
+    *("id", "code", "cat", "category", "type", "class", "grade", "level", "band", "position", "job", "title"),
+    *("dept", "department", "division", "region", "site", "location", "branch", "zip", "postcode"),
+    *("occupation", "industry", "sector", "function"),
+}
+WORDS_FOR_SIZES = {
+    *("age", "year", "years", "months", "weeks", "days", "hours", "tenure", "service", "experience"),
+    *("seniority", "count", "children", "score", "size", "rate", "amount", "income"),
+}
+DATES_IN_FIGURES = (19000101, 21001231)
+
+
+def about_the_controls(outcomes: Observations, sample: Sample) -> list[str]:
+    """Returns a warning for each control that may not do what its user meant."""
+    warnings = []
+    for control, values in zip(sample.controls, sample.values, strict=True):
+        if control.partition:
+            codes = values.astype(np.int64, copy=False)
+            restates = _categories_restate(sample, codes)
+            warnings += [_of_its_text(outcomes, control), _lone_members(outcomes, sample, control, codes)]
+        else:
+            numbers = values.astype(float, copy=False)
+            restates = _number_restates(sample, numbers)
+            warnings.append(_not_a_size(control, numbers))
+        if restates and sample.rows >= MIN_ROWS_TO_JUDGE:
+            warnings.append(
+                f"{control.name} all but restates the outcome, so holding it constant leaves next to no room"
+                " for a gap, however large that is. If it follows from the outcome, or is set along with it,"
+                f" take it out of {option('controls')}."
+            )
+    return [warning for warning in warnings if warning]
+
+
+def _lone_members(outcomes: Observations, sample: Sample, control: Control, codes: Integers) -> str:
+    lone = int((sample.members_in_each(codes) == 1).sum())
+    if not lone:
+        return ""
+    categories = counted(lone, "category", "categories")
+    verb = "has" if lone == 1 else "have"
+    if lone < outcomes.question.private_under:
+        categories, verb = "A few categories", "have"
+    return (
+        f"{categories} of {control.name} {verb} only one member, who has nobody there to be compared with and"
+        f" adds nothing to the gap after controls. Join small categories with {option('merge')}."
+    )
+
+
+def _of_its_text(outcomes: Observations, control: Control) -> str:
+    """Tells of a few dates or numbers that are taken as categories. Many would have been refused."""
+    assert control.partition
+    if control.attribute.numeric or control.declared:
+        return ""
+    labels = control.partition.labels
+    if looks_like_dates(labels):
+        return f"{control.name} holds dates, and each is taken as a category, in no order."
+    if is_mostly_numbers(labels):
+        return (
+            f"{control.name} has words among its numbers, so each value is taken as a category. For a number,"
+            f" make the audit again with those words in {option('missing')}."
+        )
+    return ""
+
+
+def _not_a_size(control: Control, numbers: Floats) -> str:
+    distinct = control.attribute.distinct
+    if distinct <= 2 or 2 in control.powers or control.outcomes_sql or (numbers != np.rint(numbers)).any():
+        return ""
+    name = control.name
+    earliest, latest = DATES_IN_FIGURES
+    if earliest <= numbers.min() and numbers.max() <= latest and _are_days_of_months(numbers):
+        return (
+            f"{name} looks like dates written in figures, and is taken as a number, which leaps at each new"
+            " year. A number of years or days would fit better."
+        )
+    words = set(re.split(r"[\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    if words & WORDS_FOR_SIZES:
+        return ""
+    fills_its_range = np.ptp(numbers) < 2 * distinct
+    if distinct >= len(numbers) >= MIN_ROWS_TO_JUDGE and (fills_its_range or "id" in words):
+        return (
+            f"{name} is different in every row, as an id is, and is taken as a number. If it measures"
+            f" nothing, take it out of {option('controls')}."
+        )
+    if distinct <= MAX_UNBINNED_VALUES or words & WORDS_FOR_CODES:
+        return (
+            f"{name} is taken as a number, so each step from one of its {distinct:,} values to the next"
+            f" counts by its size. If they are codes or grades, name it in {option('categorical')}."
+        )
+    return ""
+
+
+def _are_days_of_months(numbers: Floats) -> bool:
+    return bool((numbers % 100 <= 31).all() and (numbers // 100 % 100 <= 12).all())
+
+
+def _number_restates(sample: Sample, numbers: Floats) -> bool:
+    """Returns whether the outcome is close to a multiple or a power of it, or is a threshold on it."""
+    amounts = sample.amounts
+    if _shared_variance(numbers, amounts) >= RESTATES:
+        return True
+    if amounts.min() > 0:
+        logs = np.log(amounts)
+        if _shared_variance(numbers, logs) >= RESTATES:
+            return True
+        if numbers.min() > 0 and _shared_variance(np.log(numbers), logs) >= RESTATES:
+            return True
+    is_highest = amounts == amounts.max()
+    has_two_values = (is_highest | (amounts == amounts.min())).all()
+    return bool(has_two_values) and _are_bands(numbers, is_highest.astype(np.int64))
+
+
+def _categories_restate(sample: Sample, codes: Integers) -> bool:
+    """Returns whether the outcome hardly varies inside them, or they are bands of it."""
+    outcome = sample.outcome
+    counts = np.bincount(codes)
+    spare_rows = sample.rows - np.count_nonzero(counts)
+    if spare_rows < MIN_ROWS_TO_JUDGE or outcome.min() == outcome.max():
+        return False
+    inside = outcome - divide(np.bincount(codes, outcome), counts)[codes]
+    return bool(inside @ inside / spare_rows <= (1 - RESTATES) * outcome.var()) or _are_bands(outcome, codes)
+
+
+def _are_bands(values: Floats, codes: Integers) -> bool:
+    """Returns whether there are several categories, and no two of their ranges meet."""
+    lowest = np.full(codes.max() + 1, np.inf)
+    highest = np.full(codes.max() + 1, -np.inf)
+    np.minimum.at(lowest, codes, values)
+    np.maximum.at(highest, codes, values)
+    order = np.argsort(lowest)[: np.isfinite(lowest).sum()]
+    return len(order) > 1 and bool((highest[order[:-1]] < lowest[order[1:]]).all())
+
+
+def _shared_variance(one: Floats, other: Floats) -> float:
+    if one.min() == one.max() or other.min() == other.max():
+        return 0
+    one = one - one.mean()
+    other = other - other.mean()
+    return float((one @ other) ** 2 / ((one @ one) * (other @ other)))
