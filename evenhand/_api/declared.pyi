@@ -939,12 +939,20 @@ class WarehouseBuilders:
         *,
         data: Any,
         attributes: Any = None,
-        amount: str | Iterable[str],
+        amount: str | Iterable[str] | None = None,
+        variable: str | Iterable[str] | None = None,
+        total: bool = False,
+        hours: str | None = None,
+        fte: str | None = None,
+        weeks: float | None = None,
+        full_time_hours: float | None = None,
+        only_positive: bool = False,
         adverse: bool = False,
-        weight: str | None = None,
         sensitive: str | Iterable[str] | None = None,
         person: str | None = None,
         id: str | None = None,
+        weight: str | None = None,
+        attributes_sheet: str | None = None,
         sheet: str | None = None,
         no_header: bool = False,
         missing: str | Iterable[str] | None = None,
@@ -962,11 +970,21 @@ class WarehouseBuilders:
             data: A row for each person: attributes and amounts.
             attributes: Any second table of attributes, joined by id or by person.
             amount: A column of amounts, such as base pay or a bonus.
+            variable: An amount that some do not get, so that a blank is 0. Without this, names such as
+                bonus tell, and (none) says that there is none.
+            total: Audit their sum too, as total. They must be for the same period.
+            hours: The column of hours paid, to compare amounts per hour.
+            fte: The column of shares of full time, as 0.8 or 80, to compare amounts for full time.
+            weeks: If hours= are for a week, the weeks that an amount is for: 52.18 in a year.
+            full_time_hours: Turns hours= into a share of full time, for those who have none: 173.33 for
+                a month of 40-hour weeks.
+            only_positive: For people on unpaid leave, and corrections. Variable pay keeps its zeros.
             adverse: A higher amount harms the person, as a rate of interest does.
-            weight: A column of survey weights.
             sensitive: The attributes that the audit opens on.
             person: The column that says who each row is about, if one person can have several rows.
             id: The column of ids. Without one, rows are numbered.
+            weight: A column of survey weights.
+            attributes_sheet: The sheet that has more attributes, in attributes= or else in data=.
             sheet: The sheet to read, if a workbook has several.
             no_header: The first row of each is data, and the columns are called column 1, column 2 and
                 so on.

@@ -2,9 +2,19 @@
 
 from typing import Annotated
 
-from evenhand_warehouse.requests.option import Box, Option
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.requests.option import RARE, Box, Option
 from evenhand_warehouse.requests.shapes import Column
 
+AttributesSheet = Annotated[
+    str | None,
+    Option(
+        "Sheet of attributes",
+        f"The sheet that has more attributes, in {option('attributes')} or else in {option('data')}.",
+        metavar="NAME",
+        box=RARE,
+    ),
+]
 DatasetKey = Annotated[
     str | None,
     Option(

@@ -124,6 +124,16 @@ def as_weights(column: Column) -> Floats:
     return weights
 
 
+def as_survey_weights(column: Column) -> Floats:
+    """Returns the weights of people, of whom some must count."""
+    weights = as_weights(column)
+    if not weights.any():
+        raise EvenhandError(
+            f"{column.where} is 0 in every row. Choose another column with {option('weight')}."
+        )
+    return weights
+
+
 def first_rounded_id(column: Column, ids: pa.Array) -> int:
     """Returns the first row whose id a spreadsheet seems to have rounded, or -1."""
     if pa.types.is_floating(column.values.type):

@@ -38,6 +38,7 @@ class Grid:
     separator: str = ","
     typed_cells: bool = False
     faults: dict[str, str] = field(default_factory=dict)
+    currencies: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,7 @@ def _empty_table(grid: Grid) -> Table:
         separator=grid.separator,
         typed_cells=grid.typed_cells,
         faults=grid.faults,
+        currencies=grid.currencies,
     )
 
 

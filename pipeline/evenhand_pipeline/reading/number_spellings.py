@@ -39,7 +39,7 @@ def split_units(spellings: pa.Array) -> tuple[pa.Array, pa.Array]:
     """Returns the signed digits, and whatever currency or percent sign stood beside them."""
     text = spellings
     if pc.string_is_ascii(text).false_count:
-        text = _in_ascii(text)
+        text = in_ascii(text)
     units = pc.struct_field(pc.extract_regex(text, f"(?P<unit>{UNIT})"), 0).fill_null("")
     if matches(text, f"{UNIT}|[(-]").true_count:
         text = pc.replace_substring_regex(text, r"^\((.*[0-9].*)\)$", r"-\1")  # as accountants write a loss
@@ -50,7 +50,7 @@ def split_units(spellings: pa.Array) -> tuple[pa.Array, pa.Array]:
     return text, units
 
 
-def _in_ascii(text: pa.Array) -> pa.Array:
+def in_ascii(text: pa.Array) -> pa.Array:
     """Replaces the digits of other scripts, and typographic minus signs, spaces and apostrophes."""
     text = pc.utf8_normalize(text, "NFKC")
     with_other_digits = text.filter(matches(text, r"[^\P{Nd}0-9]"))

@@ -52,6 +52,7 @@ class Table:
         categories: The columns declared to be categories, by index, each with its order if it has one.
         spelled: The indices of the columns of a typed table in which numbers are spelled among words.
         faults: By a column's name, the refusal that follows if it is asked for.
+        currencies: By a column's name, each currency that a workbook shows it in, with its first line.
         repeated_headers: The rows that were skipped as repeats of the header.
         cut_short: Whether it is only the start of a large file, as a form reads it.
         learned: What casts have found out about the whole table, to spare them finding it again.
@@ -71,6 +72,7 @@ class Table:
     categories: dict[int, pa.Array | None] = field(default_factory=dict)
     spelled: frozenset[int] = frozenset()
     faults: dict[str, str] = field(default_factory=dict)
+    currencies: dict[str, dict[str, int]] = field(default_factory=dict)
     repeated_headers: list[RepeatedHeader] = field(default_factory=list)
     cut_short: bool = False
     learned: dict[str, set[str]] = field(default_factory=dict)

@@ -70,6 +70,8 @@ def read_workbook(stream: Stream, role: str, usual_names: Collection[str]) -> It
         was_asked_for = find(conventions.current().sheet or "", [sheet_name])
         advice = "" if was_asked_for else f"Choose from {listing(others)} with {option('sheet')}."
         grid.notes.add(f'{stream.name}: the sheet "{sheet_name}" was read.', advice=advice)
+    for column, name in enumerate(header.names, sheet.first_column):
+        grid.currencies.setdefault(name, details.currencies.get(column, {}))
     _blank_uncalculated(sheet, details.uncalculated(below=header.last_line), grid)
     _spread_downwards(sheet)  # again, since a merged formula may now be blank
     _spread_sideways(sheet, header)

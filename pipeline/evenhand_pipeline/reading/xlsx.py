@@ -1,4 +1,4 @@
-"""Finds in an .xlsx file what calamine does not tell: its size, hidden rows and formulas with no result.
+"""Finds in an .xlsx file what calamine does not tell: size, hidden rows, currencies and unsaved results.
 
 Of a workbook in another format, nothing is found.
 """
@@ -6,16 +6,19 @@ Of a workbook in another format, nothing is found.
 import io
 import re
 import zipfile
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from evenhand_pipeline.reading.currency_formats import currencies_by_column
 from evenhand_pipeline.reading.files import HEAD_BYTES, ZIP_SIGNATURES
 from evenhand_warehouse.errors import TooLargeError
 
 MAX_CELLS = 100_000_000
 SHEETS_FOLDER = "xl/worksheets/"
 WORKBOOK = "xl/workbook.xml"
+STYLES = "xl/styles.xml"
 RELATIONSHIPS = "xl/_rels/workbook.xml.rels"
 
 DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"')
@@ -41,6 +44,7 @@ class SheetDetails(NamedTuple):
     hidden_rows: list[int]
     formulas: list[Formula]
     zeros_in_doubt: bool = False  # no spreadsheet has calculated the workbook since it was written
+    currencies: Mapping[int, dict[str, int]] = {}  # by a column from 0, each one's first row
 
     def uncalculated(self, *, below: int) -> list[Formula]:
         """Finds the formulas below a row with no result, as openpyxl leaves them, or 0, as XlsxWriter does.
@@ -87,13 +91,15 @@ def sheet_details(content: bytes, sheet_name: str) -> SheetDetails:
             return SheetDetails([], [])
         sheet = archive.read(member)
         workbook = archive.read(WORKBOOK)
+        by_letters = currencies_by_column(archive.read(STYLES), sheet) if STYLES in archive.namelist() else {}
+    currencies = {_column_number(letters) - 1: marks for letters, marks in by_letters.items()}
     hidden_rows = [int(row) for row in HIDDEN_ROW.findall(sheet)]
     formulas = _formulas(sheet)
     zeros_in_doubt = RECALCULATES_ON_OPENING.search(workbook) is not None
     # Excel may save so too, but then some formula has a result.
     if SAVED_WITHOUT_CALCULATING.search(workbook) and not any(map(_has_other_result, formulas)):
         zeros_in_doubt = True
-    return SheetDetails(hidden_rows, formulas, zeros_in_doubt)
+    return SheetDetails(hidden_rows, formulas, zeros_in_doubt, currencies)
 
 
 def _member_of_sheet(archive: zipfile.ZipFile, sheet_name: str) -> str | None:

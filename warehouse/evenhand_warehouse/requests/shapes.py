@@ -17,6 +17,8 @@ from evenhand_warehouse.messages import option
 
 T = TypeVar("T")
 
+WITH_A_REMARK = r"[^,()]+\s\([^()]*\)[^,]*"
+
 # The boxes that a form can have.
 Control = Literal[
     "file",
@@ -82,11 +84,11 @@ def _members(value: Any) -> tuple[Any, ...]:
 
 
 def split_at_commas(text: str, whole_names: Collection[str] = ()) -> list[str]:
-    """Splits "a,b". A comma stays within quotation marks, and within any of `whole_names`."""
+    """Splits "a,b". A comma stays within quotation marks, a remark in brackets, and any of `whole_names`."""
     if text not in whole_names and re.search(r'(^|,)"[^"]*"(,|$)', text):
         return [name.strip() for name in next(csv.reader([text]))]
     patterns = [rf"\s*{re.escape(name)}(?=,|$)" for name in whole_names if "," in name]
-    parts = re.findall("|".join([*patterns, "[^,]+"]), text)
+    parts = re.findall("|".join([*patterns, WITH_A_REMARK, "[^,]+"]), text)
     return [part.strip() for part in parts if part.strip()]
 
 

@@ -40,7 +40,12 @@ class PayrollRecipe(Request):
     @property
     def audit_options(self) -> dict[str, Any]:
         """The options with which `amounts` reads the generated file."""
-        return {"amount": ("base_pay", "bonus"), "id": "employee_id", "sensitive": ("sex",)}
+        return {
+            "amount": ("base_pay", "bonus"),
+            "variable": ("bonus",),
+            "id": "employee_id",
+            "sensitive": ("sex",),
+        }
 
     @model_validator(mode="after")
     def _has_an_employee_for_each_title(self) -> Self:

@@ -105,12 +105,7 @@ def draft_classification(request: ClassifyRequest) -> Draft:
 def _read_weights(column: Column | None, size: int) -> pa.Array:
     if column is None:
         return pa.nulls(size, pa.float64())
-    weights = casts.as_weights(column)
-    if not weights.any():
-        raise EvenhandError(
-            f"{column.where} is 0 in every row. Choose another column with {option('weight')}."
-        )
-    return pa.array(weights)
+    return pa.array(casts.as_survey_weights(column))
 
 
 def _check_labels(column: Column, labels: pa.Array, notes: Notes) -> None:

@@ -1,8 +1,5 @@
 """Reads a table of applications, and drafts the run."""
 
-from dataclasses import replace
-from typing import Any
-
 import pyarrow as pa
 
 from evenhand_pipeline import progress
@@ -11,11 +8,10 @@ from evenhand_pipeline.kinds.funnel.journeys import Journeys
 from evenhand_pipeline.kinds.funnel.reading import read_journeys
 from evenhand_pipeline.kinds.funnel.request import FunnelRequest
 from evenhand_pipeline.kinds.funnel.restating import restating_attributes
-from evenhand_pipeline.reading import conventions
 from evenhand_pipeline.reading.conventions import Conventions
 from evenhand_pipeline.reading.people import people_of
-from evenhand_pipeline.reading.sources import read_table
-from evenhand_pipeline.reading.table import Table, with_notes_of
+from evenhand_pipeline.reading.table import with_notes_of
+from evenhand_pipeline.reading.two_tables import read_tables
 from evenhand_warehouse.errors import EvenhandError, choose
 from evenhand_warehouse.kinds.funnel.facts import RunFacts
 from evenhand_warehouse.messages import Notes, option
@@ -28,7 +24,7 @@ RECORDED_ELSEWHERE = {"data", "attributes", "attributes_sheet", "sensitive", *Co
 
 def draft_funnel(request: FunnelRequest) -> tuple[Draft, Journeys]:
     """Returns the draft of the request's audit, and the journeys that it stores."""
-    tables = _read_tables(request)
+    tables = read_tables(request, row="application", rows="applications")
     data = tables["data"]
     notes = Notes()
 
@@ -74,30 +70,3 @@ def draft_funnel(request: FunnelRequest) -> tuple[Draft, Journeys]:
         ),
     )
     return draft, journeys
-
-
-def _read_tables(request: FunnelRequest) -> dict[str, Table]:
-    """Returns "data", and any "attributes"."""
-    if request.data is None:
-        raise EvenhandError(f"There is nothing to audit. Give {option('data')}.")
-    tables = {"data": _read_rows(request.data, "data")}
-    if request.attributes_sheet:
-        source = request.data if request.attributes is None else request.attributes
-        with conventions.following(request.but(sheet=request.attributes_sheet)):
-            second = _read_rows(source, "attributes")
-        if not second.typed_cells or second.names == tables["data"].names:
-            raise EvenhandError(
-                f"{option('attributes_sheet')}: {second.name} has no such second sheet. Name a workbook's"
-                f" sheet of attributes, and its sheet of applications with {option('sheet')}."
-            )
-        tables["attributes"] = replace(second, name=f"{second.name} ({request.attributes_sheet})")
-    elif request.attributes is not None:
-        tables["attributes"] = _read_rows(request.attributes, "attributes")
-    return tables
-
-
-def _read_rows(source: Any, role: str) -> Table:
-    table = read_table(source, role, ("id",))
-    if not len(table):
-        raise EvenhandError(f"{table.name} has no rows. Give it one for each application, below a header.")
-    return table

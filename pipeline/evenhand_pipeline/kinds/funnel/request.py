@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from evenhand_pipeline.options import Person, sensitive_among
+from evenhand_pipeline.options import AttributesSheet, Person, sensitive_among
 from evenhand_pipeline.reading.conventions import Conventions
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.requests.option import RARE, Box, Option
@@ -84,12 +84,4 @@ class FunnelRequest(Conventions):
             "Id", "The column of applications' ids. Without one, rows are numbered.", box=Box(of=("data",))
         ),
     ] = None
-    attributes_sheet: Annotated[
-        str | None,
-        Option(
-            "Sheet of attributes",
-            f"The sheet that has more attributes, in {option('attributes')} or else in {option('data')}.",
-            metavar="NAME",
-            box=RARE,
-        ),
-    ] = None
+    attributes_sheet: AttributesSheet = None

@@ -9,8 +9,8 @@ known. Where that was divided by hours or by a share of full time, `paid` is the
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Self
 
 from evenhand_warehouse.persons import PERSON, PersonFacts
@@ -18,6 +18,8 @@ from evenhand_warehouse.store.facts import StoredFacts
 
 if TYPE_CHECKING:
     from evenhand_warehouse.store.manifest import Manifest, Model
+
+Scaled = Literal["per hour", "for full time"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,14 +33,16 @@ class RunFacts(StoredFacts):
         people: The number of people, if the rows say who each is about.
         person_column: The name of the input's column that says so.
         unidentified: The rows in which it is blank, each of which counts as a person.
+        identifying: The attributes that are people's numbers, and are marked as derived for that reason.
     """
 
     adverse: bool = False
     weighted: bool = False
-    scaled: Literal["per hour", "for full time"] | None = None
+    scaled: Scaled | None = None
     people: int | None = None
     person_column: str | None = None
     unidentified: int = 0
+    identifying: Sequence[str] = ()
 
     @property
     def persons(self) -> PersonFacts | None:
@@ -60,12 +64,24 @@ class AmountFacts(StoredFacts):
         variable: Whether it is variable pay, which some do not get. It is 0 for those.
         total_of: If it is the sum of other amounts, their labels.
         missing: The number of rows in which it is not known.
+        left_out: That number by reason, as a row of a table words it: "No hours".
+        unit: "%" where 4.5% was read as 0.045, or the mark of its currency, if the input gives one.
+        currency_column: An attribute that gives each row's currency, where those differ.
+        period_column: An attribute such as "Pay basis", where it seems to be for different periods by that.
+        clustered: Whether it falls into clusters as far apart as monthly and yearly pay are.
+        doubts: Sentences that must go with any figure of it.
     """
 
     usual: bool = False
     variable: bool = False
     total_of: Sequence[str] = ()
     missing: int = 0
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    unit: str = ""
+    currency_column: str | None = None
+    period_column: str | None = None
+    clustered: bool = False
+    doubts: Sequence[str] = ()
 
     @classmethod
     def of(cls, model: Model) -> Self:

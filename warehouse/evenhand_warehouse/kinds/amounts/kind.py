@@ -12,7 +12,7 @@ from evenhand_warehouse.question import Question
 
 if TYPE_CHECKING:
     from evenhand_warehouse.groups.outcomes import Outcomes
-    from evenhand_warehouse.store.manifest import Manifest
+    from evenhand_warehouse.store.manifest import Attribute, Manifest
     from evenhand_warehouse.store.run import Run
 
 
@@ -35,8 +35,28 @@ class AmountsKind(Kind):
     def builder(self, manifest: Manifest) -> str:
         return "amounts"
 
+    def example_queries(self, manifest: Manifest, model: str) -> dict[str, str]:
+        return views.example_queries(model)
+
+    def reason_to_pass_over(self, manifest: Manifest, attribute: Attribute) -> str | None:
+        if attribute.name in RunFacts.of(manifest).identifying:
+            return "an id"
+        if attribute.derived:
+            return "follows from an amount"
+        return None
+
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
-        return {"adverse": RunFacts.of(manifest).adverse}
+        facts = RunFacts.of(manifest)
+        return {
+            "adverse": facts.adverse,
+            "hours": facts.scaled == "per hour",
+            "fte": facts.scaled == "for full time",
+        }
+
+    def doubts_across_runs(self, earlier: Run, later: Run) -> list[str]:
+        from evenhand_warehouse.kinds.amounts.across_runs import doubts_across_runs
+
+        return doubts_across_runs(earlier, later)
 
 
 KIND = AmountsKind()

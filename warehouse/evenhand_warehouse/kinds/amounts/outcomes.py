@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.kinds.amounts.doubts import doubts_about_amounts
 from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
 from evenhand_warehouse.kinds.amounts.measures import GROUP_MEASURES
 from evenhand_warehouse.persons import PERSON, doubts_about_people
@@ -37,6 +38,10 @@ class Amounts(Outcomes):
             self.measures = tuple(replace(measure, harm="high") for measure in GROUP_MEASURES)
         for doubt in doubts_about_people(run.manifest, self.facts.persons):
             self._alert(doubt)
+        doubts = doubts_about_amounts(self, self.model)
+        for doubt in doubts.alerts:
+            self._alert(doubt)
+        self.warnings += doubts.warnings
 
     @property
     def everyone(self) -> str:

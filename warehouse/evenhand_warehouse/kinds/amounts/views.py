@@ -20,3 +20,18 @@ def views(manifest: Manifest, scan: Callable[[str], str]) -> dict[str, str]:
         for model in manifest.models
     )
     return {"amounts": amounts}
+
+
+def example_queries(model: str) -> dict[str, str]:
+    """Returns queries to start from, by title. `model` is an amount's label, quoted for SQL."""
+    return {
+        "Each amount": (
+            "SELECT model, count(amount) AS known, count(*) FILTER (amount = 0) AS zero,\n"
+            "  min(amount) AS least, median(amount) AS unweighted_median, max(amount) AS most\n"
+            "FROM amounts\nGROUP BY ALL\nORDER BY model"
+        ),
+        "Rows to check: blank, zero and the lowest": (
+            f"SELECT id, amount, paid\nFROM amounts\nWHERE model = {model}\n"
+            "ORDER BY amount NULLS FIRST, id\nLIMIT 100"
+        ),
+    }
