@@ -25,6 +25,7 @@ BENCHMARKS = (
     "simulation",
     "people",
     "stages",
+    "parts",
     "pools",
     "list_measures",
     "power",

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from evenhand._kinds.recommendation.items import Items
     from evenhand._results.check import Check
     from evenhand._results.comparison import Comparison
+    from evenhand._results.decomposition import Decomposition
     from evenhand._results.groups import Groups
     from evenhand._results.history import History
     from evenhand._results.rows import Rows
@@ -32,6 +33,7 @@ __all__ = [
     "Audit",
     "Check",
     "Comparison",
+    "Decomposition",
     "EvenhandError",
     "Explanation",
     "Groups",
@@ -58,6 +60,7 @@ _HOMES = {
     "Audit": "_api.audit",
     "Check": "_results.check",
     "Comparison": "_results.comparison",
+    "Decomposition": "_results.decomposition",
     "Explanation": "_kinds.ranking.explanation",
     "Groups": "_results.groups",
     "History": "_results.history",

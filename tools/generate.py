@@ -41,7 +41,8 @@ everywhere. Its label is what the dashboard calls it. [The reference](reference.
 
 
 def stub() -> str:
-    results = sorted({"Audit", *(verb.returns for verb in verbs())} - {"Path"})
+    returned = {name for verb in verbs() for name in verb.returns.split(" | ")}
+    results = sorted({"Audit", *returned} - {"Path"})
     parts = [STUB_START.format(results=", ".join(results)), "class AuditVerbs:"]
     parts += [textwrap.indent(_definition(functions.of_verb(verb)), "    ") for verb in verbs()]
     parts.append("class WarehouseBuilders:")

@@ -5,7 +5,19 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from evenhand import Audit, Check, Comparison, Explanation, Groups, History, Items, Rows, Scan, Trials
+from evenhand import (
+    Audit,
+    Check,
+    Comparison,
+    Decomposition,
+    Explanation,
+    Groups,
+    History,
+    Items,
+    Rows,
+    Scan,
+    Trials,
+)
 
 class AuditVerbs:
     def groups(
@@ -403,6 +415,7 @@ class AuditVerbs:
         *,
         node: str | int | None = None,
         delta: float | None = None,
+        individuals: bool = False,
         measure: str | None = None,
         reference: str | Iterable[str] | Mapping[str, Any] | None = None,
         within: str | Iterable[str] | None = None,
@@ -423,18 +436,23 @@ class AuditVerbs:
         threshold: float | None = None,
         side: str = "users",
         stage: str | None = None,
-    ) -> Explanation:
-        """Show why a ranking is skewed, or where one node's score comes from.
+    ) -> Decomposition | Explanation:
+        """Show what accounts for a gap.
 
-        Groups are compared among nodes of like degree, unless other attributes are given to compare
-        within.
+        For amounts and decisions, it gives each control's part of the gap and what is left. For amounts
+        it adds the people furthest from what the controls predict, and the cost of closing the gap.
+
+        For a ranking, it shows why that is skewed, or where one node's score comes from. Groups are
+        compared among nodes of like degree, unless other attributes are given to compare within.
 
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 
         Args:
             by: The attributes that make a group; else those that the audit opens on.
-            node: Explain this node, and not the groups.
+            node: In a ranking, explain this node, and not the groups.
             delta: Scores this close are near-equal; else a width is chosen to suit the selection.
+            individuals: For amounts, list all who are short of their prediction, and not only the
+                furthest. CSV then has them.
             measure: The rate or mean to test, such as selection_rate, fpr, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
@@ -454,9 +472,10 @@ class AuditVerbs:
             ranks: In a ranking, select a range of ranks instead, such as 11:40.
             cohort: In a ranking, whose moves make the shift: those whom either model selects, those
                 whom this one does, or all. One of: either, selected, all. Default: either.
-            threshold: Not used here.
-            side: Not used here.
-            stage: Not used here.
+            threshold: A what-if for a model with scores: take this much or more as positive.
+            side: In a recommender, whom to make groups of: the users who get its lists, or the items or
+                providers that are shown in them. One of: users, items, providers. Default: users.
+            stage: Look at this stage alone; else at the whole, and at every stage.
         """
 
     def clusters(

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from evenhand._verbs.by_kind import by_kind
 from evenhand._verbs.check import CheckVerb
 from evenhand._verbs.compare import CompareVerb
+from evenhand._verbs.explain import ExplainVerb
 from evenhand._verbs.groups import GroupsVerb
 from evenhand._verbs.history import HistoryVerb
 from evenhand._verbs.report import ReportVerb
@@ -18,9 +20,12 @@ SHARED: tuple[Verb[Any], ...] = (
     HistoryVerb(),
     CheckVerb(),
     ReportVerb(),
+    ExplainVerb(),
 )
 
 
 def verbs() -> list[Verb[Any]]:
     own = [verb for module in registry.modules("evenhand._kinds", "verbs") for verb in module.VERBS]
-    return [*SHARED, *own]
+    shared = [by_kind(verb, [each for each in own if each.name == verb.name]) for verb in SHARED]
+    names = {verb.name for verb in SHARED}
+    return [*shared, *(verb for verb in own if verb.name not in names)]

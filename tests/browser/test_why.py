@@ -57,3 +57,9 @@ def test_axe_finds_no_fault_and_the_tab_fits_a_phone(visit, query):
     page.set_viewport_size({"width": 390, "height": 844})
     settle(page)
     page.wait_for_function("document.documentElement.scrollWidth <= 390")
+
+
+def test_one_click_chooses_controls_and_draws_the_waterfall(visit):
+    page = visit("audit=demo_pay&tab=why&by=sex")
+    page.locator("#waterfall .offers").get_by_role("link", name="grade", exact=True).click()
+    expect(page.locator("#waterfall .row-name")).to_have_text(["The whole gap", "grade", "Left unexplained"])

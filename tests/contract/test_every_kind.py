@@ -227,7 +227,10 @@ def test_the_default_page_has_a_control_for_each_option_of_the_kind(analysis, mo
     assert [name for name in own if f'"{name}"' not in layout] == []
 
 
-@pytest.mark.parametrize("panel", [*Page.panels, group_panels.GROUPS], ids=lambda panel: panel.name)
+ALWAYS_DRAWN = [panel for panel in (*Page.panels, group_panels.GROUPS) if panel not in why.AFTER_CONTROLS]
+
+
+@pytest.mark.parametrize("panel", ALWAYS_DRAWN, ids=lambda panel: panel.name)
 def test_the_default_page_draws(analysis, panel):
     has_no_other_attribute = len(analysis.run.manifest.attributes) == len(analysis.question.by)
     takes_no_room = has_no_other_attribute and panel in (why.USUAL.controls, why.USUAL.strata)

@@ -9,11 +9,15 @@ from evenhand_dashboard.pages import contrast, controls
 from evenhand_dashboard.pages.controls import Settings, label_of
 from evenhand_dashboard.pages.search import PROXIES
 from evenhand_dashboard.pages.tab import Cards
-from evenhand_dashboard.pages.why_panels import STRATA, WhyPanels, gap_of, key_of_held
+from evenhand_dashboard.pages.why_gap import gap_of
+from evenhand_dashboard.pages.why_panels import STRATA, WhyPanels, key_of_held
+from evenhand_dashboard.pages.why_people import COST, PEOPLE
+from evenhand_dashboard.pages.why_waterfall import Waterfall
 from evenhand_warehouse.store.run import Run
 
 USUAL = WhyPanels()
-PANELS = (USUAL.conclusion, USUAL.controls, USUAL.strata, PROXIES)
+AFTER_CONTROLS = (Waterfall(USUAL).panel, COST, PEOPLE)
+PANELS = (USUAL.conclusion, *AFTER_CONTROLS, USUAL.controls, USUAL.strata, PROXIES)
 
 
 def conclusion_card(panels: WhyPanels) -> Any:
@@ -40,7 +44,8 @@ def other_attributes(panels: WhyPanels) -> Any:
 
 
 def layout(run: Run) -> Cards:
-    return [conclusion_card(USUAL), other_attributes(USUAL), PROXIES.card()], []
+    after_controls = [panel.card() for panel in AFTER_CONTROLS]
+    return [conclusion_card(USUAL), *after_controls, other_attributes(USUAL), PROXIES.card()], []
 
 
 def settings(analysis: Analysis, panels: WhyPanels = USUAL) -> Settings:

@@ -1,25 +1,26 @@
 """The panels that say what a gap goes with: the conclusion, each other attribute, and one's strata."""
 
-from collections.abc import Callable
 from typing import Any
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.elements import Element, tag
-from evenhand_dashboard.figures.gap_charts import Pair, both_in_each, gap_within_each
+from evenhand_dashboard.figures.gap_charts import both_in_each, gap_within_each
 from evenhand_dashboard.figures.palette import key_of
 from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.pages.controls import label_of
 from evenhand_dashboard.pages.group_panels import VERDICTS, evidence_link, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
+from evenhand_dashboard.pages.why_gap import about_the_gap, gap_of, pair_of, split_of
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.groups.strength import Strength, Topic
-from evenhand_warehouse.why import conclusion, strata
+from evenhand_warehouse.why import conclusion, decomposition_words, strata
 from evenhand_warehouse.why.conclusion import Claim, Conclusion
 from evenhand_warehouse.why.controls import Control, Controls, controls_of
+from evenhand_warehouse.why.decomposition import CannotSplitError
 from evenhand_warehouse.why.gap import Gap
-from evenhand_warehouse.why.holding import Held
-from evenhand_warehouse.why.stages import with_stages
+from evenhand_warehouse.why.holding import Held, controls_held_alike
+from evenhand_warehouse.why.stages import followed_by_stages, with_stages
 from evenhand_warehouse.why.strata import Stratum
 
 STRATA = "strata"  # the parameter that chooses whose strata are shown
@@ -29,6 +30,7 @@ CONCLUSION_HELP = (
     " that is most surely worse off. Each sentence links to the figures that it rests on.",
     "It says what a gap goes with. It cannot say what caused it, or whether that is fair. Of a gap that"
     " could be chance it gives no account.",
+    "With controls, it says how much of the gap each accounts for when all are held constant at once.",
     "Where a decision is made in stages, it starts with the stage at which a gap arises. The panels below are"
     " of the whole until you choose a stage.",
 )
@@ -51,42 +53,6 @@ STRATA_HELP = (
     " bars show, and those values fare differently, as the second show. What is left is the difference"
     " between the two bars of each row.",
 )
-
-
-def gap_of(analysis: Analysis) -> Gap | None:
-    """Returns the gap of the followed group, or else of the worst off."""
-    return Gap.of(analysis.table, analysis.palette.followed)
-
-
-def pair_of(analysis: Analysis, gap: Gap) -> Pair:
-    swatches = analysis.palette.swatches
-    return swatches[gap.row], swatches[gap.reference_row]
-
-
-def about_the_gap(
-    name: str,
-    title: str,
-    help: tuple[str, ...],
-    *,
-    draw: Callable[[Analysis, Gap], Drawn],
-    numbers: Callable[[Analysis, Gap], list[dict[str, Any]]],
-) -> Panel:
-    """Returns a panel about the gap that is being explained. Without one it takes no room."""
-
-    def draw_if_any(analysis: Analysis) -> Drawn:
-        gap = gap_of(analysis)
-        return draw(analysis, gap) if gap else Drawn(None)
-
-    def numbers_if_any(analysis: Analysis) -> list[dict[str, Any]]:
-        gap = gap_of(analysis)
-        if gap is None:
-            return []
-        about = {"explained": gap.group.conditions, "reference": gap.reference.conditions}
-        return [about | record for record in numbers(analysis, gap)]
-
-    return Panel(
-        name, title, help, draw_if_any, numbers_if_any, form="content", role="why", follows=("group",)
-    )
 
 
 def small_strata_note(gap: Gap, shown: list[Stratum]) -> str:
@@ -122,6 +88,13 @@ def _gap_by_another_attribute(analysis: Analysis) -> list[Element]:
     address = evidence_link(analysis, lead.group, lead.measure, stage=lead.stage, tab="why")
     sentence = f"A gap by an attribute that is not ticked is more than chance. {lead.gist}"
     return [tag("p", unbroken(sentence), " ", tag("a", "Explain that gap", href=address), classes="warning")]
+
+
+def _after_controls(analysis: Analysis, gap: Gap) -> Conclusion:
+    try:
+        return decomposition_words.conclude(split_of(analysis, gap))
+    except CannotSplitError as error:
+        return Conclusion(str(error), gap)
 
 
 class WhyPanels:
@@ -166,6 +139,8 @@ class WhyPanels:
 
     def with_strata(self, analysis: Analysis, gap: Gap) -> list[Held]:
         """Returns what the panel of strata can show."""
+        if analysis.question.controls:
+            return controls_held_alike(analysis.outcomes)
         tried = self.controls_for(analysis, gap).all()
         return [control.held for control in tried if not self.own_panel_of(analysis, control)]
 
@@ -185,6 +160,8 @@ class WhyPanels:
         if gap is None:
             return with_stages(conclusion.without_a_gap(analysis.table), analysis.table)
         is_chosen = analysis.palette.followed == gap.row
+        if analysis.question.controls:
+            return followed_by_stages(_after_controls(analysis, gap), analysis.table, is_chosen=is_chosen)
         return with_stages(self.conclude(analysis, gap), analysis.table, is_chosen=is_chosen)
 
     def _draw_conclusion(self, analysis: Analysis) -> Drawn:
@@ -195,6 +172,8 @@ class WhyPanels:
         if gap is None:
             return Drawn([*elsewhere, headline], warning_notes(analysis.table.warnings))
         words, tone = VERDICTS[gap.strength]
+        if analysis.question.controls:
+            words = f"Before controls: {words.lower()}"
         words = at_its_stage(gap.outcomes, words)  # or that of the whole would seem to clear every stage
         group, reference = map(group_entry, pair_of(analysis, gap))
         sides = tag(
@@ -210,7 +189,9 @@ class WhyPanels:
     def _warnings(self, gap: Gap) -> list[str]:
         """Returns the kind's own warnings. Those on other groups of the table are left to Explore."""
         outcomes = gap.outcomes
+        controlled = gap.table.controlled
         return [
+            *(controlled.warnings if controlled else ()),
             *outcomes.warnings,
             *outcomes.caveats([part.attribute for part in gap.table.cells.partitions]),
         ]
@@ -222,10 +203,10 @@ class WhyPanels:
         if not claim.evidence:
             return tag("li", unbroken(claim.sentence))
         panel = self.controls.name if claim.evidence == conclusion.CONTROLS else claim.evidence
-        address = self._address_of_strata(analysis, claim.held) if claim.held else f"#{panel}"
+        address = self.address_of_strata(analysis, claim.held) if claim.held else f"#{panel}"
         return tag("li", unbroken(claim.sentence), " ", tag("a", "See the figures", href=address))
 
-    def _address_of_strata(self, analysis: Analysis, held: Held) -> str:
+    def address_of_strata(self, analysis: Analysis, held: Held) -> str:
         return f"{analysis.view.changed({STRATA: key_of_held(held)}).link}#{self.strata.name}"
 
     def _conclusion_numbers(self, analysis: Analysis) -> list[dict[str, Any]]:
@@ -238,6 +219,8 @@ class WhyPanels:
     # Each other attribute.
 
     def _draw_controls(self, analysis: Analysis, gap: Gap) -> Drawn:
+        if analysis.question.controls:  # the waterfall takes its place
+            return Drawn(None)
         controls = self.controls_for(analysis, gap)
         notes = conclusion.what_was_not_tried(controls)
         if notes:
@@ -250,7 +233,7 @@ class WhyPanels:
             held = control.held
             if panel := self.own_panel_of(analysis, control):
                 return tag("a", held.name, href=f"#{panel}")
-            address = self._address_of_strata(analysis, held)
+            address = self.address_of_strata(analysis, held)
             return tag("a", held.name, href=address, aria_current="true" if held == shown else None)
 
         swatch, _ = pair_of(analysis, gap)

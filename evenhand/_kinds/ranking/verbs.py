@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from evenhand._results.rows import Rows
 
 
-class ExplainOptions(Request):
+class ExplainRankingOptions(Request):
     node: Annotated[
         str | None,
         BeforeValidator(str),
         Shape("ID", str | int, "text"),
-        Option("Node", "Explain this node, and not the groups."),
+        Option("Node", "In a ranking, explain this node, and not the groups."),
     ] = None
     delta: Annotated[
         float | None,
@@ -37,19 +37,17 @@ class ExplainOptions(Request):
     ] = None
 
 
-class ExplainVerb(Verb[ExplainOptions]):
-    """Show why a ranking is skewed, or where one node's score comes from.
-
-    Groups are compared among nodes of like degree, unless other attributes are given to compare within.
+class ExplainRankingVerb(Verb[ExplainRankingOptions]):
+    """For a ranking, it shows why that is skewed, or where one node's score comes from. Groups are compared
+    among nodes of like degree, unless other attributes are given to compare within.
     """
 
     name = "explain"
-    own = ExplainOptions
+    own = ExplainRankingOptions
     returns = "Explanation"
     kind = "ranking"
-    refusal = "only a ranking is explained. Try `scan`."
 
-    def answer(self, asked: Asked[ExplainOptions]) -> Explanation:
+    def answer(self, asked: Asked[ExplainRankingOptions]) -> Explanation:
         from evenhand._kinds.ranking.explanation import Explanation
         from evenhand_warehouse.groups.table import group_table
         from evenhand_warehouse.kinds.ranking.clusters import readable_delta
@@ -100,4 +98,4 @@ class ClustersVerb(Verb[ClusterOptions]):
         return Rows(from_records(records, names), selection.warnings)
 
 
-VERBS = (ExplainVerb(), ClustersVerb())
+VERBS = (ExplainRankingVerb(), ClustersVerb())

@@ -25,3 +25,15 @@ def tabled(tmp_path_factory):
         return table_of(warehouse, name, by=by, **options)
 
     return build
+
+
+@pytest.fixture(scope="module")
+def paid(tmp_path_factory):
+    """Gives an audit of some people's `pay`."""
+    warehouse = evenhand.open(tmp_path_factory.mktemp("paid"))
+    numbers = itertools.count()
+
+    def build(people, **options):
+        return warehouse.amounts(f"audit{next(numbers)}", data=people, amount="pay", **options)
+
+    return build

@@ -73,6 +73,8 @@ class Outcomes(Observations):
         settles_ties: Whether the model is a re-ranker that has put tied subjects in the order of their table.
         derived_come_first: Whether derived attributes describe subjects as they were before the model ran,
             so that a gap may be compared within them unasked. Otherwise they may restate the outcome.
+        multiplier: Where the default measure is the mean of an amount that could be changed for each row, SQL
+            for how many times the row is paid that amount: "1", or such as its hours.
         stage: Where a decision is made in stages and the question is about one, its name.
     """
 
@@ -87,6 +89,7 @@ class Outcomes(Observations):
     quota_option: ClassVar[str] = ""
     settles_ties = False
     derived_come_first: ClassVar[bool] = False
+    multiplier: str | None = None
     stage: str | None = None
 
     def __init__(self, run: Run, question: Question) -> None:

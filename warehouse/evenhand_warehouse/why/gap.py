@@ -52,6 +52,16 @@ class Gap:
         aside = "" if row is None else _why_not(table, row)
         return cls(table, _only(compared, min(places, key=is_less_telling)), aside)
 
+    @classmethod
+    def each_of(cls, table: GroupTable) -> list[Self]:
+        """Returns the gap of every group that has one, starting with that which `of` chooses."""
+        first = cls.of(table)
+        if first is None:
+            return []
+        compared = table.compared
+        others = [place for place in compared.surest_harm_first() if compared.groups[place] != first.row]
+        return [first, *(cls(table, _only(compared, place)) for place in others)]
+
     @property
     def outcomes(self) -> Outcomes:
         return self.table.outcomes
@@ -64,6 +74,11 @@ class Gap:
     def row(self) -> int:
         """The group's row in the table."""
         return int(self.compared.groups[0])
+
+    @property
+    def place_in_the_table(self) -> int:
+        """The group's place among all those that the table compares."""
+        return int(np.flatnonzero(self.table.compared.groups == self.row)[0])
 
     @property
     def reference_row(self) -> int:

@@ -6,6 +6,7 @@ from typing import Self
 
 from evenhand_warehouse.groups.bins import NO_BINS
 from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.controls.terms import controls_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.values import MAX_GROUPS, split_option
 from evenhand_warehouse.groups.within import Stratified, stratify
@@ -80,6 +81,17 @@ def usual_way_to_hold(outcomes: Outcomes, attribute: Attribute) -> Held | None:
     return None
 
 
+def controls_held_alike(outcomes: Outcomes) -> list[Held]:
+    """Returns a way to hold alike each of the question's controls that has one. Numbers go in bands."""
+    ways = []
+    for control in controls_of(outcomes.run, outcomes.question):
+        if control.partition is None and can_be_banded(outcomes, control.attribute):
+            ways.append(Held.in_bands(control.name))
+        elif control.attribute.distinct <= MAX_GROUPS:
+            ways.append(as_asked(outcomes, control.name))
+    return ways
+
+
 def divided(outcomes: Outcomes, cells: Cells, held: Held, measures: Sequence[Measure]) -> Stratified:
     """Counts the groups again, inside the strata that `held` makes."""
     question = outcomes.question
@@ -90,6 +102,9 @@ def divided(outcomes: Outcomes, cells: Cells, held: Held, measures: Sequence[Mea
 
     within = question.but(
         within=held.attributes,
+        controls=(),
+        categorical=(),
+        log=False,
         bin=(*on_other_attributes(question.bin), *(f"{name}={bins}" for name, bins in cut.items())),
         merge=on_other_attributes(question.merge),
         binary=on_other_attributes(question.binary),

@@ -47,6 +47,15 @@ def with_stages(concluded: Conclusion, table: GroupTable, *, is_chosen: bool = F
     return replace(concluded, headline=headline, claims=[*claims, of_the_whole, *concluded.claims])
 
 
+def followed_by_stages(concluded: Conclusion, table: GroupTable, *, is_chosen: bool = False) -> Conclusion:
+    """Like `with_stages`, for a conclusion after controls, which leads. The stages' gaps are before them."""
+    of_stages = with_stages(Conclusion("", concluded.gap), table, is_chosen=is_chosen).claims
+    claims = [
+        claim._replace(sentence=f"Before controls: {claim.sentence}") for claim in of_stages if claim.at_stage
+    ]
+    return replace(concluded, claims=[*concluded.claims, *claims])
+
+
 def _real_gaps(at_stages: Sequence[AtStage], *, first: Group | None) -> list[AtStage]:
     """Returns those beyond chance. Each group's worst loss leads, with that of `first` first."""
     real = [each for each in at_stages if each.row.fields["significant"]]

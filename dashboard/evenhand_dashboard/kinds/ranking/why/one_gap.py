@@ -9,7 +9,8 @@ from evenhand_dashboard.figures.gap_charts import both_in_each
 from evenhand_dashboard.kinds.ranking import answers
 from evenhand_dashboard.kinds.ranking.figures.link_charts import link_partners
 from evenhand_dashboard.pages.panels import Drawn
-from evenhand_dashboard.pages.why_panels import WhyPanels, about_the_gap, pair_of, small_strata_note
+from evenhand_dashboard.pages.why_gap import about_the_gap, pair_of
+from evenhand_dashboard.pages.why_panels import WhyPanels, small_strata_note
 from evenhand_warehouse.kinds.ranking.facts import RunFacts
 from evenhand_warehouse.kinds.ranking.why import account
 from evenhand_warehouse.kinds.ranking.why.account import Account, mean_score_sentence

@@ -11,7 +11,7 @@ from evenhand_dashboard.kinds.ranking.figures.score_flows import score_flows
 from evenhand_dashboard.kinds.ranking.why.exhibits import if_it_holds
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.parts import link_to
-from evenhand_dashboard.pages.why_panels import gap_of
+from evenhand_dashboard.pages.why_gap import gap_of
 from evenhand_warehouse.kinds.ranking.facts import RunFacts
 from evenhand_warehouse.kinds.ranking.why import account, flows
 from evenhand_warehouse.kinds.ranking.why.exhibit import Exhibit

@@ -1,0 +1,51 @@
+"""Attributes that a reader may want as controls. The guess never looks at the gap."""
+
+import re
+
+from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.groups.attributes import USUALLY_SENSITIVE
+from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.store.manifest import Attribute
+from evenhand_warehouse.why.holding import MIN_SUBJECTS_PER_VALUE
+
+MAX_SUGGESTED = 6
+JUDGEMENT = (
+    "Choose only what may rightly bear on the outcome: a control that bias has shaped hides that bias."
+)
+
+
+def likely_controls(outcomes: Outcomes) -> list[str]:
+    """Returns the attributes that vary, that most subjects have, and that are neither groups nor names."""
+    run = outcomes.run
+    manifest = run.manifest
+    groups = {run.attribute(name, option("by")).name for name in outcomes.question.by}
+
+    def could_serve(attribute: Attribute) -> bool:
+        is_shared = attribute.is_amount or attribute.distinct * MIN_SUBJECTS_PER_VALUE <= manifest.subjects
+        is_known = 2 * attribute.missing <= manifest.subjects
+        return attribute.distinct > 1 and is_shared and is_known and not attribute.derived
+
+    def is_sensitive(attribute: Attribute) -> bool:
+        words = set(re.split(r"[\W_]+", attribute.name.lower()))
+        return attribute.name in manifest.sensitive or not words.isdisjoint(USUALLY_SENSITIVE)
+
+    candidates = [each for each in manifest.attributes if each.name not in groups and could_serve(each)]
+    return [each.name for each in [each for each in candidates if not is_sensitive(each)] or candidates]
+
+
+def controls_are_needed(outcomes: Outcomes) -> EvenhandError:
+    """Returns the refusal of a decomposition that has no controls."""
+    candidates = likely_controls(outcomes)
+    needed = "A gap is explained by controls, and none are named."
+    if outcomes.question.within:
+        named = option("controls", ",".join(outcomes.question.within))
+        return EvenhandError(f"{needed} Give {named} in place of {option('within')}.")
+    if not candidates:
+        return EvenhandError(
+            f"{needed} Name them with {option('controls')}. {outcomes.run.entry.audit} seems to have no other"
+            " attribute that would serve, so build it again with more columns."
+        )
+    example = option("controls", ",".join(candidates[:MAX_SUGGESTED]))
+    more = f" It also has: {listing(candidates[MAX_SUGGESTED:])}." if candidates[MAX_SUGGESTED:] else ""
+    return EvenhandError(f"{needed} This audit's likely ones are {example}.{more} {JUDGEMENT}")

@@ -1,0 +1,254 @@
+"""A decomposition in sentences. What is left is never called discrimination, nor what is explained fair."""
+
+import math
+from collections.abc import Sequence
+
+from evenhand_warehouse.errors import listing
+from evenhand_warehouse.groups.sentences import at_its_stage, paragraph
+from evenhand_warehouse.measures.comparison import RATIO
+from evenhand_warehouse.measures.declaration import Form
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.why.conclusion import Claim, Conclusion
+from evenhand_warehouse.why.decomposition import Bounded, Part, Split
+from evenhand_warehouse.wording import counted, percent
+
+WATERFALL = "waterfall"
+MAX_PARTS_TOLD = 4
+NEARLY_ALL = 0.9
+CAUTION = (
+    "What is left is not proof of discrimination, since the controls may omit something that matters. Nor is"
+    " what they account for shown to be fair: a control may itself be shaped by bias."
+)
+IN_LOGS = (
+    "Gaps are in log points, since those add up and percentages do not. One log point is about 1%: −10 is"
+    " 9.5% lower, and −50 is 39% lower."
+)
+
+
+def conclude(split: Split) -> Conclusion:
+    """Says how much of a gap the controls account for, and how much is left."""
+    claims = []
+    if whole := _the_gap_that_is_split(split):
+        claims.append(Claim(whole))
+    claims.append(Claim(paragraph([_together(split), _what_is_left(split)]), WATERFALL))
+    claims += [Claim(sentence) for sentence in _of_the_parts(split)]
+    if other := beside_the_group_table(split):
+        claims.append(Claim(other))
+    if split.gap.outcomes.stages:
+        claims.append(
+            Claim(f"The whole can hide a gap at one stage. To split that, choose a {option('stage')}.")
+        )
+    return Conclusion(at_its_stage(split.gap.outcomes, _headline(split)), split.gap, claims, CAUTION)
+
+
+def _headline(split: Split) -> str:
+    left = split.unexplained
+    share = split.share_of(split.explained)
+    if share is None:
+        gap = "The gap"
+        if not split.gap.could_be_chance:  # the table's is of other rows, or not in logs
+            gap += " in logs" if split.log else " among those who have every control"
+        if left.is_clear:
+            return f"{gap} could be chance before controls, but after them it is more than chance."
+        return f"{gap} could be chance, both before and after controls."
+    if left.is_clear and share > 1:
+        return "The controls account for more than the whole gap: after them it runs the other way."
+    if not split.explained.is_clear:
+        if len({part.figure.value > 0 for part in _told_apart(split) if part.figure.is_clear}) > 1:
+            return (
+                "The controls pull in opposite directions, and together account for no clear part of the gap."
+            )
+        if left.is_clear:
+            return "Taken as a whole, the controls account for no clear part of the gap."
+        return "The figures cannot tell how much of the gap the controls account for."
+    if share < 0:
+        return "Together the controls account for none of the gap: after them it is wider."
+    if left.is_clear:
+        return (
+            f"The controls account for about {percent(share)} of the gap, and the rest is left unexplained."
+        )
+    if share < NEARLY_ALL:
+        return f"The controls account for about {percent(share)} of the gap, and the rest could be chance."
+    if max(left.low / split.difference.value, left.high / split.difference.value) > 0.5:
+        return "The controls may account for all of the gap, though over half of it could be left."
+    return "The controls account for all or most of the gap."
+
+
+def _the_gap_that_is_split(split: Split) -> str:
+    """Returns sentences on it, if it is not the very gap of the group table."""
+    among = ""
+    if split.leaves_some_out:
+        own, other = split.rows
+        needs = "every control and an amount above 0" if split.log else "every control"
+        among = (
+            f"What follows rests on those who have {needs}: {split.gap.outcomes.rows_in_words(own)} in this"
+            f" group, and {other:,} in the reference group."
+        )
+    gap = split.units.estimate(*split.difference)
+    if split.log:
+        own_mean, other_mean = (split.gap.measure.show(math.exp(mean)) for mean in split.means)
+        in_logs = (
+            f"Logs compare geometric means, on which a few very high amounts weigh less: {own_mean} against"
+            f" {other_mean}. That is {_so_much_lower(split.difference.value)}, or a gap of {gap}."
+        )
+        return paragraph([among, in_logs])
+    return f"{among} Among them the difference is {gap}." if among else ""
+
+
+def _so_much_lower(in_logs: float) -> str:
+    return f"{abs(math.expm1(in_logs)):.1%} {_direction(in_logs)}"
+
+
+def _direction(value: float) -> str:
+    return "lower" if value < 0 else "higher"
+
+
+def _together(split: Split) -> str:
+    units = split.units
+    explained = split.explained
+    subject = "the controls" if len(split.parts) > 1 else split.parts[0].names[0]
+    if explained.value == 0:
+        return f"Nothing of the gap goes with {subject}."
+    return (
+        f"From {subject} alone, this group's {units.subject} would be expected to be"
+        f" {_how_much(split, explained)}{'' if explained.is_clear else ', which could be chance'}."
+    )
+
+
+def _how_much(split: Split, figure: Bounded) -> str:
+    """Returns such as "3.1 points lower (2.2 to 4.0)"."""
+    units = split.units
+    low, high = (units.bare(abs(limit)).removeprefix("+") for limit in (figure.low, figure.high))
+    if not figure.is_clear:
+        limits = f"from {low} lower to {high} higher"
+    elif figure.value < 0:
+        limits = f"{high} to {low}"
+    else:
+        limits = f"{low} to {high}"
+    return f"{units.size(figure.value)} {_direction(figure.value)} ({limits})"
+
+
+def _what_is_left(split: Split) -> str:
+    left = split.unexplained
+    verdict = "What is left is more than chance." if left.is_clear else "What is left could be chance."
+    if left.value == 0:
+        return f"After controls the gap is {split.units.estimate(*left)}."
+    sentence = f"After controls it is {_how_much(split, left)}"
+    if split.explained.value == 0:
+        sentence = f"After controls this group's {split.units.subject} is {_how_much(split, left)}"
+    if split.log:
+        sentence += (
+            f". That is {_so_much_lower(left.value)}, or a ratio of {RATIO.show(math.exp(left.value))}"
+        )
+    return f"{sentence}. {verdict}"
+
+
+def _of_the_parts(split: Split) -> list[str]:
+    """Returns a sentence for each part that is more than chance, the largest first, and one for the rest."""
+    if len(split.parts) == 1:
+        return []
+    parts = _told_apart(split)
+    clear = [part for part in parts if part.figure.is_clear]
+    clear.sort(key=lambda part: -abs(part.figure.value))
+    sentences = [_of_one_part(split, part) for part in clear[:MAX_PARTS_TOLD]]
+    if smaller := clear[MAX_PARTS_TOLD:]:
+        sentences.append(f"Smaller parts go with {_joined([_name_of(part) for part in smaller])}.")
+    if unclear := [part for part in parts if not part.figure.is_clear]:
+        names = _joined([_name_of(part) for part in unclear], "or")
+        sentences.append(f"No part that is more than chance goes with {names}.")
+    return sentences
+
+
+def _told_apart(split: Split) -> list[Part]:
+    """Returns the parts, with those that are entangled as one."""
+    parts = [part for part in split.parts if part.is_determined]
+    return [*parts, split.entangled] if split.entangled else parts
+
+
+def _joined(names: Sequence[str], last: str = "and") -> str:
+    if len(names) == 1:
+        return listing(names)
+    return f"{listing(names[:-1], len(names))} {last} {listing(names[-1:])}"
+
+
+def _name_of(part: Part) -> str:
+    if len(part.names) == 1:
+        return _joined(part.names)
+    return f"{_joined(part.names)} taken together"
+
+
+def _of_one_part(split: Split, part: Part) -> str:
+    differences = f"Differences in {_name_of(part)}"
+    effect = f"would put this group's {split.units.subject} {_how_much(split, part.figure)}"
+    share = split.share_of(part.figure)
+    if share is None:
+        return f"{differences}, by themselves, {effect}."
+    if share < 0:
+        return f"{differences} run against the gap, and hide some of it: by themselves they {effect}."
+    how_much = "more than the whole gap" if share > 1 else f"{percent(share)} of the gap"
+    return f"{differences} account for {how_much}: by themselves they {effect}."
+
+
+def share_in_words(split: Split, figure: Bounded) -> str:
+    """Returns a figure's share of the gap in a few words, or nothing if the gap has no shares."""
+    share = split.share_of(figure)
+    if share is None:
+        return ""
+    if share < 0:
+        return "runs against it"
+    return percent(abs(share))  # 0 has no sign
+
+
+def beside_the_group_table(split: Split) -> str:
+    """Says why the group table has another figure for the gap after controls, if it reads as another."""
+    gap = split.gap
+    controlled = gap.table.controlled
+    if controlled is None:
+        return ""
+    place = gap.place_in_the_table
+    theirs = float(controlled.compared.contrast.difference.value[place])
+    if split.log:
+        theirs = math.log(controlled.compared.ratio.value[place])
+    if math.isnan(theirs) or split.units.bare(theirs) == split.units.bare(split.unexplained.value):
+        return ""
+    reason = "it fits the controls to all the groups at once, and this split fits them to these two alone"
+    if gap.measure.form is Form.RATE:
+        reason = (
+            "it fits a curve to the reference group alone, and this split needs a straight line through both"
+            " groups for its parts to add up"
+        )
+    shown = f"{split.units.bare(theirs)} {split.units.name}".strip()
+    if split.log:
+        shown = _so_much_lower(theirs)
+    return f"The group table's gap after controls is {shown}. It differs because {reason}."
+
+
+def how_to_read(split: Split) -> list[str]:
+    """Returns the notes that go with its table or its chart."""
+    return [*of_any_group(split), *of_its_own(split)]
+
+
+def of_any_group(split: Split) -> list[str]:
+    """Returns those that hold for every group in its table."""
+    notes = [
+        "A gap is the group's figure less the reference group's. The parts and what is left add up to it."
+    ]
+    if split.log:
+        notes.append(IN_LOGS)
+    comparisons = len(split.gap.table.compared.groups)
+    if comparisons > 1:
+        notes.append(f"The 95% intervals allow for {counted(comparisons, 'group')} being compared.")
+    return notes
+
+
+def of_its_own(split: Split) -> list[str]:
+    notes = []
+    if not split.difference.is_clear:
+        notes.append("The gap could be 0, so no figure is given as a share of it.")
+    if split.entangled:
+        notes.append(
+            f"† {_joined(split.entangled.names)} repeat each other here, so the split between them is"
+            " arbitrary, and can change with their order. Go by their sum:"
+            f" {split.units.estimate(*split.entangled.figure)}."
+        )
+    return notes
