@@ -48,3 +48,9 @@ def test_where_higher_is_worse_the_gap_is_closed_by_lowering(paid):
 def test_a_group_that_is_ahead_costs_nothing(paid):
     [row] = paid(payroll()).explain(**ASKED | {"reference": "sex=f"}).tables["cost"]
     assert (row["cost"], row["cost_high"]) == (0, 0)
+
+
+def test_a_raise_for_someone_who_got_nothing_goes_by_their_working_time_too(paid):
+    part_time = STAFF.assign(pay=(STAFF.pay * STAFF.w).mask(STAFF.index % 40 == 0, 0))
+    row = paid(part_time, fte="w").explain(**ASKED).tables["cost"][0]
+    assert row["cost"] / row["change"] == pytest.approx(STAFF.w[STAFF.sex == row["group"][-1]].sum())

@@ -53,6 +53,7 @@ class Amount:
         columns = {"amount": pa.array(self.compared(time), from_pandas=True)}
         if time:
             columns["paid"] = pa.array(self.paid, from_pandas=True)
+            columns["divisor"] = pa.array(time.divisors, from_pandas=True)
         return pa.table(columns)
 
 

@@ -4,7 +4,8 @@ A subject is one row of the input. The table `people` has for each its `weight`,
 none, and where rows can repeat a person, their number `person` and their `person_id`.
 
 Each amount is a model. Its table has `amount`, which is what groups are compared on, and null if it is not
-known. Where that was divided by hours or by a share of full time, `paid` is the amount as the input has it.
+known. Where that was divided by hours or by a share of full time, that is its `divisor`, and `paid` is the
+amount as the input has it.
 """
 
 from __future__ import annotations

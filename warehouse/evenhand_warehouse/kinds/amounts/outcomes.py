@@ -31,7 +31,7 @@ class Amounts(Outcomes):
         super().__init__(run, question)
         self.amount_facts = AmountFacts.of(self.model)
         self.adverse = self.facts.adverse
-        self.multiplier = "coalesce(paid / nullif(amount, 0), 1)" if self.facts.scaled else "1"
+        self.multiplier = "divisor" if self.facts.scaled else "1"
         if self.facts.weighted:
             self.weight = "weight"
         self.measures = GROUP_MEASURES
