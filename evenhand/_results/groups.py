@@ -19,6 +19,7 @@ from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option, worded
 from evenhand_warehouse.tables import adverse_impact, stage_tests, strata
 from evenhand_warehouse.tables.groups import format_groups
+from evenhand_warehouse.tables.side_tables import format_side_tables
 from evenhand_warehouse.tables.stages import format_stages
 from evenhand_warehouse.tables.summary import summary_figures, summary_lines
 from evenhand_warehouse.tables.table import Table
@@ -124,7 +125,7 @@ class Groups(FormattedRows):
         outcomes = self._groups.outcomes
         table = format_groups(self._groups)
         summary = summary_lines(summary_figures(outcomes, self.summary))
-        further = []
+        further = [_titled(title, side) for title, side in format_side_tables(self._groups).items()]
         conclusions = list(table.conclusions)
         if self._at_stages:
             stages = format_stages(self._at_stages)

@@ -19,6 +19,8 @@ from evenhand_dashboard.figures.theme import (
     text,
 )
 from evenhand_dashboard.figures.ticks import ticks_of, title_of
+from evenhand_warehouse.groups.estimates import plain
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form, Measure
 
@@ -115,6 +117,9 @@ def benchmarks(table: GroupTable, measure: Measure) -> dict[str, float]:
         if value is None:
             return {}
         return {"reference": value}
+    if measure.form is Form.MEDIAN:
+        (median,) = plain(estimator_of(table.cells.margin(), measure).group_values)
+        return {} if median is None else {"everyone": median}
     everyone = table.cells[measure].pooled()
     if measure.testable and everyone.weight:
         return {"everyone": float(everyone.mean)}

@@ -10,6 +10,7 @@ from evenhand_warehouse.disclosure.remainders import Remainders
 from evenhand_warehouse.disclosure.totals import FilteredOut, filtered_out
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import best_off, comparable, named_reference
 from evenhand_warehouse.groups.table import asked_cells
@@ -140,7 +141,7 @@ def _setting_the_gap(outcomes: Outcomes, cells: Cells, *, among: Flags, referenc
     candidates = cells.by_precedence(among)
     if len(candidates):
         for measure in (outcomes.tested, outcomes.default_measure):
-            lowest_first = candidates[np.argsort(cells[measure].mean[candidates])]
+            lowest_first = candidates[np.argsort(estimator_of(cells, measure).group_values[candidates])]
             groups |= {int(lowest_first[0]), int(lowest_first[-1])}
     return groups
 

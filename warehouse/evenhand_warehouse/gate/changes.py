@@ -7,6 +7,7 @@ from scipy import special
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.earlier import BeforeAndAfter
+from evenhand_warehouse.gate.medians import changes_in_medians
 from evenhand_warehouse.gate.paired import paired_changes, too_few_to_show_a_loss
 from evenhand_warehouse.gate.readings import ALONE, Figure, Reading, readings
 from evenhand_warehouse.gate.requirements import Requirement
@@ -75,7 +76,9 @@ class Changes:
             widening = 1.0
 
         paired = {}
-        if requirement.against_the_base and measure.testable and measure.value:
+        if measure.form is Form.MEDIAN:
+            paired = changes_in_medians(self.tables, measure, factor=requirement.factor, tail=tail)
+        elif requirement.against_the_base and measure.testable and measure.value:
             paired = paired_changes(self.tables.before, self.tables.after, requirement, tail=tail)
         if requirement.against_the_base and not requirement.of_groups:
             base, outcomes = self.tables.before.outcomes, self.tables.after.outcomes

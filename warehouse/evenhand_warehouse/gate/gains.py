@@ -14,7 +14,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
 from evenhand_warehouse.kind import outcomes_of
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.wording import counted
 
@@ -185,7 +185,7 @@ def gains(base: Outcomes, model: Outcomes) -> Gains:
 def change_for_everyone(base: Outcomes, model: Outcomes, name: str) -> Figure | None:
     """Returns the change in a measure, with 95% limits, if the two models' rows can be paired on it."""
     for measure in model.measures:
-        if measure.name == name and measure.testable and measure.value:
+        if measure.name == name and measure.testable and measure.value and measure.form is not Form.MEDIAN:
             changes = paired_changes(_table(base), _table(model), _any_change_in(measure), tail=ALPHA / 2)
             return changes.get(None)
     for measure in model.summary_measures:

@@ -62,6 +62,7 @@ def paired_changes(
         tail: The chance that is left beyond each limit.
     """
     measure = requirement.rule.measure
+    measure.refuse_a_median("paired person by person")
     factor = requirement.factor
     both = _BothModels(before.outcomes, after.outcomes, measure)
     if not (both.are_independent or both.people_recur):

@@ -50,6 +50,12 @@ def sensitive_first(manifest: Manifest, attributes: Iterable[Attribute]) -> list
     return sorted(attributes, key=preference)
 
 
+def is_sensitive(manifest: Manifest, attribute: Attribute) -> bool:
+    """Returns whether it is marked as sensitive, or is named as such attributes usually are."""
+    has_such_a_name = _rank_among_the_usual(attribute.name) < len(USUALLY_SENSITIVE)
+    return attribute.name in manifest.sensitive or has_such_a_name
+
+
 def _is_mostly_missing(attribute: Attribute, manifest: Manifest) -> bool:
     return 2 * attribute.missing > manifest.subjects
 

@@ -86,6 +86,7 @@ class Cells:
         clustered: The rows, unless they are independent. Totals are then not all that an interval needs.
         measures: Those that were added up.
         looks: How many tables share one level of 5% with this one, itself among them.
+        rows: Those that were counted, for the figures that totals cannot give.
     """
 
     partitions: tuple[Partition, ...]
@@ -96,8 +97,10 @@ class Cells:
     clustered: Observations | None = None
     measures: tuple[Measure, ...] = ()
     looks: int = 1
+    rows: Observations | None = None
 
     def __getitem__(self, measure: Measure) -> Tally:
+        measure.refuse_a_median("used here")  # the totals of its values would be taken for its own
         if not measure.value:  # this audit cannot have it
             return Tally(*np.zeros((5, len(self.sizes))))
         tally = self.tallies[Summand.of(measure, self.weight)]
@@ -106,6 +109,12 @@ class Cells:
         # The first subject counts in full: the methods for strata need an effective size of 1 or more.
         effective = 1 + np.maximum(tally.effective - 1, 0) / measure.design_effect
         return replace(tally, weight_squares=tally.weight**2 / effective)
+
+    def counts(self, measure: Measure) -> Floats:
+        """Returns how many of each group's rows count toward a measure, which may be a median."""
+        if not measure.value:
+            return np.zeros(len(self.sizes))
+        return self.tallies[Summand.of(measure, self.weight)].count
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -207,6 +216,7 @@ def count_cells(
         clustered=None if outcomes.are_independent else outcomes,
         measures=measures,
         looks=outcomes.looks,
+        rows=outcomes,
     )
     cells = by_key.margin(*range(len(partitions)))  # this sorts them, and joins the keys of a merged level
     if max_groups and len(cells.sizes) > max_groups:

@@ -22,7 +22,7 @@ ENDS = ("", "_low", "_high")
 class HasWholeColumns(Protocol):
     """Whatever can work out the measures that do not add up. Every `Outcomes` is one."""
 
-    def whole_column(self, measure: Measure, cells: Cells) -> Estimate: ...
+    def whole_column(self, measure: Measure, cells: Cells) -> tuple[Floats, ...]: ...
 
 
 def estimate(outcomes: HasWholeColumns, cells: Cells, measure: Measure) -> tuple[Floats, ...]:
@@ -31,12 +31,12 @@ def estimate(outcomes: HasWholeColumns, cells: Cells, measure: Measure) -> tuple
     A ratio needs a reference, so it comes from `ratios`.
     """
     match measure.form:
-        case Form.RATE | Form.MEAN | Form.RELATIVE:
+        case Form.RATE | Form.MEAN | Form.MEDIAN | Form.RELATIVE:
             return estimator_of(cells, measure).estimate()
         case Form.SHARE:
             totals = cells[measure].total
             return (divide(totals, totals.sum()),)
-        case Form.WHOLE:
+        case Form.WHOLE | Form.P_VALUE:
             return outcomes.whole_column(measure, cells)
         case Form.DERIVED if measure.formula:
             return measure.formula(*tallies_of_parts(cells, measure))

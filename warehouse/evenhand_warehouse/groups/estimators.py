@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from evenhand_warehouse.groups import people
+from evenhand_warehouse.groups import linearised, people
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.clustered import Clustered
+from evenhand_warehouse.groups.medians import medians_of
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.estimator import Estimator, Means, Rates
 from evenhand_warehouse.statistics.recurring import Recurring, widened
@@ -14,7 +15,11 @@ from evenhand_warehouse.statistics.tally import Floats, Tally
 
 
 def estimator_of(cells: Cells, measure: Measure) -> Estimator:
-    """Returns the estimator of a rate or a mean, or of the rate that a ratio is made of."""
+    """Returns the estimator of a rate, a mean or a median, or of the rate that a ratio is made of."""
+    if measure.form is Form.MEDIAN:
+        return medians_of(cells, measure)
+    if linearised.applies(cells) and measure.value:
+        return of_independent_rows(measure, linearised.tally(cells, measure))
     if not cells.clustered or not measure.value:
         return of_independent_rows(measure, cells[measure])
     if not cells.people_recur:
@@ -36,11 +41,12 @@ def members_who_count(cells: Cells, measure: Measure) -> Floats:
     """Returns how many of each group count toward a measure. In pools, all who might are counted."""
     if cells.people_recur and measure.value:
         return people.by_people(cells, measure).people
-    return np.minimum(cells[measure].count, cells.members)
+    return np.minimum(cells.counts(measure), cells.members)
 
 
 def of_independent_rows(measure: Measure, tally: Tally) -> Rates | Means:
     """Returns the estimator for totals of rows that are known to be independent."""
+    measure.refuse_a_median("used here")
     if measure.expected and measure.value:
         raise TypeError(f"{measure.name} has an expected value, so its outcomes need a unit or a pool")
     if measure.form in (Form.RATE, Form.RATIO):

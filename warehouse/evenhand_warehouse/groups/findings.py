@@ -105,7 +105,14 @@ def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
         findings = stage_findings.together(table, tables, of_stages=of_stages, of_the_whole=findings)
     findings += _what_was_not_tried(table, singles)
     findings += after_controls.caution(table)
-    return sorted(findings, key=lambda finding: finding.order)
+    findings.sort(key=lambda finding: finding.order)
+    if table.outcomes.asked_come_first:
+        findings.sort(key=lambda finding: _is_about_other_attributes(finding, table))
+    return findings
+
+
+def _is_about_other_attributes(finding: Finding, table: GroupTable) -> bool:
+    return finding.group is not None and not set(finding.group.attributes) <= set(table.cells.attributes)
 
 
 def _of_one_table(table: GroupTable, singles: Sequence[Cells]) -> list[Finding]:
@@ -115,6 +122,7 @@ def _of_one_table(table: GroupTable, singles: Sequence[Cells]) -> list[Finding]:
     for compared in unasked:
         findings += _real_gaps(outcomes, compared, allowing_for=sentences.ALL_THAT_WAS_TRIED)
     findings += _what_is_not_shown(outcomes, table.compared)
+    findings += [Finding(each, Strength.REMARK, Topic.GAP) for each in outcomes.cautions(table.compared)]
     findings += like_with_like.find(table, unasked)
     findings += after_controls.find(table)
     findings += [each for each in outcomes.changes(table.cells) if not _is_said(each, findings, table.cells)]
@@ -231,6 +239,8 @@ def _finding(outcomes: Outcomes, compared: Compared, place: int, *, allowing_for
     if outcomes.looks > 1 and not allowing_for:
         allowing_for = sentences.EVERY_STAGE
     gist = sentences.both_sides(outcomes, compared, place)
+    if outcomes.question.controls and compared.measure.name != outcomes.tested.name:
+        gist = f"Before controls, {gist[0].lower()}{gist[1:]}"
     parts = [gist, verdict(outcomes, strength, figures["p_adjusted"], allowing_for=allowing_for)]
     if strength is Strength.UNCLEAR:
         parts.append(f"There are too few {outcomes.nouns} to tell.")

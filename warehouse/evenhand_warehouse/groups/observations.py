@@ -33,6 +33,8 @@ class Observations(ABC):
         nouns: What several are called.
         chance: How a finding says that a gap is more than chance.
         weight: The column of `everyone` that holds weights, if there is one.
+        linearised: Whether a weighted mean's variance goes by how each row pulls on it. Otherwise it goes by
+            Kish's size, which takes weights to have nothing to do with outcomes.
         unit: Where several rows can be of one person, or one other member of a group, the column that numbers
             those from 0. `noun` is then such a member, and groups are large or small by them.
         units_are_people: False where units are things that share out one total, as items share exposure.
@@ -60,6 +62,7 @@ class Observations(ABC):
     nouns: str
     chance: ClassVar[str] = "That is unlikely to be chance"
     weight: str | None = None
+    linearised: ClassVar[bool] = False
     unit: str | None = None
     units_are_people = True
     row_noun = "row"

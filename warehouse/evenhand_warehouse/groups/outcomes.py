@@ -9,15 +9,17 @@ from typing import Any, ClassVar, NamedTuple
 from evenhand_warehouse.errors import MAX_CHOICES, EvenhandError, choose, find, listing
 from evenhand_warehouse.groups import estimates
 from evenhand_warehouse.groups.cells import Cells, Group
+from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.groups.strength import Finding
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.side_table import SideTable
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
-from evenhand_warehouse.statistics.intervals import Estimate
+from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 
@@ -75,6 +77,7 @@ class Outcomes(Observations):
             so that a gap may be compared within them unasked. Otherwise they may restate the outcome.
         multiplier: Where the default measure is the mean of an amount that could be changed for each row, SQL
             for how many times the row is paid that amount: "1", or such as its hours.
+        asked_come_first: Whether findings on other attributes wait until all is said of those asked about.
         stage: Where a decision is made in stages and the question is about one, its name.
     """
 
@@ -90,6 +93,7 @@ class Outcomes(Observations):
     settles_ties = False
     derived_come_first: ClassVar[bool] = False
     multiplier: str | None = None
+    asked_come_first: ClassVar[bool] = False
     stage: str | None = None
 
     def __init__(self, run: Run, question: Question) -> None:
@@ -137,6 +141,10 @@ class Outcomes(Observations):
         """Returns False for a column that says nothing in this audit. JSON and CSV still have it."""
         return True
 
+    def side_tables(self, cells: Cells) -> list[SideTable]:
+        """Returns small tables of measures that are not `worth_showing` in the main one, to follow it."""
+        return []
+
     def without_ties(self, measure: Measure) -> Measure:
         """Returns the measure with tied places shared out: its namesake in `finding_measures`, if any."""
         for namesake in self.finding_measures:
@@ -144,8 +152,11 @@ class Outcomes(Observations):
                 return namesake
         return measure
 
-    def whole_column(self, measure: Measure, cells: Cells) -> Estimate:
-        """Returns each group's value on a measure of `Form.WHOLE`. A kind that has one must override it."""
+    def whole_column(self, measure: Measure, cells: Cells) -> tuple[Floats, ...]:
+        """Returns each group's value, and any limits, on a measure of `Form.WHOLE` or `Form.P_VALUE`.
+
+        A kind that has one must override it.
+        """
         raise NotImplementedError(measure.name)
 
     # The summary, and the comparison of models.
@@ -156,8 +167,14 @@ class Outcomes(Observations):
 
         A kind that replaces these must also override `summarise`.
         """
-        gap = replace(GAP, title=f"Gap in {self.tested.words}", points=self.tested.percentage)
-        return (gap, *self._overall_measures)
+        tested = self.tested
+        gap = replace(GAP, title=f"Gap in {tested.words}", points=tested.percentage, decimals=tested.decimals)
+        return (gap, *self.overall_measures)
+
+    @property
+    def overall_measures(self) -> list[Measure]:
+        """Those of the group table's measures that the summary gives for everyone."""
+        return [measure for measure in self.measures if measure.testable or measure.form is Form.DERIVED]
 
     @cached_property
     def trade_off(self) -> tuple[str, str]:
@@ -172,7 +189,7 @@ class Outcomes(Observations):
         gap = estimates.gap(cells, self.tested, self.question.min_size)
         figures = estimates.with_limits(GAP.name, gap)
         everyone = cells.margin()
-        for measure in self._overall_measures:
+        for measure in self.overall_measures:
             figures |= estimates.with_limits(measure.name, estimates.estimate(self, everyone, measure))
         return figures
 
@@ -197,6 +214,10 @@ class Outcomes(Observations):
     def aside(self, cells: Cells, measure: Measure, group: int) -> str:
         """Returns any sentence that should follow a finding about the group in that row of the cells."""
         return ""
+
+    def cautions(self, compared: Compared) -> list[str]:
+        """Returns sentences on how the table's own comparison could mislead, to follow its findings."""
+        return []
 
     def changes(self, cells: Cells) -> list[Finding]:
         """Returns findings on who gains and who loses from the base to the model."""
@@ -324,7 +345,3 @@ class Outcomes(Observations):
         if not measure.value:
             raise EvenhandError(f"{place}: there is no {measure.name} here, since {measure.undefined}.")
         return measure
-
-    @property
-    def _overall_measures(self) -> list[Measure]:
-        return [measure for measure in self.measures if measure.testable or measure.form is Form.DERIVED]

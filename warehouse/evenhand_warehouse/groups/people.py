@@ -1,7 +1,7 @@
 """Adds rows up by person, to find what each group is worth where people recur."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -45,7 +45,10 @@ class _Counted:
 
 
 def by_people(cells: Cells, measure: Measure) -> ByPeople:
-    """Returns it for a rate or a mean. All the cells' measures are worked out together, and remembered."""
+    """Returns it for a rate or a mean. All the cells' measures are worked out together, and remembered.
+
+    For a median it is that of the mean of the same values, so only `people` and `largest_share` hold.
+    """
     return _counted(cells, measure).by_summand[Summand.of(measure, cells.weight)]
 
 
@@ -95,6 +98,7 @@ def _counted(cells: Cells, measure: Measure) -> _Counted:
     measures = [each for each in cells.measures if each.form not in (Form.COUNT, Form.SHARE)]
     if measure not in measures:
         measures.append(measure)
+    measures = [replace(each, form=Form.MEAN) if each.form is Form.MEDIAN else each for each in measures]
     derived = [each for each in measures if each.parts and all(part.value for part in each.parts)]
     plain = [each for each in measures if each.value]
     for each in derived:

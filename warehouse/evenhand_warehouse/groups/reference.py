@@ -101,7 +101,7 @@ def best_off(cells: Cells, measure: Measure, among: Flags) -> int | None:
     groups = cells.by_precedence(among & ~unidentified(cells))
     if not len(groups):
         return None
-    tally = cells[measure][groups]
+    counts = cells.counts(measure)[groups]
     _, low, high = estimator_of(cells, measure).limits(groups, all_pairs_tail(int(among.sum())))
 
     if measure.harm == "low":
@@ -110,5 +110,5 @@ def best_off(cells: Cells, measure: Measure, among: Flags) -> int | None:
         assured_benefit = -high
     else:
         assured_benefit = np.zeros(len(groups))
-    best_first = np.lexsort((-tally.count, -assured_benefit))  # the last key counts first
+    best_first = np.lexsort((-counts, -assured_benefit))  # the last key counts first
     return int(groups[best_first[0]])

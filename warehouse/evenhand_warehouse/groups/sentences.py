@@ -18,12 +18,13 @@ ONE_SIDED = "(That bound is one-sided, so it is tighter than the table's interva
 ALL_THAT_WAS_TRIED = "all that was tried"
 EVERY_STAGE = "every stage being tested"
 NOT_A_NOUN = re.compile(r"shown|seen|[a-z]{3,}ed|(is|has|was)[_ ].+", re.IGNORECASE)
+PER_CENT = Measure("per_cent", "Per cent", "A gap as a share of the reference's value.", Form.SHARE)
 HARMFUL_SIDE = {"low": "below", "high": "above", None: "from"}
 
 
 def goes_by_ratio(measure: Measure) -> bool:
     """Returns whether a gap is best said as a ratio. One of amounts would mislead if they were logarithms."""
-    return measure.bounded
+    return measure.bounded or measure.goes_by_per_cent
 
 
 def too_much_is_missing(outcomes: Outcomes, cells: Cells) -> str:
@@ -61,13 +62,18 @@ def reference_of(compared: Compared) -> str:
 def both_sides(outcomes: Outcomes, compared: Compared, place: int) -> str:
     """Returns a sentence with the two groups, their sizes and values, and the gap with its interval."""
     measure = compared.measure
-    gap = ratio_of(compared, place)
-    if not gap:
-        gap = difference_of(compared, place)
+    gap = per_cent_of(compared, place) or ratio_of(compared, place) or difference_of(compared, place)
     upshot = in_their_favour(compared, place)
-    if measure.harm and compared.harm[place] > 0 and measure.name != outcomes.default_measure.name:
-        upshot = ", to their disadvantage"  # which way an error rate hurts is not plain
+    if measure.harm and compared.harm[place] > 0 and not _harm_is_plain(outcomes, measure):
+        upshot = ", to their disadvantage"
     return f"{_sizes_and_values(outcomes, compared, place)}: {gap}{upshot}."
+
+
+def _harm_is_plain(outcomes: Outcomes, measure: Measure) -> bool:
+    """It is not plain which way an error rate hurts, nor that more of an amount does."""
+    if measure.decimals is not None:
+        return measure.harm == "low"
+    return measure.name == outcomes.default_measure.name
 
 
 def _sizes(outcomes: Outcomes, compared: Compared, place: int) -> tuple[str, str]:
@@ -76,7 +82,7 @@ def _sizes(outcomes: Outcomes, compared: Compared, place: int) -> tuple[str, str
     members = compared.members(place)
     reference_members = compared.members_in(compared.reference)
     sides = [int(compared.groups[place]), compared.reference]
-    rows, reference_rows = (int(count) for count in compared.cells[compared.measure].count[sides])
+    rows, reference_rows = (int(count) for count in compared.cells.counts(compared.measure)[sides])
     people = counted(members, outcomes.noun, outcomes.nouns)
     if not outcomes.people_recur or (rows, reference_rows) == (members, reference_members):
         return people, f"{reference_members:,}"
@@ -112,6 +118,24 @@ def ratio_of(compared: Compared, place: int) -> str:
     if not goes_by_ratio(compared.measure) or math.isnan(ratio):
         return ""
     return f"a ratio of {RATIO.show_estimate(ratio, low, high)}"
+
+
+def per_cent_of(compared: Compared, place: int) -> str:
+    """Returns a gap in an amount as "9.1% lower (3.0% to 14.8%)", or nothing if it cannot be said so."""
+    ratio, low, high = at(compared.ratio, place)
+    if not compared.measure.goes_by_per_cent or not math.isfinite(ratio + low + high):
+        return ""
+    if low <= 1 <= high:
+        return f"{lower_or_higher(ratio)} (from {lower_or_higher(low)} to {lower_or_higher(high)})"
+    nearest, furthest = sorted([abs(low - 1), abs(high - 1)])
+    return f"{lower_or_higher(ratio)} (by {PER_CENT.show(nearest)} to {PER_CENT.show(furthest)})"
+
+
+def lower_or_higher(ratio: float) -> str:
+    """Returns a ratio of amounts as "9.1% lower"."""
+    if ratio == 1:
+        return "the same"
+    return f"{PER_CENT.show(abs(ratio - 1))} {'lower' if ratio < 1 else 'higher'}"
 
 
 def difference_of(compared: Compared, place: int) -> str:
@@ -151,11 +175,16 @@ def what_is_ruled_out(compared: Compared) -> str:
     if measure.harm and compared.worst_harm <= 0:
         return f"With 95% confidence, {subject} {side} theirs. {ONE_SIDED}"
 
+    if math.isinf(compared.worst_harm):
+        return "But the groups are so small that no size of gap is ruled out."
+
     ratio = compared.worst_ratio
     if ratio is None or not goes_by_ratio(measure):
         bound = f"more than {replace(measure, signed=False).show_gap(compared.worst_harm)} {side} theirs"
     elif ratio == 0:
         return f"But no size of gap is ruled out: some group's {measure.words} could be as low as 0."
+    elif measure.goes_by_per_cent:
+        bound = f"more than {PER_CENT.show(abs(ratio - 1))} {side} theirs"
     else:
         bound = f"{side} {RATIO.show(ratio)} times theirs"
     return f"With 95% confidence, {subject} {bound}. A gap up to that size could be hiding. {ONE_SIDED}"

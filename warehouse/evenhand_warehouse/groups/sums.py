@@ -146,7 +146,8 @@ def _summands(observations: Observations, measures: Iterable[Measure]) -> dict[S
             if not part.value:  # this audit cannot have it
                 continue
             summand = Summand.of(part, observations.weight)
-            is_yes_or_no = part.form not in (Form.MEAN, Form.RELATIVE) and not observations.shares_ties
+            has_fractions = observations.shares_ties or part.shared_out
+            is_yes_or_no = part.form not in (Form.MEAN, Form.RELATIVE) and not has_fractions
             needs_squares[summand] = needs_squares.get(summand, False) or not is_yes_or_no
     return needs_squares
 

@@ -268,8 +268,9 @@ def _measured(outcomes: Outcomes, cells: Cells, named: int | None) -> Columns:
 
 def _tested_against_the_rest(cells: Cells, measure: Measure, named: int | None) -> Columns:
     """Tests each group against the named reference, or else against everyone else or its pools."""
-    p_values = estimator_of(cells, measure).p_values(named)
-    p_adjusted = holm_against_the_rest(p_values, cells[measure], looks=cells.looks)
+    estimator = estimator_of(cells, measure)
+    p_values = estimator.p_values(named)
+    p_adjusted = holm_against_the_rest(p_values, estimator.tally, looks=cells.looks)
     return {"p_value": plain(p_values), "p_adjusted": plain(p_adjusted)}
 
 

@@ -250,6 +250,8 @@ def stratify(outcomes: Observations, cells: Cells, measures: Sequence[Measure]) 
     attributes = list(dict.fromkeys(run.attribute(name, option("within")) for name in question.within))
     if not attributes:
         return None
+    for measure in measures:
+        measure.refuse_a_median(f"compared with {option('within')}")
     for attribute in attributes:
         if attribute.name in cells.attributes:
             raise EvenhandError(

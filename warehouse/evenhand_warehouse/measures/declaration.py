@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Literal, Self
 
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.wording import percent, probability, rounded
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ class Form(Enum):
     COUNT = "count"  # the sum of `value`
     RATE = "rate"  # the mean of a yes or no
     MEAN = "mean"
+    MEDIAN = "median"  # it can be tested, but it takes the rows themselves and not their totals
     RELATIVE = "relative"  # the sum of `value` over that of `expected`, both from 0 to 1
     SHARE = "share"  # the group's sum over everyone's
     RATIO = "ratio"  # the group's rate over the reference group's
@@ -58,6 +61,9 @@ class Measure:
         among: If that goes by sets of rows inside a pool, and not by the whole pool, SQL for a set's number.
         design_effect: How many subjects are worth one independent value, where they share what is measured.
         never_negative: Whether it is a mean of values from 0 up, below which its interval may not go.
+        decimals: For an amount, such as a price, how many are shown. It is always written out in full.
+        phrase: Its name inside a sentence, if that is not its title. It may hold users' text.
+        shared_out: Whether it is a rate toward which a subject can count as a fraction.
     """
 
     name: str
@@ -80,10 +86,18 @@ class Measure:
     among: str = ""
     design_effect: float = 1
     never_negative: bool = False
+    decimals: int | None = None
+    phrase: str = ""
+    shared_out: bool = False
 
     @property
     def testable(self) -> bool:
-        return self.form in (Form.RATE, Form.MEAN, Form.RELATIVE)
+        return self.form in (Form.RATE, Form.MEAN, Form.MEDIAN, Form.RELATIVE)
+
+    @property
+    def goes_by_per_cent(self) -> bool:
+        """Whether it is an amount from 0 up, so that a gap in it can be said as so many per cent."""
+        return self.decimals is not None and self.never_negative and not self.signed
 
     @property
     def bounded(self) -> bool:
@@ -98,10 +112,20 @@ class Measure:
     @property
     def words(self) -> str:
         """Its name inside a sentence."""
+        if self.phrase:
+            return self.phrase
         starts_with_a_name = self.title.partition(" ")[0].endswith("'s")
         if self.title.isupper() or starts_with_a_name:
             return self.title
         return self.title[0].lower() + self.title[1:]
+
+    def refuse_a_median(self, purpose: str) -> None:
+        """Raises `EvenhandError` if it is one. `purpose` is what needs totals, as it follows "cannot be"."""
+        if self.form is Form.MEDIAN:
+            raise EvenhandError(
+                f"{option('measure', self.name)}: a median cannot be {purpose}, since the medians of parts"
+                f" do not add up to that of the whole. Leave out {option('measure')} to use the mean."
+            )
 
     def merit(self, value: float) -> float:
         """Returns a value with its sign set so that higher is better."""
@@ -122,7 +146,7 @@ class Measure:
         if value is None or math.isnan(value):
             return UNDEFINED
         size = self._size(abs(value))
-        if value < 0 and size not in ("0", "0.00"):  # what rounds to nothing has no sign
+        if value < 0 and size.strip("0."):  # what rounds to nothing has no sign
             return f"−{size}"
         if value > 0 and self.signed:
             return f"+{size}"
@@ -188,6 +212,8 @@ class Measure:
             return _percentage(size)
         if self.form in (Form.RATIO, Form.RELATIVE):
             return _ratio(size)
+        if self.decimals is not None:
+            return _amount(size, self.decimals)
         if self.signed:
             return _change(size)
         if 0.999 < size < 1 - NOISE:  # 1 would claim that nothing differs
@@ -199,6 +225,14 @@ def _percentage(share: float) -> str:
     if 0 < share < 0.01:  # with one digit, two rates would not give the ratio that stands beside them
         return percent(share)
     return f"{share:.1%}"
+
+
+def _amount(size: float, decimals: int) -> str:
+    last_place = 10.0**-decimals
+    if last_place / 1000 < size < last_place:  # a limit that is clear of 0 must not read as 0
+        return rounded(size, 1)
+    # A median often ends in a half, which Python would round to even and a spreadsheet rounds up.
+    return f"{size + last_place * 1e-6:,.{decimals}f}"
 
 
 def _change(size: float) -> str:

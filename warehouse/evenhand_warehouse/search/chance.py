@@ -146,8 +146,9 @@ def by_chance(outcomes: Outcomes, measure: Measure, space: Space, seed: int) -> 
     """
     cells = space.cells[measure]
     searched = len(space.subset)
+    has_fractions = outcomes.shares_ties or measure.shared_out
     # Plain yeses and noes are all alike, so only each cell's count of yeses need be drawn.
-    yes_or_no = measure.form is Form.RATE and not outcomes.weight and not outcomes.shares_ties
+    yes_or_no = measure.form is Form.RATE and not outcomes.weight and not has_fractions
     if _work_per_shuffle(space, cells, yes_or_no=yes_or_no) > MAX_WORK_PER_SHUFFLE:
         return Chance(searched, warning=TOO_LARGE)
 

@@ -131,6 +131,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     """Searches the groups that a few attribute values can make, and tests the most extreme."""
     run = outcomes.run
     measure = outcomes.tested_without_ties
+    measure.refuse_a_median("searched")
     side = SIDES[measure.harm]
     cells, warnings = _count_cells(outcomes, measure, options)
     searched = _large_groups(outcomes, measure, cells=cells, options=options)

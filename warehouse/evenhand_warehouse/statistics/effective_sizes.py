@@ -75,6 +75,12 @@ class Shares:
         trace_of_square += 2 * shared**2 + 2 * add(scale * share**2) * add(scale * offset**2)
         return np.fmax(divide(trace**2, trace_of_square), 1)
 
+    def allowing_for_few(self, size: Floats) -> Floats:
+        """Lowers sizes: a variance that rests on few people widens an interval as Student's t does."""
+        of_so_many = special.stdtrit(np.maximum(size - 1, 1), ALPHA / 2)
+        of_so_few = special.stdtrit(self.freedom(), ALPHA / 2)
+        return np.asarray(size * np.minimum(of_so_many / of_so_few, 1) ** 2)
+
     def effective_sizes(self, *, observed: Floats, likeness: Floats) -> Floats:
         """Returns each mean's effective size, which is never more than if its values were independent.
 
@@ -88,12 +94,8 @@ class Shares:
         )
         size = np.nan_to_num(np.fmin(observed, by_likeness))
 
-        # A variance that rests on few people widens an interval as Student's t does.
-        of_so_many = special.stdtrit(np.maximum(size - 1, 1), ALPHA / 2)
-        of_so_few = special.stdtrit(self.freedom(), ALPHA / 2)
-        allowing_for_few = size * np.minimum(of_so_many / of_so_few, 1) ** 2
         # That each person's values are all the same is the worst case, which takes no estimating.
-        size = np.maximum(allowing_for_few, np.minimum(size, self.if_all_alike))
+        size = np.maximum(self.allowing_for_few(size), np.minimum(size, self.if_all_alike))
         return np.where(size > self.if_independent * (1 - ROUNDING), self.if_independent, size)
 
 
@@ -147,20 +149,22 @@ class PersonTotals:
         correction = 1 - divide(1, self.shares.if_all_alike)
         return divide(self.shares.add(moves**2) * correction, self.of_cells.weight**2)
 
+    def observed_sizes(self) -> Floats:
+        """Returns how many independent values give each mean that variance. NaN where nothing varies."""
+        variance_of_values = divide(self._spread, self.of_cells.weight)
+        # The mean of n independent values has their variance over n − 1.
+        return 1 + divide(variance_of_values, self.jackknife_variance())
+
     def effective_sizes(self) -> Floats:
         """Returns how many independent values each cell is worth."""
         shares = self.shares
-        variance_of_values = divide(self._spread, self.of_cells.weight)
-        # The mean of n independent values has their variance over n − 1.
-        observed = 1 + divide(variance_of_values, self.jackknife_variance())
-
         between_people = shares.add(np.nan_to_num(divide(self.residuals**2, self.weight)))
         freedom = shares.add(np.nan_to_num(self.weight - divide(self.weight_squares, self.weight)))
         within_people = divide(np.maximum(self._spread - between_people, 0), freedom)
         likeness = likeness_of(within_people, self.of_cells.variance)
         if self.is_a_rate:
             likeness = likeness_of_a_rate(likeness, self.of_cells.mean, rows=self.of_cells.effective)
-        return shares.effective_sizes(observed=observed, likeness=likeness)
+        return shares.effective_sizes(observed=self.observed_sizes(), likeness=likeness)
 
     @cached_property
     def _spread(self) -> Floats:

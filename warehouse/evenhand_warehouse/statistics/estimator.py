@@ -28,6 +28,11 @@ class Estimator(ABC):
         """The groups whose value has an interval that says something."""
 
     @property
+    def group_values(self) -> Floats:
+        """Each group's value."""
+        return self.tally.mean
+
+    @property
     def of_others(self) -> Tally:
         """The totals that a group has when another is compared with it."""
         return self.tally

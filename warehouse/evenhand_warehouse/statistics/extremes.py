@@ -44,7 +44,7 @@ def largest_gap(estimator: Estimator, groups: Integers, alpha: float = ALPHA) ->
                 break
     if np.isnan(high):
         low = np.nan
-    return float(np.ptp(estimator.tally.mean[groups])), low, high
+    return float(np.ptp(estimator.group_values[groups])), low, high
 
 
 def largest_distance(

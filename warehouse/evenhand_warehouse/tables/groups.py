@@ -147,6 +147,9 @@ def _measured(table: GroupTable, groups: list[WholeGroup], measure: Measure) -> 
         if reason := row.undefined.get(measure.name):
             cell = cell._replace(why_undefined=reason)
         cells.append(cell)
-    column = measure_column(measure, cells, intervals_in_text=compares or measure == table.tested)
+    # A difference of amounts is long, and the ratio beside it has the same interval in fewer figures.
+    is_long = compares and measure.decimals is not None and table.tested.goes_by_per_cent
+    has_room = (compares or measure == table.tested) and not is_long
+    column = measure_column(measure, cells, intervals_in_text=has_room)
     short_names = SHORT_NAMES_WITH_CONTROLS if table.controlled else SHORT_NAMES
     return replace(column, short_name=short_names.get(measure.name, ""))

@@ -39,6 +39,7 @@ class Gap:
     def of(cls, table: GroupTable, row: int | None = None) -> Self | None:
         """Returns the gap of the group in a row, or else of the worst off. None if no group has one."""
         compared = table.compared
+        compared.measure.refuse_a_median("accounted for")
         places = compared.surest_harm_first()
         if not places:
             return None

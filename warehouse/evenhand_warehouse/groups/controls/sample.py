@@ -226,6 +226,7 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
 def _refuse_what_cannot_be_fitted(
     controls: tuple[Control, ...], cells: Cells, measure: Measure, *, log: bool
 ) -> None:
+    measure.refuse_a_median(f"compared after {option('controls')}")
     if measure.form not in (Form.RATE, Form.MEAN):
         raise EvenhandError(
             f"{option('controls')} work on a mean or a rate, and not on the {measure.words}. Choose another"

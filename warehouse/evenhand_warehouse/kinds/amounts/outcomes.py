@@ -1,14 +1,30 @@
 """One amount for each person, for the group engine."""
 
+import math
 from dataclasses import replace
+from functools import cached_property
+from typing import Literal
 
-from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.attributes import is_sensitive
+from evenhand_warehouse.groups.bands import Bands
+from evenhand_warehouse.groups.cells import Cells
+from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
+from evenhand_warehouse.kinds.amounts import band_shares, measures, side_tables
+from evenhand_warehouse.kinds.amounts.cautions import cautions
 from evenhand_warehouse.kinds.amounts.doubts import doubts_about_amounts
 from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
-from evenhand_warehouse.kinds.amounts.measures import GROUP_MEASURES
+from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.side_table import SideTable
 from evenhand_warehouse.persons import PERSON, doubts_about_people
 from evenhand_warehouse.question import Question
+from evenhand_warehouse.readable import shortened
+from evenhand_warehouse.statistics.tally import Floats
+from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
+
+OTHER_END: dict[str | None, Literal["low", "high"] | None] = {"low": "high", "high": "low", None: None}
+SHOWN_WHOLE_FROM = 1000
 
 
 class Amounts(Outcomes):
@@ -23,6 +39,8 @@ class Amounts(Outcomes):
     nouns = "people"
     model_noun = "amount"
     individual = ("amount",)
+    linearised = True
+    asked_come_first = True
 
     def __init__(self, run: Run, question: Question) -> None:
         self.facts = RunFacts.of(run.manifest)
@@ -34,9 +52,11 @@ class Amounts(Outcomes):
         self.multiplier = "divisor" if self.facts.scaled else "1"
         if self.facts.weighted:
             self.weight = "weight"
-        self.measures = GROUP_MEASURES
-        if self.adverse:
-            self.measures = tuple(replace(measure, harm="high") for measure in GROUP_MEASURES)
+        self.measures = tuple(
+            self._fitted(measure)
+            for measure in measures.GROUP_MEASURES
+            if self.amount_facts.variable or measure not in measures.OF_VARIABLE_PAY
+        )
         for doubt in doubts_about_people(run.manifest, self.facts.persons):
             self._alert(doubt)
         doubts = doubts_about_amounts(self, self.model)
@@ -46,6 +66,19 @@ class Amounts(Outcomes):
 
     @property
     def everyone(self) -> str:
+        # The bands are columns, and not in the measures' SQL, since each amount has cuts of its own.
+        shares = zip(self.bands.shares_sql("amount"), measures.BANDS, strict=True)
+        columns = ", ".join(f"{sql} AS {band.rate.name}" for sql, band in shares)
+        return f"SELECT *, {columns} {self._stored}"
+
+    @cached_property
+    def bands(self) -> Bands:
+        """The quartile bands of everyone whom the question keeps."""
+        columns = f"amount AS its_value, {self.weight or 1} AS its_weight"
+        return Bands.of_query(self.run, f"SELECT {columns} FROM ({self._stored}) WHERE {self.condition}")
+
+    @property
+    def _stored(self) -> str:
         tables = [self.run.scan(name) for name in ("subjects", "people", self.model.file)]
         return "FROM " + " POSITIONAL JOIN ".join(tables)
 
@@ -60,3 +93,97 @@ class Amounts(Outcomes):
         if self.weight:
             title += ", weighted"
         return title
+
+    def measure(self, declared: Measure) -> Measure:
+        """Returns one of the kind's measures as this amount has it."""
+        return next(measure for measure in self.measures if measure.name == declared.name)
+
+    @cached_property
+    def finding_measures(self) -> tuple[Measure, ...]:
+        # Most get none of a variable amount, so its median is often 0 on both sides.
+        others = measures.OF_VARIABLE_PAY[:2] if self.amount_facts.variable else (measures.MEDIAN,)
+        return tuple(dict.fromkeys([self.default_measure, self.tested, *map(self.measure, others)]))
+
+    @property
+    def overall_measures(self) -> list[Measure]:
+        return [measure for measure in self.measures if not _is_among(measure, measures.OF_BANDS)]
+
+    def worth_showing(self, measure: Measure) -> bool:
+        return not _is_among(measure, (*measures.OF_VARIABLE_PAY, *measures.OF_BANDS))
+
+    def side_tables(self, cells: Cells) -> list[SideTable]:
+        if self.question.controls or self.question.within:  # they would seem to allow for those too
+            return []
+        label = shortened(self.model.label)
+        if self.amount_facts.variable:  # its lower bands would be nothing but ties at 0
+            return [side_tables.of_receipts(label, [self.measure(each) for each in measures.OF_VARIABLE_PAY])]
+        if not self.bands.cuts:
+            return []
+        shown_as = None if self.question.private_under else self.default_measure  # a cut is someone's amount
+        return [side_tables.of_bands(label, self.bands, groups=len(cells.sizes), shown_as=shown_as)]
+
+    def whole_column(self, measure: Measure, cells: Cells) -> tuple[Floats, ...]:
+        for band in measures.BANDS:
+            if measure.name == band.share.name:
+                return band_shares.shares_of(band, cells)
+            if measure.name == band.p_value.name:
+                return (band_shares.p_values_of(band, cells, self.question.min_size),)
+        return super().whole_column(measure, cells)
+
+    def rate_words(self, measure: Measure) -> RateWords | None:
+        label = shortened(self.model.label)
+        if measure.name == measures.RECEIVING.name:
+            return RateWords(f"have any {label}")
+        for band in measures.BANDS:
+            if measure.name == band.rate.name:
+                return RateWords(f"are in the {band.words} quartile of {label}")
+        return None
+
+    def cautions(self, compared: Compared) -> list[str]:
+        for pair in ((measures.MEAN, measures.MEDIAN), (measures.MEAN_RECEIVED, measures.MEDIAN_RECEIVED)):
+            if _is_among(compared.measure, pair):
+                mean, median = map(self.measure, pair)
+                return cautions(self, compared, mean=mean, median=median)
+        return []
+
+    def is_tried_unasked(self, attribute: Attribute) -> bool:
+        """That amounts differ by job or by grade is no news."""
+        return is_sensitive(self.run.manifest, attribute)
+
+    def _fitted(self, measure: Measure) -> Measure:
+        """Returns a measure with this amount's name, its precision, and its harmful end."""
+        if self.adverse:
+            measure = replace(measure, harm=OTHER_END[measure.harm])
+        label = shortened(self.model.label)
+        if measure.name == measures.RECEIVING.name:
+            return replace(measure, phrase=f"share with any {label}")
+        if measure.form not in (Form.MEAN, Form.MEDIAN):
+            return measure
+        phrase = f"{measure.form.value} {label}"
+        if _is_among(measure, measures.OF_VARIABLE_PAY):
+            phrase = f"{measure.form.value} non-zero {label}"
+        least, typical = self._least_and_typical
+        never_negative = measure.never_negative or least >= 0
+        return replace(measure, phrase=phrase, decimals=_decimals(typical), never_negative=never_negative)
+
+    @cached_property
+    def _least_and_typical(self) -> tuple[float, float]:
+        """They are of the whole run, so that no filter changes how an amount reads."""
+        sql = (
+            "SELECT coalesce(min(amount), 0) AS least,"
+            " coalesce(geomean(nullif(abs(amount), 0)), 1) AS typical"
+            f" FROM {self.run.scan(self.model.file)}"
+        )
+        row = self.run.remember(sql, lambda: self.run.query(sql).to_pylist()[0])
+        return row["least"], row["typical"]
+
+
+def _decimals(typical: float) -> int:
+    """Returns how many a salary has (none), an hourly wage (two), or a rate such as 0.0425."""
+    if typical >= SHOWN_WHOLE_FROM:
+        return 0
+    return max(2, 2 - math.floor(math.log10(typical)))
+
+
+def _is_among(measure: Measure, declared: tuple[Measure, ...]) -> bool:
+    return any(measure.name == each.name for each in declared)
