@@ -26,6 +26,7 @@ BENCHMARKS = (
     "people",
     "stages",
     "parts",
+    "controlled_rates",
     "pools",
     "list_measures",
     "power",

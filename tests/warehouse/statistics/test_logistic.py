@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import optimize, special
+from sklearn.metrics import roc_auc_score
 
 from evenhand_warehouse.statistics.design import Category, Design, Number
-from evenhand_warehouse.statistics.logistic import Logistic
+from evenhand_warehouse.statistics.logistic import Logistic, covers
 from evenhand_warehouse.statistics.odds_ratios import Rows, odds_ratios
 
 JOBS = 4
@@ -102,16 +103,22 @@ def test_a_fit_does_not_cover_a_category_that_it_lacks(lacking, as_absorbed):
     site = np.arange(300) % (5 if as_absorbed else 3)
     design = Design.of([Number(data.score), Category(data.job, JOBS), Category(site, site.max() + 1)], 300)
     kept = site != lacking
-    fit = Logistic.fit(design.only(kept), data.outcome[kept], data.ones[kept], penalised=True)
-    assert (fit.covers(design) == kept).all()
+    assert (covers(design.only(kept), design) == kept).all()
 
 
 def test_a_fit_does_not_cover_another_value_of_a_number_that_it_holds_fixed():
     data = Data()
     part_time = data.job == 1
     design = Design.of([Number(data.score), Number(part_time - 0.25)], 300)
-    fit = Logistic.fit(design.only(~part_time), data.outcome[~part_time], np.ones(225), penalised=True)
-    assert (fit.covers(design) == ~part_time).all()
+    assert (covers(design.only(~part_time), design) == ~part_time).all()
+
+
+def test_the_auc_is_that_of_scikit_learn():
+    data = Data()
+    design = Design.of([Category(data.job, JOBS)], 300)
+    fit = Logistic.fit(design, data.outcome, data.weights, penalised=True)
+    peer = roc_auc_score(data.outcome, fit.chances(design), sample_weight=data.weights)
+    assert fit.auc == pytest.approx(peer)
 
 
 def test_an_odds_ratio_and_its_limits_are_those_of_statsmodels():

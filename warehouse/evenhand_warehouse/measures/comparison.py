@@ -50,6 +50,15 @@ RATIO_AFTER_CONTROLS = replace(
 P_VALUE_AFTER_CONTROLS = replace(
     ADJUSTED_P_VALUE, title="p after controls", meaning="The test of the gap that is left after the controls."
 )
+ODDS_RATIO_AFTER_CONTROLS = Measure(
+    "adjusted_odds_ratio",
+    "Odds ratio after controls",
+    "The group's odds over the reference's, from a logistic regression on the controls and the groups. It is"
+    " further from 1 than a ratio of rates, and no finding rests on it.",
+    form=Form.RATIO,
+    undefined="the group and the controls foretell too many outcomes for certain (separation), as when all"
+    " of one side have the same outcome",
+)
 WITHIN_RATIO = Measure(
     "within_ratio",
     "Like with like",

@@ -9,13 +9,14 @@ from scipy import special
 
 from evenhand_warehouse.statistics.design import Design
 from evenhand_warehouse.statistics.least_squares import LeastSquares, NormalEquations
-from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
+from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
 
 MAX_STEPS = 300
 MAX_HALVINGS = 30
 MIN_VARIANCE = 1e-13  # of a row whose outcome is all but certain, which must keep some weight
 SETTLED = 1e-12  # the gain in log-likelihood from one more step, for each row
 STILL_MOVING = 0.5  # in log odds. Each step takes a separated row about 1 further, and others nowhere.
+TIED_DECIMALS = 5
 PROBES = 3
 SAME_LOG_ODDS = 1e-3
 
@@ -95,12 +96,12 @@ class Logistic:
         return np.asarray(self.last_move * (2 * self.outcome - 1) > STILL_MOVING)
 
     @property
-    def r_squared(self) -> float:
-        """The share of the outcome's variance that the chances account for (Efron, 1978)."""
-        rate = self.weights @ self.outcome / self.weights.sum()
-        if rate in (0, 1):
-            return np.nan
-        return max(float(1 - np.average(self.residuals**2, weights=self.weights) / (rate * (1 - rate))), 0)
+    def auc(self) -> float:
+        """How often a yes has a higher chance than a no. A tie counts by half."""
+        _, level = np.unique(self.design.times(self.coefficients).round(TIED_DECIMALS), return_inverse=True)
+        yeses = np.bincount(level, self.weights * self.outcome)
+        noes = np.bincount(level, self.weights * (1 - self.outcome))
+        return float(divide(yeses @ (np.cumsum(noes) - noes / 2), yeses.sum() * noes.sum()))
 
     def chances(self, design: Design) -> Floats:
         """Returns the chance of a yes for each row of a design that has the same columns."""
@@ -119,19 +120,6 @@ class Logistic:
         curvature = chances * (1 - chances) * (1 - 2 * chances)
         return chances - curvature * self.equations.variances_at(design) / 2
 
-    def covers(self, design: Design) -> Flags:
-        """Returns the rows of a design with the same columns about which the fit's rows can tell anything.
-
-        They cannot of a category that none of them is in, or of another value of a number that they all
-        share. Such a row is one where an exact fit to arbitrary coefficients does not give those back.
-        """
-        equations = NormalEquations(self.design, np.ones(self.design.rows))
-        covered = np.ones(design.rows, bool)
-        for arbitrary in np.random.default_rng(0).normal(size=(PROBES, design.width)):
-            recovered = equations.solve(self.design.totals(self.design.times(arbitrary)))
-            covered &= np.abs(design.times(arbitrary - recovered)) < SAME_LOG_ODDS
-        return covered
-
     def variance_if_right(self, combination: Floats) -> float:
         """Returns that of `combination @ coefficients`, for independent rows whose chances are the fit's."""
         pull = self._linearised.pull(combination)
@@ -146,6 +134,20 @@ class Logistic:
     @cached_property
     def _linearised(self) -> LeastSquares:
         return LeastSquares(self.design, self.residuals / self.variances, self.weights * self.variances)
+
+
+def covers(known: Design, design: Design) -> Flags:
+    """Returns the rows of a design of which a fit to some others, with the same columns, can tell.
+
+    It cannot of a category that none of those is in, or of another value of a number that they all share.
+    Such a row is one where an exact fit to arbitrary coefficients does not give its own sum back.
+    """
+    equations = NormalEquations(known, np.ones(known.rows))
+    covered = np.ones(design.rows, bool)
+    for arbitrary in np.random.default_rng(0).normal(size=(PROBES, design.width)):
+        recovered = equations.solve(known.totals(known.times(arbitrary)))
+        covered &= np.abs(design.times(arbitrary - recovered)) < SAME_LOG_ODDS
+    return covered
 
 
 def _variances(log_odds: Floats) -> Floats:

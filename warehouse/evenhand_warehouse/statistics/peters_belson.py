@@ -20,6 +20,7 @@ from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
 
 MAX_GAIN_IN_SIZE = 100  # where the controls all but fix the outcome, a variance is too small to be believed
 MAX_LOG_ODDS = 30.0
+NEGLIGIBLE_YESES = 1e-3
 
 
 class Members(NamedTuple):
@@ -69,7 +70,10 @@ class Standard:
         # Unlike the rate without its bias, this one is never 0 or 1.
         fitted = float(np.clip(shares @ chances, special.expit(-MAX_LOG_ODDS), special.expit(MAX_LOG_ODDS)))
         size = _size(fitted * (1 - fitted), variance, rows=self.reference.design.rows)
-        return Rate(float(np.clip(shares @ self.fit.expected(group.design), 0, 1)), size)
+        rate = float(np.clip(shares @ self.fit.expected(group.design), 0, 1))
+        if min(rate, 1 - rate) * size < NEGLIGIBLE_YESES:  # or what the fit leaves over would have a ratio
+            rate = float(round(rate))
+        return Rate(rate, size)
 
     def observed(self, group: Members) -> Rate:
         """Returns the group's own rate. It varies the less, the more the controls tell of each outcome."""

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.compared import Compared
-from evenhand_warehouse.groups.controls import doubts, left_out, means
+from evenhand_warehouse.groups.controls import doubts, left_out, means, rates
 from evenhand_warehouse.groups.controls.adjustment import Adjustment, Fit
 from evenhand_warehouse.groups.controls.overlap import Overlap
 from evenhand_warehouse.groups.controls.sample import Omitted, Sample, sample_of
@@ -17,13 +17,13 @@ from evenhand_warehouse.groups.estimates import ENDS, plain
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
-from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.adjusted_pairs import WithBlanks
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.statistics.tally import Floats, Integers, divide
 
 ADJUSTERS: dict[Form, Callable[[Sample, Compared], Adjustment]] = {
     Form.MEAN: means.adjust,
+    Form.RATE: rates.adjust,
 }
 
 
@@ -153,9 +153,10 @@ def controlled(outcomes: Observations, compared: Compared) -> Controlled | None:
 
 
 def _fitted(outcomes: Observations, compared: Compared) -> Controlled:
-    sample = sample_of(outcomes, compared.cells, compared.measure)
-    if compared.measure.form not in ADJUSTERS:
-        raise EvenhandError(f"{option('controls')} do not work on the {compared.measure.words}.")
+    with_every_control = sample_of(outcomes, compared.cells, compared.measure)
+    sample = with_every_control
+    if compared.measure.form is Form.RATE:
+        sample = rates.comparable(sample, compared, private_under=outcomes.question.private_under)
     unfitted = Controlled(
         compared=compared,
         controls=sample.controls,
@@ -170,7 +171,7 @@ def _fitted(outcomes: Observations, compared: Compared) -> Controlled:
     if not len(compared.groups):
         return unfitted
 
-    overlap = Overlap(outcomes, sample, compared)
+    overlap = Overlap(outcomes, with_every_control, compared)
     warnings = [*unfitted.warnings, *doubts.about_the_controls(outcomes, sample), *overlap.warnings()]
     unfitted = replace(unfitted, outside=overlap.outside, warnings=warnings, no_figure=overlap.no_figure)
     if not unfitted.sizes[compared.reference]:

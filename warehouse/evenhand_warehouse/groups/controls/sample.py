@@ -115,6 +115,13 @@ class Sample:
             position=self.position[rows],
         )
 
+    def leaving_out(self, rows: Flags, reason: str, *, groups: int) -> Self:
+        """Returns it without some rows, which are counted among the omitted of so many groups."""
+        if not rows.any():
+            return self
+        omitted = _omitted(reason, rows, group=self.group, person=self.person, groups=groups)
+        return replace(self.only(~rows), omitted=(*self.omitted, omitted))
+
 
 def _members(person: Integers | None, rows: Flags) -> int:
     if person is None:
