@@ -16,6 +16,12 @@ from evenhand_warehouse.requests.prompts import Reply
 from evenhand_warehouse.wording import counted
 
 PLAIN_REFUSALS = {"rejected", "denied", "refused", "unsuccessful", "failed", "not hired", "not selected"}
+# Words in a column's name that suggest a decision. They only ever make a proposal.
+DECISION_WORDS = {
+    *("decision", "outcome", "status", "result", "verdict", "disposition", "prediction", "predicted"),
+    *("hired", "selected", "approved", "accepted", "admitted", "granted", "promoted", "shortlisted"),
+    *("offer", "offered", "callback", "passed", "rejected", "denied", "flagged", "terminated"),
+}
 MAX_USUAL_DECISIONS = 12
 
 

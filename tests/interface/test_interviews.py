@@ -175,7 +175,7 @@ def test_an_outcome_with_one_value_is_refused_at_its_question(desk):
 
 
 def test_a_missing_amount_that_is_said_to_be_an_outcome_is_not_guessed(desk):
-    answers = {"numbers.pay": "amounts", "gap.pay.(blank)": "other"}
+    answers = {"kind": "classify", "numbers.pay": "amounts", "gap.pay.(blank)": "other"}
     assert list(desk.drop("sex,pay\nf,1\nm,2\nf,3\nm,\n", answers).faults) == ["ask.gap.pay.(blank)"]
 
 
@@ -258,7 +258,7 @@ def test_the_sheet_that_is_chosen_is_the_one_that_is_read(desk):
 
 
 DOUBTFUL_PAY = "sex;pay\nf;1,234\nm;2,345\nf;3,456\n"
-PAY_ANSWERS = {"numbers.pay": "amounts", "adverse.pay.high": "good"}
+PAY_ANSWERS = {"kind": "classify", "numbers.pay": "amounts", "adverse.pay.high": "good"}
 
 
 def test_a_doubtful_decimal_mark_is_asked_about(desk):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
-from evenhand_pipeline.builder import Builder, Demo, Generator
+from evenhand_pipeline.builder import Builder, Demo, Generator, builders
 from evenhand_pipeline.kinds.amounts.recipe import PayrollRecipe
 from evenhand_pipeline.kinds.amounts.request import AmountsRequest
 from evenhand_warehouse.requests.request import Request
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from evenhand_pipeline.destination import Destination
+    from evenhand_pipeline.interview import Interview, Suitability
+    from evenhand_warehouse.requests.prompts import Census
+    from evenhand_warehouse.store.folder import Store
 
 
 class Amounts(Builder[AmountsRequest]):
@@ -28,6 +31,21 @@ class Amounts(Builder[AmountsRequest]):
         from evenhand_pipeline.kinds.amounts.audit import draft_amounts
 
         destination.publish(draft_amounts(request))
+
+    def suitability(self, interview: Interview) -> Suitability:
+        from evenhand_pipeline.kinds.amounts.clues import suitability
+
+        return suitability(interview, rivals=[each for each in builders().values() if each.verb != self.verb])
+
+    def interview(self, interview: Interview) -> None:
+        from evenhand_pipeline.kinds.amounts.interview import interview_on_amounts
+
+        interview_on_amounts(interview)
+
+    def rehearse(self, request: AmountsRequest, store: Store) -> Census:
+        from evenhand_pipeline.kinds.amounts.rehearsal import census_of_amounts
+
+        return census_of_amounts(self.draft(request, store))
 
     def demo(self) -> Demo:
         recipe = PayrollRecipe()

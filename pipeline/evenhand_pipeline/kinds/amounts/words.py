@@ -11,7 +11,8 @@ _PAY = (
 )
 _VARIABLE = (
     r"\b(bonus|bonuses|commissions?|incentives?|overtime|allowances?|variable|tips|gratuities"
-    r"|profit shar(e|ing)|(special|extra) payments?|sti|lti|primes?|zulagen?|sonderzahlung(en)?|provision)\b"
+    r"|profit shar(e|ing)|(shift|night|weekend) (premium|pay)"
+    r"|(special|extra) payments?|sti|lti|primes?|zulagen?|sonderzahlung(en)?|provision)\b"
 )
 _PRICE = r"\b(price|premium|fees?|apr|interest|credit limit|(mortgage|loan) rate|rate spread|rent|quote)\b"
 # "Pay with bonus" is neither a bonus nor a part to add up.

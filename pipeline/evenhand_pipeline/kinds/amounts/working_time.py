@@ -44,7 +44,7 @@ def working_time(data: Table, request: AmountsRequest, notes: Notes) -> WorkingT
 
 def read_shares(column: Column, notes: Notes) -> Floats:
     """Reads shares of full time, which are written as 0.8, 80 or 80%."""
-    shares = _above_zero(column, "fte")
+    shares = above_zero(column, "fte")
     if np.nanmedian(shares) > MAX_SHARE:
         _require_per_cent(column, shares)
         notes.add(f"{column.where} was read as per cent of full time.")
@@ -80,7 +80,7 @@ def seem_to_be_for_full_time(amounts: Floats, shares: Floats) -> bool | None:
 
 
 def _read_hours(column: Column, request: AmountsRequest, notes: Notes) -> Floats:
-    hours = _above_zero(column, "hours")
+    hours = above_zero(column, "hours")
     if request.weeks:
         return hours * request.weeks
     if look_weekly(hours) and not request.full_time_hours:
@@ -92,7 +92,8 @@ def _read_hours(column: Column, request: AmountsRequest, notes: Notes) -> Floats
     return hours
 
 
-def _above_zero(column: Column, role: str) -> Floats:
+def above_zero(column: Column, role: str) -> Floats:
+    """Reads a column of working time, with NaN for a blank or 0. `role` is its option."""
     numbers = read_figures(column, role).numbers
     if (numbers < 0).any():
         row = int(np.argmax(numbers < 0))

@@ -18,6 +18,7 @@ from evenhand_pipeline.kinds.classification.yes_prompts import (
     ask_whether_good,
 )
 from evenhand_pipeline.outcome_values import (
+    DECISION_WORDS,
     MAX_USUAL_DECISIONS,
     Value,
     holds_amounts,
@@ -32,11 +33,6 @@ from evenhand_warehouse.requests.prompts import Reply
 from evenhand_warehouse.wording import exact
 
 # Words in a column's name that suggest what it holds. They only ever make a proposal.
-DECISION_WORDS = {
-    *("decision", "outcome", "status", "result", "verdict", "disposition", "prediction", "predicted"),
-    *("hired", "selected", "approved", "accepted", "admitted", "granted", "promoted", "shortlisted"),
-    *("offer", "offered", "callback", "passed", "rejected", "denied", "flagged", "terminated"),
-}
 NUMBER_WORDS = {"score", "probability", "risk", "pay", "salary", "wage"}
 TRUTH_WORDS = {"actual", "true", "truth", "label", "repaid", "default", "defaulted", "recid", "reoffended"}
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from evenhand_pipeline import usual_prompts
-from evenhand_pipeline.interview import NOTHING, Interview, Suitability
+from evenhand_pipeline.attribute_prompts import ask_for_attributes, ask_how_to_join
+from evenhand_pipeline.interview import Interview, Suitability
 from evenhand_pipeline.kinds.funnel import clues
 from evenhand_pipeline.kinds.funnel.cells import Cells
 from evenhand_pipeline.kinds.funnel.other_columns import columns_of_few_values, looks_like_statuses
 from evenhand_pipeline.kinds.funnel.value_prompts import ask_about_values
 from evenhand_pipeline.kinds.funnel.words import Sense, is_a_withdrawal, sense_of_a_status, usual_place
 from evenhand_pipeline.reading.table import Table
-from evenhand_pipeline.reading.workbooks import sheet_sizes
-from evenhand_pipeline.usual_prompts import as_replies, is_personal, usable_columns
-from evenhand_warehouse.errors import EvenhandError, find, listing
+from evenhand_pipeline.usual_prompts import as_replies, usable_columns
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.requests.prompts import Reply
 from evenhand_warehouse.wording import counted
 
@@ -21,7 +21,6 @@ LAYOUTS = (
     Reply("reached", "One column with the last stage reached", "Such as Applied, Interview or Hired"),
 )
 ASK_FOR_ORDER = "Which are the stages, from first to last?"
-MAX_SHEETS_SEARCHED = 6
 
 
 def suitability(interview: Interview) -> Suitability:
@@ -48,11 +47,11 @@ def interview_on_stages(interview: Interview) -> None:
     reached = interview.values["reached"]
     used = [*interview.values["status"], *([reached] if reached else stages)]
     usual_prompts.ask_about_persons(interview, table, but=used)
-    second = _ask_for_attributes(interview, table)
+    second = ask_for_attributes(interview, table, people="applicants")
     if second is None:
         usual_prompts.propose_id(interview, table)
     else:
-        _ask_how_to_join(interview, table, second)
+        ask_how_to_join(interview, table, second, rows="applications")
     used += [interview.values.get("id"), interview.values.get("person")]
     columns = usable_columns(table, but=used)
     if second is not None:
@@ -156,62 +155,3 @@ def _ask_for_statuses(
                 statuses.append(cells)
     interview.give("status", [cells.column.name for cells in statuses])
     return statuses
-
-
-def _ask_for_attributes(interview: Interview, table: Table) -> Table | None:
-    """Asks for the answers on sex and race, which trackers keep apart, on another sheet or in a file."""
-    sheets = _sheets_of_attributes(interview, table)
-    has_its_own = any(map(is_personal, usable_columns(table)))
-    if sheets:
-        replies = [Reply(name, name, listing(sheet.names, 4)) for name, sheet in sheets.items()]
-        name = interview.ask(
-            "attributes_sheet",
-            "Which sheet has more about the applicants, such as sex and race?",
-            [*replies, Reply(NOTHING, "No other sheet")],
-            options=["attributes_sheet"],
-            proposed=replies[0].value,
-        )
-        interview.give("attributes_sheet", name if name in sheets else None)
-        if name in sheets:
-            interview.give("attributes", None)
-            return sheets[name]
-    if has_its_own and not interview.values.get("attributes"):
-        return None
-    if has_its_own:  # it was given among the other options
-        return interview.table("attributes")
-    return interview.ask_for_file(
-        "attributes",
-        "Which file has the applicants' sex, race or other attributes?",
-        hint="It needs a column of ids that this file has too.",
-        without="Use this file's own columns",
-    )
-
-
-def _sheets_of_attributes(interview: Interview, table: Table) -> dict[str, Table]:
-    """Returns the workbook's other sheets that have a personal column which the table lacks."""
-    found = {}
-    for name in list(sheet_sizes(interview.files[interview.dropped]))[:MAX_SHEETS_SEARCHED]:
-        try:
-            sheet = interview.read_sheet(name)
-        except EvenhandError:  # it may be a cover, or a summary with totals
-            continue
-        shares_a_column = any(find(name, table.names) for name in sheet.names if name)
-        if shares_a_column and any(map(is_personal, usable_columns(sheet, but=table.names))):
-            found[name] = sheet
-    return found
-
-
-def _ask_how_to_join(interview: Interview, table: Table, second: Table) -> None:
-    shared = [column for column in usable_columns(table) if find(column.name, second.names)]
-    person = interview.values.get("person")
-    if not shared:
-        raise EvenhandError(
-            f"The attributes share no column with the applications, so they cannot be matched. They have"
-            f" {listing(second.names)}. Give the column of ids one name in both."
-        )
-    if [column.name for column in shared] == [person]:
-        usual_prompts.propose_id(interview, table)
-        return
-    most_telling = max(shared, key=lambda column: len(column.values.unique()))
-    text = "Which column matches the attributes to the applications?"
-    usual_prompts.ask_for_column(interview, "id", text, shared, proposed=most_telling)

@@ -15,6 +15,7 @@ MIN_FACTOR = 8  # between the clusters' medians. A year is 12 months, and part-t
 MIN_SHARE = 0.02  # or the smaller cluster may be of apprentices, or of directors
 MIN_ROWS = 3
 MAX_HOLLOW = 0.4  # of the lower peak
+MAX_DEEP_HOLLOW = 0.1
 MIN_STANDARD_ERRORS = 3
 WIDE_GAP = 4  # an empty stretch of this factor needs no test, if the clusters are narrower
 VAST_GAP = 50  # and one of this factor needs only one row beyond it
@@ -69,7 +70,8 @@ def _gaps(counts: Counts) -> list[tuple[int, bool]]:
         cut = int(filled[index]) + width // 2
         spread = max(_quantile(side, 0.75) - _quantile(side, 0.25) for side in (counts[:cut], counts[cut:]))
         if width > 2 * spread:
-            gaps.append((cut, BIN * width >= math.log(VAST_GAP)))
+            # Where amounts range as widely as a survey's incomes do, a lone tiny one is to be expected.
+            gaps.append((cut, BIN * width >= math.log(VAST_GAP) and width > 4 * spread))
     return gaps
 
 
@@ -84,7 +86,8 @@ def _hollows(counts: Counts) -> list[tuple[int, bool]]:
         return []
     # A few hourly rates lie far below even the least of a long tail of yearly pay.
     apart = cut + _quantile(counts[cut:], 0.5) - _quantile(counts[:cut], 0.5)
-    return [(cut, BIN * apart >= math.log(10 * VAST_GAP))]
+    is_deep = nearby[cut] <= MAX_DEEP_HOLLOW * lower_peak[cut]
+    return [(cut, bool(is_deep) and BIN * apart >= math.log(2 * VAST_GAP))]
 
 
 def _quantile(counts: Counts, share: float) -> int:
