@@ -31,6 +31,7 @@ BENCHMARKS = (
     "list_measures",
     "power",
     "search_in_pools",
+    "controls",
 )
 logging.getLogger("evenhand").setLevel(logging.ERROR)
 

@@ -71,6 +71,9 @@ CASES = {
     "Values of an attribute in `--within`": lambda: classify(
         people(500_001, 1, 2) | {"job": np.arange(500_001)}
     ).groups("a0", within="job"),
+    "Groups and categories in `--controls`, beside those of the control with the most": lambda: classify(
+        people(20_000, 2, 2_500) | {"sex": np.arange(20_000) % 2}
+    ).groups("sex", controls="a0,a1", categorical="a0,a1"),
     "Stages of a funnel": lambda: warehouse.funnel(
         "f", data=people(50, 21, 2), stages=[f"a{n}" for n in range(21)]
     ),

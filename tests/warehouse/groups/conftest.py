@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import evenhand
+from tests.staff import audit_of_staff
 from tests.support import people_from
 
 
@@ -46,3 +47,8 @@ def two_sexes(shared_warehouse):
     """The group table of a gap that is just significant."""
     people = people_from(["sex"], [("f", 300, 90), ("m", 300, 116)])
     return shared_warehouse.classify("sexes", data=people, prediction="hired").groups("sex")
+
+
+@pytest.fixture(scope="session")
+def staff_audit(shared_warehouse):
+    return audit_of_staff(shared_warehouse, "staff")

@@ -5,11 +5,10 @@ import math
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.controls.controlled import Controlled
-from evenhand_warehouse.groups.like_with_like import higher_or_lower, with_its_side
+from evenhand_warehouse.groups.like_with_like import higher_or_lower
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.strength import Finding, Strength, Topic, verdict
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.wording import rounded
 
 CAUTION = (
     "A control may itself be shaped by bias, so the part of a gap that goes with the controls is not shown to"
@@ -74,35 +73,28 @@ def _finding(outcomes: Outcomes, crude: Compared, controlled: Controlled, place:
     )
 
 
+def _goes_by_per_cent(controlled: Controlled) -> bool:
+    return controlled.log or controlled.compared.measure.goes_by_per_cent
+
+
 def _gap(controlled: Controlled, place: int) -> str:
-    """Returns a gap with its interval, on the scale on which it was fitted."""
+    """Returns a gap with its interval."""
     compared = controlled.compared
-    if controlled.log:
-        ratio, low, high = sentences.at(compared.ratio, place)
-        return with_its_side((ratio - 1, low - 1, high - 1), size=_per_cent, bare_size=_per_cent)
+    if _goes_by_per_cent(controlled):
+        return sentences.in_per_cent(*sentences.at(compared.ratio, place)) or higher_or_lower(compared, place)
     gap = higher_or_lower(compared, place)
     if in_words := sentences.ratio_of(compared, place):
         gap += f": {in_words}"
     return gap
 
 
-def _per_cent(change: float) -> str:
-    if math.isinf(change):
-        return "any amount"
-    size = 100 * abs(change)
-    if 0 < size < 0.1:  # a limit that leaves out parity must not read as 0
-        return f"{rounded(size, 1)}%"
-    return f"{size:,.1f}%"
-
-
 def _bare_gap(controlled: Controlled, *, ratio: float, difference: float) -> str:
     """Returns a gap with no interval, as in "3.0% lower"."""
     if difference == 0:
         return "the same"
-    size = controlled.compared.measure.show_gap(difference)
-    if controlled.log and not math.isnan(ratio):
-        size = _per_cent(ratio - 1)
-    return f"{size} {'higher' if difference > 0 else 'lower'}"
+    if _goes_by_per_cent(controlled) and math.isfinite(ratio):
+        return sentences.lower_or_higher(ratio)
+    return f"{controlled.compared.measure.show_gap(difference)} {'higher' if difference > 0 else 'lower'}"
 
 
 def _crude_gap(crude: Compared, controlled: Controlled, place: int) -> str:
@@ -141,19 +133,12 @@ def _no_gap(outcomes: Outcomes, controlled: Controlled) -> str:
     is_worse = sentences.is_worse_than_the_reference(outcomes, compared)
     among = "" if compared.tested.all() else ", among those that have a figure"
     opening = f"After controls for {controlled.words}, no group's {is_worse}{among}."
-    return f"{opening} {_what_is_ruled_out(controlled)}"
-
-
-def _what_is_ruled_out(controlled: Controlled) -> str:
-    compared = controlled.compared
-    ratio = compared.worst_ratio
-    if not controlled.log or ratio is None or compared.worst_harm <= 0:
-        return sentences.what_is_ruled_out(compared)
-    return (
-        f"With 95% confidence, no gap that is left puts a group more than {_per_cent(ratio - 1)}"
-        f" {sentences.HARMFUL_SIDE[compared.measure.harm]} them. A gap up to that size could be hiding."
-        f" {sentences.ONE_SIDED}"
-    )
+    parts = [opening, sentences.what_is_ruled_out(compared)]
+    if any(controlled.left_out_of(place) for place in range(len(compared.groups))):
+        parts.append(f"That rests on {controlled.rests_on}, and says nothing of those who are left out.")
+    if controlled.weaknesses:
+        parts.append(f"But it shows little, since {', and '.join(controlled.weaknesses)}.")
+    return sentences.paragraph(parts)
 
 
 def _no_figure(outcomes: Outcomes, controlled: Controlled, place: int) -> Finding:

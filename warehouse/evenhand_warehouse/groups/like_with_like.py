@@ -4,7 +4,7 @@ A `crude` comparison is the one without strata. `same` is what they share, as in
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.compared import Compared
@@ -100,15 +100,8 @@ def _too_few_matched(outcomes: Outcomes, crude: Compared, place: int, *, same: s
 
 def higher_or_lower(compared: Compared, place: int) -> str:
     """Returns a gap with its interval, as in "3.0 points lower (1.2 to 4.8 points)"."""
-    estimate = sentences.at(compared.contrast.difference, place)
-    return with_its_side(estimate, size=compared.measure.show_gap, bare_size=compared.measure.show_bare_gap)
-
-
-def with_its_side(
-    estimate: tuple[float, float, float], *, size: Callable[[float], str], bare_size: Callable[[float], str]
-) -> str:
-    """The same for any gap and its limits. Both functions drop the sign, and `bare_size` any word too."""
-    gap, low, high = estimate
+    gap, low, high = sentences.at(compared.contrast.difference, place)
+    size = compared.measure.show_gap
     if gap == 0:
         return f"the same (from {size(low)} lower to {size(high)} higher)"
     if gap > 0:
@@ -119,7 +112,7 @@ def with_its_side(
         nearest, furthest = -high, -low
     if nearest < 0:
         return f"{size(gap)} {side} (from {size(nearest)} {other_side} to {size(furthest)} {side})"
-    return f"{size(gap)} {side} ({bare_size(nearest)} to {size(furthest)})"
+    return f"{size(gap)} {side} ({compared.measure.show_bare_gap(nearest)} to {size(furthest)})"
 
 
 def _what_is_not_shown(outcomes: Outcomes, alike: LikeWithLike, *, same: str) -> list[Finding]:

@@ -122,8 +122,14 @@ def ratio_of(compared: Compared, place: int) -> str:
 
 def per_cent_of(compared: Compared, place: int) -> str:
     """Returns a gap in an amount as "9.1% lower (3.0% to 14.8%)", or nothing if it cannot be said so."""
-    ratio, low, high = at(compared.ratio, place)
-    if not compared.measure.goes_by_per_cent or not math.isfinite(ratio + low + high):
+    if not compared.measure.goes_by_per_cent:
+        return ""
+    return in_per_cent(*at(compared.ratio, place))
+
+
+def in_per_cent(ratio: float, low: float, high: float) -> str:
+    """The same for any ratio and its limits."""
+    if not math.isfinite(ratio + low + high):
         return ""
     if low <= 1 <= high:
         return f"{lower_or_higher(ratio)} (from {lower_or_higher(low)} to {lower_or_higher(high)})"

@@ -50,6 +50,7 @@ class Controlled:
         no_figure: By a group's place, why it has no figure, as that follows "since".
         further: Figures that only a rate's regression, or a mean's, has.
         method: What the figures are.
+        weaknesses: Why little would follow if no gap were left, each as it follows "since".
     """
 
     compared: Compared
@@ -66,6 +67,7 @@ class Controlled:
     no_figure: dict[int, str] = field(default_factory=dict)
     further: dict[Measure, Estimate] = field(default_factory=dict)
     method: str = ""
+    weaknesses: list[str] = field(default_factory=list)
 
     @property
     def names(self) -> list[str]:
@@ -189,7 +191,15 @@ def _fitted(outcomes: Observations, compared: Compared) -> Controlled:
         no_figure=no_figure,
         further={measure: pair.without(estimate) for measure, estimate in adjustment.further.items()},
         method=adjustment.method,
+        weaknesses=_weaknesses(sample, overlap),
     )
+
+
+def _weaknesses(sample: Sample, overlap: Overlap) -> list[str]:
+    weaknesses = [f"{name} all but restates the outcome" for name in doubts.restating(sample)]
+    if overlap.is_thin:
+        weaknesses.append("the controls all but give away who is in which group")
+    return weaknesses
 
 
 def _blanked(compared: Compared, no_figure: dict[int, str]) -> WithBlanks:

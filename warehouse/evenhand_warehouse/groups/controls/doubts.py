@@ -32,19 +32,31 @@ def about_the_controls(outcomes: Observations, sample: Sample) -> list[str]:
     for control, values in zip(sample.controls, sample.values, strict=True):
         if control.partition:
             codes = values.astype(np.int64, copy=False)
-            restates = _categories_restate(sample, codes)
-            warnings += [_of_its_text(outcomes, control), _lone_members(outcomes, sample, control, codes)]
+            warnings += [_of_its_text(control), _lone_members(outcomes, sample, control, codes)]
         else:
-            numbers = values.astype(float, copy=False)
-            restates = _number_restates(sample, numbers)
-            warnings.append(_not_a_size(control, numbers))
-        if restates and sample.rows >= MIN_ROWS_TO_JUDGE:
-            warnings.append(
-                f"{control.name} all but restates the outcome, so holding it constant leaves next to no room"
-                " for a gap, however large that is. If it follows from the outcome, or is set along with it,"
-                f" take it out of {option('controls')}."
-            )
+            warnings.append(_not_a_size(control, values.astype(float, copy=False)))
+    for name in restating(sample):
+        warnings.append(
+            f"{name} all but restates the outcome, so holding it constant leaves next to no room for a gap,"
+            " however large that is. If it follows from the outcome, or is set along with it, take it out of"
+            f" {option('controls')}."
+        )
     return [warning for warning in warnings if warning]
+
+
+def restating(sample: Sample) -> list[str]:
+    """Names the controls that all but restate the outcome."""
+    if sample.rows < MIN_ROWS_TO_JUDGE:
+        return []
+    names = []
+    for control, values in zip(sample.controls, sample.values, strict=True):
+        if control.partition:
+            restates = _categories_restate(sample, values.astype(np.int64, copy=False))
+        else:
+            restates = _number_restates(sample, values.astype(float, copy=False))
+        if restates:
+            names.append(control.name)
+    return names
 
 
 def _lone_members(outcomes: Observations, sample: Sample, control: Control, codes: Integers) -> str:
@@ -61,7 +73,7 @@ def _lone_members(outcomes: Observations, sample: Sample, control: Control, code
     )
 
 
-def _of_its_text(outcomes: Observations, control: Control) -> str:
+def _of_its_text(control: Control) -> str:
     """Tells of a few dates or numbers that are taken as categories. Many would have been refused."""
     assert control.partition
     if control.attribute.numeric or control.declared:

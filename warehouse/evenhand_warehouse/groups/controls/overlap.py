@@ -41,6 +41,11 @@ class Overlap:
         reasons = {place: self._obstacle(place) for place in range(len(self.compared.groups))}
         return {place: reason for place, reason in reasons.items() if reason}
 
+    @property
+    def is_thin(self) -> bool:
+        """Whether the controls all but give some group away."""
+        return bool((self._predicted >= GIVES_AWAY).any())
+
     def warnings(self) -> list[str]:
         """Tells of the groups that overlap least, and only names the others."""
         least_first = np.argsort(-np.nan_to_num(divide(self.outside, self._sizes)), kind="stable")

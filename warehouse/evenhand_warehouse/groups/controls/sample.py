@@ -7,18 +7,17 @@ from typing import NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 
-from evenhand_warehouse.errors import EvenhandError, TooLargeError
-from evenhand_warehouse.groups.cells import Cells, key_columns
+from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.controls import company
+from evenhand_warehouse.groups.controls.query import read_rows
 from evenhand_warehouse.groups.controls.terms import Control, controls_of
 from evenhand_warehouse.groups.observations import Observations
-from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.design import Block, Category, Design, Number
 from evenhand_warehouse.statistics.least_squares import LeastSquares
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
-
-MAX_COLUMNS = 2_000  # of groups and categories, beside those of the control that has the most
 
 
 class Omitted(NamedTuple):
@@ -103,7 +102,7 @@ class Sample:
         """Returns how many people each category has, given each row's code."""
         return np.bincount(_once_for_each_person(codes, self.person))
 
-    def only(self, rows: Flags) -> Self:
+    def only(self, rows: Flags | Integers) -> Self:
         """Returns some of its rows. Their design is made afresh, and `omitted` stays as it is."""
         return replace(
             self,
@@ -171,9 +170,7 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
     """
     question = outcomes.question
     controls = controls_of(outcomes.run, question, outcomes.other_outcomes)
-    _refuse_what_cannot_be_fitted(controls, cells, measure, log=question.log)
-
-    table = _read(outcomes, _columns(outcomes, cells, measure, controls), controls)
+    table = read_rows(outcomes, cells, measure, controls)
     amounts = _numbers(table["fitted_value"])
     weights = _numbers(table["fitted_weight"])
     group = cells.locate(table)
@@ -228,68 +225,6 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
         position=np.arange(len(amounts)),
         omitted=tuple(omitted),
     ).only(kept)
-
-
-def _refuse_what_cannot_be_fitted(
-    controls: tuple[Control, ...], cells: Cells, measure: Measure, *, log: bool
-) -> None:
-    measure.refuse_a_median(f"compared after {option('controls')}")
-    if measure.form not in (Form.RATE, Form.MEAN):
-        raise EvenhandError(
-            f"{option('controls')} work on a mean or a rate, and not on the {measure.words}. Choose another"
-            f" {option('measure')}."
-        )
-    if log and measure.form is Form.RATE:
-        raise EvenhandError(
-            f"{option('log')} is for amounts, and the {measure.words} is a rate. Leave it out."
-        )
-    if log and measure.signed:
-        raise EvenhandError(
-            f"{option('log')} is for amounts above 0, and the {measure.words} lies on both sides of 0. Leave"
-            " it out."
-        )
-    for control in controls:
-        if control.name in cells.attributes:
-            raise EvenhandError(
-                f"{option('controls')}: {control.name} makes the groups, so it cannot also be held constant."
-                " Leave it out."
-            )
-    widths = sorted(control.partition.missing_code for control in controls if control.partition)
-    columns = sum(widths[:-1]) + len(cells.sizes)
-    if columns > MAX_COLUMNS:
-        raise TooLargeError(
-            f"{option('controls')}: beside the control with the most categories, the groups and the other"
-            f" controls have {columns:,}, and the limit is {MAX_COLUMNS:,}. Leave one out, or use"
-            f" {option('merge')}."
-        )
-
-
-def _read(outcomes: Observations, columns: list[str], controls: tuple[Control, ...]) -> pa.Table:
-    """Like `Observations.select`, beside any other outcomes that are controls."""
-    tables = [f"({outcomes.everyone})"]
-    for control in controls:
-        if control.outcomes_sql:
-            tables.append(
-                f"({control.outcomes_sql}) AS {control.attribute.column}_of({control.attribute.column})"
-            )
-    rows = f"FROM {' POSITIONAL JOIN '.join(tables)}"
-    return outcomes.run.query(f"SELECT {', '.join(columns)} FROM (FROM ({rows}) WHERE {outcomes.condition})")
-
-
-def _columns(
-    outcomes: Observations, cells: Cells, measure: Measure, controls: tuple[Control, ...]
-) -> list[str]:
-    columns = [
-        key_columns(cells.partitions),
-        f"({measure.value})::DOUBLE AS fitted_value",
-        f"{outcomes.weight or 1}::DOUBLE AS fitted_weight",
-    ]
-    if outcomes.unit:
-        columns.append(f"{outcomes.unit} AS fitted_person")
-    for place, control in enumerate(controls):
-        sql = control.partition.key_sql if control.partition else f"{control.attribute.column}::DOUBLE"
-        columns.append(f"{sql} AS control{place}")
-    return columns
 
 
 def _numbers(column: pa.ChunkedArray) -> Floats:

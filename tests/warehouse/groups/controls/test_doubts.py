@@ -1,0 +1,22 @@
+import pytest
+
+from tests.staff import by_sex
+
+
+@pytest.mark.parametrize(
+    ("control", "words"),
+    [
+        ("grade", "If they are codes or grades, name it in categorical="),
+        ("ticket", "ticket is different in every row"),
+        ("started", "started looks like dates"),
+        ("monthly", "monthly all but restates the outcome"),
+        ("bracket", "bracket all but restates the outcome"),
+        ("job", "2 categories of job have only one member"),
+    ],
+)
+def test_a_doubtful_control_gets_a_warning(staff_audit, control, words):
+    assert words in " ".join(by_sex(staff_audit, control).warnings)
+
+
+def test_sound_controls_get_none(staff_audit):
+    assert by_sex(staff_audit, "grade,tenure,tenure^2,team", categorical="grade").warnings == []
