@@ -8,11 +8,8 @@ import numpy as np
 
 from evenhand_warehouse.statistics import jackknife
 from evenhand_warehouse.statistics.design import Design
-from evenhand_warehouse.statistics.jackknife import FULL_LEVERAGE
 from evenhand_warehouse.statistics.normal_equations import COLLINEAR, NormalEquations
 from evenhand_warehouse.statistics.tally import Floats, Integers, divide
-
-__all__ = ["FULL_LEVERAGE", "ROUNDING", "LeastSquares", "NormalEquations", "Spread"]
 
 ROUNDING = 1e-11  # as a share of the largest outcome
 

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import special
 
 from evenhand_warehouse.statistics.design import Design
-from evenhand_warehouse.statistics.least_squares import LeastSquares, NormalEquations
+from evenhand_warehouse.statistics.least_squares import LeastSquares
+from evenhand_warehouse.statistics.normal_equations import NormalEquations
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
 
 MAX_STEPS = 300

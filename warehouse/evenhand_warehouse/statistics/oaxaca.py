@@ -12,7 +12,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from evenhand_warehouse.statistics.design import Category, Design
-from evenhand_warehouse.statistics.least_squares import FULL_LEVERAGE, ROUNDING, LeastSquares
+from evenhand_warehouse.statistics.jackknife import FULL_LEVERAGE
+from evenhand_warehouse.statistics.least_squares import ROUNDING, LeastSquares
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers
 
 NOT_REPRODUCED = 1e-6  # columns are of about unit size

@@ -11,7 +11,8 @@ from evenhand_warehouse.groups.controls.sample import Sample
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import GroupTable, flatten
 from evenhand_warehouse.persons import PERSON_ID
-from evenhand_warehouse.statistics.least_squares import FULL_LEVERAGE, LeastSquares
+from evenhand_warehouse.statistics.jackknife import FULL_LEVERAGE
+from evenhand_warehouse.statistics.least_squares import LeastSquares
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
 
 MAX_LISTED = 20
