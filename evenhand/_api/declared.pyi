@@ -368,12 +368,13 @@ class AuditVerbs:
         Args:
             by: The attributes that make a group; else those that the audit opens on.
             template: hiring gives the tables and public summary of New York's Local Law 144. adverse-
-                impact gives the document that an employment auditor signs. One of: standard, hiring,
-                adverse-impact. Default: standard.
+                impact gives the document that an employment auditor signs. pay gives the UK's and the
+                EU's figures on pay gaps. One of: standard, hiring, adverse-impact, pay. Default:
+                standard.
             cover: A TOML file for a cover page, with any of: title, employer, tool, auditor, period,
                 source, notes, date, distribution_date, justification.
             each: For adverse-impact: add a section for each value of this attribute, such as
-                department.
+                department. For pay: the category of worker.
             suppress: Hide the outcomes of groups with fewer people than this; 0 hides none. Default: 5.
             individuals: Add a row for each person.
             why: Add what the gap of the worst-off group goes with, as the Why tab says it.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from evenhand_warehouse import registry
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.payroll import Payroll
 from evenhand_warehouse.question import Question
 
 if TYPE_CHECKING:  # `--help` reads every kind's options, and must not wait for numpy and Arrow
@@ -118,6 +119,10 @@ class Kind(ABC):
     def holds_decisions(self, manifest: Manifest) -> bool:
         """Returns whether each subject has a yes or a no of their own, and not a place in some order."""
         return False
+
+    def payroll(self, run: Run) -> Payroll | None:
+        """Returns the run's outcomes side by side, if they can be what workers are paid."""
+        return None
 
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
         """Returns the build's options that settle what measures mean. Runs must share them to compare."""

@@ -11,7 +11,10 @@ from evenhand_dashboard.pages import parts
 from evenhand_dashboard.report.cover import Cover
 from evenhand_dashboard.report.options import DEFAULT_SUPPRESS, ReportOptions
 from evenhand_warehouse.disclosure.sex_and_race import named_as_sex_or_race
+from evenhand_warehouse.groups.values import label_of
 from evenhand_warehouse.kind import kind_of
+from evenhand_warehouse.pay.categories import likely_categories
+from evenhand_warehouse.pay.sexes import attribute_of_sex, men_and_women
 from evenhand_warehouse.requests.option import Declared
 from evenhand_warehouse.store.run import Run
 
@@ -42,6 +45,11 @@ HIRING = Template(
     "Hiring-audit tables",
     "By sex and race, as New York's Local Law 144 asks: no other attribute, findings or strata.",
 )
+PAY = Template(
+    "pay",
+    "Pay gap report",
+    "The UK's figures and the EU's seven indicators, and the gap after any controls in the sidebar.",
+)
 
 
 def button(run: Run) -> Any:
@@ -51,8 +59,9 @@ def button(run: Run) -> Any:
 
 
 def _templates(run: Run) -> list[Template]:
+    """The first is proposed."""
     kind = kind_of(run)
-    templates = [STANDARD]
+    templates = [PAY, STANDARD] if kind.payroll(run) else [STANDARD]
     if kind.holds_decisions(run.manifest):
         templates.append(ADVERSE_IMPACT)
     if kind.counts_selections(run.manifest):
@@ -84,7 +93,7 @@ def _dialog(run: Run) -> list[Element]:
 def _choices(run: Run) -> Element:
     templates = _templates(run)
     radios = [
-        _tick(label, about, type="radio", name="template", value=name, checked=name == STANDARD.name)
+        _tick(label, about, type="radio", name="template", value=name, checked=name == templates[0].name)
         for name, label, about in templates
     ]
     why = "The conclusion of the Why tab, for the group that is worst off."
@@ -99,6 +108,8 @@ def _choices(run: Run) -> Element:
     if HIRING in templates:
         about = "Categories under 2% of applicants then get a ratio, and can be the reference."
         boxes.append(_only_for(HIRING, _tick("Switch the 2% rule off", about, name="all_categories")))
+    if PAY in templates:
+        boxes += [_only_for(PAY, box) for box in (*_by_sex(run), _category(run))]
     suppress = _box(
         "Suppress: hide the outcomes of groups under",
         tag("input", type="text", inputmode="numeric", name="suppress", value=str(DEFAULT_SUPPRESS)),
@@ -117,6 +128,29 @@ def _each(run: Run) -> Element:
     label = ReportOptions.options()["each"].option.label
     about = "Such as department or job. Each gets its own tables, after those of the whole."
     return _box(label, tag("select", options, name="each"), about)
+
+
+def _by_sex(run: Run) -> list[Element]:
+    """Returns a tick for the statutory comparison, and a choice of who are men if the values do not say."""
+    sex = attribute_of_sex(run)
+    if sex is None:
+        return []
+    about = "Untick it to compare the ticked attributes' groups with the page's reference group."
+    tick = _tick(f"Compare women with men, by {sex}", about, name="by_sex", checked=True)
+    values = [label_of(value) for value in run.attribute(sex, "").values or ()]
+    if men_and_women(sex, values):
+        return [tick]
+    options = [tag("option", "Choose", value=""), *(tag("option", value, value=value) for value in values)]
+    return [tick, _box(f"The value of {sex} that stands for men", tag("select", options, name="men"))]
+
+
+def _category(run: Run) -> Element:
+    sex = attribute_of_sex(run)
+    others = [each.name for each in run.manifest.attributes if each.distinct > 1 and each.name != sex]
+    names = dict.fromkeys([*likely_categories(run), *others])
+    options = [tag("option", "Not given", value=""), *(tag("option", name, value=name) for name in names)]
+    about = "Those who do the same work, or work of equal value. The EU's mark of 5% needs it."
+    return _box("Category of worker", tag("select", options, name="each"), about)
 
 
 def _cover() -> Element:

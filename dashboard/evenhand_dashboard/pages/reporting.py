@@ -17,7 +17,9 @@ from evenhand_dashboard.report.options import BEYOND_THE_LAW, DEFAULT_SUPPRESS, 
 from evenhand_dashboard.state import View
 from evenhand_warehouse.disclosure.sex_and_race import named_as_sex_or_race, sex_and_race
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.messages import naming_options
+from evenhand_warehouse.kind import kind_of
+from evenhand_warehouse.messages import naming_options, option
+from evenhand_warehouse.pay.sexes import attribute_of_sex
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
 
@@ -54,6 +56,9 @@ def _view_asked() -> View:
         return view.changed({"hiring": "1"})
     if view.text("template") == "adverse-impact":
         return view.changed(dict.fromkeys(BEYOND_THE_LAW))
+    if view.text("template") == "pay":
+        strata = ["within"] if view.text("each") else []
+        return view.changed(dict.fromkeys([*BEYOND_THE_LAW, "measure", *strata]))
     return view
 
 
@@ -98,6 +103,8 @@ def _question(analysis: Analysis, options: ReportOptions) -> Question:
     question = analysis.question
     if options.template == "adverse-impact":
         return question.but(by=_attributes_to_test(analysis))
+    if options.template == "pay":
+        return _question_of_pay(analysis)
     if options.template != "hiring":
         return question
     by = sex_and_race(analysis.run) or question.by
@@ -106,6 +113,24 @@ def _question(analysis: Analysis, options: ReportOptions) -> Question:
     if analysis.view.texts("by"):  # a link that names the template does just as the command would
         return question
     return question.but(by=by)
+
+
+def _question_of_pay(analysis: Analysis) -> Question:
+    """Returns the question of the pay report. A link does just as the command would."""
+    question = analysis.question
+    run = analysis.run
+    if flask.request.method != "POST":
+        return question if analysis.view.texts("by") else question.but(by=())
+    payroll = kind_of(run).payroll(run)
+    if payroll and question.model:
+        in_view = payroll.component(run.model(question.model, option("model")).label)
+        if in_view.variable:  # the report covers that in any case
+            question = question.but(model=None)
+    sex = attribute_of_sex(run)
+    if sex is None or not analysis.view.switch("by_sex"):
+        return question
+    men = analysis.view.text("men")
+    return question.but(by=(sex,), reference=f"{sex}={men}" if men else None)
 
 
 def _attributes_to_test(analysis: Analysis) -> tuple[str, ...]:

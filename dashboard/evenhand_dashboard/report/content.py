@@ -4,6 +4,7 @@ from evenhand_dashboard.report import front, hiring_sections, standard_sections
 from evenhand_dashboard.report.adverse_impact import scope, template
 from evenhand_dashboard.report.document import Report
 from evenhand_dashboard.report.options import ReportOptions
+from evenhand_dashboard.report.pay import template as pay
 from evenhand_dashboard.report.reproduction import reproduction
 from evenhand_warehouse.asking import with_groups
 from evenhand_warehouse.disclosure.sex_and_race import sex_and_race
@@ -20,6 +21,8 @@ def compose(run: Run, question: Question, options: ReportOptions) -> Report:
     """Returns a report's words, tables and charts, ready to be written in any form."""
     if options.template == "adverse-impact":
         return _for_an_auditor(_outcomes(run, scope.with_its_attributes(run, question), options), options)
+    if options.template == "pay":
+        return pay.report(run, question, options)
     if options.template == "hiring" and not question.by:
         question = question.but(by=sex_and_race(run))
     outcomes = _outcomes(run, question, options)

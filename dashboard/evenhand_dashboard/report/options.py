@@ -16,17 +16,19 @@ from evenhand_warehouse.requests.shapes import Column, FilePath
 DEFAULT_SUPPRESS = 5
 SUFFIXES = (".html", ".pdf", ".docx", ".xlsx")
 BEYOND_THE_LAW = ("why", "best", "require", "against")  # options that the hiring template has no place for
+NO_PLACE_FOR = {"adverse-impact": (*BEYOND_THE_LAW, "individuals"), "pay": BEYOND_THE_LAW}
 
 
 class ReportOptions(Request):
     """What a report holds and hides, and where it is written."""
 
     template: Annotated[
-        Literal["standard", "hiring", "adverse-impact"],
+        Literal["standard", "hiring", "adverse-impact", "pay"],
         Option(
             "Template",
             "hiring gives the tables and public summary of New York's Local Law 144. adverse-impact gives"
-            " the document that an employment auditor signs.",
+            " the document that an employment auditor signs. pay gives the UK's and the EU's figures on"
+            " pay gaps.",
         ),
     ] = "standard"
     cover: Annotated[
@@ -41,7 +43,8 @@ class ReportOptions(Request):
         Column,
         Option(
             "A section for each",
-            "For adverse-impact: add a section for each value of this attribute, such as department.",
+            "For adverse-impact: add a section for each value of this attribute, such as department. For"
+            " pay: the category of worker.",
             metavar="A",
         ),
     ] = None
@@ -95,16 +98,17 @@ class ReportOptions(Request):
                 raise EvenhandError(f"{hiring} holds only the law's tables, so it takes no {option(name)}.")
         if self.template != "hiring" and self.all_categories:
             raise EvenhandError(f"{option('all_categories')} is for {hiring}. Add that, or leave it out.")
-        self._suit_adverse_impact()
+        self._suit_the_documents()
         return self
 
-    def _suit_adverse_impact(self) -> None:
-        template = option("template", "adverse-impact")
-        if self.template != "adverse-impact":
+    def _suit_the_documents(self) -> None:
+        if self.template not in NO_PLACE_FOR:
             if self.each:
-                raise EvenhandError(f"{option('each')} is for {template}. Add that, or leave it out.")
+                templates = " and ".join(option("template", name) for name in NO_PLACE_FOR)
+                raise EvenhandError(f"{option('each')} is for {templates}. Add one, or leave it out.")
             return
-        for name in (*BEYOND_THE_LAW, "individuals"):
+        template = option("template", self.template)
+        for name in NO_PLACE_FOR[self.template]:
             if getattr(self, name):
                 raise EvenhandError(
                     f"{template} has no place for {option(name)}. Leave it out, or write the standard report."

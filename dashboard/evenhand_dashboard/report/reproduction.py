@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.question import Question
 from evenhand_warehouse.requests.command_line import flags_of
 from evenhand_warehouse.store.manifest import Input, Provenance
 from evenhand_warehouse.tables.table import Column, Table, count_cell, text_cell
@@ -15,15 +16,20 @@ from evenhand_warehouse.wording import impersonal
 COVER_FILE = "report-cover.toml"
 
 
-def reproduction(title: str, outcomes: Outcomes, options: ReportOptions) -> Section:
-    """Returns the inputs with their hashes, the commands, and the notes on how the inputs were read."""
+def reproduction(
+    title: str, outcomes: Outcomes, options: ReportOptions, asked: Question | None = None
+) -> Section:
+    """Returns the inputs with their hashes, the commands, and the notes on how the inputs were read.
+
+    `asked` is the user's question, if the outcomes are under another.
+    """
     manifest = outcomes.run.manifest
     provenance = manifest.provenance
     libraries = ", ".join(f"{name} {number}" for name, number in manifest.libraries.items())
     lead = (
         f"In a folder that holds these files, the commands below make this report again. It used {libraries}."
     )
-    commands = [*_cover_commands(options), _report_command(outcomes, options)]
+    commands = [*_cover_commands(options), _report_command(outcomes, asked or outcomes.question, options)]
     if provenance.command:
         commands.insert(0, shlex.join(provenance.command))
     records = [
@@ -49,9 +55,9 @@ def _cover_commands(options: ReportOptions) -> list[str]:
     return [rf"printf '%s\n' {shlex.join(lines)} > {COVER_FILE}"]
 
 
-def _report_command(outcomes: Outcomes, options: ReportOptions) -> str:
+def _report_command(outcomes: Outcomes, asked: Question, options: ReportOptions) -> str:
     # These are spelled out even where they were left to their defaults, which may change.
-    question = outcomes.question.but(model=outcomes.model.label)
+    question = asked.but(model=outcomes.model.label)
     options = options.but(
         template=options.template, suppress=options.suppress, output=f"report{options.suffix}"
     )

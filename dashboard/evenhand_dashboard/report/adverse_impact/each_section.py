@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from evenhand_dashboard.report.adverse_impact import gaps, tables
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Part
 from evenhand_dashboard.report.adverse_impact.gaps import Gap
-from evenhand_dashboard.report.adverse_impact.words import capitalised, series
 from evenhand_dashboard.report.document import Section
+from evenhand_dashboard.report.words import capitalised, series
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.tables.table import Cell, Column, Table, count_cell, text_cell
 from evenhand_warehouse.wording import counted

@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from evenhand_dashboard.report.adverse_impact.analysis import Look
-from evenhand_dashboard.report.adverse_impact.words import capitalised, those
+from evenhand_dashboard.report.words import capitalised, those
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.impact_ratio import is_under_four_fifths
 from evenhand_warehouse.groups.parting_ways import USUAL_MARK

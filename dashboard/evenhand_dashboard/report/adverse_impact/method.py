@@ -2,8 +2,8 @@
 
 from evenhand_dashboard.report import method as of_any_report
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis
-from evenhand_dashboard.report.adverse_impact.words import series
 from evenhand_dashboard.report.document import Section
+from evenhand_dashboard.report.words import series
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.sentences import the_same

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand_dashboard.report.adverse_impact.analysis import Look
-from evenhand_dashboard.report.adverse_impact.words import (
+from evenhand_dashboard.report.document import Section
+from evenhand_dashboard.report.words import (
     capitalised,
     group_name,
     those,
 )
-from evenhand_dashboard.report.document import Section
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.each_stratum import EachStratum
 from evenhand_warehouse.groups.table import flatten

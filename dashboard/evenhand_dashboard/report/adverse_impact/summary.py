@@ -6,8 +6,8 @@ from itertools import takewhile
 from evenhand_dashboard.report.adverse_impact import each_section, gaps
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part, people_in
 from evenhand_dashboard.report.adverse_impact.gaps import FARED_WORSE, Evidence, Gap
-from evenhand_dashboard.report.adverse_impact.words import series, those
 from evenhand_dashboard.report.document import Section
+from evenhand_dashboard.report.words import series, those
 from evenhand_warehouse.groups import across_stages, sentences
 from evenhand_warehouse.groups.stage_findings import NO_EXCUSE
 from evenhand_warehouse.groups.stages import groups_at_stages, worst_stages

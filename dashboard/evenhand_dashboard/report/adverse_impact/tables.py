@@ -9,14 +9,14 @@ from evenhand_dashboard.figures.palette import Palette
 from evenhand_dashboard.report.adverse_impact import gaps
 from evenhand_dashboard.report.adverse_impact.analysis import Analysis, Look, Part
 from evenhand_dashboard.report.adverse_impact.strata import like_with_like
-from evenhand_dashboard.report.adverse_impact.words import (
+from evenhand_dashboard.report.document import Section
+from evenhand_dashboard.report.words import (
     capitalised,
     group_name,
     series,
     those,
     without_advice,
 )
-from evenhand_dashboard.report.document import Section
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.impact_ratio import is_under_four_fifths
 from evenhand_warehouse.groups.table import GroupRow, flatten

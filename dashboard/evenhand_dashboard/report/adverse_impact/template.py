@@ -8,11 +8,11 @@ from evenhand_dashboard.report.adverse_impact.each_section import each_section, 
 from evenhand_dashboard.report.adverse_impact.ledger import ledger
 from evenhand_dashboard.report.adverse_impact.summary import summary
 from evenhand_dashboard.report.adverse_impact.tables import tables
-from evenhand_dashboard.report.adverse_impact.words import series, without_advice
 from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.front import on_one_stage
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_dashboard.report.reproduction import reproduction
+from evenhand_dashboard.report.words import series, without_advice
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.kind import kind_of
 

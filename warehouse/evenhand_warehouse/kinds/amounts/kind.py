@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from evenhand_warehouse.kind import Kind, MainView
 from evenhand_warehouse.kinds.amounts import views
 from evenhand_warehouse.kinds.amounts.facts import RunFacts
+from evenhand_warehouse.kinds.amounts.payroll import payroll_of
+from evenhand_warehouse.payroll import Payroll
 from evenhand_warehouse.question import Question
 
 if TYPE_CHECKING:
@@ -44,6 +46,9 @@ class AmountsKind(Kind):
         if attribute.derived:
             return "follows from an amount"
         return None
+
+    def payroll(self, run: Run) -> Payroll | None:
+        return payroll_of(run)
 
     def meaning(self, manifest: Manifest) -> dict[str, Any]:
         facts = RunFacts.of(manifest)

@@ -1,0 +1,104 @@
+"""The figures that the file could not supply, and what would supply each."""
+
+from evenhand_dashboard.report.document import Section
+from evenhand_dashboard.report.pay.scope import PayAnalysis
+from evenhand_dashboard.report.words import series
+from evenhand_warehouse.messages import option
+from evenhand_warehouse.no_answer import plain_words
+from evenhand_warehouse.pay.categories import likely_categories
+from evenhand_warehouse.pay.figures import RECEIVED, PayFigures
+from evenhand_warehouse.pay.words import those
+from evenhand_warehouse.pay.workers import Workers
+
+TITLE = "Figures that the file could not supply"
+WORDS_FOR_VARIABLE_PAY = {"bonus", "bonuses", "commission", "incentive", "variable", "overtime", "allowance"}
+WORDS_FOR_HOURS = {"hours", "hrs"}
+
+
+def lacking(analysis: PayAnalysis) -> list[tuple[str, str]]:
+    """Returns each figure that is lacking, with the reason and the remedy."""
+    figures = analysis.figures
+    workers = figures.workers
+    is_of_the_law = figures.sides.women is not None
+    found = []
+
+    def add(figure: str, in_the_rules: str, text: str) -> None:
+        found.append((figure, f"{in_the_rules} {text}" if is_of_the_law else text))
+
+    if not workers.variable:
+        rules = "The UK's three bonus figures, the EU's (b), (d) and (e), and part of its (g)."
+        add("Variable pay", rules, _on_variable_pay(workers))
+    elif without := _those_without_variable_pay(figures):
+        rules = "The UK's bonus gaps, and the EU's (b) and (d)."
+        add("Gaps in variable pay", rules, f"None of the {without} got any, so there is nothing to compare.")
+    if workers.variable and not workers.pay_has_variable:
+        rules = "The EU's (a), (c) and (f), and Article 10's mark, are of basic and variable pay together."
+        add("Total pay", rules, _on_the_total(workers))
+    if is_of_the_law and workers.payroll.scaled != "per hour":
+        add("Hourly pay", "The UK's pay gaps and bands are of hourly pay.", _on_hours(workers))
+    if analysis.categories is None:
+        add("Categories of worker", "The EU's (g), and Article 10's mark of 5%.", _on_categories(figures))
+    return found
+
+
+def section(found: list[tuple[str, str]]) -> Section:
+    if not found:
+        return Section(TITLE, ["There are none: the file has a column for every figure."])
+    return Section(TITLE, facts=found)
+
+
+def _on_variable_pay(workers: Workers) -> str:
+    text = (
+        "No amount is marked as variable pay. Build the audit again, and name the columns of bonuses and the"
+        f" like with {option('variable')}."
+    )
+    amounts = [component.label for component in workers.payroll.components]
+    return text + _candidates(_named_as(WORDS_FOR_VARIABLE_PAY, [*amounts, *_numbers(workers)]))
+
+
+def _those_without_variable_pay(figures: PayFigures) -> str:
+    rows = [*figures.sides.main, figures.sides.reference]
+    means = {row: figures.groups[row].means[RECEIVED] for row in rows}
+    return series(
+        those(figures, row) for row, mean in means.items() if mean.value is None and not mean.hidden
+    )
+
+
+def _on_the_total(workers: Workers) -> str:
+    text = "The pay figures here are of basic pay alone."
+    for component in workers.payroll.components:
+        if component.total_of:
+            return f"{text} For both, write the report with {option('model', component.label)}."
+    return f"{text} If the amounts are for the same period, build the audit again with {option('total')}."
+
+
+def _on_hours(workers: Workers) -> str:
+    if workers.payroll.scaled:
+        text = "Pay for full time gives the same gaps only if full time is the same hours for everyone."
+    else:
+        text = "Pay was not divided by hours. If it is an hourly rate already, nothing is lacking."
+    text += f" Otherwise build the audit again, and name the hours that it pays for with {option('hours')}."
+    return text + _candidates(_named_as(WORDS_FOR_HOURS, _numbers(workers)))
+
+
+def _on_categories(figures: PayFigures) -> str:
+    text = (
+        "No category was named. Name the column that groups those who do the same work, or work of equal"
+        f" value, with {option('within')}."
+    )
+    likely = likely_categories(figures.workers.run)
+    return text + _candidates([name for name in likely if name not in figures.cells.attributes])
+
+
+def _numbers(workers: Workers) -> list[str]:
+    return [attribute.name for attribute in workers.run.manifest.attributes if attribute.is_amount]
+
+
+def _named_as(words: set[str], names: list[str]) -> list[str]:
+    return [name for name in names if not words.isdisjoint(plain_words(name).split())]
+
+
+def _candidates(names: list[str]) -> str:
+    if not names:
+        return ""
+    return f" The file has {series((f'“{name}”' for name in names), 4)}."
