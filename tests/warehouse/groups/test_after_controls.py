@@ -45,6 +45,10 @@ def test_a_control_that_restates_the_outcome_does_not_clear_anyone(staff_audit):
     assert "But it shows little, since monthly" in finding(by_sex(staff_audit, "monthly"), "no group's")
 
 
+def test_the_caution_follows_every_figure_that_it_is_about(staff_audit):
+    assert by_sex(staff_audit, **SOUND, model="fair").findings[-1] == CAUTION
+
+
 def test_the_caution_comes_once(staff_audit):
     assert staff_audit.groups("sex,team", **SOUND, model="pay").findings.count(CAUTION) == 1
 

@@ -104,11 +104,10 @@ def find(table: GroupTable, singles: Sequence[Cells] = ()) -> list[Finding]:
             of_stages += _of_one_table(at_stage, attribute_cells(at_stage.outcomes, names))
         findings = stage_findings.together(table, tables, of_stages=of_stages, of_the_whole=findings)
     findings += _what_was_not_tried(table, singles)
-    findings += after_controls.caution(table)
     findings.sort(key=lambda finding: finding.order)
     if table.outcomes.asked_come_first:
         findings.sort(key=lambda finding: _is_about_other_attributes(finding, table))
-    return findings
+    return findings + after_controls.caution(table)
 
 
 def _is_about_other_attributes(finding: Finding, table: GroupTable) -> bool:

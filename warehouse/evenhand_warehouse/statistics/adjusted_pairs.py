@@ -22,6 +22,7 @@ class Terms(Pair):
         freedom: The degrees of freedom of that.
         mean_error: The standard error of the mean.
         correlation: Between the two errors.
+        min_p: What a shuffle of the groups would allow, where a fit is exact and t cannot tell.
     """
 
     term: Floats
@@ -30,6 +31,7 @@ class Terms(Pair):
     mean: Floats
     mean_error: Floats
     correlation: Floats
+    min_p: Floats | float = 0
 
     @property
     def values(self) -> tuple[Floats, Floats]:
@@ -48,7 +50,7 @@ class Terms(Pair):
     def test(self) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):
             t = np.where(self.term == 0, 0, np.abs(self.term) / self.error)
-        return np.asarray(2 * special.stdtr(self.freedom, -t))
+        return np.asarray(np.maximum(2 * special.stdtr(self.freedom, -t), self.min_p))
 
     def level_at_parity(self, min_level: Floats) -> Floats:
         return np.maximum(min_level, self.test())

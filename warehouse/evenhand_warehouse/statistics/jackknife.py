@@ -39,25 +39,45 @@ def by_rows(equations: NormalEquations, residuals: Floats) -> LeftOut:
 def by_people(equations: NormalEquations, residuals: Floats, person: Integers) -> LeftOut:
     """Leaves out all of one person's rows at a time, which gives CR3."""
     roots = np.sqrt(equations.weights)
-    left_out = residuals.copy()
+    left_out = np.zeros(len(residuals))
     exact = []
     for rows in _rows_by_person(person, columns=equations.design.others.shape[1]):
-        leverages, axes = _axes(equations, rows)
-        along_axes = np.einsum("pij,pi->pj", axes, roots[rows] * residuals[rows])
-        left_out[rows] += np.einsum("pij,pj->pi", axes, along_axes * (_stretch(leverages) - 1)) / roots[rows]
-        people, axis = np.nonzero(leverages >= FULL_LEVERAGE)
-        exact.append(_lines(axes[people, :, axis], rows[people], width=len(residuals)))
+        leave_out = _of_some_people if rows.shape[1] < MANY_ROWS else _of_one_with_many_rows
+        weighted, lines = leave_out(equations, rows, roots[rows] * residuals[rows])
+        left_out[rows] = weighted / roots[rows]
+        exact.append(lines)
     return LeftOut(left_out, sparse.csr_array(sparse.vstack(exact)))
 
 
-def _axes(equations: NormalEquations, rows: Integers) -> tuple[Floats, Floats]:
-    """Returns the eigenvalues and eigenvectors of each person's hat matrix. Some of 0 may be missing."""
-    if rows.shape[1] < MANY_ROWS:
-        leverages, axes = np.linalg.eigh(equations.hat_blocks(rows))
-        return leverages, axes
-    [of_one] = rows
-    axes, singular_values, _ = np.linalg.svd(equations.hat_factor(of_one), full_matrices=False)
-    return singular_values[None] ** 2, axes[None]
+def _of_some_people(equations: NormalEquations, rows: Integers, residuals: Floats) -> LeftOut:
+    """`rows` has a line for each person. Residuals go in and come out times the roots of the weights."""
+    leverages, axes = np.linalg.eigh(equations.hat_blocks(rows))
+    along_axes = np.einsum("pij,pi->pj", axes, residuals)
+    people, axis = np.nonzero(leverages >= FULL_LEVERAGE)
+    return LeftOut(
+        np.einsum("pij,pj->pi", axes, along_axes * _stretch(leverages)),
+        _lines(axes[people, :, axis], rows[people], width=equations.design.rows),
+    )
+
+
+def _of_one_with_many_rows(equations: NormalEquations, rows: Integers, residuals: Floats) -> LeftOut:
+    """The same by Woodbury's identity: where H = FF', (I − H)⁻¹ = I + F(I − F'F)⁻¹F'."""
+    of_levels, of_others = equations.hat_factors(rows[0])
+    across = of_levels.T @ of_others
+    gram = np.block([[(of_levels.T @ of_levels).toarray(), across], [across.T, of_others.T @ of_others]])
+    leverages, axes = np.linalg.eigh(gram)
+    is_full = leverages >= FULL_LEVERAGE
+
+    def times_the_factor(values: Floats) -> Floats:
+        for_levels, for_others = np.split(values, [of_levels.shape[1]])
+        return np.asarray(of_levels @ for_levels + of_others @ for_others)
+
+    along_axes = np.concatenate([residuals[0] @ of_levels, residuals[0] @ of_others]) @ axes
+    exact = times_the_factor(axes[:, is_full]).T
+    return LeftOut(
+        residuals + times_the_factor(axes @ (along_axes * _stretch(leverages))),
+        _lines(exact, np.broadcast_to(rows, exact.shape), width=equations.design.rows),
+    )
 
 
 def _stretch(leverage: Floats) -> Floats:

@@ -91,12 +91,11 @@ class NormalEquations:
         blocks += same_level * shares[:, :, None] * shares[:, None, :]
         return blocks
 
-    def hat_factor(self, rows: Integers) -> Floats:
-        """Returns F, for which FF' is that matrix among some rows. For very many rows it is the smaller."""
+    def hat_factors(self, rows: Integers) -> tuple[sparse.csr_array, Floats]:
+        """Returns A and B, for which AA' + BB' is that matrix among some rows, however many they are."""
         levels, level = np.unique(self.design.absorbed.codes[rows], return_inverse=True)
-        of_levels = np.zeros((len(rows), len(levels)))
-        of_levels[np.arange(len(rows)), level] = np.sqrt(self.weights[rows] * self._per_level[levels][level])
-        return np.hstack([of_levels, self._whitened(rows)])
+        shares = np.sqrt(self.weights[rows] * self._per_level[levels][level])
+        return sparse.csr_array((shares, level, np.arange(len(rows) + 1))), self._whitened(rows)
 
     def _whitened(self, rows: Integers) -> Floats:
         # A level's means can fill a whole row, so they are multiplied once for the level, then subtracted.

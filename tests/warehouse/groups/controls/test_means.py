@@ -100,6 +100,18 @@ def test_rounding_makes_no_gap_where_the_controls_set_the_amount(staff_audit):
     assert (row["adjusted_difference"], row["adjusted_ratio_p_value"]) == (0, 1)
 
 
+def test_an_exact_fit_of_a_few_people_shows_no_more_than_a_shuffle_would(warehouse):
+    data = {"sex": list("FFFMMM"), "tenure": [1, 2, 3, 1, 2, 3.5], "pay": [4, 4, 4, 5, 5, 5]}
+    row = by_sex(warehouse.amounts("a", data=data, amount="pay"), "tenure", min_size=1)[0]
+    assert row["adjusted_ratio_p_value"] == pytest.approx(2 / 20)
+
+
+def test_the_unit_of_a_control_is_of_no_account(warehouse, staff_audit):
+    data = staff()[["sex", "grade", "pay"]].assign(tenure=staff()["tenure"] * 1e200)
+    row = women(warehouse.amounts("a", data=data, amount="pay"))
+    assert row["adjusted_ratio_low"] == pytest.approx(women(staff_audit)["adjusted_ratio_low"])
+
+
 def test_a_collinear_control_is_named(staff_audit):
     assert by_sex(staff_audit, "tenure,months,grade").controls["dropped"] == ["months"]
 

@@ -161,6 +161,4 @@ def _are_bands(values: Floats, codes: Integers) -> bool:
 def _shared_variance(one: Floats, other: Floats) -> float:
     if one.min() == one.max() or other.min() == other.max():
         return 0
-    one = one - one.mean()
-    other = other - other.mean()
-    return float((one @ other) ** 2 / ((one @ one) * (other @ other)))
+    return float(np.corrcoef(one / np.abs(one).max(), other / np.abs(other).max())[0, 1] ** 2)

@@ -9,8 +9,7 @@ from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.statistics.tally import Integers, divide
 from evenhand_warehouse.wording import percent
 
-UNEVEN_SHARES = 0.02  # groups lose unevenly if their shares differ by this much, and also by half
-UNEVEN_FACTOR = 1.5
+UNEVEN_SHARES = 0.02  # groups lose unevenly if their shares differ by this much
 MAX_GROUPS_NAMED = 4
 
 
@@ -60,7 +59,7 @@ def _by_group(outcomes: Observations, omitted: Omitted, compared: Compared) -> s
     counts = omitted.by_group[rows]
     sizes = compared.cells[compared.measure].count[rows]
     shares = divide(counts, sizes)
-    if shares.max() < max(shares.min() + UNEVEN_SHARES, shares.min() * UNEVEN_FACTOR):
+    if np.ptp(shares) < UNEVEN_SHARES:
         return ""
 
     members = omitted.members_by_group

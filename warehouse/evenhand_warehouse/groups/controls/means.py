@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.controls.adjustment import Adjustment, Fit
@@ -37,6 +38,7 @@ class _Term(NamedTuple):
     mean: float = math.nan
     mean_error: float = math.nan
     correlation: float = math.nan
+    min_p: float = 0
 
 
 def adjust(sample: Sample, compared: Compared) -> Adjustment:
@@ -44,10 +46,13 @@ def adjust(sample: Sample, compared: Compared) -> Adjustment:
     assert compared.reference is not None
     fit = sample.fit_with_groups(compared.reference, len(compared.cells.sizes))
     first_column = fit.design.columns_of(-1).start
+    is_reference = sample.group == compared.reference
     terms = []
     no_figure = {}
     for place, row in enumerate(compared.groups):
-        term = _term(sample, fit, column=first_column + row, members=sample.group == row)
+        term = _term(
+            sample, fit, column=first_column + row, members=sample.group == row, reference=is_reference
+        )
         if math.isnan(term.term):
             no_figure[place] = RESTS_ON_ONE
         terms.append(term)
@@ -62,7 +67,7 @@ def adjust(sample: Sample, compared: Compared) -> Adjustment:
     )
 
 
-def _term(sample: Sample, fit: LeastSquares, *, column: int, members: Flags) -> _Term:
+def _term(sample: Sample, fit: LeastSquares, *, column: int, members: Flags, reference: Flags) -> _Term:
     if not fit.equations.is_identified[column]:
         return _Term()
     combination = np.zeros(fit.design.width)
@@ -79,7 +84,11 @@ def _term(sample: Sample, fit: LeastSquares, *, column: int, members: Flags) -> 
     mean_error = float(np.sqrt(moves_of_mean @ moves_of_mean))
     covariance = moves_of_mean @ fit.by_person(pull * fit.residuals_when_left_out)
     correlation = float(np.clip(np.nan_to_num(divide(covariance, error * mean_error)), -1, 1))
-    return _Term(term, error, freedom, mean=mean, mean_error=mean_error, correlation=correlation)
+    min_p = 0.0
+    if error == 0:
+        splits = special.binom(sample.members(members | reference), sample.members(members))
+        min_p = min(2 / splits, 1)
+    return _Term(term, error, freedom, mean=mean, mean_error=mean_error, correlation=correlation, min_p=min_p)
 
 
 def _mean(sample: Sample, fit: LeastSquares, members: Flags) -> tuple[float, Floats]:
@@ -117,11 +126,13 @@ def _goodness(fit: LeastSquares, *, log: bool) -> Fit:
         return Fit(
             "r_squared", r_squared, "Everyone has the same amount, so there is nothing to account for."
         )
+    spare_rows = fit.design.rows - fit.equations.rank
+    if not spare_rows:
+        return Fit("r_squared", math.nan, "There are as many terms as rows, so any amounts would be fitted.")
     r_squared = max(r_squared, 0)
     what = "the variation in logs" if log else "the variation"
     sentence = f"With the groups, the controls account for {percent(r_squared)} of {what} (R²)"
 
-    spare_rows = max(fit.design.rows - fit.equations.rank, 1)
     allowing_for_terms = max(1 - (1 - r_squared) * (fit.design.rows - 1) / spare_rows, 0)
     if r_squared - allowing_for_terms > FLATTERY:
         sentence += f", or {percent(allowing_for_terms)} allowing for their number"

@@ -151,12 +151,15 @@ def _blocks(control: Control, values: Floats | Integers) -> list[Block]:
     numbers = values.astype(float)
     if 1 in control.powers:  # then centring changes no fit, and keeps a year apart from its square
         numbers = _standardised(numbers)
+    else:
+        numbers /= np.abs(numbers).max(initial=0) or 1
     return [Number(_standardised(numbers**power)) for power in control.powers]
 
 
 def _standardised(numbers: Floats) -> Floats:
     if not len(numbers) or numbers.min() == numbers.max():
         return np.zeros(len(numbers))
+    numbers = numbers / np.abs(numbers).max()  # or a square could overflow
     return np.asarray((numbers - numbers.mean()) / numbers.std())
 
 
