@@ -8,6 +8,7 @@ from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.pages.team import fields
 from evenhand_dashboard.pages.team.entries import MODELS, SEVERAL, parameter_name
 from evenhand_dashboard.workshop import ChosenFile, Field, Form, Review, Values, listed
+from evenhand_warehouse.long_names import short_name
 from evenhand_warehouse.requests.prompts import Reply
 from evenhand_warehouse.store.uploads import Upload
 from evenhand_warehouse.wording import counted
@@ -195,6 +196,8 @@ def _parameters(model: Mapping[str, Any], typed: Mapping[str, Any]) -> Element:
 def preview(file: ChosenFile, uses: Mapping[str, list[str]], tools: Any = None) -> Element:
     """Returns a card of a file's first rows. `uses` are what each column is taken for."""
     sample = file.sample
+    # An option may name a column without its remark.
+    uses = {name: labels for name in sample.names if (labels := uses.get(name) or uses.get(short_name(name)))}
     # Of a very wide table, the first columns and those that are used.
     shown = [index for index, name in enumerate(sample.names) if index < MAX_COLUMNS_SHOWN or name in uses]
     marks = {index: "used" for index in shown if sample.names[index] in uses}

@@ -78,12 +78,10 @@ def amount_columns(data: Table, request: AmountsRequest) -> list[Column]:
 def read_amount(column: Column, request: AmountsRequest, notes: Notes, *, has_currencies: bool) -> Amount:
     """Reads one column. `has_currencies` says that another column gives each row's currency."""
     figures = read_figures(column, "amount")
-    if np.isnan(figures.numbers).all():
-        raise EvenhandError(f"{column.where} is empty. Choose another column with {option('amount')}.")
     amount = Amount(
         label=column.name,
         paid=figures.numbers,
-        unit=_unit_of(column, figures, may_differ=has_currencies),
+        unit=_unit_of(column, figures, may_differ=has_currencies and not currencies.is_named_in(column.name)),
         variable=_is_variable(column, request, notes),
     )
     blank = np.isnan(amount.paid) & ~figures.unknown
@@ -92,6 +90,8 @@ def read_amount(column: Column, request: AmountsRequest, notes: Notes, *, has_cu
         notes.add(f"{column.where}: a blank was counted as 0 in {_rows(blank)}, since it is variable pay.")
 
     missing = np.isnan(amount.paid)
+    if missing.all():
+        raise EvenhandError(f"{column.where} is empty. Choose another column with {option('amount')}.")
     if missing.any():
         amount.left_out[NOT_KNOWN] = int(missing.sum())
         advice = _first_place(column.table, missing)
@@ -153,8 +153,7 @@ def _unit_of(column: Column, figures: Figures, *, may_differ: bool) -> str:
         one, other = differing
         raise EvenhandError(
             f"{column.where} mixes currencies: {one} on {figures.marks[one]}, and {other} on"
-            f" {figures.marks[other]}. Convert the amounts to one currency, or add a column called Currency"
-            " and audit each apart."
+            f" {figures.marks[other]}. Convert the amounts to one currency, or audit each currency apart."
         )
     if figures.are_percentages:
         return "%"

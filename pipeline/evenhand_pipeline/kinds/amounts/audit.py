@@ -23,7 +23,7 @@ from evenhand_pipeline.reading.people import People, people_of
 from evenhand_pipeline.reading.short_names import as_named_in, with_short_names
 from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_pipeline.reading.two_tables import read_tables
-from evenhand_warehouse.errors import choose, find, listing
+from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.requests.shapes import split_at_commas
@@ -46,6 +46,10 @@ def draft_amounts(request: AmountsRequest) -> Draft:
     columns = amount_columns(data, request)
     currency = mixtures.currency_column(tables)
     amounts = [read_amount(column, request, notes, has_currencies=bool(currency)) for column in columns]
+    if not any(np.nan_to_num(amount.paid).any() for amount in amounts):
+        raise EvenhandError(
+            f"{columns[0].where} is empty or 0 throughout. Choose another with {option('amount')}."
+        )
     mixtures.refuse_a_row_of_totals(amounts, data)
     if request.total:
         total = total_of(amounts, data, notes)
@@ -74,7 +78,6 @@ def draft_amounts(request: AmountsRequest) -> Draft:
             f" asked for: {listing(restating)}."
         )
     identifying = other_columns.identifying_attributes(people.attributes, but=kept)
-    other_columns.note_logibs_population(people.attributes, data, notes)
     models = _models(amounts, time, people=people, currency=currency, request=request, data=data, notes=notes)
 
     persons = people.persons
@@ -194,6 +197,7 @@ def _models(
             total_of=amount.total_of,
             missing=int(np.isnan(values).sum()),
             left_out=amount.left_out,
+            not_positive=int((values < 0 if amount.variable else values <= 0).sum()),
             unit=amount.unit,
             currency_column=by_currency,
             period_column=by_period,

@@ -12,7 +12,7 @@ from evenhand_pipeline.reading import casts, conventions
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.missing import SPREADSHEET_ERROR, is_missing
 from evenhand_pipeline.reading.number_spellings import MARKS, fit, in_ascii, matches, split_units
-from evenhand_pipeline.reading.numbers import LIKE_THOUSANDS, NUMBER, plainly
+from evenhand_pipeline.reading.numbers import LIKE_THOUSANDS, NUMBER, SAMPLE_ROWS, plainly
 from evenhand_pipeline.reading.table import Column
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes, option
@@ -29,7 +29,7 @@ PERIODS = {
     "a month": r"(/|per|a) ?(month|mo|mth)|pcm|p\.?m\.?|monthly",
     "a year": r"(/|per|a) ?(year|yr|annum)|p\.?a\.?|annual(ly)?|yearly",
 }
-NOTHING = r"(?i)^(-*|nil|none)$"
+NOTHING = r"(?i)^(-+|nil|none)$"
 IN_THOUSANDS = r"([0-9]) ?[kK](\)?)$"
 RANGE = re.compile(r"[0-9][kK]? ?(-|–|to) ?\D{0,4}[0-9]|^[<>≤≥]|\+$")
 DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -58,9 +58,11 @@ def read_figures(column: Column, role: str) -> Figures:
     if pa.types.is_boolean(column.values.type):
         raise EvenhandError(f"{column.where} holds yes or no. Choose a column of numbers for {option(role)}.")
     remedy = f"Fix it, or choose another column with {option(role)}."
-    if casts.is_numeric(column.values.type) or _is_plain(column):
+    if casts.is_numeric(column.values.type):
         numbers = casts.as_numbers(column, "value", remedy, allow_blank=True)
         figures = Figures(numbers, np.zeros(len(numbers), bool))
+    elif (plain := _plain_numbers(column)) is not None:
+        figures = Figures(plain, np.zeros(len(plain), bool))
     else:
         figures = _read_spellings(column, remedy)
     _doubt_thousands(column, figures)
@@ -73,11 +75,22 @@ def read_figures(column: Column, role: str) -> Figures:
     return replace(figures, numbers=numbers, unknown=unknown, marks=marks)
 
 
-def _is_plain(column: Column) -> bool:
-    """Says whether a column has only bare numbers and blanks, and no word is to be taken for missing."""
-    return (
-        not conventions.current().missing and not matches(casts.as_text(column), f"{NUMBER}|^$").false_count
-    )
+def _plain_numbers(column: Column) -> Floats | None:
+    """Reads a column that has only bare numbers and blanks, which is quick. Of any other it returns None."""
+    text = casts.as_text(column)
+    text = pc.if_else(pc.equal(text, ""), None, text)
+    if matches(text[:SAMPLE_ROWS], NUMBER).false_count or matches(text, NUMBER).false_count:
+        return None
+    digits = plainly(_without_notes(column), text)
+    if digits.null_count > text.null_count:
+        return None
+    numbers: Floats = digits.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return None if np.isinf(numbers).any() else numbers
+
+
+def _without_notes(column: Column) -> Column:
+    """The reader's own note would quote a number without its marks, and as no private matter."""
+    return Column(replace(column.table, notes=Notes(), untyped=True), column.index)
 
 
 def _read_spellings(column: Column, remedy: str) -> Figures:
@@ -88,7 +101,7 @@ def _read_spellings(column: Column, remedy: str) -> Figures:
     def first_row(spelling: int) -> int:
         return int(np.argmax(rows == spelling))
 
-    text = pc.if_else(is_missing(written, may_be_codes=False), "", written)
+    text = pc.if_else(is_missing(written, may_be_codes=False), None, written)
     if pc.string_is_ascii(text).false_count:
         text = in_ascii(pc.replace_substring(text, "—", "-"))
     text, periods = _without_periods(text)
@@ -101,14 +114,12 @@ def _read_spellings(column: Column, remedy: str) -> Figures:
         )
     text, marks = _without_currencies(text)
     text = pc.replace_substring_regex(text, r"([0-9][.,])-+$", r"\100")  # 5'201.– has no cents
-    in_thousands = matches(text, IN_THOUSANDS)
+    in_thousands = matches(text, IN_THOUSANDS).fill_null(False)
     if in_thousands.true_count:
         text = pc.replace_substring_regex(text, IN_THOUSANDS, r"\1\2")
     text = pc.if_else(matches(text, NOTHING), None, text)
 
-    # The reader's own note would quote a number without its marks.
-    quiet = Column(replace(column.table, notes=Notes(), untyped=True), column.index)
-    digits = plainly(quiet, text)
+    digits = plainly(_without_notes(column), text)
     values = digits.cast(pa.float64()).to_numpy(zero_copy_only=False)
     unread = pc.and_(pa.array(~np.isfinite(values)), text.is_valid())
     if unread.true_count:

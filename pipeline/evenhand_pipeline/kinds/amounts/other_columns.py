@@ -24,7 +24,6 @@ MAX_SPREAD_OF_A_MULTIPLE = 0.1  # of the amount's own spread, both as interquart
 MAX_BANDS = 60
 MIN_SHARE_IN_ORDER = 0.98
 LIKE_A_BAND = re.compile(r"[0-9]{2}[kK]\b|[0-9][,.' ]?[0-9]{3}|[£$€]")
-LOGIB_POPULATION = "statistical population"
 
 
 def likely_id(data: Table, *, but: Collection[str | None]) -> Column | None:
@@ -116,15 +115,6 @@ def identifying_attributes(attributes: Mapping[str, pa.Array], *, but: Collectio
         for name, values in attributes.items()
         if name not in but and _names_an_id(name, rows=len(values))
     ]
-
-
-def note_logibs_population(attributes: Mapping[str, pa.Array], data: Table, notes: Notes) -> None:
-    for name, values in attributes.items():
-        if name.casefold() == LOGIB_POPULATION and len(values.unique()) > 1:
-            notes.add(
-                f'{data.name}: every row was read, whatever its "{name}". Logib counts only those with 1.',
-                advice=f"To do the same, ask with {option('where', f'{name}=1')}.",
-            )
 
 
 def _names_an_id(name: str, *, rows: int) -> bool:

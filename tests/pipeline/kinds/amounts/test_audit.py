@@ -78,6 +78,27 @@ def test_those_left_out_are_counted_by_reason(payroll):
     assert facts(audit, "pay")["left_out"] == {"No amount": 1, "An amount of 0 or less": 1, "No hours": 1}
 
 
+def test_those_left_out_are_told_with_the_answer(payroll):
+    audit = payroll({"pay": [3, 5, "", 7], "hours": [1, "", 1, 2]}, hours="hours")
+    assert "leave out 2 of the audit's 4 rows (no amount: 1, no hours: 1)" in " ".join(
+        audit.groups().warnings
+    )
+
+
+def test_zero_pay_that_counts_is_told_with_the_answer(payroll):
+    assert "is 0 or less in 1 of" in " ".join(payroll({"pay": [3, 5, 0, 7]}).groups().warnings)
+
+
+def test_a_bonus_that_nobody_got_is_zero(payroll):
+    assert amounts(payroll({"salary": [1, 2], "bonus": ["", ""]}, amount=NAMES), "bonus") == [0, 0]
+
+
+@pytest.mark.parametrize(("where", "is_told"), [((), True), ("Statistical population=1", False)])
+def test_those_whom_logib_would_not_count_are_told_of(payroll, where, is_told):
+    audit = payroll({"pay": [3, 5, 1, 7], "Statistical population": [1, 1, 2, 1]})
+    assert ("Logib counts only" in " ".join(audit.groups(by="sex", where=where).warnings)) == is_told
+
+
 @pytest.mark.parametrize("label", ["Total", ""])
 def test_a_row_of_totals_in_a_frame_is_refused(warehouse, label):
     data = pd.DataFrame({"sex": ["f", "m", "f", label], "pay": [10, 20, 40, 70]})

@@ -59,7 +59,8 @@ def test_any_sum_reads_back_as_it_was_written(payroll, spell):
         (["1,234.50", "1.234,50"], "different decimal marks"),
         (["4.5%", "4.5"], "different units"),
         (["", "n/a"], "is empty"),
-        (["1e999", "5"], "infinite"),
+        (["1e999", "5"], "line 2: .*not a number"),
+        (["EUR", "5", "6"], 'line 2: .*"EUR" is not a number'),
     ],
     ids=str,
 )

@@ -66,6 +66,7 @@ class AmountFacts(StoredFacts):
         total_of: If it is the sum of other amounts, their labels.
         missing: The number of rows in which it is not known.
         left_out: That number by reason, as a row of a table words it: "No hours".
+        not_positive: The rows in which it is negative, or 0 though it is not variable, and that count.
         unit: "%" where 4.5% was read as 0.045, or the mark of its currency, if the input gives one.
         currency_column: An attribute that gives each row's currency, where those differ.
         period_column: An attribute such as "Pay basis", where it seems to be for different periods by that.
@@ -78,6 +79,7 @@ class AmountFacts(StoredFacts):
     total_of: Sequence[str] = ()
     missing: int = 0
     left_out: Mapping[str, int] = field(default_factory=dict)
+    not_positive: int = 0
     unit: str = ""
     currency_column: str | None = None
     period_column: str | None = None

@@ -9,9 +9,11 @@ from evenhand_warehouse.groups.attributes import is_sensitive
 from evenhand_warehouse.groups.bands import Bands
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.observations import LeftOut
 from evenhand_warehouse.groups.outcomes import Outcomes, RateWords
 from evenhand_warehouse.kinds.amounts import band_shares, measures, side_tables
 from evenhand_warehouse.kinds.amounts.cautions import cautions
+from evenhand_warehouse.kinds.amounts.counted import left_out_of, who_is_counted
 from evenhand_warehouse.kinds.amounts.doubts import doubts_about_amounts
 from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -63,6 +65,8 @@ class Amounts(Outcomes):
         for doubt in doubts.alerts:
             self._alert(doubt)
         self.warnings += doubts.warnings
+        for warning in who_is_counted(self, self.model):
+            self._warn_of_scope(warning)
 
     @property
     def everyone(self) -> str:
@@ -89,10 +93,16 @@ class Amounts(Outcomes):
 
     @property
     def title(self) -> str:
-        title = f"{self.model.label}, where higher is {'worse' if self.adverse else 'better'}"
+        title = self.model.label
+        if self.facts.scaled:
+            title += f" {self.facts.scaled}"
+        title += f", where higher is {'worse' if self.adverse else 'better'}"
         if self.weight:
             title += ", weighted"
         return title
+
+    def left_out(self) -> list[LeftOut]:
+        return left_out_of(self.model)
 
     def measure(self, declared: Measure) -> Measure:
         """Returns one of the kind's measures as this amount has it."""
