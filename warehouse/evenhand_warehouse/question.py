@@ -101,6 +101,10 @@ class Question(Request):
         """Returns the same question of the model as it was stored."""
         return self.but(**dict.fromkeys(self.what_if()))
 
+    def without_controls(self) -> Self:
+        """Returns the same question with nothing held constant by a regression."""
+        return self.but(controls=(), categorical=(), log=False)
+
     def without_groups(self) -> Self:
         """Returns the same question with no groups chosen, for work that makes its own."""
         return self.but(by=(), reference=None, within=())

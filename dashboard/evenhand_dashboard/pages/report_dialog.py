@@ -38,12 +38,12 @@ STANDARD = Template("standard", "Standard", "Findings, figures and method, for t
 ADVERSE_IMPACT = Template(
     "adverse-impact",
     "Adverse-impact analysis",
-    "The document that an auditor signs. It tests each ticked attribute in turn.",
+    "The document that an auditor signs. It tests each ticked attribute in turn, with no controls.",
 )
 HIRING = Template(
     "hiring",
     "Hiring-audit tables",
-    "By sex and race, as New York's Local Law 144 asks: no other attribute, findings or strata.",
+    "By sex and race, as New York's Local Law 144 asks: no other attribute, findings, strata or controls.",
 )
 PAY = Template(
     "pay",

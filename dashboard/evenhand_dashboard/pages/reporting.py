@@ -55,7 +55,7 @@ def _view_asked() -> View:
     if view.text("template") == "hiring":
         return view.changed({"hiring": "1"})
     if view.text("template") == "adverse-impact":
-        return view.changed(dict.fromkeys(BEYOND_THE_LAW))
+        return view.changed(dict.fromkeys([*BEYOND_THE_LAW, "controls", "categorical", "log"]))
     if view.text("template") == "pay":
         strata = ["within"] if view.text("each") else []
         return view.changed(dict.fromkeys([*BEYOND_THE_LAW, "measure", *strata]))
@@ -109,7 +109,7 @@ def _question(analysis: Analysis, options: ReportOptions) -> Question:
         return question
     by = sex_and_race(analysis.run) or question.by
     if analysis.view.switch("hiring"):  # this sets aside how the page behind the dialog is grouped
-        return question.without_groups().but(by=by)
+        return question.without_groups().without_controls().but(by=by)
     if analysis.view.texts("by"):  # a link that names the template does just as the command would
         return question
     return question.but(by=by)

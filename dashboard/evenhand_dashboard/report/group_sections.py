@@ -16,6 +16,7 @@ from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.comparison import P_VALUE
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.tables.groups import format_groups, whole_groups
+from evenhand_warehouse.tables.side_tables import format_side_tables
 from evenhand_warehouse.tables.table import Medium, Table
 
 MAX_MEASURES_ON_A_PAGE = 7
@@ -48,6 +49,36 @@ def by_each_attribute(breakdown: Breakdown) -> list[Breakdown]:
         single = group_table(outcomes_of(outcomes.run, question))
         singles.append(Breakdown(single, breakdown.everyone.margin(position)))
     return singles
+
+
+def without_controls(breakdown: Breakdown) -> Breakdown:
+    """Returns the same groups with only their unadjusted figures."""
+    outcomes = breakdown.table.outcomes
+    if not outcomes.question.controls:
+        return breakdown
+    plain = outcomes_of(outcomes.run, outcomes.question.without_controls())
+    return Breakdown(group_table(plain), breakdown.everyone)
+
+
+def side_sections(breakdown: Breakdown) -> list[Section]:
+    """Returns a section for each of the small tables that follow the group table, as of quartile bands."""
+    sections = []
+    for title, table in format_side_tables(breakdown.table).items():
+        printed = table.on(Medium.PRINT)
+        notes = [note.text for note in printed.notes]
+        sections.append(Section(title, tables=[printed], records=_values(printed), notes=notes, level=2))
+    return sections
+
+
+def _values(table: Table) -> list[dict[str, Any]]:
+    """Returns a table's numbers at full precision, and its other cells as they read."""
+    return [
+        {
+            column.name: cell.value if isinstance(cell.value, int | float | None) else cell.text
+            for column, cell in zip(table.columns, row, strict=True)
+        }
+        for row in table.rows
+    ]
 
 
 def groups_section(title: str, breakdown: Breakdown, charted: Sequence[Measure]) -> Section:

@@ -1,9 +1,11 @@
 """The paragraphs of a report that say how its intervals and tests were made."""
 
+from evenhand_dashboard.report.controls_method import after_controls
 from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.margins import impact_ratio_among
 from evenhand_warehouse.groups.adverse_impact import favourable_rate
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.measures.declaration import Form
 
 ONE_COMPARISON = (
     "Each table compares its groups with one reference group. A group's ratio, difference, p-value and"
@@ -15,6 +17,12 @@ INDEPENDENT_ROWS = (
     "A rate has Wilson's interval. Two rates are compared by their mid-p limits, combined by Zou and Donner's"
     " method, and by the exact mid-p test. A mean has Student's interval, and two means are compared by the"
     " more cautious of Welch's and Student's methods."
+)
+WEIGHTED_MEANS = "The error of a weighted mean comes from leaving out each row in turn (HC3)."
+MEDIANS = (
+    "A median is the least value at which half of the weight is reached; at exactly half, it is the mean of"
+    " that and the next. It has Hettmansperger and Sheather's interval, and two medians' limits are combined"
+    " by Zou and Donner's method."
 )
 FROM_VARIANCES_TO_LIMITS = (
     "Where each row's value lies from 0 to 1, a variance is turned into limits by Korn and Graubard's"
@@ -55,7 +63,11 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
                 f" over them. That allows for which {outcomes.pool_nouns} there were, and takes the"
                 f" {outcomes.nouns} as given."
             )
-    method = [ONE_COMPARISON, *intervals, WHAT_A_FINDING_SHOWS]
+    if outcomes.weight and outcomes.linearised and outcomes.are_independent:
+        intervals.append(WEIGHTED_MEANS)
+    if any(measure.form is Form.MEDIAN for measure in outcomes.measures):
+        intervals.append(MEDIANS)
+    method = [ONE_COMPARISON, *intervals, *after_controls(outcomes), WHAT_A_FINDING_SHOWS]
     if ratio := impact_ratio_among(outcomes.measures):
         guideline = four_fifths.METHOD
         if ratio.expected:

@@ -5,12 +5,20 @@ from typing import Any
 
 from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.report import method
+from evenhand_dashboard.report.controls_sections import (
+    CONTROLS_IN_ONE_TABLE,
+    controls_sections,
+    could_be_subtracted,
+    gaps_sections,
+)
 from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.group_sections import (
     Breakdown,
     by_each_attribute,
     groups_section,
     one_attribute_section,
+    side_sections,
+    without_controls,
 )
 from evenhand_dashboard.report.headcounts import people_and_rows
 from evenhand_dashboard.report.impact_tests import strata_sections, tests_sections
@@ -19,7 +27,7 @@ from evenhand_dashboard.report.stage_sections import stages_sections
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.remedy import base_of, remedy
-from evenhand_warehouse.groups import columns, findings
+from evenhand_warehouse.groups import after_controls, columns, findings
 from evenhand_warehouse.groups.comparison import compare, flag_warnings
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.stages import warnings_with_stages
@@ -28,6 +36,7 @@ from evenhand_warehouse.kind import each_model, kind_of, outcomes_of
 from evenhand_warehouse.measures.declaration import UNDEFINED
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.persons import PERSON_ID
+from evenhand_warehouse.tables import controlled
 from evenhand_warehouse.tables.groups import WholeGroup, whole_groups
 from evenhand_warehouse.tables.models import format_models
 from evenhand_warehouse.tables.records import format_records
@@ -66,22 +75,28 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
             f" {leaving_out} leaves them out, and is of the other {the_others}, so it can"
             " differ from the dashboard's. A private copy, with suppress at 0, counts all."
         )
-    table = group_table(outcomes)
-    together = Breakdown(table, suppression.everyone)
-    singles = by_each_attribute(together)
+    asked = Breakdown(group_table(outcomes), suppression.everyone)
+    together = without_controls(asked)
+    table = together.table
+    singles = by_each_attribute(asked)
+    if singles and could_be_subtracted(asked.table):
+        singles = by_each_attribute(together)
+        alerts.append(CONTROLS_IN_ONE_TABLE)
     summary = outcomes.summarise(table.cells)
     figures = summary_figures(outcomes, summary)
     return alerts, [
-        Section("Findings", _findings([*singles, together]), notes=_warnings(table, singles)),
-        *([_why(table)] if options.why else []),
+        Section("Findings", _findings([*singles, asked]), notes=_warnings(asked, singles)),
+        *([_why(table)] if options.why and not asked.table.controlled else []),  # it has the gap's parts
         groups_section("Groups", together, outcomes.charted_measures),
+        *side_sections(together),
         *stages_sections(together),
         *tests_sections(together),
         *strata_sections(table, is_a_workbook=options.suffix == ".xlsx"),
+        *controls_sections(asked, options),
         *(section for single in singles for section in _of_one_attribute(single)),
         _summary(summary, figures),
         *_models(outcomes, options),
-        _method(table, figures),
+        _method(asked.table, table, figures),
     ]
 
 
@@ -116,7 +131,15 @@ def individuals(everyone: Outcomes, options: ReportOptions) -> Section:
 
 
 def _of_one_attribute(single: Breakdown) -> list[Section]:
-    return [one_attribute_section(single), *stages_sections(single), *tests_sections(single)]
+    plain = without_controls(single)
+    [attribute] = plain.table.cells.attributes
+    return [
+        one_attribute_section(plain),
+        *side_sections(plain),
+        *stages_sections(plain),
+        *tests_sections(plain),
+        *gaps_sections(single.table, f"By {attribute}, before and after controls"),
+    ]
 
 
 def _without_the_hidden(everyone: Outcomes, suppression: Suppression) -> Outcomes:
@@ -131,9 +154,11 @@ def _findings(breakdowns: Sequence[Breakdown]) -> list[str]:
         groups = {whole.group: whole for whole in whole_groups(table, everyone)}
         for finding in findings.find(table):
             sentence = finding.sentence
+            if sentence == after_controls.CAUTION and table is not breakdowns[-1].table:
+                continue
             if finding.group is not None:
                 sentence += _about_hidden_members(table.outcomes, groups[finding.group])
-            elif len(breakdowns) > 1:
+            elif len(breakdowns) > 1 and sentence != after_controls.CAUTION:
                 sentence = f"By {' and '.join(table.cells.attributes)}: {sentence}"
             ordered.append((finding.order, sentence))
     ordered.sort(key=lambda pair: pair[0])
@@ -164,9 +189,12 @@ def _about_hidden_members(outcomes: Outcomes, whole: WholeGroup) -> str:
     )
 
 
-def _warnings(table: GroupTable, singles: Sequence[Breakdown]) -> list[str]:
-    """Returns the tables' warnings, less those with which the report has opened."""
+def _warnings(asked: Breakdown, singles: Sequence[Breakdown]) -> list[str]:
+    """Returns the tables' warnings, less those with which the report has opened, and those of controls."""
+    table = without_controls(asked).table
     warnings = warnings_with_stages(table)
+    if asked.table.controlled and asked.table.controlled.warnings:
+        warnings.append(f"The figures after controls have cautions of their own, under “{controlled.TITLE}”.")
     for single in singles:
         warnings += single.table.warnings_of_strata
     return [warning for warning in warnings if warning not in table.outcomes.scope + table.outcomes.alerts]
@@ -233,9 +261,10 @@ def _single_values(row: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in row.items() if not isinstance(value, dict)}
 
 
-def _method(table: GroupTable, summary: list[SummaryFigure]) -> Section:
-    outcomes = table.outcomes
+def _method(asked: GroupTable, unadjusted: GroupTable, summary: list[SummaryFigure]) -> Section:
+    outcomes = asked.outcomes
     only_charted = [measure for measure in outcomes.charted_measures if not outcomes.worth_showing(measure)]
-    measures = [*columns.shown(table), *only_charted, *(figure.measure for figure in summary)]
+    measures = [*columns.shown(unadjusted), *columns.shown(asked), *only_charted]
+    measures += [figure.measure for figure in summary]
     meanings = dict.fromkeys(f"{measure.title}: {measure.meaning}" for measure in measures)
     return Section("Method", method.paragraphs(outcomes), notes=list(meanings))

@@ -215,6 +215,11 @@ def _favourable(outcomes: Outcomes) -> Measure:
             f"{HIRING} compares with the most selected category. Leave out {option('reference')} and"
             f" {option('within')}."
         )
+    if outcomes.question.controls:
+        raise EvenhandError(
+            f"{HIRING} holds only the law's tables, which have no controls. Leave out {option('controls')},"
+            " or write the standard report, which has the gaps after them."
+        )
     return measure
 
 

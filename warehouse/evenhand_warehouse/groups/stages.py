@@ -70,12 +70,21 @@ def stage_tables(whole: Outcomes) -> list[GroupTable]:
 
 
 def warnings_with_stages(whole: GroupTable) -> list[str]:
-    """Returns a table's warnings, and then those of any stage whose strata disagree."""
+    """Returns a table's warnings, and then those of any stage whose strata disagree, or of its fit."""
     warnings = whole.warnings
     for table in stage_tables(whole.outcomes):
         if table.stratified and table.like_with_like:
             uneven = uneven_gaps(table.outcomes, table.stratified, table.like_with_like)
             warnings += [at_its_stage(table.outcomes, warning) for warning in uneven]
+    return warnings + warnings_of_controls_at_stages(stage_tables(whole.outcomes))
+
+
+def warnings_of_controls_at_stages(tables: Sequence[GroupTable]) -> list[str]:
+    """Returns those that tell of a stage's own fit. Who lacks a control is told once, of the whole."""
+    warnings = []
+    for table in tables:
+        if table.controlled:
+            warnings += [at_its_stage(table.outcomes, each) for each in table.controlled.warnings_of_the_fit]
     return warnings
 
 

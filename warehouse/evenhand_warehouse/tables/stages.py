@@ -6,8 +6,14 @@ from evenhand_warehouse.disclosure import four_fifths
 from evenhand_warehouse.disclosure.margins import impact_ratios
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.stages import MORE_IF_EVEN, AtStage, worst_stages
-from evenhand_warehouse.measures.comparison import P_VALUE, RATIO
+from evenhand_warehouse.measures.comparison import (
+    P_VALUE,
+    P_VALUE_AFTER_CONTROLS,
+    RATIO,
+    RATIO_AFTER_CONTROLS,
+)
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.tables.table import (
     Cell,
     Column,
@@ -69,12 +75,26 @@ def format_stages(at_stages: Sequence[AtStage]) -> Table:
             f"{IF_EVEN.capitalize()}.",
         ),
     ]
+    if at_stages[0].table.controlled:
+        columns[-1:-1] = [
+            _after_controls(at_stages, RATIO_AFTER_CONTROLS, short_name="ratio_after_controls"),
+            _after_controls(at_stages, P_VALUE_AFTER_CONTROLS, short_name="p_after_controls"),
+        ]
     if any(each.undecided for each in at_stages):
         undecided = [count_cell(each.undecided) for each in at_stages]
         meaning = "Those who came to the stage and got no decision there. No rate counts them."
         columns.insert(2, Column("undecided", "No decision", undecided, meaning))
     note = f"The last column is {IF_EVEN}. It is given only for a gap that is more than chance."
     return Table(columns, notes=[Note(note)], conclusions=_under_four_fifths(at_stages))
+
+
+def _after_controls(at_stages: Sequence[AtStage], measure: Measure, *, short_name: str) -> Column:
+    cells = []
+    for each in at_stages:
+        p_value = each.row.fields[P_VALUE_AFTER_CONTROLS.name]
+        is_significant = p_value is not None and p_value < ALPHA
+        cells.append(_comparing(each, measure)._replace(stands_out=is_significant))
+    return Column(measure.name, measure.title, cells, measure.meaning, short_name=short_name)
 
 
 def _under_four_fifths(at_stages: Sequence[AtStage]) -> list[str]:

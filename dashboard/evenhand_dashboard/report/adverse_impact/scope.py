@@ -36,6 +36,12 @@ def refuse_what_it_cannot_honour(outcomes: Outcomes) -> None:
             f"{TEMPLATE} counts people, and accounts for each. Build the audit without {option('weight')}, or"
             " write the standard report, which does use weights."
         )
+    if outcomes.question.controls:
+        raise EvenhandError(
+            f"{TEMPLATE} tests counts of people, and fits no regression. Compare like with like by"
+            f" {option('within')} in place of {option('controls')}, or write the standard report, which has"
+            " the gaps after controls."
+        )
     if outcomes.tested.name != outcomes.default_measure.name:
         raise EvenhandError(
             f"{TEMPLATE} tests the {outcomes.default_measure.words}. Leave out {option('measure')}, or write"

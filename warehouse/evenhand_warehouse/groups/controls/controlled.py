@@ -45,6 +45,7 @@ class Controlled:
         omitted: The others, by reason.
         rests_on: Their sum in words, which tells of no fewer than a report may.
         outside: How many of a group's rows are unlike any of the reference's on some control.
+        warnings_of_the_fit: Those of `warnings` that are about overlap, or about too little to fit.
         fit: How well the controls fit, unless no groups are compared.
         dropped: The controls that added nothing to the others.
         no_figure: By a group's place, why it has no figure, as that follows "since".
@@ -62,6 +63,7 @@ class Controlled:
     same_people: SamePeople
     outside: Integers
     warnings: list[str]
+    warnings_of_the_fit: list[str] = field(default_factory=list)
     fit: Fit | None = None
     dropped: list[str] = field(default_factory=list)
     no_figure: dict[int, str] = field(default_factory=dict)
@@ -186,6 +188,7 @@ def _fitted(outcomes: Observations, compared: Compared) -> Controlled:
         unfitted,
         compared=_remade(compared, pair),
         warnings=[*warnings, *_of_the_dropped(adjustment.dropped), *adjustment.warnings],
+        warnings_of_the_fit=[*overlap.warnings(), *adjustment.warnings],
         fit=adjustment.fit,
         dropped=adjustment.dropped,
         no_figure=no_figure,
