@@ -24,6 +24,7 @@ BENCHMARKS = (
     "load",
     "simulation",
     "people",
+    "amounts",
     "stages",
     "parts",
     "controlled_rates",
