@@ -81,11 +81,11 @@ SHAPES = {
 DESIGNS = {
     "20 against 20": Design((20, 20)),
     "20 against 200": Design((20, 200)),
-    "20 who are paid more, against 200": Design((20, 200), ratio=STEP**3),
+    "20 who are paid 95% more, against 200": Design((20, 200), ratio=STEP**7),
     "100 against 100": Design((100, 100)),
     "20 against 20, weighted": Design((20, 20), weights=0.6),
     "20 against 200, weighted": Design((20, 200), weights=0.6),
-    "20 who are paid more, against 200, weighted": Design((20, 200), ratio=STEP**3, weights=0.6),
+    "20 who are paid 95% more, against 200, weighted": Design((20, 200), ratio=STEP**7, weights=0.6),
     "50 against 50, high earners oversampled": Design((50, 50), lean=0.5),
     "50 against 50, high earners undersampled": Design((50, 50), lean=-0.4),
     "20 against 20, three rows each": Design((20, 20), rows=3),
