@@ -75,7 +75,8 @@ SHAPES = {
     "skewed": Shape("an SD of 1.0", _log_normal(1)),
     "very_skewed": Shape("an SD of 1.5", _log_normal(1.5)),
     "pareto": Shape(
-        f"a Pareto tail of {PARETO_INDEX}", lambda score: MEDIAN_PAY * special.ndtr(-score) ** (-1 / PARETO_INDEX)
+        f"a Pareto tail of {PARETO_INDEX}",
+        lambda score: MEDIAN_PAY * special.ndtr(-score) ** (-1 / PARETO_INDEX),
     ),
 }
 DESIGNS = {
@@ -111,7 +112,9 @@ def run(scratch: Path) -> Iterator[Line]:
         stored = _stored(scratch, design, trials=TRIALS_OF_FINDINGS, amounts=["usual", "very_skewed"])
         for model in ("usual", "very_skewed"):
             share = false_alarms(stored, model)
-            yield Line(f"{name}, {SHAPES[model].words}: false findings", f"{share:.1%}", "≤ 6%", share <= 0.06)
+            yield Line(
+                f"{name}, {SHAPES[model].words}: false findings", f"{share:.1%}", "≤ 6%", share <= 0.06
+            )
     yield time_of_a_table(scratch)
 
 
@@ -164,7 +167,9 @@ def false_alarms(stored: Run, model: str) -> float:
 
 def time_of_a_table(scratch: Path) -> Line:
     people = (ROWS // 5,) * 5
-    runs = [_stored(scratch, Design(people, weights=weights), trials=1, amounts=["usual"]) for weights in (0, 0.6)]
+    runs = [
+        _stored(scratch, Design(people, weights=weights), trials=1, amounts=["usual"]) for weights in (0, 0.6)
+    ]
 
     def ask(stored: Run) -> None:
         stored.forget()
@@ -173,7 +178,9 @@ def time_of_a_table(scratch: Path) -> Line:
         findings.find(table)
 
     plain, weighted = seconds(lambda: ask(runs[0]), lambda: ask(runs[1]))
-    return Line(f"Means, medians and bands of {ROWS:,} rows", f"{plain:.2f} s (with weights {weighted:.2f} s)")
+    return Line(
+        f"Means, medians and bands of {ROWS:,} rows", f"{plain:.2f} s (with weights {weighted:.2f} s)"
+    )
 
 
 def _mean_and_median(shape: Shape) -> tuple[float, float]:

@@ -36,7 +36,9 @@ class Question(Request):
     measure: Annotated[
         str | None,
         Option(
-            "Measure", "The rate or mean to test, such as selection_rate, fpr, shift or ndcg.", metavar="M"
+            "Measure",
+            "What to test, such as selection_rate, fpr, median, shift or ndcg.",
+            metavar="M",
         ),
     ] = None
     reference: Annotated[

@@ -23,7 +23,7 @@ HARMFUL_SIDE = {"low": "below", "high": "above", None: "from"}
 
 
 def goes_by_ratio(measure: Measure) -> bool:
-    """Returns whether a gap is best said as a ratio. One of amounts would mislead if they were logarithms."""
+    """Returns whether a gap is best said as a ratio. One of predictions misleads if they are logarithms."""
     return measure.bounded or measure.goes_by_per_cent
 
 

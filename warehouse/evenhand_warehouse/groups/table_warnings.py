@@ -112,13 +112,14 @@ def _not_the_reference(outcomes: Outcomes, cells: Cells) -> list[str]:
 
 
 def _thin_rates(outcomes: Outcomes, cells: Cells) -> list[str]:
-    """Warns of large groups that have few members in a rate's denominator."""
+    """Warns of large groups that have few members who count toward a rate, or who have an amount."""
     min_size = outcomes.question.min_size
     warnings = []
     for measure in outcomes.finding_measures:
         counts = members_who_count(cells, measure)
         thin = np.flatnonzero(cells.eligible(min_size) & (counts > 0) & (counts < min_size))
-        if measure.form is Form.RATE and len(thin):
+        is_an_amount = measure.form is Form.MEAN and measure.decimals is not None
+        if (measure.form is Form.RATE or is_an_amount) and len(thin):
             warnings.append(
                 f"The {measure.words} rests on fewer than {min_size} {outcomes.nouns} in"
                 f" {_labels(cells, thin, 3)}, so go by its interval."

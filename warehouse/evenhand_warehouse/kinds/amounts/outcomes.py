@@ -18,6 +18,7 @@ from evenhand_warehouse.kinds.amounts.doubts import doubts_about_amounts
 from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.measures.side_table import SideTable
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.persons import PERSON, doubts_about_people
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.readable import shortened
@@ -27,6 +28,10 @@ from evenhand_warehouse.store.run import Run
 
 OTHER_END: dict[str | None, Literal["low", "high"] | None] = {"low": "high", "high": "low", None: None}
 SHOWN_WHOLE_FROM = 1000
+NO_MEDIAN_GAP = (
+    "Where most on both sides receive none, the median is 0 for both and can show no gap. Go by"
+    f" {option('measure', measures.RECEIVING.name)} and {option('measure', measures.MEDIAN_RECEIVED.name)}."
+)
 
 
 class Amounts(Outcomes):
@@ -54,10 +59,12 @@ class Amounts(Outcomes):
         self.multiplier = "divisor" if self.facts.scaled else "1"
         if self.facts.weighted:
             self.weight = "weight"
+        # All of a run's amounts have the same measures, so that they can be set side by side.
+        any_is_variable = any(AmountFacts.of(model).variable for model in run.manifest.models)
         self.measures = tuple(
             self._fitted(measure)
             for measure in measures.GROUP_MEASURES
-            if self.amount_facts.variable or measure not in measures.OF_VARIABLE_PAY
+            if any_is_variable or measure not in measures.OF_VARIABLE_PAY
         )
         for doubt in doubts_about_people(run.manifest, self.facts.persons):
             self._alert(doubt)
@@ -150,6 +157,10 @@ class Amounts(Outcomes):
         return None
 
     def cautions(self, compared: Compared) -> list[str]:
+        if compared.measure.name == measures.MEDIAN.name and self.amount_facts.variable:
+            own, other = compared.pair.values
+            if ((own == 0) & (other == 0)).any():
+                return [NO_MEDIAN_GAP]
         for pair in ((measures.MEAN, measures.MEDIAN), (measures.MEAN_RECEIVED, measures.MEDIAN_RECEIVED)):
             if _is_among(compared.measure, pair):
                 mean, median = map(self.measure, pair)

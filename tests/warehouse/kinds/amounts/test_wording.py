@@ -1,0 +1,80 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from evenhand_warehouse.asking import question_for
+from evenhand_warehouse.groups import findings
+from evenhand_warehouse.groups.table import group_table
+from evenhand_warehouse.kind import outcomes_of
+from evenhand_warehouse.store.folder import Store
+
+SPREAD = np.linspace(-1, 1, 41)
+
+
+def two_groups(warehouse, women, men, **options):
+    data = pd.DataFrame({"sex": ["F"] * len(women) + ["M"] * len(men), "pay": np.r_[women, men]})
+    return warehouse.amounts("a", data=data, amount="pay", **options).groups("sex", reference="sex=M")
+
+
+def with_the_unasked(folder, by):
+    run = Store(folder).run("plain")
+    outcomes = outcomes_of(run, question_for(run, {"by": by}))
+    return findings.find(group_table(outcomes), findings.attribute_cells(outcomes))
+
+
+@pytest.mark.parametrize(
+    ("amount", "shown"),
+    [(61_061.2, "61,061"), (6348.5, "6,349"), (17.578, "17.58"), (0.04251, "0.0425"), (2e12, "2,000,000,000,000")],
+)
+def test_amounts_are_written_in_full(warehouse, amount, shown):
+    assert f"mean: {shown} (" in str(two_groups(warehouse, [amount] * 20, [amount] * 20))
+
+
+def test_a_gap_is_said_in_per_cent(warehouse):
+    finding = two_groups(warehouse, 20 + SPREAD, 25 + SPREAD).findings[0]
+    assert finding.startswith(
+        "The mean pay is 20.00 for 41 people with sex “F”, against 25.00 for 41 with sex “M”: 20.0% lower (by"
+    )
+
+
+@pytest.mark.parametrize(("own", "upshot"), [(20, "in their favour"), (30, "to their disadvantage")])
+def test_less_of_an_adverse_amount_is_better(warehouse, own, upshot):
+    assert upshot in two_groups(warehouse, own + SPREAD, 25 + SPREAD, adverse=True).findings[0]
+
+
+def test_amounts_below_zero_get_a_difference(warehouse):
+    assert "a difference of −5.00" in two_groups(warehouse, SPREAD - 3, 2 + SPREAD).findings[0]
+
+
+@pytest.mark.parametrize("caution", ["point opposite ways", "a few extreme amounts"])
+def test_one_huge_amount_gets_a_caution(warehouse, caution):
+    assert caution in " ".join(two_groups(warehouse, [*(20 + SPREAD), 900], 25 + SPREAD).findings)
+
+
+def test_a_gap_that_is_there_without_it_gets_none(warehouse):
+    said = " ".join(two_groups(warehouse, 20 + SPREAD, [*(25 + SPREAD), 60]).findings)
+    assert "opposite" not in said and "extreme" not in said
+
+
+def test_two_medians_of_nothing_are_no_reassurance(plain):
+    assert "can show no gap" in plain.groups("sex", model="bonus", measure="median").findings[-1]
+
+
+def test_few_known_amounts_in_a_large_group_get_a_warning(warehouse):
+    table = two_groups(warehouse, [20, 21, 22, *[np.nan] * 30], 25 + SPREAD)
+    assert "The mean pay rests on fewer than 20 people in sex F" in " ".join(table.warnings)
+
+
+@pytest.mark.parametrize("model", ["pay", "bonus"])
+def test_tables_fit_a_terminal(plain, model):
+    rules = [line for line in str(plain.groups("sex", model=model)).splitlines() if line.startswith("---")]
+    assert [len(rule) <= 100 for rule in rules] == [True, True]
+
+
+def test_a_gap_by_grade_is_no_finding_unasked(of_amounts, plain):
+    about = {finding.group.attributes for finding in with_the_unasked(of_amounts.folder, "sex") if finding.group}
+    assert about == {("sex",), ("age",)}
+
+
+def test_what_was_asked_leads_even_with_no_gap(of_amounts, plain):
+    assert "religion" in with_the_unasked(of_amounts.folder, "religion")[0].sentence
