@@ -64,6 +64,10 @@ def _log_normal(deviation: float) -> Callable[[Floats], Floats]:
     return lambda score: MEDIAN_PAY * np.exp(deviation * score)
 
 
+def _pareto(score: Floats) -> Floats:
+    return np.asarray(MEDIAN_PAY * special.ndtr(-score) ** (-1 / PARETO_INDEX))
+
+
 def _on_a_scale(score: Floats) -> Floats:
     """The median is only just on its point, which is the hardest case."""
     return MEDIAN_PAY * STEP ** np.floor(0.5 * score / np.log(STEP) + 0.02)
@@ -74,10 +78,7 @@ SHAPES = {
     "scale": Shape("the same on a scale with steps of 10%", _on_a_scale, has_target=True),
     "skewed": Shape("an SD of 1.0", _log_normal(1)),
     "very_skewed": Shape("an SD of 1.5", _log_normal(1.5)),
-    "pareto": Shape(
-        f"a Pareto tail of {PARETO_INDEX}",
-        lambda score: MEDIAN_PAY * special.ndtr(-score) ** (-1 / PARETO_INDEX),
-    ),
+    "pareto": Shape(f"a Pareto tail of {PARETO_INDEX}", _pareto),
 }
 DESIGNS = {
     "20 against 20": Design((20, 20)),

@@ -54,7 +54,7 @@ class AuditVerbs:
         Args:
             by: The attributes that make a group; else those that the audit opens on.
             strata: List every stratum, and not only the worst. CSV then has the strata.
-            measure: The rate, mean or median to test, such as selection_rate, fpr, shift or ndcg.
+            measure: What to test, such as selection_rate, fpr, median, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
             controls: Also give the gap with these held constant: grade,tenure,tenure^2.
@@ -128,7 +128,7 @@ class AuditVerbs:
                 exact, dpso. Default: exact.
             budget: For dpso: a number of evaluations, or of seconds as in 2s; else 20 rounds.
             sensitive: Lead with gaps by these, and name their proxies; else the audit's own.
-            measure: The rate, mean or median to test, such as selection_rate, fpr, shift or ndcg.
+            measure: What to test, such as selection_rate, fpr, median, shift or ndcg.
             controls: Also give the gap with these held constant: grade,tenure,tenure^2.
             categorical: The controls whose numbers are codes, such as a grade, and not sizes.
             log: Fit the controls to the log of the amount, as is usual for pay.
@@ -236,7 +236,7 @@ class AuditVerbs:
 
         Args:
             by: The attributes that make a group; else those that the audit opens on.
-            measure: The rate, mean or median to test, such as selection_rate, fpr, shift or ndcg.
+            measure: What to test, such as selection_rate, fpr, median, shift or ndcg.
             controls: Also give the gap with these held constant: grade,tenure,tenure^2.
             categorical: The controls whose numbers are codes, such as a grade, and not sizes.
             log: Fit the controls to the log of the amount, as is usual for pay.
@@ -300,7 +300,7 @@ class AuditVerbs:
             depth: The most attributes that one such group names. Default: 3.
             spec: Rules and their options, in TOML.
             fail_on: What fails the gate. One of: breach, estimate, inconclusive. Default: breach.
-            measure: The rate, mean or median to test, such as selection_rate, fpr, shift or ndcg.
+            measure: What to test, such as selection_rate, fpr, median, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
             controls: Also give the gap with these held constant: grade,tenure,tenure^2.
@@ -383,7 +383,7 @@ class AuditVerbs:
             require: Keep the models that meet a rule: "demographic_parity_difference<=0.05".
             against: The model that the best one's cost is measured from.
             output: The file to write, whose name ends in .html, .pdf, .docx or .xlsx.
-            measure: The rate, mean or median to test, such as selection_rate, fpr, shift or ndcg.
+            measure: What to test, such as selection_rate, fpr, median, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
             controls: Also give the gap with these held constant: grade,tenure,tenure^2.
@@ -454,7 +454,7 @@ class AuditVerbs:
             delta: Scores this close are near-equal; else a width is chosen to suit the selection.
             individuals: For amounts, list all who are short of their prediction, and not only the
                 furthest. CSV then has them.
-            measure: The rate, mean or median to test, such as selection_rate, fpr, shift or ndcg.
+            measure: What to test, such as selection_rate, fpr, median, shift or ndcg.
             reference: The group to compare the others with, such as race=White.
             within: Also compare among those who are alike in these attributes.
             controls: Also give the gap with these held constant: grade,tenure,tenure^2.

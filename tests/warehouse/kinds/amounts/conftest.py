@@ -34,7 +34,9 @@ def staff():
 
 @pytest.fixture(scope="session")
 def plain(of_amounts, staff):
-    return of_amounts.amounts("plain", data=staff.drop(columns="w"), amount=["pay", "bonus"], variable="bonus")
+    return of_amounts.amounts(
+        "plain", data=staff.drop(columns="w"), amount=["pay", "bonus"], variable="bonus"
+    )
 
 
 @pytest.fixture(scope="session")

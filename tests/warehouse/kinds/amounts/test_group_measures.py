@@ -21,9 +21,7 @@ def in_each_band(pay):
 
 
 def robust_error(amounts, weights):
-    # statsmodels' HC3 has the leverages of the weighted fit only if it is given the weighted rows.
-    root = np.sqrt(np.asarray(weights, float))
-    return sm.OLS(root * np.asarray(amounts), root[:, None]).fit(cov_type="HC3").bse[0]
+    return sm.WLS(np.asarray(amounts), np.ones(len(amounts)), np.asarray(weights)).fit(cov_type="HC3").bse[0]
 
 
 def test_a_median_is_numpys(plain, staff):
@@ -115,7 +113,7 @@ def test_amounts_of_both_sorts_can_be_compared(plain):
 
 
 def test_a_weighted_mean_has_the_robust_error(weighted, staff):
-    """Kish's size would give about a fifth less, since the weights rise with pay."""
+    """Kish's size would give less, since the weights rise with pay."""
     rows = staff.query("sex == 'F'")
     row = women(weighted)
     error = (row["mean_high"] - row["mean"]) / 1.96

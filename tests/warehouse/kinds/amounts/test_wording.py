@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,7 +26,13 @@ def with_the_unasked(folder, by):
 
 @pytest.mark.parametrize(
     ("amount", "shown"),
-    [(61_061.2, "61,061"), (6348.5, "6,349"), (17.578, "17.58"), (0.04251, "0.0425"), (2e12, "2,000,000,000,000")],
+    [
+        (61_061.2, "61,061"),
+        (6348.5, "6,349"),
+        (17.578, "17.58"),
+        (0.04251, "0.0425"),
+        (2e12, "2,000,000,000,000"),
+    ],
 )
 def test_amounts_are_written_in_full(warehouse, amount, shown):
     assert f"mean: {shown} (" in str(two_groups(warehouse, [amount] * 20, [amount] * 20))
@@ -53,7 +61,7 @@ def test_one_huge_amount_gets_a_caution(warehouse, caution):
 
 def test_a_gap_that_is_there_without_it_gets_none(warehouse):
     said = " ".join(two_groups(warehouse, 20 + SPREAD, [*(25 + SPREAD), 60]).findings)
-    assert "opposite" not in said and "extreme" not in said
+    assert not re.search("opposite|extreme", said)
 
 
 def test_two_medians_of_nothing_are_no_reassurance(plain):
@@ -72,7 +80,9 @@ def test_tables_fit_a_terminal(plain, model):
 
 
 def test_a_gap_by_grade_is_no_finding_unasked(of_amounts, plain):
-    about = {finding.group.attributes for finding in with_the_unasked(of_amounts.folder, "sex") if finding.group}
+    about = {
+        finding.group.attributes for finding in with_the_unasked(of_amounts.folder, "sex") if finding.group
+    }
     assert about == {("sex",), ("age",)}
 
 
