@@ -172,6 +172,7 @@
     parameters,
     reopen,
     runOpened,
+    setParameter,
     setProps,
     toggle,
     translations,

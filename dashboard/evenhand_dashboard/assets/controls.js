@@ -159,5 +159,6 @@
   window.dashMantineFunctions = {
     stopLabel: (place, { control }) => stopAt(control, place)?.toLocaleString("en", { maximumSignificantDigits: 8 }),
   };
-  Object.assign(evenhand, { controlChanged, groupingRules, showSettings, stopAt });
+  const shownBy = (name) => settings[name]?.value;
+  Object.assign(evenhand, { controlChanged, groupingRules, showSettings, shownBy, stopAt });
 })();

@@ -12,6 +12,7 @@
       if (element.getAttribute(name) !== value) element.setAttribute(name, value);
     }
     if (element.type === "checkbox") element.checked = "checked" in attributes;
+    if (element.localName === "option") element.selected = "selected" in attributes;
   }
 
   // Returns a node that shows the tree: `old`, if that is of the same sort.

@@ -108,7 +108,7 @@
 
   // ---- Showing
 
-  function showSettings({ settings, rules, alert, refused, dropped }) {
+  function showSettings({ settings, rules, alert, refused, dropped, kept }) {
     fill(document.querySelector("#alert"), alert);
     document.querySelector("main").classList.toggle("refused", refused);
     const chips = document.querySelector("#rules");
@@ -117,7 +117,7 @@
     if (!dropped.length) return;
     // The answers are those of the view without them, so nothing need be asked again.
     const answered = [page, ...page.panels].filter((each) => each.askedFor === dependence(each.follows));
-    evenhand.amendAddress((next) => dropped.forEach((name) => next.delete(name)));
+    evenhand.amendAddress((next) => dropped.forEach((name) => evenhand.setParameter(next, name, kept[name])));
     for (const each of answered) each.askedFor = dependence(each.follows);
     evenhand.setProps("query", { data: location.search });
   }

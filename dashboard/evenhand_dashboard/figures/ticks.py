@@ -28,7 +28,7 @@ def _ticks_in_points(low: float, high: float) -> dict[str, Any]:
     min_step = 100 * (high - low) / (MAX_TICKS - 1)
     if not min_step:
         min_step = 1
-    step = _round_up(min_step)
+    step = round_step(min_step)
     first = math.floor(100 * low / step)
     last = math.ceil(100 * high / step)
     points = [multiple * step for multiple in range(first, last + 1)]
@@ -40,7 +40,7 @@ def _ticks_in_points(low: float, high: float) -> dict[str, Any]:
 
 def round_values(low: float, high: float, most: int) -> list[float]:
     """Returns at most `most` evenly spaced round numbers from `low` to `high`."""
-    step = _round_up((high - low) / (most - 0.01))
+    step = round_step((high - low) / (most - 0.01))
     multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     return [float(f"{multiple * step:.12g}") for multiple in multiples]
 
@@ -56,7 +56,7 @@ def tick_text(measure: Measure, value: float) -> str:
     return text.replace("-", "−")
 
 
-def _round_up(value: float) -> float:
+def round_step(value: float) -> float:
     """Returns the next number that is 1, 2 or 5 times a power of ten."""
     magnitude: float = 10 ** math.floor(math.log10(value))
     for factor in (1, 2, 5):

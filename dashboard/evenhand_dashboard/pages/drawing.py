@@ -118,6 +118,7 @@ def _accepted(store: Store, mended: Mended, settings_of: SettingsOf) -> dict[str
         "alert": as_trees(alert),
         "refused": False,
         "dropped": mended.dropped,
+        "kept": {name: mended.view.texts(name) for name in mended.dropped},
     }
 
 

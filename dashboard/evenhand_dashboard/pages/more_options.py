@@ -16,6 +16,7 @@ from evenhand_warehouse.store.run import Run
 MADE_BY_HAND = frozenset(
     {"by", "measure", "reference", "within", "min_size", "model", "base"}
     | {"where", "bin", "merge", "binary", "order"}
+    | {"controls", "categorical", "log"}
 )
 
 

@@ -8,9 +8,11 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.pages import (
     adverse_impact,
+    after_controls,
     compare,
     contrast,
     group_panels,
+    held_constant,
     history,
     more_options,
     parts,
@@ -32,6 +34,7 @@ SQL = "sql"  # it has a page of its own, with no sidebar and no panels
 
 def _all_panels() -> dict[str, Panel]:
     panels = [group_panels.GROUPS, *adverse_impact.PANELS, *search.PANELS, *compare.PANELS, *history.PANELS]
+    panels += [held_constant.PANEL, after_controls.PANEL]
     for page in all_pages():
         panels += page.panels
     return {panel.name: panel for panel in panels}
@@ -93,7 +96,8 @@ def layout(store: Store, run: Run, view: View) -> Any:
         return html.Div(html.Div([*beside, *below], className="column"), className="audit-page alone")
     page = page_of(run)
     other_options = more_options.without_controls(run, page.made_by_hand)
-    sidebar = html.Div([*page.sidebar(run), *more_options.cards(other_options)], className="column sidebar")
+    cards = [*page.sidebar(run), *held_constant.cards(run), *more_options.cards(other_options)]
+    sidebar = html.Div(cards, className="column sidebar")
     return html.Div(
         [sidebar, html.Div(beside, className="column"), *below], className=f"audit-page {name}-tab"
     )
@@ -108,7 +112,7 @@ def settings(analysis: Analysis) -> Settings:
     shown: Settings = {}
     if run.manifest.models:
         page = page_of(run)
-        shown |= contrast.settings(analysis)
+        shown |= contrast.settings(analysis) | held_constant.settings(analysis)
         shown |= more_options.settings(analysis, more_options.without_controls(run, page.made_by_hand))
         shown |= page.settings(analysis)
     return shown | tabs_of(run)[name].settings(analysis)

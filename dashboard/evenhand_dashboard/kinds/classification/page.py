@@ -7,7 +7,7 @@ from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.classification import confusion, scores, trials
-from evenhand_dashboard.pages import adverse_impact, group_panels, outcome_panels, why
+from evenhand_dashboard.pages import adverse_impact, after_controls, group_panels, outcome_panels, why
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.panels import Drawn, Panel
@@ -63,7 +63,7 @@ class ClassificationPage(Page):
 
     def explore(self, run: Run) -> Cards:
         facts = RunFacts.of(run.manifest)
-        beside = outcome_panels.leading_cards()
+        beside = [*outcome_panels.leading_cards(), after_controls.PANEL.card()]
         if any_model_has_scores(run.manifest):
             curves = [scores.DISTRIBUTIONS]
             if facts.labelled:

@@ -4,7 +4,7 @@ from typing import Any
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.kinds.funnel import findings, funnel, stage_choice
-from evenhand_dashboard.pages import adverse_impact, contrast, group_panels, outcome_panels
+from evenhand_dashboard.pages import adverse_impact, after_controls, contrast, group_panels, outcome_panels
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.kind_page import Page
 from evenhand_dashboard.pages.tab import Cards
@@ -23,6 +23,7 @@ class FunnelPage(Page):
         beside = [findings.PANEL.card(), funnel.PANEL.card(above=[contrast.toolbar(with_measure=False)])]
         return beside, [
             outcome_panels.DOTS.card(),
+            after_controls.PANEL.card(),
             group_panels.groups_card(GROUP_MEASURES),
             *adverse_impact.cards(),
         ]

@@ -75,7 +75,7 @@ def controls_of(run: Run, question: Question, others: Mapping[str, str] | None =
 
     powers: dict[str, set[int]] = {}
     for term in question.controls:
-        name, power = _take_apart(run, term, list(known))
+        name, power = take_apart(run, term, list(known))
         powers.setdefault(name, set()).add(power)
     categorical = [run.attribute(name, option("categorical")).name for name in question.categorical]
     for name in categorical:
@@ -124,7 +124,7 @@ def _words_among(labels: Sequence[str]) -> list[str]:
     return [label for label in labels if not A_NUMBER.fullmatch(label)]
 
 
-def _take_apart(run: Run, term: str, known: list[str]) -> tuple[str, int]:
+def take_apart(run: Run, term: str, known: list[str]) -> tuple[str, int]:
     """Returns a term's attribute and its power. An attribute may itself be called "m^2"."""
     name, power = term, 1
     for square in SQUARES:
