@@ -162,7 +162,8 @@ class Decomposition(FormattedRows):
             below = ["", *notes_of(table)]
             if listed.count > len(listed.rows):
                 below.append(f"{option('individuals')} lists them all.")
-            further.append(Printout(["", f"{tables.PEOPLE_TITLE}:", ""], table, below))
+            if listed.count:
+                further.append(Printout(["", f"{tables.PEOPLE_TITLE}:", ""], table, below))
         return further
 
 

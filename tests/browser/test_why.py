@@ -62,4 +62,6 @@ def test_axe_finds_no_fault_and_the_tab_fits_a_phone(visit, query):
 def test_one_click_chooses_controls_and_draws_the_waterfall(visit):
     page = visit("audit=demo_pay&tab=why&by=sex")
     page.locator("#waterfall .offers").get_by_role("link", name="grade", exact=True).click()
-    expect(page.locator("#waterfall .row-name")).to_have_text(["The whole gap", "grade", "Left unexplained"])
+    expect(page.locator("#waterfall .row-name:visible")).to_have_text(
+        ["The whole gap", "grade", "Left unexplained"]
+    )

@@ -34,7 +34,8 @@ def waterfall_rows(split: Split, swatch: Swatch, name_of: Callable[[Line], Any])
             tag("div", tag("b", units.bare(value)), tag("small", units.limits(low, high)), classes="effect"),
             tag("div", share_in_words(split, step.line.figure) or "–", classes="effect"),
         ]
-        drawn.append(tag("div", cells, classes=f"chart-row {step.line.role.value}"))
+        classes = "chart-row" if step.line.role is Role.PART else "chart-row whole"
+        drawn.append(tag("div", cells, classes=classes))
 
     axes = [
         rows.axis(tag("b", units.axis_title), scale, lambda at: tick_text(units.difference, at)),

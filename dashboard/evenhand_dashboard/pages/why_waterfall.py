@@ -12,12 +12,11 @@ from evenhand_dashboard.pages.why_panels import WhyPanels
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.tables.decomposition import Line, records_of
-from evenhand_warehouse.why.candidates import JUDGEMENT, MAX_SUGGESTED, likely_controls
+from evenhand_warehouse.why.candidates import JUDGEMENT, MAX_OFFERED, likely_controls, suggested_controls
 from evenhand_warehouse.why.decomposition import CannotSplitError
 from evenhand_warehouse.why.decomposition_words import WATERFALL, how_to_read
 from evenhand_warehouse.why.gap import Gap
 
-MAX_OFFERED = 12
 HELP = (
     "The first bar is the whole gap: the group's figure less the reference group's. Each grey bar takes one"
     " control's part away from it, and the last bar is what is left. A thin line is the 95% interval of its"
@@ -72,11 +71,11 @@ def _offer(analysis: Analysis) -> list[Element]:
     candidates = likely_controls(analysis.outcomes)
     if not candidates or not kind_of(analysis.run).takes_controls:
         return []
-    suggested = candidates[:MAX_SUGGESTED]
+    suggested = suggested_controls(analysis.outcomes)
     offers: list[Any] = [_link(analysis, f"Use {listing(suggested)}", suggested)]
     if len(candidates) > 1:
         offers += [" or start with one: ", _each_link(analysis, candidates)]
-    invitation = f"Choose controls to see each one's part of the gap, and what is left. {JUDGEMENT}"
+    invitation = f"With controls, this shows each one's part of the gap, and what is left. {JUDGEMENT}"
     return [tag("p", invitation), tag("p", offers, classes="offers")]
 
 

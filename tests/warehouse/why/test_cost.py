@@ -45,6 +45,11 @@ def test_where_higher_is_worse_the_gap_is_closed_by_lowering(paid):
     assert paid(after, adverse=True).groups(**asked)[1]["adjusted_ratio"] == pytest.approx(1)
 
 
+def test_changes_in_percentages_are_not_added_up_to_a_cost(paid):
+    rates = STAFF.assign(pay=[f"{pay / 10_000:.2f}%" for pay in STAFF.pay])
+    assert "comes to" not in str(paid(rates).explain(**ASKED))
+
+
 def test_a_group_that_is_ahead_costs_nothing(paid):
     [row] = paid(payroll()).explain(**ASKED | {"reference": "sex=f"}).tables["cost"]
     assert (row["cost"], row["cost_high"]) == (0, 0)

@@ -135,7 +135,7 @@ def test_those_who_lack_a_control_are_not_in_the_gap_that_is_split(paid):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"controls": None}, 'controls="job,tenure,family,title"'),
+        ({"controls": None}, 'controls="tenure,title". It also has: job, family'),
         ({"controls": None, "within": "job"}, "in place of within="),
         ({"controls": "title"}, "cannot be split"),
         ({"min_size": 1000, "reference": None}, "no gap to account for"),

@@ -138,6 +138,5 @@ class Oaxaca:
     def _share(self, value: float, influence: Floats) -> Share:
         """Where nothing varies, rounding must not pass for a part that is more than chance."""
         error = float(np.sqrt(influence @ influence))
-        if abs(value) <= ROUNDING * self.fit.scale:
-            return Share(0.0, error)
-        return Share(value, error)
+        noise = ROUNDING * self.fit.scale
+        return Share(value if abs(value) > noise else 0.0, error if error > noise else 0.0)

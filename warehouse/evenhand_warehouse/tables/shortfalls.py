@@ -19,8 +19,8 @@ def format_shortfalls(listed: Shortfalls, max_rows: int | None = None) -> Table:
     measure = listed.outcomes.default_measure
     word = "excess" if listed.outcomes.adverse else "shortfall"
 
-    def amounts(name: str) -> list[Cell]:
-        return [Cell(amount, measure.show(amount)) for amount in rows[name]]
+    def amounts(name: str, show: Callable[[float], str] = measure.show) -> list[Cell]:
+        return [Cell(amount, show(amount)) for amount in rows[name]]
 
     columns = [
         Column(name, name.capitalize(), [text_cell(str(text or UNDEFINED)) for text in rows[name]])
@@ -33,7 +33,7 @@ def format_shortfalls(listed: Shortfalls, max_rows: int | None = None) -> Table:
     columns += [
         Column("actual", "Actual", amounts("actual")),
         Column("predicted", "Predicted", amounts("predicted")),
-        Column("shortfall", word.capitalize(), amounts("shortfall"), short_name=word),
+        Column("shortfall", word.capitalize(), amounts("shortfall", measure.show_gap), short_name=word),
         Column(
             "shortfall_share", "As a share", shares, f"The {word} over the prediction.", short_name="share"
         ),
@@ -79,6 +79,7 @@ def format_cost(closing: Closing) -> Table:
         Column("group", "Group", [text_cell(each.group.label) for each in groups]),
         Column("size", "Size", [count_cell(each.rows) for each in groups]),
         Column("change", change, [cell(each.change, closing.show_change) for each in groups]),
-        Column("cost", "Cost", [cell(each.cost, closing.show) for each in groups]),
     ]
+    if closing.has_a_sum:
+        columns.append(Column("cost", "Cost", [cell(each.cost, closing.show) for each in groups]))
     return Table(columns, [Note(note) for note in closing.notes()])

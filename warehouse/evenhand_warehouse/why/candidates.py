@@ -1,6 +1,7 @@
 """Attributes that a reader may want as controls. The guess never looks at the gap."""
 
 import re
+from itertools import combinations
 
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.attributes import USUALLY_SENSITIVE
@@ -10,6 +11,8 @@ from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.why.holding import MIN_SUBJECTS_PER_VALUE
 
 MAX_SUGGESTED = 6
+MAX_OFFERED = 12
+ROWS_LOOKED_AT = 10_000
 JUDGEMENT = (
     "Choose only what may rightly bear on the outcome: a control that bias has shaped hides that bias."
 )
@@ -34,6 +37,25 @@ def likely_controls(outcomes: Outcomes) -> list[str]:
     return [each.name for each in [each for each in candidates if not is_sensitive(each)] or candidates]
 
 
+def suggested_controls(outcomes: Outcomes) -> list[str]:
+    """Returns a few of the likely ones, without any that follows from another, as a department from a job."""
+    names = likely_controls(outcomes)[:MAX_OFFERED]
+    attributes = [outcomes.run.attribute(name, option("controls")) for name in names]
+    categories = sorted((each for each in attributes if not each.is_amount), key=lambda each: -each.distinct)
+    pairs = list(combinations(categories, 2))
+    if not pairs:
+        return names[:MAX_SUGGESTED]
+    follows = [
+        f"count(DISTINCT ({finer.column}, {wider.column})) = count(DISTINCT ({finer.column}, 0))"
+        f" AS pair{number}"
+        for number, (finer, wider) in enumerate(pairs)
+    ]
+    sql = f"SELECT {', '.join(follows)} FROM (FROM {outcomes.run.scan('subjects')} LIMIT {ROWS_LOOKED_AT})"
+    answers = outcomes.run.remember(sql, lambda: outcomes.run.query(sql).to_pylist()[0])
+    needless = {wider.name for (_, wider), does in zip(pairs, answers.values(), strict=True) if does}
+    return [name for name in names if name not in needless][:MAX_SUGGESTED]
+
+
 def controls_are_needed(outcomes: Outcomes) -> EvenhandError:
     """Returns the refusal of a decomposition that has no controls."""
     candidates = likely_controls(outcomes)
@@ -46,6 +68,8 @@ def controls_are_needed(outcomes: Outcomes) -> EvenhandError:
             f"{needed} Name them with {option('controls')}. {outcomes.run.entry.audit} seems to have no other"
             " attribute that would serve, so build it again with more columns."
         )
-    example = option("controls", ",".join(candidates[:MAX_SUGGESTED]))
-    more = f" It also has: {listing(candidates[MAX_SUGGESTED:])}." if candidates[MAX_SUGGESTED:] else ""
+    suggested = suggested_controls(outcomes)
+    others = [name for name in candidates if name not in suggested]
+    example = option("controls", ",".join(suggested))
+    more = f" It also has: {listing(others)}." if others else ""
     return EvenhandError(f"{needed} This audit's likely ones are {example}.{more} {JUDGEMENT}")

@@ -17,6 +17,7 @@ from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.why.decomposition import Bounded
 
 MAX_GROUPS_TOLD = 3
+AN_AVERAGE = "One change for all closes the average gap, and need not be right for any one person."
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,13 @@ class Closing:
         """Whether any group is behind the reference."""
         return any(each.change.value > 0 for each in self.groups)
 
+    @property
+    def has_a_sum(self) -> bool:
+        """False where amounts are percentages, which do not add up to a cost."""
+        return not self.outcomes.default_measure.percentage
+
     def show_change(self, change: float) -> str:
-        return f"{change:.2%}" if self.log else self.show(change)
+        return f"{change:.2%}" if self.log else self.outcomes.default_measure.show_gap(change)
 
     def show(self, amount: float) -> str:
         return self.outcomes.default_measure.show(amount)
@@ -80,7 +86,7 @@ class Closing:
                 f" {option('reference')}."
             ]
         said = [self._of_a_group(each) for each in behind[:MAX_GROUPS_TOLD]]
-        if len(behind) > 1:
+        if len(behind) > 1 and self.has_a_sum:
             said.append(
                 f"For all {len(behind):,} groups that are behind, it comes to {self._sum(self.total)}."
             )
@@ -89,12 +95,17 @@ class Closing:
     def notes(self) -> list[str]:
         """Returns what the sum is a sum of."""
         outcomes = self.outcomes
+        if not self.has_a_sum:
+            return ["These amounts are percentages, so their changes do not add up to a cost.", AN_AVERAGE]
         notes = [
             "The cost is in the amount's own units and period: a year's if the amount is yearly, and an"
             " hour's if it is hourly. It has no arrears or overheads. Its interval is that of the gap."
         ]
         if outcomes.multiplier != "1":
-            notes.append("It is of the amounts as they are paid, before they were scaled by working time.")
+            notes.append(
+                "Amounts were scaled by working time. The change is to the scaled amount, and the cost is in"
+                " the amount as the file has it, for the time that each works."
+            )
         if outcomes.adverse:
             notes.append(
                 "Where the amount is a rate and not money, go by the change for each and not by the sum."
@@ -107,9 +118,10 @@ class Closing:
                 f" with {option('where')}."
             )
         if left_out := sum(each.left_out for each in self.groups if each.change.value > 0):
-            notes.append(f"It has nothing for {outcomes.rows_in_words(left_out)} that the fit leaves out.")
-        notes.append("One change for all closes the average gap, and need not be right for any one person.")
-        return notes
+            notes.append(
+                f"It has nothing for those whom the fit leaves out: {outcomes.rows_in_words(left_out)}."
+            )
+        return [*notes, AN_AVERAGE]
 
     def _of_a_group(self, each: GroupCost) -> str:
         outcomes = self.outcomes
@@ -117,8 +129,10 @@ class Closing:
         sentence = (
             f"{changing} {outcomes.model.label} by {self.show_change(each.change.value)} for each of the"
             f" {outcomes.rows_in_words(each.rows)} with {each.group.description} would bring their gap after"
-            f" controls to 0. That comes to {self._sum(each.cost)}."
+            f" controls to 0."
         )
+        if self.has_a_sum:
+            sentence += f" That comes to {self._sum(each.cost)}."
         return sentence if each.is_clear else f"{sentence} But that gap could be chance."
 
     def _sum(self, cost: Bounded) -> str:

@@ -90,7 +90,7 @@ class Split:
         """Returns a figure over the whole gap. A gap that could be 0 has no shares."""
         if not self.difference.is_clear:
             return None
-        return figure.value / self.difference.value
+        return round(figure.value / self.difference.value, 9)  # or all of it could pass for more than all
 
     def fields(self) -> dict[str, Any]:
         """Returns its figures by name. `parts`, and its limits, have one for each control."""
@@ -104,6 +104,10 @@ class Split:
             fields[f"parts{end}"] = {part.names[0]: part.figure[position] for part in self.parts}
         fields["entangled"] = list(self.entangled.names) if self.entangled else []
         return fields
+
+
+def what_a_fit_needs(log: bool) -> str:
+    return "every control and an amount above 0" if log else "every control"
 
 
 def as_ratio(in_logs: Bounded) -> Bounded:
@@ -184,7 +188,7 @@ def _refuse_too_few(gap: Gap, both: Sample) -> None:
         on_this_side = both.group == row
         members = on_this_side.sum() if both.person is None else len(np.unique(both.person[on_this_side]))
         if members < least:
-            needs = "every control and an amount above 0" if both.log else "every control"
+            needs = what_a_fit_needs(both.log)
             raise CannotSplitError(
                 f"Fewer than {least:,} {gap.outcomes.nouns} with {group.description} have {needs}, so the gap"
                 " cannot be split."

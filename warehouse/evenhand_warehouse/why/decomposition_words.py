@@ -9,7 +9,8 @@ from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.why.conclusion import Claim, Conclusion
-from evenhand_warehouse.why.decomposition import Bounded, Part, Split
+from evenhand_warehouse.why.controls import LITTLE
+from evenhand_warehouse.why.decomposition import Bounded, Part, Split, what_a_fit_needs
 from evenhand_warehouse.wording import counted, percent
 
 WATERFALL = "waterfall"
@@ -30,7 +31,7 @@ def conclude(split: Split) -> Conclusion:
     claims = []
     if whole := _the_gap_that_is_split(split):
         claims.append(Claim(whole))
-    claims.append(Claim(paragraph([_together(split), _what_is_left(split)]), WATERFALL))
+    claims += [Claim(_what_is_left(split), WATERFALL), Claim(_together(split))]
     claims += [Claim(sentence) for sentence in _of_the_parts(split)]
     if other := beside_the_group_table(split):
         claims.append(Claim(other))
@@ -38,16 +39,17 @@ def conclude(split: Split) -> Conclusion:
         claims.append(
             Claim(f"The whole can hide a gap at one stage. To split that, choose a {option('stage')}.")
         )
-    return Conclusion(at_its_stage(split.gap.outcomes, _headline(split)), split.gap, claims, CAUTION)
+    headline = _headline(split)
+    if split.leaves_some_out:
+        headline = f"Among those who have {what_a_fit_needs(split.log)}, {headline[0].lower()}{headline[1:]}"
+    return Conclusion(at_its_stage(split.gap.outcomes, headline), split.gap, claims, CAUTION)
 
 
 def _headline(split: Split) -> str:
     left = split.unexplained
     share = split.share_of(split.explained)
     if share is None:
-        gap = "The gap"
-        if not split.gap.could_be_chance:  # the table's is of other rows, or not in logs
-            gap += " in logs" if split.log else " among those who have every control"
+        gap = "The gap in logs" if split.log and not split.gap.could_be_chance else "The gap"
         if left.is_clear:
             return f"{gap} could be chance before controls, but after them it is more than chance."
         return f"{gap} could be chance, both before and after controls."
@@ -57,6 +59,11 @@ def _headline(split: Split) -> str:
         if len({part.figure.value > 0 for part in _told_apart(split) if part.figure.is_clear}) > 1:
             return (
                 "The controls pull in opposite directions, and together account for no clear part of the gap."
+            )
+        if left.is_clear and share >= LITTLE:
+            return (
+                f"The controls may account for about {percent(share)} of the gap, though that could be"
+                " chance. The rest is left unexplained."
             )
         if left.is_clear:
             return "Taken as a whole, the controls account for no clear part of the gap."
@@ -79,12 +86,13 @@ def _the_gap_that_is_split(split: Split) -> str:
     among = ""
     if split.leaves_some_out:
         own, other = split.rows
-        needs = "every control and an amount above 0" if split.log else "every control"
         among = (
-            f"What follows rests on those who have {needs}: {split.gap.outcomes.rows_in_words(own)} in this"
-            f" group, and {other:,} in the reference group."
+            f"What follows rests on those who have {what_a_fit_needs(split.log)}:"
+            f" {split.gap.outcomes.rows_in_words(own)} in this group, and {other:,} in the reference group."
         )
     gap = split.units.estimate(*split.difference)
+    if split.difference.is_clear == split.gap.could_be_chance:
+        gap += ", which is more than chance" if split.difference.is_clear else ", which could be chance"
     if split.log:
         own_mean, other_mean = (split.gap.measure.show(math.exp(mean)) for mean in split.means)
         in_logs = (
@@ -104,38 +112,35 @@ def _direction(value: float) -> str:
 
 
 def _together(split: Split) -> str:
-    units = split.units
     explained = split.explained
     subject = "the controls" if len(split.parts) > 1 else split.parts[0].names[0]
     if explained.value == 0:
         return f"Nothing of the gap goes with {subject}."
     return (
-        f"From {subject} alone, this group's {units.subject} would be expected to be"
+        f"From {subject} alone, it would be expected to be"
         f" {_how_much(split, explained)}{'' if explained.is_clear else ', which could be chance'}."
     )
 
 
 def _how_much(split: Split, figure: Bounded) -> str:
     """Returns such as "3.1 points lower (2.2 to 4.0)"."""
-    units = split.units
-    low, high = (units.bare(abs(limit)).removeprefix("+") for limit in (figure.low, figure.high))
+    return f"{split.units.size(figure.value)} {_direction(figure.value)} ({_limits(split, figure)})"
+
+
+def _limits(split: Split, figure: Bounded) -> str:
+    """Returns those of a figure's size, with no signs."""
+    low, high = (split.units.bare(abs(limit)).removeprefix("+") for limit in (figure.low, figure.high))
     if not figure.is_clear:
-        limits = f"from {low} lower to {high} higher"
-    elif figure.value < 0:
-        limits = f"{high} to {low}"
-    else:
-        limits = f"{low} to {high}"
-    return f"{units.size(figure.value)} {_direction(figure.value)} ({limits})"
+        return f"from {low} lower to {high} higher"
+    return f"{high} to {low}" if figure.value < 0 else f"{low} to {high}"
 
 
 def _what_is_left(split: Split) -> str:
     left = split.unexplained
     verdict = "What is left is more than chance." if left.is_clear else "What is left could be chance."
     if left.value == 0:
-        return f"After controls the gap is {split.units.estimate(*left)}."
-    sentence = f"After controls it is {_how_much(split, left)}"
-    if split.explained.value == 0:
-        sentence = f"After controls this group's {split.units.subject} is {_how_much(split, left)}"
+        return f"After controls, the gap in the {split.units.subject} is {split.units.estimate(*left)}."
+    sentence = f"After controls, this group's {split.units.subject} is {_how_much(split, left)}"
     if split.log:
         sentence += (
             f". That is {_so_much_lower(left.value)}, or a ratio of {RATIO.show(math.exp(left.value))}"
@@ -179,23 +184,25 @@ def _name_of(part: Part) -> str:
 
 def _of_one_part(split: Split, part: Part) -> str:
     differences = f"Differences in {_name_of(part)}"
-    effect = f"would put this group's {split.units.subject} {_how_much(split, part.figure)}"
     share = split.share_of(part.figure)
     if share is None:
-        return f"{differences}, by themselves, {effect}."
+        return (
+            f"{differences} go with this group's {split.units.subject} being {_how_much(split, part.figure)}."
+        )
+    size = f"{split.units.size(part.figure.value)} ({_limits(split, part.figure)})"
     if share < 0:
-        return f"{differences} run against the gap, and hide some of it: by themselves they {effect}."
+        return f"{differences} run against the gap, by {size}, and so hide some of it."
     how_much = "more than the whole gap" if share > 1 else f"{percent(share)} of the gap"
-    return f"{differences} account for {how_much}: by themselves they {effect}."
+    return f"{differences} account for {size}: {how_much}."
 
 
 def share_in_words(split: Split, figure: Bounded) -> str:
-    """Returns a figure's share of the gap in a few words, or nothing if the gap has no shares."""
+    """Returns a figure's share of the gap as a percentage, or nothing if the gap has no shares."""
     share = split.share_of(figure)
     if share is None:
         return ""
     if share < 0:
-        return "runs against it"
+        return f"−{percent(-share)}"
     return percent(abs(share))  # 0 has no sign
 
 
@@ -233,6 +240,10 @@ def of_any_group(split: Split) -> list[str]:
     notes = [
         "A gap is the group's figure less the reference group's. The parts and what is left add up to it."
     ]
+    if len(split.parts) > 1:
+        notes.append(
+            "Each control's part is with the others held constant. Alone it could be larger or smaller."
+        )
     if split.log:
         notes.append(IN_LOGS)
     comparisons = len(split.gap.table.compared.groups)
@@ -242,9 +253,12 @@ def of_any_group(split: Split) -> list[str]:
 
 
 def of_its_own(split: Split) -> list[str]:
+    figures = [split.unexplained, *(part.figure for part in split.parts)]
     notes = []
     if not split.difference.is_clear:
         notes.append("The gap could be 0, so no figure is given as a share of it.")
+    elif any(figure.value * split.difference.value < 0 for figure in figures):
+        notes.append("A share under 0 runs against the gap.")
     if split.entangled:
         notes.append(
             f"† {_joined(split.entangled.names)} repeat each other here, so the split between them is"
