@@ -1,25 +1,22 @@
-"""How often the intervals of a gap's decomposition hold the truth."""
+"""How often the intervals of a gap's decomposition hold the truth.
+
+It calls the statistics directly, since an audit for each trial would take ten times as long. So it lacks the
+widening that `explain` gives what is left of a rate.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from benchmarks.timing import Line
-from evenhand_pipeline.kinds.amounts.audit import draft_amounts
-from evenhand_pipeline.kinds.amounts.request import AmountsRequest
-from evenhand_pipeline.kinds.classification.audit import draft_classification
-from evenhand_pipeline.kinds.classification.request import ClassifyRequest
-from evenhand_warehouse.asking import question_for
-from evenhand_warehouse.groups.table import group_table
-from evenhand_warehouse.kind import outcomes_of
-from evenhand_warehouse.store.preview import Preview
-from evenhand_warehouse.why.decomposition import Split, decompose
-from evenhand_warehouse.why.gap import Gap
+from evenhand_warehouse.statistics.design import Category, Design, Number
+from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.statistics.oaxaca import Oaxaca
+from evenhand_warehouse.why.decomposition import with_limits
 
-TRIALS = 400
+TRIALS = 1_500
 TARGET = 0.93
 JOBS = 8
 JOB_EFFECTS = np.linspace(-0.4, 0.4, JOBS)
@@ -57,10 +54,10 @@ def run(scratch: Path) -> Iterator[Line]:
         held = dict.fromkeys(truth, 0)
         for trial in range(TRIALS):
             split = _split(setting, np.random.default_rng(trial))
-            figures = {part.names[0]: part.figure for part in split.parts}
-            figures |= {"explained": split.explained, "left": split.unexplained}
-            for name, value in truth.items():
-                held[name] += figures[name].low <= value <= figures[name].high
+            shares = [split.part([0]), split.part([1]), split.part([0, 1]), split.unexplained()]
+            for (name, value), share in zip(truth.items(), shares, strict=True):
+                _, low, high = with_limits(share, split.freedom, ALPHA / 2)
+                held[name] += low <= value <= high
         result = ", ".join(f"{name} {count / TRIALS:.1%}" for name, count in held.items())
         is_met = min(held.values()) >= TARGET * TRIALS
         yield Line(f"Coverage of parts: {setting.title}", result, f"≥ {TARGET:.0%}", is_met)
@@ -73,7 +70,7 @@ def _truth(setting: Setting) -> dict[str, float]:
     return {"job": job, "tenure": tenure, "explained": job + tenure, "left": scale * LEFT}
 
 
-def _table(setting: Setting, random: np.random.Generator) -> pd.DataFrame:
+def _split(setting: Setting, random: np.random.Generator) -> Oaxaca:
     """The outcome's mean is linear in the controls, on the scale that is fitted, so the truth is known."""
     people = setting.people
     in_group = np.arange(people) < setting.share * people
@@ -87,35 +84,15 @@ def _table(setting: Setting, random: np.random.Generator) -> pd.DataFrame:
     mean = (JOB_EFFECTS[job] + TENURE_EFFECT * tenure + LEFT * in_group)[person]
     noise = NOISE * (0.8 * random.normal(size=people)[person] + 0.6 * random.normal(size=len(person)))
     if setting.decisions:
-        outcome = random.random(len(person)) < 0.5 + OF_A_RATE * mean
+        outcome = (random.random(len(person)) < 0.5 + OF_A_RATE * mean).astype(float)
     elif setting.log:
-        outcome = np.exp(mean + noise)
+        outcome = mean + noise
     else:
         outcome = (1.5 + mean) * np.exp(noise - NOISE**2 / 2)
-    columns = {"team": np.where(in_group, "b", "a"), "job": job.astype(str), "tenure": tenure}
-    table = pd.DataFrame({name: values[person] for name, values in columns.items()}).assign(outcome=outcome)
-    if setting.weighted:
-        table["weight"] = random.lognormal(0, 0.7, len(person))
-    if setting.rows_each > 1:
-        table["employee"] = person
-    return table
-
-
-def _split(setting: Setting, random: np.random.Generator) -> Split:
-    table = _table(setting, random)
-    if setting.decisions:
-        draft = draft_classification(ClassifyRequest.of({"data": table, "prediction": "outcome"}))
-    else:
-        given = {
-            "data": table,
-            "amount": "outcome",
-            "weight": "weight" if setting.weighted else None,
-            "person": "employee" if setting.rows_each > 1 else None,
-        }
-        draft = draft_amounts(AmountsRequest.of(given))
-    asked = {"by": "team", "reference": "team=a", "controls": "job,tenure", "categorical": "job"}
-    with Preview(draft) as preview:
-        question = question_for(preview, asked | {"log": setting.log and not setting.decisions})
-        gap = Gap.of(group_table(outcomes_of(preview, question)))
-        assert gap
-        return decompose(gap)
+    return Oaxaca.of(
+        Design.of([Category(job[person], JOBS), Number(tenure[person])], len(person)),
+        outcome,
+        in_group=in_group[person],
+        weights=random.lognormal(0, 0.7 if setting.weighted else 0, len(person)),
+        person=person if setting.rows_each > 1 else None,
+    )

@@ -78,7 +78,9 @@ def waterfall(split: Split) -> Figure:
         [*traces, _intervals(split, steps)],
         row_height(ticks, ROW) * len(steps) + 60,
         margin={"t": 8, "r": 20},
-        xaxis=axis(units.axis_title, range=[low, high], nticks=6, **ticks_of(units.difference, low, high)),
+        xaxis=axis(
+            text(units.axis_title), range=[low, high], nticks=6, **ticks_of(units.difference, low, high)
+        ),
         yaxis=row_axis(ticks) | {"range": [len(steps) - 0.6, -0.7]},
         shapes=[upright(0)],
         annotations=captions,

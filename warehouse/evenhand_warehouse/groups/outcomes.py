@@ -78,6 +78,7 @@ class Outcomes(Observations):
         multiplier: Where the default measure is the mean of an amount that could be changed for each row, SQL
             for how many times the row is paid that amount: "1", or such as its hours.
         asked_come_first: Whether findings on other attributes wait until all is said of those asked about.
+        is_a_percentage: Whether that amount is one, so that its sum over people means nothing.
         stage: Where a decision is made in stages and the question is about one, its name.
     """
 
@@ -93,6 +94,7 @@ class Outcomes(Observations):
     settles_ties = False
     derived_come_first: ClassVar[bool] = False
     multiplier: str | None = None
+    is_a_percentage = False
     asked_come_first: ClassVar[bool] = False
     stage: str | None = None
 

@@ -28,7 +28,7 @@ class GroupCost:
         rows: How many of the group's rows would change.
         left_out: How many more have an amount, but are not in the fit.
         change: How much each would rise, or fall where higher is worse. With logs it is a share of each.
-        cost: The sum of those changes, as the amounts are paid.
+        cost: The sum of those changes, as the amounts are paid. It is NaN where they are percentages.
         is_clear: Whether the gap is more than chance.
     """
 
@@ -65,7 +65,7 @@ class Closing:
     @property
     def has_a_sum(self) -> bool:
         """False where amounts are percentages, which do not add up to a cost."""
-        return not self.outcomes.default_measure.percentage
+        return not self.outcomes.is_a_percentage
 
     def show_change(self, change: float) -> str:
         return f"{change:.2%}" if self.log else self.outcomes.default_measure.show_gap(change)
@@ -149,6 +149,8 @@ def cost_of_closing(table: GroupTable, sample: Sample) -> Closing | None:
     outcomes = table.outcomes
     compared = table.controlled.compared
     bases = np.bincount(sample.group, _cost_of_a_unit(outcomes, sample), len(table.rows))
+    if outcomes.is_a_percentage:
+        bases = np.full(len(table.rows), np.nan)
     rows = np.bincount(sample.group, minlength=len(table.rows))
     costs = []
     for place, row in enumerate(compared.groups):
@@ -168,7 +170,7 @@ def cost_of_closing(table: GroupTable, sample: Sample) -> Closing | None:
     if not costs:
         return None
     assert compared.reference is not None
-    costs.sort(key=lambda each: -each.cost.value)
+    costs.sort(key=lambda each: (each.change.value == 0, -np.nan_to_num(each.cost.value)))
     return Closing(outcomes, log=sample.log, reference=table.cells.group(compared.reference), groups=costs)
 
 

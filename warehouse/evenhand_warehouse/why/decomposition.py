@@ -11,7 +11,7 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import sentences
 from evenhand_warehouse.groups.controls.sample import Sample, sample_of
 from evenhand_warehouse.groups.controls.terms import Control
-from evenhand_warehouse.groups.estimates import ENDS
+from evenhand_warehouse.groups.estimates import ENDS, plain
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
@@ -39,8 +39,8 @@ class Bounded(NamedTuple):
         """Whether it is more than chance."""
         return self.low > 0 or self.high < 0
 
-    def fields(self, name: str) -> dict[str, float]:
-        return {name + end: figure for end, figure in zip(ENDS, self, strict=True)}
+    def fields(self, name: str) -> dict[str, float | None]:
+        return {name + end: figure for end, figure in zip(ENDS, plain(self), strict=True)}
 
 
 class Part(NamedTuple):
@@ -148,11 +148,11 @@ def decompose(gap: Gap, sample: Sample | None = None) -> Split:
     def part_of(*controls: Control) -> Part:
         share = oaxaca.part([block for control in controls for block in both.blocks_of(control)])
         names = tuple(control.name for control in controls)
-        return Part(names, _with_limits(share, oaxaca.freedom, tail), share.is_determined)
+        return Part(names, with_limits(share, oaxaca.freedom, tail), share.is_determined)
 
     rows = int(in_group.sum()), int((~in_group).sum())
-    by_its_error = _with_limits(oaxaca.difference(), oaxaca.freedom_of_the_difference, tail)
-    unexplained = _with_limits(oaxaca.unexplained(), oaxaca.freedom, tail)
+    by_its_error = with_limits(oaxaca.difference(), oaxaca.freedom_of_the_difference, tail)
+    unexplained = with_limits(oaxaca.unexplained(), oaxaca.freedom, tail)
     difference = by_its_error
     if rows == _rows_in_the_table(gap) and not both.log:
         difference = Bounded(*gap.difference)
@@ -217,7 +217,7 @@ def _refuse_what_is_not_determined(gap: Gap, oaxaca: Oaxaca) -> None:
         )
 
 
-def _with_limits(share: Share, freedom: float, tail: float) -> Bounded:
+def with_limits(share: Share, freedom: float, tail: float) -> Bounded:
     margin = float(-special.stdtrit(freedom, tail)) * share.error
     return Bounded(share.value, share.value - margin, share.value + margin)
 

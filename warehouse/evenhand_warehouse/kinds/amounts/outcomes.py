@@ -56,6 +56,7 @@ class Amounts(Outcomes):
         super().__init__(run, question)
         self.amount_facts = AmountFacts.of(self.model)
         self.adverse = self.facts.adverse
+        self.is_a_percentage = self.amount_facts.unit == "%"
         self.multiplier = "divisor" if self.facts.scaled else "1"
         if self.facts.weighted:
             self.weight = "weight"
