@@ -200,8 +200,9 @@ def _require_addable(parts: Sequence[Amount]) -> None:
     if len(parts) < 2:
         raise EvenhandError(f"{place} adds up several amounts. Name another with {option('amount')}.")
     with_units = {part.unit: part.label for part in parts if part.unit}
-    if "%" in with_units and any(part.unit != "%" for part in parts):
-        raise EvenhandError(f'{place}: "{with_units["%"]}" is in per cent, and cannot be added to money.')
+    shares = [part.label for part in parts if part.unit == "%" or words.names_a_percentage(part.label)]
+    if 0 < len(shares) < len(parts):
+        raise EvenhandError(f'{place}: "{shares[0]}" is in per cent, and cannot be added to money.')
     if differing := currencies.first_to_differ(with_units):
         one, other = differing
         raise EvenhandError(

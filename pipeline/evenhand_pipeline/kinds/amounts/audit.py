@@ -153,8 +153,8 @@ def _restating(
     values = [amount.paid for amount in amounts]
     if time:
         values += [amount.compared(time) for amount in amounts]
-    are_pay = any(words.names_pay(amount.label) for amount in amounts)
-    return other_columns.restating_attributes(attributes, values, are_pay=are_pay, but=but)
+    labels = [amount.label for amount in amounts]
+    return other_columns.restating_attributes(attributes, values, labels=labels, but=but)
 
 
 def _models(

@@ -29,6 +29,7 @@ PERIODS = {
     "a month": r"(/|per|a) ?(month|mo|mth)|pcm|p\.?m\.?|monthly",
     "a year": r"(/|per|a) ?(year|yr|annum)|p\.?a\.?|annual(ly)?|yearly",
 }
+MAX_FIGURE = 1e18  # no sum of money, and more likely a code for no answer
 NOTHING = r"(?i)^(-+|nil|none)$"
 IN_THOUSANDS = r"([0-9]) ?[kK](\)?)$"
 RANGE = re.compile(r"[0-9][kK]? ?(-|–|to) ?\D{0,4}[0-9]|^[<>≤≥]|\+$")
@@ -66,6 +67,9 @@ def read_figures(column: Column, role: str) -> Figures:
     else:
         figures = _read_spellings(column, remedy)
     _doubt_thousands(column, figures)
+    if (too_large := np.abs(figures.numbers) >= MAX_FIGURE).any():
+        row = int(too_large.argmax())
+        raise column.table.fault(row, f'in {column.name}, "{column.values[row]}" is too large. {remedy}')
 
     codes = [float(word) for word in conventions.current().missing if re.match(NUMBER, word)]
     unknown = figures.unknown | np.isin(figures.numbers, codes)

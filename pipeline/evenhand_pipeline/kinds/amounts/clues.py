@@ -15,6 +15,8 @@ from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.no_answer import plain_words
 
 LIKE_A_FIGURE = re.compile(r"\D{0,5}[0-9][0-9.,'’\s]*(e[-+]?[0-9]+)?\D{0,12}")
+CODE = re.compile(r"(-?[0-9](\.0)?)?")
+MAX_CODES = 20
 OF_A_MODEL = ("label", "y_true", "prediction", "y_pred", "score", "y_score")
 # A payroll's status is Active or On leave.
 OF_A_DECISION = (DECISION_WORDS - {"status", "terminated"}) | {
@@ -50,7 +52,7 @@ def columns_of_figures(table: Table) -> list[Column]:
 
 def likely_amounts(table: Table) -> list[Column]:
     """Returns one column of fixed pay and the parts that are paid beside it, or else one price."""
-    figures = [column for column in columns_of_figures(table) if _varies(column)]
+    figures = [column for column in columns_of_figures(table) if _has_sums(column)]
     pay = [column for column in figures if words.names_present_pay(column.name)]
     prices = [column for column in figures if words.names_a_price(column.name)]
     if prices and not any(is_named_with(column, ["employee", "job"]) for column in table.columns):
@@ -65,10 +67,10 @@ def likely_amounts(table: Table) -> list[Column]:
     return [*fixed[:1], *besides] or prices[:1]
 
 
-def _varies(column: Column) -> bool:
-    """A bonus may be one sum, or nothing. Other columns of so few values are yes or no."""
-    distinct = {str(value) for value in column.values.unique()[:4].to_pylist() if value is not None}
-    return len(distinct) > 1 and not distinct <= {"", "0", "1", "0.0", "1.0"}
+def _has_sums(column: Column) -> bool:
+    """A bonus may be one sum, or nothing. A column of single digits has codes, as "own or rent" does."""
+    distinct = column.values.unique().drop_null()[:MAX_CODES].to_pylist()
+    return len(distinct) > 1 and not all(CODE.fullmatch(str(value)) for value in distinct)
 
 
 def _records_decisions(table: Table) -> bool:

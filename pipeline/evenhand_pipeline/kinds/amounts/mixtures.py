@@ -153,6 +153,11 @@ def doubt_part_time(amounts: Sequence[Amount], time: WorkingTime | None, data: T
     main = next((amount for amount in amounts if not amount.variable), None)
     if main is None:
         return
+    if time and words.names_an_hourly_rate(main.label):
+        raise EvenhandError(
+            f'"{main.label}" is named as being for an hour already, so it would be scaled twice. Leave out'
+            f" {option('hours')} and {option('fte')}, or rename the column."
+        )
     if time and time.scaled == "for full time" and seem_to_be_for_full_time(main.paid, time.divisors):
         doubt = (
             f"“{main.label}” seems to have been for full time already: scaled up, part-timers' amounts are"

@@ -74,7 +74,7 @@ def restating_attributes(
     attributes: Mapping[str, pa.Array],
     amounts: Sequence[Floats],
     *,
-    are_pay: bool,
+    labels: Sequence[str],
     but: Collection[str | None],
 ) -> list[str]:
     """Returns the attributes that only say an amount again, as yearly pay or a band of pay does.
@@ -84,18 +84,20 @@ def restating_attributes(
     Args:
         attributes: All of them.
         amounts: Each amount, as it was paid and as it is compared.
-        are_pay: Whether the amounts are pay. Beside a rate of interest, a salary describes the borrower.
+        labels: The names of the amounts.
         but: The names of those that were asked for.
     """
     rows = len(amounts[0])
     judged = np.linspace(0, rows - 1, min(rows, MAX_ROWS_JUDGED)).astype(np.int64)
     samples = [amount[judged] for amount in amounts]
+    are_pay = any(map(words.names_pay, labels))  # beside a rate of interest, a salary describes the borrower
     restating = []
     for name, declared in attributes.items():
         if name in but or PERSONAL_NAME.fullmatch(words_of_a_name(name).replace("income", "")):
             continue
         values = without_categories(declared.take(judged))
         is_named_so = are_pay and words.names_a_band_of_pay(name)
+        is_named_so |= any(words.names_a_band_of(name, label) for label in labels)
         if is_numeric(values.type):
             numbers = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
             is_named_so |= are_pay and words.names_what_follows_from_pay(name)

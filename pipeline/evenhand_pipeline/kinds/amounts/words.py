@@ -10,7 +10,8 @@ _PAY = (
     r"|sueldo|salaris|stipendio|(hourly|day|daily) rate)\b|gehalt|lohn\b|entgelt\b|loon\b"
 )
 _VARIABLE = (
-    r"\b(bonus|bonuses|commissions?|incentives?|overtime|allowances?|variable|tips|gratuities"
+    r"\b(bonus|bonuses|commissions?|incentives?|overtime|allowances?|variable|tips|gratuities|rsus?"
+    r"|(stock|share|equity) (awards?|grants?)"
     r"|profit shar(e|ing)|(shift|night|weekend) (premium|pay)"
     r"|(special|extra) payments?|sti|lti|primes?|zulagen?|sonderzahlung(en)?|provision)\b"
 )
@@ -47,7 +48,11 @@ def names_pay(name: str) -> bool:
 
 
 def names_present_pay(name: str) -> bool:
-    return names_pay(name) and not _has(name, _NOT_PAID_NOW)
+    return names_pay(name) and not _has(name, rf"{_NOT_PAID_NOW}|sacrifice") and not names_a_percentage(name)
+
+
+def names_a_percentage(name: str) -> bool:
+    return "%" in name or _has(name, r"\b(pct|percent|percentage)\b")
 
 
 def names_variable_pay(name: str) -> bool:
@@ -77,6 +82,11 @@ def names_a_band_of_pay(name: str) -> bool:
     return _has(name, _PAY) and _has(name, _BAND)
 
 
+def names_a_band_of(name: str, amount: str) -> bool:
+    """Says whether a name is such as "income_decile", beside the amount "income"."""
+    return name.casefold().startswith(amount.casefold()) and _has(name, _BAND)
+
+
 def names_what_follows_from_pay(name: str) -> bool:
     return names_pay(name) or _has(name, _FOLLOWS_FROM_PAY)
 
@@ -84,6 +94,10 @@ def names_what_follows_from_pay(name: str) -> bool:
 def names_a_rate_for_time(name: str) -> bool:
     """Says whether pay is named as being for an hour, or for full time, already."""
     return re.search(r"(?i)hour|/ ?hr?\b|stunden|(\b|_)fte(\b|_)|full.?time", name) is not None
+
+
+def names_an_hourly_rate(name: str) -> bool:
+    return re.search(r"(?i)hourly|per.?hour|/ ?h(ou)?r?\b|stundenlohn", name) is not None
 
 
 def names_a_share_of_full_time(name: str) -> bool:

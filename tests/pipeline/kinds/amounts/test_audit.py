@@ -56,6 +56,7 @@ def test_an_audit_opens_on_its_total(payroll):
         ({"salary": [1, 2]}, "adds up several"),
         ({"salary": ["£1", "£2"], "bonus": ["€1", "€3"]}, "Convert them"),
         ({"salary": [1, 2], "bonus": ["5%", "10%"]}, "in per cent"),
+        ({"salary": [1, 2], "bonus %": [5, 10]}, "in per cent"),
         ({"salary": [10, 20], "bonus": [1, 3], "gross": [11, 23]}, '"gross" is a total already'),
     ],
 )
@@ -149,6 +150,11 @@ def test_unclear_shares_are_refused(payroll, shares, message):
 def test_hours_and_shares_together_need_the_hours_of_full_time(payroll):
     with pytest.raises(EvenhandError, match="full_time_hours"):
         payroll({"pay": [1, 2], "fte": [1, 1], "h": [1, 1]}, fte="fte", hours="h")
+
+
+def test_an_hourly_rate_is_not_divided_by_hours(payroll):
+    with pytest.raises(EvenhandError, match="scaled twice"):
+        payroll({"Hourly rate": [12, 15], "h": [40, 20]}, hours="h")
 
 
 SHARES = np.tile([1, 1, 0.5], 20)

@@ -60,6 +60,7 @@ def test_any_sum_reads_back_as_it_was_written(payroll, spell):
         (["4.5%", "4.5"], "different units"),
         (["", "n/a"], "is empty"),
         (["1e999", "5"], "line 2: .*not a number"),
+        (["5", "1e300"], "line 3: .*too large"),
         (["EUR", "5", "6"], 'line 2: .*"EUR" is not a number'),
     ],
     ids=str,

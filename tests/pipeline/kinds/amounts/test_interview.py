@@ -43,6 +43,7 @@ def desk(warehouse):
         ("sex,salary,status\nf,10,Hired\nm,20,Rejected\n", "classify"),
         ("sex,salary,prediction\nf,10,1\nm,20,0\n", "classify"),
         ("sex,expected salary,x\nf,10,1\nm,20,0\n", "classify"),
+        ("sex,own_rent\nf,1\nm,2\nf,0\n", "classify"),
         ("sex,age,income\nf,20,1000\nm,30,2000\n", "classify"),
         ("sex,salary,exam,promotion\nf,10,yes,yes\nm,20,yes,no\nf,30,no,\n", "funnel"),
         ("source,target,fee\na,b,3\nb,c,4\n", "rank"),

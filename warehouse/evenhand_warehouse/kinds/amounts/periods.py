@@ -24,7 +24,7 @@ Counts = NDArray[np.int64]
 
 
 class Clusters(NamedTuple):
-    """Two clusters of amounts."""
+    """Two clusters of amounts, and an amount that lies between them."""
 
     boundary: float
     factor: float  # the upper one's median over the lower one's
