@@ -10,7 +10,7 @@ from evenhand_warehouse.messages import worded
 from evenhand_warehouse.search import scan
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy
-from evenhand_warehouse.search.sentences import basis, order_of_rows, sentences
+from evenhand_warehouse.search.sentences import basis, controls_in_words, order_of_rows, sentences
 from evenhand_warehouse.tables.search import format_proxies, format_search, format_skewed
 from evenhand_warehouse.tables.table import Medium
 
@@ -27,6 +27,9 @@ class Scan(FormattedRows):
     `(missing)`. A group has so many `members`, of whom `size` count toward the measure. Where one
     person can have several rows, those two count rows, and `people` counts people. Where a decision is
     made in stages, each row has its `stage`, which is None for the whole.
+
+    With `controls=`, every test is of the gap that is left after them: `adjusted_difference`, or with `log=`,
+    `adjusted_ratio`. That from the others alike has `alike_` before its name. The values stay unadjusted.
 
     Attributes:
         model: The label of the model that was searched.
@@ -81,6 +84,8 @@ class Scan(FormattedRows):
             across_stages.heading(search.outcomes),
             f"The {search.measure.words} over everyone is {overall}. Method: {self.summary['method']}.",
         ]
+        if search.controls:
+            opening.insert(1, controls_in_words(search))
         if across_stages.has_stages(search.outcomes):
             opening.append("The p-values allow for a search of every stage and of the whole.")
         if search.measure.expected:  # its name alone does not say what it is relative to
@@ -93,12 +98,16 @@ class Scan(FormattedRows):
     def _best_lines(self) -> list[str]:
         flagged = [found for found in self._scan.best[:MAX_BEST_PRINTED] if found.fields["significant"]]
         table = format_search(self._scan, flagged).on(Medium.TEXT)
-        values = table.column(self._scan.measure.name).cells
+        controls = self._scan.controls
+        measure = controls.gaps.measure if controls else self._scan.measure
+        values = table.column(measure.name).cells
         p_values = table.column("p_adjusted").cells
         lines = []
         for found, value, p in zip(flagged, values, p_values, strict=True):
             figure = f"{value.text} of {found.fields['size']:,}"
-            if not self._scan.outcomes.are_independent:
+            if controls:
+                figure = f"a {measure.words} of {value.text} for {basis(self._scan, found)}"
+            elif not self._scan.outcomes.are_independent:
                 figure = f"{value.text} for {basis(self._scan, found)}"
             best = "Best treated"
             if self._scan.parts:

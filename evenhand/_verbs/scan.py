@@ -18,7 +18,8 @@ class ScanVerb(Verb[SearchOptions]):
 
     It tries every group that a few attribute values can make. Those that show a gap by a sensitive attribute
     come first. For many ranked lists, it also lists the single queries that are most skewed. For a
-    decision that is made in stages, it searches the whole and each stage.
+    decision that is made in stages, it searches the whole and each stage. With controls, it searches what is
+    left after them.
     """
 
     name = "scan"

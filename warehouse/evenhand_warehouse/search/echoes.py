@@ -1,9 +1,11 @@
 """Folds each flagged group that only repeats a stronger one under it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from evenhand_warehouse.search import progress
-from evenhand_warehouse.search.leaders import Folded, Leaders, max_examined
+from evenhand_warehouse.search.leaders import Examined, Folded, Leaders, max_examined
 from evenhand_warehouse.search.searched import Searched
 from evenhand_warehouse.search.space import distinct_parts
 from evenhand_warehouse.statistics.tally import NOISE, Floats, Integers, Tally
@@ -12,8 +14,6 @@ from evenhand_warehouse.statistics.tally import NOISE, Floats, Integers, Tally
 def fold(searched: Searched, *, flagged: Integers, evidence: Floats, bar: float, limit: int) -> Folded:
     """Returns the leading groups, each with its echoes. There may be more of them than `limit`.
 
-    The leaders are allowed for by comparing a group only with people who belong to the same leaders.
-
     Args:
         searched: The groups that were searched.
         flagged: The groups to fold, the strongest first.
@@ -21,26 +21,42 @@ def fold(searched: Searched, *, flagged: Integers, evidence: Floats, bar: float,
         bar: The evidence that chance may give.
         limit: How many rows will be listed.
     """
-    space = searched.space
-    cells = space.cells[searched.measure]
-    directions = np.sign(space.tally.mean - cells.pooled().mean)
-    strata = _Strata(cells)
+    allowance = searched.allowance()
     leaders = Leaders(bar=bar, limit=limit)
-    for group in flagged[: max_examined(space)].tolist():
+    for group in flagged[: max_examined(searched.space)].tolist():
         progress.advance()
-        members = space.members(group)
-        totals = strata.totals_of(members)
-        evidence_left = searched.z_within(group, strata.sides(totals)) * directions[group]
-        if leaders.explain(evidence=evidence[group], evidence_left=evidence_left):
-            shared_members = strata.shared_with_leaders(totals)
+        examined = allowance.examine(group, evidence[group])
+        if leaders.explain(evidence=evidence[group], evidence_left=examined.evidence_left):
+            shared_members = examined.shared_members()
             if shared_members.any():
                 leaders.add_echo(group, shared_members)
                 continue
         if leaders.are_enough:
             break
         leaders.add(group)
-        strata.split_by(members)
+        examined.lead()
     return leaders.folded
+
+
+class InStrata:
+    """Allows for the leaders by comparing a group only with people who belong to the same leaders."""
+
+    def __init__(self, searched: Searched, z_within: Callable[[int, Tally], float]) -> None:
+        """`z_within` gives a group's z inside strata, from a row for it and one for the others in each."""
+        self._space = searched.space
+        self._z_within = z_within
+        self._directions = np.sign(searched.space.tally.mean - searched.everyone.mean)
+        self._strata = _Strata(searched.space.cells[searched.measure])
+
+    def examine(self, group: int, evidence: float) -> Examined:
+        strata = self._strata
+        members = self._space.members(group)
+        totals = strata.totals_of(members)
+        return Examined(
+            evidence_left=self._z_within(group, strata.sides(totals)) * self._directions[group],
+            shared_members=lambda: strata.shared_with_leaders(totals),
+            lead=lambda: strata.split_by(members),
+        )
 
 
 class _Strata:

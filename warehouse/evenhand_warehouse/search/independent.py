@@ -10,12 +10,12 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.search import hidden_gaps
 from evenhand_warehouse.search.chance import Chance, by_chance
-from evenhand_warehouse.search.echoes import stratified_z
+from evenhand_warehouse.search.echoes import InStrata, stratified_z
 from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.search.searched import Searched
 from evenhand_warehouse.search.space import Space, z_scores
 from evenhand_warehouse.statistics.intervals import Estimate
-from evenhand_warehouse.statistics.tally import Flags, Tally
+from evenhand_warehouse.statistics.tally import Flags
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class Independent(Searched):
     def estimate(self, groups: list[int], *, echoes: bool) -> Estimate:
         return of_independent_rows(self.measure, self.space.tally[groups]).estimate()
 
-    def z_within(self, group: int, sides: Tally) -> float:
-        return stratified_z(sides)
+    def allowance(self) -> InStrata:
+        return InStrata(self, lambda group, sides: stratified_z(sides))
 
     def thresholds(self, needed: float) -> list[hidden_gaps.Threshold]:
         return hidden_gaps.thresholds(self.space, self.measure, needed)

@@ -1,5 +1,8 @@
 """The rule by which a group either gets a row of its own, or is folded under one as its echo."""
 
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
 from evenhand_warehouse.search.space import Space
 from evenhand_warehouse.statistics.tally import Floats
 
@@ -11,11 +14,31 @@ SHARE_KEPT = 2 / 3  # a group that keeps this much of its evidence is no echo
 Folded = dict[int, list[int]]  # each leading group with its echoes, by their numbers in the space
 
 
+class Examined(NamedTuple):
+    """A group, beside the leaders so far.
+
+    Attributes:
+        evidence_left: Its evidence once they are allowed for.
+        shared_members: Returns how many of its members each of them has.
+        lead: Makes it one of them.
+    """
+
+    evidence_left: float
+    shared_members: Callable[[], Floats]
+    lead: Callable[[], None]
+
+
+class Allowance(Protocol):
+    """A way to allow for the leaders. It starts with none."""
+
+    def examine(self, group: int, evidence: float) -> Examined: ...
+
+
 class Leaders:
     """The leaders so far, as groups are examined from the strongest down.
 
     A group is an echo if it shares members with a leader and, once the leaders are allowed for, its evidence
-    falls under the bar and loses a third. How they are allowed for is up to whoever examines the groups.
+    falls under the bar and loses a third. An `Allowance` says how they are allowed for.
     """
 
     def __init__(self, *, bar: float, limit: int) -> None:

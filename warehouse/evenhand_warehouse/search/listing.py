@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.estimates import plain
+from evenhand_warehouse.groups.estimates import ENDS, plain
+from evenhand_warehouse.measures.comparison import ADJUSTED_DIFFERENCE, ADJUSTED_RATIO
 from evenhand_warehouse.search import echoes, sensitive
 from evenhand_warehouse.search.chance import Chance, evidence_of
 from evenhand_warehouse.search.leaders import Folded
@@ -17,6 +19,8 @@ from evenhand_warehouse.search.searched import Searched
 from evenhand_warehouse.search.space import Space
 from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.statistics.tally import Floats, Integers, Tally
+
+AFTER_CONTROLS = [name + end for name, end in product((ADJUSTED_RATIO.name, ADJUSTED_DIFFERENCE), ENDS)]
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Alike:
     p_adjusted: float
     only_known: bool  # some were left out, because a sensitive value of theirs is not known
     unidentified: bool  # the group's own sensitive value says nothing, as "Unknown" does
+    fields: dict[str, Any] = field(default_factory=dict)  # after controls, the gap from those others
 
     @property
     def significant(self) -> bool:
@@ -54,9 +59,12 @@ class Found:
 
     @property
     def sensitive_fields(self) -> dict[str, Any]:
-        if not self.alike:
-            return {"leads": self.leads, "others_alike": None, "p_alike": None}
-        return {"leads": self.leads, "others_alike": self.alike.value, "p_alike": self.alike.p_adjusted}
+        alike = self.alike
+        fields: dict[str, Any] = {"leads": self.leads, "others_alike": alike.value if alike else None}
+        for name in AFTER_CONTROLS:
+            if name in self.fields:
+                fields[f"alike_{name}"] = alike.fields[name] if alike else None
+        return fields | {"p_alike": alike.p_adjusted if alike else None}
 
 
 @dataclass(frozen=True)
@@ -136,6 +144,7 @@ class End:
             "value_low": plain(low),
             "value_high": plain(high),
             "everyone_else": plain((self._everyone - tally).mean),
+            **self.searched.further_columns(groups),
             "z": plain(self.searched.z[groups]),
             "p_adjusted": p_adjusted.tolist(),
             "significant": (p_adjusted < ALPHA).tolist(),
@@ -187,6 +196,7 @@ class End:
             p_adjusted=float(self.alike.p_adjusted[group]),
             only_known=self.alike.leaves_out_unknowns(group),
             unidentified=bool(self.alike.unidentified[group]),
+            fields=self.alike.further_fields(group),
         )
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -10,6 +11,7 @@ from evenhand_warehouse.groups.cells import distinct_rows
 from evenhand_warehouse.no_answer import unanswered
 from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.chance import evidence_of
+from evenhand_warehouse.search.leaders import Allowance, Examined
 from evenhand_warehouse.search.space import Space, z_scores
 from evenhand_warehouse.statistics.significance import means_differ
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
@@ -96,6 +98,14 @@ class OthersAlike:
             p_values[family] *= family.sum() * len(families)
         return np.minimum(p_values * self.space.cells.looks, 1)
 
+    def further_fields(self, group: int) -> dict[str, Any]:
+        """Returns any figures of a group's gap from its others, beside their value and the test."""
+        return {}
+
+    def allowance(self) -> Allowance:
+        """Returns the way in which clearer gaps are allowed for, when echoes are folded under them."""
+        return _GapsTakenOff(self)
+
     def members(self, group: int) -> Integers:
         """Returns the cells of a group's others."""
         subset = self.space.positions(group)
@@ -153,6 +163,33 @@ class OthersAlike:
             unknown = np.array([not label for label in labels]) | unanswered(labels)
             by_position[position] = unknown[cells.codes[:, position]]
         return by_position
+
+
+class _GapsTakenOff:
+    """Allows for the leaders by taking each one's gap off its members' outcomes."""
+
+    def __init__(self, alike: OthersAlike) -> None:
+        self._alike = alike
+        self._gaps = alike.space.tally.mean - alike.tally.mean
+        self._explained = np.zeros(len(alike.cells.count))  # of each cell's total
+        self._in_leader = np.zeros((len(alike.cells.count), 0), bool)  # cells × leaders
+
+    def examine(self, group: int, evidence: float) -> Examined:
+        alike = self._alike
+        members = alike.space.members(group)
+        explained_in_group = self._explained[members].sum() / alike.space.tally.weight[group]
+        explained_in_others = self._explained[alike.members(group)].sum() / alike.tally.weight[group]
+        gap_left = self._gaps[group] - explained_in_group + explained_in_others
+        return Examined(
+            evidence_left=evidence * gap_left / self._gaps[group],
+            shared_members=lambda: np.einsum("c,cl->l", alike.cells.count[members], self._in_leader[members]),
+            lead=lambda: self._take_off(gap_left, members),
+        )
+
+    def _take_off(self, gap: float, members: Integers) -> None:
+        self._explained[members] += gap * self._alike.cells.weight[members]
+        self._in_leader = np.column_stack([self._in_leader, np.zeros(len(self._in_leader), bool)])
+        self._in_leader[members, -1] = True
 
 
 def _only(tally: Tally, kept: Flags) -> Tally:

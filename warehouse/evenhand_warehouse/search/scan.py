@@ -17,6 +17,9 @@ from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.chance import MAX_LOOKS_SHUFFLED, TOO_MANY_LOOKS, Chance
+from evenhand_warehouse.search.controlled.fitted import Fitted
+from evenhand_warehouse.search.controlled.searched import Controlled
+from evenhand_warehouse.search.controlled.words import AfterControls
 from evenhand_warehouse.search.dependent.people import OfPeople
 from evenhand_warehouse.search.dependent.searched import Dependent
 from evenhand_warehouse.search.hidden_gaps import Threshold
@@ -27,6 +30,7 @@ from evenhand_warehouse.search.searched import Searched
 from evenhand_warehouse.search.searched_attributes import (
     attributes_to_search,
     leading_attributes,
+    names_of_controls,
     skewing_attributes,
     warn_of_undeclared,
 )
@@ -63,6 +67,8 @@ class Scan:
         unlisted: How many flagged groups are neither a row of `worst` nor the echo of one.
         parts: If it gathers the searches of the whole and of each stage, those. Its rows and its strongest
             groups are then of them all, and all else is the whole's.
+        controls: If it is of what is left after controls, those. Each z and each threshold is then of a gap
+            after them, and the values stay unadjusted.
     """
 
     outcomes: Outcomes
@@ -81,6 +87,7 @@ class Scan:
     cautions: list[str]
     unlisted: int
     parts: tuple["Scan", ...] = ()
+    controls: AfterControls | None = None
 
     @property
     def warnings(self) -> list[str]:
@@ -133,8 +140,12 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     measure = outcomes.tested_without_ties
     measure.refuse_a_median("searched")
     side = SIDES[measure.harm]
-    cells, warnings = _count_cells(outcomes, measure, options)
-    searched = _large_groups(outcomes, measure, cells=cells, options=options)
+    held_constant = names_of_controls(run, outcomes.question)
+    _refuse_what_cannot_be_searched(outcomes, options)
+    cells, warnings = _count_cells(outcomes, measure, options=options, controls=held_constant)
+    searched, controls = _large_groups(outcomes, measure, cells=cells, options=options)
+    if controls:
+        warnings += controls.warnings
 
     chance = _chance(searched, options.seed)
     if chance.warning:
@@ -147,7 +158,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         searched = searched.only(flight.visited)
 
     progress.begin(progress.Stage.SORTING)
-    sensitive = leading_attributes(run, options, cells.attributes)
+    sensitive = leading_attributes(run, options, cells.attributes, held_constant)
     alike = None
     if sensitive:
         alike = searched.others_alike(frozenset(map(cells.attributes.index, sensitive)), side)
@@ -171,6 +182,8 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         **method,
         "strongest": strongest.as_dict() if strongest else None,
     }
+    if controls:
+        summary["controls"] = controls.as_dict()
     return Scan(
         outcomes=outcomes,
         measure=measure,
@@ -187,7 +200,16 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         summary=summary,
         cautions=warnings,
         unlisted=unlisted,
+        controls=controls,
     )
+
+
+def _refuse_what_cannot_be_searched(outcomes: Outcomes, options: SearchOptions) -> None:
+    if outcomes.question.controls and options.method == "dpso":
+        raise EvenhandError(
+            f"{option('method', 'dpso')} seeks the highest and lowest unadjusted values, so it cannot go with"
+            f" {option('controls')}. Use {option('method', 'exact')}."
+        )
 
 
 def _chance(searched: Searched, seed: int) -> Chance:
@@ -197,9 +219,11 @@ def _chance(searched: Searched, seed: int) -> Chance:
     return replace(searched.chance(seed), looks=looks)
 
 
-def _count_cells(outcomes: Outcomes, measure: Measure, options: SearchOptions) -> tuple[Cells, list[str]]:
+def _count_cells(
+    outcomes: Outcomes, measure: Measure, *, options: SearchOptions, controls: list[str]
+) -> tuple[Cells, list[str]]:
     """Returns the cells of the attributes to search, and the warnings so far."""
-    over, left_out = attributes_to_search(outcomes.run, options)
+    over, left_out = attributes_to_search(outcomes.run, options, controls)
     refuse_too_many_sets(len(over), options)
     warnings = [*outcomes.warnings, *left_out]
     if not outcomes.pool:  # with pools, caveats are of how the groups of one table mix in them
@@ -214,20 +238,44 @@ def _count_cells(outcomes: Outcomes, measure: Measure, options: SearchOptions) -
     return count_cells(outcomes, partitions, [measure], max_groups=None), warnings
 
 
-def _large_groups(outcomes: Outcomes, measure: Measure, *, cells: Cells, options: SearchOptions) -> Searched:
-    """Returns the groups that are large enough, or refuses if there is none."""
-    tally = cells[measure]
-    if not tally.weight.any():
+def _large_groups(
+    outcomes: Outcomes, measure: Measure, *, cells: Cells, options: SearchOptions
+) -> tuple[Searched, AfterControls | None]:
+    """Returns the groups that are large enough, and any controls. It refuses if there is no such group."""
+    if not cells[measure].weight.any():
         raise EvenhandError(f"There is no {measure.words} to search, since {measure.undefined}.")
     min_size = outcomes.question.min_size
-    space = explore(cells, tally, options=options.but(full=options.names_every_attribute), min_size=min_size)
+    options = options.but(full=options.names_every_attribute)
+    if outcomes.question.controls:
+        return _after_controls(outcomes, measure, cells=cells, options=options)
+    space = explore(cells, cells[measure], options=options, min_size=min_size)
     searched = _design_of(outcomes).of(outcomes, measure, space)
     if not len(searched.z):
         raise NoGroupsError(
             f"No group has {min_size:,} {outcomes.nouns} who count toward the {measure.words}. Lower"
             f" {option('min_size')}, or search over fewer attributes."
         )
-    return searched
+    return searched, None
+
+
+def _after_controls(
+    outcomes: Outcomes, measure: Measure, *, cells: Cells, options: SearchOptions
+) -> tuple[Searched, AfterControls]:
+    min_size = outcomes.question.min_size
+    fitted = Fitted.of(outcomes, cells, measure)
+    if not fitted.leaves_something:
+        raise NoGroupsError(
+            f"{option('controls')}: they account for every outcome exactly, so nothing is left to search. If"
+            " one of them only restates the outcome, leave it out."
+        )
+    space = explore(fitted.cells, fitted.cells[measure], options=options, min_size=min_size)
+    searched = Controlled.of(outcomes, measure, space=space, totals=fitted.totals)
+    if not len(searched.z):
+        raise NoGroupsError(
+            f"No group of {min_size:,} {outcomes.nouns} or more can be told apart from the controls. Lower"
+            f" {option('min_size')}, or name attributes in {option('over')} that do not follow from them."
+        )
+    return searched, AfterControls.of(outcomes, fitted.totals.residuals, searched.gaps)
 
 
 def _design_of(outcomes: Outcomes) -> type[Independent] | type[Dependent]:

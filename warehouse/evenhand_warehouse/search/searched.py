@@ -8,6 +8,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.search.chance import Chance
 from evenhand_warehouse.search.hidden_gaps import Threshold
+from evenhand_warehouse.search.leaders import Allowance
 from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.search.space import Space
 from evenhand_warehouse.statistics.intervals import Estimate
@@ -56,8 +57,8 @@ class Searched(ABC):
         """Returns each group's value and own 95% interval. Echoes, which can be thousands, may have none."""
 
     @abstractmethod
-    def z_within(self, group: int, sides: Tally) -> float:
-        """Returns a group's z inside strata. `sides` has a row for it and one for the others in each."""
+    def allowance(self) -> Allowance:
+        """Returns the way in which stronger groups are allowed for, when echoes are folded under them."""
 
     @abstractmethod
     def thresholds(self, needed: float) -> list[Threshold]:
@@ -65,4 +66,8 @@ class Searched(ABC):
 
     def counts(self, groups: list[int]) -> dict[str, list[Any]]:
         """Returns any fields that count a group's members, beyond the two that count its rows."""
+        return {}
+
+    def further_columns(self, groups: list[int]) -> dict[str, list[Any]]:
+        """Returns any fields that follow a group's value and everyone else's."""
         return {}

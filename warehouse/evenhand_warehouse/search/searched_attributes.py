@@ -1,16 +1,18 @@
 """Which attributes a search covers, and whose gaps it lists first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from evenhand_warehouse.asking import default_attributes
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Group
+from evenhand_warehouse.groups.controls.terms import controls_of
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.question import Question
 from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.space import is_too_wide
 from evenhand_warehouse.store.manifest import Attribute
@@ -19,7 +21,9 @@ from evenhand_warehouse.store.run import Run
 MAX_NAMED_AS_LEFT_OUT = 30
 
 
-def attributes_to_search(run: Run, options: SearchOptions) -> tuple[list[Attribute], list[str]]:
+def attributes_to_search(
+    run: Run, options: SearchOptions, controls: Collection[str] = ()
+) -> tuple[list[Attribute], list[str]]:
     """Returns those that were asked for, or else all that make sense, with a warning of any left out."""
     if options.over:
         asked = [run.attribute(name, option("over")) for name in options.over]
@@ -30,7 +34,9 @@ def attributes_to_search(run: Run, options: SearchOptions) -> tuple[list[Attribu
     left_out = []
     for attribute in run.manifest.attributes:
         reason = _reason_to_leave_out(run, attribute, groupable)
-        if reason is None or attribute.name in run.manifest.sensitive:
+        if attribute.name in controls:
+            left_out.append(f"{attribute.name} (a control)")
+        elif reason is None or attribute.name in run.manifest.sensitive:
             searched.append(attribute)
         else:
             left_out.append(f"{attribute.name} ({reason})")
@@ -41,12 +47,19 @@ def attributes_to_search(run: Run, options: SearchOptions) -> tuple[list[Attribu
         raise EvenhandError(f"{run.entry.audit} has no attribute that is searched unasked. {remedy}.")
     if not left_out:
         return searched, []
-    return searched, [f"Left out of the search: {listing(left_out, MAX_NAMED_AS_LEFT_OUT)}."]
+    warning = f"Left out of the search: {listing(left_out, MAX_NAMED_AS_LEFT_OUT)}."
+    if controls:
+        warning += f" To look for gaps inside a control's groups, name it with the others in {option('over')}."
+    return searched, [warning]
 
 
-def depth_within_limits(run: Run, options: SearchOptions) -> int:
+def names_of_controls(run: Run, question: Question) -> list[str]:
+    return [control.name for control in controls_of(run, question)]
+
+
+def depth_within_limits(run: Run, options: SearchOptions, controls: Collection[str] = ()) -> int:
     """Returns the options' depth, or if that makes too many sets, the deepest that surely does not."""
-    over, _ = attributes_to_search(run, options)
+    over, _ = attributes_to_search(run, options, controls)
     if not is_too_wide(len(over), options):
         return options.depth
     depth = options.depth
@@ -55,12 +68,14 @@ def depth_within_limits(run: Run, options: SearchOptions) -> int:
     return depth
 
 
-def leading_attributes(run: Run, options: SearchOptions, over: tuple[str, ...]) -> tuple[str, ...]:
+def leading_attributes(
+    run: Run, options: SearchOptions, over: tuple[str, ...], controls: Collection[str] = ()
+) -> tuple[str, ...]:
     """Returns the sensitive ones among those searched, unless there are no others for them to come before."""
     sensitive = run.manifest.sensitive
     if options.sensitive:
         sensitive = [run.attribute(name, option("sensitive")).name for name in options.sensitive]
-    searched = tuple(name for name in dict.fromkeys(sensitive) if name in over)
+    searched = tuple(name for name in dict.fromkeys(sensitive) if name in over and name not in controls)
     if options.names_every_attribute or len(searched) == len(over):
         return ()
     return searched

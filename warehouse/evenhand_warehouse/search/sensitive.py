@@ -12,41 +12,30 @@ from evenhand_warehouse.statistics.intervals import ALPHA
 def fold(alike: OthersAlike, limit: int) -> Folded:
     """Returns the groups that lead, the clearest gap first, each with those that only repeat its gap.
 
-    The leaders are allowed for by taking each one's gap off its members' outcomes. So a part with a wider gap
-    than the rest keeps its row.
+    A part of a leader that has a wider gap than the rest keeps its row.
 
     Args:
         alike: Each group's test against the others who are like it.
         limit: How many rows will be listed.
     """
-    space = alike.space
-    cells = alike.cells
-    bar = bonferroni_bar(max(int(alike.tested.sum()), 1) * space.cells.looks, alike.side)
-    gaps = space.tally.mean - alike.tally.mean
-    explained = np.zeros(len(cells.count))  # of each cell's total
-    in_leader = np.zeros((len(cells.count), 0), bool)  # cells × leaders
+    bar = bonferroni_bar(max(int(alike.tested.sum()), 1) * alike.space.cells.looks, alike.side)
+    allowance = alike.allowance()
     leaders = Leaders(bar=bar, limit=limit)
     ranks: dict[int, tuple[bool, float]] = {}
     for group in _examined(alike, bar):
         progress.advance()
-        members = space.members(group)
         evidence = alike.evidence[group]
-        explained_in_group = explained[members].sum() / space.tally.weight[group]
-        explained_in_others = explained[alike.members(group)].sum() / alike.tally.weight[group]
-        gap_left = gaps[group] - explained_in_group + explained_in_others
-        evidence_left = evidence * gap_left / gaps[group]
-        if leaders.explain(evidence=evidence, evidence_left=evidence_left):
-            shared_members = np.einsum("c,cl->l", cells.count[members], in_leader[members])
+        examined = allowance.examine(group, evidence)
+        if leaders.explain(evidence=evidence, evidence_left=examined.evidence_left):
+            shared_members = examined.shared_members()
             if shared_members.any():
                 leaders.add_echo(group, shared_members)
                 continue
         if leaders.are_enough:
             break
         leaders.add(group)
-        ranks[group] = _rank(alike, group, evidence=min(evidence_left, evidence), bar=bar)
-        explained[members] += gap_left * cells.weight[members]
-        in_leader = np.column_stack([in_leader, np.zeros(len(in_leader), bool)])
-        in_leader[members, -1] = True
+        ranks[group] = _rank(alike, group, evidence=min(examined.evidence_left, evidence), bar=bar)
+        examined.lead()
     clearest_first = sorted(ranks, key=lambda group: ranks[group])
     return {group: leaders.folded[group] for group in clearest_first}
 

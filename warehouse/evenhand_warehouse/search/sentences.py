@@ -1,12 +1,14 @@
 """What a search found, in words."""
 
 from itertools import takewhile
+from typing import Any, NamedTuple, Self
 
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.sentences import at_its_stage, need_not_be_alike
 from evenhand_warehouse.groups.strength import Strength, closeness, strength_of_a_real_gap
 from evenhand_warehouse.search.chance import MIN_P
+from evenhand_warehouse.search.controlled.words import CAUTION
 from evenhand_warehouse.search.hidden_gaps import Threshold
 from evenhand_warehouse.search.listing import Alike, Found
 from evenhand_warehouse.search.scan import Scan
@@ -37,7 +39,7 @@ def _of_every_stage(scan: Scan) -> list[tuple[str, Found | None]]:
     if scan.finding is None:
         stages = across_stages.where([part.outcomes.stage for part in scan.parts], came_from)
         nothing = (
-            f"Of the {counted(scan.summary['searched'], 'group')} searched {stages}, none with known"
+            f"Of the {_groups_searched(scan)} {stages}, none with known"
             " attributes stands out from chance. That does not show that groups are treated alike."
         )
         lines.append((nothing, None))
@@ -58,6 +60,8 @@ def _of_every_stage(scan: Scan) -> list[tuple[str, Found | None]]:
     searched = [part.outcomes.stage for part in scan.parts]
     if thin := [name for name in outcomes.stage_names if name not in searched]:
         too_few = f"no group has {outcomes.question.min_size:,} {outcomes.nouns}"
+        if scan.controls:
+            too_few += " whose outcomes can be compared after controls"
         place = across_stages.opening(thin, came_from)
         lines.append((f"{place}, {too_few}, so nothing was searched.", None))
     return lines
@@ -70,24 +74,52 @@ def _finding_of(scan: Scan, part: Scan) -> tuple[str, Found | None]:
     if finding is None or finding.stage is None:
         return sentence, finding
     for earlier in takewhile(lambda each: each is not part, scan.parts[1:]):
-        if earlier.finding and _may_follow_from(finding, earlier.finding):
+        if earlier.finding and _may_follow_from(scan, finding, earlier.finding):
             caution = need_not_be_alike(earlier.finding.group, across_stages.got_past(earlier.outcomes))
             return f"{sentence} {caution}", finding
     return sentence, finding
 
 
-def _may_follow_from(later: Found, earlier: Found) -> bool:
+def _may_follow_from(scan: Scan, later: Found, earlier: Found) -> bool:
     """Returns whether an earlier gap is the wider, and is for some of those whom the later is set against."""
     values = later.group.as_dict()
     are_apart = any(values.get(name, value) != value for name, value in earlier.group.as_dict().items())
-    return are_apart and closeness(*_both_sides(earlier)) < closeness(*_both_sides(later))
+    return are_apart and closeness(*_both_sides(scan, earlier)) < closeness(*_both_sides(scan, later))
 
 
-def _both_sides(finding: Found) -> tuple[float, float]:
-    """Returns a finding's value, and the one that it is set against."""
+class _Against(NamedTuple):
+    """Those whom a group is set against: their value, and the fields that have any gap after controls."""
+
+    value: float
+    fields: dict[str, Any]
+
+    @classmethod
+    def everyone_else(cls, row: Found) -> Self:
+        return cls(row.fields["everyone_else"], row.fields)
+
+    @classmethod
+    def others_alike(cls, alike: Alike) -> Self:
+        return cls(alike.value, alike.fields)
+
+
+def _both_sides(scan: Scan, finding: Found) -> tuple[float, float]:
+    """Returns a finding's value, and the one that it is tested against."""
+    other = _Against.everyone_else(finding)
     if finding.leads and finding.alike:
-        return finding.fields["value"], finding.alike.value
-    return finding.fields["value"], finding.fields["everyone_else"]
+        other = _Against.others_alike(finding.alike)
+    return finding.fields["value"], _tested_against(scan, finding, other)
+
+
+def _tested_against(scan: Scan, row: Found, other: _Against) -> float:
+    """Returns the others' value, or after controls, what the group's would be on the others' terms."""
+    if not scan.controls:
+        return other.value
+    return scan.controls.gaps.without(scan.controls.gap_in(other.fields), row.fields["value"])
+
+
+def _after_controls(scan: Scan, other: _Against) -> str:
+    """Returns any sentence on what is left of a gap, with a space before it."""
+    return f" {scan.controls.sentence(other.fields)}" if scan.controls else ""
 
 
 def _of_one_search(scan: Scan) -> list[str]:
@@ -100,9 +132,12 @@ def _of_one_search(scan: Scan) -> list[str]:
     if scan.strongest and None in scan.strongest.group.values:
         lines.append(
             f"The strongest evidence of all is for {scan.strongest.group.description}, at"
-            f" {scan.measure.show(scan.strongest.fields['value'])}. Find out why that is missing."
+            f" {scan.measure.show(scan.strongest.fields['value'])}."
+            f"{_after_controls(scan, _Against.everyone_else(scan.strongest))} Find out why that is missing."
         )
-    if scan.summary["gap"] is not None:
+    if scan.controls and scan.finding:
+        lines.append(CAUTION)
+    elif not scan.controls and scan.summary["gap"] is not None:
         lines.append(_range(scan))
     return lines
 
@@ -113,7 +148,15 @@ def strength_of_the_finding(scan: Scan) -> Strength:
     if finding is None:
         return Strength.UNCLEAR
     deviation = scan.part_of(finding).deviation
-    return strength_of_a_real_gap(scan.measure, *_both_sides(finding), deviation=deviation)
+    return strength_of_a_real_gap(scan.measure, *_both_sides(scan, finding), deviation=deviation)
+
+
+def controls_in_words(scan: Scan) -> str:
+    """Returns what the controls of a search that has some are, and how well they fit."""
+    assert scan.controls is not None
+    if scan.parts:
+        return f"{scan.controls.basis} That is for the whole, and each stage has a fit of its own."
+    return scan.controls.basis
 
 
 def order_of_rows(scan: Scan) -> str | None:
@@ -156,14 +199,17 @@ def _p_is(scan: Scan, row: Found) -> str:
     return p_is(row.fields["p_adjusted"])
 
 
-def _gap(scan: Scan, row: Found, *, others: str, other: float, p: str) -> str:
-    """Sets a group against those that `others` describes, whose value is `other`."""
+def _gap(scan: Scan, row: Found, *, others: str, against: _Against, p: str) -> str:
+    """Sets a group against those that `others` describes."""
     measure = scan.measure
     fields = row.fields
+    other = against.value
+    words = f"unadjusted {measure.words}" if scan.controls else measure.words
+    verdict = _verdict(scan, row, other=_tested_against(scan, row, against), p=p)
     text = (
-        f"{scan.outcomes.nouns} with {row.group.description}: their {measure.words} is"
+        f"{scan.outcomes.nouns} with {row.group.description}: their {words} is"
         f" {measure.show_with_limits(fields, 'value')}, against {measure.show(other)} for {others}."
-        f" {_verdict(scan, row, other=other, p=p)} It rests on {basis(scan, row)}."
+        f"{_after_controls(scan, against)} {verdict} It rests on {basis(scan, row)}."
     )
     low, high = fields.get("value_low"), fields.get("value_high")
     if not scan.outcomes.are_independent and low is not None and high is not None and low <= other <= high:
@@ -192,12 +238,13 @@ def _everyone_else(scan: Scan) -> str:
 
 
 def _against_everyone_else(scan: Scan, row: Found) -> str:
-    other = row.fields["everyone_else"]
-    return _gap(scan, row, others=_everyone_else(scan), other=other, p=_p_is(scan, row))
+    against = _Against.everyone_else(row)
+    return _gap(scan, row, others=_everyone_else(scan), against=against, p=_p_is(scan, row))
 
 
 def _sensitive_first(scan: Scan, finding: Found, alike: Alike) -> list[str]:
-    gap = _gap(scan, finding, others=_others(scan, finding), other=alike.value, p=p_is(alike.p_adjusted))
+    against = _Against.others_alike(alike)
+    gap = _gap(scan, finding, others=_others(scan, finding), against=against, p=p_is(alike.p_adjusted))
     lines = [
         f"{_of_those_searched(scan)}, those that show a gap by {_either(scan.sensitive)} come first. The"
         f" clearest is for {gap}"
@@ -233,10 +280,10 @@ def _strongest_first(scan: Scan, finding: Found) -> list[str]:
 
 def _why_not_flagged(scan: Scan, row: Found) -> str:
     """Explains why the row of a group that leads says that it is not significant."""
+    level = "after controls" if scan.controls else f"at {scan.measure.show(row.fields['everyone_else'])}"
     return (
         f"That group is not flagged, because a flag comes from another test: against {_everyone_else(scan)},"
-        f" at {scan.measure.show(row.fields['everyone_else'])}, and allowing for every group searched"
-        f" ({_p_is(scan, row)})."
+        f" {level}, and allowing for every group searched ({_p_is(scan, row)})."
     )
 
 
@@ -248,11 +295,16 @@ def _against_others_alike(scan: Scan, row: Found) -> list[str]:
         return []
     others = _others(scan, row)
     if not alike:
+        if scan.controls:
+            others += ", and similar controls,"
         return [f"There are too few {others} to tell whether that is a gap by {_either(named)}."]
     if alike.significant and named == row.group.attributes and not alike.only_known:
         return []  # the others are everyone else
     theirs = f"For {others}, the {scan.measure.words} is {scan.measure.show(alike.value)}"
     p = p_is(alike.p_adjusted)
+    if scan.controls:
+        theirs = f"For {others}, the unadjusted {scan.measure.words} is {scan.measure.show(alike.value)}."
+        theirs += _after_controls(scan, _Against.others_alike(alike)).removesuffix(".")
     if not alike.significant:
         return [f"{theirs}. The test for a gap by {_either(named)} cannot rule out chance ({p})."]
     if alike.unidentified:
@@ -296,18 +348,21 @@ def _what_could_hide(scan: Scan) -> str:
 
 
 def _to_be_flagged(scan: Scan, threshold: Threshold) -> str:
+    measure = scan.controls.gaps.measure if scan.controls else scan.measure
     values = []
     if threshold.at_most is not None:
-        values.append(f"{scan.measure.show(threshold.at_most)} or less")
+        values.append(f"{measure.show(threshold.at_most)} or less")
     if threshold.at_least is not None:
-        values.append(f"{scan.measure.show(threshold.at_least)} or more")
+        values.append(f"{measure.show(threshold.at_least)} or more")
     group = f"A group of {threshold.size:,}"
-    if not scan.outcomes.are_independent:  # it turns on their rows and pools, and not only on their number
+    # It can turn on their rows, pools and controls, and not only on their number.
+    if scan.controls or not scan.outcomes.are_independent:
         which = "The smallest group" if threshold is scan.thresholds[0] else "One large group"
         group = f"{which}, of {counted(threshold.size, scan.outcomes.noun, scan.outcomes.nouns)},"
     if not values:
         return f"{group} could not have been flagged, however it was treated."
-    return f"{group} would have been flagged only at {', or '.join(values)}."
+    what = f"a {measure.words} of " if scan.controls else ""
+    return f"{group} would have been flagged only at {what}{', or '.join(values)}."
 
 
 def _range(scan: Scan) -> str:
@@ -326,7 +381,12 @@ def _range(scan: Scan) -> str:
 
 
 def _of_those_searched(scan: Scan) -> str:
-    return at_its_stage(scan.outcomes, f"Of the {counted(scan.summary['searched'], 'group')} searched")
+    return at_its_stage(scan.outcomes, f"Of the {_groups_searched(scan)}")
+
+
+def _groups_searched(scan: Scan) -> str:
+    searched = f"{counted(scan.summary['searched'], 'group')} searched"
+    return f"{searched} after controls" if scan.controls else searched
 
 
 def _either(names: tuple[str, ...]) -> str:

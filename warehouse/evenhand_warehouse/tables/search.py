@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.skewed_pools import SkewedPools
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.search.controlled.words import AfterControls
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.proxies import Proxy
 from evenhand_warehouse.search.scan import Scan
@@ -30,6 +31,14 @@ ABOUT_OTHERS_ALIKE = (
     Note(f"others_alike: {OTHERS_ALIKE}", Medium.TEXT),
     Note("p_alike tests the gap from them. z, p_adjusted and significant are against everyone.", Medium.TEXT),
 )
+ABOUT_OTHERS_ALIKE_AFTER_CONTROLS = (
+    Note(
+        "from_alike: the gap after controls from others who match the group on all but its sensitive"
+        " attributes, where those are known.",
+        Medium.TEXT,
+    ),
+    ABOUT_OTHERS_ALIKE[1],
+)
 WHERE_THEY_DIFFER = Note(
     "A group with a low p_alike that is not significant has a gap from the others alike, though it does not"
     " stand out from everyone in a search this wide.",
@@ -46,9 +55,6 @@ def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
     """
     measure = scan.measure
     names = [Cell(found.group, found.group.conditions) for found in listed]
-    values = [estimate_cell(measure, found.fields, "value") for found in listed]
-    # On the screen a chart beside the table has the intervals, so the others alike take their place.
-    values_in_context = [_in_context(measure, found) for found in listed]
     stages = []
     if across_stages.has_stages(scan.outcomes):
         stages.append(stage_column([found.stage for found in listed], scan.outcomes.came_from))
@@ -56,20 +62,18 @@ def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
         Column("group", "Group", names),
         *stages,
         *_sizes(scan, listed),
-        Column(measure.name, measure.title, values, media=Medium.TEXT),
-        Column(measure.name, measure.title, values_in_context, media=Medium.SCREEN),
+        *(_after_controls(scan, scan.controls, listed) if scan.controls else _values(scan, listed)),
     ]
-    if scan.parts:  # each stage has its own level, so a value says nothing alone
-        overall = [scan.part_of(found).summary["overall"] for found in listed]
-        cells = [Cell(value, measure.show(value)) for value in overall]
-        columns.append(Column("everyone", "Everyone", cells, f"Everyone's {measure.words} at that stage."))
     evidence = _evidence(scan, listed)
     notes = []
+    if scan.controls:
+        gap = scan.controls.gaps.measure
+        notes.append(Note(f"{measure.name} and everyone_else are unadjusted. {gap.name}: {gap.meaning}", Medium.TEXT))
     if _some_do_not_count(listed):
         notes.append(Note(f"counted: {_about_counted(measure)} JSON and CSV call it size.", Medium.TEXT))
     if any(found.alike for found in listed):
-        columns += _others_alike(measure, listed)
-        notes += ABOUT_OTHERS_ALIKE
+        columns += _others_alike(scan, listed)
+        notes += ABOUT_OTHERS_ALIKE_AFTER_CONTROLS if scan.controls else ABOUT_OTHERS_ALIKE
     if any(found.alike and found.alike.significant and not found.fields["significant"] for found in listed):
         notes.append(WHERE_THEY_DIFFER)
     return Table([*columns, *evidence], notes)
@@ -158,6 +162,46 @@ def _about_counted(measure: Measure) -> str:
     return f"Members who count toward the {measure.words}."
 
 
+def _values(scan: Scan, listed: Sequence[Found]) -> list[Column]:
+    measure = scan.measure
+    values = [estimate_cell(measure, found.fields, "value") for found in listed]
+    # On the screen a chart beside the table has the intervals, so the others alike take their place.
+    values_in_context = [_in_context(measure, found) for found in listed]
+    columns = [
+        Column(measure.name, measure.title, values, media=Medium.TEXT),
+        Column(measure.name, measure.title, values_in_context, media=Medium.SCREEN),
+    ]
+    if scan.parts:  # each stage has its own level, so a value says nothing alone
+        overall = [scan.part_of(found).summary["overall"] for found in listed]
+        cells = [Cell(value, measure.show(value)) for value in overall]
+        columns.append(Column("everyone", "Everyone", cells, f"Everyone's {measure.words} at that stage."))
+    return columns
+
+
+def _after_controls(scan: Scan, controls: AfterControls, listed: Sequence[Found]) -> list[Column]:
+    """Returns the unadjusted value and everyone else's, and then the gap after controls."""
+    measure = scan.measure
+    gap = controls.gaps.measure
+    values = [estimate_cell(measure, found.fields, "value") for found in listed]
+    others = [estimate_cell(measure, found.fields, "everyone_else") for found in listed]
+    both = [own._replace(marks=(f"others {other.text}",)) for own, other in zip(values, others, strict=True)]
+    gaps_in_context = []
+    for found in listed:
+        cell = Cell(found.fields[gap.name], gap.show(found.fields[gap.name]))
+        if alike := found.alike:
+            from_alike = f"{gap.show_bare(alike.fields[gap.name])} against others alike"
+            cell = cell._replace(marks=(from_alike, p_is(alike.p_adjusted)))
+        gaps_in_context.append(cell)
+    about_both = f"The group's {measure.words} before any controls, and everyone else's."
+    return [
+        Column(measure.name, measure.title, values, media=Medium.TEXT),
+        Column("everyone_else", "Everyone else", others, media=Medium.TEXT),
+        Column(measure.name, f"Unadjusted {measure.words}", both, about_both, media=Medium.SCREEN),
+        Column(gap.name, gap.title, [estimate_cell(gap, found.fields) for found in listed], media=Medium.TEXT),
+        Column(gap.name, gap.title, gaps_in_context, gap.meaning, media=Medium.SCREEN),
+    ]
+
+
 def _in_context(measure: Measure, found: Found) -> Cell:
     value = found.fields["value"]
     if not found.alike:
@@ -166,18 +210,21 @@ def _in_context(measure: Measure, found: Found) -> Cell:
     return Cell(value, measure.show(value), marks=marks)
 
 
-def _others_alike(measure: Measure, listed: Sequence[Found]) -> list[Column]:
+def _others_alike(scan: Scan, listed: Sequence[Found]) -> list[Column]:
+    measure = scan.controls.gaps.measure if scan.controls else scan.measure
     values = []
     p_values = []
     for found in listed:
         if alike := found.alike:
-            values.append(Cell(alike.value, measure.show(alike.value)))
+            value = alike.fields[measure.name] if scan.controls else alike.value
+            values.append(Cell(value, measure.show(value)))
             p_values.append(Cell(alike.p_adjusted, probability(alike.p_adjusted)))
         else:
             values.append(EMPTY)
             p_values.append(EMPTY)
+    name, title = ("from_alike", "Against others alike") if scan.controls else ("others_alike", "Others alike")
     return [
-        Column("others_alike", "Others alike", values, media=Medium.TEXT),
+        Column(name, title, values, media=Medium.TEXT),
         Column("p_alike", "p, against them", p_values, media=Medium.TEXT),
     ]
 

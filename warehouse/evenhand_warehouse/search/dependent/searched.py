@@ -18,6 +18,7 @@ from evenhand_warehouse.search.dependent.limits import limits_of
 from evenhand_warehouse.search.dependent.others_alike import DependentOthers
 from evenhand_warehouse.search.dependent.shuffles import InsidePools, WholeUnits
 from evenhand_warehouse.search.dependent.totals import Totals
+from evenhand_warehouse.search.echoes import InStrata
 from evenhand_warehouse.search.hidden_gaps import Threshold, smallest_and_largest
 from evenhand_warehouse.search.searched import Searched
 from evenhand_warehouse.search.space import Space, too_large
@@ -104,7 +105,10 @@ class Dependent(Searched):
             self._limits.update(zip(chosen.tolist(), zip(*limits, strict=True), strict=True))
         return Estimate(values, *np.array([self._limits[group] for group in groups]).T)
 
-    def z_within(self, group: int, sides: Tally) -> float:
+    def allowance(self) -> InStrata:
+        return InStrata(self, self._z_within)
+
+    def _z_within(self, group: int, sides: Tally) -> float:
         """Returns the group's z, scaled by how much of its gap and of its precision the strata leave."""
         tally = self.space.tally[group]
         gap = tally.mean - self.totals.level

@@ -1,0 +1,1 @@
+"""The search of what is left after controls."""
