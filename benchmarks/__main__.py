@@ -33,6 +33,7 @@ BENCHMARKS = (
     "power",
     "search_in_pools",
     "controls",
+    "search_after_controls",
 )
 logging.getLogger("evenhand").setLevel(logging.ERROR)
 
