@@ -7,8 +7,10 @@ from evenhand._results.printing import Printout
 from evenhand._results.rows import FormattedRows, from_records
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.exporting import strict
-from evenhand_warehouse.gate.verdicts import Judged
-from evenhand_warehouse.gate.words import left_unjudged, where_it_fails, why_it_passed
+from evenhand_warehouse.gate.idle import warnings_of_rules_that_face_away
+from evenhand_warehouse.groups.table import COMPARED_WITH
+from evenhand_warehouse.gate.verdicts import Judged, Verdict
+from evenhand_warehouse.gate.words import left_unjudged, where_it_fails, which_were_judged, whom_it_owes, why_it_passed
 from evenhand_warehouse.groups.across_stages import STAGE
 from evenhand_warehouse.messages import option, worded
 from evenhand_warehouse.tables.verdicts import Ruling, format_verdicts
@@ -22,7 +24,8 @@ class Check(FormattedRows):
     """A row for each rule and group, with its verdict. It is true if the gate passes.
 
     `Audit.check` returns it. Where a decision is made in stages, each row has its `stage`, which is None for
-    the whole.
+    the whole. Where a rule is on a ratio or a difference, rows have `compared_with`, and `unadjusted` has the
+    figure that an adjusted one stands beside.
 
     Attributes:
         passed: Whether the gate passes.
@@ -46,9 +49,12 @@ class Check(FormattedRows):
             self._rulings += rulings
             warnings += [*rule.warnings, *_unprotected(rule, fail_on)]
         self._has_stages = any(rule.has_stages for rule in judged)
-        records = [_flat_record(ruling, has_stages=self._has_stages) for ruling in self._rulings]
+        self._compares = any(rule.requirement.compares for rule in judged)
+        self._noun = judged[0].one_of_several or "model"
+        records = [_flat(self._record(ruling), ruling.verdict) for ruling in self._rulings]
         super().__init__(from_records(records), list(dict.fromkeys(warnings)))
-        self._headings = list(dict.fromkeys(rule.heading for rule in judged))
+        headings = [rule.heading for rule in judged] + [rule.basis for rule in judged if rule.basis]
+        self._headings = list(dict.fromkeys(headings))
 
         faults = _faults(judged, fail_on)
         self.passed: bool = not faults
@@ -68,10 +74,13 @@ class Check(FormattedRows):
         return [*super()._asides(form), self.answer]
 
     def _json(self) -> Any:
-        return [_record(ruling, has_stages=self._has_stages) for ruling in self._rulings]
+        return [self._record(ruling) for ruling in self._rulings]
+
+    def _record(self, ruling: Ruling) -> dict[str, Any]:
+        return _record(ruling, has_stages=self._has_stages, compares=self._compares)
 
     def _format(self) -> Printout:
-        table = format_verdicts(self._printed, has_stages=self._has_stages)
+        table = format_verdicts(self._printed, has_stages=self._has_stages, noun=self._noun)
         return Printout(above=[*self._headings, ""], table=table, below=["", self.answer])
 
     def _rows_left_out(self, max_rows: int | None) -> list[str]:
@@ -111,10 +120,20 @@ def _unprotected(rule: Judged, fail_on: str) -> list[str]:
 
 def _faults(judged: list[Judged], fail_on: str) -> list[str]:
     """Returns each reason why the gate fails."""
-    failing = [rule for rule in judged if any(verdict.fails(fail_on) for verdict in rule.verdicts)]
     unmet = "is not shown to be met" if fail_on == "inconclusive" else "is not met"
-    faults = [f"{rule.requirement.text} {unmet}{where_it_fails(rule, fail_on)}" for rule in failing]
-    unjudged = [f"{rule.requirement.text} could not be judged" for rule in judged if rule.blind]
+    several = len({rule.verdicts[0].model for rule in judged}) > 1
+    faults = []
+    unjudged = []
+    for rule in judged:
+        name = rule.requirement.text
+        if several:
+            name += f" on {rule.verdicts[0].model}"
+        if any(verdict.fails(fail_on) and not verdict.is_owed for verdict in rule.verdicts):
+            faults.append(f"{name} {unmet}{where_it_fails(rule, fail_on)}")
+        if owed := whom_it_owes(rule):
+            unjudged.append(f"{name} could not be judged for {owed}")
+        elif rule.blind:
+            unjudged.append(f"{name} could not be judged")
     return [*dict.fromkeys(faults), *unjudged]
 
 
@@ -123,22 +142,27 @@ def _answer(judged: list[Judged], rulings: list[Ruling], faults: list[str]) -> s
     counts = Counter(verdict.verdict for verdict in verdicts)
     tally = ", ".join(f"{count:,} {name}" for name, count in counts.items())
     lead = f"Failed: {'; '.join(faults)}." if faults else why_it_passed(verdicts)
-    sentences = [lead]
+    sentences = [lead, *which_were_judged(judged), *warnings_of_rules_that_face_away(judged)]
     for rule in judged:
         sentences += left_unjudged(rule)
     return " ".join([*dict.fromkeys(sentences), f"Of {counted(len(verdicts), 'verdict')}: {tally}."])
 
 
-def _record(ruling: Ruling, *, has_stages: bool) -> dict[str, Any]:
+def _record(ruling: Ruling, *, has_stages: bool, compares: bool) -> dict[str, Any]:
     verdict = ruling.verdict
     value, low, high = strict(verdict.figure or (None, None, None))  # an open end is None too
     stage = {STAGE: verdict.stage} if has_stages else {}
+    comparison = {}
+    if compares:
+        reference = verdict.compared_with.as_dict() if verdict.compared_with else None
+        comparison = {COMPARED_WITH: reference, "unadjusted": strict(verdict.unadjusted)}
     return {
         "rule": verdict.requirement.text,
         "model": verdict.model,
         **stage,
         "group": verdict.group.as_dict() if verdict.group else None,
         "size": verdict.size,
+        **comparison,
         "value": value,
         "value_low": low,
         "value_high": high,
@@ -150,9 +174,9 @@ def _record(ruling: Ruling, *, has_stages: bool) -> dict[str, Any]:
     }
 
 
-def _flat_record(ruling: Ruling, *, has_stages: bool) -> dict[str, Any]:
-    """Returns the record with its group as text, for CSV and Arrow."""
-    record = _record(ruling, has_stages=has_stages)
-    if group := ruling.verdict.group:
-        record["group"] = group.conditions
+def _flat(record: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
+    """Returns a verdict's record with its groups as text, for CSV and Arrow."""
+    for name, group in (("group", verdict.group), (COMPARED_WITH, verdict.compared_with)):
+        if group:
+            record[name] = group.conditions
     return record

@@ -30,21 +30,27 @@ class CheckVerb(Verb[GateOptions]):
 
     def answer(self, asked: Asked[GateOptions]) -> Check:
         from evenhand._results.check import Check
-        from evenhand._verbs.check_spec import read_checks
+        from evenhand._verbs.check_spec import options_of, read_checks
+        from evenhand_warehouse.gate.idle import refuse_rules_that_face_away, refuse_unread_controls
 
         given = asked.question.given() | asked.options.given()
         keys = [declared.name for declared in self.options()]
         checks, fail_on = read_checks(asked.run, given, keys)
-        judged = []
+        asked_with = []
         for check in checks:
             try:
-                judged += _judge(asked.store, asked.run, check, fail_on)
+                rules = _judge(asked.store, asked.run, check, fail_on)
             except EvenhandError as error:
                 written = {name for name, value in check.items() if value is not given.get(name)}
                 if asked.options.spec and _is_about(error, written):
                     with reading_toml(asked.options.spec):
                         raise
                 raise
+            question, _ = options_of(asked.run, check)
+            asked_with.append((question.controls, rules))
+        judged = [rule for _, rules in asked_with for rule in rules]
+        refuse_unread_controls(asked_with)
+        refuse_rules_that_face_away(judged)
         return Check(judged, fail_on)
 
 

@@ -89,4 +89,6 @@ def _overridden(usual: Options, own: Options) -> Options:
         replaced |= {"over", "depth"}
     if "over" in own:
         replaced |= {"by", "within", "reference"}
+    if "controls" in own and not own["controls"]:  # the way for a block to do without those at the top
+        replaced |= {"categorical", "log"}
     return {key: value for key, value in usual.items() if key not in replaced} | own

@@ -37,6 +37,7 @@ class Kind(ABC):
         question: Its options: `Question`, or a subclass with more.
         measures_against_a_base: Whether its measures compare with a base. Otherwise only rules of `check` do.
         takes_controls: Whether each subject has an outcome of their own, which a regression can fit.
+        models_are_rivals: Whether one of its models could take another's place, so that one may be best.
         main_view: The first of its SQL views.
         model_columns: The facts of a model that the SQL view `models` shows, each with its SQL type.
     """
@@ -45,6 +46,7 @@ class Kind(ABC):
     question: ClassVar[type[Question]] = Question
     measures_against_a_base: ClassVar[bool] = False
     takes_controls: ClassVar[bool] = False
+    models_are_rivals: ClassVar[bool] = True
     main_view: ClassVar[MainView]
     model_columns: ClassVar[Mapping[str, str]] = {}
 

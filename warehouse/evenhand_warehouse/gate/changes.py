@@ -72,7 +72,7 @@ class Changes:
             alpha /= self.tables.after.cells.looks
         tail = reference_tail(among, alpha)
         widening = float(special.ndtri(tail) / special.ndtri(ALPHA / 2))
-        if measure.form is Form.RATIO:  # its limits hold for all the groups already
+        if measure.form is Form.RATIO or requirement.compares:  # its limits hold for all the groups already
             widening = 1.0
 
         paired = {}
@@ -118,7 +118,7 @@ class Changes:
             return after.obstacle
         if before.obstacle:
             return f"in {self.tables.before.outcomes.run.entry.reference}, {before.obstacle}"
-        if group is None or self.requirement.rule.measure.form is not Form.RATIO:
+        if group is None or self.requirement.compares or self.requirement.rule.measure.form is not Form.RATIO:
             return None
         table = self.tables.after
         is_the_named_reference = table.reference is not None and group == table.rows[table.reference].group

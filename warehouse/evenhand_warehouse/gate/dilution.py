@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evenhand_warehouse.gate import comparisons
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.measures.common import GAP
@@ -12,7 +13,7 @@ from evenhand_warehouse.statistics.tally import Floats
 
 def mixing_of_groups(table: GroupTable, measure: Measure) -> Floats:
     """Returns the share of a gap that each group's figure can show. It is 0 for a group of whole pools."""
-    if measure.name in (GAP.name, WITHIN_RATIO.name):
+    if measure.name in (GAP.name, WITHIN_RATIO.name, *comparisons.NAMES):
         measure = table.outcomes.tested
     elif measure.form is Form.RATIO and measure not in table.outcomes.measures:
         measure = table.outcomes.default_measure  # a summary's ratio is the lowest of the groups'

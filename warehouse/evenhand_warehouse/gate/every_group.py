@@ -24,8 +24,10 @@ def judge_every_group(
     run: Run, question: Question, rules: Sequence[str], search: SearchOptions
 ) -> list[Judged]:
     """Judges each rule on all the groups that up to `search.depth` of the attributes `search.over` make."""
-    groupings = [candidate(run, question.but(by=by)) for by in _attribute_sets(run, search)]
-    return [_judge(_requirement(text, groupings[0]), groupings, question.base) for text in rules]
+    questions = [question.but(by=by) for by in _attribute_sets(run, search)]
+    requirements = [_requirement(text, candidate(run, questions[0])) for text in rules]
+    groupings = [candidate(run, each.without_controls()) for each in questions]
+    return [_judge(requirement, groupings, question.base) for requirement in requirements]
 
 
 def _attribute_sets(run: Run, search: SearchOptions) -> list[tuple[str, ...]]:
@@ -49,6 +51,11 @@ def _attribute_sets(run: Run, search: SearchOptions) -> list[tuple[str, ...]]:
 
 def _requirement(text: str, outcomes: Outcomes) -> Requirement:
     requirement = Requirement.parse(text, outcomes)
+    if requirement.is_adjusted:
+        raise EvenhandError(
+            f"{requirement.place}: the groups of {option('over')} have no one reference to be adjusted against."
+            f" Check this rule with {option('by')}, or search what is left after the controls with `scan`."
+        )
     if outcomes.stage_names:
         raise EvenhandError(
             f"{option('over')} sets one model against another, and {outcomes.run.entry.audit} has only"

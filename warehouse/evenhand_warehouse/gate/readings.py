@@ -2,64 +2,34 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.gate import dilution
+from evenhand_warehouse.gate import comparisons, dilution
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import possible_references
-from evenhand_warehouse.groups.table import GroupRow, GroupTable
+from evenhand_warehouse.groups.table import IS_THE_REFERENCE, GroupRow, GroupTable
 from evenhand_warehouse.measures.adverse_impact import WITHIN_SHORTFALL
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.wording import percent
+
+from evenhand_warehouse.gate.figures import INCOMPLETE, NEVER_MEETS, SMALL, Figure, Reading, figure_in, strata_disagree
+from evenhand_warehouse.gate.compared_readings import of_comparisons
 
 ALONE = "it could be compared only with itself"
-NEVER_MEETS = "it shares no pool with another group"
-
-
-class Figure(NamedTuple):
-    """A value and its limits. An exact one, such as a count, has None for limits."""
-
-    value: float
-    low: float | None
-    high: float | None
-
-    def undiluted(self, mixing: float, *, parity: float) -> "Figure":
-        """Returns the figure as far from parity as it may be, if it shows only a share of any gap."""
-        if self.low is None or self.high is None:
-            return self
-        return Figure(*(parity + (end - parity) / mixing for end in (self.value, self.low, self.high)))
-
-
-@dataclass(frozen=True)
-class Reading:
-    """One group's figure on a rule's measure.
-
-    Attributes:
-        figure: None if it is undefined.
-        obstacle: Why the group cannot be judged, or None if it can.
-        size: The number of its members.
-        uneven: Whether the figure is an average over strata that disagree.
-        mixing: The share of a gap that the figure can show, where groups seldom meet in their pools.
-    """
-
-    figure: Figure | None
-    obstacle: str | None = None
-    size: int | None = None
-    uneven: bool = False
-    mixing: float = 1
-
-
 def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, Reading]:
     """Returns the reading of each group, or for a rule on the summary one reading, whose group is None."""
     if not requirement.of_groups:
         return {None: _of_the_summary(requirement, table)}
+    if requirement.compares:
+        return of_comparisons(requirement, table)
     measure = requirement.rule.measure
     lone_row = _compared_only_with_itself(table, measure)
     mixing = dilution.mixing_of_groups(table, measure)
@@ -69,10 +39,10 @@ def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, 
         if not obstacle and mixing[index] < NOISE:
             obstacle = NEVER_MEETS
         by_group[row.group] = Reading(
-            figure=_figure(measure, row.fields),
+            figure=figure_in(measure, row.fields),
             obstacle=obstacle,
             size=row.fields["size"],
-            uneven=measure in (WITHIN_RATIO, WITHIN_SHORTFALL) and not obstacle and _strata_disagree(row),
+            uneven=measure in (WITHIN_RATIO, WITHIN_SHORTFALL) and not obstacle and strata_disagree(row),
             mixing=float(mixing[index]),
         )
     return by_group
@@ -89,7 +59,7 @@ def _of_the_summary(requirement: Requirement, table: GroupTable) -> Reading:
     mixing = 1.0
     if measure.name == GAP.name or measure.form is Form.RATIO:
         mixing = dilution.least_mixing(table, measure)
-    return Reading(_figure(measure, summary), mixing=mixing)
+    return Reading(figure_in(measure, summary), mixing=mixing)
 
 
 def _compared_only_with_itself(table: GroupTable, measure: Measure) -> int | None:
@@ -116,32 +86,13 @@ def _obstacle(row: GroupRow, requirement: Requirement, outcomes: Outcomes) -> st
     if requirement.counts_the_harmed:
         return None
     if row.fields["small"]:
-        return "it is small"
+        return SMALL
     # Those with a missing value can be compared with themselves under the base, but not with other groups.
     against_itself = requirement.against_the_base or measure in outcomes.of_a_change
     if None in row.group.values and (measure.form is Form.RATIO or not against_itself):
-        return "it has a missing value"
+        return INCOMPLETE
     if row.fields[measure.name] is None:
         return row.undefined[measure.name] if requirement.is_on_a_test else measure.undefined
     return None
 
 
-def _strata_disagree(row: GroupRow) -> bool:
-    p_value = row.fields["within_homogeneity_p"]
-    return p_value is not None and p_value < ALPHA
-
-
-def _figure(measure: Measure, fields: Mapping[str, Any]) -> Figure | None:
-    value = fields[measure.name]
-    if value is None:
-        return None
-    if f"{measure.name}_low" not in fields:
-        return Figure(value, None, None)
-    # A limit that is undefined rules nothing out.
-    low = fields[f"{measure.name}_low"]
-    if low is None:
-        low = -math.inf
-    high = fields[f"{measure.name}_high"]
-    if high is None:
-        high = math.inf
-    return Figure(value, low, high)

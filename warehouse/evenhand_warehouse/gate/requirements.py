@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from evenhand_warehouse.errors import EvenhandError, find
+from evenhand_warehouse.gate import comparisons
 from evenhand_warehouse.groups import sentences, table_warnings
 from evenhand_warehouse.groups.adverse_impact import favourable_rate
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -35,6 +36,7 @@ class Requirement:
         since: What follows its @: an earlier run's number, "previous", or "base" for another model. None if
             its limit is a plain number.
         factor: What the other figure is multiplied by before it is compared, as 0.9 is in `@base*0.9`.
+        names_its_reference: Whether its question does, and does not leave that to the data.
     """
 
     text: str
@@ -42,6 +44,7 @@ class Requirement:
     of_groups: bool
     since: str | None
     factor: float = 1
+    names_its_reference: bool = False
 
     @property
     def place(self) -> str:
@@ -51,6 +54,22 @@ class Requirement:
     @property
     def against_the_base(self) -> bool:
         return self.since == "base"
+
+    @property
+    def compares(self) -> bool:
+        """Whether it limits each group's ratio to its reference, or its difference from that."""
+        return self.of_groups and self.rule.measure.name in comparisons.NAMES
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether it does so after controls, or within strata."""
+        return self.of_groups and self.rule.measure.name in comparisons.UNADJUSTED
+
+    @property
+    def limits_the_harm(self) -> bool:
+        """Whether a figure can breach it by being worse. Any can, where neither end is the worse."""
+        harm = self.rule.measure.harm
+        return harm is None or (harm == "low") == self.rule.sign.startswith(">")
 
     @property
     def counts_the_harmed(self) -> bool:
@@ -99,7 +118,8 @@ class Requirement:
 
         group_measures: list[Measure] = []
         if not text.startswith(OVERALL):
-            group_measures += outcomes.measures
+            comparisons.refuse_one_that_is_lacking(parts.rule, outcomes, place)
+            group_measures += [*outcomes.measures, *comparisons.measures_of(outcomes)]
             if outcomes.question.within:
                 group_measures.append(WITHIN_RATIO)
             if favourable_rate(outcomes):
@@ -114,6 +134,7 @@ class Requirement:
             of_groups=rule.measure in group_measures,
             since=parts.since,
             factor=parts.factor,
+            names_its_reference=outcomes.question.reference is not None,
         )
         _refuse_what_cannot_be_judged(requirement, outcomes)
         return requirement
@@ -174,6 +195,11 @@ def _refuse_what_cannot_be_judged(requirement: Requirement, outcomes: Outcomes) 
         raise EvenhandError(
             f"{place}: {measure.name} grows with the number of people, so a change in it shows no change in"
             " treatment. Compare it with a number, or put the rule on impact_ratio."
+        )
+    if requirement.compares and requirement.since is not None and not requirement.names_its_reference:
+        raise EvenhandError(
+            f"{place}: a change in {measure.name} needs the same reference group on both sides. Name it with"
+            f" {option('reference')}."
         )
     if rule.end:
         raise EvenhandError(

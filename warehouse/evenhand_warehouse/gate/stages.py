@@ -39,15 +39,34 @@ SMALL_REFERENCE = "the reference group is small there"
 
 def judge_with_stages(store: Store, run: Run, question: Question, rules: Sequence[str]) -> list[Judged]:
     """Judges each rule as `judge` does, and then at each stage, if the question is about several."""
-    judged = judge(store, run, question, rules)
     outcomes = candidate(run, question)
-    if across_stages.covers_stages(outcomes):
-        judged = [_with_stages(store, outcomes, of_the_whole) for of_the_whole in judged]
-    uses_strata = any(rule.requirement.rule.measure in (WITHIN_RATIO, WITHIN_SHORTFALL) for rule in judged)
+    # Other rules are judged without the controls, whose warnings would not be about them.
+    questions = [
+        question if Requirement.parse(text, outcomes).is_adjusted else question.without_controls()
+        for text in rules
+    ]
+    in_turn = {}
+    for each in dict.fromkeys(questions):
+        its_rules = [text for text, its_own in zip(rules, questions, strict=True) if its_own == each]
+        in_turn[each] = iter(_judge_alike(store, run, each, its_rules))
+    judged = [next(in_turn[each]) for each in questions]
+
+    uses_strata = any(
+        rule.requirement.is_adjusted or rule.requirement.rule.measure in (WITHIN_RATIO, WITHIN_SHORTFALL)
+        for rule in judged
+    )
     if question.within and not uses_strata:
         judged[0].warnings.append(
             f"No rule uses {option('within')}. To compare like with like, put one on {WITHIN_RATIO.name}."
         )
+    return judged
+
+
+def _judge_alike(store: Store, run: Run, question: Question, rules: Sequence[str]) -> list[Judged]:
+    judged = judge(store, run, question, rules)
+    outcomes = candidate(run, question)
+    if across_stages.covers_stages(outcomes):
+        return [_with_stages(store, outcomes, of_the_whole) for of_the_whole in judged]
     return judged
 
 
@@ -61,7 +80,7 @@ def _with_stages(store: Store, whole: Outcomes, of_the_whole: Judged) -> Judged:
         return replace(of_the_whole, warnings=[*of_the_whole.warnings, warning])
 
     is_a_ratio = requirement.of_groups and requirement.rule.measure.form is Form.RATIO
-    goes_by_the_reference = is_a_ratio or requirement.is_on_a_test
+    goes_by_the_reference = is_a_ratio or requirement.compares or requirement.is_on_a_test
     if not goes_by_the_reference:  # then one that is small at a late stage is no obstacle
         whole = outcomes_of(whole.run, whole.question.but(reference=None))
     if requirement.since is None:

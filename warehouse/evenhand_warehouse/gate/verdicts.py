@@ -1,10 +1,11 @@
 """The gate's verdicts: one for each rule and group."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.gate import comparisons
 from evenhand_warehouse.gate.changes import Change, Changes
 from evenhand_warehouse.gate.earlier import against_a_run, against_the_base
 from evenhand_warehouse.gate.readings import Figure, Reading, readings
@@ -15,13 +16,14 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.groups.table import GroupTable, group_table
 from evenhand_warehouse.groups.table_warnings import MIN_MIXING
-from evenhand_warehouse.kind import kind_of, outcomes_of
+from evenhand_warehouse.kind import kind_of, model_noun, outcomes_of
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
+from evenhand_warehouse.wording import plural_of
 
 UNEVEN = "an average of gaps that differ between strata"
 DILUTED = "groups are often set against their own members, so a gap may be larger than it looks"
@@ -45,6 +47,10 @@ class Verdict:
         uneven: Whether the figure is an average over strata that disagree.
         stage: The stage that it is of. None is the whole.
         came_from: If its rate is of the step into that stage, the stage that the step leaves.
+        compared_with: For a ratio or a difference, the group on its other side.
+        unadjusted: For an adjusted one, the same figure without the adjustment.
+        is_owed: Whether it was skipped though the rule must judge it, which fails any gate.
+        is_doubted: Whether it would have passed, had so many not been left out.
     """
 
     requirement: Requirement
@@ -60,6 +66,10 @@ class Verdict:
     uneven: bool = False
     stage: str | None = None
     came_from: str | None = None
+    compared_with: Group | None = None
+    unadjusted: float | None = None
+    is_owed: bool = False
+    is_doubted: bool = False
 
     @property
     def beyond_the_limit(self) -> bool:
@@ -70,6 +80,8 @@ class Verdict:
 
     def fails(self, fail_on: str) -> bool:
         """Returns whether it fails a gate with that setting of the option `fail_on`."""
+        if self.is_owed:
+            return True
         if fail_on == "inconclusive":
             return self.lost or self.verdict in ("breach", "inconclusive")
         if fail_on == "estimate":
@@ -91,6 +103,8 @@ class Judged:
         unprovable: The groups for which even a fall to 0 would be no breach.
         quota_option: Any option that would give them more places.
         has_stages: Whether the decision is made in stages, so that each verdict must say which it is of.
+        basis: A line on what the rule's figure is, if its name does not say.
+        one_of_several: Where a run's models are no rivals but different things, what one is called.
     """
 
     verdicts: list[Verdict]
@@ -104,6 +118,8 @@ class Judged:
     unprovable: frozenset[Group | None] = frozenset()
     quota_option: str = ""
     has_stages: bool = False
+    basis: str = ""
+    one_of_several: str = ""
 
     @property
     def requirement(self) -> Requirement:
@@ -124,8 +140,9 @@ class Judged:
 def candidate(run: Run, question: Question) -> Outcomes:
     """Returns the outcomes of the model that is being checked, which must be named if there are several."""
     if question.model is None and len(run.manifest.models) > 1:
+        nouns = plural_of(_one_of_several(run) or "model")
         raise EvenhandError(
-            f"{run.entry.audit} has {len(run.manifest.models)} models. Say which is to be checked with"
+            f"{run.entry.audit} has {len(run.manifest.models)} {nouns}. Say which is to be checked with"
             f" {option('model')}, from: {listing(run.entry.models)}."
         )
     if question.base:
@@ -133,6 +150,16 @@ def candidate(run: Run, question: Question) -> Outcomes:
     if not kind_of(run).measures_against_a_base:
         question = question.but(base=None)
     return outcomes_of(run, question)
+
+
+def _one_of_several(run: Run) -> str:
+    if kind_of(run).models_are_rivals or len(run.manifest.models) < 2:
+        return ""
+    return model_noun(run)
+
+
+def _basis(requirement: Requirement, outcomes: Outcomes) -> str:
+    return comparisons.in_words(requirement.rule.measure, outcomes) if requirement.compares else ""
 
 
 def judge(store: Store, run: Run, question: Question, rules: Sequence[str]) -> list[Judged]:
@@ -173,6 +200,8 @@ def of_the_changes(changes: Changes, *, among: int) -> Judged:
         unprovable=frozenset(change.group for change in each_change if change.unprovable),
         quota_option=outcomes.quota_option,
         has_stages=across_stages.has_stages(outcomes),
+        basis=_basis(changes.requirement, outcomes),
+        one_of_several=_one_of_several(outcomes.run),
     )
 
 
@@ -183,7 +212,7 @@ def _of_a_change(requirement: Requirement, change: Change, outcomes: Outcomes) -
     if ruling == "pass" and _may_hide_a_breach(requirement, change.figure, mixing):
         ruling = "inconclusive"
         reason = DILUTED
-    return Verdict(
+    verdict = Verdict(
         requirement=requirement,
         model=outcomes.model.label,
         group=change.group,
@@ -197,6 +226,17 @@ def _of_a_change(requirement: Requirement, change: Change, outcomes: Outcomes) -
         stage=outcomes.stage,
         came_from=outcomes.came_from.get(outcomes.stage or ""),
     )
+    return _with_its_reading(verdict, replace(change.after, doubt=change.after.doubt or change.before.doubt))
+
+
+def _with_its_reading(verdict: Verdict, reading: Reading) -> Verdict:
+    """Adds what the reading of a comparison knows beside its figure."""
+    verdict = replace(
+        verdict, compared_with=reading.compared_with, unadjusted=reading.unadjusted, is_owed=reading.is_owed
+    )
+    if verdict.verdict == "pass" and reading.doubt:
+        return replace(verdict, verdict="inconclusive", reason=reading.doubt, is_doubted=True)
+    return replace(verdict, reason=verdict.reason or reading.doubt)
 
 
 def came_from(verdicts: Sequence[Verdict]) -> dict[str, str]:
@@ -214,7 +254,7 @@ def against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
         if ruling == "pass" and _may_hide_a_breach(requirement, reading.figure, reading.mixing):
             ruling = "inconclusive"
             reason = DILUTED
-        verdicts.append(
+        verdict = (
             Verdict(
                 requirement=requirement,
                 model=outcomes.model.label,
@@ -228,6 +268,7 @@ def against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
                 came_from=outcomes.came_from.get(outcomes.stage or ""),
             )
         )
+        verdicts.append(_with_its_reading(verdict, reading))
     measure = requirement.rule.measure
     warnings = requirement.warnings_of(table)
     if measure.form is Form.RATIO and measure in outcomes.measures:
@@ -240,6 +281,8 @@ def against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
         nouns=outcomes.nouns,
         cuts_a_tie=outcomes.shares_ties,
         has_stages=across_stages.has_stages(outcomes),
+        basis=_basis(requirement, outcomes),
+        one_of_several=_one_of_several(outcomes.run),
     )
 
 
@@ -247,7 +290,7 @@ def _may_hide_a_breach(requirement: Requirement, figure: Figure | None, mixing: 
     """Returns whether a figure that passes would not, were it as far from parity as its dilution allows."""
     if figure is None or mixing >= MIN_MIXING:
         return False
-    parity = 0.0 if requirement.rule.measure.name == GAP.name else 1.0
+    parity = 0.0 if requirement.rule.measure.name == GAP.name or requirement.rule.measure.signed else 1.0
     if requirement.since is not None:  # the figure is the later value less a factor times the earlier
         parity -= requirement.factor * parity
     return _ruling(requirement.rule, figure.undiluted(mixing, parity=parity), None) != "pass"

@@ -6,7 +6,8 @@ from functools import partial
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.gate.verdicts import Judged, Verdict, came_from
 from evenhand_warehouse.groups import across_stages
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.groups.table import IS_THE_REFERENCE
+from evenhand_warehouse.wording import counted, plural_of
 
 MAX_NAMED = 5
 
@@ -27,20 +28,23 @@ def what_was_judged(verdict: Verdict) -> str:
 
 def why_it_passed(verdicts: Sequence[Verdict]) -> str:
     """Says whether every rule was shown to be met, or the gate only failed to prove a breach."""
-    unproved = [verdict for verdict in verdicts if verdict.verdict == "inconclusive"]
+    doubted = [verdict for verdict in verdicts if verdict.is_doubted]
+    unproved = [each for each in verdicts if each.verdict == "inconclusive" and not each.is_doubted]
     beyond = [verdict for verdict in unproved if verdict.beyond_the_limit]
     unjudged = [verdict for verdict in verdicts if _is_beyond_but_skipped(verdict)]
     uneven = [verdict for verdict in verdicts if verdict.uneven]
     named = partial(_named, has_stages=any(verdict.stage is not None for verdict in verdicts))
 
     sentences = ["Passed."]
-    if unproved:
+    if unproved or doubted:
         sentences = ["Passed, but only because no breach was proved."]
     if beyond:
         sentences.append(f"Beyond the limit, though by what could be chance: {named(beyond)}.")
     if len(unproved) > len(beyond):
         estimates = counted(len(unproved) - len(beyond), "estimate is", "estimates are")
         sentences.append(f"{estimates} inside the limit, but too unsure to show that the rule is met.")
+    if doubted:
+        sentences.append(f"Inside the limit, but with too many left out to show that it is met: {named(doubted)}.")
     if unjudged:
         sentences.append(f"Beyond the limit, but not judged: {named(unjudged)}.")
     if uneven:
@@ -52,8 +56,29 @@ def where_it_fails(rule: Judged, fail_on: str) -> str:
     """Returns the stages at which a rule fails, as they follow a verb, or nothing if there are no stages."""
     if not rule.has_stages:
         return ""
-    stages = [verdict.stage for verdict in rule.verdicts if verdict.fails(fail_on)]
+    stages = [verdict.stage for verdict in rule.verdicts if verdict.fails(fail_on) and not verdict.is_owed]
     return " " + across_stages.where(stages, came_from(rule.verdicts))
+
+
+def whom_it_owes(rule: Judged) -> str:
+    """Names the groups that a rule had to judge and could not, as they follow "for". It may be empty."""
+    names = []
+    for verdict in rule.verdicts:
+        if verdict.is_owed and verdict.group:
+            where = f" {across_stages.where([verdict.stage], came_from([verdict]))}" if rule.has_stages else ""
+            names.append(f"({verdict.group.conditions}){where}")
+    return listing(names, MAX_NAMED)
+
+
+def which_were_judged(judged: Sequence[Judged]) -> list[str]:
+    """Names the models that were judged, where a run has others that a reader might take to be covered."""
+    noun = judged[0].one_of_several
+    if not noun:
+        return []
+    labels = list(dict.fromkeys(rule.verdicts[0].model for rule in judged))
+    if len(labels) == 1:
+        return [f"The {noun} judged is {labels[0]}."]
+    return [f"The {plural_of(noun)} judged are {listing(labels)}."]
 
 
 def left_unjudged(rule: Judged) -> list[str]:
@@ -61,7 +86,7 @@ def left_unjudged(rule: Judged) -> list[str]:
     if rule.blind:  # which fails the gate, and is said there
         return []
     judged = [verdict for verdict in rule.verdicts if verdict.verdict != "skipped"]
-    skipped = [verdict for verdict in rule.verdicts if verdict.verdict == "skipped"]
+    skipped = [verdict for verdict in rule.verdicts if verdict.verdict == "skipped" and not verdict.is_owed]
     judged_stages = {verdict.stage for verdict in judged}
     judged_groups = {verdict.group for verdict in judged}
 
@@ -70,7 +95,7 @@ def left_unjudged(rule: Judged) -> list[str]:
     for verdict in skipped:
         if verdict.stage not in judged_stages:
             blind_stages.append(verdict.stage)
-        elif verdict.group and verdict.group in judged_groups:
+        elif verdict.group and verdict.group in judged_groups and verdict.reason != IS_THE_REFERENCE:
             stages_by_group.setdefault(verdict.group.conditions, []).append(verdict.stage)
 
     sentences = []

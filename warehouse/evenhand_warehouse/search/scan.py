@@ -18,6 +18,7 @@ from evenhand_warehouse.messages import option
 from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.chance import MAX_LOOKS_SHUFFLED, TOO_MANY_LOOKS, Chance
 from evenhand_warehouse.search.controlled.fitted import Fitted
+from evenhand_warehouse.search.controlled.others_alike import FAMILIES
 from evenhand_warehouse.search.controlled.searched import Controlled
 from evenhand_warehouse.search.controlled.words import AfterControls
 from evenhand_warehouse.search.dependent.people import OfPeople
@@ -60,6 +61,7 @@ class Scan:
         strongest_known: The same, of those with no missing value.
         thresholds: What could have been missed. Only when there is no such group.
         shuffled: Whether the test is by shuffles, and not Bonferroni's.
+        looks: How many tests share its level of 5%, by Bonferroni's correction.
         deviation: The standard deviation of everyone's values.
         skewed: The single pools that are most skewed, if the kind of audit has any.
         summary: The figures of the search as a whole.
@@ -81,6 +83,7 @@ class Scan:
     strongest_known: Found | None
     thresholds: list[Threshold]
     shuffled: bool
+    looks: int
     deviation: float
     skewed: SkewedPools | None
     summary: dict[str, Any]
@@ -147,7 +150,11 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     if controls:
         warnings += controls.warnings
 
-    chance = _chance(searched, options.seed)
+    sensitive = leading_attributes(run, options, cells.attributes, held_constant)
+    looks = outcomes.looks
+    if controls and sensitive:
+        looks *= FAMILIES
+    chance = _chance(searched, options.seed, looks)
     if chance.warning:
         warnings.append(chance.warning)
     method: dict[str, Any] = {"method": f"exact search, {chance.method}"}
@@ -158,7 +165,6 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         searched = searched.only(flight.visited)
 
     progress.begin(progress.Stage.SORTING)
-    sensitive = leading_attributes(run, options, cells.attributes, held_constant)
     alike = None
     if sensitive:
         alike = searched.others_alike(frozenset(map(cells.attributes.index, sensitive)), side)
@@ -196,6 +202,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
         thresholds=could_be_missed,
         deviation=searched.deviation,
         shuffled=chance.shuffled,
+        looks=looks,
         skewed=_most_skewed(outcomes, cells, options),
         summary=summary,
         cautions=warnings,
@@ -212,8 +219,7 @@ def _refuse_what_cannot_be_searched(outcomes: Outcomes, options: SearchOptions) 
         )
 
 
-def _chance(searched: Searched, seed: int) -> Chance:
-    looks = searched.outcomes.looks
+def _chance(searched: Searched, seed: int, looks: int) -> Chance:
     if looks > MAX_LOOKS_SHUFFLED:
         return Chance(len(searched.z), warning=TOO_MANY_LOOKS, looks=looks)
     return replace(searched.chance(seed), looks=looks)

@@ -176,13 +176,13 @@ def order_of_rows(scan: Scan) -> str | None:
 def shown_p(scan: Scan, row: Found) -> str:
     """Returns a group's p-value, as tables and sentences print it."""
     if _is_only_a_bound(scan, row):
-        return f"≤ {MIN_P * scan.outcomes.looks:g}"
+        return f"≤ {MIN_P * scan.looks:g}"
     return probability(row.fields["p_adjusted"])
 
 
 def _is_only_a_bound(scan: Scan, row: Found) -> bool:
     """Returns whether no shuffle was as extreme as the group."""
-    return bool(scan.part_of(row).shuffled and row.fields["p_adjusted"] <= MIN_P * scan.outcomes.looks)
+    return bool(scan.part_of(row).shuffled and row.fields["p_adjusted"] <= MIN_P * scan.looks)
 
 
 def _verdict(scan: Scan, row: Found, *, other: float, p: str) -> str:

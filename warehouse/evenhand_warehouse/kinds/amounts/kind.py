@@ -22,6 +22,7 @@ class AmountsKind(Kind):
     what = "an audit of amounts"
     main_view = MainView("amounts", "amount", "avg(amounts.amount) AS unweighted_mean")
     takes_controls = True
+    models_are_rivals = False
 
     def outcomes(self, run: Run, question: Question) -> Outcomes:
         from evenhand_warehouse.kinds.amounts.outcomes import Amounts

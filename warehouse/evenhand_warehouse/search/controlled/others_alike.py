@@ -16,6 +16,7 @@ from evenhand_warehouse.search.controlled.terms import Evidence, Totals
 from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
+FAMILIES = 2  # these tests and those against everyone share one level, so that it holds for any finding
 # A context whose log odds are nearer than this to everyone's, or that chance could put there, is not refitted.
 MIN_SHIFT = 0.2
 MIN_Z_OF_A_SHIFT = 3
@@ -63,7 +64,7 @@ class ControlledOthers(OthersAlike):
         return known[contexts[self.space.example[self.space.groups_of[subset]]]]
 
     def _two_sided_p(self, harmed: Flags) -> Floats:
-        return np.asarray(2 * special.ndtr(-self.evidence[harmed]))
+        return np.asarray(FAMILIES * 2 * special.ndtr(-self.evidence[harmed]))
 
     @cached_property
     def _terms(self) -> tuple[Evidence, Floats]:
