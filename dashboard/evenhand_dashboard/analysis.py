@@ -65,7 +65,8 @@ class Analysis:
 
     @property
     def comparison(self) -> Comparison:
-        return self.remember("comparison", lambda: compare(each_model(self.run, self.question)))
+        question = self.question.without_controls()
+        return self.remember("comparison", lambda: compare(each_model(self.run, question)))
 
     @cached_property
     def palette(self) -> Palette:

@@ -114,7 +114,8 @@ class AuditVerbs:
 
         It tries every group that a few attribute values can make. Those that show a gap by a sensitive
         attribute come first. For many ranked lists, it also lists the single queries that are most
-        skewed. For a decision that is made in stages, it searches the whole and each stage.
+        skewed. For a decision that is made in stages, it searches the whole and each stage. With
+        controls, it searches what is left after them.
 
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 
@@ -158,6 +159,7 @@ class AuditVerbs:
         models: str | Iterable[str] | None = None,
         best: str | None = None,
         require: str | Iterable[str] | None = None,
+        reference: str | Iterable[str] | Mapping[str, Any] | None = None,
         controls: str | Iterable[str] | None = None,
         categorical: str | Iterable[str] | None = None,
         log: bool = False,
@@ -177,6 +179,9 @@ class AuditVerbs:
     ) -> Comparison:
         """Show each model's quality beside its fairness, or choose the best.
 
+        Amounts are no rivals, so it sets their gaps side by side. With controls it does that for any
+        models.
+
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 
         Args:
@@ -185,6 +190,7 @@ class AuditVerbs:
             models: Compare only these models.
             best: Choose the best model on this, such as accuracy.
             require: Keep the models that meet a rule: "demographic_parity_difference<=0.05".
+            reference: The group to compare the others with, such as race=White.
             controls: Also give the gap with these held constant: grade,tenure,tenure^2.
             categorical: The controls whose numbers are codes, such as a grade, and not sizes.
             log: Fit the controls to the log of the amount, as is usual for pay.
@@ -212,6 +218,7 @@ class AuditVerbs:
         by: str | Iterable[str] | None = None,
         *,
         measure: str | None = None,
+        reference: str | Iterable[str] | Mapping[str, Any] | None = None,
         controls: str | Iterable[str] | None = None,
         categorical: str | Iterable[str] | None = None,
         log: bool = False,
@@ -232,11 +239,15 @@ class AuditVerbs:
     ) -> History:
         """Show each group across an audit's runs, and the changes that exceed chance.
 
+        For amounts, or with a reference or controls, it also follows each group's gap from the
+        reference.
+
         Rules may also be dictionaries, such as `bin={"age": [25, 45]}` or `where={"race": "White"}`.
 
         Args:
             by: The attributes that make a group; else those that the audit opens on.
             measure: What to test, such as selection_rate, fpr, median, shift or ndcg.
+            reference: The group to compare the others with, such as race=White.
             controls: Also give the gap with these held constant: grade,tenure,tenure^2.
             categorical: The controls whose numbers are codes, such as a grade, and not sizes.
             log: Fit the controls to the log of the amount, as is usual for pay.

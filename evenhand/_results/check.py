@@ -8,10 +8,16 @@ from evenhand._results.rows import FormattedRows, from_records
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.exporting import strict
 from evenhand_warehouse.gate.idle import warnings_of_rules_that_face_away
-from evenhand_warehouse.groups.table import COMPARED_WITH
 from evenhand_warehouse.gate.verdicts import Judged, Verdict
-from evenhand_warehouse.gate.words import left_unjudged, where_it_fails, which_were_judged, whom_it_owes, why_it_passed
+from evenhand_warehouse.gate.words import (
+    left_unjudged,
+    where_it_fails,
+    which_were_judged,
+    whom_it_owes,
+    why_it_passed,
+)
 from evenhand_warehouse.groups.across_stages import STAGE
+from evenhand_warehouse.groups.table import COMPARED_WITH
 from evenhand_warehouse.messages import option, worded
 from evenhand_warehouse.tables.verdicts import Ruling, format_verdicts
 from evenhand_warehouse.wording import counted

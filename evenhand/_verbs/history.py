@@ -13,12 +13,15 @@ if TYPE_CHECKING:
 
 
 class HistoryVerb(Verb[Request]):
-    """Show each group across an audit's runs, and the changes that exceed chance."""
+    """Show each group across an audit's runs, and the changes that exceed chance.
+
+    For amounts, or with a reference or controls, it also follows each group's gap from the reference.
+    """
 
     name = "history"
     own = Request
     returns = "History"
-    leaves_out = ("reference", "within")
+    leaves_out = ("within",)
 
     def answer(self, asked: Asked[Request]) -> History:
         from evenhand._results.history import History

@@ -14,6 +14,7 @@ from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import asked_cells, flatten
+from evenhand_warehouse.history_gaps import GapHistory, Measured, follows_gaps, gap_history
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.measures.common import GAP, SELECTION_RATE
 from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
@@ -35,6 +36,7 @@ METHOD = (
     " test takes two runs for separate samples, so where they hold the same people it can miss a real change."
     " Small groups, and those with a missing value, are not tested."
 )
+NO_GAPS = "No gap from a reference group is followed, since no large group can be compared with one."
 OF_STAGES = "The p-values also allow for every stage, and for the whole."
 
 
@@ -77,6 +79,7 @@ class History:
         snapshots: The runs, oldest first.
         asked: The outcomes of the run that was asked.
         stages: If those are of the whole of several stages, the history of each.
+        gaps: Each group's gap from a reference, if the question or the kind of audit calls for those.
     """
 
     measure: Measure
@@ -86,6 +89,7 @@ class History:
     warnings: list[str]
     asked: Outcomes
     stages: tuple["History", ...] = ()
+    gaps: GapHistory | None = None
 
     def points(self) -> list[tuple[Group, dict[str, Any]]]:
         """Returns each group's fields in each run that has the group, and then the same at each stage."""
@@ -97,10 +101,16 @@ class History:
             for snapshot in self.snapshots:
                 if group in snapshot.fields:
                     run = {"run": snapshot.entry.number, "model": snapshot.model}
-                    points.append((group, at_stage | run | snapshot.fields[group]))
+                    gaps = self.gaps.fields(snapshot.entry.number, group) if self.gaps else {}
+                    points.append((group, at_stage | run | snapshot.fields[group] | gaps))
         for stage in self.stages:
             points += stage.points()
-        return points
+        if not self.stages:
+            return points
+        blank: dict[str, Any] = {}  # a stage may have no gaps where the others have some
+        for _, fields in points:
+            blank |= dict.fromkeys(fields)
+        return [(group, blank | fields) for group, fields in points]
 
     def alone(self) -> "History":
         """Returns it without the history of any stages."""
@@ -133,7 +143,7 @@ def _across_runs(store: Store, asked: Outcomes) -> History:
     run = asked.run
     measure = asked.tested
     bins = across_runs.bins_of(run, asked.question)
-    question = asked.question.but(bin=bins, order=(), reference=None, within=())
+    question = asked.question.but(bin=bins, order=(), within=())
     warnings = list(asked.warnings)
     entries = store.catalog.history(run.entry.audit)
     if len(entries) > MAX_RUNS:
@@ -141,10 +151,13 @@ def _across_runs(store: Store, asked: Outcomes) -> History:
 
     cells = asked_cells(asked)
     snapshots = [_snapshot(asked, cells)]
+    others = []
     for entry in _nearest_others(entries, run.entry):
         try:
             outcomes = _same_outcomes(store.open(entry), asked, question)
-            snapshots.append(_snapshot(outcomes, asked_cells(outcomes), spelled_like=snapshots[0].fields))
+            measured = Measured(outcomes, asked_cells(outcomes))
+            snapshots.append(_snapshot(*measured, spelled_like=snapshots[0].fields))
+            others.append(measured)
             warnings += across_runs.doubts(outcomes.run, run) + across_runs.other_models(outcomes, asked)
         except EvenhandError as error:
             lead = f"{entry.reference} cannot be set beside {run.entry.reference}."
@@ -163,8 +176,18 @@ def _across_runs(store: Store, asked: Outcomes) -> History:
         )
     _fill_in_changes(snapshots, measure, by_odds=by_odds, looks=asked.looks)
     warnings += _untested_in_some(groups, snapshots)
+    gaps = None
+    if follows_gaps(asked):
+        gaps = gap_history(Measured(asked, cells), others)
+        warnings += gaps.warnings if gaps else [NO_GAPS]
     return History(
-        measure, cells.attributes, groups=groups, snapshots=snapshots, warnings=warnings, asked=asked
+        measure,
+        cells.attributes,
+        groups=groups,
+        snapshots=snapshots,
+        warnings=warnings,
+        asked=asked,
+        gaps=gaps,
     )
 
 

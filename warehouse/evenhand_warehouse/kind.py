@@ -38,6 +38,7 @@ class Kind(ABC):
         measures_against_a_base: Whether its measures compare with a base. Otherwise only rules of `check` do.
         takes_controls: Whether each subject has an outcome of their own, which a regression can fit.
         models_are_rivals: Whether one of its models could take another's place, so that one may be best.
+        levels_drift: Whether everyone's outcomes move with the years, so that `history` follows the gaps.
         main_view: The first of its SQL views.
         model_columns: The facts of a model that the SQL view `models` shows, each with its SQL type.
     """
@@ -47,6 +48,7 @@ class Kind(ABC):
     measures_against_a_base: ClassVar[bool] = False
     takes_controls: ClassVar[bool] = False
     models_are_rivals: ClassVar[bool] = True
+    levels_drift: ClassVar[bool] = False
     main_view: ClassVar[MainView]
     model_columns: ClassVar[Mapping[str, str]] = {}
 

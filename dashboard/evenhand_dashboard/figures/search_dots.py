@@ -8,7 +8,10 @@ from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.figures.group_intervals import value_and_limits
 from evenhand_dashboard.figures.search_results import (
     EVERYONE_THERE,
+    NO_GAP,
+    diamond_of,
     dot_fields,
+    drawn_measure,
     level_of,
     name_of,
     sections_of,
@@ -23,12 +26,13 @@ from evenhand_warehouse.search.sentences import basis
 
 def search_dots(scan: Scan, link_to: Callable[[Found], str]) -> Element:
     """Returns the groups at both ends, against everyone. `link_to` gives the address that each one opens."""
-    measure = scan.measure
+    measure = drawn_measure(scan)
     sections = sections_of(scan)
     values: list[float | None] = []
     for section in sections:
         for found in section.groups:
-            values += [*value_and_limits(found.fields, "value"), _others_alike(found), level_of(scan, found)]
+            values += value_and_limits(dot_fields(scan, found), "value")
+            values += [diamond_of(scan, found), level_of(scan, found)]
     scale = rows.Scale(
         *padded_range([each for each in values if each is not None and math.isfinite(each)], 0.1)
     )
@@ -42,22 +46,18 @@ def search_dots(scan: Scan, link_to: Callable[[Found], str]) -> Element:
             pane = _pane(scan, found, scale)
             drawn.append(tag("a", name, pane, classes="chart-row", style=style, href=link_to(found)))
     everyone = EVERYONE_THERE if scan.parts else f"everyone {measure.show(scan.summary['overall'])}"
+    if scan.controls:
+        everyone = NO_GAP
     title = [tag("b", title_of(measure)), tag("span", everyone, classes="benchmark-key")]
-    if any(_others_alike(found) is not None for section in sections for found in section.groups):
+    if any(diamond_of(scan, found) is not None for section in sections for found in section.groups):
         title.append(tag("span", "◆ others alike"))
     axis = rows.axis(title, scale, lambda value: tick_text(measure, value))
     return rows.chart([axis], drawn, classes="dots searched")
 
 
-def _others_alike(found: Found) -> float | None:
-    if found.alike and found.alike.significant:
-        return found.alike.value
-    return None
-
-
 def _pane(scan: Scan, found: Found, scale: rows.Scale) -> Element:
-    measure = scan.measure
-    fields = dot_fields(found)
+    measure = drawn_measure(scan)
+    fields = dot_fields(scan, found)
     _, low, high = value_and_limits(fields, "value")
     at = scale.at(fields["value"])
     tip = [
@@ -67,12 +67,14 @@ def _pane(scan: Scan, found: Found, scale: rows.Scale) -> Element:
     ]
     if scan.outcomes.member:
         tip[-1] = f"Size: {basis(scan, found)}"
-    if scan.parts:
+    if scan.controls:
+        tip.append(f"Unadjusted {scan.measure.words}: {scan.measure.show(found.fields['value'])}")
+    elif scan.parts:
         tip.append(f"Everyone there: {measure.show(level_of(scan, found))}")
     marks = [tag("i", classes="benchmark", style=scale.at(level_of(scan, found)))]
     if low is not None and high is not None:
         marks.append(tag("i", classes="interval", style=scale.between(low, high)))
-    if (others := _others_alike(found)) is not None:
+    if (others := diamond_of(scan, found)) is not None:
         marks.append(tag("i", classes="mean", style=scale.at(others)))
         tip.append(f"Others alike: {measure.show(others)}")
     marks.append(tag("i", classes="dot" if fields["significant"] else "dot hollow", style=at))

@@ -21,6 +21,8 @@ from evenhand_dashboard.figures.theme import (
     wrapped,
 )
 from evenhand_warehouse.groups import across_stages
+from evenhand_warehouse.groups.estimates import ENDS
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.search.listing import Found
 from evenhand_warehouse.search.scan import SIDES, Scan
 
@@ -32,6 +34,7 @@ TITLE_WIDTH = 15  # characters
 HARMED = COLOURS[5]
 FAVOURED = COLOURS[0]
 EVERYONE_THERE = "everyone at that stage"
+NO_GAP = "no gap"
 
 
 class Section(NamedTuple):
@@ -52,17 +55,18 @@ def search_results(scan: Scan) -> Figure:
         titles.append(_section_title(section, top))
         listed += section.groups
         rows += [
-            (Swatch(name_of(scan, result), section.colour), dot_fields(result)) for result in section.groups
+            (Swatch(name_of(scan, result), section.colour), dot_fields(scan, result))
+            for result in section.groups
         ]
 
-    dots = interval_dots(scan.measure, "value", rows)
+    dots = interval_dots(drawn_measure(scan), "value", rows)
     levels = [level_of(scan, result) for result in listed]
     values: list[float | None] = [*levels]
     others_alike = {}
     for row, result in enumerate(listed):
-        values += value_and_limits(result.fields, "value")
-        if result.alike and result.alike.significant:
-            others_alike[row] = result.alike.value
+        values += value_and_limits(dot_fields(scan, result), "value")
+        if (diamond := diamond_of(scan, result)) is not None:
+            others_alike[row] = diamond
     values += others_alike.values()
     ticks = [wrapped(swatch.label, 36) for swatch, _ in rows]
     lines, key = _everyone(scan, levels)
@@ -70,7 +74,7 @@ def search_results(scan: Scan) -> Figure:
         [dots],
         row_height(ticks, ROW) * len(listed) + 84,
         margin={"t": 22, "r": 96},
-        xaxis=value_axis(scan.measure, values) | {"nticks": 8},
+        xaxis=value_axis(drawn_measure(scan), values) | {"nticks": 8},
         yaxis=row_axis(ticks) | {"range": [len(listed) - 0.6, -0.9]},
         shapes=[*lines, *dividers],
         annotations=[key, *titles, *_diamonds(others_alike)],
@@ -85,12 +89,17 @@ def name_of(scan: Scan, result: Found) -> str:
 
 
 def level_of(scan: Scan, result: Found) -> float:
-    """Returns everyone's value in the search that a row comes from."""
+    """Returns everyone's value in the search that a row comes from, or after controls, parity."""
+    if scan.controls:
+        return scan.controls.gaps.parity
     return float(scan.part_of(result).summary["overall"])
 
 
 def _everyone(scan: Scan, levels: list[float]) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """Returns the line at everyone's value and its caption. Rows of several stages each have their own."""
+    if scan.controls:
+        parity = scan.controls.gaps.parity
+        return [upright(parity)], caption(NO_GAP, parity, 1, yref="paper", yanchor="bottom")
     if not scan.parts:
         overall = scan.summary["overall"]
         words = f"everyone: {text(scan.measure.show(overall))}"
@@ -115,11 +124,30 @@ def _section_title(section: Section, top: float) -> dict[str, Any]:
     )
 
 
-def dot_fields(result: Found) -> dict[str, Any]:
-    """Returns the fields to draw. A dot is filled for a gap from the others alike too, flagged or not."""
+def drawn_measure(scan: Scan) -> Measure:
+    """Returns what the dots are of: the measure searched, or the gap in it after controls."""
+    return scan.controls.gaps.measure if scan.controls else scan.measure
+
+
+def dot_fields(scan: Scan, result: Found) -> dict[str, Any]:
+    """Returns the fields to draw. A dot is filled for a gap from the others alike too, flagged or not.
+
+    After controls its value is the gap that is tested: from those others if it has one, and else from everyone.
+    """
+    fields = gaps = result.fields
     if result.alike and result.alike.significant:
-        return result.fields | {"significant": True}
-    return result.fields
+        fields = fields | {"significant": True}
+        gaps = result.alike.fields
+    if scan.controls:
+        fields = fields | {f"value{end}": gaps[scan.controls.gaps.measure.name + end] for end in ENDS}
+    return fields
+
+
+def diamond_of(scan: Scan, result: Found) -> float | None:
+    """Returns the value of the others alike, if a row's gap is measured from that."""
+    if result.alike and result.alike.significant and not scan.controls:
+        return result.alike.value
+    return None
 
 
 def _diamonds(others: dict[int, float]) -> list[dict[str, Any]]:

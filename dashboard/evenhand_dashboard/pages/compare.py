@@ -9,7 +9,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.frontier import drawable, frontier_chart, roles_of
 from evenhand_dashboard.figures.model_badges import model_entry
-from evenhand_dashboard.pages import controls, model_rules
+from evenhand_dashboard.pages import controls, model_rules, side_by_side
 from evenhand_dashboard.pages.controls import Settings, label_of
 from evenhand_dashboard.pages.gains import GAINS
 from evenhand_dashboard.pages.kind_page import page_of
@@ -27,7 +27,7 @@ from evenhand_dashboard.pages.tables import notes_on_screen, result_table
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.gate.remedy import Remedy, is_of_fairness
 from evenhand_warehouse.groups.comparison import Comparison, of_the_whole_alone
-from evenhand_warehouse.kind import model_noun
+from evenhand_warehouse.kind import kind_of, model_noun
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.models import format_models
@@ -139,11 +139,16 @@ MODELS = Panel(
     numbers=_numbers,
     form="content",
 )
-PANELS = (ANSWER, model_rules.RULES, CHART, GAINS, MODELS)
+PANELS = (ANSWER, model_rules.RULES, CHART, GAINS, MODELS, *side_by_side.PANELS)
 
 
 def layout(run: Run) -> Cards:
+    kind = kind_of(run)
+    if not kind.models_are_rivals:
+        return side_by_side.layout(run)
     cards = [ANSWER.card()]
+    if kind.takes_controls and run.manifest.models:
+        cards.insert(0, side_by_side.TABLE.card())
     table = replace(MODELS, title=plural_of(model_noun(run)).capitalize()).card()
     below_them = None
     if len(run.manifest.models) > 1:
@@ -163,7 +168,7 @@ def layout(run: Run) -> Cards:
 def settings(analysis: Analysis) -> Settings:
     """Returns the value and the choices of each control on this tab."""
     settings = dict(page_of(analysis.run).compare_settings(analysis))
-    if len(analysis.run.manifest.models) < 2:
+    if len(analysis.run.manifest.models) < 2 or not kind_of(analysis.run).models_are_rivals:
         return settings
     choices = [{"value": measure.name, "label": measure.title} for measure in analysis.comparison.measures]
     for axis, name in _axis_names(analysis).items():

@@ -36,7 +36,7 @@ def several(name: str, label: str, placeholder: str) -> Any:
     )
 
 
-def toolbar(*, with_measure: bool = True) -> Any:
+def toolbar(*, with_measure: bool = True, with_strata: bool = True) -> Any:
     reference = controls.select(
         "reference",
         label_of("reference"),
@@ -44,8 +44,9 @@ def toolbar(*, with_measure: bool = True) -> Any:
         placeholder="The best off",
         **controls.clearable("the reference"),
     )
-    within = several("within", label_of("within"), "Any attributes")
-    boxes = [reference, within, min_size()]
+    boxes = [reference, min_size()]
+    if with_strata:
+        boxes.insert(1, several("within", label_of("within"), "Any attributes"))
     if with_measure:
         boxes.insert(0, measure())
     return html.Div(boxes, className="row wraps")

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from dash import html
@@ -10,6 +11,7 @@ from dash import html
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.figures.elements import tag
+from evenhand_dashboard.figures.gap_history import gap_history
 from evenhand_dashboard.figures.palette import Swatch
 from evenhand_dashboard.figures.rows import group_entry
 from evenhand_dashboard.figures.run_history import run_history
@@ -19,23 +21,34 @@ from evenhand_dashboard.pages.group_panels import warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tab import Cards
 from evenhand_dashboard.pages.tables import notes_on_screen, plain_table
+from evenhand_warehouse import history_gaps
 from evenhand_warehouse.errors import EvenhandError, reworded
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.history import FURTHER_ABOVE, METHOD, History, history
-from evenhand_warehouse.history_changes import real_changes
+from evenhand_warehouse.history_changes import NARROWER, WIDER, real_changes, steady_gaps
+from evenhand_warehouse.history_gaps import GapHistory, change_p_name
+from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.measures.common import GAP
+from evenhand_warehouse.statistics.intervals import ALPHA
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.run import Run
 from evenhand_warehouse.tables.history import format_gaps, format_history
 from evenhand_warehouse.tables.table import Cell, Medium, Table
-from evenhand_warehouse.wording import counted
+from evenhand_warehouse.wording import counted, p_is
 
 MAX_ROWS = 200
 CHANGES_IN_VIEW = 3
 ONE_RUN = "One run cannot tell. Once later data is audited under the same name, this shows what has changed."
-TONES = {"worse": "failure", "better": "good", "changed": "warning", FURTHER_ABOVE: "warning"}
+TONES = {
+    "worse": "failure",
+    "better": "good",
+    "changed": "warning",
+    FURTHER_ABOVE: "warning",
+    WIDER: "failure",
+    NARROWER: "good",
+}
 MAX_LINES = 11  # the coloured groups, and everyone
 
 
@@ -58,7 +71,12 @@ def _draw_answer(analysis: Analysis) -> Drawn:
     changes = _changes_beyond_chance(analysis, across_runs)
     if not changes:
         changes = [html.Li(_no_change(across_runs))]
-    lists: list[Any] = [html.Ul([*changes[:CHANGES_IN_VIEW], _the_gap(across_runs)], className="findings")]
+    in_view = [*changes[:CHANGES_IN_VIEW], _the_gap(across_runs)]
+    if across_runs.gaps:  # all that is said of those comes before any group's own value
+        of_gaps = min(sum(change.of_a_gap for change in real_changes(across_runs)), CHANGES_IN_VIEW)
+        steady = [html.Li(sentence) for sentence in steady_gaps(across_runs)]
+        in_view = [*changes[:of_gaps], *steady, *changes[of_gaps:CHANGES_IN_VIEW]]
+    lists: list[Any] = [html.Ul(in_view, className="findings")]
     if folded := changes[CHANGES_IN_VIEW:]:
         more = html.Summary(counted(len(folded), "more change"))
         lists.append(html.Details([more, html.Ul(folded, className="findings")], className="more"))
@@ -129,12 +147,48 @@ def _draw_chart(analysis: Analysis) -> Drawn:
         return Drawn(None)
     key = ["The dotted line is everyone. A triangle is a change beyond chance, and a square a small group."]
     key = _of_the_whole(across_runs) + key
+    if analysis.question.controls:
+        key.append("These values are unadjusted.")
     if len(across_runs.groups) > MAX_LINES:
         key.append("Only the coloured groups are drawn. Pin others in Explore.")
     figure = run_history(across_runs, analysis.palette.by_group(analysis.table))
     figure["layout"]["showlegend"] = False  # Plotly's own cannot follow a group
     entries = [group_entry(swatch) for swatch in analysis.palette.swatches if swatch.letter]
     return Drawn(figure, [tag("div", entries, classes="legend"), html.P(" ".join(key))])
+
+
+def _draw_gaps(analysis: Analysis) -> Drawn:
+    across_runs = _history(analysis)
+    gaps = across_runs.gaps
+    if len(across_runs.snapshots) == 1 or not gaps:
+        return Drawn(None)
+    swatches = analysis.palette.by_group(analysis.table)
+    figure = gap_history(gaps, swatches)
+    figure["layout"]["showlegend"] = False
+    drawn = [swatches[group] for group in gaps.groups if group in swatches and swatches[group].letter]
+    key = [
+        *_of_the_whole(across_runs),
+        f"Each group's {across_runs.measure.words}, against that of {gaps.reference.label}.",
+    ]
+    if gaps.basis:
+        key += ["A solid line is after controls, and a dashed one is unadjusted.", gaps.basis]
+    legend = tag("div", [group_entry(swatch) for swatch in drawn], classes="legend")
+    return Drawn(figure, [legend, html.P(" ".join(key))])
+
+
+def _gaps_side_by_side(gaps: GapHistory) -> list[list[Any]]:
+    """Returns a row for each group and each of its gaps, with a cell for each run."""
+    rows = []
+    for group, gap in product(gaps.groups[:MAX_ROWS], gaps.measures):
+        row: list[Any] = [[gap.title, html.Small(f"{group.label} against {gaps.reference.label}")]]
+        for run in gaps.by_run:
+            fields = gaps.fields(run, group)
+            row.append([gap.show_with_limits(fields)])
+            if (p := fields[change_p_name(gap)]) is not None:
+                words = "changed" if p < ALPHA else "change could be chance"
+                row[-1].append(html.Small(f"{words} ({p_is(p)})", className="marked" if p < ALPHA else ""))
+        rows.append(row)
+    return rows
 
 
 def _draw_table(analysis: Analysis) -> Drawn:
@@ -151,6 +205,8 @@ def _draw_table(analysis: Analysis) -> Drawn:
     rows = _runs_side_by_side(table, run_numbers, swatches, counts_rows=analysis.outcomes.member is not None)
     gaps = format_gaps(across_runs)
     rows.append([gaps.title, *(cell.with_interval for cell in gaps.cells)])
+    if across_runs.gaps:
+        rows += _gaps_side_by_side(across_runs.gaps)
     notes = _of_the_whole(across_runs) + notes_on_screen(table)
     if len(across_runs.groups) > MAX_ROWS:
         notes.insert(0, f"The first {MAX_ROWS} groups are shown, and the CSV has all.")
@@ -263,6 +319,13 @@ CHART = Panel(
     draw=_draw_chart,
     numbers=_numbers,
 )
+GAPS = Panel(
+    "gaps-across-runs",
+    "Gaps across runs",
+    ["A line is a group's gap from the reference group, with 95% intervals.", BINS, history_gaps.METHOD],
+    draw=_draw_gaps,
+    numbers=_numbers,
+)
 CHANGES = Panel(
     "changes-by-run", "Changes", [BINS, METHOD], draw=_draw_table, numbers=_numbers, form="content"
 )
@@ -274,9 +337,12 @@ RUNS = Panel(
     numbers=_run_numbers,
     form="content",
 )
-PANELS = (ANSWER, CHART, CHANGES, RUNS)
+PANELS = (ANSWER, GAPS, CHART, CHANGES, RUNS)
 
 
 def layout(run: Run) -> Cards:
-    tools = html.Div([contrast.measure(), contrast.min_size()], className="row")
-    return [ANSWER.card(), CHART.card(above=[tools]), CHANGES.card(), RUNS.card()], []
+    tools = contrast.toolbar(with_strata=False)
+    charts = [GAPS.card(), CHART.card(above=[tools])]
+    if kind_of(run).levels_drift:
+        charts = [GAPS.card(above=[tools]), CHART.card()]
+    return [ANSWER.card(), *charts, CHANGES.card(), RUNS.card()], []

@@ -54,7 +54,8 @@ def any_remedy_in(analysis: Analysis) -> Remedy | None:
 
 
 def models_in(analysis: Analysis) -> dict[str, Outcomes]:
-    return analysis.remember("each model", lambda: each_model(analysis.run, analysis.question))
+    question = analysis.question.without_controls()
+    return analysis.remember("each model", lambda: each_model(analysis.run, question))
 
 
 def gains_in(analysis: Analysis, base: str, model: str) -> Gains:
@@ -73,6 +74,8 @@ def scope_of(analysis: Analysis) -> str:
     for name, value in analysis.question.what_if().items():
         if value is not None:
             sentences.append(f"It is a what-if, with the {name} at {exact(value)}.")
+    if analysis.question.controls:
+        sentences.append("These figures are unadjusted. The gaps after controls have a card of their own.")
     return " ".join([*sentences, kind_of(run).basis(run)]).strip()
 
 

@@ -23,6 +23,7 @@ from evenhand_warehouse.search.proxies import Proxy, possible_proxies, proxies
 from evenhand_warehouse.search.scan import Scan
 from evenhand_warehouse.search.sentences import (
     OTHERS_ALIKE,
+    controls_in_words,
     order_of_rows,
     strength_of_the_finding,
     with_their_groups,
@@ -53,9 +54,10 @@ def _draw_summary(analysis: Analysis, search: Scan) -> Drawn:
             item += [" ", html.A("Open it in Explore", href=_link_to(analysis, found, search.measure))]
         items.append(html.Li(item))
     answer = [html.Ul(items, className="findings"), html.Div(_main_figures(search), className="figures")]
-    return Drawn(
-        html.Div(answer, className="answer"), warning_notes([*_narrowed(analysis), *search.warnings])
-    )
+    notes = warning_notes([*_narrowed(analysis), *search.warnings])
+    if search.controls:
+        notes.insert(0, html.P(controls_in_words(search)))
+    return Drawn(html.Div(answer, className="answer"), notes)
 
 
 def _link_to(analysis: Analysis, found: Found, measure: Measure) -> str:
@@ -65,7 +67,9 @@ def _link_to(analysis: Analysis, found: Found, measure: Measure) -> str:
 
 def _main_figures(search: Scan) -> list[Any]:
     everyone = "everyone, all stages together" if search.parts else "everyone"
-    searched = "Groups searched, adding up the stages" if search.parts else "Groups searched"
+    searched = "Groups searched after controls" if search.controls else "Groups searched"
+    if search.parts:
+        searched += ", adding up the stages"
     figures = {
         searched: f"{search.summary['searched']:,}",
         f"{search.measure.title}, {everyone}": search.measure.show(search.summary["overall"]),
@@ -86,9 +90,12 @@ def _narrowed(analysis: Analysis) -> list[str]:
 
 def _summary_numbers(analysis: Analysis) -> list[dict[str, Any]]:
     """Returns a row for the summary, or for that of each stage. In it each group stands as its value."""
-    summary = searching.finished(analysis).summary
+    search = searching.finished(analysis)
+    summary = search.summary
     rows = [dict(row) for row in summary.get("stages", [summary])]
     for row in rows:
+        if search.controls:
+            row["controls"] = ",".join(search.controls.names)
         for name in ("lowest", "highest", "strongest"):
             if row[name] is not None:
                 row[name] = row[name]["value"]
@@ -112,6 +119,8 @@ SUMMARY = Panel(
         " against the others who match it on its other attributes, so it need not be flagged.",
         "Where a decision is made in stages, the whole and each stage are searched, and a flag allows for all"
         " those searches. A row opens its group at its stage.",
+        "With Controls in the sidebar, each group's gap is the one that is left after them, and the tests are of"
+        " that. What the controls leave of each outcome then keeps its place, and its sign is drawn 999 times.",
         "A long search shows how far it has got, and can be stopped. That stops it for you alone.",
     ],
     draw=searching.leading(_draw_summary),
@@ -141,7 +150,8 @@ ENDS = Panel(
         " search this wide, and a hollow one is not. Click a row to open its group in Explore.",
         "The lines are each group's own 95% interval. They take no account of the search, so go by the dots.",
         "A gap by a sensitive attribute is measured from its diamond: the others who match the group on its"
-        " other attributes.",
+        " other attributes. With controls, a dot is the gap after them: from those others where that is more than"
+        " chance, and else from everyone else.",
     ],
     draw=searching.following(_draw_both_ends),
     numbers=_both_ends_numbers,

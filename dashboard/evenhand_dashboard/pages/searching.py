@@ -17,7 +17,11 @@ from evenhand_warehouse.messages import option
 from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.progress import Position, Stage
 from evenhand_warehouse.search.scan import Scan
-from evenhand_warehouse.search.searched_attributes import attributes_to_search, depth_within_limits
+from evenhand_warehouse.search.searched_attributes import (
+    attributes_to_search,
+    depth_within_limits,
+    names_of_controls,
+)
 from evenhand_warehouse.search.space import refuse_too_many_sets
 from evenhand_warehouse.search.stages import scan_with_stages
 
@@ -41,8 +45,12 @@ def options_of(analysis: Analysis) -> SearchOptions:
     if options.depth > MAX_DEPTH:
         raise EvenhandError(f"{option('depth', options.depth)}: here a search goes up to {MAX_DEPTH}.")
     if "depth" not in given and not options.full:
-        return options.but(depth=depth_within_limits(analysis.run, options))
+        return options.but(depth=depth_within_limits(analysis.run, options, _controls(analysis)))
     return options
+
+
+def _controls(analysis: Analysis) -> list[str]:
+    return names_of_controls(analysis.run, analysis.question)
 
 
 def finished(analysis: Analysis) -> Scan:
@@ -94,7 +102,7 @@ def _answer(analysis: Analysis) -> Scan | Position | None:
 
 def _ask(analysis: Analysis) -> Scan | Position | None:
     options = options_of(analysis)
-    over, _ = attributes_to_search(analysis.run, options)
+    over, _ = attributes_to_search(analysis.run, options, _controls(analysis))
     refuse_too_many_sets(len(over), options)  # at once, and not when there is room to start it
     outcomes = analysis.outcomes
     return SEARCHES.ask(_key(analysis), lambda: scan_with_stages(outcomes, options), wait=QUICK)

@@ -24,6 +24,7 @@ from evenhand_dashboard.pages.kind_page import all_pages, page_of
 from evenhand_dashboard.pages.panels import Panel, aria
 from evenhand_dashboard.pages.tab import Tab
 from evenhand_dashboard.state import View
+from evenhand_warehouse.kind import kind_of, model_noun
 from evenhand_warehouse.store.folder import Store
 from evenhand_warehouse.store.run import Run
 
@@ -46,7 +47,10 @@ PANELS = _all_panels()
 def tabs_of(run: Run) -> dict[str, Tab]:
     """Returns a run's tabs of panels, in order, by their names in a link."""
     page = page_of(run)
-    comparing = Tab("Compare", "What would a remedy cost?", compare.layout, compare.settings)
+    question = "What would a remedy cost?"
+    if not kind_of(run).models_are_rivals:
+        question = f"How wide is the gap in each {model_noun(run)}?"
+    comparing = Tab("Compare", question, compare.layout, compare.settings)
     if not run.manifest.models:  # it stores no model's outcomes, so only Compare has anything to show
         return {COMPARE: comparing}
     return {

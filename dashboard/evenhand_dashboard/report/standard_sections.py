@@ -223,6 +223,8 @@ def _models(outcomes: Outcomes, options: ReportOptions) -> list[Section]:
 
     if len(run.manifest.models) < 2:
         return no_choice("this audit has only one")
+    if not kind_of(run).models_are_rivals:
+        return no_choice("one cannot take the place of another")
     models = each_model(run, outcomes.question)
     compared = compare(models)
     if not (compared.quality and compared.fairness):

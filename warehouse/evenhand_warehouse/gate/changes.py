@@ -7,9 +7,10 @@ from scipy import special
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate.earlier import BeforeAndAfter
+from evenhand_warehouse.gate.figures import Figure, Reading
 from evenhand_warehouse.gate.medians import changes_in_medians
 from evenhand_warehouse.gate.paired import paired_changes, too_few_to_show_a_loss
-from evenhand_warehouse.gate.readings import ALONE, Figure, Reading, readings
+from evenhand_warehouse.gate.readings import ALONE, readings
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.measures.declaration import Form

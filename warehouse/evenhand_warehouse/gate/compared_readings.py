@@ -1,26 +1,23 @@
 """Each group's ratio or difference from its reference, as a rule reads it."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
 
-from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.gate import comparisons, dilution
+from evenhand_warehouse.gate.figures import (
+    INCOMPLETE,
+    NEVER_MEETS,
+    SMALL,
+    Figure,
+    Reading,
+    figure_in,
+    strata_disagree,
+)
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.estimators import estimator_of
-from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.reference import possible_references
-from evenhand_warehouse.groups.table import IS_THE_REFERENCE, GroupRow, GroupTable
-from evenhand_warehouse.measures.adverse_impact import WITHIN_SHORTFALL
-from evenhand_warehouse.measures.common import GAP
-from evenhand_warehouse.measures.comparison import WITHIN_RATIO
-from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
-from evenhand_warehouse.statistics.intervals import ALPHA
+from evenhand_warehouse.groups.table import IS_THE_REFERENCE, GroupTable
+from evenhand_warehouse.measures.declaration import NOISE, Measure
 from evenhand_warehouse.wording import percent
-
-from evenhand_warehouse.gate.figures import INCOMPLETE, NEVER_MEETS, SMALL, Figure, Reading, figure_in, strata_disagree
 
 NOT_COMPARED = "it has no figure, or no group to be compared with"
 # Shares of a group, or of its reference, that lack a control or a log.
@@ -79,7 +76,9 @@ def _allowing_for_those_left_out(reading: Reading, table: GroupTable, row: int) 
     return reading
 
 
-def _of_a_chosen_reference(measure: Measure, by_group: Mapping[Group | None, Reading]) -> dict[Group, Reading]:
+def _of_a_chosen_reference(
+    measure: Measure, by_group: Mapping[Group | None, Reading]
+) -> dict[Group, Reading]:
     """Sets the reference against any group that is better off once adjusted, or harm to it could never show.
 
     It was chosen on the unadjusted figures. The limits hold for every pair, and so for this one turned round.
@@ -101,5 +100,3 @@ def _of_a_chosen_reference(measure: Measure, by_group: Mapping[Group | None, Rea
         return {}
     _, reference, surest_harm = min(turned, key=lambda each: each[0])
     return {reference: surest_harm}
-
-

@@ -2,23 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.gate import comparisons, dilution
-from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.estimators import estimator_of
-from evenhand_warehouse.groups.outcomes import Outcomes
-from evenhand_warehouse.groups.reference import possible_references
-from evenhand_warehouse.groups.table import IS_THE_REFERENCE, GroupRow, GroupTable
-from evenhand_warehouse.measures.adverse_impact import WITHIN_SHORTFALL
-from evenhand_warehouse.measures.common import GAP
-from evenhand_warehouse.measures.comparison import WITHIN_RATIO
-from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
+from evenhand_warehouse.groups.table import GroupRow
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.wording import percent
 
 NEVER_MEETS = "it shares no pool with another group"
 SMALL = "it is small"

@@ -6,8 +6,8 @@ from typing import Any
 
 from evenhand_warehouse.gate.changes import Change, Changes
 from evenhand_warehouse.gate.earlier import BeforeAndAfter
+from evenhand_warehouse.gate.figures import Figure
 from evenhand_warehouse.gate.paired import paired_changes, rises_and_falls
-from evenhand_warehouse.gate.readings import Figure
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes

@@ -10,7 +10,9 @@ from evenhand_warehouse.messages import option
 
 def refuse_unread_controls(asked: Sequence[tuple[Sequence[str], Sequence[Judged]]]) -> None:
     """Refuses controls that no rule reads, given each set of rules with the controls that it was asked with."""
-    read = {tuple(controls) for controls, rules in asked if any(rule.requirement.is_adjusted for rule in rules)}
+    read = {
+        tuple(controls) for controls, rules in asked if any(rule.requirement.is_adjusted for rule in rules)
+    }
     for controls, _ in asked:
         if controls and tuple(controls) not in read:
             raise EvenhandError(

@@ -7,7 +7,7 @@ they share their people.
 import numpy as np
 
 from evenhand_warehouse.gate.earlier import BeforeAndAfter
-from evenhand_warehouse.gate.readings import Figure
+from evenhand_warehouse.gate.figures import Figure
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.medians import medians_of
 from evenhand_warehouse.measures.declaration import Measure

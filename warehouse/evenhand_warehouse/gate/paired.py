@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.gate.readings import Figure
+from evenhand_warehouse.gate.figures import Figure
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
 from evenhand_warehouse.groups.clustered import one_side_for_each_cell

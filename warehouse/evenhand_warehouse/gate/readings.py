@@ -1,29 +1,30 @@
 """What a rule is about in one group table: a figure for each group, or for the summary."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
-
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.gate import comparisons, dilution
+from evenhand_warehouse.gate import dilution
+from evenhand_warehouse.gate.compared_readings import of_comparisons
+from evenhand_warehouse.gate.figures import (
+    INCOMPLETE,
+    NEVER_MEETS,
+    SMALL,
+    Reading,
+    figure_in,
+    strata_disagree,
+)
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import possible_references
-from evenhand_warehouse.groups.table import IS_THE_REFERENCE, GroupRow, GroupTable
+from evenhand_warehouse.groups.table import GroupRow, GroupTable
 from evenhand_warehouse.measures.adverse_impact import WITHIN_SHORTFALL
 from evenhand_warehouse.measures.common import GAP
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
 from evenhand_warehouse.measures.declaration import NOISE, Form, Measure
-from evenhand_warehouse.statistics.intervals import ALPHA
-from evenhand_warehouse.wording import percent
-
-from evenhand_warehouse.gate.figures import INCOMPLETE, NEVER_MEETS, SMALL, Figure, Reading, figure_in, strata_disagree
-from evenhand_warehouse.gate.compared_readings import of_comparisons
 
 ALONE = "it could be compared only with itself"
+
+
 def readings(requirement: Requirement, table: GroupTable) -> dict[Group | None, Reading]:
     """Returns the reading of each group, or for a rule on the summary one reading, whose group is None."""
     if not requirement.of_groups:
@@ -94,5 +95,3 @@ def _obstacle(row: GroupRow, requirement: Requirement, outcomes: Outcomes) -> st
     if row.fields[measure.name] is None:
         return row.undefined[measure.name] if requirement.is_on_a_test else measure.undefined
     return None
-
-

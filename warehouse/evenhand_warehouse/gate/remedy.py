@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from evenhand_warehouse.errors import EvenhandError
+from evenhand_warehouse.gate.figures import Figure
 from evenhand_warehouse.gate.gains import Effect, change_for_everyone, effect_of
-from evenhand_warehouse.gate.readings import Figure
 from evenhand_warehouse.gate.rule_words import PlainWording
 from evenhand_warehouse.groups.choice import NEEDS_SENSITIVE, Choice, choose_model
 from evenhand_warehouse.groups.comparison import Comparison, disqualified_for

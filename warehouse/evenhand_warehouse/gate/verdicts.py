@@ -8,7 +8,8 @@ from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.gate import comparisons
 from evenhand_warehouse.gate.changes import Change, Changes
 from evenhand_warehouse.gate.earlier import against_a_run, against_the_base
-from evenhand_warehouse.gate.readings import Figure, Reading, readings
+from evenhand_warehouse.gate.figures import Figure, Reading
+from evenhand_warehouse.gate.readings import readings
 from evenhand_warehouse.gate.requirements import Requirement
 from evenhand_warehouse.groups import across_stages, impact_ratio
 from evenhand_warehouse.groups.cells import Group
@@ -254,19 +255,17 @@ def against_a_number(requirement: Requirement, table: GroupTable) -> Judged:
         if ruling == "pass" and _may_hide_a_breach(requirement, reading.figure, reading.mixing):
             ruling = "inconclusive"
             reason = DILUTED
-        verdict = (
-            Verdict(
-                requirement=requirement,
-                model=outcomes.model.label,
-                group=group,
-                verdict=ruling,
-                figure=reading.figure,
-                reason=reason,
-                size=reading.size,
-                uneven=reading.uneven,
-                stage=outcomes.stage,
-                came_from=outcomes.came_from.get(outcomes.stage or ""),
-            )
+        verdict = Verdict(
+            requirement=requirement,
+            model=outcomes.model.label,
+            group=group,
+            verdict=ruling,
+            figure=reading.figure,
+            reason=reason,
+            size=reading.size,
+            uneven=reading.uneven,
+            stage=outcomes.stage,
+            came_from=outcomes.came_from.get(outcomes.stage or ""),
         )
         verdicts.append(_with_its_reading(verdict, reading))
     measure = requirement.rule.measure

@@ -44,7 +44,9 @@ def why_it_passed(verdicts: Sequence[Verdict]) -> str:
         estimates = counted(len(unproved) - len(beyond), "estimate is", "estimates are")
         sentences.append(f"{estimates} inside the limit, but too unsure to show that the rule is met.")
     if doubted:
-        sentences.append(f"Inside the limit, but with too many left out to show that it is met: {named(doubted)}.")
+        sentences.append(
+            f"Inside the limit, but with too many left out to show that it is met: {named(doubted)}."
+        )
     if unjudged:
         sentences.append(f"Beyond the limit, but not judged: {named(unjudged)}.")
     if uneven:
@@ -65,7 +67,9 @@ def whom_it_owes(rule: Judged) -> str:
     names = []
     for verdict in rule.verdicts:
         if verdict.is_owed and verdict.group:
-            where = f" {across_stages.where([verdict.stage], came_from([verdict]))}" if rule.has_stages else ""
+            where = (
+                f" {across_stages.where([verdict.stage], came_from([verdict]))}" if rule.has_stages else ""
+            )
             names.append(f"({verdict.group.conditions}){where}")
     return listing(names, MAX_NAMED)
 

@@ -49,7 +49,9 @@ def attributes_to_search(
         return searched, []
     warning = f"Left out of the search: {listing(left_out, MAX_NAMED_AS_LEFT_OUT)}."
     if controls:
-        warning += f" To look for gaps inside a control's groups, name it with the others in {option('over')}."
+        warning += (
+            f" To look for gaps inside a control's groups, name it with the others in {option('over')}."
+        )
     return searched, [warning]
 
 

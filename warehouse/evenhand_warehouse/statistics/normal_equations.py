@@ -43,10 +43,10 @@ class NormalEquations:
         return int(self.kept.sum())
 
     def solve(self, totals: Floats) -> Floats:
-        """Returns the coefficients b for which X'WX b is `totals`."""
+        """Returns the coefficients b for which X'WX b is `totals`, or a column of them for each column."""
         of_levels, of_others = np.split(totals, [self.design.absorbed.width])
-        others = self._root @ (self._root.T @ (of_others - of_levels @ self._level_means))
-        return np.concatenate([of_levels * self._per_level - self._level_means @ others, others])
+        others = self._root @ (self._root.T @ (of_others - self._level_means.T @ of_levels))
+        return np.concatenate([(of_levels.T * self._per_level).T - self._level_means @ others, others])
 
     @cached_property
     def is_identified(self) -> Flags:

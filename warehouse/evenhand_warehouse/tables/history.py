@@ -1,13 +1,25 @@
 """Formats the groups across an audit's runs."""
 
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
+from evenhand_warehouse import history_gaps
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.history import METHOD, OF_STAGES, History, change_in_words
+from evenhand_warehouse.history_gaps import change_p_name
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.tables.stage_column import stage_column
-from evenhand_warehouse.tables.table import Cell, Column, Medium, Note, Table, estimate_cell, size_cell
+from evenhand_warehouse.tables.table import (
+    Cell,
+    Column,
+    Medium,
+    Note,
+    Table,
+    estimate_cell,
+    measure_column,
+    size_cell,
+)
 from evenhand_warehouse.wording import p_is, probability
 
 IN_BRACKETS = "In brackets: the 95% interval, and the adjusted p of the change since the run before."
@@ -45,6 +57,37 @@ def format_history(history: History) -> Table:
     if across_stages.has_stages(history.asked):
         notes.append(Note(OF_STAGES))
     return Table(columns, notes)
+
+
+def format_reference_gaps(history: History) -> Table:
+    """Returns a row for each group and run: its gap from the reference, and the test of that gap's change."""
+    parts = [part for part in (history, *history.stages) if part.gaps]
+    stages = []
+    groups = []
+    records = []
+    for part in parts:
+        assert part.gaps is not None
+        for group, run in product(part.gaps.groups, part.gaps.by_run):
+            stages.append(part.asked.stage)
+            groups.append(group)
+            records.append({"run": run, "reference": part.gaps.reference} | part.gaps.fields(run, group))
+
+    references = [Cell(fields["reference"], fields["reference"].conditions) for fields in records]
+    columns = [
+        Column("group", "Group", [Cell(group, group.conditions) for group in groups]),
+        Column("compared_with", "Compared with", references),
+        Column("run", "Run", [Cell(fields["run"], str(fields["run"])) for fields in records]),
+    ]
+    every_gap = [part.gaps for part in parts if part.gaps]
+    for gap in every_gap[0].measures:
+        p_values = [_p_value(fields.get(change_p_name(gap))) for fields in records]
+        columns += [
+            measure_column(gap, [estimate_cell(gap, fields) for fields in records]),
+            Column(change_p_name(gap), "p of the change", p_values, short_name="p_of_change"),
+        ]
+    if history.stages:
+        columns.insert(0, stage_column(stages, history.asked.came_from))
+    return Table(columns, [Note(text) for text in (every_gap[0].basis, history_gaps.METHOD) if text])
 
 
 def format_gaps(history: History) -> Column:

@@ -68,7 +68,9 @@ def format_search(scan: Scan, listed: Sequence[Found]) -> Table:
     notes = []
     if scan.controls:
         gap = scan.controls.gaps.measure
-        notes.append(Note(f"{measure.name} and everyone_else are unadjusted. {gap.name}: {gap.meaning}", Medium.TEXT))
+        notes.append(
+            Note(f"{measure.name} and everyone_else are unadjusted. {gap.name}: {gap.meaning}", Medium.TEXT)
+        )
     if _some_do_not_count(listed):
         notes.append(Note(f"counted: {_about_counted(measure)} JSON and CSV call it size.", Medium.TEXT))
     if any(found.alike for found in listed):
@@ -197,7 +199,9 @@ def _after_controls(scan: Scan, controls: AfterControls, listed: Sequence[Found]
         Column(measure.name, measure.title, values, media=Medium.TEXT),
         Column("everyone_else", "Everyone else", others, media=Medium.TEXT),
         Column(measure.name, f"Unadjusted {measure.words}", both, about_both, media=Medium.SCREEN),
-        Column(gap.name, gap.title, [estimate_cell(gap, found.fields) for found in listed], media=Medium.TEXT),
+        Column(
+            gap.name, gap.title, [estimate_cell(gap, found.fields) for found in listed], media=Medium.TEXT
+        ),
         Column(gap.name, gap.title, gaps_in_context, gap.meaning, media=Medium.SCREEN),
     ]
 
@@ -222,7 +226,9 @@ def _others_alike(scan: Scan, listed: Sequence[Found]) -> list[Column]:
         else:
             values.append(EMPTY)
             p_values.append(EMPTY)
-    name, title = ("from_alike", "Against others alike") if scan.controls else ("others_alike", "Others alike")
+    name, title = (
+        ("from_alike", "Against others alike") if scan.controls else ("others_alike", "Others alike")
+    )
     return [
         Column(name, title, values, media=Medium.TEXT),
         Column("p_alike", "p, against them", p_values, media=Medium.TEXT),

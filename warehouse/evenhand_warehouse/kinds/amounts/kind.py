@@ -23,6 +23,7 @@ class AmountsKind(Kind):
     main_view = MainView("amounts", "amount", "avg(amounts.amount) AS unweighted_mean")
     takes_controls = True
     models_are_rivals = False
+    levels_drift = True
 
     def outcomes(self, run: Run, question: Question) -> Outcomes:
         from evenhand_warehouse.kinds.amounts.outcomes import Amounts

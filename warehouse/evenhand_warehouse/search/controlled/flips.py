@@ -49,7 +49,9 @@ def by_flipping(totals: Totals, space: Space, *, errors: Floats, seed: int) -> C
     return Flipped(searched, lowest_z=lowest_z, highest_z=highest_z)
 
 
-def _draws(totals: Totals, space: Space, *, errors: Floats, random: np.random.Generator) -> Iterator[Shuffled]:
+def _draws(
+    totals: Totals, space: Space, *, errors: Floats, random: np.random.Generator
+) -> Iterator[Shuffled]:
     shown = totals.as_shown
     units = shown.by_cell.shape[1]
     for draws in chance.blocks(entries_per_shuffle=max(units, totals.cells, len(errors))):

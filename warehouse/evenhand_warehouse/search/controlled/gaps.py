@@ -31,12 +31,9 @@ class Gaps:
         """The gap as a column."""
         if self.log:
             meaning = "The group's typical value over that of others who have the same controls. 1 is parity."
-            return replace(comparison.ADJUSTED_RATIO, title="Ratio after controls", meaning=meaning)
-        return replace(
-            comparison.adjusted_difference_in(self.searched),
-            title="Difference after controls",
-            meaning=f"The group's {self.searched.words}, minus that of others who have the same controls.",
-        )
+            return replace(comparison.RATIO_AFTER_CONTROLS, meaning=meaning)
+        meaning = f"The group's {self.searched.words}, minus that of others who have the same controls."
+        return replace(comparison.difference_after_controls_in(self.searched), meaning=meaning)
 
     @property
     def parity(self) -> float:

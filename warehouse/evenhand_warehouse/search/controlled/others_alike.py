@@ -46,7 +46,9 @@ class ControlledOthers(OthersAlike):
 
     def further_fields(self, group: int) -> dict[str, Any]:
         terms, weights = self._terms
-        columns = self.gaps.columns(terms.of([group]), weights=weights[[group]], groups=self.space.tally[[group]])
+        columns = self.gaps.columns(
+            terms.of([group]), weights=weights[[group]], groups=self.space.tally[[group]]
+        )
         return {name: value for name, [value] in columns.items()}
 
     def allowance(self) -> HeldConstant:

@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse, special
 
 from evenhand_warehouse.groups.controls.sample import Sample
-from evenhand_warehouse.statistics.least_squares import LeastSquares, NormalEquations
+from evenhand_warehouse.statistics.least_squares import LeastSquares
 from evenhand_warehouse.statistics.logistic import MIN_VARIANCE, Logistic
+from evenhand_warehouse.statistics.normal_equations import NormalEquations
 from evenhand_warehouse.statistics.tally import NOISE, Floats, Integers, divide
 
 MAX_LEVERAGE = 0.9  # beyond it a residual is too near 0 to be scaled back up

@@ -20,11 +20,11 @@ from scipy import sparse
 
 from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.controlled.residuals import Residuals, one_in_each_row
+from evenhand_warehouse.statistics.normal_equations import COLLINEAR
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
 
 NUMBERS_AT_A_TIME = 2_000_000
 MIN_INFORMATION = 1  # in rows of the usual weight: a term with less is all but one of the controls
-COLLINEAR = 1e-9
 
 
 class Evidence(NamedTuple):

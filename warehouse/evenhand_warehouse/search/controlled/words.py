@@ -48,13 +48,11 @@ class AfterControls:
             f" {percent(residuals.r_squared)} of the variance in {fitted} of"
             f" {outcomes.rows_in_words(sample.rows)}."
         )
-        warnings = []
-        if left_out:
-            reasons = "; ".join(f"{count:,} because {reason}" for reason, count in left_out.items())
-            warnings.append(
-                f"The search leaves out {outcomes.rows_in_words(sum(left_out.values()))}, from its unadjusted"
-                f" figures too: {reasons}."
-            )
+        warnings = [
+            f"The search leaves out {outcomes.rows_in_words(count)}, from its unadjusted figures too, because"
+            f" {reason}."
+            for reason, count in left_out.items()
+        ]
         return cls(
             gaps=gaps,
             names=names,
@@ -69,8 +67,8 @@ class AfterControls:
         return {
             "names": list(self.names),
             "log": self.gaps.log,
-            "rows": self.rows,
-            "left_out": self.left_out,
+            "size": self.rows,
+            "left_out": [{"reason": reason, "size": size} for reason, size in self.left_out.items()],
             "r_squared": self.r_squared,
         }
 
