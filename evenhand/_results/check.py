@@ -45,7 +45,7 @@ class Check(FormattedRows):
         warnings = []
         for rule in judged:
             # A rule that judged nobody fails, or it would pass whatever the model did.
-            is_blind = rule.blind
+            is_blind = rule.blind and not whom_it_owes(rule)
             rulings = [Ruling(verdict, verdict.fails(fail_on) or is_blind) for verdict in rule.verdicts]
             if rule.searched:
                 rulings.sort(key=lambda ruling: _worst_first(ruling, fail_on))

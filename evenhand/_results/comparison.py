@@ -16,8 +16,8 @@ class Comparison(FormattedRows):
 
     `Audit.compare` returns it. After `best=` or `require=` it has only the models chosen.
 
-    For amounts, and with `controls=`, there is no frontier. A row is then one model's gap between one group and
-    the reference: `value`, `reference_value`, `ratio`, `difference`, and any adjusted ones.
+    For amounts, and with `controls=`, there is no frontier. A row is then one model's gap between one
+    group and the reference: `value`, `reference_value`, `ratio`, `difference`, and any adjusted ones.
 
     Attributes:
         answer: Which models were chosen, in a sentence. It is None without `best=` or `require=`.

@@ -100,8 +100,8 @@ def _movement(history: History, group: Group, gap: Measure, runs: Sequence[int])
     assert gaps is not None
     before, after = (f"{gap.show_with_limits(gaps.fields(run, group))} in run {run}" for run in runs)
     return (
-        f"In the {history.measure.words}, for {group.label} against {gaps.reference.label}, the {gap.words} went"
-        f" from {before} to {after}."
+        f"For {group.label} against {gaps.reference.label}, on the {history.measure.words}, the {gap.words}"
+        f" went from {before} to {after}."
     )
 
 

@@ -147,7 +147,8 @@ def _controls_in_words(outcomes: Outcomes) -> str:
     if not names:
         return ""
     fit = ", in a fit of logs" if outcomes.question.log else ""
-    return f"The controls are {listing(names, len(names))}{fit}. Each {outcomes.model_noun} has a fit of its own."
+    controls = listing(names, len(names))
+    return f"The controls are {controls}{fit}. Each {outcomes.model_noun} has a fit of its own."
 
 
 def _said_once(warnings: dict[str, list[str]]) -> list[str]:

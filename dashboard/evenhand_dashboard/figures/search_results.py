@@ -132,7 +132,7 @@ def drawn_measure(scan: Scan) -> Measure:
 def dot_fields(scan: Scan, result: Found) -> dict[str, Any]:
     """Returns the fields to draw. A dot is filled for a gap from the others alike too, flagged or not.
 
-    After controls its value is the gap that is tested: from those others if it has one, and else from everyone.
+    After controls its value is its gap from those others if it has one, and else from everyone else.
     """
     fields = gaps = result.fields
     if result.alike and result.alike.significant:

@@ -119,8 +119,8 @@ SUMMARY = Panel(
         " against the others who match it on its other attributes, so it need not be flagged.",
         "Where a decision is made in stages, the whole and each stage are searched, and a flag allows for all"
         " those searches. A row opens its group at its stage.",
-        "With Controls in the sidebar, each group's gap is the one that is left after them, and the tests are of"
-        " that. What the controls leave of each outcome then keeps its place, and its sign is drawn 999 times.",
+        "With Controls in the sidebar, the tests are of the gap that is left after them. Nothing is then"
+        " shuffled: what the controls leave of each outcome stays put, and its sign is drawn 999 times.",
         "A long search shows how far it has got, and can be stopped. That stops it for you alone.",
     ],
     draw=searching.leading(_draw_summary),
@@ -150,8 +150,8 @@ ENDS = Panel(
         " search this wide, and a hollow one is not. Click a row to open its group in Explore.",
         "The lines are each group's own 95% interval. They take no account of the search, so go by the dots.",
         "A gap by a sensitive attribute is measured from its diamond: the others who match the group on its"
-        " other attributes. With controls, a dot is the gap after them: from those others where that is more than"
-        " chance, and else from everyone else.",
+        " other attributes. With controls, a dot is the gap after them: from those others where that is"
+        " more than chance, and else from everyone else.",
     ],
     draw=searching.following(_draw_both_ends),
     numbers=_both_ends_numbers,

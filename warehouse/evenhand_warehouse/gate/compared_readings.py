@@ -65,8 +65,9 @@ def _allowing_for_those_left_out(reading: Reading, table: GroupTable, row: int) 
     """A figure that rests on only a part of either side cannot clear the whole."""
     if table.controlled is None:
         return reading
+    assert table.compared.reference is not None
     sides = [row, table.compared.reference]
-    counted = table.cells[table.compared.measure].count[sides]
+    counted = table.cells.counts(table.compared.measure)[sides]
     share = float((1 - table.controlled.sizes[sides] / counted).max())
     reason = f"the figure after controls leaves out {percent(share)} of one side"
     if share > MAX_LEFT_OUT_TO_JUDGE:
@@ -78,7 +79,7 @@ def _allowing_for_those_left_out(reading: Reading, table: GroupTable, row: int) 
 
 def _of_a_chosen_reference(
     measure: Measure, by_group: Mapping[Group | None, Reading]
-) -> dict[Group, Reading]:
+) -> dict[Group | None, Reading]:
     """Sets the reference against any group that is better off once adjusted, or harm to it could never show.
 
     It was chosen on the unadjusted figures. The limits hold for every pair, and so for this one turned round.

@@ -9,7 +9,7 @@ from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 
-ODDS_RATIO = comparison.ADJUSTED_ODDS_RATIO.name
+ODDS_RATIO = comparison.ODDS_RATIO_AFTER_CONTROLS.name
 # Each adjusted figure, with the one that stands beside it.
 UNADJUSTED = {
     comparison.ADJUSTED_RATIO.name: comparison.RATIO.name,
@@ -27,7 +27,7 @@ def measures_of(outcomes: Outcomes) -> list[Measure]:
     if question.controls or question.within:
         measures += [comparison.ADJUSTED_RATIO, comparison.adjusted_difference_in(tested)]
     if question.controls and tested.form is Form.RATE:
-        measures.append(comparison.ADJUSTED_ODDS_RATIO)
+        measures.append(comparison.ODDS_RATIO_AFTER_CONTROLS)
     return [replace(measure, harm=tested.harm) for measure in measures]
 
 

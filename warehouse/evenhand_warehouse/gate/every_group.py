@@ -53,7 +53,7 @@ def _requirement(text: str, outcomes: Outcomes) -> Requirement:
     requirement = Requirement.parse(text, outcomes)
     if requirement.is_adjusted:
         raise EvenhandError(
-            f"{requirement.place}: the groups of {option('over')} have no one reference to be adjusted against."
+            f"{requirement.place}: the groups of {option('over')} have no reference group."
             f" Check this rule with {option('by')}, or search what is left after the controls with `scan`."
         )
     if outcomes.stage_names:

@@ -9,7 +9,7 @@ from evenhand_warehouse.messages import option
 
 
 def refuse_unread_controls(asked: Sequence[tuple[Sequence[str], Sequence[Judged]]]) -> None:
-    """Refuses controls that no rule reads, given each set of rules with the controls that it was asked with."""
+    """Refuses controls that no rule reads, given the controls of each set of rules, and the rules."""
     read = {
         tuple(controls) for controls, rules in asked if any(rule.requirement.is_adjusted for rule in rules)
     }

@@ -1,15 +1,20 @@
 """The gate's verdicts in words."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
 from evenhand_warehouse.errors import listing
+from evenhand_warehouse.gate.figures import Figure
+from evenhand_warehouse.groups.rules import Rule
+from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.gate.verdicts import Judged, Verdict, came_from
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.table import IS_THE_REFERENCE
 from evenhand_warehouse.wording import counted, plural_of
 
 MAX_NAMED = 5
+USUAL_DECIMALS, MAX_DECIMALS = 2, 5  # of a ratio
 
 
 def what_was_judged(verdict: Verdict) -> str:
@@ -17,6 +22,8 @@ def what_was_judged(verdict: Verdict) -> str:
     measure = verdict.requirement.rule.measure
     if verdict.figure is None:
         return measure.show(None)
+    if verdict.before is None and verdict.requirement.compares and measure.form is Form.RATIO:
+        return _clear_of_the_limit(verdict.figure, verdict.requirement.rule)
     if verdict.before is None:
         return measure.show_estimate(*verdict.figure)
     change = measure.as_difference().show_estimate(*verdict.figure)
@@ -114,6 +121,18 @@ def left_unjudged(rule: Judged) -> list[str]:
             f"{across_stages.opening(stages, steps)}, some groups could not be judged on {text}: {names}."
         )
     return sentences
+
+
+def _clear_of_the_limit(ratio: Figure, rule: Rule) -> str:
+    """Returns a ratio with more decimals, if the usual ones would round one of its figures onto the limit."""
+    ends = [end for end in ratio if end is not None and math.isfinite(end)]
+    decimals = USUAL_DECIMALS
+    while decimals < MAX_DECIMALS and any(round(end, decimals) == rule.limit != end for end in ends):
+        decimals += 1
+    if decimals == USUAL_DECIMALS or len(ends) < len(ratio):
+        return rule.measure.show_estimate(*ratio)
+    value, low, high = (f"{end:.{decimals}f}" for end in ends)
+    return f"{value} ({low} to {high})"
 
 
 def _movement(verdict: Verdict) -> str:

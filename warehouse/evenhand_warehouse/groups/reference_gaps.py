@@ -1,4 +1,4 @@
-"""Each group's gap from the reference, before and after any controls, for setting runs or models side by side."""
+"""Each group's gap from the reference, before and after controls, to set runs or models side by side."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -14,6 +14,7 @@ from evenhand_warehouse.groups.reference import named_reference, written
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
 
+NOT_THE_SAME = "Some are left out after controls, so the two gaps are not of just the same people."
 ADJUSTED = "adjusted_"
 
 
@@ -26,7 +27,7 @@ class ReferenceGaps:
 
     @classmethod
     def unadjusted(cls, outcomes: Outcomes, cells: Cells, reference: Group | None = None) -> Self:
-        """Compares the groups with the question's reference, or else with this one, or else with the best off.
+        """Compares the groups with the question's reference, or else this one, or else the best off.
 
         Raises:
             EvenhandError: If the reference is not among the groups, or is small.
@@ -54,6 +55,12 @@ class ReferenceGaps:
     def has_ratios(self) -> bool:
         """Whether every group that is compared has one. None has, where a value can be below 0."""
         return bool(np.isfinite(self.compared.ratio.value).all())
+
+    @property
+    def leaves_some_out(self) -> bool:
+        """Whether a gap after controls rests on fewer than the unadjusted one."""
+        after = self.controlled
+        return after is not None and any(map(after.left_out_of, range(len(self.compared.groups))))
 
     def fields(self) -> dict[Group, dict[str, Any]]:
         """Returns the figures of each group that is compared, by their names in the group table."""

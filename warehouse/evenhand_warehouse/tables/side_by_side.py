@@ -1,6 +1,6 @@
 """Formats every model's gaps, side by side."""
 
-from evenhand_warehouse.groups.reference_gaps import ADJUSTED, p_value_name
+from evenhand_warehouse.groups.reference_gaps import ADJUSTED, NOT_THE_SAME, p_value_name
 from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.side_by_side import Line, SideBySide
 from evenhand_warehouse.tables.table import (
@@ -22,7 +22,7 @@ ONE_AT_A_TIME = (
 
 
 def format_side_by_side(sides: SideBySide) -> Table:
-    """Returns a row for each model and group: both sides' values, and the gap before and after any controls."""
+    """Returns a row for each model and group: both sides' values, and the gap before and after controls."""
     lines = sides.lines
     measure = lines[0].measure
     columns = [
@@ -47,6 +47,11 @@ def format_side_by_side(sides: SideBySide) -> Table:
     if any(line.fields["ratio"] is None for line in lines):
         columns += _gaps(sides, as_ratios=False)
     notes = [Note(sides.controls)] if sides.controls else []
+    if sides.controls and any(line.fields["adjusted_size"] < line.fields["size"] for line in lines):
+        sizes = [count_cell(line.fields["adjusted_size"]) for line in lines]
+        about = "How many of the group the figure after controls rests on."
+        columns.append(Column("adjusted_size", "Size after controls", sizes, about))
+        notes.append(Note(NOT_THE_SAME))
     return Table(columns, [*notes, Note(ONE_AT_A_TIME.format(noun=sides.noun))])
 
 

@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Cells, key_columns
-from evenhand_warehouse.groups.controls.sample import sample_of
+from evenhand_warehouse.groups.controls.sample import Sample, sample_of
+from evenhand_warehouse.groups.controls.terms import Control
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.sums import Summand
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.search.controlled.residuals import Residuals
 from evenhand_warehouse.search.controlled.terms import Totals
-from evenhand_warehouse.statistics.tally import Tally
+from evenhand_warehouse.statistics.tally import Integers, Tally
 
 EXACT_FIT = 1 - 1e-9
 
@@ -22,7 +23,7 @@ class Fitted:
     """The controls, fitted to everyone who has them.
 
     Attributes:
-        cells: Those of the search. Their totals are of the rows that the fit rests on, and their sizes of all.
+        cells: Those of the search. Their totals are of the rows that are fitted, and their sizes of all.
         totals: The fit's own.
     """
 
@@ -34,6 +35,7 @@ class Fitted:
         # Everyone is one group here, since a search takes in those with a missing value too.
         sample = sample_of(outcomes, cells.margin(), measure)
         cell = cells.locate(outcomes.select(key_columns(cells.partitions)))[sample.position]
+        sample = _with_the_bins_of_numbers(sample, cells, cell)
         fit = Residuals.of_a_rate if measure.form is Form.RATE else Residuals.of_an_amount
 
         weights, amounts = sample.weights, sample.amounts
@@ -45,3 +47,19 @@ class Fitted:
     def leaves_something(self) -> bool:
         """Whether outcomes differ at all among those who have the same controls."""
         return self.totals.residuals.r_squared < EXACT_FIT
+
+
+def _with_the_bins_of_numbers(sample: Sample, cells: Cells, cell: Integers) -> Sample:
+    """Also holds constant the bins of any number that is both a control and searched.
+
+    Otherwise, where a straight line in age misses what youth does, young women would seem to have a gap.
+    """
+    numbers = [control.attribute for control in sample.controls if control.partition is None]
+    for position, partition in enumerate(cells.partitions):
+        if partition.attribute in numbers:
+            sample = replace(
+                sample,
+                controls=(*sample.controls, Control(partition.attribute, partition)),
+                values=(*sample.values, cells.codes[cell, position]),
+            )
+    return sample

@@ -17,7 +17,7 @@ from evenhand_warehouse.search.others_alike import OthersAlike
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, divide
 
 FAMILIES = 2  # these tests and those against everyone share one level, so that it holds for any finding
-# A context whose log odds are nearer than this to everyone's, or that chance could put there, is not refitted.
+# A context whose log odds are nearer than this to everyone's, or may be so by chance, is not refitted.
 MIN_SHIFT = 0.2
 MIN_Z_OF_A_SHIFT = 3
 

@@ -1,4 +1,4 @@
-"""What the controls leave of each row's outcome, and how much that would vary if groups were treated alike."""
+"""What the controls leave of each row's outcome, and how much that would vary with no gap."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -55,7 +55,7 @@ class Evidence(NamedTuple):
 
 
 class Sandwich:
-    """The sum over rows, or over people, of the square of their values times what the controls leave of a term.
+    """The sum over rows or people of the square of their values times what the controls leave of a term.
 
     Attributes:
         by_cell: The sum of the values in each cell, with a column for each row or person.
@@ -157,7 +157,7 @@ class Totals:
 
     @cached_property
     def _if_alike(self) -> list[tuple[float, Sandwich]]:
-        """Rows that are apart and people whose rows all move together, each with its share of the variance."""
+        """Rows that are apart and people whose rows all move together, with their shares of the variance."""
         sample = self.residuals.sample
         values = sample.weights * self.residuals.deviations
         correlation = self.residuals.correlation

@@ -1,9 +1,11 @@
 """What a search after controls rests on, and its gaps in words."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.search.controlled.gaps import Gaps
 from evenhand_warehouse.search.controlled.residuals import Residuals
@@ -11,7 +13,7 @@ from evenhand_warehouse.wording import percent
 
 CAUTION = (
     "A gap that is left does not show its cause. It can come from something that the controls miss, or from a"
-    " control that needs its square or its categories. And a control that is itself shaped by bias hides a gap."
+    " control that needs its square or its categories. A control that bias has shaped can also hide a gap."
 )
 
 
@@ -48,6 +50,9 @@ class AfterControls:
             f" {percent(residuals.r_squared)} of the variance in {fitted} of"
             f" {outcomes.rows_in_words(sample.rows)}."
         )
+        times_held = Counter(control.name for control in sample.controls)
+        if binned := [name for name, times in times_held.items() if times > 1]:
+            basis += f" The bins that are searched are held constant too, for {listing(binned)}."
         warnings = [
             f"The search leaves out {outcomes.rows_in_words(count)}, from its unadjusted figures too, because"
             f" {reason}."
