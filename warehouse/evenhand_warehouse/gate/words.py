@@ -6,11 +6,11 @@ from functools import partial
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.gate.figures import Figure
-from evenhand_warehouse.groups.rules import Rule
-from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.gate.verdicts import Judged, Verdict, came_from
 from evenhand_warehouse.groups import across_stages
+from evenhand_warehouse.groups.rules import Rule
 from evenhand_warehouse.groups.table import IS_THE_REFERENCE
+from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.wording import counted, plural_of
 
 MAX_NAMED = 5
