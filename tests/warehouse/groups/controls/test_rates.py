@@ -169,6 +169,16 @@ def test_a_reference_that_is_too_small_for_the_controls_gives_no_figure(ask):
     assert "too small for so many controls" in why_undefined(in_teams(ask, counts), "adjusted_difference")
 
 
+def test_a_reference_that_lacks_every_control_still_has_the_fields(ask):
+    result = in_teams(ask, [*TEAMS[:2], ("m", None, 50, 10)])
+    assert figures(row_of(result, sex="f")) == [None] * len(FIELDS)
+
+
+def test_a_control_that_sets_some_apart_is_not_called_collinear(ask):
+    result = in_teams(ask, [("f", "a", 50, 10), ("f", "b", 50, 10), ("m", "a", 50, 10)])
+    assert result.controls["dropped"] == []
+
+
 def test_a_rare_outcome_is_warned_of(ask):
     result = in_teams(ask, [*TEAMS[:2], ("m", "a", 300, 3), ("m", "b", 300, 1)])
     assert "occurs 4 times" in " ".join(result.warnings)

@@ -159,7 +159,8 @@ def controlled(outcomes: Observations, compared: Compared) -> Controlled | None:
 def _fitted(outcomes: Observations, compared: Compared) -> Controlled:
     with_every_control = sample_of(outcomes, compared.cells, compared.measure)
     sample = with_every_control
-    if compared.measure.form is Form.RATE:
+    is_a_rate = compared.measure.form is Form.RATE
+    if is_a_rate:
         sample = rates.comparable(sample, compared, private_under=outcomes.question.private_under)
     unfitted = Controlled(
         compared=compared,
@@ -171,17 +172,24 @@ def _fitted(outcomes: Observations, compared: Compared) -> Controlled:
         same_people=_same_people(outcomes, sample, compared),
         outside=np.zeros(0, np.int64),
         warnings=left_out.warnings(outcomes, sample, compared),
+        further=rates.no_odds_ratios(compared) if is_a_rate else {},
     )
     if not len(compared.groups):
         return unfitted
 
     overlap = Overlap(outcomes, with_every_control, compared)
-    warnings = [*unfitted.warnings, *doubts.about_the_controls(outcomes, sample), *overlap.warnings()]
+    warnings = [
+        *unfitted.warnings,
+        *doubts.about_the_controls(outcomes, with_every_control),
+        *overlap.warnings(),
+    ]
     unfitted = replace(unfitted, outside=overlap.outside, warnings=warnings, no_figure=overlap.no_figure)
     if not unfitted.sizes[compared.reference]:
         return replace(unfitted, compared=_remade(compared, _blanked(compared, unfitted.no_figure)))
 
     adjustment = ADJUSTERS[compared.measure.form](sample, compared)
+    if is_a_rate:  # a control that sets some apart is the same for all the rest, and yet was not idle
+        adjustment = replace(adjustment, dropped=rates.collinear(with_every_control))
     no_figure = adjustment.no_figure | overlap.no_figure
     pair = _blanked(replace(compared, pair=adjustment.pair), no_figure)
     return replace(

@@ -12,6 +12,7 @@ from evenhand_warehouse.groups.controls.means import dropped_terms
 from evenhand_warehouse.groups.controls.sample import Sample
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.measures.comparison import ODDS_RATIO_AFTER_CONTROLS
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.intervals import Estimate
 from evenhand_warehouse.statistics.logistic import Logistic, covers
@@ -80,7 +81,7 @@ def adjust(sample: Sample, compared: Compared) -> Adjustment:
             pair=AgainstExpected.of(nothing, nothing),
             fit=Fit("auc", math.nan, f"No fit is given, since {obstacle}."),
             no_figure=dict.fromkeys(places, obstacle),
-            further={ODDS_RATIO_AFTER_CONTROLS: Estimate(*np.full((3, len(places)), np.nan))},
+            further=no_odds_ratios(compared),
         )
 
     observed = []
@@ -95,12 +96,21 @@ def adjust(sample: Sample, compared: Compared) -> Adjustment:
     return Adjustment(
         pair=AgainstExpected.of(observed, expected),
         fit=_goodness(standard.fit),
-        dropped=dropped_terms(sample, NormalEquations(sample.design, sample.weights).kept),
         no_figure=no_figure,
         further={ODDS_RATIO_AFTER_CONTROLS: _odds_ratios(sample, compared)},
         warnings=_of_rare_outcomes(standard.fit),
         method=METHOD,
     )
+
+
+def collinear(sample: Sample) -> list[str]:
+    """Names the controls that add nothing to the others."""
+    return dropped_terms(sample, NormalEquations(sample.design, sample.weights).kept)
+
+
+def no_odds_ratios(compared: Compared) -> dict[Measure, Estimate]:
+    """Returns them undefined, so that a table has the same fields where nothing can be fitted."""
+    return {ODDS_RATIO_AFTER_CONTROLS: Estimate(*np.full((3, len(compared.groups)), np.nan))}
 
 
 def _design_effects(compared: Compared) -> Floats:
