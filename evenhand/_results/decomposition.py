@@ -14,10 +14,12 @@ from evenhand_warehouse.tables import shortfalls as tables
 from evenhand_warehouse.tables.decomposition import format_decomposition, records_of
 from evenhand_warehouse.tables.table import Table
 from evenhand_warehouse.why import decomposition_words
+from evenhand_warehouse.why.conclusion import Conclusion
 from evenhand_warehouse.why.cost import Closing, cost_of_closing
 from evenhand_warehouse.why.decomposition import CannotSplitError, Split, decompose, sample_for
 from evenhand_warehouse.why.gap import Gap, why_no_gap
 from evenhand_warehouse.why.shortfalls import MAX_LISTED, Shortfalls, shortfalls
+from evenhand_warehouse.why.stages import followed_by_stages
 
 MAX_GROUPS_PRINTED = 12
 NOT_AN_AMOUNT = "It is only for amounts."
@@ -61,7 +63,8 @@ class Decomposition(FormattedRows):
         warnings = [*table.warnings, *dict.fromkeys(map(str, refusals))]
         super().__init__(from_records(rows), warnings)
 
-        self.conclusion: list[str] = _conclusion(self._splits[0])
+        self._conclusions = [_concluded(split, is_first=split is self._splits[0]) for split in self._splits]
+        self.conclusion: list[str] = _sentences(self._conclusions[0])
         self.summary: dict[str, Any] = {
             "model": outcomes.model.label,
             "measure": table.compared.measure.name,
@@ -117,9 +120,9 @@ class Decomposition(FormattedRows):
                 "group": split.gap.group.as_dict(),
                 **split.fields(),
                 COMPARED_WITH: split.gap.reference.as_dict(),
-                "conclusion": _conclusion(split),
+                "conclusion": _sentences(concluded),
             }
-            for split in self._splits
+            for split, concluded in zip(self._splits, self._conclusions, strict=True)
         ]
         whole = self.summary | {"groups": groups, "conclusion": self.conclusion}
         remarks = [note for split in self._splits for note in decomposition_words.how_to_read(split)]
@@ -140,7 +143,7 @@ class Decomposition(FormattedRows):
         return []
 
     def _format(self) -> Printout:
-        first, *others = (_of_one_group(split) for split in self._splits[:MAX_GROUPS_PRINTED])
+        first, *others = map(_of_one_group, self._splits[:MAX_GROUPS_PRINTED], self._conclusions)
         last = ["", *decomposition_words.of_any_group(self._splits[0]), decomposition_words.CAUTION]
         if more := self._splits[MAX_GROUPS_PRINTED:]:
             last.insert(1, f"JSON and CSV have {len(more):,} more groups.")
@@ -173,17 +176,22 @@ def _no_gap(table: GroupTable) -> EvenhandError:
     )
 
 
-def _conclusion(split: Split) -> list[str]:
-    return [worded(sentence) for sentence in decomposition_words.conclude(split).sentences()]
+def _concluded(split: Split, *, is_first: bool) -> Conclusion:
+    """The gaps at any stages are those of every group, so they are told once."""
+    concluded = decomposition_words.conclude(split)
+    return followed_by_stages(concluded, split.gap.table) if is_first else concluded
+
+
+def _sentences(concluded: Conclusion) -> list[str]:
+    return [worded(sentence) for sentence in concluded.sentences()]
 
 
 def _sides(split: Split) -> str:
     return f"{split.gap.group.label} against {split.gap.reference.label}"
 
 
-def _of_one_group(split: Split) -> Printout:
-    concluded = replace(decomposition_words.conclude(split), caution="")
-    above = ["", f"{_sides(split)}:", *concluded.sentences(), ""]
+def _of_one_group(split: Split, concluded: Conclusion) -> Printout:
+    above = ["", f"{_sides(split)}:", *replace(concluded, caution="").sentences(), ""]
     return Printout(above, format_decomposition(split), decomposition_words.of_its_own(split))
 
 

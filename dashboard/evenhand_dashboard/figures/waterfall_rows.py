@@ -39,7 +39,7 @@ def waterfall_rows(split: Split, swatch: Swatch, name_of: Callable[[Line], Any])
 
     axes = [
         rows.axis(tag("b", units.axis_title), scale, lambda at: tick_text(units.difference, at)),
-        tag("div", tag("b", units.name.capitalize() or "Size"), classes="axis-title effect"),
+        tag("div", tag("b", units.name.capitalize() or "Amount"), classes="axis-title effect"),
         tag("div", tag("b", "Share of the gap"), classes="axis-title effect"),
     ]
     key = rows.legend_of(

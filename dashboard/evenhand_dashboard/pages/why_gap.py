@@ -7,12 +7,15 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.gap_charts import Pair
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_warehouse.groups.controls.sample import Sample
+from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.why.decomposition import Split, decompose, sample_for
 from evenhand_warehouse.why.gap import Gap
 
 
 def gap_of(analysis: Analysis) -> Gap | None:
-    """Returns the gap of the followed group, or else of the worst off."""
+    """Returns the gap of the followed group, or else of the worst off. That of a median has no account."""
+    if analysis.table.tested.form is Form.MEDIAN:
+        return None
     return Gap.of(analysis.table, analysis.palette.followed)
 
 

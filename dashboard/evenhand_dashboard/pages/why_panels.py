@@ -14,6 +14,7 @@ from evenhand_dashboard.pages.why_gap import about_the_gap, gap_of, pair_of, spl
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.groups.strength import Strength, Topic
+from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.why import conclusion, decomposition_words, strata
 from evenhand_warehouse.why.conclusion import Claim, Conclusion
 from evenhand_warehouse.why.controls import Control, Controls, controls_of
@@ -25,6 +26,7 @@ from evenhand_warehouse.why.strata import Stratum
 
 STRATA = "strata"  # the parameter that chooses whose strata are shown
 MAX_STRATA_SHOWN = 40
+OF_A_MEDIAN = f"A gap in medians is no sum of parts. Choose the mean under “{label_of('measure')}”."
 CONCLUSION_HELP = (
     "It is about one group against the reference group: the one that you choose or follow, or else the one"
     " that is most surely worse off. Each sentence links to the figures that it rests on.",
@@ -156,6 +158,8 @@ class WhyPanels:
     # The conclusion.
 
     def _conclusion_of(self, analysis: Analysis) -> Conclusion:
+        if analysis.table.tested.form is Form.MEDIAN:
+            return Conclusion(OF_A_MEDIAN)
         gap = gap_of(analysis)
         if gap is None:
             return with_stages(conclusion.without_a_gap(analysis.table), analysis.table)

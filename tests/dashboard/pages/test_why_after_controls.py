@@ -58,6 +58,10 @@ def test_without_controls_one_link_chooses_the_likely_ones(audits):
     assert analysis_of(audits, link).question.controls == ("job", "tenure")
 
 
+def test_of_a_median_the_reader_is_sent_to_the_mean(audits):
+    assert "Choose the mean" in words_of("conclusion", analysis_of(audits, f"{PLAIN}&measure=median"))
+
+
 def test_a_controls_values_are_still_shown(audits):
     assert "job 3" in words_of("strata", analysis_of(audits, f"{CONTROLLED}&log=1"))
 

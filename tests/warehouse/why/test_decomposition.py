@@ -101,6 +101,16 @@ def test_a_funnels_stage_is_split_among_those_who_came_to_it(warehouse):
     assert row["explained"] + row["unexplained"] == pytest.approx(rates["f"] - rates["m"])
 
 
+def test_an_even_whole_is_not_let_hide_a_gap_at_a_stage(warehouse):
+    place = np.arange(800) % 400
+    is_woman = np.arange(800) < 400
+    screened = place < np.where(is_woman, 160, 320)
+    offered = pd.Series(place < 100, dtype="boolean").where(screened)
+    people = pd.DataFrame({"sex": np.where(is_woman, "f", "m"), "site": place % 3})
+    audit = warehouse.funnel("a", data=people.assign(screen=screened, offer=offered), stages="screen,offer")
+    assert "hides a gap" in audit.explain(**ASKED | {"controls": "site"}).conclusion[1]
+
+
 @pytest.mark.parametrize(
     ("truth", "headline"),
     [

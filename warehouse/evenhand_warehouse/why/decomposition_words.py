@@ -36,9 +36,7 @@ def conclude(split: Split) -> Conclusion:
     if other := beside_the_group_table(split):
         claims.append(Claim(other))
     if split.gap.outcomes.stages:
-        claims.append(
-            Claim(f"The whole can hide a gap at one stage. To split that, choose a {option('stage')}.")
-        )
+        claims.append(Claim(f"Each stage can have a gap of its own. To split one, use {option('stage')}."))
     headline = _headline(split)
     if split.leaves_some_out:
         headline = f"Among those who have {what_a_fit_needs(split.log)}, {headline[0].lower()}{headline[1:]}"

@@ -49,11 +49,21 @@ def with_stages(concluded: Conclusion, table: GroupTable, *, is_chosen: bool = F
 
 def followed_by_stages(concluded: Conclusion, table: GroupTable, *, is_chosen: bool = False) -> Conclusion:
     """Like `with_stages`, for a conclusion after controls, which leads. The stages' gaps are before them."""
-    of_stages = with_stages(Conclusion("", concluded.gap), table, is_chosen=is_chosen).claims
+    gap = concluded.gap
+    of_stages = with_stages(Conclusion("", gap), table, is_chosen=is_chosen)
     claims = [
-        claim._replace(sentence=f"Before controls: {claim.sentence}") for claim in of_stages if claim.at_stage
+        claim._replace(sentence=_before_controls(claim.sentence))
+        for claim in of_stages.claims
+        if claim.at_stage
     ]
-    return replace(concluded, claims=[*concluded.claims, *claims])
+    headline = concluded.headline
+    if claims and gap and gap.could_be_chance:  # or an even whole would seem to clear every stage
+        headline = paragraph([headline, _before_controls(of_stages.headline)])
+    return replace(concluded, headline=headline, claims=[*concluded.claims, *claims])
+
+
+def _before_controls(sentence: str) -> str:
+    return f"Before controls, {sentence[0].lower()}{sentence[1:]}"
 
 
 def _real_gaps(at_stages: Sequence[AtStage], *, first: Group | None) -> list[AtStage]:
