@@ -143,6 +143,8 @@ def _what_is_left(split: Split) -> str:
         sentence += (
             f". That is {_so_much_lower(left.value)}, or a ratio of {RATIO.show(math.exp(left.value))}"
         )
+    elif whole := split.difference.value:
+        sentence += f", against {split.units.size(whole)} {_direction(whole)} before them"
     return f"{sentence}. {verdict}"
 
 
