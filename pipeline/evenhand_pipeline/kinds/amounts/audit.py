@@ -85,6 +85,7 @@ def draft_amounts(request: AmountsRequest) -> Draft:
         adverse=request.adverse,
         weighted=bool(request.weight),
         scaled=time.scaled if time else None,
+        has_divisors=time is not None,
         people=persons.count if persons else None,
         person_column=persons.name if persons else None,
         unidentified=persons.facts.unidentified if persons else 0,

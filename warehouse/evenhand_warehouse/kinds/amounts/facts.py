@@ -31,6 +31,7 @@ class RunFacts(StoredFacts):
         adverse: Whether a higher amount harms the person, as a rate of interest does.
         weighted: Whether people have survey weights.
         scaled: Whether amounts were divided by hours, or by a share of full time.
+        has_divisors: Whether each amount's table keeps what it was divided by. An early run's does not.
         people: The number of people, if the rows say who each is about.
         person_column: The name of the input's column that says so.
         unidentified: The rows in which it is blank, each of which counts as a person.
@@ -40,6 +41,7 @@ class RunFacts(StoredFacts):
     adverse: bool = False
     weighted: bool = False
     scaled: Scaled | None = None
+    has_divisors: bool = False
     people: int | None = None
     person_column: str | None = None
     unidentified: int = 0

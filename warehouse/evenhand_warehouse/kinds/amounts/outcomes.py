@@ -57,7 +57,12 @@ class Amounts(Outcomes):
         self.amount_facts = AmountFacts.of(self.model)
         self.adverse = self.facts.adverse
         self.is_a_percentage = self.amount_facts.unit == "%"
-        self.multiplier = "divisor" if self.facts.scaled else "1"
+        if self.facts.has_divisors:
+            self.multiplier = "divisor"
+        elif self.facts.scaled:
+            self.multiplier = "coalesce(paid / nullif(amount, 0), 1)"
+        else:
+            self.multiplier = "1"
         if self.facts.weighted:
             self.weight = "weight"
         # All of a run's amounts have the same measures, so that they can be set side by side.
