@@ -1,16 +1,12 @@
-"""Which sums of amounts a report may tell. The mean of a few people's amounts is nearly each one's own."""
+"""Which categories' gaps in an amount a report may show, without telling the amounts of a few people."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand_warehouse.groups.measured import are_few
 from evenhand_warehouse.statistics.tally import Flags, Integers
-
-
-def are_few(people: Integers, min_people: int) -> Flags:
-    """Returns where there is somebody, but too few to hide among."""
-    return (people > 0) & (people < min_people)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from evenhand_warehouse.disclosure.totals import FilteredOut, filtered_out
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.estimators import estimator_of
+from evenhand_warehouse.groups.measured import are_few, measured_in
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import best_off, comparable, named_reference
 from evenhand_warehouse.groups.table import asked_cells
@@ -53,10 +54,7 @@ def suppress(outcomes: Outcomes, min_people: int) -> Suppression:
     """
     cells = asked_cells(outcomes)
     reference = named_reference(cells, outcomes.question)
-    hidden = cells.members < min_people
-    if outcomes.measured:
-        measured = cells[outcomes.measured].total
-        hidden |= (measured > 0) & (measured < min_people)
+    hidden = (cells.members < min_people) | are_few(measured_in(outcomes, cells), min_people)
     at_stages = _hidden_at_stages(outcomes, cells, min_people)
     if at_stages:
         at_the_end = set(at_stages[-1][1].groups)
@@ -125,6 +123,8 @@ def _possible_cover(outcomes: Outcomes, cells: Cells, *, hidden: Flags, referenc
     cover = cells.by_precedence(~hidden).tolist()
     if not outcomes.known_totals:
         spared = _setting_the_gap(outcomes, cells, among=eligible & ~hidden, reference=reference)
+        if outcomes.measured:  # those of a small employer are all under the minimum size
+            spared |= set(sorted(cover, key=lambda index: -cells.members[index])[:2])
         cover = [index for index in cover if index not in spared]
     members = cells.members
     return sorted(cover, key=lambda index: (index == reference, eligible[index], members[index]))
@@ -148,15 +148,25 @@ def _setting_the_gap(outcomes: Outcomes, cells: Cells, *, among: Flags, referenc
 
 def _test_of_subtraction(outcomes: Outcomes, cells: Cells, min_people: int) -> Callable[[Flags], list[Flags]]:
     """Returns a function of the hidden groups, which gives each set of groups whose total tells too much."""
+    measured = measured_in(outcomes, cells)
+
+    def few_are_measured(hidden: Flags) -> bool:
+        return bool(0 < measured[hidden].sum() < min_people)
+
     if not outcomes.are_independent:
         remainders = Remainders(outcomes, cells, min_people)
-        return lambda hidden: remainders.exposed(hidden, _members_sql(cells, hidden))
+
+        def exposed_in_blocks(hidden: Flags) -> list[Flags]:
+            if few_are_measured(hidden):
+                return [~hidden]
+            return remainders.exposed(hidden, _members_sql(cells, hidden))
+
+        return exposed_in_blocks
 
     outside = filtered_out(outcomes)
 
     def exposed_by(hidden: Flags) -> list[Flags]:
-        few_are_measured = outcomes.measured and 0 < cells[outcomes.measured].total[hidden].sum() < min_people
-        if few_are_measured or _is_exposed(cells, hidden, outside=outside, min_people=min_people):
+        if few_are_measured(hidden) or _is_exposed(cells, hidden, outside=outside, min_people=min_people):
             return [~hidden]
         return []
 

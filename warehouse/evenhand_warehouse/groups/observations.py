@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups import conditions
+from evenhand_warehouse.measures.declaration import Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.run import Run
@@ -49,6 +50,8 @@ class Observations(ABC):
         looks: How many tables share one level of 5%, as those of each stage and of the whole do.
         discrete: The columns of `everyone` that have only a few values. Naming them only speeds up counting.
         shares_ties: Whether tied subjects count as fractions, so that a rate is not of yeses and noes alone.
+        measured: Where only some members have the main measures, the count of those. A report hides a group
+            that has only a few of them, however large it is.
         run: The run that is asked.
         question: What is asked of it.
         condition: SQL that is true of the subjects whom the question keeps.
@@ -76,6 +79,7 @@ class Observations(ABC):
     looks = 1
     discrete: tuple[str, ...] = ()
     shares_ties = False
+    measured: Measure | None = None
 
     def __init__(self, run: Run, question: Question) -> None:
         self.run = run

@@ -65,8 +65,6 @@ class Outcomes(Observations):
             every model has them.
         known_totals: Counts whose sum over all groups is no secret, so that a report must hide enough groups
             to stop subtraction.
-        measured: Where only some members have the main measures, the count of those. A report hides a group
-            that has only a few of them, however large it is.
         of_a_change: Measures that compare each subject with itself under the base. A gate judges them even
             for a group with a missing value.
         adverse: Whether a positive outcome harms the subject.
@@ -86,7 +84,6 @@ class Outcomes(Observations):
     model_noun = "model"
     also_traded: tuple[str, ...] = ()
     known_totals: tuple[Measure, ...] = ()
-    measured: Measure | None = None
     of_a_change: tuple[Measure, ...] = ()
     adverse = False
     fixed_quota: ClassVar[bool] = False

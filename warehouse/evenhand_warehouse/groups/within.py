@@ -12,6 +12,7 @@ from evenhand_warehouse.groups.clustered import Design
 from evenhand_warehouse.groups.clustered_strata import ClusteredStrata
 from evenhand_warehouse.groups.clusters import Clusters, clusters_of
 from evenhand_warehouse.groups.compared import Compared
+from evenhand_warehouse.groups.measured import are_few, measured_in
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.people import effective_tally, person_totals
@@ -84,6 +85,7 @@ class Stratified:
         group: The row in the table of each of those cells.
         stratum: The number of each one's stratum.
         private_under: No figure may rest on fewer subjects on either side.
+        measured: For a report, each cell's members who have the main measures, if only some can.
     """
 
     attributes: tuple[str, ...]
@@ -91,6 +93,7 @@ class Stratified:
     group: Integers
     stratum: Integers
     private_under: int
+    measured: Integers | None = None
     _known_strata: dict[tuple[Summand, float, int | None], Strata] = field(default_factory=dict, init=False)
 
     def name_of(self, stratum: int) -> Group:
@@ -194,7 +197,18 @@ class Stratified:
         rows = self.cells.clustered
         if rows and rows.member and self.private_under > 1:
             smaller_side = self._members_on_the_smaller_side(rows, strata, reference)
-        return strata.without(smaller_side < self.private_under)
+        return strata.without((smaller_side < self.private_under) | self._few_are_measured(strata, reference))
+
+    def _few_are_measured(self, strata: Strata, reference: int | None) -> Flags:
+        few = np.zeros(strata.comparisons, bool)
+        if self.measured is None:
+            return few
+        for row in np.unique(strata.comparison):
+            is_matched = np.isin(self.stratum, strata.stratum[strata.comparison == row])
+            is_other = self.group != row if reference is None else self.group == reference
+            sides = [self.measured[is_matched & side].sum() for side in (self.group == row, is_other)]
+            few[row] = are_few(np.array(sides), self.private_under).any()
+        return few
 
     def _members_on_the_smaller_side(
         self, rows: Observations, strata: Strata, reference: int | None
@@ -269,6 +283,7 @@ def stratify(outcomes: Observations, cells: Cells, measures: Sequence[Measure]) 
         group=group,
         stratum=stratum,
         private_under=question.private_under,
+        measured=measured_in(outcomes, finer) if outcomes.measured and question.private_under > 1 else None,
     )
 
 

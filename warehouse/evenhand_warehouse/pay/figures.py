@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand_warehouse.disclosure.across_tables import members_sql
-from evenhand_warehouse.disclosure.few_amounts import are_few
 from evenhand_warehouse.groups.bands import Bands
 from evenhand_warehouse.groups.cells import Cells, Group, count_cells
+from evenhand_warehouse.groups.measured import are_few
 from evenhand_warehouse.groups.partitions import Grouping
 from evenhand_warehouse.groups.row_values import RowValues
 from evenhand_warehouse.measures.declaration import Form, Measure
@@ -106,10 +106,6 @@ class PayFigures:
         """What has the figures of basic pay."""
         return BASIC if self.workers.pay_has_variable else PAY
 
-    @property
-    def hides_something(self) -> bool:
-        return any(mean.hidden for group in self.groups.values() for mean in group.means.values())
-
 
 def measures_of(workers: Workers) -> list[Measure]:
     """Returns the amounts that this payroll can supply."""
@@ -135,7 +131,7 @@ def pay_figures(workers: Workers) -> PayFigures:
 
     means = {each: _averages(cells[each].mean, hidden_means[each], sides) for each in measures}
     medians = {each: _averages(_medians(cells, each), hidden_medians[each], sides) for each in measures}
-    in_the_bands = _in_the_bands(sides, hidden_medians[PAY])
+    in_the_bands = _in_the_bands(sides, hidden_medians[PAY] | (headcounts.with_pay == 0))
     bands = {each: _bands(workers, cells, each, in_the_bands) for each in measures if each in (PAY, BASIC)}
 
     groups = {}
@@ -186,17 +182,17 @@ def _averages(values: Floats, hidden: Flags, sides: Sides) -> dict[int, Average]
     return averages
 
 
-def _in_the_bands(sides: Sides, hidden: Flags) -> list[int]:
+def _in_the_bands(sides: Sides, left_out: Flags) -> list[int]:
     """A hidden group is in no band, since the others' shares would tell where its members stand."""
-    shown = [row for row in sides.main if not hidden[row]]
-    if hidden[sides.reference] or not shown:
+    shown = [row for row in sides.main if not left_out[row]]
+    if left_out[sides.reference] or not shown:
         return []
     return [*shown, sides.reference]
 
 
 def _bands(workers: Workers, cells: Cells, measure: Measure, rows: Sequence[int]) -> dict[int, list[float]]:
     """Divides the members of some groups into quartile bands, and returns each group's share of each."""
-    if not rows or not cells[measure].count[rows].any():
+    if not rows:
         return {}
     value = f"CASE WHEN {members_sql(cells.partitions, cells.codes[list(rows)])} THEN {measure.value} END"
     in_each = [replace(measure, value=sql) for sql in Bands.of(workers, value).shares_sql(value)]

@@ -72,6 +72,13 @@ class Amounts(Outcomes):
             for measure in measures.GROUP_MEASURES
             if any_is_variable or measure not in measures.OF_VARIABLE_PAY
         )
+        self.measured = Measure(
+            "with_any",
+            f"With any {shortened(self.model.label)}",
+            "The members whose amount is known, and is not 0. The group's mean tells what they got together.",
+            form=Form.COUNT,
+            value="amount <> 0",
+        )
         for doubt in doubts_about_people(run.manifest, self.facts.persons):
             self._alert(doubt)
         doubts = doubts_about_amounts(self, self.model)

@@ -1,0 +1,52 @@
+"""What the standard report hides of amounts."""
+
+import pytest
+
+from tests.dashboard.report.pay.payrolls import audit_of, staff
+from tests.dashboard.report.reading import sheets, words
+
+
+def hidden_groups(audit, **options):
+    table = sheets(audit, "sex", **options)["Groups"]
+    return set(table["sex"][table["hidden"]])
+
+
+@pytest.fixture(scope="module")
+def lone_bonus(shared):
+    blocks = [("F", "A", 30, 900, 9), ("M", "A", 30, 1000, 9), ("X", "A", 30, 1000, 1)]
+    return audit_of(shared, staff(*blocks), "lone", total=True)
+
+
+def test_a_large_group_with_one_bonus_is_hidden(lone_bonus):
+    assert hidden_groups(lone_bonus, model="bonus") == {"X"}
+
+
+def test_its_pay_is_not(lone_bonus):
+    assert hidden_groups(lone_bonus, model="base") == set()
+
+
+def test_the_report_says_why(lone_bonus):
+    assert "or under 5 with any bonus" in words(lone_bonus, "sex", model="bonus")
+
+
+def test_a_large_group_with_few_known_amounts_is_hidden(shared):
+    data = staff(("F", "A", 30, 900), ("M", "A", 30, 1000), ("X", "A", 2, 4321), ("X", "A", 28, None))
+    assert hidden_groups(audit_of(shared, data)) == {"X"}
+
+
+def test_many_bonuses_of_one_person_are_one_persons(shared):
+    data = staff(("X", "A", 30, 1000, 12), ("F", "A", 30, 900, 9), ("M", "A", 30, 1000, 9))
+    data["who"] = ["only"] * 12 + [f"p{row}" for row in range(78)]
+    assert hidden_groups(audit_of(shared, data, person="who"), model="bonus") == {"X"}
+
+
+def test_a_small_employer_keeps_its_two_main_groups(shared):
+    data = staff(("F", "A", 6, 900), ("M", "A", 7, 1000), ("X", "A", 1, 4321))
+    assert hidden_groups(audit_of(shared, data)) == {"X"}
+
+
+@pytest.mark.parametrize(("recipients", "is_shown"), [(1, False), (5, True)])
+def test_a_like_with_like_figure_needs_enough_bonuses_in_the_strata_compared(shared, recipients, is_shown):
+    data = staff(("M", "A", 30, 1000, 9), ("F", "A", 30, 900, recipients), ("F", "B", 30, 900, 9))
+    tables = sheets(audit_of(shared, data), "sex", reference="sex=M", model="bonus", within="grade")
+    assert tables["Groups"].set_index("sex")["adjusted_ratio"].notna()["F"] == is_shown
