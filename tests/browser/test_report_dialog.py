@@ -26,3 +26,16 @@ def test_a_cover_is_typed_kept_corrected_and_downloaded(visit):
         dialog.get_by_role("button", name="Download Word").click()
     cover = docx.Document(str(download.value.path())).tables[0]
     assert [cell.text for cell in cover.rows[0].cells] == ["Employer", "Łódź <b>& Sons"]
+
+
+def test_a_payroll_is_offered_the_pay_report_and_asked_for_its_categories(visit):
+    page = visit("audit=demo_pay&by=ethnicity")
+    dialog = page.get_by_role("dialog", name="Download a report")
+    page.get_by_role("button", name="Report").click()
+    expect(dialog.get_by_label("Pay gap report")).to_be_checked()
+    dialog.get_by_role("combobox", name="Category of worker").select_option("category")
+    with page.expect_download(timeout=120_000) as download:
+        dialog.get_by_role("button", name="Download HTML").click()
+    assert '(g) Gap in each category of worker</th><td class="words">See' in download.value.path().read_text(
+        "utf-8"
+    )

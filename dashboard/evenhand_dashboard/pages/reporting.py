@@ -19,7 +19,7 @@ from evenhand_warehouse.disclosure.sex_and_race import named_as_sex_or_race, sex
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.messages import naming_options, option
-from evenhand_warehouse.pay.sexes import attribute_of_sex
+from evenhand_warehouse.pay.sexes import attribute_of_sex, men_and_women
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.folder import Store
 
@@ -129,8 +129,17 @@ def _question_of_pay(analysis: Analysis) -> Question:
     sex = attribute_of_sex(run)
     if sex is None or not analysis.view.switch("by_sex"):
         return question
+    question = question.but(by=(sex,), reference=None)
+    labels = analysis.grouping.of(run.attribute(sex, option("by"))).labels
+    if men_and_women(sex, labels):
+        return question
     men = analysis.view.text("men")
-    return question.but(by=(sex,), reference=f"{sex}={men}" if men else None)
+    if not men:
+        raise EvenhandError(f"Choose the value of {sex} that stands for men, since the gap is against them.")
+    if len(labels) != 2 or men not in labels:
+        return question.but(reference=f"{sex}={men}")
+    [women] = [label for label in labels if label != men]
+    return question.but(merge=(*question.merge, f"{sex}={men}:Men", f"{sex}={women}:Women"))
 
 
 def _attributes_to_test(analysis: Analysis) -> tuple[str, ...]:

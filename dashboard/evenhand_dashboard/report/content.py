@@ -31,7 +31,7 @@ def compose(run: Run, question: Question, options: ReportOptions) -> Report:
     alerts, sections = chosen.sections(outcomes, options)
     if options.individuals:
         sections.append(standard_sections.individuals(outcomes, options))
-        alerts.append("This report lists individuals. Hand it only to those who may see their data.")
+        alerts.append(front.LISTS_INDIVIDUALS)
     sections.append(reproduction("Inputs", outcomes, options))
 
     return Report(

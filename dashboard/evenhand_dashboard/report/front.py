@@ -12,6 +12,7 @@ from evenhand_warehouse.store.database import now
 from evenhand_warehouse.store.run import Run
 
 FACTS = ("employer", "tool", "period", "auditor", "date", "distribution_date", "source")
+LISTS_INDIVIDUALS = "This report lists individuals. Hand it only to those who may see their data."
 
 
 def title_of(outcomes: Outcomes, cover: Cover, *, template: str) -> str:

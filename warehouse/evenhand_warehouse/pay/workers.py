@@ -9,7 +9,7 @@ from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.payroll import Payroll
+from evenhand_warehouse.payroll import Component, Payroll
 from evenhand_warehouse.statistics.tally import Integers
 
 
@@ -48,8 +48,8 @@ class Workers(Observations):
         self.basic = [component for component in parts if not component.variable]
         if not self.basic:
             raise EvenhandError(
-                f"{self.pay.label} is variable pay, which the report covers in any case. Leave out"
-                f" {option('model')}, or name with it the amount that counts as pay."
+                f"{self.pay.label} is variable pay, and the report starts from basic pay. Name that amount"
+                f" with {option('model')}, or if the audit has none, build it again with one."
             )
         super().__init__(outcomes.run, outcomes.question)
 
@@ -57,6 +57,12 @@ class Workers(Observations):
     def pay_has_variable(self) -> bool:
         """Whether pay is a total that includes variable pay, and so differs from basic pay."""
         return any(component.label in self.pay.total_of for component in self.variable)
+
+    @property
+    def outside_pay(self) -> list[Component]:
+        """The amounts that were paid too, and are no part of the headline figures."""
+        inside = self.pay.total_of or [self.pay.label]
+        return [each for each in self.payroll.components if each.label not in inside and not each.total_of]
 
     @property
     def everyone(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.pay.scope import PayAnalysis
 from evenhand_dashboard.report.words import capitalised, series
+from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.pay.figures import PAY, PayFigures
 from evenhand_warehouse.pay.sexes import Standing
@@ -44,7 +45,7 @@ def alerts(analysis: PayAnalysis) -> list[str]:
     """Returns why the figures may not be the statutory ones, and what is hidden of them."""
     figures = analysis.figures
     workers = figures.workers
-    found = [_on_the_groups(figures)]
+    found = [*_of_the_amounts(analysis), _on_the_groups(figures)]
     if workers.question.where:
         found.append(
             f"Only those with {' and '.join(workers.question.where)} are counted. These are an employer's"
@@ -86,10 +87,20 @@ def basis(analysis: PayAnalysis) -> Section:
             "It is as it was paid, with no allowance for hours. A blank, or less than 0, counts as none."
         )
         facts.append(("Variable pay", f"{_columns(workers.variable)} {as_paid}"))
-    used = [*pay, *workers.variable]
-    if unused := [each for each in workers.payroll.components if each not in used and not each.total_of]:
+    if unused := [component for component in workers.outside_pay if not component.variable]:
         facts.append(("In no figure", _columns(unused)))
     return Section("Basis and method", facts=[*facts, *METHOD])
+
+
+def who_is_left_out(figures: PayFigures) -> str:
+    sentences = []
+    if unknown := int(figures.headcounts.everyone[figures.cells.incomplete].sum()):
+        attributes = " or ".join(figures.cells.attributes)
+        sentences.append(f"Every figure leaves out {_people(unknown)} whose {attributes} is not known.")
+    if unpaid := sum(group.people - group.with_pay for group in figures.groups.values()):
+        pay = amount_words(figures, PAY)
+        sentences.append(f"The pay figures and bands leave out {_people(unpaid)} whose {pay} is not known.")
+    return " ".join(sentences)
 
 
 def limits(analysis: PayAnalysis) -> Section:
@@ -114,6 +125,15 @@ def limits(analysis: PayAnalysis) -> Section:
     return Section("What this report does not show", bullets=[*bullets, NO_LEGAL_ADVICE])
 
 
+def _of_the_amounts(analysis: PayAnalysis) -> list[str]:
+    """Returns what limits any figure of pay or of variable pay, as a mix of currencies does."""
+    outcomes = analysis.outcomes
+    found = list(outcomes.alerts)
+    for component in analysis.figures.workers.variable:
+        found += outcomes_of(outcomes.run, outcomes.question.but(model=component.label)).alerts
+    return list(dict.fromkeys(found))
+
+
 def _on_the_groups(figures: PayFigures) -> str:
     sides = figures.sides
     reference = those(figures, sides.reference)
@@ -133,7 +153,7 @@ def _on_the_groups(figures: PayFigures) -> str:
         )
     return (
         f"The file's values do not say who are men. These are the statutory figures only if {reference} are"
-        f" men, and {those(figures, sides.women)} are women."
+        f" men, and {those(figures, sides.women)} are women. {renaming}"
     )
 
 
@@ -165,26 +185,27 @@ def _who_is_counted(analysis: PayAnalysis) -> str:
     figures = analysis.figures
     sides = figures.sides
     groups = [f"{group.people:,} {those(figures, row)}" for row, group in figures.groups.items()]
-    sentences = [f"{series(groups)}, whatever the size of the group.", *analysis.outcomes.scope]
+    sentences = [f"{'; '.join(groups)}. No group is too small to count.", *analysis.outcomes.scope]
     if sides.standing is Standing.STATUTORY:
-        [women] = figures.main
-        sentences.append(
-            f"Women are those with {women.group.description}, and men those with"
-            f" {figures.reference.group.description}."
-        )
+        women, men = (_as_in_the_file(figures, row) for row in (*sides.main, sides.reference))
+        sentences.append(f"Women are those with {women}, and men those with {men}.")
     if sides.women is not None and len(sides.others) > 1:
         sentences.append(
             "The other groups' gaps against men are not statutory figures, and those groups are not in the"
             " bands or the categories."
         )
-    if unknown := int(figures.headcounts.everyone[figures.cells.incomplete].sum()):
-        attributes = " or ".join(figures.cells.attributes)
-        sentences.append(f"Every figure leaves out {_people(unknown)} whose {attributes} is not known.")
-    if unpaid := sum(group.people - group.with_pay for group in figures.groups.values()):
-        sentences.append(f"The pay figures and bands leave out {_people(unpaid)} whose pay is not known.")
+    sentences.append(who_is_left_out(figures))
     if nothing := figures.workers.totals("count(*) AS found", "WHERE pay <= 0")["found"]:
         sentences.append(f"Pay is 0 or less in {counted(nothing, 'row')}, and is counted as it stands.")
-    return " ".join(sentences)
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _as_in_the_file(figures: PayFigures, row: int) -> str:
+    """Returns a group of one attribute by its values before any was renamed."""
+    [partition] = figures.cells.partitions
+    [code] = figures.cells.codes[row]
+    values = " or ".join(f"“{value}”" for value in partition.labels_joined_in(partition.levels[code]))
+    return f"{partition.attribute.name} {values}"
 
 
 def _columns(components: Iterable[Component]) -> str:

@@ -16,10 +16,11 @@ from evenhand_warehouse.wording import counted
 TITLE = "The gap in each category of worker"
 MAX_NAMED = 5
 ARTICLE_10 = (
-    "Article 10 of the Directive calls for a joint pay assessment with workers' representatives where three"
-    " conditions are all met. Women's and men's average pay differs by at least 5% in a category, in either"
-    " direction. The employer has not justified that by objective, gender-neutral criteria. And it has not"
-    " remedied it within six months of submitting its report. A mark here speaks to the first alone."
+    "Article 10 of Directive (EU) 2023/970 calls for a joint pay assessment by an employer and its"
+    " workers' representatives where all of three conditions are met: (a) women's and men's average pay"
+    " differs by at least 5% in a category; (b) the employer has not justified that by objective,"
+    " gender-neutral criteria; and (c) it has not remedied it within six months of submitting its report. A"
+    " mark here speaks to the first alone."
 )
 
 
@@ -28,9 +29,10 @@ def sections(analysis: PayAnalysis) -> list[Section]:
     categories = analysis.categories
     if categories is None:
         return []
+    paid_less = "women are paid" if figures.sides.standing is Standing.STATUTORY else "the group is paid"
     lead = (
-        f"A category is those with the same {series(categories.attributes)}. Each gap is between means, and"
-        " is marked if it is 5% or more in either direction, before rounding."
+        f"The categories are by {series(f'“{name}”' for name in categories.attributes)}. Each gap is between"
+        f" means: above 0, {paid_less} less. It is marked if it is 5% or more either way, before rounding."
     )
     if categories.uncategorised:
         lead += f" The table leaves out {_people(categories.uncategorised)} with no category."
@@ -68,8 +70,11 @@ def in_brief(analysis: PayAnalysis) -> str:
         marked.sort(key=lambda row: -abs(row.gaps[PAY].share or 0))
         names = series([_with_its_gap(figures, row) for row in marked], MAX_NAMED)
         sentences = [f"{gap} is 5% or more in {len(marked):,} of the {among}: {names}."]
+        if figures.sides.women is not None:
+            sentences.append("That is the first of the EU's three conditions for a joint pay assessment.")
     else:
-        sentences = [f"{gap} is 5% or more in none of the {among}."]
+        where = "each of the" if len(judged) > 1 else "the"
+        sentences = [f"{gap} is under 5% in {where} {among}."]
     if too_few := [row for row in compared if row.gaps[PAY].hidden and row not in judged]:
         sentences.append(
             f"The gap is hidden in {_count(figures, too_few)} with too few people, and may be 5% or more"
@@ -98,8 +103,8 @@ def _with_its_gap(figures: PayFigures, row: CategoryGap) -> str:
 def _what_the_mark_is_of(figures: PayFigures) -> list[str]:
     if figures.workers.pay_has_variable:
         return ["That condition is about all pay, so it is the mark on total pay that bears on it."]
-    if figures.workers.variable:
-        return ["That condition is about basic and variable pay together, which this audit does not add up."]
+    if figures.workers.outside_pay:
+        return ["That condition is about all the parts of pay together, which this report does not add up."]
     return []
 
 
@@ -123,8 +128,8 @@ def _notes(analysis: PayAnalysis, rows: Sequence[CategoryGap]) -> list[str]:
         )
     if analysis.figures.sides.women is not None:
         notes.append(
-            "The Directive has these gaps given to workers, their representatives and the authorities. They"
-            " are not among the figures that it has published."
+            "Under Article 9, these gaps go to the authorities, and to workers and their representatives. It"
+            " provides for publishing only its other six indicators."
         )
     return notes
 

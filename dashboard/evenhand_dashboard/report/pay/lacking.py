@@ -1,5 +1,7 @@
 """The figures that the file could not supply, and what would supply each."""
 
+import re
+
 from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.pay.scope import PayAnalysis
 from evenhand_dashboard.report.words import series
@@ -11,8 +13,10 @@ from evenhand_warehouse.pay.words import those
 from evenhand_warehouse.pay.workers import Workers
 
 TITLE = "Figures that the file could not supply"
-WORDS_FOR_VARIABLE_PAY = {"bonus", "bonuses", "commission", "incentive", "variable", "overtime", "allowance"}
-WORDS_FOR_HOURS = {"hours", "hrs"}
+WORDS_FOR_VARIABLE_PAY = re.compile(
+    "bonus(es)?|commissions?|incentives?|variable|overtime|allowances?|special"
+)
+WORDS_FOR_HOURS = re.compile("hours|hrs")
 
 
 def lacking(analysis: PayAnalysis) -> list[tuple[str, str]]:
@@ -31,14 +35,21 @@ def lacking(analysis: PayAnalysis) -> list[tuple[str, str]]:
     elif without := _those_without_variable_pay(figures):
         rules = "The UK's bonus gaps, and the EU's (b) and (d)."
         add("Gaps in variable pay", rules, f"None of the {without} got any, so there is nothing to compare.")
-    if workers.variable and not workers.pay_has_variable:
-        rules = "The EU's (a), (c) and (f), and Article 10's mark, are of basic and variable pay together."
+    if workers.outside_pay:
+        rules = "The EU's (a), (c) and (f), and Article 10's mark, are of all the parts of pay together."
         add("Total pay", rules, _on_the_total(workers))
     if is_of_the_law and workers.payroll.scaled != "per hour":
         add("Hourly pay", "The UK's pay gaps and bands are of hourly pay.", _on_hours(workers))
     if analysis.categories is None:
         add("Categories of worker", "The EU's (g), and Article 10's mark of 5%.", _on_categories(figures))
     return found
+
+
+def in_brief(found: list[tuple[str, str]]) -> str:
+    if not found:
+        return ""
+    names = series(figure.lower() for figure, _ in found)
+    return f"The file could not supply every figure. A list below says what is needed for {names}."
 
 
 def section(found: list[tuple[str, str]]) -> Section:
@@ -65,10 +76,10 @@ def _those_without_variable_pay(figures: PayFigures) -> str:
 
 
 def _on_the_total(workers: Workers) -> str:
-    text = "The pay figures here are of basic pay alone."
+    text = f"The pay figures here leave out {series(f'“{each.label}”' for each in workers.outside_pay)}."
     for component in workers.payroll.components:
         if component.total_of:
-            return f"{text} For both, write the report with {option('model', component.label)}."
+            return f"{text} To count all, write the report with {option('model', component.label)}."
     return f"{text} If the amounts are for the same period, build the audit again with {option('total')}."
 
 
@@ -84,7 +95,7 @@ def _on_hours(workers: Workers) -> str:
 def _on_categories(figures: PayFigures) -> str:
     text = (
         "No category was named. Name the column that groups those who do the same work, or work of equal"
-        f" value, with {option('within')}."
+        f" value, with {option('within')} or in the dashboard's Report dialog."
     )
     likely = likely_categories(figures.workers.run)
     return text + _candidates([name for name in likely if name not in figures.cells.attributes])
@@ -94,8 +105,8 @@ def _numbers(workers: Workers) -> list[str]:
     return [attribute.name for attribute in workers.run.manifest.attributes if attribute.is_amount]
 
 
-def _named_as(words: set[str], names: list[str]) -> list[str]:
-    return [name for name in names if not words.isdisjoint(plain_words(name).split())]
+def _named_as(words: re.Pattern[str], names: list[str]) -> list[str]:
+    return [name for name in names if any(map(words.fullmatch, plain_words(name).split()))]
 
 
 def _candidates(names: list[str]) -> str:

@@ -12,7 +12,7 @@ from evenhand_warehouse.pay.gaps import PayGap
 from evenhand_warehouse.pay.words import BANDS, amount_words, in_per_cent, name_of
 from evenhand_warehouse.tables.table import Column, Table, text_cell
 
-NOT_SUPPLIED = "Not in the file"
+NOT_SUPPLIED = "Not supplied"
 HIDDEN = "Hidden"
 UK_RULES = (
     "The Equality Act 2010 (Gender Pay Gap Information) Regulations 2017 ask for these six. Their pay figures"
@@ -65,8 +65,8 @@ def _of_the_eu(analysis: PayAnalysis) -> list[Line]:
     figures = analysis.figures
     [women] = figures.main
     pay = capitalised(amount_words(figures, PAY))
-    if figures.workers.variable and not figures.workers.pay_has_variable:
-        pay += " alone, where the Directive asks for all pay"
+    if figures.workers.outside_pay or not figures.workers.variable:
+        pay += ". It is the EU's figure only if workers were paid nothing else."
     mean = f"{_mean(women, RECEIVED)} among those who got any; {_mean(women, VARIABLE).lower()} among all"
     median = (
         f"{_median(women, RECEIVED)} among those who got any; {_median(women, VARIABLE).lower()} among all"
@@ -112,7 +112,7 @@ def _who_got_any(figures: PayFigures, figure: str) -> Line:
 
 def _bands(figures: PayFigures, measure: Measure) -> str:
     if measure not in figures.reference.bands:
-        return HIDDEN
+        return _gap(figures.main[0].medians[measure].gap)  # they are hidden or undefined for the same reason
     sentences = []
     for row in (*figures.sides.main, figures.sides.reference):
         shares = ", ".join(map(in_per_cent, figures.groups[row].bands[measure]))

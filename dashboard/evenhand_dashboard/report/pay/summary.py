@@ -14,8 +14,8 @@ from evenhand_warehouse.tables.pay import format_averages, format_bands, records
 MAX_GROUPS_IN_WORDS = 4
 
 
-def summary(analysis: PayAnalysis, after_controls: list[str]) -> Section:
-    """Returns the answer. `after_controls` has any sentences that point to the adjusted gap."""
+def summary(analysis: PayAnalysis, pointers: list[str]) -> Section:
+    """Returns the answer. `pointers` are sentences on the later parts, of which some may be empty."""
     figures = analysis.figures
     widest_first = sorted(
         figures.sides.main, key=lambda row: -abs(figures.groups[row].means[PAY].gap.share or 0)
@@ -26,7 +26,7 @@ def summary(analysis: PayAnalysis, after_controls: list[str]) -> Section:
     if len(widest_first) == 1:
         [row] = widest_first
         bullets += [_on_variable_pay(figures, row), _on_the_bands(figures, row)]
-    bullets += [by_category.in_brief(analysis), *after_controls]
+    bullets += [by_category.in_brief(analysis), *pointers]
     return Section("Summary", bullets=[bullet for bullet in bullets if bullet], notes=[_on_the_sign(figures)])
 
 

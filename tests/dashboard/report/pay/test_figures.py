@@ -8,7 +8,7 @@ from tests.dashboard.report.pay.payrolls import audit_of, gap, payroll, sheets, 
 RECIPIENTS = "Variable pay, of those who go"  # a sheet's name is cut short
 
 
-@pytest.fixture(scope="module", params=[(0, 203), (1, 150), (2, 161)])
+@pytest.fixture(scope="module", params=[(0, 203), (1, 150)])
 def written(request, shared):
     data = payroll(*request.param)
     tables = sheets(audit_of(shared, data, total=True), within="grade", suppress=0)

@@ -3,9 +3,12 @@
 import re
 import shlex
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from evenhand import EvenhandError
+from evenhand_warehouse.tables.shortfalls import PEOPLE_TITLE
 from tests.dashboard.report.pay.payrolls import audit_of, gap, payroll, staff, words
 from tests.support import app_of
 
@@ -54,7 +57,7 @@ def test_a_column_that_may_be_variable_pay_is_named(in_grades):
 
 
 def test_a_column_that_may_be_the_category_is_named(audit):
-    assert "with --within. The file has “grade”." in words(audit)
+    assert "with --within or in the dashboard's Report dialog. The file has “grade”." in words(audit)
 
 
 @pytest.mark.parametrize(
@@ -117,6 +120,41 @@ def test_amounts_that_harm_are_not_pay(shared):
         words(shared.amounts("rates", data=payroll(), amount="base", adverse=True))
 
 
+@pytest.fixture(scope="module")
+def adjusted(audit):
+    return words(audit, within="grade", controls=["grade", "tenure"], log=True)
+
+
+def test_the_summary_has_the_gap_after_controls(adjusted):
+    data = payroll()
+    design = np.column_stack([data["sex"] == "F", pd.get_dummies(data["grade"]), data["tenure"]]).astype(
+        float
+    )
+    term = np.linalg.lstsq(design, np.log(data["base"] + data["bonus"]))[0][0]
+    assert f"the total pay of women is {100 * (1 - np.exp(term)):.1f}% lower" in adjusted
+
+
+def test_the_gap_after_controls_follows_the_statutory_figures(adjusted):
+    assert adjusted.index("The EU's seven indicators") < adjusted.index("Beyond the statutory figures")
+
+
+@pytest.mark.parametrize("individuals", [False, True])
+def test_people_are_listed_only_when_asked_for(audit, individuals):
+    assert (PEOPLE_TITLE in words(audit, controls="tenure", individuals=individuals)) == individuals
+
+
+def test_too_few_for_controls_cost_no_other_figure(shared):
+    audit = audit_of(shared, payroll(people=25))
+    assert re.search(
+        "mean basic pay of women is .* There is no gap after controls", words(audit, controls="tenure")
+    )
+
+
+def test_a_sex_whose_pay_is_all_unknown_gets_no_share_of_a_band(shared):
+    audit = audit_of(shared, staff(("F", "A", 9, None), ("M", "A", 9, 1000)))
+    assert "quartile pay band Undefined" in words(audit)
+
+
 def test_its_command_keeps_the_category(audit):
     command = re.search(r"evenhand report .*?report\.html", words(audit, within="grade"))[0]
     assert "--within" in shlex.split(command)
@@ -147,3 +185,13 @@ def test_the_dialog_compares_women_with_men_whatever_the_page_shows(post, query,
     data = payroll()
     expected = gap(data.assign(total=data["base"] + data["bonus"]), column)
     assert f"is {expected:.1f}% lower" in post(f"{query}&by_sex=1&each=grade").text
+
+
+def test_the_dialog_asks_which_code_is_men(post):
+    assert "Choose the value of sex that stands for men" in post("audit=coded&by_sex=1").text
+
+
+def test_the_report_says_which_codes_were_taken_for_whom(post):
+    assert (
+        "Women are those with sex “1”, and men those with sex “2”" in post("audit=coded&by_sex=1&men=2").text
+    )
