@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 
 from evenhand_pipeline.reading.table import Table
-from evenhand_warehouse.errors import find
 from evenhand_warehouse.long_names import REMARK, on_one_line, short_name
 from evenhand_warehouse.messages import Notes
 
@@ -35,11 +34,6 @@ def with_short_names(table: Table) -> Table:
     faults = {renamed.get(name, name): fault for name, fault in table.faults.items()}
     currencies = {renamed.get(name, name): marks for name, marks in table.currencies.items()}
     return replace(table, names=names, notes=notes, faults=faults, currencies=currencies)
-
-
-def as_named_in(names: list[str], name: str) -> str:
-    """Returns the one of these shortened names that a user's name stands for, or else the user's."""
-    return find(on_one_line(name), names) or find(short_name(name), names) or name
 
 
 def _is_unwieldy(name: str) -> bool:

@@ -9,8 +9,8 @@ from typing import TypeVar
 import pyarrow as pa
 
 from evenhand_warehouse import quoting
-from evenhand_warehouse.errors import EvenhandError, choose, find
-from evenhand_warehouse.long_names import short_name
+from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.long_names import as_named_in
 from evenhand_warehouse.store.catalog import Entry
 from evenhand_warehouse.store.connections import new_cursor
 from evenhand_warehouse.store.disk import sha256_of
@@ -97,14 +97,12 @@ class Run(Remembering):
     def attribute(self, name: str, place: str) -> Attribute:
         """Returns the attribute of a name, or refuses. `place` says where the name was given."""
         known = {attribute.name: attribute for attribute in self.manifest.attributes}
-        name = find(name, known) or find(short_name(name), known) or name
-        return known[choose(name, known, what="attribute", place=place)]
+        return known[choose(as_named_in(known, name), known, what="attribute", place=place)]
 
     def model(self, label: str, place: str) -> Model:
         """Returns the model of a label, or refuses. `place` says where the label was given."""
         known = {model.label: model for model in self.manifest.models}
-        label = find(label, known) or find(short_name(label), known) or label
-        return known[choose(label, known, what="model", place=place)]
+        return known[choose(as_named_in(known, label), known, what="model", place=place)]
 
     def check_table(self, name: str) -> None:
         """Reads every byte of a table's parts, and refuses if any has changed."""

@@ -20,11 +20,12 @@ from evenhand_pipeline.kinds.amounts.working_time import WorkingTime, working_ti
 from evenhand_pipeline.reading import casts
 from evenhand_pipeline.reading.conventions import Conventions
 from evenhand_pipeline.reading.people import People, people_of
-from evenhand_pipeline.reading.short_names import as_named_in, with_short_names
+from evenhand_pipeline.reading.short_names import with_short_names
 from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_pipeline.reading.two_tables import read_tables
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
+from evenhand_warehouse.long_names import as_named_in
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.requests.shapes import split_at_commas
 from evenhand_warehouse.store.manifest import Provenance

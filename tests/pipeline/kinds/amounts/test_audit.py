@@ -243,6 +243,14 @@ def test_a_question_may_use_the_long_name(warehouse):
     assert len(audit.groups(by=f"sex,{AGE}", where=f"{AGE}<22")) == 2
 
 
+def test_a_control_may_use_the_long_name(warehouse):
+    audit = warehouse.amounts("a", data=FORM, amount=WAGE)
+    long, short = (audit.groups(by="sex", controls=f"{age},{age}^2") for age in (AGE, "Age"))
+    assert [row["adjusted_difference"] for row in long] == pytest.approx(
+        [row["adjusted_difference"] for row in short]
+    )
+
+
 def test_logibs_workbook_gives_the_pay_that_logib_works_out(warehouse, data):
     warehouse.amounts(
         "a",

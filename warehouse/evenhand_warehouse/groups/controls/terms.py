@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.groups.partitions import MAX_UNBINNED_VALUES, Grouping, Partition
+from evenhand_warehouse.long_names import as_named_in
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.store.manifest import Attribute
@@ -141,7 +142,7 @@ def take_apart(run: Run, term: str, known: list[str]) -> tuple[str, int]:
                 f'{option("controls")}: "{term}" is not a control. A number can have its square, as in'
                 " age^2; any other power or product must be a column of the input."
             )
-    return choose(name, known, what="attribute", place=option("controls")), power
+    return choose(as_named_in(known, name), known, what="attribute", place=option("controls")), power
 
 
 def _refuse_what_is_no_category(partition: Partition, *, squared: bool) -> None:
