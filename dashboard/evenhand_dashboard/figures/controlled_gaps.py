@@ -60,7 +60,8 @@ def controlled_gaps(table: GroupTable) -> Figure | None:
 
     parity = 1 if measure == comparison.RATIO else 0
     low, high = _ends(dots, parity)
-    trace = interval_dots(measure, "gap", dots) | {"y": heights, "mode": "markers"}
+    trace = interval_dots(measure, "gap", dots)
+    trace.update(y=heights, mode="markers")
     trace["error_x"] |= error_bars([_as_far_as(fields, low, high) for _, fields in dots], "gap")
     title = _title(table, measure)
     if len(places) > MAX_GROUPS:

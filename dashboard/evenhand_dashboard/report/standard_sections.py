@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand_dashboard.figures.trade_off import trade_off
 from evenhand_dashboard.report import method
 from evenhand_dashboard.report.controls_sections import (
     CONTROLS_IN_ONE_TABLE,
@@ -22,23 +21,21 @@ from evenhand_dashboard.report.group_sections import (
 )
 from evenhand_dashboard.report.headcounts import people_and_rows
 from evenhand_dashboard.report.impact_tests import strata_sections, tests_sections
+from evenhand_dashboard.report.models_section import models_sections
 from evenhand_dashboard.report.options import ReportOptions
 from evenhand_dashboard.report.stage_sections import stages_sections
 from evenhand_warehouse.disclosure.one_table import Suppression, suppress
 from evenhand_warehouse.errors import EvenhandError
-from evenhand_warehouse.gate.remedy import base_of, remedy
 from evenhand_warehouse.groups import after_controls, columns, findings
-from evenhand_warehouse.groups.comparison import compare, flag_warnings
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.stages import warnings_with_stages
 from evenhand_warehouse.groups.table import GroupTable, flatten, group_table
-from evenhand_warehouse.kind import each_model, kind_of, outcomes_of
-from evenhand_warehouse.measures.declaration import UNDEFINED
+from evenhand_warehouse.kind import kind_of, outcomes_of
+from evenhand_warehouse.measures.declaration import UNDEFINED, Form
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.persons import PERSON_ID
 from evenhand_warehouse.tables import controlled
 from evenhand_warehouse.tables.groups import WholeGroup, whole_groups
-from evenhand_warehouse.tables.models import format_models
 from evenhand_warehouse.tables.records import format_records
 from evenhand_warehouse.tables.summary import SummaryFigure, summary_figures, summary_table
 from evenhand_warehouse.why import conclusion
@@ -48,7 +45,10 @@ from evenhand_warehouse.why.stages import with_stages
 from evenhand_warehouse.wording import counted
 
 TITLE = "Fairness audit"
-MAX_MEASURES_OF_A_MODEL = 6
+NO_PARTS_OF_A_MEDIAN = (
+    "A gap in a median cannot be accounted for, since the medians of parts do not add up to that of the"
+    " whole. A report on the mean can say what its gap goes with."
+)
 MAX_INDIVIDUALS = {".html": 10_000, ".pdf": 2_000, ".docx": 2_000, ".xlsx": 1_000_000}
 
 
@@ -95,7 +95,7 @@ def sections(everyone: Outcomes, options: ReportOptions) -> tuple[list[str], lis
         *controls_sections(asked, options),
         *(section for single in singles for section in _of_one_attribute(single)),
         _summary(summary, figures),
-        *_models(outcomes, options),
+        *models_sections(outcomes, options),
         _method(asked.table, table, figures),
     ]
 
@@ -168,6 +168,8 @@ def _findings(breakdowns: Sequence[Breakdown]) -> list[str]:
 def _why(table: GroupTable) -> Section:
     """Returns the conclusion on the worst-off group. It has no strata, whose rows may be of a few people."""
     title = "What the gap goes with"
+    if table.tested.form is Form.MEDIAN:
+        return Section(title, [NO_PARTS_OF_A_MEDIAN])
     if sentences := kind_of(table.outcomes.run).account_of_the_gap(table):
         return Section(title, sentences)
     gap = Gap.of(table)
@@ -207,60 +209,6 @@ def _summary(summary: dict[str, Any], figures: list[SummaryFigure]) -> Section:
         high = summary.get(f"{figure.measure.name}_high")
         records.append({"measure": figure.name, "value": figure.cell.value, "low": low, "high": high})
     return Section("Summary", tables=[summary_table(figures)], records=records)
-
-
-def _models(outcomes: Outcomes, options: ReportOptions) -> list[Section]:
-    """Returns a section that sets the models side by side, with the choice among them if one is asked for."""
-    run = outcomes.run
-    noun = outcomes.model_noun
-    title = f"{noun.capitalize()}s"
-    wants_a_choice = bool(options.best or options.require)
-
-    def no_choice(reason: str) -> list[Section]:
-        if not wants_a_choice:
-            return []
-        return [Section(title, [f"No {noun} is chosen, and no rule is checked, since {reason}."])]
-
-    if len(run.manifest.models) < 2:
-        return no_choice("this audit has only one")
-    if not kind_of(run).models_are_rivals:
-        return no_choice("one cannot take the place of another")
-    models = each_model(run, outcomes.question)
-    compared = compare(models)
-    if not (compared.quality and compared.fairness):
-        return no_choice("these groups give no figures of quality and fairness to compare")
-
-    quality, fairness = compared.axes()
-    measures = [quality, fairness]
-    paragraphs = [f"Every {noun} of the run, on the same groups. {kind_of(run).basis(run)}".strip()]
-    rules = []
-    if wants_a_choice:
-        base = base_of(run, outcomes.question, options.against)
-        chosen = remedy(compared, best=options.best, require=options.require, base=base)
-        costs = [difference.sentence for difference in chosen.differences(models)]
-        paragraphs += [
-            chosen.choice.answer,
-            " ".join([chosen.against_the_base, *costs]),
-            *chosen.left_open,
-            *chosen.choice.doubts,
-        ]
-        measures += [measure for measure in chosen.choice.measures if measure in compared.measures]
-        rules = chosen.rules
-    measures = list(dict.fromkeys([*measures, *compared.shown]))[:MAX_MEASURES_OF_A_MODEL]
-    section = Section(
-        title,
-        paragraphs=[paragraph for paragraph in paragraphs if paragraph],
-        figures=[trade_off(compared, quality, fairness, rules)],
-        tables=[format_models(compared, noun=noun, measures=measures)],
-        notes=flag_warnings(compared.summaries),
-        records=[_single_values(row) for row in compared.rows()],
-    )
-    return [section]
-
-
-def _single_values(row: dict[str, Any]) -> dict[str, Any]:
-    """Returns a row without the measures that have several parts, which no one cell can hold."""
-    return {name: value for name, value in row.items() if not isinstance(value, dict)}
 
 
 def _method(asked: GroupTable, unadjusted: GroupTable, summary: list[SummaryFigure]) -> Section:

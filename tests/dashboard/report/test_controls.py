@@ -108,6 +108,10 @@ def test_it_can_be_printed(paid, tmp_path, suffix):
     assert paid.report("sex", output=tmp_path / f"r.{suffix}", **ASKED).stat().st_size
 
 
+def test_a_report_on_a_median_says_why_it_has_no_account(paid):
+    assert "cannot be accounted for" in words(paid, "sex", measure="median", why=True)
+
+
 def test_a_report_of_decisions_gives_their_method(shared):
     assert "Peters and Belson" in words(decided(shared, TEAMS), "sex", controls="team")
 

@@ -86,5 +86,14 @@ def test_the_dialog_can_add_race_to_an_adverse_impact_analysis(client, ticked, f
     assert flag in client.post("/report.html", data=sent).text
 
 
+@pytest.mark.parametrize(
+    ("template", "has_them"), [("standard", True), ("adverse-impact", False), ("hiring", False)]
+)
+def test_the_dialog_keeps_the_controls_only_for_a_template_that_uses_them(client, template, has_them):
+    sent = {"audit": "a", "by": "sex", "template": template, "controls": "race"}
+    command = client.post("/report.html", data=sent).text.split("evenhand report")[1]
+    assert ("--controls race" in command) == has_them
+
+
 def test_a_link_to_an_adverse_impact_analysis_tests_what_the_command_would(get):
     assert "--by sex,race " in get("template=adverse-impact").text
