@@ -75,8 +75,7 @@ class Analysis:
 
     def _unfiltered_groups(self) -> Cells | None:
         """Returns the groups as they are with no filter, order or stage, if there is one and they are few."""
-        question = self.question.but(where=(), order=(), reference=None, within=())
-        question = question.but(controls=(), categorical=(), log=False)
+        question = self.question.but(where=(), order=(), reference=None, within=()).without_controls()
         if self.outcomes.stage is not None:
             question = question.but(stage=None)
         elif not (self.question.where or self.question.order):

@@ -15,7 +15,7 @@ from evenhand_warehouse.groups.each_stratum import EachStratum
 from evenhand_warehouse.groups.stages import groups_at_stages, stage_tables, warnings_with_stages
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable
 from evenhand_warehouse.measures.comparison import WITHIN_RATIO
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option, worded
 from evenhand_warehouse.tables import adverse_impact, stage_tests, strata
 from evenhand_warehouse.tables.groups import format_groups
@@ -77,22 +77,28 @@ class Groups(FormattedRows):
     def plot(self, measure: str | None = None) -> Any:
         """Returns a Plotly figure of each group's value and interval.
 
-        For the whole of several stages it has each stage's ratios too, unless a measure is named.
+        Unless a measure is named, a question with controls gets each gap before and after them, and the whole
+        of several stages gets each stage's ratios.
 
         Args:
             measure: The name of a column that has an interval. By default it is the measure tested.
         """
-        from evenhand_dashboard.figures import stage_ratios
+        from evenhand_dashboard.figures import controlled_gaps, stage_ratios
         from evenhand_dashboard.figures.group_intervals import KEY, group_intervals
         from evenhand_dashboard.figures.notebook import titled
         from evenhand_dashboard.figures.palette import Palette
 
         table = self._groups
+        if measure is None and table.controlled and (gaps := controlled_gaps.controlled_gaps(table)):
+            key = f"{controlled_gaps.KEY} The controls are {table.controlled.words}."
+            return titled(gaps, table.outcomes.heading, key)
         if measure is None and (tables := stage_tables(table.outcomes)):
             ratios = stage_ratios.stage_ratios(table, tables, Palette.of(table))
             return titled(ratios, table.outcomes.heading, stage_ratios.KEY)
-        drawn = self._with_an_interval(measure) if measure else table.tested
-        return titled(group_intervals(table, [drawn], Palette.of(table)), table.outcomes.heading, KEY)
+        drawn = [self._with_an_interval(measure) if measure else table.tested]
+        if measure is None:  # a mean alone misleads where amounts are skewed
+            drawn += [each for each in table.outcomes.charted_measures[1:] if each.form is Form.MEDIAN]
+        return titled(group_intervals(table, drawn, Palette.of(table)), table.outcomes.heading, KEY)
 
     def _with_an_interval(self, name: str) -> Measure:
         table = self._groups

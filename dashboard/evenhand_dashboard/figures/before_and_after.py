@@ -76,6 +76,10 @@ class GapAxis:
         unit = ", in points" if self.tested.percentage else ""
         return f"{self.tested.title}, minus that of {shortened(reference)}{unit}"
 
+    def tick(self, value: float) -> str:
+        sign = "+" if self.measure.signed and value > 0 else ""
+        return sign + tick_text(self.measure, value)
+
     def estimate(self, line: Line) -> tuple[float, ...]:
         if self.in_per_cent:
             return tuple(ratio - 1 for ratio in line.of(line.compared.ratio))
@@ -108,7 +112,7 @@ def before_and_after(
         parts = [_line(line, controlled, gaps=gaps, scale=scale) for line in pair]
         drawn.append(rows.group_row(swatch, tag("div", parts, classes="gap-lines")))
     title = tag("b", gaps.title(palette.swatches[before.reference].label))
-    axis = rows.axis(title, scale, lambda value: tick_text(gaps.measure, value))
+    axis = rows.axis(title, scale, gaps.tick, most=6)
     return rows.chart([axis], drawn, classes="before-after")
 
 

@@ -16,6 +16,7 @@ from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.wording import counted
 
 MAX_REASONS = 3
+ROWS_IN_SIGHT = 6
 UNADJUSTED_FIELDS = (
     *("size", COMPARED_WITH, "ratio", "ratio_low", "ratio_high"),
     *("difference", "difference_low", "difference_high", "comparison_p_adjusted"),
@@ -36,6 +37,8 @@ def _draw(analysis: Analysis) -> Drawn:
     notes = _without_a_figure(controlled)
     if not_drawn := len(table.rows) - 1 - len(table.compared.groups):
         notes.append(f"Not compared, as too small or not known: {counted(not_drawn, 'group')}.")
+    if len(places) > ROWS_IN_SIGHT:
+        notes.append(f"Scroll the chart to see all {len(places)} groups.")
     if analysis.palette.partial:
         notes.append("The coloured groups are drawn, and those that are worst off. The CSV has all.")
     if stage := analysis.outcomes.stage_words:
@@ -75,7 +78,12 @@ def _overlap(analysis: Analysis, controlled: Controlled) -> str:
     if not size:
         return ""
     compared = f"Of the {analysis.outcomes.rows_in_words(size)} compared with the reference group"
-    unlike = "a category that it lacks, or a number beyond its range"
+    ways = []
+    if any(control.partition for control in controlled.controls):
+        ways.append("a category that it lacks")
+    if not all(control.partition for control in controlled.controls):
+        ways.append("a number beyond its range")
+    unlike = ", or ".join(ways)
     if not outside:
         return f"{compared}, none has {unlike}."
     return f"{compared}, {counted(outside, 'has', 'have')} {unlike}."

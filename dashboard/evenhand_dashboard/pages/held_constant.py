@@ -134,7 +134,7 @@ def cards(run: Run) -> list[Any]:
         limit=MAX_OFFERED,
         size="xs",
         # Below, the list would cover the choices that each pick adds to the card.
-        comboboxProps={"position": "right-start", "width": 220},
+        comboboxProps={"position": "top-start"},
         **controls.clearable("the controls"),
     )
     return [PANEL.card(above=[chooser])]

@@ -84,7 +84,9 @@ def lead_of(analysis: Analysis) -> Lead:
     sizes = [outcomes.rows_in_words(entry.subjects)]
     if len(entry.models) > 1:
         sizes.append(counted(len(entry.models), outcomes.model_noun))
-        # A remedy's side effect must not pass for a finding on the data, or on the other models.
+    # A remedy's side effect must not pass for a finding on the data, or on the other models. A measure's own
+    # phrase, such as "mean bonus", names its model already.
+    if len(entry.models) > 1 and not (lead.gap and outcomes.default_measure.phrase):
         sentence = f"Under {outcomes.model.label}: {lead.sentence[0].lower()}{lead.sentence[1:]}"
         lead = replace(lead, sentence=sentence)
     measured = outcomes.title

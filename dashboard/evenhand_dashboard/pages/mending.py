@@ -62,7 +62,7 @@ def _attempts(run: Run, mended: Mended, error: EvenhandError) -> Iterator[Mended
     for name in DEPENDENT:
         if mended.view.texts(name):
             yield mended.after({name: None}, _dropping(mended.view, name))
-    for name, changes in mending_controls.without_each_control(run, mended.view):
+    for name, changes in mending_controls.without_each_control(run, mended.view).items():
         yield mended.after(changes, f"The control “{name}” was dropped. With it, this was refused: {error}")
 
 

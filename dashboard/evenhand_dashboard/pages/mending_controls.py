@@ -38,14 +38,16 @@ def first_clash(run: Run, view: View) -> Repair | None:
         return None
 
 
-def without_each_control(run: Run, view: View) -> Iterator[tuple[str, Changes]]:
-    """Yields each control's name, the latest first, with the changes that take it out."""
+def without_each_control(run: Run, view: View) -> dict[str, Changes]:
+    """Returns by each control's name, the latest first, the changes that take it out."""
     if not (kind_of(run).takes_controls and view.texts("controls")):
-        return
-    question = view.question(run)
-    names = dict.fromkeys(name for name, _ in _terms(run, question).values())
-    for name in reversed(names):
-        yield name, _without(run, question, [name])
+        return {}
+    try:
+        question = view.question(run)
+        names = dict.fromkeys(name for name, _ in _terms(run, question).values())
+        return {name: _without(run, question, [name]) for name in reversed(names)}
+    except EvenhandError:  # a name that the run lacks, which is better told than dropped
+        return {}
 
 
 def _clashes(run: Run, view: View, question: Question) -> Iterator[Repair]:
@@ -62,7 +64,7 @@ def _clashes(run: Run, view: View, question: Question) -> Iterator[Repair]:
         else:
             yield Repair({"within": None}, f"“{label_of('within')}” was dropped for the controls, as {why}")
 
-    outcomes = outcomes_of(run, question.but(controls=(), categorical=(), log=False))
+    outcomes = outcomes_of(run, question.without_controls())
     tested = outcomes.tested
     if tested.form not in (Form.RATE, Form.MEAN):
         why = f"work on a mean or a rate, and not on the {tested.words}."

@@ -22,6 +22,7 @@ from evenhand_warehouse.kinds.amounts.measures import (
 from evenhand_warehouse.kinds.amounts.outcomes import Amounts
 from evenhand_warehouse.readable import shortened
 
+ROWS_IN_SIGHT = 9
 TOO_FEW = "There are too few people with this amount to draw."
 
 
@@ -61,6 +62,8 @@ def _draw_distributions(analysis: Analysis) -> Drawn:
     distributions = Distributions(analysis.table, histograms, amounts.measure(median), amounts.measure(mean))
 
     notes = []
+    if (drawn := len(analysis.palette.rows())) > ROWS_IN_SIGHT:
+        notes.append(f"Scroll the chart to see all {drawn} groups.")
     if histograms.shares[:, [0, -1]].any():
         notes.append("A hatched bar holds all who lie beyond the axis.")
     if analysis.palette.partial:

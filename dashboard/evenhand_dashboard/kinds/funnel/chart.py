@@ -216,7 +216,8 @@ def _figures(row: GroupRow, verb: str, *, undecided: int) -> list[Any]:
         return [*lines, tag("p", tag("small", "Too few to compare" if fields["small"] else "Not compared"))]
     lines.append(_estimate(row, RATIO, before="Ratio "))
     if fields.get(ADJUSTED_RATIO.name) is not None:
-        lines.append(_estimate(row, ADJUSTED_RATIO, before="Like with like "))
+        words = "After controls " if "adjusted_size" in fields else "Like with like "  # only controls have it
+        lines.append(_estimate(row, ADJUSTED_RATIO, before=words))
     return lines
 
 

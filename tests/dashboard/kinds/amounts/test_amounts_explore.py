@@ -80,6 +80,16 @@ def test_the_gap_after_controls_is_that_of_the_table(view, audit):
     assert expected in drawn(after_controls.PANEL, view("controls=job_title,grade&log=1"))
 
 
+def test_a_notebook_draws_the_gap_before_and_after_controls(audit):
+    groups = audit["pay"].groups(by="sex", controls="grade")
+    [women, _] = groups
+    assert list(groups.plot().data[0].x) == [women["ratio"], women["adjusted_ratio"]]
+
+
+def test_a_notebook_draws_medians_beside_means(audit):
+    assert [trace.name for trace in audit["pay"].groups(by="sex").plot().data] == ["mean", "median"]
+
+
 def test_without_controls_one_line_offers_them(view):
     assert after_controls.PANEL.draw(view("")).body is None
 

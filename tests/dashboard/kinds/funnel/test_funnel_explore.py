@@ -173,3 +173,7 @@ def test_why_points_to_a_gap_by_an_attribute_that_is_not_ticked(view):
 
 def test_why_points_nowhere_else_once_it_is_ticked(view):
     assert links_to_another_gap(view("audit=halves&tab=why&by=race")) == []
+
+
+def test_a_ratio_after_controls_is_not_called_like_with_like(view):
+    assert "After controls" in cells(view("audit=halves&by=race&controls=sex"))["b", "exam"]

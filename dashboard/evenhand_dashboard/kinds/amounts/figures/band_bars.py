@@ -33,7 +33,10 @@ def _range(start: str, end: str) -> str:
 def _row(name: Sequence[object], table: GroupTable, palette: Palette, *, band: Band | None) -> Element:
     parts = [_part(table, swatch, groups, band=band) for swatch, groups in palette.series()]
     return tag(
-        "div", tag("div", name, classes="band-name"), tag("div", parts, classes="band"), classes="chart-row"
+        "div",
+        tag("div", name, classes="band-name"),
+        tag("div", parts, classes="band-parts"),
+        classes="chart-row",
     )
 
 

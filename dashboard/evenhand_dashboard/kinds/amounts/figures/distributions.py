@@ -92,6 +92,9 @@ class Distributions:
             tag("i", classes="mark middle", style=self._scale.at(fields[self.median.name])),
             tag("i", classes="mark average", style=self._scale.at(fields[self.mean.name])),
         ]
+        if fields["small"]:
+            members = self.table.cells.members[group]
+            marks.append(tag("span", f"Small group: {members:,.0f}", classes="small-group"))
         figures = [_figure(measure, fields, swatch) for measure in (self.median, self.mean)]
         return rows.group_row(swatch, *panes, rows.pane(marks), *figures)
 
