@@ -43,12 +43,17 @@ def cover_page(outcomes: Outcomes, cover: Cover, *, template: str) -> CoverPage:
 
 def about(outcomes: Outcomes) -> list[str]:
     """Returns whom a report counts, and when and from what it was made."""
-    lines = []
-    if outcomes.scope:
-        lines.append(f"Scope: {' '.join(outcomes.scope)}")
+    lines = scope(outcomes)
     subjects = whom_it_counts(outcomes)
     lines.append(f"{subjects}, in groups by {listing(outcomes.question.by)}. Measured: {outcomes.title}.")
     return [*lines, made(outcomes.run)]
+
+
+def scope(outcomes: Outcomes) -> list[str]:
+    """Returns a line on who is counted, if that is not everyone."""
+    if not outcomes.scope:
+        return []
+    return [f"Scope: {' '.join(outcomes.scope)}"]
 
 
 def made(run: Run) -> str:

@@ -24,6 +24,7 @@ MEDIANS = (
     " that and the next. It has Hettmansperger and Sheather's interval, and two medians' limits are combined"
     " by Zou and Donner's method."
 )
+OPEN_MEDIANS = "That of under 12 people is left open, since it would tell their least and greatest."
 FROM_VARIANCES_TO_LIMITS = (
     "Where each row's value lies from 0 to 1, a variance is turned into limits by Korn and Graubard's"
     " effective sample size. Two groups' limits are combined by Zou and Donner's method, and checked by a"
@@ -66,7 +67,7 @@ def paragraphs(outcomes: Outcomes) -> list[str]:
     if outcomes.weight and outcomes.linearised and outcomes.are_independent:
         intervals.append(WEIGHTED_MEANS)
     if any(measure.form is Form.MEDIAN for measure in outcomes.measures):
-        intervals.append(MEDIANS)
+        intervals.append(f"{MEDIANS} {OPEN_MEDIANS}" if outcomes.question.private_under > 1 else MEDIANS)
     method = [ONE_COMPARISON, *intervals, *after_controls(outcomes), WHAT_A_FINDING_SHOWS]
     if ratio := impact_ratio_among(outcomes.measures):
         guideline = four_fifths.METHOD

@@ -25,6 +25,10 @@ def test_its_pay_is_not(lone_bonus):
     assert hidden_groups(lone_bonus, model="base") == set()
 
 
+def test_no_other_amount_stands_beside_one_that_would_give_a_bonus_away(lone_bonus):
+    assert "Amounts" not in sheets(lone_bonus, "sex", model="base")
+
+
 def test_the_report_says_why(lone_bonus):
     assert "or under 5 with any bonus" in words(lone_bonus, "sex", model="bonus")
 
@@ -50,3 +54,10 @@ def test_a_like_with_like_figure_needs_enough_bonuses_in_the_strata_compared(sha
     data = staff(("M", "A", 30, 1000, 9), ("F", "A", 30, 900, recipients), ("F", "B", 30, 900, 9))
     tables = sheets(audit_of(shared, data), "sex", reference="sex=M", model="bonus", within="grade")
     assert tables["Groups"].set_index("sex")["adjusted_ratio"].notna()["F"] == is_shown
+
+
+@pytest.mark.parametrize(("people", "suppress", "is_shown"), [(11, 5, False), (12, 5, True), (11, 0, True)])
+def test_a_medians_interval_does_not_tell_the_top_pay_of_a_few(shared, people, suppress, is_shown):
+    data = staff(*[("F", "A", 1, 900 + step) for step in range(people)], ("M", "A", 30, 1000))
+    table = sheets(audit_of(shared, data), "sex", suppress=suppress)["Groups"].set_index("sex")
+    assert (table.loc["F", "median_low"] >= 900) == is_shown

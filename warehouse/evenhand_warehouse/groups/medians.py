@@ -28,7 +28,8 @@ def medians_of(cells: Cells, measure: Measure) -> Medians:
         raise EvenhandError(f"The {measure.words} has no interval where {rows.nouns} compete for places.")
     floor = 0 if measure.never_negative else -math.inf
     key = ("medians", rows.identity, cells.partitions, measure.value, cells.weight, floor)
-    return rows.run.remember(key, lambda: medians_in(RowValues.of(cells, measure), floor=floor))
+    medians = rows.run.remember(key, lambda: medians_in(RowValues.of(cells, measure), floor=floor))
+    return replace(medians, private=rows.question.private_under > 1)
 
 
 def medians_in(rows: RowValues, *, floor: float = -math.inf) -> Medians:

@@ -20,6 +20,7 @@ from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, Tally, 
 
 BISECTIONS = 36  # they find z to nine decimals
 MIN_ROWS_IN_A_LUMP = 2.5
+LEAST_PRIVATE_RANK = 3  # colleagues can tell who has the least or the most, and who is next
 
 
 @dataclass(frozen=True)
@@ -70,10 +71,11 @@ class Middles:
         distributions = replace(self.distributions, values=factor * self.distributions.values)
         return replace(self, distributions=distributions, medians=factor * self.medians)
 
-    def limits(self, tail: float | Floats) -> Estimate:
+    def limits(self, tail: float | Floats, *, least_rank: int = 1) -> Estimate:
         """Returns each median with limits that are each wrong with chance `tail`.
 
-        Where even the least and the greatest value would be wrong more often, nothing is ruled out.
+        Where even the least and the greatest value would be wrong more often, nothing is ruled out. Nor is
+        it where a limit would be nearer the end than `least_rank`.
         """
         rank, inward = _rank_of_a_limit(self.sizes, tail)
         inward = np.where(self.lumpy, 0, inward)  # between two steps of a scale there is no value
@@ -85,8 +87,8 @@ class Middles:
             inner_value = self.distributions.reaching(self.sets, inner_share)
             return outer_value + inward * (inner_value - outer_value)
 
-        low = np.where(rank < 1, self.floor, between(outer, inner))
-        high = np.where(rank < 1, np.inf, between(1 - outer, 1 - inner))
+        low = np.where(rank < least_rank, self.floor, between(outer, inner))
+        high = np.where(rank < least_rank, np.inf, between(1 - outer, 1 - inner))
         return Estimate(self.medians, np.minimum(low, self.medians), np.maximum(high, self.medians))
 
 
@@ -204,12 +206,14 @@ class Medians(Estimator):
         tally: The totals of each group's values, moved so that their mean is the median. They do not add up.
         of_the_rest: For each group, the median of all the others.
         overlaps: What follows from people being in several groups, if any can be.
+        private: Whether a group's own interval is left open where it would end at its extreme values.
     """
 
     tally: Tally
     middles: Middles
     of_the_rest: Middles
     overlaps: Overlaps | None = None
+    private: bool = False
 
     @property
     def group_values(self) -> Floats:
@@ -224,7 +228,7 @@ class Medians(Estimator):
         raise TypeError("medians do not add up")
 
     def estimate(self) -> Estimate:
-        return self.middles.limits(ALPHA / 2)
+        return self.middles.limits(ALPHA / 2, least_rank=LEAST_PRIVATE_RANK if self.private else 1)
 
     def limits(self, groups: Integers, tail: float) -> Estimate:
         return self.middles[groups].limits(tail)

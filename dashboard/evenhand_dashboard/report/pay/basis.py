@@ -75,7 +75,7 @@ def basis(analysis: PayAnalysis) -> Section:
     workers = figures.workers
     pay = [workers.payroll.component(label) for label in workers.pay.total_of] or [workers.pay]
     facts = [
-        ("Who is counted", _who_is_counted(analysis)),
+        ("Who is counted", _who_is_counted(figures)),
         (capitalised(amount_words(figures, PAY)), f"{_columns(pay)} {SCALES[workers.payroll.scaled]}"),
     ]
     if workers.pay_has_variable:
@@ -181,11 +181,10 @@ def _on_the_hidden(analysis: PayAnalysis) -> str:
     return alert
 
 
-def _who_is_counted(analysis: PayAnalysis) -> str:
-    figures = analysis.figures
+def _who_is_counted(figures: PayFigures) -> str:
     sides = figures.sides
     groups = [f"{group.people:,} {those(figures, row)}" for row, group in figures.groups.items()]
-    sentences = [f"{'; '.join(groups)}. No group is too small to count.", *analysis.outcomes.scope]
+    sentences = [f"{'; '.join(groups)}. No group is too small to count."]
     if sides.standing is Standing.STATUTORY:
         women, men = (_as_in_the_file(figures, row) for row in (*sides.main, sides.reference))
         sentences.append(f"Women are those with {women}, and men those with {men}.")

@@ -35,7 +35,7 @@ def report(run: Run, question: Question, options: ReportOptions) -> Report:
     cover = options.cover_texts
     return Report(
         front.title_of(outcomes, cover, template=template),
-        about=[front.made(run)],
+        about=[*front.scope(outcomes), front.made(run)],
         alerts=alerts,
         sections=sections,
         cover=front.cover_page(outcomes, cover, template=template) if cover.filled() else None,
