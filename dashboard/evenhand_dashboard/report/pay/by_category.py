@@ -118,8 +118,8 @@ def _notes(analysis: PayAnalysis, rows: Sequence[CategoryGap]) -> list[str]:
     if any(gap.hidden and gap.reaches_the_mark is None for gap in gaps):
         notes.append(
             f"A gap is hidden where fewer than {analysis.suppress} people on a side have such pay. It has no"
-            " mark, since “under 5%” would tell those few what the others are paid. Article 10 makes no"
-            f" exception for small categories, so check them in a private copy, with {option('suppress', 0)}."
+            " mark, since “under 5%” would tell those few what the others are paid. Small categories can"
+            f" have gaps too, so check them in a private copy, with {option('suppress', 0)}."
         )
     if any(gap.hidden and gap.reaches_the_mark is not None for gap in gaps):
         notes.append(
