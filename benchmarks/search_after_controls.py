@@ -7,20 +7,27 @@ finding: a flagged group, or a gap from the others alike.
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-import evenhand
 from benchmarks.timing import Line
 from benchmarks.trials import BATCH, workers
+from evenhand_pipeline.kinds.amounts.audit import draft_amounts
+from evenhand_pipeline.kinds.amounts.request import AmountsRequest
+from evenhand_pipeline.kinds.classification.audit import draft_classification
+from evenhand_pipeline.kinds.classification.request import ClassifyRequest
+from evenhand_warehouse.asking import question_for
+from evenhand_warehouse.kind import outcomes_of
+from evenhand_warehouse.search.options import SearchOptions
+from evenhand_warehouse.search.scan import scan
+from evenhand_warehouse.store.preview import Preview
 
-TRIALS, BIASED_TRIALS = 200, 50
+TRIALS, BIASED_TRIALS = 200, 30
 PEOPLE, JOBS = 1_200, 30
-SEARCH = {"over": "sex,age,site", "sensitive": "sex", "controls": "job,tenure", "limit": 1}
+SEARCH = SearchOptions(over=("sex", "age", "site"), limit=1)
 
 
 class Case(NamedTuple):
@@ -33,6 +40,7 @@ class Case(NamedTuple):
     skewed: bool = False
     rows_each: int = 1
     weighted: bool = False
+    adverse: bool = False
 
 
 CASES = (
@@ -40,7 +48,7 @@ CASES = (
     Case("Skewed pay without logs, weighted", -0.2, skewed=True, weighted=True),
     Case("Log pay, three rows a person", -0.1, log=True, rows_each=3),
     Case("Rates around 40%", -1, rate=0.4),
-    Case("Rare harm, around 4%, weighted", 1.5, rate=0.04, weighted=True),
+    Case("Rare harm, around 4%, weighted", 1.5, rate=0.04, weighted=True, adverse=True),
     Case("Rates around 40%, three rows a person", -1, rate=0.4, rows_each=3),
 )
 
@@ -48,30 +56,30 @@ CASES = (
 def run(scratch: Path) -> Iterator[Line]:
     with workers() as pool:
         for case in CASES:
-            unbiased = pool.map(partial(findings, case._replace(planted=0)), range(TRIALS // BATCH))
-            share = np.mean([group is not None for batch in unbiased for group in batch])
+            unbiased = pool.map(partial(_finding, case._replace(planted=0)), range(TRIALS), chunksize=BATCH)
+            share = np.mean([bool(group) for group in unbiased])
             yield Line(f"{case.name}: false alarms after controls", f"{share:.1%}", "≤ 6%", share <= 0.06)
-            biased = pool.map(partial(findings, case), range(BIASED_TRIALS // BATCH))
-            found = [group or {} for batch in biased for group in batch]
-            share = np.mean([group.get("sex") == "F" and group.get("age") == "older" for group in found])
-            yield Line(f"{case.name}: older women are the finding", f"{share:.0%}")
+            found = list(pool.map(partial(_finding, case), range(BIASED_TRIALS)))
+            share = np.mean([bool(group) for group in found])
+            exactly = np.mean([group.get("sex") == "F" and group.get("age") == "older" for group in found])
+            yield Line(f"{case.name}: a planted gap is found", f"{share:.0%}, as older women's {exactly:.0%}")
 
 
-def findings(case: Case, seed: int) -> list[dict[str, str | None] | None]:
-    """The group of each search's finding, in a batch of generated data sets."""
-    random = np.random.default_rng(seed)
-    data = pd.concat([_people(case, random).assign(trial=trial) for trial in range(BATCH)], ignore_index=True)
-    options: dict[str, Any] = {"data": data, "weight": "w" if case.weighted else None}
+def _finding(case: Case, seed: int) -> dict[str, str | None]:
+    """The group of the search's finding in one data set, which is never stored. It is empty for none."""
+    data = _people(case, np.random.default_rng(seed))
+    options: dict[str, Any] = {"data": data, "sensitive": "sex", "weight": "w" if case.weighted else None}
     if case.rows_each > 1:
-        options |= {"data": data.assign(person=np.arange(len(data)) // case.rows_each), "person": "person"}
-    with TemporaryDirectory() as folder:
-        warehouse = evenhand.open(folder)
-        if case.rate is None:
-            audit = warehouse.amounts("trials", amount="y", **options)
-        else:
-            audit = warehouse.classify("trials", prediction="y", adverse=case.rate < 0.1, **options)
-        searches = [audit.scan(**SEARCH, log=case.log, where=f"trial={trial}") for trial in range(BATCH)]
-    return [search._scan.finding and search._scan.finding.group.as_dict() for search in searches]
+        options |= {"data": data.assign(person=data.index // case.rows_each), "person": "person"}
+    if case.rate is None:
+        draft = draft_amounts(AmountsRequest.of(options | {"amount": "y"}))
+    else:
+        options |= {"prediction": "y", "adverse": case.adverse}
+        draft = draft_classification(ClassifyRequest.of(options))
+    with Preview(draft) as preview:
+        question = question_for(preview, {"controls": "job,tenure", "log": case.log})
+        finding = scan(outcomes_of(preview, question), SEARCH).finding
+    return finding.group.as_dict() if finding else {}
 
 
 def _people(case: Case, random: np.random.Generator) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import written
 from evenhand_warehouse.groups.reference_gaps import ReferenceGaps, field_names, gap_measures
 from evenhand_warehouse.groups.table import COMPARED_WITH, asked_cells, flatten
-from evenhand_warehouse.groups.table_warnings import about_the_groups
+from evenhand_warehouse.groups.table_warnings import about_single_groups, about_the_groups
 from evenhand_warehouse.measures.declaration import Measure
 
 
@@ -91,7 +91,7 @@ def side_by_side(models: dict[str, Outcomes]) -> SideBySide:
             continue
         reference = reference or gaps.reference
         lines[label] = _lines(label, gaps)
-        warnings[label] = [*about_the_groups(outcomes, cells), *of_the_whole_alone(outcomes)]
+        warnings[label] = [*_about_the_groups(outcomes, gaps), *of_the_whole_alone(outcomes)]
         if gaps.controlled:
             warnings[label] += gaps.controlled.warnings
         if not lines[label]:
@@ -140,6 +140,17 @@ def _lines(model: str, gaps: ReferenceGaps) -> list[Line]:
         }
         lines.append(Line(model, group, compared.measure, fields, no_figure.get(place, "")))
     return lines
+
+
+def _about_the_groups(outcomes: Outcomes, gaps: ReferenceGaps) -> list[str]:
+    """A group table shows the groups that it does not compare, and warns of them so. Here they are named."""
+    cells = gaps.compared.cells
+    of_a_table = about_single_groups(outcomes, cells)
+    warnings = [warning for warning in about_the_groups(outcomes, cells) if warning not in of_a_table]
+    shown = {*gaps.compared.groups.tolist(), gaps.compared.reference}
+    if others := [cells.group(row).label for row in range(len(cells.sizes)) if row not in shown]:
+        warnings.append(f"Not shown, having too few who count or a missing value: {listing(others, 5)}.")
+    return warnings
 
 
 def _controls_in_words(outcomes: Outcomes) -> str:

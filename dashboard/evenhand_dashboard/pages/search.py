@@ -208,7 +208,7 @@ WORST = Panel(
     [
         "Gaps by a sensitive attribute come first, and then the strongest evidence of harm."
         f" “Others alike” is {OTHERS_ALIKE} The p under it tests that gap, while z, the adjusted p and"
-        " “flagged” are against everyone.",
+        " “flagged” are against everyone. With controls, “alike” is the gap from those others after them.",
         *ABOUT_ROWS,
     ],
     draw=searching.following(_draw_worst),

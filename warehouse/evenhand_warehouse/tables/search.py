@@ -39,6 +39,7 @@ ABOUT_OTHERS_ALIKE_AFTER_CONTROLS = (
     ),
     ABOUT_OTHERS_ALIKE[1],
 )
+ALIKE = "Under it, “alike” is the same against the others alike, with its test."
 WHERE_THEY_DIFFER = Note(
     "A group with a low p_alike that is not significant has a gap from the others alike, though it does not"
     " stand out from everyone in a search this wide.",
@@ -191,18 +192,18 @@ def _after_controls(scan: Scan, controls: AfterControls, listed: Sequence[Found]
     for found in listed:
         cell = Cell(found.fields[gap.name], gap.show(found.fields[gap.name]))
         if alike := found.alike:
-            from_alike = f"{gap.show_bare(alike.fields[gap.name])} against others alike"
+            from_alike = f"alike {gap.show_bare(alike.fields[gap.name])}"
             cell = cell._replace(marks=(from_alike, p_is(alike.p_adjusted)))
         gaps_in_context.append(cell)
     about_both = f"The group's {measure.words} before any controls, and everyone else's."
     return [
         Column(measure.name, measure.title, values, media=Medium.TEXT),
         Column("everyone_else", "Everyone else", others, media=Medium.TEXT),
-        Column(measure.name, f"Unadjusted {measure.words}", both, about_both, media=Medium.SCREEN),
+        Column(measure.name, f"{measure.title}, unadjusted", both, about_both, media=Medium.SCREEN),
         Column(
             gap.name, gap.title, [estimate_cell(gap, found.fields) for found in listed], media=Medium.TEXT
         ),
-        Column(gap.name, gap.title, gaps_in_context, gap.meaning, media=Medium.SCREEN),
+        Column(gap.name, gap.title, gaps_in_context, f"{gap.meaning} {ALIKE}", media=Medium.SCREEN),
     ]
 
 
