@@ -124,7 +124,7 @@ class Measure:
         if self.form is Form.MEDIAN:
             raise EvenhandError(
                 f"{option('measure', self.name)}: a median cannot be {purpose}, since the medians of parts"
-                f" do not add up to that of the whole. Leave out {option('measure')} to use the mean."
+                f" do not add up to that of the whole. Choose a mean with {option('measure')}."
             )
 
     def merit(self, value: float) -> float:

@@ -68,6 +68,13 @@ def test_two_medians_of_nothing_are_no_reassurance(plain):
     assert "can show no gap" in plain.groups("sex", model="bonus", measure="median").findings[-1]
 
 
+def test_strata_warn_of_weights_that_rise_with_pay(warehouse):
+    pay = np.random.default_rng(0).lognormal(10, 0.5, 400)
+    data = pd.DataFrame({"sex": ["F", "M"] * 200, "site": np.repeat(["a", "b"], 200), "pay": pay, "w": pay})
+    audit = warehouse.amounts("a", data=data, amount="pay", weight="w")
+    assert "The weights go with the amounts" in " ".join(audit.groups("sex", within="site").findings)
+
+
 def test_few_known_amounts_in_a_large_group_get_a_warning(warehouse):
     table = two_groups(warehouse, [20, 21, 22, *[np.nan] * 30], 25 + SPREAD)
     assert "The mean pay rests on fewer than 20 people in sex F" in " ".join(table.warnings)

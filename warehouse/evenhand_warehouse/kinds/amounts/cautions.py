@@ -1,4 +1,4 @@
-"""Where a gap in the mean could mislead: the median points the other way, or a few amounts make it."""
+"""Where a gap in the mean could mislead: the median disagrees, a few amounts make it, or weights do."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -7,18 +7,20 @@ import numpy as np
 
 from evenhand_warehouse import quoting
 from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups import sentences
+from evenhand_warehouse.groups import linearised, sentences
 from evenhand_warehouse.groups.cells import key_columns
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.strength import NEGLIGIBLE_RATIO, closeness
 from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Tally
 
 FEW = 5
 EXTREME = 6  # standard deviations from the mean of all but those few
 MAX_NAMED = 3
+MAX_UNDERSTATEMENT = 1.1  # how much wider intervals ought to be before a caution says so
 
 
 class _Row(NamedTuple):
@@ -60,7 +62,24 @@ def cautions(rows: Observations, compared: Compared, *, mean: Measure, median: M
             f"Most of the gap in the {mean.words} of {_whom(compared, resting_on_few)} comes from a few"
             " extreme amounts. Check that those are right, and read the median beside it."
         )
+    if rows.question.within and linearised.applies(cells):
+        said += _of_weights_in_strata(compared, mean)
     return said
+
+
+def _of_weights_in_strata(compared: Compared, mean: Measure) -> list[str]:
+    """Strata are too small to show how each row pulls on a mean, so they go by Kish's size."""
+    by_kish = compared.cells[mean].effective
+    worth = linearised.tally(compared.cells, mean).effective
+    groups, reference = compared.groups, compared.reference
+    variances = 1 / worth[groups] + 1 / worth[reference]
+    understatement = float(np.sqrt(variances / (1 / by_kish[groups] + 1 / by_kish[reference])).max())
+    if understatement <= MAX_UNDERSTATEMENT:
+        return []
+    return [
+        "The weights go with the amounts, which the like-with-like figures do not allow for. Their intervals"
+        f" may need to be about {understatement:.1f} times as wide. {option('controls')} does allow for it."
+    ]
 
 
 def _whom(compared: Compared, places: list[int]) -> str:
