@@ -41,13 +41,14 @@ class Case(NamedTuple):
     rows_each: int = 1
     weighted: bool = False
     adverse: bool = False
+    trials: int = TRIALS
 
 
 CASES = (
     Case("Log pay", -0.1, log=True),
     Case("Skewed pay without logs, weighted", -0.2, skewed=True, weighted=True),
     Case("Log pay, three rows a person", -0.1, log=True, rows_each=3),
-    Case("Rates around 40%", -1, rate=0.4),
+    Case("Rates around 40%", -1, rate=0.4, trials=500),  # it comes nearest to the level
     Case("Rare harm, around 4%, weighted", 1.5, rate=0.04, weighted=True, adverse=True),
     Case("Rates around 40%, three rows a person", -1, rate=0.4, rows_each=3),
 )
@@ -56,7 +57,8 @@ CASES = (
 def run(scratch: Path) -> Iterator[Line]:
     with workers() as pool:
         for case in CASES:
-            unbiased = pool.map(partial(_finding, case._replace(planted=0)), range(TRIALS), chunksize=BATCH)
+            without_a_gap = partial(_finding, case._replace(planted=0))
+            unbiased = pool.map(without_a_gap, range(case.trials), chunksize=BATCH)
             share = np.mean([bool(group) for group in unbiased])
             yield Line(f"{case.name}: false alarms after controls", f"{share:.1%}", "≤ 6%", share <= 0.06)
             found = list(pool.map(partial(_finding, case), range(BIASED_TRIALS)))
