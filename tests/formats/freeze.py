@@ -31,6 +31,7 @@ QUESTIONS = {
     "friends": ["groups"],
     "stages": ["groups"],  # from the sample 2-stages
     "again": ["groups"],
+    "pay": ["groups"],  # from the sample 2-amounts
 }
 
 
@@ -96,6 +97,22 @@ def applications():
     )
 
 
+def payroll():
+    """With people who have two rows, weights, part time, blank pay, and a bonus that some do not get."""
+    random = np.random.default_rng(0)
+    people = np.arange(120) % 80
+    return pd.DataFrame(
+        {
+            "employee": people,
+            "team": np.where(people % 2, "a", "b"),
+            "fte": random.choice([0.5, 1], 120),
+            "counts_for": random.integers(1, 4, 120),
+            "salary": np.where(people == 79, np.nan, random.integers(20_000, 40_000, 120)),
+            "bonus": random.choice([np.nan, 500, 2000], 120),
+        }
+    )
+
+
 def fill(warehouse):
     """Builds an audit of each kind, and one of everything else that a warehouse keeps."""
     for seed in range(3):
@@ -125,6 +142,16 @@ def fill(warehouse):
     }
     warehouse.funnel("stages", stages="screen,offer", **of_applicants)
     warehouse.classify("again", prediction="screen", **of_applicants)
+    warehouse.amounts(
+        "pay",
+        data=payroll(),
+        amount=["salary", "bonus"],
+        total=True,
+        fte="fte",
+        weight="counts_for",
+        person="employee",
+        sensitive="team",
+    )
     warehouse.classify("staff", data=staff(), prediction="promoted", sensitive="grade,dept")
     warehouse.classify("nobody", data=applicants(60, rates=(0, 0)), prediction="hired")  # for a private note
     store = warehouse._store
