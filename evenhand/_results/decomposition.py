@@ -7,6 +7,7 @@ from evenhand._results.printing import Printout, notes_of
 from evenhand._results.rows import FormattedRows, Rows, from_records
 from evenhand_warehouse import exporting
 from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.groups.after_controls import CAUTION
 from evenhand_warehouse.groups.reference import written
 from evenhand_warehouse.groups.table import COMPARED_WITH, GroupTable, flatten
 from evenhand_warehouse.messages import option, worded
@@ -15,14 +16,14 @@ from evenhand_warehouse.tables.decomposition import format_decomposition, record
 from evenhand_warehouse.tables.table import Table
 from evenhand_warehouse.why import decomposition_words
 from evenhand_warehouse.why.conclusion import Conclusion
-from evenhand_warehouse.why.cost import Closing, cost_of_closing
+from evenhand_warehouse.why.cost import Closing, cost_of_closing, has_a_cost
 from evenhand_warehouse.why.decomposition import CannotSplitError, Split, decompose, sample_for
 from evenhand_warehouse.why.gap import Gap, why_no_gap
 from evenhand_warehouse.why.shortfalls import MAX_LISTED, Shortfalls, shortfalls
 from evenhand_warehouse.why.stages import followed_by_stages
 
 MAX_GROUPS_PRINTED = 12
-NOT_AN_AMOUNT = "It is only for amounts."
+NOT_AN_AMOUNT = "It is only for a gap in a mean amount."
 
 
 class Decomposition(FormattedRows):
@@ -74,14 +75,14 @@ class Decomposition(FormattedRows):
         self.tables: dict[str, Rows] = {"parts": Rows(from_records(parts))}
         self._closing: Closing | None = None
         self._shortfalls: Shortfalls | None = None
-        if outcomes.multiplier is not None:
+        if has_a_cost(outcomes):
             self._closing = cost_of_closing(table, sample)
             self._shortfalls = shortfalls(table, sample, None if all_individuals else MAX_LISTED)
         if self._closing:
             self.tables["cost"] = Rows(from_records(self._closing.records()), self._closing.notes())
         if listed := self._shortfalls:
             self.tables["individuals"] = Rows(listed.rows, tables.notes_on(listed, shown=len(listed.rows)))
-        why = NOT_AN_AMOUNT if outcomes.multiplier is None else "No group has a gap after controls."
+        why = "No group has a gap after controls." if has_a_cost(outcomes) else NOT_AN_AMOUNT
         self.absent: dict[str, str] = {
             name: why for name in ("cost", "individuals") if name not in self.tables
         }
@@ -144,7 +145,7 @@ class Decomposition(FormattedRows):
 
     def _format(self) -> Printout:
         first, *others = map(_of_one_group, self._splits[:MAX_GROUPS_PRINTED], self._conclusions)
-        last = ["", *decomposition_words.of_any_group(self._splits[0]), decomposition_words.CAUTION]
+        last = ["", *decomposition_words.of_any_group(self._splits[0]), CAUTION]
         if more := self._splits[MAX_GROUPS_PRINTED:]:
             last.insert(1, f"JSON and CSV have {len(more):,} more groups.")
         printouts = [replace(first, above=[self._heading, *first.above]), *others]

@@ -41,6 +41,7 @@ class ExplainVerb(Verb[ExplainOptions]):
         from evenhand._results.decomposition import Decomposition
         from evenhand_warehouse.groups.table import group_table
         from evenhand_warehouse.why.candidates import controls_are_needed
+        from evenhand_warehouse.why.cost import has_a_cost
 
         kind = kind_of(asked.run)
         if not kind.takes_controls:
@@ -55,5 +56,10 @@ class ExplainVerb(Verb[ExplainOptions]):
             raise EvenhandError(
                 f"{option('individuals')} is for amounts, and {asked.run.entry.audit} is {kind.what}."
                 " Leave it out."
+            )
+        if asked.options.individuals and not has_a_cost(outcomes):
+            raise EvenhandError(
+                f"{option('individuals')} is for a mean amount, and not the {outcomes.tested.words}. Leave"
+                f" it out, or leave out {option('measure')}."
             )
         return Decomposition(group_table(outcomes), all_individuals=asked.options.individuals)

@@ -58,6 +58,14 @@ def listing(names: Iterable[object], max_named: int = 12) -> str:
     return text
 
 
+def joined(names: Iterable[object], last: str = "and") -> str:
+    """Returns all the names as a sentence has them: "grade, site and tenure"."""
+    *others, final = names
+    if not others:
+        return listing([final])
+    return f"{listing(others, len(others))} {last} {listing([final])}"
+
+
 def find(name: str, known: Iterable[str]) -> str | None:
     """Returns the known name that is spelled exactly so, or else the first in another letter case."""
     names = list(known)

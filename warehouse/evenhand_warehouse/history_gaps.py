@@ -9,11 +9,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from evenhand_warehouse.errors import EvenhandError, listing
+from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import SmallReferenceError, written
-from evenhand_warehouse.groups.reference_gaps import NOT_THE_SAME, ReferenceGaps, field_names, gap_measures
+from evenhand_warehouse.groups.reference_gaps import (
+    NOT_THE_SAME,
+    ReferenceGaps,
+    controls_in_words,
+    field_names,
+    gap_measures,
+)
 from evenhand_warehouse.groups.table import COMPARED_WITH
 from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.measures.declaration import Measure
@@ -109,13 +115,9 @@ def gap_history(asked: Measured, others: Sequence[Measured]) -> GapHistory | Non
     by_run = {number: _fields(gaps.get(number), own) for number in numbers}
     tails = {number: each.compared.family.tail for number, each in gaps.items()}
     _fill_in_changes(by_run, measures, tails=tails, looks=outcomes.looks)
-    basis = ""
-    if own.controlled:
-        fit = ", in a fit of logs" if own.controlled.log else ""
-        names = own.controlled.names
-        basis = f"The controls are {listing(names, len(names))}{fit}. Each run has a fit of its own."
-        if any(each.leaves_some_out for each in gaps.values()):
-            basis += f" {NOT_THE_SAME}"
+    basis = controls_in_words(outcomes.question, each="run")
+    if any(each.leaves_some_out for each in gaps.values()):
+        basis += f" {NOT_THE_SAME}"
     return GapHistory(reference, measures, by_run=by_run, basis=basis, warnings=warnings)
 
 

@@ -15,7 +15,12 @@ from evenhand_warehouse.groups.comparison import of_the_whole_alone
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import written
-from evenhand_warehouse.groups.reference_gaps import ReferenceGaps, field_names, gap_measures
+from evenhand_warehouse.groups.reference_gaps import (
+    ReferenceGaps,
+    controls_in_words,
+    field_names,
+    gap_measures,
+)
 from evenhand_warehouse.groups.table import COMPARED_WITH, asked_cells, flatten
 from evenhand_warehouse.groups.table_warnings import about_single_groups, about_the_groups
 from evenhand_warehouse.measures.declaration import Measure
@@ -117,7 +122,7 @@ def side_by_side(models: dict[str, Outcomes]) -> SideBySide:
         noun=outcomes.model_noun,
         reference=reference,
         lines=in_order,
-        controls=_controls_in_words(outcomes),
+        controls=controls_in_words(outcomes.question, each=outcomes.model_noun),
         warnings=_said_once(warnings),
     )
 
@@ -151,15 +156,6 @@ def _about_the_groups(outcomes: Outcomes, gaps: ReferenceGaps) -> list[str]:
     if others := [cells.group(row).label for row in range(len(cells.sizes)) if row not in shown]:
         warnings.append(f"Not shown, having too few who count or a missing value: {listing(others, 5)}.")
     return warnings
-
-
-def _controls_in_words(outcomes: Outcomes) -> str:
-    names = outcomes.question.controls
-    if not names:
-        return ""
-    fit = ", in a fit of logs" if outcomes.question.log else ""
-    controls = listing(names, len(names))
-    return f"The controls are {controls}{fit}. Each {outcomes.model_noun} has a fit of its own."
 
 
 def _said_once(warnings: dict[str, list[str]]) -> list[str]:

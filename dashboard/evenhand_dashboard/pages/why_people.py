@@ -14,7 +14,7 @@ from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.tables import notes_on_screen, result_table
 from evenhand_dashboard.pages.why_gap import sample_in_view
 from evenhand_warehouse.tables.shortfalls import COST_TITLE, PEOPLE_TITLE, format_cost, format_shortfalls
-from evenhand_warehouse.why.cost import Closing, cost_of_closing
+from evenhand_warehouse.why.cost import Closing, cost_of_closing, has_a_cost
 from evenhand_warehouse.why.shortfalls import shortfalls
 
 FOR_ANALYSTS = "Only an analyst may see this."
@@ -44,7 +44,7 @@ def _for_analysts(
     """Returns a panel of amounts after controls, which viewers are refused. Elsewhere it takes no room."""
 
     def applies(analysis: Analysis) -> bool:
-        return bool(analysis.question.controls) and analysis.outcomes.multiplier is not None
+        return bool(analysis.question.controls) and has_a_cost(analysis.outcomes)
 
     def draw_if_allowed(analysis: Analysis) -> Drawn:
         if not applies(analysis):

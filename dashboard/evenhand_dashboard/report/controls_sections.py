@@ -11,11 +11,10 @@ from evenhand_warehouse.groups.controls.sample import Sample
 from evenhand_warehouse.groups.sentences import at_its_stage, paragraph
 from evenhand_warehouse.groups.stages import stage_tables, warnings_of_controls_at_stages
 from evenhand_warehouse.groups.table import GroupTable
-from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.tables import controlled, decomposition, shortfalls
 from evenhand_warehouse.tables.table import Medium, Table
 from evenhand_warehouse.why import decomposition_words
-from evenhand_warehouse.why.cost import cost_of_closing
+from evenhand_warehouse.why.cost import cost_of_closing, has_a_cost
 from evenhand_warehouse.why.decomposition import CannotSplitError, decompose, sample_for
 from evenhand_warehouse.why.gap import Gap
 from evenhand_warehouse.why.shortfalls import MAX_LISTED
@@ -155,7 +154,7 @@ def _split(gap: Gap) -> Section:
 
 def _for_analysts(table: GroupTable, *, is_a_workbook: bool) -> list[Section]:
     """Returns the cost of closing what is left of a gap in an amount, and the people who are furthest out."""
-    if table.outcomes.multiplier is None or table.compared.measure.form is not Form.MEAN:
+    if not has_a_cost(table.outcomes):
         return []
     sample = sample_for(table)
     return [*_cost(table, sample), *_people(table, sample, None if is_a_workbook else MAX_LISTED)]

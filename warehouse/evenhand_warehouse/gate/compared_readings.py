@@ -54,15 +54,15 @@ def of_comparisons(requirement: Requirement, table: GroupTable) -> dict[Group | 
                 why = row.undefined.get(measure.name, measure.undefined)
                 reading = replace(reading, obstacle=why, is_owed=True)
             elif requirement.is_adjusted:
-                reading = _allowing_for_those_left_out(reading, table, index)
+                reading = _allowing_for_a_weak_fit(reading, table, index)
         by_group[row.group] = reading
     if requirement.is_adjusted and requirement.limits_the_harm and not requirement.names_its_reference:
         by_group |= _of_a_chosen_reference(measure, by_group)
     return by_group
 
 
-def _allowing_for_those_left_out(reading: Reading, table: GroupTable, row: int) -> Reading:
-    """A figure that rests on only a part of either side cannot clear the whole."""
+def _allowing_for_a_weak_fit(reading: Reading, table: GroupTable, row: int) -> Reading:
+    """A figure clears nobody if it rests on a part of one side, or its controls leave no room for a gap."""
     if table.controlled is None:
         return reading
     assert table.compared.reference is not None
@@ -74,6 +74,8 @@ def _allowing_for_those_left_out(reading: Reading, table: GroupTable, row: int) 
         return replace(reading, obstacle=reason, is_owed=True)
     if share > MAX_LEFT_OUT_TO_PASS:
         return replace(reading, doubt=reason)
+    if table.controlled.weaknesses:
+        return replace(reading, doubt=", and ".join(table.controlled.weaknesses))
     return reading
 
 

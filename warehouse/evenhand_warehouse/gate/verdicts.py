@@ -51,7 +51,7 @@ class Verdict:
         compared_with: For a ratio or a difference, the group on its other side.
         unadjusted: For an adjusted one, the same figure without the adjustment.
         is_owed: Whether it was skipped though the rule must judge it, which fails any gate.
-        is_doubted: Whether it would have passed, had so many not been left out.
+        is_doubted: Whether it would have passed, but for the doubt that `reason` gives.
     """
 
     requirement: Requirement

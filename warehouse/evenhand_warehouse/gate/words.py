@@ -52,7 +52,7 @@ def why_it_passed(verdicts: Sequence[Verdict]) -> str:
         sentences.append(f"{estimates} inside the limit, but too unsure to show that the rule is met.")
     if doubted:
         sentences.append(
-            f"Inside the limit, but with too many left out to show that it is met: {named(doubted)}."
+            f"Inside the limit, but by a figure too weak to show that it is met: {named(doubted)}."
         )
     if unjudged:
         sentences.append(f"Beyond the limit, but not judged: {named(unjudged)}.")

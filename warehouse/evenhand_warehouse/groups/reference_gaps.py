@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from evenhand_warehouse.errors import joined
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.controls.controlled import Controlled, controlled
@@ -13,6 +14,7 @@ from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import named_reference, written
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
+from evenhand_warehouse.question import Question
 
 NOT_THE_SAME = "Some are left out after controls, so the two gaps are not of just the same people."
 ADJUSTED = "adjusted_"
@@ -94,6 +96,14 @@ def gap_measures(tested: Measure, *, as_ratios: bool, with_controls: bool) -> li
     if not with_controls:
         return [unadjusted]
     return [replace(unadjusted, title=f"Unadjusted {unadjusted.words}"), adjusted]
+
+
+def controls_in_words(question: Question, *, each: str) -> str:
+    """Returns sentences on a question's controls, if it has any. `each` is what has a fit, such as a run."""
+    if not question.controls:
+        return ""
+    fit = ", in a fit of logs" if question.log else ""
+    return f"The controls are {joined(question.controls)}{fit}. Each {each} has a fit of its own."
 
 
 def parity_of(gap: Measure) -> float:

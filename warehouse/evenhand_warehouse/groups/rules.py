@@ -68,6 +68,9 @@ def _limit(text: str, measure: Measure, place: str) -> float:
         if is_count_or_change and not measure.percentage:
             raise EvenhandError(f"{place}: {measure.name} is no share. Leave out the %.")
         limit /= 100
-    if measure.percentage and abs(limit) > 1:
+    if measure.is_an_amount_in_per_cent:
+        if limit and not text.endswith("%"):  # 0.25 could mean a quarter of a point, or 25 points
+            raise EvenhandError(f"{place}: these amounts are percentages. Write the limit with its % sign.")
+    elif measure.percentage and abs(limit) > 1:
         raise EvenhandError(f"{place}: {measure.name} is a share. Write {limit / 100:g}, or {limit:g}%.")
     return limit

@@ -131,6 +131,8 @@ def in_per_cent(ratio: float, low: float, high: float) -> str:
     """The same for any ratio and its limits."""
     if not math.isfinite(ratio + low + high):
         return ""
+    if math.isclose(low, high, rel_tol=1e-6):  # nothing varies
+        return lower_or_higher(ratio)
     if low <= 1 <= high:
         return f"{lower_or_higher(ratio)} (from {lower_or_higher(low)} to {lower_or_higher(high)})"
     nearest, furthest = sorted([abs(low - 1), abs(high - 1)])

@@ -1,9 +1,10 @@
 """A decision that is made in stages: each stage's group table, and what each stage costs each group."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.reference import SmallReferenceError
@@ -12,6 +13,7 @@ from evenhand_warehouse.groups.table import COMPARED_WITH, GroupRow, GroupTable,
 from evenhand_warehouse.groups.table_warnings import uneven_gaps
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.common import SELECTION_RATE
+from evenhand_warehouse.messages import option
 
 MORE_IF_EVEN = "more_if_even"
 
@@ -76,15 +78,31 @@ def warnings_with_stages(whole: GroupTable) -> list[str]:
         if table.stratified and table.like_with_like:
             uneven = uneven_gaps(table.outcomes, table.stratified, table.like_with_like)
             warnings += [at_its_stage(table.outcomes, warning) for warning in uneven]
-    return warnings + warnings_of_controls_at_stages(stage_tables(whole.outcomes))
+    told = whole.controlled.warnings_of_the_fit if whole.controlled else {}
+    return warnings + warnings_of_controls_at_stages(stage_tables(whole.outcomes), told=told)
 
 
-def warnings_of_controls_at_stages(tables: Sequence[GroupTable]) -> list[str]:
-    """Returns those that tell of a stage's own fit. Who lacks a control is told once, of the whole."""
+def warnings_of_controls_at_stages(
+    tables: Sequence[GroupTable], *, told: Iterable[Hashable] = ()
+) -> list[str]:
+    """Returns those on the stages' own fits, each at its first stage, unless it is among those `told`."""
+    topics = set(told)
     warnings = []
+    again = []
     for table in tables:
-        if table.controlled:
-            warnings += [at_its_stage(table.outcomes, each) for each in table.controlled.warnings_of_the_fit]
+        of_the_fit = table.controlled.warnings_of_the_fit if table.controlled else {}
+        if topics & of_the_fit.keys():
+            again.append(table.outcomes.stage)
+        for topic, warning in of_the_fit.items():
+            if topic not in topics:
+                warnings.append(at_its_stage(table.outcomes, warning))
+        topics |= of_the_fit.keys()
+    if again:
+        where = across_stages.where(again, tables[0].outcomes.came_from)
+        warnings.append(
+            f"Some of these warnings on the controls hold {where} too. For a stage's own counts, choose it"
+            f" with {option('stage')}."
+        )
     return warnings
 
 

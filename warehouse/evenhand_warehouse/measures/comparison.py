@@ -75,6 +75,7 @@ def difference_in(tested: Measure) -> Measure:
         tested.as_difference(),
         name=DIFFERENCE,
         title="Difference",
+        phrase="",
         meaning="The group's value on the measure tested, minus the reference group's.",
         form=Form.SUMMARY,
         undefined=NOT_COMPARED,

@@ -96,8 +96,16 @@ class Measure:
 
     @property
     def goes_by_per_cent(self) -> bool:
-        """Whether it is an amount from 0 up, so that a gap in it can be said as so many per cent."""
-        return self.decimals is not None and self.never_negative and not self.signed
+        """Whether it is an amount from 0 up, so that a gap in it can be said as so many per cent.
+
+        That cannot be said of a rate of interest, where "8% higher" would be taken for 8 points.
+        """
+        return self.decimals is not None and self.never_negative and not self.signed and not self.percentage
+
+    @property
+    def is_an_amount_in_per_cent(self) -> bool:
+        """Whether it is a rate of interest or the like, which unlike a share may be over 100%."""
+        return self.decimals is not None and self.percentage
 
     @property
     def bounded(self) -> bool:
@@ -206,10 +214,9 @@ class Measure:
             return probability(size)
         if self.form is Form.STANDARD_SCORE:
             return _standard_score(size)
-        if self.points:
-            return _percentage(size).removesuffix("%")
         if self.percentage:
-            return _percentage(size)
+            shown = _percentage(size) if self.decimals is None else f"{_amount(100 * size, self.decimals)}%"
+            return shown.removesuffix("%") if self.points else shown
         if self.form in (Form.RATIO, Form.RELATIVE):
             return _ratio(size)
         if self.decimals is not None:

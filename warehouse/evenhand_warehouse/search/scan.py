@@ -19,7 +19,7 @@ from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.chance import MAX_LOOKS_SHUFFLED, TOO_MANY_LOOKS, Chance
 from evenhand_warehouse.search.controlled.fitted import Fitted
 from evenhand_warehouse.search.controlled.others_alike import FAMILIES
-from evenhand_warehouse.search.controlled.searched import Controlled
+from evenhand_warehouse.search.controlled.searched import ControlledGroups
 from evenhand_warehouse.search.controlled.words import AfterControls
 from evenhand_warehouse.search.dependent.people import OfPeople
 from evenhand_warehouse.search.dependent.searched import Dependent
@@ -269,19 +269,22 @@ def _after_controls(
 ) -> tuple[Searched, AfterControls]:
     min_size = outcomes.question.min_size
     fitted = Fitted.of(outcomes, cells, measure)
+    if np.isnan(fitted.totals.residuals.r_squared):
+        raise NoGroupsError("Everyone who has the controls has the same outcome, so there is no gap to seek.")
     if not fitted.leaves_something:
         raise NoGroupsError(
             f"{option('controls')}: they account for every outcome exactly, so nothing is left to search. If"
             " one of them only restates the outcome, leave it out."
         )
     space = explore(fitted.cells, fitted.cells[measure], options=options, min_size=min_size)
-    searched = Controlled.of(outcomes, measure, space=space, totals=fitted.totals)
+    searched = ControlledGroups.of(outcomes, measure, space=space, totals=fitted.totals)
     if not len(searched.z):
         raise NoGroupsError(
-            f"No group of {min_size:,} {outcomes.nouns} or more can be told apart from the controls. Lower"
-            f" {option('min_size')}, or name attributes in {option('over')} that do not follow from them."
+            f"No group of {counted(min_size, outcomes.noun, outcomes.nouns)} or more can be told apart from"
+            f" the controls. Lower {option('min_size')}, or name attributes in {option('over')} that do not"
+            " follow from them."
         )
-    return searched, AfterControls.of(outcomes, fitted.totals.residuals, searched.gaps)
+    return searched, AfterControls.of(outcomes, fitted, searched.gaps)
 
 
 def _design_of(outcomes: Outcomes) -> type[Independent] | type[Dependent]:

@@ -3,6 +3,7 @@
 from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
+from evenhand_warehouse.errors import joined
 from evenhand_warehouse.groups import across_stages
 from evenhand_warehouse.groups.cells import Group
 from evenhand_warehouse.groups.sentences import at_its_stage, need_not_be_alike
@@ -390,7 +391,4 @@ def _groups_searched(scan: Scan) -> str:
 
 
 def _either(names: tuple[str, ...]) -> str:
-    *others, last = names
-    if not others:
-        return last
-    return f"{', '.join(others)} or {last}"
+    return joined(names, "or")

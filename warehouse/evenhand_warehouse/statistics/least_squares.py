@@ -58,10 +58,7 @@ class LeastSquares:
     @property
     def r_squared(self) -> float:
         """The share of the outcome's variance that the fit accounts for."""
-        if self.outcome.min() == self.outcome.max():
-            return np.nan
-        deviations = self.outcome - np.average(self.outcome, weights=self.weights)
-        return float(1 - divide(self.weights @ self.residuals**2, self.weights @ deviations**2))
+        return share_accounted_for(self.outcome, self.residuals, self.weights)
 
     @property
     def residuals_when_left_out(self) -> Floats:
@@ -109,3 +106,11 @@ class LeastSquares:
         if self.person is None:
             return jackknife.by_rows(self.equations, self.residuals)
         return jackknife.by_people(self.equations, self.residuals, self.person)
+
+
+def share_accounted_for(outcome: Floats, residuals: Floats, weights: Floats) -> float:
+    """Returns R², or NaN if the outcome does not vary."""
+    if outcome.min() == outcome.max():
+        return np.nan
+    deviations = outcome - np.average(outcome, weights=weights)
+    return float(np.maximum(1 - divide(weights @ residuals**2, weights @ deviations**2), 0))

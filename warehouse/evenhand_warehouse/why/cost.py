@@ -12,6 +12,7 @@ from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.controls.sample import Sample
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.table import GroupTable
+from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.why.decomposition import Bounded
@@ -126,8 +127,11 @@ class Closing:
     def _of_a_group(self, each: GroupCost) -> str:
         outcomes = self.outcomes
         changing = "Lowering" if outcomes.adverse else "Raising"
+        change = self.show_change(each.change.value)
+        if self.log and outcomes.is_a_percentage:  # or it would be taken for points
+            change += " of itself"
         sentence = (
-            f"{changing} {outcomes.model.label} by {self.show_change(each.change.value)} for each of the"
+            f"{changing} {outcomes.model.label} by {change} for each of the"
             f" {outcomes.rows_in_words(each.rows)} with {each.group.description} would bring their gap after"
             f" controls to 0."
         )
@@ -139,6 +143,11 @@ class Closing:
         return f"{self.show(cost.value)} ({self.show(cost.low)} to {self.show(cost.high)})"
 
 
+def has_a_cost(outcomes: Outcomes) -> bool:
+    """Returns whether the gaps are in a mean amount. One in a share, as of those who get any, has no cost."""
+    return outcomes.multiplier is not None and outcomes.tested.form is Form.MEAN
+
+
 def cost_of_closing(table: GroupTable, sample: Sample) -> Closing | None:
     """Costs the group table's own gaps after controls, or returns None if it has none.
 
@@ -146,6 +155,7 @@ def cost_of_closing(table: GroupTable, sample: Sample) -> Closing | None:
     moves its term by just so much and no other, so the changes close every gap at once.
     """
     assert table.controlled
+    assert has_a_cost(table.outcomes)
     outcomes = table.outcomes
     compared = table.controlled.compared
     bases = np.bincount(sample.group, _cost_of_a_unit(outcomes, sample), len(table.rows))

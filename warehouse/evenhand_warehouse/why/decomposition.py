@@ -185,9 +185,7 @@ def _refuse_too_few(gap: Gap, both: Sample) -> None:
     question = gap.outcomes.question
     least = max(question.min_size, question.private_under, 2)
     for row, group in ((gap.row, gap.group), (gap.reference_row, gap.reference)):
-        on_this_side = both.group == row
-        members = on_this_side.sum() if both.person is None else len(np.unique(both.person[on_this_side]))
-        if members < least:
+        if both.members(both.group == row) < least:
             needs = what_a_fit_needs(both.log)
             raise CannotSplitError(
                 f"Fewer than {least:,} {gap.outcomes.nouns} with {group.description} have {needs}, so the gap"

@@ -1,10 +1,10 @@
 """A decomposition in sentences. What is left is never called discrimination, nor what is explained fair."""
 
 import math
-from collections.abc import Sequence
 
-from evenhand_warehouse.errors import listing
-from evenhand_warehouse.groups.sentences import at_its_stage, paragraph
+from evenhand_warehouse.errors import joined
+from evenhand_warehouse.groups.after_controls import CAUTION
+from evenhand_warehouse.groups.sentences import at_its_stage, lower_or_higher, paragraph
 from evenhand_warehouse.measures.comparison import RATIO
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.messages import option
@@ -16,10 +16,6 @@ from evenhand_warehouse.wording import counted, percent
 WATERFALL = "waterfall"
 MAX_PARTS_TOLD = 4
 NEARLY_ALL = 0.9
-CAUTION = (
-    "What is left is not proof of discrimination, since the controls may omit something that matters. Nor is"
-    " what they account for shown to be fair: a control may itself be shaped by bias."
-)
 IN_LOGS = (
     "Gaps are in log points, since those add up and percentages do not. One log point is about 1%: −10 is"
     " 9.5% lower, and −50 is 39% lower."
@@ -102,7 +98,7 @@ def _the_gap_that_is_split(split: Split) -> str:
 
 
 def _so_much_lower(in_logs: float) -> str:
-    return f"{abs(math.expm1(in_logs)):.1%} {_direction(in_logs)}"
+    return lower_or_higher(math.exp(in_logs))
 
 
 def _direction(value: float) -> str:
@@ -157,9 +153,9 @@ def _of_the_parts(split: Split) -> list[str]:
     clear.sort(key=lambda part: -abs(part.figure.value))
     sentences = [_of_one_part(split, part) for part in clear[:MAX_PARTS_TOLD]]
     if smaller := clear[MAX_PARTS_TOLD:]:
-        sentences.append(f"Smaller parts go with {_joined([_name_of(part) for part in smaller])}.")
+        sentences.append(f"Smaller parts go with {joined([_name_of(part) for part in smaller])}.")
     if unclear := [part for part in parts if not part.figure.is_clear]:
-        names = _joined([_name_of(part) for part in unclear], "or")
+        names = joined([_name_of(part) for part in unclear], "or")
         sentences.append(f"No part that is more than chance goes with {names}.")
     return sentences
 
@@ -170,16 +166,10 @@ def _told_apart(split: Split) -> list[Part]:
     return [*parts, split.entangled] if split.entangled else parts
 
 
-def _joined(names: Sequence[str], last: str = "and") -> str:
-    if len(names) == 1:
-        return listing(names)
-    return f"{listing(names[:-1], len(names))} {last} {listing(names[-1:])}"
-
-
 def _name_of(part: Part) -> str:
     if len(part.names) == 1:
-        return _joined(part.names)
-    return f"{_joined(part.names)} taken together"
+        return joined(part.names)
+    return f"{joined(part.names)} taken together"
 
 
 def _of_one_part(split: Split, part: Part) -> str:
@@ -207,7 +197,7 @@ def share_in_words(split: Split, figure: Bounded) -> str:
 
 
 def beside_the_group_table(split: Split) -> str:
-    """Says why the group table has another figure for the gap after controls, if it reads as another."""
+    """Says why the group table has another figure or verdict for the gap after controls, if it has."""
     gap = split.gap
     controlled = gap.table.controlled
     if controlled is None:
@@ -216,18 +206,32 @@ def beside_the_group_table(split: Split) -> str:
     theirs = float(controlled.compared.contrast.difference.value[place])
     if split.log:
         theirs = math.log(controlled.compared.ratio.value[place])
-    if math.isnan(theirs) or split.units.bare(theirs) == split.units.bare(split.unexplained.value):
+    if math.isnan(theirs):
         return ""
+    is_clear = bool(controlled.compared.contrast.significant[place])
+    verdicts_agree = is_clear == split.unexplained.is_clear
+    rests_on_fewer = controlled.sizes[gap.row] < split.rows[0]
+    figures_agree = split.units.bare(theirs) == split.units.bare(split.unexplained.value)
+    if figures_agree and verdicts_agree and not rests_on_fewer:
+        return ""
+
+    shown = f"{split.units.bare(theirs)} {split.units.name}".strip()
+    if split.log:
+        shown = _so_much_lower(theirs)
+    if not verdicts_agree:
+        shown += ", which is more than chance" if is_clear else ", which could be chance"
     reason = "it fits the controls to all the groups at once, and this split fits them to these two alone"
     if gap.measure.form is Form.RATE:
         reason = (
             "it fits a curve to the reference group alone, and this split needs a straight line through both"
             " groups for its parts to add up"
         )
-    shown = f"{split.units.bare(theirs)} {split.units.name}".strip()
-    if split.log:
-        shown = _so_much_lower(theirs)
-    return f"The group table's gap after controls is {shown}. It differs because {reason}."
+    said = [f"The group table's gap after controls is {shown}.", f"It differs because {reason}."]
+    if rests_on_fewer:
+        said.append("It also leaves out those unlike anyone of the reference, whom this split keeps.")
+    if not verdicts_agree:
+        said.append("Findings and gates go by the group table.")
+    return paragraph(said)
 
 
 def how_to_read(split: Split) -> list[str]:
@@ -261,7 +265,7 @@ def of_its_own(split: Split) -> list[str]:
         notes.append("A share under 0 runs against the gap.")
     if split.entangled:
         notes.append(
-            f"† {_joined(split.entangled.names)} repeat each other here, so the split between them is"
+            f"† {joined(split.entangled.names)} repeat each other here, so the split between them is"
             " arbitrary, and can change with their order. Go by their sum:"
             f" {split.units.estimate(*split.entangled.figure)}."
         )

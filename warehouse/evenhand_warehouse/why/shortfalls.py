@@ -130,11 +130,14 @@ def _with_who_they_are(
 ) -> pa.Table:
     outcomes = table.outcomes
     identifiers = ["id", f"{PERSON_ID} AS person"] if outcomes.unit else ["id"]
-    stored = [control.attribute.column for control in sample.controls]
+    stored = [control.attribute.column for control in sample.controls if not control.outcomes_sql]
     rows = outcomes.select(", ".join([*identifiers, *stored])).take(sample.position[listed])
 
     columns = {name: rows[name] for name in rows.column_names[: len(identifiers)]}
     groups = pa.array([row.group.conditions for row in table.rows])
     columns |= {"group": groups.take(sample.group[listed]), **figures}
-    controls = {control.name: rows[control.attribute.column] for control in sample.controls}
+    controls = {}
+    for control, values in zip(sample.controls, sample.values, strict=True):
+        is_an_outcome = bool(control.outcomes_sql)  # which the subjects' rows do not have
+        controls[control.name] = pa.array(values[listed]) if is_an_outcome else rows[control.attribute.column]
     return pa.table(columns | flatten(controls, columns))

@@ -15,7 +15,7 @@ class Units:
     @property
     def difference(self) -> Measure:
         if self.log:
-            return replace(self.measure, form=Form.MEAN, signed=True, points=True)
+            return replace(self.measure, form=Form.MEAN, signed=True, points=True, decimals=None)
         return self.measure.as_difference()
 
     @property

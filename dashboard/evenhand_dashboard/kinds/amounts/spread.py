@@ -50,8 +50,8 @@ def _draw_distributions(analysis: Analysis) -> Drawn:
         return Drawn(None, TOO_FEW)
     amounts = _amounts(analysis)
     title = shortened(amounts.model.label)
-    if unit := amounts.amount_facts.unit:
-        title += " (0.05 is 5%)" if unit == "%" else f", in {unit}"
+    if amounts.amount_facts.unit and not amounts.is_a_percentage:  # whose ticks have their sign
+        title += f", in {amounts.amount_facts.unit}"
     if amounts.facts.scaled:
         title += f", {amounts.facts.scaled}"
     median, mean = MEDIAN, MEAN

@@ -95,3 +95,7 @@ def test_a_gap_by_grade_is_no_finding_unasked(of_amounts, plain):
 
 def test_what_was_asked_leads_even_with_no_gap(of_amounts, plain):
     assert "religion" in with_the_unasked(of_amounts.folder, "religion")[0].sentence
+
+
+def test_a_gap_in_amounts_that_never_vary_has_no_interval_in_words(warehouse):
+    assert "10.0% lower. " in two_groups(warehouse, [900] * 30, [1000] * 30).findings[0]

@@ -1,12 +1,12 @@
 """A table's comparison, made again after controls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand_warehouse.errors import listing
+from evenhand_warehouse.errors import joined, listing
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.controls import doubts, left_out, means, rates
 from evenhand_warehouse.groups.controls.adjustment import Adjustment, Fit
@@ -45,7 +45,7 @@ class Controlled:
         omitted: The others, by reason.
         rests_on: Their sum in words, which tells of no fewer than a report may.
         outside: How many of a group's rows are unlike any of the reference's on some control.
-        warnings_of_the_fit: Those of `warnings` that are about overlap, or about too little to fit.
+        warnings_of_the_fit: Those of `warnings` on overlap, or on too little to fit, by what each is about.
         fit: How well the controls fit, unless no groups are compared.
         dropped: The controls that added nothing to the others.
         no_figure: By a group's place, why it has no figure, as that follows "since".
@@ -63,7 +63,7 @@ class Controlled:
     same_people: SamePeople
     outside: Integers
     warnings: list[str]
-    warnings_of_the_fit: list[str] = field(default_factory=list)
+    warnings_of_the_fit: dict[Hashable, str] = field(default_factory=dict)
     fit: Fit | None = None
     dropped: list[str] = field(default_factory=list)
     no_figure: dict[int, str] = field(default_factory=dict)
@@ -79,8 +79,7 @@ class Controlled:
     @property
     def words(self) -> str:
         """The controls within a sentence, as in "grade, site and tenure"."""
-        *others, last = [control.name for control in self.controls]
-        return f"{listing(others)} and {listing([last])}" if others else listing([last])
+        return joined(control.name for control in self.controls)
 
     @property
     def rows(self) -> int:
@@ -178,10 +177,11 @@ def _fitted(outcomes: Observations, compared: Compared) -> Controlled:
         return unfitted
 
     overlap = Overlap(outcomes, with_every_control, compared)
+    of_the_overlap = overlap.warnings()
     warnings = [
         *unfitted.warnings,
         *doubts.about_the_controls(outcomes, with_every_control),
-        *overlap.warnings(),
+        *of_the_overlap.values(),
     ]
     unfitted = replace(unfitted, outside=overlap.outside, warnings=warnings, no_figure=overlap.no_figure)
     if not unfitted.sizes[compared.reference]:
@@ -195,8 +195,8 @@ def _fitted(outcomes: Observations, compared: Compared) -> Controlled:
     return replace(
         unfitted,
         compared=_remade(compared, pair),
-        warnings=[*warnings, *_of_the_dropped(adjustment.dropped), *adjustment.warnings],
-        warnings_of_the_fit=[*overlap.warnings(), *adjustment.warnings],
+        warnings=[*warnings, *_of_the_dropped(adjustment.dropped), *adjustment.warnings.values()],
+        warnings_of_the_fit=of_the_overlap | adjustment.warnings,
         fit=adjustment.fit,
         dropped=adjustment.dropped,
         no_figure=no_figure,

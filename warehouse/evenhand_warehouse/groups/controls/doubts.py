@@ -35,6 +35,8 @@ def about_the_controls(outcomes: Observations, sample: Sample) -> list[str]:
             warnings += [_of_its_text(control), _lone_members(outcomes, sample, control, codes)]
         else:
             warnings.append(_not_a_size(control, values.astype(float, copy=False)))
+        if sample.log and control.outcomes_sql:
+            warnings.append(_not_logged(control))
     for name in restating(sample):
         warnings.append(
             f"{name} all but restates the outcome, so holding it constant leaves next to no room for a gap,"
@@ -57,6 +59,13 @@ def restating(sample: Sample) -> list[str]:
         if restates:
             names.append(control.name)
     return names
+
+
+def _not_logged(control: Control) -> str:
+    warning = f"{control.name} is held constant as it is, and not as its log, though the fit is of logs."
+    if 2 in control.powers:
+        return warning
+    return f"{warning} If the two amounts go in proportion, add {control.name}^2 to {option('controls')}."
 
 
 def _lone_members(outcomes: Observations, sample: Sample, control: Control, codes: Integers) -> str:

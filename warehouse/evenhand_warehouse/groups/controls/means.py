@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from evenhand_warehouse.groups.compared import Compared
-from evenhand_warehouse.groups.controls.adjustment import Adjustment, Fit
+from evenhand_warehouse.groups.controls.adjustment import Adjustment, Fit, closeness_in_words
 from evenhand_warehouse.groups.controls.sample import Sample
 from evenhand_warehouse.statistics.adjusted_pairs import TermsOfAmounts, TermsOfLogs
 from evenhand_warehouse.statistics.design import Category
@@ -129,17 +129,11 @@ def _goodness(fit: LeastSquares, *, log: bool) -> Fit:
     spare_rows = fit.design.rows - fit.equations.rank
     if not spare_rows:
         return Fit("r_squared", math.nan, "There are as many terms as rows, so any amounts would be fitted.")
-    r_squared = max(r_squared, 0)
     what = "the variation in logs" if log else "the variation"
     sentence = f"With the groups, the controls account for {percent(r_squared)} of {what} (R²)"
 
     allowing_for_terms = max(1 - (1 - r_squared) * (fit.design.rows - 1) / spare_rows, 0)
     if r_squared - allowing_for_terms > FLATTERY:
         sentence += f", or {percent(allowing_for_terms)} allowing for their number"
-    if allowing_for_terms >= CLOSE_FIT:
-        words = "a close fit"
-    elif allowing_for_terms >= POOR_FIT:
-        words = "a moderate fit, so much else plays a part"
-    else:
-        words = "a poor fit, so most of what matters is not among them"
+    words = closeness_in_words(allowing_for_terms, close=CLOSE_FIT, poor=POOR_FIT)
     return Fit("r_squared", r_squared, f"{sentence}: {words}.")

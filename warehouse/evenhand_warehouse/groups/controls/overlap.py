@@ -1,5 +1,6 @@
 """Where a group has nobody of the reference to be compared with, and which controls give it away."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,18 +47,21 @@ class Overlap:
         """Whether the controls all but give some group away."""
         return bool((self._predicted >= GIVES_AWAY).any())
 
-    def warnings(self) -> list[str]:
-        """Tells of the groups that overlap least, and only names the others."""
+    def warnings(self) -> dict[Hashable, str]:
+        """Tells of the groups that overlap least, and only names the others. A key is what one is about."""
         least_first = np.argsort(-np.nan_to_num(divide(self.outside, self._sizes)), kind="stable")
         places = [int(place) for place in least_first if place not in self.no_figure]
         places = [place for place in places if self._is_all_but_given_away(place) or self._far_out(place)]
-        found = []
+        found: dict[Hashable, str] = {}
         for place in places[:MAX_GROUPS_WARNED_OF]:
-            found += [self._given_away(place)] if self._is_all_but_given_away(place) else []
-            found += [self._outside_in_words(place, control) for control in self._far_out(place)]
+            group = self.compared.group(place)
+            if self._is_all_but_given_away(place):
+                found[group] = self._given_away(place)
+            for control in self._far_out(place):
+                found[group, control.name] = self._outside_in_words(place, control)
         if the_rest := places[MAX_GROUPS_WARNED_OF:]:
             labels = listing((self.compared.group(place).label for place in the_rest), 5)
-            found.append(f"These groups too are in part unlike anyone of the reference: {labels}.")
+            found[labels] = f"These groups too are in part unlike anyone of the reference: {labels}."
         return found
 
     def _obstacle(self, place: int) -> str:

@@ -1,12 +1,13 @@
 """A gap in a rate after controls: each group's rate, against what a fit to the reference expects of it."""
 
 import math
+from collections.abc import Hashable
 
 import numpy as np
 
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.controls import company
-from evenhand_warehouse.groups.controls.adjustment import Adjustment, Fit
+from evenhand_warehouse.groups.controls.adjustment import Adjustment, Fit, closeness_in_words
 from evenhand_warehouse.groups.controls.left_out import sides_of
 from evenhand_warehouse.groups.controls.means import dropped_terms
 from evenhand_warehouse.groups.controls.sample import Sample
@@ -148,12 +149,8 @@ def _goodness(fit: Logistic) -> Fit:
         )
     if _has_few_outcomes(fit):
         words = "a figure that flatters them, since it rests on few outcomes"
-    elif auc >= CLOSE_FIT:
-        words = "a close fit"
-    elif auc >= POOR_FIT:
-        words = "a moderate fit, so much else plays a part"
     else:
-        words = "a poor fit, so most of what matters is not among them"
+        words = closeness_in_words(auc, close=CLOSE_FIT, poor=POOR_FIT)
     sentence = (
         f"Of two people in the reference group whose outcomes differ, the controls tell which is which"
         f" {percent(auc)} of the time (AUC), where a coin would get 50%: {words}."
@@ -170,12 +167,13 @@ def _has_few_outcomes(fit: Logistic) -> bool:
     return 0 < _rarer_outcomes(fit) < FEW_OUTCOMES_FOR_EACH_TERM * fit.equations.rank
 
 
-def _of_rare_outcomes(fit: Logistic) -> list[str]:
+def _of_rare_outcomes(fit: Logistic) -> dict[Hashable, str]:
     if not _has_few_outcomes(fit):
-        return []
-    return [
+        return {}
+    warning = (
         f"In the reference group the rarer outcome occurs {counted(_rarer_outcomes(fit), 'time')}, which is"
         f" few for a fit of {counted(fit.equations.rank, 'term')}. The intervals of the ratio and the"
         " difference after controls allow for that, and so can miss a real gap. The odds ratio does not, and"
         " may be too far from 1."
-    ]
+    )
+    return {"rare outcomes": warning}

@@ -213,9 +213,10 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
             kept &= ~more
     if not kept.any():
         because = " or ".join(each.reason for each in omitted) or f"none has the {measure.words}"
-        raise EvenhandError(
-            f"{option('controls')}: nobody is left, because {because}. Choose fewer controls."
-        )
+        remedy = "Choose fewer controls."
+        if question.log and not (amounts > 0).any():
+            remedy = f"Leave out {option('log')}."
+        raise EvenhandError(f"{option('controls')}: nobody is left, because {because}. {remedy}")
 
     return Sample(
         controls=controls,

@@ -198,7 +198,13 @@ class Amounts(Outcomes):
             phrase = f"{measure.form.value} non-zero {label}"
         least, typical = self._least_and_typical
         never_negative = measure.never_negative or least >= 0
-        return replace(measure, phrase=phrase, decimals=_decimals(typical), never_negative=never_negative)
+        return replace(
+            measure,
+            phrase=phrase,
+            decimals=_decimals(100 * typical if self.is_a_percentage else typical),
+            proportion=self.is_a_percentage,
+            never_negative=never_negative,
+        )
 
     @cached_property
     def _least_and_typical(self) -> tuple[float, float]:

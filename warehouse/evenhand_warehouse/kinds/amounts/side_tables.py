@@ -38,7 +38,7 @@ def of_bands(label: str, bands: Bands, *, groups: int, shown_as: Measure | None)
 
     notes.append(
         "With no gap, a group's share of each band would be its share of everyone, and 25% of the group would"
-        " be in each. p tests that, allowing for all the groups and bands."
+        " be in each. p tests that, allowing for all the groups and bands, which the intervals do not."
     )
     headings = [
         Heading("share_of_band", "Its share of the band"),

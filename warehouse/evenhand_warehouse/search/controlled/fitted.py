@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from evenhand_warehouse.groups.cells import Cells, key_columns
+from evenhand_warehouse.groups.controls.doubts import about_the_controls
 from evenhand_warehouse.groups.controls.sample import Sample, sample_of
 from evenhand_warehouse.groups.controls.terms import Control
 from evenhand_warehouse.groups.outcomes import Outcomes
@@ -25,23 +26,26 @@ class Fitted:
     Attributes:
         cells: Those of the search. Their totals are of the rows that are fitted, and their sizes of all.
         totals: The fit's own.
+        doubts: Warnings of controls that may not do what was meant.
     """
 
     cells: Cells
     totals: Totals
+    doubts: list[str]
 
     @classmethod
     def of(cls, outcomes: Outcomes, cells: Cells, measure: Measure) -> Self:
         # Everyone is one group here, since a search takes in those with a missing value too.
         sample = sample_of(outcomes, cells.margin(), measure)
         cell = cells.locate(outcomes.select(key_columns(cells.partitions)))[sample.position]
+        doubts = about_the_controls(outcomes, sample)
         sample = _with_the_bins_of_numbers(sample, cells, cell)
         fit = Residuals.of_a_rate if measure.form is Form.RATE else Residuals.of_an_amount
 
         weights, amounts = sample.weights, sample.amounts
         rows = Tally(np.ones(sample.rows), weights * amounts, weights * amounts**2, weights, weights**2)
         tallies = {Summand.of(measure, cells.weight): rows.added_up(cell, len(cells.sizes))}
-        return cls(replace(cells, tallies=tallies), Totals(fit(sample), cell, len(cells.sizes)))
+        return cls(replace(cells, tallies=tallies), Totals(fit(sample), cell, len(cells.sizes)), doubts)
 
     @property
     def leaves_something(self) -> bool:

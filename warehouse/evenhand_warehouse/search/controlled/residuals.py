@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse, special
 
 from evenhand_warehouse.groups.controls.sample import Sample
-from evenhand_warehouse.statistics.least_squares import LeastSquares
+from evenhand_warehouse.statistics.least_squares import LeastSquares, share_accounted_for
 from evenhand_warehouse.statistics.logistic import MIN_VARIANCE, Logistic
 from evenhand_warehouse.statistics.normal_equations import NormalEquations
 from evenhand_warehouse.statistics.tally import NOISE, Floats, Integers, divide
@@ -62,11 +62,7 @@ class Residuals:
     @property
     def r_squared(self) -> float:
         """The share of the outcome's variance that the controls account for. It is NaN if there is none."""
-        outcome, weights = self.sample.outcome, self.sample.weights
-        if outcome.min() == outcome.max():
-            return np.nan
-        whole = weights @ (outcome - np.average(outcome, weights=weights)) ** 2
-        return max(float(1 - weights @ self.values**2 / whole), 0)
+        return share_accounted_for(self.sample.outcome, self.values, self.sample.weights)
 
     @cached_property
     def columns(self) -> sparse.csr_array:

@@ -26,7 +26,7 @@ MAX_COEFFICIENTS = 500_000_000  # of the controls, over all the groups
 
 
 @dataclass(frozen=True)
-class Controlled(Searched):
+class ControlledGroups(Searched):
     """A group's z is that of its own term, in a regression on the controls. Its value stays unadjusted.
 
     Attributes:

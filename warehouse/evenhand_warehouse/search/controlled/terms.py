@@ -20,10 +20,9 @@ from scipy import sparse
 
 from evenhand_warehouse.search import progress
 from evenhand_warehouse.search.controlled.residuals import Residuals, one_in_each_row
-from evenhand_warehouse.statistics.normal_equations import COLLINEAR
+from evenhand_warehouse.statistics.normal_equations import COLLINEAR, NUMBERS_AT_A_TIME
 from evenhand_warehouse.statistics.tally import Flags, Floats, Integers, divide
 
-NUMBERS_AT_A_TIME = 2_000_000
 MIN_INFORMATION = 1  # in rows of the usual weight: a term with less is all but one of the controls
 
 

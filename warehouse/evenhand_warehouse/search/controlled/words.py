@@ -7,8 +7,9 @@ from typing import Any, Self
 
 from evenhand_warehouse.errors import listing
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.sentences import lower_or_higher
+from evenhand_warehouse.search.controlled.fitted import Fitted
 from evenhand_warehouse.search.controlled.gaps import Gaps
-from evenhand_warehouse.search.controlled.residuals import Residuals
 from evenhand_warehouse.wording import percent
 
 CAUTION = (
@@ -28,7 +29,7 @@ class AfterControls:
         left_out: How many others count toward the measure, by the reason why they are not among those.
         r_squared: The share of the outcome's variance that the controls account for.
         basis: All that in a sentence.
-        warnings: Who is left out, in words.
+        warnings: Who is left out, and any doubts of the controls.
     """
 
     gaps: Gaps
@@ -40,14 +41,15 @@ class AfterControls:
     warnings: list[str]
 
     @classmethod
-    def of(cls, outcomes: Outcomes, residuals: Residuals, gaps: Gaps) -> Self:
+    def of(cls, outcomes: Outcomes, fitted: Fitted, gaps: Gaps) -> Self:
+        residuals = fitted.totals.residuals
         sample = residuals.sample
         names = outcomes.question.controls
         left_out = {each.reason: int(each.by_group.sum()) for each in sample.omitted}
-        fitted = "the logs" if sample.log else "the outcomes"
+        what = "the logs" if sample.log else "the outcomes"
         basis = (
             f"The search is of what is left after these controls: {', '.join(names)}. They account for"
-            f" {percent(residuals.r_squared)} of the variance in {fitted} of"
+            f" {percent(residuals.r_squared)} of the variance in {what} of"
             f" {outcomes.rows_in_words(sample.rows)}."
         )
         times_held = Counter(control.name for control in sample.controls)
@@ -65,7 +67,7 @@ class AfterControls:
             left_out=left_out,
             r_squared=residuals.r_squared,
             basis=basis,
-            warnings=warnings,
+            warnings=[*warnings, *fitted.doubts],
         )
 
     def as_dict(self) -> dict[str, Any]:
@@ -85,8 +87,4 @@ class AfterControls:
         figure = self.gaps.measure.show_with_limits(fields)
         if not self.gaps.log:
             return f"After controls, the difference is {figure}."
-        return f"After controls, the group is {_as_a_percentage(self.gap_in(fields))}: a ratio of {figure}."
-
-
-def _as_a_percentage(ratio: float) -> str:
-    return f"{abs(ratio - 1):.1%} {'lower' if ratio < 1 else 'higher'}"
+        return f"After controls, the group is {lower_or_higher(self.gap_in(fields))}: a ratio of {figure}."

@@ -9,6 +9,7 @@ from typing import Any
 from evenhand_dashboard.figures import rows
 from evenhand_dashboard.figures.elements import Element, per_cent, tag
 from evenhand_dashboard.figures.palette import Palette, Swatch
+from evenhand_dashboard.figures.ticks import tick_text
 from evenhand_dashboard.kinds.amounts.histograms import Histograms
 from evenhand_warehouse.groups.table import GroupTable
 from evenhand_warehouse.kinds.amounts.measures import MEAN
@@ -56,10 +57,7 @@ class Distributions:
         groups = palette.rows()
         least, most = ROW_HEIGHTS
         height = min(max(HEIGHT // len(groups), least), most)
-        furthest = max(abs(self._scale.low), abs(self._scale.high))
-        axes = [
-            rows.axis(tag("b", axis_title), self._scale, lambda amount: in_short(amount, furthest), most=7)
-        ]
+        axes = [rows.axis(tag("b", axis_title), self._scale, self._tick, most=7)]
         classes = "distributions"
         if self.histograms.zeros is not None:
             axes.insert(0, tag("div", "Have none", classes="figure-heading"))
@@ -67,6 +65,11 @@ class Distributions:
         axes += [_heading(self.median, "median"), _heading(self.mean, "mean")]
         drawn = [self._row(group, palette.swatches[group]) for group in groups]
         return tag("div", rows.chart(axes, drawn, classes=classes), style={"--row-height": f"{height}px"})
+
+    def _tick(self, amount: float) -> str:
+        if self.mean.percentage:
+            return tick_text(self.mean, amount)
+        return in_short(amount, furthest=max(abs(self._scale.low), abs(self._scale.high)))
 
     @cached_property
     def _scale(self) -> rows.Scale:
@@ -111,7 +114,7 @@ class Distributions:
                 classes="mark sample hatched" if is_open else "mark sample",
                 style={"height": per_cent(share / shares.max())},
             )
-            tip = [swatch.label, f"{percent(share)} have {_in_words(start, end)}"]
+            tip = [swatch.label, f"{percent(share)} have {_in_words(self.mean, start, end)}"]
             yield tag("span", bar, classes="bin", style=place, tip=tip)
 
     def _benchmark(self) -> list[Element]:
@@ -143,10 +146,10 @@ def _nothing(why: str) -> Element:
     return rows.pane(tag("span", why, classes="nothing"))
 
 
-def _in_words(start: float | None, end: float | None) -> str:
+def _in_words(measure: Measure, start: float | None, end: float | None) -> str:
     if end is None:
         assert start is not None
-        return f"{in_full(start)} or more"
+        return f"{tick_text(measure, start)} or more"
     if start is None:
-        return f"under {in_full(end)}"
-    return f"{in_full(start)} to under {in_full(end)}"
+        return f"under {tick_text(measure, end)}"
+    return f"{tick_text(measure, start)} to under {tick_text(measure, end)}"
