@@ -5,21 +5,24 @@ from itertools import combinations
 
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.attributes import USUALLY_SENSITIVE
+from evenhand_warehouse.groups.controls.afterwards import is_known_afterwards
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.no_answer import plain_words
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.why.holding import MIN_SUBJECTS_PER_VALUE
 
 MAX_SUGGESTED = 6
 MAX_OFFERED = 12
 ROWS_LOOKED_AT = 10_000
+ENDS_AS_AN_ID = re.compile(r"\b(id|key|ref|no|nr|number)$")
 JUDGEMENT = (
     "Choose only what may rightly bear on the outcome: a control that bias has shaped hides that bias."
 )
 
 
 def likely_controls(outcomes: Outcomes) -> list[str]:
-    """Returns the attributes that vary, that most subjects have, and that are neither groups nor names."""
+    """Returns the attributes that vary, that most subjects have, and that are neither groups nor ids."""
     run = outcomes.run
     manifest = run.manifest
     groups = {run.attribute(name, option("by")).name for name in outcomes.question.by}
@@ -27,7 +30,11 @@ def likely_controls(outcomes: Outcomes) -> list[str]:
     def could_serve(attribute: Attribute) -> bool:
         is_shared = attribute.is_amount or attribute.distinct * MIN_SUBJECTS_PER_VALUE <= manifest.subjects
         is_known = 2 * attribute.missing <= manifest.subjects
-        return attribute.distinct > 1 and is_shared and is_known and not attribute.derived
+        if attribute.distinct < 2 or not is_shared or not is_known or attribute.derived:
+            return False
+        if attribute.is_amount and ENDS_AS_AN_ID.search(plain_words(attribute.name)):
+            return False
+        return not is_known_afterwards(outcomes, outcomes.tested, attribute)
 
     def is_sensitive(attribute: Attribute) -> bool:
         words = set(re.split(r"[\W_]+", attribute.name.lower()))

@@ -15,6 +15,8 @@ from tests.staff import by_sex
         ("age", {}, 'age has "unknown" among its numbers'),
         ("job^2", {}, "so it has no square"),
         ("tenure^3", {}, "any other power or product"),
+        ("log(tenure)", {}, "or a log or a ratio, must be a column"),
+        ("tenure/grade", {}, "or a log or a ratio, must be a column"),
         ("tenur", {}, 'Did you mean "tenure"'),
         ("tenure", {"categorical": "grade"}, "grade is not a control"),
         (None, {"log": True}, "is for a gap after controls"),

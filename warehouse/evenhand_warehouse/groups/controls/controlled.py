@@ -89,7 +89,8 @@ class Controlled:
     def basis(self) -> list[str]:
         """Sentences on what is held constant, whom the figures rest on, and how well the controls fit."""
         controls = listing([control.description for control in self.controls], len(self.controls))
-        sentences = [f"The controls are {controls}.", f"The fit rests on {self.rests_on}."]
+        opening = "The control is" if len(self.controls) == 1 else "The controls are"
+        sentences = [f"{opening} {controls}.", f"The fit rests on {self.rests_on}."]
         if self.fit:
             sentences.append(self.fit.sentence)
         return sentences

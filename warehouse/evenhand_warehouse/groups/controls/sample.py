@@ -10,10 +10,11 @@ import pyarrow as pa
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.controls import company
+from evenhand_warehouse.groups.controls.afterwards import refuse_one_known_afterwards
 from evenhand_warehouse.groups.controls.query import read_rows
 from evenhand_warehouse.groups.controls.terms import Control, controls_of
 from evenhand_warehouse.groups.observations import Observations
-from evenhand_warehouse.measures.declaration import Measure
+from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.statistics.design import Block, Category, Design, Number
 from evenhand_warehouse.statistics.least_squares import LeastSquares
@@ -185,10 +186,13 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
         column = table[f"control{place}"]
         if control.partition:
             values.append(control.partition.codes(column))
-            reasons[f"{control.name} is missing"] = values[-1] == control.partition.missing_code
+            is_missing = values[-1] == control.partition.missing_code
         else:
             values.append(_numbers(column))
-            reasons[f"{control.name} is missing"] = ~np.isfinite(values[-1])
+            is_missing = ~np.isfinite(values[-1])
+        if measure.form is Form.RATE:
+            refuse_one_known_afterwards(control.name, is_missing=is_missing, outcomes=amounts)
+        reasons[f"{control.name} is missing"] = is_missing
     if question.log:
         reasons["their amount is 0, which has no log"] = amounts == 0
         reasons["their amount is below 0, which has no log"] = amounts < 0

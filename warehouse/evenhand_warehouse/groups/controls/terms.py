@@ -16,6 +16,7 @@ SQUARES = ("^2", "²", "**2")
 NEARLY_ALL = 0.9
 MOST = 0.75
 VALUES_LOOKED_AT = 5_000
+A_CALL = re.compile(r"[\w.]+\((.+)\)")
 A_NUMBER = re.compile(r"[-+−]?[$€£]?\s?[0-9.][0-9.,' ]*\s?[%$€£]?")
 A_DATE = re.compile(
     r"([0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.](19|20)[0-9]{2}"
@@ -137,12 +138,22 @@ def take_apart(run: Run, term: str, known: list[str]) -> tuple[str, int]:
                 f"{option('controls')}: {name} is an outcome of this audit, and no gap in it would be left"
                 f" with it held constant. Leave it out, or look at another with {option('model')}."
             )
-        if find(re.split(r"\^|\*|:", name)[0].strip(), known):
+        if _is_a_formula(name, known):
             raise EvenhandError(
                 f'{option("controls")}: "{term}" is not a control. A number can have its square, as in'
-                " age^2; any other power or product must be a column of the input."
+                " age^2; any other power or product, or a log or a ratio, must be a column of the input."
+                f" {option('log')} takes the log of the outcome alone."
             )
     return choose(as_named_in(known, name), known, what="attribute", place=option("controls")), power
+
+
+def _is_a_formula(term: str, known: list[str]) -> bool:
+    """Says whether a term is such as "a*b" or "log(a)". A name such as "a (b)" is none."""
+    if find(as_named_in(known, term), known):
+        return False
+    inside = A_CALL.fullmatch(term)
+    first = re.split(r"[\^*:/+]", inside[1] if inside else term)[0]
+    return find(first.strip(), known) is not None
 
 
 def _refuse_what_is_no_category(partition: Partition, *, squared: bool) -> None:
