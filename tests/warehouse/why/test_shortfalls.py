@@ -64,3 +64,9 @@ def test_someone_alone_in_a_job_is_counted_and_not_listed(paid, rows_each):
 
 def test_the_list_is_said_to_be_no_finding(audit):
     assert "not a finding about anyone" in str(audit.explain(**ASKED))
+
+
+def test_someone_with_several_rows_is_listed_once(paid):
+    months = payroll(people=100).rename(columns={"id": "who"}).loc[np.repeat(np.arange(100), 12)]
+    explained = paid(months.reset_index(drop=True), person="who").explain(**ASKED)
+    assert explained.tables["individuals"].to_pandas()["person"].nunique() == 20

@@ -51,6 +51,8 @@ def notes_on(listed: Shortfalls, *, shown: int) -> list[str]:
     which = f"In all groups, {outcomes.rows_in_words(listed.count)} came {side} the prediction."
     if shown < listed.count:
         which += f" These are the {shown:,} furthest{', as a share of it' if listed.log else ''}."
+    if listed.one_for_each:
+        which += f" Each {outcomes.noun} is listed once, by their furthest row."
     prediction = "The prediction is the mean for a member of the reference group with the same controls."
     if listed.log:
         prediction += " It is brought back from logs by Duan's smearing."

@@ -88,9 +88,8 @@ class Closing:
             ]
         said = [self._of_a_group(each) for each in behind[:MAX_GROUPS_TOLD]]
         if len(behind) > 1 and self.has_a_sum:
-            said.append(
-                f"For all {len(behind):,} groups that are behind, it comes to {self._sum(self.total)}."
-            )
+            all_of_them = "both" if len(behind) == 2 else f"all {len(behind):,}"
+            said.append(f"For {all_of_them} groups that are behind, it comes to {self._sum(self.total)}.")
         return said
 
     def notes(self) -> list[str]:

@@ -32,6 +32,7 @@ class Shortfalls:
             `shortfall`, `shortfall_share`, `reference_peers` if any control has categories, and the controls.
         count: How many there are in all.
         unpredictable: How many rows have no prediction, as when nobody else has their job.
+        one_for_each: Whether someone with several such rows is listed by the furthest alone.
     """
 
     outcomes: Outcomes
@@ -39,6 +40,7 @@ class Shortfalls:
     rows: pa.Table
     count: int
     unpredictable: int
+    one_for_each: bool
 
     def records(self) -> list[dict[str, Any]]:
         records: list[dict[str, Any]] = self.rows.to_pylist()
@@ -61,7 +63,13 @@ def shortfalls(table: GroupTable, sample: Sample, most: int | None = MAX_LISTED)
     share = divide(shortfall, np.maximum(predicted, 0))
     short = np.flatnonzero(is_predictable & (shortfall > ROUNDING * np.abs(sample.amounts).max()))
     distance = share if sample.log else shortfall
-    listed = short[np.argsort(-distance[short], kind="stable")][:most]
+    listed = short[np.argsort(-distance[short], kind="stable")]
+    one_for_each = False
+    if most is not None and sample.person is not None:  # or two people's months would fill the list
+        _, firsts = np.unique(sample.person[listed], return_index=True)
+        one_for_each = len(firsts) < len(listed)
+        listed = listed[np.sort(firsts)]
+    listed = listed[:most]
 
     figures: dict[str, Floats | Integers] = {
         "actual": sample.amounts,
@@ -78,6 +86,7 @@ def shortfalls(table: GroupTable, sample: Sample, most: int | None = MAX_LISTED)
         rows=_with_who_they_are(columns, table, sample, listed),
         count=len(short),
         unpredictable=int((~is_predictable).sum()),
+        one_for_each=one_for_each,
     )
 
 
