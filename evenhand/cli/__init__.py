@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from evenhand._verbs.table import verbs
-from evenhand.cli import declared, keeping, listing, querying, running, users
+from evenhand.cli import declared, keeping, listing, misplaced, querying, running, users
 from evenhand_pipeline.builder import builders, generators
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import naming_options
@@ -42,7 +42,7 @@ def create_app(only: str | None = None) -> typer.Typer:
         app.command(name, help=declared.help_of(builder, builder.about_models))(command)
     for verb in verbs():
         command = declared.of_verb(verb) if only in (None, verb.name) else _not_run
-        app.command(verb.name, help=declared.help_of(verb))(command)
+        app.command(verb.name, cls=misplaced.Asking, help=declared.help_of(verb))(command)
     for function in WRITTEN_BY_HAND:
         app.command()(function)
     app.command("list")(keeping.list_audits)
