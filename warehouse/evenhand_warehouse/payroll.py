@@ -1,5 +1,6 @@
 """What a kind of audit gives the pay report, if its outcomes can be pay."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -41,3 +42,7 @@ class Payroll:
 
     def component(self, label: str) -> Component:
         return next(component for component in self.components if component.label == label)
+
+
+def names_an_hourly_rate(name: str) -> bool:
+    return re.search(r"(?i)hourly|per.?hour|/ ?h(ou)?r?\b|stundenlohn", name) is not None

@@ -9,7 +9,7 @@ from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.payroll import Component, Payroll
+from evenhand_warehouse.payroll import Component, Payroll, names_an_hourly_rate
 from evenhand_warehouse.statistics.tally import Integers
 
 
@@ -57,6 +57,13 @@ class Workers(Observations):
     def pay_has_variable(self) -> bool:
         """Whether pay is a total that includes variable pay, and so differs from basic pay."""
         return any(component.label in self.pay.total_of for component in self.variable)
+
+    @property
+    def is_hourly(self) -> bool:
+        """Whether basic pay was divided by hours, or is named as an hourly rate."""
+        if self.payroll.scaled:
+            return self.payroll.scaled == "per hour"
+        return all(names_an_hourly_rate(component.label) for component in self.basic)
 
     @property
     def outside_pay(self) -> list[Component]:

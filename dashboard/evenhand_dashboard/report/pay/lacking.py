@@ -38,7 +38,7 @@ def lacking(analysis: PayAnalysis) -> list[tuple[str, str]]:
     if workers.outside_pay:
         rules = "The EU's (a), (c) and (f), and Article 10's mark, are of all the parts of pay together."
         add("Total pay", rules, _on_the_total(workers))
-    if is_of_the_law and workers.payroll.scaled != "per hour":
+    if is_of_the_law and not workers.is_hourly:
         add("Hourly pay", "The UK's pay gaps and bands are of hourly pay.", _on_hours(workers))
     if analysis.categories is None:
         add("Categories of worker", "The EU's (g), and Article 10's mark of 5%.", _on_categories(figures))
@@ -80,6 +80,11 @@ def _on_the_total(workers: Workers) -> str:
     for component in workers.payroll.components:
         if component.total_of:
             return f"{text} To count all, write the report with {option('model', component.label)}."
+    if workers.is_hourly and not workers.payroll.scaled:
+        return (
+            f"{text} An hourly rate cannot be added to other pay. Build the audit again from each worker's"
+            f" pay for the year, with {option('total')}."
+        )
     return f"{text} If the amounts are for the same period, build the audit again with {option('total')}."
 
 

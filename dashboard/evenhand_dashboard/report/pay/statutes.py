@@ -48,7 +48,9 @@ def _of_the_uk(figures: PayFigures) -> list[Line]:
     basic = figures.basic
     pay = capitalised(amount_words(figures, basic))
     hourly = "hourly pay"
-    if figures.workers.payroll.scaled != "per hour":
+    if figures.workers.payroll.scaled == "for full time":
+        pay += ". It is the UK's figure only if full time is the same hours for everyone."
+    elif not figures.workers.is_hourly:
         pay += ". It is the UK's figure only if the file's amounts are hourly."
     bonus = "Variable pay as paid, of those who got any"
     return [

@@ -101,6 +101,11 @@ def read_amount(column: Column, request: AmountsRequest, notes: Notes, *, has_cu
             f"{column.where} has no amount in {_rows(missing)}, which its figures leave out.", advice=advice
         )
     _settle_zeros(amount, column, request, notes)
+    if not request.adverse and not amount.variable and words.may_name_a_charge(column.name):
+        notes.add(
+            f"{column.where}: a higher amount was taken to be better for the person.",
+            advice=f"If it costs them, as a price or a rate of interest does, give {option('adverse')}.",
+        )
     return amount
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline import progress
-from evenhand_pipeline.kinds.amounts import currencies, mixtures, other_columns, words
+from evenhand_pipeline.kinds.amounts import currencies, mixtures, other_columns, repeated_people, words
 from evenhand_pipeline.kinds.amounts.amounts import (
     Amount,
     amount_columns,
@@ -71,6 +71,15 @@ def draft_amounts(request: AmountsRequest) -> Draft:
         choose(name, people.attributes, what="attribute", place=option("sensitive"))
         for name in request.sensitive
     ]
+    if not people.persons:
+        repeated_people.doubt_the_people(
+            amounts,
+            data,
+            notes,
+            attributes=people.attributes,
+            sensitive=sensitive,
+            but=[column.name for column in columns],
+        )
     kept = [*sensitive, request.hours, request.fte]
     restating = _restating(people.attributes, amounts, time, but=kept)
     if restating:

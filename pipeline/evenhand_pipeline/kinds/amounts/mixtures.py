@@ -20,6 +20,7 @@ from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.kinds.amounts import periods
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.no_answer import plain_words
+from evenhand_warehouse.payroll import names_an_hourly_rate
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.wording import counted
 
@@ -153,7 +154,7 @@ def doubt_part_time(amounts: Sequence[Amount], time: WorkingTime | None, data: T
     main = next((amount for amount in amounts if not amount.variable), None)
     if main is None:
         return
-    if time and words.names_an_hourly_rate(main.label):
+    if time and names_an_hourly_rate(main.label):
         raise EvenhandError(
             f'"{main.label}" is named as being for an hour already, so it would be scaled twice. Leave out'
             f" {option('hours')} and {option('fte')}, or rename the column."

@@ -30,6 +30,12 @@ _SHARE_OF_FULL_TIME = (
     r"\b(fte|full ?time equivalent|activity rate|workload|employment (rate|level|percentage)|pensum"
     r"|(part|working) time (factor|percentage|percent|share)|taux d ?activit[eé])\b|beschäftigungsgrad"
 )
+_PERIOD = (
+    r"((pay|payroll|payment|payslip|tax|fiscal|financial|calendar|reporting|snapshot"
+    r"|statement|billing|year) ?)?"
+    r"(month|period|year|quarter|week|date|run)( (end|ending|start|no|number|name|date))*"
+    r"|(abrechnungs|lohn)?(monat|periode|jahr)|mois|p[eé]riode|ann[eé]e|mes|periodo|año|maand|jaar"
+)
 _NAME = (
     r"((employee|staff|worker|person|applicant|customer|client|borrower|legal|preferred) )?"
     r"((first|last|full|given|family|middle|display|sur|fore|nick) ?)?names?"
@@ -78,6 +84,18 @@ def names_a_charge(name: str) -> bool:
     return names_a_price(name) and not _has(name, r"\blimit\b")
 
 
+def may_name_a_charge(name: str) -> bool:
+    """Like `names_a_charge`, and also of a bare "rate" or "cost", which could be either."""
+    is_vague = _has(name, r"\b(rate|cost|charges?|spread|fine|penalty)\b|zins")
+    is_pay = _has(name, rf"{_PAY}|{_VARIABLE}") or names_a_rate_for_time(name)
+    return names_a_charge(name) or (is_vague and not is_pay)
+
+
+def names_a_period(name: str) -> bool:
+    """Says whether a name is that of a row's period, as "Pay month" is and "Birth year" is not."""
+    return re.fullmatch(_PERIOD, words_of_a_name(name)) is not None
+
+
 def names_a_band_of_pay(name: str) -> bool:
     return _has(name, _PAY) and _has(name, _BAND)
 
@@ -94,10 +112,6 @@ def names_what_follows_from_pay(name: str) -> bool:
 def names_a_rate_for_time(name: str) -> bool:
     """Says whether pay is named as being for an hour, or for full time, already."""
     return re.search(r"(?i)hour|/ ?hr?\b|stunden|(\b|_)fte(\b|_)|full.?time", name) is not None
-
-
-def names_an_hourly_rate(name: str) -> bool:
-    return re.search(r"(?i)hourly|per.?hour|/ ?h(ou)?r?\b|stundenlohn", name) is not None
 
 
 def names_a_share_of_full_time(name: str) -> bool:

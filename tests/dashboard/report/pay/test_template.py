@@ -195,3 +195,8 @@ def test_the_report_says_which_codes_were_taken_for_whom(post):
     assert (
         "Women are those with sex “1”, and men those with sex “2”" in post("audit=coded&by_sex=1&men=2").text
     )
+
+
+def test_pay_that_is_named_as_hourly_is_the_uks_figure(warehouse):
+    audit = warehouse.amounts("a", data=payroll().rename(columns={"base": "Hourly pay"}), amount="Hourly pay")
+    assert "only if the file's amounts are hourly" not in words(audit)
