@@ -29,6 +29,7 @@ ALPHA_OF_THE_UNASKED = 0.01
 # Every attribute that is tried takes time, and makes a gap in each of the others harder to show.
 MAX_TRIED_IN_FULL = 30
 TRIED_OF_A_WIDE_TABLE = 12
+FEWEST_WORTH_COMPARING = 5
 
 
 class _Try(NamedTuple):
@@ -269,10 +270,13 @@ def _nothing_to_compare(outcomes: Outcomes, compared: Compared) -> str:
             return "No two large groups compete for the same places, so nothing can be said either way."
         if missing := sentences.too_much_is_missing(outcomes, compared.cells):
             return f"No two groups can be compared, so nothing can be said either way. {missing}"
-        return (
+        too_small = (
             f"No two groups are large enough to compare on the {measure.words}, so nothing can be said either"
             " way."
         )
+        if comparable(compared.cells, measure, FEWEST_WORTH_COMPARING).sum() < 2:
+            return too_small
+        return f"{too_small} To compare groups of under {min_size}, lower {option('min_size')}."
     if compared.reference is None:
         return (
             "Nobody knows who is in any of the groups, so none is the reference. Choose one to compare them."

@@ -62,6 +62,7 @@ class Measure:
         design_effect: How many subjects are worth one independent value, where they share what is measured.
         never_negative: Whether it is a mean of values from 0 up, below which its interval may not go.
         decimals: For an amount, such as a price, how many are shown. It is always written out in full.
+        of_percentages: Whether that amount is a percentage, whether it is held as 0.045 or as 4.5.
         phrase: Its name inside a sentence, if that is not its title. It may hold users' text.
         shared_out: Whether it is a rate toward which a subject can count as a fraction.
     """
@@ -87,6 +88,7 @@ class Measure:
     design_effect: float = 1
     never_negative: bool = False
     decimals: int | None = None
+    of_percentages: bool = False
     phrase: str = ""
     shared_out: bool = False
 
@@ -100,7 +102,9 @@ class Measure:
 
         That cannot be said of a rate of interest, where "8% higher" would be taken for 8 points.
         """
-        return self.decimals is not None and self.never_negative and not self.signed and not self.percentage
+        return (
+            self.decimals is not None and self.never_negative and not self.signed and not self.of_percentages
+        )
 
     @property
     def is_an_amount_in_per_cent(self) -> bool:

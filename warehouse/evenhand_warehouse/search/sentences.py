@@ -138,7 +138,7 @@ def _of_one_search(scan: Scan) -> list[str]:
         )
     if scan.controls and scan.finding:
         lines.append(CAUTION)
-    elif not scan.controls and scan.summary["gap"] is not None:
+    elif not scan.controls and scan.summary["gap"]:  # one group alone has no range
         lines.append(_range(scan))
     return lines
 

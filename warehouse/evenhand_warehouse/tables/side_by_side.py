@@ -44,7 +44,7 @@ def format_side_by_side(sides: SideBySide) -> Table:
     ]
     if sides.has_ratios:
         columns += _gaps(sides, as_ratios=True)
-    if any(line.fields["ratio"] is None for line in lines):
+    if any(line.fields["ratio"] is None or line.measure.of_percentages for line in lines):
         columns += _gaps(sides, as_ratios=False)
     notes = [Note(sides.controls)] if sides.controls else []
     if sides.controls and any(line.fields["adjusted_size"] < line.fields["size"] for line in lines):

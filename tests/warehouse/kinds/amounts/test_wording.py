@@ -99,3 +99,8 @@ def test_what_was_asked_leads_even_with_no_gap(of_amounts, plain):
 
 def test_a_gap_in_amounts_that_never_vary_has_no_interval_in_words(warehouse):
     assert "10.0% lower. " in two_groups(warehouse, [900] * 30, [1000] * 30).findings[0]
+
+
+def test_a_small_firm_is_told_how_to_compare_its_groups(warehouse):
+    table = two_groups(warehouse, 20 + np.arange(15), 25 + np.arange(20))
+    assert "To compare groups of under 20, lower min_size" in " ".join(table.findings)

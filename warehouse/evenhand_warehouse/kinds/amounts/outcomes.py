@@ -1,6 +1,7 @@
 """One amount for each person, for the group engine."""
 
 import math
+import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
@@ -19,6 +20,7 @@ from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.measures.side_table import SideTable
 from evenhand_warehouse.messages import option
+from evenhand_warehouse.no_answer import plain_words
 from evenhand_warehouse.persons import PERSON, doubts_about_people
 from evenhand_warehouse.question import Question
 from evenhand_warehouse.readable import shortened
@@ -28,6 +30,9 @@ from evenhand_warehouse.store.run import Run
 
 OTHER_END: dict[str | None, Literal["low", "high"] | None] = {"low": "high", "high": "low", None: None}
 SHOWN_WHOLE_FROM = 1000
+NAMES_A_PERCENTAGE = re.compile(r"\b(pct|per ?cent|percentage|apr|interest rate|rate spread|zinssatz)\b")
+NAMES_A_RATE = re.compile(r"\brate$|^interest$")  # of pay, it would be money
+MAX_TYPICAL_RATE = 40  # above it, a "rate" that someone is charged is more likely money
 NO_MEDIAN_GAP = (
     "Where most on both sides receive none, the median is 0 for both and can show no gap. Go by"
     f" {option('measure', measures.RECEIVING.name)} and {option('measure', measures.MEDIAN_RECEIVED.name)}."
@@ -56,7 +61,7 @@ class Amounts(Outcomes):
         super().__init__(run, question)
         self.amount_facts = AmountFacts.of(self.model)
         self.adverse = self.facts.adverse
-        self.is_a_percentage = self.amount_facts.unit == "%"
+        self.is_a_percentage = self._holds_percentages()
         if self.facts.has_divisors:
             self.multiplier = "divisor"
         elif self.facts.scaled:
@@ -146,7 +151,8 @@ class Amounts(Outcomes):
             return []
         label = shortened(self.model.label)
         if self.amount_facts.variable:  # its lower bands would be nothing but ties at 0
-            return [side_tables.of_receipts(label, [self.measure(each) for each in measures.OF_VARIABLE_PAY])]
+            receipts = [self.measure(each) for each in measures.OF_VARIABLE_PAY]
+            return [side_tables.of_receipts(label, receipts, people_recur=self.people_recur)]
         if not self.bands.cuts:
             return []
         shown_as = None if self.question.private_under else self.default_measure  # a cut is someone's amount
@@ -184,6 +190,16 @@ class Amounts(Outcomes):
         """That amounts differ by job or by grade is no news."""
         return is_sensitive(self.run.manifest, attribute)
 
+    def _holds_percentages(self) -> bool:
+        """A rate of interest is seldom written with its sign, so this also goes by the amount's name."""
+        name = plain_words(self.model.label)
+        if self.amount_facts.unit:
+            return self.amount_facts.unit == "%"
+        if "%" in self.model.label:
+            return True
+        is_named_so = NAMES_A_PERCENTAGE.search(name) or (self.adverse and NAMES_A_RATE.search(name))
+        return bool(is_named_so) and self._least_and_typical[1] <= MAX_TYPICAL_RATE
+
     def _fitted(self, measure: Measure) -> Measure:
         """Returns a measure with this amount's name, its precision, and its harmful end."""
         if self.adverse:
@@ -197,12 +213,14 @@ class Amounts(Outcomes):
         if _is_among(measure, measures.OF_VARIABLE_PAY):
             phrase = f"{measure.form.value} non-zero {label}"
         least, typical = self._least_and_typical
+        are_fractions = self.amount_facts.unit == "%"
         never_negative = measure.never_negative or least >= 0
         return replace(
             measure,
             phrase=phrase,
-            decimals=_decimals(100 * typical if self.is_a_percentage else typical),
-            proportion=self.is_a_percentage,
+            decimals=_decimals(100 * typical if are_fractions else typical),
+            proportion=are_fractions,
+            of_percentages=self.is_a_percentage,
             never_negative=never_negative,
         )
 

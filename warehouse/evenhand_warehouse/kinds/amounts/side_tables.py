@@ -10,13 +10,19 @@ from evenhand_warehouse.measures.side_table import Heading, SideTable
 MAX_GROUPS_IN_FULL = 4
 
 
-def of_receipts(label: str, measures: Sequence[Measure]) -> SideTable:
+def of_receipts(label: str, measures: Sequence[Measure], *, people_recur: bool) -> SideTable:
     """Returns the share who receive any of an amount, and its mean and median among them."""
+    notes = [f"Here the mean and median leave out those whose {label} is 0. The first table counts them."]
+    if people_recur:
+        notes.append(
+            "These figures are of rows, and not of people: one who receives it in one row of twelve counts"
+            " as a twelfth. For the share of people, add up each person's rows in the file."
+        )
     return SideTable(
         "Those who receive any",
         headings=[Heading(measure.name, measure.title) for measure in measures],
         parts={"": measures},
-        notes=[f"Here the mean and median leave out those whose {label} is 0. The first table counts them."],
+        notes=notes,
     )
 
 
