@@ -72,7 +72,7 @@ def _before_and_after(table: GroupTable, title: str) -> Section:
     after = table.controlled
     assert after
     if not len(table.compared.groups):
-        return Section(title, ["No two groups can be compared, so there is no gap after controls."])
+        return Section(title, ["No two groups can be compared, so the gap after controls is not known."])
     basis = [*after.basis, OF_THE_SHOWN] if table.outcomes.question.withheld else after.basis
     lead = at_its_stage(table.outcomes, WHAT_IT_COMPARES.format(controls=after.words))
     chart = controlled_gaps.controlled_gaps(table)

@@ -1,8 +1,9 @@
 """What the standard report hides of amounts."""
 
+import numpy as np
 import pytest
 
-from tests.dashboard.report.pay.payrolls import audit_of, staff
+from tests.dashboard.report.pay.payrolls import audit_of, payroll, staff
 from tests.dashboard.report.reading import sheets, words
 
 
@@ -30,7 +31,7 @@ def test_no_other_amount_stands_beside_one_that_would_give_a_bonus_away(lone_bon
 
 
 def test_the_report_says_why(lone_bonus):
-    assert "or under 5 with any bonus" in words(lone_bonus, "sex", model="bonus")
+    assert "or under 5 whose bonus is known and not 0" in words(lone_bonus, "sex", model="bonus")
 
 
 def test_a_large_group_with_few_known_amounts_is_hidden(shared):
@@ -61,3 +62,17 @@ def test_a_medians_interval_does_not_tell_the_top_pay_of_a_few(shared, people, s
     data = staff(*[("F", "A", 1, 900 + step) for step in range(people)], ("M", "A", 30, 1000))
     table = sheets(audit_of(shared, data), "sex", suppress=suppress)["Groups"].set_index("sex")
     assert (table.loc["F", "median_low"] >= 900) == is_shown
+
+
+@pytest.mark.parametrize("control", ["role", "is_chief"])
+def test_a_control_that_singles_one_person_out_does_not_give_their_amount(shared, control):
+    data = payroll()
+    is_chief = data.index == data.index[data["sex"] == "M"][0]
+    data["base"] = data["base"].mask(is_chief, 187_654)
+    data["role"] = np.where(is_chief, "chief", "staff")
+    data["is_chief"] = is_chief.astype(int)
+    report = sheets(audit_of(shared, data), "sex", reference="sex=M", controls=control)
+    women, men = (row for _, row in report["After controls, sex"].sort_values("sex").iterrows())
+    of_the_other_men = women["mean"] - women["adjusted_difference"]
+    left_out = men["size"] * men["mean"] - men["adjusted_size"] * of_the_other_men
+    assert left_out > 187_654 + 4 * data["base"].min() - 1

@@ -36,7 +36,8 @@ def warnings(outcomes: Observations, sample: Sample, compared: Compared) -> list
     if len(found) < len(sample.omitted):
         found.append(
             f"The figures after controls leave out a few {outcomes.nouns} who lack a value that the fit"
-            " needs. They are too few to tell of."
+            " needs, or whom it would single out. Others may be left out with them, by lot, so that"
+            " subtraction does not give them away."
         )
     return found
 

@@ -207,14 +207,11 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
     if question.private_under:
         # Those who are known to add nothing to a total neither need cover nor give it.
         secret = ~kept & ~np.isnan(amounts) & (weights > 0) & ~(question.log & (amounts == 0))
-        more = company.company_for(
-            secret, kept=kept, group=group, person=person, people=question.private_under
-        )
-        if more.any():
-            omitted.append(
-                _omitted(company.REASON, more, group=group, person=person, groups=len(cells.sizes))
-            )
-            kept &= ~more
+        for reason, rows in company.more_to_leave_out(
+            secret, values, kept=kept, group=group, person=person, people=question.private_under
+        ).items():
+            omitted.append(_omitted(reason, rows, group=group, person=person, groups=len(cells.sizes)))
+            kept &= ~rows
     if not kept.any():
         because = " or ".join(each.reason for each in omitted) or f"none has the {measure.words}"
         remedy = "Choose fewer controls."

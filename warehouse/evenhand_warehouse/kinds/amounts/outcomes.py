@@ -79,7 +79,7 @@ class Amounts(Outcomes):
         )
         self.measured = Measure(
             "with_any",
-            f"With any {shortened(self.model.label)}",
+            f"Whose {shortened(self.model.label)} is known and not 0",
             "The members whose amount is known, and is not 0. The group's mean tells what they got together.",
             form=Form.COUNT,
             value="amount <> 0",
