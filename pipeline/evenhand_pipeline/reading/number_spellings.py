@@ -52,6 +52,7 @@ def split_units(spellings: pa.Array) -> tuple[pa.Array, pa.Array]:
 
 def in_ascii(text: pa.Array) -> pa.Array:
     """Replaces the digits of other scripts, and typographic minus signs, spaces and apostrophes."""
+    text = pc.replace_substring_regex(text, r"\p{No}", "*")  # or a footnote's ² would become one more digit
     text = pc.utf8_normalize(text, "NFKC")
     with_other_digits = text.filter(matches(text, r"[^\P{Nd}0-9]"))
     for letter in set("".join(with_other_digits.to_pylist())):

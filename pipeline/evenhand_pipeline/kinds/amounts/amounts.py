@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from evenhand_pipeline.kinds.amounts import currencies, words
+from evenhand_pipeline.kinds.amounts import words
 from evenhand_pipeline.kinds.amounts.cells import Figures, read_figures
 from evenhand_pipeline.kinds.amounts.request import NONE, AmountsRequest
 from evenhand_pipeline.kinds.amounts.working_time import WorkingTime
 from evenhand_pipeline.reading.table import Column, Table
+from evenhand_warehouse import currencies
 from evenhand_warehouse.errors import EvenhandError, find, listing
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags, Floats
@@ -32,6 +33,7 @@ class Amount:
         paid: As the input has it, and NaN for the rows that are left out.
         unit: "%", or the mark of a currency, if the input gives one.
         variable: Whether it is variable pay.
+        hourly: Whether its name or its cells say that it is for an hour.
         total_of: If it is a sum, the labels of its parts.
         left_out: The number of rows that it leaves out, by reason.
         doubts: Sentences that must go with any figure of it.
@@ -41,9 +43,14 @@ class Amount:
     paid: Floats
     unit: str = ""
     variable: bool = False
+    hourly: bool = False
     total_of: Sequence[str] = ()
     left_out: dict[str, int] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
+
+    @property
+    def in_per_cent(self) -> bool:
+        return self.unit == "%" or words.names_a_percentage(self.label)
 
     def compared(self, time: WorkingTime | None) -> Floats:
         """Returns what groups are compared on."""
@@ -83,7 +90,13 @@ def read_amount(column: Column, request: AmountsRequest, notes: Notes, *, has_cu
         paid=figures.numbers,
         unit=_unit_of(column, figures, may_differ=has_currencies and not currencies.is_named_in(column.name)),
         variable=_is_variable(column, request, notes),
+        hourly=figures.are_hourly or words.names_an_hourly_rate(column.name),
     )
+    if amount.variable and _are_flags(amount.paid):
+        raise EvenhandError(
+            f"{column.where} holds only 0 and 1, so it says who got any and not how much. Choose the column"
+            f" of what was paid with {option('amount')}."
+        )
     blank = np.isnan(amount.paid) & ~figures.unknown
     if amount.variable and blank.any():
         amount.paid = np.where(blank, 0.0, amount.paid)
@@ -177,6 +190,11 @@ def _is_variable(column: Column, request: AmountsRequest, notes: Notes) -> bool:
     return True
 
 
+def _are_flags(numbers: Floats) -> bool:
+    others = numbers[np.nan_to_num(numbers) != 0]
+    return bool(len(others) and (others == 1).all())
+
+
 def _settle_zeros(amount: Amount, column: Column, request: AmountsRequest, notes: Notes) -> None:
     """Notes the amounts of 0 or less, and leaves them out if that is asked. Variable pay keeps all."""
     negative = amount.paid < 0
@@ -205,7 +223,7 @@ def _require_addable(parts: Sequence[Amount]) -> None:
     if len(parts) < 2:
         raise EvenhandError(f"{place} adds up several amounts. Name another with {option('amount')}.")
     with_units = {part.unit: part.label for part in parts if part.unit}
-    shares = [part.label for part in parts if part.unit == "%" or words.names_a_percentage(part.label)]
+    shares = [part.label for part in parts if part.in_per_cent]
     if 0 < len(shares) < len(parts):
         raise EvenhandError(f'{place}: "{shares[0]}" is in per cent, and cannot be added to money.')
     if differing := currencies.first_to_differ(with_units):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand_pipeline import progress
-from evenhand_pipeline.kinds.amounts import currencies, mixtures, other_columns, repeated_people, words
+from evenhand_pipeline.kinds.amounts import mixtures, other_columns, repeated_people, words
 from evenhand_pipeline.kinds.amounts.amounts import (
     Amount,
     amount_columns,
@@ -23,6 +23,7 @@ from evenhand_pipeline.reading.people import People, people_of
 from evenhand_pipeline.reading.short_names import with_short_names
 from evenhand_pipeline.reading.table import Column, Table, with_notes_of
 from evenhand_pipeline.reading.two_tables import read_tables
+from evenhand_warehouse import currencies
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
 from evenhand_warehouse.kinds.amounts.facts import AmountFacts, RunFacts
 from evenhand_warehouse.long_names import as_named_in
@@ -210,6 +211,8 @@ def _models(
             left_out=amount.left_out,
             not_positive=int((values < 0 if amount.variable else values <= 0).sum()),
             unit=amount.unit,
+            in_per_cent=amount.in_per_cent,
+            hourly=amount.hourly,
             currency_column=by_currency,
             period_column=by_period,
             clustered=clustered,

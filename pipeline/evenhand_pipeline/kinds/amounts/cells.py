@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.amounts import currencies
 from evenhand_pipeline.reading import casts, conventions
 from evenhand_pipeline.reading.attributes import visible
 from evenhand_pipeline.reading.missing import SPREADSHEET_ERROR, is_missing
 from evenhand_pipeline.reading.number_spellings import MARKS, fit, in_ascii, matches, split_units
 from evenhand_pipeline.reading.numbers import LIKE_THOUSANDS, NUMBER, SAMPLE_ROWS, plainly
 from evenhand_pipeline.reading.table import Column
+from evenhand_warehouse import currencies
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.statistics.tally import Flags, Floats
@@ -22,8 +22,9 @@ from evenhand_warehouse.wording import exact, personal
 # A full stop follows "Fr" and "kr", but in $.50 it is the number's.
 BEFORE = rf"^(?P<sign>[-+(]?) ?(?P<mark>(?i:s?fr|kr|rs)\.|{currencies.MARK}) ?"
 AFTER = rf" ?(?P<mark>{currencies.MARK})\.?(?P<bracket>\)?)$"
+AN_HOUR = "an hour"
 PERIODS = {
-    "an hour": r"(/|per|an) ?(hour|hr|h)|p/?h|hourly",
+    AN_HOUR: r"(/|per|an) ?(hour|hr|h)|p/?h|hourly",
     "a day": r"(/|per|a) ?day|daily",
     "a week": r"(/|per|a) ?(week|wk)|p/?w|weekly",
     "a month": r"(/|per|a) ?(month|mo|mth)|pcm|p\.?m\.?|monthly",
@@ -45,12 +46,14 @@ class Figures:
         unknown: The cells that say their number is not known, as #REF! does and a blank does not.
         marks: Each mark of a currency, with the place where it is first met.
         are_percentages: Whether they were written as such. 4.5% is 0.045.
+        are_hourly: Whether any is written as being for an hour.
     """
 
     numbers: Floats
     unknown: Flags
     marks: dict[str, str] = field(default_factory=dict)
     are_percentages: bool = False
+    are_hourly: bool = False
 
 
 def read_figures(column: Column, role: str) -> Figures:
@@ -141,6 +144,7 @@ def _read_spellings(column: Column, remedy: str) -> Figures:
         unknown=unknown.to_numpy(zero_copy_only=False)[rows] & np.isnan(values[rows]),
         marks={mark: column.table.place(first_row(spelling)) for mark, spelling in marks.items()},
         are_percentages=bool(pc.match_substring(text, "%").true_count),
+        are_hourly=AN_HOUR in periods,
     )
 
 
@@ -198,16 +202,19 @@ def _note_an_example(column: Column, written: pa.Array, values: Floats) -> None:
 def _doubt_thousands(column: Column, figures: Figures) -> None:
     """Questions a column of figures such as 32.500, which a file with commas would have be 32 and a half."""
     is_settled = conventions.current().decimal or figures.are_percentages
-    if is_settled or casts.is_numeric(column.values.type) or (np.abs(figures.numbers) >= 1000).any():
+    if is_settled or casts.is_numeric(column.values.type) or not (np.abs(figures.numbers) < 1000).any():
         return
     text = casts.as_text(column)
-    with_a_mark = matches(text, "[0-9][.,][0-9]")
     like_thousands = matches(text, rf"(^|[^0-9.,]){LIKE_THOUSANDS.pattern}($|[^0-9e])")
+    with_a_mark = matches(text, "[0-9][.,][0-9]")
     if not with_a_mark.true_count or like_thousands.true_count < with_a_mark.true_count:
         return
+    row = casts.first(like_thousands)
+    if abs(figures.numbers[row]) >= 1000:  # it was read as thousands, as the file's other columns showed
+        return
     choice = f"{option('decimal', 'comma')} if it parts thousands, or {option('decimal', 'point')} if not"
-    if figures.marks:  # money has no third decimal
-        row = casts.first(like_thousands)
+    # Money has no third decimal, and 32.500 beside 28000 is hardly 32 and a half.
+    if figures.marks or (np.abs(figures.numbers) >= 1000).any():
         raise column.table.fault(
             row, f'in {column.name}, the point in "{text[row]}" may or may not be decimal. Give {choice}.'
         )

@@ -8,19 +8,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand_pipeline.kinds.amounts import currencies, words
+from evenhand_pipeline.kinds.amounts import words
 from evenhand_pipeline.kinds.amounts.amounts import Amount
 from evenhand_pipeline.kinds.amounts.working_time import WorkingTime, read_shares, seem_to_be_for_full_time
 from evenhand_pipeline.reading.casts import as_text
 from evenhand_pipeline.reading.table import Table
 from evenhand_pipeline.reading.totals import names_a_total
 from evenhand_pipeline.usual_prompts import first_values, usable_columns
+from evenhand_warehouse import currencies
 from evenhand_warehouse.categories import without_categories
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.kinds.amounts import periods
 from evenhand_warehouse.messages import Notes, option
 from evenhand_warehouse.no_answer import plain_words
-from evenhand_warehouse.payroll import names_an_hourly_rate
 from evenhand_warehouse.statistics.tally import Floats
 from evenhand_warehouse.wording import counted
 
@@ -43,20 +43,26 @@ FIRST_ROWS = 10_000
 
 def refuse_a_row_of_totals(amounts: Sequence[Amount], data: Table) -> None:
     """Refuses a row whose amount is the sum of all the others. The reader knows only labelled ones."""
-    for amount in amounts:
-        paid = np.nan_to_num(amount.paid)
+    columns = [np.nan_to_num(amount.paid) for amount in amounts]
+    for amount, paid in zip(amounts, columns, strict=True):
         row = int(paid.argmax())
         others = np.count_nonzero(paid) - 1
-        if others < 2 or not np.isclose(2 * paid[row], paid.sum(), rtol=1e-4):
+        if others < 2 or not _is_the_sum(paid, row):
             continue
         cells = [str(values[row].as_py() or "") for values in data.values]
-        is_marked = any(map(names_a_total, cells)) or (row == len(data) - 1 and "" in cells)
-        if is_marked or others >= MIN_ROWS_OF_AN_UNMARKED_TOTAL:
+        # One bonus can be as much as all the others, but its owner has ordinary pay beside it.
+        is_nobodys = all(_is_the_sum(each, row) for each in columns if each[row])
+        stands_out = others >= MIN_ROWS_OF_AN_UNMARKED_TOTAL or (row == len(data) - 1 and "" in cells)
+        if any(map(names_a_total, cells)) or (is_nobodys and stands_out):
             raise data.fault(
                 row,
                 f"{amount.label} is the sum of all the other rows, so this looks like a row of totals. Remove"
                 " it.",
             )
+
+
+def _is_the_sum(paid: Floats, row: int) -> bool:
+    return bool(np.isclose(2 * paid[row], paid.sum(), rtol=1e-4))
 
 
 def currency_column(tables: Mapping[str, Table]) -> str | None:
@@ -154,10 +160,10 @@ def doubt_part_time(amounts: Sequence[Amount], time: WorkingTime | None, data: T
     main = next((amount for amount in amounts if not amount.variable), None)
     if main is None:
         return
-    if time and names_an_hourly_rate(main.label):
+    if time and main.hourly:
         raise EvenhandError(
-            f'"{main.label}" is named as being for an hour already, so it would be scaled twice. Leave out'
-            f" {option('hours')} and {option('fte')}, or rename the column."
+            f'"{main.label}" is for an hour already, going by its name or its cells, so it would be scaled'
+            f" twice. Leave out {option('hours')} and {option('fte')}, or if it is not, change what says so."
         )
     if time and time.scaled == "for full time" and seem_to_be_for_full_time(main.paid, time.divisors):
         doubt = (
@@ -168,7 +174,7 @@ def doubt_part_time(amounts: Sequence[Amount], time: WorkingTime | None, data: T
         notes.add(doubt, advice=f"Build the audit without {option('fte')}.")
         for amount in amounts:
             amount.doubts.append(doubt)
-    if time or words.names_a_rate_for_time(main.label):
+    if time or main.hourly or words.names_a_rate_for_time(main.label):
         return
     for column in usable_columns(data):
         if not words.names_a_share_of_full_time(column.name):

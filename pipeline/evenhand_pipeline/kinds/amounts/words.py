@@ -114,6 +114,10 @@ def names_a_rate_for_time(name: str) -> bool:
     return re.search(r"(?i)hour|/ ?hr?\b|stunden|(\b|_)fte(\b|_)|full.?time", name) is not None
 
 
+def names_an_hourly_rate(name: str) -> bool:
+    return re.search(r"(?i)hourly|per.?hour|/ ?h(ou)?r?\b|stundenlohn", name) is not None
+
+
 def names_a_share_of_full_time(name: str) -> bool:
     return _has(name, _SHARE_OF_FULL_TIME) and not _has(name, rf"{_PAY}|\bhours\b")
 

@@ -94,7 +94,14 @@ def _read_hours(column: Column, request: AmountsRequest, notes: Notes) -> Floats
 
 def above_zero(column: Column, role: str) -> Floats:
     """Reads a column of working time, with NaN for a blank or 0. `role` is its option."""
-    numbers = read_figures(column, role).numbers
+    figures = read_figures(column, role)
+    numbers = figures.numbers
+    if figures.marks:
+        raise EvenhandError(f"{column.where} holds money. Choose another column with {option(role)}.")
+    if figures.are_percentages and role == "hours":
+        raise EvenhandError(
+            f"{column.where} is in per cent. For shares of full time, give it to {option('fte')}."
+        )
     if (numbers < 0).any():
         row = int(np.argmax(numbers < 0))
         raise column.table.fault(
@@ -113,7 +120,7 @@ def _require_per_cent(column: Column, numbers: Floats) -> None:
             f'in {column.name}, "{column.values[row]}" looks like a share of full time, and most rows like'
             " per cent. Write them alike.",
         )
-    if np.nanmax(numbers) < USUAL_WEEK[1]:
+    if np.nanmax(numbers) < USUAL_WEEK[1] or (look_weekly(numbers) and np.nanmax(numbers) < 100):
         raise EvenhandError(
             f"{column.where} goes up to only {exact(float(np.nanmax(numbers)))}, so it looks like hours and"
             f" not per cent of full time. Give it to {option('hours')}, or write shares such as 0.4."

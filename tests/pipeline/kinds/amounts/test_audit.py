@@ -107,6 +107,11 @@ def test_a_row_of_totals_in_a_frame_is_refused(warehouse, label):
         warehouse.amounts("a", data=data, amount="pay")
 
 
+def test_a_bonus_that_is_the_sum_of_many_is_kept_beside_ordinary_pay(payroll):
+    columns = {"pay": [30_000] * 21, "bonus": [500] * 20 + [10_000]}
+    assert payroll(columns, amount=["pay", "bonus"]).subjects == 21
+
+
 def test_pay_that_happens_to_be_the_sum_of_a_few_is_kept(payroll):
     assert payroll({"pay": [10, 20, 40, 70]}).subjects == 4
 

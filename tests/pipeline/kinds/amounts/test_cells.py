@@ -56,6 +56,8 @@ def test_any_sum_reads_back_as_it_was_written(payroll, spell):
         (["1,200", "TBC", "soon"], 'line 3: .*"TBC" is not a number.*missing="TBC"'),
         (["2024-01-02", "2024-02-03"], "is a date"),
         (["32.500 €", "41.000 €"], 'may or may not be decimal. Give decimal="comma"'),
+        (["32.500", "41.000", "1200"], "may or may not be decimal"),
+        (["30000", "31000²"], 'line 3: .*"31000²" is not a number'),
         (["1,234.50", "1.234,50"], "different decimal marks"),
         (["4.5%", "4.5"], "different units"),
         (["", "n/a"], "is empty"),
@@ -120,3 +122,22 @@ def test_currencies_in_a_workbooks_formats_are_refused(warehouse, write):
 def test_one_currency_in_several_formats_is_read(warehouse, write):
     data = write("pay.xlsx", formatted("[$€-407]#,##0", '#,##0 "EUR"', "[$-409]0.00"))
     assert amounts(warehouse.amounts("a", data=data, amount="pay")) == [1002, 1003, 1004]
+
+
+def test_a_bonus_that_is_only_a_flag_is_refused(payroll):
+    with pytest.raises(EvenhandError, match="who got any and not how much"):
+        payroll({"pay": [10, 20, 50], "bonus": [1, "", 0]}, amount=["pay", "bonus"])
+
+
+@pytest.mark.parametrize(
+    ("pay", "time", "role", "message"),
+    [
+        (["1000", "2000", "5000"], ["100%", "50%", "80%"], "hours", "is in per cent"),
+        (["1000", "2000", "5000"], ["£40", "£20", "£10"], "hours", "holds money"),
+        (["1000", "2000", "5000"], ["40", "37.5", "60"], "fte", "looks like hours"),
+        (["£12/hr", "£14/hr", "£20/hr"], ["40", "20", "10"], "hours", "scaled twice"),
+    ],
+)
+def test_nothing_is_divided_by_the_wrong_thing(payroll, pay, time, role, message):
+    with pytest.raises(EvenhandError, match=message):
+        payroll({"pay": pay, "time": time}, **{role: "time"})

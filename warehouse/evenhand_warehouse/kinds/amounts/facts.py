@@ -70,6 +70,8 @@ class AmountFacts(StoredFacts):
         left_out: That number by reason, as a row of a table words it: "No hours".
         not_positive: The rows in which it is negative, or 0 though it is not variable, and that count.
         unit: "%" where 4.5% was read as 0.045, or the mark of its currency, if the input gives one.
+        in_per_cent: Whether its cells or its name say that it is a percentage, and so no sum of money.
+        hourly: Whether they say that it is for an hour.
         currency_column: An attribute that gives each row's currency, where those differ.
         period_column: An attribute such as "Pay basis", where it seems to be for different periods by that.
         clustered: Whether it falls into clusters as far apart as monthly and yearly pay are.
@@ -83,6 +85,8 @@ class AmountFacts(StoredFacts):
     left_out: Mapping[str, int] = field(default_factory=dict)
     not_positive: int = 0
     unit: str = ""
+    in_per_cent: bool = False
+    hourly: bool = False
     currency_column: str | None = None
     period_column: str | None = None
     clustered: bool = False
