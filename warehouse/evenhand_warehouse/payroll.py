@@ -1,6 +1,5 @@
 """What a kind of audit gives the pay report, if its outcomes can be pay."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -16,6 +15,9 @@ class Component:
         as_paid: The column that has it as the input does, before any division by hours.
         variable: Whether it is variable pay, which is 0 for those who get none.
         total_of: If it is the sum of other components, their labels.
+        unit: The mark of its currency, if the input gives one.
+        in_per_cent: Whether it is a percentage, and so no sum of money.
+        hourly: Whether the input says that it is for an hour.
     """
 
     label: str
@@ -23,6 +25,9 @@ class Component:
     as_paid: str
     variable: bool
     total_of: Sequence[str]
+    unit: str
+    in_per_cent: bool
+    hourly: bool
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,3 @@ class Payroll:
 
     def component(self, label: str) -> Component:
         return next(component for component in self.components if component.label == label)
-
-
-def names_an_hourly_rate(name: str) -> bool:
-    return re.search(r"(?i)hourly|per.?hour|/ ?h(ou)?r?\b|stundenlohn", name) is not None

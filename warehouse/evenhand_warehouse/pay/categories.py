@@ -63,11 +63,13 @@ class Categories:
         attributes: Those that make a category.
         rows: In the order of the categories.
         uncategorised: How many people of the groups compared are in none.
+        of_others: How many categories have nobody of those groups, and so have no row.
     """
 
     attributes: tuple[str, ...]
     rows: Sequence[CategoryGap]
     uncategorised: int
+    of_others: int
 
 
 def likely_categories(run: Run) -> list[str]:
@@ -112,7 +114,12 @@ def gaps_by_category(figures: PayFigures, names: Sequence[str], *, place: str) -
                 gaps={measure: gap(measure, category, side) for measure in means if of_the_reference},
             )
             rows.append(row)
-    return Categories(layout.attributes, rows, int(headcounts.everyone[~layout.is_known].sum()))
+    return Categories(
+        layout.attributes,
+        rows,
+        uncategorised=int(headcounts.everyone[~layout.is_known].sum()),
+        of_others=int((layout.is_known & ~headcounts.everyone.any(axis=1)).sum()),
+    )
 
 
 def _cells(figures: PayFigures, names: Sequence[str], place: str) -> Cells:

@@ -48,6 +48,9 @@ class Average(NamedTuple):
     hidden: bool
     gap: PayGap
 
+    def as_its_gap_alone(self) -> "Average":
+        return self if self.value is None else Average(None, hidden=True, gap=self.gap)
+
 
 @dataclass(frozen=True)
 class GroupPay:
@@ -102,6 +105,12 @@ class PayFigures:
         return [self.groups[row] for row in self.sides.main]
 
     @property
+    def has_gaps_without_amounts(self) -> bool:
+        """Whether the means of basic and of variable pay are hidden so that their gaps can be shown."""
+        means = [group.means[self.basic] for group in self.main]
+        return any(mean.hidden and not mean.gap.hidden for mean in means)
+
+    @property
     def basic(self) -> Measure:
         """What has the figures of basic pay."""
         return BASIC if self.workers.pay_has_variable else PAY
@@ -127,11 +136,15 @@ def pay_figures(workers: Workers) -> PayFigures:
     sides = sides_of(cells, workers.question)
     headcounts = workers.headcounts(cells)
     min_people = workers.question.private_under
-    hidden_means, hidden_medians = _hidden(headcounts, min_people)
+    hidden = _of_too_few(headcounts, min_people)
 
-    means = {each: _averages(cells[each].mean, hidden_means[each], sides) for each in measures}
-    medians = {each: _averages(_medians(cells, each), hidden_medians[each], sides) for each in measures}
-    in_the_bands = _in_the_bands(sides, hidden_medians[PAY] | (headcounts.with_pay == 0))
+    means = {each: _averages(cells[each].mean, hidden[each], sides) for each in measures}
+    if BASIC in measures:
+        means |= _safe_from_subtraction(
+            means, cells[BASIC].mean, headcounts=headcounts, sides=sides, min_people=min_people
+        )
+    medians = {each: _averages(_medians(cells, each), hidden[each], sides) for each in measures}
+    in_the_bands = _in_the_bands(sides, hidden[PAY] | (headcounts.with_pay == 0))
     bands = {each: _bands(workers, cells, each, in_the_bands) for each in measures if each in (PAY, BASIC)}
 
     groups = {}
@@ -150,18 +163,49 @@ def pay_figures(workers: Workers) -> PayFigures:
     return PayFigures(workers, cells, sides, headcounts, groups)
 
 
-def _hidden(headcounts: Headcounts, min_people: int) -> tuple[dict[Measure, Flags], dict[Measure, Flags]]:
-    """Returns the groups whose means are hidden, and those whose medians are.
+def _of_too_few(headcounts: Headcounts, min_people: int) -> dict[Measure, Flags]:
+    """Returns the groups whose means and medians rest on too few people.
 
     No figure is of several groups together, so a hidden group needs no other to cover it.
     """
     few_are_paid = are_few(headcounts.with_pay, min_people)
     few_received = are_few(headcounts.recipients, min_people) | are_few(headcounts.everyone, min_people)
-    medians = {PAY: few_are_paid, BASIC: few_are_paid, RECEIVED: few_received, VARIABLE: few_received}
-    # Total less basic pay is the variable pay of those whose pay is known, and so tells of the others' too.
+    return {PAY: few_are_paid, BASIC: few_are_paid, RECEIVED: few_received, VARIABLE: few_received}
+
+
+def _safe_from_subtraction(
+    means: Mapping[Measure, dict[int, Average]],
+    basic_pay: Floats,
+    *,
+    headcounts: Headcounts,
+    sides: Sides,
+    min_people: int,
+) -> dict[Measure, dict[int, Average]]:
+    """Returns the means that must change, so that total less basic pay tells nothing of a few people.
+
+    That difference is the variable pay of those whose pay is known, and so tells of the others' too. The
+    gap in basic pay is statutory and the amounts are not, so where it can, it hides the amounts instead.
+    """
     without_pay = headcounts.recipients_without_pay
-    follows = are_few(headcounts.recipients - without_pay, min_people) | are_few(without_pay, min_people)
-    return medians | {BASIC: few_are_paid | follows}, medians
+    with_pay = headcounts.recipients - without_pay
+    hidden = _of_too_few(headcounts, min_people)[BASIC]
+    would_tell = (are_few(with_pay, min_people) | are_few(without_pay, min_people)) & ~hidden
+    pair = [] if sides.women is None else [sides.women, sides.reference]
+    # The gaps give only the two sexes' variable pay together, so one of them must have many who got any.
+    if not (would_tell[pair].any() and with_pay[pair].max() >= min_people):
+        return {BASIC: _averages(basic_pay, hidden | would_tell, sides)}
+
+    would_tell[pair] = False
+    basic = _averages(basic_pay, hidden | would_tell, sides)
+    parts = {
+        BASIC: {row: mean._replace(gap=mean.gap.as_published()) for row, mean in basic.items()},
+        RECEIVED: means[RECEIVED],
+        VARIABLE: means[VARIABLE],
+    }
+    return {
+        measure: {row: mean.as_its_gap_alone() for row, mean in of_each.items()}
+        for measure, of_each in parts.items()
+    }
 
 
 def _medians(cells: Cells, measure: Measure) -> Floats:

@@ -1,7 +1,8 @@
 """A pay gap, as the UK's and the EU's rules define it, and the mark of 5%."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Self
 
 MARK = 0.05  # Directive (EU) 2023/970, Article 10(1)(a)
@@ -30,6 +31,12 @@ class PayGap:
         share = round(float((reference - group) / reference), DECIMALS)
         return cls(share, reaches_the_mark=abs(share) >= MARK)
 
+    def as_published(self) -> Self:
+        """Returns it with no more decimals than the rules ask for."""
+        if self.share is None:
+            return self
+        return replace(self, share=float(rounded(self.share) / 100))
+
     def as_its_mark_alone(self) -> Self:
         if self.share is None:
             return self
@@ -37,3 +44,8 @@ class PayGap:
 
 
 HIDDEN_GAP = PayGap(hidden=True)
+
+
+def rounded(share: float, to: str = "0.1", rounding: str = ROUND_HALF_UP) -> Decimal:
+    """Returns a share in per cent. Unless told otherwise, a half goes away from 0, as in a spreadsheet."""
+    return (100 * Decimal(f"{share:.{DECIMALS}f}")).quantize(Decimal(to), rounding)

@@ -1,10 +1,10 @@
 """How the pay report names its groups and amounts, and prints its numbers."""
 
-from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+from decimal import ROUND_DOWN, Decimal
 
 from evenhand_warehouse.measures.declaration import UNDEFINED, Measure
 from evenhand_warehouse.pay.figures import BASIC, PAY, PayFigures
-from evenhand_warehouse.pay.gaps import DECIMALS, MARK
+from evenhand_warehouse.pay.gaps import MARK, rounded
 from evenhand_warehouse.pay.sexes import Standing
 
 BANDS = ("Lower", "Lower middle", "Upper middle", "Upper")
@@ -38,16 +38,16 @@ def amount_words(figures: PayFigures, measure: Measure) -> str:
 
 
 def in_per_cent(share: float | None) -> str:
-    """Returns a share to one decimal. A half is rounded away from 0, as a spreadsheet does it."""
+    """Returns a share to one decimal."""
     if share is None:
         return UNDEFINED
-    return _signed(_per_cent(share).quantize(Decimal("0.1"), ROUND_HALF_UP))
+    return _signed(rounded(share))
 
 
 def beside_the_mark(share: float) -> str:
     """Like `in_per_cent`, but a gap that is under 5% is never rounded up to it."""
     if is_just_under_the_mark(share):
-        return _signed(_per_cent(share).quantize(Decimal("0.01"), ROUND_DOWN))
+        return _signed(rounded(share, "0.01", ROUND_DOWN))
     return in_per_cent(share)
 
 
@@ -60,10 +60,6 @@ def as_money(amount: float | None) -> str:
     if amount is None:
         return UNDEFINED
     return f"{amount:,.2f}".replace("-", "−")
-
-
-def _per_cent(share: float) -> Decimal:
-    return 100 * Decimal(f"{share:.{DECIMALS}f}")
 
 
 def _signed(per_cent: Decimal) -> str:

@@ -1,15 +1,17 @@
 """The rows that the pay report counts, with each worker's pay, basic pay and variable pay."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from evenhand_warehouse import currencies
 from evenhand_warehouse.errors import EvenhandError
 from evenhand_warehouse.groups.cells import Cells, key_columns
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.payroll import Component, Payroll, names_an_hourly_rate
+from evenhand_warehouse.payroll import Component, Payroll
 from evenhand_warehouse.statistics.tally import Integers
 
 
@@ -51,6 +53,8 @@ class Workers(Observations):
                 f"{self.pay.label} is variable pay, and the report starts from basic pay. Name that amount"
                 f" with {option('model')}, or if the audit has none, build it again with one."
             )
+        _require_money(self.basic)
+        _require_money(self.variable)
         super().__init__(outcomes.run, outcomes.question)
 
     @property
@@ -60,10 +64,8 @@ class Workers(Observations):
 
     @property
     def is_hourly(self) -> bool:
-        """Whether basic pay was divided by hours, or is named as an hourly rate."""
-        if self.payroll.scaled:
-            return self.payroll.scaled == "per hour"
-        return all(names_an_hourly_rate(component.label) for component in self.basic)
+        """Whether basic pay is known to be for an hour."""
+        return self.payroll.scaled == "per hour" or all(component.hourly for component in self.basic)
 
     @property
     def outside_pay(self) -> list[Component]:
@@ -95,3 +97,20 @@ class Workers(Observations):
         counts = np.zeros((len(conditions), len(cells.sizes)), np.int64)
         counts[:, cells.locate(counted)] = [np.asarray(counted[name]) for name in conditions]
         return Headcounts(*counts)
+
+
+def _require_money(components: Sequence[Component]) -> None:
+    """Refuses amounts that the report would add up, or call pay, and cannot."""
+    for component in components:
+        if component.in_per_cent:
+            raise EvenhandError(
+                f'"{component.label}" is in per cent, and the pay report is of sums of money. Build the audit'
+                " again with what was paid, or without that column."
+            )
+    labels = {component.unit: component.label for component in components if component.unit}
+    if differing := currencies.first_to_differ(labels):
+        one, other = differing
+        raise EvenhandError(
+            f'The pay report adds "{labels[one]}", in {one}, to "{labels[other]}", in {other}. Convert them'
+            " to one currency, and build the audit again."
+        )

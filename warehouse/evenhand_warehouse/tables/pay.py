@@ -136,11 +136,12 @@ def _marked(gap: PayGap) -> Cell:
 def _remark(figures: PayFigures, row: CategoryGap) -> str:
     if row.gaps:
         gap = row.gaps[PAY]
-        return "Too few to show" if gap.hidden and gap.reaches_the_mark is None else ""
-    alone = figures.sides.reference if row.group is None else row.group
-    if figures.sides.standing is Standing.STATUTORY or alone == figures.sides.reference:
-        return f"{words.name_of(figures, alone)} only"
-    return "Nobody of the reference"
+        if gap.reaches_the_mark is not None:
+            return ""
+        return "Too few to show" if gap.hidden else "No pay on one side"
+    if figures.sides.standing is Standing.STATUTORY:
+        return "No women" if row.group is None else "No men"
+    return "Nobody to compare" if row.group is None else "Nobody of the reference"
 
 
 def _names(figures: PayFigures, rows: Sequence[int]) -> Column:

@@ -59,8 +59,8 @@ def _why_there_is_none(analysis: PayAnalysis) -> str:
         return "The gap after controls is hidden too."
     if figures.reference.people < min_size or all(group.people < min_size for group in figures.main):
         return (
-            f"There is no gap after controls, since that needs {min_size:,} people on each side. For an"
-            f" estimate from fewer, lower {option('min_size')}."
+            f"The gap after controls was not estimated, since that needs {min_size:,} people on each side."
+            f" For an estimate from fewer, lower {option('min_size')}."
         )
     return ""
 

@@ -7,7 +7,7 @@ from evenhand_dashboard.report.pay.scope import PayAnalysis
 from evenhand_dashboard.report.words import capitalised, series
 from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.pay.figures import PAY, PayFigures
+from evenhand_warehouse.pay.figures import PAY, GroupPay, PayFigures
 from evenhand_warehouse.pay.sexes import Standing
 from evenhand_warehouse.pay.words import amount_words, those
 from evenhand_warehouse.payroll import Component
@@ -86,6 +86,8 @@ def basis(analysis: PayAnalysis) -> Section:
         as_paid = (
             "It is as it was paid, with no allowance for hours. A blank, or less than 0, counts as none."
         )
+        if workers.pay_has_variable:
+            as_paid += " Total pay counts a negative one as it stands."
         facts.append(("Variable pay", f"{_columns(workers.variable)} {as_paid}"))
     if unused := [component for component in workers.outside_pay if not component.variable]:
         facts.append(("In no figure", _columns(unused)))
@@ -161,13 +163,13 @@ def _on_the_hidden(analysis: PayAnalysis) -> str:
     figures = analysis.figures
     rows = analysis.categories.rows if analysis.categories else ()
     hidden = [
-        those(figures, row)
-        for row, group in figures.groups.items()
-        if any(mean.hidden for mean in group.means.values())
+        those(figures, row) for row, group in figures.groups.items() if _has_hidden_figures(figures, group)
     ]
     places = []
     if hidden:
         places.append(f"some figures of {series(hidden, 4)}")
+    if figures.has_gaps_without_amounts:
+        places.append("the mean amounts of basic and of variable pay, though not their gaps")
     if any(gap.hidden for row in rows for gap in row.gaps.values()):
         places.append("some gaps in the categories of worker")
     if not places:
@@ -181,10 +183,15 @@ def _on_the_hidden(analysis: PayAnalysis) -> str:
     return alert
 
 
+def _has_hidden_figures(figures: PayFigures, group: GroupPay) -> bool:
+    averages = [*group.medians.values(), *(() if figures.has_gaps_without_amounts else group.means.values())]
+    return any(average.hidden for average in averages)
+
+
 def _who_is_counted(figures: PayFigures) -> str:
     sides = figures.sides
     groups = [f"{group.people:,} {those(figures, row)}" for row, group in figures.groups.items()]
-    sentences = [f"{'; '.join(groups)}. No group is too small to count."]
+    sentences = [f"{'; '.join(groups)}."]
     if sides.standing is Standing.STATUTORY:
         women, men = (_as_in_the_file(figures, row) for row in (*sides.main, sides.reference))
         sentences.append(f"Women are those with {women}, and men those with {men}.")
@@ -193,7 +200,6 @@ def _who_is_counted(figures: PayFigures) -> str:
             "The other groups' gaps against men are not statutory figures, and those groups are not in the"
             " bands or the categories."
         )
-    sentences.append(who_is_left_out(figures))
     if nothing := figures.workers.totals("count(*) AS found", "WHERE pay <= 0")["found"]:
         sentences.append(f"Pay is 0 or less in {counted(nothing, 'row')}, and is counted as it stands.")
     return " ".join(sentence for sentence in sentences if sentence)

@@ -6,7 +6,7 @@ from evenhand_dashboard.report.document import Section
 from evenhand_dashboard.report.pay.scope import PayAnalysis
 from evenhand_dashboard.report.words import series
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.pay.categories import CategoryGap
+from evenhand_warehouse.pay.categories import Categories, CategoryGap
 from evenhand_warehouse.pay.figures import PAY, PayFigures
 from evenhand_warehouse.pay.sexes import Standing
 from evenhand_warehouse.pay.words import amount_words, beside_the_mark, is_just_under_the_mark, name_of
@@ -34,8 +34,6 @@ def sections(analysis: PayAnalysis) -> list[Section]:
         f"The categories are by {series(f'“{name}”' for name in categories.attributes)}. Each gap is between"
         f" means: above 0, {paid_less} less. It is marked if it is 5% or more either way, before rounding."
     )
-    if categories.uncategorised:
-        lead += f" The table leaves out {_people(categories.uncategorised)} with no category."
     paragraphs = [lead]
     if figures.sides.women is not None:
         paragraphs.append(" ".join([ARTICLE_10, *_what_the_mark_is_of(figures)]))
@@ -56,8 +54,7 @@ def in_brief(analysis: PayAnalysis) -> str:
         return ""
     figures = analysis.figures
     rows = analysis.categories.rows
-    compared = [row for row in rows if row.gaps]
-    judged = [row for row in compared if row.gaps[PAY].reaches_the_mark is not None]
+    judged = [row for row in rows if row.gaps and row.gaps[PAY].reaches_the_mark is not None]
     marked = [row for row in judged if row.gaps[PAY].reaches_the_mark]
     gap = f"The gap in mean {amount_words(figures, PAY)}"
     among = _count(figures, judged)
@@ -69,21 +66,43 @@ def in_brief(analysis: PayAnalysis) -> str:
     elif marked:
         marked.sort(key=lambda row: -abs(row.gaps[PAY].share or 0))
         names = series([_with_its_gap(figures, row) for row in marked], MAX_NAMED)
-        sentences = [f"{gap} is 5% or more in {len(marked):,} of the {among}: {names}."]
+        where = f"{len(marked):,} of the" if len(judged) > 1 else "the"
+        sentences = [f"{gap} is 5% or more in {where} {among}: {names}."]
         if figures.sides.women is not None:
             sentences.append("That is the first of the EU's three conditions for a joint pay assessment.")
     else:
         where = "each of the" if len(judged) > 1 else "the"
         sentences = [f"{gap} is under 5% in {where} {among}."]
-    if too_few := [row for row in compared if row.gaps[PAY].hidden and row not in judged]:
+    return " ".join([*sentences, *_on_the_unjudged(figures, analysis.categories)])
+
+
+def _on_the_unjudged(figures: PayFigures, categories: Categories) -> list[str]:
+    """Accounts for every category, and everyone, that has no mark either way."""
+    rows = categories.rows
+    is_by_sex = figures.sides.standing is Standing.STATUTORY
+    unjudged = [row for row in rows if row.gaps and row.gaps[PAY].reaches_the_mark is None]
+    sentences = []
+    if too_few := [row for row in unjudged if row.gaps[PAY].hidden]:
         sentences.append(
             f"The gap is hidden in {_count(figures, too_few)} with too few people, and may be 5% or more"
             " there."
         )
+    without_a_gap = []
     if one_sided := [row for row in rows if not row.gaps]:
-        lacking = "only one sex" if figures.sides.standing is Standing.STATUTORY else "nobody on one side"
-        sentences.append(f"There is no gap to give in {_count(figures, one_sided)} with {lacking}.")
-    return " ".join(sentences)
+        lacking = "no women or no men" if is_by_sex else "nobody on one side"
+        without_a_gap.append(f"in {_count(figures, one_sided)} with {lacking}")
+    if undefined := [row for row in unjudged if not row.gaps[PAY].hidden]:
+        without_a_gap.append(f"in {_count(figures, undefined)} with no pay on one side")
+    if categories.of_others:
+        lacking = "neither women nor men" if is_by_sex else "nobody on either side"
+        without_a_gap.append(f"in {counted(categories.of_others, 'category', 'categories')} with {lacking}")
+    if without_a_gap:
+        sentences.append(f"A gap cannot be worked out {', nor '.join(without_a_gap)}.")
+    if categories.uncategorised:
+        sentences.append(
+            f"The categories leave out {_people(categories.uncategorised)} for whom the file has none."
+        )
+    return sentences
 
 
 def _count(figures: PayFigures, rows: Sequence[CategoryGap]) -> str:

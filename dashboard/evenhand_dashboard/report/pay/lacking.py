@@ -16,6 +16,9 @@ TITLE = "Figures that the file could not supply"
 WORDS_FOR_VARIABLE_PAY = re.compile(
     "bonus(es)?|commissions?|incentives?|variable|overtime|allowances?|special"
 )
+# The UK counts these in hourly pay, and overtime in nothing. None of them is its bonus pay.
+WORDS_FOR_ORDINARY_PAY = re.compile("allowances?|shift|night|weekend")
+WORDS_FOR_NO_BONUS = re.compile(f"overtime|{WORDS_FOR_ORDINARY_PAY.pattern}")
 WORDS_FOR_HOURS = re.compile("hours|hrs")
 
 
@@ -35,6 +38,9 @@ def lacking(analysis: PayAnalysis) -> list[tuple[str, str]]:
     elif without := _those_without_variable_pay(figures):
         rules = "The UK's bonus gaps, and the EU's (b) and (d)."
         add("Gaps in variable pay", rules, f"None of the {without} got any, so there is nothing to compare.")
+    if is_of_the_law and (others := no_bonuses(workers)):
+        rules = "The UK counts allowances and shift pay in hourly pay, and overtime in no figure."
+        add("Bonus pay", rules, _on_bonuses(others))
     if workers.outside_pay:
         rules = "The EU's (a), (c) and (f), and Article 10's mark, are of all the parts of pay together."
         add("Total pay", rules, _on_the_total(workers))
@@ -58,6 +64,28 @@ def section(found: list[tuple[str, str]]) -> Section:
     return Section(TITLE, facts=found)
 
 
+def no_bonuses(workers: Workers) -> str:
+    """Names the variable amounts that are no bonus under the UK's rules, going by their names."""
+    return _variable_named_as(WORDS_FOR_NO_BONUS, workers)
+
+
+def ordinary_pay_among_the_variable(workers: Workers) -> str:
+    """Names those of them that belong in the UK's hourly pay."""
+    return _variable_named_as(WORDS_FOR_ORDINARY_PAY, workers)
+
+
+def _variable_named_as(words: re.Pattern[str], workers: Workers) -> str:
+    return series(f"“{label}”" for label in _named_as(words, [each.label for each in workers.variable]))
+
+
+def _on_bonuses(others: str) -> str:
+    return (
+        f"Variable pay here includes {others}, so it is not the UK's bonus pay. For the UK, build another"
+        f" audit: leave out overtime, name only bonuses with {option('variable')}, and add any allowances to"
+        " basic pay in the file."
+    )
+
+
 def _on_variable_pay(workers: Workers) -> str:
     text = (
         "No amount is marked as variable pay. Build the audit again, and name the columns of bonuses and the"
@@ -70,7 +98,7 @@ def _on_variable_pay(workers: Workers) -> str:
 def _those_without_variable_pay(figures: PayFigures) -> str:
     rows = [*figures.sides.main, figures.sides.reference]
     means = {row: figures.groups[row].means[RECEIVED] for row in rows}
-    return series(
+    return " or the ".join(
         those(figures, row) for row, mean in means.items() if mean.value is None and not mean.hidden
     )
 

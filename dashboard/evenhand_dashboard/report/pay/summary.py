@@ -20,11 +20,13 @@ def summary(analysis: PayAnalysis, pointers: list[str]) -> Section:
     widest_first = sorted(
         figures.sides.main, key=lambda row: -abs(figures.groups[row].means[PAY].gap.share or 0)
     )
-    bullets = [_on_pay(figures, row) for row in widest_first[:MAX_GROUPS_IN_WORDS]]
+    bullets = [_on_pay(figures, row, PAY) for row in widest_first[:MAX_GROUPS_IN_WORDS]]
     if len(widest_first) > MAX_GROUPS_IN_WORDS:
         bullets.append("Those are the widest mean gaps. The tables have every group.")
     if len(widest_first) == 1:
         [row] = widest_first
+        if figures.sides.women is not None and figures.basic is BASIC:
+            bullets.append(f"{_on_pay(figures, row, BASIC)} The UK's figures go by basic pay.")
         bullets += [_on_variable_pay(figures, row), _on_the_bands(figures, row)]
     bullets += [by_category.in_brief(analysis), *pointers]
     return Section("Summary", bullets=[bullet for bullet in bullets if bullet], notes=[_on_the_sign(figures)])
@@ -47,7 +49,7 @@ def tables(figures: PayFigures) -> list[Section]:
 def _averages(figures: PayFigures, measure: Measure) -> Section:
     notes = []
     if measure is VARIABLE:
-        notes.append("Those who got none count as 0. Where the reference's figure is 0, there is no gap.")
+        notes.append("Those who got none count as 0. A gap against a figure of 0 is undefined.")
     return Section(
         capitalised(amount_words(figures, measure)),
         tables=[format_averages(figures, measure)],
@@ -77,16 +79,19 @@ def _bands(figures: PayFigures, measure: Measure) -> list[Section]:
     return [section]
 
 
-def _on_pay(figures: PayFigures, row: int) -> str:
-    group = figures.groups[row]
-    mean = group.means[PAY].gap
-    pay = amount_words(figures, PAY)
+def _on_pay(figures: PayFigures, row: int, measure: Measure) -> str:
+    mean = figures.groups[row].means[measure].gap
+    median = figures.groups[row].medians[measure].gap
+    pay = amount_words(figures, measure)
     whom = those(figures, row)
-    if mean.hidden:
+    reference = those(figures, figures.sides.reference)
+    if median.hidden:
         return f"The gap in {pay} for {whom} is hidden, since one side has too few people."
+    if mean.hidden:
+        return f"The median {pay} of {whom} {_against(median)} that of {reference}. The mean is hidden."
     return (
-        f"The mean {pay} of {whom} {_against(mean)} that of {those(figures, figures.sides.reference)}. Their"
-        f" median {_against(group.medians[PAY].gap)} that of {_the_reference(figures)}."
+        f"The mean {pay} of {whom} {_against(mean)} that of {reference}. Their median {_against(median)}"
+        f" that of {_the_reference(figures)}."
     )
 
 
@@ -107,8 +112,8 @@ def _on_variable_pay(figures: PayFigures, row: int) -> str:
     if mean.share is None:
         return shares
     return (
-        f"{shares} Among those who did, the mean of {whom} {_against(mean)} that of {others}, and their"
-        f" median {_against(group.medians[RECEIVED].gap)} that of {others}."
+        f"{shares} Among those who did, the mean variable pay of {whom} {_against(mean)} that of {others}."
+        f" Their median {_against(group.medians[RECEIVED].gap)} that of {others}."
     )
 
 
@@ -116,7 +121,7 @@ def _on_the_bands(figures: PayFigures, row: int) -> str:
     if not (shares := figures.groups[row].bands.get(PAY)):
         return ""
     return (
-        f"{capitalised(those(figures, row))} are {in_per_cent(shares[0])} of the lowest-paid quarter, and"
+        f"{capitalised(those(figures, row))} make up {in_per_cent(shares[0])} of the lowest-paid quarter, and"
         f" {in_per_cent(shares[-1])} of the highest-paid."
     )
 

@@ -41,7 +41,35 @@ def one_woman_got_a_bonus(shared):
 
 @pytest.mark.parametrize("sheet", ["Variable pay, of those who go", "Variable pay, of everyone", "Basic pay"])
 def test_no_mean_gives_away_a_lone_bonus(one_woman_got_a_bonus, sheet):
-    assert one_woman_got_a_bonus[sheet].loc["F", ["mean", "mean_gap_per_cent"]].isna().all()
+    assert one_woman_got_a_bonus[sheet]["mean"].isna().all()
+
+
+def test_no_gap_in_variable_pay_rests_on_a_lone_bonus(one_woman_got_a_bonus):
+    assert one_woman_got_a_bonus["Variable pay, of everyone"]["mean_gap_per_cent"].isna().all()
+
+
+def test_the_gap_in_basic_pay_goes_too_if_nobody_else_got_a_bonus(shared):
+    audit = audit_of(shared, staff(("F", "A", 30, 900, 1), ("M", "A", 30, 1000)), total=True)
+    assert sheets(audit)["Basic pay"].loc["F", ["mean", "mean_gap_per_cent"]].isna().all()
+
+
+@pytest.fixture(scope="module")
+def one_on_leave_got_a_bonus(shared):
+    data = staff(("F", "A", 30, 876.54, 9), ("M", "A", 30, 1000, 9), ("F", "A", 1, None, 1))
+    return sheets(audit_of(shared, data, total=True))
+
+
+def test_one_on_leave_costs_no_statutory_gap(one_on_leave_got_a_bonus):
+    assert "Hidden" not in " ".join(one_on_leave_got_a_bonus["The UK s figures"]["result"])
+
+
+def test_that_gap_has_only_the_decimal_that_is_published(one_on_leave_got_a_bonus):
+    assert one_on_leave_got_a_bonus["Basic pay"].loc["F", "mean_gap_per_cent"] == pytest.approx(12.3)
+
+
+@pytest.mark.parametrize("sheet", ["Variable pay, of those who go", "Variable pay, of everyone", "Basic pay"])
+def test_no_mean_gives_away_her_bonus(one_on_leave_got_a_bonus, sheet):
+    assert one_on_leave_got_a_bonus[sheet]["mean"].isna().all()
 
 
 def test_the_headline_stays_beside_a_lone_bonus(one_woman_got_a_bonus):

@@ -37,7 +37,7 @@ def in_grades(shared):
         "exactly 9 9 5.0% 5% or more",
         "nearly 9 9 4.96% under 5%",
         "reversed 9 9 −8.0% 5% or more",
-        "theirs 9 0 Women only",
+        "theirs 9 0 No men",
     ],
 )
 def test_a_category_is_marked_by_its_gap_before_rounding(in_grades, row):
@@ -146,7 +146,8 @@ def test_people_are_listed_only_when_asked_for(audit, individuals):
 def test_too_few_for_controls_cost_no_other_figure(shared):
     audit = audit_of(shared, payroll(people=25))
     assert re.search(
-        "mean basic pay of women is .* There is no gap after controls", words(audit, controls="tenure")
+        "mean basic pay of women is .* The gap after controls was not estimated",
+        words(audit, controls="tenure"),
     )
 
 

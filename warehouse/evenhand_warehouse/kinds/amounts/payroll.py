@@ -27,6 +27,9 @@ def payroll_of(run: Run) -> Payroll | None:
             as_paid=f"paid{number}",
             variable=of_the_amount.variable,
             total_of=of_the_amount.total_of,
+            unit=of_the_amount.unit,
+            in_per_cent=of_the_amount.in_per_cent,
+            hourly=of_the_amount.hourly,
         )
         components.append(component)
         columns = f"amount AS {component.compared}, {as_paid} AS {component.as_paid}"
