@@ -64,15 +64,33 @@ def test_a_medians_interval_does_not_tell_the_top_pay_of_a_few(shared, people, s
     assert (table.loc["F", "median_low"] >= 900) == is_shown
 
 
-@pytest.mark.parametrize("control", ["role", "is_chief"])
-def test_a_control_that_singles_one_person_out_does_not_give_their_amount(shared, control):
+@pytest.fixture(scope="module")
+def with_a_chief(shared):
     data = payroll()
     is_chief = data.index == data.index[data["sex"] == "M"][0]
-    data["base"] = data["base"].mask(is_chief, 187_654)
+    data["base"] = (data["base"] - 3000 * (data["sex"] == "F")).mask(is_chief, 187_654)
     data["role"] = np.where(is_chief, "chief", "staff")
     data["is_chief"] = is_chief.astype(int)
-    report = sheets(audit_of(shared, data), "sex", reference="sex=M", controls=control)
+    return audit_of(shared, data, "chief")
+
+
+@pytest.mark.parametrize("control", ["role", "is_chief"])
+def test_a_control_that_singles_one_person_out_does_not_give_their_amount(with_a_chief, control):
+    report = sheets(with_a_chief, "sex", reference="sex=M", controls=control)
     women, men = (row for _, row in report["After controls, sex"].sort_values("sex").iterrows())
     of_the_other_men = women["mean"] - women["adjusted_difference"]
     left_out = men["size"] * men["mean"] - men["adjusted_size"] * of_the_other_men
-    assert left_out > 187_654 + 4 * data["base"].min() - 1
+    assert left_out > 187_654 + 4 * 20_000
+
+
+def test_nor_does_a_stratum_that_has_all_but_one(with_a_chief):
+    groups = sheets(with_a_chief, "sex", reference="sex=M", within="role")["Groups"]
+    assert groups["within_difference"].isna().all()
+
+
+def test_nor_does_the_account_of_the_gap(with_a_chief):
+    assert "who have the same role" not in words(with_a_chief, "sex", reference="sex=M", why=True)
+
+
+def test_what_is_hidden_is_not_said_to_have_nobody_to_compare_with(with_a_chief):
+    assert "cannot be compared" not in words(with_a_chief, "sex", reference="sex=M", within="role")

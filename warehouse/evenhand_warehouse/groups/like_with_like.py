@@ -117,7 +117,9 @@ def higher_or_lower(compared: Compared, place: int) -> str:
 
 def _what_is_not_shown(outcomes: Outcomes, alike: LikeWithLike, *, same: str) -> list[Finding]:
     compared = alike.compared
-    if not compared.tested.any() or math.isnan(compared.worst_harm):
+    if alike.hidden.any() and not compared.tested.any():
+        sentence = f"The gap among those with {same} is hidden, so nothing can be said of it either way."
+    elif not compared.tested.any() or math.isnan(compared.worst_harm):
         sentence = (
             f"Among those with {same} there is too little to compare, so nothing can be said either way."
         )

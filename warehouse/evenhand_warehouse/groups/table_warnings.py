@@ -71,11 +71,16 @@ def about_the_strata(
     """Returns the warnings of a like-with-like comparison. `crude` is the same one without strata."""
     same = the_same(*stratified.attributes)
     warnings = []
-    unmatched = int((crude.cells[crude.measure].count[crude.groups] - alike.matched).sum())
+    unmatched = int((crude.cells[crude.measure].count[crude.groups] - alike.matched)[~alike.hidden].sum())
     if unmatched:
         warnings.append(
             f"{outcomes.rows_in_words(unmatched)} cannot be compared with members of the"
             f" reference group who have {same}, and the like-with-like figures leave them out."
+        )
+    if alike.hidden.any():
+        groups = _labels(crude.cells, crude.groups[alike.hidden], 5)
+        warnings.append(
+            f"The like-with-like figures would tell of a few people, and are hidden, for: {groups}."
         )
     reverses = alike.compared.contrast.significant & (crude.pair.gap * alike.compared.pair.gap < 0)
     if reverses.any():

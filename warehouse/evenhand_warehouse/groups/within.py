@@ -38,12 +38,14 @@ class LikeWithLike:
     Attributes:
         matched: How many members have someone to be compared with.
         agreement: The test of whether a group's gap is the same in every stratum.
+        hidden: The groups whose figure a report withholds, since it would tell of a few who are measured.
     """
 
     compared: Compared
     strata: Strata
     matched: Floats
     agreement: homogeneity.Agreement
+    hidden: Flags
 
     @property
     def homogeneity_p(self) -> Floats:
@@ -140,7 +142,13 @@ class Stratified:
             means = strata.as_means()
             remade = compared.remade(means, means.test())
             agreement = homogeneity.of_means(strata)
-        return LikeWithLike(remade, strata, matched=strata.add(strata.own.count), agreement=agreement)
+        hidden = self._few_are_measured(
+            self._strata_to_test(compared.measure, compared.reference), compared.reference
+        )
+        matched = strata.add(strata.own.count)
+        return LikeWithLike(
+            remade, strata, matched=matched, agreement=agreement, hidden=hidden[compared.groups]
+        )
 
     def against_the_rest(self, measure: Measure, reference: int | None) -> AgainstTheRest:
         """Compares each group with the reference in that row, or else with everyone else."""
@@ -204,10 +212,14 @@ class Stratified:
         if self.measured is None:
             return few
         for row in np.unique(strata.comparison):
-            is_matched = np.isin(self.stratum, strata.stratum[strata.comparison == row])
-            is_other = self.group != row if reference is None else self.group == reference
-            sides = [self.measured[is_matched & side].sum() for side in (self.group == row, is_other)]
-            few[row] = are_few(np.array(sides), self.private_under).any()
+            shared = strata.stratum[strata.comparison == row]
+            is_matched = np.isin(self.stratum, shared)
+            is_own = self.group == row
+            is_other = ~is_own if reference is None else self.group == reference
+            counts = [self.measured[is_matched & side].sum() for side in (is_own, is_other)]
+            if len(shared) == 1:  # the whole gap, less the gap in that stratum, tells of everyone outside it
+                counts.append(self.measured[~is_matched & (is_own | is_other)].sum())
+            few[row] = are_few(np.array(counts), self.private_under).any()
         return few
 
     def _members_on_the_smaller_side(

@@ -181,7 +181,10 @@ def _of_a_real_gap(gap: Gap, controls: Controls) -> list[str]:
         sentences.append(what_is_left(settling[0]))
     if restating := controls.with_effect(Effect.RESTATES):
         sentences.append(what_is_left(restating[0]))
-    if too_few := controls.with_effect(Effect.TOO_FEW):
+    unknown = controls.with_effect(Effect.TOO_FEW)
+    if hidden := [control for control in unknown if control.alike.hidden.any()]:
+        sentences.append(f"What goes with {_names(hidden)} is hidden, since it would tell of a few people.")
+    if too_few := [control for control in unknown if not control.alike.hidden.any()]:
         sentences.append(
             f"The two groups overlap too little in {_names(too_few)} to tell how much of the gap goes with"
             f" {'it' if len(too_few) == 1 else 'each'}."
@@ -208,6 +211,8 @@ def what_is_left(control: Control) -> str:
     """Returns sentences on the gap among those who are alike, beside the gap as a whole."""
     gap = control.gap
     same = the_same(control.held.name)
+    if control.alike.hidden.any():
+        return f"The gap among those with {same} is hidden."
     if control.effect is Effect.TOO_FEW:
         return (
             f"Too few {gap.outcomes.nouns} with {same} can be compared to tell how much of the gap is left."
