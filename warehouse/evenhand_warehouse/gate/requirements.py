@@ -114,7 +114,7 @@ class Requirement:
         """Reads a rule on one of the measures of these outcomes, and refuses one that cannot be judged."""
         text = text.strip()
         place = option("require", text)
-        parts = _take_apart(text.removeprefix(OVERALL), place)
+        parts = _take_apart(text.removeprefix(OVERALL), place, of_percentages=outcomes.is_a_percentage)
 
         group_measures: list[Measure] = []
         if not text.startswith(OVERALL):
@@ -146,7 +146,7 @@ class _Parts(NamedTuple):
     factor: float = 1.0
 
 
-def _take_apart(text: str, place: str) -> _Parts:
+def _take_apart(text: str, place: str, *, of_percentages: bool) -> _Parts:
     """Turns `rate>=@base*0.9-0.1` into the rule `rate>=-0.1` on the change from 0.9 times the base."""
     if "@" not in text:
         return _Parts(text)
@@ -157,7 +157,7 @@ def _take_apart(text: str, place: str) -> _Parts:
             f' {option("base")} like "selection_rate>=@base*0.9".'
         )
     since = parts["since"]
-    if "%" in text:
+    if "%" in text and not of_percentages:  # there, every limit has the sign, and it means points
         raise EvenhandError(
             f"{place}: a percentage could be points or a share. Write @{since}-0.1 for ten points less, or"
             f" @{since}*0.9 for a tenth less."

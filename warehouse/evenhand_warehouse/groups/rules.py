@@ -67,10 +67,18 @@ def _limit(text: str, measure: Measure, place: str) -> float:
         is_count_or_change = measure.form is Form.COUNT or measure.signed
         if is_count_or_change and not measure.percentage:
             raise EvenhandError(f"{place}: {measure.name} is no share. Leave out the %.")
+        if measure.decimals is not None and not measure.percentage:
+            raise EvenhandError(
+                f"{place}: {measure.name} is in the amount's own units. For a gap in per cent, put the rule"
+                " on ratio: ratio>=0.95 allows 5% less."
+            )
         limit /= 100
     if measure.is_an_amount_in_per_cent:
         if limit and not text.endswith("%"):  # 0.25 could mean a quarter of a point, or 25 points
-            raise EvenhandError(f"{place}: these amounts are percentages. Write the limit with its % sign.")
+            raise EvenhandError(
+                f"{place}: these amounts are percentages. Write the limit with its % sign, as 0.25% for a"
+                " quarter of a point."
+            )
     elif measure.percentage and abs(limit) > 1:
         raise EvenhandError(f"{place}: {measure.name} is a share. Write {limit / 100:g}, or {limit:g}%.")
     return limit

@@ -78,7 +78,7 @@ class Standard:
     def observed(self, group: Members) -> Rate:
         """Returns the group's own rate. It varies the less, the more the controls tell of each outcome."""
         shares = group.weights / group.weights.sum()
-        rate = float(np.clip(shares @ group.outcome, 0, 1))
+        rate = float(np.average(group.outcome, weights=group.weights))  # exactly 1, if all are yeses
         kish_size = 1 / (shares @ shares)
         off_the_ends = (rate * kish_size + 0.5) / (kish_size + 1)
         chances = _moved_to(off_the_ends, group.design.times(self.fit.coefficients), shares)

@@ -66,3 +66,9 @@ def test_the_stages_at_which_it_holds_too_are_named(hiring):
 
 def test_a_split_says_that_it_keeps_those_whom_the_group_table_leaves_out(hiring):
     assert "whom this split keeps" in " ".join(explain(hiring, "job").conclusion)
+
+
+@pytest.mark.parametrize("rule", ["mean>=95%", "gap<=5%"])
+def test_a_percentage_is_no_limit_on_money(staff_audit, rule):
+    with pytest.raises(evenhand.EvenhandError, match="in the amount's own units"):
+        staff_audit.check(by="sex", model="pay", require=rule)

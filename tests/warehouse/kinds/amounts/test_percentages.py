@@ -44,3 +44,12 @@ def test_a_limit_without_its_sign_is_refused(loans, rule):
 )
 def test_a_limit_with_its_sign_is_judged(loans, rule, verdict):
     assert loans.check(by="sex", require=rule)[0]["verdict"] == verdict
+
+
+def test_slack_on_a_change_is_in_points(warehouse):
+    for rise in (0, 0.35):
+        rates = [f"{rate:.2f}%" for rate in 4.5 + rise + np.linspace(-0.1, 0.1, 60)]
+        data = pd.DataFrame({"sex": ["F", "M"] * 30, "rate": rates})
+        audit = warehouse.amounts("loans", data=data, amount="rate", adverse=True)
+    checked = audit.check(by="sex", require=["overall.mean<=@1+0.2%", "overall.mean<=@1+0.5%"])
+    assert [row["verdict"] for row in checked] == ["breach", "pass"]
