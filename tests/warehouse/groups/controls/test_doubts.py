@@ -1,6 +1,6 @@
 import pytest
 
-from tests.staff import by_sex
+from tests.staff import by_sex, staff
 
 
 @pytest.mark.parametrize(
@@ -20,3 +20,11 @@ def test_a_doubtful_control_gets_a_warning(staff_audit, control, words):
 
 def test_sound_controls_get_none(staff_audit):
     assert by_sex(staff_audit, "grade,tenure,tenure^2,team", categorical="grade").warnings == []
+
+
+@pytest.mark.parametrize(("code", "end"), [(999, "highest"), (-999, "lowest")])
+def test_a_code_for_no_answer_among_numbers_is_warned_of(warehouse, code, end):
+    people = staff()[["sex", "tenure", "pay"]]
+    people.loc[::50, "tenure"] = code
+    warnings = by_sex(warehouse.amounts("coded", data=people, amount="pay"), "tenure").warnings
+    assert any(warning.startswith(f"The {end} value of tenure is far") for warning in warnings)

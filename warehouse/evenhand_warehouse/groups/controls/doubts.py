@@ -14,6 +14,8 @@ from evenhand_warehouse.wording import counted
 
 RESTATES = 0.98  # the share of the outcome's variance that one control accounts for
 MIN_ROWS_TO_JUDGE = 20
+FAR_OUT = 5  # times the range of all of a number's other values
+MIN_VALUES_TO_JUDGE = 6
 WORDS_FOR_CODES = {
     *("id", "code", "cat", "category", "type", "class", "grade", "level", "band", "position", "job", "title"),
     *("dept", "department", "division", "region", "site", "location", "branch", "zip", "postcode"),
@@ -34,7 +36,8 @@ def about_the_controls(outcomes: Observations, sample: Sample) -> list[str]:
             codes = values.astype(np.int64, copy=False)
             warnings += [_of_its_text(control), _lone_members(outcomes, sample, control, codes)]
         else:
-            warnings.append(_not_a_size(control, values.astype(float, copy=False)))
+            numbers = values.astype(float, copy=False)
+            warnings += [_not_a_size(control, numbers), _far_from_the_rest(control, numbers)]
         if sample.log and control.outcomes_sql:
             warnings.append(_not_logged(control))
     for name in restating(sample):
@@ -123,6 +126,21 @@ def _not_a_size(control: Control, numbers: Floats) -> str:
             f"{name} is taken as a number, so each step from one of its {distinct:,} values to the next"
             f" counts by its size. If they are codes or grades, name it in {option('categorical')}."
         )
+    return ""
+
+
+def _far_from_the_rest(control: Control, numbers: Floats) -> str:
+    """Tells of a value such as 999 for "not known". It is not quoted, since it may be one person's."""
+    if control.attribute.distinct < MIN_VALUES_TO_JUDGE or len(numbers) < MIN_ROWS_TO_JUDGE:
+        return ""
+    for end, extreme in (("highest", numbers.max()), ("lowest", numbers.min())):
+        others = numbers[numbers != extreme]
+        if len(others) and 0 < FAR_OUT * np.ptp(others) < np.abs(others - extreme).min():
+            return (
+                f"The {end} value of {control.name} is far from all its others, so it sets the slope, and"
+                f" {control.name} is hardly held constant among the rest. If it is a code for no answer,"
+                f" make the audit again with it in {option('missing')}. Otherwise use {option('bin')}."
+            )
     return ""
 
 
