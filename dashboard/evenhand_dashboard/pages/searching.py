@@ -50,7 +50,7 @@ def options_of(analysis: Analysis) -> SearchOptions:
 
 
 def _controls(analysis: Analysis) -> list[str]:
-    return names_of_controls(analysis.run, analysis.question)
+    return names_of_controls(analysis.outcomes) if analysis.question.controls else []
 
 
 def finished(analysis: Analysis) -> Scan:

@@ -16,6 +16,7 @@ from evenhand_dashboard.pages import tabs
 from evenhand_dashboard.pages.why_gap import gap_of, split_of
 from evenhand_dashboard.report.charts import chart
 from evenhand_dashboard.state import View
+from tests.staff import staff
 from tests.warehouse.why.payroll import ASKED, payroll
 
 PLAIN = "audit=pay&tab=why&by=sex&reference=sex=m"
@@ -82,3 +83,20 @@ def test_a_viewer_is_refused_the_csv(audits, panel):
 def test_the_waterfall_can_be_printed(audits):
     analysis = analysis_of(audits, CONTROLLED)
     assert "tenure" in chart(waterfall(split_of(analysis, gap_of(analysis)))).svg
+
+
+@pytest.fixture(scope="module")
+def with_a_bonus(tmp_path_factory):
+    warehouse = evenhand.open(tmp_path_factory.mktemp("bonus"))
+    warehouse.amounts("staff", data=staff()[["sex", "team", "pay", "bonus"]], amount=["pay", "bonus"])
+    return warehouse
+
+
+def test_another_amount_has_its_bar_in_the_waterfall(with_a_bonus):
+    analysis = analysis_of(with_a_bonus, "audit=staff&tab=why&by=sex&model=bonus&controls=pay,team")
+    assert '"pay"' in words_of("waterfall", analysis)
+
+
+def test_a_gap_in_a_share_has_no_cost(with_a_bonus):
+    analysis = analysis_of(with_a_bonus, "audit=staff&by=sex&model=bonus&controls=team&measure=receiving")
+    assert as_a("analyst", lambda: tabs.PANELS["cost-of-closing"].numbers(analysis)) == []

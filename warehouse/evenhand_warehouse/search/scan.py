@@ -143,7 +143,7 @@ def scan(outcomes: Outcomes, options: SearchOptions) -> Scan:
     measure = outcomes.tested_without_ties
     measure.refuse_a_median("searched")
     side = SIDES[measure.harm]
-    held_constant = names_of_controls(run, outcomes.question)
+    held_constant = names_of_controls(outcomes)
     _refuse_what_cannot_be_searched(outcomes, options)
     cells, warnings = _count_cells(outcomes, measure, options=options, controls=held_constant)
     searched, controls = _large_groups(outcomes, measure, cells=cells, options=options)

@@ -12,7 +12,6 @@ from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.messages import option
-from evenhand_warehouse.question import Question
 from evenhand_warehouse.search.options import SearchOptions
 from evenhand_warehouse.search.space import is_too_wide
 from evenhand_warehouse.store.manifest import Attribute
@@ -55,8 +54,9 @@ def attributes_to_search(
     return searched, [warning]
 
 
-def names_of_controls(run: Run, question: Question) -> list[str]:
-    return [control.name for control in controls_of(run, question)]
+def names_of_controls(outcomes: Observations) -> list[str]:
+    controls = controls_of(outcomes.run, outcomes.question, outcomes.other_outcomes)
+    return [control.name for control in controls]
 
 
 def depth_within_limits(run: Run, options: SearchOptions, controls: Collection[str] = ()) -> int:

@@ -84,7 +84,9 @@ def usual_way_to_hold(outcomes: Outcomes, attribute: Attribute) -> Held | None:
 def controls_held_alike(outcomes: Outcomes) -> list[Held]:
     """Returns a way to hold alike each of the question's controls that has one. Numbers go in bands."""
     ways = []
-    for control in controls_of(outcomes.run, outcomes.question):
+    for control in controls_of(outcomes.run, outcomes.question, outcomes.other_outcomes):
+        if control.outcomes_sql:  # only an attribute makes strata
+            continue
         if control.partition is None and can_be_banded(outcomes, control.attribute):
             ways.append(Held.in_bands(control.name))
         elif control.attribute.distinct <= MAX_GROUPS:

@@ -72,3 +72,7 @@ def test_a_split_says_that_it_keeps_those_whom_the_group_table_leaves_out(hiring
 def test_a_percentage_is_no_limit_on_money(staff_audit, rule):
     with pytest.raises(evenhand.EvenhandError, match="in the amount's own units"):
         staff_audit.check(by="sex", model="pay", require=rule)
+
+
+def test_a_search_can_hold_another_amount_constant(staff_audit):
+    assert staff_audit.scan(over="sex,team", model="bonus", controls="pay").summary["controls"]["size"] == 400
