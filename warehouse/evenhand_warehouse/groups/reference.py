@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand_warehouse.errors import EvenhandError, choose
+from evenhand_warehouse.errors import EvenhandError, choose, find
 from evenhand_warehouse.groups.cells import Cells, Group
 from evenhand_warehouse.groups.estimators import estimator_of
 from evenhand_warehouse.groups.values import MISSING, choose_value
@@ -65,12 +65,21 @@ def values_named(attributes: Sequence[str], reference: str, place: str) -> dict[
 def _values_by_attribute(cells: Cells, reference: str, place: str) -> dict[str, str]:
     values = values_named(cells.attributes, reference, place)
     if not values or sorted(values) != sorted(cells.attributes):
-        largest = int(np.where(cells.incomplete, 0, cells.sizes).argmax())
-        example = written(cells.group(largest))
+        example = written(cells.group(_likely_meant(cells, reference)))
         raise EvenhandError(
             f'{place}: give one value for each attribute that makes a group, like "{example}".'
         )
     return values
+
+
+def _likely_meant(cells: Cells, reference: str) -> int:
+    """Returns the largest group, of those that have a value which was given without its attribute."""
+    sizes = np.where(cells.incomplete, 0, cells.sizes)
+    for position, partition in enumerate(cells.partitions):
+        if label := find(reference.strip(), partition.labels):
+            has_it = cells.codes[:, position] == partition.labels.index(label)
+            return int(np.where(has_it, sizes, -1).argmax())
+    return int(sizes.argmax())
 
 
 def unidentified(cells: Cells) -> Flags:

@@ -61,6 +61,7 @@ class Measure:
         among: If that goes by sets of rows inside a pool, and not by the whole pool, SQL for a set's number.
         design_effect: How many subjects are worth one independent value, where they share what is measured.
         never_negative: Whether it is a mean of values from 0 up, below which its interval may not go.
+        seldom_negative: Whether only a few values are under 0, as corrections in a payroll are.
         decimals: For an amount, such as a price, how many are shown. It is always written out in full.
         of_percentages: Whether that amount is a percentage, whether it is held as 0.045 or as 4.5.
         phrase: Its name inside a sentence, if that is not its title. It may hold users' text.
@@ -87,6 +88,7 @@ class Measure:
     among: str = ""
     design_effect: float = 1
     never_negative: bool = False
+    seldom_negative: bool = False
     decimals: int | None = None
     of_percentages: bool = False
     phrase: str = ""
@@ -102,9 +104,8 @@ class Measure:
 
         That cannot be said of a rate of interest, where "8% higher" would be taken for 8 points.
         """
-        return (
-            self.decimals is not None and self.never_negative and not self.signed and not self.of_percentages
-        )
+        is_from_0_up = self.never_negative or self.seldom_negative
+        return self.decimals is not None and is_from_0_up and not self.signed and not self.of_percentages
 
     @property
     def is_an_amount_in_per_cent(self) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import evenhand
 from evenhand_warehouse.asking import question_for
 from evenhand_warehouse.groups import findings
 from evenhand_warehouse.groups.table import group_table
@@ -104,3 +105,22 @@ def test_a_gap_in_amounts_that_never_vary_has_no_interval_in_words(warehouse):
 def test_a_small_firm_is_told_how_to_compare_its_groups(warehouse):
     table = two_groups(warehouse, 20 + np.arange(15), 25 + np.arange(20))
     assert "To compare groups of under 20, lower min_size" in " ".join(table.findings)
+
+
+def test_one_correction_leaves_a_gap_in_per_cent(warehouse):
+    assert "% lower (by" in two_groups(warehouse, [-5, *[20, 21] * 30], [30, 31] * 30).findings[0]
+
+
+def test_an_amount_that_is_often_negative_goes_by_difference(warehouse):
+    assert "a difference of" in two_groups(warehouse, [-5, 20, 21] * 20, [30, 31] * 30).findings[0]
+
+
+def test_a_correction_that_makes_a_mean_negative_gives_no_per_cent(warehouse):
+    table = two_groups(warehouse, [-5000, *[20, 21] * 30], [30, 31] * 30)
+    assert not re.search(r"[0-9]{3}(\.[0-9])?% lower", " ".join(table.findings))
+
+
+def test_a_reference_without_its_attribute_is_shown_with_it(warehouse):
+    data = pd.DataFrame({"sex": ["F"] * 40 + ["M"] * 30, "pay": np.arange(70) + 20})
+    with pytest.raises(evenhand.EvenhandError, match='like "sex=M"'):
+        warehouse.amounts("a", data=data, amount="pay").groups("sex", reference="M")

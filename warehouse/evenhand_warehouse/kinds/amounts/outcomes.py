@@ -30,6 +30,7 @@ from evenhand_warehouse.store.run import Run
 
 OTHER_END: dict[str | None, Literal["low", "high"] | None] = {"low": "high", "high": "low", None: None}
 SHOWN_WHOLE_FROM = 1000
+MAX_SHARE_OF_CORRECTIONS = 0.02  # with more under 0, the amount has two sides, as a profit does
 NAMES_A_PERCENTAGE = re.compile(r"\b(pct|per ?cent|percentage|apr|interest rate|rate spread|zinssatz)\b")
 NAMES_A_RATE = re.compile(r"\brate$|^interest$")  # of pay, it would be money
 MAX_TYPICAL_RATE = 40  # above it, a "rate" that someone is charged is more likely money
@@ -198,7 +199,7 @@ class Amounts(Outcomes):
         if "%" in self.model.label:
             return True
         is_named_so = NAMES_A_PERCENTAGE.search(name) or (self.adverse and NAMES_A_RATE.search(name))
-        return bool(is_named_so) and self._least_and_typical[1] <= MAX_TYPICAL_RATE
+        return bool(is_named_so) and self._negative_and_typical[1] <= MAX_TYPICAL_RATE
 
     def _fitted(self, measure: Measure) -> Measure:
         """Returns a measure with this amount's name, its precision, and its harmful end."""
@@ -212,9 +213,9 @@ class Amounts(Outcomes):
         phrase = f"{measure.form.value} {label}"
         if _is_among(measure, measures.OF_VARIABLE_PAY):
             phrase = f"{measure.form.value} non-zero {label}"
-        least, typical = self._least_and_typical
+        share_negative, typical = self._negative_and_typical
         are_fractions = self.amount_facts.unit == "%"
-        never_negative = measure.never_negative or least >= 0
+        never_negative = measure.never_negative or share_negative == 0
         return replace(
             measure,
             phrase=phrase,
@@ -222,18 +223,19 @@ class Amounts(Outcomes):
             proportion=are_fractions,
             of_percentages=self.is_a_percentage,
             never_negative=never_negative,
+            seldom_negative=share_negative <= MAX_SHARE_OF_CORRECTIONS,
         )
 
     @cached_property
-    def _least_and_typical(self) -> tuple[float, float]:
-        """They are of the whole run, so that no filter changes how an amount reads."""
+    def _negative_and_typical(self) -> tuple[float, float]:
+        """The share under 0, and a typical size. Both are of the whole run, whatever the filter."""
         sql = (
-            "SELECT coalesce(min(amount), 0) AS least,"
+            "SELECT coalesce(avg((amount < 0)::INTEGER), 0) AS negative,"
             " coalesce(geomean(nullif(abs(amount), 0)), 1) AS typical"
             f" FROM {self.run.scan(self.model.file)}"
         )
         row = self.run.remember(sql, lambda: self.run.query(sql).to_pylist()[0])
-        return row["least"], row["typical"]
+        return row["negative"], row["typical"]
 
 
 def _decimals(typical: float) -> int:
