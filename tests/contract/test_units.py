@@ -75,7 +75,19 @@ def funnel(warehouse, *, same_units):
     return warehouse.funnel("a", data=data, stages="hired,started", person="who"), {}, "impact_ratio>=0.95"
 
 
-CASES = {"queries": log_of_searches, "recommendation": shop, "classification": decisions, "funnel": funnel}
+def payroll(warehouse, *, same_units):
+    data = applications(same_units=same_units)
+    data["pay"] = 20_000 + 30_000 * data.pop("hired").astype(int)
+    return warehouse.amounts("a", data=data, amount="pay", person="who"), {}, "ratio>=0.95"
+
+
+CASES = {
+    "queries": log_of_searches,
+    "recommendation": shop,
+    "classification": decisions,
+    "funnel": funnel,
+    "amounts": payroll,
+}
 
 
 @pytest.fixture(scope="module", params=list(CASES))
