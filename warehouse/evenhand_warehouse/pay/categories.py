@@ -71,6 +71,10 @@ class Categories:
     uncategorised: int
     of_others: int
 
+    @property
+    def has_hidden_gaps(self) -> bool:
+        return any(gap.hidden for row in self.rows for gap in row.gaps.values())
+
 
 def likely_categories(run: Run) -> list[str]:
     """Returns the attributes that are named as a category of worker often is. Only the employer can tell."""

@@ -6,6 +6,7 @@ from evenhand_warehouse.measures.declaration import UNDEFINED, Measure
 from evenhand_warehouse.pay.figures import BASIC, PAY, PayFigures
 from evenhand_warehouse.pay.gaps import MARK, rounded
 from evenhand_warehouse.pay.sexes import Standing
+from evenhand_warehouse.wording import counted
 
 BANDS = ("Lower", "Lower middle", "Upper middle", "Upper")
 
@@ -24,6 +25,10 @@ def those(figures: PayFigures, row: int) -> str:
     if sides.standing is Standing.STATUTORY and row in (sides.women, sides.reference):
         return name_of(figures, row).lower()
     return f"people with {figures.cells.group(row).description}"
+
+
+def so_many_people(count: int) -> str:
+    return counted(count, "person", "people")
 
 
 def amount_words(figures: PayFigures, measure: Measure) -> str:

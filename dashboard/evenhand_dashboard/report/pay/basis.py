@@ -9,7 +9,7 @@ from evenhand_warehouse.kind import outcomes_of
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.pay.figures import PAY, GroupPay, PayFigures
 from evenhand_warehouse.pay.sexes import Standing
-from evenhand_warehouse.pay.words import amount_words, those
+from evenhand_warehouse.pay.words import amount_words, so_many_people, those
 from evenhand_warehouse.payroll import Component
 from evenhand_warehouse.wording import counted
 
@@ -62,9 +62,9 @@ def alerts(analysis: PayAnalysis) -> list[str]:
     )
     if people < rows:
         found.append(
-            f"{capitalised(_people(people))} have {rows:,} rows. Every row counts in the means, medians and"
-            " shares, so these are not statutory figures, which count each worker once. Keep one period with"
-            f" {option('where')}, or add up each worker's rows in the file."
+            f"{capitalised(so_many_people(people))} have {rows:,} rows. Every row counts in the means,"
+            " medians and shares, so these are not statutory figures, which count each worker once. Keep one"
+            f" period with {option('where')}, or add up each worker's rows in the file."
         )
     found.append(_on_the_hidden(analysis))
     return [alert for alert in found if alert]
@@ -98,10 +98,14 @@ def who_is_left_out(figures: PayFigures) -> str:
     sentences = []
     if unknown := int(figures.headcounts.everyone[figures.cells.incomplete].sum()):
         attributes = " or ".join(figures.cells.attributes)
-        sentences.append(f"Every figure leaves out {_people(unknown)} whose {attributes} is not known.")
+        sentences.append(
+            f"Every figure leaves out {so_many_people(unknown)} whose {attributes} is not known."
+        )
     if unpaid := sum(group.people - group.with_pay for group in figures.groups.values()):
         pay = amount_words(figures, PAY)
-        sentences.append(f"The pay figures and bands leave out {_people(unpaid)} whose {pay} is not known.")
+        sentences.append(
+            f"The pay figures and bands leave out {so_many_people(unpaid)} whose {pay} is not known."
+        )
     return " ".join(sentences)
 
 
@@ -161,7 +165,6 @@ def _on_the_groups(figures: PayFigures) -> str:
 
 def _on_the_hidden(analysis: PayAnalysis) -> str:
     figures = analysis.figures
-    rows = analysis.categories.rows if analysis.categories else ()
     hidden = [
         those(figures, row) for row, group in figures.groups.items() if _has_hidden_figures(figures, group)
     ]
@@ -170,7 +173,7 @@ def _on_the_hidden(analysis: PayAnalysis) -> str:
         places.append(f"some figures of {series(hidden, 4)}")
     if figures.has_gaps_without_amounts:
         places.append("the mean amounts of basic and of variable pay, though not their gaps")
-    if any(gap.hidden for row in rows for gap in row.gaps.values()):
+    if analysis.categories and analysis.categories.has_hidden_gaps:
         places.append("some gaps in the categories of worker")
     if not places:
         return ""
@@ -216,7 +219,3 @@ def _as_in_the_file(figures: PayFigures, row: int) -> str:
 def _columns(components: Iterable[Component]) -> str:
     labels = [f"“{component.label}”" for component in components]
     return f"From {series(labels, len(labels))}."
-
-
-def _people(count: int) -> str:
-    return counted(count, "person", "people")

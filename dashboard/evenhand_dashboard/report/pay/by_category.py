@@ -9,7 +9,13 @@ from evenhand_warehouse.messages import option
 from evenhand_warehouse.pay.categories import Categories, CategoryGap
 from evenhand_warehouse.pay.figures import PAY, PayFigures
 from evenhand_warehouse.pay.sexes import Standing
-from evenhand_warehouse.pay.words import amount_words, beside_the_mark, is_just_under_the_mark, name_of
+from evenhand_warehouse.pay.words import (
+    amount_words,
+    beside_the_mark,
+    is_just_under_the_mark,
+    name_of,
+    so_many_people,
+)
 from evenhand_warehouse.tables.pay import format_categories, records_of_categories
 from evenhand_warehouse.wording import counted
 
@@ -100,7 +106,7 @@ def _on_the_unjudged(figures: PayFigures, categories: Categories) -> list[str]:
         sentences.append(f"A gap cannot be worked out {', nor '.join(without_a_gap)}.")
     if categories.uncategorised:
         sentences.append(
-            f"The categories leave out {_people(categories.uncategorised)} for whom the file has none."
+            f"The categories leave out {so_many_people(categories.uncategorised)} for whom the file has none."
         )
     return sentences
 
@@ -151,7 +157,3 @@ def _notes(analysis: PayAnalysis, rows: Sequence[CategoryGap]) -> list[str]:
             " provides for publishing only its other six indicators."
         )
     return notes
-
-
-def _people(count: int) -> str:
-    return counted(count, "person", "people")

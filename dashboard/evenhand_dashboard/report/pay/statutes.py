@@ -98,6 +98,8 @@ def _of_the_eu(analysis: PayAnalysis) -> list[Line]:
     categories = Line("(g) Gap in each category of worker", NOT_SUPPLIED, "No category was named")
     if analysis.categories:
         parts = "Means of basic and of variable pay" if figures.workers.variable else "Means of pay"
+        if analysis.categories.has_hidden_gaps:
+            parts += ". This copy hides some of them."
         categories = categories._replace(result=f"See “{by_category.TITLE}”", basis=parts)
     return [
         pay.line("(a) Gender pay gap", _mean(women, PAY)),

@@ -71,3 +71,8 @@ def awkward_categories(shared):
 )
 def test_every_category_without_a_mark_is_accounted_for(awkward_categories, account):
     assert account in awkward_categories
+
+
+def test_the_eus_list_says_if_gaps_in_categories_are_hidden(shared):
+    data = staff(("F", "A", 9, 900), ("M", "A", 9, 1000), ("F", "B", 1, 900), ("M", "B", 9, 1000))
+    assert "This copy hides some of them" in words(audit_of(shared, data), within="grade")
