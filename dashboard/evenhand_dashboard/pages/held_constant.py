@@ -38,7 +38,7 @@ HELP = (
     f"{AS_A_NUMBER.words}: each step counts the same, such as each further year. {AS_A_CURVE.words}: its"
     f" effect may level off or grow, as that of age often does. {AS_CATEGORIES.words}: each value has an"
     " effect of its own, which suits grades and codes. Text is always taken as categories, and so is a number"
-    " that you have binned.",
+    " that you have binned. Dates are taken as a number of years, so a start date stands for tenure.",
     f"{label_of('log')}: each control then changes the amount by a percentage, and a few very high amounts"
     " count for less. Those whose amount is 0 or less are left out, and counted in a note.",
     "A control may itself be shaped by bias, as a grade is if promotion is. Holding it constant hides that"
@@ -55,7 +55,8 @@ def _draw(analysis: Analysis) -> Drawn:
         return Drawn(None)
     rows = []
     for control in chosen(analysis):
-        if control.attribute.is_amount and not analysis.grouping.regrouped(control.attribute):
+        is_a_number = control.attribute.is_amount and not analysis.grouping.regrouped(control.attribute)
+        if is_a_number or control.years_sql:
             rows.append(_treatment_chooser(control))
     if analysis.outcomes.tested.form is not Form.RATE:
         box = tag("input", type="checkbox", checked=analysis.question.log, data_log=True)
@@ -72,7 +73,7 @@ def _draw(analysis: Analysis) -> Drawn:
 
 def _treatment_chooser(control: Control) -> Element:
     treatments = [AS_A_NUMBER, AS_A_CURVE]
-    if not control.outcomes_sql:
+    if not (control.outcomes_sql or control.years_sql):
         treatments.append(AS_CATEGORIES)
     if control.powers == SQUARE_ALONE.powers:
         treatments.append(SQUARE_ALONE)

@@ -6,7 +6,7 @@ from tests.staff import by_sex, staff
 @pytest.mark.parametrize(
     ("control", "words"),
     [
-        ("grade", "If they are codes or grades, name it in categorical="),
+        ("grade", "If they are codes or grades, use categorical="),
         ("ticket", "ticket is different in every row"),
         ("started", "started looks like dates"),
         ("monthly", "monthly all but restates the outcome"),

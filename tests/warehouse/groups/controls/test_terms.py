@@ -11,7 +11,6 @@ from tests.staff import by_sex
         ("pay", {}, "pay is an outcome of this audit"),
         ("badge", {}, "400 values in 400 rows, as an id"),
         ("ticket", {"categorical": "ticket"}, "Take it as a number"),
-        ("hired", {}, "hired holds 90 dates"),
         ("age", {}, 'age has "unknown" among its numbers'),
         ("job^2", {}, "so it has no square"),
         ("tenure^3", {}, "any other power or product"),

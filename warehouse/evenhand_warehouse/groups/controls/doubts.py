@@ -31,15 +31,22 @@ DATES_IN_FIGURES = (19000101, 21001231)
 def about_the_controls(outcomes: Observations, sample: Sample) -> list[str]:
     """Returns a warning for each control that may not do what its user meant."""
     warnings = []
+    may_be_codes = []
     for control, values in zip(sample.controls, sample.values, strict=True):
         if control.partition:
             codes = values.astype(np.int64, copy=False)
             warnings += [_of_its_text(control), _lone_members(outcomes, sample, control, codes)]
-        else:
-            numbers = values.astype(float, copy=False)
-            warnings += [_not_a_size(control, numbers), _far_from_the_rest(control, numbers)]
+            continue
+        numbers = values.astype(float, copy=False)
+        if _is_of_whole_numbers(control, numbers):
+            if warning := _not_a_size(control, numbers):
+                warnings.append(warning)
+            elif _may_be_codes(control):
+                may_be_codes.append(control)
+        warnings.append(_far_from_the_rest(control, numbers))
         if sample.log and control.outcomes_sql:
             warnings.append(_not_logged(control))
+    warnings.append(_taken_as_numbers(may_be_codes))
     for name in restating(sample):
         warnings.append(
             f"{name} all but restates the outcome, so holding it constant leaves next to no room for a gap,"
@@ -101,10 +108,19 @@ def _of_its_text(control: Control) -> str:
     return ""
 
 
+def _is_of_whole_numbers(control: Control, numbers: Floats) -> bool:
+    """Returns whether it has several, and nothing else shows that they are sizes."""
+    if control.attribute.distinct <= 2 or 2 in control.powers or control.outcomes_sql or control.years_sql:
+        return False
+    return bool((numbers == np.rint(numbers)).all())
+
+
+def _words_of(name: str) -> set[str]:
+    return set(re.split(r"[\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
 def _not_a_size(control: Control, numbers: Floats) -> str:
     distinct = control.attribute.distinct
-    if distinct <= 2 or 2 in control.powers or control.outcomes_sql or (numbers != np.rint(numbers)).any():
-        return ""
     name = control.name
     earliest, latest = DATES_IN_FIGURES
     if earliest <= numbers.min() and numbers.max() <= latest and _are_days_of_months(numbers):
@@ -112,7 +128,7 @@ def _not_a_size(control: Control, numbers: Floats) -> str:
             f"{name} looks like dates written in figures, and is taken as a number, which leaps at each new"
             " year. A number of years or days would fit better."
         )
-    words = set(re.split(r"[\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    words = _words_of(name)
     if words & WORDS_FOR_SIZES:
         return ""
     fills_its_range = np.ptp(numbers) < 2 * distinct
@@ -120,11 +136,6 @@ def _not_a_size(control: Control, numbers: Floats) -> str:
         return (
             f"{name} is different in every row, as an id is, and is taken as a number. If it measures"
             f" nothing, take it out of {option('controls')}."
-        )
-    if distinct <= MAX_UNBINNED_VALUES or words & WORDS_FOR_CODES:
-        return (
-            f"{name} is taken as a number, so each step from one of its {distinct:,} values to the next"
-            f" counts by its size. If they are codes or grades, name it in {option('categorical')}."
         )
     return ""
 
@@ -142,6 +153,27 @@ def _far_from_the_rest(control: Control, numbers: Floats) -> str:
                 f" make the audit again with it in {option('missing')}. Otherwise use {option('bin')}."
             )
     return ""
+
+
+def _may_be_codes(control: Control) -> bool:
+    words = _words_of(control.name)
+    if words & WORDS_FOR_SIZES:
+        return False
+    return control.attribute.distinct <= MAX_UNBINNED_VALUES or bool(words & WORDS_FOR_CODES)
+
+
+def _taken_as_numbers(controls: list[Control]) -> str:
+    if not controls:
+        return ""
+    remedy = f"If they are codes or grades, use {option('categorical')}."
+    if len(controls) > 1:
+        names = ", ".join(control.name for control in controls)
+        return f"Each of these is taken as a number, so a step counts by its size: {names}. {remedy}"
+    [control] = controls
+    return (
+        f"{control.name} is taken as a number, so each step from one of its {control.attribute.distinct:,}"
+        f" values to the next counts by its size. {remedy}"
+    )
 
 
 def _are_days_of_months(numbers: Floats) -> bool:

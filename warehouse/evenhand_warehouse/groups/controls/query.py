@@ -72,6 +72,7 @@ def _columns(
     if outcomes.unit:
         columns.append(f"{outcomes.unit} AS fitted_person")
     for place, control in enumerate(controls):
-        sql = control.partition.key_sql if control.partition else f"{control.attribute.column}::DOUBLE"
+        number = control.years_sql or f"{control.attribute.column}::DOUBLE"
+        sql = control.partition.key_sql if control.partition else number
         columns.append(f"{sql} AS control{place}")
     return columns

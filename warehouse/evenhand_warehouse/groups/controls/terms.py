@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from evenhand_warehouse.errors import EvenhandError, choose, find, listing
+from evenhand_warehouse.groups.controls import dates
 from evenhand_warehouse.groups.partitions import MAX_UNBINNED_VALUES, Grouping, Partition
 from evenhand_warehouse.long_names import as_named_in
 from evenhand_warehouse.messages import option
@@ -34,6 +35,7 @@ class Control:
         powers: For a number, 1 for itself and 2 for its square.
         declared: Whether the user asked for its categories, or made them.
         outcomes_sql: If it is another of the run's outcomes, a query of it. `attribute` then only names it.
+        years_sql: If it is dates that are taken as a number, SQL for that.
     """
 
     attribute: Attribute
@@ -41,6 +43,7 @@ class Control:
     powers: tuple[int, ...] = ()
     declared: bool = False
     outcomes_sql: str = ""
+    years_sql: str = ""
 
     @property
     def name(self) -> str:
@@ -56,7 +59,8 @@ class Control:
         """Its name, and how it is taken."""
         if self.partition:
             return f"{self.name} (categories)"
-        ways = {(1,): "a number", (2,): "its square alone", (1, 2): "a number and its square"}
+        number = "a number of years" if self.years_sql else "a number"
+        ways = {(1,): number, (2,): "its square alone", (1, 2): f"{number} and its square"}
         return f"{self.name} ({ways[self.powers]})"
 
 
@@ -94,6 +98,10 @@ def controls_of(run: Run, question: Question, others: Mapping[str, str] | None =
         if attribute.is_amount and not declared:
             sql = others.get(name, "")
             controls.append(Control(attribute, None, tuple(sorted(its_powers)), outcomes_sql=sql))
+            continue
+        is_for_years = not declared and (attribute.distinct > MAX_UNBINNED_VALUES or 2 in its_powers)
+        if is_for_years and (years := dates.years_sql(run, attribute)):
+            controls.append(Control(attribute, None, tuple(sorted(its_powers)), years_sql=years))
             continue
         partition = grouping.as_strata(attribute)
         if not attribute.numeric and name not in categorical:
@@ -165,8 +173,8 @@ def _refuse_what_is_no_category(partition: Partition, *, squared: bool) -> None:
     as_categories = f"To take each as a category, name it in {option('categorical')}."
     if looks_like_dates(labels):
         raise EvenhandError(
-            f"{option('controls')}: {name} holds {len(labels):,} dates, and a control is a number or a"
-            f" category. Add a column with a number of years, such as age or tenure. {as_categories}"
+            f"{option('controls')}: {name} holds {len(labels):,} dates, which cannot all be read in just one"
+            f" way. Write each as 2024-03-31, or leave it blank, to have them taken as years. {as_categories}"
         )
     if is_mostly_numbers(labels):
         words = listing((f'"{word}"' for word in _words_among(labels)), 3)
