@@ -159,12 +159,14 @@ def _about_the_groups(outcomes: Outcomes, gaps: ReferenceGaps) -> list[str]:
 
 
 def _said_once(warnings: dict[str, list[str]]) -> list[str]:
-    """A warning that holds for only some of the models says which."""
+    """A warning that holds for only some of the models says which, unless it names them itself."""
     models_of: dict[str, list[str]] = {}
     for model, of_the_model in warnings.items():
         for warning in dict.fromkeys(of_the_model):
             models_of.setdefault(warning, []).append(model)
     return [
-        warning if len(models) == len(warnings) else f"{listing(models)}: {warning}"
+        warning
+        if len(models) == len(warnings) or all(f"“{model}”" in warning for model in models)
+        else f"{listing(models)}: {warning}"
         for warning, models in models_of.items()
     ]

@@ -88,7 +88,7 @@ def _finding_items(analysis: Analysis) -> tuple[list[Any], list[Any]]:
     """Returns the findings that are in view, which are the first on each topic, and those folded away."""
     in_view = []
     folded = []
-    for topic in Topic:
+    for topic in _topics_in_order(analysis.findings):
         findings = [finding for finding in analysis.findings if finding.topic is topic]
         for position, finding in enumerate(findings):
             # A remark is the answer for the groups that were asked about, so it is never folded.
@@ -99,10 +99,21 @@ def _finding_items(analysis: Analysis) -> tuple[list[Any], list[Any]]:
     return in_view, folded
 
 
+def _topics_in_order(findings: Sequence[Finding]) -> list[Topic]:
+    """A gap that shows only after controls leads, or the largest words would say that there is none."""
+    with_a_gap = {finding.topic for finding in findings if finding.strength <= Strength.SMALL}
+    if Topic.AFTER_CONTROLS in with_a_gap and Topic.GAP not in with_a_gap:
+        return sorted(Topic, key=lambda topic: topic is not Topic.AFTER_CONTROLS)
+    return list(Topic)
+
+
 def _finding_item(analysis: Analysis, finding: Finding) -> Any:
     content: list[Any] = [unbroken(finding.sentence)]
-    if finding.topic is Topic.GAP and finding.strength in VERDICTS:
+    is_after_controls = finding.topic is Topic.AFTER_CONTROLS and finding.strength <= Strength.SMALL
+    if is_after_controls or (finding.topic is Topic.GAP and finding.strength in VERDICTS):
         words, tone = VERDICTS[finding.strength]
+        if is_after_controls:
+            words = f"After controls: {words.lower()}"
         content = [html.Span(words, className=f"tag {tone}"), " ", *content]
     if finding.group and finding.measure:
         link = evidence_link(analysis, finding.group, finding.measure, stage=finding.stage) + "#groups"

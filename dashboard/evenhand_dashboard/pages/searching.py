@@ -9,6 +9,7 @@ import flask
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.figures.elements import Element, tag
+from evenhand_dashboard.pages import medians
 from evenhand_dashboard.pages.panels import Drawn
 from evenhand_dashboard.searches import Searches
 from evenhand_warehouse.asking import attribute_names
@@ -32,6 +33,7 @@ ON_THE_PAGE = ("over", "sensitive", "depth", "full")
 QUICK = 0.8  # seconds: a search that ends so soon is drawn with no progress before it
 PAUSE = 0.05  # seconds between looks at a search, for a caller that waits to its end
 STEPS = {Stage.LISTING: "sets of attributes", Stage.SHUFFLING: "shuffles"}
+OF_A_MEDIAN = "A search adds groups up from their parts, which cannot be done with medians."
 
 SEARCHES: Searches[Scan] = Searches()
 
@@ -66,6 +68,8 @@ def leading(draw: Callable[[Analysis, Scan], Drawn]) -> Callable[[Analysis], Dra
     """Returns a panel's `draw` that shows the search's progress, or its failure, until it has a result."""
 
     def draw_or_wait(analysis: Analysis) -> Drawn:
+        if medians.is_chosen(analysis):
+            return Drawn(medians.way_to_the_mean(analysis, OF_A_MEDIAN, link="Search by the mean"))
         if _is_stopped(analysis):
             SEARCHES.let_go(_key(analysis))
             return Drawn(_stopped())
@@ -82,7 +86,7 @@ def following(draw: Callable[[Analysis, Scan], Drawn]) -> Callable[[Analysis], D
 
     def draw_or_wait(analysis: Analysis) -> Drawn:
         try:
-            if _is_stopped(analysis):
+            if medians.is_chosen(analysis) or _is_stopped(analysis):
                 return Drawn(None)
             answer = _answer(analysis)
         except EvenhandError:  # the leading panel says why

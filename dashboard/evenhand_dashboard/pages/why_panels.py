@@ -7,6 +7,7 @@ from evenhand_dashboard.figures.elements import Element, tag
 from evenhand_dashboard.figures.gap_charts import both_in_each, gap_within_each
 from evenhand_dashboard.figures.palette import key_of
 from evenhand_dashboard.figures.rows import group_entry
+from evenhand_dashboard.pages import medians
 from evenhand_dashboard.pages.controls import label_of
 from evenhand_dashboard.pages.group_panels import VERDICTS, evidence_link, unbroken, warning_notes
 from evenhand_dashboard.pages.panels import Drawn, Panel
@@ -14,7 +15,6 @@ from evenhand_dashboard.pages.why_gap import about_the_gap, gap_of, pair_of, spl
 from evenhand_dashboard.state import Changes
 from evenhand_warehouse.groups.sentences import at_its_stage
 from evenhand_warehouse.groups.strength import Strength, Topic
-from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.why import conclusion, decomposition_words, strata
 from evenhand_warehouse.why.conclusion import Claim, Conclusion
 from evenhand_warehouse.why.controls import Control, Controls, controls_of
@@ -26,7 +26,7 @@ from evenhand_warehouse.why.strata import Stratum
 
 STRATA = "strata"  # the parameter that chooses whose strata are shown
 MAX_STRATA_SHOWN = 40
-OF_A_MEDIAN = f"A gap in medians is no sum of parts. Choose the mean under “{label_of('measure')}”."
+OF_A_MEDIAN = "A gap between medians cannot be split into parts, as one between means can."
 CONCLUSION_HELP = (
     "It is about one group against the reference group: the one that you choose or follow, or else the one"
     " that is most surely worse off. Each sentence links to the figures that it rests on.",
@@ -158,7 +158,7 @@ class WhyPanels:
     # The conclusion.
 
     def _conclusion_of(self, analysis: Analysis) -> Conclusion:
-        if analysis.table.tested.form is Form.MEDIAN:
+        if medians.is_chosen(analysis):
             return Conclusion(OF_A_MEDIAN)
         gap = gap_of(analysis)
         if gap is None:
@@ -169,6 +169,8 @@ class WhyPanels:
         return with_stages(self.conclude(analysis, gap), analysis.table, is_chosen=is_chosen)
 
     def _draw_conclusion(self, analysis: Analysis) -> Drawn:
+        if medians.is_chosen(analysis):
+            return Drawn(medians.way_to_the_mean(analysis, OF_A_MEDIAN, link="Explain the gap in means"))
         concluded = self._conclusion_of(analysis)
         gap = concluded.gap
         headline = tag("p", concluded.headline, classes="headline")

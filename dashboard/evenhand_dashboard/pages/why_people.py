@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import flask
+from dash import html
 
 from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.guard import refusal
@@ -89,7 +90,12 @@ def _draw_people(analysis: Analysis) -> Drawn:
     caution, *notes = notes_on_screen(table)
     if not listed.count:
         return Drawn(None, " ".join(notes))
-    return Drawn([tag("p", caution, classes="lead-in"), result_table(table)], " ".join(notes))
+    groups = {
+        column.name: [html.Span(cell.text, className="group-name") for cell in column.cells]
+        for column in table.columns
+        if column.name == "group"
+    }
+    return Drawn([tag("p", caution, classes="lead-in"), result_table(table, groups)], " ".join(notes))
 
 
 def _people_numbers(analysis: Analysis) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import json
 import re
 
 import flask
+import pyarrow as pa
 import pytest
 from werkzeug.exceptions import HTTPException
 
@@ -12,6 +13,7 @@ from evenhand_dashboard.analysis import Analysis
 from evenhand_dashboard.auth.sessions import Person
 from evenhand_dashboard.figures.elements import as_trees
 from evenhand_dashboard.figures.waterfall import waterfall
+from evenhand_dashboard.kinds.amounts import page
 from evenhand_dashboard.pages import tabs
 from evenhand_dashboard.pages.why_gap import gap_of, split_of
 from evenhand_dashboard.report.charts import chart
@@ -59,8 +61,22 @@ def test_without_controls_one_link_chooses_the_likely_ones(audits):
     assert analysis_of(audits, link).question.controls == ("job", "tenure")
 
 
-def test_of_a_median_the_reader_is_sent_to_the_mean(audits):
-    assert "Choose the mean" in words_of("conclusion", analysis_of(audits, f"{PLAIN}&measure=median"))
+@pytest.mark.parametrize("panel", ["conclusion", "search"])
+def test_of_a_median_the_reader_is_sent_to_the_mean(audits, panel):
+    [link] = re.findall(r'"href": "([^"]*)"', words_of(panel, analysis_of(audits, f"{PLAIN}&measure=median")))
+    assert analysis_of(audits, link).outcomes.tested.name == "mean"
+
+
+def test_a_gap_that_shows_only_after_controls_leads_the_findings(warehouse):
+    rows = range(200)
+    data = {
+        "sex": ["f" if row % 2 else "m" for row in rows],
+        "grade": [row // 20 for row in rows],
+        "pay": [1000 + row // 20 * 500 - row % 2 * 100 + row % 7 * 10 for row in rows],
+    }
+    warehouse.amounts("pay", data=pa.table(data), amount="pay")
+    words = words_of(page.FINDINGS.name, analysis_of(warehouse, "audit=pay&by=sex&controls=grade"))
+    assert words.index("After controls: ") < words.index("Before controls, no group")
 
 
 def test_a_controls_values_are_still_shown(audits):

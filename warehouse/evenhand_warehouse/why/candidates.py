@@ -6,7 +6,9 @@ from itertools import combinations
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups.attributes import USUALLY_SENSITIVE
 from evenhand_warehouse.groups.controls.afterwards import is_known_afterwards
+from evenhand_warehouse.groups.controls.dates import years_sql
 from evenhand_warehouse.groups.outcomes import Outcomes
+from evenhand_warehouse.groups.partitions import MAX_UNBINNED_VALUES
 from evenhand_warehouse.messages import option
 from evenhand_warehouse.no_answer import plain_words
 from evenhand_warehouse.store.manifest import Attribute
@@ -28,7 +30,8 @@ def likely_controls(outcomes: Outcomes) -> list[str]:
     groups = {run.attribute(name, option("by")).name for name in outcomes.question.by}
 
     def could_serve(attribute: Attribute) -> bool:
-        is_shared = attribute.is_amount or attribute.distinct * MIN_SUBJECTS_PER_VALUE <= manifest.subjects
+        is_shared = attribute.distinct * MIN_SUBJECTS_PER_VALUE <= manifest.subjects
+        is_shared = is_shared or _is_a_number(outcomes, attribute)
         is_known = 2 * attribute.missing <= manifest.subjects
         if attribute.distinct < 2 or not is_shared or not is_known or attribute.derived:
             return False
@@ -44,11 +47,19 @@ def likely_controls(outcomes: Outcomes) -> list[str]:
     return [each.name for each in [each for each in candidates if not is_sensitive(each)] or candidates]
 
 
+def _is_a_number(outcomes: Outcomes, attribute: Attribute) -> bool:
+    """Returns whether it would be taken as one, as a start date is."""
+    if attribute.is_amount:
+        return True
+    return attribute.distinct > MAX_UNBINNED_VALUES and bool(years_sql(outcomes.run, attribute))
+
+
 def suggested_controls(outcomes: Outcomes) -> list[str]:
     """Returns a few of the likely ones, without any that follows from another, as a department from a job."""
     names = likely_controls(outcomes)[:MAX_OFFERED]
     attributes = [outcomes.run.attribute(name, option("controls")) for name in names]
-    categories = sorted((each for each in attributes if not each.is_amount), key=lambda each: -each.distinct)
+    categories = [each for each in attributes if not _is_a_number(outcomes, each)]
+    categories.sort(key=lambda each: -each.distinct)
     pairs = list(combinations(categories, 2))
     if not pairs:
         return names[:MAX_SUGGESTED]

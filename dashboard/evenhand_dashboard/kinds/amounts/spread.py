@@ -50,8 +50,9 @@ def _draw_distributions(analysis: Analysis) -> Drawn:
         return Drawn(None, TOO_FEW)
     amounts = _amounts(analysis)
     title = shortened(amounts.model.label)
-    if amounts.amount_facts.unit and not amounts.is_a_percentage:  # whose ticks have their sign
-        title += f", in {amounts.amount_facts.unit}"
+    unit = amounts.amount_facts.unit
+    if unit and unit not in title and not amounts.is_a_percentage:  # whose ticks have their sign
+        title += f", in {unit}"
     if amounts.facts.scaled:
         title += f", {amounts.facts.scaled}"
     median, mean = MEDIAN, MEAN

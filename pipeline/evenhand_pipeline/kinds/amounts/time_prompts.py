@@ -48,7 +48,8 @@ def ask_about_working_time(interview: Interview, pay: Column, *, but: Sequence[C
         replies,
         options=["fte", "hours"],
         proposed=AS_THEY_ARE if words.names_a_rate_for_time(pay.name) else None,
-        hint="If part-timers' pay is left as it was paid, a gap includes the difference in hours.",
+        hint="If part-timers' pay is left as it was paid, a gap includes the difference in hours. The UK's"
+        " pay-gap figures are per hour.",
     )
     option, _, name = (answer or AS_THEY_ARE).partition(":")
     if option == AS_THEY_ARE:

@@ -55,3 +55,8 @@ def test_dates_that_would_need_a_guess_are_refused(audit, name):
 
 def test_a_gap_is_explained_by_a_date(audit):
     assert "iso" in str(audit.explain("sex", controls="iso"))
+
+
+def test_dates_are_among_the_likely_controls(audit):
+    with pytest.raises(EvenhandError, match=r"likely ones are .*\biso\b"):
+        audit.explain("sex")

@@ -1,5 +1,7 @@
 """Dates as a number of years, so that a payroll's start dates can stand for tenure."""
 
+import re
+
 from evenhand_warehouse.store.manifest import Attribute
 from evenhand_warehouse.store.run import Run
 
@@ -17,6 +19,9 @@ def years_sql(run: Run, attribute: Attribute) -> str:
 
 
 def _the_one_reading(run: Run, column: str) -> str:
+    first = f"SELECT {column}::VARCHAR AS text FROM {run.scan('subjects')} WHERE {column} IS NOT NULL LIMIT 1"
+    if not any(re.search("[0-9]{4}", row["text"]) for row in run.query(first).to_pylist()):
+        return ""  # which spares a pass over a million names
     day = f"regexp_replace({column}::VARCHAR, '[T ][0-9]{{1,2}}:.*', '')"
     hyphenated = f"regexp_replace({day}, '[/., ]+', '-', 'g')"
     readings = [f"try_strptime({hyphenated}, '{form}')" for form in FORMATS]
