@@ -27,9 +27,10 @@ def test_controls_are_chosen_by_mouse_and_keyboard_and_go_to_other_tabs(visit):
     page.get_by_role("button", name="Choose controls").click()
     page.get_by_role("option", name="grade", exact=True).click()
     arrives(page, "controls", "grade")
-    page.keyboard.type("tenu")
+    page.get_by_placeholder("Add an attribute").press_sequentially("tenu")
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(["tenure"])
     page.keyboard.press("ArrowDown")
+    expect(page.locator("[role=option][data-combobox-selected]")).to_have_text("tenure")
     page.keyboard.press("Enter")
     arrives(page, "controls", "grade", "tenure")
     page.keyboard.press("Escape")
@@ -69,4 +70,4 @@ def test_the_page_has_no_fault_that_axe_finds_and_fits_a_phone(visit):
     settle(page)
     found = Axe().run(page).response["violations"]
     assert [(each["id"], [node["html"][:200] for node in each["nodes"][:3]]) for each in found] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.wait_for_function("document.documentElement.scrollWidth <= 390")
