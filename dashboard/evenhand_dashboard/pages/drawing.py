@@ -15,6 +15,7 @@ from evenhand_dashboard.figures.theme import CONFIG
 from evenhand_dashboard.pages import regrouping
 from evenhand_dashboard.pages.controls import Settings
 from evenhand_dashboard.pages.downloads import attachment
+from evenhand_dashboard.pages.few_people import refuse_a_list_of_amounts
 from evenhand_dashboard.pages.mending import Mended, mend
 from evenhand_dashboard.pages.panels import (
     GRID_HEADER_HEIGHT,
@@ -47,6 +48,7 @@ def register(server: flask.Flask, store: Store, panels: Mapping[str, Panel], set
         try:
             mended = mend(store, view)
             analysis = Analysis(store, mended.view)
+            refuse_a_list_of_amounts(analysis)
         except Exception as error:
             answer |= _refused(store, view, error, settings_of)
         else:
@@ -60,6 +62,7 @@ def register(server: flask.Flask, store: Store, panels: Mapping[str, Panel], set
             flask.abort(404)
         try:
             analysis = Analysis(store, _requested_view())
+            refuse_a_list_of_amounts(analysis)
             rows = panels[name].numbers(analysis)
         except EvenhandError as error:
             return refusal(400, str(error))

@@ -9,6 +9,7 @@ from evenhand_dashboard.auth.guard import refusal
 from evenhand_dashboard.auth.sessions import visitor
 from evenhand_dashboard.labels import naming_by_labels
 from evenhand_dashboard.pages.downloads import attachment
+from evenhand_dashboard.pages.few_people import refuse_a_list_of_amounts
 from evenhand_dashboard.pages.panels import explain
 from evenhand_dashboard.pages.report_dialog import COVER_PREFIX
 from evenhand_dashboard.report import files
@@ -89,6 +90,8 @@ def _download(store: Store, view: View, suffix: str) -> flask.Response:
         return refusal(403, "Only an analyst may list individuals.")
 
     analysis = Analysis(store, view)
+    if options.suppress < DEFAULT_SUPPRESS:
+        refuse_a_list_of_amounts(analysis)
     question = _question(analysis, options)
     content, _ = files.written(analysis.run, question, options)
     name: str = options.template

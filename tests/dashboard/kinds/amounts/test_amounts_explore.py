@@ -12,6 +12,7 @@ from evenhand_dashboard.auth.sessions import OWNER, Person
 from evenhand_dashboard.figures.elements import as_trees
 from evenhand_dashboard.kinds.amounts import page, spread
 from evenhand_dashboard.pages import after_controls, held_constant
+from evenhand_dashboard.pages.few_people import refuse_a_list_of_amounts
 from evenhand_dashboard.pages.leads import lead_of
 from evenhand_dashboard.pages.mending import mend
 from evenhand_dashboard.state import View
@@ -152,3 +153,13 @@ def test_what_a_choice_makes_impossible_is_dropped(audit, asked, left):
 def test_a_control_that_the_audit_lacks_is_refused(audit):
     with pytest.raises(evenhand.EvenhandError, match="grde"):
         mend(audit._store, View.from_query("audit=pay&controls=grde"))
+
+
+def test_a_viewer_is_refused_groups_that_would_list_everyones_pay(view):
+    with pytest.raises(evenhand.EvenhandError, match="most people are in groups of under 5"):
+        refuse_a_list_of_amounts(view("by=badge", VIEWER))
+
+
+@pytest.mark.parametrize(("query", "person"), [("by=badge", OWNER), ("by=job_title&by=sex", VIEWER)])
+def test_wider_groups_and_analysts_are_not_refused(view, query, person):
+    refuse_a_list_of_amounts(view(query, person))
