@@ -112,8 +112,6 @@ def _finding_item(analysis: Analysis, finding: Finding) -> Any:
     is_after_controls = finding.topic is Topic.AFTER_CONTROLS and finding.strength <= Strength.SMALL
     if is_after_controls or (finding.topic is Topic.GAP and finding.strength in VERDICTS):
         words, tone = VERDICTS[finding.strength]
-        if is_after_controls:
-            words = f"After controls: {words.lower()}"
         content = [html.Span(words, className=f"tag {tone}"), " ", *content]
     if finding.group and finding.measure:
         link = evidence_link(analysis, finding.group, finding.measure, stage=finding.stage) + "#groups"

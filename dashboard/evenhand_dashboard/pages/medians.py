@@ -9,7 +9,7 @@ def is_chosen(analysis: Analysis) -> bool:
     return analysis.outcomes.tested.form is Form.MEDIAN
 
 
-def way_to_the_mean(analysis: Analysis, why: str, *, link: str) -> Element:
+def way_to_the_mean(analysis: Analysis, why: str, *, link: str) -> list[str | Element]:
     """Returns the reason, and a link to the same view with the audit's usual measure."""
     address = analysis.view.changed({"measure": None}).link
-    return tag("p", why, " ", tag("a", link, href=address), classes="lead-in")
+    return [f"{why} ", tag("a", link, href=address)]

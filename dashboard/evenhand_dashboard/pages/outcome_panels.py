@@ -30,7 +30,7 @@ def _gap(analysis: Analysis, cells: Cells) -> attribute_choice.Bar:
 
 CHOICE_HELP = (
     "Tick attributes to make groups: each combination of their values is one. The bar is the gap between"
-    " an attribute's highest and lowest group on the chosen measure, in points for a rate.",
+    " an attribute's highest and lowest group on the chosen measure.",
     "The gap is not a test. An attribute with many values has a wide one by chance alone.",
 )
 CHOICE = attribute_choice.panel("attribute-gaps", CHOICE_HELP, _gap)
@@ -73,7 +73,7 @@ def sidebar(run: Run, model: Panel, *more_controls: Any) -> list[Any]:
 
 
 def attributes_card(run: Run) -> Any:
-    bars = html.P("Bars: highest group minus lowest.", className="note")
+    bars = html.P("Bars: highest group minus lowest, in points for a rate.", className="note")
     return attribute_choice.card(CHOICE, run, bars)
 
 

@@ -69,7 +69,7 @@ def leading(draw: Callable[[Analysis, Scan], Drawn]) -> Callable[[Analysis], Dra
 
     def draw_or_wait(analysis: Analysis) -> Drawn:
         if medians.is_chosen(analysis):
-            return Drawn(medians.way_to_the_mean(analysis, OF_A_MEDIAN, link="Search by the mean"))
+            return Drawn(None, medians.way_to_the_mean(analysis, OF_A_MEDIAN, link="Search by the mean"))
         if _is_stopped(analysis):
             SEARCHES.let_go(_key(analysis))
             return Drawn(_stopped())

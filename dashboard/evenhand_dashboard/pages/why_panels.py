@@ -170,7 +170,9 @@ class WhyPanels:
 
     def _draw_conclusion(self, analysis: Analysis) -> Drawn:
         if medians.is_chosen(analysis):
-            return Drawn(medians.way_to_the_mean(analysis, OF_A_MEDIAN, link="Explain the gap in means"))
+            return Drawn(
+                None, medians.way_to_the_mean(analysis, OF_A_MEDIAN, link="Explain the gap in means")
+            )
         concluded = self._conclusion_of(analysis)
         gap = concluded.gap
         headline = tag("p", concluded.headline, classes="headline")

@@ -76,7 +76,7 @@ def test_a_gap_that_shows_only_after_controls_leads_the_findings(warehouse):
     }
     warehouse.amounts("pay", data=pa.table(data), amount="pay")
     words = words_of(page.FINDINGS.name, analysis_of(warehouse, "audit=pay&by=sex&controls=grade"))
-    assert words.index("After controls: ") < words.index("Before controls, no group")
+    assert words.index("After controls for grade") < words.index("Before controls, no group")
 
 
 def test_a_controls_values_are_still_shown(audits):

@@ -16,6 +16,7 @@ from evenhand_warehouse.why.holding import MIN_SUBJECTS_PER_VALUE
 
 MAX_SUGGESTED = 6
 MAX_OFFERED = 12
+THE_SAME = 0.9999  # a correlation
 ROWS_LOOKED_AT = 10_000
 ENDS_AS_AN_ID = re.compile(r"\b(id|key|ref|no|nr|number)$")
 JUDGEMENT = (
@@ -60,18 +61,22 @@ def suggested_controls(outcomes: Outcomes) -> list[str]:
     attributes = [outcomes.run.attribute(name, option("controls")) for name in names]
     categories = [each for each in attributes if not _is_a_number(outcomes, each)]
     categories.sort(key=lambda each: -each.distinct)
-    pairs = list(combinations(categories, 2))
+    pairs = [*combinations(categories, 2), *combinations([each for each in attributes if each.is_amount], 2)]
     if not pairs:
         return names[:MAX_SUGGESTED]
-    follows = [
-        f"count(DISTINCT ({finer.column}, {wider.column})) = count(DISTINCT ({finer.column}, 0))"
-        f" AS pair{number}"
-        for number, (finer, wider) in enumerate(pairs)
-    ]
+    follows = [f"{_follows_sql(*pair)} AS pair{number}" for number, pair in enumerate(pairs)]
     sql = f"SELECT {', '.join(follows)} FROM (FROM {outcomes.run.scan('subjects')} LIMIT {ROWS_LOOKED_AT})"
     answers = outcomes.run.remember(sql, lambda: outcomes.run.query(sql).to_pylist()[0])
     needless = {wider.name for (_, wider), does in zip(pairs, answers.values(), strict=True) if does}
     return [name for name in names if name not in needless][:MAX_SUGGESTED]
+
+
+def _follows_sql(first: Attribute, second: Attribute) -> str:
+    """Returns SQL for whether the second says nothing more, as a share of full time after hours."""
+    if first.is_amount:
+        correlation = f"corr({first.column}::DOUBLE, {second.column}::DOUBLE)"
+        return f"isfinite({correlation}) AND abs({correlation}) > {THE_SAME}"
+    return f"count(DISTINCT ({first.column}, {second.column})) = count(DISTINCT ({first.column}, 0))"
 
 
 def controls_are_needed(outcomes: Outcomes) -> EvenhandError:

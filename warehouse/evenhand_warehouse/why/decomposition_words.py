@@ -16,6 +16,7 @@ from evenhand_warehouse.wording import counted, percent
 WATERFALL = "waterfall"
 MAX_PARTS_TOLD = 4
 NEARLY_ALL = 0.9
+OFFSETS = 0.25
 IN_LOGS = (
     "Gaps are in log points, since those add up and percentages do not. One log point is about 1%: −10 is"
     " 9.5% lower, and −50 is 39% lower."
@@ -39,6 +40,12 @@ def conclude(split: Split) -> Conclusion:
     return Conclusion(at_its_stage(split.gap.outcomes, headline), split.gap, claims, CAUTION)
 
 
+def offset_each_other(parts: list[float]) -> bool:
+    """Returns whether they run both ways, and the lesser side is more than a trifle."""
+    lesser, greater = sorted([sum(max(part, 0) for part in parts), -sum(min(part, 0) for part in parts)])
+    return lesser > OFFSETS * greater
+
+
 def _headline(split: Split) -> str:
     left = split.unexplained
     share = split.share_of(split.explained)
@@ -50,7 +57,7 @@ def _headline(split: Split) -> str:
     if left.is_clear and share > 1:
         return "The controls account for more than the whole gap: after them it runs the other way."
     if not split.explained.is_clear:
-        if len({part.figure.value > 0 for part in _told_apart(split) if part.figure.is_clear}) > 1:
+        if offset_each_other([part.figure.value for part in _told_apart(split) if part.figure.is_clear]):
             return (
                 "The controls pull in opposite directions, and together account for no clear part of the gap."
             )

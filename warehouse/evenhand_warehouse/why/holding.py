@@ -89,7 +89,7 @@ def controls_held_alike(outcomes: Outcomes) -> list[Held]:
             continue
         if control.partition is None and can_be_banded(outcomes, control.attribute):
             ways.append(Held.in_bands(control.name))
-        elif control.attribute.distinct <= MAX_GROUPS:
+        elif control.attribute.distinct <= MAX_GROUPS and not control.years_sql:
             ways.append(as_asked(outcomes, control.name))
     return ways
 

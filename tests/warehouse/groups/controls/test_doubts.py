@@ -1,5 +1,6 @@
 import pytest
 
+from evenhand import EvenhandError
 from tests.staff import by_sex, staff
 
 
@@ -28,3 +29,16 @@ def test_a_code_for_no_answer_among_numbers_is_warned_of(warehouse, code, end):
     people.loc[::50, "tenure"] = code
     warnings = by_sex(warehouse.amounts("coded", data=people, amount="pay"), "tenure").warnings
     assert any(warning.startswith(f"The {end} value of tenure is far") for warning in warnings)
+
+
+def test_controls_that_may_be_codes_share_one_note(warehouse):
+    data = staff().assign(level=lambda data: data.index % 4)
+    audit = warehouse.amounts("a", data=data[["sex", "grade", "level", "pay"]], amount="pay")
+    [note] = [each for each in by_sex(audit, "grade,level").warnings if "taken as a number" in each]
+    assert "grade, level" in note
+
+
+def test_a_number_that_repeats_another_is_not_suggested(warehouse):
+    audit = warehouse.amounts("a", data=staff()[["sex", "tenure", "months", "pay"]], amount="pay")
+    with pytest.raises(EvenhandError, match=r"It also has: months\."):
+        audit.explain("sex")
