@@ -13,7 +13,7 @@ from evenhand_dashboard.pages.controls import Settings, label_of
 from evenhand_dashboard.pages.panels import Drawn, Panel
 from evenhand_dashboard.pages.rule_editing import MAX_OFFERED, choices
 from evenhand_warehouse.asking import attribute_names
-from evenhand_warehouse.groups.controls.terms import Control, controls_of
+from evenhand_warehouse.groups.controls.terms import Control, named_controls
 from evenhand_warehouse.kind import kind_of
 from evenhand_warehouse.measures.declaration import Form
 from evenhand_warehouse.readable import shortened
@@ -29,7 +29,7 @@ class Treatment(NamedTuple):
 
 AS_A_NUMBER = Treatment("As a number", (1,))
 AS_A_CURVE = Treatment("With its square", (1, 2))
-AS_CATEGORIES = Treatment("As categories", ())
+AS_CATEGORIES = Treatment(label_of("categorical"), ())
 SQUARE_ALONE = Treatment("Its square alone", (2,))  # only a typed link asks for it
 
 HELP = (
@@ -47,7 +47,7 @@ HELP = (
 
 
 def chosen(analysis: Analysis) -> tuple[Control, ...]:
-    return controls_of(analysis.run, analysis.question, analysis.outcomes.other_outcomes)
+    return named_controls(analysis.run, analysis.question, analysis.outcomes.other_outcomes)
 
 
 def _draw(analysis: Analysis) -> Drawn:

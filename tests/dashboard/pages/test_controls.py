@@ -15,8 +15,11 @@ def explore(examples, as_the_owner):
 
 
 # `binary` has a chip and no box, `base` is for the kinds that measure against one, and the list for `order`
-# is drawn once an attribute is chosen.
-@pytest.mark.parametrize("name", sorted(Question.options().keys() - {"binary", "base", "order"}))
+# is drawn once an attribute is chosen. The boxes for `categorical` and `log` are drawn once a control is.
+WITHOUT_A_BOX_AT_FIRST = {"binary", "base", "order", "categorical", "log"}
+
+
+@pytest.mark.parametrize("name", sorted(Question.options().keys() - WITHOUT_A_BOX_AT_FIRST))
 def test_a_shared_option_has_a_control_with_the_label_that_messages_use(explore, name):
     assert re.search(f'"(label|children)": "{Question.options()[name].option.label}( by)?"', explore)
 

@@ -218,7 +218,22 @@ def _no_gap(outcomes: Outcomes, compared: Compared) -> str:
             " Two of the other groups do differ from each other by more than chance. Choose one of them"
             " as the reference to see that."
         )
-    return sentence
+    return sentences.paragraph([sentence, _reference_is_behind(compared)])
+
+
+def _reference_is_behind(compared: Compared) -> str:
+    """One extreme amount makes a group's mean so unsure that a group far below it becomes the reference."""
+    if not (compared.family.all_pairs and compared.measure.goes_by_per_cent):
+        return ""
+    ahead = [place for place in compared.surest_harm_first() if compared.harm[place] < 0]
+    place = min(ahead, key=lambda each: compared.harm[each], default=None)
+    if place is None or not _is_large(compared, place):
+        return ""
+    value, of_the_reference = map(compared.measure.show, compared.values(place))
+    return (
+        f"But the reference itself is far behind those with {compared.group(place).description}:"
+        f" {of_the_reference} against {value}. That could be chance. Name those as the reference to see it."
+    )
 
 
 def _is_large(compared: Compared, place: int) -> bool:

@@ -7,7 +7,7 @@ from evenhand_warehouse.asking import default_attributes
 from evenhand_warehouse.errors import EvenhandError, listing
 from evenhand_warehouse.groups import attributes
 from evenhand_warehouse.groups.cells import Group
-from evenhand_warehouse.groups.controls.terms import controls_of
+from evenhand_warehouse.groups.controls.terms import named_controls
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.groups.partitions import Partition
 from evenhand_warehouse.kind import kind_of
@@ -55,7 +55,7 @@ def attributes_to_search(
 
 
 def names_of_controls(outcomes: Observations) -> list[str]:
-    controls = controls_of(outcomes.run, outcomes.question, outcomes.other_outcomes)
+    controls = named_controls(outcomes.run, outcomes.question, outcomes.other_outcomes)
     return [control.name for control in controls]
 
 

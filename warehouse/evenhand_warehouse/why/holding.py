@@ -6,7 +6,7 @@ from typing import Self
 
 from evenhand_warehouse.groups.bins import NO_BINS
 from evenhand_warehouse.groups.cells import Cells
-from evenhand_warehouse.groups.controls.terms import controls_of
+from evenhand_warehouse.groups.controls.terms import named_controls
 from evenhand_warehouse.groups.outcomes import Outcomes
 from evenhand_warehouse.groups.values import MAX_GROUPS, split_option
 from evenhand_warehouse.groups.within import Stratified, stratify
@@ -84,7 +84,7 @@ def usual_way_to_hold(outcomes: Outcomes, attribute: Attribute) -> Held | None:
 def controls_held_alike(outcomes: Outcomes) -> list[Held]:
     """Returns a way to hold alike each of the question's controls that has one. Numbers go in bands."""
     ways = []
-    for control in controls_of(outcomes.run, outcomes.question, outcomes.other_outcomes):
+    for control in named_controls(outcomes.run, outcomes.question, outcomes.other_outcomes):
         if control.outcomes_sql:  # only an attribute makes strata
             continue
         if control.partition is None and can_be_banded(outcomes, control.attribute):

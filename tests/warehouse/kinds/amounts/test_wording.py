@@ -124,3 +124,11 @@ def test_a_reference_without_its_attribute_is_shown_with_it(warehouse):
     data = pd.DataFrame({"sex": ["F"] * 40 + ["M"] * 30, "pay": np.arange(70) + 20})
     with pytest.raises(evenhand.EvenhandError, match='like "sex=M"'):
         warehouse.amounts("a", data=data, amount="pay").groups("sex", reference="M")
+
+
+@pytest.mark.parametrize(("highest", "is_said"), [(2_000_000, True), (31_000, False)])
+def test_a_reference_that_is_far_behind_is_not_passed_off_as_the_best(warehouse, highest, is_said):
+    pay = 30_000 + 1_000 * SPREAD
+    data = pd.DataFrame({"sex": ["F"] * 41 + ["M"] * 41, "pay": np.r_[pay, pay[:-1], highest]})
+    table = warehouse.amounts("a", data=data, amount="pay").groups("sex")
+    assert ("the reference itself is far behind those with sex “M”" in " ".join(table.findings)) is is_said

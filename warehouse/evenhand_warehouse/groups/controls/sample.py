@@ -12,7 +12,7 @@ from evenhand_warehouse.groups.cells import Cells
 from evenhand_warehouse.groups.controls import company
 from evenhand_warehouse.groups.controls.afterwards import refuse_one_known_afterwards
 from evenhand_warehouse.groups.controls.query import read_rows
-from evenhand_warehouse.groups.controls.terms import Control, controls_of
+from evenhand_warehouse.groups.controls.terms import Control, named_controls
 from evenhand_warehouse.groups.observations import Observations
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.messages import option
@@ -173,7 +173,7 @@ def sample_of(outcomes: Observations, cells: Cells, measure: Measure) -> Sample:
         measure: A rate or a mean.
     """
     question = outcomes.question
-    controls = controls_of(outcomes.run, question, outcomes.other_outcomes)
+    controls = named_controls(outcomes.run, question, outcomes.other_outcomes)
     table = read_rows(outcomes, cells, measure, controls)
     amounts = _numbers(table["fitted_value"])
     weights = _numbers(table["fitted_weight"])

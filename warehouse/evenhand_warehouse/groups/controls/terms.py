@@ -64,7 +64,9 @@ class Control:
         return f"{self.name} ({ways[self.powers]})"
 
 
-def controls_of(run: Run, question: Question, others: Mapping[str, str] | None = None) -> tuple[Control, ...]:
+def named_controls(
+    run: Run, question: Question, others: Mapping[str, str] | None = None
+) -> tuple[Control, ...]:
     """Returns one for each attribute, in the order named. A number is cut only by bins of the user's own.
 
     Args:

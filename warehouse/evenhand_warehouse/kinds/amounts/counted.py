@@ -24,8 +24,8 @@ def who_is_counted(rows: Observations, model: Model) -> list[str]:
     if facts.missing:
         reasons = listing(f"{reason.lower()}: {count:,}" for reason, count in left_out_of(model))
         sentences.append(
-            f"The figures of “{model.label}” leave out {facts.missing:,} {of_all} ({reasons}). A group's size"
-            " still counts them."
+            f"The figures of “{model.label}” leave out {facts.missing:,} {of_all} ({reasons}). In the group"
+            " table, a group's size still counts them."
         )
     if facts.not_positive:
         what = "negative" if facts.variable else "0 or less"
