@@ -13,6 +13,7 @@ from evenhand_dashboard.figures.theme import padded_range
 from evenhand_dashboard.figures.ticks import tick_text
 from evenhand_warehouse.groups.compared import Compared
 from evenhand_warehouse.groups.controls.controlled import Controlled
+from evenhand_warehouse.groups.sentences import goes_by_ratio
 from evenhand_warehouse.measures import comparison
 from evenhand_warehouse.measures.declaration import Form, Measure
 from evenhand_warehouse.readable import shortened
@@ -40,7 +41,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class GapAxis:
-    """What the gaps are drawn as: ratios, or differences where a ratio has no meaning."""
+    """What the gaps are drawn as: ratios where findings go by those, and else differences."""
 
     tested: Measure
     of_ratios: bool
@@ -51,7 +52,7 @@ class GapAxis:
             np.isfinite(each.ratio.value[np.isfinite(each.contrast.difference.value)]).all()
             for each in (before, after)
         ]
-        return cls(before.measure, all(has_ratios))
+        return cls(before.measure, all(has_ratios) and goes_by_ratio(before.measure))
 
     @property
     def in_per_cent(self) -> bool:

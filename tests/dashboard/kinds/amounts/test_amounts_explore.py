@@ -42,9 +42,9 @@ def audit(tmp_path_factory):
 
 @pytest.fixture
 def view(audit):
-    def opened(query, person=OWNER):
+    def opened(query, person=OWNER, name="pay"):
         flask.g.person = person
-        return Analysis(audit._store, View.from_query(f"audit=pay&{query}"))
+        return Analysis(audit._store, View.from_query(f"audit={name}&{query}"))
 
     with flask.Flask(__name__).app_context():
         yield opened
@@ -163,3 +163,10 @@ def test_a_viewer_is_refused_groups_that_would_list_everyones_pay(view):
 @pytest.mark.parametrize(("query", "person"), [("by=badge", OWNER), ("by=job_title&by=sex", VIEWER)])
 def test_wider_groups_and_analysts_are_not_refused(view, query, person):
     refuse_a_list_of_amounts(view(query, person))
+
+
+def test_a_gap_in_percentages_is_drawn_in_points_as_its_finding_has_it(audit, view):
+    rates = pa.array([f"{pay / 10_000:.2f}%" for pay in PAYROLL["base_pay"].to_pylist()])
+    audit.amounts("loans", data=PAYROLL.append_column("rate", rates), amount="rate", sensitive="sex")
+    analysis = view("controls=tenure&reference=sex%3DMale", name="loans")
+    assert "minus that of Male, in points" in drawn(after_controls.PANEL, analysis)
