@@ -1,6 +1,5 @@
 """Generated logs of ranked lists, and what a search of each claims, for tests and benchmarks."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory
@@ -86,7 +85,6 @@ class Log:
 
 def verdicts(log: Log, seed: int, trials: int) -> pd.DataFrame:
     """Returns a row for each of some logs, which are stored together, with what its search claimed."""
-    logging.getLogger("evenhand").setLevel(logging.ERROR)
     random = np.random.default_rng(seed)
     logs = []
     for trial in range(trials):

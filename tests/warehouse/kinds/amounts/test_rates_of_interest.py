@@ -28,9 +28,9 @@ def test_rates_are_not_added_up_to_a_cost(warehouse):
     ("name", "adverse", "is_noted"),
     [("rate", False, True), ("premium", False, True), ("rate", True, False), ("hourly rate", False, False)],
 )
-def test_a_charge_that_is_taken_for_a_benefit_is_noted(warehouse, caplog, name, adverse, is_noted):
-    loans(warehouse, name, adverse=adverse)
-    assert ("taken to be better" in caplog.text) == is_noted
+def test_a_charge_that_is_taken_for_a_benefit_is_noted(warehouse, name, adverse, is_noted):
+    notes = " ".join(loans(warehouse, name, adverse=adverse).notes)
+    assert ("taken to be better" in notes) == is_noted
 
 
 def test_rates_side_by_side_have_their_differences(warehouse):
