@@ -20,7 +20,11 @@ Judge = Callable[[evenhand.Audit, str], dict[str, float]]
 
 
 def workers() -> Executor:
-    return ProcessPoolExecutor(mp_context=get_context("spawn"))
+    return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_without_notes)
+
+
+def _without_notes() -> None:
+    logging.getLogger("evenhand").setLevel(logging.ERROR)
 
 
 def simulate(pool: Executor, make: Make, judge: Judge, *, trials: int, **options: Any) -> dict[str, float]:
@@ -36,7 +40,6 @@ def claims_a_gap(sentence: str) -> bool:
 
 
 def _batch(make: Make, judge: Judge, options: dict[str, Any], seed: int) -> list[dict[str, float]]:
-    logging.getLogger("evenhand").setLevel(logging.ERROR)
     random = np.random.default_rng(seed)
     data = pd.concat([make(random).assign(trial=trial) for trial in range(BATCH)], ignore_index=True)
     with TemporaryDirectory() as folder:
