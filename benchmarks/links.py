@@ -1,6 +1,5 @@
 """False alarms in audits of links, on generated networks whose groups are treated alike."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -54,7 +53,6 @@ def run(scratch: Path) -> Iterator[Line]:
 
 
 def _alarms(network: Network, seed: int) -> dict[str, bool]:
-    logging.getLogger("evenhand").setLevel(logging.ERROR)
     random = np.random.default_rng(seed)
     sizes = [round(PEOPLE * (1 - network.minority)), round(PEOPLE * network.minority)]
     groups = np.repeat(["first", "second"], sizes)

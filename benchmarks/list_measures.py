@@ -1,6 +1,5 @@
 """The measures of ranked lists beside FairRankTune's and ranx's, and false alarms among equals."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -80,7 +79,6 @@ def beside_the_peers(scratch: Path) -> Iterator[Line]:
 
 
 def judge_a_batch(design: Design, seed: int) -> pd.DataFrame:
-    logging.getLogger("evenhand").setLevel(logging.ERROR)
     random = np.random.default_rng(seed)
     verdicts = []
     with TemporaryDirectory() as folder:

@@ -1,6 +1,5 @@
 """Whether tests of ranked lists keep their promises, when people recur and pools differ."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -85,7 +84,6 @@ def lines(name: str, design: Design, verdicts: pd.DataFrame) -> Iterator[Line]:
 
 
 def judge_a_batch(design: Design, seed: int) -> pd.DataFrame:
-    logging.getLogger("evenhand").setLevel(logging.ERROR)
     random = np.random.default_rng(seed)
     if seed * BATCH >= TRIALS_IN_FULL:
         design = replace(design, in_full=False)
